@@ -1,0 +1,171 @@
+//! What one seat does in one frame, in a form that needs no knowledge of the game.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Game;
+
+/// One seat's input for one frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Input {
+    /// Whether the player is in the match.
+    pub present: bool,
+    /// The controls that are held down. Empty means the game's default.
+    pub held: Held,
+    /// At most one command. Empty means none.
+    pub command: Command,
+}
+
+/// A game's held controls, packed.
+pub type Held = Payload<7>;
+
+/// One of a game's commands, packed.
+pub type Command = Payload<15>;
+
+impl Input {
+    /// A player who is there and does nothing. Every seat counts as this before the first frame.
+    pub const IDLE: Self = Self { present: true, held: Held::EMPTY, command: Command::EMPTY };
+
+    /// A player who has left.
+    pub const ABSENT: Self = Self { present: false, ..Self::IDLE };
+
+    /// A present player's command.
+    ///
+    /// # Panics
+    ///
+    /// If the command packs to more than [`Command::CAPACITY`] bytes, which is a bug of the game.
+    pub fn command(command: &impl Serialize) -> Self {
+        Self { command: Command::pack(command).expect("every command must fit"), ..Self::IDLE }
+    }
+
+    /// The best guess at the input after this one: the same, without the command.
+    #[inline]
+    pub fn predict_next(self) -> Self {
+        Self { command: Command::EMPTY, ..self }
+    }
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self::IDLE
+    }
+}
+
+/// Up to `N` bytes that hold a value in the postcard format.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Payload<const N: usize> {
+    len: u8,
+    // Zero past `len`, so that equal payloads compare equal.
+    bytes: [u8; N],
+}
+
+/// A value that packs to more bytes than a payload holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the value does not fit in the {0} bytes of an input")]
+pub struct PayloadError(usize);
+
+impl<const N: usize> Payload<N> {
+    /// No bytes.
+    pub const EMPTY: Self = Self { len: 0, bytes: [0; N] };
+
+    /// The most bytes that it holds.
+    pub const CAPACITY: usize = N;
+
+    /// Packs a value.
+    pub fn pack(value: &impl Serialize) -> Result<Self, PayloadError> {
+        let mut bytes = [0; N];
+        let len = postcard::to_slice(value, &mut bytes).map_err(|_| PayloadError(N))?.len();
+        Ok(Self { len: len as u8, bytes })
+    }
+
+    /// Takes bytes that were packed earlier.
+    pub fn from_bytes(packed: &[u8]) -> Result<Self, PayloadError> {
+        let mut bytes = [0; N];
+        bytes.get_mut(..packed.len()).ok_or(PayloadError(N))?.copy_from_slice(packed);
+        Ok(Self { len: packed.len() as u8, bytes })
+    }
+
+    /// The value, or `None` if the payload is empty or holds anything but exactly one `T`.
+    #[inline]
+    pub fn unpack<T: DeserializeOwned>(&self) -> Option<T> {
+        if self.is_empty() {
+            return None;
+        }
+        let (value, rest) = postcard::take_from_bytes(self.as_bytes()).ok()?;
+        rest.is_empty().then_some(value)
+    }
+
+    /// The packed bytes.
+    #[inline]
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..usize::from(self.len)]
+    }
+
+    /// Whether it holds no bytes.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+}
+
+impl Held {
+    /// Packs a game's held controls. The default packs to nothing, so that an idle player costs no
+    /// bytes and is predicted rightly from the first frame.
+    ///
+    /// # Panics
+    ///
+    /// If they pack to more than [`Held::CAPACITY`] bytes, which is a bug of the game.
+    pub fn of<G: Game>(held: G::Held) -> Self {
+        if held == G::Held::default() {
+            return Self::EMPTY;
+        }
+        Self::pack(&held).expect("held controls must fit")
+    }
+}
+
+impl<const N: usize> Default for Payload<N> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl<const N: usize> fmt::Debug for Payload<N> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:02x?}", self.as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn packs_a_value_and_reads_it_back() {
+        let command = Command::pack(&(7_u8, 300_u16)).unwrap();
+        assert_eq!(command.as_bytes(), [7, 0xac, 2]);
+        assert_eq!(command.unpack(), Some((7_u8, 300_u16)));
+    }
+
+    #[test]
+    fn bytes_that_are_no_value_read_as_none() {
+        let command = Command::from_bytes(&[7, 8]).unwrap();
+        assert_eq!(command.unpack::<u8>(), None);
+        assert_eq!(command.unpack::<[u8; 3]>(), None);
+    }
+
+    #[test]
+    fn refuses_what_does_not_fit() {
+        assert_eq!(Held::pack(&[1_u8; 8]), Err(PayloadError(7)));
+        assert_eq!(Held::from_bytes(&[1; 8]), Err(PayloadError(7)));
+    }
+
+    #[test]
+    fn predicts_held_controls_and_no_command() {
+        let held = Held::pack(&3_u8).unwrap();
+        let input = Input { held, ..Input::command(&9_u8) };
+        assert_eq!(input.predict_next(), Input { held, ..Input::IDLE });
+        assert_eq!(Input::ABSENT.predict_next(), Input::ABSENT);
+    }
+}

@@ -1,0 +1,61 @@
+//! Gemlock's deterministic core. It has no sockets, clock or GPU, and it knows no game.
+//!
+//! A match is its [`Setup`] plus its confirmed [`Input`]s. A [`Game`] declares its state and one
+//! pure step; the engine supplies the rest:
+//!
+//! | Type | Job |
+//! |---|---|
+//! | [`World`] | The state of one match: steps it, packs its image, prints it as JSON |
+//! | [`Simulation`] | A world that hashes every frame, for inputs that are already certain |
+//! | [`Timeline`] | A world that runs ahead on guesses and rolls back when they are corrected |
+//! | [`replay`] | Writes, reads and verifies replay files |
+//! | [`ruleset`] | Reads a game's numbers from TOML |
+
+#![deny(clippy::float_arithmetic)]
+
+#[cfg(target_endian = "big")]
+compile_error!("the state image is little-endian, and is packed by copying records");
+
+// Lets the derive macros name this crate from inside it.
+extern crate self as gemlock_core;
+
+mod bot;
+mod frame;
+mod game;
+mod input;
+mod ledger;
+mod mail;
+mod maths;
+mod record;
+pub mod replay;
+pub mod ruleset;
+mod seat;
+mod setup;
+mod simulation;
+mod standing;
+mod state;
+mod step;
+#[cfg(any(test, feature = "test-games"))]
+pub mod test_games;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod world;
+
+pub use bot::{Bot, BotLevel};
+pub use frame::{Frame, FrameError};
+pub use game::{Game, Mode, PartId};
+pub use gemlock_derive::{Choice, State, Value};
+pub use input::{Command, Held, Input, Payload, PayloadError};
+pub use ledger::{ChainCheck, Chains, Checkpoint, Hash, hash_image};
+pub use mail::{Address, MAIL_DELAY};
+pub use maths::{Fx, Rng, Vec2};
+pub use record::MatchRecord;
+pub use seat::{MAX_SEATS, Seat};
+pub use setup::{Player, Setup, SetupError};
+pub use simulation::Simulation;
+pub use standing::{Ending, Outcome, Standing};
+pub use state::{Choice, Field, Flag, ImageError, Pool, Section, Shape, State, Tag, Tagged, Value};
+pub use step::Step;
+pub use timeline::{PREDICTION_WINDOW, Timeline};
+pub use world::World;

@@ -1,0 +1,65 @@
+//! Messages between the parts of a state.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::{Field, Frame, PREDICTION_WINDOW, PartId, Shape, Value};
+
+/// A message arrives so many frames after it was sent. By then the frame that sent it is
+/// confirmed, so no rollback of the sender can reach the receiver.
+pub const MAIL_DELAY: u32 = 30;
+
+const _: () = assert!(MAIL_DELAY > PREDICTION_WINDOW);
+
+/// Where a message goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Address {
+    /// One part.
+    Part(PartId),
+    /// Every part but the sender.
+    Everyone,
+}
+
+/// A message on its way. It is part of its sender's state.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+pub(crate) struct Letter<M> {
+    pub(crate) due: Frame,
+    from: u8,
+    to: u8,
+    pub(crate) message: M,
+}
+
+/// No part has this number.
+pub(crate) const EVERYONE: u8 = u8::MAX;
+
+impl<M: Value> Letter<M> {
+    pub(crate) fn new(now: Frame, from: PartId, to: Address, message: M) -> Self {
+        let to = match to {
+            Address::Part(part) => part.0,
+            Address::Everyone => EVERYONE,
+        };
+        Self { due: now + MAIL_DELAY, from: from.0, to, message }
+    }
+
+    pub(crate) fn from(&self) -> PartId {
+        PartId(self.from)
+    }
+
+    pub(crate) fn is_due(&self, now: Frame) -> bool {
+        let due = self.due;
+        due <= now
+    }
+
+    pub(crate) fn is_for(&self, part: PartId) -> bool {
+        self.to == part.0 || self.to == EVERYONE && self.from != part.0
+    }
+}
+
+impl<M: Value> Value for Letter<M> {
+    const SHAPE: Shape = Shape::Record(&[
+        Field { name: "due", offset: 0, since: 0, shape: &Frame::SHAPE },
+        Field { name: "from", offset: 4, since: 0, shape: &u8::SHAPE },
+        Field { name: "to", offset: 5, since: 0, shape: &u8::SHAPE },
+        Field { name: "message", offset: 6, since: 0, shape: &M::SHAPE },
+    ]);
+}

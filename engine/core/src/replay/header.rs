@@ -1,0 +1,71 @@
+//! The start of a replay: the magic, the format version and the compressed setup.
+
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+
+use super::{FORMAT_VERSION, ReplayError};
+use crate::Setup;
+
+/// The high first byte and the line feed show up a transfer that took the file for text.
+const MAGIC: &[u8; 8] = b"\x89GEMLCK\n";
+
+const MAX_SETUP_BYTES: usize = 1 << 20;
+
+pub(super) fn write(setup: &Setup) -> Vec<u8> {
+    let packed = compress_to_vec(&setup.to_bytes(), 9);
+    let mut header = MAGIC.to_vec();
+    header.extend(FORMAT_VERSION.to_le_bytes());
+    header.extend((packed.len() as u32).to_le_bytes());
+    seal(&mut header);
+    header.extend(packed);
+    seal(&mut header);
+    header
+}
+
+/// Returns the setup and the length of the header.
+pub(super) fn read(file: &[u8]) -> Result<(Setup, usize), ReplayError> {
+    if file.is_empty() {
+        return Err(ReplayError::Empty);
+    }
+    if !file.iter().zip(MAGIC).all(|(found, expected)| found == expected) {
+        return Err(ReplayError::Foreign);
+    }
+    let &[.., v0, v1, l0, l1, l2, l3] = sealed(file, MAGIC.len() + 6)? else {
+        unreachable!("the prefix has fourteen bytes")
+    };
+    let version = u16::from_le_bytes([v0, v1]);
+    if version > FORMAT_VERSION {
+        return Err(ReplayError::NewerFormat(version));
+    }
+    let packed_len = u32::from_le_bytes([l0, l1, l2, l3]) as usize;
+    if version == 0 || packed_len > MAX_SETUP_BYTES {
+        return Err(ReplayError::DamagedHeader("its version or length is impossible".into()));
+    }
+    let start = MAGIC.len() + 6 + SEAL_BYTES;
+    let header = sealed(file, start + packed_len)?;
+    let bytes = decompress_to_vec_with_limit(&header[start..], MAX_SETUP_BYTES).map_err(|_| {
+        ReplayError::DamagedHeader(format!(
+            "the setup does not inflate within {MAX_SETUP_BYTES} bytes"
+        ))
+    })?;
+    let Ok((setup, [])) = postcard::take_from_bytes::<Setup>(&bytes) else {
+        return Err(ReplayError::DamagedHeader("the setup is malformed".into()));
+    };
+    setup.check_limits().map_err(|error| ReplayError::DamagedHeader(error.to_string()))?;
+    Ok((setup, header.len() + SEAL_BYTES))
+}
+
+const SEAL_BYTES: usize = 4;
+
+fn seal(header: &mut Vec<u8>) {
+    header.extend(crc32fast::hash(header).to_le_bytes());
+}
+
+/// The first `len` bytes, if their checksum follows them.
+fn sealed(file: &[u8], len: usize) -> Result<&[u8], ReplayError> {
+    let (bytes, seal) = file.get(..len + SEAL_BYTES).ok_or(ReplayError::CutInHeader)?.split_at(len);
+    if crc32fast::hash(bytes).to_le_bytes() != seal {
+        return Err(ReplayError::DamagedHeader("its checksum does not match".into()));
+    }
+    Ok(bytes)
+}

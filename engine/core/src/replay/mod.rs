@@ -1,0 +1,24 @@
+//! Replay files: a setup and its confirmed inputs, append-only and checked to the last byte.
+//!
+//! [`ReplayWriter`] records, [`Replay`] reads without knowing the game, [`Playback`] rebuilds the
+//! match frame by frame, and [`verify`] does that to the end. `docs/replay-format.md` has the bytes.
+
+mod block;
+mod chunk;
+mod header;
+mod playback;
+mod reader;
+mod writer;
+
+pub use playback::{Mismatch, Playback, Verdict, verify};
+pub use reader::{Entry, Footer, Log, Replay, ReplayError, Tail};
+pub use writer::ReplayWriter;
+
+/// The version of the format that this build writes, and the newest that it reads.
+pub const FORMAT_VERSION: u16 = 1;
+
+/// The largest replay that is read or written.
+pub const MAX_BYTES: usize = 64 << 20;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,95 @@
+use std::io::{self, Write};
+
+use super::block::{Block, MAX_BODY_BYTES};
+use super::chunk::{self, Chunk};
+use super::{Footer, MAX_BYTES, header};
+use crate::{ChainCheck, Checkpoint, Frame, Input, MatchRecord, Outcome, Setup};
+
+/// Records a match as it is played.
+///
+/// Each second of play goes out in one write, so a crash loses at most that second, and what is
+/// left still plays. After an error the file ends where the error left it: stop pushing.
+pub struct ReplayWriter<W: Write> {
+    out: W,
+    written_bytes: usize,
+    frames_per_chunk: u8,
+    frame: Frame,
+    previous: Vec<Input>,
+    pending_frames: u8,
+    pending_changes: Vec<u8>,
+    check: ChainCheck,
+}
+
+impl<W: Write> ReplayWriter<W> {
+    /// Writes the header.
+    pub fn create(out: W, setup: &Setup) -> io::Result<Self> {
+        setup.check_limits().map_err(io::Error::other)?;
+        let mut writer = Self {
+            out,
+            written_bytes: 0,
+            frames_per_chunk: setup.tick_rate.try_into().unwrap_or(u8::MAX),
+            frame: Frame(0),
+            previous: vec![Input::IDLE; setup.players.len()],
+            pending_frames: 0,
+            pending_changes: Vec::new(),
+            check: ChainCheck::default(),
+        };
+        writer.write(&header::write(setup))?;
+        Ok(writer)
+    }
+
+    /// Appends the next frame: what was fed to the step, and the checkpoint that it led to.
+    pub fn push(
+        &mut self,
+        inputs: &[Input],
+        records: &[MatchRecord],
+        reached: &Checkpoint,
+    ) -> io::Result<()> {
+        assert_eq!(reached.frame, self.frame + 1, "frames are recorded in order");
+        assert_eq!(inputs.len(), self.previous.len(), "a frame has one input a seat");
+        if reached.frame > Frame::LIMIT {
+            return Err(io::Error::other(format!("a replay has at most {} frames", Frame::LIMIT)));
+        }
+        let offset = self.pending_frames;
+        chunk::write_frame(&mut self.pending_changes, offset, &self.previous, inputs, records);
+        self.previous.copy_from_slice(inputs);
+        self.frame = reached.frame;
+        self.check = reached.chains.check();
+        self.pending_frames += 1;
+        let is_large = self.pending_changes.len() > MAX_BODY_BYTES / 2;
+        if self.pending_frames == self.frames_per_chunk || is_large {
+            self.flush()?;
+        }
+        Ok(())
+    }
+
+    /// Writes the frames that are waiting for their second to fill.
+    pub fn flush(&mut self) -> io::Result<()> {
+        let frames = std::mem::take(&mut self.pending_frames);
+        if frames == 0 {
+            return Ok(());
+        }
+        let chunk = Chunk { frames, check: self.check, changes: &self.pending_changes };
+        let bytes = Block::Chunk(chunk).to_bytes();
+        self.pending_changes.clear();
+        self.write(&bytes.ok_or_else(|| io::Error::other("a frame has over 32 KiB of records"))?)
+    }
+
+    /// Writes the footer, which makes the replay complete, and hands the output back.
+    pub fn finish(mut self, last: &Checkpoint, outcome: &Outcome) -> io::Result<W> {
+        assert_eq!(last.frame, self.frame, "the footer describes the last frame");
+        self.flush()?;
+        let bytes = Block::Footer(Footer { last: *last, outcome: outcome.clone() }).to_bytes();
+        self.write(&bytes.ok_or_else(|| io::Error::other("the standings take over 64 KiB"))?)?;
+        Ok(self.out)
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.written_bytes += bytes.len();
+        if self.written_bytes > MAX_BYTES {
+            return Err(io::Error::other(format!("a replay has at most {MAX_BYTES} bytes")));
+        }
+        self.out.write_all(bytes)?;
+        self.out.flush()
+    }
+}

@@ -1,0 +1,150 @@
+//! A game's numbers, read from TOML.
+//!
+//! A file may begin with `extends = "NAME"` and then state only what differs from that built-in
+//! ruleset: tables are merged, lists are replaced, and `false` removes a key. Letter case does
+//! not matter in keys or words. Decimals never pass through a float.
+
+mod bounded;
+mod document;
+
+pub use bounded::{Decimal, Every, Int, List};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+use serde_path_to_error::Segment;
+
+use self::document::Document;
+use crate::Game;
+
+/// The largest ruleset, as written and as resolved.
+pub const MAX_BYTES: usize = 256 << 10;
+
+/// The type that a game reads its ruleset into. Build it from [`Int`], [`Decimal`], [`List`] and
+/// [`Every`], with `#[serde(deny_unknown_fields)]`. A key that is added after a release needs a
+/// `#[serde(default)]` that never changes, since replays carry their rulesets.
+pub trait Ruleset: Serialize + DeserializeOwned {
+    /// Checks what the types cannot: how the values fit together.
+    fn check(&self) -> Result<(), RulesetError> {
+        Ok(())
+    }
+}
+
+/// The ruleset of a game that has no numbers to tune.
+#[derive(Clone, Copy, Debug, Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoRules {}
+
+impl Ruleset for NoRules {}
+
+/// A mistake in a ruleset.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{}{problem}",
+    line.map(|line| format!("line {line}: ")).unwrap_or_default(),
+    if key.is_empty() { String::new() } else { format!("{}: ", key.escape_debug()) })]
+pub struct RulesetError {
+    /// The line of the file, from 1.
+    pub line: Option<usize>,
+    /// The key, such as `waves[3].creep`. Lists count from 0.
+    pub key: String,
+    /// What is wrong, and what is allowed.
+    pub problem: String,
+}
+
+impl RulesetError {
+    /// A mistake at a key such as `waves[3].creep`. The engine finds the line.
+    pub fn at(key: impl Into<String>, problem: impl Into<String>) -> Self {
+        // A problem may quote the file, which must not be able to steer a terminal.
+        let problem = problem.into().replace(char::is_control, " ");
+        Self { line: None, key: key.into(), problem }
+    }
+}
+
+/// The text of the game's built-in ruleset of that name, in any letter case.
+pub fn built_in<G: Game>(name: &str) -> Option<&'static str> {
+    G::RULESETS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| *text)
+}
+
+/// Reads and checks a ruleset.
+pub fn read<G: Game>(text: &str) -> Result<G::Rules, RulesetError> {
+    let document = Document::parse(text)?;
+    let tree = document.to_tree().map_err(|error| document.locate(error))?;
+    let extends = tree.get("extends").is_some();
+    extend::<G>(tree, G::RULESETS.len()).and_then(interpret).map_err(|error| {
+        let mut error = document.locate(error);
+        if extends && error.line.is_none() && !error.key.is_empty() {
+            error.problem += " (in the ruleset that this one extends)";
+        } else if let Some((name, _)) = G::RULESETS.first()
+            && !extends
+            && error.problem.starts_with("missing key")
+        {
+            error.problem += &format!("; to change only some keys, begin with extends = {name:?}");
+        }
+        error
+    })
+}
+
+/// Reads and checks a ruleset, and writes all of it in one standard form. Two files that mean the
+/// same give the same text, and it does not depend on any built-in ruleset.
+pub fn resolve<G: Game>(text: &str) -> Result<String, RulesetError> {
+    let resolved = toml::to_string(&read::<G>(text)?)
+        .map_err(|error| RulesetError::at("", error.to_string()))?;
+    document::check_size(&resolved)?;
+    Ok(resolved)
+}
+
+/// Reads what [`resolve`] wrote. It has no `extends`, whose meaning would change with the build.
+pub(crate) fn read_resolved<G: Game>(text: &str) -> Result<G::Rules, RulesetError> {
+    let document = Document::parse(text)?;
+    document.to_tree().and_then(interpret).map_err(|error| document.locate(error))
+}
+
+/// Lays a ruleset over the one that it extends, at most `depth` deep.
+fn extend<G: Game>(mut tree: Json, depth: usize) -> Result<Json, RulesetError> {
+    let Some(name) = tree.as_object_mut().and_then(|table| table.shift_remove("extends")) else {
+        return Ok(tree);
+    };
+    let text = name.as_str().and_then(built_in::<G>).filter(|_| depth > 0).ok_or_else(|| {
+        let known: Vec<_> = G::RULESETS.iter().map(|(name, _)| *name).collect();
+        RulesetError::at("extends", format!("expected one of {}, not {name}", known.join(", ")))
+    })?;
+    let mut base = extend::<G>(Document::parse(text)?.to_tree()?, depth - 1)?;
+    merge(&mut base, tree);
+    Ok(base)
+}
+
+fn merge(base: &mut Json, changes: Json) {
+    match (base, changes) {
+        (Json::Object(base), Json::Object(changes)) => {
+            for (key, change) in changes {
+                if change == false && base.get(&key).is_some_and(|old| !old.is_boolean()) {
+                    base.shift_remove(&key);
+                } else {
+                    merge(base.entry(key).or_insert(Json::Null), change);
+                }
+            }
+        }
+        (base, change) => *base = change,
+    }
+}
+
+fn interpret<R: Ruleset>(tree: Json) -> Result<R, RulesetError> {
+    let rules: R = serde_path_to_error::deserialize(tree).map_err(|error| {
+        let mut key = String::new();
+        for segment in error.path() {
+            match segment {
+                Segment::Seq { index } => key += &format!("[{index}]"),
+                Segment::Map { key: name } => key = document::child(&key, name),
+                Segment::Enum { .. } | Segment::Unknown => {}
+            }
+        }
+        let problem = error.inner().to_string();
+        let problem =
+            problem.replace(" field `", " key `").replace("unknown variant", "unknown word");
+        RulesetError::at(key, problem)
+    })?;
+    rules.check()?;
+    Ok(rules)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,180 @@
+use serde::Deserialize;
+
+use super::*;
+use crate::{Choice, Mode, Setup, Standing, State, Step};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Choice, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Side {
+    North,
+    South,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Rules {
+    lives: Int<1, 99>,
+    first: Side,
+    waves: List<Int<1, 9>, 1, 3>,
+    gates: Every<Side, Gate>,
+    moat: Option<Gate>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Gate {
+    width: Decimal<100, 20_000>,
+}
+
+impl Ruleset for Rules {
+    fn check(&self) -> Result<(), RulesetError> {
+        match self.waves.windows(2).position(|pair| pair[0] > pair[1]) {
+            Some(index) => Err(RulesetError::at(format!("waves[{}]", index + 1), "must not fall")),
+            None => Ok(()),
+        }
+    }
+}
+
+const STANDARD: &str = "\
+lives = 20
+first = 'north'
+waves = [
+  1,
+  2,
+]
+
+[gates.north]
+width = 0.1
+
+[gates.south]
+width = 16.007
+
+[moat]
+width = 3
+";
+
+struct Siege;
+
+#[derive(State)]
+struct Field {
+    nothing: (),
+}
+
+impl Game for Siege {
+    const NAME: &'static str = "siege";
+    const REVISION: u16 = 1;
+    const TICK_RATE: u32 = 30;
+    const MODES: &'static [Mode] = &[];
+    const RULESETS: &'static [(&'static str, &'static str)] =
+        &[("standard", STANDARD), ("short", "extends = 'standard'\nwaves = [5]")];
+
+    type Rules = Rules;
+    type Part = Field;
+    type Cache = ();
+    type Message = ();
+    type Held = ();
+    type Command = ();
+    type Event = ();
+
+    fn new(_: &Setup, _: Rules) -> Result<Self, String> {
+        Ok(Self)
+    }
+
+    fn start(&self) -> Vec<Field> {
+        vec![Field { nothing: () }]
+    }
+
+    fn cache(&self, _: &Field) {}
+
+    fn step(&self, _: &mut Field, (): &mut (), _: &mut Step<'_, Self>) {}
+
+    fn is_over(&self, _: &Field) -> bool {
+        true
+    }
+
+    fn standings(&self, _: &[Field]) -> Vec<Standing> {
+        Vec::new()
+    }
+}
+
+fn mistake(from: &str, to: &str) -> String {
+    read::<Siege>(&STANDARD.replacen(from, to, 1)).unwrap_err().to_string()
+}
+
+#[test]
+fn decimals_are_exact() {
+    let rules = read::<Siege>(STANDARD).unwrap();
+    let [north, south] = [Side::North, Side::South].map(|side| rules.gates[side].width);
+    assert_eq!((north.thousandths(), south.thousandths()), (100, 16_007));
+    assert_eq!((north.times(30), north.fx().to_bits()), (3, 6553));
+    // A float cannot tell this from 0.1.
+    assert!(mistake("0.1", "0.10000000000000000001").contains("at most three decimals"));
+}
+
+#[test]
+fn a_file_as_people_save_it_resolves_to_the_same_text() {
+    let clean = resolve::<Siege>(STANDARD).unwrap();
+    let variants = [
+        format!("\u{feff}{}", STANDARD.replace('\n', "\r\n")),
+        STANDARD.to_uppercase(),
+        STANDARD.replace('\n', " \t\n\n"),
+        STANDARD.replace("20", "20.0").replace("0.1", "0.100").replace("= 3", "= '3'"),
+    ];
+    for text in variants {
+        assert_eq!(resolve::<Siege>(&text).as_ref(), Ok(&clean), "{text}");
+    }
+    assert_eq!(read_resolved::<Siege>(&clean), read::<Siege>(STANDARD));
+}
+
+#[test]
+fn a_mistake_names_the_line_the_key_and_what_is_allowed() {
+    let cases = [
+        ("20", "100", "line 1: lives: expected a whole number from 1 to 99, not 100"),
+        ("20", "2.5", "line 1: lives: expected a whole number from 1 to 99, not 2.5"),
+        ("'north'", "'up'", "line 2: first: unknown word `up`, expected `north` or `south`"),
+        ("  2,", "  -2,", "line 5: waves[1]: expected a whole number from 1 to 9, not -2"),
+        ("  1,", "  3,", "line 5: waves[1]: must not fall"),
+        ("  1,", "  1, 1, 1,", "line 3: waves: expected a list of 1 to 3 items, not 4"),
+        ("width = 3", "wide = 3", "line 15: moat.wide: unknown key `wide`, expected `width`"),
+        ("south]", "east]", "line 11: gates.east: unknown key `east`, expected `north` or `south`"),
+        (
+            "lives = 20",
+            "lives = 20\nLives = 9",
+            "line 2: lives: given twice, in different letter case",
+        ),
+        (
+            "lives = 20",
+            "extends = 'long'",
+            "line 1: extends: expected one of standard, short, not \"long\"",
+        ),
+    ];
+    for (from, to, expected) in cases {
+        assert_eq!(mistake(from, to), expected);
+    }
+    let hint = "; to change only some keys, begin with extends = \"standard\"";
+    assert_eq!(mistake("width = 3", ""), format!("line 14: moat: missing key `width`{hint}"));
+    let south = "[gates.south]\nwidth = 16.007";
+    assert_eq!(mistake(south, ""), format!("line 8: gates: missing key `south`{hint}"));
+    let range = "line 9: gates.north.width: expected a number from 0.1 to 20 with at most three";
+    for value in ["0.099", "nan", "inf", "1e1", "-1.0", "true", "99999999999999999999999"] {
+        assert!(mistake("0.1", value).starts_with(range), "{value}");
+    }
+    let comma = mistake("0.1", "0,1");
+    assert!(comma.starts_with("line 9: ") && comma.ends_with("in `width = 0,1`"), "{comma}");
+}
+
+#[test]
+fn extending_merges_tables_replaces_lists_and_removes_with_false() {
+    let rules = read::<Siege>("extends = 'short'\nmoat = false\ngates.north.width = 2").unwrap();
+    assert_eq!((rules.lives.get(), rules.waves.len(), rules.moat), (20, 1, None));
+    let widths: Vec<_> = rules.gates.iter().map(|(_, gate)| gate.width.to_string()).collect();
+    assert_eq!(widths, ["2", "16.007"]);
+}
+
+#[test]
+fn hostile_text_is_refused_and_stays_text() {
+    assert!(read::<Siege>(&"#".repeat(MAX_BYTES + 1)).unwrap_err().problem.contains("at most"));
+    assert!(read::<Siege>(&format!("lives = {}", "[".repeat(100_000))).is_err());
+    assert!(read::<Siege>(&format!("{}a = 1", "a.".repeat(100_000))).is_err());
+    assert!(!mistake("lives", "\"\\u001b[2J\"").contains('\u{1b}'));
+}

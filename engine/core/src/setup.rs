@@ -1,0 +1,138 @@
+//! Everything that is agreed before the first frame.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ruleset::{self, RulesetError};
+use crate::{Game, MAX_SEATS, Mode};
+
+/// A match before its first frame. With the confirmed inputs, it is the whole match.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setup {
+    /// Tells this match from others that are set up alike.
+    pub match_id: [u8; 16],
+    /// The game's [`NAME`](Game::NAME).
+    pub game: String,
+    /// The revision of the game's logic that the match is played under.
+    pub revision: u16,
+    /// Frames a second.
+    pub tick_rate: u32,
+    /// The name of one of the game's [`MODES`](Game::MODES).
+    pub mode: String,
+    /// What the ruleset is called. It is a label and decides nothing.
+    pub ruleset_name: String,
+    /// The whole ruleset, as [`ruleset::resolve`] writes it.
+    pub ruleset: String,
+    /// Where all chance comes from.
+    pub seed: u64,
+    /// One a seat.
+    pub players: Vec<Player>,
+    /// Starting data of the game's own, such as a loadout or a campaign.
+    pub start_data: Vec<u8>,
+}
+
+/// Who sits in a seat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Player {
+    /// What the player is called. It comes from users: escape it before showing it.
+    pub name: String,
+    /// The player's public key, if they have an identity.
+    pub key: Option<[u8; 32]>,
+}
+
+/// Why a setup cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant and its fields are")]
+pub enum SetupError {
+    #[error("the match is of the game {found:?}, not {expected}")]
+    OtherGame { found: String, expected: &'static str },
+    #[error(
+        "the match needs rules revision {found} and this build has {newest}: \
+         it was made by a newer version of the game"
+    )]
+    NewerRevision { found: u16, newest: u16 },
+    #[error("the match runs at {found} frames a second, but the game at {expected}")]
+    TickRate { found: u32, expected: u32 },
+    #[error("there is no mode {found:?}; the modes are {known}")]
+    UnknownMode { found: String, known: String },
+    #[error("{} takes {}, not {found}", mode.name, mode.describe_players())]
+    PlayerCount { mode: Mode, found: usize },
+    #[error("{what} must be from {min} to {max}, not {found}")]
+    Limit { what: &'static str, found: usize, min: usize, max: usize },
+    #[error("in the ruleset, {0}")]
+    Ruleset(#[from] RulesetError),
+    #[error("{0}")]
+    Game(String),
+}
+
+impl Setup {
+    /// The longest name of a player, game, mode or ruleset, in bytes.
+    pub const MAX_NAME_BYTES: usize = 64;
+
+    /// The most starting data, in bytes.
+    pub const MAX_START_DATA_BYTES: usize = 256 << 10;
+
+    /// A match of `G` at its newest revision, under its default ruleset, with players named after
+    /// their seats. Change the fields from there.
+    pub fn new<G: Game>(mode: &str, players: usize, seed: u64) -> Result<Self, SetupError> {
+        let mode = Mode::find::<G>(mode, players)?;
+        let (ruleset_name, text) = G::RULESETS.first().copied().unwrap_or(("standard", ""));
+        let mut match_id = [0; 16];
+        match_id[..8].copy_from_slice(&seed.to_le_bytes());
+        let player = |seat| Player { name: format!("Seat {seat}"), key: None };
+        Ok(Self {
+            match_id,
+            game: G::NAME.to_owned(),
+            revision: G::REVISION,
+            tick_rate: G::TICK_RATE,
+            mode: mode.name.to_owned(),
+            ruleset_name: ruleset_name.to_owned(),
+            ruleset: ruleset::resolve::<G>(text)?,
+            seed,
+            players: (0..players).map(player).collect(),
+            start_data: Vec::new(),
+        })
+    }
+
+    /// Replaces the ruleset with the one that `text` describes.
+    pub fn with_ruleset<G: Game>(self, name: &str, text: &str) -> Result<Self, RulesetError> {
+        let ruleset_name = name[..name.floor_char_boundary(Self::MAX_NAME_BYTES)].to_owned();
+        Ok(Self { ruleset_name, ruleset: ruleset::resolve::<G>(text)?, ..self })
+    }
+
+    /// Checks the limits that hold for every game.
+    pub(crate) fn check_limits(&self) -> Result<(), SetupError> {
+        let within = |what, found, min, max| match (min..=max).contains(&found) {
+            true => Ok(()),
+            false => Err(SetupError::Limit { what, found, min, max }),
+        };
+        within("the number of players", self.players.len(), 1, MAX_SEATS)?;
+        within("the tick rate", self.tick_rate as usize, 1, 240)?;
+        within("the ruleset's size in bytes", self.ruleset.len(), 0, ruleset::MAX_BYTES)?;
+        within("the starting data's size", self.start_data.len(), 0, Self::MAX_START_DATA_BYTES)?;
+        let names = self.players.iter().map(|player| &player.name);
+        names.chain([&self.game, &self.mode, &self.ruleset_name]).try_for_each(|name| {
+            within("a name's length in bytes", name.len(), 0, Self::MAX_NAME_BYTES)
+        })
+    }
+
+    /// Checks the setup and builds its game.
+    pub(crate) fn build<G: Game>(&self) -> Result<G, SetupError> {
+        self.check_limits()?;
+        if self.game != G::NAME {
+            return Err(SetupError::OtherGame { found: self.game.clone(), expected: G::NAME });
+        }
+        if self.revision > G::REVISION {
+            return Err(SetupError::NewerRevision { found: self.revision, newest: G::REVISION });
+        }
+        if self.tick_rate != G::TICK_RATE {
+            return Err(SetupError::TickRate { found: self.tick_rate, expected: G::TICK_RATE });
+        }
+        Mode::find::<G>(&self.mode, self.players.len())?;
+        G::new(self, ruleset::read_resolved::<G>(&self.ruleset)?).map_err(SetupError::Game)
+    }
+
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).expect("postcard can write every field")
+    }
+}

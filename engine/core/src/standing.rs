@@ -1,0 +1,41 @@
+//! How a match ended, and who placed where.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Seat;
+
+/// One player's result.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Standing {
+    /// Whose result it is.
+    pub seat: Seat,
+    /// The place, from 1. Players who tie share one.
+    pub rank: u8,
+    /// Whether the game counts it as a win.
+    pub won: bool,
+    /// The game's score.
+    pub score: u64,
+    /// The game's own figures, such as `wave` and `lives`.
+    pub figures: BTreeMap<String, i64>,
+}
+
+/// Why a match has no more frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// The game was played to its end.
+    Finished,
+    /// It was stopped before that, on purpose.
+    Stopped,
+}
+
+/// The result of a match.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcome {
+    /// Why it has no more frames.
+    pub ending: Ending,
+    /// Every player's result, best first.
+    pub standings: Vec<Standing>,
+}

@@ -1,0 +1,146 @@
+//! The description of a record's bytes, from which its JSON and its checks follow.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+
+/// A `Pod` type that describes its own bytes. Derive it for records and newtypes.
+///
+/// There is no implementation for floats or `usize`, so neither can be put in the state.
+///
+/// `#[since(2)]` on a field says that rules revision 2 added it. The images of older revisions
+/// omit it, and it reads as zero after a rollback, so their rules must not use it.
+pub trait Value: Pod {
+    /// What the bytes mean.
+    const SHAPE: Shape;
+}
+
+/// What the bytes of a [`Value`] mean.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Shape {
+    /// An unsigned integer of so many bytes.
+    Unsigned(usize),
+    /// A signed integer of so many bytes.
+    Signed(usize),
+    /// An [`Fx`](crate::Fx).
+    Fixed,
+    /// A [`Flag`](crate::Flag).
+    Flag,
+    /// A [`Tag`](crate::Tag) with these names.
+    Choice(&'static [&'static str]),
+    /// So many items of one shape.
+    Array(&'static Shape, usize),
+    /// Named fields.
+    Record(&'static [Field]),
+}
+
+/// One field of a record.
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    /// Its name in the source and in JSON.
+    pub name: &'static str,
+    /// Its first byte within the record.
+    pub offset: usize,
+    /// The rules revision that added it; 0 if it was always there.
+    pub since: u16,
+    /// What its bytes mean.
+    pub shape: &'static Shape,
+}
+
+impl Field {
+    pub(crate) fn range(&self) -> Range<usize> {
+        self.offset..self.offset + self.shape.size()
+    }
+}
+
+impl Shape {
+    /// The size in memory, which has no padding.
+    pub(crate) fn size(&self) -> usize {
+        match *self {
+            Self::Unsigned(bytes) | Self::Signed(bytes) => bytes,
+            Self::Fixed => 4,
+            Self::Flag | Self::Choice(_) => 1,
+            Self::Array(item, len) => item.size() * len,
+            Self::Record(fields) => fields.last().map_or(0, |field| field.range().end),
+        }
+    }
+
+    pub(crate) const fn newest_revision(&self) -> u16 {
+        match *self {
+            Self::Array(item, _) => item.newest_revision(),
+            Self::Record(mut fields) => {
+                let mut newest = 0;
+                while let [field, rest @ ..] = fields {
+                    newest = later(newest, later(field.since, field.shape.newest_revision()));
+                    fields = rest;
+                }
+                newest
+            }
+            _ => 0,
+        }
+    }
+
+    /// Visits each number, flag and tag that exists in `revision`, with its place in a value that
+    /// starts at byte `start`.
+    pub(crate) fn leaves(
+        &self,
+        revision: u16,
+        start: usize,
+        visit: &mut impl FnMut(&Self, Range<usize>),
+    ) {
+        match *self {
+            Self::Array(item, len) => {
+                let size = item.size();
+                (0..len).for_each(|index| item.leaves(revision, start + index * size, visit));
+            }
+            Self::Record(fields) => {
+                for field in fields.iter().filter(|field| field.since <= revision) {
+                    field.shape.leaves(revision, start + field.offset, visit);
+                }
+            }
+            _ => visit(self, start..start + self.size()),
+        }
+    }
+}
+
+const fn later(a: u16, b: u16) -> u16 {
+    if a > b { a } else { b }
+}
+
+/// Checks that every flag and tag in a section holds one of its values.
+pub(crate) fn check_choices(section: &dyn super::Section) -> Result<(), String> {
+    let mut verdict = Ok(());
+    let all = Shape::Array(section.shape(), section.records());
+    all.leaves(u16::MAX, 0, &mut |shape, range| {
+        let names = match shape {
+            Shape::Flag => &["false", "true"],
+            Shape::Choice(names) => *names,
+            _ => return,
+        };
+        let byte = section.bytes()[range.start];
+        if usize::from(byte) >= names.len() {
+            verdict = Err(format!("{byte} stands for none of {}", names.join(", ")));
+        }
+    });
+    verdict
+}
+
+macro_rules! integers {
+    ($shape:ident: $($integer:ty),*) => {
+        $(impl Value for $integer {
+            const SHAPE: Shape = Shape::$shape(size_of::<Self>());
+        })*
+    };
+}
+
+integers!(Unsigned: u8, u16, u32, u64);
+integers!(Signed: i8, i16, i32, i64);
+
+impl<T: Value, const N: usize> Value for [T; N] {
+    const SHAPE: Shape = Shape::Array(&T::SHAPE, N);
+}
+
+impl Value for () {
+    const SHAPE: Shape = Shape::Record(&[]);
+}

@@ -1,0 +1,87 @@
+//! All that one part may see and do during one step.
+
+use crate::mail::Letter;
+use crate::{Address, Frame, Game, Input, PartId, Pool, Seat};
+
+/// A part's view of one step: its seats' inputs, its mail, and where to put what it has to say.
+pub struct Step<'a, G: Game> {
+    pub(crate) frame: Frame,
+    pub(crate) part: PartId,
+    pub(crate) seats: &'a [Seat],
+    pub(crate) inputs: &'a [Input],
+    pub(crate) mail: &'a [Letter<G::Message>],
+    pub(crate) outbox: &'a mut Pool<Letter<G::Message>>,
+    pub(crate) sent: usize,
+    pub(crate) events: Option<&'a mut Vec<G::Event>>,
+}
+
+impl<'a, G: Game> Step<'a, G> {
+    /// The frame that the step starts from.
+    #[inline]
+    pub fn frame(&self) -> Frame {
+        self.frame
+    }
+
+    /// The part that is being stepped.
+    #[inline]
+    pub fn part(&self) -> PartId {
+        self.part
+    }
+
+    /// The seats whose inputs this part receives. Asking about any other seat panics.
+    #[inline]
+    pub fn seats(&self) -> &'a [Seat] {
+        self.seats
+    }
+
+    /// Whether the seat's player is in the match.
+    #[inline]
+    pub fn is_present(&self, seat: Seat) -> bool {
+        self.input(seat).present
+    }
+
+    /// The controls that the seat holds.
+    #[inline]
+    pub fn held(&self, seat: Seat) -> G::Held {
+        self.input(seat).held.unpack().unwrap_or_default()
+    }
+
+    /// The seat's command. Bytes that are no command of this game count as none.
+    #[inline]
+    pub fn command(&self, seat: Seat) -> Option<G::Command> {
+        self.input(seat).command.unpack()
+    }
+
+    /// The messages that arrive now, by sender and then in the order of sending.
+    #[inline]
+    pub fn mail(&self) -> impl Iterator<Item = (PartId, G::Message)> + use<'a, G> {
+        let part = self.part;
+        let letters = self.mail.iter().filter(move |letter| letter.is_for(part));
+        letters.map(|letter| (letter.from(), letter.message))
+    }
+
+    /// Sends a message, which arrives [`MAIL_DELAY`](crate::MAIL_DELAY) frames from now.
+    ///
+    /// # Panics
+    ///
+    /// Past [`Game::MESSAGES_PER_STEP`].
+    pub fn send(&mut self, to: Address, message: G::Message) {
+        self.sent += 1;
+        let posted = self.outbox.try_push(Letter::new(self.frame, self.part, to, message));
+        assert!(self.sent <= G::MESSAGES_PER_STEP && posted.is_ok(), "too many messages a step");
+    }
+
+    /// Reports something to whoever listens. It has no effect on the state.
+    #[inline]
+    pub fn emit(&mut self, event: G::Event) {
+        if let Some(events) = &mut self.events {
+            events.push(event);
+        }
+    }
+
+    #[inline]
+    fn input(&self, seat: Seat) -> &Input {
+        assert!(self.seats.contains(&seat), "seat {seat} belongs to another part");
+        &self.inputs[seat.index()]
+    }
+}

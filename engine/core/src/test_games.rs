@@ -1,0 +1,160 @@
+//! Two tiny games for testing the engine. Every input leaves a lasting mark on their state.
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+use crate::ruleset::{Int, Ruleset};
+use crate::{
+    Address, Bot, BotLevel, Flag, Frame, Game, MAX_SEATS, Mode, PartId, Rng, Seat, Setup, Standing,
+    State, Step, Value, World,
+};
+
+/// A game in which each seat adds up numbers. With `SPLIT`, each seat has a part of its own and
+/// tells the others about every command. Without, all seats share the first part.
+pub struct Tally<const SPLIT: bool> {
+    players: usize,
+    end: Frame,
+}
+
+/// [`Tally`] with one part a seat.
+pub type SplitTally = Tally<true>;
+
+/// [`Tally`] in one shared world.
+pub type SharedTally = Tally<false>;
+
+/// The ruleset of [`Tally`].
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TallyRules {
+    /// The match ends at this frame.
+    frames: Int<1, 1_000_000>,
+}
+
+impl Ruleset for TallyRules {}
+
+/// One part of [`Tally`].
+#[derive(State)]
+pub struct Sheet {
+    /// How many commands each seat has given.
+    pub commands: [u32; MAX_SEATS],
+    /// The sum of each seat's commands.
+    pub sums: [u64; MAX_SEATS],
+    /// Depends on every input and message so far, and on its frame.
+    pub digest: Rng,
+    /// Whether the match has ended.
+    pub over: Flag,
+}
+
+/// What a part of [`SplitTally`] tells the others.
+#[derive(Clone, Copy, Pod, Zeroable, Value)]
+#[repr(C)]
+pub struct Added {
+    amount: u32,
+}
+
+impl<const SPLIT: bool> Tally<SPLIT> {
+    /// A match that ends at `frames`.
+    pub fn setup(players: usize, frames: u32) -> Setup {
+        let setup = Setup::new::<Self>("count", players, 7).expect("1 to 8 players");
+        setup.with_ruleset::<Self>("test", &format!("frames = {frames}")).expect("a valid length")
+    }
+}
+
+impl<const SPLIT: bool> Game for Tally<SPLIT> {
+    const NAME: &'static str = if SPLIT { "split-tally" } else { "shared-tally" };
+    const REVISION: u16 = 1;
+    const TICK_RATE: u32 = 30;
+    const MODES: &'static [Mode] = &[Mode { name: "count", min_players: 1, max_players: 8 }];
+    const RULESETS: &'static [(&'static str, &'static str)] = &[("standard", "frames = 600")];
+    const MESSAGES_PER_STEP: usize = SPLIT as usize;
+
+    type Rules = TallyRules;
+    type Part = Sheet;
+    type Cache = ();
+    type Message = Added;
+    type Held = u8;
+    type Command = u32;
+    type Event = (Seat, u32);
+
+    fn new(setup: &Setup, rules: TallyRules) -> Result<Self, String> {
+        Ok(Self { players: setup.players.len(), end: Frame(rules.frames.get()) })
+    }
+
+    fn start(&self) -> Vec<Sheet> {
+        let sheet = |_| Sheet {
+            commands: [0; MAX_SEATS],
+            sums: [0; MAX_SEATS],
+            digest: Rng::new(1, 1),
+            over: false.into(),
+        };
+        (0..if SPLIT { self.players } else { 1 }).map(sheet).collect()
+    }
+
+    fn cache(&self, _: &Sheet) {}
+
+    fn part_of(&self, seat: Seat) -> PartId {
+        PartId(if SPLIT { seat.0 } else { 0 })
+    }
+
+    fn step(&self, sheet: &mut Sheet, (): &mut (), step: &mut Step<'_, Self>) {
+        let now = u64::from(step.frame().0) << 40;
+        for (from, added) in step.mail() {
+            sheet.digest.stir(now | u64::from(from.0) << 32 | u64::from(added.amount));
+        }
+        for &seat in step.seats() {
+            let controls = u64::from(step.held(seat)) << 1 | u64::from(!step.is_present(seat));
+            if controls != 0 {
+                sheet.digest.stir(now | u64::from(seat.0) << 32 | controls);
+            }
+            let Some(amount) = step.command(seat) else { continue };
+            sheet.commands[seat.index()] += 1;
+            sheet.sums[seat.index()] += u64::from(amount);
+            sheet.digest.stir(now | u64::from(amount));
+            step.emit((seat, amount));
+            if SPLIT {
+                step.send(Address::Everyone, Added { amount });
+            }
+        }
+        sheet.over = (step.frame() + 1 >= self.end).into();
+    }
+
+    fn is_over(&self, first_part: &Sheet) -> bool {
+        first_part.over.get()
+    }
+
+    fn standings(&self, parts: &[Sheet]) -> Vec<Standing> {
+        let sheet = |seat| &parts[self.part_of(seat).index()];
+        let sum = |seat: Seat| sheet(seat).sums[seat.index()];
+        let standing = |seat: Seat| {
+            let ahead = Seat::all(self.players).filter(|&other| sum(other) > sum(seat)).count();
+            let figures = [("commands".into(), sheet(seat).commands[seat.index()].into())].into();
+            Standing { seat, rank: ahead as u8 + 1, won: ahead == 0, score: sum(seat), figures }
+        };
+        let mut standings: Vec<_> = Seat::all(self.players).map(standing).collect();
+        standings.sort_by_key(|standing| standing.rank);
+        standings
+    }
+
+    fn bot(&self, seat: Seat, _: BotLevel, seed: u64) -> Option<Box<dyn Bot<Self>>> {
+        Some(Box::new(Masher { rng: Rng::new(seed, seat.0.into()), held: 0 }))
+    }
+}
+
+/// Gives about three commands a second, and changes what it holds about once a second.
+struct Masher {
+    rng: Rng,
+    held: u8,
+}
+
+impl<const SPLIT: bool> Bot<Tally<SPLIT>> for Masher {
+    fn command(&mut self, _: &World<Tally<SPLIT>>) -> Option<u32> {
+        self.rng.chance(10).then(|| self.rng.below(1000))
+    }
+
+    fn held(&mut self, _: &World<Tally<SPLIT>>) -> u8 {
+        if self.rng.chance(3) {
+            self.held = self.rng.below(4) as u8;
+        }
+        self.held
+    }
+}

@@ -1,0 +1,177 @@
+//! Prediction and rollback: a world that runs ahead of its confirmed inputs.
+
+use crate::ledger::Ledger;
+use crate::mail::Letter;
+use crate::{Checkpoint, Frame, Game, Input, MatchRecord, PartId, Seat, Setup, SetupError, World};
+
+/// The most frames that a peer may simulate beyond the last confirmed one.
+pub const PREDICTION_WINDOW: u32 = 24;
+
+/// One more than the window, for the confirmed frame itself.
+const SLOTS: usize = PREDICTION_WINDOW as usize + 1;
+
+/// A [`World`] with the snapshots to take back its last [`PREDICTION_WINDOW`] frames.
+///
+/// The calling order:
+///
+/// 1. [`amend`](Self::amend) the frames whose inputs turned out otherwise than guessed.
+/// 2. [`advance`](Self::advance) with the best guess for the next frame. It first simulates the
+///    amended parts again, and only those.
+/// 3. [`confirm`](Self::confirm) each frame whose inputs are now certain. This is when it is hashed.
+///
+/// None of them allocates.
+pub struct Timeline<G: Game> {
+    world: World<G>,
+    ledger: Ledger,
+    slots: Vec<Slot<G>>,
+    /// For each part, the first frame whose inputs have changed since it was simulated.
+    amended: Vec<Option<Frame>>,
+    resimulated_parts: u64,
+}
+
+/// One frame's state, and what was fed to it to get the next.
+struct Slot<G: Game> {
+    snapshots: Vec<Vec<u8>>,
+    is_over: bool,
+    inputs: Vec<Input>,
+    /// Mail comes from confirmed frames, so it stays right whatever is amended.
+    mail: Vec<Letter<G::Message>>,
+}
+
+impl<G: Game> Timeline<G> {
+    /// The match at frame 0, which is confirmed.
+    pub fn new(setup: &Setup) -> Result<Self, SetupError> {
+        let world = World::<G>::new(setup)?;
+        let parts = world.parts().len();
+        let slot = |_| Slot {
+            snapshots: world
+                .part_ids()
+                .map(|p| Vec::with_capacity(world.max_part_len(p)))
+                .collect(),
+            is_over: false,
+            inputs: vec![Input::IDLE; world.players()],
+            mail: Vec::with_capacity(G::MESSAGES_PER_STEP * parts),
+        };
+        let mut timeline = Self {
+            slots: (0..SLOTS).map(slot).collect(),
+            ledger: Ledger::start(setup, &world),
+            amended: vec![None; parts],
+            resimulated_parts: 0,
+            world,
+        };
+        timeline.world.part_ids().for_each(|part| timeline.save(part, Frame(0)));
+        Ok(timeline)
+    }
+
+    /// The newest state. It takes amendments in at the next [`advance`](Self::advance),
+    /// [`confirm`](Self::confirm) or [`settle`](Self::settle).
+    pub fn world(&self) -> &World<G> {
+        &self.world
+    }
+
+    /// The newest frame.
+    pub fn head(&self) -> Frame {
+        self.world.frame()
+    }
+
+    /// The last confirmed frame, its hash and the chains.
+    pub fn confirmed(&self) -> &Checkpoint {
+        self.ledger.checkpoint()
+    }
+
+    /// Whether the game has ended at the last confirmed frame.
+    pub fn is_over(&self) -> bool {
+        self.slots[slot_of(self.confirmed().frame)].is_over
+    }
+
+    /// How many steps of one part rollbacks have cost so far.
+    pub fn resimulated_parts(&self) -> u64 {
+        self.resimulated_parts
+    }
+
+    /// The inputs of a frame from the last confirmed one to the one before the head.
+    pub fn inputs(&self, frame: Frame) -> &[Input] {
+        assert!(
+            (self.confirmed().frame..self.head()).contains(&frame),
+            "frame {frame} is not open"
+        );
+        &self.slots[slot_of(frame)].inputs
+    }
+
+    /// Simulates the next frame. The head must be less than the window ahead.
+    pub fn advance(&mut self, inputs: &[Input]) {
+        assert!(self.head() - self.confirmed().frame < PREDICTION_WINDOW, "the window is full");
+        self.settle();
+        let slot = &mut self.slots[slot_of(self.world.frame())];
+        slot.inputs.copy_from_slice(inputs);
+        self.world.step_keeping_mail(inputs, &mut slot.mail);
+        self.world.part_ids().for_each(|part| self.save(part, self.head()));
+    }
+
+    /// Replaces the inputs of a frame that is simulated and not yet confirmed. Returns whether any
+    /// of them changed.
+    pub fn amend(&mut self, frame: Frame, inputs: &[Input]) -> bool {
+        if self.inputs(frame) == inputs {
+            return false;
+        }
+        let guesses = &mut self.slots[slot_of(frame)].inputs;
+        for seat in Seat::all(inputs.len()).filter(|s| guesses[s.index()] != inputs[s.index()]) {
+            let first = &mut self.amended[self.world.game().part_of(seat).index()];
+            *first = Some(first.map_or(frame, |first| first.min(frame)));
+        }
+        guesses.copy_from_slice(inputs);
+        true
+    }
+
+    /// Simulates the amended parts again, up to the head.
+    pub fn settle(&mut self) {
+        for part in self.world.part_ids() {
+            let Some(first) = self.amended[part.index()].take() else { continue };
+            self.load(part, first);
+            for frame in (first.0..self.head().0).map(Frame) {
+                let Slot { inputs, mail, .. } = &self.slots[slot_of(frame)];
+                self.world.step_part(part, frame, inputs, mail);
+                self.save(part, frame + 1);
+                self.resimulated_parts += 1;
+            }
+        }
+    }
+
+    /// Declares the inputs of the last confirmed frame certain, and so confirms the frame after it.
+    pub fn confirm(&mut self, records: &[MatchRecord]) -> &Checkpoint {
+        let frame = self.confirmed().frame;
+        assert!(frame < self.head(), "frame {frame} has not been simulated");
+        self.settle();
+        let snapshots = &self.slots[slot_of(frame + 1)].snapshots;
+        self.ledger.confirm(&self.slots[slot_of(frame)].inputs, records, |image| {
+            snapshots.iter().for_each(|snapshot| image.extend_from_slice(snapshot));
+        });
+        self.confirmed()
+    }
+
+    /// Throws away every prediction: the head goes back to the last confirmed frame.
+    pub fn rewind_to_confirmed(&mut self) {
+        self.world.set_frame(self.confirmed().frame);
+        self.amended.fill(None);
+        self.world.part_ids().for_each(|part| self.load(part, self.head()));
+    }
+
+    fn save(&mut self, part: PartId, frame: Frame) {
+        let slot = &mut self.slots[slot_of(frame)];
+        let snapshot = &mut slot.snapshots[part.index()];
+        snapshot.clear();
+        self.world.pack_part(part, snapshot);
+        if part == PartId(0) {
+            slot.is_over = self.world.is_over();
+        }
+    }
+
+    fn load(&mut self, part: PartId, frame: Frame) {
+        let snapshot = &self.slots[slot_of(frame)].snapshots[part.index()];
+        self.world.unpack_part(part, &mut snapshot.as_slice()).expect("the engine packed it");
+    }
+}
+
+fn slot_of(frame: Frame) -> usize {
+    frame.0 as usize % SLOTS
+}

@@ -1,0 +1,31 @@
+use heck::ToSnakeCase;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Data, DeriveInput, Error};
+
+pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
+    let Data::Enum(data) = &input.data else {
+        return Err(Error::new_spanned(input, "expected an enum"));
+    };
+    if !(1..=256).contains(&data.variants.len()) {
+        return Err(Error::new_spanned(input, "expected 1 to 256 variants"));
+    }
+    let irregular = data.variants.iter().find(|v| !v.fields.is_empty() || v.discriminant.is_some());
+    if let Some(variant) = irregular {
+        return Err(Error::new_spanned(variant, "expected no fields and no discriminant"));
+    }
+    let name = &input.ident;
+    let variants = data.variants.iter().map(|variant| &variant.ident);
+    let names = data.variants.iter().map(|variant| variant.ident.to_string().to_snake_case());
+    Ok(quote! {
+        impl ::gemlock_core::Choice for #name {
+            const ALL: &'static [Self] = &[#(Self::#variants),*];
+            const NAMES: &'static [&'static str] = &[#(#names),*];
+
+            #[inline]
+            fn index(self) -> usize {
+                self as usize
+            }
+        }
+    })
+}

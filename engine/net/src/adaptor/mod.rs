@@ -1,0 +1,240 @@
+//! Runs a ggrs session behind a socket that leads nowhere.
+//!
+//! ggrs predicts and decides when to roll back. Its wire protocol is not safe with more than two
+//! peers and reads the real clock, so the adaptor plays the far end of every endpoint: it answers
+//! the handshake, acknowledges inputs, drops the rest, and builds each message that ggrs receives.
+
+mod endpoint;
+mod mirror;
+mod packed;
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use gemlock_core::{Frame, Input, MAX_SEATS, PREDICTION_WINDOW, Seat};
+use ggrs::{GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState};
+
+use self::endpoint::Endpoint;
+use self::mirror::{Body, Message};
+use self::packed::{NeverRepeatCommand, Packed};
+
+/// ggrs's timeouts must never fire: peers that disconnect on their own clocks part ways.
+const NEVER: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
+struct Config;
+
+impl ggrs::Config for Config {
+    type Input = Packed;
+    type InputPredictor = NeverRepeatCommand;
+    /// Snapshots are the timeline's, so ggrs saves only a token.
+    type State = ggrs::Frame;
+    type Address = Seat;
+}
+
+pub(crate) struct Adaptor {
+    session: P2PSession<Config>,
+    socket: Socket,
+    seat: Seat,
+    players: usize,
+    endpoints: Vec<Endpoint>,
+    /// The inputs that ggrs last gave for each frame from `first_open` to its head.
+    open: VecDeque<[Input; MAX_SEATS]>,
+    first_open: Frame,
+    scratch: Vec<u8>,
+}
+
+impl Adaptor {
+    /// A seat that `is_near` acts on the local player's part of the state, so ggrs hears of its
+    /// inputs as they come. The others cannot reach that part within the window. They share one
+    /// endpoint and so wait for each other, because most of ggrs's work is done once an endpoint.
+    pub(crate) fn new(seat: Seat, players: usize, is_near: impl Fn(Seat) -> bool) -> Self {
+        let remotes = Seat::all(players).filter(|&other| other != seat);
+        let (near, far): (Vec<_>, Vec<_>) = remotes.partition(|&other| is_near(other));
+        let groups = near.chunks(1).chain([&far[..]]);
+        let endpoints: Vec<_> = groups.filter_map(Endpoint::new).collect();
+        let socket = Socket::default();
+        let mut session =
+            start(seat, players, &endpoints, socket.clone()).expect("the setup was checked");
+        while session.current_state() != SessionState::Running {
+            session.poll_remote_clients();
+        }
+        socket.mailbox().is_synchronized = true;
+        Self {
+            session,
+            socket,
+            seat,
+            players,
+            endpoints,
+            open: VecDeque::new(),
+            first_open: Frame(0),
+            scratch: Vec::new(),
+        }
+    }
+
+    /// The frame that the next local input is for.
+    pub(crate) fn head(&self) -> Frame {
+        Frame(self.session.current_frame().cast_unsigned())
+    }
+
+    /// The inputs of every frame before this one are no guesses.
+    pub(crate) fn certain(&self) -> Frame {
+        Frame((self.session.confirmed_frame() + 1).cast_unsigned()).min(self.head())
+    }
+
+    /// The newest word on a frame before the head that has not been released.
+    pub(crate) fn inputs(&self, frame: Frame) -> &[Input] {
+        &self.open[(frame - self.first_open) as usize][..self.players]
+    }
+
+    /// Forgets the oldest frame.
+    pub(crate) fn release(&mut self) {
+        self.open.pop_front();
+        self.first_open = self.first_open + 1;
+    }
+
+    /// Takes a remote seat's next input. The caller keeps it within a window of the local ones.
+    pub(crate) fn push_remote(&mut self, seat: Seat, input: Input) {
+        let queue = self.endpoints.iter_mut().find_map(|endpoint| endpoint.queue_of(seat));
+        queue.expect("the seat is remote").push_back(Packed::new(input));
+    }
+
+    /// Offers the local input for the head, which moves on unless the window is full. Then the same
+    /// input must be offered again. Returns the frame that ggrs rolled back to, if it did.
+    pub(crate) fn advance(&mut self, local: Input) -> Option<Frame> {
+        self.tell_remote_inputs();
+        self.session.add_local_input(self.seat.index(), Packed::new(local)).expect("it is local");
+        let mut loaded = None;
+        for request in self.session.advance_frame().expect("the session runs and has its input") {
+            match request {
+                GgrsRequest::SaveGameState { cell, frame } => cell.save(frame, Some(frame), None),
+                GgrsRequest::LoadGameState { frame, .. } => {
+                    let frame = Frame(frame.cast_unsigned());
+                    assert!(frame >= self.first_open, "ggrs reopened the confirmed frame {frame}");
+                    self.open.truncate((frame - self.first_open) as usize);
+                    loaded = Some(frame);
+                }
+                GgrsRequest::AdvanceFrame { inputs } => {
+                    let mut frame = [Input::IDLE; MAX_SEATS];
+                    frame.iter_mut().zip(inputs).for_each(|(to, (from, _))| *to = from.unpack());
+                    self.open.push_back(frame);
+                }
+            }
+        }
+        loaded
+    }
+
+    /// Each message also acknowledges all local inputs. ggrs gives up on an endpoint after 128
+    /// unacknowledged ones, and the window stops the head long before that.
+    fn tell_remote_inputs(&mut self) {
+        let mut mailbox = self.socket.mailbox();
+        for endpoint in &mut self.endpoints {
+            if let Some(inputs) = endpoint.tell(self.players, self.session.current_frame()) {
+                let message = Message::new(Body::Input(inputs)).build(&mut self.scratch);
+                mailbox.incoming.push((endpoint.address(), message));
+            }
+        }
+    }
+}
+
+fn start(
+    local: Seat,
+    players: usize,
+    endpoints: &[Endpoint],
+    socket: Socket,
+) -> Result<P2PSession<Config>, ggrs::GgrsError> {
+    let mut builder = SessionBuilder::new()
+        .with_num_players(players)?
+        .with_max_prediction_window(PREDICTION_WINDOW as usize)
+        .with_disconnect_timeout(NEVER)
+        .with_disconnect_notify_delay(NEVER)
+        .add_player(PlayerType::Local, local.index())?;
+    for endpoint in endpoints {
+        for seat in endpoint.seats() {
+            builder = builder.add_player(PlayerType::Remote(endpoint.address()), seat.index())?;
+        }
+    }
+    builder.start_p2p_session(socket)
+}
+
+/// ggrs owns its socket, so the adaptor reaches it through a shared mailbox.
+#[derive(Clone, Default)]
+struct Socket(Arc<Mutex<Mailbox>>);
+
+#[derive(Default)]
+struct Mailbox {
+    /// At most one message an endpoint, once the handshake is over.
+    incoming: Vec<(Seat, ggrs::Message)>,
+    is_synchronized: bool,
+}
+
+impl Socket {
+    fn mailbox(&self) -> MutexGuard<'_, Mailbox> {
+        self.0.lock().expect("nothing panics with the mailbox open")
+    }
+}
+
+impl ggrs::NonBlockingSocket<Seat> for Socket {
+    /// After the handshake ggrs says nothing new: its inputs are those that it was just offered,
+    /// and the rest comes from its timers.
+    fn send_to(&mut self, message: &ggrs::Message, seat: &Seat) {
+        let mut mailbox = self.mailbox();
+        if !mailbox.is_synchronized
+            && let Body::SyncRequest { random_request } = Message::read(message).body
+        {
+            let reply = Message::new(Body::SyncReply { random_reply: random_request });
+            mailbox.incoming.push((*seat, reply.build(&mut Vec::new())));
+        }
+    }
+
+    fn receive_all_messages(&mut self) -> Vec<(Seat, ggrs::Message)> {
+        self.mailbox().incoming.drain(..).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gemlock_core::Held;
+
+    use super::*;
+
+    #[test]
+    fn a_late_command_rolls_back_to_its_frame_and_is_not_predicted_again() {
+        let mut adaptor = Adaptor::new(Seat(0), 2, |_| true);
+        for _ in 0..5 {
+            assert_eq!(adaptor.advance(Input::IDLE), None);
+        }
+        let holding = Input { held: Held::pack(&3_u8).unwrap(), ..Input::IDLE };
+        let click = Input { held: holding.held, ..Input::command(&9_u8) };
+        adaptor.push_remote(Seat(1), Input::IDLE);
+        adaptor.push_remote(Seat(1), click);
+        assert_eq!(adaptor.advance(Input::IDLE), Some(Frame(1)));
+        assert_eq!((adaptor.certain(), adaptor.head()), (Frame(2), Frame(6)));
+        let remote: Vec<_> = (0..6).map(|frame| adaptor.inputs(Frame(frame))[1]).collect();
+        assert_eq!(remote, [Input::IDLE, click, holding, holding, holding, holding]);
+    }
+
+    #[test]
+    fn a_near_seat_is_heard_at_once_and_far_seats_wait_for_each_other() {
+        let mut adaptor = Adaptor::new(Seat(1), 4, |seat| seat == Seat(2));
+        adaptor.advance(Input::IDLE);
+        let [a, b, c] = [1_u8, 2, 3].map(|command| Input::command(&command));
+        adaptor.push_remote(Seat(3), c);
+        adaptor.push_remote(Seat(2), b);
+        assert_eq!(adaptor.advance(Input::IDLE), Some(Frame(0)));
+        assert_eq!(adaptor.inputs(Frame(0)), [Input::IDLE, Input::IDLE, b, Input::IDLE]);
+        adaptor.push_remote(Seat(0), a);
+        assert_eq!(adaptor.advance(Input::IDLE), Some(Frame(0)));
+        assert_eq!(adaptor.inputs(Frame(0)), [a, Input::IDLE, b, c]);
+        assert_eq!(adaptor.certain(), Frame(1));
+    }
+
+    #[test]
+    fn the_head_stops_at_the_window() {
+        let mut adaptor = Adaptor::new(Seat(1), 3, |_| true);
+        for _ in 0..500 {
+            adaptor.advance(Input::IDLE);
+        }
+        assert_eq!((adaptor.certain(), adaptor.head()), (Frame(0), Frame(24)));
+    }
+}

@@ -1,0 +1,107 @@
+//! Keeps the peers' frames together by making ticks slightly longer or shorter.
+
+use std::time::Duration;
+
+use gemlock_core::Frame;
+
+/// Advantages are counted in this many parts of a frame.
+const UNITS_PER_FRAME: i32 = 8;
+
+/// An advantage is averaged over about so many packets.
+const SMOOTHING: i32 = 16;
+
+/// A tick changes by a hundredth for each frame of lead, within these bounds. So a peer that lies
+/// about its advantage can slow the match by a tenth at most.
+const MIN_STRETCH_PER_MILLE: i32 = -20;
+const MAX_STRETCH_PER_MILLE: i32 = 100;
+
+/// A driver that comes late makes up for so many ticks, and the rest are lost.
+const MAX_OVERDUE_TICKS: u32 = 4;
+
+/// How far each end of a link sees itself ahead of the other. Both figures include the delay of the
+/// link, so their difference does not.
+#[derive(Default)]
+pub(crate) struct Advantage {
+    /// [`SMOOTHING`] times our average, from the first packet on.
+    sum: Option<i32>,
+    theirs: i16,
+}
+
+impl Advantage {
+    /// Takes in a packet that brought a new frame. The two frames are within two windows.
+    pub(crate) fn observe(&mut self, local: Frame, remote: Frame, theirs: i16) {
+        let seen = local.0.wrapping_sub(remote.0).cast_signed() * UNITS_PER_FRAME;
+        self.sum = Some(self.sum.map_or(seen * SMOOTHING, |sum| sum + seen - sum / SMOOTHING));
+        self.theirs = theirs;
+    }
+
+    pub(crate) fn ours(&self) -> i16 {
+        (self.sum.unwrap_or(0) / SMOOTHING) as i16
+    }
+
+    /// How far we really are ahead.
+    pub(crate) fn lead(&self) -> i32 {
+        (i32::from(self.ours()) - i32::from(self.theirs)) / 2
+    }
+}
+
+pub(crate) struct Clock {
+    period: Duration,
+    next_tick: Duration,
+}
+
+impl Clock {
+    pub(crate) fn new(tick_rate: u32, now: Duration) -> Self {
+        Self { period: Duration::from_secs(1) / tick_rate, next_tick: now }
+    }
+
+    pub(crate) fn next_tick(&self) -> Duration {
+        self.next_tick
+    }
+
+    /// Steers for the middle between the foremost and the hindmost peer, so that the match as a
+    /// whole keeps its speed.
+    pub(crate) fn schedule(&mut self, now: Duration, leads: impl Iterator<Item = i32>) {
+        let (least, most) = leads.fold((0, 0), |(least, most), l| (l.min(least), l.max(most)));
+        let stretch = (least + most) * 10 / UNITS_PER_FRAME;
+        let per_mille = 1000 + stretch.clamp(MIN_STRETCH_PER_MILLE, MAX_STRETCH_PER_MILLE);
+        let earliest = now.saturating_sub(self.period * MAX_OVERDUE_TICKS);
+        self.next_tick =
+            self.next_tick.max(earliest) + self.period * per_mille.cast_unsigned() / 1000;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tick_us(leads_in_frames: &[i32]) -> u128 {
+        let mut clock = Clock::new(50, Duration::ZERO);
+        clock.schedule(Duration::ZERO, leads_in_frames.iter().map(|lead| lead * UNITS_PER_FRAME));
+        clock.next_tick().as_micros()
+    }
+
+    #[test]
+    fn a_leader_slows_and_a_laggard_hurries_within_bounds() {
+        assert_eq!(tick_us(&[]), 20_000);
+        assert_eq!(tick_us(&[3, 1]), 20_600);
+        assert_eq!(tick_us(&[-1]), 19_800);
+        assert_eq!(tick_us(&[2, -2]), 20_000);
+        assert_eq!(tick_us(&[4000]), 22_000);
+        assert_eq!(tick_us(&[-4000]), 19_600);
+    }
+
+    #[test]
+    fn the_delay_of_a_link_is_no_lead() {
+        let mut advantage = Advantage::default();
+        advantage.observe(Frame(107), Frame(100), 3 * UNITS_PER_FRAME as i16);
+        assert_eq!(advantage.lead(), 2 * UNITS_PER_FRAME);
+    }
+
+    #[test]
+    fn a_long_hang_is_not_made_up_for() {
+        let mut clock = Clock::new(50, Duration::ZERO);
+        clock.schedule(Duration::from_secs(10), [].into_iter());
+        assert_eq!(clock.next_tick(), Duration::from_millis(9940));
+    }
+}

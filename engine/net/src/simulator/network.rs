@@ -1,0 +1,188 @@
+//! A seeded network that delays, drops, doubles and reorders datagrams.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use gemlock_core::{Choice, MAX_SEATS, Rng, Seat};
+
+/// A receiver holds so many datagrams and drops the rest, as a socket's buffer does.
+const MAX_IN_FLIGHT: usize = 1024;
+
+/// The quality of every link in a simulated network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+pub enum Profile {
+    /// A round trip of at most 2 ms, and no loss.
+    Lan,
+    /// A round trip of 100 to 200 ms with jitter, and 5% loss.
+    Internet,
+    /// A round trip of 200 to 300 ms, 20% loss in bursts of 100 ms, duplicates and reordering.
+    Awful,
+}
+
+struct Conditions {
+    /// One way. Each pair of peers draws its own.
+    delay_us: Range<u32>,
+    /// Each datagram draws up to this much on top.
+    jitter_us: u32,
+    loss_percent: u32,
+    /// A link is up or down for this long at a time.
+    burst_us: u32,
+    duplicate_percent: u32,
+    /// So many datagrams are held back for up to [`STRAGGLE_US`], and overtaken.
+    straggler_percent: u32,
+}
+
+const STRAGGLE_US: u32 = 100_000;
+
+impl Profile {
+    fn conditions(self) -> Conditions {
+        let lan = Conditions {
+            delay_us: 200..800,
+            jitter_us: 200,
+            loss_percent: 0,
+            burst_us: 1,
+            duplicate_percent: 0,
+            straggler_percent: 0,
+        };
+        match self {
+            Self::Lan => lan,
+            Self::Internet => {
+                Conditions { delay_us: 50_000..85_000, jitter_us: 15_000, loss_percent: 5, ..lan }
+            }
+            Self::Awful => Conditions {
+                delay_us: 100_000..125_000,
+                jitter_us: 25_000,
+                loss_percent: 20,
+                burst_us: 100_000,
+                duplicate_percent: 2,
+                straggler_percent: 5,
+            },
+        }
+    }
+}
+
+pub(super) struct Network {
+    conditions: Conditions,
+    rng: Rng,
+    /// By sender, then by receiver.
+    paths: [[Path; MAX_SEATS]; MAX_SEATS],
+    inboxes: [BinaryHeap<Reverse<Datagram>>; MAX_SEATS],
+}
+
+/// One direction of a link.
+#[derive(Clone, Copy, Default)]
+struct Path {
+    delay_us: u32,
+    is_down: bool,
+    /// When it next draws whether it is down.
+    redraw_us: u64,
+    cut_until_us: u64,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Datagram {
+    arrival_us: u64,
+    pub(super) from: Seat,
+    pub(super) bytes: Vec<u8>,
+}
+
+impl Network {
+    pub(super) fn new(profile: Profile, mut rng: Rng) -> Self {
+        let conditions = profile.conditions();
+        let mut paths = [[Path::default(); MAX_SEATS]; MAX_SEATS];
+        for (a, b) in (0..MAX_SEATS).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let delay_us = conditions.delay_us.start + rng.below(conditions.delay_us.len() as u32);
+            for (from, to) in [(a, b), (b, a)] {
+                let redraw_us = rng.below(conditions.burst_us).into();
+                paths[from][to] = Path { delay_us, redraw_us, ..Path::default() };
+            }
+        }
+        Self { conditions, rng, paths, inboxes: Default::default() }
+    }
+
+    pub(super) fn cut(&mut self, from: Seat, to: Seat, until_us: u64) {
+        self.paths[from.index()][to.index()].cut_until_us = until_us;
+    }
+
+    pub(super) fn send(&mut self, now_us: u64, from: Seat, to: Seat, bytes: &[u8]) {
+        let Self { conditions, rng, .. } = self;
+        let path = &mut self.paths[from.index()][to.index()];
+        if now_us >= path.redraw_us {
+            let burst_us = u64::from(conditions.burst_us);
+            path.redraw_us = now_us + burst_us - (now_us - path.redraw_us) % burst_us;
+            path.is_down = rng.chance(conditions.loss_percent);
+        }
+        if path.is_down || now_us < path.cut_until_us {
+            return;
+        }
+        let inbox = &mut self.inboxes[to.index()];
+        let copies = 1 + usize::from(rng.chance(conditions.duplicate_percent));
+        for _ in 0..copies.min(MAX_IN_FLIGHT - inbox.len()) {
+            let mut delay_us = path.delay_us + rng.below(conditions.jitter_us);
+            if rng.chance(conditions.straggler_percent) {
+                delay_us += rng.below(STRAGGLE_US);
+            }
+            let arrival_us = now_us + u64::from(delay_us);
+            inbox.push(Reverse(Datagram { arrival_us, from, bytes: bytes.to_vec() }));
+        }
+    }
+
+    /// The next datagram that has reached a seat by now.
+    pub(super) fn receive(&mut self, now_us: u64, to: Seat) -> Option<Datagram> {
+        let inbox = &mut self.inboxes[to.index()];
+        inbox.peek().filter(|first| first.0.arrival_us <= now_us)?;
+        inbox.pop().map(|first| first.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SENT: u64 = 20_000;
+
+    /// Sends a numbered datagram every 25 ms, and returns each arrival's number and delay.
+    fn probe(profile: Profile) -> Vec<(u64, u64)> {
+        let mut network = Network::new(profile, Rng::new(1, 1));
+        let mut arrivals = Vec::new();
+        for number in 0..SENT + 10 {
+            if number < SENT {
+                network.send(number * 25_000, Seat(0), Seat(1), &number.to_le_bytes());
+            }
+            while let Some(datagram) = network.receive(number * 25_000, Seat(1)) {
+                let number = u64::from_le_bytes(datagram.bytes.try_into().unwrap());
+                arrivals.push((number, datagram.arrival_us - number * 25_000));
+            }
+        }
+        arrivals
+    }
+
+    #[test]
+    fn lan_delivers_all_in_order_within_a_millisecond() {
+        let arrivals = probe(Profile::Lan);
+        assert!(arrivals.iter().map(|arrival| arrival.0).eq(0..SENT));
+        assert!(arrivals.iter().all(|arrival| (200..1000).contains(&arrival.1)));
+    }
+
+    #[test]
+    fn internet_loses_one_in_twenty() {
+        let arrivals = probe(Profile::Internet);
+        assert!((18_850..19_150).contains(&arrivals.len()), "{}", arrivals.len());
+        assert!(arrivals.iter().all(|arrival| (50_000..100_000).contains(&arrival.1)));
+    }
+
+    #[test]
+    fn awful_loses_a_fifth_in_bursts_and_doubles_and_reorders() {
+        let arrivals = probe(Profile::Awful);
+        assert!(arrivals.iter().all(|arrival| (100_000..250_000).contains(&arrival.1)));
+        let mut numbers: Vec<_> = arrivals.iter().map(|arrival| arrival.0).collect();
+        assert!(!numbers.is_sorted());
+        numbers.sort_unstable();
+        numbers.dedup();
+        assert!((200..450).contains(&(arrivals.len() - numbers.len())));
+        assert!((15_600..16_400).contains(&numbers.len()), "{}", numbers.len());
+        // A burst of 100 ms takes four datagrams.
+        assert!(numbers.windows(2).all(|pair| (pair[1] - pair[0] - 1) % 4 == 0));
+    }
+}

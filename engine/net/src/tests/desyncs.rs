@@ -1,0 +1,118 @@
+//! Peers that part ways name the frame and the seats, and end.
+
+use std::cell::Cell;
+
+use gemlock_core::ruleset::NoRules;
+use gemlock_core::{Flag, Mode, Standing, State, Step};
+
+use super::*;
+use crate::{Cause, Desync};
+
+thread_local! {
+    /// How many copies of the game this test has built. The simulator builds one a seat, in order.
+    static COPIES: Cell<u8> = const { Cell::new(0) };
+}
+
+/// An impure game: on some peers, one frame has another state, and the next frame heals it.
+struct Leaky {
+    bad_frame: Option<Frame>,
+    ends_there: bool,
+}
+
+#[derive(State)]
+struct Puddle {
+    leak: u32,
+    over: Flag,
+}
+
+impl Game for Leaky {
+    const NAME: &'static str = "leaky";
+    const REVISION: u16 = 1;
+    const TICK_RATE: u32 = 30;
+    const MODES: &'static [Mode] = &[Mode { name: "leak", min_players: 1, max_players: 8 }];
+
+    type Rules = NoRules;
+    type Part = Puddle;
+    type Cache = ();
+    type Message = u8;
+    type Held = ();
+    type Command = u8;
+    type Event = ();
+
+    fn new(setup: &Setup, _: NoRules) -> Result<Self, String> {
+        let copy = COPIES.replace(COPIES.get() + 1);
+        let (ends_there, faults) = setup.start_data.split_first().ok_or("no plan")?;
+        let bad_frame = faults.chunks(2).find(|f| f[0] == copy).map(|f| Frame(f[1].into()));
+        Ok(Self { bad_frame, ends_there: *ends_there == 1 })
+    }
+
+    fn start(&self) -> Vec<Puddle> {
+        vec![Puddle { leak: (self.bad_frame == Some(Frame(0))).into(), over: false.into() }]
+    }
+
+    fn cache(&self, _: &Puddle) {}
+
+    fn step(&self, puddle: &mut Puddle, (): &mut (), step: &mut Step<'_, Self>) {
+        let leaks = self.bad_frame == Some(step.frame() + 1);
+        puddle.leak = leaks.into();
+        puddle.over = (step.frame() + 1 >= Frame(200) || leaks && self.ends_there).into();
+    }
+
+    fn is_over(&self, puddle: &Puddle) -> bool {
+        puddle.over.get()
+    }
+
+    fn standings(&self, _: &[Puddle]) -> Vec<Standing> {
+        Vec::new()
+    }
+}
+
+/// Plants `[seat, frame]` faults, and checks that on many networks all find `frame` and `seats`.
+fn check(players: usize, faults: &[[u8; 2]], ends_there: bool, frame: u32, seats: &[u8]) {
+    for seed in 0..6 {
+        COPIES.set(0);
+        let start_data = [&[ends_there.into()], faults.as_flattened()].concat();
+        let setup = Setup { start_data, ..Setup::new::<Leaky>("leak", players, seed).unwrap() };
+        let mut game =
+            Match::<Leaky>::of_bots(setup, options(SYNC_MODES[seed as usize % 2]), Profile::Awful);
+        if seed >= 4 {
+            game.run_to(frame.saturating_sub(5));
+            game.mute(Seat(1), ms(2000));
+        }
+        let seats = seats.iter().copied().map(Seat).collect();
+        let desync = End::Desync(Desync { frame: Frame(frame), seats, cause: Cause::State });
+        assert_eq!(game.finish(), vec![desync; players], "seed {seed}");
+        for finals in &game.finals {
+            assert_eq!(finals.len() as u32, frame.saturating_sub(1), "seed {seed}");
+        }
+        assert!(game.simulator.now() < ms(15_000), "seed {seed}: nobody waits for a timeout");
+    }
+}
+
+#[test]
+fn one_bad_frame_on_one_peer_is_named_though_it_heals() {
+    check(8, &[[5, 123]], false, 123, &[5]);
+}
+
+#[test]
+fn the_first_and_the_last_frame_are_checked_too() {
+    check(3, &[[0, 0]], false, 0, &[0]);
+    check(3, &[[0, 1]], false, 1, &[0]);
+    check(3, &[[2, 200]], false, 200, &[2]);
+}
+
+#[test]
+fn without_a_majority_all_seats_are_named() {
+    check(2, &[[1, 60]], false, 60, &[0, 1]);
+    check(4, &[[1, 60], [2, 60]], false, 60, &[0, 1, 2, 3]);
+}
+
+#[test]
+fn only_the_earliest_fault_counts() {
+    check(5, &[[1, 61], [3, 60], [4, 60]], false, 60, &[3, 4]);
+}
+
+#[test]
+fn a_peer_whose_game_ends_early_hangs_nobody() {
+    check(3, &[[2, 77]], true, 77, &[2]);
+}

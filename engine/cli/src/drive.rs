@@ -1,0 +1,185 @@
+//! The `drive` command: another program plays every seat through standard input and output.
+
+use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
+
+use gemlock_core::{Command, Frame, Game, Held, Input, Seat, Setup, Simulation};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value as Json, json};
+
+use crate::arguments::identify;
+use crate::{Error, Games, MatchArguments, Recording, Run, Status, standings, terminal};
+
+const MAX_LINE_BYTES: usize = 64 << 10;
+const MAX_STEP_FRAMES: u32 = 100_000;
+
+/// The options of `drive`.
+#[derive(Debug, clap::Args)]
+#[command(after_help = r#"Requests, each answered by one line:
+  {"seat":0,"command":"ready"}   Run one frame with this command of the game
+  {"seat":0,"held":…}            Run one frame, and hold these controls from it on
+  {"step":30}                    Run up to 100,000 frames, and give the frame and hash
+  {"observe":true}               Give the whole state and the standings
+
+Example:
+  printf '{"step":30}\n{"observe":true}\n' | gemlock drive --players 2"#)]
+pub struct Drive {
+    #[command(flatten)]
+    play: MatchArguments,
+    /// Record a replay; one that is already there is kept under a numbered name
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Run for Drive {
+    fn run(self, games: &Games) -> Result<Status, Error> {
+        (games.chosen(self.play.game.as_deref())?.drive)(&self)
+    }
+}
+
+pub(crate) fn run<G: Game>(command: &Drive) -> Result<Status, Error> {
+    let setup = identify(command.play.setup::<G>()?, "drive");
+    let mut simulation = Simulation::<G>::new(&setup)?;
+    simulation.listen();
+    let recording = Recording::start(command.out.clone(), &setup)?;
+    let inputs = vec![Input::IDLE; setup.players.len()];
+    let mut driven = Driven { setup, simulation, recording, inputs };
+
+    let (mut requests, mut line) = (io::stdin().lock(), Vec::new());
+    let unreadable = |error| Error::new(format_args!("cannot read the requests: {error}"));
+    while read_line(&mut requests, &mut line).map_err(unreadable)? {
+        let answer = match parse::<G>(&line, driven.inputs.len()) {
+            Ok(None) => continue,
+            Ok(Some(request)) => driven.answer(request)?,
+            Err(problem) => json!({ "ok": false, "error": problem }),
+        };
+        if !terminal::stream(&terminal::escape_json(&format!("{answer}\n")))? {
+            break;
+        }
+    }
+    let Driven { recording, simulation, .. } = driven;
+    recording.finish(simulation.checkpoint(), &simulation.world().outcome())?;
+    Ok(Status::Fine)
+}
+
+/// Reads a line, but keeps at most one byte over the limit. `false` at the end of the input.
+fn read_line(requests: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
+    line.clear();
+    let length = requests.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', line)?;
+    if line.pop_if(|last| *last == b'\n').is_none() && length > MAX_LINE_BYTES {
+        requests.skip_until(b'\n')?;
+    }
+    Ok(length > 0)
+}
+
+enum Request {
+    Play { seat: Seat, command: Command, held: Option<Held> },
+    Step(u32),
+    Observe,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Fields {
+    seat: Option<usize>,
+    command: Option<Json>,
+    held: Option<Json>,
+    step: Option<u64>,
+    observe: Option<bool>,
+}
+
+/// `None` for a blank line.
+fn parse<G: Game>(line: &[u8], players: usize) -> Result<Option<Request>, String> {
+    if line.len() > MAX_LINE_BYTES {
+        return Err(format!("a request has at most {MAX_LINE_BYTES} bytes"));
+    }
+    let text = encoding_rs::UTF_8.decode(line).0;
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+    let object: serde_json::Map<_, _> = serde_json::from_str(&text).map_err(|e| e.to_string())?;
+    Ok(Some(match read("request", object.into())? {
+        Fields { seat: Some(seat), command, held, step: None, observe: None }
+            if command.is_some() || held.is_some() =>
+        {
+            let unknown = || format!("there is no seat {seat}: the seats are 0 to {}", players - 1);
+            let seat = Seat::all(players).nth(seat).ok_or_else(unknown)?;
+            let command = command.map(|json| read::<G::Command>("command", json)).transpose()?;
+            let command = command.as_ref().map_or(Ok(Command::EMPTY), Command::pack);
+            let held = held.map(|json| read::<G::Held>("held", json)).transpose()?;
+            // `Held::of` takes for granted that they fit, which typed-in values may not.
+            held.as_ref().map(Held::pack).transpose().map_err(|error| error.to_string())?;
+            let command = command.map_err(|error| error.to_string())?;
+            Request::Play { seat, command, held: held.map(Held::of::<G>) }
+        }
+        Fields { step: Some(frames), seat: None, command: None, held: None, observe: None } => {
+            let frames = u32::try_from(frames).ok().filter(|&frames| frames <= MAX_STEP_FRAMES);
+            Request::Step(frames.ok_or(format!("a step has at most {MAX_STEP_FRAMES} frames"))?)
+        }
+        Fields { observe: Some(true), seat: None, command: None, held: None, step: None } => {
+            Request::Observe
+        }
+        _ => {
+            let forms =
+                r#"{"seat":N,"command":…}, {"seat":N,"held":…}, {"step":N}, {"observe":true}"#;
+            return Err(format!("a request is one of {forms}"));
+        }
+    }))
+}
+
+fn read<T: DeserializeOwned>(what: &str, json: Json) -> Result<T, String> {
+    serde_json::from_value(json).map_err(|error| format!("in the {what}: {error}"))
+}
+
+struct Driven<G: Game> {
+    setup: Setup,
+    simulation: Simulation<G>,
+    recording: Recording,
+    /// The next frame's inputs.
+    inputs: Vec<Input>,
+}
+
+impl<G: Game> Driven<G> {
+    fn answer(&mut self, request: Request) -> Result<Json, Error> {
+        Ok(match request {
+            Request::Play { .. } if self.is_over() => {
+                json!({ "ok": false, "refused": "match_over" })
+            }
+            Request::Play { seat, command, held } => {
+                let input = &mut self.inputs[seat.index()];
+                *input = Input { command, held: held.unwrap_or(input.held), ..*input };
+                self.step()?;
+                let mut refusals = self.simulation.world().events().iter().filter_map(G::refusal);
+                match refusals.find(|(refused, _)| *refused == seat) {
+                    Some((_, reason)) => json!({ "ok": false, "refused": reason }),
+                    None => json!({ "ok": true }),
+                }
+            }
+            Request::Step(frames) => {
+                let target = self.simulation.world().frame() + frames;
+                while self.simulation.world().frame() < target && !self.is_over() {
+                    self.step()?;
+                }
+                let reached = self.simulation.checkpoint();
+                let hash = reached.hash.to_string();
+                json!({ "ok": true, "frame": reached.frame, "hash": hash, "over": self.is_over() })
+            }
+            Request::Observe => {
+                let world = self.simulation.world();
+                let standings = standings::to_json(&world.outcome().standings, &self.setup);
+                json!({ "ok": true, "frame": world.frame(), "state": world.to_json(), "standings": standings })
+            }
+        })
+    }
+
+    fn is_over(&self) -> bool {
+        self.simulation.world().is_over() || self.simulation.world().frame() == Frame::LIMIT
+    }
+
+    fn step(&mut self) -> Result<(), Error> {
+        self.recording.push(&self.inputs, &[], self.simulation.step(&self.inputs, &[]))?;
+        self.inputs.iter_mut().for_each(|input| *input = input.predict_next());
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! The games of a program, with their types erased.
+
+use gemlock_core::ruleset::{self, RulesetError};
+use gemlock_core::{Game, Mode};
+
+use crate::{Drive, Error, ReplayFile, Simulate, Status, drive, replay, simulate};
+
+/// The games that a program's commands know. The first is the default.
+pub struct Games(Vec<Entry>);
+
+/// What the commands need of one game.
+pub(crate) struct Entry {
+    pub(crate) name: &'static str,
+    pub(crate) modes: &'static [Mode],
+    pub(crate) rulesets: &'static [(&'static str, &'static str)],
+    pub(crate) resolve: fn(&str) -> Result<String, RulesetError>,
+    pub(crate) simulate: fn(&Simulate) -> Result<Status, Error>,
+    pub(crate) drive: fn(&Drive) -> Result<Status, Error>,
+    pub(crate) rebuild: replay::Rebuild,
+    pub(crate) print_state: fn(&ReplayFile, Option<&str>) -> Result<Status, Error>,
+    pub(crate) print_hashes: fn(&ReplayFile, bool) -> Result<Status, Error>,
+}
+
+impl Entry {
+    pub(crate) fn of<G: Game>() -> Self {
+        Self {
+            name: G::NAME,
+            modes: G::MODES,
+            rulesets: G::RULESETS,
+            resolve: ruleset::resolve::<G>,
+            simulate: simulate::run::<G>,
+            drive: drive::run::<G>,
+            rebuild: ReplayFile::rebuild::<G>,
+            print_state: replay::print_state::<G>,
+            print_hashes: replay::print_hashes::<G>,
+        }
+    }
+}
+
+impl Games {
+    /// A list of one game.
+    pub fn of<G: Game>() -> Self {
+        Self(vec![Entry::of::<G>()])
+    }
+
+    /// The list with one more game.
+    pub fn and<G: Game>(mut self) -> Self {
+        self.0.push(Entry::of::<G>());
+        self
+    }
+
+    pub(crate) fn all(&self) -> &[Entry] {
+        &self.0
+    }
+
+    /// The game of a `--game` option, in any letter case.
+    pub(crate) fn chosen(&self, name: Option<&str>) -> Result<&Entry, Error> {
+        let Some(name) = name else { return Ok(&self.0[0]) };
+        self.0.iter().find(|game| game.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let known: Vec<_> = self.0.iter().map(|game| game.name).collect();
+            Error::new(format_args!("this build has no game {name:?}, only {}", known.join(", ")))
+        })
+    }
+
+    /// The game that a replay is of.
+    pub(crate) fn playing(&self, file: &ReplayFile) -> Result<&Entry, Error> {
+        let name = &file.replay().setup().game;
+        self.chosen(Some(name)).map_err(|error| Error::in_file(file.path(), error))
+    }
+}

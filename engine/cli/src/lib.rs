@@ -1,0 +1,78 @@
+//! Gemlock's headless commands, for any game. `docs/cli.md` is their reference.
+//!
+//! A program lists its games and hands over:
+//!
+//! ```no_run
+//! # use gemlock_core::test_games::SharedTally as MyGame;
+//! use clap::Parser;
+//! use gemlock_cli::{Command, Games, Run};
+//!
+//! #[derive(Parser)]
+//! struct Arguments {
+//!     #[command(subcommand)]
+//!     command: Command,
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     gemlock_cli::exit(Arguments::parse().command.run(&Games::of::<MyGame>()))
+//! }
+//! ```
+//!
+//! To add commands, flatten [`Command`] into an enum of your own with `#[command(flatten)]`. To add
+//! some under `replay`, flatten [`ReplayCommand`] likewise and use `Command<YourReplayCommand>`.
+//! Everything else that is public here is what such commands are built from.
+
+mod arguments;
+mod drive;
+mod files;
+mod games;
+mod recording;
+mod replay;
+mod rules;
+mod simulate;
+mod standings;
+mod status;
+pub mod terminal;
+
+pub use arguments::{MatchArguments, parse_choice};
+pub use drive::Drive;
+pub use files::{data_folder, read_text};
+pub use games::Games;
+pub use recording::Recording;
+pub use replay::{ReplayCommand, ReplayFile};
+pub use rules::{RulesCommand, RulesText};
+pub use simulate::Simulate;
+pub use status::{Error, Status, exit};
+
+/// A command whose arguments have been parsed.
+pub trait Run {
+    /// Does the work and prints the result.
+    fn run(self, games: &Games) -> Result<Status, Error>;
+}
+
+/// The commands that every game gets. `R` is the set of commands under `replay`.
+#[derive(Debug, clap::Subcommand)]
+#[non_exhaustive]
+pub enum Command<R: clap::Subcommand = ReplayCommand> {
+    /// Play a whole match of bots without a window, then verify its replay
+    Simulate(Simulate),
+    /// Work on replay files
+    #[command(subcommand, after_help = "Example:\n  gemlock replay verify match.replay")]
+    Replay(R),
+    /// List, print and check rulesets
+    #[command(subcommand, after_help = "Example:\n  gemlock rules show standard > mine.toml")]
+    Rules(RulesCommand),
+    /// Let another program play every seat, one JSON request a line
+    Drive(Drive),
+}
+
+impl<R: clap::Subcommand + Run> Run for Command<R> {
+    fn run(self, games: &Games) -> Result<Status, Error> {
+        match self {
+            Self::Simulate(command) => command.run(games),
+            Self::Replay(command) => command.run(games),
+            Self::Rules(command) => command.run(games),
+            Self::Drive(command) => command.run(games),
+        }
+    }
+}

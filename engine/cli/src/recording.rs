@@ -1,0 +1,117 @@
+//! Streams a match to replay files, and never loses a file that is already there.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use gemlock_core::replay::ReplayWriter;
+use gemlock_core::{Checkpoint, Hash, Input, MatchRecord, Outcome, Setup};
+
+use crate::{Error, ReplayFile, data_folder, terminal};
+
+/// A replay that is being written. What a killed process leaves of it still plays.
+pub struct Recording(ReplayWriter<Tape>);
+
+/// Any number of files with the same bytes, and the hash of those bytes.
+struct Tape {
+    files: Vec<(PathBuf, File)>,
+    hasher: blake3::Hasher,
+}
+
+impl Recording {
+    /// Starts a replay at each of the paths. A replay that is already at one is moved to a numbered
+    /// name, with a warning. Any other file that has content is refused.
+    pub fn start(paths: impl IntoIterator<Item = PathBuf>, setup: &Setup) -> Result<Self, Error> {
+        let open = |path: PathBuf| {
+            make_way(&path)?;
+            let file = File::create(&path).map_err(|error| Error::writing(&path, &error))?;
+            Ok((path, file))
+        };
+        let files = paths.into_iter().map(open).collect::<Result<_, Error>>()?;
+        let tape = Tape { files, hasher: blake3::Hasher::new() };
+        ReplayWriter::create(tape, setup).map(Self).map_err(Error::new)
+    }
+
+    /// Claims a new, empty file in the user's folder of replays.
+    pub fn default_path(setup: &Setup) -> Result<PathBuf, Error> {
+        let folder = data_folder()?.join("replays");
+        fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, &error))?;
+        claim_free_name(
+            &folder.join(format!("{}-{}-seed-{}.replay", setup.game, setup.mode, setup.seed)),
+        )
+    }
+
+    /// Appends the next frame: what was fed to the step, and where that led.
+    pub fn push(
+        &mut self,
+        inputs: &[Input],
+        records: &[MatchRecord],
+        reached: &Checkpoint,
+    ) -> Result<(), Error> {
+        self.0.push(inputs, records, reached).map_err(Error::new)
+    }
+
+    /// Completes the replay, and returns the hash of its bytes.
+    pub fn finish(self, last: &Checkpoint, outcome: &Outcome) -> Result<Hash, Error> {
+        let tape = self.0.finish(last, outcome).map_err(Error::new)?;
+        Ok(Hash(tape.hasher.finalize().into()))
+    }
+
+    /// Ends the replay of a match that has no result. It reads as cut short.
+    pub fn break_off(mut self) -> Result<(), Error> {
+        self.0.flush().map_err(Error::new)
+    }
+}
+
+impl Write for Tape {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for (path, file) in &mut self.files {
+            file.write_all(bytes)
+                .map_err(|error| io::Error::other(Error::writing(path, &error)))?;
+        }
+        self.hasher.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn make_way(path: &Path) -> Result<(), Error> {
+    let Ok(existing) = fs::metadata(path) else { return Ok(()) };
+    if !existing.is_file() {
+        return Err(Error::in_file(
+            path,
+            "this is no regular file: give a file name for the replay",
+        ));
+    }
+    if existing.len() == 0 {
+        return Ok(());
+    }
+    if ReplayFile::open(path).is_err() {
+        let problem = "the file exists and is no readable replay: delete it, or give another name";
+        return Err(Error::in_file(path, problem));
+    }
+    let kept = claim_free_name(path)?;
+    fs::rename(path, &kept).map_err(|error| Error::writing(path, &error))?;
+    terminal::warn(format_args!(
+        "the replay that was {} is now {}",
+        path.display(),
+        kept.display()
+    ));
+    Ok(())
+}
+
+/// Creates the first of `a.replay`, `a.1.replay`, `a.2.replay`… that does not exist. Creating it is
+/// the test, so two processes never pick the same.
+fn claim_free_name(wanted: &Path) -> Result<PathBuf, Error> {
+    let (mut path, mut number) = (wanted.to_owned(), 0_u64);
+    loop {
+        match File::create_new(&path) {
+            Ok(_) => return Ok(path),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            Err(error) => return Err(Error::writing(&path, &error)),
+        }
+        path = wanted.with_extension(format!("{number}.replay"));
+    }
+}

@@ -1,0 +1,99 @@
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use gemlock_core::replay::{self, Mismatch, Playback, Replay, ReplayError, Tail, Verdict};
+use gemlock_core::{Frame, Game};
+
+use crate::terminal::{self, Progress};
+use crate::{Error, Status};
+
+/// A replay and its path, which every message about it names.
+pub struct ReplayFile {
+    path: PathBuf,
+    replay: Replay,
+}
+
+/// [`ReplayFile::rebuild`] for one game.
+pub(crate) type Rebuild = fn(&ReplayFile, bool) -> Result<Verdict, Error>;
+
+impl ReplayFile {
+    /// Reads a replay. Trouble after its header is no error: the frames before it still play.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        match File::open(path).map_err(ReplayError::Io).and_then(Replay::read) {
+            Ok(replay) => Ok(Self { path: path.to_owned(), replay }),
+            Err(ReplayError::Io(error)) => Err(Error::reading(path, &error)),
+            Err(error) => Err(Error::in_file(path, error)),
+        }
+    }
+
+    /// Where it was read from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its contents.
+    pub fn replay(&self) -> &Replay {
+        &self.replay
+    }
+
+    /// The frame that a `--frame` option names, or the last one without it.
+    pub fn frame(&self, option: Option<&str>) -> Result<Frame, Error> {
+        let (last, tick_rate) = (self.replay.frames(), self.replay.setup().tick_rate);
+        let frame = option.map_or(Ok(last), |text| Frame::parse(text, tick_rate))?;
+        if frame > last {
+            let clock = last.clock(tick_rate);
+            let problem = format_args!("there is no frame {frame}: the last is {last}, at {clock}");
+            return Err(Error::in_file(&self.path, problem));
+        }
+        Ok(frame)
+    }
+
+    /// Plays to a frame under a progress bar. It warns of a mismatch on the way and of a file that is
+    /// cut short or damaged, and returns the status that the command should then end with.
+    pub fn seek<G: Game>(&self, frame: Frame) -> Result<(Playback<'_, G>, Status), Error> {
+        let mut playback = self.playback()?;
+        let progress = Progress::frames("Seeking", Some(frame), G::TICK_RATE);
+        while playback.checkpoint().frame < frame && playback.advance() {
+            progress.reach(playback.checkpoint().frame);
+        }
+        drop(progress);
+        let status = self.warn_of_flaws(playback.mismatch());
+        Ok((playback, status))
+    }
+
+    pub(crate) fn playback<G: Game>(&self) -> Result<Playback<'_, G>, Error> {
+        Playback::new(&self.replay).map_err(|error| Error::in_file(&self.path, error))
+    }
+
+    /// Plays all of it from the inputs alone.
+    pub(crate) fn rebuild<G: Game>(&self, with_bar: bool) -> Result<Verdict, Error> {
+        let last = Some(self.replay.frames());
+        let progress = with_bar.then(|| Progress::frames("Verifying", last, G::TICK_RATE));
+        replay::verify::<G>(&self.replay, |frame| progress.iter().for_each(|bar| bar.reach(frame)))
+            .map_err(|error| Error::in_file(&self.path, error))
+    }
+
+    pub(crate) fn is_complete(&self) -> bool {
+        matches!(self.replay.tail(), Tail::Complete(_))
+    }
+
+    /// The worst that is wrong with it, given what playing it has shown.
+    pub(crate) fn flaw(&self, mismatch: Option<Mismatch>) -> Option<(Status, String)> {
+        let last = self.replay.frames();
+        Some(match (mismatch, self.replay.tail()) {
+            (Some(mismatch), _) => (Status::Failed, mismatch.to_string()),
+            (None, Tail::Damaged { offset, found }) => (
+                Status::Failed,
+                format!("damaged after frame {last}: byte {offset} starts {found}"),
+            ),
+            (None, Tail::CutShort) => (Status::CutShort, format!("cut short after frame {last}")),
+            (None, Tail::Complete(_)) => return None,
+        })
+    }
+
+    pub(crate) fn warn_of_flaws(&self, mismatch: Option<Mismatch>) -> Status {
+        let Some((status, problem)) = self.flaw(mismatch) else { return Status::Fine };
+        terminal::warn(Error::in_file(&self.path, problem));
+        status
+    }
+}

@@ -1,0 +1,75 @@
+//! What a replay says about itself. It needs no game, and proves nothing.
+
+use gemlock_core::replay::{Footer, Tail};
+use gemlock_core::{Ending, Player, Seat};
+use indicatif::DecimalBytes;
+use serde_json::{Value as Json, json};
+
+use crate::terminal::{self, Table};
+use crate::{Error, ReplayFile, Status, standings};
+
+pub(super) fn run(file: &ReplayFile, json: bool) -> Result<Status, Error> {
+    let footer = match file.replay().tail() {
+        Tail::Complete(footer) => Some(footer),
+        Tail::CutShort | Tail::Damaged { .. } => None,
+    };
+    if json {
+        terminal::print_json(&to_json(file, footer))
+    } else {
+        terminal::print(&describe(file, footer))
+    }?;
+    Ok(file.warn_of_flaws(None))
+}
+
+fn to_json(file: &ReplayFile, footer: Option<&Footer>) -> Json {
+    let setup = file.replay().setup();
+    let seat = |(seat, player): (Seat, &Player)| json!({ "seat": seat, "name": player.name, "key": player.key.map(|key| hex(&key)) });
+    json!({
+        "file": file.path().to_string_lossy(),
+        "size_bytes": file.replay().size_bytes(),
+        "match_id": hex(&setup.match_id),
+        "game": setup.game,
+        "revision": setup.revision,
+        "mode": setup.mode,
+        "rules": setup.ruleset_name,
+        "seed": setup.seed,
+        "players": setup.players.len(),
+        "seats": Seat::all(setup.players.len()).zip(&setup.players).map(seat).collect::<Json>(),
+        "tick_rate": setup.tick_rate,
+        "frames": file.replay().frames(),
+        "complete": footer.is_some(),
+        "ending": footer.map(|footer| footer.outcome.ending),
+        "final_hash": footer.map(|footer| footer.last.hash.to_string()),
+        "standings": footer.map(|footer| standings::to_json(&footer.outcome.standings, setup)),
+    })
+}
+
+fn describe(file: &ReplayFile, footer: Option<&Footer>) -> String {
+    let setup = file.replay().setup();
+    let players = match footer {
+        Some(footer) => standings::table(&footer.outcome.standings, setup),
+        None => {
+            let mut table = Table::new(["Seat", "Player"]);
+            (0..).zip(&setup.players).for_each(|(seat, p)| table.row([&seat.to_string(), &p.name]));
+            table
+        }
+    };
+    let ending = match footer.map(|footer| footer.outcome.ending) {
+        Some(Ending::Finished) => "played to the end",
+        Some(Ending::Stopped) => "stopped early",
+        None => "with no result",
+    };
+    let facts = [
+        ("Length", format!("{}, {ending}", standings::length(file.replay().frames(), setup))),
+        ("Revision", setup.revision.to_string()),
+        ("Match id", hex(&setup.match_id)),
+        ("Size", DecimalBytes(file.replay().size_bytes() as u64).to_string()),
+    ];
+    let hash = footer.map(|footer| ("Final hash", footer.last.hash.to_string()));
+    let facts = Table::of_facts(facts.into_iter().chain(hash));
+    format!("{}\n\n{players}\n{facts}", standings::heading(setup))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,116 @@
+//! The `replay` commands.
+
+mod file;
+mod info;
+mod verify;
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use gemlock_core::Game;
+
+pub(crate) use self::file::Rebuild;
+pub use self::file::ReplayFile;
+use crate::{Error, Games, Run, Status, terminal};
+
+/// The commands under `replay`.
+#[derive(Debug, clap::Subcommand)]
+#[non_exhaustive]
+pub enum ReplayCommand {
+    /// Print a replay's setup, length and recorded result, without playing it
+    #[command(after_help = "Example:\n  gemlock replay info match.replay")]
+    Info {
+        /// The replay
+        file: PathBuf,
+        /// Print one JSON value
+        #[arg(long)]
+        json: bool,
+    },
+    /// Rebuild matches from their inputs, and check every hash and the result
+    #[command(after_help = "Exit codes: 0 verified, 1 damaged or not as recorded, 2 unreadable, \
+                            3 sound but cut short.\n\nExamples:\n  \
+                            gemlock replay verify match.replay\n  \
+                            gemlock replay verify league/ --rules standard --json")]
+    Verify {
+        /// Replays, or folders to search for *.replay
+        #[arg(value_name = "FILE|FOLDER", required = true)]
+        paths: Vec<PathBuf>,
+        /// Fail a match that was played under other rules than these
+        #[arg(long, value_name = "NAME|FILE")]
+        rules: Option<PathBuf>,
+        /// Print one JSON value
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print the whole state at one frame, as JSON
+    #[command(after_help = "Example:\n  gemlock replay state match.replay --frame 12:30")]
+    State {
+        /// The replay
+        file: PathBuf,
+        /// A frame number, or a time such as 12:30 [default: the last frame]
+        #[arg(long, value_name = "N")]
+        frame: Option<String>,
+        /// Changes nothing: the state is always JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print each frame's number and state hash, from frame 0
+    #[command(after_help = "Example:\n  gemlock replay hashes match.replay > hashes.txt")]
+    Hashes {
+        /// The replay
+        file: PathBuf,
+        /// Print one JSON list of the hashes
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+impl Run for ReplayCommand {
+    fn run(self, games: &Games) -> Result<Status, Error> {
+        match self {
+            Self::Info { file, json } => info::run(&ReplayFile::open(&file)?, json),
+            Self::Verify { paths, rules, json } => {
+                verify::run(games, &paths, rules.as_deref(), json)
+            }
+            Self::State { file, frame, json: _ } => {
+                let file = ReplayFile::open(&file)?;
+                (games.playing(&file)?.print_state)(&file, frame.as_deref())
+            }
+            Self::Hashes { file, json } => {
+                let file = ReplayFile::open(&file)?;
+                (games.playing(&file)?.print_hashes)(&file, json)
+            }
+        }
+    }
+}
+
+pub(crate) fn print_state<G: Game>(
+    file: &ReplayFile,
+    frame: Option<&str>,
+) -> Result<Status, Error> {
+    let (playback, status) = file.seek::<G>(file.frame(frame)?)?;
+    terminal::print_json(&playback.world().to_json())?;
+    Ok(status)
+}
+
+/// Hashes are printed in pieces of about this size.
+const PIECE_BYTES: usize = 16 << 10;
+
+pub(crate) fn print_hashes<G: Game>(file: &ReplayFile, json: bool) -> Result<Status, Error> {
+    let mut playback = file.playback::<G>()?;
+    let mut piece = String::from(if json { "[\n" } else { "" });
+    loop {
+        let (frame, hash) = (playback.checkpoint().frame, playback.checkpoint().hash);
+        let is_last = !playback.advance();
+        let _ = match json {
+            true => writeln!(piece, "  \"{hash}\"{}", if is_last { "\n]" } else { "," }),
+            false => writeln!(piece, "{frame} {hash}"),
+        };
+        if is_last || piece.len() >= PIECE_BYTES {
+            if !terminal::stream(&piece)? || is_last {
+                return Ok(file.warn_of_flaws(playback.mismatch()));
+            }
+            piece.clear();
+        }
+    }
+}

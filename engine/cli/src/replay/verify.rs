@@ -1,0 +1,188 @@
+//! Verifies many replays side by side. One bad file does not stop the rest.
+
+use std::path::{Path, PathBuf};
+
+use console::style;
+use gemlock_core::{Checkpoint, Setup};
+use rayon::prelude::*;
+use serde_json::{Value as Json, json};
+use walkdir::WalkDir;
+
+use crate::games::Entry;
+use crate::terminal::{self, Progress, count, escape};
+use crate::{Error, Games, ReplayFile, Status, rules, standings};
+
+/// What became of one file.
+struct Report {
+    path: PathBuf,
+    finding: Result<Finding, Error>,
+}
+
+/// A file that could be played.
+struct Finding {
+    last: Checkpoint,
+    length: String,
+    is_complete: bool,
+    flaw: Option<(Status, String)>,
+}
+
+/// The `--rules` option, resolved for each game that takes it.
+struct RequiredRules<'a> {
+    argument: &'a Path,
+    by_game: Vec<(&'static str, String)>,
+}
+
+pub(super) fn run(
+    games: &Games,
+    paths: &[PathBuf],
+    rules: Option<&Path>,
+    json: bool,
+) -> Result<Status, Error> {
+    let rules = rules.map(|argument| RequiredRules::load(games, argument)).transpose()?;
+    let is_single = matches!(paths, [path] if !path.is_dir());
+    let files: Vec<_> = paths.iter().flat_map(|path| replays_at(path)).collect();
+    let progress = (!is_single).then(|| Progress::items("Verifying", files.len() as u64));
+    let report = |(path, found): (PathBuf, Result<(), Error>)| {
+        let finding = found.and_then(|()| examine(games, &path, rules.as_ref(), is_single));
+        progress.iter().for_each(Progress::step);
+        Report { path, finding }
+    };
+    let reports: Vec<_> = files.into_par_iter().with_max_len(1).map(report).collect();
+    drop(progress);
+
+    for report in &reports {
+        match &report.finding {
+            Ok(finding) if !json => terminal::print(&finding.describe(&report.path))?,
+            Ok(_) => {}
+            Err(error) => terminal::error(error),
+        }
+    }
+    match (json, is_single) {
+        (true, true) => terminal::print_json(&reports[0].to_json())?,
+        (true, false) => terminal::print_json(&reports.iter().map(Report::to_json).collect())?,
+        (false, true) => {}
+        (false, false) => {
+            let verified = reports.iter().filter(|report| report.status() == Status::Fine).count();
+            terminal::print(&format!(
+                "{verified} of {} verified\n",
+                count(reports.len() as u64, "file")
+            ))?;
+        }
+    }
+    Ok(reports.iter().map(Report::status).max().unwrap_or_default())
+}
+
+/// The path itself or, for a folder, the replays under it in the order of their names.
+fn replays_at(path: &Path) -> Vec<(PathBuf, Result<(), Error>)> {
+    if !path.is_dir() {
+        return vec![(path.to_owned(), Ok(()))];
+    }
+    let mut found = Vec::new();
+    for entry in WalkDir::new(path).sort_by_file_name() {
+        match entry {
+            Ok(entry) if is_replay(entry.path()) => found.push((entry.into_path(), Ok(()))),
+            Ok(_) => {}
+            Err(error) => {
+                found.push((error.path().unwrap_or(path).to_owned(), Err(Error::new(error))))
+            }
+        }
+    }
+    if found.is_empty() {
+        found
+            .push((path.to_owned(), Err(Error::in_file(path, "the folder has no *.replay files"))));
+    }
+    found
+}
+
+fn is_replay(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("replay"))
+        && path.is_file()
+}
+
+fn examine(
+    games: &Games,
+    path: &Path,
+    rules: Option<&RequiredRules<'_>>,
+    with_bar: bool,
+) -> Result<Finding, Error> {
+    let file = ReplayFile::open(path)?;
+    let (game, setup) = (games.playing(&file)?, file.replay().setup());
+    let verdict = (game.rebuild)(&file, with_bar)?;
+    let other_rules = rules.and_then(|rules| rules.object_to(game, setup));
+    let flaws = other_rules.into_iter().chain(file.flaw(verdict.mismatch));
+    Ok(Finding {
+        last: verdict.last,
+        length: standings::length(verdict.last.frame, setup),
+        is_complete: file.is_complete(),
+        flaw: flaws.max_by_key(|(status, _)| *status),
+    })
+}
+
+impl<'a> RequiredRules<'a> {
+    fn load(games: &Games, argument: &'a Path) -> Result<Self, Error> {
+        let resolve = |game: &Entry| Ok((game.name, rules::resolve(game, argument)?));
+        let attempts: Vec<Result<_, Error>> = games.all().iter().map(resolve).collect();
+        let by_game: Vec<_> = attempts.iter().flatten().cloned().collect();
+        match attempts.into_iter().next() {
+            Some(Err(error)) if by_game.is_empty() => Err(error),
+            _ => Ok(Self { argument, by_game }),
+        }
+    }
+
+    /// The values count and the ruleset's name does not. The replay's text is resolved again, since
+    /// an older one lacks the keys that were added later.
+    fn object_to(&self, game: &Entry, setup: &Setup) -> Option<(Status, String)> {
+        let played = (game.resolve)(&setup.ruleset);
+        let is_required = played.is_ok_and(|played| self.by_game.contains(&(game.name, played)));
+        let problem = format!("played under other rules than {}", self.argument.display());
+        (!is_required).then_some((Status::Failed, problem))
+    }
+}
+
+impl Report {
+    fn status(&self) -> Status {
+        match &self.finding {
+            Ok(finding) => finding.flaw.as_ref().map_or(Status::Fine, |(status, _)| *status),
+            Err(_) => Status::Unusable,
+        }
+    }
+
+    fn to_json(&self) -> Json {
+        let finding = self.finding.as_ref().ok();
+        let problem = match &self.finding {
+            Ok(finding) => finding.flaw.as_ref().map(|(_, problem)| problem.clone()),
+            Err(error) => Some(error.to_string()),
+        };
+        json!({
+            "file": self.path.to_string_lossy(),
+            "ok": self.status() <= Status::CutShort,
+            "complete": finding.is_some_and(|finding| finding.is_complete),
+            "frames": finding.map(|finding| finding.last.frame),
+            "final_hash": finding.map(|finding| finding.last.hash.to_string()),
+            // The replay format holds no signatures.
+            "signed_by": [],
+            "certified": false,
+            "problem": problem,
+        })
+    }
+}
+
+impl Finding {
+    fn describe(&self, path: &Path) -> String {
+        let (path, Self { length, last, .. }) = (escape(path.display()), self);
+        match &self.flaw {
+            None => format!(
+                "{path}: {}, {length}, final hash {}\n",
+                style("verified").green(),
+                last.hash
+            ),
+            Some((Status::CutShort, _)) => {
+                let verdict = style("sound but cut short").yellow();
+                format!("{path}: {verdict}, {length}, last hash {}\n", last.hash)
+            }
+            Some((_, problem)) => {
+                format!("{path}: {}, {}\n", style("FAILED").red(), escape(problem))
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The `rules` commands, and the `NAME|FILE` argument that names a ruleset.
+
+use std::path::{Path, PathBuf};
+
+use gemlock_core::{Game, ruleset};
+use serde_json::{Value as Json, json};
+
+use crate::games::Entry;
+use crate::terminal::{self, Table, escape};
+use crate::{Error, Games, Run, Status, read_text};
+
+/// A ruleset as it was written, not yet checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RulesText {
+    /// The built-in ruleset's name, or the file's without its extension.
+    pub name: String,
+    /// The TOML.
+    pub text: String,
+}
+
+impl RulesText {
+    /// The game's built-in ruleset of that name, or else the file at that path.
+    pub fn load<G: Game>(argument: &Path) -> Result<Self, Error> {
+        Self::find(G::RULESETS, argument)
+    }
+
+    fn find(built_in: &[(&str, &str)], argument: &Path) -> Result<Self, Error> {
+        let is_named = |(name, _): &&(&str, &str)| argument.as_os_str().eq_ignore_ascii_case(name);
+        if let Some(&(name, text)) = built_in.iter().find(is_named) {
+            return Ok(Self { name: name.to_owned(), text: text.to_owned() });
+        }
+        if let Ok(false) = argument.try_exists()
+            && !built_in.is_empty()
+        {
+            let known = names(built_in).join(", ");
+            let problem = format_args!("no such file, and the built-in rulesets are {known}");
+            return Err(Error::in_file(argument, problem));
+        }
+        let name = argument.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self { name, text: read_text(argument, ruleset::MAX_BYTES)? })
+    }
+}
+
+fn names<'a>(rulesets: &[(&'a str, &str)]) -> Vec<&'a str> {
+    rulesets.iter().map(|(name, _)| *name).collect()
+}
+
+/// The ruleset that an argument names, in its standard form.
+pub(crate) fn resolve(game: &Entry, argument: &Path) -> Result<String, Error> {
+    let rules = RulesText::find(game.rulesets, argument)?;
+    (game.resolve)(&rules.text).map_err(|error| Error::in_file(argument, error))
+}
+
+/// The commands under `rules`.
+#[derive(Debug, clap::Subcommand)]
+#[non_exhaustive]
+pub enum RulesCommand {
+    /// List each game's modes and built-in rulesets, the default first
+    #[command(after_help = "Example:\n  gemlock rules list --json")]
+    List {
+        /// Only this game
+        #[arg(long)]
+        game: Option<String>,
+        /// Print one JSON value
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a ruleset as it was written, to start a mod from
+    #[command(after_help = "Examples:\n  gemlock rules show standard > mine.toml\n  \
+                            gemlock rules show mine.toml --resolved")]
+    Show {
+        /// A built-in ruleset, or a TOML file [default: the game's first]
+        #[arg(value_name = "NAME|FILE")]
+        rules: Option<PathBuf>,
+        /// The game [default: the first of `rules list`]
+        #[arg(long)]
+        game: Option<String>,
+        /// Print every value, with `extends` applied, as a replay stores it
+        #[arg(long)]
+        resolved: bool,
+    },
+    /// Check rulesets, and name the line and key of a mistake
+    #[command(after_help = "Example:\n  gemlock rules check mine.toml")]
+    Check {
+        /// Built-in rulesets, or TOML files
+        #[arg(value_name = "NAME|FILE", required = true)]
+        rules: Vec<PathBuf>,
+        /// The game [default: the first of `rules list`]
+        #[arg(long)]
+        game: Option<String>,
+        /// Print one JSON value
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+impl Run for RulesCommand {
+    fn run(self, games: &Games) -> Result<Status, Error> {
+        match self {
+            Self::List { game: None, json } => list(games.all(), json),
+            Self::List { game, json } => {
+                list(std::slice::from_ref(games.chosen(game.as_deref())?), json)
+            }
+            Self::Show { rules, game, resolved } => {
+                show(games.chosen(game.as_deref())?, rules, resolved)
+            }
+            Self::Check { rules, game, json } => {
+                check(games.chosen(game.as_deref())?, &rules, json)
+            }
+        }
+    }
+}
+
+fn list(games: &[Entry], json: bool) -> Result<Status, Error> {
+    let mut table = Table::new(["Game", "Modes", "Rulesets"]);
+    let mut entries = Vec::new();
+    for game in games {
+        let modes: Vec<_> = game.modes.iter().map(|mode| mode.name).collect();
+        let rulesets = names(game.rulesets);
+        table.row([game.name, &modes.join(", "), &rulesets.join(", ")]);
+        entries.push(json!({ "game": game.name, "modes": modes, "rulesets": rulesets }));
+    }
+    if json { terminal::print_json(&entries.into()) } else { terminal::print(&table.to_string()) }?;
+    Ok(Status::Fine)
+}
+
+fn show(game: &Entry, argument: Option<PathBuf>, resolved: bool) -> Result<Status, Error> {
+    let argument = argument.or_else(|| Some(game.rulesets.first()?.0.into()));
+    let argument =
+        argument.ok_or_else(|| Error::new(format_args!("{} has no rulesets", game.name)))?;
+    let text = match resolved {
+        true => resolve(game, &argument)?,
+        false => RulesText::find(game.rulesets, &argument)?.text,
+    };
+    let line = |line: &str| line.split('\t').map(escape).collect::<Vec<_>>().join("\t") + "\n";
+    terminal::print(&text.lines().map(line).collect::<String>())?;
+    Ok(Status::Fine)
+}
+
+fn check(game: &Entry, arguments: &[PathBuf], json: bool) -> Result<Status, Error> {
+    let (mut status, mut entries) = (Status::Fine, Vec::new());
+    for argument in arguments {
+        let file = argument.to_string_lossy();
+        let loaded = RulesText::find(game.rulesets, argument);
+        entries.push(match loaded.map(|rules| (game.resolve)(&rules.text)) {
+            Ok(Ok(_)) => {
+                if !json {
+                    terminal::print(&format!(
+                        "{}: a valid ruleset of {}\n",
+                        escape(&file),
+                        game.name
+                    ))?;
+                }
+                json!({ "file": file, "ok": true })
+            }
+            Ok(Err(mistake)) => {
+                status = status.max(Status::Failed);
+                terminal::error(Error::in_file(argument, &mistake));
+                let ruleset::RulesetError { line, key, problem } = mistake;
+                json!({ "file": file, "ok": false, "line": line, "key": key, "error": problem })
+            }
+            Err(error) => {
+                status = Status::Unusable;
+                terminal::error(&error);
+                json!({ "file": file, "ok": false, "error": error.to_string() })
+            }
+        });
+    }
+    if json {
+        terminal::print_json(&if entries.len() == 1 {
+            entries.remove(0)
+        } else {
+            Json::Array(entries)
+        })?;
+    }
+    Ok(status)
+}

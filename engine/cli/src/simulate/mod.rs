@@ -1,0 +1,139 @@
+//! The `simulate` command: a match of bots, recorded and then rebuilt from its file.
+
+mod play;
+mod summary;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+
+use gemlock_core::{BotLevel, Choice, Frame, Game, Setup};
+use gemlock_net::{Options, Profile, SyncMode};
+
+use self::play::Plan;
+use self::summary::Summary;
+use crate::arguments::identify;
+use crate::{Error, Games, MatchArguments, ReplayFile, Run, Status, parse_choice, terminal};
+
+/// The options of `simulate`.
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "The same options give the same match and the same hashes.\n\nExamples:\n  \
+                        gemlock simulate\n  \
+                        gemlock simulate --players 2 --bots easy,hard --net awful --frames 5:00"
+)]
+pub struct Simulate {
+    #[command(flatten)]
+    play: MatchArguments,
+    /// easy, normal or hard: one for all, or one a seat
+    #[arg(long, value_name = "LEVEL,…", value_delimiter = ',', default_value = "normal")]
+    #[arg(value_parser = parse_choice::<BotLevel>)]
+    bots: Vec<BotLevel>,
+    /// End the match early, at a frame or a time such as 12:30
+    #[arg(long, value_name = "N")]
+    frames: Option<String>,
+    /// The simulated network: lan, internet, awful, or none for one simulation without peers
+    #[arg(long, value_name = "PROFILE", default_value = "internet", value_parser = Net::parse)]
+    net: Net,
+    /// rollback or lockstep
+    #[arg(long, value_name = "MODE", default_value = "rollback")]
+    #[arg(value_parser = parse_choice::<SyncMode>)]
+    sync: SyncMode,
+    /// Where the replay goes; one that is already there is kept under a numbered name
+    /// [default: a new file in your folder of replays]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Also write each peer's own replay, as DIR/seat-N.replay
+    #[arg(long, value_name = "DIR")]
+    peer_dir: Option<PathBuf>,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+/// The network between the peers, if there are any.
+#[derive(Clone, Copy, Debug)]
+struct Net(Option<Profile>);
+
+impl Net {
+    fn parse(text: &str) -> Result<Self, String> {
+        if text.trim().eq_ignore_ascii_case("none") {
+            return Ok(Self(None));
+        }
+        parse_choice(text).map(|profile| Self(Some(profile))).map_err(|known| known + ", none")
+    }
+
+    fn name(self) -> &'static str {
+        self.0.map_or("none", Choice::name)
+    }
+}
+
+impl Run for Simulate {
+    fn run(self, games: &Games) -> Result<Status, Error> {
+        (games.chosen(self.play.game.as_deref())?.simulate)(&self)
+    }
+}
+
+pub(crate) fn run<G: Game>(command: &Simulate) -> Result<Status, Error> {
+    let summary = command.summarize::<G>()?;
+    if command.json {
+        terminal::print_json(&summary.to_json())
+    } else {
+        terminal::print(&summary.describe())
+    }?;
+    let problems = summary.problems();
+    problems.iter().for_each(terminal::error);
+    Ok(if problems.is_empty() { Status::Fine } else { Status::Failed })
+}
+
+impl Simulate {
+    fn summarize<G: Game>(&self) -> Result<Summary<'_>, Error> {
+        let plan = self.plan::<G>()?;
+        let played = match self.net.0 {
+            Some(profile) => plan.play_as_peers::<G>(profile)?,
+            None => plan.play_alone::<G>()?,
+        };
+        let file = ReplayFile::open(&played.path)?;
+        let verdict = file.rebuild::<G>(true)?;
+        Ok(Summary { command: self, played, file, verdict })
+    }
+
+    fn plan<G: Game>(&self) -> Result<Plan<'_>, Error> {
+        let mut setup = self.play.setup::<G>()?;
+        let bots = self.level_of_each_seat(&setup)?;
+        for (seat, (player, level)) in setup.players.iter_mut().zip(&bots).enumerate() {
+            player.name = format!("{} bot {seat}", level.name());
+        }
+        let frames = self.frames.as_deref().map(|text| Frame::parse(text, G::TICK_RATE));
+        let frame_limit = frames.transpose()?.unwrap_or(Frame::LIMIT);
+        if frame_limit > Frame::LIMIT {
+            return Err(Error::new(format_args!("a match has at most {} frames", Frame::LIMIT)));
+        }
+        if self.net.0.is_none() && self.peer_dir.is_some() {
+            return Err(Error::new("--net none has no peers, so it cannot fill a --peer-dir"));
+        }
+        // The players' names hold the bots' levels.
+        let circumstances =
+            format!("simulate {} {} {frame_limit}", self.net.name(), self.sync.name());
+        Ok(Plan {
+            setup: identify(setup, &circumstances),
+            bots,
+            options: Options { sync: self.sync, frame_limit },
+            out: self.out.as_deref(),
+            peer_dir: self.peer_dir.as_deref(),
+        })
+    }
+
+    fn level_of_each_seat(&self, setup: &Setup) -> Result<Vec<BotLevel>, Error> {
+        let seats = setup.players.len();
+        match self.bots[..] {
+            [level] => Ok(vec![level; seats]),
+            ref levels if levels.len() == seats => Ok(levels.to_vec()),
+            ref levels => Err(Error::new(format_args!(
+                "--bots has {} levels for {}: give one for all or one a seat, or set --players",
+                levels.len(),
+                terminal::count(seats as u64, "seat"),
+            ))),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! A match's heading and standings, for people and as JSON.
+
+use std::collections::BTreeSet;
+
+use console::style;
+use gemlock_core::{Frame, Setup, Standing};
+use indicatif::HumanCount;
+use serde_json::{Value as Json, json};
+
+use crate::terminal::{Table, count, escape};
+
+/// One line that says what was played.
+pub(crate) fn heading(setup: &Setup) -> String {
+    let Setup { game, mode, ruleset_name, seed, .. } = setup;
+    let players = count(setup.players.len() as u64, "player");
+    let title = style(escape(format_args!("{game} {mode}"))).bold();
+    format!("{title} · {players} · {} rules · seed {seed}", escape(ruleset_name))
+}
+
+/// Such as `30:00 (54,000 frames)`.
+pub(crate) fn length(frames: Frame, setup: &Setup) -> String {
+    format!("{} ({})", frames.clock(setup.tick_rate), count(frames.0, "frame"))
+}
+
+/// A game's figures become columns. A file could name thousands, so there is a bound.
+const MAX_FIGURES: usize = 12;
+
+pub(crate) fn table(standings: &[Standing], setup: &Setup) -> Table {
+    let figures: BTreeSet<_> =
+        standings.iter().flat_map(|standing| standing.figures.keys()).collect();
+    let figures = || figures.iter().copied().take(MAX_FIGURES);
+    let headings = ["Place", "Seat", "Player", "Score"].map(String::from);
+    let mut table = Table::new(headings.into_iter().chain(figures().map(|name| capitalize(name))));
+    for standing in standings.iter().take(setup.players.len()) {
+        let Standing { seat, rank, won, score, .. } = standing;
+        let name = &setup.players[seat.index()].name;
+        let cells =
+            [rank.to_string(), seat.to_string(), name.clone(), HumanCount(*score).to_string()];
+        let figure = |name| standing.figures.get(name).map_or(String::new(), signed);
+        table.row(cells.into_iter().chain(figures().map(figure)).chain(won.then(|| "won".into())));
+    }
+    table
+}
+
+fn signed(number: &i64) -> String {
+    format!("{}{}", if *number < 0 { "-" } else { "" }, HumanCount(number.unsigned_abs()))
+}
+
+fn capitalize(name: &str) -> String {
+    let mut letters =
+        name.chars().take(Setup::MAX_NAME_BYTES).map(|c| if c == '_' { ' ' } else { c });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub(crate) fn to_json(standings: &[Standing], setup: &Setup) -> Json {
+    let entry = |Standing { seat, rank, won, score, figures }: &Standing| {
+        let name = &setup.players[seat.index()].name;
+        json!({ "seat": seat, "name": name, "rank": rank, "won": won, "score": score, "figures": figures })
+    };
+    standings.iter().map(entry).collect()
+}

@@ -1,0 +1,103 @@
+//! What commands print. Results go to standard output; bars and messages go to standard error.
+
+mod progress;
+mod table;
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
+
+use console::style;
+use serde_json::Value as Json;
+
+pub use self::progress::Progress;
+pub use self::table::Table;
+use crate::Error;
+
+/// Prints a result. A closed pipe is no error, so the command still exits as its checks say.
+pub fn print(text: &str) -> Result<(), Error> {
+    stream(text).map(drop)
+}
+
+/// Prints one piece of a long result. Returns `false` once nobody reads any more.
+pub fn stream(text: &str) -> Result<bool, Error> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        Err(error) => Err(Error::new(format_args!("cannot write the output: {error}"))),
+    }
+}
+
+/// Prints the one value of `--json`.
+pub fn print_json(value: &Json) -> Result<(), Error> {
+    print(&escape_json(&format!("{value:#}\n")))
+}
+
+/// Prints an error that does not end the command.
+pub fn error(message: impl Display) {
+    log(style("error:").red(), message);
+}
+
+/// Prints a warning.
+pub fn warn(message: impl Display) {
+    log(style("warning:").yellow(), message);
+}
+
+fn log(label: console::StyledObject<&str>, message: impl Display) {
+    // If standard error is closed, there is nowhere left to say so.
+    let _ = writeln!(io::stderr(), "{} {}", label.for_stderr().bold(), escape(message));
+}
+
+/// Makes users' text safe to print: what could steer a terminal, break the line or turn it round
+/// is spelled out.
+pub fn escape(text: impl Display) -> String {
+    let mut escaped = String::new();
+    for letter in text.to_string().chars() {
+        match steers_terminal(letter) {
+            true => escaped.extend(letter.escape_default()),
+            false => escaped.push(letter),
+        }
+    }
+    escaped
+}
+
+/// JSON escapes the ASCII controls alone. The others can only stand inside its strings.
+pub(crate) fn escape_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for letter in json.chars() {
+        match letter != '\n' && steers_terminal(letter) {
+            true => drop(write!(escaped, "\\u{:04x}", u32::from(letter))),
+            false => escaped.push(letter),
+        }
+    }
+    escaped
+}
+
+fn steers_terminal(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A count and its noun, such as `1 frame` or `54,000 frames`.
+pub(crate) fn count(number: impl Into<u64>, noun: &str) -> String {
+    let number = number.into();
+    format!("{} {noun}{}", indicatif::HumanCount(number), if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spells_out_controls_and_leaves_writing_alone() {
+        assert_eq!(escape("a\x1b[2J\n\u{9b}\u{202e}"), r"a\u{1b}[2J\n\u{9b}\u{202e}");
+        assert_eq!(escape(r#"O'Brien "हिन्दी" C:\宝石"#), r#"O'Brien "हिन्दी" C:\宝石"#);
+    }
+
+    #[test]
+    fn escaped_json_means_the_same() {
+        let value = serde_json::json!({ "name": "é\x1b\n\x7f\u{9b}\u{202e}" });
+        let escaped = escape_json(&value.to_string());
+        assert_eq!(escaped, r#"{"name":"é\u001b\n\u007f\u009b\u202e"}"#);
+        assert_eq!(serde_json::from_str::<Json>(&escaped).unwrap(), value);
+    }
+}

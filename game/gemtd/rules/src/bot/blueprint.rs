@@ -1,0 +1,162 @@
+//! Designs a maze for any layout.
+//!
+//! Spokes run from a hub to the edge and part each route point from the next, so that every leg
+//! has to cross the hub. Rings around the hub, each with one gap a sector, then wind every leg in
+//! and out again. The rings are diamonds: creeps cannot cut corners, so a diagonal wall holds them
+//! as well as a straight one with half the cells for the same length of path.
+
+use gemlock_core::{Fx, Rng};
+
+use super::Mazing;
+use crate::map::{Cell, Grid, Layout, PathFinder, Route};
+
+/// The nearest that two diamonds can be with a corridor between them.
+const RING_SPACING: i32 = 3;
+
+/// Angles run from 0 to four times this, by the distance along a diamond.
+const QUARTER: i32 = 1024;
+const TURN: i32 = 4 * QUARTER;
+
+/// Stands for the spokes in a list of rings.
+const SPOKES: i32 = 0;
+
+/// A maze's walls in the order of building. An expert rings the hub first, so that its first gems
+/// stand where creeps will always pass.
+pub fn blueprint(layout: &Layout, mazing: Mazing, rng: &mut Rng) -> Vec<Cell> {
+    let (drafts, order): (_, &[i32]) = match mazing {
+        Mazing::Never => return Vec::new(),
+        Mazing::Plain => (1, &[SPOKES, 2]),
+        Mazing::Expert => (12, &[1, SPOKES, 2, 3, 4]),
+    };
+    let mut finder = PathFinder::new(layout.terrain());
+    let mut route = Route::with_room(layout.terrain(), layout.points().len());
+    let mut best = (0, Vec::new());
+    for _ in 0..drafts {
+        let hub = choose_hub(layout, rng);
+        let walls = layout.terrain().clone();
+        let mut draft = Draft { layout, finder: &mut finder, walls, hub, cells: Vec::new() };
+        let spokes = draft.choose_spokes(rng);
+        spokes.iter().for_each(|&angle| draft.add_spoke(angle));
+        let turns: Vec<bool> = spokes.iter().map(|_| rng.chance(50)).collect();
+        let mut spoke_cells = std::mem::take(&mut draft.cells);
+        for &ring in order {
+            match ring {
+                SPOKES => draft.cells.append(&mut spoke_cells),
+                _ => draft.add_ring(ring, &spokes, &turns),
+            }
+        }
+
+        let Draft { walls, cells, .. } = draft;
+        route.walk(&mut finder, &walls, layout.points());
+        let reach = Fx::from_int(RING_SPACING * order.len() as i32);
+        let positions = (0..route.length().floor()).map(|step| route.position(Fx::from_int(step)));
+        let near = positions.filter(|&position| hub.centre().is_within(reach, position)).count();
+        let merit = near * 1000 / (cells.len() + 100);
+        if merit >= best.0 {
+            best = (merit, cells);
+        }
+    }
+    best.1
+}
+
+/// One of the cells near the middle that is furthest from every route point.
+fn choose_hub(layout: &Layout, rng: &mut Rng) -> Cell {
+    let room = |cell: &Cell| layout.points().iter().map(|p| p.distance_squared(*cell)).min();
+    let mut candidates = layout.centre_first()[..layout.centre_first().len().div_ceil(16)].to_vec();
+    candidates.sort_by_key(|cell| std::cmp::Reverse(room(cell).unwrap_or(0).min(100)));
+    candidates[rng.below(candidates.len().min(9) as u32) as usize]
+}
+
+struct Draft<'a> {
+    layout: &'a Layout,
+    finder: &'a mut PathFinder,
+    walls: Grid,
+    hub: Cell,
+    cells: Vec<Cell>,
+}
+
+impl Draft<'_> {
+    /// Starts with a spoke between every two route points, and drops those that part no leg.
+    fn choose_spokes(&self, rng: &mut Rng) -> Vec<i32> {
+        let points: Vec<i32> = self.layout.points().iter().map(|&p| self.angle_of(p)).collect();
+        let mut around = points.clone();
+        around.sort_unstable();
+        around.dedup();
+        let gaps = around.iter().zip(around.iter().cycle().skip(1));
+        let mut spokes: Vec<i32> = gaps
+            .map(|(&from, &to)| {
+                let span = (to - from - 1).rem_euclid(TURN) + 1;
+                (from + span * (30 + rng.below(41) as i32) / 100) % TURN
+            })
+            .collect();
+        let parted_legs = |spokes: &[i32]| {
+            let sector =
+                |angle| spokes.iter().filter(|&&s| s < angle).count() % spokes.len().max(1);
+            points.windows(2).filter(|leg| sector(leg[0]) != sector(leg[1])).count()
+        };
+        rng.shuffle(&mut spokes);
+        let most = parted_legs(&spokes);
+        for index in (0..spokes.len()).rev() {
+            let spoke = spokes.remove(index);
+            if parted_legs(&spokes) < most {
+                spokes.push(spoke);
+            }
+        }
+        spokes.sort_unstable();
+        spokes
+    }
+
+    fn add_spoke(&mut self, angle: i32) {
+        let ray = (RING_SPACING..).map(|radius| self.cell_at(radius, angle * radius / QUARTER));
+        let ray: Vec<Cell> =
+            ray.map_while(|cell| cell.filter(|&c| self.walls.contains(c))).collect();
+        let mut last: Option<Cell> = None;
+        for (index, &cell) in ray.iter().enumerate() {
+            // A wall that touches corner to corner is already tight.
+            if !last.zip(ray.get(index + 1)).is_some_and(|(last, next)| last.touches(*next)) {
+                self.add(cell);
+                last = Some(cell);
+            }
+        }
+    }
+
+    /// Fills each sector's arc from one end. The last cells would block the route, so they stay
+    /// open, and neighbouring rings are filled from opposite ends.
+    fn add_ring(&mut self, ring: i32, spokes: &[i32], turns: &[bool]) {
+        let radius = ring * RING_SPACING;
+        for (sector, &from) in spokes.iter().enumerate() {
+            let to = spokes.get(sector + 1).copied().unwrap_or(spokes[0] + TURN);
+            let mut arc: Vec<i32> = (from * radius / QUARTER..=to * radius / QUARTER).collect();
+            if turns[sector] == (ring % 2 == 0) {
+                arc.reverse();
+            }
+            for place in arc {
+                if let Some(cell) = self.cell_at(radius, place) {
+                    self.add(cell);
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, cell: Cell) {
+        if self.layout.check_site(self.finder, &self.walls, cell).is_ok() {
+            self.walls.set_blocked(cell, true);
+            self.cells.push(cell);
+        }
+    }
+
+    /// The cell so many places clockwise from the right-hand tip of a diamond around the hub.
+    fn cell_at(&self, radius: i32, place: i32) -> Option<Cell> {
+        let (along, back) = (place % radius, radius - place % radius);
+        let (dx, dy) = [(back, along), (-along, back), (-back, -along), (along, -back)]
+            [(place / radius % 4) as usize];
+        self.hub.offset(dx, dy)
+    }
+
+    fn angle_of(&self, cell: Cell) -> i32 {
+        let dx = i32::from(cell.x) - i32::from(self.hub.x);
+        let dy = i32::from(cell.y) - i32::from(self.hub.y);
+        let from_right = QUARTER - QUARTER * dx / (dx.abs() + dy.abs()).max(1);
+        if dy >= 0 { from_right } else { (TURN - from_right) % TURN }
+    }
+}

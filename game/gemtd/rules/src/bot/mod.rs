@@ -1,0 +1,162 @@
+//! Computer players. They give the same commands as a person, at a person's pace, and see what a
+//! person sees: not the coming rolls, nor a rival's new gems. They use no float, so a match of
+//! bots is the same on every machine.
+
+mod appraisal;
+mod blueprint;
+mod builder;
+mod fighter;
+mod raider;
+mod shopper;
+mod style;
+
+use std::collections::VecDeque;
+
+pub use blueprint::blueprint;
+use gemlock_core::{Bot, Frame, Rng, Seat, World};
+pub use style::{Mazing, Plan, Style};
+
+use self::appraisal::Traffic;
+use crate::map::{Cell, Route};
+use crate::ruleset::{Keep, frames};
+use crate::state::{Board, Phase};
+use crate::{Cache, Command, GemTd, Talent, board};
+
+/// A bot that plans ahead looks so many gems into its blueprint.
+const GEMS_AHEAD: usize = 50;
+
+/// A bot in one seat.
+pub struct Player {
+    seat: Seat,
+    style: Style,
+    rng: Rng,
+    cache: Cache,
+    traffic: Traffic,
+    /// The walls of its maze, in the order of building.
+    blueprint: Vec<Cell>,
+    /// The talents that it wants, in order.
+    talents: [Talent; 6],
+    /// What it has decided and not yet clicked.
+    orders: VecDeque<Command>,
+    round: u8,
+    stage: Stage,
+    next_click: Frame,
+    ready_at: Frame,
+}
+
+/// The next thing to decide in a round.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Talents,
+    Gems,
+    Combinations,
+    Purchases,
+    Waiting,
+}
+
+impl Player {
+    /// A bot whose choices follow from its style and the seed. The seat takes part in the seed,
+    /// so a table of bots does not move as one.
+    pub fn new(game: &GemTd, seat: Seat, style: Style, seed: u64) -> Self {
+        let mut rng = Rng::new(seed, 100 + u64::from(seat.0));
+        Self {
+            seat,
+            blueprint: blueprint(game.layout(), style.mazing, &mut rng),
+            talents: shopper::choose_talents(&mut rng),
+            style,
+            rng,
+            cache: Cache::new(game),
+            traffic: Traffic::new(game.layout().terrain()),
+            orders: VecDeque::new(),
+            round: 0,
+            stage: Stage::Talents,
+            next_click: Frame(0),
+            ready_at: Frame(0),
+        }
+    }
+
+    fn begin_round(&mut self, game: &GemTd, board: &Board, now: Frame) {
+        (self.round, self.stage) = (board.player.round, Stage::Talents);
+        self.orders.clear();
+        let timer = (board.draft.deadline - now).min(frames(game.rules().round.build_s));
+        let percent = self.style.timer_percent * (90 + self.rng.below(21)) / 100;
+        self.ready_at = now + timer * percent / 100;
+    }
+
+    fn prepare(&mut self, world: &World<GemTd>, board: &Board) -> Option<Command> {
+        let game = world.game();
+        while self.orders.is_empty() {
+            match self.stage {
+                Stage::Talents => match self.choose_talent(game, board) {
+                    Some(command) => return Some(command),
+                    None => self.stage = Stage::Gems,
+                },
+                Stage::Gems => {
+                    self.choose_sites(game, board);
+                    if self.orders.is_empty() {
+                        self.study(game, board);
+                        self.stage = Stage::Combinations;
+                    }
+                }
+                Stage::Combinations => {
+                    let must_keep = game.rules().combine.keep == Keep::One;
+                    match self.choose_combination(game, board, must_keep) {
+                        Some(command) => return Some(command),
+                        None => self.stage = Stage::Purchases,
+                    }
+                }
+                Stage::Purchases => {
+                    let gold = self.plan_raids(game, board);
+                    self.plan_purchases(game, board, gold);
+                    self.stage = Stage::Waiting;
+                }
+                Stage::Waiting => {
+                    let is_done = board.phase() == Phase::Build && world.frame() >= self.ready_at;
+                    return is_done.then_some(Command::Ready);
+                }
+            }
+        }
+        self.orders.pop_front()
+    }
+
+    /// Looks at the board as it is now: its routes, and how many creeps pass each cell.
+    fn study(&mut self, game: &GemTd, board: &Board) {
+        self.cache.refresh(game, board);
+        let future = self.style.plans_ahead.then(|| {
+            let (layout, points) = (game.layout(), game.layout().points());
+            let (finder, walls) = self.cache.survey(layout, board);
+            let (mut walls, mut route) = (walls.clone(), Route::with_room(walls, points.len()));
+            let coming =
+                self.blueprint.iter().filter(|&&cell| walls.is_free(cell)).take(GEMS_AHEAD);
+            coming.collect::<Vec<_>>().into_iter().for_each(|&cell| walls.set_blocked(cell, true));
+            route.walk(finder, &walls, points);
+            route
+        });
+        self.traffic.count(&self.cache, future.as_ref());
+    }
+
+    /// Whether to make this choice carelessly.
+    fn blunders(&mut self) -> bool {
+        self.rng.chance(self.style.blunder_percent)
+    }
+}
+
+impl Bot<GemTd> for Player {
+    fn command(&mut self, world: &World<GemTd>) -> Option<Command> {
+        let (board, now) = (board(world, self.seat), world.frame());
+        if now < self.next_click {
+            return None;
+        }
+        let pace = self.style.click_frames;
+        self.next_click = now + pace * 3 / 4 + self.rng.below(pace / 2 + 1);
+        if board.player.round != self.round {
+            self.begin_round(world.game(), board, now);
+        }
+        match board.phase() {
+            Phase::Build | Phase::Ready => self.prepare(world, board),
+            Phase::Wave => self.defend(world, board).or_else(|| self.choose_hex(world, board)),
+            Phase::Cleared => self.choose_hex(world, board),
+            Phase::Fallen => None,
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! What a bot buys with gold and talent points, and where it puts the hero.
+
+use std::cmp::Reverse;
+
+use gemlock_core::{Choice, Rng};
+
+use super::Player;
+use crate::state::{Board, Tower};
+use crate::{Command, Gem, GemTd, Gold, Priority, Refusal, Stats, Talent, Track};
+
+/// Only so many of the strongest towers are looked at when shopping, and as many again of those in
+/// the best places.
+const SHORTLIST: usize = 12;
+
+/// No more upgrades than this fit in a build phase.
+const MOST_PURCHASES: usize = 24;
+
+/// About what a wave pays.
+const BOUNTIES_A_WAVE: u32 = 15;
+
+/// The order in which a bot learns its talents.
+pub(super) fn choose_talents(rng: &mut Rng) -> [Talent; 6] {
+    use Talent::{Affinity, Banner, Drums, Haggler, Mastery, Meteor, Prospector, Quake};
+    [
+        [Prospector, Banner, Meteor, Haggler, Drums, Quake],
+        [Affinity, Banner, Meteor, Mastery, Drums, Quake],
+        [Meteor, Prospector, Quake, Banner, Drums, Haggler],
+    ][rng.below(3) as usize]
+}
+
+/// An upgrade on the shopping list.
+#[derive(Clone, Copy)]
+struct Deal {
+    track: Track,
+    price: Gold,
+    gain_per_gold: u64,
+}
+
+impl Player {
+    pub(super) fn choose_talent(&mut self, game: &GemTd, board: &Board) -> Option<Command> {
+        let talents = if self.style.uses_abilities { &self.talents[..] } else { &[] };
+        talents.iter().find_map(|&talent| match board.hero.check_talent(game.rules(), talent) {
+            Ok(()) => Some(Command::Learn(talent)),
+            Err(Refusal::NoFavourite) => {
+                let gems = [Gem::Aquamarine, Gem::Diamond, Gem::Emerald, Gem::Ruby, Gem::Topaz];
+                Some(Command::Favour(gems[self.rng.below(gems.len() as u32) as usize]))
+            }
+            Err(_) => None,
+        })
+    }
+
+    /// Orders the upgrades that give most for this much gold, then sees to the hero and priorities.
+    pub(super) fn plan_purchases(&mut self, game: &GemTd, board: &Board, gold: Gold) {
+        let mut strongest: Vec<(u64, Tower)> =
+            board.towers.iter().map(|tower| (self.value(game, board, tower), *tower)).collect();
+        strongest.sort_by_key(|&(value, _)| Reverse(value));
+        if self.style.upgrades && board.player.lumber == 0 {
+            let mut towers: Vec<Tower> = strongest.iter().map(|&(_, tower)| tower).collect();
+            let rest = towers.get_mut(SHORTLIST..).unwrap_or_default();
+            rest.sort_by_cached_key(|tower| Reverse(self.traffic.site_value(tower.cell)));
+            towers.truncate(2 * SHORTLIST);
+            self.plan_upgrades(game, board, &mut towers, gold);
+        }
+        if self.style.uses_abilities {
+            self.place_hero(game, board, &strongest);
+            self.aim_poison(game, board, &strongest);
+        }
+    }
+
+    fn plan_upgrades(&mut self, game: &GemTd, board: &Board, towers: &mut [Tower], mut gold: Gold) {
+        // A bot that plans ahead also weighs what the next wave's bounty would let it buy.
+        let bounty = game.rules().wave(board.player.round).bounty.get();
+        let expected =
+            if self.style.plans_ahead { bounty.saturating_mul(BOUNTIES_A_WAVE) } else { 0 };
+        let reach = |gold: Gold| Gold(gold.0.saturating_add(expected));
+        let mut deals: Vec<_> =
+            towers.iter().map(|t| self.best_deal(game, board, t, reach(gold))).collect();
+        for _ in 0..MOST_PURCHASES {
+            for (deal, tower) in deals.iter_mut().zip(&*towers) {
+                if deal.is_some_and(|deal| deal.price > reach(gold)) {
+                    *deal = self.best_deal(game, board, tower, reach(gold));
+                }
+            }
+            let open: Vec<_> =
+                deals.iter().enumerate().filter_map(|(i, d)| Some((i, (*d)?))).collect();
+            let worth = |deal: &Deal| deal.gain_per_gold / if deal.price > gold { 3 } else { 2 };
+            let Some(&best) = open.iter().max_by_key(|(_, deal)| worth(deal)) else { return };
+            let (index, deal) = if self.blunders() {
+                open[self.rng.below(open.len() as u32) as usize]
+            } else {
+                best
+            };
+            if deal.price > gold {
+                return;
+            }
+            gold.take(deal.price);
+            self.orders.push_back(Command::Upgrade { at: towers[index].cell, track: deal.track });
+            towers[index] = towers[index].upgraded(deal.track);
+            deals[index] = self.best_deal(game, board, &towers[index], reach(gold));
+        }
+    }
+
+    fn best_deal(&self, game: &GemTd, board: &Board, tower: &Tower, gold: Gold) -> Option<Deal> {
+        let before = self.value(game, board, tower);
+        let deals = Track::ALL.iter().filter_map(|&track| {
+            let price = tower
+                .upgrade_price(game.rules(), &board.hero, track)
+                .ok()
+                .filter(|&p| p <= gold)?;
+            let gain = self.value(game, board, &tower.upgraded(track)).saturating_sub(before);
+            Some(Deal { track, price, gain_per_gold: gain / u64::from(price.0.max(1)) })
+        });
+        deals.filter(|deal| deal.gain_per_gold > 0).max_by_key(|deal| deal.gain_per_gold)
+    }
+
+    pub(super) fn value(&self, game: &GemTd, board: &Board, tower: &Tower) -> u64 {
+        self.traffic.tower_value(tower.cell, &Stats::of(game.rules(), tower, &board.hero))
+    }
+
+    /// Puts the hero on the strong tower that has most value around it.
+    fn place_hero(&mut self, game: &GemTd, board: &Board, strongest: &[(u64, Tower)]) {
+        let radius = game.rules().hero.aura_radius_cells.fx();
+        let around = |centre: &crate::map::Cell| {
+            let near = strongest
+                .iter()
+                .filter(|(_, t)| centre.centre().is_within(radius, t.cell.centre()));
+            near.map(|&(value, _)| value).fold(0, u64::saturating_add)
+        };
+        let best = strongest.iter().take(SHORTLIST).map(|(_, tower)| tower.cell).max_by_key(around);
+        if let Some(cell) =
+            best.filter(|&c| c != board.hero.cell && board.hero.rank(Talent::Banner) > 0)
+        {
+            self.orders.push_back(Command::MoveHero(cell));
+        }
+    }
+
+    /// Poison is wasted on a creep that is about to die.
+    fn aim_poison(&mut self, game: &GemTd, board: &Board, strongest: &[(u64, Tower)]) {
+        for (_, tower) in strongest.iter().take(SHORTLIST / 2) {
+            let priority =
+                board.tower_at(tower.cell).map(|index| board.turrets[index].priority.get());
+            if tower.weapon(game.rules()).effects.poison.is_some()
+                && priority == Some(Priority::First)
+            {
+                self.orders.push_back(Command::SetPriority {
+                    at: tower.cell,
+                    priority: Priority::Strongest,
+                });
+            }
+        }
+    }
+}

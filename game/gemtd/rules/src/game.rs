@@ -1,0 +1,169 @@
+//! Gem TD as the engine sees it.
+
+use gemlock_core::{Bot, BotLevel, Choice, Game, PartId, Seat, Setup, Standing, Step, World};
+
+use crate::bot::{Player, Style};
+use crate::map::Layout;
+use crate::ruleset::{CreepKind, Rules};
+use crate::state::{Arena, Board, Message, Part, RoundPhase};
+use crate::{Cache, Command, Event, Happening, TICK_RATE, percent_of, play, standings};
+
+/// Gem Tower Defense, set up for one match.
+pub struct GemTd {
+    rules: Rules,
+    layout: Layout,
+    mode: Mode,
+    players: usize,
+    seed: u64,
+}
+
+/// The ways to play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+pub enum Mode {
+    /// Two to eight players attack each other. The last one standing wins.
+    Versus,
+    /// One player, for a score, with no timer.
+    Solo,
+    /// Up to four players with their own boards and one score.
+    Party,
+}
+
+pub(crate) const ARENA: PartId = PartId(0);
+
+pub(crate) fn part_of(seat: Seat) -> PartId {
+    PartId(seat.0.saturating_add(1))
+}
+
+pub(crate) fn seat_of(part: PartId) -> Seat {
+    Seat(part.0.wrapping_sub(1))
+}
+
+/// What the players of a match share.
+pub fn arena(world: &World<GemTd>) -> &Arena {
+    let Part::Arena(arena) = &world.parts()[ARENA.index()] else { unreachable!("it comes first") };
+    arena
+}
+
+/// A seat's board.
+pub fn board(world: &World<GemTd>, seat: Seat) -> &Board {
+    let Part::Board(board) = &world.parts()[part_of(seat).index()] else {
+        unreachable!("only the first part is no board")
+    };
+    board
+}
+
+/// Every seat with its board.
+pub fn boards(world: &World<GemTd>) -> impl Iterator<Item = (Seat, &Board)> {
+    Seat::all(world.players()).map(|seat| (seat, board(world, seat)))
+}
+
+impl GemTd {
+    /// The match's numbers.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The empty board.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The way that the match is played.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// The health of an ordinary creep of a wave. Versus adds pressure, so that every match ends.
+    pub fn wave_health(&self, wave: u8) -> u32 {
+        let versus = &self.rules.versus;
+        let waves = (u32::from(wave) + 1).saturating_sub(versus.pressure_from_wave.get());
+        let pressure =
+            if self.mode == Mode::Versus { waves * versus.pressure_percent.get() } else { 0 };
+        percent_of(self.rules.wave(wave).health.get(), 100 + pressure)
+    }
+
+    /// The health of a kind of creep in a wave.
+    pub fn creep_health(&self, kind: &CreepKind, wave: u8) -> u32 {
+        percent_of(self.wave_health(wave), kind.health_percent.get()).max(1)
+    }
+
+    pub(crate) fn players(&self) -> usize {
+        self.players
+    }
+}
+
+impl Game for GemTd {
+    const NAME: &'static str = "gemtd";
+    const REVISION: u16 = 1;
+    const TICK_RATE: u32 = TICK_RATE;
+    const MODES: &'static [gemlock_core::Mode] = &[
+        gemlock_core::Mode { name: "versus", min_players: 2, max_players: 8 },
+        gemlock_core::Mode { name: "solo", min_players: 1, max_players: 1 },
+        gemlock_core::Mode { name: "party", min_players: 1, max_players: 4 },
+    ];
+    const RULESETS: &'static [(&'static str, &'static str)] = &[
+        ("standard", include_str!("../rulesets/standard.toml")),
+        ("classic", include_str!("../rulesets/classic.toml")),
+        ("blitz", include_str!("../rulesets/blitz.toml")),
+        ("shuffled", include_str!("../rulesets/shuffled.toml")),
+    ];
+    /// A board refunds at most seven hexes, and sends one message for its command, one with
+    /// plunder and one about its phase. The arena writes once to each board.
+    const MESSAGES_PER_STEP: usize = 10;
+
+    type Rules = Rules;
+    type Part = Part;
+    type Cache = Option<Cache>;
+    type Message = Message;
+    type Held = ();
+    type Command = Command;
+    type Event = Event;
+
+    fn new(setup: &Setup, rules: Rules) -> Result<Self, String> {
+        let mode = Mode::from_name(&setup.mode).ok_or("Gem TD has no such mode")?;
+        let layout = Layout::new(&rules.board, setup.seed);
+        Ok(Self { rules, layout, mode, players: setup.players.len(), seed: setup.seed })
+    }
+
+    fn start(&self) -> Vec<Part> {
+        play::start(self, self.seed)
+    }
+
+    fn cache(&self, part: &Part) -> Option<Cache> {
+        matches!(part, Part::Board(_)).then(|| Cache::new(self))
+    }
+
+    fn part_of(&self, seat: Seat) -> PartId {
+        part_of(seat)
+    }
+
+    fn step(&self, part: &mut Part, cache: &mut Option<Cache>, step: &mut Step<'_, Self>) {
+        match part {
+            Part::Arena(arena) => play::step_arena(self, arena, step),
+            Part::Board(board) => {
+                play::step_board(self, board, cache.as_mut().expect("a board has a cache"), step);
+            }
+        }
+    }
+
+    fn check(&self, part: &Part) -> Result<(), String> {
+        play::check(self, part)
+    }
+
+    fn refusal(event: &Event) -> Option<(Seat, &'static str)> {
+        let Happening::Refused(refusal) = event.what else { return None };
+        Some((event.seat, refusal.name()))
+    }
+
+    fn is_over(&self, first_part: &Part) -> bool {
+        matches!(first_part, Part::Arena(arena) if arena.round.phase == RoundPhase::Over)
+    }
+
+    fn standings(&self, parts: &[Part]) -> Vec<Standing> {
+        standings::rank(self, parts)
+    }
+
+    fn bot(&self, seat: Seat, level: BotLevel, seed: u64) -> Option<Box<dyn Bot<Self>>> {
+        Some(Box::new(Player::new(self, seat, Style::of(level), seed)))
+    }
+}

@@ -1,0 +1,16 @@
+//! Cells, walls and the ways through them.
+
+mod grid;
+mod layout;
+mod maze;
+mod pathfinder;
+mod route;
+
+pub use grid::{Cell, Grid};
+pub use layout::Layout;
+pub use maze::{BlockedLeg, Leg, Maze, MazeError};
+pub use pathfinder::{Distance, PathFinder};
+pub use route::Route;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,103 @@
+//! Keeps the boards in step, routes the sends, and ends the match.
+
+use gemlock_core::{Address, Choice, MAX_SEATS, Rng, Seat, Step};
+
+use crate::game::{part_of, seat_of};
+use crate::state::{Arena, Message, MessageKind, Round, RoundPhase};
+use crate::{GemTd, Mode};
+
+/// The generator stream that draws the rolls and the ring.
+const STREAM: u64 = 2;
+
+pub(crate) fn step_arena(game: &GemTd, arena: &mut Arena, step: &mut Step<'_, GemTd>) {
+    let mut has_news = false;
+    for (from, message) in step.mail() {
+        arena.hear(seat_of(from), &message);
+        has_news = true;
+    }
+    if !has_news || arena.round.phase == RoundPhase::Over {
+        return;
+    }
+    let round = &mut arena.round;
+    let living = round.living_seats().count();
+    let is_decided = game.mode() == Mode::Versus && living == 1;
+    // The last one standing still finishes the wave. Otherwise it would be a race to leak later,
+    // which a long maze or a rival's slow could win.
+    if living == 0 || is_decided && round.phase == RoundPhase::Build {
+        round.phase = RoundPhase::Over.into();
+    } else if round.living_seats().all(|seat| round.done[seat.index()].get()) {
+        round.done = Default::default();
+        if round.phase == RoundPhase::Build {
+            round.phase = RoundPhase::Wave.into();
+            step.send(Address::Everyone, Message::of(MessageKind::StartWave));
+        } else if is_decided || round.round >= game.rules().last_wave() {
+            round.phase = RoundPhase::Over.into();
+        } else {
+            let news = arena.next_round(game);
+            for seat in arena.round.living_seats() {
+                step.send(Address::Part(part_of(seat)), news[seat.index()]);
+            }
+        }
+    }
+}
+
+impl Arena {
+    /// The arena before its first round.
+    pub(super) fn new(game: &GemTd, seed: u64) -> Self {
+        let round = Round {
+            living: std::array::from_fn(|seat| (seat < game.players()).into()),
+            ring: std::array::from_fn(|seat| Seat(seat as u8)),
+            ..Round::default()
+        };
+        Self { round, sends: Default::default(), entropy: 0, rng: Rng::new(seed, STREAM) }
+    }
+
+    fn hear(&mut self, seat: Seat, message: &Message) {
+        if !self.round.is_living(seat) {
+            return;
+        }
+        match message.kind.get() {
+            MessageKind::Ready | MessageKind::Cleared => {
+                self.round.done[seat.index()] = true.into();
+                // A sum does not depend on who sits where.
+                self.entropy = self.entropy.wrapping_add(message.entropy);
+            }
+            MessageKind::Fell => {
+                self.round.living[seat.index()] = false.into();
+                self.sends[seat.index()] = Default::default();
+            }
+            MessageKind::Send => {
+                let waiting = &mut self.sends[seat.index()][message.send.get().index()];
+                *waiting = waiting.saturating_add(1);
+            }
+            _ => {}
+        }
+    }
+
+    /// Moves on to the next round, and returns what each seat must be told of it.
+    pub(super) fn next_round(&mut self, game: &GemTd) -> [Message; MAX_SEATS] {
+        let versus = &game.rules().versus;
+        self.rng.stir(std::mem::take(&mut self.entropy));
+        let before = self.round;
+        let living = before.living_seats().map(|seat| 1 << seat.0).sum();
+        let entropy = self.rng.next_u64();
+        let mut news =
+            [Message { living, entropy, ..Message::of(MessageKind::NewRound) }; MAX_SEATS];
+
+        // Sends go by the ring that their buyer was shown, so it is shuffled only afterwards.
+        for sender in before.living_seats() {
+            let message = &mut news[before.target_of(sender).index()];
+            message.attacker = sender;
+            message.sends = std::mem::take(&mut self.sends[sender.index()]);
+        }
+        if u32::from(before.round).is_multiple_of(versus.ring_waves.get()) {
+            self.rng.shuffle(&mut self.round.ring[..game.players()]);
+        }
+        for seat in before.living_seats() {
+            news[seat.index()].target = self.round.target_of(seat);
+        }
+        self.round.round += 1;
+        self.round.phase = RoundPhase::Build.into();
+        news
+    }
+}

@@ -1,0 +1,216 @@
+//! What towers do: choose targets, shoot, and use their active abilities.
+
+use gemlock_core::{Frame, Fx};
+
+use super::damage::Blow;
+use super::{Obeyed, Turn, require};
+use crate::map::Cell;
+use crate::ruleset::{Active, Rules, frames};
+use crate::state::{Board, Phase, Projectile};
+use crate::stats::{SUBFRAMES, faster};
+use crate::{ActiveKind, Gold, Happening, Hex, Priority, Refusal, percent_of};
+
+/// However it is jammed, a tower keeps this share of its attack speed.
+const SLOWEST_ATTACK_PERCENT: u32 = 10;
+
+impl Board {
+    /// The active ability of `towers[at]`, if nothing but gold stands in the way of using it now.
+    pub fn ready_active<'a>(
+        &self,
+        rules: &'a Rules,
+        at: usize,
+        now: Frame,
+    ) -> Result<&'a Active, Refusal> {
+        let active = &self.towers[at].special(rules).ok_or(Refusal::NoActive)?.active;
+        require(self.phase() == Phase::Wave, Refusal::NotWavePhase)?;
+        require(!self.towers[at].disabled.get(), Refusal::Disabled)?;
+        let last = self.turrets[at].activated_at;
+        require(last == Frame(0) || now - last >= frames(active.cooldown_s), Refusal::CoolingDown)?;
+        Ok(active)
+    }
+}
+
+impl Turn<'_, '_> {
+    /// Lets each tower attack that is ready and may have a creep in range, oldest first.
+    pub(super) fn fire(&mut self) {
+        let now = self.now.0.saturating_mul(SUBFRAMES);
+        for word in 0..self.cache.alerted.len() {
+            let mut bits = self.cache.alerted[word];
+            while bits != 0 {
+                let tower = word * 64 + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                let ready_at = self.board.turrets[tower].ready_at;
+                if ready_at <= now && self.attack(tower) {
+                    // A tower that attacks without a break carries the part of a frame over.
+                    let from = if now - ready_at < SUBFRAMES { ready_at } else { now };
+                    self.board.turrets[tower].ready_at = from.saturating_add(self.cooldown(tower));
+                }
+            }
+        }
+    }
+
+    fn cooldown(&self, tower: usize) -> u32 {
+        let mut percent = 100_u32.saturating_sub(self.hex(Hex::Jam)).max(SLOWEST_ATTACK_PERCENT);
+        let activated_at = self.board.turrets[tower].activated_at;
+        if activated_at != Frame(0)
+            && let Some(special) = self.board.towers[tower].special(self.rules)
+            && special.active.kind == ActiveKind::Frenzy
+            && self.now - activated_at < frames(special.active.seconds)
+        {
+            percent = percent_of(percent, 100 + special.active.percent.get());
+        }
+        faster(self.cache.stats()[tower].cooldown, percent)
+    }
+
+    /// Shoots at the best targets in range. Returns whether there were any.
+    fn attack(&mut self, tower: usize) -> bool {
+        let mut targets = std::mem::take(&mut self.cache.targets);
+        self.rank_targets(tower, &mut targets);
+        targets.iter().for_each(|&key| self.shoot(tower, usize::from(key as u16)));
+        let has_attacked = !targets.is_empty();
+        self.cache.targets = targets;
+        has_attacked
+    }
+
+    fn rank_targets(&self, tower: usize, targets: &mut Vec<u64>) {
+        let (stats, centre) = (&self.cache.stats()[tower], self.board.towers[tower].cell.centre());
+        let priority = self.board.turrets[tower].priority.get();
+        targets.clear();
+        for (index, (creep, &position)) in
+            self.board.creeps.iter().zip(&self.cache.positions).enumerate()
+        {
+            if !centre.is_within(stats.range, position) || creep.health == 0 {
+                continue;
+            }
+            let flying = self.rules.creeps[creep.kind].flying;
+            if !stats.hits.includes(flying) {
+                continue;
+            }
+            let rank = match priority {
+                Priority::First => {
+                    let to_exit = self.cache.route(flying).length() - creep.progress;
+                    to_exit.to_bits().unsigned_abs().into()
+                }
+                Priority::Weakest => creep.health.into(),
+                Priority::Strongest => (!creep.health).into(),
+                Priority::Nearest => (position - centre).length_squared_bits(),
+            };
+            targets.push(rank << 16 | index as u64);
+        }
+        let wanted = stats.targets as usize;
+        if targets.len() > wanted {
+            targets.select_nth_unstable(wanted - 1);
+            targets.truncate(wanted);
+        }
+        targets.sort_unstable();
+    }
+
+    /// With no room for another projectile, the hit lands at once: none is ever lost.
+    fn shoot(&mut self, tower: usize, target: usize) {
+        let (stats, creep) = (&self.cache.stats()[tower], &self.board.creeps[target]);
+        let mut flight = 0;
+        if stats.projectile_speed > Fx::ZERO {
+            let distance =
+                (self.cache.positions[target] - self.board.towers[tower].cell.centre()).length();
+            flight = (distance.to_bits() / stats.projectile_speed.to_bits())
+                .clamp(1, u16::MAX.into()) as u16;
+        }
+        let shot = Projectile {
+            lands_at: self.now + flight.into(),
+            aim: creep.progress,
+            flight,
+            tower: tower as u16,
+            target: creep.id,
+            airborne: self.rules.creeps[creep.kind].flying.into(),
+            critical: (stats.critical.0 > 0 && self.board.rng.chance(stats.critical.0)).into(),
+        };
+        if flight == 0 || self.board.projectiles.try_push(shot).is_err() {
+            self.land(&shot);
+        }
+    }
+
+    pub(super) fn land_projectiles(&mut self) {
+        let now = self.now;
+        for index in 0..self.board.projectiles.len() {
+            let shot = self.board.projectiles[index];
+            if shot.lands_at <= now {
+                self.land(&shot);
+            }
+        }
+        self.board.projectiles.retain(|shot| shot.lands_at > now);
+    }
+
+    /// Splash reaches creeps on its target's level: the ground or the air.
+    fn land(&mut self, shot: &Projectile) {
+        let tower = usize::from(shot.tower);
+        // Only a broken image can hold a shot from a tower that is not there.
+        let Some(stats) = self.cache.stats().get(tower) else { return };
+        let percent = if shot.critical.get() { stats.critical.1 } else { 100 };
+        let (splash_percent, radius) = stats.splash;
+        let target = self.board.creeps.binary_search_by_key(&shot.target, |creep| creep.id).ok();
+        if let Some(target) = target {
+            self.strike(tower, target, percent, shot.critical.get());
+        }
+        if splash_percent == 0 {
+            return;
+        }
+        let route = self.cache.route(shot.airborne.get());
+        let centre = target.map_or_else(|| route.position(shot.aim), |t| self.cache.positions[t]);
+        for other in (0..self.board.creeps.len()).filter(|&other| Some(other) != target) {
+            if centre.is_within(radius, self.cache.positions[other])
+                && self.rules.creeps[self.board.creeps[other].kind].flying == shot.airborne.get()
+            {
+                self.strike(tower, other, percent_of(percent, splash_percent), false);
+            }
+        }
+    }
+
+    /// One hit at so many percent of a tower's damage, and then its effects.
+    fn strike(&mut self, tower: usize, creep: usize, percent: u32, critical: bool) {
+        let stats = &self.cache.stats()[tower];
+        let mut damage = percent_of(stats.damage, percent);
+        if stats.bonus.1 > 0 && self.is_prey(creep, stats.bonus.0) {
+            damage = percent_of(damage, stats.bonus.1.saturating_add(100));
+        }
+        let blow = Blow { damage, damage_type: stats.damage_type, tower: Some(tower), critical };
+        self.hit(creep, blow);
+        self.afflict(creep, tower);
+    }
+
+    pub(super) fn activate(&mut self, cell: Cell) -> Obeyed {
+        let at = self.board.find_tower(cell)?;
+        let active = self.board.ready_active(self.rules, at, self.now)?;
+        self.pay(Gold(active.gold.get()))?;
+        self.board.turrets[at].activated_at = self.now;
+        self.report(Happening::Activated { at: cell });
+
+        self.cache.refresh(self.game, self.board);
+        let stats = self.cache.stats()[at];
+        self.strike_area(cell, stats.range, |turn, creep| {
+            let flying = turn.rules.creeps[turn.board.creeps[creep].kind].flying;
+            match active.kind {
+                _ if !stats.hits.includes(flying) => {}
+                ActiveKind::Blast => turn.strike(at, creep, active.percent.get(), false),
+                ActiveKind::Freeze => turn.stun(creep, frames(active.seconds)),
+                ActiveKind::Frenzy => {}
+            }
+        });
+        Ok(())
+    }
+
+    /// Does something to every creep near a cell, on a command and so outside the fight's order.
+    pub(super) fn strike_area(
+        &mut self,
+        cell: Cell,
+        radius: Fx,
+        mut act: impl FnMut(&mut Self, usize),
+    ) {
+        self.relocate();
+        for creep in 0..self.board.creeps.len() {
+            if cell.centre().is_within(radius, self.cache.positions[creep]) {
+                act(self, creep);
+            }
+        }
+        self.bury();
+    }
+}

@@ -1,0 +1,222 @@
+//! What creeps do: come, summon, walk, steal, wear towers down, and leak.
+
+use gemlock_core::Choice;
+
+use super::Turn;
+use crate::ruleset::{CreepKind, Rules, frames};
+use crate::state::{Board, Creep, Message, MessageKind, Spawner};
+use crate::{Gold, Happening, Hex, SendKind, percent_of};
+
+/// So many creeps of one kind in a line at the entrance.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Group {
+    pub(super) kind: u8,
+    pub(super) count: u32,
+    sent: u8,
+}
+
+type Line = [Group; SendKind::COUNT];
+
+impl Board {
+    pub(super) fn own_groups(&self, rules: &Rules) -> Line {
+        let kind = rules.creep_named(&rules.wave(self.player.round).creep);
+        let mut line = Line::default();
+        line[0] = Group { kind, count: rules.creeps[kind].count.get(), sent: 0 };
+        line
+    }
+
+    pub(super) fn sent_groups(&self, rules: &Rules) -> Line {
+        std::array::from_fn(|send| match u32::from(self.versus.incoming[send]) {
+            0 => Group::default(),
+            sends => {
+                let kind = rules.creep_named(&rules.versus.sends[SendKind::ALL[send]].creep);
+                Group { kind, count: sends * rules.creeps[kind].count.get(), sent: send as u8 + 1 }
+            }
+        })
+    }
+
+    /// How many of this round's creeps have yet to come.
+    pub fn waiting_creeps(&self, rules: &Rules) -> u32 {
+        let waiting = |line: Line, spawner: Spawner| {
+            line.iter().map(|group| group.count).sum::<u32>().saturating_sub(spawner.spawned)
+        };
+        waiting(self.own_groups(rules), self.wave.own)
+            + waiting(self.sent_groups(rules), self.wave.sent)
+    }
+}
+
+/// The group of the creep at a place in the line.
+fn group_at(line: &Line, place: u32) -> Option<Group> {
+    let mut end = 0;
+    line.iter().copied().find(|group| {
+        end += group.count;
+        place < end
+    })
+}
+
+impl Turn<'_, '_> {
+    /// The wave's own creeps and the sent ones come side by side. While the pool is full, they wait.
+    pub(super) fn spawn(&mut self) {
+        self.board.wave.own = self.release(self.board.wave.own, Board::own_groups);
+        self.board.wave.sent = self.release(self.board.wave.sent, Board::sent_groups);
+    }
+
+    fn release(&mut self, mut spawner: Spawner, line: fn(&Board, &Rules) -> Line) -> Spawner {
+        while self.now >= spawner.next_at {
+            let Some(group) = group_at(&line(self.board, self.rules), spawner.spawned) else {
+                // Nobody is left, so the line need never be looked at again.
+                return Spawner { next_at: gemlock_core::Frame(u32::MAX), ..spawner };
+            };
+            if !self.admit(Creep { kind: group.kind, sent: group.sent, ..Creep::default() }) {
+                break;
+            }
+            let next_at = self.now + frames(self.rules.creeps[group.kind].gap_s);
+            spawner = Spawner { next_at, spawned: spawner.spawned + 1 };
+        }
+        spawner
+    }
+
+    /// Gives a creep its id, its health and its timers, if the pool has room for it.
+    fn admit(&mut self, creep: Creep) -> bool {
+        let kind = &self.rules.creeps[creep.kind];
+        let health = self.game.creep_health(kind, self.board.player.round);
+        let summons_at = self.now + kind.summon.as_ref().map_or(0, |summon| frames(summon.every_s));
+        let id = self.board.wave.creeps;
+        let creep = Creep { id, health, max_health: health, summons_at, ..creep };
+        let is_admitted = self.board.creeps.try_push(creep).is_ok();
+        self.board.wave.creeps = self.board.wave.creeps.saturating_add(is_admitted.into());
+        is_admitted
+    }
+
+    /// A summoner calls a group of minions to where it stands. While the pool is full, it keeps
+    /// trying for the rest of them.
+    pub(super) fn summon(&mut self) {
+        for index in 0..self.board.creeps.len() {
+            let Creep { kind, sent, progress, legs, summons_at, .. } = self.board.creeps[index];
+            let Some(summon) = &self.rules.creeps[kind].summon else { continue };
+            if self.now < summons_at {
+                continue;
+            }
+            let kind = self.rules.creep_named(&summon.creep);
+            let group = self.rules.creeps[kind].count.get();
+            while u32::from(self.board.creeps[index].minions) < group * summon.times.get()
+                && self.admit(Creep { kind, sent, progress, legs, ..Creep::default() })
+            {
+                let summoner = &mut self.board.creeps[index];
+                summoner.minions += 1;
+                if u32::from(summoner.minions).is_multiple_of(group) {
+                    summoner.summons_at = self.now + frames(summon.every_s);
+                    break;
+                }
+            }
+        }
+    }
+
+    pub(super) fn walk(&mut self) {
+        let (wave, now) = (self.wave(), self.now);
+        let is_enraged = now >= self.board.wave.enrages_at;
+        let hexed_percent = percent_of(100 + self.hex(Hex::Haste), self.time_percent());
+        let slowest = self.rules.combat.slowest_percent.get();
+        let mut plunder = Gold(0);
+        for index in 0..self.board.creeps.len() {
+            let creep = &mut self.board.creeps[index];
+            let kind = &self.rules.creeps[creep.kind];
+            let percent = if is_enraged {
+                100 + self.rules.waves.enraged_speed_percent.get()
+            } else if now < creep.stunned_until {
+                continue;
+            } else {
+                100_u32.saturating_sub(creep.slow(now)).max(slowest)
+            };
+            creep.progress += kind.pace(wave).percent(percent_of(percent, hexed_percent));
+            let leg_ends = self.cache.route(kind.flying).leg_ends();
+            if leg_ends.get(usize::from(creep.legs)).is_none_or(|&end| creep.progress >= end) {
+                creep.legs = creep.legs.saturating_add(1);
+                if usize::from(creep.legs) < leg_ends.len() {
+                    self.steal(index, kind);
+                } else {
+                    plunder.earn(self.leak(index, kind, is_enraged));
+                }
+            }
+        }
+        if plunder > Gold(0) {
+            let message = Message { amount: plunder.0, ..Message::of(MessageKind::Plunder) };
+            self.tell(self.board.versus.attacker, message);
+        }
+    }
+
+    /// A thief takes gold at each checkpoint.
+    fn steal(&mut self, creep: usize, kind: &CreepKind) {
+        let Some(theft) = &kind.theft else { return };
+        let wanted = Gold(percent_of(self.wave().bounty.get(), theft.bounty_percent.get()));
+        let gold = self.board.player.gold.take(wanted);
+        self.board.creeps[creep].loot.earn(gold);
+        if gold > Gold(0) {
+            self.report(Happening::Robbed { gold });
+        }
+    }
+
+    /// Takes the lives, and returns what the creep's sender is owed.
+    fn leak(&mut self, creep: usize, kind: &CreepKind, is_enraged: bool) -> Gold {
+        let rage = if is_enraged { self.rules.waves.enraged_leak_damage.get() } else { 0 };
+        let lives = (kind.leak_damage.get() + rage).min(self.board.player.lives);
+        let Board { player, wave, totals, creeps, .. } = &mut *self.board;
+        player.lives -= lives;
+        wave.leaks = wave.leaks.saturating_add(1);
+        totals.leaks = totals.leaks.saturating_add(1);
+        creeps[creep].health = 0;
+        let Creep { sent, mut loot, .. } = creeps[creep];
+        self.report(Happening::Leaked { lives });
+
+        let Some(&send) = SendKind::ALL.get(usize::from(sent).wrapping_sub(1)) else {
+            return Gold(0);
+        };
+        let percent = self.rules.versus.sends[send].leak_bounty_percent.get();
+        loot.earn(Gold(percent_of(self.wave().bounty.get(), percent)));
+        loot
+    }
+
+    /// A siege creep wears down the nearest tower that still works.
+    pub(super) fn besiege(&mut self) {
+        for index in 0..self.board.creeps.len() {
+            let creep = &self.board.creeps[index];
+            let Some(siege) = &self.rules.creeps[creep.kind].siege else { continue };
+            if creep.health == 0 || self.now < creep.besieges_at.max(creep.stunned_until) {
+                continue;
+            }
+            self.board.creeps[index].besieges_at = self.now + frames(siege.every_s);
+            let (position, radius) = (self.cache.positions[index], siege.radius_cells.fx());
+            let Board { towers, turrets, .. } = &mut *self.board;
+            let nearest = (towers.iter_mut().zip(turrets.iter_mut()))
+                .filter(|(tower, _)| !tower.disabled.get())
+                .filter(|(tower, _)| position.is_within(radius, tower.cell.centre()))
+                .min_by_key(|(tower, _)| (tower.cell.centre() - position).length_squared_bits());
+            let Some((tower, turret)) = nearest else { continue };
+            turret.wear = turret.wear.saturating_add(siege.wear.get() as u8);
+            if u32::from(turret.wear) >= self.rules.combat.tower_durability.get() {
+                tower.disabled = true.into();
+                let at = tower.cell;
+                self.report(Happening::Disabled { at });
+                self.relocate();
+            }
+        }
+    }
+
+    /// Brings the cache up to date with the towers and the creeps.
+    pub(super) fn relocate(&mut self) {
+        self.cache.refresh(self.game, self.board);
+        self.cache.locate(self.rules, &self.board.creeps);
+    }
+
+    /// Removes the creeps that died or leaked. Shots at them fly on to where they were.
+    pub(super) fn bury(&mut self) {
+        let Board { creeps, projectiles, .. } = &mut *self.board;
+        creeps.retain(|creep| {
+            if creep.health == 0 {
+                let shots = projectiles.iter_mut().filter(|shot| shot.target == creep.id);
+                shots.for_each(|shot| shot.aim = creep.progress);
+            }
+            creep.health > 0
+        });
+    }
+}

@@ -1,0 +1,235 @@
+//! A board's way through a round: lumber, the timer, the countdown, and the end of the wave.
+
+use gemlock_core::{Frame, Fx, Pool, Rng, Seat};
+
+use super::{Obeyed, Turn, require};
+use crate::ruleset::{CreepKind, Keep, frames};
+use crate::state::{
+    Arena, Board, Draft, Hero, Message, MessageKind, Part, Phase, Player, Spawner, Versus,
+    WaveClock,
+};
+use crate::{Essence, GemTd, Gold, Happening, Mode, Refusal, percent_of};
+
+/// The generator stream of every board's fights.
+const STREAM: u64 = 3;
+
+/// The state at frame 0: the build phase of round 1.
+pub(crate) fn start(game: &GemTd, seed: u64) -> Vec<Part> {
+    let mut arena = Arena::new(game, seed);
+    let news = arena.next_round(game);
+    let board = |seat: Seat| {
+        let mut board = Board::new(game, seed);
+        board.begin_round(game, &news[seat.index()], Frame(0));
+        Part::Board(board)
+    };
+    [Part::Arena(arena)].into_iter().chain(Seat::all(game.players()).map(board)).collect()
+}
+
+impl Board {
+    fn new(game: &GemTd, seed: u64) -> Self {
+        let (round, combat) = (&game.rules().round, &game.rules().combat);
+        let (lives, gold) = (round.lives.get(), Gold(round.starting_gold.get()));
+        Self {
+            player: Player { lives, gold, ..Player::default() },
+            draft: Draft { bank: frames(round.time_bank_s), ..Draft::default() },
+            wave: WaveClock::default(),
+            hero: Hero { level: 1, cell: game.layout().centre_first()[0], ..Hero::default() },
+            versus: Versus::default(),
+            totals: Default::default(),
+            rng: Rng::new(seed, STREAM),
+            towers: Pool::new(game.rules().max_towers()),
+            turrets: Pool::new(game.rules().max_towers()),
+            stones: Pool::new(game.rules().max_towers()),
+            creeps: Pool::new(combat.max_creeps.get() as usize),
+            projectiles: Pool::new(combat.max_projectiles.get() as usize),
+        }
+    }
+
+    fn begin_round(&mut self, game: &GemTd, news: &Message, now: Frame) {
+        let rules = game.rules();
+        self.player.round = (self.player.round + 1).min(rules.last_wave());
+        self.player.phase = Phase::Build.into();
+        self.player.lumber = rules.lumber(self.player.round);
+        self.wave = WaveClock::default();
+        self.draft.rolls = news.entropy;
+        if game.mode() != Mode::Solo {
+            let is_first = self.player.round == 1;
+            let time = if is_first { rules.round.first_build_s } else { rules.round.build_s };
+            self.draft.deadline = now + frames(time) + self.draft.bank;
+        }
+        if game.mode() == Mode::Versus {
+            let Message { attacker, target, living, sends: incoming, .. } = *news;
+            let sent = Default::default();
+            self.versus = Versus { attacker, target, living, incoming, sent, ..self.versus };
+            self.player.essence.earn(self.essence_income(rules));
+            self.earn(self.versus.income);
+        }
+    }
+}
+
+impl Turn<'_, '_> {
+    pub(super) fn begin_next_round(&mut self, news: &Message) {
+        self.board.begin_round(self.game, news, self.now);
+    }
+
+    pub(super) fn declare_ready(&mut self) -> Obeyed {
+        self.board.check_before_wave()?;
+        require(self.board.phase() == Phase::Build, Refusal::AlreadyReady)?;
+        // With no cell left to build on, the lumber must not hold the match up.
+        let has_to_build = self.board.player.lumber > 0 && self.default_site().is_some();
+        require(!has_to_build, Refusal::GemsToPlace)?;
+        let must_keep = self.board.player.lumber == 0 && self.has_to_keep();
+        require(!must_keep, Refusal::MustKeep)?;
+        self.finish_building();
+        Ok(())
+    }
+
+    /// Finishes the build phase of a player who is out of time or gone.
+    pub(super) fn run_timer(&mut self) {
+        let deadline = self.board.draft.deadline;
+        let is_late = deadline != Frame(0) && self.now >= deadline;
+        if self.board.phase() == Phase::Build && (is_late || !self.step.is_present(self.seat)) {
+            while self.board.player.lumber > 0
+                && let Some(cell) = self.default_site()
+                && self.build(cell).is_ok()
+            {}
+            self.finish_building();
+        }
+    }
+
+    fn has_to_keep(&self) -> bool {
+        self.rules.combine.keep == Keep::One && self.board.fresh_gems().next().is_some()
+    }
+
+    fn finish_building(&mut self) {
+        if self.has_to_keep() {
+            self.keep_best();
+        }
+        let Board { player, draft, .. } = &mut *self.board;
+        player.lumber = 0;
+        player.phase = Phase::Ready.into();
+        draft.bank = draft.bank.min(draft.deadline - self.now);
+        self.tell_arena(Message::of(MessageKind::Ready));
+    }
+
+    pub(super) fn begin_countdown(&mut self) {
+        self.board.wave.starts_at = self.now + frames(self.rules.round.countdown_s);
+    }
+
+    pub(super) fn count_down(&mut self) {
+        let starts_at = self.board.wave.starts_at;
+        if self.board.phase() == Phase::Ready && starts_at != Frame(0) && self.now >= starts_at {
+            self.start_wave();
+        }
+    }
+
+    fn start_wave(&mut self) {
+        self.board.player.phase = Phase::Wave.into();
+        self.board.towers.iter_mut().for_each(|tower| tower.fresh = false.into());
+        self.cache.refresh(self.game, self.board);
+
+        // Both times grow with this board's route, so a longer maze is never punished.
+        let (mut walking, mut spawning) = (0, 0);
+        for line in [self.board.own_groups(self.rules), self.board.sent_groups(self.rules)] {
+            let kinds = line.map(|group| (&self.rules.creeps[group.kind], group.count));
+            let kinds = kinds.iter().filter(|(_, count)| *count > 0);
+            walking = kinds.clone().map(|(kind, _)| self.walk_frames(kind)).fold(walking, u32::max);
+            spawning = spawning.max(kinds.map(|(kind, count)| frames(kind.gap_s) * count).sum());
+        }
+        let waves = &self.rules.waves;
+        let after = |percent| self.now + spawning + percent_of(walking, percent);
+        let line = Spawner { next_at: self.now, spawned: 0 };
+        self.board.wave = WaveClock {
+            starts_at: self.now,
+            par_at: after(waves.par_percent.get()),
+            enrages_at: after(waves.clock_percent.get()) + frames(waves.grace_s),
+            own: line,
+            sent: line,
+            ..WaveClock::default()
+        };
+        self.report(Happening::WaveStarted { wave: self.board.player.round });
+    }
+
+    fn walk_frames(&self, kind: &CreepKind) -> u32 {
+        let bits = |value: Fx| value.to_bits().unsigned_abs();
+        bits(self.cache.route(kind.flying).length()) / bits(kind.pace(self.wave()))
+    }
+
+    pub(super) fn end_wave(&mut self) {
+        if self.board.player.lives == 0 {
+            self.fall();
+        } else if self.board.creeps.is_empty() && self.board.waiting_creeps(self.rules) == 0 {
+            self.clear_wave();
+        } else if self.now == self.board.wave.enrages_at {
+            self.report(Happening::Enraged);
+        }
+    }
+
+    fn clear_wave(&mut self) {
+        let (wave, score) = (self.board.wave, &self.rules.score);
+        let speed_percent = self.speed_percent();
+        let perfect = wave.leaks == 0;
+        let mut percent = 100 + percent_of(score.fast_percent.get(), speed_percent);
+        if u32::from(wave.leaks) <= score.few_leaks.get() {
+            percent += score.few_leaks_percent.get();
+        }
+        if perfect {
+            percent += score.perfect_percent.get();
+            self.board
+                .earn(Gold(self.wave().bounty.get() * self.rules.waves.perfect_bounties.get()));
+        }
+        self.score_wave(u32::from(self.board.player.round) * score.per_wave.get(), percent);
+
+        let Board { player, totals, versus, towers, turrets, projectiles, .. } = &mut *self.board;
+        if self.game.mode() == Mode::Versus {
+            let most = self.rules.versus.fast_clear_essence.get();
+            player.essence.earn(Essence(percent_of(most, speed_percent)));
+        }
+        totals.waves = totals.waves.saturating_add(1);
+        totals.perfect_waves = totals.perfect_waves.saturating_add(perfect.into());
+        player.phase = Phase::Cleared.into();
+        (versus.hexed_until, versus.hexed_frames) = Default::default();
+        towers.iter_mut().for_each(|tower| tower.disabled = false.into());
+        turrets.iter_mut().for_each(|turret| turret.wear = 0);
+        projectiles.clear();
+
+        let frames = self.now - wave.starts_at;
+        let entropy =
+            totals.damage.rotate_left(24) ^ totals.score.rotate_left(12) ^ u64::from(frames);
+        self.tell_arena(Message { entropy, ..Message::of(MessageKind::Cleared) });
+        self.report(Happening::Cleared { frames, perfect });
+    }
+
+    /// How fast a clear at this frame is: 100 up to par, falling evenly to 0 when the clock ends.
+    fn speed_percent(&self) -> u32 {
+        let WaveClock { par_at, enrages_at, .. } = self.board.wave;
+        let (left, span) = (u64::from(enrages_at - self.now), u64::from(enrages_at - par_at));
+        (100 * left / span.max(1)).min(100) as u32
+    }
+
+    fn score_wave(&mut self, for_surviving: u32, percent: u32) {
+        let (wave, score) = (self.board.wave, &self.rules.score);
+        let points = u64::from(for_surviving)
+            + u64::from(wave.kills) * u64::from(score.per_kill.get())
+            + u64::from(wave.gold.0) * u64::from(score.per_gold.get());
+        let total = &mut self.board.totals.score;
+        *total = total.saturating_add(points * u64::from(percent) / 100);
+    }
+
+    pub(super) fn surrender(&mut self) -> Obeyed {
+        self.board.player.surrendered = true.into();
+        self.fall();
+        Ok(())
+    }
+
+    fn fall(&mut self) {
+        if self.board.phase() == Phase::Wave {
+            self.score_wave(0, 100);
+        }
+        self.board.player.lives = 0;
+        self.board.player.phase = Phase::Fallen.into();
+        self.board.projectiles.clear();
+        self.tell_arena(Message::of(MessageKind::Fell));
+        self.report(Happening::Fell);
+    }
+}

@@ -1,0 +1,59 @@
+//! Spending gold on towers, and choosing their targets.
+
+use gemlock_core::Choice;
+
+use super::{Obeyed, Turn, require};
+use crate::map::Cell;
+use crate::ruleset::Rules;
+use crate::state::{Hero, Tower};
+use crate::{Gold, Happening, Priority, Refusal, Stats, Talent, Track, percent_of};
+
+/// No haggling makes an upgrade cheaper than this share of its price.
+const LEAST_PRICE_PERCENT: u32 = 10;
+
+impl Tower {
+    /// What the next level of a track costs.
+    pub fn upgrade_price(&self, rules: &Rules, hero: &Hero, track: Track) -> Result<Gold, Refusal> {
+        let price = match rules.upgrades.levels(track) {
+            Some(levels) => {
+                levels.gold.get(usize::from(self.levels[track.index()])).map(|g| g.get())
+            }
+            None if track == Track::Quality => {
+                let price = rules.quality.upgrade_gold.get(self.quality.get().index());
+                price.map(|price| percent_of(price.get(), self.power_percent.into()))
+            }
+            None => (!self.ability.get()).then_some(rules.upgrades.ability_gold.get()),
+        };
+        let price = price.ok_or(Refusal::MaxLevel)?;
+        require(self.gains_from(rules, hero, track), Refusal::NoEffect)?;
+        let percent = 100_u32.saturating_sub(hero.gain(rules, Talent::Haggler));
+        Ok(Gold(percent_of(price, percent.max(LEAST_PRICE_PERCENT))))
+    }
+
+    /// Whether any number of levels would change it. One alone may be lost to rounding.
+    fn gains_from(&self, rules: &Rules, hero: &Hero, track: Track) -> bool {
+        let mut upgraded = self.upgraded(track);
+        if let Some(level) = upgraded.levels.get_mut(track.index()) {
+            *level = u8::MAX;
+        }
+        Stats::of(rules, &upgraded, hero) != Stats::of(rules, self, hero)
+    }
+}
+
+impl Turn<'_, '_> {
+    pub(super) fn upgrade(&mut self, cell: Cell, track: Track) -> Obeyed {
+        self.board.check_workshop_open()?;
+        let at = self.board.find_tower(cell)?;
+        let tower = self.board.towers[at];
+        self.pay(tower.upgrade_price(self.rules, &self.board.hero, track)?)?;
+        self.board.towers[at] = tower.upgraded(track);
+        self.report(Happening::Upgraded { at: cell, track });
+        Ok(())
+    }
+
+    pub(super) fn set_priority(&mut self, cell: Cell, priority: Priority) -> Obeyed {
+        let at = self.board.find_tower(cell)?;
+        self.board.turrets[at].priority = priority.into();
+        Ok(())
+    }
+}

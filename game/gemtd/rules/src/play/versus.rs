@@ -1,0 +1,140 @@
+//! Essence, sends and hexes.
+
+use gemlock_core::{Address, Choice, Frame, Seat};
+
+use super::{Obeyed, Turn, require};
+use crate::game::part_of;
+use crate::ruleset::{Rules, frames};
+use crate::state::{Board, Message, MessageKind, Phase};
+use crate::{Essence, GemTd, Gold, Happening, Hex, Mode, Refusal, SendKind};
+
+impl Board {
+    /// The essence that each round begins with.
+    pub fn essence_income(&self, rules: &Rules) -> Essence {
+        let bought = u32::from(self.versus.investments) * rules.versus.investment_essence.get();
+        Essence(rules.versus.essence_per_round.get() + bought)
+    }
+
+    /// What the next investment costs.
+    pub fn investment_price(&self, game: &GemTd) -> Result<Gold, Refusal> {
+        require(game.mode() == Mode::Versus, Refusal::NotVersus)?;
+        let prices = &game.rules().versus.investment_gold;
+        let price = prices.get(usize::from(self.versus.investments)).ok_or(Refusal::MaxLevel)?;
+        Ok(Gold(price.get()))
+    }
+
+    /// Whether a send can be bought now, and at what price.
+    pub fn send_price(&self, game: &GemTd, send: SendKind) -> Result<Essence, Refusal> {
+        let rules = &game.rules().versus.sends[send];
+        require(game.mode() == Mode::Versus, Refusal::NotVersus)?;
+        require(u32::from(self.player.round) >= rules.from_wave.get(), Refusal::NotUnlocked)?;
+        require(self.player.round < game.rules().last_wave(), Refusal::NoNextWave)?;
+        // So every send reaches the arena before the news that lets the next round begin.
+        require(self.phase() != Phase::Cleared, Refusal::SendsClosed)?;
+        require(
+            u32::from(self.versus.sent[send.index()]) < rules.per_wave.get(),
+            Refusal::SendLimit,
+        )?;
+        self.afford(Essence(rules.essence.get()))
+    }
+
+    /// Whether a hex can be cast now, and at what price.
+    pub fn hex_price(&self, game: &GemTd, hex: Hex, now: Frame) -> Result<Essence, Refusal> {
+        let rules = &game.rules().versus.hexes[hex];
+        require(game.mode() == Mode::Versus, Refusal::NotVersus)?;
+        require(u32::from(self.player.round) >= rules.from_wave.get(), Refusal::NotUnlocked)?;
+        require(matches!(self.phase(), Phase::Wave | Phase::Cleared), Refusal::NotWavePhase)?;
+        require(now >= self.versus.hex_ready_at[hex.index()], Refusal::CoolingDown)?;
+        self.afford(Essence(rules.essence.get()))
+    }
+
+    /// For how many more frames a hex can be laid on this board's wave.
+    pub fn hex_room(&self, rules: &Rules, hex: Hex) -> u32 {
+        let cap =
+            if self.phase() == Phase::Wave { frames(rules.versus.hexes[hex].cap_s) } else { 0 };
+        cap.saturating_sub(self.versus.hexed_frames[hex.index()])
+    }
+
+    fn afford(&self, price: Essence) -> Result<Essence, Refusal> {
+        require(self.player.essence >= price, Refusal::NotEnoughEssence).map(|()| price)
+    }
+}
+
+impl Turn<'_, '_> {
+    pub(super) fn invest(&mut self) -> Obeyed {
+        self.pay(self.board.investment_price(self.game)?)?;
+        self.board.versus.investments += 1;
+        Ok(())
+    }
+
+    pub(super) fn buy_send(&mut self, send: SendKind) -> Obeyed {
+        let price = self.board.send_price(self.game, send)?;
+        self.board.player.essence.take(price);
+        self.board.versus.sent[send.index()] += 1;
+        self.board.versus.income.earn(Gold(self.rules.versus.sends[send].income.get()));
+        self.tell_arena(Message { send: send.into(), ..Message::of(MessageKind::Send) });
+        self.report(Happening::Sent(send));
+        Ok(())
+    }
+
+    pub(super) fn cast_hex(&mut self, hex: Hex, victim: Seat) -> Obeyed {
+        let price = self.board.hex_price(self.game, hex, self.now)?;
+        let is_living = self.board.versus.living & bit(victim) != 0;
+        require(is_living && victim != self.seat, Refusal::NotARival)?;
+        self.board.player.essence.take(price);
+        let cooldown = frames(self.rules.versus.hexes[hex].cooldown_s);
+        self.board.versus.hex_ready_at[hex.index()] = self.now + cooldown;
+        self.tell(victim, Message { hex: hex.into(), ..Message::of(MessageKind::Hex) });
+        Ok(())
+    }
+
+    /// Lays on as much of a hex as the cap allows, after any that is running, and refunds the
+    /// rest. `casters` holds who has been heard in this frame, since nobody can cast two.
+    pub(super) fn suffer_hex(&mut self, hex: Hex, by: Seat, casters: &mut u8) {
+        if bit(by) & !*casters & !bit(self.seat) == 0 {
+            return;
+        }
+        *casters |= bit(by);
+        let rules = &self.rules.versus.hexes[hex];
+        let whole = frames(rules.seconds);
+        let granted = whole.min(self.board.hex_room(self.rules, hex));
+        if granted > 0 {
+            let versus = &mut self.board.versus;
+            versus.hexed_until[hex.index()] =
+                versus.hexed_until[hex.index()].max(self.now) + granted;
+            versus.hexed_frames[hex.index()] += granted;
+            self.report(Happening::Hexed { hex, by, frames: granted });
+        }
+        if granted < whole {
+            let amount = (u64::from(rules.essence.get()) * u64::from(whole - granted))
+                .div_ceil(whole.into());
+            self.tell(by, Message { amount: amount as u32, ..Message::of(MessageKind::Refund) });
+        }
+    }
+
+    /// A hex's strength while it lies on the board, and otherwise 0.
+    #[inline]
+    pub(super) fn hex(&self, hex: Hex) -> u32 {
+        if self.board.is_hexed(hex, self.now) {
+            self.rules.versus.hexes[hex].strength.get()
+        } else {
+            0
+        }
+    }
+
+    /// How fast time passes for creeps. The slow hex holds back their walk and their wounds alike,
+    /// so it delays a clear without giving the towers more time.
+    #[inline]
+    pub(super) fn time_percent(&self) -> u32 {
+        100 - self.hex(Hex::Slow)
+    }
+
+    pub(super) fn tell(&mut self, rival: Seat, message: Message) {
+        self.step.send(Address::Part(part_of(rival)), message);
+    }
+}
+
+/// A seat's bit in a set of seats; none for a seat that no match has.
+fn bit(seat: Seat) -> u8 {
+    1_u8.checked_shl(seat.0.into()).unwrap_or(0)
+}

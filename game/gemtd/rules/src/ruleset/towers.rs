@@ -1,0 +1,175 @@
+use std::fmt;
+
+use gemlock_core::Choice;
+use gemlock_core::ruleset::{Decimal, Int, List};
+use serde::{Deserialize, Serialize};
+
+use super::{Amount, Cells, Interval, Percent, Seconds, Share, tables};
+use crate::{ActiveKind, AuraKind, DamageType, Gem, Hits, Pattern, Prey, Quality, Track};
+
+tables! {
+    /// What each quality does to a tower.
+    QualityRules {
+        damage_percent: List<Int<1, 100_000>, 6, 6>,
+        range_percent: List<Int<1, 1000>, 6, 6>,
+        effect_percent: List<Int<1, 1000>, 6, 6>,
+        upgrade_gold: List<Amount, 0, 4>,
+    }
+
+    /// What gold buys.
+    UpgradeRules {
+        damage: Levels,
+        speed: Levels,
+        range: Levels,
+        strength: Levels,
+        duration: Levels,
+        ability_gold: Amount,
+    }
+
+    /// One track's levels.
+    Levels {
+        gain_percent: Int<1, 1000>,
+        gold: List<Amount, 0, 20>,
+    }
+
+    /// The rules of every fight.
+    CombatRules {
+        armour_point_percent: Int<0, 100>,
+        slowest_percent: Int<10, 100>,
+        poison_stacks: Int<1, 100>,
+        stun_immunity_s: Seconds,
+        tower_durability: Int<1, 250>,
+        max_creeps: Int<1, 2000>,
+        max_projectiles: Int<0, 10_000>,
+    }
+
+    /// The share of each kind of damage that a kind of armour lets through.
+    Armour {
+        physical_percent: Int<0, 1000>,
+        magical_percent: Int<0, 1000>,
+    }
+
+    /// How a chipped gem fights.
+    Weapon {
+        damage: Int<0, 100_000>,
+        cooldown_s: Decimal<50, 60_000>,
+        range_cells: Cells,
+        damage_type: DamageType,
+        projectile_speed: Decimal<0, 1_000_000>,
+        hits: Hits,
+        #[serde(default)]
+        effects: Effects,
+        #[serde(default)]
+        ability: Effects,
+    }
+
+    /// What a tower does besides damage.
+    #[derive(Default)]
+    Effects {
+        targets: Option<Int<1, 100>>,
+        splash: Option<Splash>,
+        slow: Option<Timed>,
+        poison: Option<Timed>,
+        armour_break: Option<ArmourBreak>,
+        stun: Option<Timed>,
+        critical: Option<Critical>,
+        bonus: Option<Bonus>,
+        aura: Option<Aura>,
+        bounty_percent: Option<Percent>,
+    }
+
+    Splash {
+        percent: Share,
+        radius_cells: Cells,
+    }
+
+    Timed {
+        percent: Int<0, 1000>,
+        seconds: Seconds,
+    }
+
+    ArmourBreak {
+        armour: Int<0, 100>,
+        seconds: Seconds,
+    }
+
+    Critical {
+        chance_percent: Share,
+        damage_percent: Percent,
+    }
+
+    Bonus {
+        against: Prey,
+        percent: Percent,
+    }
+
+    Aura {
+        kind: AuraKind,
+        percent: Int<0, 1000>,
+        radius_cells: Cells,
+    }
+
+    /// A recipe and the tower that it makes.
+    Special {
+        parts: List<Ingredient, 3, 5>,
+        shape: Pattern,
+        active: Active,
+        tower: Weapon,
+    }
+
+    /// What a special tower does for gold.
+    Active {
+        kind: ActiveKind,
+        gold: Amount,
+        cooldown_s: Interval,
+        #[serde(default)]
+        percent: Percent,
+        #[serde(default)]
+        seconds: Seconds,
+    }
+}
+
+impl UpgradeRules {
+    /// The levels of a track, for those that have levels.
+    pub fn levels(&self, track: Track) -> Option<&Levels> {
+        [&self.damage, &self.speed, &self.range, &self.strength, &self.duration]
+            .get(track.index())
+            .copied()
+    }
+}
+
+/// One part of a recipe, written as `"flawed ruby"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Ingredient {
+    /// The type that it must have.
+    pub gem: Gem,
+    /// The least quality that it may have.
+    pub quality: Quality,
+}
+
+impl TryFrom<String> for Ingredient {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        if let [quality, gem] = text.split_whitespace().collect::<Vec<_>>()[..]
+            && let (Some(quality), Some(gem)) = (Quality::from_name(quality), Gem::from_name(gem))
+        {
+            return Ok(Self { gem, quality });
+        }
+        let (qualities, gems) = (Quality::NAMES.join(", "), Gem::NAMES.join(", "));
+        Err(format!("expected a quality ({qualities}) and a gem ({gems}), not {text:?}"))
+    }
+}
+
+impl From<Ingredient> for String {
+    fn from(ingredient: Ingredient) -> Self {
+        ingredient.to_string()
+    }
+}
+
+impl fmt::Display for Ingredient {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {}", self.quality, self.gem)
+    }
+}

@@ -1,0 +1,39 @@
+use gemlock_core::ruleset::{Every, Int, List};
+
+use super::{Amount, Interval, Percent, Seconds, WaveNumber, tables};
+use crate::{Hex, SendKind};
+
+tables! {
+    /// The economy of attacks.
+    VersusRules {
+        essence_per_round: Amount,
+        fast_clear_essence: Amount,
+        investment_essence: Amount,
+        investment_gold: List<Amount, 0, 50>,
+        ring_waves: WaveNumber,
+        pressure_from_wave: WaveNumber,
+        pressure_percent: Int<0, 1000>,
+        sends: Every<SendKind, SendRules>,
+        hexes: Every<Hex, HexRules>,
+    }
+
+    /// One send.
+    SendRules {
+        creep: String,
+        essence: Amount,
+        income: Amount,
+        leak_bounty_percent: Percent,
+        from_wave: WaveNumber,
+        per_wave: Int<0, 20>,
+    }
+
+    /// One hex.
+    HexRules {
+        essence: Amount,
+        strength: Int<1, 200>,
+        seconds: Interval,
+        cooldown_s: Seconds,
+        cap_s: Seconds,
+        from_wave: WaveNumber,
+    }
+}

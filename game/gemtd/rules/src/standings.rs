@@ -1,0 +1,56 @@
+//! Scores, wins and places.
+
+use std::cmp::Reverse;
+
+use gemlock_core::{Game, Seat, Standing};
+
+use crate::ruleset::Rules;
+use crate::state::{Board, Part, Phase, Player};
+use crate::{GemTd, Mode};
+
+impl Board {
+    /// The score if the match ended now.
+    pub fn score(&self, rules: &Rules) -> u64 {
+        let for_lives = u64::from(self.player.lives) * u64::from(rules.score.per_life.get());
+        self.totals.score.saturating_add(for_lives)
+    }
+}
+
+pub(crate) fn rank(game: &GemTd, parts: &[Part]) -> Vec<Standing> {
+    let boards = parts.iter().filter_map(|part| match part {
+        Part::Board(board) => Some(board),
+        Part::Arena(_) => None,
+    });
+    let boards: Vec<&Board> = boards.collect();
+    let score = |board: &Board| board.score(game.rules());
+    let merit = |board: &Board| {
+        let Player { round, lives, surrendered, .. } = board.player;
+        (round, lives, !surrendered.get(), score(board))
+    };
+    let is_over = game.is_over(&parts[0]);
+    let anyone_stands = boards.iter().any(|board| board.phase() != Phase::Fallen);
+    let team_score = boards.iter().map(|board| score(board)).fold(0, u64::saturating_add);
+
+    let standing = |(seat, board): (Seat, &&Board)| {
+        let mut figures = vec![
+            ("wave", board.player.round.into()),
+            ("lives", board.player.lives.into()),
+            ("kills", board.totals.kills.into()),
+            ("gold", board.totals.gold.0.into()),
+        ];
+        let ahead = boards.iter().filter(|other| merit(other) > merit(board)).count() as u8;
+        let (rank, won, score) = match game.mode() {
+            Mode::Versus => (ahead + 1, ahead == 0, score(board)),
+            Mode::Solo => (1, anyone_stands, team_score),
+            Mode::Party => {
+                figures.push(("own_score", score(board).try_into().unwrap_or(i64::MAX)));
+                (1, anyone_stands, team_score)
+            }
+        };
+        let figures = figures.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        Standing { seat, rank, won: won && is_over, score, figures }
+    };
+    let mut standings: Vec<_> = Seat::all(boards.len()).zip(&boards).map(standing).collect();
+    standings.sort_by_key(|standing| Reverse(merit(boards[standing.seat.index()])));
+    standings
+}

@@ -1,0 +1,63 @@
+use gemlock_core::{Choice, Flag, MAX_SEATS, Rng, Seat, State, Tag};
+
+use super::records;
+use crate::SendKind;
+
+/// What the players share. It learns of the boards by mail, so it is a second behind them.
+#[derive(Clone, Debug, State, serde::Serialize)]
+pub struct Arena {
+    /// The round and who is in it.
+    #[state(flatten)]
+    pub round: Round,
+    /// What each seat has sent that has yet to join a wave.
+    pub sends: [[u8; SendKind::COUNT]; MAX_SEATS],
+    /// The sum of what the boards reported of this round's play. It goes into the next rolls.
+    pub entropy: u64,
+    /// Draws the rolls and the ring.
+    pub rng: Rng,
+}
+
+records! {
+    /// The round and who is in it.
+    Round {
+        /// Its number, from 1, which is also its wave's.
+        round: u8,
+        /// How far it has come.
+        phase: Tag<RoundPhase>,
+        /// Which seats have not fallen.
+        living: [Flag; MAX_SEATS],
+        /// Which seats are ready for the wave, or have cleared it.
+        done: [Flag; MAX_SEATS],
+        /// Each seat sends to the next living one in this order.
+        ring: [Seat; MAX_SEATS],
+    }
+}
+
+/// How far a round has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+pub enum RoundPhase {
+    /// Someone is still building.
+    Build,
+    /// Someone is still fighting.
+    Wave,
+    /// The match has ended.
+    Over,
+}
+
+impl Round {
+    /// Whether the seat is in the match and has not fallen.
+    pub fn is_living(&self, seat: Seat) -> bool {
+        self.living.get(seat.index()).is_some_and(|living| living.get())
+    }
+
+    /// The seats that have not fallen.
+    pub fn living_seats(&self) -> impl Iterator<Item = Seat> {
+        Seat::all(MAX_SEATS).filter(|&seat| self.is_living(seat))
+    }
+
+    /// Who receives a seat's sends; itself if nobody else is left.
+    pub fn target_of(&self, seat: Seat) -> Seat {
+        let after = self.ring.iter().chain(&self.ring).skip_while(|&&other| other != seat).skip(1);
+        after.copied().find(|&other| self.is_living(other)).unwrap_or(seat)
+    }
+}

@@ -1,0 +1,91 @@
+use gemlock_core::{Choice, Flag, Frame, Tag};
+
+use super::records;
+use crate::map::Cell;
+use crate::ruleset::{Rules, Special, Weapon};
+use crate::{Gem, Priority, Quality, Track};
+
+records! {
+    /// What the player built. It seldom changes in a wave, and the board's cache is keyed by it.
+    Tower {
+        /// Where it stands.
+        cell: Cell,
+        /// Its type. For a special tower, the type of the gem that stood here.
+        gem: Tag<Gem>,
+        /// Its quality.
+        quality: Tag<Quality>,
+        /// 0 for a plain gem; otherwise one more than the position of its recipe.
+        special: u8,
+        /// The round that placed it.
+        round: u8,
+        /// Its damage against one gem of its quality: 100, or what a recipe's parts add up to.
+        power_percent: u16,
+        /// Levels bought of damage, speed, range, strength and duration.
+        levels: [u8; 5],
+        /// Whether its ability is unlocked.
+        ability: Flag,
+        /// Whether it is of this round and has not been combined or kept.
+        fresh: Flag,
+        /// Whether siege has worn it down for the rest of the wave.
+        disabled: Flag,
+    }
+
+    /// How a tower is fighting. `turrets[i]` belongs to `towers[i]`.
+    Turret {
+        /// When it can attack next, in sixteenths of a frame, so that small gains in speed count.
+        ready_at: u32,
+        /// When its active ability was last used; 0 for never.
+        activated_at: Frame,
+        /// The health that it has taken from creeps in the whole match.
+        damage: u32,
+        /// The creeps that it has killed in the whole match.
+        kills: u16,
+        /// The durability that it has lost in this wave.
+        wear: u8,
+        /// Which creep it prefers.
+        priority: Tag<Priority>,
+    }
+
+    /// A wall that does not fight.
+    Stone {
+        /// Where it lies.
+        cell: Cell,
+        /// The round that left it.
+        round: u8,
+    }
+}
+
+impl Tower {
+    /// A newly placed gem.
+    pub fn gem(cell: Cell, gem: Gem, quality: Quality, round: u8) -> Self {
+        let (gem, quality, fresh) = (gem.into(), quality.into(), true.into());
+        Self { cell, gem, quality, round, power_percent: 100, fresh, ..Self::default() }
+    }
+
+    /// The position of its recipe, if it is a special tower.
+    #[inline]
+    pub fn recipe(&self) -> Option<u8> {
+        self.special.checked_sub(1)
+    }
+
+    /// Its recipe and abilities, if it is a special tower.
+    #[inline]
+    pub fn special<'a>(&self, rules: &'a Rules) -> Option<&'a Special> {
+        rules.specials.get(self.recipe()?)
+    }
+
+    /// How it would fight if it were chipped and had no upgrades.
+    pub fn weapon<'a>(&self, rules: &'a Rules) -> &'a Weapon {
+        self.special(rules).map_or(&rules.gems[self.gem.get()], |special| &special.tower)
+    }
+
+    /// The tower with one more level of a track.
+    pub fn upgraded(mut self, track: Track) -> Self {
+        match track {
+            Track::Quality => self.quality = self.quality.get().raised(1).into(),
+            Track::Ability => self.ability = true.into(),
+            _ => self.levels[track.index()] = self.levels[track.index()].saturating_add(1),
+        }
+        self
+    }
+}

@@ -1,0 +1,18 @@
+//! Each rule, with literal numbers, on small boards drawn as text.
+
+mod bots;
+mod building;
+mod combining;
+mod creeps;
+mod effects;
+mod hero;
+mod modes;
+mod properties;
+mod rulesets;
+mod sandbox;
+mod towers;
+mod versus;
+
+use self::sandbox::{LANE, LONG_LANE, Sandbox, at};
+use crate::state::Phase;
+use crate::*;

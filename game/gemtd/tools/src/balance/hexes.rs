@@ -1,0 +1,72 @@
+//! What each hex costs its victim: one wave is played with it, and the same wave without.
+
+use gemlock_core::{BotLevel, Choice, Frame, Input, Seat, Setup, World};
+use gemlock_gemtd::bot::Style;
+use gemlock_gemtd::state::{Part, Phase};
+use gemlock_gemtd::{Command, Essence, GemTd, Hex, board};
+
+use super::Lab;
+use super::figure::{Figure, mean};
+use super::table::Table;
+
+const VICTIM: Seat = Seat(0);
+
+/// The trials spread over so many waves, from the first in which every hex is unlocked.
+const WAVES: usize = 10;
+
+/// The victim's score, lives, gold and essence.
+type Fortune = [f64; 4];
+
+pub(super) fn costs(lab: &Lab<'_>) -> Vec<Figure> {
+    let trials: Vec<_> = lab.trials("versus", 2, trial).into_iter().flatten().collect();
+    let figures = |&hex: &Hex| {
+        let cost = |what: usize| mean(trials.iter().map(|costs| costs[hex.index()][what]));
+        let figure = |name, what| Figure::new(format!("{hex}_costs_{name}"), cost(what));
+        [
+            figure("score", 0).at_least(0.1),
+            figure("lives", 1),
+            figure("gold", 2),
+            figure("essence", 3),
+        ]
+    };
+    Hex::ALL.iter().flat_map(figures).collect()
+}
+
+/// Each hex's cost in one wave of a duel, or `None` if the duel ends before that wave.
+fn trial(setup: &Setup, number: usize) -> Option<Vec<Fortune>> {
+    let mut style = Style::of(BotLevel::Normal);
+    style.hexes = false;
+    let mut table = Table::new(setup, &[style; 2]);
+    let hexes = table.world.game().rules().versus.hexes.iter();
+    let wave = hexes.map(|(_, hex)| hex.from_wave.get()).max()? + (number % WAVES) as u32;
+    while let victim = board(&table.world, VICTIM)
+        && (u32::from(victim.player.round) < wave || victim.phase() != Phase::Wave)
+    {
+        table.step().then_some(())?;
+    }
+    let (plain, end) = fight(&table.world, None);
+    let cast_at = table.world.frame() + (end - table.world.frame()) / 3;
+    let cost = |&hex| {
+        let (hexed, _) = fight(&table.world, Some((hex, cast_at)));
+        std::array::from_fn(|what| plain[what] - hexed[what])
+    };
+    Some(Hex::ALL.iter().map(cost).collect())
+}
+
+/// Plays a copy of the match to the end of the victim's wave, with no command but the hex.
+fn fight(start: &World<GemTd>, cast: Option<(Hex, Frame)>) -> (Fortune, Frame) {
+    let mut image = Vec::new();
+    start.write_image(&mut image);
+    let mut world = start.with_image(start.frame(), &image).expect("play led to this state");
+    if let Some(Part::Board(caster)) = world.parts_mut().last_mut() {
+        (caster.player.essence, caster.player.lives) = (Essence(u32::MAX), u32::MAX);
+    }
+    while board(&world, VICTIM).phase() == Phase::Wave {
+        let cast = cast.filter(|&(_, frame)| frame == world.frame());
+        let input = |(hex, _)| Input::command(&Command::Hex { hex, victim: VICTIM });
+        world.step(&[Input::IDLE, cast.map_or(Input::IDLE, input)]);
+    }
+    let victim = board(&world, VICTIM);
+    let (score, player) = (victim.score(world.game().rules()) as f64, victim.player);
+    ([score, player.lives.into(), player.gold.0.into(), player.essence.0.into()], world.frame())
+}

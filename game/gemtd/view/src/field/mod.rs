@@ -1,0 +1,82 @@
+//! What is on a board. Lengths are in cells, and the middle of cell (x, y) is the point (x, y).
+
+pub(crate) mod creep;
+pub(crate) mod gem;
+pub(crate) mod hero;
+pub(crate) mod route;
+mod shots;
+pub(crate) mod terrain;
+mod towers;
+
+use gemlock_core::Choice;
+use gemlock_gemtd::Hex;
+use gemlock_gemtd::map::{Cell, Grid};
+use gemlock_renderer::{Color, Layer, Rect, Shape, Vec2, vec2};
+
+use crate::moment::Player;
+use crate::theme;
+
+/// The wall around a board. It leaves room for what overhangs a cell on the edge.
+const BORDER: f32 = 0.5;
+
+/// From this many pixels a cell, fine detail is more than noise.
+const DETAIL_SCALE: f32 = 13.0;
+
+/// A board with its border.
+pub(crate) fn extent(grid: &Grid) -> Rect {
+    Rect::new(-0.5, -0.5, grid.width() as f32, grid.height() as f32).inset(-BORDER)
+}
+
+pub(crate) fn middle(cell: Cell) -> Vec2 {
+    vec2(cell.x.into(), cell.y.into())
+}
+
+fn point(exact: gemlock_core::Vec2) -> Vec2 {
+    vec2(exact.x.to_f32(), exact.y.to_f32())
+}
+
+/// Whether something `size` across is large enough for fine detail.
+fn is_detailed(layer: &Layer<'_>, size: f32) -> bool {
+    size * layer.camera().scale() >= DETAIL_SCALE
+}
+
+/// Draws a board, back to front.
+pub(crate) fn draw(layer: &mut Layer<'_>, player: &Player<'_>) {
+    let (layout, board) = (player.game.layout(), player.board);
+    terrain::draw_ground(layer, layout.terrain());
+    route::draw_road(layer, layout.terrain(), player.cache.route(false));
+    hero::draw_aura(layer, player);
+    terrain::draw_rocks(layer, layout.terrain());
+    board.stones.iter().for_each(|stone| terrain::draw_stone(layer, stone.cell));
+    towers::draw(layer, player);
+    if has_flyers(player) {
+        route::draw_flight(layer, layout.points());
+    }
+    route::draw_points(layer, layout.points());
+    hero::draw(layer, player);
+    creep::draw_all(layer, player);
+    shots::draw(layer, player);
+    draw_alarm(layer, player);
+}
+
+/// Whether anything flies in this round's wave, or will.
+fn has_flyers(player: &Player<'_>) -> bool {
+    let Player { rules, board, .. } = player;
+    let sends =
+        rules.versus.sends.iter().filter(|(send, _)| board.versus.incoming[send.index()] > 0);
+    let names = sends.map(|(_, send)| &send.creep).chain([&rules.wave(board.player.round).creep]);
+    let kinds = names.map(|name| rules.creep_named(name));
+    kinds.chain(board.creeps.iter().map(|creep| creep.kind)).any(|kind| rules.creeps[kind].flying)
+}
+
+/// Lights the border of a board that is enraged or hexed.
+fn draw_alarm(layer: &mut Layer<'_>, player: &Player<'_>) {
+    let hex = Hex::ALL.iter().find(|&&hex| player.board.is_hexed(hex, player.now));
+    let color = player.is_enraged().then_some(theme::DANGER).or(hex.map(|&hex| theme::hex(hex)));
+    if let Some(color) = color.filter(|_| !player.has_fallen()) {
+        let whole = extent(player.game.layout().terrain());
+        let frame = |rect| Shape::rect(rect).fill(Color::TRANSPARENT);
+        layer.draw(frame(whole.inset(-1.0)).outline(1.5, color.alpha(0.3)).blurred(1.6));
+        layer.draw(frame(whole).outline(2.0 * layer.pixel(), color));
+    }
+}

@@ -1,0 +1,63 @@
+//! Grass, rocks and stones.
+
+use gemlock_gemtd::map::{Cell, Grid};
+use gemlock_renderer::{Color, Cut, Layer, Rect, Shape, Vec2, vec2};
+
+use super::{BORDER, extent, is_detailed, middle};
+use crate::theme;
+
+const WALL: Color = Color::hex(0x0e1a1c);
+const GRASS: Color = Color::hex(0x1c3a33);
+const GRASS_OTHER: Color = Color::hex(0x1a3630);
+const SUNLIGHT: Color = Color::hex(0x1f3318);
+const TUFT: Color = Color::hex(0x2f5a45);
+const ROCK: Color = Color::hex(0x7c7466);
+const STONE: Color = Color::hex(0x69707e);
+
+/// Bytes that look random, and are the same for a cell in every frame.
+fn scatter(cell: Cell) -> [u8; 4] {
+    let mixed = u32::from_le_bytes([cell.x, cell.y, 1, 0]).wrapping_mul(0x9e37_79b1);
+    let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b);
+    (mixed ^ mixed >> 13).to_le_bytes()
+}
+
+pub(crate) fn draw_ground(layer: &mut Layer<'_>, grid: &Grid) {
+    let cells = extent(grid).inset(BORDER);
+    layer.draw(Shape::rect(extent(grid)).fill(WALL));
+    layer.draw(Shape::chequer(cells, 1.0, GRASS_OTHER).fill(GRASS).rounded(0.3));
+    let reach = cells.size() * 0.72;
+    layer.draw(Shape::glow(cells.center(), 1.0).stretched(reach.x, reach.y).fill(SUNLIGHT));
+    if !is_detailed(layer, 1.0) {
+        return;
+    }
+    for cell in grid.cells() {
+        let [chance, x, y, _] = scatter(cell);
+        if chance < 16 {
+            let root = middle(cell) + vec2(x.into(), y.into()) / 640.0 - vec2(0.2, 0.1);
+            for blade in [vec2(-0.13, -0.16), vec2(0.0, -0.25), vec2(0.13, -0.17)] {
+                layer.draw(
+                    Shape::line(root + vec2(blade.x * 0.4, 0.0), root + blade, 0.05).fill(TUFT),
+                );
+            }
+        }
+    }
+}
+
+/// Draws a rock on each blocked cell.
+pub(crate) fn draw_rocks(layer: &mut Layer<'_>, grid: &Grid) {
+    for cell in grid.cells().filter(|&cell| !grid.is_free(cell)) {
+        draw_boulder(layer, cell, 0.58, ROCK);
+    }
+}
+
+pub(super) fn draw_stone(layer: &mut Layer<'_>, cell: Cell) {
+    draw_boulder(layer, cell, 0.5, STONE);
+}
+
+fn draw_boulder(layer: &mut Layer<'_>, cell: Cell, radius: f32, color: Color) {
+    let ([_, seed, turn, shade], at) = (scatter(cell), middle(cell));
+    // The square bed shows that the whole cell is blocked, corners and all.
+    layer.draw(Shape::rect(Rect::around(at, Vec2::ONE)).rounded(0.16).fill(theme::INK.alpha(0.6)));
+    let boulder = Shape::gem(at, radius, 6 + seed % 2, Cut::Rough { seed });
+    layer.draw(boulder.rotated(turn.into()).fill(color.darken(f32::from(shade) / 1400.0)));
+}

@@ -1,0 +1,88 @@
+//! A board's towers, and the marks of their condition.
+
+use std::f32::consts::TAU;
+
+use gemlock_core::Frame;
+use gemlock_gemtd::ActiveKind;
+use gemlock_gemtd::ruleset::frames;
+use gemlock_renderer::{Color, Layer, Shape, Vec2, vec2};
+
+use super::{gem, is_detailed, middle};
+use crate::moment::Player;
+use crate::theme;
+
+/// How long the ring of a blast or a freeze takes to spread.
+const WAVE_FRAMES: u32 = 12;
+
+pub(super) fn draw(layer: &mut Layer<'_>, player: &Player<'_>) {
+    let towers = &player.board.towers;
+    for tower in towers.iter() {
+        gem::draw_glow(layer, player.rules, tower, middle(tower.cell), 1.0);
+        if tower.fresh.get() {
+            layer.draw(Shape::glow(middle(tower.cell), 1.8).fill(Color::WHITE.alpha(0.25)));
+        }
+    }
+    for tower in towers.iter() {
+        gem::draw_plinth(layer, tower.quality.get(), middle(tower.cell), 1.0);
+    }
+    // Special towers overhang their cells, so they go on top.
+    for special in [false, true] {
+        for tower in towers.iter().filter(|tower| tower.recipe().is_some() == special) {
+            gem::draw(layer, player.rules, tower, middle(tower.cell), 1.0);
+        }
+    }
+    for (index, tower) in towers.iter().enumerate() {
+        let at = middle(tower.cell);
+        if tower.disabled.get() {
+            for arm in [vec2(0.3, 0.3), vec2(0.3, -0.3)] {
+                layer.draw(Shape::line(at - arm, at + arm, 0.15).fill(theme::DANGER));
+            }
+        } else if tower.fresh.get() {
+            draw_fresh(layer, at);
+        } else if let Some(turret) = player.board.turrets.get(index) {
+            draw_wear(layer, player, turret.wear, at);
+            draw_active(layer, player, index, turret.activated_at);
+        }
+    }
+}
+
+/// White brackets around one of this round's gems.
+fn draw_fresh(layer: &mut Layer<'_>, at: Vec2) {
+    let width = layer.pixel().max(0.09);
+    for side in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
+        let corner = at + side * 0.52;
+        for arm in [Vec2::X, Vec2::Y] {
+            layer.draw(Shape::line(corner, corner - side * arm * 0.28, width));
+        }
+    }
+}
+
+fn draw_wear(layer: &mut Layer<'_>, player: &Player<'_>, wear: u8, at: Vec2) {
+    if wear > 0 && is_detailed(layer, 1.0) {
+        let share = f32::from(wear) / player.rules.combat.tower_durability.get() as f32;
+        layer.draw(Shape::arc(at, 0.5, 0.1, 0.0, TAU * share).fill(theme::DANGER));
+    }
+}
+
+fn draw_active(layer: &mut Layer<'_>, player: &Player<'_>, index: usize, since: Frame) {
+    let tower = &player.board.towers[index];
+    let Some(special) = tower.special(player.rules).filter(|_| since != Frame(0)) else { return };
+    let (age, at) = (player.now - since, middle(tower.cell));
+    let color = match special.active.kind {
+        ActiveKind::Frenzy if age < frames(special.active.seconds) => {
+            let spin = age as f32 * 0.3;
+            for start in [spin, spin + TAU / 2.0] {
+                layer.draw(Shape::arc(at, 0.95, 0.12, start, 2.0).fill(theme::WARNING));
+            }
+            return;
+        }
+        ActiveKind::Blast if age < WAVE_FRAMES => theme::WARNING,
+        ActiveKind::Freeze if age < WAVE_FRAMES => theme::SKY,
+        _ => return,
+    };
+    let spread = (age + 1) as f32 / WAVE_FRAMES as f32;
+    let radius = player.cache.stats()[index].range.to_f32() * spread;
+    layer.draw(
+        Shape::ring(at, radius, 0.25).blurred(0.3).fill(color).alpha(1.1 - spread).additive(),
+    );
+}

@@ -1,0 +1,65 @@
+//! What the drawing code knows of one frame.
+
+use gemlock_core::{Frame, Game, Seat, Standing, World};
+use gemlock_gemtd::ruleset::Rules;
+use gemlock_gemtd::state::{Board, Phase};
+use gemlock_gemtd::{Cache, GemTd, Mode, board};
+
+/// The whole match at one frame.
+pub(crate) struct Moment<'a> {
+    pub(crate) world: &'a World<GemTd>,
+    names: &'a [String],
+    caches: &'a [Cache],
+    standings: Vec<Standing>,
+}
+
+/// One seat at that frame.
+pub(crate) struct Player<'a> {
+    pub(crate) moment: &'a Moment<'a>,
+    pub(crate) game: &'a GemTd,
+    pub(crate) rules: &'a Rules,
+    pub(crate) now: Frame,
+    pub(crate) seat: Seat,
+    pub(crate) board: &'a Board,
+    pub(crate) cache: &'a Cache,
+}
+
+impl<'a> Moment<'a> {
+    /// The caches must be up to date.
+    pub(crate) fn new(world: &'a World<GemTd>, names: &'a [String], caches: &'a [Cache]) -> Self {
+        Self { world, names, caches, standings: world.game().standings(world.parts()) }
+    }
+
+    pub(crate) fn player(&self, seat: Seat) -> Player<'_> {
+        let (game, now) = (self.world.game(), self.world.frame());
+        let (board, cache) = (board(self.world, seat), &self.caches[seat.index()]);
+        Player { moment: self, game, rules: game.rules(), now, seat, board, cache }
+    }
+
+    pub(crate) fn name(&self, seat: Seat) -> &str {
+        self.names.get(seat.index()).map_or("", String::as_str)
+    }
+
+    pub(crate) fn standing(&self, seat: Seat) -> Option<&Standing> {
+        self.standings.iter().find(|standing| standing.seat == seat)
+    }
+}
+
+impl Player<'_> {
+    pub(crate) fn is_versus(&self) -> bool {
+        self.game.mode() == Mode::Versus
+    }
+
+    pub(crate) fn has_fallen(&self) -> bool {
+        self.board.phase() == Phase::Fallen
+    }
+
+    pub(crate) fn is_enraged(&self) -> bool {
+        self.board.phase() == Phase::Wave && self.now >= self.board.wave.enrages_at
+    }
+
+    /// The share of the starting lives that is left.
+    pub(crate) fn lives_share(&self) -> f32 {
+        self.board.player.lives as f32 / self.rules.round.lives.get() as f32
+    }
+}

@@ -1,0 +1,55 @@
+//! The colours that mean the same everywhere.
+
+use gemlock_core::{Choice, Seat};
+use gemlock_gemtd::{Hex, Quality};
+use gemlock_renderer::Color;
+
+pub(crate) const BACKDROP: Color = Color::hex(0x101626);
+pub(crate) const BACKDROP_LOW: Color = Color::hex(0x080b13);
+pub(crate) const CARD: Color = Color::hex(0x1a2236);
+pub(crate) const CARD_LOW: Color = Color::hex(0x141b2b);
+pub(crate) const EDGE: Color = Color::hex(0x2c3752);
+/// Outlines, halos and the empty part of a bar.
+pub(crate) const INK: Color = Color::hex(0x090c14);
+
+pub(crate) const TEXT: Color = Color::hex(0xeef2fa);
+pub(crate) const MUTED: Color = Color::hex(0x97a4c0);
+pub(crate) const FAINT: Color = Color::hex(0x66728e);
+
+pub(crate) const GOLD: Color = Color::hex(0xffcb4d);
+pub(crate) const ESSENCE: Color = Color::hex(0xc394ff);
+pub(crate) const GOOD: Color = Color::hex(0x62dd8a);
+pub(crate) const WARNING: Color = Color::hex(0xffa63d);
+pub(crate) const DANGER: Color = Color::hex(0xff5468);
+pub(crate) const SKY: Color = Color::hex(0x7fd0ff);
+
+pub(crate) fn seat(seat: Seat) -> Color {
+    const SEATS: [u32; 8] =
+        [0xff6b6b, 0x5aa9ff, 0x3fe0c0, 0xb98aff, 0xffdf5e, 0xff9d47, 0x93e05a, 0xff8ad0];
+    Color::hex(SEATS[seat.index() % SEATS.len()])
+}
+
+/// The metal of a gem's setting: iron, bronze, silver, gold, platinum and rose.
+pub(crate) fn quality(quality: Quality) -> Color {
+    Color::hex([0x4c5668, 0xa8693a, 0xa9b6c6, 0xffc83d, 0xd9ffff, 0xff7df0][quality.index()])
+}
+
+pub(crate) fn hex(hex: Hex) -> Color {
+    match hex {
+        Hex::Haste => WARNING,
+        Hex::Slow => SKY,
+        Hex::Harden => Color::hex(0xc3ccdc),
+        Hex::Jam => Color::hex(0xff7de0),
+        Hex::Mend => GOOD,
+        Hex::Famine => Color::hex(0xd9c26a),
+    }
+}
+
+/// From green for a whole share, through gold, to red for none.
+pub(crate) fn health(share: f32) -> Color {
+    if share > 0.5 {
+        GOLD.mix(GOOD, share * 4.0 - 2.0)
+    } else {
+        DANGER.mix(GOLD, share * 4.0 - 1.0)
+    }
+}

@@ -1,0 +1,60 @@
+//! Names and numbers as people read them.
+
+use std::fmt::{self, Display, Write};
+
+use gemlock_core::Frame;
+use gemlock_gemtd::TICK_RATE;
+
+/// A ruleset's `star_sapphire` as `Star Sapphire`.
+pub(crate) fn title(name: &str) -> impl Display {
+    fmt::from_fn(move |out| {
+        let mut starts_word = true;
+        name.chars().try_for_each(|letter| {
+            let shown = if starts_word { letter.to_ascii_uppercase() } else { letter };
+            starts_word = letter == '_';
+            out.write_char(if starts_word { ' ' } else { shown })
+        })
+    })
+}
+
+/// A number in at most five characters, rounded down: `9999`, `12.3k`, `456k`, `7.8M`.
+pub(crate) fn short(number: impl Into<u64>) -> impl Display {
+    let number: u64 = number.into();
+    fmt::from_fn(move |out| {
+        if number < 10_000 {
+            return write!(out, "{number}");
+        }
+        let power = number.ilog10() / 3;
+        let tenths = number / 10_u64.pow(power * 3 - 1);
+        let suffix = ['k', 'M', 'G', 'T', 'P', 'E'][power as usize - 1];
+        match tenths {
+            ..1000 => write!(out, "{}.{}{suffix}", tenths / 10, tenths % 10),
+            _ => write!(out, "{}{suffix}", tenths / 10),
+        }
+    })
+}
+
+/// The time left, rounded up, so that `0:00` means that it is over.
+pub(crate) fn countdown(frames: u32) -> String {
+    Frame(frames.div_ceil(TICK_RATE)).clock(1)
+}
+
+/// A place in a match of at most eight.
+pub(crate) fn place(rank: u8) -> String {
+    format!("{rank}{}", ["st", "nd", "rd"].get(usize::from(rank).wrapping_sub(1)).unwrap_or(&"th"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spells_names_and_numbers() {
+        assert_eq!(title("star_sapphire").to_string(), "Star Sapphire");
+        let numbers = [9_999, 10_000, 99_999, 999_999, 1_250_000, u64::MAX];
+        let spelt = ["9999", "10.0k", "99.9k", "999k", "1.2M", "18.4E"];
+        assert_eq!(numbers.map(|number| short(number).to_string()), spelt);
+        assert_eq!([0, 1, 30, 1801].map(countdown), ["0:00", "0:01", "0:01", "1:01"]);
+        assert_eq!([1, 2, 3, 8].map(place), ["1st", "2nd", "3rd", "8th"]);
+    }
+}

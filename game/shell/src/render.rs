@@ -1,0 +1,97 @@
+//! `replay render`: any frame of a replay as a picture.
+
+use std::path::PathBuf;
+
+use gemlock_cli::{Error, ReplayFile, Status, terminal};
+use gemlock_core::{Frame, Seat};
+use gemlock_renderer::{Color, MAX_CAPTURE_SIDE, Offscreen, Scene};
+
+use crate::{Focus, Framing, PictureFile, View, Views};
+
+/// Draw one frame of a replay as a PNG, with no display
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  \
+    gemlock replay render match.replay --frame 12:30 --out all.png\n  \
+    gemlock replay render match.replay --frame 22500 --board 3 --size 1920x1080 --out one.png")]
+pub struct Render {
+    /// The replay
+    file: PathBuf,
+    /// A frame number, or a time such as 12:30 [default: the last frame]
+    #[arg(long, value_name = "N")]
+    frame: Option<String>,
+    /// The picture to write. It replaces an earlier picture, and no other kind of file
+    #[arg(long, value_name = "X.png")]
+    out: PathBuf,
+    /// The width and height in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    size: [u32; 2],
+    /// Show one seat in detail, counting from 0 [default: all of them]
+    #[arg(long, value_name = "SEAT")]
+    board: Option<usize>,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+impl Render {
+    /// Writes the picture. A replay that is cut short or damaged is drawn as far as it goes, with a
+    /// warning and the status that `replay state` gives.
+    pub fn run(self, views: &Views) -> Result<Status, Error> {
+        let file = ReplayFile::open(&self.file)?;
+        let view = views.showing(&file)?;
+        let frame = file.frame(self.frame.as_deref())?;
+        let focus = self.focus(&file)?;
+        let picture = PictureFile::new(&self.out)?;
+
+        let [width, height] = self.size;
+        let mut scene = Scene::new(width, height, Color::BLACK);
+        let status = (view.draw_frame)(&file, frame, focus, &mut scene)?;
+        picture.save(&scene)?;
+
+        let out = self.out.to_string_lossy();
+        if self.json {
+            terminal::print_json(&serde_json::json!({
+                "out": out, "frame": frame, "width": width, "height": height, "board": self.board,
+            }))?;
+        } else {
+            let (out, clock) =
+                (terminal::escape(out), frame.clock(file.replay().setup().tick_rate));
+            terminal::print(&format!("Drew frame {frame} ({clock}) to {out}, {width}x{height}\n"))?;
+        }
+        Ok(status)
+    }
+
+    fn focus(&self, file: &ReplayFile) -> Result<Focus, Error> {
+        let Some(wanted) = self.board else { return Ok(Focus::All) };
+        let players = file.replay().setup().players.len();
+        Seat::all(players).nth(wanted).map(Focus::Seat).ok_or_else(|| {
+            let seats = match players {
+                1 => "only seat 0".to_owned(),
+                _ => format!("seats 0 to {}", players - 1),
+            };
+            Error::in_file(file.path(), format!("there is no seat {wanted}: the match has {seats}"))
+        })
+    }
+}
+
+pub(crate) fn draw_frame<V: View>(
+    file: &ReplayFile,
+    frame: Frame,
+    focus: Focus,
+    scene: &mut Scene,
+) -> Result<Status, Error> {
+    let (playback, status) = file.seek::<V::Game>(frame)?;
+    let world = playback.world();
+    let mut view = V::new(file.replay().setup(), world.game());
+    view.draw(world, Framing::new(focus, scene.bounds()), scene);
+    Ok(status)
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| {
+        Some([width.trim().parse().ok()?, height.trim().parse().ok()?])
+    });
+    sides.filter(|&[width, height]| Offscreen::check_size(width, height).is_ok()).ok_or_else(|| {
+        format!("expected a size such as 1280x720, each side from 1 to {MAX_CAPTURE_SIDE} pixels")
+    })
+}

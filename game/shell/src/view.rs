@@ -1,0 +1,46 @@
+//! Where a game's rules meet its presentation.
+
+use gemlock_core::{Game, Seat, Setup, World};
+use gemlock_renderer::{Rect, Scene};
+
+/// Turns a game's state into a [`Scene`]. A value of this type serves one match.
+///
+/// A view only reads the state. It may be shown the match's frames in any order, as a seek or a
+/// rollback does, so what it caches must be keyed by content.
+pub trait View: 'static {
+    /// The game that it shows.
+    type Game: Game;
+
+    /// A view of the match that `setup` describes and `game` was built from.
+    fn new(setup: &Setup, game: &Self::Game) -> Self;
+
+    /// Adds a frame of that match to `scene`. It covers the framing's area, and nothing outside.
+    fn draw(&mut self, world: &World<Self::Game>, framing: Framing, scene: &mut Scene);
+}
+
+/// Whose play is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Focus {
+    /// The whole match.
+    #[default]
+    All,
+    /// One seat of the match, in detail.
+    Seat(Seat),
+}
+
+/// What a view is asked to show, and where.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Framing {
+    /// Whose play.
+    pub focus: Focus,
+    /// The pixels to fill. There may be none, as in a minimised window.
+    pub area: Rect,
+}
+
+impl Framing {
+    /// `focus`, filling `area`.
+    pub fn new(focus: Focus, area: Rect) -> Self {
+        Self { focus, area }
+    }
+}

@@ -1,0 +1,71 @@
+//! What can go wrong, and how wgpu's errors become values.
+
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use crate::MAX_INSTANCES;
+use crate::atlas::ATLAS_SIDE;
+
+/// Why a scene could not be drawn.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// There is neither a GPU nor a software driver.
+    #[error(
+        "no graphics adapter was found. Install your GPU's driver, or Mesa's software Vulkan, \
+         which needs no GPU or display (Debian and Ubuntu: \
+         `apt-get install mesa-vulkan-drivers libvulkan1`)"
+    )]
+    NoAdapter,
+    /// The picture is empty or too large.
+    #[error("cannot draw a {width}x{height} picture: each side must be from 1 to {limit} pixels")]
+    Size {
+        /// The width asked for.
+        width: u32,
+        /// The height asked for.
+        height: u32,
+        /// The longest side allowed.
+        limit: u32,
+    },
+    /// The scene was given more than [`MAX_INSTANCES`].
+    #[error("the scene has more than {MAX_INSTANCES} visible shapes and letters")]
+    TooManyShapes,
+    /// One scene's distinct glyphs do not fit in the atlas together.
+    #[error(
+        "the scene's letters do not fit in the {ATLAS_SIDE}x{ATLAS_SIDE} glyph atlas: \
+         use fewer large text sizes at once"
+    )]
+    TooManyGlyphs,
+    /// The device refused a command, ran out of memory or was lost.
+    #[error("the graphics device failed: {0}")]
+    Device(String),
+    /// The PNG encoder failed.
+    #[error("cannot encode the PNG: {0}")]
+    Png(String),
+}
+
+impl Error {
+    pub(crate) fn device(cause: impl ToString) -> Self {
+        Self::Device(cause.to_string())
+    }
+}
+
+/// Runs `work` and returns the device errors it causes, on which wgpu would otherwise panic.
+pub(crate) fn catch_device_errors<T>(
+    device: &wgpu::Device,
+    work: impl FnOnce() -> Result<T, Error>,
+) -> Result<T, Error> {
+    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+
+    let scopes = [Validation, Internal, OutOfMemory].map(|kind| device.push_error_scope(kind));
+    let result = work();
+    let mut root_cause = None;
+    for scope in scopes.into_iter().rev() {
+        // Native backends answer at once. A browser answers later, and must not be blocked on.
+        let answer = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()));
+        if let Poll::Ready(Some(error)) = answer {
+            root_cause.get_or_insert(error);
+        }
+    }
+    root_cause.map_or(result, |error| Err(Error::device(error)))
+}

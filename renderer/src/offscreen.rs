@@ -1,0 +1,132 @@
+//! Drawing with no window and no display.
+
+use std::sync::mpsc;
+
+use crate::error::catch_device_errors;
+use crate::{DrawStats, Error, Image, Renderer, Scene, pipeline};
+
+/// The longest side of a captured picture, in pixels. An old device may allow less.
+pub const MAX_CAPTURE_SIDE: u32 = 8192;
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
+
+/// A device of its own that turns scenes into [`Image`]s. Opening one is slow, so keep it.
+///
+/// Its calls block, so in a browser use [`Renderer`] instead.
+pub struct Offscreen {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    renderer: Renderer,
+    stats: DrawStats,
+}
+
+impl Offscreen {
+    /// Opens a GPU, or else a software driver. `WGPU_BACKEND` (`vulkan`, `metal`, `dx12` or `gl`)
+    /// in the environment narrows the choice.
+    ///
+    /// On Linux with no desktop session, Mesa prints a harmless complaint about `XDG_RUNTIME_DIR`.
+    /// `NODEVICE_SELECT=1` in the environment silences it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoAdapter`] or [`Error::Device`].
+    pub fn new() -> Result<Self, Error> {
+        let allowed = wgpu::Backends::all().with_env();
+        // Merely loading OpenGL is slow and makes some drivers print, so it is the last resort.
+        let adapter = [wgpu::Backends::PRIMARY, wgpu::Backends::SECONDARY]
+            .into_iter()
+            .find_map(|backends| adapter(backends & allowed))
+            .ok_or(Error::NoAdapter)?;
+        let request = adapter.request_device(&wgpu::DeviceDescriptor {
+            required_limits: wgpu::Limits::downlevel_webgl2_defaults()
+                .using_resolution(adapter.limits()),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        });
+        let (device, queue) = pollster::block_on(request).map_err(Error::device)?;
+        let renderer = Renderer::new(&device, &queue, FORMAT)?;
+        Ok(Self { device, queue, renderer, stats: DrawStats::default() })
+    }
+
+    /// Checks a size without opening a device, so that a command can refuse it at once.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Size`] if a side is zero or past [`MAX_CAPTURE_SIDE`].
+    pub fn check_size(width: u32, height: u32) -> Result<(), Error> {
+        check_sides(width, height, MAX_CAPTURE_SIDE)
+    }
+
+    /// Draws `scene` at its own size and waits for the pixels. One driver gives the same pixels
+    /// every time; different drivers differ slightly.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Size`], before anything is allocated, or an error of [`Renderer::draw`].
+    pub fn capture(&mut self, scene: &Scene) -> Result<Image, Error> {
+        let [width, height] = scene.size();
+        let limit = MAX_CAPTURE_SIDE.min(self.device.limits().max_texture_dimension_2d);
+        check_sides(width, height, limit)?;
+        catch_device_errors(&self.device.clone(), || {
+            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+            let texture = pipeline::texture(&self.device, "capture", scene.size(), FORMAT, usage);
+            self.stats = self.renderer.draw(scene, &texture.create_view(&Default::default()))?;
+            self.read(&texture)
+        })
+    }
+
+    /// The work that the last capture took.
+    pub fn stats(&self) -> DrawStats {
+        self.stats
+    }
+
+    /// The device and its queue, for other drawing with no display.
+    pub fn gpu(&self) -> (&wgpu::Device, &wgpu::Queue) {
+        (&self.device, &self.queue)
+    }
+
+    fn read(&self, texture: &wgpu::Texture) -> Result<Image, Error> {
+        let (width, height) = (texture.width(), texture.height());
+        let row_bytes = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let size_bytes = row_bytes as usize * height as usize;
+        let buffer =
+            pipeline::buffer(&self.device, "capture", size_bytes, wgpu::BufferUsages::MAP_READ);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            texture.size(),
+        );
+        self.queue.submit([encoder.finish()]);
+
+        let (sender, mapped) = mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(Error::device)?;
+        mapped.recv().map_err(Error::device)?.map_err(Error::device)?;
+
+        let rows = buffer.get_mapped_range(..).map_err(Error::device)?;
+        let mut pixels = Vec::with_capacity(width as usize * height as usize);
+        for row in rows.chunks_exact(row_bytes as usize) {
+            pixels.extend_from_slice(bytemuck::cast_slice(&row[..width as usize * 4]));
+        }
+        Ok(Image::from_premultiplied(width, height, pixels))
+    }
+}
+
+fn adapter(backends: wgpu::Backends) -> Option<wgpu::Adapter> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        flags: wgpu::InstanceFlags::empty().with_env(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
+    let power_preference = wgpu::PowerPreference::HighPerformance;
+    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+    pollster::block_on(instance.request_adapter(&options)).ok()
+}
+
+fn check_sides(width: u32, height: u32, limit: u32) -> Result<(), Error> {
+    let fits = |side| (1..=limit).contains(&side);
+    if fits(width) && fits(height) { Ok(()) } else { Err(Error::Size { width, height, limit }) }
+}

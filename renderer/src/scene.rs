@@ -1,0 +1,185 @@
+//! A picture's content, gathered on the CPU.
+
+use std::fmt::{Display, Write};
+use std::ops::Range;
+
+use glam::{Vec2, vec2};
+
+use crate::atlas::GlyphKey;
+use crate::font::Glyph;
+use crate::instance::{Instance, Kind};
+use crate::{Camera, Color, Rect, Shape, TextStyle};
+
+/// The most visible shapes and letters in a scene. A halo counts as a second letter.
+pub const MAX_INSTANCES: usize = 1 << 20;
+
+/// From the upper left.
+const DEFAULT_LIGHT: Vec2 = vec2(-0.6, -0.8);
+
+/// Instances that share a clip rectangle, and so a draw call.
+#[derive(Clone, Debug)]
+pub(crate) struct Batch {
+    pub(crate) clip: Rect,
+    pub(crate) instances: Range<u32>,
+}
+
+/// Everything in one picture, in painter's order. Keep it between frames to reuse its memory.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    size: [u32; 2],
+    pub(crate) background: Color,
+    light: Option<Vec2>,
+    pub(crate) instances: Vec<Instance>,
+    /// The instances that are letters, by index. They wait for a place in a renderer's atlas.
+    pub(crate) glyphs: Vec<(u32, GlyphKey)>,
+    pub(crate) batches: Vec<Batch>,
+    pub(crate) overflowed: bool,
+    scratch_text: String,
+    scratch_line: Vec<Glyph>,
+}
+
+impl Scene {
+    /// An empty picture of `width` by `height` pixels.
+    pub fn new(width: u32, height: u32, background: Color) -> Self {
+        Self { size: [width, height], background, ..Self::default() }
+    }
+
+    /// Starts over as [`new`](Self::new) does, keeping the memory.
+    pub fn reset(&mut self, width: u32, height: u32, background: Color) {
+        self.size = [width, height];
+        self.background = background;
+        self.light = None;
+        self.instances.clear();
+        self.glyphs.clear();
+        self.batches.clear();
+        self.overflowed = false;
+    }
+
+    /// The width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// The whole picture, in pixels.
+    pub fn bounds(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.size[0] as f32, self.size[1] as f32)
+    }
+
+    /// How many shapes and letters will be drawn. Those out of view are not kept.
+    pub fn instance_count(&self) -> usize {
+        self.instances.len()
+    }
+
+    /// Sets the direction towards the light on all gems. It starts at the upper left.
+    pub fn set_light(&mut self, towards: Vec2) {
+        self.light = towards.try_normalize();
+    }
+
+    pub(crate) fn light(&self) -> Vec2 {
+        self.light.unwrap_or(DEFAULT_LIGHT)
+    }
+
+    /// Opens a layer over everything so far, seen through `camera` and clipped to its viewport.
+    pub fn layer(&mut self, camera: Camera) -> Layer<'_> {
+        let (viewport, bounds) = (camera.viewport(), self.bounds());
+        let whole_pixel = |corner: Vec2| corner.round().max(bounds.min).min(bounds.max);
+        let clip = Rect { min: whole_pixel(viewport.min), max: whole_pixel(viewport.max) };
+        Layer { scene: self, camera, clip }
+    }
+
+    /// Opens a layer in pixels, over the whole picture.
+    pub fn overlay(&mut self) -> Layer<'_> {
+        self.layer(Camera::pixels(self.bounds()))
+    }
+}
+
+/// Adds shapes and text to a [`Scene`] through one camera. Later ones cover earlier ones.
+#[derive(Debug)]
+pub struct Layer<'scene> {
+    scene: &'scene mut Scene,
+    camera: Camera,
+    clip: Rect,
+}
+
+impl Layer<'_> {
+    /// The camera that the layer was opened with.
+    pub fn camera(&self) -> Camera {
+        self.camera
+    }
+
+    /// One pixel in this layer's units, for hairlines and labels that do not grow with the zoom.
+    pub fn pixel(&self) -> f32 {
+        self.camera.scale().recip()
+    }
+
+    /// Adds a shape.
+    pub fn draw(&mut self, shape: Shape) {
+        if let Some(instance) = shape.instance(self.camera) {
+            self.push(instance, instance.reach());
+        }
+    }
+
+    /// Adds one line of text and returns its width. The middle of its capitals is level with
+    /// `position`. Pass a number or `format_args!` as it is, and nothing is allocated.
+    ///
+    /// Line breaks and tabs are spaces, and other control characters are left out.
+    pub fn text(&mut self, text: impl Display, position: Vec2, style: TextStyle) -> f32 {
+        let mut line = std::mem::take(&mut self.scene.scratch_line);
+        let written = &mut self.scene.scratch_text;
+        written.clear();
+        // If a `Display` gives up half way, the part that it wrote is still worth showing.
+        let _ = write!(written, "{text}");
+        let width = style.set(written, &mut line);
+        let origin = position + style.origin(width);
+        if let Some(halo) = style.halo {
+            self.letters(&line, origin, style.color(halo), true);
+        }
+        self.letters(&line, origin, style, false);
+        self.scene.scratch_line = line;
+        width
+    }
+
+    fn letters(&mut self, line: &[Glyph], mut pen: Vec2, style: TextStyle, halo: bool) {
+        let size = style.size * self.camera.scale();
+        for &glyph in line {
+            let pixel = self.camera.to_pixel(pen);
+            pen.x += style.advance(glyph);
+            let (key, origin, scale) = GlyphKey::choose(glyph, size, pixel, style.bold, halo);
+            let instance = Instance {
+                center: origin.into(),
+                axis: Vec2::X.into(),
+                params: [scale, 0.0, 0.0, 0.0],
+                fill: style.color,
+                accent: style.color,
+                kind: Kind::Glyph as u16,
+                ..Instance::default()
+            };
+            let reach = Vec2::splat(size * (glyph.advance.max(1.0) + 0.4) + 2.0);
+            if !glyph.blank
+                && let Some(index) = self.push(instance, reach)
+            {
+                self.scene.glyphs.push((index, key));
+            }
+        }
+    }
+
+    /// Keeps an instance if it can be seen, and returns its index.
+    fn push(&mut self, instance: Instance, reach: Vec2) -> Option<u32> {
+        let Self { scene, clip, .. } = self;
+        let extent = Rect::around(instance.center.into(), reach * 2.0);
+        if !(clip.size().min_element() > 0.0 && clip.overlaps(extent) && instance.is_finite()) {
+            return None;
+        }
+        if scene.instances.len() == MAX_INSTANCES {
+            scene.overflowed = true;
+            return None;
+        }
+        let index = scene.instances.len() as u32;
+        scene.instances.push(instance);
+        match scene.batches.last_mut() {
+            Some(batch) if batch.clip == *clip => batch.instances.end += 1,
+            _ => scene.batches.push(Batch { clip: *clip, instances: index..index + 1 }),
+        }
+        Some(index)
+    }
+}

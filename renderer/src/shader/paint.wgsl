@@ -1,0 +1,90 @@
+// Colours each pixel of a quad.
+
+// How much of a pixel has a chequer's second colour: the pattern averaged over the pixel.
+fn chequer_share(from_corner: vec2f, cell: f32) -> f32 {
+    let before = abs(fract((from_corner - 0.5) / (2.0 * cell)) - 0.5);
+    let after = abs(fract((from_corner + 0.5) / (2.0 * cell)) - 0.5);
+    let wave = 2.0 * cell * (before - after);
+    return saturate(0.5 - 0.5 * wave.x * wave.y);
+}
+
+// How much of a pixel a grid's lines cover: their total width up to each side of it, subtracted.
+fn grid_share(from_corner: vec2f, cell: f32, line_width: f32) -> f32 {
+    let width = clamp(line_width, 0.0, cell);
+    let sides = (vec4f(from_corner - 0.5, from_corner + 0.5) + width / 2.0) / cell;
+    let total = floor(sides) * width + min(fract(sides) * cell, vec4f(width));
+    let clear = 1.0 - saturate(total.zw - total.xy);
+    return 1.0 - clear.x * clear.y;
+}
+
+fn over(top: vec4f, bottom: vec4f) -> vec4f {
+    return top + bottom * (1.0 - top.a);
+}
+
+fn coverage(distance: f32, blur: f32) -> f32 {
+    let ramp = inside(distance / (1.0 + blur));
+    return mix(ramp, smoothstep(0.0, 1.0, ramp), saturate(blur));
+}
+
+// Blended in linear light, pale letters swell and dark ones wither. This bends coverage back.
+fn even_weight(ink: f32, color: vec4f) -> f32 {
+    let lightness = sqrt(dot(color.rgb, vec3f(0.2126, 0.7152, 0.0722)) / max(color.a, 1e-4));
+    return ink + ink * (1.0 - ink) * mix(0.9, -0.7, lightness);
+}
+
+// Linear and premultiplied.
+fn paint(quad: Quad) -> vec4f {
+    let kind = quad.kind_additive.x;
+    let from_corner = quad.point + quad.half_size;
+    let across = from_corner / (2.0 * quad.half_size);
+    var color = mix(quad.fill, quad.accent, saturate(across.y));
+    var distance = -1e6;
+    if kind <= GRID {
+        distance = box_distance(quad.point, quad.half_size, quad.params.x);
+        if kind == CHEQUER {
+            color = mix(quad.fill, quad.accent, chequer_share(from_corner, quad.params.y));
+        } else if kind == GRID {
+            let lines = grid_share(from_corner, quad.params.y, quad.params.z);
+            color = over(quad.accent * lines, quad.fill);
+        }
+    } else if kind == ELLIPSE {
+        distance = ellipse_distance(quad.point, quad.half_size);
+    } else if kind == GLOW {
+        let left = 1.0 - smoothstep(0.0, 1.0, length(quad.point / quad.half_size));
+        color *= left * left;
+    } else if kind == ARC {
+        distance = arc_distance(quad.point, quad.half_size.x, quad.params.x, quad.params.y);
+    } else if kind == GLYPH {
+        let texel = quad.params.xy + across * quad.params.zw;
+        let place = texel / vec2f(textureDimensions(atlas));
+        color *= even_weight(textureSampleLevel(atlas, atlas_sampler, place, 0.0).r, color);
+    } else {
+        let corner = nearest_corner(quad);
+        distance = max(corner.near.distance, corner.far.distance);
+        if kind >= BRILLIANT {
+            color = gem_color(quad, corner, color, distance);
+        }
+    }
+    let whole = coverage(distance, quad.outline_blur.y);
+    let within_outline = coverage(distance + quad.outline_blur.x, quad.outline_blur.y);
+    return color * within_outline + over(quad.outline, color) * (whole - within_outline);
+}
+
+// Under premultiplied blending, a colour with no alpha is added to what is behind it.
+fn blended(quad: Quad, color: vec4f) -> vec4f {
+    return vec4f(color.rgb, select(color.a, 0.0, quad.kind_additive.y != 0u));
+}
+
+@fragment
+fn paint_linear(quad: Quad) -> @location(0) vec4f {
+    return blended(quad, paint(quad));
+}
+
+@fragment
+fn paint_srgb(quad: Quad) -> @location(0) vec4f {
+    let color = paint(quad);
+    let light = max(color.rgb / max(color.a, 1e-6), vec3f(0.0));
+    let curve = 1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055;
+    let srgb = select(curve, light * 12.92, light <= vec3f(0.0031308));
+    return blended(quad, vec4f(srgb, 1.0) * color.a);
+}

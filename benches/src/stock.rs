@@ -1,0 +1,47 @@
+//! The recipe of ggrs's own example: at every save, clone the state, serialise it with bincode and
+//! take a checksum; on a rollback, simulate the whole world again.
+//!
+//! It has every advantage that we can give it: our step, our caches, only the live records, and
+//! one buffer for all its serialising.
+
+use std::hint::black_box;
+
+use gemlock_core::{Frame, Input, PREDICTION_WINDOW, World};
+use gemlock_gemtd::GemTd;
+use gemlock_gemtd::state::Part;
+
+pub(crate) struct Stock {
+    pub(crate) world: World<GemTd>,
+    saved: Vec<Vec<Part>>,
+    serialised: Vec<u8>,
+}
+
+impl Stock {
+    pub(crate) fn new(world: World<GemTd>) -> Self {
+        let saved = vec![Vec::new(); PREDICTION_WINDOW as usize];
+        let mut stock = Self { world, saved, serialised: Vec::new() };
+        stock.save();
+        stock
+    }
+
+    pub(crate) fn advance(&mut self, inputs: &[Input]) {
+        self.world.step(inputs);
+        self.save();
+    }
+
+    pub(crate) fn load(&mut self, frame: Frame) {
+        self.world.parts_mut().clone_from_slice(&self.saved[slot(frame)]);
+        self.world.set_frame(frame);
+    }
+
+    fn save(&mut self) {
+        self.saved[slot(self.world.frame())] = self.world.parts().to_vec();
+        self.serialised.clear();
+        bincode::serialize_into(&mut self.serialised, self.world.parts()).expect("a Vec takes all");
+        black_box(blake3::hash(&self.serialised));
+    }
+}
+
+fn slot(frame: Frame) -> usize {
+    (frame.0 % PREDICTION_WINDOW) as usize
+}

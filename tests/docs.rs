@@ -1,0 +1,50 @@
+//! The examples in `docs/modding.md` work as they are printed.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::program::{Program, Ran};
+
+const PAGE: &str = include_str!("../docs/modding.md");
+const BOT: &str = include_str!("../docs/examples/drive_bot.py");
+
+fn block(language: &str) -> &'static str {
+    let start = PAGE.split_once(&format!("```{language}\n")).unwrap().1;
+    start.split_once("```").unwrap().0
+}
+
+#[test]
+fn the_mod_is_a_valid_ruleset_and_a_mistake_in_it_reads_as_shown() {
+    let program = Program::new();
+    program.write("mine.toml", block("toml"));
+    program.run("rules check mine.toml").exits(0);
+    program.write("mine.toml", block("toml").replace("lives = 20", "lives = 0"));
+    assert_eq!(program.run("rules check mine.toml").exits(1).err, block("text"));
+}
+
+#[test]
+fn the_bot_plays_a_whole_match_whose_replay_verifies() {
+    assert!(BOT.ends_with(block("python")));
+    let program = Program::new();
+    let folders = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>();
+    let ours = Path::new(env!("CARGO_BIN_EXE_gemlock")).parent().unwrap().to_owned();
+    let path = std::env::join_paths([vec![ours], folders].concat()).unwrap();
+    let mut python = Command::new("python3");
+    python.args(["-c", BOT]).env("PATH", path).current_dir(program.path(""));
+    Ran::from(python.output().unwrap()).exits(0);
+
+    program.run("replay verify mine.replay").exits(0);
+    let info = program.json("replay info mine.replay");
+    assert_eq!(info["ending"], "finished");
+    assert!(info["standings"][0]["figures"]["wave"].as_u64() > Some(5));
+}
+
+#[test]
+fn every_listed_command_is_understood() {
+    let rows = PAGE.lines().filter_map(|line| line.split(" | `").nth(1)?.strip_suffix("` |"));
+    let requests: String =
+        rows.map(|json| format!("{{\"seat\":0,\"command\":{json}}}\n")).collect();
+    let ran = Program::new().run_with_input("drive", &requests).exits(0);
+    assert_eq!(ran.out.lines().count(), 17);
+    assert!(!ran.out.contains("error"), "{}", ran.out);
+}

@@ -1,0 +1,13 @@
+//! Runs the `gemlock` program as its users do.
+
+mod balance;
+mod docs;
+mod drive;
+mod golden;
+mod maze;
+mod program;
+mod render;
+mod replay;
+mod rules;
+mod simulate;
+mod usage;

@@ -7,7 +7,7 @@ use gemlock_gemtd::{Command, Priority, board, boards};
 
 use crate::median;
 use crate::stock::Stock;
-use crate::workload::{Workload, image};
+use crate::workload::Workload;
 
 const DEPTH: u32 = 12;
 const FRAMES: usize = 240;
@@ -67,7 +67,7 @@ pub(crate) fn time(workload: &Workload, late: Late) -> Times {
             stock.advance(&IDLE);
         }));
     }
-    assert!(image(ours.world()) == image(&stock.world), "the two did not do the same work");
+    assert!(ours.world().image() == stock.world.image(), "the two did not do the same work");
     assert!(boards(ours.world()).all(|(_, board)| !board.creeps.is_empty()), "a board went idle");
     Times { ours_us: median(ours_us), stock_us: median(stock_us) }
 }

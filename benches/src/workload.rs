@@ -43,7 +43,7 @@ impl Workload {
         let busiest = busiest.expect("there are boards").0;
         let towers: usize = boards(&world).map(|(_, board)| board.towers.len()).sum();
         let creeps: usize = boards(&world).map(|(_, board)| board.creeps.len()).sum();
-        let (wave, bytes) = (board(&world, busiest).player.round, image(&world).len());
+        let (wave, bytes) = (board(&world, busiest).player.round, world.image().len());
         let description = format!(
             "Wave {wave} on eight boards: {towers} towers, {creeps} creeps, an image of {bytes} bytes."
         );
@@ -64,10 +64,4 @@ impl Workload {
         }
         timeline
     }
-}
-
-pub(crate) fn image(world: &World<GemTd>) -> Vec<u8> {
-    let mut image = Vec::new();
-    world.write_image(&mut image);
-    image
 }

@@ -59,7 +59,7 @@ pub(crate) fn run<G: Game>(command: &Drive) -> Result<Status, Error> {
         }
     }
     let Driven { recording, simulation, .. } = driven;
-    recording.finish(simulation.checkpoint(), &simulation.world().outcome())?;
+    recording.finish(simulation.checkpoint(), &simulation.world().outcome(), None)?;
     Ok(Status::Fine)
 }
 

@@ -4,19 +4,16 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use gemlock_core::replay::ReplayWriter;
-use gemlock_core::{Checkpoint, Hash, Input, MatchRecord, Outcome, Setup};
+use gemlock_core::replay::{Certificate, ReplayWriter};
+use gemlock_core::{Checkpoint, Input, MatchRecord, Outcome, Setup};
 
 use crate::{Error, ReplayFile, data_folder, terminal};
 
 /// A replay that is being written. What a killed process leaves of it still plays.
 pub struct Recording(ReplayWriter<Tape>);
 
-/// Any number of files with the same bytes, and the hash of those bytes.
-struct Tape {
-    files: Vec<(PathBuf, File)>,
-    hasher: blake3::Hasher,
-}
+/// Any number of files with the same bytes.
+struct Tape(Vec<(PathBuf, File)>);
 
 impl Recording {
     /// Starts a replay at each of the paths. A replay that is already at one is moved to a numbered
@@ -28,8 +25,7 @@ impl Recording {
             Ok((path, file))
         };
         let files = paths.into_iter().map(open).collect::<Result<_, Error>>()?;
-        let tape = Tape { files, hasher: blake3::Hasher::new() };
-        ReplayWriter::create(tape, setup).map(Self).map_err(Error::new)
+        ReplayWriter::create(Tape(files), setup).map(Self).map_err(Error::new)
     }
 
     /// Claims a new, empty file in the user's folder of replays.
@@ -51,10 +47,17 @@ impl Recording {
         self.0.push(inputs, records, reached).map_err(Error::new)
     }
 
-    /// Completes the replay, and returns the hash of its bytes.
-    pub fn finish(self, last: &Checkpoint, outcome: &Outcome) -> Result<Hash, Error> {
-        let tape = self.0.finish(last, outcome).map_err(Error::new)?;
-        Ok(Hash(tape.hasher.finalize().into()))
+    /// Completes the replay. Only a match between peers has a certificate.
+    pub fn finish(
+        mut self,
+        last: &Checkpoint,
+        outcome: &Outcome,
+        certificate: Option<&Certificate>,
+    ) -> Result<(), Error> {
+        if let Some(certificate) = certificate {
+            self.0.certify(certificate).map_err(Error::new)?;
+        }
+        self.0.finish(last, outcome).map(drop).map_err(Error::new)
     }
 
     /// Ends the replay of a match that has no result. It reads as cut short.
@@ -65,11 +68,11 @@ impl Recording {
 
 impl Write for Tape {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        for (path, file) in &mut self.files {
+        for (path, file) in &mut self.0 {
             file.write_all(bytes)
                 .map_err(|error| io::Error::other(Error::writing(path, &error)))?;
         }
-        self.hasher.write(bytes)
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

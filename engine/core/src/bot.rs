@@ -1,5 +1,7 @@
 //! Computer players. They live outside the state, so improving one never breaks a replay.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Choice, Command, Game, Held, Input, World};
 
 /// Plays one seat through the same inputs as a person.
@@ -25,7 +27,8 @@ impl<G: Game> dyn Bot<G> {
 }
 
 /// How well a bot plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum BotLevel {
     /// Like a newcomer.
     Easy,

@@ -76,6 +76,17 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
+    /// Whether a seat's player is out of the match for good, judged by the seat's part. Peers then
+    /// count the seat as absent, and no longer wait for its inputs.
+    fn is_out(&self, _part: &Self::Part, _seat: Seat) -> bool {
+        false
+    }
+
+    /// The command that gives up. Peers give it for a player who stays away too long.
+    fn surrender() -> Option<Self::Command> {
+        None
+    }
+
     /// Whether the match has ended, judged by the first part alone.
     fn is_over(&self, first_part: &Self::Part) -> bool;
 

@@ -40,6 +40,13 @@ pub struct Checkpoint {
     pub chains: Chains,
 }
 
+impl Hash {
+    /// The hash of a value in the postcard format.
+    pub fn of(value: &impl Serialize) -> Self {
+        digest(&postcard::to_stdvec(value).expect("postcard can write every field"))
+    }
+}
+
 impl Chains {
     /// The short form that replay chunks carry.
     pub fn check(&self) -> ChainCheck {
@@ -80,7 +87,7 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub(crate) fn start<G: Game>(setup: &Setup, world: &World<G>) -> Self {
-        let chains = Chains { log: digest(&setup.to_bytes()), state: Hash::default() };
+        let chains = Chains { log: Hash::of(setup), state: Hash::default() };
         let capacity = world.max_image_len().next_multiple_of(PAD_TO_BYTES);
         let mut ledger = Self {
             checkpoint: Checkpoint { frame: Frame(0), hash: digest(&[]), chains },
@@ -90,6 +97,13 @@ impl Ledger {
         };
         ledger.fold_state(|image| world.write_image(image));
         ledger
+    }
+
+    /// Goes on from another frame.
+    pub(crate) fn restore(&mut self, checkpoint: Checkpoint) {
+        self.checkpoint = checkpoint;
+        // The next image is compared with this one. A game without any state has the same hash anyway.
+        self.image.clear();
     }
 
     pub(crate) fn checkpoint(&self) -> &Checkpoint {

@@ -2,24 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Seat;
+use crate::{Peer, Seat};
 
 /// An entry of the log that `step` never sees. The log chain covers it, and replays keep it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum MatchRecord {
-    /// From this frame on, these seats' peers make up the match.
+    /// From this frame on, these peers make up the match.
     Membership {
         /// Counts the changes of membership.
         epoch: u32,
-        /// The seats, in order.
-        seats: Vec<Seat>,
+        /// The members, in order.
+        peers: Vec<Peer>,
     },
     /// The match stood still before this frame.
     Pause {
         /// Who asked for it.
-        seat: Seat,
+        peer: Peer,
         /// How long it lasted.
         duration_ms: u32,
     },
@@ -29,5 +29,10 @@ pub enum MatchRecord {
         seat: Seat,
         /// What they wrote.
         text: String,
+    },
+    /// A pause was granted. It begins 30 frames later, unless its caller leaves.
+    PauseCall {
+        /// Who asked for it.
+        peer: Peer,
     },
 }

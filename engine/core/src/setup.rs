@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ruleset::{self, RulesetError};
-use crate::{Game, MAX_SEATS, Mode};
+use crate::{Game, ImageError, Key, MAX_SEATS, Mode, Peer, Peers, Seat};
 
 /// A match before its first frame. With the confirmed inputs, it is the whole match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +28,8 @@ pub struct Setup {
     pub players: Vec<Player>,
     /// Starting data of the game's own, such as a loadout or a campaign.
     pub start_data: Vec<u8>,
+    /// Who oversees the match without a seat.
+    pub referee: Option<Player>,
 }
 
 /// Who sits in a seat.
@@ -35,8 +37,8 @@ pub struct Setup {
 pub struct Player {
     /// What the player is called. It comes from users: escape it before showing it.
     pub name: String,
-    /// The player's public key, if they have an identity.
-    pub key: Option<[u8; 32]>,
+    /// The player's public key. In a match between peers, a seat without one is a bot's.
+    pub key: Option<Key>,
 }
 
 /// Why a setup cannot be played.
@@ -59,8 +61,12 @@ pub enum SetupError {
     PlayerCount { mode: Mode, found: usize },
     #[error("{what} must be from {min} to {max}, not {found}")]
     Limit { what: &'static str, found: usize, min: usize, max: usize },
+    #[error("two peers have the key {0}")]
+    SharedKey(Key),
     #[error("in the ruleset, {0}")]
     Ruleset(#[from] RulesetError),
+    #[error(transparent)]
+    Image(#[from] ImageError),
     #[error("{0}")]
     Game(String),
 }
@@ -91,6 +97,7 @@ impl Setup {
             seed,
             players: (0..players).map(player).collect(),
             start_data: Vec::new(),
+            referee: None,
         })
     }
 
@@ -98,6 +105,31 @@ impl Setup {
     pub fn with_ruleset<G: Game>(self, name: &str, text: &str) -> Result<Self, RulesetError> {
         let ruleset_name = name[..name.floor_char_boundary(Self::MAX_NAME_BYTES)].to_owned();
         Ok(Self { ruleset_name, ruleset: ruleset::resolve::<G>(text)?, ..self })
+    }
+
+    /// The machines that start the match: those of the players with a key, and the referee's.
+    pub fn peers(&self) -> Peers {
+        let all = Seat::all(self.players.len()).map(Peer::from).chain([Peer::REFEREE]);
+        all.filter(|&peer| self.key_of(peer).is_some()).collect()
+    }
+
+    /// A peer's key, if the match has that peer.
+    pub fn key_of(&self, peer: Peer) -> Option<Key> {
+        self.person(peer)?.key
+    }
+
+    /// The peer that has a key.
+    pub fn peer_of(&self, key: Key) -> Option<Peer> {
+        self.peers().iter().find(|&peer| self.key_of(peer) == Some(key))
+    }
+
+    /// What a peer's owner is called. It comes from users: escape it before showing it.
+    pub fn name_of(&self, peer: Peer) -> &str {
+        self.person(peer).map_or("nobody", |person| &person.name)
+    }
+
+    fn person(&self, peer: Peer) -> Option<&Player> {
+        if peer == Peer::REFEREE { self.referee.as_ref() } else { self.players.get(peer.index()) }
     }
 
     /// Checks the limits that hold for every game.
@@ -110,7 +142,12 @@ impl Setup {
         within("the tick rate", self.tick_rate as usize, 1, 240)?;
         within("the ruleset's size in bytes", self.ruleset.len(), 0, ruleset::MAX_BYTES)?;
         within("the starting data's size", self.start_data.len(), 0, Self::MAX_START_DATA_BYTES)?;
-        let names = self.players.iter().map(|player| &player.name);
+        for peer in self.peers().iter() {
+            if let Some(key) = self.key_of(peer).filter(|&key| self.peer_of(key) != Some(peer)) {
+                return Err(SetupError::SharedKey(key));
+            }
+        }
+        let names = self.players.iter().chain(&self.referee).map(|player| &player.name);
         names.chain([&self.game, &self.mode, &self.ruleset_name]).try_for_each(|name| {
             within("a name's length in bytes", name.len(), 0, Self::MAX_NAME_BYTES)
         })

@@ -16,6 +16,13 @@ impl<G: Game> Simulation<G> {
         Ok(Self { ledger: Ledger::start(setup, &world), world })
     }
 
+    /// The match at a later frame, whose image is checked against its hash.
+    pub fn at(setup: &Setup, checkpoint: &Checkpoint, image: &[u8]) -> Result<Self, SetupError> {
+        let Self { world, mut ledger } = Self::new(setup)?;
+        ledger.restore(*checkpoint);
+        Ok(Self { world: world.at(checkpoint, image)?, ledger })
+    }
+
     /// Advances one frame, with one input a seat.
     pub fn step(&mut self, inputs: &[Input], records: &[MatchRecord]) -> &Checkpoint {
         self.world.step(inputs);

@@ -41,6 +41,8 @@ pub struct Sheet {
     pub sums: [u64; MAX_SEATS],
     /// Depends on every input and message so far, and on its frame.
     pub digest: Rng,
+    /// Which seats have given up.
+    pub out: [Flag; MAX_SEATS],
     /// Whether the match has ended.
     pub over: Flag,
 }
@@ -85,6 +87,7 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
             commands: [0; MAX_SEATS],
             sums: [0; MAX_SEATS],
             digest: Rng::new(1, 1),
+            out: Default::default(),
             over: false.into(),
         };
         (0..if SPLIT { self.players } else { 1 }).map(sheet).collect()
@@ -107,6 +110,10 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
                 sheet.digest.stir(now | u64::from(seat.0) << 32 | controls);
             }
             let Some(amount) = step.command(seat) else { continue };
+            if Some(amount) == Self::surrender() {
+                sheet.out[seat.index()] = true.into();
+                continue;
+            }
             sheet.commands[seat.index()] += 1;
             sheet.sums[seat.index()] += u64::from(amount);
             sheet.digest.stir(now | u64::from(amount));
@@ -116,6 +123,14 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
             }
         }
         sheet.over = (step.frame() + 1 >= self.end).into();
+    }
+
+    fn is_out(&self, sheet: &Sheet, seat: Seat) -> bool {
+        sheet.out[seat.index()].get()
+    }
+
+    fn surrender() -> Option<u32> {
+        Some(u32::MAX)
     }
 
     fn is_over(&self, first_part: &Sheet) -> bool {

@@ -13,12 +13,6 @@ fn commands(amounts: [u32; 3]) -> [Input; 3] {
 
 const IDLE: [Input; 3] = [Input::IDLE; 3];
 
-fn image<G: Game>(world: &World<G>) -> Vec<u8> {
-    let mut image = Vec::new();
-    world.write_image(&mut image);
-    image
-}
-
 fn split_world() -> World<SplitTally> {
     World::new(&SplitTally::setup(3, 1000)).unwrap()
 }
@@ -66,7 +60,7 @@ fn json_has_the_first_part_on_top_and_messages_in_flight() {
 fn an_image_from_outside_is_checked() {
     let mut world = split_world();
     world.step(&commands([0, 0, 6]));
-    let good = image(&world);
+    let good = world.image();
     let refusal = |frame, bytes: &[u8]| world.with_image(Frame(frame), bytes).err();
     assert_eq!(refusal(1, &good), None);
     assert_eq!(refusal(1, &good[..good.len() - 1]), Some(ImageError::TooShort));
@@ -90,7 +84,7 @@ fn the_hash_is_blake3_of_the_padded_image() {
     let mut simulation = Simulation::<SplitTally>::new(&SplitTally::setup(3, 1000)).unwrap();
     for inputs in [IDLE, commands([1, 0, 0]), IDLE, IDLE, commands([0, 2, 0])] {
         let hash = simulation.step(&inputs, &[]).hash;
-        assert_eq!(hash, hash_image(&image(simulation.world())));
+        assert_eq!(hash, hash_image(&simulation.world().image()));
     }
 }
 
@@ -201,7 +195,7 @@ fn rolling_back_equals_playing_straight<const SPLIT: bool>(log: &LateInputs) {
         }
     }
     assert_eq!(timeline.confirmed().frame.0 as usize, log.len());
-    assert_eq!(image(timeline.world()), image(straight.world()));
+    assert_eq!(timeline.world().image(), straight.world().image());
 }
 
 proptest! {
@@ -229,9 +223,9 @@ proptest! {
         };
         let mut straight = split_world();
         play(&mut straight, before);
-        let mut restored = straight.with_image(straight.frame(), &image(&straight)).unwrap();
+        let mut restored = straight.with_image(straight.frame(), &straight.image()).unwrap();
         play(&mut straight, after);
         play(&mut restored, after);
-        prop_assert_eq!(image(&restored), image(&straight));
+        prop_assert_eq!(restored.image(), straight.image());
     }
 }

@@ -2,7 +2,10 @@
 
 use crate::ledger::Ledger;
 use crate::mail::Letter;
-use crate::{Checkpoint, Frame, Game, Input, MatchRecord, PartId, Seat, Setup, SetupError, World};
+use crate::{
+    Checkpoint, Frame, Game, ImageError, Input, MAX_SEATS, MatchRecord, PartId, Seat, Setup,
+    SetupError, World,
+};
 
 /// The most frames that a peer may simulate beyond the last confirmed one.
 pub const PREDICTION_WINDOW: u32 = 24;
@@ -19,7 +22,7 @@ const SLOTS: usize = PREDICTION_WINDOW as usize + 1;
 ///    amended parts again, and only those.
 /// 3. [`confirm`](Self::confirm) each frame whose inputs are now certain. This is when it is hashed.
 ///
-/// None of them allocates.
+/// None of these three allocates.
 pub struct Timeline<G: Game> {
     world: World<G>,
     ledger: Ledger,
@@ -33,6 +36,7 @@ pub struct Timeline<G: Game> {
 struct Slot<G: Game> {
     snapshots: Vec<Vec<u8>>,
     is_over: bool,
+    is_out: [bool; MAX_SEATS],
     inputs: Vec<Input>,
     /// Mail comes from confirmed frames, so it stays right whatever is amended.
     mail: Vec<Letter<G::Message>>,
@@ -49,6 +53,7 @@ impl<G: Game> Timeline<G> {
                 .map(|p| Vec::with_capacity(world.max_part_len(p)))
                 .collect(),
             is_over: false,
+            is_out: [false; MAX_SEATS],
             inputs: vec![Input::IDLE; world.players()],
             mail: Vec::with_capacity(G::MESSAGES_PER_STEP * parts),
         };
@@ -82,6 +87,18 @@ impl<G: Game> Timeline<G> {
     /// Whether the game has ended at the last confirmed frame.
     pub fn is_over(&self) -> bool {
         self.slots[slot_of(self.confirmed().frame)].is_over
+    }
+
+    /// Whether a seat's player is out of the match at the last confirmed frame.
+    pub fn is_out(&self, seat: Seat) -> bool {
+        self.slots[slot_of(self.confirmed().frame)].is_out[seat.index()]
+    }
+
+    /// Replaces the contents of `image` with that of the last confirmed frame.
+    pub fn write_confirmed_image(&self, image: &mut Vec<u8>) {
+        image.clear();
+        let snapshots = &self.slots[slot_of(self.confirmed().frame)].snapshots;
+        snapshots.iter().for_each(|snapshot| image.extend_from_slice(snapshot));
     }
 
     /// How many steps of one part rollbacks have cost so far.
@@ -156,11 +173,30 @@ impl<G: Game> Timeline<G> {
         self.world.part_ids().for_each(|part| self.load(part, self.head()));
     }
 
+    /// Goes to any frame, earlier or later, which becomes the head and the last confirmed one. The
+    /// image is checked against its hash, and a refused one changes nothing.
+    pub fn restore(&mut self, checkpoint: &Checkpoint, image: &[u8]) -> Result<(), ImageError> {
+        // The check runs on a copy, so that this world keeps its caches.
+        self.world.at(checkpoint, image)?;
+        self.ledger.restore(*checkpoint);
+        self.world.set_frame(checkpoint.frame);
+        self.amended.fill(None);
+        let mut rest = image;
+        for part in self.world.part_ids() {
+            self.world.unpack_part(part, &mut rest)?;
+            self.save(part, checkpoint.frame);
+        }
+        Ok(())
+    }
+
     fn save(&mut self, part: PartId, frame: Frame) {
         let slot = &mut self.slots[slot_of(frame)];
         let snapshot = &mut slot.snapshots[part.index()];
         snapshot.clear();
         self.world.pack_part(part, snapshot);
+        for &seat in self.world.seats_of(part) {
+            slot.is_out[seat.index()] = self.world.is_out(seat);
+        }
         if part == PartId(0) {
             slot.is_over = self.world.is_over();
         }

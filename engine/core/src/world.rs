@@ -7,8 +7,8 @@ use serde_json::{Map, Value as Json};
 use crate::mail::{EVERYONE, Letter};
 use crate::state::{self, ImageError};
 use crate::{
-    Ending, Frame, Game, Input, MAIL_DELAY, Outcome, PartId, Pool, Seat, Section, Setup,
-    SetupError, State, Step,
+    Checkpoint, Ending, Frame, Game, Input, MAIL_DELAY, Outcome, PartId, Pool, Seat, Section,
+    Setup, SetupError, State, Step, hash_image,
 };
 
 /// One match at one frame.
@@ -92,6 +92,11 @@ impl<G: Game> World<G> {
         self.game.is_over(&self.parts[0])
     }
 
+    /// Whether a seat's player is out of the match for good.
+    pub fn is_out(&self, seat: Seat) -> bool {
+        self.game.is_out(&self.parts[self.game.part_of(seat).index()], seat)
+    }
+
     /// The result if the match ends at this frame.
     pub fn outcome(&self) -> Outcome {
         let ending = if self.is_over() { Ending::Finished } else { Ending::Stopped };
@@ -155,6 +160,13 @@ impl<G: Game> World<G> {
         (0..self.parts.len() as u8).map(PartId)
     }
 
+    /// The state's image.
+    pub fn image(&self) -> Vec<u8> {
+        let mut image = Vec::new();
+        self.write_image(&mut image);
+        image
+    }
+
     /// Replaces the contents of `image` with the state's image: its live records, in order.
     pub fn write_image(&self, image: &mut Vec<u8>) {
         image.clear();
@@ -179,6 +191,18 @@ impl<G: Game> World<G> {
             return Err(ImageError::TooLong(image.len()));
         }
         Ok(world)
+    }
+
+    /// The same match at a checkpoint, if the image has its hash.
+    pub(crate) fn at(&self, checkpoint: &Checkpoint, image: &[u8]) -> Result<Self, ImageError> {
+        if hash_image(image) != checkpoint.hash {
+            return Err(ImageError::OtherHash);
+        }
+        self.with_image(checkpoint.frame, image)
+    }
+
+    pub(crate) fn seats_of(&self, part: PartId) -> &[Seat] {
+        &self.sides[part.index()].seats
     }
 
     /// The whole state by name. Fixed-point and 64-bit values are exact decimal strings.

@@ -55,7 +55,7 @@ impl Folder {
         for _ in 0..200 {
             recording.push(&[Input::IDLE; 3], &[], played.step(&[Input::IDLE; 3], &[])).unwrap();
         }
-        recording.finish(played.checkpoint(), &played.world().outcome()).unwrap();
+        recording.finish(played.checkpoint(), &played.world().outcome(), None).unwrap();
         folder
     }
 

@@ -23,7 +23,7 @@ pub(super) fn run(file: &ReplayFile, json: bool) -> Result<Status, Error> {
 
 fn to_json(file: &ReplayFile, footer: Option<&Footer>) -> Json {
     let setup = file.replay().setup();
-    let seat = |(seat, player): (Seat, &Player)| json!({ "seat": seat, "name": player.name, "key": player.key.map(|key| hex(&key)) });
+    let seat = |(seat, player): (Seat, &Player)| json!({ "seat": seat, "name": player.name, "key": player.key.map(|key| key.to_string()) });
     json!({
         "file": file.path().to_string_lossy(),
         "size_bytes": file.replay().size_bytes(),
@@ -35,6 +35,7 @@ fn to_json(file: &ReplayFile, footer: Option<&Footer>) -> Json {
         "seed": setup.seed,
         "players": setup.players.len(),
         "seats": Seat::all(setup.players.len()).zip(&setup.players).map(seat).collect::<Json>(),
+        "referee": setup.referee.as_ref().map(|referee| json!({ "name": referee.name, "key": referee.key.map(|key| key.to_string()) })),
         "tick_rate": setup.tick_rate,
         "frames": file.replay().frames(),
         "complete": footer.is_some(),

@@ -2,6 +2,7 @@
 
 mod file;
 mod info;
+mod signatures;
 mod verify;
 
 use std::fmt::Write;

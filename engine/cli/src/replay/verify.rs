@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::signatures::Signatures;
 use console::style;
 use gemlock_core::{Checkpoint, Setup};
 use rayon::prelude::*;
@@ -23,6 +24,7 @@ struct Finding {
     last: Checkpoint,
     length: String,
     is_complete: bool,
+    signatures: Signatures,
     flaw: Option<(Status, String)>,
 }
 
@@ -114,6 +116,7 @@ fn examine(
         last: verdict.last,
         length: standings::length(verdict.last.frame, setup),
         is_complete: file.is_complete(),
+        signatures: Signatures::new(verdict.attestation, setup),
         flaw: flaws.max_by_key(|(status, _)| *status),
     })
 }
@@ -153,15 +156,17 @@ impl Report {
             Ok(finding) => finding.flaw.as_ref().map(|(_, problem)| problem.clone()),
             Err(error) => Some(error.to_string()),
         };
+        let unsigned = Signatures::default();
+        let signatures = finding.map_or(&unsigned, |finding| &finding.signatures);
         json!({
             "file": self.path.to_string_lossy(),
             "ok": self.status() <= Status::CutShort,
             "complete": finding.is_some_and(|finding| finding.is_complete),
             "frames": finding.map(|finding| finding.last.frame),
             "final_hash": finding.map(|finding| finding.last.hash.to_string()),
-            // The replay format holds no signatures.
-            "signed_by": [],
-            "certified": false,
+            "signed_by": signatures.seats(),
+            "signers": signatures.to_json(),
+            "certified": signatures.is_certified,
             "problem": problem,
         })
     }
@@ -172,9 +177,10 @@ impl Finding {
         let (path, Self { length, last, .. }) = (escape(path.display()), self);
         match &self.flaw {
             None => format!(
-                "{path}: {}, {length}, final hash {}\n",
+                "{path}: {}, {length}, final hash {}\n{}",
                 style("verified").green(),
-                last.hash
+                last.hash,
+                self.signatures.describe()
             ),
             Some((Status::CutShort, _)) => {
                 let verdict = style("sound but cut short").yellow();

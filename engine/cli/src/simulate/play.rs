@@ -53,7 +53,7 @@ impl Plan<'_> {
             progress.reach(simulation.world().frame());
         }
         let last = *simulation.checkpoint();
-        recording.finish(&last, &simulation.world().outcome())?;
+        recording.finish(&last, &simulation.world().outcome(), None)?;
         Ok(Played { path, last, peers: Vec::new() })
     }
 
@@ -92,7 +92,9 @@ impl Plan<'_> {
             let session = simulator.session(seat);
             let end = session.end().expect("a session closes only after its end").clone();
             let replay_hash = match &end {
-                End::Agreed { last, outcome } => Some(recording.finish(last, outcome)?),
+                End::Agreed { last, outcome } => {
+                    recording.finish(last, outcome, None).map(|()| Some(last.chains.log))?
+                }
                 End::Desync(_) | End::Abandoned { .. } => recording.break_off().map(|()| None)?,
             };
             let (rollbacks, measurements) = (session.rollbacks(), simulator.measurements(seat));

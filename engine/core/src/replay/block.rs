@@ -1,9 +1,10 @@
-//! The frame around each chunk and the footer: a checked length, a body and its checksum.
+//! The frame around each chunk, the signatures and the footer: a checked length, a body and its checksum.
 
 use serde::{Deserialize, Serialize};
 
-use super::Footer;
 use super::chunk::Chunk;
+use super::{Charter, Footer};
+use crate::{Peer, Signature};
 
 pub(super) const MAX_BODY_BYTES: usize = u16::MAX as usize;
 
@@ -12,6 +13,8 @@ pub(super) enum Block<'a> {
     #[serde(borrow)]
     Chunk(Chunk<'a>),
     Footer(Footer),
+    Charter(Charter),
+    Signatures(Vec<(Peer, Signature)>),
 }
 
 pub(super) enum BlockError {

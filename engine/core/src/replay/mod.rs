@@ -4,12 +4,14 @@
 //! match frame by frame, and [`verify`] does that to the end. `docs/replay-format.md` has the bytes.
 
 mod block;
+mod certificate;
 mod chunk;
 mod header;
 mod playback;
 mod reader;
 mod writer;
 
+pub use certificate::{Attestation, Certificate, Charter, Lineage, MAX_EPOCHS, Statement};
 pub use playback::{Mismatch, Playback, Verdict, verify};
 pub use reader::{Entry, Footer, Log, Replay, ReplayError, Tail};
 pub use writer::ReplayWriter;
@@ -20,5 +22,7 @@ pub const FORMAT_VERSION: u16 = 1;
 /// The largest replay that is read or written.
 pub const MAX_BYTES: usize = 64 << 20;
 
+#[cfg(test)]
+mod signed_tests;
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,4 @@
-use super::{Log, Replay, Tail};
+use super::{Attestation, Log, Replay, Tail};
 use crate::{ChainCheck, Checkpoint, Frame, Game, Outcome, SetupError, Simulation, World};
 
 /// The first way in which a replay's inputs fail to give what it recorded.
@@ -16,6 +16,8 @@ pub enum Mismatch {
     Footer,
     #[error("the footer's result is not the one that the match gives")]
     Outcome,
+    #[error("a signature is false: it is not of this match, or not by its player")]
+    Signature,
 }
 
 /// Rebuilds a match from its replay, frame by frame. It notes the first mismatch and goes on.
@@ -109,6 +111,8 @@ pub struct Verdict {
     pub outcome: Outcome,
     /// The first difference from what was recorded.
     pub mismatch: Option<Mismatch>,
+    /// Who signed the result. Nobody did if the replay is incomplete or has a mismatch.
+    pub attestation: Attestation,
 }
 
 /// Rebuilds a match from its input log alone. `progress` hears of every frame.
@@ -121,5 +125,10 @@ pub fn verify<G: Game>(
         progress(playback.checkpoint().frame);
     }
     let (last, outcome) = (*playback.checkpoint(), playback.world().outcome());
-    Ok(Verdict { last, outcome, mismatch: playback.mismatch })
+    let attestation = match (replay.tail(), playback.mismatch) {
+        (Tail::Complete(_), None) => replay.certificate().examine(replay.setup(), &last, &outcome),
+        _ => Some(Attestation::default()),
+    };
+    let mismatch = attestation.map_or(Some(Mismatch::Signature), |_| playback.mismatch);
+    Ok(Verdict { last, outcome, mismatch, attestation: attestation.unwrap_or_default() })
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::block::{Block, BlockError};
 use super::chunk::{self, Chunk};
-use super::{FORMAT_VERSION, MAX_BYTES, header};
+use super::{Certificate, FORMAT_VERSION, MAX_BYTES, MAX_EPOCHS, header};
 use crate::{ChainCheck, Checkpoint, Frame, Input, MatchRecord, Outcome, Setup};
 
 /// Why a file gives no match at all. Trouble after the header is a [`Tail`] instead.
@@ -66,6 +66,7 @@ pub struct Replay {
     setup: Setup,
     chunks: Range<usize>,
     frames: Frame,
+    certificate: Certificate,
     tail: Tail,
 }
 
@@ -84,9 +85,24 @@ impl Replay {
             return Err(ReplayError::TooLarge);
         }
         let (mut rest, mut end, mut frames) = (&file[start..], start, Frame(0));
+        let (mut certificate, mut is_signed) = (Certificate::default(), false);
         let tail = loop {
-            let damaged = |found| Tail::Damaged { offset: end, found };
+            let offset = file.len() - rest.len();
+            let damaged = |found| Tail::Damaged { offset, found };
             match Block::take(&mut rest) {
+                Ok(Block::Chunk(_)) if offset > end => {
+                    break damaged("inputs after the signatures");
+                }
+                Ok(Block::Charter(_) | Block::Signatures(_)) if is_signed => {
+                    break damaged("signatures out of order");
+                }
+                Ok(Block::Charter(_)) if certificate.charters.len() == MAX_EPOCHS => {
+                    break damaged("more epochs than a match can have");
+                }
+                Ok(Block::Charter(charter)) => certificate.charters.push(charter),
+                Ok(Block::Signatures(signatures)) => {
+                    (certificate.signatures, is_signed) = (signatures, true)
+                }
                 Ok(Block::Chunk(chunk)) if is_sound(&chunk, setup.players.len()) => {
                     frames = frames + u32::from(chunk.frames);
                     end = file.len() - rest.len();
@@ -107,7 +123,7 @@ impl Replay {
                 return Err(ReplayError::TooLong);
             }
         };
-        Ok(Self { file, setup, chunks: start..end, frames, tail })
+        Ok(Self { file, setup, chunks: start..end, frames, certificate, tail })
     }
 
     /// What was agreed before the first frame.
@@ -118,6 +134,11 @@ impl Replay {
     /// The last frame that its sound chunks reach.
     pub fn frames(&self) -> Frame {
         self.frames
+    }
+
+    /// Its signatures, unchecked. A match without peers has none.
+    pub fn certificate(&self) -> &Certificate {
+        &self.certificate
     }
 
     /// How the file ends.

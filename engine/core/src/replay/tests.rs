@@ -9,8 +9,9 @@ type Frames = Vec<(Vec<Input>, Vec<MatchRecord>)>;
 /// A setup and 100 frames that use every field.
 fn sample() -> (Setup, Frames) {
     let mut setup = SplitTally::setup(3, 100);
-    setup.players[1] = Player { name: "Игрок 二".into(), key: Some([9; 32]) };
+    setup.players[1] = Player { name: "Игрок 二".into(), key: Some(Key([9; 32])) };
     setup.start_data = vec![1, 2, 3];
+    setup.referee = Some(Player { name: "Судья".into(), key: Some(Key([8; 32])) });
     let mut frames = vec![(vec![Input::IDLE; 3], Vec::new()); 100];
     let held = Held::pack(&2_u8).unwrap();
     (25..40).for_each(|frame| frames[frame].0[0].held = held);
@@ -20,9 +21,9 @@ fn sample() -> (Setup, Frames) {
     }
     frames[30].1 = vec![
         MatchRecord::Chat { seat: Seat(2), text: "gg".into() },
-        MatchRecord::Pause { seat: Seat(1), duration_ms: 4000 },
+        MatchRecord::Pause { peer: Peer(1), duration_ms: 4000 },
     ];
-    frames[70].1 = vec![MatchRecord::Membership { epoch: 1, seats: vec![Seat(0), Seat(2)] }];
+    frames[70].1 = vec![MatchRecord::Membership { epoch: 1, peers: vec![Peer(0), Peer(2)] }];
     (setup, frames)
 }
 
@@ -65,7 +66,7 @@ fn a_replay_gives_back_its_setup_its_log_and_its_result() {
     assert_eq!((replay.setup(), replay.frames()), (&setup, Frame(100)));
     assert_eq!(read_log(&replay), frames);
 
-    let Verdict { last, outcome, mismatch } = verify::<SplitTally>(&replay, |_| ()).unwrap();
+    let Verdict { last, outcome, mismatch, .. } = verify::<SplitTally>(&replay, |_| ()).unwrap();
     assert_eq!((mismatch, outcome.ending), (None, Ending::Finished));
     assert_eq!((outcome.standings[0].seat, outcome.standings[0].score), (Seat(2), 189_000));
     assert_eq!(replay.tail(), &Tail::Complete(Footer { last, outcome }));

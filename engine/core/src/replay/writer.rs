@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use super::block::{Block, MAX_BODY_BYTES};
 use super::chunk::{self, Chunk};
-use super::{Footer, MAX_BYTES, header};
+use super::{Certificate, Footer, MAX_BYTES, header};
 use crate::{ChainCheck, Checkpoint, Frame, Input, MatchRecord, Outcome, Setup};
 
 /// Records a match as it is played.
@@ -73,6 +73,16 @@ impl<W: Write> ReplayWriter<W> {
         let bytes = Block::Chunk(chunk).to_bytes();
         self.pending_changes.clear();
         self.write(&bytes.ok_or_else(|| io::Error::other("a frame has over 32 KiB of records"))?)
+    }
+
+    /// Writes the signatures. They go after the last frame, and before the footer.
+    pub fn certify(&mut self, certificate: &Certificate) -> io::Result<()> {
+        self.flush()?;
+        let charters = certificate.charters.iter().cloned().map(Block::Charter);
+        for block in charters.chain([Block::Signatures(certificate.signatures.clone())]) {
+            self.write(&block.to_bytes().ok_or_else(|| io::Error::other("too many signatures"))?)?;
+        }
+        Ok(())
     }
 
     /// Writes the footer, which makes the replay complete, and hands the output back.

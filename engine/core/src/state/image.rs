@@ -23,6 +23,9 @@ pub enum ImageError {
         /// How many fit.
         capacity: usize,
     },
+    /// It is not the state that was agreed.
+    #[error("the state image has another hash than its frame")]
+    OtherHash,
     /// It is well formed, but no play could lead to it.
     #[error("the state image is impossible: {0}")]
     Impossible(String),

@@ -5,7 +5,7 @@ use gemlock_core::{Bot, BotLevel, Choice, Game, PartId, Seat, Setup, Standing, S
 use crate::bot::{Player, Style};
 use crate::map::Layout;
 use crate::ruleset::{CreepKind, Rules};
-use crate::state::{Arena, Board, Message, Part, RoundPhase};
+use crate::state::{Arena, Board, Message, Part, Phase, RoundPhase};
 use crate::{Cache, Command, Event, Happening, TICK_RATE, percent_of, play, standings};
 
 /// Gem Tower Defense, set up for one match.
@@ -153,6 +153,14 @@ impl Game for GemTd {
     fn refusal(event: &Event) -> Option<(Seat, &'static str)> {
         let Happening::Refused(refusal) = event.what else { return None };
         Some((event.seat, refusal.name()))
+    }
+
+    fn is_out(&self, part: &Part, _: Seat) -> bool {
+        matches!(part, Part::Board(board) if board.phase() == Phase::Fallen)
+    }
+
+    fn surrender() -> Option<Command> {
+        Some(Command::Surrender)
     }
 
     fn is_over(&self, first_part: &Part) -> bool {

@@ -7,7 +7,6 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use toml::{Table, Value};
 
-use super::sandbox::image;
 use super::*;
 use crate::map::Maze;
 
@@ -226,7 +225,7 @@ proptest! {
                 inputs[seat.index()] = Input::IDLE;
             }
             filtered.step(&inputs);
-            prop_assert_eq!(image(&clicked), image(&filtered));
+            prop_assert_eq!(clicked.image(), filtered.image());
         }
     }
 
@@ -238,9 +237,9 @@ proptest! {
             let inputs = any_inputs(&mut rng);
             straight.step(&inputs);
             restored.step(&inputs);
-            prop_assert_eq!(image(&straight), image(&restored));
+            prop_assert_eq!(straight.image(), restored.image());
             if rng.chance(10) {
-                restored = restored.with_image(restored.frame(), &image(&restored)).unwrap();
+                restored = restored.with_image(restored.frame(), &restored.image()).unwrap();
             }
         }
     }
@@ -269,7 +268,7 @@ proptest! {
         let mut accepted = 0;
         while !world.is_over() {
             world.step(&any_inputs(&mut rng));
-            let mut bytes = image(&world);
+            let mut bytes = world.image();
             for _ in 0..3 {
                 let (offset, len) = (rng.below(bytes.len() as u32) as usize, 1 + rng.below(4) as usize);
                 let byte = [0, 255, rng.below(256) as u8][rng.below(3) as usize];

@@ -119,7 +119,7 @@ impl Sandbox {
     /// Runs one frame with a command. If it is refused, the state must be as without it.
     pub(super) fn order_as(&mut self, seat: u8, command: Command) -> Result<(), Refusal> {
         let mut inputs = vec![Input::IDLE; self.world.players()];
-        let mut idle = self.world.with_image(self.world.frame(), &image(&self.world)).unwrap();
+        let mut idle = self.world.with_image(self.world.frame(), &self.world.image()).unwrap();
         idle.step(&inputs);
         inputs[usize::from(seat)] = Input::command(&command);
         self.step(&inputs);
@@ -201,12 +201,6 @@ impl Sandbox {
         self.run(1);
         ((self.board(0).creeps[0].progress - before) * gemlock_core::Fx::from_int(1000)).round()
     }
-}
-
-pub(super) fn image(world: &World<GemTd>) -> Vec<u8> {
-    let mut image = Vec::new();
-    world.write_image(&mut image);
-    image
 }
 
 fn put(board: &mut Board, cell: Cell, mark: char) {

@@ -55,9 +55,8 @@ fn trial(setup: &Setup, number: usize) -> Option<Vec<Fortune>> {
 
 /// Plays a copy of the match to the end of the victim's wave, with no command but the hex.
 fn fight(start: &World<GemTd>, cast: Option<(Hex, Frame)>) -> (Fortune, Frame) {
-    let mut image = Vec::new();
-    start.write_image(&mut image);
-    let mut world = start.with_image(start.frame(), &image).expect("play led to this state");
+    let mut world =
+        start.with_image(start.frame(), &start.image()).expect("play led to this state");
     if let Some(Part::Board(caster)) = world.parts_mut().last_mut() {
         (caster.player.essence, caster.player.lives) = (Essence(u32::MAX), u32::MAX);
     }

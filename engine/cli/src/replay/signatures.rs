@@ -1,0 +1,44 @@
+//! Who signed a replay's result, for people and as JSON.
+
+use console::style;
+use gemlock_core::replay::Attestation;
+use gemlock_core::{Key, Peer, Seat, Setup};
+use serde_json::{Value as Json, json};
+
+use crate::terminal::escape;
+
+#[derive(Default)]
+pub(super) struct Signatures {
+    signers: Vec<(Peer, Key, String)>,
+    pub(super) is_certified: bool,
+}
+
+impl Signatures {
+    pub(super) fn new(Attestation { signers, is_certified }: Attestation, setup: &Setup) -> Self {
+        let signer = |peer| Some((peer, setup.key_of(peer)?, setup.name_of(peer).to_owned()));
+        Self { signers: signers.iter().filter_map(signer).collect(), is_certified }
+    }
+
+    pub(super) fn seats(&self) -> Vec<Seat> {
+        self.signers.iter().filter_map(|(peer, ..)| peer.seat()).collect()
+    }
+
+    /// The referee's `seat` is null.
+    pub(super) fn to_json(&self) -> Json {
+        let entry = |(peer, key, name): &(Peer, Key, String)| json!({ "seat": peer.seat(), "name": name, "key": key.to_string() });
+        self.signers.iter().map(entry).collect()
+    }
+
+    /// Indented lines, or nothing for a match that nobody signed.
+    pub(super) fn describe(&self) -> String {
+        let verdict = match (self.is_certified, self.signers.is_empty()) {
+            (true, _) => style("certified, signed by").green(),
+            (false, false) => style("not certified for want of a majority, signed by").yellow(),
+            (false, true) => return String::new(),
+        };
+        let line = |(peer, key, name): &(Peer, Key, String)| {
+            format!("    {key}  {peer}, {}\n", escape(name))
+        };
+        format!("  {verdict}\n{}", self.signers.iter().map(line).collect::<String>())
+    }
+}

@@ -1,0 +1,106 @@
+//! Who a player is: an Ed25519 key, and what it signs.
+
+use std::fmt;
+use std::str::FromStr;
+
+use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
+use serde::{Deserialize, Serialize};
+
+/// A player's secret key.
+#[derive(Clone)]
+pub struct Identity(SigningKey);
+
+/// A player's public key. It is written as 64 hex digits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Key(pub [u8; 32]);
+
+/// An Ed25519 signature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Signature([u8; 32], [u8; 32]);
+
+/// Text that is no key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a key is 64 hex digits")]
+pub struct KeyError;
+
+impl Identity {
+    /// The identity of 32 random bytes.
+    pub fn from_secret(secret: [u8; 32]) -> Self {
+        Self(SigningKey::from_bytes(&secret))
+    }
+
+    /// The bytes that it was made from.
+    pub fn secret(&self) -> [u8; 32] {
+        self.0.to_bytes()
+    }
+
+    /// What others know it by.
+    pub fn key(&self) -> Key {
+        Key(self.0.verifying_key().to_bytes())
+    }
+
+    /// Signs a message. The signature is worthless for any other purpose, and to the transport,
+    /// which uses the same key.
+    pub fn sign(&self, purpose: &str, message: &[u8]) -> Signature {
+        let signature = self.0.sign(&blake3::derive_key(purpose, message));
+        Signature(*signature.r_bytes(), *signature.s_bytes())
+    }
+}
+
+impl Key {
+    /// Whether the key's identity signed the message for that purpose.
+    pub fn verifies(&self, purpose: &str, message: &[u8], signature: &Signature) -> bool {
+        let signature = ed25519_dalek::Signature::from_components(signature.0, signature.1);
+        VerifyingKey::from_bytes(&self.0)
+            .and_then(|key| key.verify_strict(&blake3::derive_key(purpose, message), &signature))
+            .is_ok()
+    }
+}
+
+impl FromStr for Key {
+    type Err = KeyError;
+
+    fn from_str(text: &str) -> Result<Self, KeyError> {
+        blake3::Hash::from_hex(text.trim()).map(|hash| Self(hash.into())).map_err(|_| KeyError)
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        crate::Hash(self.0).fmt(formatter)
+    }
+}
+
+impl fmt::Debug for Key {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl fmt::Debug for Identity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Identity({})", self.key())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_signature_holds_for_one_key_purpose_and_message() {
+        let (ours, other) = (Identity::from_secret([1; 32]), Identity::from_secret([2; 32]));
+        let signature = ours.sign("a result", b"seat 3 won");
+        assert!(ours.key().verifies("a result", b"seat 3 won", &signature));
+        assert!(!other.key().verifies("a result", b"seat 3 won", &signature));
+        assert!(!ours.key().verifies("a vote", b"seat 3 won", &signature));
+        assert!(!ours.key().verifies("a result", b"seat 4 won", &signature));
+    }
+
+    #[test]
+    fn a_key_reads_back_in_any_letter_case() {
+        let key = Identity::from_secret([1; 32]).key();
+        assert_eq!(format!(" {key}\r\n").to_uppercase().parse(), Ok(key));
+        assert_eq!(key.to_string()[1..].parse::<Key>(), Err(KeyError));
+    }
+}

@@ -1,0 +1,173 @@
+//! The machines of a match. A player's has the number of their seat; a bot has none.
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr, Sub};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{MAX_SEATS, Seat};
+
+/// The most machines in a match: one a seat, and the referee's.
+pub const MAX_PEERS: usize = MAX_SEATS + 1;
+
+/// A machine in a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Peer(pub u8);
+
+impl Peer {
+    /// The one without a seat.
+    pub const REFEREE: Self = Self(MAX_SEATS as u8);
+
+    /// Its player's seat.
+    pub fn seat(self) -> Option<Seat> {
+        (self < Self::REFEREE).then_some(Seat(self.0))
+    }
+
+    /// Its position in a list that has one item a peer.
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+impl From<Seat> for Peer {
+    fn from(seat: Seat) -> Self {
+        Self(seat.0)
+    }
+}
+
+impl fmt::Display for Peer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.seat() {
+            Some(seat) => write!(formatter, "seat {seat}"),
+            None => formatter.write_str("the referee"),
+        }
+    }
+}
+
+/// A set of peers. A number that no peer can have is never in it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "u16")]
+pub struct Peers(u16);
+
+impl Peers {
+    /// Nobody.
+    pub const NONE: Self = Self(0);
+
+    /// One peer.
+    pub fn only(peer: Peer) -> Self {
+        Self::from(1_u16.unbounded_shl(peer.0.into()))
+    }
+
+    /// Whether the peer is among them.
+    pub fn contains(self, peer: Peer) -> bool {
+        !(self & Self::only(peer)).is_empty()
+    }
+
+    /// The same and one more.
+    pub fn with(self, peer: Peer) -> Self {
+        self | Self::only(peer)
+    }
+
+    /// The same but one.
+    pub fn without(self, peer: Peer) -> Self {
+        self - Self::only(peer)
+    }
+
+    /// How many they are.
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// Whether there is nobody.
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Each of them, in order.
+    pub fn iter(self) -> impl Iterator<Item = Peer> + Clone {
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let lowest = rest.trailing_zeros();
+            rest &= rest.checked_sub(1)?;
+            Some(Peer(lowest as u8))
+        })
+    }
+
+    /// Those of whom something holds.
+    pub fn filter(self, mut holds: impl FnMut(Peer) -> bool) -> Self {
+        self.iter().filter(|&peer| holds(peer)).collect()
+    }
+
+    /// Whether they include more than half of the members.
+    pub fn are_majority_of(self, members: Self) -> bool {
+        2 * (self & members).len() > members.len()
+    }
+}
+
+impl From<u16> for Peers {
+    fn from(bits: u16) -> Self {
+        Self(bits & ((1 << MAX_PEERS) - 1))
+    }
+}
+
+impl FromIterator<Peer> for Peers {
+    fn from_iter<I: IntoIterator<Item = Peer>>(peers: I) -> Self {
+        peers.into_iter().fold(Self::NONE, Self::with)
+    }
+}
+
+impl BitOr for Peers {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitAnd for Peers {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl Sub for Peers {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+impl fmt::Display for Peers {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.iter().map(|peer| peer.to_string()).collect();
+        formatter.write_str(&if names.is_empty() { "nobody".into() } else { names.join(", ") })
+    }
+}
+
+impl fmt::Debug for Peers {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_set().entries(self.iter().map(|peer| peer.0)).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_set_holds_only_peers_that_can_exist() {
+        let peers: Peers = [0, 8, 9, 200].map(Peer).into_iter().collect();
+        assert_eq!(peers.to_string(), "seat 0, the referee");
+        assert_eq!(postcard::from_bytes::<Peers>(&[0xff, 0xff, 3]).unwrap().len(), MAX_PEERS);
+    }
+
+    #[test]
+    fn half_is_no_majority_and_outsiders_do_not_count() {
+        let members = Peers::from(0b1111);
+        assert!(Peers::from(0b0111).are_majority_of(members));
+        assert!(!Peers::from(0b11_0011).are_majority_of(members));
+    }
+}

@@ -3,6 +3,7 @@
 mod balance;
 mod docs;
 mod drive;
+mod faults;
 mod golden;
 mod maze;
 mod program;
@@ -10,4 +11,5 @@ mod render;
 mod replay;
 mod rules;
 mod simulate;
+mod soak;
 mod usage;

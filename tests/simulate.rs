@@ -31,6 +31,9 @@ fn eight_peers_end_on_the_hash_of_replay_verify_on_every_network() {
             }
             let verified = gemlock.json(&format!("replay verify {name}.replay {name}"));
             assert_eq!(column(&verified, "final_hash"), json!(vec![hash; 9]));
+            assert_eq!(column(&verified, "certified"), json!(vec![true; 9]));
+            assert_eq!(verified[0]["signed_by"], json!([0, 1, 2, 3, 4, 5, 6, 7]));
+            assert_eq!(result["events"], json!([]));
         }
     }
 }
@@ -146,6 +149,9 @@ fn wrong_options_are_named_before_anything_is_played() {
         ("--frames 99999999", "at most 8388608 frames"),
         ("--rules nope", "standard, classic"),
         ("--net none --peer-dir peers", "has no peers"),
+        ("--fault kill:3", "write it like kill:3@600"),
+        ("--players 2 --fault cut:1-2@5", "names seat 2, but the seats are 0 to 1"),
+        ("--net none --fault kill:0@5", "has no peers"),
         ("--out missing/a.replay", "cannot be written"),
         ("--out .", "no regular file"),
         ("--peer-dir file/peers", "cannot be written"),

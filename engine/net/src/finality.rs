@@ -5,20 +5,24 @@
 
 use std::collections::VecDeque;
 
-use gemlock_core::{ChainCheck, Checkpoint, Choice, Frame, Seat};
+use gemlock_core::{
+    ChainCheck, Choice, Frame, Input, MAX_PEERS, MAX_SEATS, MatchRecord, Peer, Peers,
+};
 
-use crate::packet::MAX_CHECKS;
+use crate::epoch::Cut;
+use crate::message::{Extent, MAX_CHECKS};
 
-/// A peer makes no new input while it keeps so many confirmed frames that are not handed out.
-const MAX_BACKLOG: usize = 256;
+/// A peer makes no new turn while it keeps so many confirmed frames that are not final.
+pub(crate) const MAX_BACKLOG: u32 = 256;
 
-/// Peers that do not agree. Every peer comes to the same finding.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Peers that do not agree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Desync {
     /// The first frame at which their chains differ. Every frame before it is final.
     pub frame: Frame,
-    /// The seats outside the strict majority at that frame, or all seats if there is none.
-    pub seats: Vec<Seat>,
+    /// The members outside the strict majority at that frame, or all if there is none. Where inputs
+    /// differ they may well be the victims.
+    pub outvoted: Peers,
     /// Which chain differs.
     pub cause: Cause,
 }
@@ -32,15 +36,39 @@ pub enum Cause {
     State,
 }
 
-pub(crate) struct Finality {
-    /// Our checkpoints, from the last one that was handed out. Never empty.
-    history: VecDeque<Checkpoint>,
-    /// One a seat, our own included.
-    witnesses: Vec<Witness>,
-    local: Seat,
+/// A confirmed frame, and the step that led to it.
+pub(crate) struct Confirmed {
+    pub(crate) cut: Cut,
+    pub(crate) image: Vec<u8>,
+    pub(crate) inputs: [Input; MAX_SEATS],
+    pub(crate) records: Vec<MatchRecord>,
 }
 
-#[derive(Clone, Default)]
+impl Confirmed {
+    /// A frame that was not reached by a step here.
+    pub(crate) fn given(cut: Cut, image: Vec<u8>) -> Self {
+        Self { cut, image, inputs: Default::default(), records: Vec::new() }
+    }
+
+    pub(crate) fn frame(&self) -> Frame {
+        self.cut.checkpoint.frame
+    }
+}
+
+pub(crate) struct Finality {
+    /// Our frames, from the last one that was handed out. Never empty.
+    history: VecDeque<Confirmed>,
+    spare_images: Vec<Vec<u8>>,
+    witnesses: [Witness; MAX_PEERS],
+    me: Peer,
+    members: Peers,
+    /// The first frame that is not final.
+    unproven: Frame,
+    /// Set once we have joined a vote, whose cut must hold all that is final anywhere.
+    frozen: Option<Extent>,
+}
+
+#[derive(Clone, Copy, Default)]
 struct Witness {
     /// Its chains are ours at every frame before this one.
     unproven: Frame,
@@ -51,102 +79,174 @@ struct Witness {
 }
 
 impl Finality {
-    pub(crate) fn new(local: Seat, players: usize, start: &Checkpoint) -> Self {
-        let witnesses = vec![Witness::default(); players];
-        let mut finality = Self { history: VecDeque::new(), witnesses, local };
+    pub(crate) fn new(me: Peer, members: Peers, start: Confirmed) -> Self {
+        let mut finality = Self {
+            history: VecDeque::new(),
+            spare_images: Vec::new(),
+            witnesses: Default::default(),
+            me,
+            members,
+            unproven: Frame(0),
+            frozen: None,
+        };
         finality.confirm(start);
         finality
     }
 
-    /// Adds our next confirmed frame.
-    pub(crate) fn confirm(&mut self, checkpoint: &Checkpoint) {
-        self.history.push_back(*checkpoint);
-        self.witnesses[self.local.index()].unproven = checkpoint.frame + 1;
+    /// Starts an epoch at the last frame that was handed out, or at one that was fetched.
+    pub(crate) fn restart(&mut self, members: Peers, cut: Option<Cut>, image: Option<Vec<u8>>) {
+        self.history.truncate(1);
+        let first = &mut self.history[0];
+        first.cut = cut.unwrap_or(first.cut);
+        if let Some(image) = image {
+            first.image = image;
+        }
+        (self.members, self.unproven, self.frozen) = (members, first.frame() + 1, None);
+        self.witnesses.fill(Witness { unproven: self.unproven, ..Witness::default() });
     }
 
-    /// Our last confirmed frame.
-    pub(crate) fn confirmed(&self) -> Frame {
-        self.history[self.history.len() - 1].frame
+    /// A buffer for the next frame's image.
+    pub(crate) fn spare_image(&mut self) -> Vec<u8> {
+        self.spare_images.pop().unwrap_or_default()
     }
 
-    /// The first frame that is not final.
-    pub(crate) fn unproven(&self) -> Frame {
-        self.witnesses.iter().map(|witness| witness.unproven).min().unwrap_or_default()
+    pub(crate) fn confirm(&mut self, confirmed: Confirmed) {
+        self.witnesses[self.me.index()].unproven = confirmed.frame() + 1;
+        self.history.push_back(confirmed);
+        self.settle();
+    }
+
+    /// Makes a confirmed frame final on a majority's word.
+    pub(crate) fn decree(&mut self, frame: Frame) {
+        self.unproven = frame + 1;
+    }
+
+    /// From now on we vouch for no further frame, and none becomes final.
+    pub(crate) fn freeze(&mut self) -> Extent {
+        let last_final = Frame(self.unproven.0.saturating_sub(1));
+        *self.frozen.get_or_insert(Extent { last_final, confirmed: self.confirmed().frame() })
+    }
+
+    pub(crate) fn is_frozen(&self) -> bool {
+        self.frozen.is_some()
+    }
+
+    /// The last frame that was handed out.
+    pub(crate) fn oldest(&self) -> &Confirmed {
+        &self.history[0]
+    }
+
+    pub(crate) fn confirmed(&self) -> &Confirmed {
+        &self.history[self.history.len() - 1]
+    }
+
+    pub(crate) fn get(&self, frame: Frame) -> Option<&Confirmed> {
+        self.history.get(frame.0.checked_sub(self.oldest().frame().0)? as usize)
+    }
+
+    /// The last frame that we vouch for.
+    pub(crate) fn vouched(&self) -> Frame {
+        self.frozen.map_or(self.confirmed().frame(), |extent| extent.confirmed)
+    }
+
+    pub(crate) fn is_final(&self, frame: Frame) -> bool {
+        frame < self.unproven
     }
 
     pub(crate) fn is_backlog_full(&self) -> bool {
-        self.history.len() >= MAX_BACKLOG
+        self.history.len() >= MAX_BACKLOG as usize
     }
 
-    /// Hands out the next final frame after frame 0.
-    pub(crate) fn pop_final(&mut self) -> Option<Checkpoint> {
-        let next = *self.history.get(1).filter(|next| next.frame < self.unproven())?;
-        self.history.pop_front();
-        Some(next)
+    /// Hands out the next final frame.
+    pub(crate) fn pop_final(&mut self) -> Option<&Confirmed> {
+        self.history.get(1).filter(|next| self.is_final(next.frame()))?;
+        self.spare_images.extend(self.history.pop_front().map(|old| old.image));
+        Some(self.oldest())
     }
 
     /// Our checks for a peer that has confirmed so far, and the frame of the first.
     pub(crate) fn report(&self, theirs: Frame, wanted: Option<Frame>) -> (Frame, Vec<ChainCheck>) {
         // What was handed out is final, so the peer has confirmed it and has the same chains there.
-        let oldest = self.history[0].frame;
-        let last = theirs.clamp(oldest, self.confirmed());
+        let oldest = self.oldest().frame();
+        let last = theirs.min(self.vouched()).max(oldest);
         let first = wanted.map_or(last, |wanted| wanted.clamp(oldest, last));
-        (first, (first.0..=last.0).take(MAX_CHECKS).map(|frame| self.ours(Frame(frame))).collect())
+        let frames = (first.0..=last.0).take(MAX_CHECKS);
+        (first, frames.filter_map(|frame| self.ours(Frame(frame))).collect())
     }
 
     /// The frame from which we need a peer's every check, to find where it left us.
-    pub(crate) fn wanted_from(&self, seat: Seat) -> Option<Frame> {
-        let witness = &self.witnesses[seat.index()];
+    pub(crate) fn wanted_from(&self, peer: Peer) -> Option<Frame> {
+        let witness = &self.witnesses[peer.index()];
         (witness.doubted.is_some() && witness.dissent.is_none()).then_some(witness.unproven)
     }
 
-    /// Compares a peer's checks, all of frames that we have confirmed.
-    pub(crate) fn hear(&mut self, seat: Seat, first: Frame, checks: &[ChainCheck]) {
-        for (&theirs, frame) in checks.iter().zip((first.0..).map(Frame)) {
-            let Witness { unproven, dissent, .. } = self.witnesses[seat.index()];
-            if frame < unproven || dissent.is_some() {
+    /// Compares a peer's checks with ours.
+    pub(crate) fn hear(&mut self, peer: Peer, first: Frame, checks: &[ChainCheck]) {
+        for (offset, &theirs) in (0..).zip(checks) {
+            let frame = first + offset;
+            let Some(ours) = self.ours(frame) else { continue };
+            let witness = &mut self.witnesses[peer.index()];
+            if frame < witness.unproven || witness.dissent.is_some() {
                 continue;
             }
-            let agrees = theirs == self.ours(frame);
-            let witness = &mut self.witnesses[seat.index()];
-            if agrees {
+            if theirs == ours {
                 witness.unproven = frame + 1;
                 witness.doubted.take_if(|doubted| *doubted <= frame);
-            } else if frame == unproven {
+            } else if frame == witness.unproven {
                 witness.dissent = Some(theirs);
             } else {
                 witness.doubted = Some(frame);
             }
         }
+        self.settle();
+    }
+
+    /// The members whose chains are known to be ours at a frame.
+    pub(crate) fn agreeing_on(&self, frame: Frame) -> Peers {
+        self.members.filter(|peer| self.witnesses[peer.index()].unproven > frame)
+    }
+
+    /// The first frame at which a peer's chains are not ours, if there is one.
+    pub(crate) fn dissent_of(&self, peer: Peer) -> Option<(Frame, Cause)> {
+        let Witness { unproven, dissent, .. } = self.witnesses[peer.index()];
+        let has_our_log = dissent?.log == self.ours(unproven)?.log;
+        Some((unproven, if has_our_log { Cause::State } else { Cause::Inputs }))
     }
 
     /// The desync, once every member's chains at the first bad frame are known.
     pub(crate) fn desync(&self) -> Option<Desync> {
-        let frame = self.unproven();
-        let check_of = |witness: &Witness| match witness.unproven > frame {
-            true => Some(self.ours(frame)),
-            false => witness.dissent,
+        let frame = self.first_unproven();
+        let check_of = |peer: Peer| match &self.witnesses[peer.index()] {
+            witness if witness.unproven > frame => self.ours(frame),
+            witness => witness.dissent,
         };
         // At least one witness is unproven at this frame, so a full list has a dissent in it.
-        let checks: Vec<_> = self.witnesses.iter().map(check_of).collect::<Option<_>>()?;
-        let votes = |seat: Seat| checks.iter().filter(|&&c| c == checks[seat.index()]).count();
-        let seats = Seat::all(checks.len()).filter(|&seat| 2 * votes(seat) <= checks.len());
-        let same_log = checks.iter().all(|check| check.log == checks[0].log);
-        let cause = if same_log { Cause::State } else { Cause::Inputs };
-        Some(Desync { frame, seats: seats.collect(), cause })
+        let checks: Vec<_> = self.members.iter().map(check_of).collect::<Option<_>>()?;
+        let allies = |peer| self.members.filter(|other| check_of(other) == check_of(peer));
+        let outvoted = self.members.filter(|peer| !allies(peer).are_majority_of(self.members));
+        let has_one_log = checks.iter().all(|check| check.log == checks[0].log);
+        let cause = if has_one_log { Cause::State } else { Cause::Inputs };
+        (!outvoted.is_empty()).then_some(Desync { frame, outvoted, cause })
     }
 
-    /// The seats whose word the next final frame waits for.
-    pub(crate) fn awaited(&self) -> Vec<Seat> {
-        let frame = self.unproven();
-        let is_awaited = |seat: &Seat| {
-            let witness = &self.witnesses[seat.index()];
-            *seat != self.local && witness.unproven == frame && witness.dissent.is_none()
-        };
-        Seat::all(self.witnesses.len()).filter(is_awaited).collect()
+    /// The members that have said nothing about a frame.
+    pub(crate) fn unheard_on(&self, frame: Frame) -> Peers {
+        let unproven = self.members.without(self.me) - self.agreeing_on(frame);
+        unproven.filter(|peer| self.witnesses[peer.index()].dissent.is_none())
     }
 
-    fn ours(&self, frame: Frame) -> ChainCheck {
-        self.history[(frame - self.history[0].frame) as usize].chains.check()
+    fn settle(&mut self) {
+        if !self.is_frozen() {
+            self.unproven = self.unproven.max(self.first_unproven());
+        }
+    }
+
+    fn first_unproven(&self) -> Frame {
+        let witnesses = self.members.with(self.me).iter();
+        witnesses.map(|peer| self.witnesses[peer.index()].unproven).min().unwrap_or_default()
+    }
+
+    fn ours(&self, frame: Frame) -> Option<ChainCheck> {
+        Some(self.get(frame)?.cut.checkpoint.chains.check())
     }
 }

@@ -6,21 +6,37 @@
 #![deny(clippy::float_arithmetic)]
 
 mod adaptor;
+mod agenda;
+mod archive;
 mod controls;
+mod epoch;
 mod finality;
 mod link;
 mod log;
+mod message;
+mod notice;
 mod pacing;
 mod packet;
+mod play;
 mod session;
 mod simulator;
 mod stage;
+mod stream;
 #[cfg(test)]
 mod tests;
+mod timers;
+mod vote;
 
+pub use agenda::PAUSES_PER_PLAYER;
+pub use archive::FinalFrame;
 pub use controls::{MAX_QUEUED_COMMANDS, QueueFull};
+pub use epoch::Reason;
 pub use finality::{Cause, Desync};
+pub use notice::{End, Notice, Trouble};
 pub use packet::{MAX_PACKET_BYTES, PacketError};
-pub use session::{End, FinalFrame, Options, Session};
-pub use simulator::{Measurements, Profile, Simulator};
+pub use session::{MAX_PARCEL_BYTES, Options, PauseError, Session, SessionError};
+pub use simulator::{
+    Fault, FaultError, FaultKind, Measurements, Profile, Simulator, simulated_identity,
+};
 pub use stage::SyncMode;
+pub use timers::{DEADLOCK_TIME, FORFEIT_TIME, PATIENCE, PAUSE_TIME};

@@ -1,113 +1,170 @@
-//! What one peer knows about another, and the packets between them.
+//! What one peer knows of the others: whether it hears them, what they say of themselves, and what
+//! they have cost it.
 
-use gemlock_core::{Frame, Input, Seat};
+use std::ops::{Index, IndexMut};
+use std::time::Duration;
 
-use crate::controls::Controls;
-use crate::finality::Finality;
+use gemlock_core::{Frame, MAX_PEERS, Peer, Peers};
+
+use crate::message::Status;
+use crate::notice::Trouble;
 use crate::pacing::Advantage;
-use crate::packet::{MAX_CHANGES, Packet, PacketError, Route, require};
+use crate::timers::{DETOUR, SILENCE, STALLS_REMEMBERED};
 
-/// Membership is fixed for the whole match, so there is one epoch.
-const EPOCH: u32 = 0;
+/// A datagram costs one, and one more for each signature that could fit in it. So this bounds the
+/// work that a peer can cause in a tick. Twice as much can be saved up.
+const ALLOWANCE_PER_TICK: usize = 96;
+const SIGNATURE_BYTES: usize = 64;
 
-pub(crate) struct Link {
-    pub(crate) seat: Seat,
-    pub(crate) advantage: Advantage,
-    pub(crate) is_heard: bool,
-    pub(crate) has_ended: bool,
-    inbound: Route,
-    outbound: Route,
-    /// How many of its inputs we have, and the last of them.
-    received: Frame,
-    last_input: Input,
-    // These three are the word of the packet that came last. An overtaken one only makes us repeat
-    // more than is needed, whereas keeping the highest would let one false packet stall the link.
-    acknowledged: Frame,
-    confirmed: Frame,
-    wanted: Option<Frame>,
+pub(crate) struct Links {
+    me: Peer,
+    pub(crate) others: Peers,
+    links: [Link; MAX_PEERS],
+    /// The length of our ticks so far.
+    pub(crate) now: Duration,
+    /// How long a peer that was never heard does not count as silent.
+    grace: Duration,
+    /// Goes round, so that a peer that swallows what it should pass on delays only its share.
+    detours: usize,
 }
 
-impl Link {
-    pub(crate) fn new(match_id: &[u8; 16], local: Seat, seat: Seat) -> Self {
-        Self {
-            seat,
-            advantage: Advantage::default(),
-            is_heard: false,
-            has_ended: false,
-            inbound: Route::new(match_id, seat, local),
-            outbound: Route::new(match_id, local, seat),
-            received: Frame(0),
-            last_input: Input::IDLE,
-            acknowledged: Frame(0),
-            confirmed: Frame(0),
-            wanted: None,
+#[derive(Default)]
+pub(crate) struct Link {
+    /// Its newest word, by any way.
+    pub(crate) status: Status,
+    heard_at: Option<Duration>,
+    heard_directly_at: Option<Duration>,
+    spent: usize,
+    pub(crate) advantage: Advantage,
+    /// Whether we hold its signature under two different inputs for one frame.
+    pub(crate) has_equivocated: bool,
+    pub(crate) trouble: Option<Trouble>,
+    pub(crate) dropped_at: Duration,
+    /// The rest starts afresh in each epoch.
+    pub(crate) current: Current,
+}
+
+#[derive(Default)]
+pub(crate) struct Current {
+    // These three are the word of its newest message.
+    pub(crate) acknowledged: Frame,
+    pub(crate) confirmed: Frame,
+    pub(crate) wanted: Option<Frame>,
+    /// How long it has stalled us, less what is forgiven.
+    pub(crate) stalls: Duration,
+    /// For each kind of parcel, how many it has had and when it may have the next.
+    pub(crate) parcels: [(u32, Duration); 2],
+}
+
+impl Links {
+    pub(crate) fn new(me: Peer, peers: Peers, grace: Duration) -> Self {
+        let (others, links) = (peers.without(me), Default::default());
+        Self { me, others, links, now: Duration::ZERO, grace, detours: 0 }
+    }
+
+    /// Starts a tick. `stalling` are the peers that the last one waited for in vain.
+    pub(crate) fn advance(&mut self, period: Duration, stalling: Peers) {
+        self.now += period;
+        self.detours += 1;
+        for peer in self.others.iter() {
+            let is_silent = self.is_silent(peer);
+            let link = &mut self[peer];
+            link.spent = link.spent.saturating_sub(ALLOWANCE_PER_TICK);
+            let stalls = &mut link.current.stalls;
+            *stalls = match (is_silent, stalling.contains(peer)) {
+                // Silence is its own charge, and must not be held against a peer that is back.
+                (true, _) => Duration::ZERO,
+                (false, true) => (*stalls + period).min(STALLS_REMEMBERED),
+                (false, false) => stalls.saturating_sub(period / 10),
+            };
         }
     }
 
-    /// Reads a packet and holds it against what was really sent.
-    pub(crate) fn read(
-        &self,
-        datagram: &[u8],
-        controls: &Controls,
-        finality: &Finality,
-    ) -> Result<Packet, PacketError> {
-        let packet = Packet::read(self.inbound, datagram)?;
-        if packet.epoch != EPOCH {
-            return Err(PacketError::OtherEpoch(packet.epoch));
+    /// Says whether a peer may have us look at a datagram.
+    pub(crate) fn charge(&mut self, peer: Peer, bytes: usize) -> bool {
+        let spent = self[peer].spent + 1 + bytes / SIGNATURE_BYTES;
+        let is_allowed = spent <= 2 * ALLOWANCE_PER_TICK;
+        if is_allowed {
+            self[peer].spent = spent;
         }
-        require(packet.acknowledged <= controls.length(), "it acknowledges what was never sent")?;
-        require(packet.start <= self.received, "its inputs leave a gap")?;
-        let confirmed = finality.confirmed();
-        require(packet.last_checked() <= confirmed, "it checks a frame that we never announced")?;
-        Ok(packet)
+        is_allowed
     }
 
-    /// Takes in a packet that was read, and passes on each input that is new, in order.
-    pub(crate) fn accept(&mut self, packet: &Packet, local: Frame, mut deliver: impl FnMut(Input)) {
-        if packet.end > self.received {
-            self.advantage.observe(local, packet.frame, packet.advantage);
+    /// Takes in a status, and says whether it is the newest.
+    pub(crate) fn hear(&mut self, peer: Peer, status: Status, is_direct: bool) -> bool {
+        let now = Some(self.now);
+        let link = &mut self[peer];
+        if is_direct {
+            link.heard_directly_at = now;
         }
-        let first_new = packet.changes.partition_point(|(frame, _)| *frame < self.received);
-        let mut changes = packet.changes[first_new..].iter().peekable();
-        while self.received < packet.end {
-            let change = changes.next_if(|(frame, _)| *frame == self.received);
-            self.last_input = change.map_or(self.last_input.predict_next(), |&(_, input)| input);
-            self.received = self.received + 1;
-            deliver(self.last_input);
+        let is_newest = (status.life, status.tick) > (link.status.life, link.status.tick);
+        if is_newest {
+            (link.status, link.heard_at) = (status, now);
         }
-        self.is_heard = true;
-        self.has_ended |= packet.has_ended;
-        self.acknowledged = packet.acknowledged;
-        self.confirmed = packet.confirmed;
-        self.wanted = packet.wanted;
+        is_newest
     }
 
-    /// Replaces the contents of `datagram` with the next packet for this peer.
-    pub(crate) fn write(
-        &self,
-        controls: &Controls,
-        finality: &Finality,
-        has_ended: bool,
-        datagram: &mut Vec<u8>,
-    ) {
-        let start = self.acknowledged.max(controls.oldest());
-        let mut unacknowledged = controls.changes_from(start);
-        let changes = unacknowledged.by_ref().take(MAX_CHANGES).collect();
-        let (first_checked, checks) = finality.report(self.confirmed, self.wanted);
-        let packet = Packet {
-            epoch: EPOCH,
-            frame: controls.length(),
-            advantage: self.advantage.ours(),
-            acknowledged: self.received,
-            confirmed: finality.confirmed(),
-            start,
-            end: unacknowledged.next().map_or(controls.length(), |(frame, _)| frame),
-            changes,
-            first_checked,
-            checks,
-            wanted: finality.wanted_from(self.seat),
-            has_ended,
-        };
-        packet.write(self.outbound, datagram);
+    pub(crate) fn heard_within(&self, time: Duration) -> Peers {
+        self.others.filter(|peer| self.is_within(self[peer].heard_at, time))
+    }
+
+    pub(crate) fn heard_directly(&self) -> Peers {
+        self.others.filter(|peer| self.is_within(self[peer].heard_directly_at, DETOUR))
+    }
+
+    pub(crate) fn is_silent(&self, peer: Peer) -> bool {
+        self[peer].heard_at.map_or(self.now >= self.grace, |at| self.now - at >= SILENCE)
+    }
+
+    pub(crate) fn silent(&self) -> Peers {
+        self.others.filter(|peer| self.is_silent(peer))
+    }
+
+    /// A peer's status, if it is recent and of this epoch.
+    pub(crate) fn status_in(&self, peer: Peer, epoch: u32) -> Option<&Status> {
+        let link = &self[peer];
+        (self.is_within(link.heard_at, SILENCE) && link.status.epoch == epoch)
+            .then_some(&link.status)
+    }
+
+    /// Whether a peer says that our datagrams reach it.
+    pub(crate) fn hears_us(&self, peer: Peer) -> bool {
+        self.is_within(self[peer].heard_at, DETOUR) && self[peer].status.hears.contains(self.me)
+    }
+
+    /// The peer that a message should also go through, if it may not arrive by itself.
+    pub(crate) fn detour_to(&self, to: Peer) -> Option<Peer> {
+        if self.hears_us(to) {
+            return None;
+        }
+        let is_current = self.is_within(self[to].heard_at, DETOUR);
+        let helpers = self.others.without(to).filter(|helper| {
+            let Status { accuses, .. } = self[helper].status;
+            self.hears_us(helper)
+                && if is_current {
+                    self[to].status.hears.contains(helper)
+                } else {
+                    !accuses.contains(to)
+                }
+        });
+        helpers.iter().nth(self.detours.checked_rem(helpers.len())?)
+    }
+
+    fn is_within(&self, moment: Option<Duration>, time: Duration) -> bool {
+        moment.is_some_and(|moment| self.now - moment < time)
+    }
+}
+
+impl Index<Peer> for Links {
+    type Output = Link;
+
+    fn index(&self, peer: Peer) -> &Link {
+        &self.links[peer.index()]
+    }
+}
+
+impl IndexMut<Peer> for Links {
+    fn index_mut(&mut self, peer: Peer) -> &mut Link {
+        &mut self.links[peer.index()]
     }
 }

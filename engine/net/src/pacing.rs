@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use gemlock_core::Frame;
 
+use crate::timers::LATENESS;
+
 /// Advantages are counted in this many parts of a frame.
 const UNITS_PER_FRAME: i32 = 8;
 
@@ -18,6 +20,14 @@ const MAX_STRETCH_PER_MILLE: i32 = 100;
 /// A driver that comes late makes up for so many ticks, and the rest are lost.
 const MAX_OVERDUE_TICKS: u32 = 4;
 
+/// Each tick that loses time adds this much strain, and each that does not takes off one. A single
+/// hang stays below the limit, and a machine that is always behind soon passes it.
+const STRAIN_PER_LOSS: u32 = 10;
+const STRAIN_LIMIT: u32 = 30;
+
+/// A peer's word on its frame is believed up to so many frames from ours.
+const MAX_GAP_FRAMES: i32 = 64;
+
 /// How far each end of a link sees itself ahead of the other. Both figures include the delay of the
 /// link, so their difference does not.
 #[derive(Default)]
@@ -28,9 +38,11 @@ pub(crate) struct Advantage {
 }
 
 impl Advantage {
-    /// Takes in a packet that brought a new frame. The two frames are within two windows.
+    /// Takes in a packet that brought a new frame.
     pub(crate) fn observe(&mut self, local: Frame, remote: Frame, theirs: i16) {
-        let seen = local.0.wrapping_sub(remote.0).cast_signed() * UNITS_PER_FRAME;
+        let seen =
+            local.0.wrapping_sub(remote.0).cast_signed().clamp(-MAX_GAP_FRAMES, MAX_GAP_FRAMES)
+                * UNITS_PER_FRAME;
         self.sum = Some(self.sum.map_or(seen * SMOOTHING, |sum| sum + seen - sum / SMOOTHING));
         self.theirs = theirs;
     }
@@ -43,20 +55,46 @@ impl Advantage {
     pub(crate) fn lead(&self) -> i32 {
         (i32::from(self.ours()) - i32::from(self.theirs)) / 2
     }
+
+    pub(crate) fn lead_frames(&self) -> i32 {
+        self.lead() / UNITS_PER_FRAME
+    }
 }
 
 pub(crate) struct Clock {
     period: Duration,
     next_tick: Duration,
+    /// When it last lost time.
+    late_at: Option<Duration>,
+    strain: u32,
 }
 
 impl Clock {
     pub(crate) fn new(tick_rate: u32, now: Duration) -> Self {
-        Self { period: Duration::from_secs(1) / tick_rate, next_tick: now }
+        Self {
+            period: Duration::from_secs(1) / tick_rate,
+            next_tick: now,
+            late_at: None,
+            strain: 0,
+        }
     }
 
     pub(crate) fn next_tick(&self) -> Duration {
         self.next_tick
+    }
+
+    pub(crate) fn period(&self) -> Duration {
+        self.period
+    }
+
+    /// Whether the driver has lately come too late to make up for it.
+    pub(crate) fn was_late(&self) -> bool {
+        self.late_at.is_some_and(|at| self.next_tick < at + LATENESS)
+    }
+
+    /// Whether it keeps doing so.
+    pub(crate) fn is_overloaded(&self) -> bool {
+        self.strain > STRAIN_LIMIT
     }
 
     /// Steers for the middle between the foremost and the hindmost peer, so that the match as a
@@ -66,6 +104,12 @@ impl Clock {
         let stretch = (least + most) * 10 / UNITS_PER_FRAME;
         let per_mille = 1000 + stretch.clamp(MIN_STRETCH_PER_MILLE, MAX_STRETCH_PER_MILLE);
         let earliest = now.saturating_sub(self.period * MAX_OVERDUE_TICKS);
+        if self.next_tick < earliest {
+            self.late_at = Some(now);
+            self.strain = (self.strain + STRAIN_PER_LOSS).min(2 * STRAIN_LIMIT);
+        } else {
+            self.strain = self.strain.saturating_sub(1);
+        }
         self.next_tick =
             self.next_tick.max(earliest) + self.period * per_mille.cast_unsigned() / 1000;
     }

@@ -1,12 +1,14 @@
 //! Plays what ggrs decides on the timeline: at once in rollback, or once it is certain in lockstep.
 
-use gemlock_core::{Checkpoint, Choice, Frame, Game, Input, Timeline};
+use gemlock_core::{Choice, Frame, Game, Input, PREDICTION_WINDOW, Timeline};
+use serde::{Deserialize, Serialize};
 
 use crate::adaptor::Adaptor;
 
 /// What a peer shows while other peers' inputs are on their way. Both make the same match, and the
 /// peers of one match need not choose alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum SyncMode {
     /// A prediction, in which its own commands take effect at once.
     Rollback,
@@ -19,53 +21,64 @@ pub(crate) struct Stage<G: Game> {
     pub(crate) rollbacks: u64,
     /// The play-out buffer, in lockstep.
     playout: Option<Playout>,
+    target: Frame,
     limit: Frame,
 }
 
 impl<G: Game> Stage<G> {
     pub(crate) fn new(timeline: Timeline<G>, sync: SyncMode, limit: Frame) -> Self {
         let playout = (sync == SyncMode::Lockstep).then(Playout::default);
-        Self { timeline, rollbacks: 0, playout, limit: limit.min(Frame::LIMIT) }
+        Self { timeline, rollbacks: 0, playout, target: Frame(0), limit: limit.min(Frame::LIMIT) }
     }
 
     /// Whether the confirmed frame is the last of the match.
     pub(crate) fn is_at_end(&self) -> bool {
-        self.timeline.is_over() || self.timeline.confirmed().frame == self.limit
+        self.timeline.is_over() || self.timeline.confirmed().frame >= self.limit
     }
 
-    /// Runs one tick with the local input. `confirmed` hears of each frame that this confirms.
-    pub(crate) fn play(
-        &mut self,
-        adaptor: &mut Adaptor,
-        local: Input,
-        mut confirmed: impl FnMut(&[Input], &Checkpoint),
-    ) {
-        let head = self.timeline.head();
-        if let Some(loaded) = adaptor.advance(local) {
-            // In lockstep, and past the limit, ggrs also corrects frames that were never simulated.
-            let mut mispredicted = false;
-            for frame in (loaded.0..head.0).map(Frame) {
-                mispredicted |= self.timeline.amend(frame, adaptor.inputs(frame));
-            }
-            self.rollbacks += u64::from(mispredicted);
+    /// Starts again from the confirmed frame, with a new ggrs session.
+    pub(crate) fn restart(&mut self) {
+        self.playout.iter_mut().for_each(|playout| *playout = Playout::default());
+    }
+
+    /// Offers ggrs the local inputs, and takes over its corrections.
+    pub(crate) fn advance(&mut self, adaptor: &mut Adaptor, local: &[Input]) {
+        let Some(loaded) = adaptor.advance(local) else { return };
+        // In lockstep, and past the limit, ggrs also corrects frames that were never simulated.
+        let mut mispredicted = false;
+        for frame in (loaded.0..self.timeline.head().0).map(Frame) {
+            mispredicted |= self.timeline.amend(frame, adaptor.inputs(frame));
         }
-        let target = match &mut self.playout {
+        self.rollbacks += u64::from(mispredicted);
+    }
+
+    /// Decides which frame to show next.
+    pub(crate) fn aim(&mut self, adaptor: &Adaptor) {
+        let head = self.timeline.head();
+        self.target = self.limit.min(match &mut self.playout {
             Some(playout) => head + playout.frames_to_play(adaptor.certain() - head),
-            None => adaptor.head().min(self.limit),
-        };
-        // Confirming comes first, since it makes room in the timeline's window.
+            None => adaptor.head(),
+        });
+    }
+
+    /// Simulates towards that frame, and returns `true` as soon as the next frame can be confirmed.
+    /// Confirming comes first, since it makes room in the timeline's window.
+    pub(crate) fn prepare_to_confirm(&mut self, adaptor: &Adaptor, has_all_turns: bool) -> bool {
         while !self.is_at_end() {
             let (frame, head) = (self.timeline.confirmed().frame, self.timeline.head());
-            if frame < adaptor.certain().min(head) {
-                confirmed(adaptor.inputs(frame), self.timeline.confirm(&[]));
-                adaptor.release();
-            } else if head < target {
-                self.timeline.advance(adaptor.inputs(head));
-            } else {
-                return self.timeline.settle();
+            if has_all_turns && frame < adaptor.certain().min(head) {
+                return true;
             }
+            if head >= self.target.min(frame + PREDICTION_WINDOW) {
+                self.timeline.settle();
+                return false;
+            }
+            self.timeline.advance(adaptor.inputs(head));
         }
-        self.timeline.rewind_to_confirmed();
+        if self.timeline.head() > self.timeline.confirmed().frame {
+            self.timeline.rewind_to_confirmed();
+        }
+        false
     }
 }
 

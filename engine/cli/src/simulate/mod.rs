@@ -1,5 +1,6 @@
 //! The `simulate` command: a match of bots, recorded and then rebuilt from its file.
 
+mod peers;
 mod play;
 mod summary;
 #[cfg(test)]
@@ -7,8 +8,8 @@ mod tests;
 
 use std::path::PathBuf;
 
-use gemlock_core::{BotLevel, Choice, Frame, Game, Setup};
-use gemlock_net::{Options, Profile, SyncMode};
+use gemlock_core::{BotLevel, Choice, Frame, Game, Seat, Setup};
+use gemlock_net::{Fault, Options, Profile, SyncMode, simulated_identity};
 
 use self::play::Plan;
 use self::summary::Summary;
@@ -20,7 +21,8 @@ use crate::{Error, Games, MatchArguments, ReplayFile, Run, Status, parse_choice,
 #[command(
     after_help = "The same options give the same match and the same hashes.\n\nExamples:\n  \
                         gemlock simulate\n  \
-                        gemlock simulate --players 2 --bots easy,hard --net awful --frames 5:00"
+                        gemlock simulate --players 2 --bots easy,hard --net awful --frames 5:00\n  \
+                        gemlock simulate --frames 2:00 --fault kill:3@600 --fault rejoin:3@900"
 )]
 pub struct Simulate {
     #[command(flatten)]
@@ -39,6 +41,11 @@ pub struct Simulate {
     #[arg(long, value_name = "MODE", default_value = "rollback")]
     #[arg(value_parser = parse_choice::<SyncMode>)]
     sync: SyncMode,
+    /// Make something go wrong, such as kill:3@600 or split:0,1,2@600+300, where @ is a time and +
+    /// a duration in ticks. The kinds are kill, rejoin, quit, hang, mute, deaf, cut, split, slow,
+    /// pause and equivocate
+    #[arg(long, value_name = "SPEC")]
+    fault: Vec<String>,
     /// Where the replay goes; one that is already there is kept under a numbered name
     /// [default: a new file in your folder of replays]
     #[arg(long, value_name = "FILE")]
@@ -112,16 +119,42 @@ impl Simulate {
         if self.net.0.is_none() && self.peer_dir.is_some() {
             return Err(Error::new("--net none has no peers, so it cannot fill a --peer-dir"));
         }
+        let faults = self.faults(&setup)?;
+        if self.net.0.is_some() {
+            for (seat, player) in Seat::all(bots.len()).zip(&mut setup.players) {
+                player.key = Some(simulated_identity(seat.into()).key());
+            }
+        }
         // The players' names hold the bots' levels.
         let circumstances =
-            format!("simulate {} {} {frame_limit}", self.net.name(), self.sync.name());
+            format!("simulate {} {} {frame_limit} {faults:?}", self.net.name(), self.sync.name());
         Ok(Plan {
             setup: identify(setup, &circumstances),
             bots,
-            options: Options { sync: self.sync, frame_limit },
+            faults,
+            options: Options { sync: self.sync, frame_limit, ..Options::default() },
             out: self.out.as_deref(),
             peer_dir: self.peer_dir.as_deref(),
         })
+    }
+
+    fn faults(&self, setup: &Setup) -> Result<Vec<Fault>, Error> {
+        let read = |text: &String| {
+            let fault = Fault::parse(text, setup.tick_rate).map_err(Error::new)?;
+            if self.net.0.is_none() {
+                return Err(Error::new("--net none has no peers, so it cannot have a --fault"));
+            }
+            let seats = setup.players.len();
+            match fault.kind.peers().iter().find(|peer| peer.index() >= seats) {
+                Some(peer) => Err(Error::new(format_args!(
+                    "--fault {fault} names seat {}, but the seats are 0 to {}",
+                    peer.0,
+                    seats - 1
+                ))),
+                None => Ok(fault),
+            }
+        };
+        self.fault.iter().map(read).collect()
     }
 
     fn level_of_each_seat(&self, setup: &Setup) -> Result<Vec<BotLevel>, Error> {

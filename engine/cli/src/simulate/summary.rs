@@ -1,14 +1,15 @@
 //! Judges a simulated match against its rebuilt replay, and puts the result into words and JSON.
 
 use gemlock_core::replay::Verdict;
-use gemlock_core::{Choice, Ending, Seat};
-use gemlock_net::{Desync, End, Measurements};
+use gemlock_core::{Choice, Ending, Frame, Peers, Seat};
+use gemlock_net::{Cause, Desync, End, Measurements, Notice, Reason};
 use indicatif::{DecimalBytes, HumanCount};
 use serde_json::{Value as Json, json};
 
 use super::Simulate;
-use super::play::{Peer, Played};
-use crate::terminal::{Table, count};
+use super::peers::{News, Report, foremost};
+use super::play::Played;
+use crate::terminal::{Table, count, escape};
 use crate::{ReplayFile, Status, standings};
 
 pub(super) struct Summary<'a> {
@@ -21,19 +22,27 @@ pub(super) struct Summary<'a> {
 impl Summary<'_> {
     /// Every check that failed.
     pub(super) fn problems(&self) -> Vec<String> {
+        let describe = |desync: Desync| match (desync.cause, self.culprits(desync)) {
+            (Cause::State, _) => desync.to_string(),
+            (Cause::Inputs, culprits) => format!(
+                "desync at frame {}: the peers had different inputs, and the proof names {culprits}",
+                desync.frame
+            ),
+        };
+        let mut problems: Vec<_> = self.desyncs().into_iter().map(describe).collect();
         let peers = &self.played.peers;
-        let mut problems: Vec<_> = peers.iter().filter_map(|peer| trouble(&peer.end)).collect();
-        problems.dedup();
-        if problems.is_empty() && peers.iter().any(|peer| peer.replay_hash != peers[0].replay_hash)
-        {
-            problems.push("the peers recorded different replays".to_owned());
+        if peers.iter().any(|peer| peer.is_certified && peer.last != self.played.last) {
+            problems.push("two different results are certified".to_owned());
+        }
+        if problems.is_empty() && foremost(peers).is_some_and(|peer| !peer.has_finished()) {
+            problems.push("no peer finished the match".to_owned());
         }
         problems.extend(self.replay_problem());
         problems
     }
 
     fn replay_problem(&self) -> Option<String> {
-        let has_result = self.played.peers.first().is_none_or(Peer::has_finished);
+        let has_result = foremost(&self.played.peers).is_none_or(Report::has_finished);
         match self.file.flaw(self.verdict.mismatch) {
             Some((status, problem)) if has_result || status != Status::CutShort => {
                 Some(format!("the replay does not verify: {problem}"))
@@ -45,16 +54,48 @@ impl Summary<'_> {
         }
     }
 
-    fn desyncs(&self) -> Vec<&Desync> {
-        let mut desyncs = Vec::new();
-        for peer in &self.played.peers {
-            if let End::Desync(desync) = &peer.end
-                && !desyncs.contains(&desync)
-            {
-                desyncs.push(desync);
-            }
-        }
+    /// One for each frame on which any peer found one.
+    fn desyncs(&self) -> Vec<Desync> {
+        let found = self.played.news.iter().filter_map(|news| match news.notice {
+            Notice::Desync(desync) => Some(desync),
+            _ => None,
+        });
+        let fatal = self.played.peers.iter().filter_map(|peer| match peer.end {
+            Some(End::Desync(desync)) => Some(desync),
+            _ => None,
+        });
+        let mut desyncs: Vec<_> = found.chain(fatal).collect();
+        desyncs.sort_by_key(|desync| desync.frame);
+        desyncs.dedup_by_key(|desync| desync.frame);
         desyncs
+    }
+
+    /// Those who are outvoted on their inputs may be the victims, so there only proof counts.
+    fn culprits(&self, desync: Desync) -> Peers {
+        let convict = |news: &News| match news.notice {
+            Notice::Dropped(peer, Reason::Equivocated) => Some(peer),
+            _ => None,
+        };
+        match desync.cause {
+            Cause::State => desync.outvoted,
+            Cause::Inputs => self.played.news.iter().filter_map(convict).collect(),
+        }
+    }
+
+    /// What the player saw whose replay is the match's.
+    fn story(&self) -> impl Iterator<Item = &News> {
+        let narrator = foremost(&self.played.peers).map(|peer| peer.seat);
+        self.played.news.iter().filter(move |news| news.peer.seat() == narrator)
+    }
+
+    fn tell_story(&self) -> String {
+        let setup = self.file.replay().setup();
+        let line = |news: &News| {
+            let clock = Frame(news.time.as_secs() as u32).clock(1);
+            format!("{clock:>7}  {}\n", escape(news.notice.describe(setup)))
+        };
+        let lines: String = self.story().map(line).collect();
+        if lines.is_empty() { lines } else { lines + "\n" }
     }
 
     fn longest_freeze_ms(&self) -> u64 {
@@ -64,7 +105,12 @@ impl Summary<'_> {
 
     pub(super) fn to_json(&self) -> Json {
         let setup = self.file.replay().setup();
-        let desync = |Desync { frame, seats, cause }: &Desync| json!({ "frame": frame, "seats": seats, "cause": cause.name() });
+        let desync = |desync: Desync| {
+            let seats: Vec<Seat> =
+                self.culprits(desync).iter().filter_map(|peer| peer.seat()).collect();
+            json!({ "frame": desync.frame, "seats": seats, "cause": desync.cause.name() })
+        };
+        let event = |news: &News| json!({ "time_ms": news.time.as_millis() as u64, "text": news.notice.describe(setup) });
         json!({
             "ok": self.problems().is_empty(),
             "game": setup.game,
@@ -79,9 +125,11 @@ impl Summary<'_> {
             "final_hash": self.verdict.last.hash.to_string(),
             "ending": self.verdict.outcome.ending,
             "standings": standings::to_json(&self.verdict.outcome.standings, setup),
+            "certified": self.verdict.attestation.is_certified,
+            "events": self.story().map(event).collect::<Json>(),
             "longest_freeze_ms": self.longest_freeze_ms(),
             "desyncs": self.desyncs().into_iter().map(desync).collect::<Json>(),
-            "peers": self.played.peers.iter().map(Peer::to_json).collect::<Json>(),
+            "peers": self.played.peers.iter().map(Report::to_json).collect::<Json>(),
             "replay": self.file.path().to_string_lossy(),
             "replay_bytes": self.file.replay().size_bytes(),
         })
@@ -99,13 +147,24 @@ impl Summary<'_> {
         let mut facts =
             vec![("Length", format!("{}, {ending}", standings::length(last.frame, setup)))];
         if !self.played.peers.is_empty() {
-            let mut table =
-                Table::new(["Peer", "Rollbacks", "Sent kB/s", "Speed", "Freeze ms", "Final hash"]);
+            let mut table = Table::new([
+                "Peer",
+                "Rollbacks",
+                "Sent kB/s",
+                "Speed",
+                "Freeze ms",
+                "Final hash",
+                "End",
+            ]);
             self.played.peers.iter().for_each(|peer| table.row(peer.cells()));
-            text += &format!("{table}\n");
+            text += &format!("{table}\n{}", self.tell_story());
             let peers = count(self.played.peers.len() as u64, "peer");
             let (net, sync) = (self.command.net.name(), self.command.sync.name());
             facts.push(("Network", format!("{peers} in {sync} over a simulated {net} network")));
+            facts.push((
+                "Certified",
+                if self.verdict.attestation.is_certified { "yes" } else { "no" }.to_owned(),
+            ));
         }
         let size = DecimalBytes(self.file.replay().size_bytes() as u64);
         let verified = match self.replay_problem() {
@@ -121,23 +180,16 @@ impl Summary<'_> {
     }
 }
 
-fn trouble(end: &End) -> Option<String> {
-    let list = |seats: &[Seat]| {
-        let numbers: Vec<_> = seats.iter().map(Seat::to_string).collect();
-        format!("{} {}", if seats.len() == 1 { "seat" } else { "seats" }, numbers.join(", "))
-    };
-    match end {
-        End::Agreed { .. } => None,
-        End::Desync(Desync { frame, seats, cause }) => {
-            Some(format!("desync at frame {frame}: {} had different {}", list(seats), cause.name()))
+impl Report {
+    fn fate(&self) -> &'static str {
+        match self.end {
+            Some(End::Agreed { .. }) => "finished",
+            Some(End::Left) => "left",
+            Some(End::Expelled) => "expelled",
+            Some(End::Desync(_)) => "desync",
+            Some(_) => "abandoned",
+            None => "dead",
         }
-        End::Abandoned { awaited } => Some(format!("a peer gave up waiting for {}", list(awaited))),
-    }
-}
-
-impl Peer {
-    fn has_finished(&self) -> bool {
-        matches!(self.end, End::Agreed { .. })
     }
 
     /// Match time over simulated time, to a hundredth of a percent.
@@ -150,6 +202,7 @@ impl Peer {
         json!({
             "seat": self.seat,
             "finished": self.has_finished(),
+            "end": self.fate(),
             "frames": self.last.frame,
             "final_hash": self.last.hash.to_string(),
             "rollbacks": self.rollbacks,
@@ -158,7 +211,7 @@ impl Peer {
         })
     }
 
-    fn cells(&self) -> [String; 6] {
+    fn cells(&self) -> [String; 7] {
         let Measurements { bytes_sent, longest_freeze, running, .. } = self.measurements;
         [
             self.seat.to_string(),
@@ -167,6 +220,7 @@ impl Peer {
             self.speed_percent().map_or("-".to_owned(), |speed| format!("{speed:.1}%")),
             longest_freeze.as_millis().to_string(),
             format!("{:.16}", self.last.hash),
+            self.fate().to_owned(),
         ]
     }
 }

@@ -81,7 +81,7 @@ fn simulate(options: &[&str]) -> Result<(Vec<String>, serde_json::Value), Error>
 #[test]
 fn a_desync_fails_the_match_and_leaves_the_frames_before_it() {
     let (problems, result) = simulate(&[]).unwrap();
-    assert_eq!(problems, ["desync at frame 51: seats 0, 1 had different state"]);
+    assert_eq!(problems, ["desync at frame 51: seat 0, seat 1 had different state"]);
     assert_eq!(result["desyncs"], json!([{ "frame": 51, "seats": [0, 1], "cause": "state" }]));
     assert_eq!([&result["ok"], &result["peers"][1]["finished"]], [false, false]);
     assert_eq!(result["frames"], 50);

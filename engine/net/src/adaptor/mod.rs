@@ -35,8 +35,13 @@ impl ggrs::Config for Config {
 pub(crate) struct Adaptor {
     session: P2PSession<Config>,
     socket: Socket,
-    seat: Seat,
+    /// ggrs's handles of the seats that are played here. It needs one, so a peer without any has
+    /// a handle beyond the seats.
+    locals: Vec<usize>,
     players: usize,
+    handles: usize,
+    /// The frame that is ggrs's frame 0.
+    start: Frame,
     endpoints: Vec<Endpoint>,
     /// The inputs that ggrs last gave for each frame from `first_open` to its head.
     open: VecDeque<[Input; MAX_SEATS]>,
@@ -48,14 +53,23 @@ impl Adaptor {
     /// A seat that `is_near` acts on the local player's part of the state, so ggrs hears of its
     /// inputs as they come. The others cannot reach that part within the window. They share one
     /// endpoint and so wait for each other, because most of ggrs's work is done once an endpoint.
-    pub(crate) fn new(seat: Seat, players: usize, is_near: impl Fn(Seat) -> bool) -> Self {
-        let remotes = Seat::all(players).filter(|&other| other != seat);
+    pub(crate) fn new(
+        start: Frame,
+        players: usize,
+        is_local: impl Fn(Seat) -> bool,
+        is_near: impl Fn(Seat) -> bool,
+    ) -> Self {
+        let mut locals: Vec<_> =
+            Seat::all(players).filter(|&seat| is_local(seat)).map(Seat::index).collect();
+        let handles = players + usize::from(locals.is_empty());
+        locals.extend(players..handles);
+        let remotes = Seat::all(players).filter(|&seat| !is_local(seat));
         let (near, far): (Vec<_>, Vec<_>) = remotes.partition(|&other| is_near(other));
         let groups = near.chunks(1).chain([&far[..]]);
         let endpoints: Vec<_> = groups.filter_map(Endpoint::new).collect();
         let socket = Socket::default();
         let mut session =
-            start(seat, players, &endpoints, socket.clone()).expect("the setup was checked");
+            connect(&locals, handles, &endpoints, socket.clone()).expect("the setup was checked");
         while session.current_state() != SessionState::Running {
             session.poll_remote_clients();
         }
@@ -63,23 +77,25 @@ impl Adaptor {
         Self {
             session,
             socket,
-            seat,
+            locals,
             players,
+            handles,
+            start,
             endpoints,
             open: VecDeque::new(),
-            first_open: Frame(0),
+            first_open: start,
             scratch: Vec::new(),
         }
     }
 
     /// The frame that the next local input is for.
     pub(crate) fn head(&self) -> Frame {
-        Frame(self.session.current_frame().cast_unsigned())
+        self.start + self.session.current_frame().cast_unsigned()
     }
 
     /// The inputs of every frame before this one are no guesses.
     pub(crate) fn certain(&self) -> Frame {
-        Frame((self.session.confirmed_frame() + 1).cast_unsigned()).min(self.head())
+        (self.start + (self.session.confirmed_frame() + 1).cast_unsigned()).min(self.head())
     }
 
     /// The newest word on a frame before the head that has not been released.
@@ -87,10 +103,10 @@ impl Adaptor {
         &self.open[(frame - self.first_open) as usize][..self.players]
     }
 
-    /// Forgets the oldest frame.
-    pub(crate) fn release(&mut self) {
-        self.open.pop_front();
+    /// Forgets the oldest frame, and returns its inputs.
+    pub(crate) fn release(&mut self) -> [Input; MAX_SEATS] {
         self.first_open = self.first_open + 1;
+        self.open.pop_front().expect("the frame is before the head")
     }
 
     /// Takes a remote seat's next input. The caller keeps it within a window of the local ones.
@@ -99,17 +115,20 @@ impl Adaptor {
         queue.expect("the seat is remote").push_back(Packed::new(input));
     }
 
-    /// Offers the local input for the head, which moves on unless the window is full. Then the same
-    /// input must be offered again. Returns the frame that ggrs rolled back to, if it did.
-    pub(crate) fn advance(&mut self, local: Input) -> Option<Frame> {
+    /// Offers the local seats' inputs for the head, which moves on unless the window is full. Then
+    /// the same must be offered again. Returns the frame that ggrs rolled back to, if it did.
+    pub(crate) fn advance(&mut self, by_seat: &[Input]) -> Option<Frame> {
         self.tell_remote_inputs();
-        self.session.add_local_input(self.seat.index(), Packed::new(local)).expect("it is local");
+        for &handle in &self.locals {
+            let input = Packed::new(by_seat.get(handle).copied().unwrap_or_default());
+            self.session.add_local_input(handle, input).expect("it is local");
+        }
         let mut loaded = None;
         for request in self.session.advance_frame().expect("the session runs and has its input") {
             match request {
                 GgrsRequest::SaveGameState { cell, frame } => cell.save(frame, Some(frame), None),
                 GgrsRequest::LoadGameState { frame, .. } => {
-                    let frame = Frame(frame.cast_unsigned());
+                    let frame = self.start + frame.cast_unsigned();
                     assert!(frame >= self.first_open, "ggrs reopened the confirmed frame {frame}");
                     self.open.truncate((frame - self.first_open) as usize);
                     loaded = Some(frame);
@@ -129,7 +148,7 @@ impl Adaptor {
     fn tell_remote_inputs(&mut self) {
         let mut mailbox = self.socket.mailbox();
         for endpoint in &mut self.endpoints {
-            if let Some(inputs) = endpoint.tell(self.players, self.session.current_frame()) {
+            if let Some(inputs) = endpoint.tell(self.handles, self.session.current_frame()) {
                 let message = Message::new(Body::Input(inputs)).build(&mut self.scratch);
                 mailbox.incoming.push((endpoint.address(), message));
             }
@@ -137,18 +156,20 @@ impl Adaptor {
     }
 }
 
-fn start(
-    local: Seat,
-    players: usize,
+fn connect(
+    locals: &[usize],
+    handles: usize,
     endpoints: &[Endpoint],
     socket: Socket,
 ) -> Result<P2PSession<Config>, ggrs::GgrsError> {
     let mut builder = SessionBuilder::new()
-        .with_num_players(players)?
+        .with_num_players(handles)?
         .with_max_prediction_window(PREDICTION_WINDOW as usize)
         .with_disconnect_timeout(NEVER)
-        .with_disconnect_notify_delay(NEVER)
-        .add_player(PlayerType::Local, local.index())?;
+        .with_disconnect_notify_delay(NEVER);
+    for &handle in locals {
+        builder = builder.add_player(PlayerType::Local, handle)?;
+    }
     for endpoint in endpoints {
         for seat in endpoint.seats() {
             builder = builder.add_player(PlayerType::Remote(endpoint.address()), seat.index())?;
@@ -200,15 +221,15 @@ mod tests {
 
     #[test]
     fn a_late_command_rolls_back_to_its_frame_and_is_not_predicted_again() {
-        let mut adaptor = Adaptor::new(Seat(0), 2, |_| true);
+        let mut adaptor = Adaptor::new(Frame(0), 2, |seat| seat == Seat(0), |_| true);
         for _ in 0..5 {
-            assert_eq!(adaptor.advance(Input::IDLE), None);
+            assert_eq!(adaptor.advance(&[]), None);
         }
         let holding = Input { held: Held::pack(&3_u8).unwrap(), ..Input::IDLE };
         let click = Input { held: holding.held, ..Input::command(&9_u8) };
         adaptor.push_remote(Seat(1), Input::IDLE);
         adaptor.push_remote(Seat(1), click);
-        assert_eq!(adaptor.advance(Input::IDLE), Some(Frame(1)));
+        assert_eq!(adaptor.advance(&[]), Some(Frame(1)));
         assert_eq!((adaptor.certain(), adaptor.head()), (Frame(2), Frame(6)));
         let remote: Vec<_> = (0..6).map(|frame| adaptor.inputs(Frame(frame))[1]).collect();
         assert_eq!(remote, [Input::IDLE, click, holding, holding, holding, holding]);
@@ -216,25 +237,25 @@ mod tests {
 
     #[test]
     fn a_near_seat_is_heard_at_once_and_far_seats_wait_for_each_other() {
-        let mut adaptor = Adaptor::new(Seat(1), 4, |seat| seat == Seat(2));
-        adaptor.advance(Input::IDLE);
+        let mut adaptor = Adaptor::new(Frame(0), 4, |seat| seat == Seat(1), |seat| seat == Seat(2));
+        adaptor.advance(&[]);
         let [a, b, c] = [1_u8, 2, 3].map(|command| Input::command(&command));
         adaptor.push_remote(Seat(3), c);
         adaptor.push_remote(Seat(2), b);
-        assert_eq!(adaptor.advance(Input::IDLE), Some(Frame(0)));
+        assert_eq!(adaptor.advance(&[]), Some(Frame(0)));
         assert_eq!(adaptor.inputs(Frame(0)), [Input::IDLE, Input::IDLE, b, Input::IDLE]);
         adaptor.push_remote(Seat(0), a);
-        assert_eq!(adaptor.advance(Input::IDLE), Some(Frame(0)));
+        assert_eq!(adaptor.advance(&[]), Some(Frame(0)));
         assert_eq!(adaptor.inputs(Frame(0)), [a, Input::IDLE, b, c]);
         assert_eq!(adaptor.certain(), Frame(1));
     }
 
     #[test]
     fn the_head_stops_at_the_window() {
-        let mut adaptor = Adaptor::new(Seat(1), 3, |_| true);
+        let mut adaptor = Adaptor::new(Frame(100), 3, |_| false, |_| true);
         for _ in 0..500 {
-            adaptor.advance(Input::IDLE);
+            adaptor.advance(&[]);
         }
-        assert_eq!((adaptor.certain(), adaptor.head()), (Frame(0), Frame(24)));
+        assert_eq!((adaptor.certain(), adaptor.head()), (Frame(100), Frame(124)));
     }
 }

@@ -1,14 +1,19 @@
 //! Runs every peer of a match in one thread, on a simulated network and simulated clocks.
 
+mod fault;
+mod machine;
 mod network;
 
 use std::time::Duration;
 
-use gemlock_core::{Bot, Frame, Game, Rng, Seat, Setup, SetupError};
+use gemlock_core::{Bot, Frame, Game, Identity, MAX_PEERS, Peer, Peers, Rng, Seat, Setup};
 
+pub use self::fault::{Fault, FaultError, FaultKind};
+pub use self::machine::Measurements;
+use self::machine::{MILLION, Machine};
 use self::network::Network;
 pub use self::network::Profile;
-use crate::{Options, Session};
+use crate::{Options, PacketError, Session, SessionError};
 
 /// Peers start within this long of each other.
 const START_SPREAD_US: u32 = 250_000;
@@ -16,98 +21,121 @@ const START_SPREAD_US: u32 = 250_000;
 /// A peer's clock is up to so many millionths fast or slow, which is a poor crystal.
 const DRIFT_PPM: u32 = 200;
 
-const MILLION: u64 = 1_000_000;
+/// What lasts for good. It is longer than any match, and keeps the clocks' arithmetic in 64 bits.
+const FOR_GOOD_US: u64 = 100 * 24 * 60 * 60 * MILLION;
 
 /// Keeps the network's chance apart from the streams that games take from the same seed.
 const RNG_STREAM: u64 = u64::from_be_bytes(*b"\0network");
 
-/// One [`Session`] a seat, each with its own state, bot and clock. Equal arguments give equal runs.
+/// The identity of a simulated peer. Anyone can sign with it, so its signatures prove nothing.
+pub fn simulated_identity(peer: Peer) -> Identity {
+    Identity::from_secret(blake3::derive_key("gemlock 1 simulated peer", &[peer.0]))
+}
+
+type BotMaker<G> = Box<dyn FnMut(&G, Seat) -> Option<Box<dyn Bot<G>>>>;
+
+/// One [`Session`] a peer, each with its own state, bot and clock. Equal arguments give equal runs.
 ///
-/// Call [`step`](Self::step) until it returns `None`. After each, take the final frames from the
-/// [`session_mut`](Self::session_mut) that it names.
+/// [`Plan`](Self::plan) any faults, and call [`step`](Self::step) until it returns `None`. After
+/// each, take the final frames from the [`session_mut`](Self::session_mut) that it names. A peer
+/// that was restarted hands them out from frame 0 again.
 pub struct Simulator<G: Game> {
-    peers: Vec<Peer<G>>,
+    setup: Setup,
+    options: Options,
+    bot: BotMaker<G>,
+    machines: [Option<Machine<G>>; MAX_PEERS],
+    /// The faults to come, the next one last.
+    faults: Vec<Fault>,
     network: Network,
     now_us: u64,
     datagram: Vec<u8>,
 }
 
-struct Peer<G: Game> {
-    session: Session<G>,
-    bot: Option<Box<dyn Bot<G>>>,
-    start_us: u64,
-    /// The microseconds that its clock counts in a true second.
-    rate: u64,
-    /// When it next runs, unless it has closed.
-    wake_us: Option<u64>,
-    /// The furthest frame that it has shown, and when it first did.
-    shown: (Frame, u64),
-    measurements: Measurements,
-}
-
-/// What one peer went through, in simulated time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Measurements {
-    /// The payload of all its datagrams.
-    pub bytes_sent: u64,
-    /// How many datagrams it refused. Sound peers send none such, however late they arrive.
-    pub refused_datagrams: u64,
-    /// The time from its first tick to its last.
-    pub running: Duration,
-    /// The longest that a frame was overdue, counting only waits of half a tick or more.
-    pub longest_freeze: Duration,
-    /// The match time that it showed, from its first step on.
-    pub played: Duration,
-    /// How long that took. At full speed it equals `played`.
-    pub elapsed: Duration,
-}
-
 impl<G: Game> Simulator<G> {
-    /// The peers before their first tick. `bot` is asked once for each seat; a seat without one is
-    /// played through its session. The network's chance comes from the setup's seed.
+    /// The peers before their first tick. The setup's keys must be those of
+    /// [`simulated_identity`]. `bot` is asked whenever a player's program starts; a seat that gets
+    /// none is played through its session. The network's chance comes from the setup's seed.
     pub fn new(
         setup: &Setup,
         options: Options,
         profile: Profile,
-        mut bot: impl FnMut(&G, Seat) -> Option<Box<dyn Bot<G>>>,
-    ) -> Result<Self, SetupError> {
-        let mut rng = Rng::new(setup.seed, RNG_STREAM);
-        let peer = |seat| {
-            let session = Session::new(setup, seat, options, Duration::ZERO)?;
+        mut bot: impl FnMut(&G, Seat) -> Option<Box<dyn Bot<G>>> + 'static,
+    ) -> Result<Self, SessionError> {
+        let (mut rng, mut machines) =
+            (Rng::new(setup.seed, RNG_STREAM), <[_; MAX_PEERS]>::default());
+        for peer in setup.peers().iter() {
+            let session = Session::new(setup, simulated_identity(peer), options, Duration::ZERO)?;
             let start_us = rng.below(START_SPREAD_US).into();
-            Ok(Peer {
-                bot: bot(session.world().game(), seat),
+            machines[peer.index()] = Some(Machine {
+                bot: peer.seat().and_then(|seat| bot(session.world().game(), seat)),
                 session,
+                disk: None,
                 start_us,
                 rate: MILLION - u64::from(DRIFT_PPM) + u64::from(rng.below(2 * DRIFT_PPM + 1)),
                 wake_us: Some(start_us),
-                shown: (Frame(0), 0),
+                slow_until_us: 0,
+                pause_us: None,
+                resume_us: None,
+                lies: None,
+                shown: None,
                 measurements: Measurements::default(),
-            })
-        };
-        // A setup without players still builds one session, which refuses it.
-        let peers = Seat::all(setup.players.len().max(1)).map(peer);
-        let peers = peers.collect::<Result<_, SetupError>>()?;
-        Ok(Self { peers, network: Network::new(profile, rng), now_us: 0, datagram: Vec::new() })
+            });
+        }
+        Ok(Self {
+            setup: setup.clone(),
+            options,
+            bot: Box::new(bot),
+            machines,
+            faults: Vec::new(),
+            network: Network::new(profile, rng),
+            now_us: 0,
+            datagram: Vec::new(),
+        })
     }
 
-    /// Runs the next tick of any peer and says whose it was. `None` once all have closed.
-    pub fn step(&mut self) -> Option<Seat> {
-        let wakes = self.peers.iter().zip(Seat::all(self.peers.len()));
-        let (now_us, seat) = wakes.filter_map(|(peer, seat)| Some((peer.wake_us?, seat))).min()?;
+    /// Adds a fault. One whose time has passed happens at once, and one of a peer that the match
+    /// lacks never does.
+    pub fn plan(&mut self, fault: Fault) {
+        if (fault.kind.peers() - self.setup.peers()).is_empty() {
+            let place = self.faults.partition_point(|later| later.at > fault.at);
+            self.faults.insert(place, fault);
+        }
+    }
+
+    /// Runs the next tick of any peer and says whose it was. `None` once all have closed or died.
+    pub fn step(&mut self) -> Option<Peer> {
+        let (now_us, peer) = loop {
+            let wakes = self.machines.iter().flatten();
+            let next =
+                wakes.filter_map(|machine| Some((machine.wake_us?, machine.session.peer()))).min();
+            let is_due =
+                |fault: &mut Fault| next.is_none_or(|(at_us, _)| to_us::<G>(fault.at) <= at_us);
+            match self.faults.pop_if(is_due) {
+                Some(fault) => self.inflict(fault),
+                None => break next.filter(|&(at_us, _)| at_us < FOR_GOOD_US)?,
+            }
+        };
         self.now_us = now_us;
-        let peer = &mut self.peers[seat.index()];
-        while let Some(datagram) = self.network.receive(now_us, seat) {
-            let verdict = peer.session.receive(datagram.from, &datagram.bytes);
-            peer.measurements.refused_datagrams += u64::from(verdict.is_err());
+        let machine = self.machines[peer.index()].as_mut()?;
+        while let Some(arrival) = self.network.receive(now_us, peer) {
+            let verdict = match arrival.is_parcel {
+                true => machine.session.receive_parcel(arrival.from, &arrival.bytes),
+                false => machine.session.receive(arrival.from, &arrival.bytes),
+            };
+            // What piles up during a hang is more than a tick's share.
+            let is_unsound = verdict.is_err_and(|error| error != PacketError::Flood);
+            machine.measurements.refused_datagrams += u64::from(is_unsound);
         }
-        peer.tick(now_us);
-        while let Some(to) = peer.session.poll_transmit(&mut self.datagram) {
-            peer.measurements.bytes_sent += self.datagram.len() as u64;
-            self.network.send(now_us, seat, to, &self.datagram);
+        machine.tick(now_us);
+        while let Some(to) = machine.session.poll_transmit(&mut self.datagram) {
+            machine.measurements.bytes_sent += self.datagram.len() as u64;
+            self.network.send(now_us, peer, to, &self.datagram);
         }
-        Some(seat)
+        while let Some((to, parcel)) = machine.session.poll_parcel() {
+            machine.measurements.bytes_sent += parcel.len() as u64;
+            self.network.send_parcel(now_us, peer, to, parcel);
+        }
+        Some(peer)
     }
 
     /// The simulated time.
@@ -115,69 +143,99 @@ impl<G: Game> Simulator<G> {
         Duration::from_micros(self.now_us)
     }
 
-    /// A seat's peer.
-    pub fn session(&self, seat: Seat) -> &Session<G> {
-        &self.peers[seat.index()].session
+    /// A peer's session, or its last if it was killed.
+    ///
+    /// # Panics
+    ///
+    /// If the match has no such peer. So do the next two.
+    pub fn session(&self, peer: Peer) -> &Session<G> {
+        &self.machine(peer).session
     }
 
-    /// A seat's peer, to take its final frames or to give it commands.
-    pub fn session_mut(&mut self, seat: Seat) -> &mut Session<G> {
-        &mut self.peers[seat.index()].session
+    /// A peer's session, to take its final frames or to give it commands.
+    pub fn session_mut(&mut self, peer: Peer) -> &mut Session<G> {
+        &mut self.machine_mut(peer).session
     }
 
-    /// What a seat's peer has gone through so far.
-    pub fn measurements(&self, seat: Seat) -> Measurements {
-        self.peers[seat.index()].measurements
+    /// What a peer has gone through so far.
+    pub fn measurements(&self, peer: Peer) -> Measurements {
+        self.machine(peer).measurements
     }
 
-    /// Stops a peer's process for a while from now. Its datagrams wait for it.
-    pub fn hang(&mut self, seat: Seat, duration: Duration) {
-        let until_us = self.after(duration);
-        let wake_us = &mut self.peers[seat.index()].wake_us;
-        *wake_us = wake_us.map(|wake_us| wake_us.max(until_us));
+    /// Loses all that some peers send to others for a while from now.
+    pub fn cut(&mut self, from: Peers, to: Peers, duration: Duration) {
+        let until_us = self.now_us + duration.as_micros().min(FOR_GOOD_US.into()) as u64;
+        from.iter().for_each(|from| to.iter().for_each(|to| self.network.cut(from, to, until_us)));
     }
 
-    /// Loses all that one peer sends to another for a while from now.
-    pub fn cut(&mut self, from: Seat, to: Seat, duration: Duration) {
-        self.network.cut(from, to, self.after(duration));
+    #[cfg(test)]
+    pub(crate) fn disk(&self, peer: Peer) -> Option<&[u8]> {
+        self.machine(peer).disk.as_deref()
     }
 
-    /// A day is longer than any peer waits, and keeps the clocks' arithmetic within 64 bits.
-    fn after(&self, duration: Duration) -> u64 {
-        self.now_us + duration.min(Duration::from_secs(24 * 60 * 60)).as_micros() as u64
+    fn inflict(&mut self, Fault { kind, at, duration }: Fault) {
+        self.now_us = self.now_us.max(to_us::<G>(at).min(FOR_GOOD_US));
+        let duration_us = duration.map_or(FOR_GOOD_US, to_us::<G>).min(FOR_GOOD_US);
+        let (lasting, until_us) = (Duration::from_micros(duration_us), self.now_us + duration_us);
+        let (named, rest) = (kind.peers(), self.setup.peers() - kind.peers());
+        match kind {
+            FaultKind::Kill(peer) => self.machine_mut(peer).wake_us = None,
+            FaultKind::Rejoin(peer) => self.restart(peer),
+            FaultKind::Quit(peer) => self.session_mut(peer).leave(),
+            FaultKind::Hang(peer) => {
+                let wake_us = &mut self.machine_mut(peer).wake_us;
+                *wake_us = wake_us.map(|wake_us| wake_us.max(until_us));
+            }
+            FaultKind::Mute(_) => self.cut(named, rest, lasting),
+            FaultKind::Deaf(_) => self.cut(rest, named, lasting),
+            FaultKind::Cut(..) => self.cut(named, named, lasting),
+            FaultKind::Split(_) => {
+                self.cut(named, rest, lasting);
+                self.cut(rest, named, lasting);
+            }
+            FaultKind::Slow(peer) => self.machine_mut(peer).slow_until_us = until_us,
+            FaultKind::Pause(peer) => {
+                let machine = self.machine_mut(peer);
+                machine.pause_us =
+                    machine.session.pause().ok().map(|()| duration_us).or(machine.pause_us);
+            }
+            FaultKind::Equivocate(peer) => {
+                let victims = rest.iter().take((rest.len() / 3).max(1)).collect();
+                let machine = self.machine_mut(peer);
+                // Its turns so far have gone out truthfully.
+                let first = machine.session.confirmed().frame + crate::agenda::NOTICE_FRAMES;
+                machine.lies =
+                    Some((first..duration.map_or(Frame::LIMIT, |frames| first + frames), victims));
+            }
+        }
+    }
+
+    /// A peer whose match has ended has nothing to go back to, unless it left.
+    fn restart(&mut self, peer: Peer) {
+        let Self { setup, options, bot, machines, network, now_us, .. } = self;
+        let machine = machines[peer.index()].as_mut().expect("the fault was checked");
+        if machine.session.end().is_some_and(|end| *end != crate::End::Left) {
+            return;
+        }
+        let (identity, now) = (simulated_identity(peer), machine.time(*now_us));
+        let unix_seconds = now.as_secs() as u32;
+        machine.session =
+            Session::resume(setup, identity, *options, machine.disk.as_deref(), unix_seconds, now)
+                .expect("it started before");
+        machine.bot = peer.seat().and_then(|seat| bot(machine.session.world().game(), seat));
+        (machine.wake_us, machine.shown) = (Some(machine.start_us.max(*now_us)), None);
+        network.unplug(peer);
+    }
+
+    fn machine(&self, peer: Peer) -> &Machine<G> {
+        self.machines[peer.index()].as_ref().expect("the match has that peer")
+    }
+
+    fn machine_mut(&mut self, peer: Peer) -> &mut Machine<G> {
+        self.machines[peer.index()].as_mut().expect("the match has that peer")
     }
 }
 
-impl<G: Game> Peer<G> {
-    fn tick(&mut self, now_us: u64) {
-        if let Some(bot) = &mut self.bot {
-            self.session.consult(bot.as_mut());
-        }
-        self.session.tick(Duration::from_micros((now_us - self.start_us) * self.rate / MILLION));
-        self.wake_us = self.session.next_tick().map(|due| {
-            let due_us = due.as_nanos().div_ceil(1000) as u64;
-            now_us.max(self.start_us + (due_us * MILLION).div_ceil(self.rate))
-        });
-        self.measure(now_us);
-    }
-
-    fn measure(&mut self, now_us: u64) {
-        self.measurements.running = Duration::from_micros(now_us - self.start_us);
-        let (frame, (shown, since_us)) = (self.session.world().frame(), self.shown);
-        if frame <= shown {
-            return;
-        }
-        self.shown = (frame, now_us);
-        if shown == Frame(0) {
-            return;
-        }
-        let period = Duration::from_secs(1) / G::TICK_RATE;
-        let waited = Duration::from_micros(now_us - since_us);
-        let Measurements { longest_freeze, played, elapsed, .. } = &mut self.measurements;
-        *played += period * (frame - shown);
-        *elapsed += waited;
-        if waited >= period * 3 / 2 {
-            *longest_freeze = (waited - period).max(*longest_freeze);
-        }
-    }
+fn to_us<G: Game>(ticks: u32) -> u64 {
+    u64::from(ticks) * MILLION / u64::from(G::TICK_RATE)
 }

@@ -4,10 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use gemlock_core::{Choice, MAX_SEATS, Rng, Seat};
+use gemlock_core::{Choice, MAX_PEERS, Peer, Rng};
 
 /// A receiver holds so many datagrams and drops the rest, as a socket's buffer does.
 const MAX_IN_FLIGHT: usize = 1024;
+
+/// A parcel takes so many one-way delays, for slow start and resending, and goes at 4 Mbit/s.
+const PARCEL_TRIPS: u64 = 5;
+const PARCEL_US_PER_BYTE: u64 = 2;
 
 /// The quality of every link in a simulated network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
@@ -66,8 +70,8 @@ pub(super) struct Network {
     conditions: Conditions,
     rng: Rng,
     /// By sender, then by receiver.
-    paths: [[Path; MAX_SEATS]; MAX_SEATS],
-    inboxes: [BinaryHeap<Reverse<Datagram>>; MAX_SEATS],
+    paths: [[Path; MAX_PEERS]; MAX_PEERS],
+    inboxes: [BinaryHeap<Reverse<Datagram>>; MAX_PEERS],
 }
 
 /// One direction of a link.
@@ -83,15 +87,17 @@ struct Path {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Datagram {
     arrival_us: u64,
-    pub(super) from: Seat,
+    pub(super) from: Peer,
     pub(super) bytes: Vec<u8>,
+    /// Whether it came over a stream.
+    pub(super) is_parcel: bool,
 }
 
 impl Network {
     pub(super) fn new(profile: Profile, mut rng: Rng) -> Self {
         let conditions = profile.conditions();
-        let mut paths = [[Path::default(); MAX_SEATS]; MAX_SEATS];
-        for (a, b) in (0..MAX_SEATS).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let mut paths = [[Path::default(); MAX_PEERS]; MAX_PEERS];
+        for (a, b) in (0..MAX_PEERS).flat_map(|a| (0..a).map(move |b| (a, b))) {
             let delay_us = conditions.delay_us.start + rng.below(conditions.delay_us.len() as u32);
             for (from, to) in [(a, b), (b, a)] {
                 let redraw_us = rng.below(conditions.burst_us).into();
@@ -101,11 +107,34 @@ impl Network {
         Self { conditions, rng, paths, inboxes: Default::default() }
     }
 
-    pub(super) fn cut(&mut self, from: Seat, to: Seat, until_us: u64) {
-        self.paths[from.index()][to.index()].cut_until_us = until_us;
+    pub(super) fn cut(&mut self, from: Peer, to: Peer, until_us: u64) {
+        let cut_until_us = &mut self.paths[from.index()][to.index()].cut_until_us;
+        *cut_until_us = until_us.max(*cut_until_us);
     }
 
-    pub(super) fn send(&mut self, now_us: u64, from: Seat, to: Seat, bytes: &[u8]) {
+    /// A stream needs both directions, and loses nothing while it has them.
+    pub(super) fn send_parcel(&mut self, now_us: u64, from: Peer, to: Peer, bytes: Vec<u8>) {
+        let [there, back] =
+            [self.paths[from.index()][to.index()], self.paths[to.index()][from.index()]];
+        if now_us >= there.cut_until_us.max(back.cut_until_us) {
+            let arrival_us = now_us
+                + PARCEL_TRIPS * u64::from(there.delay_us)
+                + PARCEL_US_PER_BYTE * bytes.len() as u64;
+            self.inboxes[to.index()].push(Reverse(Datagram {
+                arrival_us,
+                from,
+                bytes,
+                is_parcel: true,
+            }));
+        }
+    }
+
+    /// Loses all that is on its way to a peer.
+    pub(super) fn unplug(&mut self, peer: Peer) {
+        self.inboxes[peer.index()].clear();
+    }
+
+    pub(super) fn send(&mut self, now_us: u64, from: Peer, to: Peer, bytes: &[u8]) {
         let Self { conditions, rng, .. } = self;
         let path = &mut self.paths[from.index()][to.index()];
         if now_us >= path.redraw_us {
@@ -118,18 +147,23 @@ impl Network {
         }
         let inbox = &mut self.inboxes[to.index()];
         let copies = 1 + usize::from(rng.chance(conditions.duplicate_percent));
-        for _ in 0..copies.min(MAX_IN_FLIGHT - inbox.len()) {
+        for _ in 0..copies.min(MAX_IN_FLIGHT.saturating_sub(inbox.len())) {
             let mut delay_us = path.delay_us + rng.below(conditions.jitter_us);
             if rng.chance(conditions.straggler_percent) {
                 delay_us += rng.below(STRAGGLE_US);
             }
             let arrival_us = now_us + u64::from(delay_us);
-            inbox.push(Reverse(Datagram { arrival_us, from, bytes: bytes.to_vec() }));
+            inbox.push(Reverse(Datagram {
+                arrival_us,
+                from,
+                bytes: bytes.to_vec(),
+                is_parcel: false,
+            }));
         }
     }
 
-    /// The next datagram that has reached a seat by now.
-    pub(super) fn receive(&mut self, now_us: u64, to: Seat) -> Option<Datagram> {
+    /// The next datagram that has reached a peer by now.
+    pub(super) fn receive(&mut self, now_us: u64, to: Peer) -> Option<Datagram> {
         let inbox = &mut self.inboxes[to.index()];
         inbox.peek().filter(|first| first.0.arrival_us <= now_us)?;
         inbox.pop().map(|first| first.0)
@@ -148,9 +182,9 @@ mod tests {
         let mut arrivals = Vec::new();
         for number in 0..SENT + 10 {
             if number < SENT {
-                network.send(number * 25_000, Seat(0), Seat(1), &number.to_le_bytes());
+                network.send(number * 25_000, Peer(0), Peer(1), &number.to_le_bytes());
             }
-            while let Some(datagram) = network.receive(number * 25_000, Seat(1)) {
+            while let Some(datagram) = network.receive(number * 25_000, Peer(1)) {
                 let number = u64::from_le_bytes(datagram.bytes.try_into().unwrap());
                 arrivals.push((number, datagram.arrival_us - number * 25_000));
             }

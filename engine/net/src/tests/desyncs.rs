@@ -1,4 +1,4 @@
-//! Peers that part ways name the frame and the seats, and end.
+//! Peers that part ways name the frame and who is outvoted. A majority goes on.
 
 use std::cell::Cell;
 
@@ -9,7 +9,8 @@ use super::*;
 use crate::{Cause, Desync};
 
 thread_local! {
-    /// How many copies of the game this test has built. The simulator builds one a seat, in order.
+    /// How many copies of the game this test has built. The simulator builds one a seat, in order,
+/// and a peer builds one more to fill in its log.
     static COPIES: Cell<u8> = const { Cell::new(0) };
 }
 
@@ -67,25 +68,36 @@ impl Game for Leaky {
     }
 }
 
-/// Plants `[seat, frame]` faults, and checks that on many networks all find `frame` and `seats`.
-fn check(players: usize, faults: &[[u8; 2]], ends_there: bool, frame: u32, seats: &[u8]) {
+/// Plants `[seat, frame]` faults, and checks that on many networks the first finding is `frame` and
+/// `outvoted`.
+fn check(players: usize, faults: &[[u8; 2]], ends_there: bool, frame: u32, outvoted: &[u8]) {
     for seed in 0..6 {
         COPIES.set(0);
         let start_data = [&[ends_there.into()], faults.as_flattened()].concat();
-        let setup = Setup { start_data, ..Setup::new::<Leaky>("leak", players, seed).unwrap() };
-        let mut game =
-            Match::<Leaky>::of_bots(setup, options(SYNC_MODES[seed as usize % 2]), Profile::Awful);
+        let setup =
+            keyed(Setup { start_data, ..Setup::new::<Leaky>("leak", players, seed).unwrap() });
+        let (all, sync) = (setup.peers(), SYNC_MODES[seed as usize % 2]);
+        let mut game = Match::<Leaky>::of_bots(setup, options(sync), Profile::Awful);
         if seed >= 4 {
             game.run_to(frame.saturating_sub(5));
-            game.mute(Seat(1), ms(2000));
+            game.plan("mute:1@0+25");
         }
-        let seats = seats.iter().copied().map(Seat).collect();
-        let desync = End::Desync(Desync { frame: Frame(frame), seats, cause: Cause::State });
-        assert_eq!(game.finish(), vec![desync; players], "seed {seed}");
-        for finals in &game.finals {
-            assert_eq!(finals.len() as u32, frame.saturating_sub(1), "seed {seed}");
+        let desync = Desync { frame: Frame(frame), outvoted: peers(outvoted), cause: Cause::State };
+        let sound = all - faults.iter().map(|fault| Peer(fault[0])).collect();
+        if desync.outvoted == all {
+            game.finish();
+            for peer in all.iter() {
+                assert_eq!(game.session(peer.0).end(), Some(&End::Desync(desync)), "seed {seed}");
+                assert_eq!(game.finals[peer.index()].len() as u32, frame - 1, "seed {seed}");
+            }
+        } else {
+            // At frame 0 the odd peer has no sound frame to fill in its log from.
+            assert_eq!(game.agree_among(if frame == 0 { sound } else { all }, true), Frame(200));
         }
-        assert!(game.simulator.now() < ms(15_000), "seed {seed}: nobody waits for a timeout");
+        let witness = sound.iter().next().unwrap().0;
+        let found =
+            game.heard(witness).into_iter().find(|notice| matches!(notice, Notice::Desync(_)));
+        assert_eq!(found, Some(Notice::Desync(desync)), "seed {seed}");
     }
 }
 
@@ -102,14 +114,14 @@ fn the_first_and_the_last_frame_are_checked_too() {
 }
 
 #[test]
-fn without_a_majority_all_seats_are_named() {
+fn without_a_majority_all_are_named_and_the_match_ends() {
     check(2, &[[1, 60]], false, 60, &[0, 1]);
     check(4, &[[1, 60], [2, 60]], false, 60, &[0, 1, 2, 3]);
 }
 
 #[test]
-fn only_the_earliest_fault_counts() {
-    check(5, &[[1, 61], [3, 60], [4, 60]], false, 60, &[3, 4]);
+fn the_earliest_fault_comes_first() {
+    check(7, &[[1, 61], [3, 60], [4, 60]], false, 60, &[3, 4]);
 }
 
 #[test]

@@ -3,21 +3,40 @@
 mod agreement;
 mod commands;
 mod desyncs;
+mod leaving;
+mod liars;
+mod links;
 mod packets;
+mod pauses;
+mod rejoining;
 
 use std::time::Duration;
 
-use gemlock_core::{BotLevel, Checkpoint, Frame, Game, Input, Seat, Setup, Simulation};
+use gemlock_core::test_games::SplitTally;
+use gemlock_core::{
+    BotLevel, Checkpoint, Frame, Game, Input, MAX_PEERS, MatchRecord, Peer, Peers, Player, Seat,
+    Setup, Simulation,
+};
 
-use crate::{End, Options, Profile, Simulator, SyncMode};
+use crate::{
+    End, Fault, Notice, Options, Profile, Reason, Session, Simulator, SyncMode, simulated_identity,
+};
 
 const SYNC_MODES: [SyncMode; 2] = [SyncMode::Rollback, SyncMode::Lockstep];
 
-/// A simulator, and the final frames that each of its peers has handed out.
+/// A simulator, and all that each of its peers has handed out since its program last started.
 struct Match<G: Game> {
     setup: Setup,
     simulator: Simulator<G>,
-    finals: Vec<Vec<(Vec<Input>, Checkpoint)>>,
+    finals: [Vec<Final>; MAX_PEERS],
+    notices: [Vec<(Duration, Notice)>; MAX_PEERS],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Final {
+    inputs: Vec<Input>,
+    records: Vec<MatchRecord>,
+    reached: Checkpoint,
 }
 
 fn options(sync: SyncMode) -> Options {
@@ -28,28 +47,79 @@ fn ms(milliseconds: u64) -> Duration {
     Duration::from_millis(milliseconds)
 }
 
+fn peers(numbers: &[u8]) -> Peers {
+    numbers.iter().copied().map(Peer).collect()
+}
+
+/// Gives every seat a peer.
+fn keyed(mut setup: Setup) -> Setup {
+    for (seat, player) in (0..).zip(&mut setup.players) {
+        player.key = Some(simulated_identity(Peer(seat)).key());
+    }
+    setup
+}
+
+fn refereed(setup: Setup) -> Setup {
+    let key = Some(simulated_identity(Peer::REFEREE).key());
+    Setup { referee: Some(Player { name: "Referee".into(), key }), ..setup }
+}
+
+fn tally(players: usize, frames: u32) -> Setup {
+    keyed(SplitTally::setup(players, frames))
+}
+
+/// Bots play [`SplitTally`] in rollback over `internet`, and these faults are planned.
+fn online(setup: Setup, faults: &str) -> Match<SplitTally> {
+    let mut game = Match::of_bots(setup, Options::default(), Profile::Internet);
+    game.plan(faults);
+    game
+}
+
 impl<G: Game> Match<G> {
     fn of_bots(setup: Setup, options: Options, profile: Profile) -> Self {
-        let bot = |game: &G, seat| game.bot(seat, BotLevel::Normal, setup.seed);
+        let seed = setup.seed;
+        let bot = move |game: &G, seat| game.bot(seat, BotLevel::Normal, seed);
         let simulator = Simulator::new(&setup, options, profile, bot).unwrap();
         Self::new(setup, simulator)
     }
 
+    fn without_bots(setup: Setup, options: Options, profile: Profile) -> Self {
+        let simulator = Simulator::new(&setup, options, profile, |_, _| None).unwrap();
+        Self::new(setup, simulator)
+    }
+
     fn new(setup: Setup, simulator: Simulator<G>) -> Self {
-        Self { finals: vec![Vec::new(); setup.players.len()], setup, simulator }
+        Self { setup, simulator, finals: Default::default(), notices: Default::default() }
     }
 
-    fn seats(&self) -> impl Iterator<Item = Seat> + use<G> {
-        Seat::all(self.setup.players.len())
+    fn peers(&self) -> impl Iterator<Item = Peer> + use<G> {
+        self.setup.peers().iter()
     }
 
-    fn step(&mut self) -> Option<Seat> {
-        assert!(self.simulator.now() < Duration::from_secs(3600), "the match hangs");
-        let seat = self.simulator.step()?;
-        while let Some(frame) = self.simulator.session_mut(seat).poll_final() {
-            self.finals[seat.index()].push((frame.inputs.to_vec(), frame.reached));
+    fn session(&mut self, peer: u8) -> &mut Session<G> {
+        self.simulator.session_mut(Peer(peer))
+    }
+
+    /// A fault at tick 0 happens at once if the match has begun.
+    fn plan(&mut self, faults: &str) {
+        for fault in faults.split_whitespace() {
+            self.simulator.plan(Fault::parse(fault, G::TICK_RATE).unwrap());
         }
-        Some(seat)
+    }
+
+    fn step(&mut self) -> Option<Peer> {
+        assert!(self.simulator.now() < Duration::from_secs(4000), "the match hangs");
+        let peer = self.simulator.step()?;
+        let (now, finals) = (self.simulator.now(), &mut self.finals[peer.index()]);
+        let session = self.simulator.session_mut(peer);
+        while let Some(frame) = session.poll_final() {
+            finals.truncate(frame.reached.frame.0 as usize - 1);
+            let (inputs, records) = (frame.inputs.to_vec(), frame.records.to_vec());
+            finals.push(Final { inputs, records, reached: frame.reached });
+        }
+        self.notices[peer.index()]
+            .extend(std::iter::from_fn(|| Some((now, session.poll_notice()?))));
+        Some(peer)
     }
 
     fn run_for(&mut self, duration: Duration) {
@@ -59,33 +129,78 @@ impl<G: Game> Match<G> {
 
     /// Runs until seat 0 shows a frame.
     fn run_to(&mut self, frame: u32) {
-        while self.simulator.session(Seat(0)).world().frame() < Frame(frame) {
+        while self.session(0).world().frame() < Frame(frame) {
             self.step().expect("the match gets that far");
         }
     }
 
-    /// Loses all that a peer sends for a while.
-    fn mute(&mut self, seat: Seat, duration: Duration) {
-        self.seats().for_each(|to| self.simulator.cut(seat, to, duration));
-    }
-
-    /// Runs until every peer has closed, and returns how each ended.
-    fn finish(&mut self) -> Vec<End> {
+    /// Runs until every peer has closed or died.
+    fn finish(&mut self) {
         while self.step().is_some() {}
-        assert!(self.seats().all(|seat| self.simulator.measurements(seat).refused_datagrams == 0));
-        self.seats().map(|seat| self.simulator.session(seat).end().unwrap().clone()).collect()
+        assert!(self.peers().all(|peer| self.simulator.measurements(peer).refused_datagrams == 0));
     }
 
-    /// Checks that all peers end alike, on frames that their inputs alone give, and returns the last.
+    /// Checks that all peers end alike and certified, and returns the last frame.
     fn agree(&mut self) -> Frame {
-        let (ends, seed) = (self.finish(), self.setup.seed);
+        self.agree_among(self.setup.peers(), true)
+    }
+
+    /// Checks that some peers end alike, on frames that their inputs alone give.
+    fn agree_among(&mut self, finishers: Peers, is_certified: bool) -> Frame {
+        self.finish();
+        let (seed, first) = (self.setup.seed, finishers.iter().next().unwrap());
         let mut straight = Simulation::<G>::new(&self.setup).unwrap();
-        for (inputs, reached) in &self.finals[0] {
-            assert_eq!(straight.step(inputs, &[]), reached, "seed {seed}");
+        for Final { inputs, records, reached } in &self.finals[first.index()] {
+            assert_eq!(straight.step(inputs, records), reached, "seed {seed}");
         }
-        let (last, outcome) = (*straight.checkpoint(), straight.world().outcome());
-        assert_eq!(ends, vec![End::Agreed { last, outcome }; ends.len()], "seed {seed}");
-        assert!(self.finals.iter().all(|finals| *finals == self.finals[0]), "seed {seed}");
-        last.frame
+        for peer in finishers.iter() {
+            let end = self.simulator.session(peer).end();
+            let Some(End::Agreed { last, outcome, certificate }) = end else {
+                panic!("seed {seed}, {peer}: {end:?} after {:?}", self.notices[peer.index()])
+            };
+            assert_eq!((last, outcome), (straight.checkpoint(), &straight.world().outcome()));
+            let attestation = certificate.examine(&self.setup, last, outcome).unwrap();
+            assert_eq!(attestation.is_certified, is_certified, "seed {seed}, {peer}");
+            assert!(self.finals[peer.index()] == self.finals[first.index()], "seed {seed}, {peer}");
+        }
+        straight.checkpoint().frame
+    }
+
+    fn heard(&self, peer: u8) -> Vec<Notice> {
+        self.notices[usize::from(peer)].iter().map(|&(_, notice)| notice).collect()
+    }
+
+    /// When a peer first had a notice.
+    #[track_caller]
+    fn when(&self, peer: u8, notice: Notice) -> Duration {
+        let notices = &self.notices[usize::from(peer)];
+        let found = notices.iter().find(|(_, heard)| *heard == notice);
+        found.unwrap_or_else(|| panic!("no {notice:?} in {notices:?}")).0
+    }
+
+    /// Who was dropped, as far as a peer knows.
+    fn dropped(&self, peer: u8) -> Vec<(u8, Reason)> {
+        let drop = |notice| match notice {
+            Notice::Dropped(peer, reason) => Some((peer.0, reason)),
+            _ => None,
+        };
+        self.heard(peer).into_iter().filter_map(drop).collect()
+    }
+
+    /// The records in a peer's log, with their frames.
+    fn records(&self, peer: u8) -> Vec<(u32, MatchRecord)> {
+        let finals = (0..).zip(&self.finals[usize::from(peer)]);
+        finals
+            .flat_map(|(frame, step)| step.records.iter().map(move |r| (frame, r.clone())))
+            .collect()
+    }
+
+    /// One seat's inputs in a peer's log.
+    fn inputs(&self, peer: u8, seat: Seat) -> Vec<Input> {
+        self.finals[usize::from(peer)].iter().map(|step| step.inputs[seat.index()]).collect()
+    }
+
+    fn longest_freeze(&self, peers: Peers) -> Duration {
+        peers.iter().map(|peer| self.simulator.measurements(peer).longest_freeze).max().unwrap()
     }
 }

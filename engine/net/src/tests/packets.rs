@@ -1,50 +1,64 @@
-//! Two sessions on a wire that the test controls.
+//! Sessions on a wire that the test controls.
 
-use gemlock_core::Rng;
-use gemlock_core::test_games::SplitTally;
+use gemlock_core::{ChainCheck, Command, Hash, Held, Rng};
 
 use super::*;
-use crate::packet::{Packet, Route};
-use crate::{Cause, Desync, MAX_PACKET_BYTES, PacketError, Session};
+use crate::agenda::Agenda;
+use crate::epoch::{Cut, Motion};
+use crate::message::{
+    Decree, Extent, MAX_CHECKS, Message, Near, Progress, Status, Verdict, Voting,
+};
+use crate::packet::{Letter, Post};
+use crate::stream::{Change, MAX_CHANGES, Run};
+use crate::vote::{Backed, Ballot};
+use crate::{Cause, MAX_PACKET_BYTES, MAX_PARCEL_BYTES, PacketError};
 
 fn setup() -> Setup {
-    SplitTally::setup(2, 120)
+    tally(4, 400)
 }
 
-fn route_to(to: Seat) -> Route {
-    Route::new(&setup().match_id, Seat(1 - to.0), to)
+fn session(setup: &Setup, peer: u8) -> Session<SplitTally> {
+    let sync = SYNC_MODES[usize::from(peer % 2)];
+    Session::new(setup, simulated_identity(Peer(peer)), options(sync), Duration::ZERO).unwrap()
 }
 
-fn session(setup: &Setup, seat: u8, sync: SyncMode) -> Session<SplitTally> {
-    Session::new(setup, Seat(seat), options(sync), Duration::ZERO).unwrap()
-}
-
-/// Plays a rollback peer against a lockstep peer. `carry` takes each datagram to its receiver.
-fn duel(
-    setups: [Setup; 2],
-    mut carry: impl FnMut(&mut Session<SplitTally>, Seat, &[u8]),
-) -> [End; 2] {
-    let mut peers = [0, 1].map(|seat| session(&setups[seat], seat as u8, SYNC_MODES[seat]));
+/// A match with every kind of message in it: peers 0 and 1 need a detour, peer 2 pauses, and peer 3
+/// is restarted. `carry` takes each datagram to its receiver.
+fn play(mut carry: impl FnMut(&mut Session<SplitTally>, Peer, &[u8])) -> [End; 4] {
+    let mut peers = [0, 1, 2, 3].map(|peer| session(&setup(), peer));
     let mut datagram = Vec::new();
-    for tick in 0..10_000 {
-        for seat in [0, 1] {
-            if tick % 3 == 0 && tick < 100 {
-                peers[seat].submit(&tick).unwrap();
+    for tick in 0..20_000 {
+        let now = ms(34) * tick;
+        if tick == 60 {
+            let _out_of_the_match = peers[2].pause();
+        } else if tick == 100 {
+            peers[2].unpause();
+            let identity = simulated_identity(Peer(3));
+            peers[3] =
+                Session::resume(&setup(), identity, Options::default(), None, 5, now).unwrap();
+        }
+        for from in (0..4).map(Peer) {
+            if tick % 3 == 0 && tick < 300 {
+                peers[from.index()].submit(&tick).unwrap();
             }
-            peers[seat].tick(ms(40) * tick);
-            while peers[seat].poll_final().is_some() {}
-            while let Some(to) = peers[seat].poll_transmit(&mut datagram) {
-                carry(&mut peers[to.index()], Seat(seat as u8), &datagram);
+            peers[from.index()].tick(now);
+            while let Some(to) = peers[from.index()].poll_transmit(&mut datagram) {
+                if from.0 + to.0 != 1 || !(20..50).contains(&tick) {
+                    carry(&mut peers[to.index()], from, &datagram);
+                }
+            }
+            while let Some((to, parcel)) = peers[from.index()].poll_parcel() {
+                peers[to.index()].receive_parcel(from, &parcel).unwrap();
             }
         }
         if peers.iter().all(|peer| peer.next_tick().is_none()) {
             return peers.map(|peer| peer.end().unwrap().clone());
         }
     }
-    panic!("the duel hangs");
+    panic!("the match hangs");
 }
 
-fn faithfully(peer: &mut Session<SplitTally>, from: Seat, datagram: &[u8]) {
+fn faithfully(peer: &mut Session<SplitTally>, from: Peer, datagram: &[u8]) {
     peer.receive(from, datagram).unwrap();
 }
 
@@ -63,93 +77,154 @@ fn mutate(rng: &mut Rng, bytes: &mut Vec<u8>) {
 #[test]
 fn damaged_packets_change_nothing() {
     let mut rng = Rng::new(1, 1);
-    let ends = duel([setup(), setup()], |peer, from, datagram| {
-        for _ in 0..100 {
-            let mut damaged = datagram.to_vec();
-            mutate(&mut rng, &mut damaged);
-            assert_eq!(peer.receive(from, &damaged), Err(PacketError::Checksum));
-        }
+    let ends = play(|peer, from, datagram| {
         faithfully(peer, from, datagram);
+        let mut damaged = datagram.to_vec();
+        mutate(&mut rng, &mut damaged);
+        assert_eq!(peer.receive(from, &damaged), Err(PacketError::Checksum));
     });
-    assert!(matches!(ends[0], End::Agreed { .. }));
-    assert_eq!(ends, duel([setup(), setup()], faithfully));
+    assert!(ends.iter().all(|end| matches!(end, End::Agreed { .. })));
+    assert_eq!(ends, play(faithfully));
 }
 
-/// A peer can put a right checksum on any bytes. It may spoil the match, but the match ends.
+/// A peer can put a right checksum on any bytes. Whatever it sends, the others finish alike.
 #[test]
-fn forged_packets_neither_panic_nor_hang_a_peer() {
-    let routes = [route_to(Seat(1)), route_to(Seat(0))];
+fn one_peers_forged_packets_neither_panic_nor_hang_nor_split_the_others() {
     let (mut accepted, mut refused) = (0, 0);
-    for seed in 0..100 {
-        let (mut rng, mut honest_packets) = (Rng::new(seed, 2), seed * 2);
-        let ends = duel([setup(), setup()], |peer, from, datagram| {
-            honest_packets = honest_packets.saturating_sub(1);
-            for _ in 0..if honest_packets == 0 { 1 + seed % 4 } else { 0 } {
+    for seed in 0..120 {
+        let (mut rng, liar) = (Rng::new(seed, 2), Peer([0, 2][seed as usize % 2]));
+        let post = Post::new(&setup(), liar);
+        // Rare forgeries let it stay in the match long enough to lie about votes and results.
+        let percent = [100, 20, 2][seed as usize % 3];
+        let ends = play(|peer, from, datagram| {
+            let is_tick = datagram[..2] == [0, 0];
+            if from == liar
+                && rng.chance(if is_tick { percent } else { 100 })
+                && (!is_tick || seed % 5 > 0)
+            {
                 let mut forged = datagram[..datagram.len() - 4].to_vec();
                 mutate(&mut rng, &mut forged);
-                forged.extend(routes[from.index()].checksum(&forged));
-                match peer.receive(from, &forged) {
-                    Ok(()) => accepted += 1,
-                    Err(_) => refused += 1,
-                }
+                forged.extend(post.checksum(from, peer.peer(), &forged));
+                *if peer.receive(from, &forged).is_ok() { &mut accepted } else { &mut refused } +=
+                    1;
             }
-            let _ = peer.receive(from, datagram);
+            let _perhaps_too_many = peer.receive(from, datagram);
         });
-        if let [End::Agreed { .. }, End::Agreed { .. }] = ends {
-            assert_eq!(ends[0], ends[1], "seed {seed}");
-        }
+        let last = |end: &End| match end {
+            End::Agreed { last, .. } => Some(*last),
+            _ => None,
+        };
+        let honest = setup().peers().without(liar).iter().map(|peer| last(&ends[peer.index()]));
+        let honest: Vec<_> = honest.collect();
+        assert!(
+            honest[0].is_some() && honest.iter().all(|last| *last == honest[0]),
+            "seed {seed}: {ends:?}"
+        );
     }
     assert!(accepted > 10_000 && refused > 10_000, "{accepted} accepted, {refused} refused");
 }
 
 #[test]
-fn a_packet_is_held_against_what_was_sent() {
-    let mut peer = session(&setup(), 0, SyncMode::Rollback);
-    let sound = Packet { checks: vec![peer.confirmed().chains.check()], ..Packet::default() };
-    let mut offer = |packet: Packet| {
-        let mut datagram = Vec::new();
-        packet.write(route_to(Seat(0)), &mut datagram);
-        peer.receive(Seat(1), &datagram).map_err(|error| error.to_string())
-    };
-    let ahead = Packet { frame: Frame(25), end: Frame(25), ..sound.clone() };
-    for (packet, problem) in [
-        (Packet { epoch: 1, ..sound.clone() }, "epoch 1"),
-        (Packet { acknowledged: Frame(1), ..sound.clone() }, "never sent"),
-        (Packet { start: Frame(1), ..ahead.clone() }, "gap"),
-        (Packet { frame: Frame(26), ..sound.clone() }, "window"),
-    ] {
-        assert!(offer(packet).unwrap_err().contains(problem), "{problem}");
+fn strangers_giants_and_floods_are_refused() {
+    let mut peer = session(&setup(), 0);
+    for stranger in [0, 4, 8, 200].map(Peer) {
+        assert_eq!(peer.receive(stranger, &[]), Err(PacketError::Stranger(stranger)));
+        assert_eq!(peer.receive_parcel(stranger, &[]), Err(PacketError::Stranger(stranger)));
     }
-    assert_eq!(offer(ahead), Ok(()));
-    assert_eq!(peer.receive(Seat(0), &[]), Err(PacketError::Stranger(Seat(0))));
-    assert_eq!(peer.receive(Seat(200), &[]), Err(PacketError::Stranger(Seat(200))));
-    assert_eq!(peer.receive(Seat(1), &[0; MAX_PACKET_BYTES + 1]), Err(PacketError::TooLong));
+    assert_eq!(peer.receive(Peer(1), &[0; MAX_PACKET_BYTES + 1]), Err(PacketError::TooLong));
+    assert_eq!(
+        peer.receive_parcel(Peer(1), &vec![0; MAX_PARCEL_BYTES + 1]),
+        Err(PacketError::TooLong)
+    );
+    let mut looked_at = |from| {
+        (0..1000).filter(|_| peer.receive(from, &[0; 1000]) != Err(PacketError::Flood)).count()
+    };
+    assert_eq!([looked_at(Peer(2)), looked_at(Peer(3))], [12, 12]);
 }
 
-fn different_inputs(frame: u32) -> [End; 2] {
-    let desync =
-        Desync { frame: Frame(frame), seats: vec![Seat(0), Seat(1)], cause: Cause::Inputs };
-    [End::Desync(desync.clone()), End::Desync(desync)]
+#[test]
+fn a_packet_of_another_match_is_refused() {
+    let (mut other, mut datagram) =
+        (session(&Setup { match_id: [1; 16], ..setup() }, 1), Vec::new());
+    other.tick(Duration::ZERO);
+    assert_eq!(other.poll_transmit(&mut datagram), Some(Peer(0)));
+    assert_eq!(session(&setup(), 0).receive(Peer(1), &datagram), Err(PacketError::Checksum));
 }
 
 #[test]
 fn different_setups_are_a_desync_of_the_inputs_at_frame_0() {
-    assert_eq!(duel([setup(), Setup { seed: 8, ..setup() }], faithfully), different_inputs(0));
+    let mut game = online(tally(2, 100), "");
+    *game.session(1) = session(&Setup { seed: 8, ..tally(2, 100) }, 1);
+    game.finish();
+    let desync = crate::Desync { frame: Frame(0), outvoted: peers(&[0, 1]), cause: Cause::Inputs };
+    assert!((0..2).all(|peer| game.session(peer).end() == Some(&End::Desync(desync))));
 }
 
 #[test]
-fn an_altered_command_is_a_desync_of_the_inputs() {
-    let ends = duel([setup(), setup()], |peer, from, datagram| {
-        let route = route_to(Seat(1 - from.0));
-        let mut packet = Packet::read(route, datagram).unwrap();
-        for (frame, input) in &mut packet.changes {
-            if from == Seat(1) && *frame == Frame(30) {
-                *input = Input::command(&999_u32);
-            }
-        }
-        let mut altered = Vec::new();
-        packet.write(route, &mut altered);
-        faithfully(peer, from, &altered);
-    });
-    assert_eq!(ends, different_inputs(31));
+fn the_fullest_messages_fit_with_a_detour_and_read_back() {
+    let (identity, far) = (simulated_identity(Peer(0)), Frame::LIMIT);
+    let (signature, ballot) = (identity.sign("test", &[]), Ballot(u64::MAX));
+    let signatures = vec![(Peer(8), signature); MAX_PEERS];
+    let held = Held::from_bytes(&[7; Held::CAPACITY]).unwrap();
+    let change =
+        Change::Input(Seat(7), held, Command::from_bytes(&[9; Command::CAPACITY]).unwrap());
+    let run = Run { start: far, frames: 255, changes: vec![(254, change); MAX_CHANGES] };
+    let near = Near::new(Frame(0), &run);
+    let progress = Progress {
+        run,
+        signature: Some(signature),
+        advantage: i16::MIN,
+        acknowledged: near,
+        confirmed: near,
+        first_checked: near,
+        checks: vec![ChainCheck { log: [1; 4], state: [2; 4] }; MAX_CHECKS],
+        wanted: Some(near),
+    };
+    let all = Peers::from(u16::MAX);
+    let status = Status {
+        life: u32::MAX,
+        tick: u32::MAX,
+        epoch: 4096,
+        hears: all,
+        accuses: all,
+        ..Status::default()
+    };
+    let mut agenda = Agenda::default();
+    agenda.call_pause(Peer(8), far);
+    Seat::all(8).for_each(|seat| agenda.retire(seat, far));
+    let last = Checkpoint { frame: far, ..*session(&setup(), 0).confirmed() };
+    let motion = Motion {
+        cut: Cut { checkpoint: last, agenda },
+        leaving: [Some(Reason::Slow); MAX_PEERS],
+        joining: [Some(u32::MAX); MAX_PEERS],
+        seating: far,
+        is_dispute: true,
+    };
+    let backed =
+        Backed { motion, author: signatures[0], seconder: Some((ballot, Peer(8), signature)) };
+    let extent = Extent { last_final: far, confirmed: far };
+    for message in [
+        Message::Tick(status, Some(progress)),
+        Message::Vote(
+            4096,
+            Box::new(Voting::Promise(ballot, Some(extent), Some((ballot, backed)))),
+        ),
+        Message::Vote(
+            4096,
+            Box::new(Voting::Decided(Decree { motion, ballot, signatures: signatures.clone() })),
+        ),
+        Message::Verdict(Box::new(Verdict {
+            last,
+            outcome: Hash([3; 32]),
+            signatures: signatures.clone(),
+        })),
+    ] {
+        let ([mut first, mut middle, mut last], mut datagram) =
+            ([0, 1, 2].map(|p| Post::new(&setup(), Peer(p))), Vec::new());
+        first.send(Letter { to: Peer(2), via: Some(Peer(1)), message: message.clone() });
+        while first.poll(&identity, &mut datagram) != Some(Peer(1)) {}
+        assert_eq!(middle.open(Peer(0), &datagram), Ok(None));
+        assert_eq!(middle.poll(&identity, &mut datagram), Some(Peer(2)));
+        assert_eq!(last.open(Peer(1), &datagram), Ok(Some((Peer(0), message))));
+    }
 }

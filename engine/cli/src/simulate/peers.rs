@@ -1,0 +1,139 @@
+//! Plays the match as peers on a simulated network, and streams each one's frames to its files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use gemlock_core::{Checkpoint, Game, Peer, Seat, World};
+use gemlock_net::{End, Measurements, Notice, Profile, Simulator};
+
+use super::play::{Plan, Played};
+use crate::{Error, Recording};
+
+/// What became of one peer.
+pub(super) struct Report {
+    pub(super) seat: Seat,
+    /// `None` if it was killed, or never woke up again.
+    pub(super) end: Option<End>,
+    /// Its last final frame.
+    pub(super) last: Checkpoint,
+    pub(super) is_certified: bool,
+    pub(super) rollbacks: u64,
+    pub(super) measurements: Measurements,
+}
+
+/// Something that a peer told its player.
+pub(super) struct News {
+    pub(super) time: Duration,
+    pub(super) peer: Peer,
+    pub(super) notice: Notice,
+}
+
+impl Report {
+    pub(super) fn has_finished(&self) -> bool {
+        matches!(self.end, Some(End::Agreed { .. }))
+    }
+}
+
+/// The peer whose replay is the match's: the first of those that got furthest.
+pub(super) fn foremost(reports: &[Report]) -> Option<&Report> {
+    reports
+        .iter()
+        .rev()
+        .max_by_key(|report| (report.is_certified, report.has_finished(), report.last.frame))
+}
+
+impl Plan<'_> {
+    pub(super) fn play_as_peers<G: Game>(&self, profile: Profile) -> Result<Played, Error> {
+        // A game that lacks a bot is refused before any file is touched.
+        self.bots(World::<G>::new(&self.setup)?.game())?;
+        let (levels, seed) = (self.bots.clone(), self.setup.seed);
+        let bot = move |game: &G, seat: Seat| game.bot(seat, levels[seat.index()], seed);
+        let mut simulator =
+            Simulator::new(&self.setup, self.options, profile, bot).map_err(Error::new)?;
+        self.faults.iter().for_each(|&fault| simulator.plan(fault));
+
+        // Seat 0 streams the match's replay. In case another gets further, all keep their own.
+        let scratch =
+            tempfile::tempdir().map_err(|error| Error::writing(&std::env::temp_dir(), &error))?;
+        let folder = self.peer_dir.unwrap_or(scratch.path());
+        fs::create_dir_all(folder).map_err(|error| Error::writing(folder, &error))?;
+        let (path, mut recordings) = (self.path()?, Vec::new());
+        for seat in Seat::all(self.bots.len()) {
+            let paths =
+                (seat == Seat(0)).then(|| path.clone()).into_iter().chain([own_path(folder, seat)]);
+            let start = *simulator.session(seat.into()).confirmed();
+            recordings.push((Recording::start(paths, &self.setup)?, start));
+        }
+
+        let news = self.run(&mut simulator, &mut recordings)?;
+        let report = |(seat, (recording, last))| self.report(&simulator, seat, recording, last);
+        let peers = Seat::all(self.bots.len())
+            .zip(recordings)
+            .map(report)
+            .collect::<Result<Vec<_>, _>>()?;
+        let &Report { seat, last, .. } = foremost(&peers).expect("a match has a seat");
+        if seat != Seat(0) {
+            let replay = fs::read(own_path(folder, seat));
+            replay
+                .and_then(|replay| fs::write(&path, replay))
+                .map_err(|error| Error::writing(&path, &error))?;
+        }
+        Ok(Played { path, last, peers, news })
+    }
+
+    fn run<G: Game>(
+        &self,
+        simulator: &mut Simulator<G>,
+        recordings: &mut [(Recording, Checkpoint)],
+    ) -> Result<Vec<News>, Error> {
+        let (progress, mut furthest, mut news) =
+            (self.progress(), recordings[0].1.frame, Vec::new());
+        while let Some(peer) = simulator.step() {
+            let (time, (recording, last)) = (simulator.now(), &mut recordings[peer.index()]);
+            let session = simulator.session_mut(peer);
+            news.extend(std::iter::from_fn(|| session.poll_notice()).map(|notice| News {
+                time,
+                peer,
+                notice,
+            }));
+            while let Some(frame) = session.poll_final() {
+                // A peer that was restarted begins with the frames that its file already has.
+                if frame.reached.frame > last.frame {
+                    recording.push(frame.inputs, frame.records, &frame.reached)?;
+                    *last = frame.reached;
+                }
+            }
+            if last.frame > furthest {
+                furthest = last.frame;
+                progress.reach(furthest);
+            }
+        }
+        Ok(news)
+    }
+
+    fn report<G: Game>(
+        &self,
+        simulator: &Simulator<G>,
+        seat: Seat,
+        recording: Recording,
+        last: Checkpoint,
+    ) -> Result<Report, Error> {
+        let session = simulator.session(seat.into());
+        let is_certified = match session.end() {
+            Some(End::Agreed { last, outcome, certificate }) => {
+                recording.finish(last, outcome, Some(certificate))?;
+                certificate
+                    .examine(&self.setup, last, outcome)
+                    .is_some_and(|found| found.is_certified)
+            }
+            _ => recording.break_off().map(|()| false)?,
+        };
+        let (end, measurements) = (session.end().cloned(), simulator.measurements(seat.into()));
+        Ok(Report { seat, end, last, is_certified, rollbacks: session.rollbacks(), measurements })
+    }
+}
+
+fn own_path(folder: &Path, seat: Seat) -> PathBuf {
+    folder.join(format!("seat-{seat}.replay"))
+}

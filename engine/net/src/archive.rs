@@ -1,0 +1,146 @@
+//! The final frames, in order and without a hole, even if this peer was away for some of them.
+
+use std::collections::VecDeque;
+
+use gemlock_core::{Checkpoint, Frame, Game, Input, MatchRecord, Setup, Simulation};
+
+use crate::finality::{Cause, Confirmed};
+use crate::log::{Cursor, Log};
+
+/// A fetched log is played at this pace, beside the live match.
+const BACKFILL_FRAMES_PER_TICK: usize = 400;
+
+/// A step that stands for good, ready for a replay or a spectator.
+#[derive(Clone, Copy, Debug)]
+pub struct FinalFrame<'a> {
+    /// What was fed to the step, one a seat.
+    pub inputs: &'a [Input],
+    /// What else happened.
+    pub records: &'a [MatchRecord],
+    /// Where the step led.
+    pub reached: Checkpoint,
+}
+
+pub(crate) struct Archive<G: Game> {
+    /// From frame 0 to the gap.
+    log: Log,
+    /// Where each of its frames led that is not handed out yet.
+    ready: VecDeque<Checkpoint>,
+    handed_out: Cursor,
+    gap: Option<Gap<G>>,
+}
+
+/// Frames that were played without us.
+struct Gap<G: Game> {
+    start: Checkpoint,
+    start_image: Vec<u8>,
+    end: Checkpoint,
+    backfill: Option<Backfill<G>>,
+    /// The final frames since its end, without their images.
+    later: Vec<Confirmed>,
+}
+
+/// A log that someone sent. None of it counts until all of it has led to the agreed chains.
+struct Backfill<G: Game> {
+    bytes: Vec<u8>,
+    cursor: Cursor,
+    simulation: Simulation<G>,
+    reached: Vec<Checkpoint>,
+}
+
+impl<G: Game> Archive<G> {
+    pub(crate) fn new(players: usize) -> Self {
+        let (log, handed_out) = (Log::new(players), Cursor::new(players));
+        Self { log, ready: VecDeque::new(), handed_out, gap: None }
+    }
+
+    /// The log, if it is whole up to a frame.
+    pub(crate) fn log_to(&self, frame: Frame) -> Option<&[u8]> {
+        (self.log.length() >= frame).then(|| self.log.bytes())
+    }
+
+    pub(crate) fn push(&mut self, frame: &Confirmed) {
+        let Some(gap) = &mut self.gap else {
+            self.log.push(&frame.inputs, &frame.records);
+            return self.ready.push_back(frame.cut.checkpoint);
+        };
+        gap.later.push(Confirmed { image: Vec::new(), records: frame.records.clone(), ..*frame });
+    }
+
+    pub(crate) fn pop(&mut self) -> Option<FinalFrame<'_>> {
+        let reached = self.ready.pop_front()?;
+        self.handed_out.read(self.log.bytes()).expect("we wrote the log");
+        Some(FinalFrame {
+            inputs: &self.handed_out.inputs,
+            records: &self.handed_out.records,
+            reached,
+        })
+    }
+
+    /// Notes that the match goes on at `end`. `last` is the last frame that was pushed.
+    pub(crate) fn skip(&mut self, last: &Confirmed, end: Checkpoint) {
+        let (start, start_image) = match self.gap.take() {
+            Some(gap) => (gap.start, gap.start_image),
+            None => (last.cut.checkpoint, last.image.clone()),
+        };
+        self.gap = Some(Gap { start, start_image, end, backfill: None, later: Vec::new() });
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.gap.is_none()
+    }
+
+    /// The frame up to which we need somebody's log.
+    pub(crate) fn wanted(&self) -> Option<Frame> {
+        self.gap.as_ref().filter(|gap| gap.backfill.is_none()).map(|gap| gap.end.frame)
+    }
+
+    pub(crate) fn offer(&mut self, setup: &Setup, bytes: &[u8]) {
+        let Some(gap) = self.gap.as_mut().filter(|gap| gap.backfill.is_none()) else { return };
+        let start = |simulation| {
+            let cursor = cursor_at(gap.start.frame, bytes, setup.players.len())?;
+            Some(Backfill { bytes: bytes.to_vec(), cursor, simulation, reached: Vec::new() })
+        };
+        gap.backfill = Simulation::at(setup, &gap.start, &gap.start_image).ok().and_then(start);
+    }
+
+    /// Plays some of the fetched log. A false one is thrown away, and the error says which chain
+    /// was wrong at which frame.
+    pub(crate) fn fill(&mut self) -> Result<(), (Frame, Cause)> {
+        let Some(Gap { end, backfill: slot @ Some(_), .. }) = &mut self.gap else { return Ok(()) };
+        let (end, mut backfill) = (*end, slot.take().expect("it was matched"));
+        for _ in 0..BACKFILL_FRAMES_PER_TICK.min((end.frame - backfill.cursor.frame) as usize) {
+            backfill.cursor.read(&backfill.bytes).ok_or((end.frame, Cause::Inputs))?;
+            let Cursor { inputs, records, .. } = &backfill.cursor;
+            backfill.reached.push(*backfill.simulation.step(inputs, records));
+        }
+        match *backfill.simulation.checkpoint() {
+            reached if reached.frame < end.frame => *slot = Some(backfill),
+            reached if reached == end => self.close_gap(backfill),
+            reached if reached.chains.log == end.chains.log => {
+                return Err((end.frame, Cause::State));
+            }
+            _ => return Err((end.frame, Cause::Inputs)),
+        }
+        Ok(())
+    }
+
+    fn close_gap(&mut self, Backfill { bytes, cursor, reached, .. }: Backfill<G>) {
+        let mut cursor =
+            cursor_at(self.log.length(), &bytes, cursor.inputs.len()).expect("it was read before");
+        for checkpoint in reached {
+            cursor.read(&bytes).expect("it was read before");
+            self.log.push(&cursor.inputs, &cursor.records);
+            self.ready.push_back(checkpoint);
+        }
+        self.gap.take().iter().flat_map(|gap| &gap.later).for_each(|frame| self.push(frame));
+    }
+}
+
+fn cursor_at(frame: Frame, log: &[u8], players: usize) -> Option<Cursor> {
+    let mut cursor = Cursor::new(players);
+    while cursor.frame < frame {
+        cursor.read(log)?;
+    }
+    Some(cursor)
+}

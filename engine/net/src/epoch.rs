@@ -1,0 +1,253 @@
+//! Who is in the match and who plays which seat. An epoch follows from the one before and a motion.
+
+use gemlock_core::replay::{Lineage, MAX_EPOCHS};
+use gemlock_core::{
+    Checkpoint, Choice, Command, Frame, Game, Hash, Input, MAX_PEERS, Peer, Peers, Seat, Setup,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::agenda::Agenda;
+use crate::timers::{FORFEIT_TIME, SEATING, frames_in};
+
+/// No sound proposer is further than this beyond the cut.
+const MAX_LEAD_FRAMES: u32 = 512;
+
+/// Why a peer is no longer in the match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Reason {
+    /// It asked to go.
+    Left,
+    /// Its program was started again.
+    Restarted,
+    /// A majority no longer heard it.
+    Silent,
+    /// It kept stalling a majority.
+    Slow,
+    /// Its chains were not the majority's.
+    Diverged,
+    /// It signed different inputs for one frame. It cannot come back.
+    Equivocated,
+}
+
+/// A frame that stands, and all that is needed besides its image to go on from there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Cut {
+    pub(crate) checkpoint: Checkpoint,
+    pub(crate) agenda: Agenda,
+}
+
+/// What the members vote on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Motion {
+    /// The last frame of the old epoch. It is no earlier than any final frame.
+    pub(crate) cut: Cut,
+    pub(crate) leaving: [Option<Reason>; MAX_PEERS],
+    /// Each newcomer's life. A peer that was restarted may both leave and join.
+    pub(crate) joining: [Option<u32>; MAX_PEERS],
+    /// The frame from which the inputs of newcomers and of moved bots count.
+    pub(crate) seating: Frame,
+    /// Whether the members have different inputs, and so must send theirs again.
+    pub(crate) is_dispute: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Epoch {
+    pub(crate) number: u32,
+    pub(crate) lineage: Lineage,
+    pub(crate) cut: Cut,
+    pub(crate) members: Peers,
+    pub(crate) standings: [Standing; MAX_PEERS],
+    pub(crate) seats: Vec<Tenure>,
+    /// Whether every run must be signed, so that the next lie can be proved.
+    pub(crate) signs_inputs: bool,
+    /// Those who may be admitted.
+    eligible: Peers,
+    tick_rate: u32,
+}
+
+/// A peer's history in the match.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Standing {
+    /// Tells the runs of its program apart. Only the one that was admitted is the member.
+    pub(crate) life: u32,
+    /// The epoch of its last admission, with which its stream began.
+    pub(crate) since: u32,
+    /// The frame from which its turns count.
+    pub(crate) seating: Frame,
+    pub(crate) departures: u32,
+    pub(crate) last_reason: Option<Reason>,
+}
+
+/// Where a seat's inputs come from.
+#[derive(Clone, Copy)]
+pub(crate) struct Tenure {
+    pub(crate) is_bot: bool,
+    pub(crate) host: Option<Peer>,
+    /// The frame from which they come from the host's stream.
+    from: Frame,
+    /// The frame on which its player gives up, if they are not back by then.
+    forfeit: Option<Frame>,
+}
+
+impl Tenure {
+    pub(crate) fn host_at(&self, frame: Frame) -> Option<Peer> {
+        self.host.filter(|_| frame >= self.from)
+    }
+
+    /// The input of a frame that has no host.
+    pub(crate) fn stand_in<G: Game>(&self, frame: Frame) -> Input {
+        let surrender = G::surrender().filter(|_| self.forfeit == Some(frame));
+        let command = surrender.map_or(Command::EMPTY, |command| Input::command(&command).command);
+        Input { present: self.is_bot, command, ..Input::IDLE }
+    }
+}
+
+impl Motion {
+    pub(crate) fn leavers(&self) -> Peers {
+        among(&self.leaving)
+    }
+
+    pub(crate) fn joiners(&self) -> Peers {
+        among(&self.joining)
+    }
+}
+
+fn among<T>(list: &[Option<T>; MAX_PEERS]) -> Peers {
+    (0..).zip(list).filter(|(_, item)| item.is_some()).map(|(peer, _)| Peer(peer)).collect()
+}
+
+impl Epoch {
+    pub(crate) fn first(setup: &Setup, start: Checkpoint) -> Self {
+        let (members, agenda) = (setup.peers(), Agenda::default());
+        let tenure = |seat: Seat| {
+            let is_bot = !members.contains(seat.into());
+            let host = if is_bot { keeper(None, members, &agenda) } else { Some(seat.into()) };
+            Tenure { is_bot, host, from: Frame(0), forfeit: None }
+        };
+        Self {
+            number: 0,
+            lineage: Lineage::of(setup),
+            cut: Cut { checkpoint: start, agenda },
+            members,
+            standings: Default::default(),
+            seats: Seat::all(setup.players.len()).map(tenure).collect(),
+            signs_inputs: false,
+            eligible: members,
+            tick_rate: setup.tick_rate,
+        }
+    }
+
+    /// The epoch that a motion leads to, unless the motion is nonsense.
+    pub(crate) fn next(&self, motion: &Motion) -> Option<Self> {
+        let (leavers, joiners, frame) =
+            (motion.leavers(), motion.joiners(), motion.cut.checkpoint.frame);
+        let stayers = self.members - leavers;
+        let convicts = leavers.filter(|p| motion.leaving[p.index()] == Some(Reason::Equivocated));
+        let latest = frame + MAX_LEAD_FRAMES + frames_in(SEATING, self.tick_rate);
+        let is_sound = (self.number as usize) < MAX_EPOCHS
+            && (leavers - self.members).is_empty()
+            && (joiners - (self.eligible - convicts - stayers)).is_empty()
+            && !stayers.is_empty()
+            && (self.frame()..=Frame::LIMIT).contains(&frame)
+            && (frame..=latest).contains(&motion.seating);
+        if !is_sound {
+            return None;
+        }
+        let mut next = Self {
+            number: self.number + 1,
+            lineage: self.lineage.next(stayers | joiners, Hash::of(motion)),
+            cut: motion.cut,
+            members: stayers | joiners,
+            signs_inputs: (self.signs_inputs || motion.is_dispute) && convicts.is_empty(),
+            eligible: self.eligible - convicts,
+            ..self.clone()
+        };
+        next.cut.agenda.pause.take_if(|pause| !stayers.contains(pause.peer));
+        leavers.iter().for_each(|peer| next.dismiss(peer, motion));
+        joiners.iter().for_each(|peer| next.admit(peer, motion));
+        next.move_bots(stayers, motion.seating);
+        Some(next)
+    }
+
+    /// The frame that it starts from.
+    pub(crate) fn frame(&self) -> Frame {
+        self.cut.checkpoint.frame
+    }
+
+    pub(crate) fn has_member(&self, peer: Peer, life: u32) -> bool {
+        self.members.contains(peer) && self.standings[peer.index()].life == life
+    }
+
+    pub(crate) fn is_eligible(&self, peer: Peer) -> bool {
+        self.eligible.contains(peer)
+    }
+
+    pub(crate) fn tenures(&self) -> impl Iterator<Item = (Seat, &Tenure)> {
+        Seat::all(self.seats.len()).zip(&self.seats)
+    }
+
+    /// The peers without whose turn a frame cannot be confirmed.
+    pub(crate) fn awaited(&self, agenda: &Agenda, frame: Frame) -> Peers {
+        let playing = self.tenures().filter(|&(seat, _)| !agenda.is_retired(seat, frame));
+        let referee = Some(Peer::REFEREE).filter(|&referee| {
+            self.members.contains(referee) && frame >= self.standings[referee.index()].seating
+        });
+        let pauser = agenda.pause.filter(|pause| frame <= pause.frame).map(|pause| pause.peer);
+        playing
+            .filter_map(|(_, tenure)| tenure.host_at(frame))
+            .chain(referee)
+            .chain(pauser)
+            .collect()
+    }
+
+    /// Whether bots still play on the machine of a player who is out, and need not.
+    pub(crate) fn has_misplaced_bots(&self, agenda: &Agenda) -> bool {
+        self.tenures().any(|(seat, tenure)| {
+            tenure.is_bot
+                && !agenda.is_out(seat)
+                && keeper(tenure.host, self.members, agenda) != tenure.host
+        })
+    }
+
+    fn dismiss(&mut self, peer: Peer, motion: &Motion) {
+        let standing = &mut self.standings[peer.index()];
+        standing.departures += 1;
+        standing.last_reason = motion.leaving[peer.index()];
+        let frame = self.frame();
+        for tenure in self.seats.iter_mut().filter(|tenure| tenure.host == Some(peer)) {
+            // Coming back without ever playing does not wind the clock again.
+            if !tenure.is_bot && frame >= tenure.from {
+                tenure.forfeit = Some(frame + frames_in(FORFEIT_TIME, self.tick_rate));
+            }
+            tenure.host = None;
+        }
+    }
+
+    fn admit(&mut self, peer: Peer, motion: &Motion) {
+        let standing = &mut self.standings[peer.index()];
+        standing.life = motion.joining[peer.index()].unwrap_or_default();
+        (standing.since, standing.seating) = (self.number, motion.seating);
+        if let Some(seat) = peer.seat() {
+            let tenure = &mut self.seats[seat.index()];
+            (tenure.host, tenure.from) = (Some(peer), motion.seating);
+        }
+    }
+
+    fn move_bots(&mut self, stayers: Peers, seating: Frame) {
+        for tenure in self.seats.iter_mut().filter(|tenure| tenure.is_bot) {
+            let host = keeper(tenure.host, stayers, &self.cut.agenda);
+            if host != tenure.host {
+                (tenure.host, tenure.from) = (host, seating);
+            }
+        }
+    }
+}
+
+/// Who should run a bot: a peer that the match waits for anyway, if there is one.
+fn keeper(current: Option<Peer>, peers: Peers, agenda: &Agenda) -> Option<Peer> {
+    let playing = peers.filter(|peer| peer.seat().is_none_or(|seat| !agenda.is_out(seat)));
+    let candidates = if playing.is_empty() { peers } else { playing };
+    let mut by_preference = current.into_iter().chain([Peer::REFEREE]).chain(candidates.iter());
+    by_preference.find(|&peer| candidates.contains(peer))
+}

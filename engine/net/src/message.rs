@@ -1,0 +1,148 @@
+//! All that peers say to each other in datagrams. Each message is repeated until it has had its
+//! effect, and has none the second time, so any of them may be lost, doubled or late.
+
+use gemlock_core::{ChainCheck, Checkpoint, Frame, Hash, Peer, Peers, Signature};
+use serde::{Deserialize, Serialize};
+
+use crate::epoch::Motion;
+use crate::stream::Run;
+use crate::vote::{Backed, Ballot};
+
+/// The most chain checks in a message.
+pub(crate) const MAX_CHECKS: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Message {
+    /// Goes to every peer on every tick. Members that have the state add their progress.
+    Tick(Status, Option<Progress>),
+    /// A step of the vote on what follows an epoch.
+    Vote(u32, Box<Voting>),
+    /// A request for a parcel.
+    Ask(Wanted, Frame),
+    /// What a peer has signed for the sender, who has other inputs than the receiver.
+    Evidence(Peer, Run, Signature),
+    /// The result, and all signatures of it that the sender has.
+    Verdict(Box<Verdict>),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Status {
+    /// With `tick`, orders the statuses of a peer, so that an old one cannot be passed off as new.
+    pub(crate) life: u32,
+    pub(crate) tick: u32,
+    pub(crate) epoch: u32,
+    pub(crate) role: Role,
+    /// Those whose datagrams reach it without a detour.
+    pub(crate) hears: Peers,
+    /// Those that it would drop, or not admit.
+    pub(crate) accuses: Peers,
+    /// Whether its machine has lately fallen behind its clock.
+    pub(crate) is_late: bool,
+    /// Whether it knows how the match ended, and needs nothing more.
+    pub(crate) has_ended: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Role {
+    /// A member that has the state.
+    #[default]
+    Playing,
+    /// The same, and it asks to be dropped.
+    Leaving,
+    /// A member that is fetching the state.
+    Loading,
+    /// It was dropped or restarted.
+    Outside,
+    /// The same, and it asks to be admitted.
+    Knocking,
+}
+
+/// It repeats all that the receiver may lack, so any one makes up for those lost before it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    /// The sender's turns that the receiver has not acknowledged.
+    pub(crate) run: Run,
+    /// Of the run, in an epoch that signs its inputs.
+    pub(crate) signature: Option<Signature>,
+    /// How far the sender sees itself ahead of the receiver, in the units of `pacing`.
+    pub(crate) advantage: i16,
+    /// The first of the receiver's turns that the sender lacks.
+    pub(crate) acknowledged: Near,
+    /// The last frame that the sender vouches for.
+    pub(crate) confirmed: Near,
+    /// The sender's chains at this frame and those after it.
+    pub(crate) first_checked: Near,
+    pub(crate) checks: Vec<ChainCheck>,
+    /// After a mismatch, the frame from which the sender asks for every check.
+    pub(crate) wanted: Option<Near>,
+}
+
+/// A frame as its distance from the start of the run, which mostly takes one byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Near(i32);
+
+impl Near {
+    pub(crate) fn new(frame: Frame, run: &Run) -> Self {
+        Self(frame.0.wrapping_sub(run.start.0).cast_signed())
+    }
+
+    pub(crate) fn frame(self, run: &Run) -> Frame {
+        Frame(run.start.0.wrapping_add_signed(self.0))
+    }
+}
+
+/// Single-decree Paxos.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Voting {
+    Prepare(Ballot),
+    /// The sender will vote in no lower ballot, and vouches for no further frame in this epoch.
+    Promise(Ballot, Option<Extent>, Option<(Ballot, Backed)>),
+    Accept(Ballot, Backed),
+    Accepted(Ballot, Signature),
+    /// The sender has promised this higher ballot.
+    Outbid(Ballot),
+    Decided(Decree),
+}
+
+/// How far a member had come when it first promised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Extent {
+    pub(crate) last_final: Frame,
+    pub(crate) confirmed: Frame,
+}
+
+/// A motion, and the votes that carried it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Decree {
+    pub(crate) motion: Motion,
+    pub(crate) ballot: Ballot,
+    pub(crate) signatures: Vec<(Peer, Signature)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Wanted {
+    /// The state at the frame.
+    Image,
+    /// The log up to the frame.
+    Log,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Verdict {
+    pub(crate) last: Checkpoint,
+    pub(crate) outcome: Hash,
+    pub(crate) signatures: Vec<(Peer, Signature)>,
+}
+
+impl Message {
+    /// Checks all that needs no knowledge of the match.
+    pub(crate) fn is_sound(&self) -> bool {
+        match self {
+            Self::Tick(_, Some(Progress { run, checks, .. })) => {
+                run.is_sound() && checks.len() <= MAX_CHECKS
+            }
+            Self::Evidence(_, run, _) => run.is_sound(),
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,298 @@
+//! Turns the peers' streams into frames: makes our own turns, feeds ggrs, and confirms.
+
+use std::time::Duration;
+
+use gemlock_core::{
+    Bot, Frame, Game, Input, MAX_PEERS, MAX_SEATS, MatchRecord, PREDICTION_WINDOW, Peer, Peers,
+    Seat, Timeline,
+};
+
+use crate::Options;
+use crate::adaptor::Adaptor;
+use crate::agenda::{Agenda, NOTICE_FRAMES, Pause};
+use crate::controls::Controls;
+use crate::epoch::{Cut, Epoch};
+use crate::finality::{Confirmed, Finality};
+use crate::stage::Stage;
+use crate::stream::{Note, Stream, Turn};
+
+/// A peer that nobody waits for catches up at so many frames a tick.
+const SPRINT_FRAMES: usize = 8;
+
+pub(crate) struct Play<G: Game> {
+    me: Peer,
+    options: Options,
+    seed: u64,
+    pub(crate) stage: Stage<G>,
+    adaptor: Adaptor,
+    /// For each remote seat, the first frame whose input ggrs lacks.
+    fed: [Frame; MAX_SEATS],
+    /// The head before the last rewind. Frames up to it are played again at once.
+    reached: Frame,
+    pub(crate) streams: [Stream; MAX_PEERS],
+    /// As of the confirmed frame.
+    pub(crate) agenda: Agenda,
+    pub(crate) controls: [Controls; MAX_SEATS],
+    bots: [Option<Box<dyn Bot<G>>>; MAX_SEATS],
+    /// The records of the step from the epoch's cut.
+    pub(crate) opening_records: Vec<MatchRecord>,
+    /// Whether our next turn calls for a pause.
+    pub(crate) calls_pause: bool,
+    /// How long our own pause lasted, once we want it to end.
+    pub(crate) resumes_after: Option<Duration>,
+}
+
+impl<G: Game> Play<G> {
+    pub(crate) fn new(
+        me: Peer,
+        timeline: Timeline<G>,
+        options: Options,
+        seed: u64,
+        epoch: &Epoch,
+    ) -> Self {
+        let mut play = Self {
+            me,
+            options,
+            seed,
+            adaptor: adaptor(me, &timeline, epoch),
+            stage: Stage::new(timeline, options.sync, options.frame_limit),
+            fed: Default::default(),
+            reached: Frame(0),
+            streams: Default::default(),
+            agenda: Agenda::default(),
+            controls: Default::default(),
+            bots: Default::default(),
+            opening_records: Vec::new(),
+            calls_pause: false,
+            resumes_after: None,
+        };
+        play.hire_bots(epoch);
+        play
+    }
+
+    /// The frame that our next turn is for.
+    pub(crate) fn head(&self) -> Frame {
+        self.adaptor.head()
+    }
+
+    /// Goes to the last final frame. A member plays what is known from there.
+    pub(crate) fn restart(&mut self, epoch: &Epoch, finality: &mut Finality, is_member: bool) {
+        let Confirmed { cut, image, .. } = finality.oldest();
+        self.stage.timeline.restore(&cut.checkpoint, image).expect("the image was checked");
+        self.agenda = cut.agenda;
+        if is_member {
+            self.hire_bots(epoch);
+            self.rewind(epoch, finality);
+        }
+    }
+
+    /// Ends our stream at the cut. The commands that it loses go back into the queue.
+    pub(crate) fn withdraw(&mut self, cut: Frame) {
+        let mut stream =
+            std::mem::replace(&mut self.streams[self.me.index()], Stream::starting_at(cut));
+        stream.forget_before(cut);
+        if let Some(seat) = self.me.seat() {
+            let commands = stream.turns().rev().map(|turn| turn.inputs[seat.index()].command);
+            commands
+                .filter(|command| !command.is_empty())
+                .for_each(|command| self.controls[seat.index()].take_back(command));
+        }
+        (self.reached, self.calls_pause) = (cut, false);
+    }
+
+    /// Runs one tick, and returns the peers for whose turns it stalled.
+    pub(crate) fn tick(&mut self, epoch: &Epoch, finality: &mut Finality) -> Peers {
+        self.replay(epoch, finality);
+        self.consult_bots(epoch);
+        let has_moved = self.step(epoch, finality);
+        for _ in 1..SPRINT_FRAMES {
+            if !(self.is_trailing(epoch) && self.step(epoch, finality)) {
+                break;
+            }
+        }
+        let head = self.head();
+        // ggrs takes in late inputs only when it may advance, so a pause starts a new session.
+        let is_known = || self.lacking(epoch, Frame(head.0.saturating_sub(1))).is_empty();
+        if self.pause().is_some() && self.adaptor.certain() < head && is_known() {
+            self.stage.timeline.rewind_to_confirmed();
+            self.rewind(epoch, finality);
+        }
+        if has_moved || self.stage.is_at_end() {
+            return Peers::NONE;
+        }
+        let oldest = head.0.checked_sub(PREDICTION_WINDOW).map(Frame);
+        oldest.map_or(Peers::NONE, |frame| self.lacking(epoch, frame).without(self.me))
+    }
+
+    /// The pause that we are in.
+    pub(crate) fn pause(&self) -> Option<Pause> {
+        self.agenda.pause.filter(|&Pause { peer, frame }| {
+            let has_resumed = self.streams[peer.index()].end() > frame
+                || peer == self.me && self.resumes_after.is_some();
+            frame == self.head() && !has_resumed && !self.stage.is_at_end()
+        })
+    }
+
+    /// Whether the commands for a seat count at the head, and come from here.
+    pub(crate) fn plays(&self, epoch: &Epoch, seat: Seat) -> bool {
+        epoch.seats[seat.index()].host_at(self.head()) == Some(self.me)
+            && !self.agenda.is_retired(seat, self.head())
+    }
+
+    /// The peers that a frame waits for, and whose turn we lack.
+    fn lacking(&self, epoch: &Epoch, frame: Frame) -> Peers {
+        epoch.awaited(&self.agenda, frame).filter(|peer| self.streams[peer.index()].end() <= frame)
+    }
+
+    /// A peer that others wait for never hurries like this, or its rivals could set its pace.
+    fn is_trailing(&self, epoch: &Epoch) -> bool {
+        let awaited = epoch.awaited(&self.agenda, self.head());
+        let is_ahead = |peer: Peer| self.streams[peer.index()].end() > self.head();
+        !awaited.is_empty() && !awaited.contains(self.me) && awaited.iter().all(is_ahead)
+    }
+
+    /// Starts ggrs afresh at the confirmed frame.
+    fn rewind(&mut self, epoch: &Epoch, finality: &mut Finality) {
+        self.reached = self.reached.max(self.head()).min(self.streams[self.me.index()].end());
+        self.adaptor = adaptor(self.me, &self.stage.timeline, epoch);
+        self.fed.fill(self.adaptor.head());
+        self.stage.restart();
+        self.replay(epoch, finality);
+    }
+
+    fn replay(&mut self, epoch: &Epoch, finality: &mut Finality) {
+        while self.head() < self.reached && self.step(epoch, finality) {}
+    }
+
+    /// Says whether the head moved.
+    fn step(&mut self, epoch: &Epoch, finality: &mut Finality) -> bool {
+        let head = self.head();
+        let is_held = self.stage.is_at_end()
+            || self.pause().is_some()
+            || finality.is_backlog_full()
+            || head - self.stage.timeline.confirmed().frame >= NOTICE_FRAMES - 1;
+        if !is_held {
+            self.make_turn(epoch);
+            let local = self.feed(epoch);
+            self.stage.advance(&mut self.adaptor, &local);
+        }
+        self.stage.aim(&self.adaptor);
+        loop {
+            let frame = self.stage.timeline.confirmed().frame;
+            let is_known = self.lacking(epoch, frame).is_empty();
+            if !self.stage.prepare_to_confirm(&self.adaptor, is_known) {
+                return self.head() > head;
+            }
+            self.confirm(frame, epoch, finality);
+        }
+    }
+
+    /// A turn is fixed when it is first made, so a stall neither swallows a click nor repeats one.
+    fn make_turn(&mut self, epoch: &Epoch) {
+        let head = self.head();
+        if self.streams[self.me.index()].end() > head {
+            return;
+        }
+        let mut turn = Turn::default();
+        for seat in Seat::all(epoch.seats.len()) {
+            if self.plays(epoch, seat) {
+                turn.inputs[seat.index()] = self.controls[seat.index()].input_for(head);
+            }
+        }
+        if self.agenda.pause == Some(Pause { peer: self.me, frame: head }) {
+            let duration_ms = self.resumes_after.take().unwrap_or_default().as_millis() as u32;
+            turn.note = Some(Note::Resume { duration_ms });
+        } else if std::mem::take(&mut self.calls_pause) {
+            turn.note = Some(Note::Pause);
+        }
+        self.streams[self.me.index()].push(turn);
+    }
+
+    /// Gives ggrs the remote inputs up to the head, and returns the local ones for the head.
+    fn feed(&mut self, epoch: &Epoch) -> [Input; MAX_SEATS] {
+        let (head, mut local) = (self.head(), [Input::IDLE; MAX_SEATS]);
+        for (seat, tenure) in epoch.tenures() {
+            if tenure.host == Some(self.me) {
+                local[seat.index()] = self.input(epoch, seat, head).expect("our turn is made");
+                continue;
+            }
+            while let Some(frame) = Some(self.fed[seat.index()]).filter(|&frame| frame <= head)
+                && let Some(input) = self.input(epoch, seat, frame)
+            {
+                self.adaptor.push_remote(seat, input);
+                self.fed[seat.index()] = frame + 1;
+            }
+        }
+        local
+    }
+
+    fn input(&self, epoch: &Epoch, seat: Seat, frame: Frame) -> Option<Input> {
+        let tenure = &epoch.seats[seat.index()];
+        match tenure.host_at(frame) {
+            _ if self.agenda.is_retired(seat, frame) => Some(Input::ABSENT),
+            Some(host) => Some(self.streams[host.index()].get(frame)?.inputs[seat.index()]),
+            None => Some(tenure.stand_in::<G>(frame)),
+        }
+    }
+
+    fn confirm(&mut self, frame: Frame, epoch: &Epoch, finality: &mut Finality) {
+        let (records, inputs) = (self.read_notes(epoch, frame), self.adaptor.release());
+        let timeline = &mut self.stage.timeline;
+        let checkpoint = *timeline.confirm(&records);
+        let out = Seat::all(epoch.seats.len()).filter(|&seat| timeline.is_out(seat));
+        out.for_each(|seat| self.agenda.retire(seat, frame));
+        let mut image = finality.spare_image();
+        timeline.write_confirmed_image(&mut image);
+        let cut = Cut { checkpoint, agenda: self.agenda };
+        finality.confirm(Confirmed { cut, image, inputs, records });
+    }
+
+    /// Puts what the turns of a frame call for on the agenda, and returns its records.
+    fn read_notes(&mut self, epoch: &Epoch, frame: Frame) -> Vec<MatchRecord> {
+        let mut records =
+            if frame == epoch.frame() { self.opening_records.clone() } else { Vec::new() };
+        let note_of = |peer: Peer| self.streams[peer.index()].get(frame)?.note;
+        for peer in epoch.awaited(&self.agenda, frame).iter() {
+            if note_of(peer) == Some(Note::Pause) && self.agenda.call_pause(peer, frame) {
+                records.push(MatchRecord::PauseCall { peer });
+            }
+        }
+        if let Some(Pause { peer, .. }) = self.agenda.pause.take_if(|pause| pause.frame <= frame) {
+            let duration_ms = match note_of(peer) {
+                Some(Note::Resume { duration_ms }) => duration_ms,
+                _ => 0,
+            };
+            records.push(MatchRecord::Pause { peer, duration_ms });
+        }
+        records
+    }
+
+    fn hire_bots(&mut self, epoch: &Epoch) {
+        let game = self.stage.timeline.world().game();
+        for (seat, tenure) in epoch.tenures().filter(|(_, tenure)| tenure.is_bot) {
+            let bot = &mut self.bots[seat.index()];
+            if tenure.host != Some(self.me) {
+                (*bot, self.controls[seat.index()]) = (None, Controls::default());
+            } else if bot.is_none() {
+                *bot = game.bot(seat, self.options.bots[seat.index()], self.seed);
+            }
+        }
+    }
+
+    fn consult_bots(&mut self, epoch: &Epoch) {
+        for seat in Seat::all(epoch.seats.len()) {
+            if self.plays(epoch, seat)
+                && let Some(bot) = &mut self.bots[seat.index()]
+            {
+                self.controls[seat.index()].consult(bot.as_mut(), self.stage.timeline.world());
+            }
+        }
+    }
+}
+
+fn adaptor<G: Game>(me: Peer, timeline: &Timeline<G>, epoch: &Epoch) -> Adaptor {
+    let part_of = |seat| timeline.world().game().part_of(seat);
+    let is_local = |seat: Seat| epoch.seats[seat.index()].host == Some(me);
+    let is_near = |seat| me.seat().is_some_and(|own| part_of(own) == part_of(seat));
+    Adaptor::new(timeline.confirmed().frame, epoch.seats.len(), is_local, is_near)
+}

@@ -1,0 +1,139 @@
+//! Parcels: a peer that was away fetches the state, plays, and fills in the log behind it.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use gemlock_core::{Frame, Game, Peer, Peers};
+
+use super::Session;
+use crate::epoch::Cut;
+use crate::message::{Message, Role, Wanted};
+use crate::notice::End;
+use crate::timers::{IMAGE_FETCH, LOG_FETCH, PARCEL_RATE};
+use crate::{Cause, Desync, PacketError};
+
+/// No parcel is longer. The log of an hour of eight busy players takes a twentieth of it.
+pub const MAX_PARCEL_BYTES: usize = 16 << 20;
+
+/// The most parcels that wait to be sent: one of each kind for each peer.
+const MAX_OUTGOING: usize = 2 * gemlock_core::MAX_PEERS;
+
+#[derive(Default)]
+pub(super) struct Fetching {
+    /// The last frame that a majority chose, and its image once we have it.
+    target: Option<(Cut, Option<Vec<u8>>)>,
+    /// By kind of parcel.
+    requests: [Request; 2],
+    outgoing: VecDeque<(Peer, Vec<u8>)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Request {
+    /// Whom we ask, and until when.
+    donor: Option<(Peer, Duration)>,
+    /// Those whose answer we would look at, once each.
+    asked: Peers,
+    attempts: usize,
+}
+
+impl Fetching {
+    pub(super) fn aim_at(&mut self, cut: Cut, image: Option<Vec<u8>>) {
+        self.target = Some((cut, image));
+        self.requests[Wanted::Image as usize] = Request::default();
+    }
+}
+
+impl<G: Game> Session<G> {
+    /// The next parcel and whom it is for. Each goes over a reliable stream, or not at all.
+    pub fn poll_parcel(&mut self) -> Option<(Peer, Vec<u8>)> {
+        self.fetching.outgoing.pop_front()
+    }
+
+    /// Takes in a parcel. The transport vouches for its sender; the bytes may be anything.
+    pub fn receive_parcel(&mut self, from: Peer, parcel: &[u8]) -> Result<(), PacketError> {
+        self.post.remote_key(from)?;
+        if parcel.len() > MAX_PARCEL_BYTES {
+            return Err(PacketError::TooLong);
+        }
+        let (wanted, contents) =
+            postcard::take_from_bytes::<Wanted>(parcel).map_err(|_| PacketError::Malformed)?;
+        let request = &mut self.fetching.requests[wanted as usize];
+        if !request.asked.contains(from) {
+            return Ok(());
+        }
+        request.asked = request.asked.without(from);
+        request.donor.take_if(|(donor, _)| *donor == from);
+        match wanted {
+            Wanted::Image => self.load(contents),
+            Wanted::Log => self.archive.offer(&self.setup, contents),
+        }
+        Ok(())
+    }
+
+    pub(super) fn serve(&mut self, peer: Peer, wanted: Wanted, frame: Frame) {
+        let target = self.fetching.target.as_ref().filter(|(cut, _)| cut.checkpoint.frame == frame);
+        let last_final = Some(self.finality.oldest()).filter(|oldest| oldest.frame() == frame);
+        let contents = match wanted {
+            Wanted::Image => target
+                .and_then(|(_, image)| image.as_deref())
+                .or(last_final.map(|oldest| &oldest.image[..])),
+            Wanted::Log => self.archive.log_to(frame),
+        };
+        // A peer that was dropped learns nothing more until it is back, or the match is over.
+        let is_entitled = self.epoch.members.contains(peer) || self.closing.has_result();
+        let now = self.links.now;
+        let (count, next) = &mut self.links[peer].current.parcels[wanted as usize];
+        if let Some(contents) = contents.filter(|contents| contents.len() < MAX_PARCEL_BYTES)
+            && is_entitled
+            && now >= *next
+            && self.fetching.outgoing.len() < MAX_OUTGOING
+        {
+            (*next, *count) = (now + PARCEL_RATE * (1 << (*count).min(10)), *count + 1);
+            self.fetching.outgoing.push_back((peer, [&[wanted as u8], contents].concat()));
+        }
+    }
+
+    pub(super) fn fetch(&mut self) {
+        if let Err((frame, Cause::State)) = self.archive.fill() {
+            let outvoted = Peers::only(self.me);
+            self.close(End::Desync(Desync { frame, outvoted, cause: Cause::State }));
+        }
+        if self.end().is_some() || !(self.is_member() || self.closing.has_result()) {
+            return;
+        }
+        match (&self.fetching.target, self.archive.wanted()) {
+            (Some((cut, None)), _) => self.ask(Wanted::Image, cut.checkpoint.frame, IMAGE_FETCH),
+            (_, Some(frame)) => self.ask(Wanted::Log, frame, LOG_FETCH),
+            _ => {}
+        }
+    }
+
+    fn ask(&mut self, wanted: Wanted, frame: Frame, patience: Duration) {
+        let donors = (self.other_members() & self.links.heard_directly()).filter(|peer| {
+            self.links.hears_us(peer) && self.links[peer].status.role == Role::Playing
+        });
+        let (now, request) = (self.links.now, &mut self.fetching.requests[wanted as usize]);
+        if request.donor.is_none_or(|(donor, until)| now >= until || !donors.contains(donor)) {
+            // Each peer starts elsewhere, so that several who return do not all ask the same one.
+            let donor = donors.iter().cycle().nth(self.me.index() + request.attempts % 64);
+            request.donor = donor.map(|donor| (donor, now + patience));
+            request.attempts += usize::from(donor.is_some());
+        }
+        if let Some((donor, _)) = request.donor {
+            request.asked = request.asked.with(donor);
+            self.send(donor, Message::Ask(wanted, frame));
+        }
+    }
+
+    fn load(&mut self, image: &[u8]) {
+        let Some((cut, slot @ None)) = &mut self.fetching.target else { return };
+        if self.play.stage.timeline.restore(&cut.checkpoint, image).is_err() {
+            return;
+        }
+        *slot = Some(image.to_vec());
+        self.archive.skip(self.finality.oldest(), cut.checkpoint);
+        self.finality.restart(self.epoch.members, Some(*cut), Some(image.to_vec()));
+        self.is_in_step = true;
+        self.take_up_play();
+    }
+}

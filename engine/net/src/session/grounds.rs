@@ -1,0 +1,266 @@
+//! Watches the other peers: who holds up the match, who should go, and who may come back.
+
+use std::time::Duration;
+
+use gemlock_core::{Frame, Game, MAX_PEERS, Peer, Peers};
+
+use super::Session;
+use crate::epoch::Motion;
+use crate::message::Role;
+use crate::notice::{Notice, Trouble};
+use crate::timers::{DEADLOCK_TIME, EVIDENCE, PENALTY, QUIET, STALLS_TO_ACCUSE, STALLS_TO_NAME};
+use crate::{Cause, Desync, Reason};
+
+/// A peer whose checks trail ours by so many frames is accused, well before the backlog is full
+/// and stalls the match.
+const MAX_TRAIL_FRAMES: u32 = 180;
+
+/// A peer that the match slows down for by so many frames is named.
+const FRAMES_BEHIND_TO_NAME: i32 = 5;
+
+/// A peer that merely lost its link is let back in at once so many times.
+const FREE_RETURNS: u32 = 4;
+
+pub(super) struct Watch {
+    pub(super) accused: Peers,
+    /// This epoch's desync, and when it was found.
+    pub(super) desync: Option<(Desync, Duration)>,
+    /// Since when there have been grounds for a vote.
+    pub(super) grounds_since: Option<Duration>,
+    /// The driver's time, which also passes while this peer is stopped.
+    clock: Duration,
+    /// When the match last moved, by our ticks and by the driver's time.
+    progress: (Duration, Duration),
+    last_final: Frame,
+    is_outnumbered: bool,
+    /// Whether the player was told that we are out, and not yet that we are back.
+    pub(super) is_unseated: bool,
+}
+
+impl Watch {
+    pub(super) fn new(clock: Duration) -> Self {
+        Self {
+            accused: Peers::NONE,
+            desync: None,
+            grounds_since: None,
+            clock,
+            progress: (Duration::ZERO, clock),
+            last_final: Frame(0),
+            is_outnumbered: false,
+            is_unseated: false,
+        }
+    }
+}
+
+impl<G: Game> Session<G> {
+    pub(super) fn watch(&mut self, clock: Duration) {
+        self.watch.clock = clock;
+        self.watch_progress();
+        if self.watch.desync.is_none()
+            && self.is_in_match()
+            && let Some(desync) = self.finality.desync()
+        {
+            self.watch.desync = Some((desync, self.links.now));
+            self.notify(Notice::Desync(desync));
+        }
+        self.watch.accused = self.links.others.filter(|peer| self.charge_against(peer).is_some());
+        if self.is_in_match() && self.end().is_none() {
+            self.epoch.members.iter().for_each(|peer| self.name_trouble(peer));
+        }
+        let seating = self.epoch.standings[self.me.index()].seating;
+        if self.watch.is_unseated && self.is_in_match() && self.play.head() >= seating {
+            self.watch.is_unseated = false;
+            self.notify(Notice::Seated);
+        }
+    }
+
+    pub(super) fn note_progress(&mut self) {
+        self.watch.progress = (self.links.now, self.watch.clock);
+    }
+
+    pub(super) fn time_without_progress(&self) -> Duration {
+        self.links.now - self.watch.progress.0
+    }
+
+    /// Whether half of the members may decide for themselves.
+    pub(super) fn is_deadlocked(&self) -> bool {
+        let side = self.epoch.members - self.watch.accused;
+        2 * side.len() == self.epoch.members.len() && self.time_without_progress() >= DEADLOCK_TIME
+    }
+
+    /// Whether we believe half of the members that they had to go on without the rest.
+    pub(super) fn would_follow_a_half(&self) -> bool {
+        let idle = self.watch.clock.saturating_sub(self.watch.progress.1);
+        !self.is_member() || idle >= DEADLOCK_TIME / 2
+    }
+
+    pub(super) fn is_quorum(&self, peers: Peers) -> bool {
+        let members = self.epoch.members;
+        peers.are_majority_of(members)
+            || self.is_deadlocked() && 2 * (peers & members).len() == members.len()
+    }
+
+    /// Who should go, and why.
+    pub(super) fn departures(&self) -> [Option<Reason>; MAX_PEERS] {
+        std::array::from_fn(|peer| {
+            let peer = Some(Peer(peer as u8)).filter(|&p| self.other_members().contains(p))?;
+            let charge =
+                || self.charge_against(peer).filter(|_| self.is_quorum(self.accusers(peer)));
+            self.own_wish(peer).or_else(charge)
+        })
+    }
+
+    /// Who may come in, with their lives, if these members stay.
+    pub(super) fn arrivals(&self, stayers: Peers) -> [Option<u32>; MAX_PEERS] {
+        std::array::from_fn(|peer| {
+            let peer =
+                Some(Peer(peer as u8)).filter(|&p| (self.links.others - stayers).contains(p))?;
+            let status = self.links.status_in(peer, self.epoch.number)?;
+            let is_welcome = status.role == Role::Knocking
+                && self.epoch.is_eligible(peer)
+                && (status.accuses & stayers).is_empty()
+                && (self.accusers(peer) & stayers).len() < 2
+                && self.links.now >= self.links[peer].dropped_at + self.penalty(peer);
+            is_welcome.then_some(status.life)
+        })
+    }
+
+    /// Whether the members have different inputs, and do not sign them yet.
+    pub(super) fn has_dispute(&self) -> bool {
+        !self.epoch.signs_inputs && self.watch.desync.is_some_and(|(d, _)| is_dispute(&d))
+    }
+
+    /// Whether all that a motion claims is so, as far as we can know.
+    pub(super) fn has_checked(&self, motion: &Motion) -> bool {
+        let ours = self.finality.get(motion.cut.checkpoint.frame);
+        let may_go = |peer: Peer| match motion.leaving[peer.index()] {
+            Some(Reason::Left) if peer == self.me => self.closing.is_leaving(),
+            Some(Reason::Restarted) if peer == self.me => !self.is_member(),
+            reason @ Some(Reason::Left | Reason::Restarted) => self.own_wish(peer) == reason,
+            Some(Reason::Equivocated) => self.links[peer].has_equivocated,
+            _ => self.is_quorum(self.accusers(peer)),
+        };
+        let may_come = |peer: Peer| {
+            let status = self.links.status_in(peer, self.epoch.number);
+            let asking = status.filter(|status| status.role == Role::Knocking).map(|s| s.life);
+            motion.joining[peer.index()] == if peer == self.me { Some(self.life) } else { asking }
+        };
+        (!self.is_in_match() || ours.is_some_and(|ours| ours.cut == motion.cut))
+            && motion.leavers().iter().all(may_go)
+            && motion.joiners().iter().all(may_come)
+    }
+
+    /// A peer that would only stall the match again stays out.
+    pub(super) fn asks_to_join(&self) -> bool {
+        self.end().is_none()
+            && !self.clock.is_overloaded()
+            && !self.closing.is_leaving()
+            && !self.closing.has_result()
+    }
+
+    /// Why we would drop a peer, or not admit it.
+    fn charge_against(&self, peer: Peer) -> Option<Reason> {
+        let link = &self.links[peer];
+        let is_outvoted = self.watch.desync.is_some_and(|(desync, since)| {
+            let has_had_its_say = self.epoch.signs_inputs && self.links.now >= since + EVIDENCE;
+            desync.outvoted.contains(peer)
+                && !desync.outvoted.contains(self.me)
+                && (!is_dispute(&desync) || has_had_its_say)
+        });
+        let long_ago = self.confirmed().frame.0.checked_sub(MAX_TRAIL_FRAMES).map(Frame);
+        let is_trailing = self.is_in_match()
+            && !self.finality.is_frozen()
+            && long_ago.is_some_and(|frame| self.finality.unheard_on(frame).contains(peer));
+        let charges = [
+            (link.has_equivocated, Reason::Equivocated),
+            (self.links.is_silent(peer), Reason::Silent),
+            (is_outvoted, Reason::Diverged),
+            (is_trailing || link.current.stalls >= STALLS_TO_ACCUSE, Reason::Slow),
+        ];
+        charges.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
+    }
+
+    /// The members that accuse a peer, ourselves included.
+    fn accusers(&self, accused: Peer) -> Peers {
+        self.epoch.members.filter(|peer| {
+            let theirs = self.links.status_in(peer, self.epoch.number).map(|status| status.accuses);
+            theirs
+                .or((peer == self.me).then_some(self.watch.accused))
+                .is_some_and(|all| all.contains(accused))
+        })
+    }
+
+    /// A member needs no accusers to go if it says so itself.
+    fn own_wish(&self, peer: Peer) -> Option<Reason> {
+        let status = self.links[peer].status;
+        match (self.epoch.has_member(peer, status.life), status.role) {
+            (true, Role::Leaving) => Some(Reason::Left),
+            (false, Role::Knocking) if status.life > self.epoch.standings[peer.index()].life => {
+                // It knocks at once, and is given the time to learn the epoch and find the others.
+                let is_ready =
+                    (status.accuses & (self.epoch.members - self.watch.accused)).is_empty();
+                (status.epoch == self.epoch.number && is_ready).then_some(Reason::Restarted)
+            }
+            _ => None,
+        }
+    }
+
+    fn penalty(&self, peer: Peer) -> Duration {
+        let standing = self.epoch.standings[peer.index()];
+        let offences = match standing.last_reason {
+            Some(Reason::Slow | Reason::Diverged) => standing.departures,
+            _ => standing.departures.saturating_sub(FREE_RETURNS),
+        };
+        offences.checked_sub(1).map_or(Duration::ZERO, |earlier| PENALTY * (1 << earlier.min(4)))
+    }
+
+    fn watch_progress(&mut self) {
+        let reachable =
+            (self.epoch.members - self.links.silent()).are_majority_of(self.epoch.members);
+        let last_final = self.finality.oldest().frame();
+        let has_moved = match self.is_member() {
+            true => {
+                last_final > self.watch.last_final || reachable && self.pausing.is_within_budget()
+            }
+            false => reachable,
+        };
+        if has_moved {
+            self.note_progress();
+        }
+        self.watch.last_final = last_final;
+        let is_outnumbered = !reachable && self.is_in_match() && !self.closing.has_result();
+        if is_outnumbered && !self.watch.is_outnumbered {
+            self.notify(Notice::Outnumbered);
+        }
+        self.watch.is_outnumbered = is_outnumbered;
+    }
+
+    fn name_trouble(&mut self, peer: Peer) {
+        let link = &self.links[peer];
+        // It takes more to be named than to stay so, or the name would flicker.
+        let (stalls, frames) = match link.trouble {
+            Some(Trouble::Link | Trouble::Machine) => (Duration::from_nanos(1), 2),
+            _ => (STALLS_TO_NAME, FRAMES_BEHIND_TO_NAME),
+        };
+        let is_behind = self.pacemakers().contains(peer) && link.advantage.lead_frames() >= frames;
+        let trouble = if peer == self.me {
+            self.clock.is_overloaded().then_some(Trouble::Machine)
+        } else if !self.links.heard_within(QUIET).contains(peer) {
+            (self.links.now >= QUIET && self.pacemakers().contains(peer))
+                .then_some(Trouble::Silence)
+        } else {
+            let cause = if link.status.is_late { Trouble::Machine } else { Trouble::Link };
+            // A machine that stumbled once is still the cause while it catches up.
+            let cause = link.trouble.filter(|&named| named == Trouble::Machine).unwrap_or(cause);
+            (is_behind || link.current.stalls >= stalls).then_some(cause)
+        };
+        if std::mem::replace(&mut self.links[peer].trouble, trouble) != trouble {
+            self.notify(trouble.map_or(Notice::Recovered(peer), |t| Notice::Trouble(peer, t)));
+        }
+    }
+}
+
+/// Whether sending the inputs again could mend a desync. At frame 0 it is the setups that differ.
+pub(super) fn is_dispute(desync: &Desync) -> bool {
+    desync.cause == Cause::Inputs && desync.frame > Frame(0)
+}

@@ -1,0 +1,301 @@
+//! One peer of a match. The files beside this one each hold one of its duties.
+
+mod ending;
+mod evidence;
+mod fetching;
+mod grounds;
+mod memory;
+mod pausing;
+mod succession;
+mod traffic;
+mod voting;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use gemlock_core::replay::Charter;
+use gemlock_core::{
+    Bot, BotLevel, Checkpoint, Frame, Game, Held, Identity, Input, Key, MAX_SEATS, Peer, Peers,
+    Seat, Setup, SetupError, Timeline, World,
+};
+use serde::{Deserialize, Serialize};
+
+use self::ending::Closing;
+use self::evidence::Receipts;
+use self::fetching::Fetching;
+pub use self::fetching::MAX_PARCEL_BYTES;
+use self::grounds::Watch;
+pub use self::pausing::PauseError;
+use self::pausing::Pausing;
+use crate::archive::{Archive, FinalFrame};
+use crate::controls::QueueFull;
+use crate::epoch::{Epoch, Motion};
+use crate::finality::{Confirmed, Finality};
+use crate::link::Links;
+use crate::notice::{End, Notice, Trouble};
+use crate::pacing::Clock;
+use crate::packet::Post;
+use crate::play::Play;
+use crate::stage::SyncMode;
+use crate::timers::{FIRST_CONTACT, REMINDER, frames_in};
+use crate::vote::Vote;
+
+/// The oldest notice makes way when so many are not taken.
+const MAX_NOTICES: usize = 256;
+
+/// How a peer plays a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options {
+    /// Rollback or lockstep.
+    pub sync: SyncMode,
+    /// The match stops here if the game has not ended before. Every peer must be given the same.
+    pub frame_limit: Frame,
+    /// The level of the bot in each seat that has no key.
+    pub bots: [BotLevel; MAX_SEATS],
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let bots = [BotLevel::Normal; MAX_SEATS];
+        Self { sync: SyncMode::Rollback, frame_limit: Frame::LIMIT, bots }
+    }
+}
+
+/// Why a session cannot start.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant and its fields are")]
+pub enum SessionError {
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error("the key {0} is not in this match")]
+    Stranger(Key),
+    #[error("the stored votes are damaged, or of another match")]
+    Memory,
+}
+
+/// One peer of a match. Times count from any moment that the driver likes.
+///
+/// The calling order, until [`next_tick`](Self::next_tick) is `None`:
+///
+/// 1. [`receive`](Self::receive) each datagram and [`receive_parcel`](Self::receive_parcel) each
+///    parcel that has arrived.
+/// 2. [`submit`](Self::submit) and [`hold`](Self::hold) what a person does, or
+///    [`consult`](Self::consult) a bot.
+/// 3. [`tick`](Self::tick) at [`next_tick`](Self::next_tick).
+/// 4. Store what [`poll_memory`](Self::poll_memory) gives. Only then send all that
+///    [`poll_transmit`](Self::poll_transmit) and [`poll_parcel`](Self::poll_parcel) give.
+/// 5. Record all that [`poll_final`](Self::poll_final) gives.
+/// 6. Show the [`world`](Self::world), each [`poll_notice`](Self::poll_notice), and the
+///    [`end`](Self::end) once there is one.
+pub struct Session<G: Game> {
+    setup: Setup,
+    identity: Identity,
+    me: Peer,
+    life: u32,
+    /// Whether the play holds the match's state, rather than one from before we fell out.
+    is_in_step: bool,
+    epoch: Epoch,
+    /// What founded each epoch after the first.
+    decrees: Vec<(Motion, Charter)>,
+    vote: Vote,
+    play: Play<G>,
+    finality: Finality,
+    archive: Archive<G>,
+    links: Links,
+    post: Post,
+    clock: Clock,
+    ticks: u32,
+    watch: Watch,
+    receipts: Receipts,
+    pausing: Pausing,
+    fetching: Fetching,
+    closing: Closing,
+    notices: VecDeque<Notice>,
+}
+
+impl<G: Game> Session<G> {
+    /// An identity's peer, at frame 0. It starts to play once it has heard from every other.
+    pub fn new(
+        setup: &Setup,
+        identity: Identity,
+        options: Options,
+        now: Duration,
+    ) -> Result<Self, SessionError> {
+        let timeline = Timeline::<G>::new(setup)?;
+        let me = setup.peer_of(identity.key()).ok_or(SessionError::Stranger(identity.key()))?;
+        let epoch = Epoch::first(setup, *timeline.confirmed());
+        let start = Confirmed::given(epoch.cut, timeline.world().image());
+        Ok(Self {
+            setup: setup.clone(),
+            identity,
+            me,
+            life: 0,
+            is_in_step: true,
+            decrees: Vec::new(),
+            vote: Vote::default(),
+            play: Play::new(me, timeline, options, setup.seed, &epoch),
+            finality: Finality::new(me, epoch.members, start),
+            archive: Archive::new(setup.players.len()),
+            links: Links::new(me, epoch.members, FIRST_CONTACT),
+            post: Post::new(setup, me),
+            clock: Clock::new(G::TICK_RATE, now),
+            ticks: 0,
+            watch: Watch::new(now),
+            receipts: Receipts::default(),
+            pausing: Pausing::default(),
+            fetching: Fetching::default(),
+            closing: Closing::default(),
+            notices: VecDeque::new(),
+            epoch,
+        })
+    }
+
+    /// Queues a command for our own seat. Each is played exactly once and in order, unless the
+    /// match or the player's part in it ends first. The referee's are ignored.
+    pub fn submit(&mut self, command: &G::Command) -> Result<(), QueueFull> {
+        let Some(seat) = self.me.seat() else { return Ok(()) };
+        self.play.controls[seat.index()].submit(Input::command(command).command)
+    }
+
+    /// Sets the controls that are held from the next frame on.
+    pub fn hold(&mut self, held: G::Held) {
+        if let Some(seat) = self.me.seat() {
+            self.play.controls[seat.index()].held = Held::of::<G>(held);
+        }
+    }
+
+    /// Lets a bot play our own seat. It is asked at most once a frame, and for a command only when
+    /// the world shows the effect of all commands so far.
+    pub fn consult(&mut self, bot: &mut dyn Bot<G>) {
+        if let Some(seat) = self.seat().filter(|_| !self.closing.is_leaving()) {
+            self.play.controls[seat.index()].consult(bot, self.play.stage.timeline.world());
+        }
+    }
+
+    /// When the next tick is due, or `None` once the session has ended and no peer needs it.
+    pub fn next_tick(&self) -> Option<Duration> {
+        (!self.closing.is_closed).then(|| self.clock.next_tick())
+    }
+
+    /// Runs one tick, if it is due.
+    pub fn tick(&mut self, now: Duration) {
+        if self.next_tick().is_none_or(|due| now < due) {
+            return;
+        }
+        self.ticks += 1;
+        let stalling = self.play_on() | self.watch_pause() | self.awaited_at_the_end();
+        self.links.advance(self.clock.period(), stalling);
+        self.hand_out();
+        self.watch(now);
+        self.show_evidence();
+        self.campaign();
+        self.fetch();
+        self.approach_the_end();
+        self.send_ticks();
+        let leads = self.pacemakers().iter().map(|peer| self.links[peer].advantage.lead());
+        self.clock.schedule(now, leads);
+    }
+
+    /// The next final frame. They come in order from frame 0, also those played while we were away.
+    pub fn poll_final(&mut self) -> Option<FinalFrame<'_>> {
+        self.archive.pop()
+    }
+
+    /// The next piece of news.
+    pub fn poll_notice(&mut self) -> Option<Notice> {
+        self.notices.pop_front()
+    }
+
+    /// Which peer this is.
+    pub fn peer(&self) -> Peer {
+        self.me
+    }
+
+    /// Who is in the match.
+    pub fn members(&self) -> Peers {
+        self.epoch.members
+    }
+
+    /// Whether this peer follows the match, rather than waiting to get back in.
+    pub fn is_in_match(&self) -> bool {
+        self.is_in_step && self.is_member()
+    }
+
+    /// Our own seat, while its commands count.
+    pub fn seat(&self) -> Option<Seat> {
+        self.me.seat().filter(|&seat| self.is_in_match() && self.play.plays(&self.epoch, seat))
+    }
+
+    /// How a peer holds up the match, if it does.
+    pub fn trouble(&self, peer: Peer) -> Option<Trouble> {
+        self.epoch.members.contains(peer).then(|| self.links[peer].trouble)?
+    }
+
+    /// The state to show: a prediction in rollback, the last confirmed frame in lockstep.
+    pub fn world(&self) -> &World<G> {
+        self.play.stage.timeline.world()
+    }
+
+    /// The last frame whose inputs are all known here. It may not be final yet.
+    pub fn confirmed(&self) -> &Checkpoint {
+        self.play.stage.timeline.confirmed()
+    }
+
+    /// How many times a simulated frame turned out to have had wrong inputs.
+    pub fn rollbacks(&self) -> u64 {
+        self.play.stage.rollbacks
+    }
+
+    /// How the session ended. It goes on ticking a little longer, for the sake of the other peers.
+    pub fn end(&self) -> Option<&End> {
+        self.closing.end.as_ref()
+    }
+
+    /// Whether this run of the program is in the epoch. One that was restarted only votes in it.
+    fn is_member(&self) -> bool {
+        self.epoch.has_member(self.me, self.life)
+    }
+
+    fn other_members(&self) -> Peers {
+        self.epoch.members.without(self.me)
+    }
+
+    /// Returns the peers for whose turns the match stalled.
+    fn play_on(&mut self) -> Peers {
+        let is_complete = self.links.heard_within(Duration::MAX) == self.links.others;
+        let has_started = self.epoch.number > 0 || is_complete;
+        if !has_started || !self.is_in_match() || self.end().is_some() {
+            return Peers::NONE;
+        }
+        self.play.tick(&self.epoch, &mut self.finality)
+    }
+
+    /// Moves the final frames to the archive, and forgets what only they needed.
+    fn hand_out(&mut self) {
+        while let Some(frame) = self.finality.pop_final() {
+            self.archive.push(frame);
+        }
+        let oldest = self.finality.oldest().frame();
+        self.play.streams.iter_mut().for_each(|stream| stream.forget_before(oldest));
+        self.receipts.forget_before(oldest);
+    }
+
+    /// The peers whose clocks ours is kept with. Those that nobody waits for only follow.
+    fn pacemakers(&self) -> Peers {
+        let awaited = self.epoch.awaited(&self.play.agenda, self.play.head()).without(self.me);
+        if self.is_in_match() { awaited } else { Peers::NONE }
+    }
+
+    /// Whether this is a tick on which to repeat what is not urgent.
+    fn is_reminder_due(&self) -> bool {
+        self.ticks.is_multiple_of(frames_in(REMINDER, G::TICK_RATE).max(1))
+    }
+
+    fn notify(&mut self, notice: Notice) {
+        if self.notices.len() == MAX_NOTICES {
+            self.notices.pop_front();
+        }
+        self.notices.push_back(notice);
+    }
+}

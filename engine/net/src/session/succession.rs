@@ -1,0 +1,158 @@
+//! Moves on to the next epoch, and tells those who have not.
+
+use gemlock_core::replay::Charter;
+use gemlock_core::{Game, Hash, MatchRecord, Peer, Peers};
+
+use super::Session;
+use crate::epoch::{Cut, Epoch, Motion};
+use crate::link::Current;
+use crate::message::{Decree, Message, Voting};
+use crate::notice::{End, Notice};
+use crate::pacing::Advantage;
+use crate::stream::Stream;
+use crate::timers::TELLING;
+use crate::vote::Ballot;
+use crate::{Cause, Desync, Reason};
+
+/// The most decrees that are sent to a peer at a time.
+const DECREES_AT_ONCE: usize = 4;
+
+impl<G: Game> Session<G> {
+    pub(super) fn hear_decree(&mut self, decree: Decree) {
+        let Decree { motion, ballot, signatures } = &decree;
+        let Some(voters) = self.clerk().voters(motion, *ballot, signatures) else { return };
+        let is_half = 2 * voters.len() == self.epoch.members.len();
+        if voters.are_majority_of(self.epoch.members) || is_half && self.would_follow_a_half() {
+            self.enact(decree);
+        }
+    }
+
+    /// Sends a peer the decrees that it lacks: the last one on every tick while it is a member and
+    /// the match waits for it, and otherwise now and then.
+    pub(super) fn send_decrees(&mut self, peer: Peer) {
+        let (link, number) = (&self.links[peer], self.epoch.number);
+        let known = link.status.epoch;
+        let is_silent = self.links.is_silent(peer);
+        let is_urgent =
+            !is_silent && known.checked_add(1) == Some(number) && self.epoch.members.contains(peer);
+        let is_worth_it = !is_silent || self.links.now < link.dropped_at + TELLING;
+        if !(is_urgent || is_worth_it && self.is_reminder_due()) {
+            return;
+        }
+        for epoch in (known..number).take(DECREES_AT_ONCE) {
+            let (motion, Charter { ballot, signatures, .. }) = self.decrees[epoch as usize].clone();
+            let decree = Decree { motion, ballot: Ballot(ballot), signatures };
+            self.send(peer, Message::Vote(epoch, Box::new(Voting::Decided(decree))));
+        }
+    }
+
+    /// Starts the epoch of a decree whose votes have been checked.
+    pub(super) fn enact(&mut self, Decree { motion, ballot, signatures }: Decree) {
+        let Some(next) = self.epoch.next(&motion) else { return };
+        let voters: Peers = signatures.iter().map(|&(voter, _)| voter).collect();
+        let is_secession = !voters.are_majority_of(self.epoch.members);
+        let charter = Charter {
+            members: next.members,
+            terms: Hash::of(&motion),
+            ballot: ballot.0,
+            signatures,
+        };
+        self.decrees.push((motion, charter));
+        self.vote = self.vote.next();
+        self.open_records(&next);
+        self.epoch = next;
+        self.renew_links(&motion);
+        self.announce(&motion, is_secession);
+        if motion.leavers().contains(self.me) {
+            self.play.withdraw(self.epoch.frame());
+        }
+        self.go_to(self.epoch.cut);
+        match motion.leaving[self.me.index()] {
+            Some(Reason::Equivocated) => self.close(End::Expelled),
+            _ if self.closing.is_leaving() && !self.is_member() => self.close(End::Left),
+            _ => {}
+        }
+    }
+
+    /// Makes a frame that a majority has chosen our last final one. If we do not have it, we fall
+    /// out of step until we have fetched it.
+    pub(super) fn go_to(&mut self, cut: Cut) {
+        let frame = cut.checkpoint.frame;
+        self.hand_out();
+        let is_ours =
+            self.finality.get(frame).is_some_and(|ours| ours.cut.checkpoint == cut.checkpoint);
+        if is_ours {
+            self.finality.decree(frame);
+            self.hand_out();
+        } else if self.finality.oldest().frame() > frame {
+            // Only a majority that was lied to takes back a final frame.
+            let outvoted = Peers::only(self.me);
+            self.close(End::Desync(Desync { frame, outvoted, cause: Cause::Inputs }));
+        }
+        self.finality.restart(self.epoch.members, is_ours.then_some(cut), None);
+        self.is_in_step = is_ours;
+        self.fetching.aim_at(cut, is_ours.then(|| self.finality.oldest().image.clone()));
+        self.note_progress();
+        self.watch.desync = None;
+        if is_ours {
+            self.take_up_play();
+        }
+    }
+
+    /// Plays on from the last final frame.
+    pub(super) fn take_up_play(&mut self) {
+        self.hand_out();
+        if self.vote.has_begun() {
+            self.finality.freeze();
+        }
+        let is_playing = self.is_member();
+        self.play.restart(&self.epoch, &mut self.finality, is_playing);
+    }
+
+    /// Several epochs may start at one frame, and then its step records them all.
+    fn open_records(&mut self, next: &Epoch) {
+        let records = &mut self.play.opening_records;
+        if next.frame() > self.epoch.frame() {
+            records.clear();
+        }
+        records.push(MatchRecord::Membership {
+            epoch: next.number,
+            peers: next.members.iter().collect(),
+        });
+    }
+
+    fn renew_links(&mut self, motion: &Motion) {
+        let (cut, changed) = (self.epoch.frame(), motion.leavers() | motion.joiners());
+        for peer in self.links.others.iter() {
+            let link = &mut self.links[peer];
+            link.current = Current { acknowledged: cut, confirmed: cut, ..Current::default() };
+            if changed.contains(peer) {
+                (link.advantage, link.trouble) = (Advantage::default(), None);
+            }
+            if motion.leavers().contains(peer) {
+                self.links[peer].dropped_at = self.links.now;
+            }
+            if changed.contains(peer) || motion.is_dispute {
+                self.play.streams[peer.index()] = Stream::starting_at(cut);
+                self.receipts.forget(peer);
+            }
+        }
+        self.watch.grounds_since = None;
+        self.watch.accused = self.links.silent();
+    }
+
+    fn announce(&mut self, motion: &Motion, is_secession: bool) {
+        for (peer, reason) in motion.leavers().iter().zip(motion.leaving.iter().flatten()) {
+            self.notify(Notice::Dropped(peer, *reason));
+        }
+        motion
+            .joiners()
+            .without(self.me)
+            .iter()
+            .for_each(|peer| self.notify(Notice::Admitted(peer)));
+        self.watch.is_unseated |= motion.leavers().contains(self.me);
+        if is_secession {
+            self.notify(Notice::Seceded);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Calls, drafts and answers the vote that ends an epoch.
+
+use std::time::Duration;
+
+use gemlock_core::{Frame, Game, Peer, Peers};
+
+use super::Session;
+use crate::Cause;
+use crate::epoch::Motion;
+use crate::message::{Extent, Message, Role, Voting};
+use crate::timers::{BALLOT, COURTESY, SEATING, STAGGER, STRAGGLERS, frames_in};
+use crate::vote::{Campaign, Clerk};
+
+impl<G: Game> Session<G> {
+    pub(super) fn clerk(&self) -> Clerk<'_> {
+        Clerk { setup: &self.setup, identity: &self.identity, me: self.me, epoch: &self.epoch }
+    }
+
+    pub(super) fn hear_vote(&mut self, from: Peer, voting: Voting) {
+        if let Voting::Decided(decree) = voting {
+            return self.hear_decree(decree);
+        }
+        if !self.epoch.members.contains(from) || !self.epoch.members.contains(self.me) {
+            return;
+        }
+        let (mut vote, now) = (std::mem::take(&mut self.vote), self.links.now);
+        let answer = match voting {
+            Voting::Prepare(ballot) => match vote.join(from, ballot, now) {
+                Ok(()) => Some(vote.promise(self.freeze())),
+                Err(higher) => higher.map(Voting::Outbid),
+            },
+            // No vote may take back a final frame, whoever backs it.
+            Voting::Accept(_, backed)
+                if self.finality.is_final(backed.motion.cut.checkpoint.frame + 1) =>
+            {
+                None
+            }
+            Voting::Accept(ballot, backed) => vote.join(from, ballot, now).map_or_else(
+                |higher| higher.map(Voting::Outbid),
+                |()| {
+                    self.freeze();
+                    let is_checked = self.has_checked(&backed.motion);
+                    vote.accept(&self.clerk(), backed, is_checked, now)
+                },
+            ),
+            answer => {
+                vote.hear(&self.clerk(), from, answer);
+                None
+            }
+        };
+        self.vote = vote;
+        if let Some(answer) = answer {
+            self.send(from, Message::Vote(self.epoch.number, Box::new(answer)));
+        }
+    }
+
+    /// Starts a ballot when it is our turn, and takes it as far as the answers allow.
+    pub(super) fn campaign(&mut self) {
+        let now = self.links.now;
+        if self.vote.campaign.take_if(|campaign| now >= campaign.started + BALLOT).is_some() {
+            self.vote.last_activity = Some((now, self.me));
+        }
+        let has_grounds = self.is_in_match() && self.has_grounds();
+        self.watch.grounds_since = has_grounds.then(|| self.watch.grounds_since.unwrap_or(now));
+        if self.vote.campaign.is_none() && self.turn_to_call().is_some_and(|turn| now >= turn) {
+            self.vote.call(self.me, self.finality.freeze(), now);
+        }
+        let Some(mut campaign) = self.vote.campaign.take() else { return };
+        if campaign.proposal.is_none() && self.is_quorum(campaign.promisers) {
+            let precedent = campaign.precedent.take().map(|(_, backed)| backed);
+            campaign.proposal = precedent.or_else(|| self.clerk().author(self.draft(&campaign)?));
+        }
+        let (request, answered) = campaign.request();
+        self.vote.campaign = Some(campaign);
+        if let Some(decree) = self.vote.conclude(&self.clerk(), |voters| self.is_quorum(voters)) {
+            return self.enact(decree);
+        }
+        for peer in (self.other_members() - answered).iter() {
+            self.send(peer, Message::Vote(self.epoch.number, Box::new(request.clone())));
+        }
+    }
+
+    /// How far we have come, if we have a state at all.
+    fn freeze(&mut self) -> Option<Extent> {
+        self.is_in_match().then(|| self.finality.freeze())
+    }
+
+    /// A vote that has begun is grounds too: frames become final again only in the next epoch.
+    fn has_grounds(&self) -> bool {
+        let reachable = self.epoch.members - self.links.silent();
+        let has_business = || {
+            self.finality.is_frozen()
+                || self.has_dispute()
+                || self.departures().iter().any(Option::is_some)
+                || self.arrivals(self.epoch.members).iter().any(Option::is_some)
+                || self.epoch.has_misplaced_bots(&self.finality.oldest().cut.agenda)
+        };
+        !self.closing.is_settled(self.epoch.members) && self.is_quorum(reachable) && has_business()
+    }
+
+    /// When we call a vote if nobody else has. Candidates take turns in the order of their numbers.
+    fn turn_to_call(&self) -> Option<Duration> {
+        let since = self.watch.grounds_since.filter(|_| !self.closing.is_leaving())?;
+        // The majority's log stands, so it is for the majority to say where it ends.
+        let outvoted = self.watch.desync.map(|(desync, _)| desync.outvoted);
+        let outvoted =
+            outvoted.filter(|&outvoted| outvoted != self.epoch.members).unwrap_or_default();
+        let is_able = |peer: Peer| {
+            self.links[peer].status.role == Role::Playing && !self.watch.accused.contains(peer)
+        };
+        let ahead = (self.other_members() - outvoted)
+            .filter(|peer| is_able(peer) && (peer < self.me || outvoted.contains(self.me)));
+        let undisturbed = match self.vote.last_activity {
+            Some((at, peer))
+                if peer == self.me
+                    || self.links.others.contains(peer) && !self.links.is_silent(peer) =>
+            {
+                at + COURTESY
+            }
+            _ => Duration::ZERO,
+        };
+        Some(since.max(undisturbed) + STAGGER * ahead.len() as u32)
+    }
+
+    /// The motion that we would put, once enough is known.
+    fn draft(&self, campaign: &Campaign) -> Option<Motion> {
+        let mut motion = Motion {
+            cut: self.epoch.cut,
+            leaving: self.departures(),
+            joining: Default::default(),
+            seating: self.play.head() + frames_in(SEATING, G::TICK_RATE),
+            is_dispute: false,
+        };
+        let stayers = self.epoch.members - motion.leavers();
+        let (frame, is_dispute, is_informed) = self.choose_cut(&campaign.extents, stayers);
+        let is_informed = is_informed && (stayers - campaign.promisers).is_empty();
+        if !is_informed && self.links.now < campaign.started + STRAGGLERS {
+            return None;
+        }
+        motion.cut = self.finality.get(frame)?.cut;
+        (motion.joining, motion.is_dispute) = (self.arrivals(stayers), is_dispute);
+        Some(motion)
+    }
+
+    /// The cut, whether inputs differ, and whether every stayer's chains are known up to there.
+    ///
+    /// A frame is final somewhere only if every member has vouched for it, and a promise stops
+    /// that. So any promiser's confirmed frame is a safe cut. The earliest is one that all have.
+    fn choose_cut(&self, extents: &[(Peer, Extent)], stayers: Peers) -> (Frame, bool, bool) {
+        let staying = || extents.iter().filter(|(peer, _)| stayers.contains(*peer));
+        let last_final = extents.iter().map(|(_, extent)| extent.last_final).max();
+        let floor = last_final.unwrap_or_default().min(self.finality.vouched());
+        let earliest = staying().map(|(_, extent)| extent.confirmed).min().unwrap_or_default();
+        let mut cut = earliest.max(floor);
+        let is_informed = staying().all(|(peer, _)| !self.finality.unheard_on(cut).contains(*peer));
+        let dissents = || stayers.iter().filter_map(|peer| self.finality.dissent_of(peer));
+        if let Some(first) = dissents().map(|(frame, _)| frame).min().filter(|&first| first <= cut)
+        {
+            let agreeing: Peers = self.finality.agreeing_on(first);
+            let step_back = !agreeing.are_majority_of(self.epoch.members);
+            cut = Frame(first.0.saturating_sub(step_back.into())).max(floor);
+        }
+        (cut, dissents().any(|(_, cause)| cause == Cause::Inputs), is_informed)
+    }
+}

@@ -1,0 +1,171 @@
+//! What can be made to go wrong in a simulated match, and how people write it.
+
+use std::fmt;
+
+use gemlock_core::{Frame, MAX_PEERS, Peer, Peers};
+
+/// Something that happens to simulated peers. Times are in ticks of the simulated clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// What happens.
+    pub kind: FaultKind,
+    /// When it starts.
+    pub at: u32,
+    /// How long it lasts, if not for good.
+    pub duration: Option<u32>,
+}
+
+/// The kinds of [`Fault`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// The peer's process dies, and only what it stored is left.
+    Kill(Peer),
+    /// Its program is started again, and asks for its seat back. One that runs is killed first.
+    Rejoin(Peer),
+    /// It leaves cleanly.
+    Quit(Peer),
+    /// Its process stops.
+    Hang(Peer),
+    /// It receives, but cannot send.
+    Mute(Peer),
+    /// It sends, but cannot receive.
+    Deaf(Peer),
+    /// Nothing passes between the two.
+    Cut(Peer, Peer),
+    /// Nothing passes between these and the rest.
+    Split(Peers),
+    /// Its machine runs at 60% of the speed that the match needs.
+    Slow(Peer),
+    /// It calls a pause.
+    Pause(Peer),
+    /// Once a second it tells a minority that it gives up, and the others that it does not.
+    Equivocate(Peer),
+}
+
+/// Text that is no fault.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{text:?} is no fault: {problem}")]
+pub struct FaultError {
+    text: String,
+    problem: String,
+}
+
+/// The faults of one peer, and whether they can have a duration.
+type Kind = (&'static str, fn(Peer) -> FaultKind, bool);
+
+const OF_ONE_PEER: [Kind; 9] = [
+    ("kill", FaultKind::Kill, false),
+    ("rejoin", FaultKind::Rejoin, false),
+    ("quit", FaultKind::Quit, false),
+    ("hang", FaultKind::Hang, true),
+    ("mute", FaultKind::Mute, true),
+    ("deaf", FaultKind::Deaf, true),
+    ("slow", FaultKind::Slow, true),
+    ("pause", FaultKind::Pause, true),
+    ("equivocate", FaultKind::Equivocate, true),
+];
+
+impl Fault {
+    /// Reads a fault such as `kill:3@600`, `cut:1-2@0:20` or `split:0,1,2@600+300`.
+    pub fn parse(text: &str, tick_rate: u32) -> Result<Self, FaultError> {
+        let parse = || {
+            let shape = "write it like kill:3@600 or hang:3@600+300";
+            let (what, when) = text.split_once('@').ok_or(shape)?;
+            let (name, whom) = what.split_once(':').ok_or(shape)?;
+            let (at, duration) = when.split_once('+').map_or((when, None), |(a, d)| (a, Some(d)));
+            let ticks = |text| {
+                Frame::parse(text, tick_rate).map(|ticks| ticks.0).map_err(|e| e.to_string())
+            };
+            let kind = FaultKind::parse(&name.trim().to_lowercase(), whom, duration.is_some())?;
+            Ok(Self { kind, at: ticks(at)?, duration: duration.map(ticks).transpose()? })
+        };
+        parse().map_err(|problem: String| FaultError { text: text.to_owned(), problem })
+    }
+}
+
+impl FaultKind {
+    /// The peers that it names.
+    pub fn peers(self) -> Peers {
+        match self {
+            Self::Split(peers) => peers,
+            Self::Cut(a, b) => Peers::only(a).with(b),
+            Self::Kill(peer)
+            | Self::Rejoin(peer)
+            | Self::Quit(peer)
+            | Self::Hang(peer)
+            | Self::Mute(peer)
+            | Self::Deaf(peer)
+            | Self::Slow(peer)
+            | Self::Pause(peer)
+            | Self::Equivocate(peer) => Peers::only(peer),
+        }
+    }
+
+    fn parse(name: &str, whom: &str, has_duration: bool) -> Result<Self, String> {
+        let peer = |text: &str| {
+            let number = text.trim().parse().ok().filter(|&number| usize::from(number) < MAX_PEERS);
+            number.map(Peer).ok_or_else(|| format!("{text:?} is no seat"))
+        };
+        match (name, OF_ONE_PEER.iter().find(|kind| kind.0 == name)) {
+            (_, Some((_, _, false))) if has_duration => Err(format!("{name} has no duration")),
+            (_, Some((_, kind, _))) => Ok(kind(peer(whom)?)),
+            ("split", _) => Ok(Self::Split(whom.split(',').map(peer).collect::<Result<_, _>>()?)),
+            ("cut", _) => match whom.split_once('-').map(|(a, b)| (peer(a), peer(b))) {
+                Some((Ok(a), Ok(b))) if a != b => Ok(Self::Cut(a, b)),
+                _ => Err("a cut is between two seats, such as 1-2".into()),
+            },
+            _ => Err(format!(
+                "the kinds are {}, cut and split",
+                OF_ONE_PEER.map(|kind| kind.0).join(", ")
+            )),
+        }
+    }
+}
+
+/// As [`Fault::parse`] reads it.
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let peers = self.kind.peers();
+        let is_it = |kind: &&Kind| peers.iter().map(kind.1).eq([self.kind]);
+        let (name, separator) = match (self.kind, OF_ONE_PEER.iter().find(is_it)) {
+            (_, Some((name, ..))) => (*name, ""),
+            (FaultKind::Cut(..), _) => ("cut", "-"),
+            _ => ("split", ","),
+        };
+        let numbers: Vec<_> = peers.iter().map(|peer| peer.0.to_string()).collect();
+        write!(formatter, "{name}:{}@{}", numbers.join(separator), self.at)?;
+        self.duration.map_or(Ok(()), |duration| write!(formatter, "+{duration}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_reads_and_prints_back() {
+        let of_one = OF_ONE_PEER.map(|(name, ..)| format!("{name}:3@600"));
+        for text in of_one.iter().map(String::as_str).chain(["cut:1-2@0", "split:0,1,2@600+300"]) {
+            assert_eq!(Fault::parse(text, 30).unwrap().to_string(), text);
+        }
+        let fault = Fault { kind: FaultKind::Hang(Peer(3)), at: 1830, duration: Some(300) };
+        assert_eq!(Fault::parse(" Hang: 3 @ 1:01 + 0:10 ", 30), Ok(fault));
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        for (text, problem) in [
+            ("kill:3", "write it like"),
+            ("burn:3@1", "the kinds are kill,"),
+            ("kill:3@1+5", "kill has no duration"),
+            ("mute:x@1", "\"x\" is no seat"),
+            ("split:1,99@1", "\"99\" is no seat"),
+            ("cut:1-1@1", "between two seats"),
+            ("hang:1@soon", "\"soon\" is not a frame"),
+        ] {
+            let message = Fault::parse(text, 30).unwrap_err().to_string();
+            assert!(message.contains(problem), "{message}");
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! One simulated computer: its program, its clock, and what its player went through.
+
+use std::time::Duration;
+
+use gemlock_core::{Bot, Command, Frame, Game, Input, Peer, Peers};
+
+use crate::Session;
+use crate::stream::Run;
+
+pub(super) const MILLION: u64 = 1_000_000;
+
+/// A slow machine takes so many hundredths of a tick's time for each.
+const SLOW_PERCENT: u64 = 167;
+
+/// What one peer went through, in simulated time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Measurements {
+    /// The payload of all its datagrams and parcels.
+    pub bytes_sent: u64,
+    /// How many datagrams it refused as unsound. Sound peers send none such, however late.
+    pub refused_datagrams: u64,
+    /// The time from its first tick to its last.
+    pub running: Duration,
+    /// The longest that a frame was overdue, counting only waits of half a tick or more. A pause is
+    /// no freeze, and neither is a wait that ends with the peer being dropped.
+    pub longest_freeze: Duration,
+    /// The match time that it showed, from its first step on.
+    pub played: Duration,
+    /// How long that took, without pauses and absences. At full speed it equals `played`.
+    pub elapsed: Duration,
+}
+
+pub(super) struct Machine<G: Game> {
+    pub(super) session: Session<G>,
+    pub(super) bot: Option<Box<dyn Bot<G>>>,
+    /// What the session has stored.
+    pub(super) disk: Option<Vec<u8>>,
+    pub(super) start_us: u64,
+    /// The microseconds that its clock counts in a true second.
+    pub(super) rate: u64,
+    /// When it next runs, unless it has closed or died.
+    pub(super) wake_us: Option<u64>,
+    pub(super) slow_until_us: u64,
+    /// How long it keeps the pause that it has called, and then when it ends it.
+    pub(super) pause_us: Option<u64>,
+    pub(super) resume_us: Option<u64>,
+    /// The frames that it lies about, and to whom.
+    pub(super) lies: Option<(std::ops::Range<Frame>, Peers)>,
+    /// The furthest frame that it has shown, and when it first did.
+    pub(super) shown: Option<(Frame, u64)>,
+    pub(super) measurements: Measurements,
+}
+
+impl<G: Game> Machine<G> {
+    /// What its own clock says.
+    pub(super) fn time(&self, now_us: u64) -> Duration {
+        Duration::from_micros(now_us.saturating_sub(self.start_us) * self.rate / MILLION)
+    }
+
+    pub(super) fn tick(&mut self, now_us: u64) {
+        if let Some(bot) = &mut self.bot {
+            self.session.consult(bot.as_mut());
+        }
+        self.session.tick(self.time(now_us));
+        self.disk = self.session.poll_memory().or(self.disk.take());
+        self.keep_pause(now_us);
+        self.lie();
+        let busy_us = MILLION * SLOW_PERCENT / 100 / u64::from(G::TICK_RATE);
+        let free_us = now_us + if now_us < self.slow_until_us { busy_us } else { 0 };
+        self.wake_us = self.session.next_tick().map(|due| {
+            let due_us = due.as_nanos().div_ceil(1000) as u64;
+            free_us.max(self.start_us + (due_us * MILLION).div_ceil(self.rate))
+        });
+        self.measure(now_us);
+    }
+
+    fn keep_pause(&mut self, now_us: u64) {
+        if self.session.paused_by().is_some_and(|(peer, _)| peer == self.session.peer()) {
+            self.resume_us = self.pause_us.take().map(|us| now_us + us).or(self.resume_us);
+        }
+        if self.resume_us.take_if(|at_us| now_us >= *at_us).is_some() {
+            self.session.unpause();
+        }
+    }
+
+    fn lie(&mut self) {
+        let (Some((frames, victims)), Some(seat)) = (&self.lies, self.session.peer().seat()) else {
+            return;
+        };
+        let nonsense = Command::from_bytes(&[0xff; 9]).expect("it fits");
+        let command = G::surrender().map_or(nonsense, |command| Input::command(&command).command);
+        self.session.tamper(|to: Peer, run| {
+            let mut turns: Vec<_> = run.turns().collect();
+            for (frame, turn) in (run.start.0..).map(Frame).zip(&mut turns) {
+                if victims.contains(to)
+                    && frames.contains(&frame)
+                    && (frame - frames.start) % G::TICK_RATE == 0
+                {
+                    turn.inputs[seat.index()].command = command;
+                }
+            }
+            *run = Run::of(run.start, turns.iter());
+        });
+    }
+
+    fn measure(&mut self, now_us: u64) {
+        self.measurements.running = Duration::from_micros(now_us - self.start_us);
+        let frame = self.session.world().frame();
+        if frame == Frame(0) || !self.session.is_in_match() || self.session.paused_by().is_some() {
+            self.shown = None;
+            return;
+        }
+        let (shown, since_us) = *self.shown.get_or_insert((frame, now_us));
+        if frame <= shown {
+            return;
+        }
+        self.shown = Some((frame, now_us));
+        let period = Duration::from_secs(1) / G::TICK_RATE;
+        let waited = Duration::from_micros(now_us - since_us);
+        let Measurements { longest_freeze, played, elapsed, .. } = &mut self.measurements;
+        *played += period * (frame - shown);
+        *elapsed += waited;
+        if waited >= period * 3 / 2 {
+            *longest_freeze = (waited - period).max(*longest_freeze);
+        }
+    }
+}

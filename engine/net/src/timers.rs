@@ -1,0 +1,107 @@
+//! Every duration of the protocol. They count a peer's own ticks, so a peer that was stopped for a
+//! while does not wake up to find everybody else overdue.
+
+use std::time::Duration;
+
+const fn ms(milliseconds: u64) -> Duration {
+    Duration::from_millis(milliseconds)
+}
+
+const fn seconds(seconds: u64) -> Duration {
+    Duration::from_secs(seconds)
+}
+
+/// After so long without a direct datagram, a link is also routed through a third peer. The detour
+/// then works before the prediction window is used up.
+pub(crate) const DETOUR: Duration = ms(350);
+
+/// A peer that is quiet for so long is named as the one that everybody waits for.
+pub(crate) const QUIET: Duration = ms(750);
+
+/// A peer that is quiet for so long is accused. A second is too short under heavy loss.
+pub(crate) const SILENCE: Duration = ms(1500);
+
+/// The same for its first datagram, since peers do not start at one instant.
+pub(crate) const FIRST_CONTACT: Duration = seconds(3);
+
+/// What is repeated and not urgent goes out this often.
+pub(crate) const REMINDER: Duration = ms(200);
+
+/// A peer is named as slow once the stalls that it caused add up to this, and accused at the second.
+/// A tenth of the time is forgiven, and no more than the third is remembered.
+pub(crate) const STALLS_TO_NAME: Duration = ms(300);
+pub(crate) const STALLS_TO_ACCUSE: Duration = seconds(2);
+pub(crate) const STALLS_REMEMBERED: Duration = seconds(3);
+
+/// A peer says that its machine is at fault for so long after it last fell behind its clock.
+pub(crate) const LATENESS: Duration = seconds(5);
+
+/// Each candidate leaves the one before it this long to call a vote.
+pub(crate) const STAGGER: Duration = ms(500);
+
+/// Nobody calls a vote for so long after another's has made a step.
+pub(crate) const COURTESY: Duration = ms(1500);
+
+/// A proposer waits this long to hear from every peer that stays, before it makes do with a majority.
+pub(crate) const STRAGGLERS: Duration = seconds(1);
+
+/// A proposer gives up a ballot after so long.
+pub(crate) const BALLOT: Duration = seconds(3);
+
+/// A peer's ballots are heeded once in this long, after the first three. So it cannot keep
+/// interrupting the others'.
+pub(crate) const BALLOT_RATE: Duration = seconds(2);
+
+/// The dropped are told so for this long even if they do not answer.
+pub(crate) const TELLING: Duration = seconds(5);
+
+/// A newcomer's inputs count from so far beyond the proposer's frame, which is its time to load.
+pub(crate) const SEATING: Duration = seconds(2);
+
+/// A peer that was dropped for being slow or wrong is let back in after this, doubled each time.
+pub(crate) const PENALTY: Duration = seconds(5);
+
+/// A peer that asked for the state or the log turns to another after so long.
+pub(crate) const IMAGE_FETCH: Duration = ms(1500);
+pub(crate) const LOG_FETCH: Duration = seconds(5);
+
+/// A peer sends another the same kind of parcel again after this, doubled each time in an epoch.
+pub(crate) const PARCEL_RATE: Duration = seconds(1);
+
+/// While inputs are signed, those who disagree have this long to show who lied to them.
+pub(crate) const EVIDENCE: Duration = ms(1500);
+
+/// How long a seat may be empty before its player forfeits.
+pub const FORFEIT_TIME: Duration = seconds(180);
+
+/// The two sides of a duel or an even split wait so long for each other, and then play on.
+pub const DEADLOCK_TIME: Duration = seconds(60);
+
+/// A peer gives the match up after so long without progress or, if it was dropped, without contact.
+pub const PATIENCE: Duration = seconds(180);
+
+/// The longest pause of a player, and of the referee.
+pub const PAUSE_TIME: Duration = seconds(60);
+pub(crate) const REFEREE_PAUSE_TIME: Duration = seconds(30 * 60);
+
+/// The others grant a pause this much more, for the delay of the network.
+pub(crate) const PAUSE_GRACE: Duration = seconds(2);
+
+/// A leaver waits this long for its last commands to be final, and that long in all.
+pub(crate) const LAST_COMMANDS: Duration = seconds(1);
+pub(crate) const LEAVING: Duration = seconds(5);
+
+/// A peer waits this long for all signatures if it has a majority's, and that long if it has not.
+pub(crate) const ALL_SIGNATURES: Duration = seconds(3);
+pub(crate) const ANY_SIGNATURES: Duration = seconds(10);
+
+/// After its end a peer serves those that have not ended for this long at most, and only while it
+/// has heard them within the second. Then it goes on saying that it has ended for the third.
+pub(crate) const SERVICE: Duration = seconds(30);
+pub(crate) const SERVICE_SILENCE: Duration = seconds(10);
+pub(crate) const FAREWELL: Duration = seconds(1);
+
+/// How many frames a game plays in a time.
+pub(crate) fn frames_in(duration: Duration, tick_rate: u32) -> u32 {
+    (duration * tick_rate).as_secs() as u32
+}

@@ -120,7 +120,8 @@ impl<G: Game> Play<G> {
         if has_moved || self.stage.is_at_end() {
             return Peers::NONE;
         }
-        let oldest = head.0.checked_sub(PREDICTION_WINDOW).map(Frame);
+        // ggrs stops a frame short of its window.
+        let oldest = head.0.checked_sub(PREDICTION_WINDOW - 1).map(Frame);
         oldest.map_or(Peers::NONE, |frame| self.lacking(epoch, frame).without(self.me))
     }
 

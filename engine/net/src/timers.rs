@@ -49,8 +49,8 @@ pub(crate) const STRAGGLERS: Duration = seconds(1);
 pub(crate) const BALLOT: Duration = seconds(3);
 
 /// A peer's ballots are heeded once in this long, after the first three. So it cannot keep
-/// interrupting the others'.
-pub(crate) const BALLOT_RATE: Duration = seconds(2);
+/// interrupting the others'. One that changes the membership gives the three back.
+pub(crate) const BALLOT_RATE: Duration = seconds(6);
 
 /// The dropped are told so for this long even if they do not answer.
 pub(crate) const TELLING: Duration = seconds(5);

@@ -123,8 +123,14 @@ pub(crate) struct Campaign {
 
 impl Vote {
     /// The vote of the next epoch.
-    pub(crate) fn next(&self) -> Self {
-        Self { is_unsaved: true, used_until: self.used_until, ..Self::default() }
+    pub(crate) fn next(&self, motion: &Motion, carried_in: Ballot) -> Self {
+        let mut used_until = self.used_until;
+        if let Some(share) = used_until.get_mut(carried_in.owner().index())
+            && !(motion.leavers() | motion.joiners()).is_empty()
+        {
+            *share = Duration::ZERO;
+        }
+        Self { is_unsaved: true, used_until, ..Self::default() }
     }
 
     /// Takes up stored pledges, unless no vote could have led to them.

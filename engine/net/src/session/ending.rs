@@ -172,11 +172,7 @@ impl<G: Game> Session<G> {
         if let Some((desync, _)) = self.watch.desync
             && desync.outvoted == self.epoch.members
             && (self.epoch.signs_inputs || !is_dispute(&desync))
-            && !self
-                .watch
-                .accused
-                .iter()
-                .any(|peer| self.links[peer].has_equivocated && self.epoch.members.contains(peer))
+            && !self.has_convict()
         {
             return Some(End::Desync(desync));
         }

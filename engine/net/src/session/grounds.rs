@@ -64,7 +64,7 @@ impl<G: Game> Session<G> {
             self.notify(Notice::Desync(desync));
         }
         self.watch.accused = self.links.others.filter(|peer| self.charge_against(peer).is_some());
-        if self.is_in_match() && self.end().is_none() {
+        if self.is_in_match() && !self.play.stage.is_at_end() {
             self.epoch.members.iter().for_each(|peer| self.name_trouble(peer));
         }
         let seating = self.epoch.standings[self.me.index()].seating;
@@ -158,11 +158,18 @@ impl<G: Game> Session<G> {
             && !self.closing.has_result()
     }
 
+    /// Whether a member is proved to have lied, so that a dispute has its explanation.
+    pub(super) fn has_convict(&self) -> bool {
+        self.other_members().iter().any(|peer| self.links[peer].has_equivocated)
+    }
+
     /// Why we would drop a peer, or not admit it.
     fn charge_against(&self, peer: Peer) -> Option<Reason> {
         let link = &self.links[peer];
         let is_outvoted = self.watch.desync.is_some_and(|(desync, since)| {
-            let has_had_its_say = self.epoch.signs_inputs && self.links.now >= since + EVIDENCE;
+            let has_had_its_say = self.epoch.signs_inputs
+                && self.links.now >= since + EVIDENCE
+                && !self.has_convict();
             desync.outvoted.contains(peer)
                 && !desync.outvoted.contains(self.me)
                 && (!is_dispute(&desync) || has_had_its_say)

@@ -184,6 +184,7 @@ impl<G: Game> Session<G> {
             return;
         }
         self.ticks += 1;
+        let head = self.play.head();
         let stalling = self.play_on() | self.watch_pause() | self.awaited_at_the_end();
         self.links.advance(self.clock.period(), stalling);
         self.hand_out();
@@ -193,7 +194,9 @@ impl<G: Game> Session<G> {
         self.fetch();
         self.approach_the_end();
         self.send_ticks();
-        let leads = self.pacemakers().iter().map(|peer| self.links[peer].advantage.lead());
+        // While the match stands still the leads are stale, and would bend every timer.
+        let pacemakers = if self.play.head() > head { self.pacemakers() } else { Peers::NONE };
+        let leads = pacemakers.iter().map(|peer| self.links[peer].advantage.lead());
         self.clock.schedule(now, leads);
     }
 

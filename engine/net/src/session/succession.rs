@@ -58,7 +58,7 @@ impl<G: Game> Session<G> {
             signatures,
         };
         self.decrees.push((motion, charter));
-        self.vote = self.vote.next();
+        self.vote = self.vote.next(&motion, ballot);
         self.open_records(&next);
         self.epoch = next;
         self.renew_links(&motion);

@@ -156,7 +156,7 @@ impl<G: Game> Session<G> {
         let dissents = || stayers.iter().filter_map(|peer| self.finality.dissent_of(peer));
         if let Some(first) = dissents().map(|(frame, _)| frame).min().filter(|&first| first <= cut)
         {
-            let agreeing: Peers = self.finality.agreeing_on(first);
+            let agreeing = self.finality.agreeing_on(first) & stayers;
             let step_back = !agreeing.are_majority_of(self.epoch.members);
             cut = Frame(first.0.saturating_sub(step_back.into())).max(floor);
         }

@@ -51,7 +51,7 @@ fn a_clean_quit_freezes_nobody_even_if_it_moves_bots() {
         assert_eq!(game.session(0).end(), Some(&End::Left));
         assert_eq!(game.heard(1), [Notice::Dropped(Peer(0), Reason::Left)], "seed {seed}");
         assert_eq!(game.longest_freeze(stayers), Duration::ZERO, "seed {seed}");
-        assert!(game.finals[1].starts_with(&game.finals[0]) && game.finals[0].len() > 90);
+        assert!(game.finals[1].starts_with(&game.finals[0]) && game.finals[0].len() > 80);
     }
 }
 

@@ -107,7 +107,8 @@ fn a_slow_machine_is_named_to_all_and_dropped_and_returns_when_it_is_well() {
 
 #[test]
 fn a_link_that_keeps_failing_is_named_as_such_and_dropped() {
-    let faults: Vec<_> = (0..12).map(|outage| format!("mute:2@{}+40", 100 + 45 * outage)).collect();
+    let faults: Vec<_> =
+        (0..12).map(|outage| format!("split:2@{}+40", 100 + 45 * outage)).collect();
     let mut game = online(tally(4, 1200), &faults.join(" "));
     game.agree();
     for peer in [0, 1, 3] {

@@ -229,7 +229,10 @@ impl<G: Game> Session<G> {
             true => {
                 last_final > self.watch.last_final || reachable && self.pausing.is_within_budget()
             }
-            false => reachable,
+            // Peers that were all restarted hear each other well, and have nothing to go on from.
+            false => (self.other_members() - self.links.silent())
+                .iter()
+                .any(|peer| self.links[peer].status.role == Role::Playing),
         };
         if has_moved {
             self.note_progress();

@@ -53,6 +53,13 @@ fn a_restarted_majority_is_brought_back_by_the_one_that_is_left() {
 }
 
 #[test]
+fn peers_that_all_lost_the_state_give_up() {
+    let mut game = online(tally(2, 400), "kill:0@100 kill:1@100 rejoin:0@200 rejoin:1@200");
+    game.finish();
+    assert_eq!(game.session(0).end(), Some(&End::Abandoned { awaited: peers(&[1]) }));
+}
+
+#[test]
 fn a_peer_that_returns_as_the_match_ends_still_gets_the_whole_log() {
     for tick in (300..380).step_by(8) {
         let setup = Setup { seed: tick, ..tally(3, 300) };

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gemlock_core::replay::{Certificate, Statement};
-use gemlock_core::{Game, Hash, Peers};
+use gemlock_core::{Frame, Game, Hash, Peers};
 
 use super::Session;
 use super::grounds::is_dispute;
@@ -33,6 +33,11 @@ impl Closing {
 
     pub(super) fn has_result(&self) -> bool {
         self.verdict.is_some()
+    }
+
+    /// The match's last frame, if it is known.
+    pub(super) fn last_frame(&self) -> Option<Frame> {
+        self.verdict.as_ref().map(|(verdict, _)| verdict.last.frame)
     }
 
     /// Whether a majority has signed the result, so that no vote is needed any more.
@@ -151,7 +156,9 @@ impl<G: Game> Session<G> {
             signers if signers.are_majority_of(members) => ALL_SIGNATURES,
             _ => ANY_SIGNATURES,
         };
-        let is_ready = self.closing.signers().contains(self.me) && self.archive.is_whole();
+        // Our signature may be that of an earlier run of the program, which had what this one lacks.
+        let is_ready =
+            self.is_in_step && *self.confirmed() == verdict.last && self.archive.is_whole();
         (is_ready && self.links.now >= *since + wait).then(|| {
             let mut signatures = verdict.signatures.clone();
             signatures.sort_by_key(|&(signer, _)| signer);

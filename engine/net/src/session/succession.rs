@@ -66,7 +66,10 @@ impl<G: Game> Session<G> {
         if motion.leavers().contains(self.me) {
             self.play.withdraw(self.epoch.frame());
         }
-        self.go_to(self.epoch.cut);
+        // A peer that was away may learn the result before the epochs that led to it.
+        if self.closing.last_frame().is_none_or(|last| last <= self.epoch.frame()) {
+            self.go_to(self.epoch.cut);
+        }
         match motion.leaving[self.me.index()] {
             Some(Reason::Equivocated) => self.close(End::Expelled),
             _ if self.closing.is_leaving() && !self.is_member() => self.close(End::Left),

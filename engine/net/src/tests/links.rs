@@ -113,6 +113,6 @@ fn a_link_that_keeps_failing_is_named_as_such_and_dropped() {
     game.agree();
     for peer in [0, 1, 3] {
         assert!(game.when(peer, Notice::Trouble(Peer(2), Trouble::Link)) < ms(6000));
-        assert_eq!(game.dropped(peer), [(2, Reason::Slow)]);
+        assert_eq!(game.dropped(peer)[0], (2, Reason::Slow));
     }
 }

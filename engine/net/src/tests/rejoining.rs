@@ -69,6 +69,19 @@ fn a_peer_that_returns_as_the_match_ends_still_gets_the_whole_log() {
 }
 
 #[test]
+fn a_peer_that_signed_and_was_restarted_fetches_the_match_again() {
+    let mut game = online(tally(5, 300), "");
+    while game.session(0).end().is_none() {
+        game.step();
+    }
+    let (identity, now) = (simulated_identity(Peer(1)), game.simulator.now());
+    *game.session(1) =
+        Session::resume(&game.setup, identity, Options::default(), None, 1, now).unwrap();
+    game.finals[1].clear();
+    game.agree();
+}
+
+#[test]
 fn a_false_image_or_log_is_thrown_away() {
     let mut game = online(tally(3, 600), "kill:1@100 rejoin:1@200");
     game.run_for(ms(6500));

@@ -215,6 +215,9 @@ fn draw_faults(rng: &mut Rng, peers: Peers) -> Vec<Fault> {
             10 if !std::mem::replace(&mut has_liar, true) => FaultKind::Equivocate(peer),
             _ => FaultKind::Pause(peer),
         };
+        if kind == FaultKind::Pause(Peer::REFEREE) {
+            duration = duration.or(Some(3000));
+        }
         if matches!(kind, FaultKind::Kill(_) | FaultKind::Quit(_)) {
             let rejoin =
                 |ticks| Fault { kind: FaultKind::Rejoin(peer), at: at + ticks, duration: None };

@@ -2,6 +2,10 @@
 //!
 //! A chain never heals, so one matching report vouches for all frames before it, and peers report
 //! only the newest frame that both have confirmed. After a mismatch they ask for the frames between.
+//!
+//! A frame is proven here once every member has vouched for it, and final once every member has said
+//! that it is proven there. Nobody votes for a cut before a proven frame, so a peer that withholds
+//! its checks from some cannot get them to take back what is final for the others.
 
 use std::collections::VecDeque;
 
@@ -18,7 +22,7 @@ pub(crate) const MAX_BACKLOG: u32 = 256;
 /// Peers that do not agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Desync {
-    /// The first frame at which their chains differ. Every frame before it is final.
+    /// The first frame at which their chains differ. All agree on every frame before it.
     pub frame: Frame,
     /// The members outside the strict majority at that frame, or all if there is none. Where inputs
     /// differ they may well be the victims.
@@ -62,8 +66,9 @@ pub(crate) struct Finality {
     witnesses: [Witness; MAX_PEERS],
     me: Peer,
     members: Peers,
-    /// The first frame that is not final.
+    /// The first frame that is not proven, and the first that is not final.
     unproven: Frame,
+    unsettled: Frame,
     /// Set once we have joined a vote, whose cut must hold all that is final anywhere.
     frozen: Option<Extent>,
 }
@@ -72,6 +77,8 @@ pub(crate) struct Finality {
 struct Witness {
     /// Its chains are ours at every frame before this one.
     unproven: Frame,
+    /// The first frame that it has not called proven.
+    unclaimed: Frame,
     /// A later frame at which they differed.
     doubted: Option<Frame>,
     /// Its chains at `unproven`, if they are not ours.
@@ -87,6 +94,7 @@ impl Finality {
             me,
             members,
             unproven: Frame(0),
+            unsettled: Frame(0),
             frozen: None,
         };
         finality.confirm(start);
@@ -102,7 +110,12 @@ impl Finality {
             first.image = image;
         }
         (self.members, self.unproven, self.frozen) = (members, first.frame() + 1, None);
-        self.witnesses.fill(Witness { unproven: self.unproven, ..Witness::default() });
+        self.unsettled = self.unproven;
+        self.witnesses.fill(Witness {
+            unproven: self.unproven,
+            unclaimed: self.unproven,
+            ..Witness::default()
+        });
     }
 
     /// A buffer for the next frame's image.
@@ -118,13 +131,13 @@ impl Finality {
 
     /// Makes a confirmed frame final on a majority's word.
     pub(crate) fn decree(&mut self, frame: Frame) {
-        self.unproven = frame + 1;
+        self.unsettled = frame + 1;
     }
 
-    /// From now on we vouch for no further frame, and none becomes final.
+    /// From now on we vouch for no further frame, and none becomes proven.
     pub(crate) fn freeze(&mut self) -> Extent {
-        let last_final = Frame(self.unproven.0.saturating_sub(1));
-        *self.frozen.get_or_insert(Extent { last_final, confirmed: self.confirmed().frame() })
+        let proven = Frame(self.unproven.0.saturating_sub(1));
+        *self.frozen.get_or_insert(Extent { proven, confirmed: self.confirmed().frame() })
     }
 
     pub(crate) fn is_frozen(&self) -> bool {
@@ -149,8 +162,12 @@ impl Finality {
         self.frozen.map_or(self.confirmed().frame(), |extent| extent.confirmed)
     }
 
+    pub(crate) fn unproven(&self) -> Frame {
+        self.unproven
+    }
+
     pub(crate) fn is_final(&self, frame: Frame) -> bool {
-        frame < self.unproven
+        frame < self.unsettled
     }
 
     pub(crate) fn is_backlog_full(&self) -> bool {
@@ -180,8 +197,16 @@ impl Finality {
         (witness.doubted.is_some() && witness.dissent.is_none()).then_some(witness.unproven)
     }
 
-    /// Compares a peer's checks with ours.
-    pub(crate) fn hear(&mut self, peer: Peer, first: Frame, checks: &[ChainCheck]) {
+    /// Compares a peer's checks with ours, and notes the first frame that is not proven there.
+    pub(crate) fn hear(
+        &mut self,
+        peer: Peer,
+        first: Frame,
+        checks: &[ChainCheck],
+        unclaimed: Frame,
+    ) {
+        let witness = &mut self.witnesses[peer.index()];
+        witness.unclaimed = witness.unclaimed.max(unclaimed);
         for (offset, &theirs) in (0..).zip(checks) {
             let frame = first + offset;
             let Some(ours) = self.ours(frame) else { continue };
@@ -235,10 +260,21 @@ impl Finality {
         unproven.filter(|peer| self.witnesses[peer.index()].dissent.is_none())
     }
 
+    /// The members that keep a frame from being final.
+    pub(crate) fn awaited_on(&self, frame: Frame) -> Peers {
+        if frame >= self.unproven {
+            return self.unheard_on(frame);
+        }
+        self.members.without(self.me).filter(|peer| self.witnesses[peer.index()].unclaimed <= frame)
+    }
+
     fn settle(&mut self) {
         if !self.is_frozen() {
             self.unproven = self.unproven.max(self.first_unproven());
         }
+        let claims =
+            self.members.without(self.me).iter().map(|peer| self.witnesses[peer.index()].unclaimed);
+        self.unsettled = self.unsettled.max(claims.fold(self.unproven, Frame::min));
     }
 
     fn first_unproven(&self) -> Frame {

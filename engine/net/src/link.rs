@@ -9,12 +9,11 @@ use gemlock_core::{Frame, MAX_PEERS, Peer, Peers};
 use crate::message::Status;
 use crate::notice::Trouble;
 use crate::pacing::Advantage;
+use crate::packet::cost;
 use crate::timers::{DETOUR, SILENCE, STALLS_REMEMBERED};
 
-/// A datagram costs one, and one more for each signature that could fit in it. So this bounds the
-/// work that a peer can cause in a tick. Twice as much can be saved up.
+/// The [`cost`] of what we look at from a peer in a tick. Twice as much can be saved up.
 const ALLOWANCE_PER_TICK: usize = 96;
-const SIGNATURE_BYTES: usize = 64;
 
 pub(crate) struct Links {
     me: Peer,
@@ -39,6 +38,8 @@ pub(crate) struct Link {
     /// Whether we hold its signature under two different inputs for one frame.
     pub(crate) has_equivocated: bool,
     pub(crate) trouble: Option<Trouble>,
+    /// How long it has stalled us, less what is forgiven.
+    pub(crate) stalls: Duration,
     pub(crate) dropped_at: Duration,
     /// The rest starts afresh in each epoch.
     pub(crate) current: Current,
@@ -50,8 +51,7 @@ pub(crate) struct Current {
     pub(crate) acknowledged: Frame,
     pub(crate) confirmed: Frame,
     pub(crate) wanted: Option<Frame>,
-    /// How long it has stalled us, less what is forgiven.
-    pub(crate) stalls: Duration,
+
     /// For each kind of parcel, how many it has had and when it may have the next.
     pub(crate) parcels: [(u32, Duration); 2],
 }
@@ -67,22 +67,18 @@ impl Links {
         self.now += period;
         self.detours += 1;
         for peer in self.others.iter() {
-            let is_silent = self.is_silent(peer);
             let link = &mut self[peer];
             link.spent = link.spent.saturating_sub(ALLOWANCE_PER_TICK);
-            let stalls = &mut link.current.stalls;
-            *stalls = match (is_silent, stalling.contains(peer)) {
-                // Silence is its own charge, and must not be held against a peer that is back.
-                (true, _) => Duration::ZERO,
-                (false, true) => (*stalls + period).min(STALLS_REMEMBERED),
-                (false, false) => stalls.saturating_sub(period / 10),
+            link.stalls = match stalling.contains(peer) {
+                true => (link.stalls + period).min(STALLS_REMEMBERED),
+                false => link.stalls.saturating_sub(period / 10),
             };
         }
     }
 
     /// Says whether a peer may have us look at a datagram.
     pub(crate) fn charge(&mut self, peer: Peer, bytes: usize) -> bool {
-        let spent = self[peer].spent + 1 + bytes / SIGNATURE_BYTES;
+        let spent = self[peer].spent + cost(bytes);
         let is_allowed = spent <= 2 * ALLOWANCE_PER_TICK;
         if is_allowed {
             self[peer].spent = spent;

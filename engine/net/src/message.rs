@@ -70,6 +70,8 @@ pub(crate) struct Progress {
     pub(crate) acknowledged: Near,
     /// The last frame that the sender vouches for.
     pub(crate) confirmed: Near,
+    /// The first frame that not every member has vouched for to the sender.
+    pub(crate) unproven: Near,
     /// The sender's chains at this frame and those after it.
     pub(crate) first_checked: Near,
     pub(crate) checks: Vec<ChainCheck>,
@@ -107,7 +109,7 @@ pub(crate) enum Voting {
 /// How far a member had come when it first promised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Extent {
-    pub(crate) last_final: Frame,
+    pub(crate) proven: Frame,
     pub(crate) confirmed: Frame,
 }
 

@@ -13,6 +13,11 @@ pub const MAX_PACKET_BYTES: usize = 1024;
 /// The most datagrams that wait to be sent. Sound peers cause a few dozen a tick.
 const MAX_OUTGOING: usize = 512;
 
+/// The [`cost`] of what we pass on from one peer to another in a tick, and how much can be saved up.
+/// The receiver counts it against us, so all others together must not use up our share there.
+const FORWARDED_PER_TICK: usize = 10;
+const FORWARDED_AT_ONCE: usize = 32;
+
 const DETOUR_PURPOSE: &str = "gemlock 1 forwarded message";
 
 /// Why a datagram or a parcel was dropped. It has had no effect on the match.
@@ -58,6 +63,8 @@ pub(crate) struct Post {
     pub(crate) letters: VecDeque<Letter>,
     /// Each with its next stop.
     sealed: VecDeque<(Peer, Envelope)>,
+    /// By author, then by receiver.
+    forwarded: [[usize; MAX_PEERS]; MAX_PEERS],
 }
 
 impl Post {
@@ -68,7 +75,16 @@ impl Post {
             keys: std::array::from_fn(|peer| setup.key_of(Peer(peer as u8))),
             letters: VecDeque::new(),
             sealed: VecDeque::new(),
+            forwarded: Default::default(),
         }
+    }
+
+    /// Starts a tick.
+    pub(crate) fn advance(&mut self) {
+        self.forwarded
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|spent| *spent = spent.saturating_sub(FORWARDED_PER_TICK));
     }
 
     pub(crate) fn send(&mut self, letter: Letter) {
@@ -127,9 +143,12 @@ impl Post {
             Envelope::Detour { from, .. } if from != sender => return Err(PacketError::Forged),
             envelope @ Envelope::Detour { to, .. } => {
                 self.remote_key(to)?;
-                if self.has_room() {
-                    self.sealed.push_back((to, envelope));
+                let spent = self.forwarded[sender.index()][to.index()] + cost(datagram.len());
+                if spent > FORWARDED_AT_ONCE || !self.has_room() {
+                    return Err(PacketError::Flood);
                 }
+                self.forwarded[sender.index()][to.index()] = spent;
+                self.sealed.push_back((to, envelope));
                 return Ok(None);
             }
         };
@@ -155,6 +174,12 @@ impl Post {
     fn has_room(&self) -> bool {
         self.letters.len() + self.sealed.len() < MAX_OUTGOING
     }
+}
+
+/// One for a datagram, and one more for each signature that could fit in it, so this bounds the work
+/// that it can cause.
+pub(crate) fn cost(bytes: usize) -> usize {
+    1 + bytes / size_of::<Signature>()
 }
 
 /// Exactly one value.

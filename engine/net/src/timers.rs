@@ -33,6 +33,9 @@ pub(crate) const STALLS_TO_NAME: Duration = ms(300);
 pub(crate) const STALLS_TO_ACCUSE: Duration = seconds(2);
 pub(crate) const STALLS_REMEMBERED: Duration = seconds(3);
 
+/// Accusations that find no majority for so long are an impasse.
+pub(crate) const IMPASSE: Duration = seconds(4);
+
 /// A peer says that its machine is at fault for so long after it last fell behind its clock.
 pub(crate) const LATENESS: Duration = seconds(5);
 
@@ -49,7 +52,7 @@ pub(crate) const STRAGGLERS: Duration = seconds(1);
 pub(crate) const BALLOT: Duration = seconds(3);
 
 /// A peer's ballots are heeded once in this long, after the first three. So it cannot keep
-/// interrupting the others'. One that changes the membership gives the three back.
+/// interrupting the others'. One that drops or admits another peer gives the three back.
 pub(crate) const BALLOT_RATE: Duration = seconds(6);
 
 /// The dropped are told so for this long even if they do not answer.

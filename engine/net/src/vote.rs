@@ -22,9 +22,6 @@ impl Ballot {
     /// Lower than any that is held. A signature in it backs a motion without voting for it.
     const NONE: Self = Self(0);
 
-    /// A promise rises by no more at a time, so nobody can use up the numbers.
-    const MAX_LEAP: u64 = 1 << 16;
-
     pub(crate) fn after(self, peer: Peer) -> Self {
         Self(((self.0 >> 4) + 1) << 4 | u64::from(peer.0))
     }
@@ -33,8 +30,10 @@ impl Ballot {
         Peer(self.0 as u8 & 0xf)
     }
 
-    fn within_reach(self, other: Self) -> Self {
-        other.min(Self(self.0 + Self::MAX_LEAP))
+    /// The highest that is heeded so long into an epoch. It leaves sound peers far more rounds than
+    /// they need, and since it keeps rising, nobody can bid what cannot be outbid.
+    fn ceiling(elapsed: Duration) -> Self {
+        Self((1000 + elapsed.as_millis() as u64) << 4)
     }
 }
 
@@ -102,6 +101,8 @@ pub(crate) struct Vote {
     pub(crate) campaign: Option<Campaign>,
     /// When a ballot last made a step here, and whose it was.
     pub(crate) last_activity: Option<(Duration, Peer)>,
+    /// When the epoch began here.
+    opened: Duration,
     /// The highest ballot that we know of.
     highest: Ballot,
     /// For each peer, the time up to which its ballots have used their share.
@@ -123,14 +124,14 @@ pub(crate) struct Campaign {
 
 impl Vote {
     /// The vote of the next epoch.
-    pub(crate) fn next(&self, motion: &Motion, carried_in: Ballot) -> Self {
+    pub(crate) fn next(&self, motion: &Motion, carried_in: Ballot, now: Duration) -> Self {
         let mut used_until = self.used_until;
         if let Some(share) = used_until.get_mut(carried_in.owner().index())
-            && !(motion.leavers() | motion.joiners()).is_empty()
+            && !(motion.leavers() | motion.joiners()).without(carried_in.owner()).is_empty()
         {
             *share = Duration::ZERO;
         }
-        Self { is_unsaved: true, used_until, ..Self::default() }
+        Self { is_unsaved: true, used_until, opened: now, ..Self::default() }
     }
 
     /// Takes up stored pledges, unless no vote could have led to them.
@@ -167,7 +168,8 @@ impl Vote {
         now: Duration,
     ) -> Result<(), Option<Ballot>> {
         let promised = self.pledges.promised;
-        if ballot.owner() != from || ballot < Ballot::NONE.after(Peer(0)) {
+        let allowed = Ballot::NONE.after(Peer(0))..=Ballot::ceiling(now - self.opened);
+        if ballot.owner() != from || !allowed.contains(&ballot) {
             return Err(None);
         }
         if ballot < promised {
@@ -176,7 +178,7 @@ impl Vote {
         let used_until = &mut self.used_until[from.index()];
         if ballot > promised && *used_until <= now + 2 * BALLOT_RATE {
             *used_until = now.max(*used_until) + BALLOT_RATE;
-            self.raise(promised.within_reach(ballot), now);
+            self.raise(ballot, now);
         }
         if ballot == self.pledges.promised { Ok(()) } else { Err(None) }
     }
@@ -212,7 +214,7 @@ impl Vote {
     }
 
     /// Takes in an answer to our own ballot.
-    pub(crate) fn hear(&mut self, clerk: &Clerk<'_>, from: Peer, answer: Voting) {
+    pub(crate) fn hear(&mut self, clerk: &Clerk<'_>, from: Peer, answer: Voting, now: Duration) {
         let Some(campaign) = &mut self.campaign else { return };
         match (answer, &mut campaign.proposal) {
             (Voting::Promise(ballot, extent, accepted), None)
@@ -237,7 +239,7 @@ impl Vote {
             }
             // The campaign goes on, since one peer's word must not end it. The next one bids higher.
             (Voting::Outbid(ballot), _) => {
-                self.highest = self.highest.max(campaign.ballot.within_reach(ballot));
+                self.highest = self.highest.max(ballot.min(Ballot::ceiling(now - self.opened)));
             }
             _ => {}
         }

@@ -11,7 +11,7 @@ use crate::epoch::Cut;
 use crate::message::{Message, Role, Verdict};
 use crate::notice::End;
 use crate::timers::{
-    ALL_SIGNATURES, ANY_SIGNATURES, FAREWELL, LAST_COMMANDS, LEAVING, PATIENCE, SERVICE,
+    ALL_SIGNATURES, ANY_SIGNATURES, EVIDENCE, FAREWELL, LAST_COMMANDS, LEAVING, PATIENCE, SERVICE,
     SERVICE_SILENCE,
 };
 
@@ -73,10 +73,17 @@ impl<G: Game> Session<G> {
         let is_waiting =
             self.is_in_match() && self.play.stage.is_at_end() && !self.finality.is_frozen();
         if is_waiting && !self.closing.has_result() {
-            self.finality.unheard_on(self.confirmed().frame)
+            self.finality.awaited_on(self.confirmed().frame)
         } else {
             Peers::NONE
         }
+    }
+
+    /// Whether others may be kept from signing. A cut at the last frame makes it final for all.
+    pub(super) fn lacks_signatures(&self) -> bool {
+        self.closing.verdict.as_ref().is_some_and(|(verdict, since)| {
+            self.epoch.frame() < verdict.last.frame && self.links.now >= *since + ALL_SIGNATURES
+        })
     }
 
     pub(super) fn hear_verdict(&mut self, mut theirs: Verdict) {
@@ -176,9 +183,9 @@ impl<G: Game> Session<G> {
             let is_needed = self.closing.has_result() || self.is_in_match() && !stayers.is_empty();
             return (!is_needed || now >= since + LEAVING).then_some(End::Left);
         }
-        if let Some((desync, _)) = self.watch.desync
+        if let Some((desync, since)) = self.watch.desync
             && desync.outvoted == self.epoch.members
-            && (self.epoch.signs_inputs || !is_dispute(&desync))
+            && (!is_dispute(&desync) || self.epoch.signs_inputs && now >= since + EVIDENCE)
             && !self.has_convict()
         {
             return Some(End::Desync(desync));

@@ -5,10 +5,12 @@ use std::time::Duration;
 use gemlock_core::{Frame, Game, MAX_PEERS, Peer, Peers};
 
 use super::Session;
-use crate::epoch::Motion;
 use crate::message::Role;
 use crate::notice::{Notice, Trouble};
-use crate::timers::{DEADLOCK_TIME, EVIDENCE, PENALTY, QUIET, STALLS_TO_ACCUSE, STALLS_TO_NAME};
+use crate::timers::{
+    DEADLOCK_TIME, EVIDENCE, IMPASSE, PENALTY, QUIET, STALLS_TO_ACCUSE, STALLS_TO_NAME,
+};
+use crate::vote::Backed;
 use crate::{Cause, Desync, Reason};
 
 /// A peer whose checks trail ours by so many frames is accused, well before the backlog is full
@@ -32,7 +34,9 @@ pub(super) struct Watch {
     /// When the match last moved, by our ticks and by the driver's time.
     progress: (Duration, Duration),
     last_final: Frame,
-    is_outnumbered: bool,
+    pub(super) is_outnumbered: bool,
+    /// Since when we have accused a member that we hear.
+    accusing_since: Option<Duration>,
     /// Whether the player was told that we are out, and not yet that we are back.
     pub(super) is_unseated: bool,
 }
@@ -47,6 +51,7 @@ impl Watch {
             progress: (Duration::ZERO, clock),
             last_final: Frame(0),
             is_outnumbered: false,
+            accusing_since: None,
             is_unseated: false,
         }
     }
@@ -64,6 +69,10 @@ impl<G: Game> Session<G> {
             self.notify(Notice::Desync(desync));
         }
         self.watch.accused = self.links.others.filter(|peer| self.charge_against(peer).is_some());
+        let is_accusing =
+            !(self.watch.accused & (self.epoch.members - self.links.silent())).is_empty();
+        self.watch.accusing_since =
+            is_accusing.then(|| self.watch.accusing_since.unwrap_or(self.links.now));
         if self.is_in_match() && !self.play.stage.is_at_end() {
             self.epoch.members.iter().for_each(|peer| self.name_trouble(peer));
         }
@@ -104,9 +113,10 @@ impl<G: Game> Session<G> {
     pub(super) fn departures(&self) -> [Option<Reason>; MAX_PEERS] {
         std::array::from_fn(|peer| {
             let peer = Some(Peer(peer as u8)).filter(|&p| self.other_members().contains(p))?;
-            let charge =
-                || self.charge_against(peer).filter(|_| self.is_quorum(self.accusers(peer)));
-            self.own_wish(peer).or_else(charge)
+            let accusers = self.accusers(peer);
+            let is_carried = accusers.contains(self.me) && self.is_quorum(accusers);
+            self.own_wish(peer)
+                .or_else(|| is_carried.then(|| self.charge_against(peer).unwrap_or(Reason::Slow)))
         })
     }
 
@@ -120,7 +130,7 @@ impl<G: Game> Session<G> {
                 && self.epoch.is_eligible(peer)
                 && (status.accuses & stayers).is_empty()
                 && (self.accusers(peer) & stayers).len() < 2
-                && self.links.now >= self.links[peer].dropped_at + self.penalty(peer);
+                && self.has_served_its_time(peer);
             is_welcome.then_some(status.life)
         })
     }
@@ -131,7 +141,7 @@ impl<G: Game> Session<G> {
     }
 
     /// Whether all that a motion claims is so, as far as we can know.
-    pub(super) fn has_checked(&self, motion: &Motion) -> bool {
+    pub(super) fn has_checked(&self, Backed { motion, author: (author, _), .. }: &Backed) -> bool {
         let ours = self.finality.get(motion.cut.checkpoint.frame);
         let may_go = |peer: Peer| match motion.leaving[peer.index()] {
             Some(Reason::Left) if peer == self.me => self.closing.is_leaving(),
@@ -142,12 +152,21 @@ impl<G: Game> Session<G> {
         };
         let may_come = |peer: Peer| {
             let status = self.links.status_in(peer, self.epoch.number);
-            let asking = status.filter(|status| status.role == Role::Knocking).map(|s| s.life);
+            let may_ask = !self.is_in_match() || self.has_served_its_time(peer);
+            let asking =
+                status.filter(|status| may_ask && status.role == Role::Knocking).map(|s| s.life);
             motion.joining[peer.index()] == if peer == self.me { Some(self.life) } else { asking }
         };
-        (!self.is_in_match() || ours.is_some_and(|ours| ours.cut == motion.cut))
-            && motion.leavers().iter().all(may_go)
-            && motion.joiners().iter().all(may_come)
+        // Without a state we take the cut on the author's word, but only if nobody else could check it.
+        let could_check = (self.other_members() - motion.leavers() - self.links.silent())
+            .without(*author)
+            .filter(|peer| self.links[peer].status.role == Role::Playing);
+        let has_cut = if self.is_in_match() {
+            ours.is_some_and(|ours| ours.cut == motion.cut)
+        } else {
+            could_check.is_empty()
+        };
+        has_cut && motion.leavers().iter().all(may_go) && motion.joiners().iter().all(may_come)
     }
 
     /// A peer that would only stall the match again stays out.
@@ -177,24 +196,34 @@ impl<G: Game> Session<G> {
         let long_ago = self.confirmed().frame.0.checked_sub(MAX_TRAIL_FRAMES).map(Frame);
         let is_trailing = self.is_in_match()
             && !self.finality.is_frozen()
-            && long_ago.is_some_and(|frame| self.finality.unheard_on(frame).contains(peer));
+            && long_ago.is_some_and(|frame| self.finality.awaited_on(frame).contains(peer));
         let charges = [
             (link.has_equivocated, Reason::Equivocated),
             (self.links.is_silent(peer), Reason::Silent),
             (is_outvoted, Reason::Diverged),
-            (is_trailing || link.current.stalls >= STALLS_TO_ACCUSE, Reason::Slow),
+            (is_trailing || link.stalls >= STALLS_TO_ACCUSE, Reason::Slow),
         ];
         charges.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
     }
 
     /// The members that accuse a peer, ourselves included.
+    ///
+    /// A peer that starves some of the others of its turns is accused by those, and they by the rest,
+    /// so that nobody has a majority against them. In such an impasse, whoever is held up by a
+    /// peer's victim counts as its accuser too.
     fn accusers(&self, accused: Peer) -> Peers {
-        self.epoch.members.filter(|peer| {
-            let theirs = self.links.status_in(peer, self.epoch.number).map(|status| status.accuses);
-            theirs
-                .or((peer == self.me).then_some(self.watch.accused))
-                .is_some_and(|all| all.contains(accused))
-        })
+        let members = self.epoch.members;
+        let accused_by = |peer| match self.links.status_in(peer, self.epoch.number) {
+            _ if peer == self.me => self.watch.accused,
+            status => status.map_or(Peers::NONE, |status| status.accuses),
+        };
+        let first_hand = members.filter(|peer| accused_by(peer).contains(accused));
+        if self.watch.accusing_since.is_none_or(|since| self.links.now < since + IMPASSE) {
+            return first_hand;
+        }
+        let victims = first_hand.filter(|peer| (accused_by(peer) & members).len() == 1);
+        first_hand
+            | members.without(accused).filter(|peer| !(accused_by(peer) & victims).is_empty())
     }
 
     /// A member needs no accusers to go if it says so itself.
@@ -212,13 +241,16 @@ impl<G: Game> Session<G> {
         }
     }
 
-    fn penalty(&self, peer: Peer) -> Duration {
+    fn has_served_its_time(&self, peer: Peer) -> bool {
         let standing = self.epoch.standings[peer.index()];
         let offences = match standing.last_reason {
             Some(Reason::Slow | Reason::Diverged) => standing.departures,
             _ => standing.departures.saturating_sub(FREE_RETURNS),
         };
-        offences.checked_sub(1).map_or(Duration::ZERO, |earlier| PENALTY * (1 << earlier.min(4)))
+        let penalty = offences
+            .checked_sub(1)
+            .map_or(Duration::ZERO, |earlier| PENALTY * (1 << earlier.min(4)));
+        self.links.now >= self.links[peer].dropped_at + penalty
     }
 
     fn watch_progress(&mut self) {
@@ -262,7 +294,7 @@ impl<G: Game> Session<G> {
             let cause = if link.status.is_late { Trouble::Machine } else { Trouble::Link };
             // A machine that stumbled once is still the cause while it catches up.
             let cause = link.trouble.filter(|&named| named == Trouble::Machine).unwrap_or(cause);
-            (is_behind || link.current.stalls >= stalls).then_some(cause)
+            (is_behind || link.stalls >= stalls).then_some(cause)
         };
         if std::mem::replace(&mut self.links[peer].trouble, trouble) != trouble {
             self.notify(trouble.map_or(Notice::Recovered(peer), |t| Notice::Trouble(peer, t)));

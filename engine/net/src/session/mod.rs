@@ -186,7 +186,10 @@ impl<G: Game> Session<G> {
         self.ticks += 1;
         let head = self.play.head();
         let stalling = self.play_on() | self.watch_pause() | self.awaited_at_the_end();
+        // Stalls that a cut-off side counted would have everyone dropped when the sides meet again.
+        let stalling = if self.watch.is_outnumbered { Peers::NONE } else { stalling };
         self.links.advance(self.clock.period(), stalling);
+        self.post.advance();
         self.hand_out();
         self.watch(now);
         self.show_evidence();

@@ -1,5 +1,7 @@
 //! Moves on to the next epoch, and tells those who have not.
 
+use std::time::Duration;
+
 use gemlock_core::replay::Charter;
 use gemlock_core::{Game, Hash, MatchRecord, Peer, Peers};
 
@@ -58,7 +60,7 @@ impl<G: Game> Session<G> {
             signatures,
         };
         self.decrees.push((motion, charter));
-        self.vote = self.vote.next(&motion, ballot);
+        self.vote = self.vote.next(&motion, ballot, self.links.now);
         self.open_records(&next);
         self.epoch = next;
         self.renew_links(&motion);
@@ -130,7 +132,8 @@ impl<G: Game> Session<G> {
             let link = &mut self.links[peer];
             link.current = Current { acknowledged: cut, confirmed: cut, ..Current::default() };
             if changed.contains(peer) {
-                (link.advantage, link.trouble) = (Advantage::default(), None);
+                (link.advantage, link.trouble, link.stalls) =
+                    (Advantage::default(), None, Duration::ZERO);
             }
             if motion.leavers().contains(peer) {
                 self.links[peer].dropped_at = self.links.now;

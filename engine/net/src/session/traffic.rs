@@ -7,7 +7,6 @@ use crate::agenda::NOTICE_FRAMES;
 use crate::finality::MAX_BACKLOG;
 use crate::message::{Message, Near, Progress, Role, Status};
 use crate::packet::{Letter, PacketError};
-use crate::stream::Run;
 
 /// No sound peer's stream reaches further beyond our confirmed frame.
 const MAX_STREAM_LEAD: u32 = MAX_BACKLOG + 2 * NOTICE_FRAMES;
@@ -46,15 +45,16 @@ impl<G: Game> Session<G> {
         self.post.poll(&self.identity, datagram)
     }
 
-    /// Alters the runs that wait to be sent, as a modified client would.
-    pub(crate) fn tamper(&mut self, mut alter: impl FnMut(Peer, &mut Run)) {
+    /// Alters or drops the messages that wait to be sent, as a modified client would.
+    pub(crate) fn tamper(&mut self, mut alter: impl FnMut(Peer, &mut Message) -> bool) {
         let mut letters = std::mem::take(&mut self.post.letters);
-        for Letter { to, message, .. } in &mut letters {
+        letters.retain_mut(|Letter { to, message, .. }| {
+            let is_kept = alter(*to, message);
             if let Message::Tick(_, Some(progress)) = message {
-                alter(*to, &mut progress.run);
                 progress.signature = self.sign_run(&progress.run);
             }
-        }
+            is_kept
+        });
         self.post.letters = letters;
     }
 
@@ -104,6 +104,7 @@ impl<G: Game> Session<G> {
             advantage: link.advantage.ours(),
             acknowledged: near(self.play.streams[peer.index()].end()),
             confirmed: near(self.finality.vouched()),
+            unproven: near(self.finality.unproven()),
             first_checked: near(first_checked),
             checks,
             wanted: self.finality.wanted_from(peer).map(near),
@@ -123,6 +124,7 @@ impl<G: Game> Session<G> {
             advantage,
             acknowledged,
             confirmed,
+            unproven,
             first_checked,
             checks,
             wanted,
@@ -139,7 +141,7 @@ impl<G: Game> Session<G> {
                 self.links[peer].advantage.observe(head, run.end(), advantage);
             }
         }
-        self.finality.hear(peer, first_checked.frame(&run), &checks);
+        self.finality.hear(peer, first_checked.frame(&run), &checks, unproven.frame(&run));
         if is_newest {
             let current = &mut self.links[peer].current;
             current.acknowledged = acknowledged.frame(&run);

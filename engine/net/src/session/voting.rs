@@ -29,9 +29,9 @@ impl<G: Game> Session<G> {
                 Ok(()) => Some(vote.promise(self.freeze())),
                 Err(higher) => higher.map(Voting::Outbid),
             },
-            // No vote may take back a final frame, whoever backs it.
+            // What is proven here may be final elsewhere, so it stays whoever backs the motion.
             Voting::Accept(_, backed)
-                if self.finality.is_final(backed.motion.cut.checkpoint.frame + 1) =>
+                if backed.motion.cut.checkpoint.frame + 1 < self.finality.unproven() =>
             {
                 None
             }
@@ -39,12 +39,12 @@ impl<G: Game> Session<G> {
                 |higher| higher.map(Voting::Outbid),
                 |()| {
                     self.freeze();
-                    let is_checked = self.has_checked(&backed.motion);
+                    let is_checked = self.has_checked(&backed);
                     vote.accept(&self.clerk(), backed, is_checked, now)
                 },
             ),
             answer => {
-                vote.hear(&self.clerk(), from, answer);
+                vote.hear(&self.clerk(), from, answer, now);
                 None
             }
         };
@@ -91,6 +91,7 @@ impl<G: Game> Session<G> {
         let has_business = || {
             self.finality.is_frozen()
                 || self.has_dispute()
+                || self.lacks_signatures()
                 || self.departures().iter().any(Option::is_some)
                 || self.arrivals(self.epoch.members).iter().any(Option::is_some)
                 || self.epoch.has_misplaced_bots(&self.finality.oldest().cut.agenda)
@@ -144,12 +145,12 @@ impl<G: Game> Session<G> {
 
     /// The cut, whether inputs differ, and whether every stayer's chains are known up to there.
     ///
-    /// A frame is final somewhere only if every member has vouched for it, and a promise stops
+    /// A frame is proven somewhere only if every member has vouched for it, and a promise stops
     /// that. So any promiser's confirmed frame is a safe cut. The earliest is one that all have.
     fn choose_cut(&self, extents: &[(Peer, Extent)], stayers: Peers) -> (Frame, bool, bool) {
         let staying = || extents.iter().filter(|(peer, _)| stayers.contains(*peer));
-        let last_final = extents.iter().map(|(_, extent)| extent.last_final).max();
-        let floor = last_final.unwrap_or_default().min(self.finality.vouched());
+        let proven = extents.iter().map(|(_, extent)| extent.proven).max();
+        let floor = proven.unwrap_or_default().min(self.finality.vouched());
         let earliest = staying().map(|(_, extent)| extent.confirmed).min().unwrap_or_default();
         let mut cut = earliest.max(floor);
         let is_informed = staying().all(|(peer, _)| !self.finality.unheard_on(cut).contains(*peer));

@@ -1,10 +1,12 @@
 //! One simulated computer: its program, its clock, and what its player went through.
 
+use std::ops::Range;
 use std::time::Duration;
 
-use gemlock_core::{Bot, Command, Frame, Game, Input, Peer, Peers};
+use gemlock_core::{Bot, Command, Frame, Game, Input, Peer, Peers, Seat};
 
 use crate::Session;
+use crate::message::Message;
 use crate::stream::Run;
 
 pub(super) const MILLION: u64 = 1_000_000;
@@ -31,6 +33,29 @@ pub struct Measurements {
     pub elapsed: Duration,
 }
 
+/// What a modified client does to each message that it sends to a peer. It keeps those that pass.
+pub(crate) type Forgery = Box<dyn FnMut(Peer, &mut Message) -> bool>;
+
+/// Tells the victims once a second, in these frames, that the seat gives up.
+pub(super) fn equivocation<G: Game>(seat: Seat, frames: Range<Frame>, victims: Peers) -> Forgery {
+    let nonsense = Command::from_bytes(&[0xff; 9]).expect("it fits");
+    let command = G::surrender().map_or(nonsense, |command| Input::command(&command).command);
+    Box::new(move |to, message| {
+        if let Message::Tick(_, Some(progress)) = message
+            && victims.contains(to)
+        {
+            let (start, mut turns) = (progress.run.start, progress.run.turns().collect::<Vec<_>>());
+            for (frame, turn) in (start.0..).map(Frame).zip(&mut turns) {
+                if frames.contains(&frame) && (frame - frames.start) % G::TICK_RATE == 0 {
+                    turn.inputs[seat.index()].command = command;
+                }
+            }
+            progress.run = Run::of(start, turns.iter());
+        }
+        true
+    })
+}
+
 pub(super) struct Machine<G: Game> {
     pub(super) session: Session<G>,
     pub(super) bot: Option<Box<dyn Bot<G>>>,
@@ -45,8 +70,7 @@ pub(super) struct Machine<G: Game> {
     /// How long it keeps the pause that it has called, and then when it ends it.
     pub(super) pause_us: Option<u64>,
     pub(super) resume_us: Option<u64>,
-    /// The frames that it lies about, and to whom.
-    pub(super) lies: Option<(std::ops::Range<Frame>, Peers)>,
+    pub(super) forgery: Option<Forgery>,
     /// The furthest frame that it has shown, and when it first did.
     pub(super) shown: Option<(Frame, u64)>,
     pub(super) measurements: Measurements,
@@ -65,7 +89,9 @@ impl<G: Game> Machine<G> {
         self.session.tick(self.time(now_us));
         self.disk = self.session.poll_memory().or(self.disk.take());
         self.keep_pause(now_us);
-        self.lie();
+        if let Some(forgery) = &mut self.forgery {
+            self.session.tamper(forgery);
+        }
         let busy_us = MILLION * SLOW_PERCENT / 100 / u64::from(G::TICK_RATE);
         let free_us = now_us + if now_us < self.slow_until_us { busy_us } else { 0 };
         self.wake_us = self.session.next_tick().map(|due| {
@@ -82,26 +108,6 @@ impl<G: Game> Machine<G> {
         if self.resume_us.take_if(|at_us| now_us >= *at_us).is_some() {
             self.session.unpause();
         }
-    }
-
-    fn lie(&mut self) {
-        let (Some((frames, victims)), Some(seat)) = (&self.lies, self.session.peer().seat()) else {
-            return;
-        };
-        let nonsense = Command::from_bytes(&[0xff; 9]).expect("it fits");
-        let command = G::surrender().map_or(nonsense, |command| Input::command(&command).command);
-        self.session.tamper(|to: Peer, run| {
-            let mut turns: Vec<_> = run.turns().collect();
-            for (frame, turn) in (run.start.0..).map(Frame).zip(&mut turns) {
-                if victims.contains(to)
-                    && frames.contains(&frame)
-                    && (frame - frames.start) % G::TICK_RATE == 0
-                {
-                    turn.inputs[seat.index()].command = command;
-                }
-            }
-            *run = Run::of(run.start, turns.iter());
-        });
     }
 
     fn measure(&mut self, now_us: u64) {

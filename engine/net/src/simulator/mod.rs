@@ -10,7 +10,7 @@ use gemlock_core::{Bot, Frame, Game, Identity, MAX_PEERS, Peer, Peers, Rng, Seat
 
 pub use self::fault::{Fault, FaultError, FaultKind};
 pub use self::machine::Measurements;
-use self::machine::{MILLION, Machine};
+use self::machine::{Forgery, MILLION, Machine, equivocation};
 use self::network::Network;
 pub use self::network::Profile;
 use crate::{Options, PacketError, Session, SessionError};
@@ -76,7 +76,7 @@ impl<G: Game> Simulator<G> {
                 slow_until_us: 0,
                 pause_us: None,
                 resume_us: None,
-                lies: None,
+                forgery: None,
                 shown: None,
                 measurements: Measurements::default(),
             });
@@ -168,6 +168,11 @@ impl<G: Game> Simulator<G> {
         from.iter().for_each(|from| to.iter().for_each(|to| self.network.cut(from, to, until_us)));
     }
 
+    /// Makes a peer a modified client, or a true one again.
+    pub(crate) fn modify(&mut self, peer: Peer, forgery: Option<Forgery>) {
+        self.machine_mut(peer).forgery = forgery;
+    }
+
     #[cfg(test)]
     pub(crate) fn disk(&self, peer: Peer) -> Option<&[u8]> {
         self.machine(peer).disk.as_deref()
@@ -201,11 +206,10 @@ impl<G: Game> Simulator<G> {
             }
             FaultKind::Equivocate(peer) => {
                 let victims = rest.iter().take((rest.len() / 3).max(1)).collect();
-                let machine = self.machine_mut(peer);
                 // Its turns so far have gone out truthfully.
-                let first = machine.session.confirmed().frame + crate::agenda::NOTICE_FRAMES;
-                machine.lies =
-                    Some((first..duration.map_or(Frame::LIMIT, |frames| first + frames), victims));
+                let first = self.session(peer).confirmed().frame + crate::agenda::NOTICE_FRAMES;
+                let frames = first..duration.map_or(Frame::LIMIT, |frames| first + frames);
+                self.modify(peer, peer.seat().map(|seat| equivocation::<G>(seat, frames, victims)));
             }
         }
     }

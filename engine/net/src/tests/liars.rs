@@ -168,10 +168,11 @@ fn one_accuser_drops_nobody() {
 
 #[test]
 fn ever_higher_ballots_do_not_keep_the_others_from_voting() {
-    let mut rising = Ballot::default();
+    let mut rng = gemlock_core::Rng::new(1, 1);
     let mut game = pestered("kill:4@100", |game, to| {
-        rising = rising.after(LIAR);
-        let ballot = if rising.0 % 3 == 0 { Ballot(u64::MAX << 4) } else { rising };
+        // Some of these are at the ceiling, and some far beyond it.
+        let round = [rng.below(game.simulator.now().as_millis() as u32 + 1000).into(), u64::MAX];
+        let ballot = Ballot(round[rng.below(2) as usize] << 4);
         let epochs = game.records(to.0).len() as u32;
         Message::Vote(epochs, Box::new(Voting::Prepare(ballot)))
     });
@@ -254,6 +255,31 @@ fn a_second_lie_is_proved_and_its_author_cannot_come_back() {
         assert_eq!(game.dropped(0), [(2, Reason::Equivocated)], "seed {seed}");
         assert!(!game.heard(0).contains(&Notice::Admitted(Peer(2))));
     }
+}
+
+#[test]
+fn a_member_without_a_state_seconds_nothing_that_another_could_check() {
+    for (hears_another, accepts) in [(true, false), (false, true)] {
+        let mut chamber = Chamber::new();
+        let identity = simulated_identity(Peer(1));
+        chamber.session =
+            Session::resume(&chamber.setup, identity, Options::default(), None, 1, ms(0)).unwrap();
+        chamber.motion.cut.checkpoint.hash = Hash([1; 32]);
+        if hears_another {
+            let tick = Message::Tick(Status { tick: 1, ..Status::default() }, None);
+            ask(&mut chamber.session, &chamber.setup, Peer(2), tick);
+        }
+        assert_eq!(chamber.accepts(None), accepts);
+    }
+}
+
+#[test]
+fn junk_for_a_third_peer_is_not_passed_on_beyond_a_share() {
+    let Chamber { setup, mut session, .. } = Chamber::new();
+    let signature = simulated_identity(LIAR).sign("junk", &[]);
+    let junk = Envelope::Detour { from: LIAR, to: Peer(2), message: vec![0; 100], signature };
+    let junk = datagram(&setup, LIAR, Peer(1), &junk);
+    assert_eq!((0..60).filter(|_| session.receive(LIAR, &junk).is_ok()).count(), 10);
 }
 
 #[test]

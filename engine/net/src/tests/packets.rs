@@ -176,6 +176,7 @@ fn the_fullest_messages_fit_with_a_detour_and_read_back() {
         advantage: i16::MIN,
         acknowledged: near,
         confirmed: near,
+        unproven: near,
         first_checked: near,
         checks: vec![ChainCheck { log: [1; 4], state: [2; 4] }; MAX_CHECKS],
         wanted: Some(near),
@@ -202,7 +203,7 @@ fn the_fullest_messages_fit_with_a_detour_and_read_back() {
     };
     let backed =
         Backed { motion, author: signatures[0], seconder: Some((ballot, Peer(8), signature)) };
-    let extent = Extent { last_final: far, confirmed: far };
+    let extent = Extent { proven: far, confirmed: far };
     for message in [
         Message::Tick(status, Some(progress)),
         Message::Vote(

@@ -63,8 +63,8 @@ fn peers_that_all_lost_the_state_give_up() {
 fn a_peer_that_returns_as_the_match_ends_still_gets_the_whole_log() {
     for tick in (300..380).step_by(8) {
         let setup = Setup { seed: tick, ..tally(3, 300) };
-        let mut game = online(setup, &format!("hang:2@100+{}", tick - 100));
-        game.agree();
+        online(setup.clone(), &format!("hang:2@100+{}", tick - 100)).agree();
+        online(setup, &format!("kill:2@100 rejoin:2@{tick}")).agree();
     }
 }
 

@@ -1,0 +1,115 @@
+//! A modified client that keeps things from some of the others.
+
+use gemlock_core::ChainCheck;
+
+use super::*;
+use crate::message::{Message, Near, Progress};
+use crate::stream::Change;
+
+/// From frame 100 on, seat 1 accuses nobody, never votes, and alters its progress like this.
+fn modified(
+    players: usize,
+    frames: u32,
+    mut alter: impl FnMut(Peer, u32, &mut Progress) -> bool + 'static,
+) -> Match<SplitTally> {
+    let mut game =
+        Match::without_bots(tally(players, frames), Options::default(), Profile::Internet);
+    game.run_to(100);
+    let forgery = move |to, message: &mut Message| {
+        let Message::Tick(status, Some(progress)) = message else { return false };
+        status.accuses = Peers::NONE;
+        alter(to, status.tick, progress)
+    };
+    game.simulator.modify(Peer(1), Some(Box::new(forgery)));
+    game
+}
+
+fn honest(game: &Match<SplitTally>) -> Peers {
+    game.setup.peers().without(Peer(1))
+}
+
+fn withhold_turns(progress: &mut Progress) {
+    progress.run.frames = 0;
+    progress.run.changes.clear();
+}
+
+#[test]
+fn one_that_starves_too_few_to_be_accused_by_a_majority_is_dropped_all_the_same() {
+    for (players, victims) in [(3, &[0][..]), (8, &[0, 2, 4, 6])] {
+        let victims = peers(victims);
+        let mut game = modified(players, 400, move |to, _, progress| {
+            if victims.contains(to) {
+                withhold_turns(progress);
+            }
+            true
+        });
+        game.agree_among(honest(&game), true);
+        assert_eq!(game.dropped(2)[0], (1, Reason::Slow));
+        assert!(game.dropped(2).iter().all(|&(peer, _)| peer == 1));
+    }
+}
+
+#[test]
+fn brief_silences_do_not_wipe_out_its_stalls() {
+    let mut game = modified(4, 300, |to, tick, progress| {
+        withhold_turns(progress);
+        (tick + 15 * u32::from(to.0)) % 47 == 0
+    });
+    game.agree_among(honest(&game), true);
+    assert!(game.longest_freeze(honest(&game)) < ms(4000));
+}
+
+#[test]
+fn a_frame_is_final_nowhere_while_a_member_could_vote_it_away() {
+    let mut game = modified(3, 900, |to, _, progress| {
+        if to == Peer(2) {
+            progress.checks.clear();
+        }
+        true
+    });
+    game.run_to(200);
+    assert!(game.finals[0].len() <= 100, "{}", game.finals[0].len());
+    game.agree_among(honest(&game), true);
+}
+
+#[test]
+fn a_loser_who_lets_only_one_peer_reach_the_result_voids_nothing() {
+    let mut game = modified(3, 200, |to, _, progress| {
+        if to == Peer(2) {
+            progress.unproven =
+                Near::new(progress.unproven.frame(&progress.run).min(Frame(200)), &progress.run);
+        }
+        true
+    });
+    game.agree_among(honest(&game), true);
+}
+
+#[test]
+fn a_liar_that_sides_with_nobody_is_proved_before_the_match_is_given_up() {
+    let mut game = modified(3, 600, |to, _, progress| {
+        let run = &mut progress.run;
+        for offset in (0..run.frames).filter(|&offset| (run.start.0 + u32::from(offset)) % 60 == 20)
+        {
+            let Input { held, command, .. } = Input::command(&u32::from(to.0));
+            run.changes.retain(|&(at, _)| at != offset);
+            let place = run.changes.partition_point(|&(at, _)| at < offset);
+            run.changes.insert(place, (offset, Change::Input(Seat(1), held, command)));
+        }
+        true
+    });
+    game.agree_among(honest(&game), true);
+    assert_eq!(game.dropped(0), [(1, Reason::Equivocated)]);
+}
+
+#[test]
+fn one_that_reports_false_chains_is_dropped() {
+    let mut game = modified(3, 400, |_, _, progress| {
+        progress
+            .checks
+            .iter_mut()
+            .for_each(|check| *check = ChainCheck { state: [0; 4], ..*check });
+        true
+    });
+    game.agree_among(honest(&game), true);
+    assert_eq!(game.dropped(0)[0], (1, Reason::Diverged));
+}

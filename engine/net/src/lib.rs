@@ -12,6 +12,7 @@ mod controls;
 mod epoch;
 mod finality;
 mod link;
+pub mod lobby;
 mod log;
 mod message;
 mod notice;

@@ -1,0 +1,28 @@
+//! Chat goes straight to each member, so the host cannot forge it and need not stay for it.
+
+use gemlock_core::Key;
+
+use super::{Event, Lobby, MAX_CHAT_BYTES, Message, OrderError};
+
+impl Lobby {
+    pub(super) fn say(&mut self, text: &str) -> Result<(), OrderError> {
+        let name = self.name_of(self.me.key).ok_or(OrderError::NotOpen)?.to_owned();
+        if text.is_empty() || text.len() > MAX_CHAT_BYTES {
+            return Err(OrderError::ChatLength);
+        }
+        if !self.chat.take(self.now) {
+            return Err(OrderError::TooFast);
+        }
+        self.broadcast(&Message::Chat(text.to_owned()));
+        self.events.push_back(Event::Chat { name, text: text.to_owned() });
+        Ok(())
+    }
+
+    pub(super) fn hear_chat(&mut self, from: Key, text: String) {
+        if let Some(name) = self.name_of(from).map(str::to_owned)
+            && self.neighbours.get_mut(&from).is_some_and(|from| from.chat.take(self.now))
+        {
+            self.events.push_back(Event::Chat { name, text });
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! The host's side: it answers knocks and keeps the table.
+
+use std::time::Duration;
+
+use gemlock_core::{BotLevel, Game, Key, Player, Seat, Setup};
+
+use super::message::Hello;
+use super::{
+    Contact, Entrant, Event, Lobby, Member, Message, OrderError, Place, Refusal, Stage, Table,
+    Terms,
+};
+use crate::Options;
+
+/// So many kicked keys are remembered. A new one pushes out the oldest.
+const MAX_KICKED: usize = 256;
+
+impl Lobby {
+    /// Opens a lobby for a setup, whose seed and players are replaced at the start. We take seat 0,
+    /// or none as a referee.
+    pub fn host<G: Game>(
+        me: Entrant,
+        setup: Setup,
+        options: Options,
+        is_referee: bool,
+        now: Duration,
+    ) -> Result<Self, OrderError> {
+        let mut lobby = Self::new::<G>(Entrant { host: me.key, ..me }, now)?;
+        let name =
+            lobby.listed_name(lobby.me.key, &lobby.me.name).ok_or(OrderError::NotOnRoster)?;
+        let own = Member::new(lobby.me.key, name);
+        match is_referee {
+            true => lobby.table.referee = Some(own),
+            false => lobby.table.places.push(Place::Taken(own)),
+        }
+        lobby.stage = Stage::Open;
+        lobby.configure(setup, options)?;
+        Ok(lobby)
+    }
+
+    pub(super) fn configure(&mut self, setup: Setup, options: Options) -> Result<(), OrderError> {
+        let table = self.table.resized(setup.players.len())?;
+        if !self.plans.take(self.now) {
+            return Err(OrderError::TooFast);
+        }
+        let plan = (self.write_plan)(setup, options, self.edition() + 1);
+        let plan = plan.map_err(OrderError::Unplayable)?;
+        let hash = (self.self_test)(&plan).map_err(OrderError::Unplayable)?;
+        self.call_off();
+        (self.table, self.is_ready) = (table, false);
+        for member in self.table.members_mut() {
+            (member.is_ready, member.is_tested) = (false, member.key == self.me.key);
+        }
+        self.broadcast(&Message::Plan(Box::new(plan.clone())));
+        self.plan = Some((plan, hash));
+        self.events.push_back(Event::Planned);
+        Ok(())
+    }
+
+    pub(super) fn seat_bot(&mut self, seat: Seat, bot: Option<BotLevel>) -> Result<(), OrderError> {
+        if self.table.place(seat)?.member().is_some() {
+            return Err(OrderError::SeatTaken(seat));
+        }
+        self.call_off();
+        self.table.places[seat.index()] = bot.map_or(Place::Open, Place::Bot);
+        Ok(())
+    }
+
+    pub(super) fn kick(&mut self, seat: Seat) -> Result<(), OrderError> {
+        let guest = self.table.place(seat)?.member().filter(|member| member.key != self.me.key);
+        let key = guest.ok_or(OrderError::NoGuest(seat))?.key;
+        self.kicked.truncate(MAX_KICKED - 1);
+        self.kicked.push_front(key);
+        self.expel(key, Refusal::Kicked);
+        Ok(())
+    }
+
+    /// Opens the lobby again with the plan, the bots and our own place of the last match.
+    pub(super) fn reopen(&mut self, Terms { setup, options }: Terms) -> Result<(), OrderError> {
+        let own = |player: &Player| {
+            let is_ours = player.key == Some(self.me.key);
+            is_ours.then(|| Member::new(self.me.key, player.name.clone()))
+        };
+        let place = |(player, level): (&Player, _)| match player.key {
+            Some(_) => own(player).map_or(Place::Open, Place::Taken),
+            None => Place::Bot(level),
+        };
+        let places = setup.players.iter().zip(options.bots).map(place).collect();
+        self.table = Table { places, referee: setup.referee.as_ref().and_then(own) };
+        (self.stage, self.published) = (Stage::Open, Table::default());
+        self.contacts.retain(|key, _| *key == self.me.key);
+        self.neighbours.values_mut().for_each(|neighbour| neighbour.has_been_answered = false);
+        self.configure(setup, options).inspect_err(|_| self.stage = Stage::Over)
+    }
+
+    /// Answers a knock. Once the match runs, every member does that for the others.
+    pub(super) fn answer(&mut self, from: Key, hello: Hello) {
+        let is_proven = |pass: super::Pass| pass.is_proven(hello.proof, from, self.me.key);
+        let verdict = if is_proven(self.me.pass.for_spectators()) {
+            Err(Refusal::Spectator)
+        } else if !is_proven(self.me.pass) {
+            Err(Refusal::WrongInvite)
+        } else if self.has_started() {
+            self.readmit(from, hello)
+        } else if self.is_host() && self.is_gathering() {
+            self.admit(from, hello)
+        } else {
+            Ok(())
+        };
+        if let Err(refusal) = verdict {
+            self.expel(from, refusal);
+        }
+    }
+
+    fn admit(&mut self, key: Key, hello: Hello) -> Result<(), Refusal> {
+        let Some((plan, _)) = &self.plan else { return Ok(()) };
+        if self.table.member(key).is_some() {
+            return Ok(());
+        }
+        if self.neighbours.get(&key).is_some_and(|neighbour| neighbour.has_been_answered) {
+            return Ok(());
+        }
+        if self.kicked.contains(&key) {
+            return Err(Refusal::Kicked);
+        }
+        let name = self.listed_name(key, hello.name.trim()).ok_or(Refusal::NotOnRoster)?;
+        if hello.revision < plan.setup.revision {
+            return Err(Refusal::OlderRules { needed: plan.setup.revision, found: hello.revision });
+        }
+        let former = self.terms.as_ref().and_then(|terms| terms.setup.peer_of(key)?.seat());
+        let former = former.filter(|seat| self.table.place(*seat) == Ok(&Place::Open));
+        let seat = former.or(self.table.open_seat()).ok_or(Refusal::Full)?;
+        let welcome = Message::Plan(Box::new(plan.clone()));
+        let member = Member::new(key, self.table.distinct_name(&name));
+        self.table.places[seat.index()] = Place::Taken(member);
+        self.contacts.insert(key, hello.contact);
+        self.send(key, &welcome);
+        // The guest may have gone and come back since the table was last sent.
+        self.has_news = true;
+        self.publish();
+        Ok(())
+    }
+
+    fn readmit(&mut self, key: Key, hello: Hello) -> Result<(), Refusal> {
+        let Some(terms) = &self.terms else { return Ok(()) };
+        let is_over = self.stage == Stage::Over;
+        let Some(name) = self.name_of(key).map(str::to_owned) else {
+            return Err(if is_over { Refusal::Over } else { Refusal::Started });
+        };
+        if hello.finished == Some(terms.setup.match_id) {
+            if self.is_host() && self.waiting_for_rematch.insert(key) {
+                self.events.push_back(Event::WantsRematch { name });
+            }
+            self.send(key, &Message::Wait);
+        } else if is_over {
+            return Err(Refusal::Over);
+        } else if self.neighbours.get_mut(&key).is_some_and(|key| key.may_be_answered()) {
+            let terms = Box::new(terms.clone());
+            self.contacts.insert(key, hello.contact);
+            self.send(key, &Message::Resume { terms, contacts: self.listed_contacts() });
+        }
+        Ok(())
+    }
+
+    pub(super) fn hear_guest(&mut self, from: Key, message: Message) {
+        let expected = self.plan.as_ref().map(|(plan, hash)| (plan.edition, *hash));
+        let current = self.edition();
+        let Some(member) = self.table.members_mut().find(|member| member.key == from) else {
+            return;
+        };
+        match message {
+            Message::Tested { edition, hash } if edition == current => {
+                member.is_tested = expected == Some((edition, hash));
+                if !member.is_tested {
+                    self.expel(from, Refusal::SelfTest);
+                }
+            }
+            Message::Ready { edition, is_ready } if edition == current => {
+                member.is_ready = is_ready;
+                if !is_ready {
+                    self.call_off();
+                }
+            }
+            Message::Links(links) => member.links = links,
+            Message::Sit(to) => {
+                if let Ok(seat) = self.table.check_move(from, to) {
+                    self.table.places.swap(seat.index(), to.index());
+                }
+            }
+            Message::Commit { round, commitment } => {
+                self.collect_commitment(from, round, commitment);
+            }
+            Message::Reveal { round, share } => self.collect_share(from, round, share),
+            _ => {}
+        }
+    }
+
+    /// Tells a key why it is not welcome, once for each connection, and frees any seat that it has
+    /// in our lobby. Nobody is removed from a running match this way.
+    pub(super) fn expel(&mut self, key: Key, refusal: Refusal) {
+        let is_in_play = self.stage == Stage::Playing && self.name_of(key).is_some();
+        let may_refuse = self.is_host() || refusal == Refusal::Over;
+        if may_refuse
+            && !is_in_play
+            && self.neighbours.get_mut(&key).is_some_and(|key| key.may_be_answered())
+        {
+            self.send(key, &Message::Refused(refusal));
+            self.events.push_back(Event::Refused { key, refusal });
+        }
+        if self.is_host() && self.is_gathering() {
+            self.unseat(key);
+        }
+    }
+
+    pub(super) fn unseat(&mut self, key: Key) {
+        if let Some(seat) = self.table.seat_of(key) {
+            self.table.places[seat.index()] = Place::Open;
+            self.contacts.remove(&key);
+            self.call_off();
+        }
+    }
+
+    /// Sends the table to the guests, if it has changed.
+    pub(super) fn publish(&mut self) {
+        if std::mem::take(&mut self.has_news) || self.table != self.published {
+            self.note_table();
+            let (table, contacts) = (self.table.clone(), self.listed_contacts());
+            self.broadcast(&Message::Table { table, contacts });
+        }
+    }
+
+    fn listed_contacts(&self) -> Vec<(Key, Contact)> {
+        let members = self.contacts.iter().filter(|(key, _)| self.name_of(**key).is_some());
+        members.map(|(key, contact)| (*key, contact.clone())).collect()
+    }
+
+    /// The name that a key goes by here, unless there is a roster which lacks it.
+    fn listed_name(&self, key: Key, wanted: &str) -> Option<String> {
+        let name = self.me.roster.as_ref().map_or(Some(wanted), |roster| roster.name_of(key));
+        name.map(str::to_owned)
+    }
+}

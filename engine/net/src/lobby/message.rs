@@ -1,0 +1,155 @@
+//! What the members of a lobby tell each other, and the bounds on it.
+
+use gemlock_core::{Hash, Key, MAX_PEERS, MAX_SEATS, Seat};
+use serde::{Deserialize, Serialize};
+
+use super::draw::{Commitment, Share};
+use super::pass::Proof;
+use super::table::check_name;
+use super::{Contact, Link, Plan, Refusal, Table, Terms};
+
+/// Goes up with every change to what peers send, in the lobby or in a match. It is the first two
+/// bytes of every message, in every version.
+pub const PROTOCOL_VERSION: u16 = 1;
+
+/// The longest message: a setup with the largest ruleset and starting data, and a self-test.
+pub const MAX_MESSAGE_BYTES: usize = 768 << 10;
+
+/// The longest message that is read from someone who has shown no invite yet.
+pub const MAX_STRANGER_BYTES: usize = 1 << 10;
+
+/// The longest line of chat.
+pub const MAX_CHAT_BYTES: usize = 400;
+
+/// The longest message that holds no setup.
+const MAX_SMALL_BYTES: usize = 16 << 10;
+
+/// So many variants at the start of [`Message`] hold a setup.
+const LARGE_KINDS: u8 = 2;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Message {
+    /// From the host: what is played. The first also says that we are in.
+    Plan(Box<Plan>),
+    /// From any member of a running match, to one who has lost it.
+    Resume {
+        terms: Box<Terms>,
+        contacts: Vec<(Key, Contact)>,
+    },
+
+    /// Asks for a seat, or for one's own back.
+    Hello(Hello),
+    /// From a member of a running match to each other that it reaches, which may not know whom to
+    /// ask.
+    Summons {
+        proof: Proof,
+    },
+    Refused(Refusal),
+    /// The host has not opened the lobby for a rematch yet.
+    Wait,
+
+    Chat(String),
+    Contact(Contact),
+
+    // From a guest to the host.
+    Tested {
+        edition: u32,
+        hash: Hash,
+    },
+    Ready {
+        edition: u32,
+        is_ready: bool,
+    },
+    Sit(Seat),
+    Links(Vec<Link>),
+    Commit {
+        round: u32,
+        commitment: Commitment,
+    },
+    Reveal {
+        round: u32,
+        share: Share,
+    },
+
+    // From the host to its guests.
+    Table {
+        table: Table,
+        contacts: Vec<(Key, Contact)>,
+    },
+    Draw {
+        round: u32,
+    },
+    Commitments(Vec<Commitment>),
+    Shares(Vec<Share>),
+    CallOff,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Hello {
+    pub(super) proof: Proof,
+    pub(super) name: String,
+    /// The newest rules revision that the sender's build has.
+    pub(super) revision: u16,
+    pub(super) contact: Contact,
+    /// The match that the sender has played to its end, if it comes for a rematch.
+    pub(super) finished: Option<[u8; 16]>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Flaw {
+    Version(u16),
+    Malformed,
+}
+
+impl Message {
+    pub(super) fn write(&self) -> Vec<u8> {
+        postcard::to_extend(self, PROTOCOL_VERSION.to_le_bytes().to_vec())
+            .expect("postcard can write every field")
+    }
+
+    /// Sizes are checked before parsing, since a list takes more room in memory than on the wire.
+    pub(super) fn read(bytes: &[u8], may_be_large: bool) -> Result<Self, Flaw> {
+        let (version, body) = bytes.split_first_chunk().ok_or(Flaw::Malformed)?;
+        let version = u16::from_le_bytes(*version);
+        if version != PROTOCOL_VERSION {
+            return Err(Flaw::Version(version));
+        }
+        let is_large = may_be_large && body.first().is_some_and(|kind| *kind < LARGE_KINDS);
+        if bytes.len() > if is_large { MAX_MESSAGE_BYTES } else { MAX_SMALL_BYTES } {
+            return Err(Flaw::Malformed);
+        }
+        match postcard::take_from_bytes::<Self>(body) {
+            Ok((message, [])) if message.is_bounded() => Ok(message),
+            _ => Err(Flaw::Malformed),
+        }
+    }
+
+    fn is_bounded(&self) -> bool {
+        let are_bounded = |contacts: &[(Key, Contact)]| {
+            contacts.len() <= MAX_PEERS && contacts.iter().all(|(_, at)| at.is_bounded())
+        };
+        match self {
+            Self::Plan(plan) => plan.is_bounded(),
+            Self::Resume { terms, contacts } => {
+                terms.setup.players.len() <= MAX_SEATS && are_bounded(contacts)
+            }
+            Self::Hello(hello) => check_name(&hello.name).is_some() && hello.contact.is_bounded(),
+            Self::Chat(text) => text.len() <= MAX_CHAT_BYTES,
+            Self::Contact(contact) => contact.is_bounded(),
+            Self::Links(links) => links.len() < MAX_PEERS,
+            Self::Table { table, contacts } => table.is_sound() && are_bounded(contacts),
+            Self::Commitments(list) => list.len() <= MAX_PEERS,
+            Self::Shares(list) => list.len() <= MAX_PEERS,
+            Self::Summons { .. }
+            | Self::Refused(_)
+            | Self::Wait
+            | Self::Tested { .. }
+            | Self::Ready { .. }
+            | Self::Sit(_)
+            | Self::Commit { .. }
+            | Self::Reveal { .. }
+            | Self::Draw { .. }
+            | Self::CallOff => true,
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! What the host proposes, the self-test of it, and the terms that it becomes.
+
+use gemlock_core::{
+    BotLevel, Choice, Command, Game, Hash, Held, Input, MAX_SEATS, Player, Seat, Setup, Simulation,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Member, Place, Table};
+use crate::Options;
+
+/// The self-test ends here, if the game does not end before.
+const SELF_TEST_FRAMES: u16 = 1200;
+
+/// What is to be played, before the players and the seed are known.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Plan {
+    /// Counts the host's changes, so that a ready mark cannot outlive what it agreed to.
+    pub(super) edition: u32,
+    pub(super) setup: Setup,
+    pub(super) options: Options,
+    /// The inputs of the self-test. They travel with the plan because builds with different bots
+    /// can still play together.
+    script: Vec<Cue>,
+}
+
+/// An input other than the one that would be predicted.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Cue {
+    frame: u16,
+    seat: Seat,
+    held: Vec<u8>,
+    command: Vec<u8>,
+}
+
+/// Everything that the peers of a match have agreed on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Terms {
+    /// The match. Its id is a hash of all the rest of the terms.
+    pub setup: Setup,
+    /// How it is played.
+    pub options: Options,
+}
+
+impl Plan {
+    /// Lets the game's bots play the start of the match, and keeps their inputs.
+    pub(super) fn write<G: Game>(
+        setup: Setup,
+        options: Options,
+        edition: u32,
+    ) -> Result<Self, String> {
+        let players = vec![Player { name: String::new(), key: None }; setup.players.len()];
+        let setup = Setup { match_id: [0; 16], seed: 0, players, referee: None, ..setup };
+        let mut simulation = Simulation::<G>::new(&setup).map_err(|error| error.to_string())?;
+        let seats = Seat::all(setup.players.len());
+        let bot = |seat| simulation.world().game().bot(seat, BotLevel::Normal, 0);
+        let mut bots: Vec<_> = seats.clone().map(bot).collect();
+        let (mut inputs, mut script) = (vec![Input::IDLE; bots.len()], Vec::new());
+        for frame in 0..SELF_TEST_FRAMES {
+            if simulation.world().is_over() {
+                break;
+            }
+            for ((seat, bot), input) in seats.clone().zip(&mut bots).zip(&mut inputs) {
+                let predicted = input.predict_next();
+                *input = bot.as_mut().map_or(predicted, |bot| bot.input(simulation.world()));
+                if *input != predicted {
+                    let (held, command) = (input.held.as_bytes(), input.command.as_bytes());
+                    script.push(Cue { frame, seat, held: held.into(), command: command.into() });
+                }
+            }
+            simulation.step(&inputs, &[]);
+        }
+        Ok(Self { edition, setup, options, script })
+    }
+
+    /// Plays the script, and hashes both chains. They cover the setup and every frame's state.
+    pub(super) fn self_test<G: Game>(&self) -> Result<Hash, String> {
+        let mut simulation =
+            Simulation::<G>::new(&self.setup).map_err(|error| error.to_string())?;
+        let mut inputs = vec![Input::IDLE; self.setup.players.len()];
+        let mut script = self.script.iter().peekable();
+        for frame in 0..SELF_TEST_FRAMES {
+            if simulation.world().is_over() {
+                break;
+            }
+            inputs.iter_mut().for_each(|input| *input = input.predict_next());
+            while let Some(cue) = script.next_if(|cue| cue.frame == frame) {
+                let played = inputs.get_mut(cue.seat.index()).zip(cue.input());
+                let (input, cued) = played.ok_or("its self-test is malformed")?;
+                *input = cued;
+            }
+            simulation.step(&inputs, &[]);
+        }
+        Ok(Hash(digest("gemlock self-test", simulation.checkpoint())))
+    }
+
+    pub(super) fn is_bounded(&self) -> bool {
+        self.script.len() <= usize::from(SELF_TEST_FRAMES) * MAX_SEATS
+    }
+
+    /// The terms of this plan at a table, as yet without a seed.
+    pub(super) fn terms(&self, table: &Table) -> Terms {
+        let person = |member: &Member| Player { name: member.name.clone(), key: Some(member.key) };
+        let (mut options, mut players) = (self.options, Vec::new());
+        for (seat, (place, bot)) in table.places.iter().zip(&mut options.bots).enumerate() {
+            if let Place::Bot(level) = place {
+                *bot = *level;
+            }
+            let bot = || Player { name: format!("{} bot {seat}", bot.name()), key: None };
+            players.push(place.member().map_or_else(bot, person));
+        }
+        let referee = table.referee.as_ref().map(person);
+        Terms { setup: Setup { players, referee, ..self.setup.clone() }, options }
+    }
+}
+
+impl Cue {
+    fn input(&self) -> Option<Input> {
+        let (held, command) = (Held::from_bytes(&self.held), Command::from_bytes(&self.command));
+        Some(Input { present: true, held: held.ok()?, command: command.ok()? })
+    }
+}
+
+impl Terms {
+    /// The terms with that seed, and with the id that follows from them. Peers who were told
+    /// different terms therefore refuse each other's packets.
+    pub(super) fn sealed(mut self, seed: u64) -> Self {
+        (self.setup.seed, self.setup.match_id) = (seed, [0; 16]);
+        let hash = digest("gemlock match id", &self);
+        self.setup.match_id = *hash.first_chunk().expect("a hash has 32 bytes");
+        self
+    }
+
+    pub(super) fn is_sealed(&self) -> bool {
+        self.clone().sealed(self.setup.seed) == *self
+    }
+}
+
+/// A hash of a value, which is of no use for any other purpose.
+pub(super) fn digest(purpose: &str, value: &impl Serialize) -> [u8; 32] {
+    blake3::derive_key(purpose, &postcard::to_stdvec(value).expect("postcard can write it"))
+}

@@ -1,0 +1,183 @@
+//! Who sits where, and what still keeps the match from starting.
+
+use std::collections::BTreeSet;
+
+use gemlock_core::{BotLevel, Key, MAX_PEERS, MAX_SEATS, Seat, Setup};
+use serde::{Deserialize, Serialize};
+
+use super::OrderError;
+
+/// Everyone in a lobby.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Table {
+    /// One a seat.
+    pub places: Vec<Place>,
+    /// The host, if it takes no seat.
+    pub referee: Option<Member>,
+}
+
+/// What is in a seat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Place {
+    /// Nobody yet.
+    Open,
+    /// A bot, which the match itself runs.
+    Bot(BotLevel),
+    /// Someone's machine.
+    Taken(Member),
+}
+
+/// A machine in a lobby.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Member {
+    /// Its identity.
+    pub key: Key,
+    /// It comes from users: escape it before showing it.
+    pub name: String,
+    /// Whether it agrees to start under the present plan.
+    pub is_ready: bool,
+    /// Whether its self-test of the present plan gave the host's hash.
+    pub is_tested: bool,
+    /// Its connections to the other members, as it reports them.
+    pub links: Vec<Link>,
+}
+
+/// A connection, seen from one end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Link {
+    /// The other end.
+    pub key: Key,
+    /// The ping.
+    pub round_trip_ms: u16,
+    /// Whether it needs no relay.
+    pub is_direct: bool,
+}
+
+/// What keeps a match from starting.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant and its fields are")]
+pub enum Obstacle {
+    #[error("seat {0} is open")]
+    OpenSeat(Seat),
+    #[error("{0} has not finished the self-test")]
+    Untested(String),
+    #[error("{0} has no link to {1}")]
+    NoLink(String, String),
+    #[error("{0} is not ready")]
+    NotReady(String),
+}
+
+impl Member {
+    pub(super) fn new(key: Key, name: String) -> Self {
+        Self { key, name, is_ready: false, is_tested: false, links: Vec::new() }
+    }
+}
+
+impl Place {
+    /// Who sits here.
+    pub fn member(&self) -> Option<&Member> {
+        if let Self::Taken(member) = self { Some(member) } else { None }
+    }
+}
+
+impl Table {
+    /// The players in the order of their seats, then the referee.
+    pub fn members(&self) -> impl Iterator<Item = &Member> {
+        self.places.iter().filter_map(Place::member).chain(&self.referee)
+    }
+
+    /// The member with that key.
+    pub fn member(&self, key: Key) -> Option<&Member> {
+        self.members().find(|member| member.key == key)
+    }
+
+    /// Where a key sits.
+    pub fn seat_of(&self, key: Key) -> Option<Seat> {
+        self.find(|place| place.member().is_some_and(|member| member.key == key))
+    }
+
+    /// The first seat that is open.
+    pub fn open_seat(&self) -> Option<Seat> {
+        self.find(|place| *place == Place::Open)
+    }
+
+    /// The first thing that keeps the match from starting.
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        let first = |is_it: fn(&Member) -> bool| {
+            self.members().find(|member| is_it(member)).map(|member| member.name.clone())
+        };
+        let unlinked = |from: &Member| {
+            let is_linked = |to: &Member| from.links.iter().any(|link| link.key == to.key);
+            let to = self.members().find(|to| to.key != from.key && !is_linked(to))?;
+            Some(Obstacle::NoLink(from.name.clone(), to.name.clone()))
+        };
+        (self.open_seat().map(Obstacle::OpenSeat))
+            .or_else(|| first(|member| !member.is_tested).map(Obstacle::Untested))
+            .or_else(|| self.members().find_map(unlinked))
+            .or_else(|| first(|member| !member.is_ready).map(Obstacle::NotReady))
+    }
+
+    pub(super) fn members_mut(&mut self) -> impl Iterator<Item = &mut Member> {
+        let players = self.places.iter_mut().filter_map(|place| match place {
+            Place::Taken(member) => Some(member),
+            Place::Open | Place::Bot(_) => None,
+        });
+        players.chain(&mut self.referee)
+    }
+
+    pub(super) fn place(&self, seat: Seat) -> Result<&Place, OrderError> {
+        self.places.get(seat.index()).ok_or(OrderError::NoSuchSeat(seat))
+    }
+
+    /// The seat that a key would leave to take another.
+    pub(super) fn check_move(&self, key: Key, to: Seat) -> Result<Seat, OrderError> {
+        let from = self.seat_of(key).ok_or(OrderError::Referee)?;
+        match self.place(to)? {
+            Place::Open => Ok(from),
+            Place::Bot(_) | Place::Taken(_) => Err(OrderError::SeatTaken(to)),
+        }
+    }
+
+    /// The table with so many seats. Those whose seat is gone move to an open one, or to a bot's.
+    pub(super) fn resized(&self, seats: usize) -> Result<Self, OrderError> {
+        let mut table = self.clone();
+        table.places.resize(seats, Place::Open);
+        for member in self.places.iter().skip(seats).filter_map(Place::member) {
+            let players = self.places.iter().filter_map(Place::member).count();
+            let seat = table.open_seat().or_else(|| table.find(|place| place.member().is_none()));
+            let seat = seat.ok_or(OrderError::TooFewSeats { players })?;
+            table.places[seat.index()] = Place::Taken(member.clone());
+        }
+        Ok(table)
+    }
+
+    /// The name, with a number after it if someone here has it already.
+    pub(super) fn distinct_name(&self, wanted: &str) -> String {
+        let stem = &wanted[..wanted.floor_char_boundary(Setup::MAX_NAME_BYTES - " (10)".len())];
+        let numbered = (2..).map(|number| format!("{stem} ({number})"));
+        let is_free = |name: &String| self.members().all(|member| member.name != *name);
+        [wanted.to_owned()].into_iter().chain(numbered).find(is_free).expect("numbers do not end")
+    }
+
+    /// Whether a table from outside keeps to the limits, and lists no key twice.
+    pub(super) fn is_sound(&self) -> bool {
+        let mut keys = BTreeSet::new();
+        self.places.len() <= MAX_SEATS
+            && self.members().all(|Member { key, name, links, .. }| {
+                keys.insert(*key) && check_name(name) == Some(name) && links.len() < MAX_PEERS
+            })
+    }
+
+    fn find(&self, is_it: impl Fn(&Place) -> bool) -> Option<Seat> {
+        Seat::all(self.places.len()).find(|seat| is_it(&self.places[seat.index()]))
+    }
+}
+
+/// The name without the spaces around it, if it is one that a player may have.
+pub(super) fn check_name(name: &str) -> Option<&str> {
+    let name = name.trim();
+    let is_sized = (1..=Setup::MAX_NAME_BYTES).contains(&name.len());
+    (is_sized && !name.contains(char::is_control)).then_some(name)
+}

@@ -1,0 +1,76 @@
+//! No bytes from a peer can panic or exhaust another.
+
+use gemlock_core::Rng;
+
+use super::*;
+
+#[test]
+fn damaged_messages_at_any_moment_cause_no_panic() {
+    let mut started = 0;
+    for seed in 0..400 {
+        let mut rng = Rng::new(seed, 0);
+        let mut hall = Hall::of(1, 3);
+        hall.tamper = Box::new(move |_, _, message| {
+            let mut bytes = message.write();
+            if rng.chance(4) {
+                // The kind, lengths and numbers are near the start.
+                let span = if rng.chance(50) { bytes.len().min(8) } else { bytes.len() };
+                bytes[rng.below(span as u32) as usize] = (rng.below(256) >> rng.below(8)) as u8;
+            }
+            Message::read(&bytes, true).ok()
+        });
+        (1..3).for_each(|number| hall.join(entrant(number)));
+        hall.ready_all();
+        let _ = hall.order(0, Order::Start);
+        hall.join(entrant(1));
+        hall.run_ms(21_000);
+        started += usize::from(hall.started(2).is_some());
+    }
+    assert!((40..400).contains(&started), "{started}");
+}
+
+#[test]
+fn a_guest_that_floods_or_garbles_loses_its_seat_and_gets_one_answer() {
+    let long_chat = Message::Chat("x".repeat(MAX_CHAT_BYTES + 1)).write();
+    let plan = Message::Plan(Box::new(Hall::of(1, 8).at(0).plan.take().unwrap().0)).write();
+    for bytes in [Message::Sit(Seat(7)).write(), vec![], vec![1, 0, 200], long_chat, plan] {
+        let mut hall = Hall::of(2, 2);
+        (0..1000).for_each(|_| hall.at(0).receive(key(1), &bytes));
+        assert_eq!((hall.seats(0), hall.lobbies[&0].outbox.len()), (vec!["P0", "-"], 1));
+    }
+}
+
+#[test]
+fn a_guest_cannot_speak_as_the_host_and_a_stranger_cannot_chat() {
+    let mut hall = Hall::of(3, 3);
+    hall.at(2).receive(key(1), &Message::Refused(Refusal::Kicked).write());
+    hall.at(2).connected(key(9));
+    hall.at(2).receive(key(9), &Message::Chat("hello".into()).write());
+    assert_eq!((hall.at(2).poll_event(), hall.at(2).stage()), (None, Stage::Open));
+}
+
+#[test]
+fn chat_beyond_the_rate_is_dropped() {
+    let mut hall = Hall::of(2, 2);
+    (0..500).for_each(|_| hall.at(1).receive(key(0), &Message::Chat("!".into()).write()));
+    assert_eq!(hall.at(1).events.len(), 16);
+}
+
+#[test]
+fn a_host_cannot_keep_a_guest_busy_with_self_tests() {
+    let mut hall = Hall::of(2, 2);
+    let plan = Message::Plan(Box::new(hall.at(0).plan.clone().unwrap().0)).write();
+    (0..500).for_each(|_| hall.at(1).receive(key(0), &plan));
+    hall.run_ms(100);
+    assert_eq!((hall.count(1, &Event::Planned), hall.failure(1)), (16, Some(Failure::BadHost)));
+}
+
+#[test]
+fn the_terms_are_sent_once_however_often_they_are_asked_for() {
+    let mut hall = Hall::playing(2);
+    hall.at(1).terms = None;
+    hall.at(1).greet(key(0));
+    let (_, hello) = hall.at(1).poll_transmit().unwrap();
+    (0..1000).for_each(|_| hall.at(0).receive(key(1), &hello));
+    assert_eq!(hall.at(0).outbox.len(), 1);
+}

@@ -1,0 +1,355 @@
+//! Feeds the lobby and the session from the mesh and the clock.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use gemlock_core::Game;
+use gemlock_net::End;
+use gemlock_net::lobby::{
+    self, Contact, Entrant, Event, Failure, Lobby, Order, Refusal, Roster, Stage, Terms,
+};
+use iroh::Endpoint;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until, timeout};
+
+use crate::mesh::{Arrival, Mesh};
+use crate::online::{Shared, lock};
+use crate::play::Play;
+use crate::{Error, Hosting, Invite, Participant, Relay, Report, Ticket, endpoint};
+
+/// How long a host waits for its relay.
+const RELAY_TIMEOUT: Duration = Duration::from_secs(8);
+
+/// After so long with neither a peer nor the relay, a match starts its endpoint afresh.
+const ISOLATION: Duration = Duration::from_secs(5);
+
+/// How we come into a lobby.
+pub(crate) enum Entry {
+    Host(Box<Hosting>),
+    Join(Option<Box<Ticket>>),
+}
+
+impl Entry {
+    pub(crate) fn roster(&self) -> Option<Roster> {
+        match self {
+            Self::Host(hosting) => hosting.roster.clone(),
+            Self::Join(ticket) => ticket.as_ref()?.roster.clone(),
+        }
+    }
+}
+
+struct Driver<G: Game> {
+    me: Participant,
+    invite: Invite,
+    roster: Option<Roster>,
+    shared: Arc<Shared<G>>,
+    mesh: Mesh,
+    lobby: Lobby,
+    /// The match, for as long as its session ticks.
+    play: Option<Play<G>>,
+    /// What is in the ticket's file, if that is for this invite.
+    ticket: Option<Ticket>,
+    started: Instant,
+    next_lobby_tick: Duration,
+    /// When we last had a peer or the relay, or started the endpoint.
+    in_touch: Instant,
+    wants_rematch: bool,
+    is_quitting: bool,
+}
+
+pub(crate) async fn run<G: Game>(
+    me: Participant,
+    entrant: Entrant,
+    mut invite: Invite,
+    entry: Entry,
+    shared: Arc<Shared<G>>,
+    mut orders: mpsc::Receiver<Order>,
+) -> Result<(), Error> {
+    let (started, roster) = (Instant::now(), entrant.roster.clone());
+    let is_hosting = matches!(entry, Entry::Host(_));
+    let (lobby, ticket) = match entry {
+        Entry::Host(hosting) => {
+            let Hosting { setup, options, is_referee, .. } = *hosting;
+            (Lobby::host::<G>(entrant, setup, options, is_referee, Duration::ZERO)?, None)
+        }
+        Entry::Join(ticket) => {
+            let known = ticket.iter().flat_map(|ticket| ticket.contacts.clone());
+            let contacts = [(invite.host, invite.contact.clone())].into_iter().chain(known);
+            (Lobby::join::<G>(entrant, contacts, Duration::ZERO)?, ticket.map(|ticket| *ticket))
+        }
+    };
+    let endpoint = listen(&me, &invite, ticket.as_ref()).await?;
+    if is_hosting {
+        invite.contact = become_reachable(&endpoint, &invite.relay).await?;
+        shared.report(Report::Hosting(invite.clone()));
+    }
+    let mut driver = Driver {
+        mesh: Mesh::new(endpoint, invite.relay.clone()),
+        me,
+        invite,
+        roster,
+        shared,
+        lobby,
+        play: None,
+        ticket,
+        started,
+        next_lobby_tick: Duration::ZERO,
+        in_touch: started,
+        wants_rematch: false,
+        is_quitting: false,
+    };
+    let result = driver.drive(&mut orders).await;
+    driver.lobby.close();
+    driver.send_messages();
+    driver.mesh.close().await;
+    result
+}
+
+/// Listens as we were asked to or, after a restart, as we did before.
+async fn listen(
+    me: &Participant,
+    invite: &Invite,
+    ticket: Option<&Ticket>,
+) -> Result<Endpoint, Error> {
+    let former = match ticket {
+        Some(ticket) => &ticket.sockets[..],
+        None if invite.host == me.home.key() => &invite.contact.sockets[..],
+        None => &[],
+    };
+    let open = async |sockets: &[_]| {
+        endpoint::open(&me.home.identity, &invite.relay, sockets, former).await
+    };
+    if me.is_relay_only {
+        return open(&[]).await;
+    }
+    // This also keeps one who used only the relay from giving their address away in a hurry.
+    if ticket.is_some()
+        && me.bind.is_none()
+        && let Ok(endpoint) = open(&endpoint::on_any_port(former)).await
+    {
+        return Ok(endpoint);
+    }
+    open(&endpoint::sockets(me.bind)).await
+}
+
+async fn become_reachable(endpoint: &Endpoint, relay: &Relay) -> Result<Contact, Error> {
+    if *relay != Relay::LAN {
+        timeout(RELAY_TIMEOUT, endpoint.online()).await.map_err(|_| Error::RelayUnreachable)?;
+    }
+    Ok(endpoint::contact(endpoint, relay))
+}
+
+impl<G: Game> Driver<G> {
+    async fn drive(&mut self, orders: &mut mpsc::Receiver<Order>) -> Result<(), Error> {
+        loop {
+            self.tick_match()?;
+            self.tick_lobby();
+            self.mind_isolation().await;
+            self.send_messages();
+            self.take_events()?;
+            if self.is_quitting && self.play.is_none() {
+                return Ok(());
+            }
+            let next_tick = self.play.as_ref().map_or(Duration::MAX, |play| play.next_tick);
+            let wake = self.started + next_tick.min(self.next_lobby_tick);
+            tokio::select! {
+                arrival = self.mesh.next() => self.take_in(arrival),
+                order = orders.recv(), if !self.is_quitting => {
+                    let count = usize::from(order.is_some());
+                    self.obey(order);
+                    self.send_messages();
+                    self.take_events()?;
+                    self.shared.open_orders.fetch_sub(count, Ordering::SeqCst);
+                }
+                () = sleep_until(wake) => {}
+            }
+        }
+    }
+
+    fn take_in(&mut self, arrival: Arrival) {
+        match arrival {
+            Arrival::Connected(key) => self.lobby.connected(key),
+            Arrival::Disconnected(key) => self.lobby.disconnected(key),
+            Arrival::Message(key, message) => self.lobby.receive(key, &message),
+            Arrival::Parcel(key, parcel) => {
+                self.play.iter().for_each(|play| play.receive_parcel(key, &parcel));
+            }
+        }
+    }
+
+    /// No order means that the handle has quit.
+    fn obey(&mut self, order: Option<Order>) {
+        match order {
+            None => {
+                self.is_quitting = true;
+                self.play.iter().for_each(Play::leave);
+            }
+            // The last match may still have to serve a peer that has not seen its end.
+            Some(Order::Rematch) if self.lobby.stage() == Stage::Over && self.play.is_some() => {
+                self.wants_rematch = true;
+            }
+            Some(order) => {
+                if let Err(error) = self.lobby.order(order) {
+                    self.shared.report(Report::Declined(error));
+                }
+                self.show_lobby();
+            }
+        }
+    }
+
+    fn tick_match(&mut self) -> Result<(), Error> {
+        let now = self.started.elapsed();
+        let Some(play) = self.play.as_mut().filter(|play| now >= play.next_tick) else {
+            return Ok(());
+        };
+        if let Some(memory) = play.tick(now, self.mesh.datagrams())
+            && let Some(ticket) = &mut self.ticket
+        {
+            // A vote must be on the disk before any peer can count it.
+            ticket.memory = Some(memory);
+            self.me.home.keep_ticket(ticket)?;
+        }
+        let played = play.hand_out(&self.mesh, &mut *self.me.recorder);
+        let is_closed = play.next_tick == Duration::MAX;
+        if let Some(played) = played {
+            // One who has left or lost touch may come back while the others play on.
+            if matches!(played.end, End::Agreed { .. } | End::Desync(_)) {
+                self.discard_ticket();
+            }
+            self.lobby.finish();
+            self.show_lobby();
+            self.shared.report(Report::Ended(Box::new(played)));
+        }
+        if is_closed {
+            self.play = None;
+            if std::mem::take(&mut self.wants_rematch) {
+                self.obey(Some(Order::Rematch));
+            }
+        }
+        Ok(())
+    }
+
+    fn tick_lobby(&mut self) {
+        let now = self.started.elapsed();
+        if now < self.next_lobby_tick {
+            return;
+        }
+        self.next_lobby_tick = now + lobby::TICK;
+        for link in self.mesh.links() {
+            self.lobby.measured(link);
+            self.play.iter_mut().for_each(|play| play.measured(link));
+        }
+        if self.play.is_none() {
+            self.mesh.datagrams().for_each(drop);
+        }
+        self.lobby.moved(endpoint::contact(&self.mesh.endpoint, &self.invite.relay));
+        self.lobby.tick(now);
+        self.show_lobby();
+        self.renew_contacts();
+    }
+
+    /// In a long outage iroh calls its relay ever more rarely, and only a new endpoint resets that.
+    /// The new one opens before the old closes, so a port that was asked for by number is left be.
+    async fn mind_isolation(&mut self) {
+        let has_fixed_port = self.me.bind.is_some_and(|bind| bind.port() != 0);
+        if self.play.is_none() || has_fixed_port || !self.mesh.is_isolated() {
+            self.in_touch = Instant::now();
+        } else if self.in_touch.elapsed() >= ISOLATION {
+            let sockets = endpoint::on_any_port(&self.mesh.endpoint.bound_sockets());
+            let relay = &self.invite.relay;
+            if let Ok(fresh) = endpoint::open(&self.me.home.identity, relay, &sockets, &[]).await {
+                let old = std::mem::replace(&mut self.mesh, Mesh::new(fresh, relay.clone()));
+                tokio::spawn(old.close());
+            }
+            self.in_touch = Instant::now();
+        }
+    }
+
+    fn send_messages(&mut self) {
+        self.mesh.keep(self.lobby.company());
+        while let Some((to, message)) = self.lobby.poll_transmit() {
+            if let Some(wire) = self.mesh.wire(to) {
+                wire.send_message(message);
+            }
+        }
+    }
+
+    fn take_events(&mut self) -> Result<(), Error> {
+        while let Some(event) = self.lobby.poll_event() {
+            match &event {
+                Event::Closed(failure) => return Err(self.explain(failure.clone())),
+                Event::Start { terms, is_running } => self.start(terms, *is_running)?,
+                Event::Planned => {
+                    let plan = self.lobby.plan().map(|(setup, options)| (setup.clone(), options));
+                    lock(&self.shared.view).plan = plan.map(Arc::new);
+                }
+                _ => {}
+            }
+            self.show_lobby();
+            self.shared.report(Report::Lobby(event));
+        }
+        Ok(())
+    }
+
+    fn explain(&mut self, failure: Failure) -> Error {
+        match failure {
+            Failure::Unreachable | Failure::Deserted if self.mesh.lacks_relay() => {
+                Error::RelayUnreachable
+            }
+            Failure::Refused(Refusal::Over) => {
+                self.discard_ticket();
+                failure.into()
+            }
+            _ => failure.into(),
+        }
+    }
+
+    fn start(&mut self, terms: &Terms, is_running: bool) -> Result<(), Error> {
+        let old = self.ticket.take().filter(|ticket| ticket.terms == *terms);
+        let ticket = self.ticket.insert(Ticket {
+            invite: self.invite.clone(),
+            terms: terms.clone(),
+            roster: self.roster.clone(),
+            contacts: contacts(&self.lobby),
+            sockets: self.mesh.endpoint.bound_sockets(),
+            memory: old.and_then(|ticket| ticket.memory),
+        });
+        self.me.home.keep_ticket(ticket)?;
+        let (shared, now) = (self.shared.clone(), self.started.elapsed());
+        self.play = Some(Play::start(&mut self.me, ticket, is_running, shared, now)?);
+        if self.is_quitting {
+            self.obey(None);
+        }
+        Ok(())
+    }
+
+    /// Old addresses cost only time, so the match goes on if the new ones cannot be kept.
+    fn renew_contacts(&mut self) {
+        if let Some(ticket) = self.ticket.as_mut().filter(|_| self.lobby.stage() == Stage::Playing)
+        {
+            let contacts = contacts(&self.lobby);
+            if ticket.contacts != contacts {
+                ticket.contacts = contacts;
+                let _ = self.me.home.keep_ticket(ticket);
+            }
+        }
+    }
+
+    fn discard_ticket(&mut self) {
+        if self.ticket.take().is_some() {
+            self.me.home.discard_ticket();
+        }
+    }
+
+    fn show_lobby(&self) {
+        let mut view = lock(&self.shared.view);
+        (view.stage, view.is_ready) = (self.lobby.stage(), self.lobby.is_ready());
+        view.table.clone_from(self.lobby.table());
+        view.links = self.mesh.links().collect();
+    }
+}
+
+fn contacts(lobby: &Lobby) -> Vec<(gemlock_core::Key, Contact)> {
+    lobby.company().filter_map(|(key, contact)| Some((key, contact?.clone()))).collect()
+}

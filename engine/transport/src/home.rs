@@ -1,0 +1,108 @@
+//! The player's folder: their identity, and the ticket back into a match.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
+use gemlock_core::{Identity, Key};
+use tempfile::NamedTempFile;
+
+use crate::{Error, Ticket};
+
+/// The folder that holds a player's secret key and ticket.
+#[derive(Clone)]
+pub struct Home {
+    folder: PathBuf,
+    pub(crate) identity: Identity,
+}
+
+impl Home {
+    /// Reads the identity in a folder, or creates both.
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        fs::create_dir_all(folder).map_err(Error::file(folder))?;
+        let path = folder.join("identity");
+        if !path.try_exists().map_err(Error::file(&path))? {
+            let text = HEXLOWER.encode(&crate::random::<32>()?) + "\n";
+            // Of two programs that start at once, the second must not replace the first's key.
+            match draft(&path, text.as_bytes())?.persist_noclobber(&path) {
+                Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => {
+                    return Err(Error::file(&path)(lost.error));
+                }
+                _ => {}
+            }
+        }
+        let text = read_start(&path, 256).map_err(Error::file(&path))?;
+        let secret = HEXLOWER_PERMISSIVE.decode(text.trim_ascii()).ok();
+        let secret = secret.and_then(|bytes| bytes.try_into().ok()).ok_or(Error::Identity(path))?;
+        Ok(Self { folder: folder.to_owned(), identity: Identity::from_secret(secret) })
+    }
+
+    /// The player's public key.
+    pub fn key(&self) -> Key {
+        self.identity.key()
+    }
+
+    /// The ticket of a match that the player has not seen to its end.
+    pub fn ticket(&self) -> Result<Option<Ticket>, Error> {
+        let path = self.ticket_path();
+        match read_start(&path, Ticket::MAX_BYTES) {
+            Ok(bytes) => Ticket::read(&bytes).map(Some).ok_or(Error::Ticket(path)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(Error::file(&path)(error)),
+        }
+    }
+
+    pub(crate) fn keep_ticket(&self, ticket: &Ticket) -> Result<(), Error> {
+        write_private(&self.ticket_path(), &ticket.write())
+    }
+
+    /// A ticket that cannot be removed only leads to a match that says it is over.
+    pub(crate) fn discard_ticket(&self) {
+        let _ = fs::remove_file(self.ticket_path());
+    }
+
+    /// Keeps other programs from going online as this player while the file stays open. Two would
+    /// push each other off every link, and could cast rival votes.
+    pub(crate) fn lock(&self) -> Result<File, Error> {
+        let path = self.folder.join("online.lock");
+        let file = File::create(&path).map_err(Error::file(&path))?;
+        match file.try_lock() {
+            Ok(()) => Ok(file),
+            Err(TryLockError::WouldBlock) => Err(Error::InUse(self.folder.clone())),
+            Err(TryLockError::Error(cause)) => Err(Error::File { path, cause }),
+        }
+    }
+
+    fn ticket_path(&self) -> PathBuf {
+        self.folder.join("ticket")
+    }
+}
+
+/// Replaces a file with one that only its owner can read. A reader sees all of the old one or all
+/// of the new, and the new one survives a power cut.
+pub fn write_private(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    draft(path, bytes)?.persist(path).map_err(|lost| Error::file(path)(lost.error))?;
+    if cfg!(unix) {
+        let folder = File::open(folder_of(path));
+        folder.and_then(|folder| folder.sync_all()).map_err(Error::file(path))?;
+    }
+    Ok(())
+}
+
+/// A file beside `path`, with the bytes on the disk. `tempfile` gives it the mode 0600.
+fn draft(path: &Path, bytes: &[u8]) -> Result<NamedTempFile, Error> {
+    let mut file = NamedTempFile::new_in(folder_of(path)).map_err(Error::file(path))?;
+    file.write_all(bytes).and_then(|()| file.as_file().sync_all()).map_err(Error::file(path))?;
+    Ok(file)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn read_start(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(max_bytes as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,228 @@
+//! Keeps one connection to each member, and a few to strangers for a short while.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use gemlock_core::Key;
+use gemlock_net::lobby::{Contact, Link};
+use iroh::endpoint::Connection;
+use iroh::{Endpoint, EndpointAddr, EndpointId, TransportAddr, Watcher};
+use tokio::sync::{Semaphore, mpsc};
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, timeout};
+
+use crate::Relay;
+use crate::endpoint::{ALPN, IDLE_TIMEOUT};
+use crate::wire::{Inbox, Note, Wire, key_of};
+
+const MAX_HANDSHAKES: usize = 64;
+/// One more pushes out the stranger who has been here longest.
+const MAX_STRANGERS: usize = 32;
+const STRANGER_TIMEOUT: Duration = Duration::from_secs(10);
+
+const MAX_QUEUED_NOTES: usize = 4;
+const MAX_QUEUED_DATAGRAMS: usize = 1024;
+
+/// The least time between two dials of one key. A dial itself repeats its call every second.
+const REDIAL: Duration = Duration::from_millis(500);
+/// Two connections that open within this time are taken for calls that crossed.
+const CROSSING: Duration = Duration::from_secs(2);
+/// How long we wait for the peers to confirm that we have gone.
+const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
+
+/// What the mesh hands to the driver, apart from datagrams.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Arrival {
+    Connected(Key),
+    Message(Key, Vec<u8>),
+    Parcel(Key, Vec<u8>),
+    Disconnected(Key),
+}
+
+pub(crate) struct Mesh {
+    pub(crate) endpoint: Endpoint,
+    relay: Relay,
+    inbox: Inbox,
+    notes: mpsc::Receiver<Note>,
+    datagrams: mpsc::Receiver<(Key, Bytes)>,
+    wires: BTreeMap<Key, Wire>,
+    members: BTreeMap<Key, Member>,
+    /// The connected keys that are no members, and since when.
+    strangers: BTreeMap<Key, Instant>,
+}
+
+#[derive(Default)]
+struct Member {
+    contact: Option<Contact>,
+    dial: Option<Dial>,
+    dialled: Option<Instant>,
+}
+
+/// A call that is hung up when it is dropped.
+struct Dial(JoinHandle<()>);
+
+impl Drop for Dial {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+impl Mesh {
+    pub(crate) fn new(endpoint: Endpoint, relay: Relay) -> Self {
+        let (notes_in, notes) = mpsc::channel(MAX_QUEUED_NOTES);
+        let (datagrams_in, datagrams) = mpsc::channel(MAX_QUEUED_DATAGRAMS);
+        tokio::spawn(answer_calls(endpoint.clone(), notes_in.clone()));
+        let inbox = Inbox { notes: notes_in, datagrams: datagrams_in };
+        let (wires, members, strangers) = Default::default();
+        Self { endpoint, relay, inbox, notes, datagrams, wires, members, strangers }
+    }
+
+    /// Sets who the members are, dials those that lack a connection, and drops old strangers.
+    pub(crate) fn keep<'a>(&mut self, company: impl Iterator<Item = (Key, Option<&'a Contact>)>) {
+        let mut known = std::mem::take(&mut self.members);
+        let now = Instant::now();
+        for (key, contact) in company {
+            let mut member = known.remove(&key).unwrap_or_default();
+            if member.contact.as_ref() != contact {
+                member.contact = contact.cloned();
+            }
+            member.dial.take_if(|dial| dial.0.is_finished());
+            let is_due = member.dialled.is_none_or(|last| now >= last + REDIAL);
+            if is_due && member.dial.is_none() && !self.wires.contains_key(&key) {
+                member.dial = contact.and_then(|contact| self.dial(key, contact));
+                member.dialled = Some(now);
+            }
+            self.members.insert(key, member);
+        }
+        for (key, wire) in &self.wires {
+            let is_member = self.members.contains_key(key);
+            wire.set_member(is_member);
+            if is_member {
+                self.strangers.remove(key);
+            } else if now >= *self.strangers.entry(*key).or_insert(now) + STRANGER_TIMEOUT {
+                wire.cut();
+            }
+        }
+        let mut strangers: Vec<_> =
+            self.strangers.iter().map(|(key, since)| (since, key)).collect();
+        strangers.sort_unstable();
+        let surplus = strangers.iter().rev().skip(MAX_STRANGERS);
+        surplus.filter_map(|(_, key)| self.wires.get(key)).for_each(Wire::cut);
+    }
+
+    /// The next thing that happens. Nothing is lost if the future is dropped.
+    pub(crate) async fn next(&mut self) -> Arrival {
+        loop {
+            match self.notes.recv().await.expect("the mesh holds a sender") {
+                Note::Opened(connection) => {
+                    let key = key_of(&connection);
+                    if self.adopt(key, connection) {
+                        return Arrival::Connected(key);
+                    }
+                }
+                Note::Message(key, id, message) if self.is_current(key, id) => {
+                    return Arrival::Message(key, message);
+                }
+                Note::Parcel(key, parcel) => return Arrival::Parcel(key, parcel),
+                Note::Closed(key, id) if self.is_current(key, id) => {
+                    self.wires.remove(&key);
+                    self.strangers.remove(&key);
+                    return Arrival::Disconnected(key);
+                }
+                Note::Message(..) | Note::Closed(..) => {}
+            }
+        }
+    }
+
+    /// The datagrams that have arrived by now.
+    pub(crate) fn datagrams(&mut self) -> impl Iterator<Item = (Key, Bytes)> {
+        let waiting = self.datagrams.len();
+        std::iter::from_fn(|| self.datagrams.try_recv().ok()).take(waiting)
+    }
+
+    pub(crate) fn wire(&self, key: Key) -> Option<&Wire> {
+        self.wires.get(&key)
+    }
+
+    pub(crate) fn links(&self) -> impl Iterator<Item = Link> {
+        self.wires.values().filter_map(Wire::link)
+    }
+
+    /// Whether the match has a relay that we do not reach.
+    pub(crate) fn lacks_relay(&self) -> bool {
+        self.relay != Relay::LAN
+            && !self.endpoint.home_relay_status().get().iter().any(|relay| relay.is_connected())
+    }
+
+    pub(crate) fn is_isolated(&self) -> bool {
+        self.wires.is_empty() && self.lacks_relay()
+    }
+
+    pub(crate) async fn close(self) {
+        drop((self.notes, self.datagrams, self.members));
+        for farewell in self.wires.into_values().map(Wire::finish).collect::<Vec<_>>() {
+            farewell.await;
+        }
+        let _ = timeout(CLOSE_TIMEOUT, self.endpoint.close()).await;
+    }
+
+    fn is_current(&self, key: Key, id: usize) -> bool {
+        self.wires.get(&key).is_some_and(|wire| wire.connection.stable_id() == id)
+    }
+
+    /// A new connection replaces the old, whose other end may have restarted. Of two calls that
+    /// crossed, both ends keep the one that the lower key made.
+    fn adopt(&mut self, key: Key, connection: Connection) -> bool {
+        if let Some(old) = self.wires.get(&key) {
+            let is_ours_preferred = *self.endpoint.id().as_bytes() < key.0;
+            let is_preferred = |call: &Connection| call.side().is_client() == is_ours_preferred;
+            let is_fresh =
+                old.opened.elapsed() < CROSSING && old.connection.close_reason().is_none();
+            if is_fresh && is_preferred(&old.connection) && !is_preferred(&connection) {
+                return false;
+            }
+            old.cut();
+        }
+        let member = self.members.get_mut(&key);
+        let is_member = member.map(|member| member.dial = None).is_some();
+        self.wires.insert(key, Wire::new(connection, is_member, self.inbox.clone()));
+        true
+    }
+
+    fn dial(&self, key: Key, contact: &Contact) -> Option<Dial> {
+        let sockets = contact.sockets.iter().copied().map(TransportAddr::Ip);
+        let routes = sockets.chain(self.relay.of(contact).map(TransportAddr::Relay));
+        let address = EndpointAddr::from_parts(EndpointId::from_bytes(&key.0).ok()?, routes);
+        let (endpoint, notes) = (self.endpoint.clone(), self.inbox.notes.clone());
+        Some(Dial(tokio::spawn(async move {
+            if let Ok(Ok(connection)) = timeout(IDLE_TIMEOUT, endpoint.connect(address, ALPN)).await
+            {
+                let _ = notes.send(Note::Opened(connection)).await;
+            }
+        })))
+    }
+}
+
+async fn answer_calls(endpoint: Endpoint, notes: mpsc::Sender<Note>) {
+    let handshakes = Arc::new(Semaphore::new(MAX_HANDSHAKES));
+    while let Some(call) = endpoint.accept().await {
+        // When it is busy, a caller first proves its address, so forged ones cannot fill the rest.
+        if handshakes.available_permits() < MAX_HANDSHAKES / 2 && !call.remote_addr_validated() {
+            let _ = call.retry();
+            continue;
+        }
+        let Ok(permit) = handshakes.clone().try_acquire_owned() else {
+            call.ignore();
+            continue;
+        };
+        let notes = notes.clone();
+        tokio::spawn(async move {
+            if let Ok(Ok(connection)) = timeout(IDLE_TIMEOUT, call).await {
+                let _ = notes.send(Note::Opened(connection)).await;
+            }
+            drop(permit);
+        });
+    }
+}

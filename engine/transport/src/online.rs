@@ -1,0 +1,247 @@
+//! The handle through which a window or a command plays online.
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+
+use gemlock_core::{BotLevel, Game, Setup};
+use gemlock_net::lobby::{
+    self, Entrant, Failure, Link, Order, OrderError, Pass, Refusal, Roster, Stage, Table,
+};
+use gemlock_net::{Notice, Options, Session};
+use tokio::sync::mpsc::{self, error::TrySendError};
+
+use crate::driver::{self, Entry};
+use crate::{Error, Home, Invite, Played, Recorder, Relay};
+
+const MAX_QUEUED_ORDERS: usize = 64;
+
+/// If nobody takes the reports, the oldest lines of chat and the like make way for new ones.
+const MAX_QUEUED_REPORTS: usize = 1024;
+
+/// Who we are in a match, and how we connect.
+pub struct Participant {
+    /// Our identity and ticket.
+    pub home: Home,
+    /// What we want to be called.
+    pub name: String,
+    /// The UDP address to listen on, instead of any port on every interface.
+    pub bind: Option<SocketAddr>,
+    /// Opens no UDP socket, so the other players never learn our address.
+    pub is_relay_only: bool,
+    /// Lets a bot play our seat.
+    pub bot: Option<BotLevel>,
+    /// Where the matches go.
+    pub recorder: Box<dyn Recorder>,
+}
+
+/// What a host offers.
+#[derive(Clone, Debug)]
+pub struct Hosting {
+    /// What is played. Its seed and its players are replaced at the start.
+    pub setup: Setup,
+    /// How it is played.
+    pub options: Options,
+    /// Takes no seat.
+    pub is_referee: bool,
+    /// The only keys that get in.
+    pub roster: Option<Roster>,
+    /// LAN or internet.
+    pub relay: Relay,
+}
+
+/// What has happened.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Report {
+    /// Our lobby can be reached, with this invite.
+    Hosting(Invite),
+    /// News of the lobby, chat, and the start of a match.
+    Lobby(lobby::Event),
+    /// An order could not be carried out.
+    Declined(OrderError),
+    /// News of the match.
+    Notice(Notice),
+    /// The recorder has failed. The match goes on without it.
+    Unrecorded(String),
+    /// The match has ended here.
+    Ended(Box<Played>),
+    /// The last report: we are offline, by choice or not.
+    Closed(Result<(), Error>),
+}
+
+/// The lobby as it was a moment ago.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LobbyView {
+    /// Where it stands.
+    pub stage: Stage,
+    /// Who sits where.
+    pub table: Table,
+    /// What is to be played.
+    pub plan: Option<Arc<(Setup, Options)>>,
+    /// Whether we are its host.
+    pub is_host: bool,
+    /// Our own ready mark.
+    pub is_ready: bool,
+    /// Our own connections, which are also measured during a match.
+    pub links: Vec<Link>,
+}
+
+/// A place in a lobby and in its matches.
+///
+/// The network and the simulation run on threads of their own, so a caller that is slow or stops
+/// calling holds nobody up. No method waits for the network. A frame loop takes each
+/// [`poll_report`](Self::poll_report), draws the [`lobby`](Self::lobby) or the
+/// [`session`](Self::session), and passes on what the person does.
+///
+/// Dropping it leaves in good order, which may take some seconds. To avoid that wait, call
+/// [`quit`](Self::quit) and drop it after [`Report::Closed`].
+pub struct Online<G: Game> {
+    shared: Arc<Shared<G>>,
+    orders: Option<mpsc::Sender<Order>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+pub(crate) struct Shared<G: Game> {
+    pub(crate) session: Mutex<Option<Session<G>>>,
+    pub(crate) view: Mutex<LobbyView>,
+    pub(crate) open_orders: AtomicUsize,
+    reports: Mutex<VecDeque<Report>>,
+}
+
+impl<G: Game> Online<G> {
+    /// Opens a lobby. [`Report::Hosting`] brings its invite.
+    pub fn host(me: Participant, hosting: Hosting) -> Result<Self, Error> {
+        let invite = Invite {
+            game: G::NAME.to_owned(),
+            host: me.home.key(),
+            pass: Pass(crate::random()?),
+            is_for_spectators: false,
+            relay: hosting.relay.clone(),
+            contact: lobby::Contact::default(),
+        };
+        Self::spawn(me, invite, Entry::Host(Box::new(hosting)))
+    }
+
+    /// Takes a seat in the invite's lobby, or takes ours back in its match. For a match that we
+    /// have a [`Ticket`](crate::Ticket) to, pass the ticket's invite.
+    pub fn join(me: Participant, invite: Invite) -> Result<Self, Error> {
+        if invite.is_for_spectators {
+            return Err(Failure::Refused(Refusal::Spectator).into());
+        }
+        // With a damaged ticket we are no worse off than with none.
+        let ticket = me.home.ticket().ok().flatten();
+        let ticket = ticket.filter(|ticket| ticket.invite.pass == invite.pass);
+        Self::spawn(me, invite, Entry::Join(ticket.map(Box::new)))
+    }
+
+    fn spawn(me: Participant, invite: Invite, entry: Entry) -> Result<Self, Error> {
+        if me.is_relay_only && invite.relay == Relay::LAN {
+            return Err(Error::NoRelay);
+        }
+        let identity_lock = me.home.lock()?;
+        let entrant = Entrant {
+            key: me.home.key(),
+            name: me.name.clone(),
+            host: invite.host,
+            pass: invite.pass,
+            roster: entry.roster(),
+            entropy: crate::random()?,
+        };
+        let view = LobbyView {
+            stage: Stage::Knocking,
+            table: Table::default(),
+            plan: None,
+            is_host: entrant.key == entrant.host,
+            is_ready: false,
+            links: Vec::new(),
+        };
+        let (session, open_orders, reports) = Default::default();
+        let shared = Arc::new(Shared { session, view: Mutex::new(view), open_orders, reports });
+        let (orders, queued) = mpsc::channel(MAX_QUEUED_ORDERS);
+        let (runtime, theirs) = (crate::runtime()?, shared.clone());
+        let run = move || {
+            let driven = driver::run(me, entrant, invite, entry, theirs.clone(), queued);
+            // The caller must hear of the end even if a game's code panics.
+            let driven = std::panic::AssertUnwindSafe(|| runtime.block_on(driven));
+            let result = std::panic::catch_unwind(driven);
+            runtime.shutdown_background();
+            drop(identity_lock);
+            lock(&theirs.view).stage = Stage::Closed;
+            let crashed = |_| Err(Error::system("the match has crashed"));
+            theirs.report(Report::Closed(result.unwrap_or_else(crashed)));
+        };
+        let thread = std::thread::Builder::new().name("match".into()).spawn(run);
+        Ok(Self { shared, orders: Some(orders), thread: Some(thread.map_err(Error::system)?) })
+    }
+
+    /// The next thing that has happened.
+    pub fn poll_report(&self) -> Option<Report> {
+        lock(&self.shared.reports).pop_front()
+    }
+
+    /// The lobby.
+    pub fn lobby(&self) -> LobbyView {
+        lock(&self.shared.view).clone()
+    }
+
+    /// Passes an order to the lobby. If it cannot be carried out, [`Report::Declined`] follows.
+    pub fn order(&self, order: Order) {
+        match self.orders.as_ref().map(mpsc::Sender::try_reserve) {
+            Some(Ok(room)) => {
+                self.shared.open_orders.fetch_add(1, Ordering::SeqCst);
+                room.send(order);
+            }
+            Some(Err(TrySendError::Full(()))) => {
+                self.shared.report(Report::Declined(OrderError::TooFast));
+            }
+            Some(Err(TrySendError::Closed(()))) | None => {}
+        }
+    }
+
+    /// Whether the [`lobby`](Self::lobby) shows all that our orders so far have done on this side.
+    pub fn is_settled(&self) -> bool {
+        self.shared.open_orders.load(Ordering::SeqCst) == 0
+    }
+
+    /// Lends out the match that runs or ran last, to read its world or to submit, hold, pause and
+    /// unpause. It does not tick meanwhile, so copy what is needed and draw afterwards.
+    pub fn session<T>(&self, visit: impl FnOnce(&mut Session<G>) -> T) -> Option<T> {
+        lock(&self.shared.session).as_mut().map(visit)
+    }
+
+    /// Leaves the match and the lobby in good order. [`Report::Closed`] follows.
+    pub fn quit(&mut self) {
+        self.orders = None;
+    }
+}
+
+impl<G: Game> Drop for Online<G> {
+    fn drop(&mut self) {
+        self.quit();
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+impl<G: Game> Shared<G> {
+    pub(crate) fn report(&self, report: Report) {
+        let mut reports = lock(&self.reports);
+        if reports.len() >= MAX_QUEUED_REPORTS {
+            let is_vital = |report: &Report| {
+                use Report::{Ended, Hosting, Lobby};
+                matches!(report, Hosting(_) | Lobby(lobby::Event::Start { .. }) | Ended(_))
+            };
+            let oldest = reports.iter().position(|report| !is_vital(report));
+            reports.remove(oldest.unwrap_or(0));
+        }
+        reports.push_back(report);
+    }
+}
+
+/// A panic in a window's closure must not take the match's thread down with it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

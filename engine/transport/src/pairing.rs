@@ -1,0 +1,77 @@
+//! Saves upload on short links in a big match, by sending two ticks' datagrams in one packet.
+//!
+//! QUIC delays an acknowledgement by at most the round trip, so on a short link it answers every
+//! packet with another that is nearly as large. Such a link has the time to spare: a tick with
+//! nothing new waits for the next. A tick whose datagrams have grown holds a command, and does not.
+
+use bytes::Bytes;
+
+/// On a longer link, one acknowledgement serves three packets or more.
+const SHORT_ROUND_TRIP_MS: u16 = 80;
+
+/// With fewer, the upload stays under 30 kB/s without any waiting.
+const MANY_PEERS: usize = 7;
+
+/// The datagrams for one peer that have not been handed to QUIC.
+#[derive(Default)]
+pub(crate) struct Pairing {
+    waiting: Vec<Bytes>,
+    has_waited: bool,
+    tick_bytes: usize,
+    last_tick_bytes: usize,
+    is_worthwhile: bool,
+}
+
+impl Pairing {
+    pub(crate) fn measured(&mut self, round_trip_ms: u16, peers: usize) {
+        self.is_worthwhile = round_trip_ms < SHORT_ROUND_TRIP_MS && peers >= MANY_PEERS;
+    }
+
+    pub(crate) fn push(&mut self, datagram: &[u8]) {
+        self.tick_bytes += datagram.len();
+        self.waiting.push(Bytes::copy_from_slice(datagram));
+    }
+
+    /// Ends a tick, and sends what should go now.
+    pub(crate) fn flush(&mut self, send: impl FnOnce(&[Bytes])) {
+        let has_grown = self.tick_bytes > self.last_tick_bytes;
+        self.last_tick_bytes = std::mem::take(&mut self.tick_bytes);
+        if self.waiting.is_empty() {
+            return;
+        }
+        self.has_waited = self.is_worthwhile && !self.has_waited && !has_grown;
+        if !self.has_waited {
+            send(&self.waiting);
+            self.waiting.clear();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many datagrams go out in each tick, given the size of each tick's datagram.
+    fn sent(round_trip_ms: u16, peers: usize, sizes: &[usize]) -> Vec<usize> {
+        let mut pairing = Pairing::default();
+        pairing.measured(round_trip_ms, peers);
+        let tick = |size: &usize| {
+            let mut count = 0;
+            pairing.push(&vec![0; *size]);
+            pairing.flush(|datagrams| count = datagrams.len());
+            count
+        };
+        sizes.iter().map(tick).collect()
+    }
+
+    #[test]
+    fn quiet_ticks_go_in_pairs_and_a_command_goes_at_once() {
+        assert_eq!(sent(5, 8, &[35, 35, 35, 41, 41, 35, 35, 41]), [1, 0, 2, 1, 0, 2, 0, 2]);
+    }
+
+    #[test]
+    fn nothing_waits_on_a_long_link_or_in_a_small_match() {
+        assert_eq!(sent(120, 8, &[35; 3]), [1; 3]);
+        assert_eq!(sent(5, 6, &[35; 3]), [1; 3]);
+    }
+}

@@ -1,0 +1,84 @@
+//! The player's folder, and the mesh on loopback.
+
+use std::time::Duration;
+
+use gemlock_core::{Identity, Key};
+use gemlock_net::lobby::{Contact, MAX_STRANGER_BYTES};
+
+use crate::mesh::{Arrival, Mesh};
+use crate::{Error, Home, Relay, endpoint};
+
+#[test]
+fn programs_that_start_at_once_get_one_private_identity() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = || Home::open(&folder.path().join("new")).unwrap().key();
+    let keys = std::thread::scope(|scope| {
+        [(); 8].map(|()| scope.spawn(open)).map(|it| it.join().unwrap())
+    });
+    assert_eq!(keys, [open(); 8]);
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let file = folder.path().join("new/identity").metadata().unwrap();
+        assert_eq!(file.permissions().mode() & 0o777, 0o600);
+    }
+}
+
+#[test]
+fn damaged_files_are_named_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::open(folder.path()).unwrap();
+    for name in ["ticket", "identity"] {
+        std::fs::write(folder.path().join(name), "0".repeat(63)).unwrap();
+    }
+    assert!(matches!(home.ticket(), Err(Error::Ticket(_))));
+    assert!(matches!(Home::open(folder.path()), Err(Error::Identity(_))));
+    assert_eq!(std::fs::read(folder.path().join("identity")).unwrap().len(), 63);
+}
+
+async fn mesh(number: u8) -> (Mesh, Key, Contact) {
+    let (identity, sockets) = (Identity::from_secret([number; 32]), [([127, 0, 0, 1], 0).into()]);
+    let endpoint = endpoint::open(&identity, &Relay::LAN, &sockets, &[]).await.unwrap();
+    let contact = endpoint::contact(&endpoint, &Relay::LAN);
+    (Mesh::new(endpoint, Relay::LAN), identity.key(), contact)
+}
+
+async fn next(mesh: &mut Mesh) -> Arrival {
+    tokio::time::timeout(Duration::from_secs(120), mesh.next()).await.expect("a test has hung")
+}
+
+/// Calls from a new endpoint with the second identity.
+async fn call(callee: &mut Mesh, key: Key, contact: &Contact) -> Mesh {
+    let (mut caller, caller_key, _) = mesh(2).await;
+    caller.keep([(key, Some(contact))].into_iter());
+    assert_eq!(next(&mut caller).await, Arrival::Connected(key));
+    assert_eq!(next(callee).await, Arrival::Connected(caller_key));
+    caller
+}
+
+#[tokio::test]
+async fn a_stranger_may_send_only_small_messages() {
+    let (mut host, key, contact) = mesh(1).await;
+    let (caller, from) =
+        (call(&mut host, key, &contact).await, Identity::from_secret([2; 32]).key());
+    let wire = caller.wire(key).unwrap();
+    wire.send_parcel(vec![1]);
+    wire.send_datagrams(&[vec![1].into()]);
+    wire.send_message(vec![7; MAX_STRANGER_BYTES]);
+    wire.send_message(vec![7; MAX_STRANGER_BYTES + 1]);
+    assert_eq!(next(&mut host).await, Arrival::Message(from, vec![7; MAX_STRANGER_BYTES]));
+    assert_eq!(next(&mut host).await, Arrival::Disconnected(from));
+    assert_eq!(host.datagrams().count(), 0);
+}
+
+#[tokio::test]
+async fn a_restarted_peer_at_another_port_replaces_its_old_connection() {
+    let ((mut host, key, contact), from) = (mesh(1).await, Identity::from_secret([2; 32]).key());
+    host.keep([(from, None)].into_iter());
+    let mut old = call(&mut host, key, &contact).await;
+    let mut new = call(&mut host, key, &contact).await;
+    assert_eq!(next(&mut old).await, Arrival::Disconnected(key));
+    let parcel: Vec<_> = (0..1_000_000_u32).map(|index| (index % 251) as u8).collect();
+    host.wire(from).unwrap().send_parcel(parcel.clone());
+    assert!(next(&mut new).await == Arrival::Parcel(key, parcel));
+}

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gemlock_core::{Choice, Game, Mode, Setup};
+use gemlock_core::{Choice, Frame, Game, Mode, Setup};
 
 use crate::{Error, RulesText};
 
@@ -36,6 +36,14 @@ impl MatchArguments {
         let Some(argument) = &self.rules else { return Ok(setup) };
         let RulesText { name, text } = RulesText::load::<G>(argument)?;
         setup.with_ruleset::<G>(&name, &text).map_err(|error| Error::in_file(argument, error))
+    }
+}
+
+/// The frame of a `--frames` option.
+pub(crate) fn frame_limit<G: Game>(text: Option<&str>) -> Result<Frame, Error> {
+    match text.map_or(Ok(Frame::LIMIT), |text| Frame::parse(text, G::TICK_RATE))? {
+        limit if limit <= Frame::LIMIT => Ok(limit),
+        _ => Err(Error::new(format_args!("a match has at most {} frames", Frame::LIMIT))),
     }
 }
 

@@ -2,8 +2,11 @@
 
 use gemlock_core::ruleset::{self, RulesetError};
 use gemlock_core::{Game, Mode};
+use gemlock_transport::Invite;
 
-use crate::{Drive, Error, ReplayFile, Simulate, Status, drive, replay, simulate};
+use crate::{
+    Drive, Error, Host, Join, ReplayFile, Simulate, Status, drive, online, replay, simulate,
+};
 
 /// The games that a program's commands know. The first is the default.
 pub struct Games(Vec<Entry>);
@@ -15,6 +18,8 @@ pub(crate) struct Entry {
     pub(crate) rulesets: &'static [(&'static str, &'static str)],
     pub(crate) resolve: fn(&str) -> Result<String, RulesetError>,
     pub(crate) simulate: fn(&Simulate) -> Result<Status, Error>,
+    pub(crate) host: fn(&Host) -> Result<Status, Error>,
+    pub(crate) join: fn(&Join, Invite) -> Result<Status, Error>,
     pub(crate) drive: fn(&Drive) -> Result<Status, Error>,
     pub(crate) rebuild: replay::Rebuild,
     pub(crate) print_state: fn(&ReplayFile, Option<&str>) -> Result<Status, Error>,
@@ -29,6 +34,8 @@ impl Entry {
             rulesets: G::RULESETS,
             resolve: ruleset::resolve::<G>,
             simulate: simulate::run::<G>,
+            host: online::host::<G>,
+            join: online::join::<G>,
             drive: drive::run::<G>,
             rebuild: ReplayFile::rebuild::<G>,
             print_state: replay::print_state::<G>,

@@ -26,6 +26,7 @@ mod arguments;
 mod drive;
 mod files;
 mod games;
+mod online;
 mod recording;
 mod replay;
 mod rules;
@@ -38,6 +39,7 @@ pub use arguments::{MatchArguments, parse_choice};
 pub use drive::Drive;
 pub use files::{data_folder, read_text};
 pub use games::Games;
+pub use online::{Host, Join, ServeRelay, ShowKey};
 pub use recording::Recording;
 pub use replay::{ReplayCommand, ReplayFile};
 pub use rules::{RulesCommand, RulesText};
@@ -56,6 +58,14 @@ pub trait Run {
 pub enum Command<R: clap::Subcommand = ReplayCommand> {
     /// Play a whole match of bots without a window, then verify its replay
     Simulate(Simulate),
+    /// Open a lobby for an online match, and print its invite
+    Host(Box<Host>),
+    /// Join an online match, or take your seat in one back
+    Join(Join),
+    /// Run a relay, through which players reach each other over the internet
+    Relay(ServeRelay),
+    /// Print your public key, for a roster
+    Key(ShowKey),
     /// Work on replay files
     #[command(subcommand, after_help = "Example:\n  gemlock replay verify match.replay")]
     Replay(R),
@@ -70,6 +80,10 @@ impl<R: clap::Subcommand + Run> Run for Command<R> {
     fn run(self, games: &Games) -> Result<Status, Error> {
         match self {
             Self::Simulate(command) => command.run(games),
+            Self::Host(command) => command.run(games),
+            Self::Join(command) => command.run(games),
+            Self::Relay(command) => command.run(games),
+            Self::Key(command) => command.run(games),
             Self::Replay(command) => command.run(games),
             Self::Rules(command) => command.run(games),
             Self::Drive(command) => command.run(games),

@@ -34,6 +34,7 @@ impl Recording {
         fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, &error))?;
         claim_free_name(
             &folder.join(format!("{}-{}-seed-{}.replay", setup.game, setup.mode, setup.seed)),
+            "replay",
         )
     }
 
@@ -80,8 +81,18 @@ impl Write for Tape {
     }
 }
 
-fn make_way(path: &Path) -> Result<(), Error> {
-    let Ok(existing) = fs::metadata(path) else { return Ok(()) };
+/// Checks that a replay could be started at a path, and changes nothing there.
+pub(crate) fn check_path(path: &Path) -> Result<(), Error> {
+    if !holds_replay(path)? && !path.exists() {
+        let probe = File::create_new(path).and_then(|_| fs::remove_file(path));
+        probe.map_err(|error| Error::writing(path, &error))?;
+    }
+    Ok(())
+}
+
+/// Whether a replay is at the path. Anything else with content is an error.
+fn holds_replay(path: &Path) -> Result<bool, Error> {
+    let Ok(existing) = fs::metadata(path) else { return Ok(false) };
     if !existing.is_file() {
         return Err(Error::in_file(
             path,
@@ -89,13 +100,20 @@ fn make_way(path: &Path) -> Result<(), Error> {
         ));
     }
     if existing.len() == 0 {
-        return Ok(());
+        return Ok(false);
     }
     if ReplayFile::open(path).is_err() {
         let problem = "the file exists and is no readable replay: delete it, or give another name";
         return Err(Error::in_file(path, problem));
     }
-    let kept = claim_free_name(path)?;
+    Ok(true)
+}
+
+fn make_way(path: &Path) -> Result<(), Error> {
+    if !holds_replay(path)? {
+        return Ok(());
+    }
+    let kept = claim_free_name(path, "replay")?;
     fs::rename(path, &kept).map_err(|error| Error::writing(path, &error))?;
     terminal::warn(format_args!(
         "the replay that was {} is now {}",
@@ -107,7 +125,7 @@ fn make_way(path: &Path) -> Result<(), Error> {
 
 /// Creates the first of `a.replay`, `a.1.replay`, `a.2.replay`… that does not exist. Creating it is
 /// the test, so two processes never pick the same.
-fn claim_free_name(wanted: &Path) -> Result<PathBuf, Error> {
+pub(crate) fn claim_free_name(wanted: &Path, extension: &str) -> Result<PathBuf, Error> {
     let (mut path, mut number) = (wanted.to_owned(), 0_u64);
     loop {
         match File::create_new(&path) {
@@ -115,6 +133,6 @@ fn claim_free_name(wanted: &Path) -> Result<PathBuf, Error> {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
             Err(error) => return Err(Error::writing(&path, &error)),
         }
-        path = wanted.with_extension(format!("{number}.replay"));
+        path = wanted.with_extension(format!("{number}.{extension}"));
     }
 }

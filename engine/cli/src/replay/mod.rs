@@ -39,6 +39,9 @@ pub enum ReplayCommand {
         /// Fail a match that was played under other rules than these
         #[arg(long, value_name = "NAME|FILE")]
         rules: Option<PathBuf>,
+        /// Fail a match that nobody signed, or that has a player or referee who is not in this file
+        #[arg(long, value_name = "FILE")]
+        roster: Option<PathBuf>,
         /// Print one JSON value
         #[arg(long)]
         json: bool,
@@ -70,8 +73,8 @@ impl Run for ReplayCommand {
     fn run(self, games: &Games) -> Result<Status, Error> {
         match self {
             Self::Info { file, json } => info::run(&ReplayFile::open(&file)?, json),
-            Self::Verify { paths, rules, json } => {
-                verify::run(games, &paths, rules.as_deref(), json)
+            Self::Verify { paths, rules, roster, json } => {
+                verify::run(games, &paths, rules.as_deref(), roster.as_deref(), json)
             }
             Self::State { file, frame, json: _ } => {
                 let file = ReplayFile::open(&file)?;

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use super::signatures::Signatures;
 use console::style;
 use gemlock_core::{Checkpoint, Setup};
+use gemlock_net::lobby::Roster;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 use walkdir::WalkDir;
 
 use crate::games::Entry;
 use crate::terminal::{self, Progress, count, escape};
-use crate::{Error, Games, ReplayFile, Status, rules, standings};
+use crate::{Error, Games, ReplayFile, Status, online, rules, standings};
 
 /// What became of one file.
 struct Report {
@@ -38,14 +39,17 @@ pub(super) fn run(
     games: &Games,
     paths: &[PathBuf],
     rules: Option<&Path>,
+    roster: Option<&Path>,
     json: bool,
 ) -> Result<Status, Error> {
     let rules = rules.map(|argument| RequiredRules::load(games, argument)).transpose()?;
+    let roster = roster.map(online::read_roster).transpose()?;
     let is_single = matches!(paths, [path] if !path.is_dir());
     let files: Vec<_> = paths.iter().flat_map(|path| replays_at(path)).collect();
     let progress = (!is_single).then(|| Progress::items("Verifying", files.len() as u64));
     let report = |(path, found): (PathBuf, Result<(), Error>)| {
-        let finding = found.and_then(|()| examine(games, &path, rules.as_ref(), is_single));
+        let finding =
+            found.and_then(|()| examine(games, &path, rules.as_ref(), roster.as_ref(), is_single));
         progress.iter().for_each(Progress::step);
         Report { path, finding }
     };
@@ -105,13 +109,19 @@ fn examine(
     games: &Games,
     path: &Path,
     rules: Option<&RequiredRules<'_>>,
+    roster: Option<&Roster>,
     with_bar: bool,
 ) -> Result<Finding, Error> {
     let file = ReplayFile::open(path)?;
     let (game, setup) = (games.playing(&file)?, file.replay().setup());
     let verdict = (game.rebuild)(&file, with_bar)?;
     let other_rules = rules.and_then(|rules| rules.object_to(game, setup));
-    let flaws = other_rules.into_iter().chain(file.flaw(verdict.mismatch));
+    // Anyone can put any keys in a header. Only a signature shows that their holders played.
+    let is_unsigned = file.is_complete() && verdict.attestation.signers.is_empty();
+    let unsigned = || is_unsigned.then(|| "nobody on the roster has signed it".to_owned());
+    let other_players = roster.and_then(|roster| roster.object_to(setup).or_else(unsigned));
+    let other_players = other_players.map(|problem| (Status::Failed, problem));
+    let flaws = other_rules.into_iter().chain(other_players).chain(file.flaw(verdict.mismatch));
     Ok(Finding {
         last: verdict.last,
         length: standings::length(verdict.last.frame, setup),

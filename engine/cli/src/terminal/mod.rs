@@ -43,6 +43,11 @@ pub fn warn(message: impl Display) {
     log(style("warning:").yellow(), message);
 }
 
+/// Prints news on standard error. Users' text in it must be [`escape`]d already.
+pub(crate) fn say(news: impl Display) {
+    let _ = io::stderr().write_all(format!("{news}\n").as_bytes());
+}
+
 fn log(label: console::StyledObject<&str>, message: impl Display) {
     // If standard error is closed, there is nowhere left to say so.
     let _ = writeln!(io::stderr(), "{} {}", label.for_stderr().bold(), escape(message));

@@ -1,0 +1,264 @@
+//! Plays online without a window: lines come in on standard input, news goes to standard error.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use gemlock_core::{Game, Mode, Peer, Setup};
+use gemlock_net::lobby::{Event, Obstacle, Order, OrderError, Stage};
+use gemlock_net::{End, Session};
+use gemlock_transport::{Invite, Online, Played, Report, on_interrupt, write_private};
+
+use super::line::{self, Change, HELP, Line};
+use super::{PeerArguments, narration, result};
+use crate::terminal::{self, escape, say};
+use crate::{Error, RulesText, Status, standings};
+
+const POLL: Duration = Duration::from_millis(25);
+
+/// A host tries to start at most this often.
+const START_INTERVAL: Duration = Duration::from_secs(1);
+
+/// What keeps a full lobby from starting is named once it has lasted so long.
+const OBSTACLE_PATIENCE: Duration = Duration::from_secs(5);
+
+/// What shells report for a program that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
+
+pub(super) struct Headless<'a, G: Game> {
+    online: Online<G>,
+    arguments: &'a PeerArguments,
+    invite: Option<Invite>,
+    invite_file: Option<&'a Path>,
+    /// The match that runs or ran last.
+    setup: Option<Setup>,
+    played: Vec<Played>,
+    /// How many more matches were asked for.
+    rematches: u32,
+    next_start: Instant,
+    /// What keeps the match from starting, and when to say so.
+    obstacle: (Option<Obstacle>, Option<Instant>),
+    status: Status,
+}
+
+impl<'a, G: Game> Headless<'a, G> {
+    pub(super) fn new(
+        online: Online<G>,
+        arguments: &'a PeerArguments,
+        invite: Option<Invite>,
+        invite_file: Option<&'a Path>,
+    ) -> Self {
+        Self {
+            online,
+            arguments,
+            invite,
+            invite_file,
+            setup: None,
+            played: Vec::new(),
+            rematches: 0,
+            next_start: Instant::now(),
+            obstacle: (None, None),
+            status: Status::Fine,
+        }
+    }
+
+    pub(super) fn run(mut self) -> Result<Status, Error> {
+        let is_interrupted = Arc::new(AtomicBool::new(false));
+        let flag = is_interrupted.clone();
+        on_interrupt(move || {
+            if flag.swap(true, Ordering::Relaxed) {
+                std::process::exit(INTERRUPTED);
+            }
+        })?;
+        let lines = line::read();
+        loop {
+            while let Some(report) = self.online.poll_report() {
+                match report {
+                    Report::Closed(closed) => return self.conclude(closed.map_err(Error::from)),
+                    report => self.take(report)?,
+                }
+            }
+            if is_interrupted.load(Ordering::Relaxed) {
+                self.online.quit();
+            }
+            // A line that was piped in waits for a lobby, and for the effect of the line before.
+            let is_in = self.setup.is_some() || !self.online.lobby().table.places.is_empty();
+            if is_in && self.online.is_settled() {
+                match lines.try_recv().map(|line| self.obey(line.map_err(Error::new)?)) {
+                    Ok(obeyed) => obeyed.unwrap_or_else(terminal::error),
+                    Err(_) => self.mind_start(),
+                }
+            }
+            std::thread::sleep(POLL);
+        }
+    }
+
+    fn take(&mut self, report: Report) -> Result<(), Error> {
+        match report {
+            Report::Hosting(invite) => {
+                let text = format!("{invite}\n");
+                self.invite_file.map(|path| write_private(path, text.as_bytes())).transpose()?;
+                say("Give the other players this invite, for `gemlock join`:");
+                if self.arguments.json {
+                    say(&invite)
+                } else {
+                    terminal::print(&text)?
+                }
+                self.invite = Some(invite);
+            }
+            Report::Lobby(event) => {
+                narration::event(&event, &self.online.lobby()).into_iter().for_each(say);
+                match event {
+                    Event::Planned if !self.arguments.wait => self.online.order(Order::Ready(true)),
+                    Event::Start { terms, .. } => self.setup = Some(terms.setup),
+                    _ => {}
+                }
+            }
+            Report::Declined(error) => terminal::error(error),
+            Report::Notice(notice) => {
+                self.setup.iter().for_each(|setup| say(escape(notice.describe(setup))));
+            }
+            Report::Unrecorded(problem) => self.note_loss(Error::new(problem)),
+            Report::Ended(played) => self.end_match(*played)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A file could not be written. The others must not suffer for it, so the match goes on.
+    fn note_loss(&mut self, error: Error) {
+        terminal::error(error);
+        self.status = Status::Unusable;
+    }
+
+    fn end_match(&mut self, played: Played) -> Result<(), Error> {
+        self.status = self.status.max(result::status(&played));
+        match &played.end {
+            End::Agreed { .. } => {}
+            End::Left => say("You have left the match. While it runs, `join` takes you back"),
+            end => terminal::error(end),
+        }
+        if !self.arguments.json {
+            terminal::print(&result::describe(&played))?;
+        }
+        if played.peer == Peer::REFEREE {
+            match result::write(&played) {
+                Ok(path) => say(format_args!("Result: {}", escape(path.display()))),
+                Err(error) => self.note_loss(error),
+            }
+        }
+        match self.rematches.checked_sub(1).filter(|_| matches!(played.end, End::Agreed { .. })) {
+            Some(left) => {
+                self.rematches = left;
+                self.online.order(Order::Rematch);
+            }
+            None => self.online.quit(),
+        }
+        self.played.push(played);
+        Ok(())
+    }
+
+    fn conclude(self, closed: Result<(), Error>) -> Result<Status, Error> {
+        if self.arguments.json && (closed.is_ok() || !self.played.is_empty()) {
+            let mut all: Vec<_> = self.played.iter().map(result::to_json).collect();
+            let unplayed = || serde_json::json!({ "seat": null, "frames": 0, "final_hash": null });
+            let mut last = all.pop().unwrap_or_else(unplayed);
+            last["earlier"] = all.into();
+            terminal::print_json(&last)?;
+        }
+        closed.map(|()| self.status)
+    }
+
+    /// Starts as soon as that is possible, and says what stands in the way for long.
+    fn mind_start(&mut self) {
+        let (lobby, now) = (self.online.lobby(), Instant::now());
+        if lobby.stage != Stage::Open {
+            return;
+        }
+        let obstacle = lobby.table.obstacle();
+        if obstacle.is_none() && lobby.is_host && !self.arguments.wait && now >= self.next_start {
+            self.next_start = now + START_INTERVAL;
+            self.online.order(Order::Start);
+        }
+        if obstacle != self.obstacle.0 {
+            self.obstacle = (obstacle, Some(now + OBSTACLE_PATIENCE));
+        } else if let Some(obstacle) = obstacle
+            && !matches!(obstacle, Obstacle::OpenSeat(_))
+            && self.obstacle.1.take_if(|due| now >= *due).is_some()
+        {
+            say(format_args!("Waiting: {}", escape(obstacle)));
+        }
+    }
+
+    fn obey(&mut self, line: Line) -> Result<(), Error> {
+        match line {
+            Line::Order(order) => self.online.order(order),
+            Line::Change(change) => self.change(change)?,
+            Line::Do(json) => self.submit(&serde_json::from_str(&json).map_err(Error::new)?)?,
+            Line::Surrender => {
+                self.submit(&G::surrender().ok_or(Error::new("this game has no surrender"))?)?;
+            }
+            Line::Pause => self.in_match(Session::pause)?.map_err(Error::new)?,
+            Line::Resume => drop(self.in_match(Session::unpause)?),
+            Line::Rematch => {
+                self.rematches = self.rematches.saturating_add(1);
+                say("You will stay for a rematch");
+            }
+            Line::Status => self.show_status(),
+            Line::Invite => self.invite.iter().for_each(|invite| {
+                say(format_args!("For players: {invite}"));
+                say(format_args!("For spectators: {}", invite.for_spectators()));
+            }),
+            Line::Help => say(HELP),
+            Line::Quit => self.online.quit(),
+        }
+        Ok(())
+    }
+
+    fn in_match<T>(&self, visit: impl FnOnce(&mut Session<G>) -> T) -> Result<T, Error> {
+        let visited =
+            self.online.session(|session| session.end().is_none().then(|| visit(session)));
+        visited.flatten().ok_or_else(|| Error::new("that needs a running match"))
+    }
+
+    fn submit(&self, command: &G::Command) -> Result<(), Error> {
+        self.in_match(|session| session.submit(command))?.map_err(Error::new)
+    }
+
+    fn change(&self, change: Change) -> Result<(), Error> {
+        let plan = self.online.lobby().plan.ok_or(Error::new(OrderError::NotOpen))?;
+        let (mut setup, mut options) = (*plan).clone();
+        let mut players = setup.players.len();
+        match change {
+            Change::Mode(name, count) => {
+                let mode = Mode::named::<G>(&name)?;
+                setup.mode = mode.name.to_owned();
+                players = count.unwrap_or(players.clamp(mode.min_players, mode.max_players));
+            }
+            Change::Players(count) => players = count,
+            Change::Rules(argument) => {
+                let RulesText { name, text } = RulesText::load::<G>(argument.as_ref())?;
+                let changed = setup.with_ruleset::<G>(&name, &text);
+                setup = changed.map_err(|error| Error::in_file(argument.as_ref(), error))?;
+            }
+            Change::Sync(sync) => options.sync = sync,
+        }
+        setup.players = Setup::new::<G>(&setup.mode, players, 0)?.players;
+        self.online.order(Order::Configure(Box::new(setup), options));
+        Ok(())
+    }
+
+    fn show_status(&self) {
+        let lobby = self.online.lobby();
+        let playing = self.in_match(|session| (session.peer(), session.world().frame()));
+        let text = match self.setup.as_ref().zip(playing.ok()) {
+            Some((setup, (peer, frame))) => {
+                let links = narration::links(&lobby, setup, setup.key_of(peer));
+                format!("At {}\n{links}", standings::length(frame, setup))
+            }
+            None => narration::table(&lobby).to_string(),
+        };
+        say(text.trim_end());
+    }
+}

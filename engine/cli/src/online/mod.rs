@@ -1,0 +1,243 @@
+//! The commands of online play: `host`, `join`, `key` and `relay`.
+
+mod headless;
+mod line;
+mod narration;
+mod relay;
+mod replays;
+mod result;
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use gemlock_core::{BotLevel, Game, Seat};
+use gemlock_net::lobby::{Order, Roster};
+use gemlock_net::{Options, SyncMode};
+use gemlock_transport::{Home, Hosting, Invite, Online, Participant, Relay};
+use icu_normalizer::ComposingNormalizerBorrowed;
+use serde_json::json;
+
+use self::headless::Headless;
+pub use self::relay::ServeRelay;
+use self::replays::Replays;
+use crate::arguments::frame_limit;
+use crate::{
+    Error, Games, MatchArguments, Run, Status, data_folder, parse_choice, read_text, standings,
+    terminal,
+};
+
+/// The options of `host`.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Type `help` while it runs for the lobby's commands.\n\nExamples:\n  \
+                        gemlock host --players 2 --headless --bot normal\n  \
+                        gemlock host --players 8 --headless --relay public --referee")]
+pub struct Host {
+    /// The game [default: the first of `rules list`]
+    #[arg(long)]
+    game: Option<String>,
+    /// The game's mode [default: its first]
+    #[arg(long)]
+    mode: Option<String>,
+    /// The number of seats [default: the most that the mode takes]
+    #[arg(long, value_name = "N")]
+    players: Option<usize>,
+    /// A built-in ruleset, or a TOML file, which is sent to the guests [default: the game's first]
+    #[arg(long, value_name = "NAME|FILE")]
+    rules: Option<PathBuf>,
+    /// Fill the last seats with bots, one for each level: easy, normal or hard
+    #[arg(long, value_name = "LEVEL,…", value_delimiter = ',')]
+    #[arg(value_parser = parse_choice::<BotLevel>)]
+    bots: Vec<BotLevel>,
+    /// rollback or lockstep
+    #[arg(long, value_name = "MODE", default_value = "rollback")]
+    #[arg(value_parser = parse_choice::<SyncMode>)]
+    sync: SyncMode,
+    /// End the match early, at a frame or a time such as 12:30
+    #[arg(long, value_name = "N")]
+    frames: Option<String>,
+    /// Play over the internet, with iroh's public relays or your own [default: LAN, no relay]
+    #[arg(long, value_name = "URL|public")]
+    relay: Option<Relay>,
+    /// Also write the invite to a file
+    #[arg(long, value_name = "FILE")]
+    invite_file: Option<PathBuf>,
+    /// Take no seat, and write the result as JSON beside the replay
+    #[arg(long, conflicts_with = "bot")]
+    referee: bool,
+    /// Let in only the keys in this file, under the names that it gives them
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    #[command(flatten)]
+    peer: PeerArguments,
+}
+
+/// The options of `join`.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Type `help` while it runs for the lobby's commands.\n\nExamples:\n  \
+                        gemlock join \"$(cat invite.txt)\" --headless --bot hard\n  \
+                        gemlock join --headless --bot hard    # back into the unfinished match")]
+pub struct Join {
+    /// The host's invite [default: that of your unfinished match]
+    invite: Vec<String>,
+    #[command(flatten)]
+    peer: PeerArguments,
+}
+
+/// The options that `host` and `join` share.
+#[derive(Debug, clap::Args)]
+struct PeerArguments {
+    /// What you are called [default: `Player` and the start of your key]
+    #[arg(long)]
+    name: Option<String>,
+    /// The UDP address to listen on, such as 0.0.0.0:7777 [default: any port, on every interface]
+    #[arg(long, value_name = "ADDR")]
+    bind: Option<SocketAddr>,
+    /// Send everything through the relay, so that no player learns your address
+    #[arg(long, conflicts_with = "bind")]
+    relay_only: bool,
+    /// Where the replay goes; one that is already there is kept under a numbered name
+    /// [default: a new file in your folder of replays]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Play without a window, and take commands as lines on standard input
+    #[arg(long)]
+    headless: bool,
+    /// Let a bot play your seat: easy, normal or hard
+    #[arg(long, value_name = "LEVEL", value_parser = parse_choice::<BotLevel>)]
+    bot: Option<BotLevel>,
+    /// Wait for the line `ready` or, as the host, `start`
+    #[arg(long)]
+    wait: bool,
+    /// Print one JSON value, at the end
+    #[arg(long)]
+    json: bool,
+}
+
+/// The options of `key`.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  gemlock key --name Onyx >> roster.txt")]
+pub struct ShowKey {
+    /// Print this name after the key, which makes a line of a roster
+    #[arg(long)]
+    name: Option<String>,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+impl Run for Host {
+    fn run(self, games: &Games) -> Result<Status, Error> {
+        (games.chosen(self.game.as_deref())?.host)(&self)
+    }
+}
+
+pub(crate) fn host<G: Game>(command: &Host) -> Result<Status, Error> {
+    let Host { mode, players, rules, bots, .. } = command;
+    let (mode, rules) = (mode.clone(), rules.clone());
+    let setup =
+        MatchArguments { game: None, mode, players: *players, seed: 0, rules }.setup::<G>()?;
+    let frame_limit = frame_limit::<G>(command.frames.as_deref())?;
+    let free_seats = setup.players.len() - usize::from(!command.referee);
+    if bots.len() > free_seats {
+        let (bots, seats) = (bots.len(), terminal::count(free_seats as u64, "free seat"));
+        return Err(Error::new(format_args!("--bots has {bots} levels for {seats}")));
+    }
+    let bot_seats = Seat::all(setup.players.len()).skip(setup.players.len() - bots.len());
+    let hosting = Hosting {
+        setup,
+        options: Options { sync: command.sync, frame_limit, ..Options::default() },
+        is_referee: command.referee,
+        roster: command.roster.as_deref().map(read_roster).transpose()?,
+        relay: command.relay.clone().unwrap_or(Relay::LAN),
+    };
+    let invite_file = command.invite_file.as_deref();
+    invite_file.map(check_invite_file).transpose()?;
+    let online = Online::<G>::host(command.peer.participant()?, hosting)?;
+    bot_seats.zip(bots).for_each(|(seat, level)| online.order(Order::Bot(seat, Some(*level))));
+    Headless::new(online, &command.peer, None, invite_file).run()
+}
+
+/// Only an old invite may be overwritten.
+fn check_invite_file(path: &Path) -> Result<(), Error> {
+    let is_spent = |text: String| text.trim().is_empty() || text.parse::<Invite>().is_ok();
+    match !path.exists() || path.is_file() && read_text(path, Invite::MAX_BYTES).is_ok_and(is_spent)
+    {
+        true => Ok(()),
+        false => Err(Error::in_file(path, "this exists and is no invite: give another name")),
+    }
+}
+
+impl Run for Join {
+    fn run(self, games: &Games) -> Result<Status, Error> {
+        let invite = match &self.invite[..] {
+            [] => self.unfinished()?,
+            // A shell splits an invite that was wrapped over several lines.
+            words => words.concat().parse().map_err(Error::new)?,
+        };
+        (games.chosen(Some(invite.game()))?.join)(&self, invite)
+    }
+}
+
+impl Join {
+    fn unfinished(&self) -> Result<Invite, Error> {
+        let lacking = || Error::new("you have no unfinished match: give an invite");
+        let ticket = home()?.ticket()?.ok_or_else(lacking)?;
+        terminal::say(format_args!("Unfinished: {}", standings::heading(ticket.setup())));
+        Ok(ticket.invite().clone())
+    }
+}
+
+pub(crate) fn join<G: Game>(command: &Join, invite: Invite) -> Result<Status, Error> {
+    let me = command.peer.participant()?;
+    if let Some(url) = invite.relay().url() {
+        terminal::say(format_args!("Relay: {}", terminal::escape(url)));
+    }
+    Headless::new(Online::<G>::join(me, invite.clone())?, &command.peer, Some(invite), None).run()
+}
+
+impl PeerArguments {
+    fn participant(&self) -> Result<Participant, Error> {
+        if !self.headless {
+            return Err(Error::new("this build has no window yet: add --headless"));
+        }
+        let home = home()?;
+        let unnamed = || format!("Player {}", &home.key().to_string()[..4]);
+        Ok(Participant {
+            name: self.name.clone().unwrap_or_else(unnamed),
+            home,
+            bind: self.bind,
+            is_relay_only: self.relay_only,
+            bot: self.bot,
+            recorder: Box::new(Replays::new(self.out.clone())?),
+        })
+    }
+}
+
+impl Run for ShowKey {
+    fn run(self, _: &Games) -> Result<Status, Error> {
+        let key = home()?.key().to_string();
+        match self.name {
+            name if self.json => terminal::print_json(&json!({ "key": key, "name": name })),
+            Some(name) => terminal::print(&format!("{key} {}\n", terminal::escape(name))),
+            None => terminal::print(&format!("{key}\n")),
+        }?;
+        Ok(Status::Fine)
+    }
+}
+
+fn home() -> Result<Home, Error> {
+    Ok(Home::open(&data_folder()?)?)
+}
+
+pub(crate) fn read_roster(path: &Path) -> Result<Roster, Error> {
+    // Editors differ in how they store accents, and a name must not.
+    let text = read_text(path, Roster::MAX_BYTES)?;
+    Roster::parse(&ComposingNormalizerBorrowed::new_nfc().normalize(&text))
+        .map_err(|error| Error::in_file(path, error))
+}
+
+impl From<gemlock_transport::Error> for Error {
+    fn from(error: gemlock_transport::Error) -> Self {
+        Self::new(error)
+    }
+}

@@ -1,0 +1,73 @@
+//! A lobby in words.
+
+use gemlock_core::{Choice, Key, Setup};
+use gemlock_net::Options;
+use gemlock_net::lobby::{Event, Link, Member, Place};
+use gemlock_transport::LobbyView;
+
+use crate::standings;
+use crate::terminal::{Table, count, escape};
+
+/// A line that is safe to print, for those events that have one.
+pub(super) fn event(event: &Event, lobby: &LobbyView) -> Option<String> {
+    Some(escape(match event {
+        Event::Planned => plan(lobby.plan.as_deref()?),
+        Event::Joined { name } => format!("{name} is in the lobby"),
+        Event::Left { name } => format!("{name} has left the lobby"),
+        Event::Refused { key, refusal } => format!("Turned away {key}: {}", refusal.label()),
+        Event::Chat { name, text } => format!("<{name}> {text}"),
+        Event::CalledOff { had_revealed: false } => "The start was called off".into(),
+        Event::CalledOff { had_revealed: true } => "The start was called off when the host could \
+            have seen the seed. If that happens often, the host may be fishing for one"
+            .into(),
+        Event::WantsRematch { name } => format!("{name} wants a rematch"),
+        Event::Start { terms, is_running } => {
+            let news = if *is_running { "Rejoining" } else { "The match starts" };
+            return Some(format!("{news}: {}", standings::heading(&terms.setup)));
+        }
+        _ => return None,
+    }))
+}
+
+fn plan((setup, options): &(Setup, Options)) -> String {
+    let Setup { game, mode, ruleset_name, .. } = setup;
+    let seats = count(setup.players.len() as u64, "seat");
+    format!("Lobby: {game} {mode} · {seats} · {ruleset_name} rules · {}", options.sync.name())
+}
+
+/// Who sits where, with each one's ready mark and slowest link.
+pub(super) fn table(lobby: &LobbyView) -> Table {
+    let mut table = Table::new(["Seat", "Player", "Ready", "Worst ping", "Key"].map(String::from));
+    let cells = |Member { name, is_ready, links, key, .. }: &Member| {
+        let worst = links.iter().max_by_key(|link| link.round_trip_ms);
+        let is_ready = if *is_ready { "yes" } else { "no" };
+        vec![name.clone(), is_ready.into(), worst.map(ping).unwrap_or_default(), key.to_string()]
+    };
+    for (seat, place) in lobby.table.places.iter().enumerate() {
+        let rest = match place {
+            Place::Open => vec!["(open)".into()],
+            Place::Bot(level) => vec![format!("({} bot)", level.name())],
+            Place::Taken(member) => cells(member),
+        };
+        table.row([seat.to_string()].into_iter().chain(rest));
+    }
+    if let Some(referee) = &lobby.table.referee {
+        table.row(["referee".into()].into_iter().chain(cells(referee)));
+    }
+    table
+}
+
+/// Our own link to each other peer of a match.
+pub(super) fn links(lobby: &LobbyView, setup: &Setup, own: Option<Key>) -> Table {
+    let mut table = Table::new(["Peer", "Player", "Ping"].map(String::from));
+    for peer in setup.peers().iter().filter(|peer| setup.key_of(*peer) != own) {
+        let link = lobby.links.iter().find(|link| Some(link.key) == setup.key_of(peer));
+        let ping = link.map_or("no link".into(), ping);
+        table.row([peer.to_string(), setup.name_of(peer).to_owned(), ping]);
+    }
+    table
+}
+
+fn ping(link: &Link) -> String {
+    format!("{} ms {}", link.round_trip_ms, if link.is_direct { "direct" } else { "relayed" })
+}

@@ -1,0 +1,57 @@
+//! Writes a replay of each online match.
+
+use std::path::PathBuf;
+
+use gemlock_core::Setup;
+use gemlock_net::{End, FinalFrame};
+use gemlock_transport::Recorder;
+
+use crate::recording::{check_path, claim_free_name};
+use crate::{Error, Recording};
+
+pub(super) struct Replays {
+    out: Option<PathBuf>,
+    is_rematch: bool,
+    current: Option<(PathBuf, Recording)>,
+}
+
+impl Replays {
+    /// A path that will not do is refused now, before anyone waits in a lobby.
+    pub(super) fn new(out: Option<PathBuf>) -> Result<Self, Error> {
+        out.as_deref().map(check_path).transpose()?;
+        Ok(Self { out, is_rematch: false, current: None })
+    }
+
+    fn open(&mut self, setup: &Setup) -> Result<(PathBuf, Recording), Error> {
+        let path = match (&self.out, std::mem::replace(&mut self.is_rematch, true)) {
+            (None, _) => Recording::default_path(setup)?,
+            (Some(out), false) => out.clone(),
+            (Some(out), true) => claim_free_name(out, "replay")?,
+        };
+        Ok((path.clone(), Recording::start([path], setup)?))
+    }
+}
+
+impl Recorder for Replays {
+    fn start(&mut self, setup: &Setup) -> Result<(), String> {
+        self.current = Some(self.open(setup).map_err(|error| error.to_string())?);
+        Ok(())
+    }
+
+    fn push(&mut self, frame: &FinalFrame<'_>) -> Result<(), String> {
+        let Some((_, recording)) = &mut self.current else { return Ok(()) };
+        let pushed = recording.push(frame.inputs, frame.records, &frame.reached);
+        pushed.map_err(|error| error.to_string())
+    }
+
+    fn finish(&mut self, end: &End) -> Result<Option<PathBuf>, String> {
+        let Some((path, recording)) = self.current.take() else { return Ok(None) };
+        let finished = match end {
+            End::Agreed { last, outcome, certificate } => {
+                recording.finish(last, outcome, Some(certificate))
+            }
+            _ => recording.break_off(),
+        };
+        finished.map(|()| Some(path)).map_err(|error| error.to_string())
+    }
+}

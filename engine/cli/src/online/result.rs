@@ -1,0 +1,82 @@
+//! The result of an online match, for people and as JSON.
+
+use std::path::PathBuf;
+
+use gemlock_core::replay::Attestation;
+use gemlock_core::{Outcome, Player};
+use gemlock_net::End;
+use gemlock_transport::Played;
+use serde_json::{Value as Json, json};
+
+use crate::recording::claim_free_name;
+use crate::terminal::{escape, escape_json};
+use crate::{Error, Recording, Status, standings};
+
+pub(super) fn status(played: &Played) -> Status {
+    match played.end {
+        End::Agreed { .. } | End::Left => Status::Fine,
+        _ => Status::Failed,
+    }
+}
+
+fn agreed(played: &Played) -> Option<(&Outcome, Attestation)> {
+    let End::Agreed { last, outcome, certificate } = &played.end else { return None };
+    Some((outcome, certificate.examine(&played.setup, last, outcome).unwrap_or_default()))
+}
+
+pub(super) fn to_json(played: &Played) -> Json {
+    let Played { setup, peer, last, end, replay, .. } = played;
+    let (outcome, attestation) = agreed(played).unzip();
+    let Attestation { signers, is_certified } = attestation.unwrap_or_default();
+    let person = |Player { name, key }: &Player| {
+        let key = key.map(|key| key.to_string());
+        json!({ "name": name, "key": key })
+    };
+    json!({
+        "ok": status(played) == Status::Fine,
+        "match_id": format!("{:032x}", u128::from_be_bytes(setup.match_id)),
+        "game": setup.game,
+        "mode": setup.mode,
+        "rules": setup.ruleset_name,
+        "seed": setup.seed,
+        "seats": setup.players.iter().map(person).collect::<Json>(),
+        "referee": setup.referee.as_ref().map(person),
+        "seat": peer.seat(),
+        "frames": last.map(|last| last.frame).unwrap_or_default(),
+        "final_hash": last.map(|last| last.hash.to_string()),
+        "ending": outcome.map(|outcome| outcome.ending),
+        "standings": outcome.map(|outcome| standings::to_json(&outcome.standings, setup)),
+        "signed_by": signers.iter().filter_map(|peer| peer.seat()).collect::<Vec<_>>(),
+        "certified": is_certified,
+        "problem": outcome.is_none().then(|| end.to_string()),
+        "replay": replay.as_ref().map(|path| path.to_string_lossy()),
+    })
+}
+
+pub(super) fn describe(played: &Played) -> String {
+    let Played { setup, peer, last, replay, .. } = played;
+    let mut text = standings::heading(setup) + "\n";
+    if let Some((outcome, attestation)) = agreed(played) {
+        let verdict = if attestation.is_certified { "certified" } else { "not certified" };
+        let table = standings::table(&outcome.standings, setup);
+        text += &format!("\n{table}\nThe result is {verdict}.\n");
+    }
+    if let Some(last) = last {
+        let length = standings::length(last.frame, setup);
+        text += &format!("As {peer}: {length}, final hash {}\n", last.hash);
+    }
+    if let Some(path) = replay {
+        text += &format!("Replay: {}\n", escape(path.display()));
+    }
+    text
+}
+
+/// Writes the JSON to a new file beside the replay.
+pub(super) fn write(played: &Played) -> Result<PathBuf, Error> {
+    let replay =
+        played.replay.clone().map_or_else(|| Recording::default_path(&played.setup), Ok)?;
+    let path = claim_free_name(&replay.with_extension("json"), "json")?;
+    let text = escape_json(&format!("{:#}\n", to_json(played)));
+    std::fs::write(&path, text).map_err(|error| Error::writing(&path, &error))?;
+    Ok(path)
+}

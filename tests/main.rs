@@ -6,6 +6,7 @@ mod drive;
 mod faults;
 mod golden;
 mod maze;
+mod online;
 mod program;
 mod render;
 mod replay;

@@ -1,0 +1,37 @@
+//! A lobby that is steered by lines on standard input.
+
+use super::*;
+
+#[test]
+fn the_host_arranges_the_match_and_the_guest_gets_its_rules() {
+    let (_machine, gemlock) = (share_machine(), Program::new());
+    gemlock.write("mine.toml", "extends = \"blitz\"\n");
+    let (mut host, invite) =
+        Process::host(&gemlock, "a", &format!("--wait --frames 60 {LOOPBACK}"));
+    let (start, end) = invite.split_at(50);
+    let pasted = format!("join {} {end} --wait {LOOPBACK}", start.to_uppercase());
+    let mut guest = Process::peer(&gemlock, "b", &pasted);
+    guest.types("kick 0\nchat hello \x1b[2J");
+    guest.hears("only the host can do that");
+    host.hears(r"<b> hello \u{1b}[2J");
+
+    host.types("mode party 3\nrules mine.toml\nsync lockstep\nstart");
+    host.hears("seat 2 is open");
+    guest.hears("gemtd party · 3 seats · mine rules · lockstep");
+    guest.types("sit 2\nready");
+    let says = |host: &mut Process<'_>, line, text: &str| {
+        host.wait_until(text, |host| {
+            host.types(line);
+            std::thread::sleep(Duration::from_millis(200));
+            host.output("err").contains(text)
+        });
+    };
+    says(&mut host, "start", "seat 1 is open");
+    host.types("bot 1 hard\nstatus");
+    host.hears("(hard bot)");
+    says(&mut host, "start", "The match starts");
+
+    let result = agree(vec![host, guest], 60).remove(1);
+    assert_eq!((&result["seat"], &result["seats"][1]["name"]), (&2.into(), &"hard bot 1".into()));
+    gemlock.run("replay verify b.replay --rules blitz").exits(0);
+}

@@ -1,0 +1,82 @@
+//! Each way in which `host` and `join` fail has its own message.
+
+use super::*;
+
+#[test]
+fn whoever_is_kept_out_hears_why() {
+    let (_machine, gemlock) = (share_machine(), Program::new());
+    let join =
+        |name, invite: &str| Process::peer(&gemlock, name, &format!("join {invite} {LOOPBACK}"));
+    let (mut host, invite) =
+        Process::host(&gemlock, "a", &format!("--players 2 --wait {LOOPBACK}"));
+    host.types("invite");
+    host.hears("For spectators: ");
+    let said = host.output("err");
+    let watching = said.split_once("For spectators: ").unwrap().1.lines().next().unwrap();
+    join("b", watching).ends().exits(2).complains("a spectator's invite, which gives no seat");
+    join("b", &invite[..60]).ends().exits(2).complains("cut short or mistyped");
+    let twin = gemlock
+        .command("join --headless")
+        .arg(&invite)
+        .env("GEMLOCK_HOME", gemlock.path("a"))
+        .output();
+    Ran::from(twin.unwrap()).exits(2).complains("set GEMLOCK_HOME to another folder");
+
+    let guest = join("b", &invite);
+    host.hears("b is in the lobby");
+    join("c", &invite).ends().exits(2).complains("the lobby is full");
+    host.types("kick 1\nbot 1\nstart");
+    guest.ends().exits(2).complains("the host has removed you");
+    host.hears("The match starts");
+    join("c", &invite).ends().exits(2).complains("the match has already started");
+    host.types("quit");
+    host.ends().exits(0);
+    join("c", &invite).ends().exits(2).complains("the host cannot be reached");
+}
+
+#[test]
+fn an_old_invite_does_not_open_the_hosts_next_lobby() {
+    let (_machine, gemlock) = (share_machine(), Program::new());
+    let mut relay = Process::start(&gemlock, "relay", &format!("relay {LOOPBACK}"));
+    relay.hears("The relay runs");
+    let options = format!("--relay {} --relay-only", relay.output("out"));
+    let (_, old) = Process::host(&gemlock, "a", &options);
+    let (mut host, new) = Process::host(&gemlock, "a", &options);
+    let join = |invite| Process::peer(&gemlock, "b", &format!("join {invite} --relay-only"));
+    join(&old).ends().exits(2).complains("the host does not know this invite");
+
+    let mut guest = join(&new);
+    guest.hears("b is in the lobby");
+    host.types("quit");
+    guest.ends().exits(2).complains("the host has closed the lobby");
+    drop(relay);
+    join(&new).ends().exits(2).complains("the relay cannot be reached");
+}
+
+#[test]
+fn mistakes_are_named_before_anyone_waits_and_no_file_is_lost() {
+    let gemlock = Program::new();
+    gemlock.write("notes", "mine");
+    gemlock.write("roster", format!("{} Onyx\n", "ab".repeat(32)));
+    let taken = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let bind_taken = format!("host --headless --bind {}", taken.local_addr().unwrap());
+    let host = |options| format!("host --headless {LOOPBACK} {options}");
+    for (line, message) in [
+        ("host".into(), "no window yet: add --headless"),
+        ("join --headless".into(), "no unfinished match"),
+        ("join 127.0.0.1:7777 --headless".into(), "this is no invite"),
+        ("host --headless --relay-only".into(), "this is a LAN match"),
+        (format!("relay {LOOPBACK} --cert notes --key notes"), "certificate or its key"),
+        (bind_taken, "cannot listen on the network"),
+        (host("--relay 127.0.0.1"), "expected `public`, or a URL"),
+        (host("--players 2 --bots easy,easy"), "2 levels for 1 free seat"),
+        (host("--out notes"), "no readable replay"),
+        (host("--out nowhere/a.replay"), "cannot be written"),
+        (host("--invite-file notes"), "is no invite"),
+        (host("--roster notes"), "notes: line 1: expected a key"),
+        (host("--roster roster"), "own key is not on the roster"),
+    ] {
+        gemlock.run(&line).exits(2).complains(message);
+    }
+    assert_eq!(gemlock.read("notes"), b"mine");
+}

@@ -42,14 +42,20 @@ fn record(setup: &Setup, alter: impl Fn(u32, &mut [Input; 2])) -> Vec<u8> {
 #[test]
 fn verify_and_info_tell_what_simulate_did() {
     let (gemlock, result) = with_replay();
+    let info = gemlock.json("replay info a.replay");
     let verified = json!({
         "file": "a.replay", "ok": true, "complete": true, "frames": 300,
-        "final_hash": result["final_hash"], "signed_by": [], "certified": false, "problem": null,
+        "final_hash": result["final_hash"], "signed_by": [0, 1], "signers": info["seats"],
+        "certified": true, "problem": null,
     });
     assert_eq!(gemlock.json("replay verify a.replay"), verified);
-    gemlock.run("replay verify a.replay").exits(0).prints("a.replay: verified, 0:10 (300 frames)");
+    gemlock
+        .run("replay verify a.replay")
+        .exits(0)
+        .prints("a.replay: verified, 0:10 (300 frames)")
+        .prints("certified, signed by")
+        .prints(info["seats"][1]["key"].as_str().unwrap());
 
-    let info = gemlock.json("replay info a.replay");
     for key in ["game", "mode", "rules", "seed", "players", "frames", "final_hash", "standings"] {
         assert!(!info[key].is_null() && info[key] == result[key], "{key}");
     }

@@ -8,12 +8,12 @@ mod tests;
 
 use std::path::PathBuf;
 
-use gemlock_core::{BotLevel, Choice, Frame, Game, Seat, Setup};
+use gemlock_core::{BotLevel, Choice, Game, Seat, Setup};
 use gemlock_net::{Fault, Options, Profile, SyncMode, simulated_identity};
 
 use self::play::Plan;
 use self::summary::Summary;
-use crate::arguments::identify;
+use crate::arguments::{frame_limit, identify};
 use crate::{Error, Games, MatchArguments, ReplayFile, Run, Status, parse_choice, terminal};
 
 /// The options of `simulate`.
@@ -111,11 +111,7 @@ impl Simulate {
         for (seat, (player, level)) in setup.players.iter_mut().zip(&bots).enumerate() {
             player.name = format!("{} bot {seat}", level.name());
         }
-        let frames = self.frames.as_deref().map(|text| Frame::parse(text, G::TICK_RATE));
-        let frame_limit = frames.transpose()?.unwrap_or(Frame::LIMIT);
-        if frame_limit > Frame::LIMIT {
-            return Err(Error::new(format_args!("a match has at most {} frames", Frame::LIMIT)));
-        }
+        let frame_limit = frame_limit::<G>(self.frames.as_deref())?;
         if self.net.0.is_none() && self.peer_dir.is_some() {
             return Err(Error::new("--net none has no peers, so it cannot fill a --peer-dir"));
         }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use clap::{Args, FromArgMatches};
 use gemlock_core::ruleset::NoRules;
-use gemlock_core::{Bot, Mode, Seat, Standing, State, Step, World};
+use gemlock_core::{Bot, Frame, Mode, Seat, Standing, State, Step, World};
 use serde_json::json;
 
 use super::*;

@@ -69,7 +69,7 @@ fn an_image_from_outside_is_checked() {
     assert_eq!(refusal(31, &good), Some(ImageError::Impossible(overdue.into())));
 
     let mut bad_flag = good.clone();
-    bad_flag[112] = 2;
+    bad_flag[120] = 2;
     let problem = "in over, 2 stands for none of false, true";
     assert_eq!(refusal(1, &bad_flag), Some(ImageError::Impossible(problem.into())));
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use gemlock_core::{Frame, Game, MAX_PEERS, Peer, Peers};
 
 use super::Session;
-use crate::message::Role;
+use crate::message::{Role, Status};
 use crate::notice::{Notice, Trouble};
 use crate::timers::{
     DEADLOCK_TIME, EVIDENCE, IMPASSE, PENALTY, QUIET, STALLS_TO_ACCUSE, STALLS_TO_NAME,
@@ -160,7 +160,10 @@ impl<G: Game> Session<G> {
         // Without a state we take the cut on the author's word, but only if nobody else could check it.
         let could_check = (self.other_members() - motion.leavers() - self.links.silent())
             .without(*author)
-            .filter(|peer| self.links[peer].status.role == Role::Playing);
+            .filter(|peer| {
+                let Status { role, hears, accuses, .. } = self.links[peer].status;
+                role == Role::Playing && (hears.contains(*author) || !accuses.contains(*author))
+            });
         let has_cut = if self.is_in_match() {
             ours.is_some_and(|ours| ours.cut == motion.cut)
         } else {

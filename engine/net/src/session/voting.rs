@@ -5,11 +5,11 @@ use std::time::Duration;
 use gemlock_core::{Frame, Game, Peer, Peers};
 
 use super::Session;
-use crate::Cause;
 use crate::epoch::Motion;
 use crate::message::{Extent, Message, Role, Voting};
 use crate::timers::{BALLOT, COURTESY, SEATING, STAGGER, STRAGGLERS, frames_in};
 use crate::vote::{Campaign, Clerk};
+use crate::{Cause, End};
 
 impl<G: Game> Session<G> {
     pub(super) fn clerk(&self) -> Clerk<'_> {
@@ -60,7 +60,8 @@ impl<G: Game> Session<G> {
         if self.vote.campaign.take_if(|campaign| now >= campaign.started + BALLOT).is_some() {
             self.vote.last_activity = Some((now, self.me));
         }
-        let has_grounds = self.is_in_match() && self.has_grounds();
+        let has_failed = matches!(self.end(), Some(End::Desync(_)));
+        let has_grounds = self.is_in_match() && !has_failed && self.has_grounds();
         self.watch.grounds_since = has_grounds.then(|| self.watch.grounds_since.unwrap_or(now));
         if self.vote.campaign.is_none() && self.turn_to_call().is_some_and(|turn| now >= turn) {
             self.vote.call(self.me, self.finality.freeze(), now);

@@ -53,6 +53,11 @@ fn a_restarted_majority_is_brought_back_by_the_one_that_is_left() {
 }
 
 #[test]
+fn a_deaf_member_does_not_keep_a_restarted_one_out() {
+    online(tally(3, 400), "kill:0@100 deaf:1@110 rejoin:0@200").agree_among(peers(&[0, 2]), true);
+}
+
+#[test]
 fn peers_that_all_lost_the_state_give_up() {
     let mut game = online(tally(2, 400), "kill:0@100 kill:1@100 rejoin:0@200 rejoin:1@200");
     game.finish();

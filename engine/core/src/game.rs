@@ -46,7 +46,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// A single order. It must pack to [`Command`](crate::Command).
     type Command: Serialize + DeserializeOwned + Copy + Debug;
     /// What a step reports to views and statistics.
-    type Event: Clone + Debug + Send;
+    type Event: Clone + Debug + PartialEq + Send;
 
     /// Builds the game for a match. The engine has checked the mode, the players and the ruleset.
     fn new(setup: &Setup, rules: Self::Rules) -> Result<Self, String>;

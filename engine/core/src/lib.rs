@@ -22,6 +22,7 @@ extern crate self as gemlock_core;
 mod bot;
 mod frame;
 mod game;
+mod herald;
 mod identity;
 mod input;
 mod ledger;

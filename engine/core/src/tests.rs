@@ -229,3 +229,20 @@ proptest! {
         prop_assert_eq!(restored.image(), straight.image());
     }
 }
+
+#[test]
+fn a_rollback_tells_the_late_commands_event_and_repeats_no_other() {
+    let mut timeline = Timeline::<SharedTally>::new(&SharedTally::setup(3, 100)).unwrap();
+    let (start, image) = (*timeline.confirmed(), timeline.world().image());
+    timeline.listen();
+    let [five, six, seven] = [5_u32, 6, 7].map(|amount| Input::command(&amount));
+    timeline.advance(&[five, Input::IDLE, Input::IDLE]);
+    timeline.advance(&[six, Input::IDLE, Input::IDLE]);
+    timeline.amend(Frame(0), &[five, Input::IDLE, seven]);
+    timeline.advance(&IDLE);
+    let told = [(Frame(0), (Seat(0), 5)), (Frame(1), (Seat(0), 6)), (Frame(0), (Seat(2), 7))];
+    assert_eq!(timeline.take_events().collect::<Vec<_>>(), told);
+    timeline.restore(&start, &image).unwrap();
+    timeline.advance(&[five, Input::IDLE, seven]);
+    assert_eq!(timeline.take_events().count(), 0);
+}

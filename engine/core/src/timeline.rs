@@ -1,5 +1,6 @@
 //! Prediction and rollback: a world that runs ahead of its confirmed inputs.
 
+use crate::herald::Herald;
 use crate::ledger::Ledger;
 use crate::mail::Letter;
 use crate::{
@@ -30,6 +31,7 @@ pub struct Timeline<G: Game> {
     /// For each part, the first frame whose inputs have changed since it was simulated.
     amended: Vec<Option<Frame>>,
     resimulated_parts: u64,
+    herald: Option<Herald<G::Event>>,
 }
 
 /// One frame's state, and what was fed to it to get the next.
@@ -38,6 +40,8 @@ struct Slot<G: Game> {
     is_over: bool,
     is_out: [bool; MAX_SEATS],
     inputs: Vec<Input>,
+    /// The seats whose inputs have changed since it was last simulated.
+    is_amended: [bool; MAX_SEATS],
     /// Mail comes from confirmed frames, so it stays right whatever is amended.
     mail: Vec<Letter<G::Message>>,
 }
@@ -53,6 +57,7 @@ impl<G: Game> Timeline<G> {
                 .map(|p| Vec::with_capacity(world.max_part_len(p)))
                 .collect(),
             is_over: false,
+            is_amended: [false; MAX_SEATS],
             is_out: [false; MAX_SEATS],
             inputs: vec![Input::IDLE; world.players()],
             mail: Vec::with_capacity(G::MESSAGES_PER_STEP * parts),
@@ -62,6 +67,7 @@ impl<G: Game> Timeline<G> {
             ledger: Ledger::start(setup, &world),
             amended: vec![None; parts],
             resimulated_parts: 0,
+            herald: None,
             world,
         };
         timeline.world.part_ids().for_each(|part| timeline.save(part, Frame(0)));
@@ -72,6 +78,18 @@ impl<G: Game> Timeline<G> {
     /// [`confirm`](Self::confirm) or [`settle`](Self::settle).
     pub fn world(&self) -> &World<G> {
         &self.world
+    }
+
+    /// Keeps events from now on, for [`take_events`](Self::take_events). That does allocate.
+    pub fn listen(&mut self) {
+        self.world.listen();
+        self.herald.get_or_insert(Herald::new(self.world.frame()));
+    }
+
+    /// The events since the last call, each with the frame of its step. A rollback repeats none, and
+    /// adds those that the late input itself caused.
+    pub fn take_events(&mut self) -> impl Iterator<Item = (Frame, G::Event)> {
+        self.herald.iter_mut().flat_map(Herald::take)
     }
 
     /// The newest frame.
@@ -121,7 +139,12 @@ impl<G: Game> Timeline<G> {
         self.settle();
         let slot = &mut self.slots[slot_of(self.world.frame())];
         slot.inputs.copy_from_slice(inputs);
+        slot.is_amended.fill(false);
+        let frame = self.world.frame();
         self.world.step_keeping_mail(inputs, &mut slot.mail);
+        if let Some(herald) = &mut self.herald {
+            herald.advanced(frame, self.world.take_events());
+        }
         self.world.part_ids().for_each(|part| self.save(part, self.head()));
     }
 
@@ -131,8 +154,9 @@ impl<G: Game> Timeline<G> {
         if self.inputs(frame) == inputs {
             return false;
         }
-        let guesses = &mut self.slots[slot_of(frame)].inputs;
+        let Slot { inputs: guesses, is_amended, .. } = &mut self.slots[slot_of(frame)];
         for seat in Seat::all(inputs.len()).filter(|s| guesses[s.index()] != inputs[s.index()]) {
+            is_amended[seat.index()] = true;
             let first = &mut self.amended[self.world.game().part_of(seat).index()];
             *first = Some(first.map_or(frame, |first| first.min(frame)));
         }
@@ -146,8 +170,14 @@ impl<G: Game> Timeline<G> {
             let Some(first) = self.amended[part.index()].take() else { continue };
             self.load(part, first);
             for frame in (first.0..self.head().0).map(Frame) {
-                let Slot { inputs, mail, .. } = &self.slots[slot_of(frame)];
+                let Slot { inputs, mail, is_amended, .. } = &mut self.slots[slot_of(frame)];
                 self.world.step_part(part, frame, inputs, mail);
+                let seats = self.world.seats_of(part).iter();
+                let has_news = seats
+                    .fold(false, |any, seat| std::mem::take(&mut is_amended[seat.index()]) | any);
+                if let Some(herald) = &mut self.herald {
+                    herald.corrected(frame, self.world.take_events().filter(|_| has_news));
+                }
                 self.save(part, frame + 1);
                 self.resimulated_parts += 1;
             }

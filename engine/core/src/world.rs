@@ -201,8 +201,23 @@ impl<G: Game> World<G> {
         self.with_image(checkpoint.frame, image)
     }
 
+    /// Hands over the events that have been kept.
+    pub(crate) fn take_events(&mut self) -> impl Iterator<Item = G::Event> {
+        self.events.iter_mut().flat_map(|events| events.drain(..))
+    }
+
     pub(crate) fn seats_of(&self, part: PartId) -> &[Seat] {
         &self.sides[part.index()].seats
+    }
+
+    /// Becomes a copy of another world of the same match, and keeps its own caches.
+    pub fn follow(&mut self, other: &Self) {
+        let image = other.image();
+        let mut rest = &image[..];
+        self.frame = other.frame;
+        for part in self.part_ids() {
+            self.unpack_part(part, &mut rest).expect("both are of one match");
+        }
     }
 
     /// The whole state by name. Fixed-point and 64-bit values are exact decimal strings.

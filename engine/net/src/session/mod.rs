@@ -243,6 +243,13 @@ impl<G: Game> Session<G> {
         self.play.stage.timeline.world()
     }
 
+    /// The events of the frames that were shown since the last call, once each. The first call starts
+    /// the keeping of them.
+    pub fn take_events(&mut self) -> impl Iterator<Item = (Frame, G::Event)> {
+        self.play.stage.timeline.listen();
+        self.play.stage.timeline.take_events()
+    }
+
     /// The last frame whose inputs are all known here. It may not be final yet.
     pub fn confirmed(&self) -> &Checkpoint {
         self.play.stage.timeline.confirmed()

@@ -1,0 +1,199 @@
+//! Hotkeys. They go by a key's place on the keyboard, so they work in any layout.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use egui::{Event, Key, Modifiers};
+
+/// Something that has a hotkey.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Action {
+    /// Names it in the settings file.
+    pub id: &'static str,
+    /// Names it for the player.
+    pub label: &'static str,
+    /// Its key until the player picks another, by its place on a US keyboard: `Q`, `Ctrl+Shift+1`.
+    pub default: &'static str,
+}
+
+/// A key with its modifiers. Ctrl stands for ⌘ on a Mac.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Chord {
+    key: Key,
+    ctrl: bool,
+    alt: bool,
+    shift: bool,
+}
+
+/// The hotkeys, and what they did since the last picture.
+#[derive(Default)]
+pub struct Keys {
+    chords: BTreeMap<&'static str, Chord>,
+    pressed: Vec<Chord>,
+    held: Vec<Key>,
+    /// What is printed on the keys that have been pressed, where that is not their US name.
+    caps: BTreeMap<Key, Key>,
+}
+
+impl Keys {
+    /// The actions with their default keys.
+    ///
+    /// # Panics
+    ///
+    /// If a default is no key.
+    pub fn new<'a>(actions: impl IntoIterator<Item = &'a Action>) -> Self {
+        let chord =
+            |action: &Action| (action.id, action.default.parse().expect("a default is a key"));
+        Self { chords: actions.into_iter().map(chord).collect(), ..Self::default() }
+    }
+
+    /// Reads this picture's input. Nothing counts while the player types.
+    pub fn update(&mut self, context: &egui::Context) {
+        let is_typing = context.text_edit_focused();
+        self.pressed.clear();
+        context.input(|input| input.events.iter().for_each(|event| self.take(event)));
+        if is_typing {
+            self.release();
+        }
+    }
+
+    /// Whether the action's key went down.
+    pub fn pressed(&self, action: &Action) -> bool {
+        self.chords.get(action.id).is_some_and(|chord| self.pressed.contains(chord))
+    }
+
+    /// Whether the action's key is down, with any modifiers.
+    pub fn held(&self, action: &Action) -> bool {
+        self.chords.get(action.id).is_some_and(|chord| self.held.contains(&chord.key))
+    }
+
+    /// The action's key as the player should read it. It is empty if there is none.
+    pub fn label(&self, action: &Action) -> String {
+        let printed = |chord: &Chord| Chord {
+            key: *self.caps.get(&chord.key).unwrap_or(&chord.key),
+            ..*chord
+        };
+        self.chords.get(action.id).map(|chord| printed(chord).to_string()).unwrap_or_default()
+    }
+
+    /// Gives an action a key, or none.
+    pub(crate) fn bind(&mut self, action: &Action, chord: Option<Chord>) {
+        self.chords.remove(action.id);
+        self.chords.extend(chord.map(|chord| (action.id, chord)));
+    }
+
+    pub(crate) fn chord(&self, action: &Action) -> Option<Chord> {
+        self.chords.get(action.id).copied()
+    }
+
+    /// The first key that went down, whatever it is bound to.
+    pub(crate) fn any_pressed(&self) -> Option<Chord> {
+        self.pressed.first().copied()
+    }
+
+    /// Forgets all that is pressed and held.
+    pub(crate) fn release(&mut self) {
+        self.pressed.clear();
+        self.held.clear();
+    }
+
+    fn take(&mut self, event: &Event) {
+        match *event {
+            Event::Key { key: cap, physical_key, pressed, repeat, modifiers } => {
+                let key = physical_key.unwrap_or(cap);
+                self.held.retain(|held| *held != key);
+                self.held.extend(pressed.then_some(key));
+                if modifiers.is_none() {
+                    self.caps.insert(key, cap);
+                }
+                let Modifiers { command: ctrl, alt, shift, .. } = modifiers;
+                let is_modifier = ["Shift", "Control", "Alt", "Super"]
+                    .iter()
+                    .any(|name| key.name().starts_with(name));
+                if pressed && !repeat && !is_modifier {
+                    self.pressed.push(Chord { key, ctrl, alt, shift });
+                }
+            }
+            // The key comes up in another window, and we would never hear of it.
+            Event::WindowFocused(false) => self.release(),
+            _ => {}
+        }
+    }
+}
+
+impl FromStr for Chord {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let mut words = text.split('+').map(str::trim).rev();
+        let name = words.next().ok_or(())?;
+        let key = Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name));
+        let mut chord = Self {
+            key: key.or(Key::from_name(name)).ok_or(())?,
+            ctrl: false,
+            alt: false,
+            shift: false,
+        };
+        for word in words {
+            *match &*word.to_lowercase() {
+                "ctrl" => &mut chord.ctrl,
+                "alt" => &mut chord.alt,
+                "shift" => &mut chord.shift,
+                _ => return Err(()),
+            } = true;
+        }
+        Ok(chord)
+    }
+}
+
+impl fmt::Display for Chord {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (is_down, name) in [(self.ctrl, "Ctrl+"), (self.alt, "Alt+"), (self.shift, "Shift+")] {
+            formatter.write_str(if is_down { name } else { "" })?;
+        }
+        formatter.write_str(self.key.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LEFT: Action = Action { id: "left", label: "Left", default: "Q" };
+    const ALL: Action = Action { id: "all", label: "All", default: "Shift+Q" };
+
+    /// The key in the place of Q, which a French keyboard calls A.
+    fn press(modifiers: Modifiers) -> Event {
+        Event::Key {
+            key: Key::A,
+            physical_key: Some(Key::Q),
+            pressed: true,
+            repeat: false,
+            modifiers,
+        }
+    }
+
+    #[test]
+    fn a_hotkey_goes_by_its_place_and_is_named_by_its_cap() {
+        let mut keys = Keys::new(&[LEFT, ALL]);
+        keys.take(&press(Modifiers::NONE));
+        assert!(keys.pressed(&LEFT) && !keys.pressed(&ALL));
+        assert_eq!(keys.label(&ALL), "Shift+A");
+    }
+
+    #[test]
+    fn losing_the_focus_releases_what_is_held() {
+        let mut keys = Keys::new(&[LEFT]);
+        keys.take(&press(Modifiers::SHIFT));
+        assert!(keys.held(&LEFT) && !keys.pressed(&LEFT));
+        keys.take(&Event::WindowFocused(false));
+        assert!(!keys.held(&LEFT));
+    }
+
+    #[test]
+    fn chords_read_in_any_letter_case() {
+        assert_eq!("shift + ctrl+f2".parse::<Chord>().unwrap().to_string(), "Ctrl+Shift+F2");
+        assert!("Hyper+Q".parse::<Chord>().is_err() && "".parse::<Chord>().is_err());
+    }
+}

@@ -1,0 +1,125 @@
+//! Sound effects, as a few notes each that are synthesised when they are first played.
+
+use std::f32::consts::TAU;
+
+pub(crate) const SAMPLE_RATE: u32 = 44_100;
+
+/// Every note fades in over this long, or it would click.
+const ATTACK_S: f32 = 0.004;
+
+/// A sound effect.
+#[derive(Debug, PartialEq)]
+pub struct Cue {
+    /// Tells it from all others.
+    pub name: &'static str,
+    /// What it is made of.
+    pub notes: &'static [Note],
+}
+
+/// A tone that dies away.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Note {
+    /// When it starts in its cue.
+    pub at_ms: u16,
+    /// How long it lasts.
+    pub length_ms: u16,
+    /// Its pitch at its start and at its end.
+    pub hz: (f32, f32),
+    /// What it sounds like.
+    pub timbre: Timbre,
+    /// Its loudness, up to 1.
+    pub gain: f32,
+}
+
+/// What a note sounds like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timbre {
+    /// A pure tone.
+    Sine,
+    /// Struck glass.
+    Bell,
+    /// A horn or a buzzer.
+    Reed,
+    /// A hiss or a rumble, with little above its pitch.
+    Noise,
+}
+
+/// The cues that should start now.
+#[derive(Debug, Default)]
+pub struct Sounds(Vec<&'static Cue>);
+
+impl Sounds {
+    /// Plays a cue, unless it has only just been played.
+    pub fn play(&mut self, cue: &'static Cue) {
+        if !self.0.iter().any(|queued| queued.name == cue.name) {
+            self.0.push(cue);
+        }
+    }
+
+    /// Hands them over.
+    pub fn take(&mut self) -> impl Iterator<Item = &'static Cue> {
+        self.0.drain(..)
+    }
+}
+
+impl Cue {
+    /// One channel at 44,100 Hz, within -1 to 1.
+    pub fn samples(&self) -> Vec<f32> {
+        let index = |ms: u16| usize::from(ms) * SAMPLE_RATE as usize / 1000;
+        let end = |note: &Note| index(note.at_ms) + index(note.length_ms);
+        let mut samples = vec![0.0; self.notes.iter().map(end).max().unwrap_or(0)];
+        for note in self.notes {
+            note.add_to(&mut samples[index(note.at_ms)..end(note)]);
+        }
+        samples.iter().map(|sample| sample.tanh()).collect()
+    }
+}
+
+impl Note {
+    fn add_to(&self, samples: &mut [f32]) {
+        let (count, mut phase, mut hiss) = (samples.len() as f32, 0.0, 0.0);
+        let mut rng = gemlock_core::Rng::new(1, 1);
+        for (index, sample) in samples.iter_mut().enumerate() {
+            let share = index as f32 / count;
+            let step = TAU * (self.hz.0 + (self.hz.1 - self.hz.0) * share) / SAMPLE_RATE as f32;
+            phase += step;
+            let partial = |multiple: f32| (phase * multiple).sin();
+            let wave = match self.timbre {
+                Timbre::Sine => partial(1.0),
+                Timbre::Bell => {
+                    0.7 * partial(1.0) + (1.0 - share) * (0.25 * partial(2.76) + 0.1 * partial(5.4))
+                }
+                Timbre::Reed => 0.6 * partial(1.0) + 0.3 * partial(2.0) + 0.2 * partial(3.0),
+                Timbre::Noise => {
+                    hiss += step.min(1.0) * (rng.below(2001) as f32 / 1000.0 - 1.0 - hiss);
+                    hiss / step.min(1.0).sqrt()
+                }
+            };
+            let attack = (index as f32 / (ATTACK_S * SAMPLE_RATE as f32)).min(1.0);
+            *sample += self.gain * attack * (1.0 - share).powi(2) * wave;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_has_its_pitch_and_starts_and_ends_in_silence() {
+        const NOTE: Note = Note {
+            at_ms: 100,
+            length_ms: 500,
+            hz: (440.0, 440.0),
+            timbre: Timbre::Sine,
+            gain: 0.5,
+        };
+        let samples = Cue { name: "a", notes: &[NOTE] }.samples();
+        assert_eq!(samples.len(), 26_460);
+        assert_eq!(samples.windows(2).filter(|pair| pair[0] > 0.0 && pair[1] <= 0.0).count(), 220);
+        assert!(
+            samples[..=4410].iter().chain(&samples[26_400..]).all(|sample| sample.abs() < 0.001)
+        );
+        assert!(samples.iter().any(|&sample| sample > 0.4));
+    }
+}

@@ -1,0 +1,93 @@
+//! How panels look, so that the window's and a game's match.
+
+use egui::{Color32, CornerRadius, FontId, Frame, Margin, RichText, Stroke, TextStyle, Vec2, vec2};
+
+/// Behind everything.
+pub const BACKDROP: Color32 = Color32::from_rgb(0x0b, 0x0f, 0x1a);
+/// A panel.
+pub const PANEL: Color32 = Color32::from_rgb(0x14, 0x1b, 0x2b);
+/// A card or a button on a panel.
+pub const CARD: Color32 = Color32::from_rgb(0x20, 0x2a, 0x42);
+/// Their outline.
+pub const EDGE: Color32 = Color32::from_rgb(0x33, 0x40, 0x5f);
+/// What matters.
+pub const TEXT: Color32 = Color32::from_rgb(0xee, 0xf2, 0xfa);
+/// What explains it.
+pub const MUTED: Color32 = Color32::from_rgb(0x97, 0xa4, 0xc0);
+/// What to do next, and what is chosen.
+pub const ACCENT: Color32 = Color32::from_rgb(0xff, 0xcb, 0x4d);
+/// All is well.
+pub const GOOD: Color32 = Color32::from_rgb(0x62, 0xdd, 0x8a);
+/// Look out.
+pub const WARNING: Color32 = Color32::from_rgb(0xff, 0xa6, 0x3d);
+/// It went wrong.
+pub const DANGER: Color32 = Color32::from_rgb(0xff, 0x54, 0x68);
+
+/// The window is zoomed so that it has at least this many points, unless the player wants otherwise.
+pub const LEAST_SIZE: Vec2 = vec2(1280.0, 720.0);
+
+/// The room in the top right corner for the window's own buttons during a match.
+pub const MENU_BAR: Vec2 = vec2(236.0, 40.0);
+
+/// The colour of a seat.
+pub fn seat(seat: gemlock_core::Seat) -> Color32 {
+    const SEATS: [u32; 8] =
+        [0xff6b6b, 0x5aa9ff, 0x3fe0c0, 0xb98aff, 0xffdf5e, 0xff9d47, 0x93e05a, 0xff8ad0];
+    let [_, red, green, blue] = SEATS[seat.index() % SEATS.len()].to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+/// A box around things that belong together.
+pub fn card() -> Frame {
+    Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE)).corner_radius(8).inner_margin(12)
+}
+
+/// The small title of a section.
+pub fn caption(text: &str) -> RichText {
+    RichText::new(text.to_uppercase()).size(11.0).color(MUTED).extra_letter_spacing(1.0)
+}
+
+/// The button that most players want next.
+pub fn primary(text: impl Into<String>) -> egui::Button<'static> {
+    egui::Button::new(RichText::new(text).color(BACKDROP).size(16.0)).fill(ACCENT)
+}
+
+/// Gives a context the look.
+pub fn apply(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        let sizes = [
+            (TextStyle::Small, 11.5),
+            (TextStyle::Body, 14.0),
+            (TextStyle::Button, 14.0),
+            (TextStyle::Heading, 22.0),
+        ];
+        style.text_styles.extend(sizes.map(|(name, size)| (name, FontId::proportional(size))));
+        (style.spacing.item_spacing, style.spacing.button_padding) =
+            (vec2(8.0, 6.0), vec2(10.0, 5.0));
+        style.spacing.window_margin = Margin::same(14);
+        (style.interaction.selectable_labels, style.interaction.tooltip_delay) = (false, 0.2);
+
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+            (PANEL, PANEL, BACKDROP);
+        (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(1.0, EDGE), 10.into());
+        (visuals.faint_bg_color, visuals.weak_text_color) = (CARD.gamma_multiply(0.5), Some(MUTED));
+        visuals.selection.bg_fill = CARD.lerp_to_gamma(ACCENT, 0.25);
+        visuals.selection.stroke = Stroke::new(1.0, ACCENT);
+        (visuals.warn_fg_color, visuals.error_fg_color) = (WARNING, DANGER);
+        let widgets = &mut visuals.widgets;
+        for (widget, lift, edge) in [
+            (&mut widgets.noninteractive, 0.0, EDGE),
+            (&mut widgets.inactive, 0.0, EDGE),
+            (&mut widgets.hovered, 0.1, MUTED),
+            (&mut widgets.open, 0.1, MUTED),
+            (&mut widgets.active, 0.2, ACCENT),
+        ] {
+            let fill = CARD.lerp_to_gamma(TEXT, lift);
+            (widget.bg_fill, widget.weak_bg_fill, widget.expansion) = (fill, fill, 0.0);
+            (widget.bg_stroke, widget.fg_stroke) = (Stroke::new(1.0, edge), Stroke::new(1.0, TEXT));
+            widget.corner_radius = CornerRadius::same(5);
+        }
+    });
+}

@@ -8,9 +8,11 @@ mod hud;
 mod layout;
 mod maze;
 mod moment;
+mod stage;
 mod theme;
 mod view;
 mod words;
 
 pub use maze::maze_scene;
+pub use stage::Stage;
 pub use view::GemTdView;

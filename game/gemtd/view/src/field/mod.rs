@@ -17,7 +17,7 @@ use crate::moment::Player;
 use crate::theme;
 
 /// The wall around a board. It leaves room for what overhangs a cell on the edge.
-const BORDER: f32 = 0.5;
+pub(crate) const BORDER: f32 = 0.5;
 
 /// From this many pixels a cell, fine detail is more than noise.
 const DETAIL_SCALE: f32 = 13.0;

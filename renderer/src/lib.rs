@@ -40,10 +40,13 @@
 //! `epaint_default_fonts` crate. They cover Latin, Greek and Cyrillic; other letters show as `□`.
 
 mod atlas;
+mod bloom;
 mod camera;
 mod color;
 mod error;
+mod filter;
 mod font;
+mod gpu;
 mod image;
 mod instance;
 mod offscreen;
@@ -52,12 +55,14 @@ mod rect;
 mod renderer;
 mod scene;
 mod shape;
+mod still;
 mod text;
 
 pub use camera::Camera;
 pub use color::Color;
 pub use error::Error;
 pub use glam::{Vec2, vec2};
+pub use gpu::open_gpu;
 pub use image::Image;
 pub use offscreen::{MAX_CAPTURE_SIDE, Offscreen};
 pub use rect::Rect;

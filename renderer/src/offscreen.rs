@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 
 use crate::error::catch_device_errors;
-use crate::{DrawStats, Error, Image, Renderer, Scene, pipeline};
+use crate::{DrawStats, Error, Image, Renderer, Scene, open_gpu, pipeline};
 
 /// The longest side of a captured picture, in pixels. An old device may allow less.
 pub const MAX_CAPTURE_SIDE: u32 = 8192;
@@ -21,8 +21,7 @@ pub struct Offscreen {
 }
 
 impl Offscreen {
-    /// Opens a GPU, or else a software driver. `WGPU_BACKEND` (`vulkan`, `metal`, `dx12` or `gl`)
-    /// in the environment narrows the choice.
+    /// Opens a device as [`open_gpu`] does.
     ///
     /// On Linux with no desktop session, Mesa prints a harmless complaint about `XDG_RUNTIME_DIR`.
     /// `NODEVICE_SELECT=1` in the environment silences it.
@@ -31,19 +30,8 @@ impl Offscreen {
     ///
     /// [`Error::NoAdapter`] or [`Error::Device`].
     pub fn new() -> Result<Self, Error> {
-        let allowed = wgpu::Backends::all().with_env();
-        // Merely loading OpenGL is slow and makes some drivers print, so it is the last resort.
-        let adapter = [wgpu::Backends::PRIMARY, wgpu::Backends::SECONDARY]
-            .into_iter()
-            .find_map(|backends| adapter(backends & allowed))
-            .ok_or(Error::NoAdapter)?;
-        let request = adapter.request_device(&wgpu::DeviceDescriptor {
-            required_limits: wgpu::Limits::downlevel_webgl2_defaults()
-                .using_resolution(adapter.limits()),
-            memory_hints: wgpu::MemoryHints::MemoryUsage,
-            ..Default::default()
-        });
-        let (device, queue) = pollster::block_on(request).map_err(Error::device)?;
+        let no_display = wgpu::InstanceDescriptor::new_without_display_handle;
+        let (_, _, device, queue) = open_gpu(no_display, |_| Some(None))?;
         let renderer = Renderer::new(&device, &queue, FORMAT)?;
         Ok(Self { device, queue, renderer, stats: DrawStats::default() })
     }
@@ -113,17 +101,6 @@ impl Offscreen {
         }
         Ok(Image::from_premultiplied(width, height, pixels))
     }
-}
-
-fn adapter(backends: wgpu::Backends) -> Option<wgpu::Adapter> {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-        backends,
-        flags: wgpu::InstanceFlags::empty().with_env(),
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    });
-    let power_preference = wgpu::PowerPreference::HighPerformance;
-    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-    pollster::block_on(instance.request_adapter(&options)).ok()
 }
 
 fn check_sides(width: u32, height: u32, limit: u32) -> Result<(), Error> {

@@ -1,21 +1,27 @@
 //! Draws a scene into a texture.
 
-use glam::{Vec2, vec2};
-use wgpu::BufferUsages;
+use std::ops::Range;
+
+use glam::Vec2;
+use wgpu::{BlendFactor, BufferUsages, LoadOp};
 
 use crate::atlas::Atlas;
+use crate::bloom::{Bloom, Plates};
 use crate::color::{fraction, srgb_to_linear};
 use crate::error::catch_device_errors;
+use crate::filter::{Darkroom, Filter};
 use crate::instance::Instance;
 use crate::pipeline::{self, Frame};
-use crate::{Color, Error, Scene};
+use crate::scene::Batch;
+use crate::still::Still;
+use crate::{Color, Error, Rect, Scene};
 
 /// The work that a frame took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct DrawStats {
     /// Draw calls issued.
     pub draw_calls: u32,
-    /// Shapes and letters drawn.
+    /// Shapes and letters drawn, without those that were kept from the last frame.
     pub instances: u32,
 }
 
@@ -31,6 +37,14 @@ pub struct Renderer {
     /// The scene's instances, with the letters placed in the atlas.
     instances: Vec<Instance>,
     atlas: Atlas,
+    darkroom: Darkroom,
+    wipe: Filter,
+    copy: Filter,
+    bloom: Bloom,
+    /// The size of the last target, which the textures below share. They are made when needed.
+    size: [u32; 2],
+    still: Option<Still>,
+    plates: Option<Plates>,
 }
 
 impl Renderer {
@@ -48,7 +62,7 @@ impl Renderer {
         format: wgpu::TextureFormat,
     ) -> Result<Self, Error> {
         catch_device_errors(device, || {
-            let atlas = Atlas::new(device);
+            let (atlas, darkroom) = (Atlas::new(device), Darkroom::new(device, format));
             let pipeline = pipeline::pipeline(device, format);
             let frame_buffer =
                 pipeline::buffer(device, "frame", size_of::<Frame>(), BufferUsages::UNIFORM);
@@ -62,6 +76,13 @@ impl Renderer {
                 instance_buffer: instance_buffer(device, 1),
                 instances: Vec::new(),
                 atlas,
+                wipe: darkroom.filter("wipe", 0, Some([BlendFactor::Constant, BlendFactor::Zero])),
+                copy: darkroom.filter("copy", 1, None),
+                bloom: Bloom::new(&darkroom),
+                darkroom,
+                size: [0; 2],
+                still: None,
+                plates: None,
             })
         })
     }
@@ -79,14 +100,25 @@ impl Renderer {
         if scene.overflowed {
             return Err(Error::TooManyShapes);
         }
-        let size = vec2(target.texture().width() as f32, target.texture().height() as f32);
-        catch_device_errors(&self.device.clone(), || {
-            self.upload(scene, size)?;
+        let size = [target.texture().width(), target.texture().height()];
+        if self.size != size {
+            (self.size, self.still, self.plates) = (size, None, None);
+        }
+        let drawn = catch_device_errors(&self.device.clone(), || {
+            self.upload(scene, self.bounds().size())?;
             let mut encoder = self.device.create_command_encoder(&Default::default());
-            let stats = self.record(&mut encoder, scene, target, size);
+            let mut stats = DrawStats::default();
+            self.record_still(&mut encoder, scene, &mut stats);
+            self.record_rest(&mut encoder, scene, target, &mut stats);
             self.queue.submit([encoder.finish()]);
             Ok(stats)
-        })
+        });
+        // Work that failed has not reached the textures, which may themselves be what failed.
+        drawn.inspect_err(|_| (self.still, self.plates) = (None, None))
+    }
+
+    fn bounds(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.size[0] as f32, self.size[1] as f32)
     }
 
     fn upload(&mut self, scene: &Scene, size: Vec2) -> Result<(), Error> {
@@ -105,40 +137,78 @@ impl Renderer {
         Ok(())
     }
 
-    fn record(
-        &self,
+    /// Brings the picture of what stands still up to date.
+    fn record_still(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+        stats: &mut DrawStats,
+    ) {
+        if scene.still == 0 {
+            return;
+        }
+        let (bounds, background) = (self.bounds(), self.clear_color(scene.background));
+        let still = self.still.get_or_insert_with(|| Still::new(self.darkroom.canvas(self.size)));
+        let instances = &self.instances[..scene.still as usize];
+        let Some(stale) = still.update(scene, instances, bounds) else { return };
+        let load = if stale == bounds { LoadOp::Clear(background) } else { LoadOp::Load };
+        let mut pass = pipeline::begin_pass(encoder, &still.canvas.view, load);
+        if stale != bounds {
+            set_scissor(&mut pass, stale);
+            pass.set_blend_constant(background);
+            self.wipe.apply(&mut pass, &[]);
+            stats.draw_calls += 1;
+        }
+        self.record_shapes(&mut pass, scene, 0..scene.still, stale, stats);
+    }
+
+    fn record_rest(
+        &mut self,
         encoder: &mut wgpu::CommandEncoder,
         scene: &Scene,
         target: &wgpu::TextureView,
-        size: Vec2,
-    ) -> DrawStats {
-        let load = wgpu::LoadOp::Clear(self.clear_color(scene.background));
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("scene"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: target,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
-            })],
-            ..Default::default()
-        });
+        stats: &mut DrawStats,
+    ) {
+        if scene.has_bloom {
+            self.plates.get_or_insert_with(|| Plates::new(&self.darkroom, self.size));
+        }
+        let plates = self.plates.as_ref().filter(|_| scene.has_bloom);
+        let sharp = plates.map_or(target, |plates| &plates.sharp.view);
+        let load = LoadOp::Clear(self.clear_color(scene.background));
+        let mut pass = pipeline::begin_pass(encoder, sharp, load);
+        if let Some(still) = self.still.as_ref().filter(|_| scene.still > 0) {
+            self.copy.apply(&mut pass, &[&still.canvas]);
+            stats.draw_calls += 1;
+        }
+        self.record_shapes(&mut pass, scene, scene.still..u32::MAX, self.bounds(), stats);
+        drop(pass);
+        stats.draw_calls += plates.map_or(0, |plates| self.bloom.record(encoder, plates, target));
+    }
+
+    /// Draws some of the scene's instances, as far as they lie within `area`.
+    fn record_shapes(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        scene: &Scene,
+        wanted: Range<u32>,
+        area: Rect,
+        stats: &mut DrawStats,
+    ) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);
         pass.set_vertex_buffer(0, self.instance_buffer.slice(..));
-        let mut stats = DrawStats::default();
-        for batch in &scene.batches {
-            let (corner, extent) = (batch.clip.min, batch.clip.max.min(size) - batch.clip.min);
-            if extent.min_element() > 0.0 {
-                let [x, y, width, height] =
-                    [corner.x, corner.y, extent.x, extent.y].map(|v| v as u32);
-                pass.set_scissor_rect(x, y, width, height);
-                pass.draw(0..4, batch.instances.clone());
+        for Batch { clip, instances } in &scene.batches {
+            let instances = instances.start.max(wanted.start)..instances.end.min(wanted.end);
+            if clip.overlaps(area) && !instances.is_empty() {
+                set_scissor(
+                    pass,
+                    Rect { min: clip.min.max(area.min), max: clip.max.min(area.max) },
+                );
                 stats.draw_calls += 1;
-                stats.instances += batch.instances.len() as u32;
+                stats.instances += instances.len() as u32;
+                pass.draw(0..4, instances);
             }
         }
-        stats
     }
 
     fn clear_color(&self, color: Color) -> wgpu::Color {
@@ -148,6 +218,11 @@ impl Renderer {
             .map(|value| a * if self.linear { srgb_to_linear(value) } else { value });
         wgpu::Color { r, g, b, a }
     }
+}
+
+fn set_scissor(pass: &mut wgpu::RenderPass<'_>, area: Rect) {
+    let (corner, size) = (area.min, area.size());
+    pass.set_scissor_rect(corner.x as u32, corner.y as u32, size.x as u32, size.y as u32);
 }
 
 fn instance_buffer(device: &wgpu::Device, instances: usize) -> wgpu::Buffer {

@@ -33,6 +33,9 @@ pub struct Scene {
     /// The instances that are letters, by index. They wait for a place in a renderer's atlas.
     pub(crate) glyphs: Vec<(u32, GlyphKey)>,
     pub(crate) batches: Vec<Batch>,
+    /// How many instances, from the first, stand still.
+    pub(crate) still: u32,
+    pub(crate) has_bloom: bool,
     pub(crate) overflowed: bool,
     scratch_text: String,
     scratch_line: Vec<Glyph>,
@@ -52,6 +55,8 @@ impl Scene {
         self.instances.clear();
         self.glyphs.clear();
         self.batches.clear();
+        self.still = 0;
+        self.has_bloom = false;
         self.overflowed = false;
     }
 
@@ -70,9 +75,47 @@ impl Scene {
         self.instances.len()
     }
 
+    /// Replaces the colour that lies behind everything.
+    pub fn set_background(&mut self, background: Color) {
+        self.background = background;
+    }
+
     /// Sets the direction towards the light on all gems. It starts at the upper left.
     pub fn set_light(&mut self, towards: Vec2) {
         self.light = towards.try_normalize();
+    }
+
+    /// Sets whether light spills from what is bright. It starts off, and takes six draw calls.
+    pub fn set_bloom(&mut self, has_bloom: bool) {
+        self.has_bloom = has_bloom;
+    }
+
+    /// Says that everything so far seldom changes from frame to frame. A renderer keeps that as a
+    /// picture and draws again only the part that differs, so this affects speed alone.
+    pub fn settle(&mut self) {
+        self.still = self.instances.len() as u32;
+    }
+
+    /// Adds all that another scene of the same size holds, so that a part of a picture can be
+    /// built once and used for many frames.
+    pub fn append(&mut self, other: &Self) {
+        if other.overflowed || self.instances.len() + other.instances.len() > MAX_INSTANCES {
+            self.overflowed = true;
+            return;
+        }
+        let first = self.instances.len() as u32;
+        self.instances.extend_from_slice(&other.instances);
+        self.glyphs.extend(other.glyphs.iter().map(|&(index, key)| (first + index, key)));
+        for Batch { clip, instances } in &other.batches {
+            self.batch(*clip, first + instances.start..first + instances.end);
+        }
+    }
+
+    fn batch(&mut self, clip: Rect, instances: Range<u32>) {
+        match self.batches.last_mut() {
+            Some(batch) if batch.clip == clip => batch.instances.end = instances.end,
+            _ => self.batches.push(Batch { clip, instances }),
+        }
     }
 
     pub(crate) fn light(&self) -> Vec2 {
@@ -176,10 +219,7 @@ impl Layer<'_> {
         }
         let index = scene.instances.len() as u32;
         scene.instances.push(instance);
-        match scene.batches.last_mut() {
-            Some(batch) if batch.clip == *clip => batch.instances.end += 1,
-            _ => scene.batches.push(Batch { clip: *clip, instances: index..index + 1 }),
-        }
+        scene.batch(*clip, index..index + 1);
         Some(index)
     }
 }

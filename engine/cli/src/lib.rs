@@ -39,7 +39,7 @@ pub use arguments::{MatchArguments, parse_choice};
 pub use drive::Drive;
 pub use files::{data_folder, read_text};
 pub use games::Games;
-pub use online::{Host, Join, ServeRelay, ShowKey};
+pub use online::{Host, Join, ServeRelay, ShowKey, participant};
 pub use recording::Recording;
 pub use replay::{ReplayCommand, ReplayFile};
 pub use rules::{RulesCommand, RulesText};

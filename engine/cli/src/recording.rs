@@ -30,7 +30,12 @@ impl Recording {
 
     /// Claims a new, empty file in the user's folder of replays.
     pub fn default_path(setup: &Setup) -> Result<PathBuf, Error> {
-        let folder = data_folder()?.join("replays");
+        Self::path_in(&data_folder()?, setup)
+    }
+
+    /// Claims a new, empty file in the folder `replays` of a user's folder.
+    pub fn path_in(user_folder: &Path, setup: &Setup) -> Result<PathBuf, Error> {
+        let folder = user_folder.join("replays");
         fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, &error))?;
         claim_free_name(
             &folder.join(format!("{}-{}-seed-{}.replay", setup.game, setup.mode, setup.seed)),
@@ -61,8 +66,8 @@ impl Recording {
         self.0.finish(last, outcome).map(drop).map_err(Error::new)
     }
 
-    /// Ends the replay of a match that has no result. It reads as cut short.
-    pub fn break_off(mut self) -> Result<(), Error> {
+    /// Writes out every frame so far. Unless more follows, the replay reads as cut short.
+    pub fn flush(&mut self) -> Result<(), Error> {
         self.0.flush().map_err(Error::new)
     }
 }

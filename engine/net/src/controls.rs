@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gemlock_core::{Bot, Command, Frame, Game, Held, Input, World};
+use gemlock_core::{Bot, Command, Frame, Game, Held, Input, PREDICTION_WINDOW, World};
 
 /// The most commands that wait for a frame. A frame takes one.
 pub const MAX_QUEUED_COMMANDS: usize = 256;
@@ -18,8 +18,8 @@ pub struct QueueFull;
 pub(crate) struct Controls {
     pub(crate) held: Held,
     queue: VecDeque<Command>,
-    /// The first frame whose state has the effect of every command that left the queue.
-    effective: Frame,
+    /// The latest commands that left the queue, each with the frame of its step.
+    given: VecDeque<(Frame, Command)>,
     consulted: Option<Frame>,
 }
 
@@ -34,12 +34,19 @@ impl Controls {
 
     /// Puts a command that had left the queue, and was never played, back at its front.
     pub(crate) fn take_back(&mut self, command: Command) {
+        self.given.pop_back();
         self.queue.push_front(command);
     }
 
     /// Whether the state at a frame has the effect of every command so far.
     pub(crate) fn is_settled_at(&self, frame: Frame) -> bool {
-        self.queue.is_empty() && frame >= self.effective
+        self.unseen_at(frame).next().is_none()
+    }
+
+    /// The commands whose effect the state at a frame lacks, in order.
+    pub(crate) fn unseen_at(&self, frame: Frame) -> impl Iterator<Item = Command> {
+        let under_way = self.given.iter().filter(move |(step, _)| *step >= frame);
+        under_way.map(|&(_, command)| command).chain(self.queue.iter().copied())
     }
 
     pub(crate) fn consult<G: Game>(&mut self, bot: &mut dyn Bot<G>, world: &World<G>) {
@@ -57,7 +64,8 @@ impl Controls {
     pub(crate) fn input_for(&mut self, frame: Frame) -> Input {
         let command = self.queue.pop_front().unwrap_or_default();
         if !command.is_empty() {
-            self.effective = frame + 1;
+            self.given.retain(|(step, _)| frame - *step <= 2 * PREDICTION_WINDOW);
+            self.given.push_back((frame, command));
         }
         Input { present: true, held: self.held, command }
     }

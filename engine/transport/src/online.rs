@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use gemlock_core::{BotLevel, Game, Setup};
+use gemlock_core::{BotLevel, Game, Key, Setup};
 use gemlock_net::lobby::{
     self, Entrant, Failure, Link, Order, OrderError, Pass, Refusal, Roster, Stage, Table,
 };
@@ -100,6 +100,7 @@ pub struct LobbyView {
 /// Dropping it leaves in good order, which may take some seconds. To avoid that wait, call
 /// [`quit`](Self::quit) and drop it after [`Report::Closed`].
 pub struct Online<G: Game> {
+    key: Key,
     shared: Arc<Shared<G>>,
     orders: Option<mpsc::Sender<Order>>,
     thread: Option<JoinHandle<()>>,
@@ -142,9 +143,9 @@ impl<G: Game> Online<G> {
         if me.is_relay_only && invite.relay == Relay::LAN {
             return Err(Error::NoRelay);
         }
-        let identity_lock = me.home.lock()?;
+        let (key, identity_lock) = (me.home.key(), me.home.lock()?);
         let entrant = Entrant {
-            key: me.home.key(),
+            key,
             name: me.name.clone(),
             host: invite.host,
             pass: invite.pass,
@@ -175,7 +176,12 @@ impl<G: Game> Online<G> {
             theirs.report(Report::Closed(result.unwrap_or_else(crashed)));
         };
         let thread = std::thread::Builder::new().name("match".into()).spawn(run);
-        Ok(Self { shared, orders: Some(orders), thread: Some(thread.map_err(Error::system)?) })
+        Ok(Self { key, shared, orders: Some(orders), thread: Some(thread.map_err(Error::system)?) })
+    }
+
+    /// Our own key.
+    pub fn key(&self) -> Key {
+        self.key
     }
 
     /// The next thing that has happened.

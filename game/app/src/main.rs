@@ -2,19 +2,26 @@
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
-use gemlock_cli::{Error, Games, ReplayCommand, Run, Status, terminal};
+use clap::{Parser, Subcommand};
+use gemlock_cli::{Error, Games, ReplayCommand, Run, Status};
 use gemlock_gemtd_tools::GemTdCommand;
-use gemlock_gemtd_view::GemTdView;
-use gemlock_shell::{Render, Views};
+use gemlock_gemtd_view::{GemTdInterface, GemTdView};
+use gemlock_shell::{Play, Render, Titles, Views};
 
 fn views() -> Views {
     Views::of::<GemTdView>()
 }
 
+fn titles() -> Titles {
+    Titles::of::<GemTdInterface>()
+}
+
 /// Gem Tower Defense on a deterministic rollback, lockstep and replay engine
 #[derive(Parser)]
-#[command(version, after_help = "Example:\n  gemlock simulate")]
+#[command(
+    version,
+    after_help = "With no command, it opens the game.\n\nExample:\n  gemlock simulate"
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -22,6 +29,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(Play),
     #[command(flatten)]
     Engine(gemlock_cli::Command<Replay>),
     #[command(flatten)]
@@ -45,11 +53,13 @@ impl Run for Replay {
 }
 
 fn main() -> ExitCode {
+    use gemlock_cli::Command::{Host, Join};
     gemlock_cli::exit(match Arguments::parse().command {
+        None => titles().menu(),
+        Some(Command::Play(command)) => titles().play(command),
+        Some(Command::Engine(Host(command))) if !command.is_headless() => titles().host(*command),
+        Some(Command::Engine(Join(command))) if !command.is_headless() => titles().join(command),
         Some(Command::Engine(command)) => command.run(views().games()),
         Some(Command::GemTd(command)) => command.run(views().games()),
-        None => {
-            terminal::print(&Arguments::command().render_help().to_string()).map(|()| Status::Fine)
-        }
     })
 }

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use gemlock_core::{Frame, Game, Seat, Setup, World};
+use gemlock_core::{Choice, Frame, Game, Seat, Setup, World};
 use gemlock_net::Trouble;
 use gemlock_renderer::Scene;
-use serde::{Deserialize, Serialize};
 
 use crate::{Action, Keys, Sounds};
 
@@ -15,8 +14,8 @@ use crate::{Action, Keys, Sounds};
 /// For each picture the window calls [`hear`](Self::hear), then [`control`](Self::control), and then
 /// [`draw`](Self::draw) with a world that already holds the first new command.
 ///
-/// The window keeps for itself the keys Escape, Enter, F1, F9, F11, `-`, `=` and Pause, and a strip
-/// along the right half of the top edge that is [`theme::MENU_BAR`](crate::theme::MENU_BAR) in size.
+/// The window keeps Escape and its own hotkeys for itself, and a strip in the top right corner that
+/// is [`theme::MENU_BAR`](crate::theme::MENU_BAR) in size.
 pub trait Interface: 'static {
     /// The game that it shows.
     type Game: Game;
@@ -26,6 +25,15 @@ pub trait Interface: 'static {
 
     /// All that has a hotkey.
     const ACTIONS: &'static [Action];
+
+    /// The modes that have a table of best scores.
+    const SCORED_MODES: &'static [&'static str];
+
+    /// The figures that the result screen graphs, with their names.
+    fn measure(world: &World<Self::Game>, seat: Seat) -> Vec<(&'static str, f64)>;
+
+    /// Draws what lies behind the menus, which cover the left of it.
+    fn poster(scene: &mut Scene, time: f64);
 
     /// One sentence for the menu about a mode or a built-in ruleset.
     fn blurb(name: &str) -> &'static str;
@@ -60,13 +68,12 @@ pub trait Interface: 'static {
 pub struct Showing<'a, G: Game> {
     /// The newest state, which may be a prediction. It can jump back a little, or far ahead.
     pub world: &'a World<G>,
-    /// How much of a frame has passed since that state, from 0 to 1. It is 1 while the match stands
-    /// still. To move smoothly, draw what is this far from the frame before to that one.
-    pub between: f32,
+    /// How many frames before that state the picture should be, so that motion is even at any
+    /// display rate. It is seldom over 2, and 0 while the match stands still.
+    pub lag: f32,
     /// Seconds on a clock that never stops, for animations.
     pub time: f64,
-    /// The scene's pixels for each of egui's points.
-    pub pixels_per_point: f32,
+
     /// How much the player wants drawn.
     pub effects: Effects,
     /// Whether the player wants a newcomer's hints.
@@ -83,7 +90,7 @@ pub struct Controls<'a, G: Game> {
     pub is_seated: bool,
     /// New commands, of which each frame takes one.
     pub commands: Vec<G::Command>,
-    /// Whether earlier commands still wait to show in the world.
+    /// Whether earlier commands still wait for a frame. What is not urgent should wait too.
     pub is_busy: bool,
     /// The controls that are held.
     pub held: G::Held,
@@ -91,6 +98,24 @@ pub struct Controls<'a, G: Game> {
     pub sounds: &'a mut Sounds,
     /// Set this once the player has seen the hints, or wants no more.
     pub has_seen_hints: bool,
+    /// Set this to what the panels leave free. Chat and notices go there.
+    pub free_area: egui::Rect,
+}
+
+impl<'a, G: Game> Controls<'a, G> {
+    /// Those of a seated player who has done nothing yet.
+    pub fn new(keys: &'a Keys, sounds: &'a mut Sounds) -> Self {
+        Self {
+            keys,
+            is_seated: true,
+            commands: Vec::new(),
+            is_busy: false,
+            held: G::Held::default(),
+            sounds,
+            has_seen_hints: false,
+            free_area: egui::Rect::EVERYTHING,
+        }
+    }
 }
 
 /// How a seat's player is connected.
@@ -105,8 +130,7 @@ pub struct Presence {
 }
 
 /// How much is drawn besides what the rules need.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
 pub enum Effects {
     /// No bloom and few particles, for slow machines.
     Low,

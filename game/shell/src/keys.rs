@@ -17,6 +17,13 @@ pub struct Action {
     pub default: &'static str,
 }
 
+impl Action {
+    /// The action with that id, label and default key.
+    pub const fn new(id: &'static str, label: &'static str, default: &'static str) -> Self {
+        Self { id, label, default }
+    }
+}
+
 /// A key with its modifiers. Ctrl stands for ⌘ on a Mac.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Chord {
@@ -75,6 +82,14 @@ impl Keys {
             ..*chord
         };
         self.chords.get(action.id).map(|chord| printed(chord).to_string()).unwrap_or_default()
+    }
+
+    /// A name with its action's key after it, for a button or a tooltip.
+    pub fn titled(&self, name: &str, action: &Action) -> String {
+        match self.label(action) {
+            key if key.is_empty() => name.to_owned(),
+            key => format!("{name} ({key})"),
+        }
     }
 
     /// Gives an action a key, or none.

@@ -52,9 +52,31 @@ pub fn primary(text: impl Into<String>) -> egui::Button<'static> {
     egui::Button::new(RichText::new(text).color(BACKDROP).size(16.0)).fill(ACCENT)
 }
 
+/// A name such as `star_sapphire` as `Star Sapphire`.
+pub fn title(name: &str) -> String {
+    let capitalised = |word: &str| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+    };
+    name.split('_').map(capitalised).collect::<Vec<_>>().join(" ")
+}
+
+/// A number with commas between its thousands.
+pub fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
 /// Gives a context the look.
 pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
+    // The window's own scale would fight egui's, and its hotkeys may be any keys.
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        options.quit_shortcuts.clear();
+    });
     context.all_styles_mut(|style| {
         let sizes = [
             (TextStyle::Small, 11.5),
@@ -68,7 +90,12 @@ pub fn apply(context: &egui::Context) {
         style.spacing.window_margin = Margin::same(14);
         (style.interaction.selectable_labels, style.interaction.tooltip_delay) = (false, 0.2);
 
+        style.spacing.tooltip_width = 320.0;
+        style.spacing.interact_size.y = 20.0;
+
         let visuals = &mut style.visuals;
+        visuals.disabled_alpha = 0.55;
+        visuals.slider_trailing_fill = true;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
             (PANEL, PANEL, BACKDROP);
         (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(1.0, EDGE), 10.into());

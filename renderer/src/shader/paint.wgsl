@@ -33,7 +33,7 @@ fn even_weight(ink: f32, color: vec4f) -> f32 {
 }
 
 // Linear and premultiplied.
-fn paint(quad: Quad) -> vec4f {
+fn paint(quad: Quad, blends_linearly: bool) -> vec4f {
     let kind = quad.kind_additive.x;
     let from_corner = quad.point + quad.half_size;
     let across = from_corner / (2.0 * quad.half_size);
@@ -57,7 +57,8 @@ fn paint(quad: Quad) -> vec4f {
     } else if kind == GLYPH {
         let texel = quad.params.xy + across * quad.params.zw;
         let place = texel / vec2f(textureDimensions(atlas));
-        color *= even_weight(textureSampleLevel(atlas, atlas_sampler, place, 0.0).r, color);
+        let ink = textureSampleLevel(atlas, atlas_sampler, place, 0.0).r;
+        color *= select(ink, even_weight(ink, color), blends_linearly);
     } else {
         let corner = nearest_corner(quad);
         distance = max(corner.near.distance, corner.far.distance);
@@ -77,12 +78,12 @@ fn blended(quad: Quad, color: vec4f) -> vec4f {
 
 @fragment
 fn paint_linear(quad: Quad) -> @location(0) vec4f {
-    return blended(quad, paint(quad));
+    return blended(quad, paint(quad, true));
 }
 
 @fragment
 fn paint_srgb(quad: Quad) -> @location(0) vec4f {
-    let color = paint(quad);
+    let color = paint(quad, false);
     let light = max(color.rgb / max(color.a, 1e-6), vec3f(0.0));
     let curve = 1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055;
     let srgb = select(curve, light * 12.92, light <= vec3f(0.0031308));

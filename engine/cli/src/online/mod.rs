@@ -28,7 +28,8 @@ use crate::{
 
 /// The options of `host`.
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Type `help` while it runs for the lobby's commands.\n\nExamples:\n  \
+#[command(after_help = "With --headless, type `help` for the lobby's commands.\n\nExamples:\n  \
+                        gemlock host --players 4 --bots hard\n  \
                         gemlock host --players 2 --headless --bot normal\n  \
                         gemlock host --players 8 --headless --relay public --referee")]
 pub struct Host {
@@ -73,7 +74,7 @@ pub struct Host {
 
 /// The options of `join`.
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Type `help` while it runs for the lobby's commands.\n\nExamples:\n  \
+#[command(after_help = "With --headless, type `help` for the lobby's commands.\n\nExamples:\n  \
                         gemlock join \"$(cat invite.txt)\" --headless --bot hard\n  \
                         gemlock join --headless --bot hard    # back into the unfinished match")]
 pub struct Join {
@@ -106,10 +107,10 @@ struct PeerArguments {
     #[arg(long, value_name = "LEVEL", value_parser = parse_choice::<BotLevel>)]
     bot: Option<BotLevel>,
     /// Wait for the line `ready` or, as the host, `start`
-    #[arg(long)]
+    #[arg(long, requires = "headless")]
     wait: bool,
     /// Print one JSON value, at the end
-    #[arg(long)]
+    #[arg(long, requires = "headless")]
     json: bool,
 }
 
@@ -132,29 +133,56 @@ impl Run for Host {
 }
 
 pub(crate) fn host<G: Game>(command: &Host) -> Result<Status, Error> {
-    let Host { mode, players, rules, bots, .. } = command;
-    let (mode, rules) = (mode.clone(), rules.clone());
-    let setup =
-        MatchArguments { game: None, mode, players: *players, seed: 0, rules }.setup::<G>()?;
-    let frame_limit = frame_limit::<G>(command.frames.as_deref())?;
-    let free_seats = setup.players.len() - usize::from(!command.referee);
-    if bots.len() > free_seats {
-        let (bots, seats) = (bots.len(), terminal::count(free_seats as u64, "free seat"));
-        return Err(Error::new(format_args!("--bots has {bots} levels for {seats}")));
+    command.peer.check_headless()?;
+    Headless::new(command.open::<G>()?, &command.peer, None, command.invite_file()).run()
+}
+
+impl Host {
+    /// Whether it is to run without a window.
+    pub fn is_headless(&self) -> bool {
+        self.peer.headless
     }
-    let bot_seats = Seat::all(setup.players.len()).skip(setup.players.len() - bots.len());
-    let hosting = Hosting {
-        setup,
-        options: Options { sync: command.sync, frame_limit, ..Options::default() },
-        is_referee: command.referee,
-        roster: command.roster.as_deref().map(read_roster).transpose()?,
-        relay: command.relay.clone().unwrap_or(Relay::LAN),
-    };
-    let invite_file = command.invite_file.as_deref();
-    invite_file.map(check_invite_file).transpose()?;
-    let online = Online::<G>::host(command.peer.participant()?, hosting)?;
-    bot_seats.zip(bots).for_each(|(seat, level)| online.order(Order::Bot(seat, Some(*level))));
-    Headless::new(online, &command.peer, None, invite_file).run()
+
+    /// The game, if one is named.
+    pub fn game(&self) -> Option<&str> {
+        self.game.as_deref()
+    }
+
+    /// Where the invite should be written.
+    pub fn invite_file(&self) -> Option<&Path> {
+        self.invite_file.as_deref()
+    }
+
+    /// Opens the lobby.
+    pub fn open<G: Game>(&self) -> Result<Online<G>, Error> {
+        let Self { mode, players, rules, bots, .. } = self;
+        let (mode, rules) = (mode.clone(), rules.clone());
+        let setup =
+            MatchArguments { game: None, mode, players: *players, seed: 0, rules }.setup::<G>()?;
+        let frame_limit = frame_limit::<G>(self.frames.as_deref())?;
+        let free_seats = setup.players.len() - usize::from(!self.referee);
+        if bots.len() > free_seats {
+            let (bots, seats) = (bots.len(), terminal::count(free_seats as u64, "free seat"));
+            return Err(Error::new(format_args!("--bots has {bots} levels for {seats}")));
+        }
+        let bot_seats = Seat::all(setup.players.len()).skip(setup.players.len() - bots.len());
+        let hosting = Hosting {
+            setup,
+            options: Options { sync: self.sync, frame_limit, ..Options::default() },
+            is_referee: self.referee,
+            roster: self.roster.as_deref().map(read_roster).transpose()?,
+            relay: self.relay.clone().unwrap_or(Relay::LAN),
+        };
+        self.invite_file().map(check_invite_file).transpose()?;
+        let online = Online::<G>::host(self.peer.participant()?, hosting)?;
+        bot_seats.zip(bots).for_each(|(seat, level)| online.order(Order::Bot(seat, Some(*level))));
+        Ok(online)
+    }
+
+    /// Sets the player's name, unless an option has.
+    pub fn suggest_name(&mut self, name: &str) {
+        self.peer.name.get_or_insert_with(|| name.to_owned());
+    }
 }
 
 /// Only an old invite may be overwritten.
@@ -169,16 +197,36 @@ fn check_invite_file(path: &Path) -> Result<(), Error> {
 
 impl Run for Join {
     fn run(self, games: &Games) -> Result<Status, Error> {
-        let invite = match &self.invite[..] {
-            [] => self.unfinished()?,
-            // A shell splits an invite that was wrapped over several lines.
-            words => words.concat().parse().map_err(Error::new)?,
-        };
+        let invite = self.invite()?;
         (games.chosen(Some(invite.game()))?.join)(&self, invite)
     }
 }
 
 impl Join {
+    /// Whether it is to run without a window.
+    pub fn is_headless(&self) -> bool {
+        self.peer.headless
+    }
+
+    /// The invite that was given, or else that of the unfinished match.
+    pub fn invite(&self) -> Result<Invite, Error> {
+        match &self.invite[..] {
+            [] => self.unfinished(),
+            // A shell splits an invite that was wrapped over several lines.
+            words => words.concat().parse().map_err(Error::new),
+        }
+    }
+
+    /// Who joins.
+    pub fn participant(&self) -> Result<Participant, Error> {
+        self.peer.participant()
+    }
+
+    /// Sets the player's name, unless an option has.
+    pub fn suggest_name(&mut self, name: &str) {
+        self.peer.name.get_or_insert_with(|| name.to_owned());
+    }
+
     fn unfinished(&self) -> Result<Invite, Error> {
         let lacking = || Error::new("you have no unfinished match: give an invite");
         let ticket = home()?.ticket()?.ok_or_else(lacking)?;
@@ -188,6 +236,7 @@ impl Join {
 }
 
 pub(crate) fn join<G: Game>(command: &Join, invite: Invite) -> Result<Status, Error> {
+    command.peer.check_headless()?;
     let me = command.peer.participant()?;
     if let Some(url) = invite.relay().url() {
         terminal::say(format_args!("Relay: {}", terminal::escape(url)));
@@ -196,21 +245,34 @@ pub(crate) fn join<G: Game>(command: &Join, invite: Invite) -> Result<Status, Er
 }
 
 impl PeerArguments {
-    fn participant(&self) -> Result<Participant, Error> {
-        if !self.headless {
-            return Err(Error::new("this build has no window yet: add --headless"));
-        }
-        let home = home()?;
-        let unnamed = || format!("Player {}", &home.key().to_string()[..4]);
-        Ok(Participant {
-            name: self.name.clone().unwrap_or_else(unnamed),
-            home,
-            bind: self.bind,
-            is_relay_only: self.relay_only,
-            bot: self.bot,
-            recorder: Box::new(Replays::new(self.out.clone())?),
-        })
+    fn check_headless(&self) -> Result<(), Error> {
+        self.headless.then_some(()).ok_or(Error::new("this program has no window: add --headless"))
     }
+
+    fn participant(&self) -> Result<Participant, Error> {
+        let mut me = participant(&data_folder()?, self.name.as_deref(), self.out.clone())?;
+        (me.bind, me.is_relay_only, me.bot) = (self.bind, self.relay_only, self.bot);
+        Ok(me)
+    }
+}
+
+/// The player whose identity is in `folder`. Their matches are recorded at `out`, or else in that
+/// folder's replays. Without a name they are `Player` and the start of their key.
+pub fn participant(
+    folder: &Path,
+    name: Option<&str>,
+    out: Option<PathBuf>,
+) -> Result<Participant, Error> {
+    let home = Home::open(folder)?;
+    let unnamed = || format!("Player {}", &home.key().to_string()[..4]);
+    Ok(Participant {
+        name: name.map_or_else(unnamed, str::to_owned),
+        home,
+        bind: None,
+        is_relay_only: false,
+        bot: None,
+        recorder: Box::new(Replays::new(folder, out)?),
+    })
 }
 
 impl Run for ShowKey {

@@ -12,20 +12,12 @@ use crate::terminal::{Table, count, escape};
 pub(super) fn event(event: &Event, lobby: &LobbyView) -> Option<String> {
     Some(escape(match event {
         Event::Planned => plan(lobby.plan.as_deref()?),
-        Event::Joined { name } => format!("{name} is in the lobby"),
-        Event::Left { name } => format!("{name} has left the lobby"),
-        Event::Refused { key, refusal } => format!("Turned away {key}: {}", refusal.label()),
         Event::Chat { name, text } => format!("<{name}> {text}"),
-        Event::CalledOff { had_revealed: false } => "The start was called off".into(),
-        Event::CalledOff { had_revealed: true } => "The start was called off when the host could \
-            have seen the seed. If that happens often, the host may be fishing for one"
-            .into(),
-        Event::WantsRematch { name } => format!("{name} wants a rematch"),
         Event::Start { terms, is_running } => {
             let news = if *is_running { "Rejoining" } else { "The match starts" };
             return Some(format!("{news}: {}", standings::heading(&terms.setup)));
         }
-        _ => return None,
+        _ => event.describe()?,
     }))
 }
 

@@ -1,6 +1,6 @@
 //! Writes a replay of each online match.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gemlock_core::Setup;
 use gemlock_net::{End, FinalFrame};
@@ -10,6 +10,7 @@ use crate::recording::{check_path, claim_free_name};
 use crate::{Error, Recording};
 
 pub(super) struct Replays {
+    folder: PathBuf,
     out: Option<PathBuf>,
     is_rematch: bool,
     current: Option<(PathBuf, Recording)>,
@@ -17,14 +18,14 @@ pub(super) struct Replays {
 
 impl Replays {
     /// A path that will not do is refused now, before anyone waits in a lobby.
-    pub(super) fn new(out: Option<PathBuf>) -> Result<Self, Error> {
+    pub(super) fn new(folder: &Path, out: Option<PathBuf>) -> Result<Self, Error> {
         out.as_deref().map(check_path).transpose()?;
-        Ok(Self { out, is_rematch: false, current: None })
+        Ok(Self { folder: folder.to_owned(), out, is_rematch: false, current: None })
     }
 
     fn open(&mut self, setup: &Setup) -> Result<(PathBuf, Recording), Error> {
         let path = match (&self.out, std::mem::replace(&mut self.is_rematch, true)) {
-            (None, _) => Recording::default_path(setup)?,
+            (None, _) => Recording::path_in(&self.folder, setup)?,
             (Some(out), false) => out.clone(),
             (Some(out), true) => claim_free_name(out, "replay")?,
         };
@@ -45,12 +46,12 @@ impl Recorder for Replays {
     }
 
     fn finish(&mut self, end: &End) -> Result<Option<PathBuf>, String> {
-        let Some((path, recording)) = self.current.take() else { return Ok(None) };
+        let Some((path, mut recording)) = self.current.take() else { return Ok(None) };
         let finished = match end {
             End::Agreed { last, outcome, certificate } => {
                 recording.finish(last, outcome, Some(certificate))
             }
-            _ => recording.break_off(),
+            _ => recording.flush(),
         };
         finished.map(|()| Some(path)).map_err(|error| error.to_string())
     }

@@ -116,7 +116,7 @@ impl Plan<'_> {
         &self,
         simulator: &Simulator<G>,
         seat: Seat,
-        recording: Recording,
+        mut recording: Recording,
         last: Checkpoint,
     ) -> Result<Report, Error> {
         let session = simulator.session(seat.into());
@@ -127,7 +127,7 @@ impl Plan<'_> {
                     .examine(&self.setup, last, outcome)
                     .is_some_and(|found| found.is_certified)
             }
-            _ => recording.break_off().map(|()| false)?,
+            _ => recording.flush().map(|()| false)?,
         };
         let (end, measurements) = (session.end().cloned(), simulator.measurements(seat.into()));
         Ok(Report { seat, end, last, is_certified, rollbacks: session.rollbacks(), measurements })

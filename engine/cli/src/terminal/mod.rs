@@ -83,7 +83,7 @@ fn steers_terminal(letter: char) -> bool {
 }
 
 /// A count and its noun, such as `1 frame` or `54,000 frames`.
-pub(crate) fn count(number: impl Into<u64>, noun: &str) -> String {
+pub fn count(number: impl Into<u64>, noun: &str) -> String {
     let number = number.into();
     format!("{} {noun}{}", indicatif::HumanCount(number), if number == 1 { "" } else { "s" })
 }

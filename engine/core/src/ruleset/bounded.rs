@@ -17,6 +17,11 @@ use crate::{Choice, Fx};
 pub struct Int<const MIN: u32, const MAX: u32>(u32);
 
 impl<const MIN: u32, const MAX: u32> Int<MIN, MAX> {
+    /// The nearest to `value` that is within the bounds.
+    pub fn clamped(value: u32) -> Self {
+        Self(value.clamp(MIN, MAX))
+    }
+
     /// The number.
     #[inline]
     pub const fn get(self) -> u32 {

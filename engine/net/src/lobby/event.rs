@@ -68,3 +68,24 @@ pub enum Event {
     /// We are out.
     Closed(Failure),
 }
+
+impl Event {
+    /// One sentence, for the events that are only news. It holds names: escape it before showing it.
+    pub fn describe(&self) -> Option<String> {
+        Some(match self {
+            Self::Joined { name } => format!("{name} is in the lobby"),
+            Self::Left { name } => format!("{name} has left the lobby"),
+            Self::Refused { key, refusal } => format!("Turned away {key}: {}", refusal.label()),
+            Self::CalledOff { had_revealed: false } => "The start was called off".into(),
+            Self::CalledOff { had_revealed: true } => {
+                "The start was called off when the host could \
+                have seen the seed. If that happens often, the host may be fishing for one"
+                    .into()
+            }
+            Self::WantsRematch { name } => format!("{name} wants a rematch"),
+            Self::Planned | Self::Chat { .. } | Self::Start { .. } | Self::Closed(_) => {
+                return None;
+            }
+        })
+    }
+}

@@ -15,8 +15,8 @@ use std::time::Duration;
 
 use gemlock_core::replay::Charter;
 use gemlock_core::{
-    Bot, BotLevel, Checkpoint, Frame, Game, Held, Identity, Input, Key, MAX_SEATS, Peer, Peers,
-    Seat, Setup, SetupError, Timeline, World,
+    Bot, BotLevel, Checkpoint, Command, Frame, Game, Held, Identity, Input, Key, MAX_SEATS, Peer,
+    Peers, Seat, Setup, SetupError, Timeline, World,
 };
 use serde::{Deserialize, Serialize};
 
@@ -156,6 +156,12 @@ impl<G: Game> Session<G> {
     pub fn submit(&mut self, command: &G::Command) -> Result<(), QueueFull> {
         let Some(seat) = self.me.seat() else { return Ok(()) };
         self.play.controls[seat.index()].submit(Input::command(command).command)
+    }
+
+    /// Our commands that the [`world`](Self::world) does not show yet, in order.
+    pub fn unseen_commands(&self) -> impl Iterator<Item = Command> {
+        let controls = self.seat().map(|seat| &self.play.controls[seat.index()]);
+        controls.into_iter().flat_map(|controls| controls.unseen_at(self.world().frame()))
     }
 
     /// Sets the controls that are held from the next frame on.

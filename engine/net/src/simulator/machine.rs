@@ -46,7 +46,7 @@ pub(super) fn equivocation<G: Game>(seat: Seat, frames: Range<Frame>, victims: P
         {
             let (start, mut turns) = (progress.run.start, progress.run.turns().collect::<Vec<_>>());
             for (frame, turn) in (start.0..).map(Frame).zip(&mut turns) {
-                if frames.contains(&frame) && (frame - frames.start) % G::TICK_RATE == 0 {
+                if frames.contains(&frame) && (frame - frames.start).is_multiple_of(G::TICK_RATE) {
                     turn.inputs[seat.index()].command = command;
                 }
             }

@@ -35,10 +35,10 @@ pub enum Happening {
     Disabled { at: Cell },
     /// The creeps began to come.
     WaveStarted { wave: u8 },
-    /// A creep lost health to a hit.
-    Hit { at: Vec2, damage: u32, critical: bool },
-    /// A creep died, and paid this.
-    Killed { at: Vec2, gold: Gold },
+    /// A creep lost health to a hit, by the tower at that position in `towers` or by the meteor.
+    Hit { at: Vec2, damage: u32, critical: bool, tower: Option<u16> },
+    /// A creep of the kind at that position in the ruleset died, and paid this.
+    Killed { at: Vec2, gold: Gold, kind: u8 },
     /// A creep reached the exit, and took so many lives.
     Leaked { lives: u32 },
     /// A thief took gold.

@@ -148,6 +148,18 @@ impl Stats {
         all.iter_mut().for_each(Self::apply_auras);
     }
 
+    /// The figures of a tower outside any aura, once it stands in these.
+    pub fn under(mut self, auras: [u32; AuraKind::COUNT]) -> Self {
+        self.auras = auras;
+        self.apply_auras();
+        self
+    }
+
+    /// The attacks that it makes in a hundred seconds.
+    pub fn attacks_per_100_s(&self) -> u32 {
+        100 * TICK_RATE * SUBFRAMES / self.cooldown
+    }
+
     fn apply_auras(&mut self) {
         let auras = self.auras;
         let percent = |kind: AuraKind| auras[kind.index()].saturating_add(100);

@@ -1,18 +1,22 @@
-//! How Gem Tower Defense looks. [`GemTdView`] draws a match, and [`maze_scene`] a planned maze.
+//! How Gem Tower Defense looks. [`GemTdInterface`] is the game in the window, [`GemTdView`] draws
+//! one frame of a match, and [`maze_scene`] a planned maze.
 //!
-//! `layout` shares out the picture, `field` draws what is on a board, in cells, and `hud` draws the
-//! bars and panels around it. `docs/rendering.md` says how to read the result.
+//! `field` draws what is on a board, in cells. For a still picture, `layout` shares out the space and
+//! `hud` draws the bars around the boards. In the window, `stage` sets the boards in motion and
+//! `play` holds the panels and the controls. `docs/rendering.md` says how to read the result.
 
 mod field;
 mod hud;
 mod layout;
 mod maze;
 mod moment;
+mod play;
+mod poster;
 mod stage;
 mod theme;
 mod view;
 mod words;
 
 pub use maze::maze_scene;
-pub use stage::Stage;
+pub use play::GemTdInterface;
 pub use view::GemTdView;

@@ -1,6 +1,6 @@
 //! What the drawing code knows of one frame.
 
-use gemlock_core::{Frame, Game, Seat, Standing, World};
+use gemlock_core::{Frame, Fx, Game, Seat, Standing, World};
 use gemlock_gemtd::ruleset::Rules;
 use gemlock_gemtd::state::{Board, Phase};
 use gemlock_gemtd::{Cache, GemTd, Mode, board};
@@ -22,6 +22,10 @@ pub(crate) struct Player<'a> {
     pub(crate) seat: Seat,
     pub(crate) board: &'a Board,
     pub(crate) cache: &'a Cache,
+    /// How many frames before `now` the picture is.
+    pub(crate) lag: f32,
+    /// How fast each creep goes, in cells a frame. A still picture has none.
+    pub(crate) speeds: &'a [f32],
 }
 
 impl<'a> Moment<'a> {
@@ -33,7 +37,17 @@ impl<'a> Moment<'a> {
     pub(crate) fn player(&self, seat: Seat) -> Player<'_> {
         let (game, now) = (self.world.game(), self.world.frame());
         let (board, cache) = (board(self.world, seat), &self.caches[seat.index()]);
-        Player { moment: self, game, rules: game.rules(), now, seat, board, cache }
+        Player {
+            moment: self,
+            game,
+            rules: game.rules(),
+            now,
+            seat,
+            board,
+            cache,
+            lag: 0.0,
+            speeds: &[],
+        }
     }
 
     pub(crate) fn name(&self, seat: Seat) -> &str {
@@ -46,6 +60,12 @@ impl<'a> Moment<'a> {
 }
 
 impl Player<'_> {
+    /// How far along its route the creep at an index is in the picture.
+    pub(crate) fn progress(&self, creep: usize) -> Fx {
+        let behind = self.speeds.get(creep).map_or(0.0, |speed| speed * self.lag);
+        self.board.creeps[creep].progress - Fx::from_bits((behind * 65_536.0) as i32)
+    }
+
     pub(crate) fn is_versus(&self) -> bool {
         self.game.mode() == Mode::Versus
     }

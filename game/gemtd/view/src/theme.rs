@@ -24,9 +24,8 @@ pub(crate) const DANGER: Color = Color::hex(0xff5468);
 pub(crate) const SKY: Color = Color::hex(0x7fd0ff);
 
 pub(crate) fn seat(seat: Seat) -> Color {
-    const SEATS: [u32; 8] =
-        [0xff6b6b, 0x5aa9ff, 0x3fe0c0, 0xb98aff, 0xffdf5e, 0xff9d47, 0x93e05a, 0xff8ad0];
-    Color::hex(SEATS[seat.index() % SEATS.len()])
+    let [r, g, b, _] = gemlock_shell::theme::seat(seat).to_array();
+    Color::rgb(r, g, b)
 }
 
 /// The metal of a gem's setting: iron, bronze, silver, gold, platinum and rose.

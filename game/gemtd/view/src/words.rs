@@ -1,21 +1,10 @@
 //! Names and numbers as people read them.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 
 use gemlock_core::Frame;
 use gemlock_gemtd::TICK_RATE;
-
-/// A ruleset's `star_sapphire` as `Star Sapphire`.
-pub(crate) fn title(name: &str) -> impl Display {
-    fmt::from_fn(move |out| {
-        let mut starts_word = true;
-        name.chars().try_for_each(|letter| {
-            let shown = if starts_word { letter.to_ascii_uppercase() } else { letter };
-            starts_word = letter == '_';
-            out.write_char(if starts_word { ' ' } else { shown })
-        })
-    })
-}
+pub(crate) use gemlock_shell::theme::title;
 
 /// A number in at most five characters, rounded down: `9999`, `12.3k`, `456k`, `7.8M`.
 pub(crate) fn short(number: impl Into<u64>) -> impl Display {
@@ -50,7 +39,7 @@ mod tests {
 
     #[test]
     fn spells_names_and_numbers() {
-        assert_eq!(title("star_sapphire").to_string(), "Star Sapphire");
+        assert_eq!(title("star_sapphire"), "Star Sapphire");
         let numbers = [9_999, 10_000, 99_999, 999_999, 1_250_000, u64::MAX];
         let spelt = ["9999", "10.0k", "99.9k", "999k", "1.2M", "18.4E"];
         assert_eq!(numbers.map(|number| short(number).to_string()), spelt);

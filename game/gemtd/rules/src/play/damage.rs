@@ -37,8 +37,8 @@ impl<'a> Turn<'a, '_> {
         } else {
             percent_of(through, weight)
         };
-        let at = self.cache.positions[creep];
-        self.report(Happening::Hit { at, damage, critical: blow.critical });
+        let (at, tower) = (self.cache.positions[creep], blow.tower.map(|tower| tower as u16));
+        self.report(Happening::Hit { at, damage, critical: blow.critical, tower });
         self.wound(creep, damage, blow.tower);
     }
 
@@ -168,7 +168,8 @@ impl<'a> Turn<'a, '_> {
         wave.gold.earn(gold);
         wave.kills = wave.kills.saturating_add(1);
         totals.kills = totals.kills.saturating_add(1);
-        self.report(Happening::Killed { at: self.cache.positions[creep], gold });
+        let at = self.cache.positions[creep];
+        self.report(Happening::Killed { at, gold, kind: self.board.creeps[creep].kind });
         self.gain_experience(kind.experience.get());
     }
 

@@ -153,7 +153,7 @@ impl Board {
     }
 
     /// Whether combines and upgrades are open: after the last gem, and before the wave.
-    fn check_workshop_open(&self) -> Obeyed {
+    pub fn check_workshop_open(&self) -> Result<(), Refusal> {
         self.check_before_wave()?;
         require(self.player.lumber == 0, Refusal::GemsToPlace)
     }

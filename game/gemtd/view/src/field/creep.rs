@@ -15,6 +15,8 @@ const BONE: Color = Color::hex(0xf6ecd2);
 const POISON: Color = Color::hex(0x9cf030);
 /// In a small picture creeps are drawn larger than life, so that they can be followed.
 const LEAST_RADIUS_PX: f32 = 7.0;
+/// Below this radius, a creep's features would be a blur.
+const DOT_RADIUS_PX: f32 = 4.0;
 const SWIFT_PERCENT: u32 = 130;
 
 /// Where a creep is drawn and how it stands.
@@ -47,18 +49,21 @@ impl Pose {
 /// Draws walkers, then flyers, then everyone's health.
 pub(super) fn draw_all(layer: &mut Layer<'_>, player: &Player<'_>) {
     let radius = (LEAST_RADIUS_PX * layer.pixel()).clamp(0.48, 0.66);
-    let posed = player.board.creeps.iter().rev().map(|creep| {
+    let posed = player.board.creeps.iter().enumerate().rev().map(|(index, creep)| {
         let kind = &player.rules.creeps[creep.kind];
-        let route = player.cache.route(kind.flying);
+        let (route, progress) = (player.cache.route(kind.flying), player.progress(index));
         let bulk = (kind.health_percent.get() as f32 / 100.0).powf(0.2).clamp(0.7, 1.3);
         let pose = Pose {
-            at: point(route.position(creep.progress)),
-            heading: route::heading(route, creep.progress),
+            at: point(route.position(progress)),
+            heading: route::heading(route, progress),
             radius: radius * if kind.boss { 1.9 } else { bulk },
-            stride: creep.progress.to_f32() * 2.5,
+            stride: progress.to_f32() * 2.5,
         };
         (creep, kind, pose)
     });
+    if radius < DOT_RADIUS_PX * layer.pixel() {
+        return posed.for_each(|(creep, kind, pose)| draw_dot(layer, creep, kind, pose));
+    }
     for flying in [false, true] {
         for (creep, kind, pose) in posed.clone().filter(|(_, kind, _)| kind.flying == flying) {
             draw_underlay(layer, player, creep, kind, pose);
@@ -67,6 +72,13 @@ pub(super) fn draw_all(layer: &mut Layer<'_>, player: &Player<'_>) {
         }
     }
     posed.for_each(|(creep, _, pose)| draw_health(layer, creep, pose));
+}
+
+/// From afar, a creep is a bright spot whose rim tells its health.
+fn draw_dot(layer: &mut Layer<'_>, creep: &Creep, kind: &CreepKind, Pose { at, radius, .. }: Pose) {
+    let rim = theme::health(creep.health as f32 / creep.max_health.max(1) as f32);
+    layer.draw(Shape::circle(at, radius * 1.3).fill(theme::INK));
+    layer.draw(Shape::circle(at, radius).fill(hide(kind).lighten(0.4)).outline(radius * 0.35, rim));
 }
 
 /// Its shadow, its rage, and a ring in the colour of whoever sent it.
@@ -90,7 +102,7 @@ fn draw_underlay(
     }
 }
 
-fn hide(kind: &CreepKind) -> Color {
+pub(crate) fn hide(kind: &CreepKind) -> Color {
     Color::hex(match kind.armour_type {
         ArmourType::Light => 0xff8f8a,
         ArmourType::Plated => 0xb4c4d8,

@@ -31,17 +31,23 @@ pub(crate) fn middle(cell: Cell) -> Vec2 {
     vec2(cell.x.into(), cell.y.into())
 }
 
-fn point(exact: gemlock_core::Vec2) -> Vec2 {
+pub(crate) fn point(exact: gemlock_core::Vec2) -> Vec2 {
     vec2(exact.x.to_f32(), exact.y.to_f32())
 }
 
 /// Whether something `size` across is large enough for fine detail.
-fn is_detailed(layer: &Layer<'_>, size: f32) -> bool {
+pub(crate) fn is_detailed(layer: &Layer<'_>, size: f32) -> bool {
     size * layer.camera().scale() >= DETAIL_SCALE
 }
 
 /// Draws a board, back to front.
 pub(crate) fn draw(layer: &mut Layer<'_>, player: &Player<'_>) {
+    draw_still(layer, player);
+    draw_moving(layer, player);
+}
+
+/// What changes only with the towers, the stones, the hero and [`has_flyers`].
+pub(crate) fn draw_still(layer: &mut Layer<'_>, player: &Player<'_>) {
     let (layout, board) = (player.game.layout(), player.board);
     terrain::draw_ground(layer, layout.terrain());
     route::draw_road(layer, layout.terrain(), player.cache.route(false));
@@ -54,13 +60,17 @@ pub(crate) fn draw(layer: &mut Layer<'_>, player: &Player<'_>) {
     }
     route::draw_points(layer, layout.points());
     hero::draw(layer, player);
+}
+
+pub(crate) fn draw_moving(layer: &mut Layer<'_>, player: &Player<'_>) {
+    towers::draw_marks(layer, player);
     creep::draw_all(layer, player);
     shots::draw(layer, player);
     draw_alarm(layer, player);
 }
 
 /// Whether anything flies in this round's wave, or will.
-fn has_flyers(player: &Player<'_>) -> bool {
+pub(crate) fn has_flyers(player: &Player<'_>) -> bool {
     let Player { rules, board, .. } = player;
     let sends =
         rules.versus.sends.iter().filter(|(send, _)| board.versus.incoming[send.index()] > 0);
@@ -74,9 +84,16 @@ fn draw_alarm(layer: &mut Layer<'_>, player: &Player<'_>) {
     let hex = Hex::ALL.iter().find(|&&hex| player.board.is_hexed(hex, player.now));
     let color = player.is_enraged().then_some(theme::DANGER).or(hex.map(|&hex| theme::hex(hex)));
     if let Some(color) = color.filter(|_| !player.has_fallen()) {
-        let whole = extent(player.game.layout().terrain());
-        let frame = |rect| Shape::rect(rect).fill(Color::TRANSPARENT);
-        layer.draw(frame(whole.inset(-1.0)).outline(1.5, color.alpha(0.3)).blurred(1.6));
-        layer.draw(frame(whole).outline(2.0 * layer.pixel(), color));
+        draw_border(layer, extent(player.game.layout().terrain()), color);
+    }
+}
+
+/// Each side is a shape of its own, since an outline would cost all the pixels within it.
+pub(crate) fn draw_border(layer: &mut Layer<'_>, whole: Rect, color: Color) {
+    let Rect { min, max } = whole.inset(layer.pixel());
+    let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y), min];
+    for side in corners.windows(2) {
+        layer.draw(Shape::line(side[0], side[1], 1.0).fill(color.alpha(0.3)).blurred(1.0));
+        layer.draw(Shape::line(side[0], side[1], 2.0 * layer.pixel()).fill(color));
     }
 }

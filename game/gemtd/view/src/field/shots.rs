@@ -2,7 +2,7 @@
 
 use gemlock_renderer::{Layer, Shape};
 
-use super::{gem, middle, point};
+use super::{gem, is_detailed, middle, point};
 use crate::moment::Player;
 
 const TRAIL_CELLS: f32 = 0.9;
@@ -12,19 +12,21 @@ pub(super) fn draw(layer: &mut Layer<'_>, player: &Player<'_>) {
     for shot in board.projectiles.iter() {
         let Some(tower) = board.towers.get(usize::from(shot.tower)) else { continue };
         let target = match board.creeps.binary_search_by_key(&shot.target, |creep| creep.id) {
-            Ok(creep) => cache.position(rules, &board.creeps[creep]),
+            Ok(creep) => cache.route(shot.airborne.get()).position(player.progress(creep)),
             Err(_) => cache.route(shot.airborne.get()).position(shot.aim),
         };
         let (from, to) = (middle(tower.cell), point(target));
         // The step that lands it is numbered `lands_at`, so it is last seen in that frame.
-        let left = (shot.lands_at - player.now) as f32 + 0.5;
+        let left = (shot.lands_at - player.now) as f32 + 0.5 + player.lag;
         let head = to.lerp(from, (left / f32::from(shot.flight.max(1))).min(1.0));
         let tail = head.move_towards(from, TRAIL_CELLS);
 
         let color = gem::tower_color(rules, tower);
         let radius = (0.8 * layer.pixel()).max(0.1) * if shot.critical.get() { 1.7 } else { 1.0 };
         layer.draw(Shape::line(tail, head, radius).fill(color.alpha(0.55)).additive());
-        layer.draw(Shape::glow(head, radius * 5.0).fill(color));
+        if is_detailed(layer, 2.0) {
+            layer.draw(Shape::glow(head, radius * 5.0).fill(color));
+        }
         layer.draw(Shape::circle(head, radius).fill(color.lighten(0.7)));
     }
 }

@@ -50,7 +50,7 @@ pub(crate) fn draw_rocks(layer: &mut Layer<'_>, grid: &Grid) {
     }
 }
 
-pub(super) fn draw_stone(layer: &mut Layer<'_>, cell: Cell) {
+pub(crate) fn draw_stone(layer: &mut Layer<'_>, cell: Cell) {
     draw_boulder(layer, cell, 0.5, STONE);
 }
 

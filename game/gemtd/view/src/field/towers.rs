@@ -31,7 +31,10 @@ pub(super) fn draw(layer: &mut Layer<'_>, player: &Player<'_>) {
             gem::draw(layer, player.rules, tower, middle(tower.cell), 1.0);
         }
     }
-    for (index, tower) in towers.iter().enumerate() {
+}
+
+pub(super) fn draw_marks(layer: &mut Layer<'_>, player: &Player<'_>) {
+    for (index, tower) in player.board.towers.iter().enumerate() {
         let at = middle(tower.cell);
         if tower.disabled.get() {
             for arm in [vec2(0.3, 0.3), vec2(0.3, -0.3)] {
@@ -66,11 +69,13 @@ fn draw_wear(layer: &mut Layer<'_>, player: &Player<'_>, wear: u8, at: Vec2) {
 
 fn draw_active(layer: &mut Layer<'_>, player: &Player<'_>, index: usize, since: Frame) {
     let tower = &player.board.towers[index];
-    let Some(special) = tower.special(player.rules).filter(|_| since != Frame(0)) else { return };
+    let Some(special) = (since != Frame(0)).then(|| tower.special(player.rules)).flatten() else {
+        return;
+    };
     let (age, at) = (player.now - since, middle(tower.cell));
     let color = match special.active.kind {
         ActiveKind::Frenzy if age < frames(special.active.seconds) => {
-            let spin = age as f32 * 0.3;
+            let spin = (age as f32 - player.lag) * 0.3;
             for start in [spin, spin + TAU / 2.0] {
                 layer.draw(Shape::arc(at, 0.95, 0.12, start, 2.0).fill(theme::WARNING));
             }
@@ -80,7 +85,7 @@ fn draw_active(layer: &mut Layer<'_>, player: &Player<'_>, index: usize, since: 
         ActiveKind::Freeze if age < WAVE_FRAMES => theme::SKY,
         _ => return,
     };
-    let spread = (age + 1) as f32 / WAVE_FRAMES as f32;
+    let spread = ((age + 1) as f32 - player.lag).max(0.0) / WAVE_FRAMES as f32;
     let radius = player.cache.stats()[index].range.to_f32() * spread;
     layer.draw(
         Shape::ring(at, radius, 0.25).blurred(0.3).fill(color).alpha(1.1 - spread).additive(),

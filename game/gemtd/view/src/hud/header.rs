@@ -1,8 +1,8 @@
 //! The strip over each board: whose it is, what they have, and what they are doing.
 
-use gemlock_core::{Choice, Frame};
-use gemlock_gemtd::Hex;
-use gemlock_gemtd::state::Phase;
+use gemlock_core::{Choice, Frame, World};
+use gemlock_gemtd::state::{Board, Phase};
+use gemlock_gemtd::{GemTd, Hex};
 use gemlock_renderer::{Color, Rect, Shape, vec2};
 
 use super::icon::Icon;
@@ -22,7 +22,7 @@ pub(super) fn draw(sheet: &mut Sheet<'_>, player: &Player<'_>) {
     let strip = Shape::rect(Rect::new(1.0, 1.0, sheet.size.x - 2.0, HEADER - 1.0)).rounded(5.0);
     sheet.layer.draw(strip.fill(theme::CARD.mix(color, 0.16)).gradient(theme::CARD));
 
-    let (status, status_color) = status(player);
+    let (status, status_color) = status(player.moment.world, player.board);
     let end = sheet.text_to(status, right, 13.0, bold(12.0, status_color));
     let name = bold(14.0, color.lighten(0.25)).max_width(end - 2.0 * MARGIN);
     sheet.text(player.moment.name(player.seat), MARGIN, 13.0, name);
@@ -40,11 +40,12 @@ pub(super) fn draw(sheet: &mut Sheet<'_>, player: &Player<'_>) {
     sheet.bar(lives, player.lives_share(), theme::health(player.lives_share()));
 }
 
-fn status(player: &Player<'_>) -> (String, Color) {
-    let Player { board, now, .. } = *player;
+/// What a board is doing, in a few words.
+pub(crate) fn status(world: &World<GemTd>, board: &Board) -> (String, Color) {
+    let now = world.frame();
     match board.phase() {
         Phase::Fallen => ("Out".into(), theme::FAINT),
-        _ if player.moment.world.is_over() => ("Finished".into(), theme::GOLD),
+        _ if world.is_over() => ("Finished".into(), theme::GOLD),
         Phase::Build if board.draft.deadline == Frame(0) => ("Building".into(), theme::SKY),
         Phase::Build => match (board.draft.deadline - now).saturating_sub(board.draft.bank) {
             0 => (format!("Time bank {}", countdown(board.draft.deadline - now)), theme::WARNING),
@@ -53,8 +54,8 @@ fn status(player: &Player<'_>) -> (String, Color) {
         Phase::Ready if board.wave.starts_at == Frame(0) => ("Ready".into(), theme::GOOD),
         Phase::Ready => (format!("Wave in {}", countdown(board.wave.starts_at - now)), theme::GOLD),
         Phase::Wave => {
-            let left = board.creeps.len() as u32 + board.waiting_creeps(player.rules);
-            match player.is_enraged() {
+            let left = board.creeps.len() as u32 + board.waiting_creeps(world.game().rules());
+            match now >= board.wave.enrages_at {
                 true => (format!("Enraged · {left} left"), theme::DANGER),
                 false => (format!("Fighting · {left} left"), theme::WARNING),
             }
@@ -73,7 +74,7 @@ fn draw_threats(sheet: &mut Sheet<'_>, player: &Player<'_>, left: f32) {
         return;
     }
     let hexes = Hex::ALL.iter().filter(|&&hex| board.is_hexed(hex, now));
-    let hexes = hexes.map(|&hex| (title(hex.name()).to_string(), theme::hex(hex)));
+    let hexes = hexes.map(|&hex| (title(hex.name()), theme::hex(hex)));
     let sends: u32 = board.versus.incoming.iter().copied().map(u32::from).sum();
     let sends = (sends > 0).then(|| (format!("+{sends} sent"), theme::seat(board.versus.attacker)));
     let mut x = sheet.size.x - MARGIN + 3.0;

@@ -6,8 +6,8 @@ use gemlock_renderer::{Color, Layer, Shape, Vec2, vec2};
 use crate::field::creep::{self, Pose};
 use crate::theme;
 
-#[derive(Clone, Copy)]
-pub(super) enum Icon {
+#[derive(Clone, Copy, Hash)]
+pub(crate) enum Icon {
     Lives,
     Gold,
     Essence,
@@ -15,7 +15,7 @@ pub(super) enum Icon {
 }
 
 impl Icon {
-    pub(super) fn color(self) -> Color {
+    pub(crate) fn color(self) -> Color {
         match self {
             Self::Lives => theme::DANGER,
             Self::Gold => theme::GOLD,
@@ -24,7 +24,7 @@ impl Icon {
         }
     }
 
-    pub(super) fn draw(self, layer: &mut Layer<'_>, at: Vec2, radius: f32) {
+    pub(crate) fn draw(self, layer: &mut Layer<'_>, at: Vec2, radius: f32) {
         let (color, spot) = (self.color(), |x, y| at + vec2(x, y) * radius);
         match self {
             Self::Lives => {
@@ -50,7 +50,7 @@ impl Icon {
 }
 
 /// A kind of creep, facing the reader.
-pub(super) fn portrait(layer: &mut Layer<'_>, kind: &CreepKind, at: Vec2, radius: f32) {
+pub(crate) fn portrait(layer: &mut Layer<'_>, kind: &CreepKind, at: Vec2, radius: f32) {
     layer.draw(Shape::circle(at, radius * 2.1).fill(theme::EDGE));
     creep::draw_body(layer, kind, Pose { at, heading: Vec2::Y, radius, stride: 0.0 });
 }

@@ -2,7 +2,7 @@
 
 mod header;
 mod hero_panel;
-mod icon;
+pub(crate) mod icon;
 mod purse_panel;
 mod sheet;
 mod top_bar;
@@ -11,7 +11,9 @@ mod verdict;
 mod wave_panel;
 
 use gemlock_renderer::Scene;
+pub(crate) use header::status;
 pub(crate) use verdict::draw as draw_verdict;
+pub(crate) use wave_panel::traits;
 
 use self::sheet::Sheet;
 use crate::layout::Layout;

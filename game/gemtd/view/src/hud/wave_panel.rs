@@ -40,8 +40,8 @@ fn draw_wave(sheet: &mut Sheet<'_>, player: &Player<'_>, number: u8, y: f32) {
     sheet.text(traits(kind), x, y + 62.0, plain(12.0, theme::WARNING).max_width(room));
 }
 
-fn traits(kind: &CreepKind) -> String {
-    let armour = title(kind.armour_type.name()).to_string();
+pub(crate) fn traits(kind: &CreepKind) -> String {
+    let armour = title(kind.armour_type.name());
     let traits = [
         (kind.boss, "Boss"),
         (kind.flying, "Flies"),

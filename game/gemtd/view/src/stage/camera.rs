@@ -5,10 +5,10 @@ use gemlock_renderer::{Camera, Rect, Vec2, vec2};
 use gemlock_shell::Focus;
 
 /// The cells between boards. Names are written in the space above each.
-const GAP: Vec2 = vec2(3.0, 3.6);
+const GAP: Vec2 = vec2(3.0, 4.0);
 /// What a fitted view shows around the boards, and what more it shows above them.
-const MARGIN: f32 = 0.5;
-const HEADROOM: f32 = 2.4;
+const MARGIN: f32 = 0.3;
+const HEADROOM: f32 = 3.5;
 /// The closest view shows so many cells along the viewport's shorter side.
 const LEAST_CELLS: f32 = 8.0;
 /// A glide covers all but 1/e of what is left in this time.
@@ -24,7 +24,8 @@ pub(super) struct Lots {
 
 impl Lots {
     pub(super) fn new(board: Rect, players: usize) -> Self {
-        let columns = if players <= 3 { players.max(1) } else { players.div_ceil(2) };
+        // What the panels leave free is nearly square.
+        let columns = players.saturating_sub(1).isqrt() + 1;
         Self { board, players, columns }
     }
 
@@ -67,10 +68,9 @@ enum Goal {
     Free(Sight),
 }
 
-pub(super) struct Crane {
+pub(crate) struct Crane {
     pub(super) lots: Lots,
-    viewport: Option<Rect>,
-    window: Rect,
+    viewport: Rect,
     goal: Goal,
     /// Where it is on the way to its goal, unless it is there.
     under_way: Option<Sight>,
@@ -80,30 +80,31 @@ pub(super) struct Crane {
 
 impl Crane {
     pub(super) fn new(lots: Lots, focus: Focus) -> Self {
-        let (window, goal) = (Rect::default(), Goal::Fitted(focus));
-        Self { lots, viewport: None, window, goal, under_way: None, time: None }
-    }
-
-    pub(super) fn set_window(&mut self, window: Rect) {
-        self.window = window;
-    }
-
-    pub(super) fn set_viewport(&mut self, viewport: Rect) {
-        if viewport.size().is_finite() && viewport.size().min_element() >= 1.0 {
-            self.viewport = Some(viewport);
+        Self {
+            lots,
+            viewport: Rect::default(),
+            goal: Goal::Fitted(focus),
+            under_way: None,
+            time: None,
         }
     }
 
-    pub(super) fn viewport(&self) -> Rect {
-        self.viewport.unwrap_or(self.window)
+    pub(crate) fn set_viewport(&mut self, viewport: Rect) {
+        if viewport.size().is_finite() && viewport.size().min_element() >= 1.0 {
+            self.viewport = viewport;
+        }
     }
 
-    pub(super) fn look_at(&mut self, focus: Focus) {
+    pub(crate) fn viewport(&self) -> Rect {
+        self.viewport
+    }
+
+    pub(crate) fn look_at(&mut self, focus: Focus) {
         self.head_for(Goal::Fitted(focus));
     }
 
     /// A drag must stick to the pointer, so it does not glide.
-    pub(super) fn pan(&mut self, pixels: Vec2) {
+    pub(crate) fn pan(&mut self, pixels: Vec2) {
         if pixels.is_finite() && pixels != Vec2::ZERO {
             let dragged = |sight: Sight| {
                 self.bounded(Sight { center: sight.center - pixels * sight.pixel, ..sight })
@@ -113,7 +114,7 @@ impl Crane {
         }
     }
 
-    pub(super) fn zoom(&mut self, factor: f32, about: Vec2) {
+    pub(crate) fn zoom(&mut self, factor: f32, about: Vec2) {
         if factor.is_normal() && factor > 0.0 && factor != 1.0 && about.is_finite() {
             let (now, offset) = (self.sight(), about - self.viewport().center());
             let pixel =
@@ -124,7 +125,7 @@ impl Crane {
     }
 
     /// Centre and pixel move in step, which keeps the point of a zoom in its place.
-    pub(super) fn glide(&mut self, time: f64) {
+    pub(crate) fn glide(&mut self, time: f64) {
         let passed = self.time.replace(time).map_or(0.0, |last| (time - last).max(0.0) as f32);
         let (Some(from), to) = (self.under_way, self.destination()) else { return };
         let left = (-passed / GLIDE_S).exp();
@@ -135,7 +136,7 @@ impl Crane {
         self.under_way = (!is_there).then_some(Sight { center, pixel });
     }
 
-    pub(super) fn focus(&self) -> Focus {
+    pub(crate) fn focus(&self) -> Focus {
         let sight = self.destination();
         let [one, all] = [Focus::Seat(Seat(0)), Focus::All].map(|focus| self.fitted(focus).pixel);
         match self.goal {
@@ -151,12 +152,10 @@ impl Crane {
         }
     }
 
-    /// Shows the world from `origin` on. It spans the window, so that all boards share one clip.
+    /// Shows the world from `origin` on. All boards share the viewport as their clip.
     pub(super) fn camera(&self, origin: Vec2) -> Camera {
-        let (Sight { center, pixel }, viewport) = (self.sight(), self.viewport());
-        let clip = if self.window == Rect::default() { viewport } else { self.window };
-        let center = center - origin + (clip.center() - viewport.center()) * pixel;
-        Camera::new(center, pixel.recip(), clip)
+        let Sight { center, pixel } = self.sight();
+        Camera::new(center - origin, pixel.recip(), self.viewport)
     }
 
     fn head_for(&mut self, goal: Goal) {
@@ -181,7 +180,7 @@ impl Crane {
 
     fn fitted(&self, focus: Focus) -> Sight {
         let mut shown = self.lots.extent(focus).inset(-MARGIN);
-        shown.min.y -= if focus == Focus::All { HEADROOM } else { HEADROOM / 2.0 };
+        shown.min.y -= if focus == Focus::All { HEADROOM } else { 0.0 };
         Sight { center: shown.center(), pixel: (shown.size() / self.room()).max_element() }
     }
 

@@ -1,72 +1,83 @@
 //! The moving world of the window: all boards, a camera over them, and what events add.
 
 mod camera;
+mod cues;
+mod effects;
+mod lot;
 
-use gemlock_core::{Frame, Seat, Setup};
+use gemlock_core::{Seat, World};
 use gemlock_gemtd::map::Cell;
-use gemlock_gemtd::{Cache, Event, GemTd, boards};
-use gemlock_renderer::{Camera, Rect, Scene, Shape, Vec2};
+use gemlock_gemtd::state::{Board, Phase};
+use gemlock_gemtd::{Cache, Event, GemTd, board};
+use gemlock_renderer::{Camera, Rect, Scene, Vec2};
 use gemlock_shell::{Focus, Showing, Sounds};
 
-use self::camera::{Crane, Lots};
-use crate::moment::Moment;
+pub(crate) use self::camera::Crane;
+use self::camera::Lots;
+pub(crate) use self::cues::{REFUSED, TICK};
+use self::effects::Effects;
+use self::lot::Lot;
+use crate::moment::{Moment, Player};
 use crate::{field, theme};
 
 /// All boards of a match in one world, in motion. Pixels are the scene's.
-///
-/// For each picture: [`hear`](Self::hear) the new events, move the camera, then
-/// [`draw`](Self::draw).
-pub struct Stage {
-    crane: Crane,
+pub(crate) struct Stage {
+    pub(crate) crane: Crane,
+    viewer: Option<Seat>,
+    lots: Vec<Lot>,
     caches: Vec<Cache>,
+    effects: Effects,
 }
 
 impl Stage {
-    /// What `viewer` sees, starting at their board. One who only watches sees all, and everything.
-    pub fn new(setup: &Setup, game: &GemTd, viewer: Option<Seat>) -> Self {
-        let lots = Lots::new(field::extent(game.layout().terrain()), setup.players.len());
+    /// What `viewer` sees, starting at their board. One who only watches sees everything.
+    pub(crate) fn new(game: &GemTd, players: usize, viewer: Option<Seat>) -> Self {
+        let places = Lots::new(field::extent(game.layout().terrain()), players);
+        let focus = viewer.or((players == 1).then_some(Seat(0))).map_or(Focus::All, Focus::Seat);
         Self {
-            crane: Crane::new(lots, viewer.map_or(Focus::All, Focus::Seat)),
-            caches: setup.players.iter().map(|_| Cache::new(game)).collect(),
+            crane: Crane::new(places, focus),
+            viewer,
+            lots: Seat::all(players).map(|_| Lot::default()).collect(),
+            caches: Seat::all(players).map(|_| Cache::new(game)).collect(),
+            effects: Effects::default(),
         }
     }
 
     /// Starts the effects and the sound of an event.
-    pub fn hear(&mut self, _frame: Frame, _event: &Event, _sounds: &mut Sounds) {}
-
-    /// Sets the part of the window that panels leave free. It starts as the whole scene.
-    pub fn set_viewport(&mut self, viewport: Rect) {
-        self.crane.set_viewport(viewport);
+    pub(crate) fn hear(&mut self, event: &Event, sounds: &mut Sounds) {
+        if self.lots.get(event.seat.index()).is_none_or(Lot::is_veiled) {
+            return;
+        }
+        let is_in_view = self.crane.focus() == Focus::Seat(event.seat);
+        let is_own = self.viewer.map_or(is_in_view, |viewer| viewer == event.seat);
+        cues::of(event.what, is_own, is_in_view).into_iter().for_each(|cue| sounds.play(cue));
+        self.effects.hear(event);
     }
 
-    /// Glides to one board or to all, and keeps that fitted to the viewport.
-    pub fn look_at(&mut self, focus: Focus) {
-        self.crane.look_at(focus);
+    /// Takes in the state that is about to be shown.
+    pub(crate) fn observe(&mut self, world: &World<GemTd>) {
+        let is_playing = |&seat: &Seat| board(world, seat).phase() != Phase::Fallen;
+        let player = self.viewer.filter(is_playing).filter(|_| !world.is_over());
+        for ((seat, lot), cache) in
+            Seat::all(world.players()).zip(&mut self.lots).zip(&mut self.caches)
+        {
+            lot.observe(world, seat, player.is_some_and(|player| player != seat));
+            cache.refresh(world.game(), lot.board(world, seat));
+        }
     }
 
-    /// Drags the world by so many pixels.
-    pub fn pan(&mut self, pixels: Vec2) {
-        self.crane.pan(pixels);
+    /// A board as the viewer may see it.
+    pub(crate) fn board<'a>(&'a self, world: &'a World<GemTd>, seat: Seat) -> &'a Board {
+        self.lots[seat.index()].board(world, seat)
     }
 
-    /// Glides in by `factor`, keeping what is under a pixel in place.
-    pub fn zoom(&mut self, factor: f32, about_pixel: Vec2) {
-        self.crane.zoom(factor, about_pixel);
-    }
-
-    /// Moves the camera on to [`Showing::time`]. Drawing does this too; call it earlier if panels
-    /// are placed by [`camera`](Self::camera), or they trail a glide by one picture.
-    pub fn glide(&mut self, time: f64) {
-        self.crane.glide(time);
-    }
-
-    /// What is mostly in view, or will be when the glide ends.
-    pub fn focus(&self) -> Focus {
-        self.crane.focus()
+    /// The routes and tower figures of that board.
+    pub(crate) fn cache(&self, seat: Seat) -> &Cache {
+        &self.caches[seat.index()]
     }
 
     /// The cell under a pixel.
-    pub fn pick(&self, pixel: Vec2) -> Option<(Seat, Cell)> {
+    pub(crate) fn pick(&self, pixel: Vec2) -> Option<(Seat, Cell)> {
         let cells = self.crane.lots.board.inset(field::BORDER);
         self.crane.lots.seats().find_map(|seat| {
             let point = self.camera(seat).to_world(pixel);
@@ -76,27 +87,39 @@ impl Stage {
     }
 
     /// Maps a board's cells to pixels. The middle of cell (x, y) is the point (x, y).
-    pub fn camera(&self, seat: Seat) -> Camera {
+    pub(crate) fn camera(&self, seat: Seat) -> Camera {
         self.crane.camera(self.crane.lots.origin(seat))
     }
 
-    /// The routes and tower figures of a seat of the match, as of the last draw.
-    pub fn cache(&self, seat: Seat) -> &Cache {
-        &self.caches[seat.index()]
+    /// The pixels of a board with its border.
+    pub(crate) fn place(&self, seat: Seat) -> Rect {
+        let (camera, Rect { min, max }) = (self.camera(seat), self.crane.lots.board);
+        Rect { min: camera.to_pixel(min), max: camera.to_pixel(max) }
     }
 
-    /// Adds the backdrop and the boards in view to an empty scene of the window's size.
-    pub fn draw(&mut self, showing: &Showing<'_, GemTd>, scene: &mut Scene) {
-        let (world, window) = (showing.world, scene.bounds());
-        self.crane.set_window(window);
-        self.crane.glide(showing.time);
-        for ((_, board), cache) in boards(world).zip(&mut self.caches) {
-            cache.refresh(world.game(), board);
-        }
+    /// Adds the boards in view to an empty scene of the window's size.
+    pub(crate) fn draw(&mut self, showing: &Showing<'_, GemTd>, scene: &mut Scene) {
+        let world = showing.world;
+        self.observe(world);
+        scene.set_background(theme::BACKDROP_LOW);
+        let is_in_view = |&seat: &Seat| self.place(seat).overlaps(self.crane.viewport());
+        let shown = self.crane.lots.seats().filter(is_in_view);
+        let shown: Vec<_> = shown.map(|seat| (seat, self.camera(seat))).collect();
         let moment = Moment::new(world, &[], &self.caches);
-        scene.overlay().draw(Shape::rect(window).fill(theme::BACKDROP));
-        for seat in self.crane.lots.seats() {
-            field::draw(&mut scene.layer(self.camera(seat)), &moment.player(seat));
+        for &(seat, camera) in &shown {
+            scene.append(self.lots[seat.index()].still(moment.player(seat), camera, scene.size()));
+        }
+        scene.settle();
+
+        self.effects.advance(showing, |seat| shown.iter().any(|&(other, _)| other == seat));
+        for &(seat, camera) in &shown {
+            let (lot, mut layer) = (&self.lots[seat.index()], scene.layer(camera));
+            let (board, speeds) = (lot.board(world, seat), lot.speeds());
+            let player = Player { board, speeds, lag: showing.lag, ..moment.player(seat) };
+            if !player.has_fallen() {
+                field::draw_moving(&mut layer, &player);
+            }
+            self.effects.draw(&mut layer, &player, showing);
         }
     }
 }

@@ -1,0 +1,95 @@
+//! The rules in brief.
+
+use egui::{Grid, RichText, Ui};
+use gemlock_core::Choice;
+use gemlock_gemtd::map::Cell;
+use gemlock_gemtd::ruleset::Keep;
+use gemlock_gemtd::state::{Hero, Tower};
+use gemlock_gemtd::{Gem, GemTd, Mode, Quality, Stats};
+use gemlock_shell::theme;
+
+use super::{lore, widgets};
+
+pub(super) fn blurb(name: &str) -> &'static str {
+    match name {
+        "solo" => "Hold out for fifty waves, with no timer, for the best score.",
+        "party" => "Up to four boards, and one score for the team.",
+        "versus" => "Send creeps at your rivals, hex their waves, and be the last one standing.",
+        "standard" => "All five gems of a round stay. Recipes need their parts in a shape.",
+        "classic" => "Keep one gem of five. Recipes gather gems from the whole board.",
+        "blitz" => "Short timers and a steep climb: about ten minutes.",
+        "shuffled" => "The standard rules, with new checkpoints and rocks in each match.",
+        _ => "",
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, game: &GemTd) {
+    let rules = game.rules();
+    let section = |ui: &mut Ui, title: &str, text: &str| {
+        ui.add_space(4.0);
+        ui.label(RichText::new(title).size(16.0).color(theme::ACCENT));
+        ui.label(text);
+    };
+    section(
+        ui,
+        "The aim",
+        &format!(
+            "Creeps walk from S through each number to E, by the shortest way. One that arrives costs lives. \
+         Make their way long, and kill them on it, for {} waves. Flyers ignore your maze.",
+            rules.last_wave()
+        ),
+    );
+    let staying = match rules.combine.keep {
+        Keep::All => "All of them stay.",
+        Keep::One => "You keep one, and the others turn to stone.",
+    };
+    section(
+        ui,
+        "A round",
+        &format!(
+            "Click free cells to place {} random gems. {staying} Then combine, spend gold on upgrades, and \
+         press Ready. You cannot close the route.",
+            rules.lumber(1)
+        ),
+    );
+    section(
+        ui,
+        "Combining",
+        "Gems of this round that are alike in type and quality make one better gem. \
+        Recipes make special towers, which are the strongest. The other parts stay as stones, so the maze stands.",
+    );
+    section(ui, "Gems", "The outline tells the type. The size and the rim tell the quality.");
+    Grid::new("gems").spacing([8.0, 2.0]).show(ui, |ui| {
+        for &gem in Gem::ALL {
+            let tower = Tower::gem(Cell::default(), gem, Quality::Chipped, 0);
+            let stats = Stats::of(rules, &tower, &Hero::default());
+            ui.horizontal(|ui| {
+                ui.add(widgets::gem_icon(ui, gem, 20.0));
+                ui.label(theme::title(gem.name()));
+            });
+            ui.weak(lore::specialities(&stats));
+            ui.end_row();
+        }
+    });
+    section(
+        ui,
+        "The hero",
+        "Kills give it levels. Each improves the odds of good gems, and gives a talent point.",
+    );
+    if game.mode() == Mode::Versus {
+        section(
+            ui,
+            "Versus",
+            "Essence comes each round, and with a fast clear. Sends join the next wave of the \
+            rival marked with an arrow, and cheap ones raise your gold income. Hexes strike the running wave of \
+            the rival marked with a star: the one whose board you looked at last.",
+        );
+    }
+    section(
+        ui,
+        "The mouse",
+        "Click to build or select, with Shift to add. Drag a box around many towers, or \
+        double-click for all of a type. A right click moves the hero. The wheel zooms, and the right or \
+        middle button drags the view. Point at any number to learn what it means.",
+    );
+}

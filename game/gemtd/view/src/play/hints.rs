@@ -1,0 +1,65 @@
+//! Walks a newcomer through the first round.
+
+use egui::{Align2, Area, Id, Rect, RichText, Ui, vec2};
+use gemlock_gemtd::ruleset::Keep;
+use gemlock_gemtd::state::Phase;
+use gemlock_shell::{Keys, theme};
+
+use super::{GemTdInterface, Table, actions};
+
+impl GemTdInterface {
+    /// Returns whether the player has had enough of them.
+    pub(super) fn show_hint(
+        &self,
+        ui: &Ui,
+        table: &Table<'_>,
+        keys: &Keys,
+        free_area: Rect,
+    ) -> bool {
+        let Some((title, text)) = self.hint(table, keys) else {
+            return table.board.player.round == 2;
+        };
+        let area = Area::new(Id::unique("hint")).pivot(Align2::LEFT_BOTTOM).movable(false);
+        let shown =
+            area.fixed_pos(free_area.left_bottom() + vec2(12.0, -12.0)).show(ui.ctx(), |ui| {
+                theme::card().stroke((1.0, theme::ACCENT)).show(ui, |ui| {
+                    ui.set_width(310.0);
+                    ui.label(RichText::new(title).size(17.0).color(theme::ACCENT));
+                    ui.label(text);
+                    ui.small_button("No more hints").clicked()
+                })
+            });
+        shown.inner.inner
+    }
+
+    fn hint(&self, table: &Table<'_>, keys: &Keys) -> Option<(&'static str, String)> {
+        let (board, key) = (table.board, |action| keys.label(action));
+        let (round, lumber) = (board.player.round, board.player.lumber);
+        let must_keep =
+            table.rules.combine.keep == Keep::One && board.fresh_gems().next().is_some();
+        Some(match board.phase() {
+            Phase::Build if round == 2 && lumber == table.rules.lumber(2) => ("That is the game", format!(
+                "Each round brings new gems. Fold the road again and again past your best towers. \
+                 The Maze tab can suggest a plan, and {} opens the recipes.", key(&actions::TABS[1]))),
+            _ if round > 1 => return None,
+            Phase::Build if board.towers.is_empty() && lumber > 0 => ("Place a gem", "Creeps walk the road from S, \
+                through the numbers, to E. Click next to the crossing in the middle, which they pass twice.".into()),
+            Phase::Build if lumber > 0 => ("Gems are towers, and walls", format!(
+                "{lumber} more to place. Each is a surprise. Keep them together, and put some on the road: \
+                 the green line shows the detour that creeps would take.")),
+            Phase::Build if !self.prospects.offers.is_empty() => ("Combine", format!(
+                "The gems in gold rings can become one stronger tower. Point at the offer on the right \
+                 to see the result, and click it or press {}.", key(&actions::COMBINE))),
+            Phase::Build if must_keep => ("Keep one", format!(
+                "Click your best gem and press {}. The others turn to stone.", key(&actions::KEEP))),
+            Phase::Build if self.selection.is_empty() => ("Look at a tower", "Click one to see its range \
+                and its upgrades. Kills pay the gold for those.".into()),
+            Phase::Build => ("Start the wave", format!(
+                "Buy an upgrade if you can, then press {} or click Ready.", key(&actions::READY))),
+            _ if table.is_versus() => ("Attack, too", "Your towers fight by themselves. Meanwhile spend essence \
+                on a Swarm, at the bottom right: it joins a rival's next wave, and raises your income.".into()),
+            _ => ("Watch the wave", "Your towers fight by themselves. A creep that reaches E costs lives. \
+                The wheel zooms, and the right button drags the view.".into()),
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! Short texts over the board: why something was refused, and what has just happened.
+
+use std::fmt::Display;
+
+use egui::{Align2, Area, Color32, Frame, Id, Rect, RichText, Ui, vec2};
+use gemlock_core::{Choice, Seat};
+use gemlock_gemtd::{Event, Happening};
+use gemlock_shell::{Sounds, theme};
+
+use crate::stage::REFUSED;
+
+const MAX_MESSAGES: usize = 3;
+
+/// A message stays for so long, and for a little more with each letter.
+const LINGER_S: f64 = 1.8;
+const LETTER_S: f64 = 0.025;
+
+#[derive(Default)]
+pub(super) struct Messages(Vec<Message>);
+
+struct Message {
+    text: String,
+    color: Color32,
+    is_refusal: bool,
+    /// When it was first shown.
+    since: Option<f64>,
+}
+
+impl Messages {
+    pub(super) fn refuse(&mut self, reason: impl Display) {
+        self.add(gemlock_cli::terminal::escape(reason), theme::DANGER, true);
+    }
+
+    pub(super) fn tell(&mut self, text: impl Into<String>, color: Color32) {
+        self.add(text.into(), color, false);
+    }
+
+    pub(super) fn hear(&mut self, event: &Event, own: Option<Seat>, names: &[String]) {
+        let name = |seat: Seat| names.get(seat.index()).map_or("", String::as_str);
+        match event.what {
+            Happening::Fell if Some(event.seat) != own => {
+                self.tell(format!("{} is out", name(event.seat)), theme::seat(event.seat));
+            }
+            Happening::Hexed { hex, by, .. } if Some(by) == own => {
+                self.tell(
+                    format!("Your {} has hit {}", theme::title(hex.name()), name(event.seat)),
+                    theme::GOOD,
+                );
+            }
+            _ if Some(event.seat) != own => {}
+            Happening::Refused(refusal) => self.refuse(refusal),
+            Happening::WaveStarted { wave } => self.tell(format!("Wave {wave}"), theme::ACCENT),
+            Happening::Cleared { perfect: true, .. } => self.tell("A perfect wave", theme::GOOD),
+            Happening::Enraged => self.tell("The creeps are enraged", theme::WARNING),
+            Happening::LevelledUp { .. } => {
+                self.tell("Your hero has a talent point", theme::ACCENT)
+            }
+            Happening::Hexed { hex, by, .. } => {
+                self.tell(
+                    format!("{} has hexed you: {}", name(by), theme::title(hex.name())),
+                    theme::WARNING,
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn add(&mut self, text: String, color: Color32, is_refusal: bool) {
+        self.0.retain(|message| message.text != text);
+        self.0.push(Message { text, color, is_refusal, since: None });
+        self.0.drain(..self.0.len().saturating_sub(MAX_MESSAGES));
+    }
+
+    pub(super) fn show(&mut self, ui: &Ui, free_area: Rect, time: f64, sounds: &mut Sounds) {
+        self.0.retain_mut(|Message { text, is_refusal, since, .. }| {
+            if since.is_none() && *is_refusal {
+                sounds.play(&REFUSED);
+            }
+            time - *since.get_or_insert(time) < LINGER_S + LETTER_S * text.len() as f64
+        });
+        let area = Area::new(Id::unique("messages")).interactable(false).fade_in(false);
+        let area =
+            area.pivot(Align2::CENTER_TOP).fixed_pos(free_area.center_top() + vec2(0.0, 30.0));
+        area.show(ui.ctx(), |ui| {
+            ui.set_width((free_area.width() - 80.0).max(0.0));
+            ui.vertical_centered(|ui| {
+                for Message { text, color, .. } in &self.0 {
+                    let text = RichText::new(text).size(17.0).color(*color);
+                    let galley = egui::WidgetText::from(text).into_galley(
+                        ui,
+                        None,
+                        ui.available_width() - 24.0,
+                        egui::TextStyle::Body,
+                    );
+                    let plate =
+                        Frame::new().fill(theme::BACKDROP).stroke((1.0, *color)).corner_radius(6);
+                    ui.allocate_ui(galley.size() + vec2(26.0, 12.0), |ui| {
+                        plate.inner_margin(vec2(12.0, 5.0)).show(ui, |ui| ui.label(galley));
+                    });
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,164 @@
+//! A maze to build towards. It is stored and shared as `gemlock maze` reads it.
+
+use std::path::{Path, PathBuf};
+
+use gemlock_cli::{Error, read_text};
+use gemlock_core::Rng;
+use gemlock_gemtd::bot::{Mazing, blueprint};
+use gemlock_gemtd::map::{Cell, Grid, Layout, Maze, PathFinder, Route};
+
+/// As for `gemlock maze`.
+const MAX_BYTES: usize = 1 << 20;
+
+pub(super) struct Template {
+    folder: PathBuf,
+    /// From the middle outwards, which is the order of building.
+    cells: Vec<Cell>,
+    /// Of the route through it alone, in cells.
+    pub(super) length: f32,
+    pub(super) is_shown: bool,
+    pub(super) fills_in: bool,
+    is_saved: bool,
+}
+
+impl Template {
+    /// The one that was used last, if it fits this board, and what is wrong with its file.
+    pub(super) fn open(folder: &Path, layout: &Layout) -> (Self, Option<Error>) {
+        let (folder, cells) = (folder.to_owned(), Vec::new());
+        let mut template =
+            Self { folder, cells, length: 0.0, is_shown: true, fills_in: true, is_saved: true };
+        template.set(layout, Vec::new());
+        let path = template.current_path();
+        let maze = path.exists().then(|| read(&path)).transpose();
+        if let Ok(Some(maze)) = &maze
+            && maze.points == layout.points()
+        {
+            // One for another board waits in its file until that board is played again.
+            let _ = template.adopt(layout, maze);
+        }
+        template.is_saved = true;
+        (template, maze.err())
+    }
+
+    pub(super) fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    pub(super) fn set(&mut self, layout: &Layout, mut cells: Vec<Cell>) {
+        let mean = |axis: fn(&Cell) -> u8| {
+            (cells.iter().map(|cell| usize::from(axis(cell))).sum::<usize>() / cells.len().max(1))
+                as u8
+        };
+        let middle = Cell::new(mean(|cell| cell.x), mean(|cell| cell.y));
+        cells.sort_by_key(|&cell| (cell.distance_squared(middle), cell));
+        (self.cells, self.is_saved, self.is_shown) = (cells, false, true);
+        let walls = self.walls(layout);
+        let mut route = Route::with_room(&walls, layout.points().len());
+        route.walk(&mut PathFinder::new(&walls), &walls, layout.points());
+        self.length = route.length().to_f32();
+    }
+
+    /// Adds a cell or takes it out. One that would block the route is refused.
+    pub(super) fn paint(
+        &mut self,
+        layout: &Layout,
+        cell: Cell,
+        is_wall: bool,
+    ) -> Result<(), gemlock_gemtd::Refusal> {
+        if self.cells.contains(&cell) != is_wall {
+            let walls = self.walls(layout);
+            is_wall
+                .then(|| layout.check_site(&mut PathFinder::new(&walls), &walls, cell))
+                .transpose()?;
+            let others = self.cells.iter().copied().filter(|&other| other != cell);
+            self.set(layout, others.chain(is_wall.then_some(cell)).collect());
+        }
+        Ok(())
+    }
+
+    /// Becomes a maze of the kind that bots build.
+    pub(super) fn suggest(&mut self, layout: &Layout, seed: u64) {
+        self.set(layout, blueprint(layout, Mazing::Expert, &mut Rng::new(seed, 0)));
+    }
+
+    /// Takes on a maze's walls, but for those on this board's route points and rocks.
+    pub(super) fn adopt(&mut self, layout: &Layout, maze: &Maze) -> Result<(), Error> {
+        let size = |grid: &Grid| format!("{}×{}", grid.width(), grid.height());
+        let (found, wanted) = (size(&maze.walls), size(layout.terrain()));
+        if found != wanted {
+            return Err(Error::new(format_args!(
+                "That maze is {found} cells, and this board is {wanted}."
+            )));
+        }
+        let is_site =
+            |cell: &Cell| layout.terrain().is_free(*cell) && !layout.points().contains(cell);
+        let cells: Vec<_> =
+            maze.walls.cells().filter(|&cell| !maze.walls.is_free(cell)).filter(is_site).collect();
+        let mut here = Maze { walls: layout.terrain().clone(), points: layout.points().to_vec() };
+        cells.iter().for_each(|&cell| here.walls.set_blocked(cell, true));
+        here.solve().map_err(|leg| Error::new(format_args!("With that maze {leg}.")))?;
+        self.set(layout, cells);
+        Ok(())
+    }
+
+    /// The next cells to build on, as many as are wanted and allowed.
+    pub(super) fn next_sites(&self, layout: &Layout, walls: &Grid, count: usize) -> Vec<Cell> {
+        let (mut finder, mut walls) = (PathFinder::new(walls), walls.clone());
+        let claim = |cell: &Cell| {
+            let is_allowed = layout.check_site(&mut finder, &walls, *cell).is_ok();
+            is_allowed.then(|| walls.set_blocked(*cell, true)).is_some()
+        };
+        self.cells.iter().copied().filter(claim).take(count).collect()
+    }
+
+    pub(super) fn text(&self, layout: &Layout) -> String {
+        Maze { walls: self.walls(layout), points: layout.points().to_vec() }.to_string()
+    }
+
+    /// Stores it for the next match, if it has changed.
+    pub(super) fn keep(&mut self, layout: &Layout) -> Result<(), Error> {
+        let is_saved = std::mem::replace(&mut self.is_saved, true);
+        if is_saved { Ok(()) } else { self.write(layout, &self.current_path()) }
+    }
+
+    /// Stores it under a name that no saved maze has.
+    pub(super) fn save_as(&self, layout: &Layout, name: &str) -> Result<PathBuf, Error> {
+        let is_plain = |letter: char| letter.is_alphanumeric() || " -_".contains(letter);
+        if name.is_empty() || !name.chars().all(is_plain) {
+            return Err(Error::new("Give it a name of letters, digits, spaces, - and _."));
+        }
+        let path = self.folder.join("mazes").join(format!("{name}.txt"));
+        if path.exists() {
+            return Err(Error::new("A saved maze has that name already."));
+        }
+        self.write(layout, &path).map(|()| path)
+    }
+
+    pub(super) fn saved(&self) -> Vec<PathBuf> {
+        let entries = std::fs::read_dir(self.folder.join("mazes")).into_iter().flatten().flatten();
+        let mut paths: Vec<_> =
+            entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+        paths.sort();
+        paths
+    }
+
+    fn walls(&self, layout: &Layout) -> Grid {
+        let mut walls = layout.terrain().clone();
+        self.cells.iter().for_each(|&cell| walls.set_blocked(cell, true));
+        walls
+    }
+
+    fn current_path(&self) -> PathBuf {
+        self.folder.join("template.txt")
+    }
+
+    fn write(&self, layout: &Layout, path: &Path) -> Result<(), Error> {
+        let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+        made.and_then(|()| std::fs::write(path, self.text(layout)))
+            .map_err(|error| Error::writing(path, &error))
+    }
+}
+
+pub(super) fn read(path: &Path) -> Result<Maze, Error> {
+    read_text(path, MAX_BYTES)?.parse().map_err(|error| Error::in_file(path, error))
+}

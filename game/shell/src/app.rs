@@ -1,0 +1,121 @@
+//! The window's contents: one screen at a time. It needs no display, so tests drive it directly.
+
+use egui::{Id, Key, Modal, RichText, Ui};
+use gemlock_cli::Error;
+use gemlock_renderer::Scene;
+
+use crate::desk::Desk;
+use crate::menu::Menu;
+use crate::{Effects, hotkeys, theme};
+
+/// The menus, a lobby or a match.
+pub(crate) trait Screen {
+    /// Lays itself out, and says what should take its place.
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Next>;
+
+    /// Draws the world under its panels. Returns `false` to have the poster instead.
+    fn draw(&mut self, _desk: &Desk, _time: f64, _scene: &mut Scene) -> bool {
+        false
+    }
+
+    /// A word or two for the title bar.
+    fn name(&self) -> String;
+}
+
+pub(crate) type Opened = Result<Box<dyn Screen>, Error>;
+
+pub(crate) enum Next {
+    Menu,
+    /// An error is shown over the screen that was.
+    Open(Opened),
+    Quit,
+}
+
+pub(crate) struct App {
+    pub(crate) desk: Desk,
+    screen: Box<dyn Screen>,
+    pub(crate) has_quit: bool,
+}
+
+impl App {
+    pub(crate) fn new(
+        mut desk: Desk,
+        first: impl FnOnce(&mut Desk) -> Opened,
+    ) -> Result<Self, Error> {
+        Ok(Self { screen: first(&mut desk)?, desk, has_quit: false })
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui) {
+        let desk = &mut self.desk;
+        desk.keys.update(ui.ctx());
+        desk.settings.value.fullscreen ^= desk.keys.pressed(&hotkeys::FULLSCREEN);
+        show_alert(ui, desk);
+        match self.screen.show(ui, desk) {
+            None => {}
+            Some(Next::Menu) => {
+                // The match must have saved itself before the menu looks for one to continue.
+                self.screen = Box::new(Menu::default());
+                self.screen = Box::new(Menu::new(desk));
+            }
+            Some(Next::Open(Ok(screen))) => self.screen = screen,
+            Some(Next::Open(Err(error))) => desk.complain(error),
+            Some(Next::Quit) => self.has_quit = true,
+        }
+        if !ui.input(|input| input.pointer.any_down()) {
+            let saved = desk.settings.save();
+            desk.check(saved);
+        }
+    }
+
+    /// Returns whether the picture moves by itself.
+    pub(crate) fn draw(&mut self, time: f64, scene: &mut Scene) -> bool {
+        let is_rich = self.desk.effects() == Effects::High;
+        scene.set_bloom(is_rich);
+        if self.screen.draw(&self.desk, time, scene) {
+            return true;
+        }
+        (self.desk.title.poster)(scene, if is_rich { time } else { 0.0 });
+        if !is_rich {
+            scene.settle();
+        }
+        is_rich
+    }
+
+    pub(crate) fn title_bar(&self) -> String {
+        format!("{} - {}", self.desk.title.title, self.screen.name())
+    }
+}
+
+/// Whether a key that no one can rebind went down. Nobody else then hears of it.
+pub(crate) fn takes_key(ui: &Ui, key: Key) -> bool {
+    ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key))
+}
+
+/// Escape, unless a list that is open or a field that was being typed in has a use for it.
+pub(crate) fn takes_escape(ui: &Ui) -> bool {
+    !ui.ctx().any_popup_open() && takes_key(ui, Key::Escape)
+}
+
+fn show_alert(ui: &Ui, desk: &mut Desk) {
+    let Some(text) = &desk.alert else { return };
+    let id = Id::unique("alert");
+    let alert = Modal::new(id).show(ui.ctx(), |ui| {
+        ui.ctx().move_to_top(ui.layer_id());
+        ui.set_width(440.0);
+        ui.label(RichText::new("That did not work").heading().color(theme::WARNING));
+        egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| ui.label(sentence(text)));
+        ui.add_space(6.0);
+        ui.add_sized([120.0, 32.0], theme::primary("OK")).clicked()
+    });
+    if alert.inner || takes_key(ui, Key::Enter) || takes_key(ui, Key::Escape) {
+        desk.alert = None;
+    }
+    desk.keys.release();
+}
+
+/// An error's text with a capital letter, unless it starts with a path.
+pub(crate) fn sentence(text: &str) -> String {
+    let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+    let is_path = text.split(' ').next().is_some_and(|word| word.contains(['/', '\\', '.']));
+    if is_path { text.to_owned() } else { first.to_uppercase() + rest }
+}

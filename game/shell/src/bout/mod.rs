@@ -1,0 +1,175 @@
+//! A match in the window: the game's interface, with everything that all games share around it.
+
+mod bar;
+mod dialog;
+mod feed;
+mod graphs;
+mod mirror;
+mod result;
+
+use std::path::{Path, PathBuf};
+
+use egui::Ui;
+use gemlock_cli::Error;
+use gemlock_core::{Game, Seat, Setup};
+use gemlock_net::lobby::Order;
+use gemlock_renderer::Scene;
+
+use self::dialog::Dialog;
+pub(crate) use self::feed::Feed;
+use self::mirror::Mirror;
+use self::result::Results;
+use crate::app::{sentence, takes_escape};
+use crate::desk::Desk;
+use crate::online::Chat;
+use crate::{Controls, Interface, Presence, Showing, hotkeys, theme};
+
+/// Events from longer ago, which a hidden window missed, are neither shown nor heard.
+const STALE_S: u32 = 2;
+
+/// What the player wants next.
+pub(crate) enum Wish {
+    Leave,
+    Rematch,
+    Watch(PathBuf),
+}
+
+pub(crate) struct Bout<I: Interface> {
+    setup: Setup,
+    seat: Option<Seat>,
+    interface: I,
+    mirror: Mirror<I::Game>,
+    presences: Vec<Presence>,
+    pub(crate) chat: Chat,
+    dialog: Option<Dialog>,
+    was_out: bool,
+    results: Option<Results>,
+}
+
+impl<I: Interface> Bout<I> {
+    pub(crate) fn new(desk: &Desk, setup: &Setup, seat: Option<Seat>) -> Result<Self, Error> {
+        let mirror = Mirror::new(setup, seat)?;
+        Ok(Self {
+            interface: I::new(setup, mirror.world.game(), seat, &desk.game_folder()),
+            setup: setup.clone(),
+            seat,
+            mirror,
+            presences: Vec::new(),
+            chat: Chat::default(),
+            dialog: None,
+            was_out: false,
+            results: None,
+        })
+    }
+
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.results.is_some()
+    }
+
+    pub(crate) fn name(&self) -> String {
+        if self.results.is_some() { "Result".into() } else { theme::title(&self.setup.mode) }
+    }
+
+    /// The match has ended. `remark` says what is unusual about its result.
+    pub(crate) fn conclude(&mut self, replay: Option<&Path>, remark: Option<String>) {
+        self.results = Some(Results::new::<I>(replay, remark));
+        self.dialog = Some(Dialog::Result);
+    }
+
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        feed: Feed<'_, I::Game>,
+    ) -> Option<Wish> {
+        let news = feed.fetch(&self.setup, &mut self.mirror);
+        self.mirror.pass(ui.input(|input| input.unstable_dt), news.speed);
+        self.presences = news.presences;
+        for (frame, event) in &news.events {
+            if self.mirror.frame - *frame <= STALE_S * I::Game::TICK_RATE {
+                self.interface.hear(*frame, event, &mut desk.sounds);
+            }
+        }
+
+        let wish = self.show_dialog(ui, desk, &feed);
+        if self.dialog.is_some() || self.chat.is_typing() {
+            desk.keys.release();
+        } else {
+            self.obey_keys(ui, desk);
+        }
+        let free_area = self.control(ui, desk, &feed, news.is_seated);
+        self.show_bar(ui, desk, &feed, news.is_paused, free_area);
+        if let Some(text) = news.banner.filter(|_| self.dialog.is_none()) {
+            bar::show_banner(ui, &text, free_area);
+        }
+        let wants_chat = matches!(feed, Feed::Online(_)) && desk.keys.pressed(&hotkeys::CHAT);
+        if let (Some(line), Feed::Online(online)) =
+            (self.chat.show_over(ui, free_area, wants_chat), &feed)
+        {
+            online.order(Order::Chat(line));
+        }
+        if let Some(runner) = feed.local() {
+            runner.tray().is_held = self.dialog.is_some() || desk.alert.is_some();
+        }
+        wish
+    }
+
+    pub(crate) fn draw(&mut self, desk: &Desk, time: f64, scene: &mut Scene) {
+        self.interface.draw(&showing(&self.mirror, &self.presences, desk, time), scene);
+    }
+
+    fn obey_keys(&mut self, ui: &Ui, desk: &Desk) {
+        // A button with the focus would answer to Space and the arrows as well as their actions.
+        if !ui.ctx().text_edit_focused() && desk.alert.is_none() {
+            ui.memory_mut(egui::Memory::stop_text_input);
+        }
+        if takes_escape(ui) && !self.interface.cancel() {
+            self.dialog = Some(self.menu());
+        }
+        if desk.keys.pressed(&hotkeys::HELP) {
+            self.dialog = Some(Dialog::Help);
+        }
+    }
+
+    fn menu(&self) -> Dialog {
+        if self.results.is_some() { Dialog::Result } else { Dialog::Menu }
+    }
+
+    /// Returns what the game's panels leave free.
+    fn control(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        feed: &Feed<'_, I::Game>,
+        is_seated: bool,
+    ) -> egui::Rect {
+        let showing = showing(&self.mirror, &self.presences, desk, ui.input(|input| input.time));
+        let mut controls = Controls::new(&desk.keys, &mut desk.sounds);
+        controls.is_seated = is_seated && self.results.is_none();
+        controls.is_busy = self.mirror.is_busy();
+        self.interface.control(ui, &showing, &mut controls);
+
+        let Controls { commands, held, has_seen_hints, free_area, is_seated, .. } = controls;
+        desk.settings.value.hints &= !has_seen_hints;
+        feed.hold(held);
+        let mut counting = commands.iter().filter(|_| is_seated);
+        if let Err(full) = counting.try_for_each(|command| feed.submit(command, &mut self.mirror)) {
+            self.chat.notify(sentence(&full.to_string()));
+        }
+        free_area.intersect(ui.ctx().content_rect())
+    }
+}
+
+fn showing<'a, G: Game>(
+    mirror: &'a Mirror<G>,
+    presences: &'a [Presence],
+    desk: &Desk,
+    time: f64,
+) -> Showing<'a, G> {
+    let (effects, wants_hints) = (desk.effects(), desk.settings.value.hints);
+    Showing { world: &mirror.world, lag: mirror.lag(), time, effects, wants_hints, presences }
+}

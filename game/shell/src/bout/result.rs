@@ -1,0 +1,133 @@
+//! The result screen.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use egui::{Align, Grid, Key, Label, Layout, RichText, Ui, vec2};
+use gemlock_cli::terminal::escape;
+use gemlock_core::{Ending, Game, Outcome, Setup, Standing};
+
+use super::graphs::Graphs;
+use super::{Bout, Wish};
+use crate::app::takes_key;
+use crate::desk::Desk;
+use crate::scores::Score;
+use crate::{Interface, theme};
+
+const WIDTH: f32 = 860.0;
+
+pub(super) struct Results {
+    replay: Option<PathBuf>,
+    remark: Option<String>,
+    graphs: Graphs,
+    /// The place among the best scores, once that has been looked up.
+    record: Option<Option<usize>>,
+}
+
+impl Results {
+    pub(super) fn new<I: Interface>(replay: Option<&Path>, remark: Option<String>) -> Self {
+        let graphs = Graphs::read::<I>(replay);
+        Self { replay: replay.map(Path::to_owned), remark, graphs, record: None }
+    }
+}
+
+impl<I: Interface> Bout<I> {
+    pub(super) fn show_result(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Option<Wish>> {
+        let Self { setup, seat, mirror, results, .. } = self;
+        let (results, Outcome { ending, standings }) = (results.as_mut()?, mirror.world.outcome());
+        let own = standings.iter().find(|standing| Some(standing.seat) == *seat);
+        let counts = ending == Ending::Finished && I::SCORED_MODES.contains(&&*setup.mode);
+        let record =
+            *results.record.get_or_insert_with(|| enter(desk, setup, own.filter(|_| counts)?));
+
+        ui.set_width(WIDTH);
+        let (verdict, color) = match own {
+            _ if ending == Ending::Stopped => ("The match was stopped".to_owned(), theme::TEXT),
+            Some(own) if own.won => ("Victory".to_owned(), theme::ACCENT),
+            Some(own) if own.rank > 1 => {
+                (format!("Place {} of {}", own.rank, standings.len()), theme::TEXT)
+            }
+            Some(_) => ("Defeat".to_owned(), theme::DANGER),
+            None => ("The match is over".to_owned(), theme::TEXT),
+        };
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(verdict).size(32.0).color(color));
+            let (mode, rules) = (theme::title(&setup.mode), escape(&setup.ruleset_name));
+            ui.weak(format!("{mode} · {rules} rules · {}", mirror.frame.clock(I::Game::TICK_RATE)));
+            match record {
+                Some(1) => drop(ui.colored_label(theme::GOOD, "A new best score")),
+                Some(place) => drop(
+                    ui.colored_label(theme::GOOD, format!("Number {place} of your best scores")),
+                ),
+                None => {}
+            }
+        });
+        results.remark.iter().for_each(|remark| drop(ui.colored_label(theme::WARNING, remark)));
+        show_standings(ui, setup, &standings);
+        ui.separator();
+        ui.allocate_ui_with_layout(vec2(WIDTH, 280.0), Layout::top_down(Align::Min), |ui| {
+            ui.set_min_height(280.0);
+            results.graphs.show(ui, setup, *seat);
+        });
+        ui.horizontal(|ui| {
+            let rematch = ui.add_sized([150.0, 34.0], theme::primary("Rematch")).on_hover_text("R");
+            let mut button = |name, key: Key, is_enabled| {
+                let button = egui::Button::new(name).min_size(vec2(150.0, 34.0));
+                let is_clicked =
+                    ui.add_enabled(is_enabled, button).on_hover_text(key.name()).clicked();
+                is_clicked || is_enabled && takes_key(ui, key)
+            };
+            let watches = button("Watch the replay", Key::W, results.replay.is_some());
+            let (looks, leaves) =
+                (button("Look around", Key::Escape, true), button("Main menu", Key::Q, true));
+            let wish = (results.replay.clone().filter(|_| watches).map(Wish::Watch))
+                .or((rematch.clicked() || takes_key(ui, Key::R)).then_some(Wish::Rematch))
+                .or(leaves.then_some(Wish::Leave));
+            (looks || wish.is_some()).then_some(wish)
+        })
+        .inner
+    }
+}
+
+fn show_standings(ui: &mut Ui, setup: &Setup, standings: &[Standing]) {
+    let figures = standings.first().into_iter().flat_map(|first| first.figures.keys());
+    Grid::new("standings").striped(true).min_col_width(72.0).show(ui, |ui| {
+        for name in
+            ["Place", "Player", "Score"].into_iter().chain(figures.clone().map(|name| &**name))
+        {
+            ui.label(theme::caption(&theme::title(name)));
+        }
+        ui.end_row();
+        for Standing { seat, rank, score, figures: values, .. } in standings {
+            ui.label(rank.to_string());
+            let name = RichText::new(escape(&setup.players[seat.index()].name));
+            ui.horizontal(|ui| {
+                ui.set_width(260.0);
+                ui.add(Label::new(name.color(theme::seat(*seat))).truncate());
+            });
+            ui.label(theme::grouped(*score));
+            for value in figures.clone().map(|name| values.get(name).copied().unwrap_or(0)) {
+                let sign = if value < 0 { "-" } else { "" };
+                ui.label(format!("{sign}{}", theme::grouped(value.unsigned_abs())));
+            }
+            ui.end_row();
+        }
+    });
+}
+
+/// Enters a score, and returns its place if it is among the best.
+fn enter(desk: &mut Desk, setup: &Setup, own: &Standing) -> Option<usize> {
+    let mut scores = desk.scores();
+    let place = scores.value.add(Score {
+        game: setup.game.clone(),
+        mode: setup.mode.clone(),
+        rules: setup.ruleset_name.clone(),
+        players: setup.players.len(),
+        name: setup.players[own.seat.index()].name.clone(),
+        score: own.score.try_into().unwrap_or(i64::MAX),
+        won: own.won,
+        played_at_s: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
+    });
+    desk.check(scores.save());
+    place.filter(|_| scores.problem().is_none())
+}

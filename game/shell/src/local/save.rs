@@ -1,0 +1,55 @@
+//! What it takes to continue a local match, besides its replay. It lies beside that, as `X.save`.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use gemlock_cli::Error;
+use gemlock_core::BotLevel;
+use serde::{Deserialize, Serialize};
+
+use crate::stored::{self, Named};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Save {
+    pub(super) bots: Named<BotLevel>,
+}
+
+impl Save {
+    pub(super) fn new(bots: BotLevel) -> Self {
+        Self { bots: Named(bots) }
+    }
+
+    pub(crate) fn path(replay: &Path) -> PathBuf {
+        replay.with_extension("save")
+    }
+
+    pub(super) fn read(replay: &Path) -> Result<Self, Error> {
+        stored::read(&Self::path(replay))
+    }
+
+    pub(super) fn write(&self, replay: &Path) -> Result<(), Error> {
+        stored::write(&Self::path(replay), self)
+    }
+
+    /// Keeps other windows from continuing the match while the file stays open.
+    pub(super) fn lock(replay: &Path) -> Result<File, Error> {
+        let path = Self::path(replay);
+        let file = File::open(&path).map_err(|error| Error::reading(&path, &error))?;
+        match file.try_lock() {
+            Ok(()) => Ok(file),
+            Err(TryLockError::WouldBlock) => {
+                Err(Error::new("that match is open in another window"))
+            }
+            Err(TryLockError::Error(error)) => Err(Error::reading(&path, &error)),
+        }
+    }
+}
+
+/// The replay of the unfinished match that was played last.
+pub(crate) fn latest_unfinished(user_folder: &Path) -> Option<PathBuf> {
+    let paths = fs::read_dir(user_folder.join("replays")).ok()?.flatten().map(|entry| entry.path());
+    let saves = paths.filter(|path| path.extension().is_some_and(|extension| extension == "save"));
+    let dated = |replay: PathBuf| Some((fs::metadata(&replay).ok()?.modified().ok()?, replay));
+    saves.map(|save| save.with_extension("replay")).filter_map(dated).max().map(|(_, path)| path)
+}

@@ -1,0 +1,232 @@
+//! The lobby's page.
+
+use egui::{Align, Button, ComboBox, Key, Label, Layout, RichText, Ui, vec2};
+use gemlock_cli::terminal::escape;
+use gemlock_core::{BotLevel, Choice, Game, Seat, Setup};
+use gemlock_net::lobby::{Member, Obstacle, Order, Place, Stage};
+use gemlock_net::{Options, SyncMode};
+use gemlock_transport::LobbyView;
+
+use super::Room;
+use crate::app::{sentence, takes_escape, takes_key};
+use crate::desk::Desk;
+use crate::menu::{choose_rules, page};
+use crate::plan::Plan;
+use crate::{Interface, theme};
+
+impl<I: Interface> Room<I> {
+    pub(super) fn show_lobby(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let lobby = self.online.lobby();
+        let plan = lobby.plan.clone().filter(|_| !lobby.table.places.is_empty());
+        let waiting = match lobby.stage {
+            _ if self.parting.is_some() => "Leaving…",
+            Stage::Over => "Waiting for the host to open the lobby again…",
+            _ if lobby.is_host => "Opening the lobby…",
+            _ => "Reaching the host…",
+        };
+        let is_open = self.parting.is_none() && matches!(lobby.stage, Stage::Open | Stage::Drawing);
+        let Some(plan) = plan.filter(|_| is_open) else {
+            page(ui, "Lobby", 440.0, |ui| {
+                ui.label(waiting);
+                if self.parting.is_none() && (ui.button("Cancel").clicked() || takes_escape(ui)) {
+                    self.leave(None);
+                }
+            });
+            return;
+        };
+        page(ui, "Lobby", 1040.0, |ui| {
+            self.show_invite(ui);
+            ui.add_enabled_ui(lobby.is_host, |ui| self.show_plan(ui, desk, &plan.0, plan.1));
+            ui.separator();
+            ui.horizontal_top(|ui| {
+                let down = Layout::top_down(Align::Min);
+                ui.allocate_ui_with_layout(vec2(640.0, 350.0), down, |ui| {
+                    ui.set_min_size(vec2(640.0, 350.0));
+                    self.show_seats(ui, &lobby);
+                });
+                ui.allocate_ui_with_layout(vec2(380.0, 350.0), down, |ui| {
+                    ui.label(theme::caption("Chat"));
+                    self.chat
+                        .show(ui)
+                        .into_iter()
+                        .for_each(|line| self.online.order(Order::Chat(line)));
+                });
+            });
+            ui.separator();
+            ui.horizontal(|ui| self.show_start(ui, &lobby));
+        });
+    }
+
+    fn show_invite(&mut self, ui: &mut Ui) {
+        let Some(invite) = self.invite.as_ref().map(ToString::to_string) else { return };
+        ui.horizontal(|ui| {
+            if ui.button("Copy the invite").clicked() {
+                ui.ctx().copy_text(invite.clone());
+                self.chat.notify("The invite is copied. Whoever has it can take a seat".into());
+            }
+            // The rest stays off the screen, which others may be watching.
+            ui.weak(format!("{}…", &invite[..invite.floor_char_boundary(16)]));
+        });
+    }
+
+    fn show_plan(&self, ui: &mut Ui, desk: &mut Desk, setup: &Setup, options: Options) {
+        let (mut mode, mut players, mut sync) = (&*setup.mode, setup.players.len(), options.sync);
+        let mut rules = None;
+        ui.horizontal(|ui| {
+            ui.label(theme::caption("Mode"));
+            for each in I::Game::MODES.iter().filter(|mode| mode.max_players > 1) {
+                let label = ui.selectable_value(&mut mode, each.name, theme::title(each.name));
+                if label.on_hover_text(I::blurb(each.name)).changed() {
+                    players = players.clamp(each.min_players, each.max_players);
+                }
+            }
+            ui.label(theme::caption("  Seats"));
+            let limits = I::Game::MODES.iter().find(|each| each.name == mode);
+            for count in limits.into_iter().flat_map(|mode| mode.min_players..=mode.max_players) {
+                ui.selectable_value(&mut players, count, count.to_string());
+            }
+            ui.label(theme::caption("  Rules"));
+            rules = choose_rules(ui, desk, &setup.ruleset_name);
+            ui.label(theme::caption("  Netcode"));
+            ui.selectable_value(&mut sync, SyncMode::Rollback, "Rollback")
+                .on_hover_text("Your commands count at once, and rivals' boards are corrected.");
+            ui.selectable_value(&mut sync, SyncMode::Lockstep, "Lockstep")
+                .on_hover_text("Shows only what is certain, and so runs behind by the worst ping.");
+        });
+        if rules.is_some()
+            || (mode, players, sync) != (&setup.mode, setup.players.len(), options.sync)
+        {
+            let keeps_rules = rules.is_none();
+            let (mode, players) = (Some(mode.to_owned()), Some(players));
+            let plan = Plan { mode, players, seed: Some(0), rules, bots: BotLevel::Normal };
+            let Some(mut new) = desk.check(plan.setup::<I::Game>()) else { return };
+            if keeps_rules {
+                (new.ruleset_name, new.ruleset) =
+                    (setup.ruleset_name.clone(), setup.ruleset.clone());
+            }
+            self.online.order(Order::Configure(Box::new(new), Options { sync, ..options }));
+        }
+    }
+
+    fn show_seats(&self, ui: &mut Ui, lobby: &LobbyView) {
+        let row = |ui: &mut Ui, name: RichText, rest: &mut dyn FnMut(&mut Ui)| {
+            let plate = egui::Frame::new().fill(theme::BACKDROP).corner_radius(6);
+            plate.inner_margin(vec2(10.0, 2.0)).show(ui, |ui| {
+                ui.allocate_ui_with_layout(
+                    vec2(610.0, 28.0),
+                    Layout::right_to_left(Align::Center),
+                    |ui| {
+                        rest(ui);
+                        let leftwards = Layout::left_to_right(Align::Center);
+                        ui.with_layout(leftwards, |ui| {
+                            ui.add(Label::new(name.size(16.0)).truncate())
+                        });
+                    },
+                );
+            });
+        };
+        for (seat, place) in Seat::all(lobby.table.places.len()).zip(&lobby.table.places) {
+            let name = match place {
+                Place::Open => RichText::new("Open seat").color(theme::MUTED),
+                Place::Bot(level) => RichText::new(format!("{} bot", theme::title(level.name()))),
+                Place::Taken(member) => {
+                    RichText::new(escape(&member.name)).color(theme::seat(seat))
+                }
+            };
+            row(ui, name, &mut |ui| {
+                self.show_seat(ui, lobby, seat, place)
+                    .into_iter()
+                    .for_each(|order| self.online.order(order));
+            });
+        }
+        if let Some(referee) = &lobby.table.referee {
+            let name = format!("Referee: {}", escape(&referee.name));
+            row(ui, name.into(), &mut |ui| show_member(ui, referee));
+        }
+    }
+
+    /// From right to left.
+    fn show_seat(
+        &self,
+        ui: &mut Ui,
+        lobby: &LobbyView,
+        seat: Seat,
+        place: &Place,
+    ) -> Option<Order> {
+        let mut order = None;
+        if let Place::Taken(member) = place {
+            let may_kick = lobby.is_host && member.key != self.key;
+            order = (may_kick && ui.button("Kick").clicked()).then_some(Order::Kick(seat));
+            show_member(ui, member);
+        } else if lobby.is_host {
+            let list = ComboBox::from_id_salt(("bot", seat.0)).width(96.0);
+            list.selected_text(if *place == Place::Open { "Add a bot" } else { "Change" }).show_ui(
+                ui,
+                |ui| {
+                    for level in BotLevel::ALL.iter().copied().map(Some).chain([None]) {
+                        if ui
+                            .button(
+                                level.map_or("No bot".into(), |level| theme::title(level.name())),
+                            )
+                            .clicked()
+                        {
+                            order = Some(Order::Bot(seat, level));
+                        }
+                    }
+                },
+            );
+        }
+        let may_sit = *place == Place::Open && lobby.table.seat_of(self.key).is_some();
+        order.or((may_sit && ui.button("Sit here").clicked()).then_some(Order::Sit(seat)))
+    }
+
+    fn show_start(&mut self, ui: &mut Ui, lobby: &LobbyView) {
+        // The host's own ready mark is its Start.
+        let mut table = lobby.table.clone();
+        let places = table.places.iter_mut().filter_map(|place| match place {
+            Place::Taken(member) => Some(member),
+            _ => None,
+        });
+        let own = places.chain(&mut table.referee).find(|member| member.key == self.key);
+        own.into_iter().for_each(|own| own.is_ready |= lobby.is_host);
+        let obstacle = table.obstacle();
+
+        let (name, is_enabled) = match lobby.is_host {
+            true => ("Start", obstacle.is_none() && lobby.stage == Stage::Open),
+            false => (if lobby.is_ready { "Not ready" } else { "Ready" }, true),
+        };
+        let button = theme::primary(name).min_size(vec2(150.0, 34.0));
+        let is_pressed = ui.add_enabled(is_enabled, button).on_hover_text("F5").clicked();
+        if is_pressed || is_enabled && takes_key(ui, Key::F5) {
+            self.is_starting = lobby.is_host;
+            self.online.order(Order::Ready(lobby.is_host || !lobby.is_ready));
+        }
+        self.is_starting &= obstacle.is_none();
+        if self.is_starting && lobby.table.obstacle().is_none() {
+            self.is_starting = false;
+            self.online.order(Order::Start);
+        }
+        if ui.add(Button::new("Leave").min_size(vec2(100.0, 34.0))).clicked() {
+            self.leave(None);
+        }
+        ui.weak(match obstacle {
+            Some(Obstacle::OpenSeat(_)) => "Every seat needs a player or a bot.".into(),
+            Some(obstacle) => sentence(&escape(obstacle)),
+            None if lobby.is_host => "Everyone is ready.".into(),
+            None => "Waiting for the host to start.".into(),
+        });
+    }
+}
+
+/// From right to left.
+fn show_member(ui: &mut Ui, member: &Member) {
+    match member.is_ready {
+        true => ui.colored_label(theme::GOOD, "✔ Ready"),
+        false => ui.weak("Not ready"),
+    };
+    if let Some(worst) = member.links.iter().max_by_key(|link| link.round_trip_ms) {
+        let way = if member.links.iter().all(|link| link.is_direct) { "" } else { ", relayed" };
+        let ping = ui.weak(format!("{} ms{way}  ", worst.round_trip_ms));
+        ping.on_hover_text("The longest round trip from this player to any other");
+    }
+}

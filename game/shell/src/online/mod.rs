@@ -1,0 +1,185 @@
+//! An online lobby, and the matches that are played from it.
+
+mod chat;
+mod lobby;
+
+use std::path::PathBuf;
+
+use egui::Ui;
+use gemlock_cli::{Error, Host, ReplayFile};
+use gemlock_core::{Game, Key, Peer, Setup};
+use gemlock_net::lobby::{Event, Order, Stage};
+use gemlock_net::{End, Options};
+use gemlock_renderer::Scene;
+use gemlock_transport::{
+    Hosting, Invite, Online, Participant, Played, Relay, Report, write_private,
+};
+
+pub(crate) use self::chat::Chat;
+use crate::app::{Next, Opened, Screen, sentence};
+use crate::bout::{Bout, Feed, Wish};
+use crate::desk::Desk;
+use crate::{Interface, local};
+
+/// A new lobby has so many seats, if its mode allows.
+const USUAL_SEATS: usize = 4;
+
+struct Room<I: Interface> {
+    online: Online<I::Game>,
+    key: Key,
+    invite: Option<Invite>,
+    invite_file: Option<PathBuf>,
+    /// The lobby's. A match borrows it.
+    chat: Chat,
+    bout: Option<Bout<I>>,
+    /// Whether the host has pressed Start, and its ready mark is on its way.
+    is_starting: bool,
+    /// Set once we are leaving, with the replay to watch afterwards.
+    parting: Option<Option<PathBuf>>,
+    is_closed: bool,
+}
+
+pub(crate) fn host<I: Interface>(desk: &mut Desk, relay: Relay) -> Opened {
+    let mode = I::Game::MODES[0];
+    let setup =
+        Setup::new::<I::Game>(mode.name, USUAL_SEATS.clamp(mode.min_players, mode.max_players), 0)?;
+    let hosting =
+        Hosting { setup, options: Options::default(), is_referee: false, roster: None, relay };
+    Ok(Box::new(Room::<I>::new(Online::host(desk.participant()?, hosting)?, None)))
+}
+
+pub(crate) fn host_as_told<I: Interface>(command: &Host) -> Opened {
+    let invite_file = command.invite_file().map(PathBuf::from);
+    Ok(Box::new(Room::<I> { invite_file, ..Room::new(command.open()?, None) }))
+}
+
+pub(crate) fn join<I: Interface>(me: Participant, invite: Invite) -> Opened {
+    Ok(Box::new(Room::<I>::new(Online::join(me, invite.clone())?, Some(invite))))
+}
+
+impl<I: Interface> Room<I> {
+    fn new(online: Online<I::Game>, invite: Option<Invite>) -> Self {
+        Self {
+            key: online.key(),
+            online,
+            invite,
+            invite_file: None,
+            chat: Chat::default(),
+            bout: None,
+            is_starting: false,
+            parting: None,
+            is_closed: false,
+        }
+    }
+
+    fn chat(&mut self) -> &mut Chat {
+        self.bout.as_mut().map_or(&mut self.chat, |bout| &mut bout.chat)
+    }
+
+    fn leave(&mut self, then_watch: Option<PathBuf>) {
+        self.online.quit();
+        (self.bout, self.parting) = (None, Some(then_watch));
+    }
+
+    fn take(&mut self, report: Report, desk: &mut Desk) -> Result<(), Error> {
+        match report {
+            Report::Hosting(invite) => {
+                let text = format!("{}\n", self.invite.insert(invite));
+                self.invite_file
+                    .as_ref()
+                    .map(|path| write_private(path, text.as_bytes()))
+                    .transpose()?;
+            }
+            Report::Lobby(Event::Start { terms, .. }) if self.parting.is_none() => {
+                let seat = terms.setup.peer_of(self.key).and_then(Peer::seat);
+                let mut bout = Bout::new(desk, &terms.setup, seat)?;
+                bout.chat = std::mem::take(self.chat());
+                self.bout = Some(bout);
+            }
+            Report::Lobby(Event::Chat { name, text }) => self.chat().hear(&name, &text),
+            Report::Lobby(event) => {
+                event.describe().into_iter().for_each(|news| self.chat().notify(news))
+            }
+            Report::Declined(error) => self.chat().notify(sentence(&error.to_string())),
+            Report::Notice(notice) => {
+                self.bout
+                    .iter_mut()
+                    .for_each(|bout| bout.chat.notify(notice.describe(bout.setup())));
+            }
+            Report::Unrecorded(problem) => {
+                self.chat().notify(format!("The match is no longer recorded: {problem}"));
+            }
+            Report::Ended(played) => self.end_match(&played)?,
+            Report::Closed(closed) => {
+                self.is_closed = true;
+                match closed {
+                    // The result stays in sight when the host goes home.
+                    Err(_) if self.bout.as_ref().is_some_and(Bout::has_ended) => {}
+                    closed => closed?,
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn end_match(&mut self, played: &Played) -> Result<(), Error> {
+        match (&played.end, &mut self.bout) {
+            (End::Agreed { last, outcome, certificate }, Some(bout)) => {
+                let found = certificate.examine(&played.setup, last, outcome);
+                let is_certified = found.is_some_and(|found| found.is_certified);
+                let remark =
+                    (!is_certified).then_some("Too few players signed this result to certify it.");
+                bout.conclude(played.replay.as_deref(), remark.map(str::to_owned));
+                Ok(())
+            }
+            (End::Left, _) | (_, None) => Ok(()),
+            (end, _) => {
+                self.leave(None);
+                Err(Error::new(format_args!("the match has ended for you: {end}")))
+            }
+        }
+    }
+}
+
+impl<I: Interface> Screen for Room<I> {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Next> {
+        while let Some(report) = self.online.poll_report() {
+            let taken = self.take(report, desk);
+            desk.check(taken);
+        }
+        if self.is_closed && !self.bout.as_ref().is_some_and(Bout::has_ended) {
+            let Some(Some(replay)) = self.parting.take() else { return Some(Next::Menu) };
+            return Some(Next::Open(
+                ReplayFile::open(&replay).and_then(|f| local::watch::<I>(desk, f)),
+            ));
+        }
+        let Some(bout) = &mut self.bout else {
+            self.show_lobby(ui, desk);
+            return None;
+        };
+        match bout.show(ui, desk, Feed::Online(&self.online))? {
+            Wish::Leave => self.leave(None),
+            Wish::Watch(replay) => self.leave(Some(replay)),
+            Wish::Rematch if self.is_closed => desk.complain("the lobby has closed"),
+            Wish::Rematch => {
+                self.online.order(Order::Rematch);
+                self.chat = std::mem::take(&mut bout.chat);
+                self.bout = None;
+            }
+        }
+        None
+    }
+
+    fn draw(&mut self, desk: &Desk, time: f64, scene: &mut Scene) -> bool {
+        self.bout.as_mut().map(|bout| bout.draw(desk, time, scene)).is_some()
+    }
+
+    fn name(&self) -> String {
+        match &self.bout {
+            Some(bout) => bout.name(),
+            None if self.online.lobby().stage == Stage::Knocking => "Connecting".into(),
+            None => "Lobby".into(),
+        }
+    }
+}

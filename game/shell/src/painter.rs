@@ -1,0 +1,100 @@
+//! Draws a scene, and egui's panels over it.
+
+use egui::{Context, FullOutput};
+use gemlock_renderer::{DrawStats, Error, Renderer, Scene, wgpu};
+
+use crate::icons::{self, SHEET_SIDE};
+
+/// Puts the window's pictures into textures. One painter serves one egui context.
+pub struct Painter {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    world: Renderer,
+    panels: egui_wgpu::Renderer,
+    icons: wgpu::TextureView,
+}
+
+impl Painter {
+    /// Prepares for targets of `format`, which should not be sRGB: egui blends in gamma space.
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        format: wgpu::TextureFormat,
+    ) -> Result<Self, Error> {
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let mut panels = egui_wgpu::Renderer::new(device, format, options);
+        let icons = Self::target(device, format, [SHEET_SIDE; 2]);
+        let id = panels.register_native_texture(device, &icons, wgpu::FilterMode::Linear);
+        assert_eq!(id, icons::SHEET, "egui numbers textures from 0");
+        let world = Renderer::new(device, queue, format)?;
+        Ok(Self { device: device.clone(), queue: queue.clone(), world, panels, icons })
+    }
+
+    /// A texture to paint into where there is no window.
+    pub fn target(
+        device: &wgpu::Device,
+        format: wgpu::TextureFormat,
+        [width, height]: [u32; 2],
+    ) -> wgpu::TextureView {
+        let texture = device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    }
+
+    /// Paints one picture, and returns the work that its world took. With no target it only takes
+    /// in egui's new textures, which later pictures need.
+    pub fn paint(
+        &mut self,
+        context: &Context,
+        mut output: FullOutput,
+        scene: &Scene,
+        target: Option<&wgpu::TextureView>,
+    ) -> Result<DrawStats, Error> {
+        let freed = std::mem::take(&mut output.textures_delta.free);
+        for (id, deltas) in output.textures_delta.set.drain() {
+            for delta in deltas {
+                self.panels.update_texture(&self.device, &self.queue, id, &delta);
+            }
+        }
+        let painted = target.map_or(Ok(DrawStats::default()), |target| {
+            icons::with_sheet(context, |sheet| match std::mem::take(&mut sheet.is_changed) {
+                true => self.world.draw(&sheet.scene, &self.icons).map(drop),
+                false => Ok(()),
+            })?;
+            let stats = self.world.draw(scene, target)?;
+            self.paint_panels(context, output, target);
+            Ok(stats)
+        });
+        freed.iter().for_each(|id| self.panels.free_texture(id));
+        painted
+    }
+
+    fn paint_panels(&mut self, context: &Context, output: FullOutput, target: &wgpu::TextureView) {
+        let jobs = context.tessellate(output.shapes, output.pixels_per_point);
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [target.texture().width(), target.texture().height()],
+            pixels_per_point: output.pixels_per_point,
+        };
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        self.panels.update_buffers(&self.device, &self.queue, &mut encoder, &jobs, &screen);
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: target,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
+            })],
+            ..Default::default()
+        });
+        self.panels.render(&mut pass.forget_lifetime(), &jobs, &screen);
+        self.queue.submit([encoder.finish()]);
+    }
+}

@@ -1,0 +1,74 @@
+//! A value that lives in a TOML file in the user's folder.
+
+use std::path::{Path, PathBuf};
+
+use gemlock_cli::{Error, read_text};
+use gemlock_transport::write_private;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+const MAX_BYTES: usize = 1 << 20;
+
+pub(crate) struct Stored<T> {
+    pub(crate) value: T,
+    path: PathBuf,
+    /// What the file holds. One that cannot be read is never written over.
+    saved: Result<T, Error>,
+}
+
+impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned> Stored<T> {
+    pub(crate) fn open(path: PathBuf) -> Self {
+        let saved = if path.exists() { read(&path) } else { Ok(T::default()) };
+        Self { value: saved.clone().unwrap_or_default(), path, saved }
+    }
+
+    /// Why changes are not kept, if they are not.
+    pub(crate) fn problem(&self) -> Option<String> {
+        let error = self.saved.as_ref().err()?;
+        Some(format!("{error}\nUntil that is mended, changes to this file are not kept."))
+    }
+
+    /// Writes the value if it has changed. A change that fails is not tried again.
+    pub(crate) fn save(&mut self) -> Result<(), Error> {
+        match &mut self.saved {
+            Ok(saved) if *saved != self.value => {
+                saved.clone_from(&self.value);
+                write(&self.path, saved)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    let text = read_text(path, MAX_BYTES)?;
+    toml::from_str(&text).map_err(|error| {
+        let before = &text[..text.floor_char_boundary(error.span().map_or(0, |span| span.start))];
+        let line = before.matches('\n').count() + 1;
+        Error::in_file(path, format_args!("line {line}: {}", error.message()))
+    })
+}
+
+pub(crate) fn write(path: &Path, value: &impl Serialize) -> Result<(), Error> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder).map_err(|error| Error::writing(folder, &error))?;
+    let text = toml::to_string(value).map_err(|error| Error::in_file(path, error))?;
+    Ok(write_private(path, text.as_bytes())?)
+}
+
+/// A choice, stored by its name and read in any letter case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Named<C>(pub(crate) C);
+
+impl<C: gemlock_core::Choice> Serialize for Named<C> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.0.name())
+    }
+}
+
+impl<'de, C: gemlock_core::Choice> serde::Deserialize<'de> for Named<C> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        gemlock_cli::parse_choice(&name).map(Self).map_err(serde::de::Error::custom)
+    }
+}

@@ -1,0 +1,57 @@
+//! Plays cues through kira, if there is a sound device.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use kira::sound::static_sound::StaticSoundData;
+use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Frame};
+
+use crate::Sounds;
+use crate::sound::SAMPLE_RATE;
+
+/// Two hundred towers would otherwise make one roar.
+const LEAST_GAP: Duration = Duration::from_millis(70);
+
+const HAS_OUTPUT: bool = cfg!(any(feature = "sound", windows, target_os = "macos"));
+
+pub(super) struct Speaker {
+    manager: Result<AudioManager, String>,
+    /// Each cue that has been played, and when it last was.
+    cues: HashMap<&'static str, (StaticSoundData, Option<Instant>)>,
+}
+
+impl Speaker {
+    pub(super) fn open() -> Self {
+        let manager = if HAS_OUTPUT {
+            AudioManager::<DefaultBackend>::new(AudioManagerSettings::default())
+                .map_err(|_| "No sound device was found.".to_owned())
+        } else {
+            Err("This build is silent. On Linux, build it with --features sound.".to_owned())
+        };
+        Self { manager, cues: HashMap::new() }
+    }
+
+    pub(super) fn problem(&self) -> Option<String> {
+        self.manager.as_ref().err().cloned()
+    }
+
+    pub(super) fn play(&mut self, sounds: &mut Sounds, volume_percent: u32) {
+        for cue in sounds.take() {
+            let Some(manager) = self.manager.as_mut().ok().filter(|_| volume_percent > 0) else {
+                continue;
+            };
+            let (sound, last) = self.cues.entry(cue.name).or_insert_with(|| {
+                let frames = cue.samples().into_iter().map(Frame::from_mono).collect();
+                let settings = Default::default();
+                (StaticSoundData { sample_rate: SAMPLE_RATE, frames, settings, slice: None }, None)
+            });
+            if last.is_none_or(|last| last.elapsed() >= LEAST_GAP) {
+                *last = Some(Instant::now());
+                // The ear hears the square of the slider as even steps.
+                let volume = Decibels(40.0 * (volume_percent as f32 / 100.0).log10());
+                // kira refuses only when a hundred sounds are playing, and then none is missed.
+                let _ = manager.play(sound.volume(volume));
+            }
+        }
+    }
+}

@@ -14,3 +14,5 @@ mod rules;
 mod simulate;
 mod soak;
 mod usage;
+#[cfg(target_os = "linux")]
+mod window;

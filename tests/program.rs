@@ -42,7 +42,10 @@ impl Program {
             .args(line.split_whitespace())
             .current_dir(&self.0)
             .env("GEMLOCK_HOME", self.path("home"));
-        command.env_remove("CLICOLOR_FORCE").stdin(Stdio::null());
+        for variable in ["CLICOLOR_FORCE", "DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
+            command.env_remove(variable);
+        }
+        command.stdin(Stdio::null());
         command
     }
 

@@ -19,9 +19,9 @@ fn every_help_has_an_example() {
 }
 
 #[test]
-fn no_command_prints_the_help_and_a_wrong_one_is_wrong_usage() {
+fn a_wrong_command_is_wrong_usage() {
     let gemlock = Program::new();
-    gemlock.run("").exits(0).prints("simulate");
+
     gemlock.run("--version").exits(0).prints("gemlock 0.");
     gemlock.run("simulat").exits(2).complains("simulate");
     gemlock.run("replay verify").exits(2);

@@ -1,5 +1,6 @@
 //! The benchmarks behind `docs/performance.md`. Run them with `benches/compare`.
 
+mod picture;
 mod rollback;
 mod stock;
 mod verify;
@@ -8,16 +9,22 @@ mod workload;
 use std::process::ExitCode;
 
 use clap::Parser;
+use gemlock_renderer::Offscreen;
+use gemlock_shell::Effects;
 use serde_json::json;
 
+use self::picture::Sight;
 use self::rollback::Late;
 use self::workload::Workload;
 
 const LEAST_VS_STOCK: f64 = 2.0;
 const LEAST_VERIFY_SPEED: f64 = 1000.0;
 const MOST_KB_PER_30_MINUTES: f64 = 100.0;
+const MOST_BUILD_MS: f64 = 1.0;
+const MOST_DRAW_CALLS: u32 = 20;
+const LEAST_PICTURES_A_SECOND: f64 = 30.0;
 
-/// Time a rollback beside the stock ggrs recipe, and the verifying of a replay
+/// Time a rollback beside the stock ggrs recipe, the verifying of a replay, and the window's pictures
 #[derive(Parser)]
 struct Arguments {
     /// Print one JSON object
@@ -31,9 +38,29 @@ fn main() -> ExitCode {
     let [one, all, none] =
         [Late::OneSeat, Late::SevenSeats, Late::Nobody].map(|late| rollback::time(&workload, late));
     let replay = verify::time();
+    let gpu = match Offscreen::new() {
+        Ok(gpu) => gpu,
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::FAILURE;
+        }
+    };
+    let adapter = gpu.gpu().0.adapter_info().name;
+    let pictures = [
+        ("Eight boards, low effects", Sight::AllBoards, Effects::Low),
+        ("Eight boards, high effects", Sight::AllBoards, Effects::High),
+        ("One board, low effects", Sight::OwnBoard, Effects::Low),
+        ("One board, high effects", Sight::OwnBoard, Effects::High),
+        ("Gliding, low effects", Sight::Gliding, Effects::Low),
+    ]
+    .map(|(name, sight, effects)| (name, picture::time(&gpu, &workload, sight, effects)));
 
     if arguments.json {
         let figures = |times: &rollback::Times| json!({ "gemlock_us": times.ours_us, "stock_us": times.stock_us, "vs_stock": times.ratio() });
+        let picture = |(name, figures): &(_, picture::Figures)| {
+            let picture::Figures { build_ms, draw_calls, per_second } = figures;
+            json!({ "name": name, "build_ms": build_ms, "draw_calls": draw_calls, "per_second": per_second })
+        };
         let report = json!({
             "vs_stock": one.ratio(),
             "one_seat": figures(&one),
@@ -41,6 +68,8 @@ fn main() -> ExitCode {
             "no_rollback": figures(&none),
             "verify_times_real_time": replay.speed,
             "replay_kb_per_30_minutes": replay.kb_per_30_minutes,
+            "adapter": adapter,
+            "pictures": pictures.iter().map(picture).collect::<Vec<_>>(),
         });
         println!("{report:#}");
     } else {
@@ -64,9 +93,24 @@ fn main() -> ExitCode {
             "Verified at {:.0}× real time; {:.1} kB for each 30 minutes.",
             replay.speed, replay.kb_per_30_minutes
         );
+        println!("\nOn {adapter}:");
+        println!("{:<34}{:>10}{:>12}{:>10}", "One picture", "Building", "Draw calls", "A second");
+        for (name, picture::Figures { build_ms, draw_calls, per_second }) in &pictures {
+            println!("{name:<34}{build_ms:>7.2} ms{draw_calls:>12}{per_second:>10.0}");
+        }
     }
 
+    let [(_, low), (_, high), ..] = &pictures;
     let targets = [
+        (
+            low.build_ms.max(high.build_ms) <= MOST_BUILD_MS,
+            format!("a picture built in {MOST_BUILD_MS} ms"),
+        ),
+        (high.draw_calls <= MOST_DRAW_CALLS, format!("{MOST_DRAW_CALLS} draw calls")),
+        (
+            low.per_second >= LEAST_PICTURES_A_SECOND,
+            format!("{LEAST_PICTURES_A_SECOND} pictures a second"),
+        ),
         (one.ratio() >= LEAST_VS_STOCK, format!("a rollback {LEAST_VS_STOCK}× as fast as stock")),
         (
             replay.speed >= LEAST_VERIFY_SPEED,

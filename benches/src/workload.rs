@@ -12,7 +12,7 @@ const LEAST_CREEPS: usize = 10;
 
 /// The match up to the frame where the timing starts.
 pub(crate) struct Workload {
-    setup: Setup,
+    pub(crate) setup: Setup,
     log: Vec<Vec<Input>>,
     /// The seat with most creeps and projectiles.
     pub(crate) busiest: Seat,

@@ -6,7 +6,7 @@ mod refusals;
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::{RwLock, RwLockReadGuard};
 use std::time::{Duration, Instant};
 
@@ -17,17 +17,18 @@ use crate::program::{Program, Ran};
 /// Only a test that hangs comes near this.
 const WATCHDOG: Duration = Duration::from_secs(240);
 
-/// A test of eight processes takes the machine for itself, among the tests of this module.
-static MACHINE: RwLock<()> = RwLock::new(());
+/// A test of eight processes, or of a window, takes the machine for itself among those that run in
+/// real time.
+pub(crate) static MACHINE: RwLock<()> = RwLock::new(());
 
-const LOOPBACK: &str = "--bind 127.0.0.1:0";
+pub(crate) const LOOPBACK: &str = "--bind 127.0.0.1:0";
 
 fn share_machine() -> RwLockReadGuard<'static, ()> {
     MACHINE.read().unwrap_or_else(|poisoned| poisoned.into_inner())
 }
 
 /// A running `gemlock` whose home, output and replay are named after it. Dropping it kills it.
-struct Process<'a> {
+pub(crate) struct Process<'a> {
     gemlock: &'a Program,
     name: String,
     child: Child,
@@ -35,21 +36,25 @@ struct Process<'a> {
 
 impl<'a> Process<'a> {
     fn start(gemlock: &'a Program, name: &str, line: &str) -> Self {
+        Self::of(gemlock, name, gemlock.command(line))
+    }
+
+    pub(crate) fn of(gemlock: &'a Program, name: &str, mut command: Command) -> Self {
         let file = |extension| File::create(gemlock.path(&format!("{name}.{extension}"))).unwrap();
-        let mut command = gemlock.command(line);
+
         command.env("GEMLOCK_HOME", gemlock.path(name));
         let child = command.stdin(Stdio::piped()).stdout(file("out")).stderr(file("err")).spawn();
         Self { gemlock, name: name.to_owned(), child: child.unwrap() }
     }
 
     /// A headless `host` or `join`.
-    fn peer(gemlock: &'a Program, name: &str, line: &str) -> Self {
+    pub(crate) fn peer(gemlock: &'a Program, name: &str, line: &str) -> Self {
         let rest = format!("--headless --json --name {name} --out {name}.replay");
         Self::start(gemlock, name, &format!("{line} {rest}"))
     }
 
     /// A host, and its invite.
-    fn host(gemlock: &'a Program, name: &str, options: &str) -> (Self, String) {
+    pub(crate) fn host(gemlock: &'a Program, name: &str, options: &str) -> (Self, String) {
         let mut host = Self::peer(gemlock, name, &format!("host --invite-file invite {options}"));
         host.hears("this invite");
         (host, String::from_utf8(gemlock.read("invite")).unwrap())
@@ -59,13 +64,13 @@ impl<'a> Process<'a> {
         writeln!(self.child.stdin.as_ref().unwrap(), "{lines}").unwrap();
     }
 
-    fn output(&self, extension: &str) -> String {
+    pub(crate) fn output(&self, extension: &str) -> String {
         let bytes = self.gemlock.read(&format!("{}.{extension}", self.name));
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
     #[track_caller]
-    fn wait_until(&mut self, what: &str, mut holds: impl FnMut(&mut Self) -> bool) {
+    pub(crate) fn wait_until(&mut self, what: &str, mut holds: impl FnMut(&mut Self) -> bool) {
         let started = Instant::now();
         loop {
             let is_hopeless = self.has_exited() || started.elapsed() > WATCHDOG;
@@ -77,18 +82,18 @@ impl<'a> Process<'a> {
         }
     }
 
-    fn has_exited(&mut self) -> bool {
+    pub(crate) fn has_exited(&mut self) -> bool {
         self.child.try_wait().unwrap().is_some()
     }
 
     #[track_caller]
-    fn hears(&mut self, text: &str) {
+    pub(crate) fn hears(&mut self, text: &str) {
         self.wait_until(text, |process| process.output("err").contains(text));
     }
 
     /// Waits until some frames of the match are final, and in the replay.
     #[track_caller]
-    fn plays(&mut self) {
+    pub(crate) fn plays(&mut self) {
         self.hears("The match starts");
         let path = self.gemlock.path(&format!("{}.replay", self.name));
         let size = || fs::metadata(&path).unwrap().len();
@@ -97,7 +102,7 @@ impl<'a> Process<'a> {
     }
 
     #[track_caller]
-    fn ends(mut self) -> Ran {
+    pub(crate) fn ends(mut self) -> Ran {
         self.wait_until("exit", Self::has_exited);
         let code = self.child.wait().unwrap().code();
         Ran { code, out: self.output("out"), err: self.output("err") }
@@ -116,7 +121,7 @@ impl Drop for Process<'_> {
 
 /// Checks that all end on one hash at that frame, each with a whole and certified replay.
 #[track_caller]
-fn agree(peers: Vec<Process<'_>>, frames: u32) -> Vec<Json> {
+pub(crate) fn agree(peers: Vec<Process<'_>>, frames: u32) -> Vec<Json> {
     let gemlock = peers[0].gemlock;
     let results: Vec<_> = peers.into_iter().map(|peer| peer.ends().exits(0).json()).collect();
     for result in &results {

@@ -62,7 +62,7 @@ fn mistakes_are_named_before_anyone_waits_and_no_file_is_lost() {
     let bind_taken = format!("host --headless --bind {}", taken.local_addr().unwrap());
     let host = |options| format!("host --headless {LOOPBACK} {options}");
     for (line, message) in [
-        ("host".into(), "no window yet: add --headless"),
+        ("host --json".into(), "--headless"),
         ("join --headless".into(), "no unfinished match"),
         ("join 127.0.0.1:7777 --headless".into(), "this is no invite"),
         ("host --headless --relay-only".into(), "this is a LAN match"),

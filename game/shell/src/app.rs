@@ -99,7 +99,7 @@ pub(crate) fn takes_escape(ui: &Ui) -> bool {
 fn show_alert(ui: &Ui, desk: &mut Desk) {
     let Some(text) = &desk.alert else { return };
     let id = Id::unique("alert");
-    let alert = Modal::new(id).show(ui.ctx(), |ui| {
+    let alert = Modal::new(id).frame(theme::card().inner_margin(20)).show(ui.ctx(), |ui| {
         ui.ctx().move_to_top(ui.layer_id());
         ui.set_width(440.0);
         ui.label(RichText::new("That did not work").heading().color(theme::WARNING));

@@ -91,7 +91,7 @@ pub fn apply(context: &egui::Context) {
         (style.interaction.selectable_labels, style.interaction.tooltip_delay) = (false, 0.2);
 
         style.spacing.tooltip_width = 320.0;
-        style.spacing.interact_size.y = 20.0;
+        style.spacing.interact_size.y = 26.0;
 
         let visuals = &mut style.visuals;
         visuals.disabled_alpha = 0.55;

@@ -2,6 +2,7 @@
 
 mod camera;
 mod capture;
+mod frames;
 mod gems;
 mod layers;
 mod measure;

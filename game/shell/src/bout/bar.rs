@@ -1,6 +1,6 @@
 //! The window's own controls over a match: pause, speed, help, the menu and a replay's timeline.
 
-use egui::{Align, Align2, Area, Button, Id, Layout, Rect, RichText, Slider, Ui, vec2};
+use egui::{Align, Align2, Area, Button, Id, Layout, Panel, Rect, RichText, Slider, Ui, vec2};
 use gemlock_core::{Frame, Game};
 
 use super::dialog::Dialog;
@@ -19,7 +19,6 @@ impl<I: Interface> Bout<I> {
         desk: &Desk,
         feed: &Feed<'_, I::Game>,
         is_paused: bool,
-        free_area: Rect,
     ) {
         let keys = &desk.keys;
         let area = Area::new(Id::unique("bar")).anchor(Align2::RIGHT_TOP, vec2(-8.0, 0.0));
@@ -49,9 +48,6 @@ impl<I: Interface> Bout<I> {
                 feed.local().inspect(|runner| show_speed(ui, desk, runner));
             });
         });
-        if let Some((runner, length)) = feed.local().zip(feed.length()) {
-            show_timeline(ui, runner, self.mirror.frame, length, free_area);
-        }
     }
 }
 
@@ -72,21 +68,17 @@ fn show_speed<G: Game>(ui: &mut Ui, desk: &Desk, runner: &Runner<G>) {
     step(ui, "−", &hotkeys::SLOWER, SPEEDS.into_iter().rfind(|&other| other < speed));
 }
 
-fn show_timeline<G: Game>(ui: &Ui, runner: &Runner<G>, now: Frame, length: Frame, free_area: Rect) {
-    let area = Area::new(Id::unique("timeline")).pivot(Align2::CENTER_BOTTOM);
-    area.fixed_pos(free_area.center_bottom() - vec2(0.0, 6.0)).show(ui.ctx(), |ui| {
-        theme::card().inner_margin(6).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                let mut frame = runner.tray().goal.unwrap_or(now).0;
-                ui.spacing_mut().slider_width = (free_area.width() - 170.0).max(50.0);
-                let slider =
-                    Slider::new(&mut frame, 0..=length.0).show_value(false).smart_aim(false);
-                if ui.add(slider).accessible_name("Timeline").changed() {
-                    runner.tray().goal = Some(Frame(frame));
-                }
-                let [at, end] = [Frame(frame), length].map(|frame| frame.clock(G::TICK_RATE));
-                ui.add_sized([100.0, 20.0], egui::Label::new(format!("{at} / {end}")));
-            });
+pub(super) fn show_timeline<G: Game>(ui: &mut Ui, runner: &Runner<G>, now: Frame, length: Frame) {
+    Panel::bottom("timeline").resizable(false).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            let mut frame = runner.tray().goal.unwrap_or(now).0;
+            ui.spacing_mut().slider_width = (ui.available_width() - 130.0).max(50.0);
+            let slider = Slider::new(&mut frame, 0..=length.0).show_value(false).smart_aim(false);
+            if ui.add(slider).accessible_name("Timeline").changed() {
+                runner.tray().goal = Some(Frame(frame));
+            }
+            let [at, end] = [Frame(frame), length].map(|frame| frame.clock(G::TICK_RATE));
+            ui.label(format!("{at} / {end}"));
         });
     });
 }

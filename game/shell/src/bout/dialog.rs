@@ -40,18 +40,20 @@ impl<I: Interface> Bout<I> {
 
         let mut dialog = self.dialog.take()?;
         let id = Id::unique("dialog").with(std::mem::discriminant(&dialog));
-        let shown = Modal::new(id).show(ui.ctx(), |ui| match &mut dialog {
-            Dialog::Menu => self.show_menu(ui, feed),
-            Dialog::Help => self.show_help(ui, desk),
-            Dialog::Settings(preferences) => {
-                ui.set_width(720.0);
-                ui.heading("Settings");
-                preferences.show(ui, desk);
-                ui.button("Close").clicked().then_some(None)
+        let shown = Modal::new(id).frame(theme::card().inner_margin(20)).show(ui.ctx(), |ui| {
+            match &mut dialog {
+                Dialog::Menu => self.show_menu(ui, feed),
+                Dialog::Help => self.show_help(ui, desk),
+                Dialog::Settings(preferences) => {
+                    ui.set_width(720.0);
+                    ui.heading("Settings");
+                    preferences.show(ui, desk);
+                    ui.button("Close").clicked().then_some(None)
+                }
+                Dialog::Surrender => self.show_surrender(ui, feed),
+                Dialog::Out => show_out(ui, feed),
+                Dialog::Result => self.show_result(ui, desk),
             }
-            Dialog::Surrender => self.show_surrender(ui, feed),
-            Dialog::Out => show_out(ui, feed),
-            Dialog::Result => self.show_result(ui, desk),
         });
         // `Some` closes the dialog, unless it has put another in its place.
         let closed = shown.inner.or_else(|| takes_escape(ui).then_some(None));

@@ -101,8 +101,11 @@ impl<I: Interface> Bout<I> {
         } else {
             self.obey_keys(ui, desk);
         }
+        if let Some((runner, length)) = feed.local().zip(feed.length()) {
+            bar::show_timeline(ui, runner, self.mirror.frame, length);
+        }
         let free_area = self.control(ui, desk, &feed, news.is_seated);
-        self.show_bar(ui, desk, &feed, news.is_paused, free_area);
+        self.show_bar(ui, desk, &feed, news.is_paused);
         if let Some(text) = news.banner.filter(|_| self.dialog.is_none()) {
             bar::show_banner(ui, &text, free_area);
         }

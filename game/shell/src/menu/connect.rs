@@ -28,7 +28,11 @@ impl Hosting {
                 "Internet",
                 "Players meet through iroh's public relays. Nobody forwards a port.",
             ),
-            (Self::OwnRelay, "Internet, with your own relay", "Run `gemlock relay` on a server."),
+            (
+                Self::OwnRelay,
+                "Internet, with your own relay",
+                "The command gemlock relay runs one on a server.",
+            ),
         ] {
             ui.radio_value(self, choice, name);
             ui.indent(name, |ui| ui.weak(blurb));

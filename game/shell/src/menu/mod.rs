@@ -25,6 +25,9 @@ use crate::{local, theme};
 
 const COLUMN: f32 = 340.0;
 
+/// A page of this width leaves the poster in sight.
+pub(crate) const NARROW: f32 = 430.0;
+
 #[derive(Default)]
 pub(crate) struct Menu {
     page: Option<Page>,
@@ -111,7 +114,7 @@ impl Screen for Menu {
             return area.show(ui.ctx(), |ui| self.show_home(ui, desk)).inner;
         };
         let width = match open {
-            Page::NewMatch(_) | Page::Host(_) | Page::Join(_) => 520.0,
+            Page::NewMatch(_) | Page::Host(_) | Page::Join(_) => NARROW,
             _ => 760.0,
         };
         let mut goes_back = false;
@@ -162,9 +165,11 @@ impl Screen for Menu {
     }
 }
 
-/// A titled card in the middle of the window.
+/// A titled card.
 pub(crate) fn page<T>(ui: &Ui, title: &str, width: f32, show: impl FnOnce(&mut Ui) -> T) -> T {
-    let area = Area::new(Id::unique((title, width as u32))).anchor(Align2::CENTER_CENTER, [0.0; 2]);
+    let (align, x) =
+        if width == NARROW { (Align2::LEFT_CENTER, 70.0) } else { (Align2::CENTER_CENTER, 0.0) };
+    let area = Area::new(Id::unique((title, width as u32))).anchor(align, [x, 0.0]);
     let card = |ui: &mut Ui| {
         ui.set_width(width);
         ui.label(RichText::new(title).size(28.0));

@@ -60,7 +60,10 @@ impl NewMatch {
             self.rules = choose_rules(ui, desk, &rules).or(self.rules.take());
             ui.end_row();
             ui.label("");
-            ui.add(egui::Label::new(egui::RichText::new((desk.title.blurb)(&rules)).weak()).wrap());
+            ui.vertical(|ui| {
+                ui.set_width(320.0);
+                ui.weak((desk.title.blurb)(&rules));
+            });
             ui.end_row();
             let label = ui.label("Seed");
             let seed = TextEdit::singleline(&mut self.seed).hint_text("Random").char_limit(24);

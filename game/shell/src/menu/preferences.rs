@@ -31,7 +31,7 @@ pub(crate) struct Preferences {
 impl Preferences {
     pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         ui.columns_const(|[general, keys]| {
-            show_general(general, desk);
+            general.vertical(|ui| show_general(ui, desk));
             self.show_keys(keys, desk);
         });
     }

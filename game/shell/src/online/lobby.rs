@@ -10,7 +10,7 @@ use gemlock_transport::LobbyView;
 use super::Room;
 use crate::app::{sentence, takes_escape, takes_key};
 use crate::desk::Desk;
-use crate::menu::{choose_rules, page};
+use crate::menu::{NARROW, choose_rules, page};
 use crate::plan::Plan;
 use crate::{Interface, theme};
 
@@ -26,7 +26,7 @@ impl<I: Interface> Room<I> {
         };
         let is_open = self.parting.is_none() && matches!(lobby.stage, Stage::Open | Stage::Drawing);
         let Some(plan) = plan.filter(|_| is_open) else {
-            page(ui, "Lobby", 440.0, |ui| {
+            page(ui, "Lobby", NARROW, |ui| {
                 ui.label(waiting);
                 if self.parting.is_none() && (ui.button("Cancel").clicked() || takes_escape(ui)) {
                     self.leave(None);

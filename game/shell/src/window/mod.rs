@@ -1,5 +1,6 @@
 //! The real window: its events, and the pace of its pictures.
 
+mod backlog;
 mod canvas;
 mod speaker;
 
@@ -15,6 +16,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
+use self::backlog::Backlog;
 use self::canvas::Canvas;
 use self::speaker::Speaker;
 use crate::app::App;
@@ -58,6 +60,7 @@ struct Open {
     canvas: Canvas,
     window: Arc<Window>,
     speaker: Speaker,
+    backlog: Backlog,
     scene: Scene,
     title: String,
     is_hidden: bool,
@@ -125,6 +128,7 @@ impl Open {
             canvas,
             window,
             speaker,
+            backlog: Backlog::default(),
             scene: Scene::default(),
             title: String::new(),
             is_hidden: false,
@@ -155,7 +159,9 @@ impl Open {
             let scale = pixels_per_point(size, app.desk.settings.value.interface_percent.get());
             context.options_mut(|all| all.zoom_factor = scale / window.scale_factor() as f32);
         }
-        let mut output = context.run_ui(canvas.input.take_egui_input(window), |ui| app.show(ui));
+        let mut input = canvas.input.take_egui_input(window);
+        input.events = self.backlog.pass(input.events);
+        let mut output = context.run_ui(input, |ui| app.show(ui));
         canvas.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
 
         scene.reset(size[0], size[1], Color::BLACK);
@@ -163,7 +169,8 @@ impl Open {
         canvas.present(output, scene, is_visible).map_err(Error::new)?;
 
         self.speaker.play(&mut app.desk.sounds, app.desk.settings.value.volume_percent.get());
-        let is_eager = is_moving || is_visible && context.has_requested_repaint();
+        let is_eager =
+            is_moving || !self.backlog.is_empty() || is_visible && context.has_requested_repaint();
         self.due = self.last + if is_eager { self.period() } else { IDLE };
         self.dress();
         Ok(())

@@ -9,8 +9,11 @@ use crate::theme;
 const WALL: Color = Color::hex(0x0e1a1c);
 const GRASS: Color = Color::hex(0x1c3a33);
 const GRASS_OTHER: Color = Color::hex(0x1a3630);
-const SUNLIGHT: Color = Color::hex(0x1f3318);
+const SUNLIGHT: Color = Color::hex(0x16260f);
 const TUFT: Color = Color::hex(0x2f5a45);
+/// Dull enough that no flower is taken for a gem.
+const PETALS: [Color; 3] = [Color::hex(0x6f8060), Color::hex(0x5a7088), Color::hex(0x7a6470)];
+const COBBLE: Color = Color::hex(0x4e5a60);
 const ROCK: Color = Color::hex(0x7c7466);
 const STONE: Color = Color::hex(0x69707e);
 
@@ -30,15 +33,37 @@ pub(crate) fn draw_ground(layer: &mut Layer<'_>, grid: &Grid) {
     if !is_detailed(layer, 1.0) {
         return;
     }
+    draw_wall(layer, grid);
     for cell in grid.cells() {
-        let [chance, x, y, _] = scatter(cell);
-        if chance < 16 {
-            let root = middle(cell) + vec2(x.into(), y.into()) / 640.0 - vec2(0.2, 0.1);
+        let [chance, x, y, kind] = scatter(cell);
+        let root = middle(cell) + vec2(x.into(), y.into()) / 640.0 - vec2(0.2, 0.1);
+        if chance >= 248 {
+            let petals = PETALS[usize::from(kind) % PETALS.len()];
+            layer.draw(Shape::star(root, 0.17, 5, 0.55).rotated(x.into()).fill(petals));
+        } else if chance < 26 {
             for blade in [vec2(-0.13, -0.16), vec2(0.0, -0.25), vec2(0.13, -0.17)] {
                 layer.draw(
                     Shape::line(root + vec2(blade.x * 0.4, 0.0), root + blade, 0.05).fill(TUFT),
                 );
             }
+        }
+    }
+}
+
+/// A row of cobbles around the board.
+fn draw_wall(layer: &mut Layer<'_>, grid: &Grid) {
+    let Rect { min, max } = extent(grid).inset(BORDER / 2.0);
+    let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y), min];
+    for (side, ends) in (0..).zip(corners.windows(2)) {
+        let cobbles = (ends[0].distance(ends[1]) / 0.8).round();
+        for cobble in 0..cobbles as u32 {
+            let [_, _, length, shade] = scatter(Cell::new(cobble as u8, side));
+            let at = ends[0].lerp(ends[1], (cobble as f32 + 0.3) / cobbles);
+            let half = (ends[1] - ends[0]).normalize() * (0.13 + f32::from(length) / 4000.0);
+            let color = COBBLE.darken(f32::from(shade) / 800.0);
+            layer.draw(
+                Shape::line(at - half, at + half, 0.42).fill(color).gradient(color.darken(0.3)),
+            );
         }
     }
 }

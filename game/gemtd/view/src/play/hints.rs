@@ -23,7 +23,7 @@ impl GemTdInterface {
         let shown =
             area.fixed_pos(free_area.left_bottom() + vec2(12.0, -12.0)).show(ui.ctx(), |ui| {
                 theme::card().stroke((1.0, theme::ACCENT)).show(ui, |ui| {
-                    ui.set_width(310.0);
+                    ui.set_width(290.0);
                     ui.label(RichText::new(title).size(17.0).color(theme::ACCENT));
                     ui.label(text);
                     ui.small_button("No more hints").clicked()

@@ -101,11 +101,6 @@ impl Table<'_> {
 }
 
 impl GemTdInterface {
-    /// Where the middle of a cell was in the last picture, in pixels.
-    pub fn pixel_of(&self, seat: Seat, cell: Cell) -> [f32; 2] {
-        self.stage.camera(seat).to_pixel(crate::field::middle(cell)).into()
-    }
-
     /// Glides to one board, or to all.
     pub fn look_at(&mut self, focus: Focus) {
         self.stage.crane.look_at(focus);
@@ -219,8 +214,8 @@ impl Interface for GemTdInterface {
         self.tidy_selection(&table);
 
         controls.free_area = self.show_panels(ui, &table, keys);
-        self.obey_keys(ui, &table, keys, controls.free_area);
         self.obey_pointer(ui, &table, controls.free_area);
+        self.obey_keys(ui, &table, keys, controls.free_area);
         self.show_labels(ui, &table, controls.free_area);
         if showing.wants_hints && table.is_own {
             controls.has_seen_hints = self.show_hint(ui, &table, keys, controls.free_area);

@@ -13,7 +13,7 @@ use crate::field::middle;
 /// A press that moves so many points is a drag.
 const DRAG_POINTS: f32 = 6.0;
 const DOUBLE_CLICK_S: f64 = 0.35;
-const POINTS_PER_DOUBLING: f32 = 160.0;
+const POINTS_PER_DOUBLING: f32 = 240.0;
 
 /// What a click on the board does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

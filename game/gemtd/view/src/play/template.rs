@@ -19,14 +19,23 @@ pub(super) struct Template {
     pub(super) is_shown: bool,
     pub(super) fills_in: bool,
     is_saved: bool,
+    /// Its file is then left as it is, for its owner to mend.
+    is_unreadable: bool,
 }
 
 impl Template {
     /// The one that was used last, if it fits this board, and what is wrong with its file.
     pub(super) fn open(folder: &Path, layout: &Layout) -> (Self, Option<Error>) {
         let (folder, cells) = (folder.to_owned(), Vec::new());
-        let mut template =
-            Self { folder, cells, length: 0.0, is_shown: true, fills_in: true, is_saved: true };
+        let mut template = Self {
+            folder,
+            cells,
+            length: 0.0,
+            is_shown: true,
+            fills_in: true,
+            is_saved: true,
+            is_unreadable: false,
+        };
         template.set(layout, Vec::new());
         let path = template.current_path();
         let maze = path.exists().then(|| read(&path)).transpose();
@@ -36,7 +45,7 @@ impl Template {
             // One for another board waits in its file until that board is played again.
             let _ = template.adopt(layout, maze);
         }
-        template.is_saved = true;
+        (template.is_saved, template.is_unreadable) = (true, maze.is_err());
         (template, maze.err())
     }
 
@@ -118,7 +127,11 @@ impl Template {
     /// Stores it for the next match, if it has changed.
     pub(super) fn keep(&mut self, layout: &Layout) -> Result<(), Error> {
         let is_saved = std::mem::replace(&mut self.is_saved, true);
-        if is_saved { Ok(()) } else { self.write(layout, &self.current_path()) }
+        if is_saved || self.is_unreadable {
+            Ok(())
+        } else {
+            self.write(layout, &self.current_path())
+        }
     }
 
     /// Stores it under a name that no saved maze has.

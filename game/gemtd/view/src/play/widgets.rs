@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 
 use egui::{
-    Align2, Color32, FontId, Image, Rect, Response, RichText, Sense, StrokeKind, Ui, WidgetInfo,
-    vec2,
+    Align2, Color32, FontId, Image, Rect, RectAlign, Response, RichText, Sense, StrokeKind, Ui,
+    WidgetInfo, vec2,
 };
 use gemlock_core::Choice;
 use gemlock_gemtd::ruleset::{CreepKind, Rules};
@@ -120,11 +120,12 @@ impl Plate {
         is_open: bool,
         is_chosen: bool,
     ) -> Self {
-        let (response, mut painter) = ui.allocate_painter(size, Sense::CLICK);
+        let (response, mut painter) =
+            (ui.allocate_response(size, Sense::CLICK), ui.painter().clone());
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, name));
         let visuals = ui.style().interact(&response);
         let edge = if is_chosen { (1.0, theme::ACCENT).into() } else { visuals.bg_stroke };
-        painter.multiply_opacity(if is_open { 1.0 } else { 0.5 });
+        painter.multiply_opacity(if is_open { 1.0 } else { 0.6 });
         painter.rect(response.rect, 5, visuals.bg_fill, edge, StrokeKind::Inside);
         Self { response, painter }
     }
@@ -202,7 +203,15 @@ impl Plate {
             explain(ui);
             refusal.inspect(|refusal| drop(ui.colored_label(theme::DANGER, refusal.to_string())));
         };
-        self.response.on_hover_ui(tooltip).clicked()
+        // Beside the panel, it hides none of the others.
+        let (response, panel) = (&self.response, self.painter.clip_rect());
+        let is_left = panel.center().x < response.ctx.content_rect().center().x;
+        let mut popup = egui::Tooltip::for_enabled(response).gap(14.0);
+        popup.popup =
+            (popup.popup.anchor(Rect::from_x_y_ranges(panel.x_range(), response.rect.y_range())))
+                .align(if is_left { RectAlign::RIGHT_START } else { RectAlign::LEFT_START });
+        popup.show(tooltip);
+        response.clicked()
     }
 }
 

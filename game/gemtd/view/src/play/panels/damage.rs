@@ -27,8 +27,9 @@ pub(super) struct Meter {
 impl Meter {
     pub(super) fn observe(&mut self, table: &Table<'_>) {
         let (board, now) = (table.board, Some((table.seat, table.board.player.round)));
-        let is_other =
-            self.wave.is_none_or(|(seat, round)| seat != table.seat || round > board.player.round);
+        let is_other = self.wave.is_none_or(|(seat, round)| {
+            seat != table.seat || !(round..=round + 1).contains(&board.player.round)
+        });
         if is_other || board.phase() == Phase::Wave && self.wave != now {
             // Until its wave starts, a round counts as the one before.
             self.wave = Some((table.seat, board.player.round - u8::from(table.is_before_wave())));

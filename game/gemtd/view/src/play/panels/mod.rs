@@ -36,7 +36,7 @@ enum Tab {
 pub(super) struct Panels {
     tab: Tab,
     search: String,
-    maze_name: String,
+    pub(super) maze_name: String,
     meter: Meter,
 }
 
@@ -54,6 +54,7 @@ impl GemTdInterface {
     /// Returns what they leave free.
     pub(super) fn show_panels(&mut self, ui: &mut Ui, table: &Table<'_>, keys: &Keys) -> Rect {
         self.preview = None;
+        ui.spacing_mut().interact_size.y = 20.0;
         self.panels.meter.observe(table);
         let frame = Frame::new().fill(theme::PANEL).inner_margin(10);
         let fixed = |panel: Panel, size| panel.exact_size(size).resizable(false).frame(frame);
@@ -75,6 +76,10 @@ impl GemTdInterface {
                 card.exact_size(height)
                     .frame(Frame::NONE)
                     .show(ui, |ui| self.show_commands(ui, table, keys));
+            }
+            if !table.is_own {
+                let name = egui::RichText::new(&self.names[table.seat.index()]).size(17.0);
+                ui.add(egui::Label::new(name.color(theme::seat(table.seat))).truncate());
             }
             self.show_tabs(ui, table, keys);
             let tab = self.panels.tab;

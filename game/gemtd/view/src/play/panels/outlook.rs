@@ -18,7 +18,7 @@ impl GemTdInterface {
         let first = table.board.player.round + u8::from(table.board.phase() == Phase::Cleared);
         let shown =
             [6, 4, 2][table.world.players().div_ceil(4) - usize::from(table.world.players() == 1)];
-        section(ui, "Waves");
+        section(ui, "Coming");
         (first..=table.rules.last_wave()).take(shown).for_each(|wave| show_wave(ui, table, wave));
         if table.is_versus() {
             self.show_threats(ui, table);
@@ -110,8 +110,11 @@ fn show_wave(ui: &mut Ui, table: &Table<'_>, number: u8) {
         ui.add(creep_icon(ui, kind, 40.0));
         ui.vertical(|ui| {
             let is_now = number == table.board.player.round;
-            let name =
-                RichText::new(format!("{number}. {} × {}", kind.count.get(), title(&wave.creep)));
+            let name = RichText::new(format!(
+                "Wave {number}: {} × {}",
+                kind.count.get(),
+                title(&wave.creep)
+            ));
             ui.add(
                 Label::new(name.color(if is_now { theme::ACCENT } else { theme::TEXT })).truncate(),
             );

@@ -1,6 +1,6 @@
 //! The wave, the timer and the purse.
 
-use egui::{Align, Layout, RichText, Ui, vec2};
+use egui::{Align, Layout, RichText, Role, Ui, WidgetInfo, vec2};
 use gemlock_core::{Frame, Game};
 use gemlock_gemtd::state::Phase;
 use gemlock_gemtd::{GemTd, TICK_RATE};
@@ -55,7 +55,9 @@ impl GemTdInterface {
                 let shown = slot(ui, 108.0, &|ui| {
                     ui.add(resource_icon(ui, icon, 20.0));
                     let figure = RichText::new(crate::words::short(amount).to_string()).size(20.0);
-                    ui.label(figure).accessible_name(format!("{name} {amount}"));
+                    let spoken =
+                        || WidgetInfo::labeled(Role::Label, true, format!("{name} {amount}"));
+                    ui.label(figure).widget_info(spoken);
                     ui.label(RichText::new(name.to_lowercase()).small().weak());
                 });
                 shown.on_hover_ui(|ui| {

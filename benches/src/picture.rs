@@ -1,0 +1,88 @@
+//! The window's pictures of the late wave, panels included, at 1280×720.
+
+use std::path::Path;
+use std::time::Instant;
+
+use gemlock_core::{Input, MAX_SEATS};
+use gemlock_gemtd_view::GemTdInterface;
+use gemlock_renderer::{Color, Offscreen, Scene, wgpu};
+use gemlock_shell::{Controls, Effects, Focus, Interface, Keys, Painter, Showing, Sounds, theme};
+
+use crate::median;
+use crate::workload::Workload;
+
+const SIZE: [u32; 2] = [1280, 720];
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
+
+/// Each picture shows a new frame. The first few compile shaders and fill caches.
+const PICTURES: u32 = 150;
+const WARM_UP: u32 = 10;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sight {
+    AllBoards,
+    OwnBoard,
+    /// The camera never rests, so nothing can be kept from picture to picture.
+    Gliding,
+}
+
+pub(crate) struct Figures {
+    /// Hearing events, laying out and tessellating the panels, and building the scene.
+    pub(crate) build_ms: f64,
+    /// The most in any picture.
+    pub(crate) draw_calls: u32,
+    /// With building, painting and waiting for the device, one after the other.
+    pub(crate) per_second: f64,
+}
+
+pub(crate) fn time(
+    gpu: &Offscreen,
+    workload: &Workload,
+    sight: Sight,
+    effects: Effects,
+) -> Figures {
+    let (device, queue) = gpu.gpu();
+    let mut painter = Painter::new(device, queue, FORMAT).expect("the format can be drawn to");
+    let target = Painter::target(device, FORMAT, SIZE);
+    let (mut world, seat, context) = (workload.world(), workload.busiest, egui::Context::default());
+    world.listen();
+    theme::apply(&context);
+    let mut interface =
+        GemTdInterface::new(&workload.setup, world.game(), Some(seat), Path::new(""));
+    let (keys, mut scene) = (Keys::new(GemTdInterface::ACTIONS), Scene::default());
+    let (mut builds, mut whole_s, mut draw_calls) = (Vec::new(), 0.0, 0);
+    for picture in 0..WARM_UP + PICTURES {
+        world.step(&[Input::IDLE; MAX_SEATS]);
+        let is_home = sight == Sight::OwnBoard || sight == Sight::Gliding && picture % 16 < 8;
+        interface.look_at(if is_home { Focus::Seat(seat) } else { Focus::All });
+        let (time, mut sounds) = (f64::from(picture) / 30.0, Sounds::default());
+        let showing =
+            Showing { world: &world, lag: 0.5, time, effects, wants_hints: false, presences: &[] };
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, theme::LEAST_SIZE));
+        let input = egui::RawInput { screen_rect, time: Some(time), ..Default::default() };
+
+        let started = Instant::now();
+        world.events().iter().for_each(|event| interface.hear(world.frame(), event, &mut sounds));
+        let output = context.run_ui(input, |ui| {
+            interface.control(ui, &showing, &mut Controls::new(&keys, &mut sounds));
+        });
+        scene.reset(SIZE[0], SIZE[1], Color::BLACK);
+        scene.set_bloom(effects == Effects::High);
+        interface.draw(&showing, &mut scene);
+        let (built, shapes) = (started.elapsed(), output.shapes.clone());
+        let stats =
+            painter.paint(&context, output, &scene, Some(&target)).expect("it can be drawn");
+        device.poll(wgpu::PollType::wait_indefinitely()).expect("the device answers");
+        let whole = started.elapsed();
+
+        // The painter has done this too, where it cannot be timed apart.
+        let started = Instant::now();
+        std::hint::black_box(context.tessellate(shapes, 1.0));
+        if picture >= WARM_UP {
+            builds.push((built + started.elapsed()).as_secs_f64() * 1e3);
+            whole_s += whole.as_secs_f64();
+            draw_calls = draw_calls.max(stats.draw_calls);
+        }
+    }
+    Figures { build_ms: median(builds), draw_calls, per_second: f64::from(PICTURES) / whole_s }
+}

@@ -1,0 +1,52 @@
+//! Spreads input over pictures, where one picture would lose some of it.
+
+use std::collections::VecDeque;
+
+use egui::Event;
+
+/// egui keeps one state a button for each picture, so a slider misses a tap that begins and ends in
+/// one, and a button the second of two clicks. Hotkeys would also lose their order.
+#[derive(Default)]
+pub(super) struct Backlog(VecDeque<Event>);
+
+impl Backlog {
+    /// Takes the new events, and returns those up to the first press or release. A key's text comes
+    /// right after it, and stays with it.
+    pub(super) fn pass(&mut self, new: Vec<Event>) -> Vec<Event> {
+        self.0.extend(new);
+        let is_deed = |event: &Event| {
+            matches!(
+                event,
+                Event::PointerButton { .. } | Event::Key { pressed: true, repeat: false, .. }
+            )
+        };
+        let end = self.0.iter().position(is_deed).map_or(self.0.len(), |first| first + 1);
+        let has_text = matches!(self.0.get(end), Some(Event::Text(_)));
+        self.0.drain(..end + usize::from(has_text)).collect()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{Key, Modifiers, PointerButton, Pos2};
+
+    use super::*;
+
+    #[test]
+    fn a_tap_and_a_key_take_three_pictures_and_nothing_is_lost() {
+        let (pos, button, modifiers) = (Pos2::ZERO, PointerButton::Primary, Modifiers::NONE);
+        let tap = |pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        let key =
+            Event::Key { key: Key::Q, physical_key: None, pressed: true, repeat: false, modifiers };
+        let all = [Event::PointerMoved(pos), tap(true), tap(false), key, Event::Text("q".into())];
+        let mut backlog = Backlog::default();
+        assert_eq!(backlog.pass(all.to_vec()), all[..2]);
+        assert_eq!(backlog.pass(Vec::new()), all[2..3]);
+        assert_eq!(backlog.pass(Vec::new()), all[3..]);
+        assert!(backlog.is_empty());
+    }
+}

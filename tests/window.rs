@@ -1,0 +1,238 @@
+//! The real window, under Xvfb, worked through xdotool.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use gemlock_core::Seat;
+use gemlock_core::replay::{Playback, Replay};
+use gemlock_gemtd::map::Cell;
+use gemlock_gemtd::{GemTd, Happening, Refusal};
+
+use crate::online::{LOOPBACK, MACHINE, Process, agree};
+use crate::program::Program;
+
+const SIZE: [usize; 2] = [1280, 720];
+
+/// An X server of our own, whose pixels lie in a file. Dropping it kills it.
+struct Display {
+    server: Child,
+    name: String,
+    pixels: PathBuf,
+}
+
+impl Display {
+    fn start(gemlock: &Program) -> Self {
+        let screen = format!("{}x{}x24", SIZE[0], SIZE[1]);
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            &screen,
+            "-fbdir",
+        ]);
+        let server = server.arg(gemlock.path("")).stdout(Stdio::piped()).stderr(Stdio::null());
+        let (mut server, mut number) = (server.spawn().expect("Xvfb is installed"), String::new());
+        BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        Self { server, name: format!(":{}", number.trim()), pixels: gemlock.path("Xvfb_screen0") }
+    }
+
+    /// Starts the program, and gives its window the keyboard once it has this title.
+    fn open<'a>(&self, gemlock: &'a Program, line: &str, title: &str) -> Process<'a> {
+        let mut command = gemlock.command(line);
+        command.env("DISPLAY", &self.name);
+        let mut window = Process::of(gemlock, "window", command);
+        self.awaits(&mut window, title);
+        self.xdotool("search --name Gem windowfocus --sync");
+        window
+    }
+
+    fn xdotool(&self, line: &str) -> String {
+        let mut xdotool = Command::new("xdotool");
+        let ran = xdotool.args(line.split(' ')).env("DISPLAY", &self.name).output();
+        String::from_utf8_lossy(&ran.expect("xdotool is installed").stdout).into_owned()
+    }
+
+    #[track_caller]
+    fn awaits(&self, window: &mut Process<'_>, title: &str) {
+        let has_title =
+            |_: &mut _| self.xdotool("search --name Gem getwindowname").trim().ends_with(title);
+        window.wait_until(title, has_title);
+    }
+
+    /// Presses a key that leads to another screen.
+    #[track_caller]
+    fn leads(&self, window: &mut Process<'_>, key: &str, title: &str) {
+        self.xdotool(&format!("key {key}"));
+        self.awaits(window, title);
+    }
+
+    /// The board fills the 680 pixels under the top bar, between panels of 250 and 330.
+    fn click(&self, Cell { x, y }: Cell) {
+        let offset = |cell: u8| ((f32::from(cell) - 18.0) * 680.0 / 38.6).round();
+        self.xdotool(&format!("mousemove {} {} click 1", 600.0 + offset(x), 380.0 + offset(y)));
+    }
+
+    /// Whether a row has a run of pixels of that colour.
+    fn shows_line(&self, rows: std::ops::Range<usize>, [red, green, blue]: [u8; 3]) -> bool {
+        let file = fs::read(&self.pixels).unwrap();
+        let pixels = file[file.len() - 4 * SIZE[0] * SIZE[1]..].as_chunks::<4>().0;
+        let is_it = |pixel: &[u8; 4]| pixel[..3] == [blue, green, red];
+        pixels[rows.start * SIZE[0]..rows.end * SIZE[0]]
+            .windows(150)
+            .any(|run| run.iter().all(is_it))
+    }
+
+    fn signal(&self, name: &str) {
+        let line = format!("kill -{name} {}", self.server.id());
+        assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+    }
+}
+
+impl Drop for Display {
+    fn drop(&mut self) {
+        // Killed outright, it would leave its lock and its socket behind.
+        self.signal("CONT");
+        self.signal("TERM");
+        let _ = self.server.wait();
+    }
+}
+
+/// What has happened on a board, as far as the replay has been written.
+fn happenings(path: &Path, seat: Seat) -> Vec<Happening> {
+    let Ok(replay) = Replay::from_bytes(fs::read(path).unwrap_or_default()) else {
+        return Vec::new();
+    };
+    let (mut playback, mut all) = (Playback::<GemTd>::new(&replay).unwrap(), Vec::new());
+    playback.listen();
+    while playback.advance() {
+        let own = playback.world().events().iter().filter(|event| event.seat == seat);
+        all.extend(own.map(|event| event.what));
+    }
+    all
+}
+
+fn built(all: &[Happening]) -> Vec<Cell> {
+    all.iter()
+        .filter_map(|what| if let Happening::Built { at, .. } = what { Some(*at) } else { None })
+        .collect()
+}
+
+#[test]
+fn a_round_is_played_from_the_menu_and_its_replay_verifies() {
+    let (_machine, gemlock) = (MACHINE.write(), Program::new());
+    gemlock.write("window/settings.toml", "hints = false");
+    let display = Display::start(&gemlock);
+    let mut window = display.open(&gemlock, "", "Menu");
+    display.leads(&mut window, "1", "New Solo match");
+    // This seed draws a diamond, an aquamarine, an amethyst, a topaz and another diamond.
+    let replay = gemlock.path("window/replays/gemtd-solo-seed-4.replay");
+    display.xdotool("sleep 1 key Tab Tab");
+    display.leads(&mut window, "4 Return", "Solo");
+    let mut repeat_until = |what, deed: &dyn Fn(), has_happened: &dyn Fn(&Happening) -> bool| {
+        window.wait_until(what, |_| {
+            happenings(&replay, Seat(0)).iter().any(has_happened) || {
+                deed();
+                false
+            }
+        });
+    };
+
+    // Three gems and a fourth would wall the entrance in.
+    let cells = [(3, 4), (4, 3), (5, 4), (17, 17), (19, 17)].map(|(x, y)| Cell::new(x, y));
+    let is_built = |cell| move |what: &Happening| built(&[*what]) == [cell];
+    repeat_until("first gem", &|| display.click(cells[0]), &is_built(cells[0]));
+    [cells[1], cells[2], Cell::new(4, 5), cells[3], cells[4]]
+        .into_iter()
+        .for_each(|cell| display.click(cell));
+    repeat_until("last gem", &|| (), &is_built(cells[4]));
+    let key = |name: &str| drop(display.xdotool(&format!("key {name}")));
+    repeat_until("combine", &|| key("c"), &|what| {
+        matches!(what, Happening::Combined { count: 2, .. })
+    });
+    let upgrade = || {
+        display.click(cells[2]);
+        key("t");
+    };
+    repeat_until(
+        "upgrade",
+        &upgrade,
+        &|what| matches!(what, Happening::Upgraded { at, .. } if *at == cells[2]),
+    );
+    key("space equal equal equal");
+    repeat_until("wave", &|| key("equal"), &|what| matches!(what, Happening::Cleared { .. }));
+
+    window.wait_until("refusal on the screen", |_| {
+        key("7");
+        display.shows_line(60..180, [0xff, 0x54, 0x68])
+    });
+    for size in ["1 1", "400 900", "1280 720"] {
+        display.xdotool(&format!("search --name Gem windowsize --sync {size} sleep 0.3"));
+    }
+    window.wait_until("menu", |_| {
+        key("Escape sleep 0.5 key q sleep 0.5");
+        display.xdotool("search --name Gem getwindowname").trim().ends_with("Menu")
+    });
+    key("q");
+    assert_eq!(window.ends().exits(0).err, "");
+
+    let all = happenings(&replay, Seat(0));
+    assert_eq!(built(&all), cells);
+    assert!(all.contains(&Happening::Refused(Refusal::BlocksPath)));
+    assert!(all.iter().any(|what| matches!(what, Happening::Killed { .. })));
+    assert_eq!(
+        gemlock.json("replay verify window/replays/gemtd-solo-seed-4.replay")["complete"],
+        true
+    );
+}
+
+#[test]
+fn a_window_plays_headless_peers_and_holds_nobody_up_while_its_display_hangs() {
+    let (_machine, gemlock) = (MACHINE.write(), Program::new());
+    let (mut host, invite) =
+        Process::host(&gemlock, "a", &format!("--players 3 --frames 1200 --bot easy {LOOPBACK}"));
+    let display = Display::start(&gemlock);
+    let line = format!("join {invite} {LOOPBACK} --name Игрок玩家 --out window.replay");
+    let mut window = display.open(&gemlock, &line, "Lobby");
+    let guest = Process::peer(&gemlock, "b", &format!("join {invite} --bot easy {LOOPBACK}"));
+    display.leads(&mut window, "F5", "Versus");
+    host.plays();
+
+    let (cell, theirs) = (Cell::new(17, 17), gemlock.path("a.replay"));
+    window.wait_until("gem in the host's replay", |_| {
+        display.click(cell);
+        built(&happenings(&theirs, Seat(1))) == [cell]
+    });
+    display.xdotool("key Return sleep 1 type gg");
+    display.xdotool("sleep 0.5 key Return");
+    host.hears("<Игрок玩家> gg");
+
+    display.signal("STOP");
+    host.wait_until("exit", Process::has_exited);
+    assert!(!host.output("err").contains("has 3 minutes"), "{}", host.output("err"));
+    let results = agree(vec![host, guest], 1200);
+    display.signal("CONT");
+    display.awaits(&mut window, "Result");
+    let own = gemlock.json("replay verify window.replay");
+    assert_eq!((&own["final_hash"], &own["certified"]), (&results[0]["final_hash"], &true.into()));
+}
+
+#[test]
+fn with_no_display_or_no_adapter_it_names_the_commands_that_need_none() {
+    let gemlock = Program::new();
+    for line in ["", "play", "host"] {
+        gemlock.run(line).exits(2).complains("there is no display").complains("simulate, replay");
+    }
+    gemlock.run("play --mode chess").exits(2).complains("there is no mode");
+    let display = Display::start(&gemlock);
+    let mut command = gemlock.command("play");
+    command.env("DISPLAY", &display.name).env("WGPU_BACKEND", "metal");
+    let ran = crate::program::Ran::from(command.output().unwrap());
+    ran.exits(2).complains("no graphics adapter").complains("simulate, replay");
+}

@@ -49,7 +49,10 @@ impl Darkroom {
     }
 
     pub(crate) fn canvas(&self, size: [u32; 2]) -> Canvas {
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+        let usage = TextureUsages::RENDER_ATTACHMENT
+            | TextureUsages::TEXTURE_BINDING
+            | TextureUsages::COPY_SRC
+            | TextureUsages::COPY_DST;
         let texture = pipeline::texture(&self.device, "canvas", size, self.format, usage);
         let view = texture.create_view(&Default::default());
         let entry = |binding, resource| wgpu::BindGroupEntry { binding, resource };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec2;
-use wgpu::{BlendFactor, BufferUsages, LoadOp};
+use wgpu::{BlendFactor, BufferUsages, LoadOp, TextureUsages};
 
 use crate::atlas::Atlas;
 use crate::bloom::{Bloom, Plates};
@@ -90,7 +90,8 @@ impl Renderer {
     /// Clears `target` to the scene's background, draws the scene and submits the work.
     ///
     /// `target` shows a whole texture. If its size is not the scene's, as happens while a window is
-    /// resized, the scene is drawn unscaled from the top left.
+    /// resized, the scene is drawn unscaled from the top left. A [settled](Scene::settle) scene is
+    /// drawn faster if the texture can be copied to.
     ///
     /// # Errors
     ///
@@ -174,9 +175,21 @@ impl Renderer {
         }
         let plates = self.plates.as_ref().filter(|_| scene.has_bloom);
         let sharp = plates.map_or(target, |plates| &plates.sharp.view);
-        let load = LoadOp::Clear(self.clear_color(scene.background));
+        let mut load = LoadOp::Clear(self.clear_color(scene.background));
+        let mut still = self.still.as_ref().filter(|_| scene.still > 0);
+        // On a software driver, a plain copy is several times faster than a shader's.
+        let to = sharp.texture();
+        let can_copy = |still: &mut &Still| {
+            to.usage().contains(TextureUsages::COPY_DST)
+                && to.format() == still.canvas.view.texture().format()
+        };
+        if let Some(still) = still.take_if(can_copy) {
+            let from = still.canvas.view.texture().as_image_copy();
+            encoder.copy_texture_to_texture(from, to.as_image_copy(), to.size());
+            load = LoadOp::Load;
+        }
         let mut pass = pipeline::begin_pass(encoder, sharp, load);
-        if let Some(still) = self.still.as_ref().filter(|_| scene.still > 0) {
+        if let Some(still) = still {
             self.copy.apply(&mut pass, &[&still.canvas]);
             stats.draw_calls += 1;
         }

@@ -57,8 +57,9 @@ impl Home {
         write_private(&self.ticket_path(), &ticket.write())
     }
 
-    /// A ticket that cannot be removed only leads to a match that says it is over.
-    pub(crate) fn discard_ticket(&self) {
+    /// Forgets the unfinished match. A ticket that cannot be removed only leads to a match that says
+    /// it is over.
+    pub fn discard_ticket(&self) {
         let _ = fs::remove_file(self.ticket_path());
     }
 

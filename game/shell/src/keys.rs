@@ -1,6 +1,6 @@
 //! Hotkeys. They go by a key's place on the keyboard, so they work in any layout.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::str::FromStr;
 
@@ -38,7 +38,9 @@ pub(crate) struct Chord {
 pub struct Keys {
     chords: BTreeMap<&'static str, Chord>,
     pressed: Vec<Chord>,
-    held: Vec<Key>,
+    down: BTreeSet<Key>,
+    /// Whether something else has the keyboard in this picture.
+    is_muted: bool,
     /// What is printed on the keys that have been pressed, where that is not their US name.
     caps: BTreeMap<Key, Key>,
 }
@@ -59,6 +61,7 @@ impl Keys {
     pub fn update(&mut self, context: &egui::Context) {
         let is_typing = context.text_edit_focused();
         self.pressed.clear();
+        self.is_muted = false;
         context.input(|input| input.events.iter().for_each(|event| self.take(event)));
         if is_typing {
             self.release();
@@ -72,7 +75,8 @@ impl Keys {
 
     /// Whether the action's key is down, with any modifiers.
     pub fn held(&self, action: &Action) -> bool {
-        self.chords.get(action.id).is_some_and(|chord| self.held.contains(&chord.key))
+        !self.is_muted
+            && self.chords.get(action.id).is_some_and(|chord| self.down.contains(&chord.key))
     }
 
     /// The action's key as the player should read it. It is empty if there is none.
@@ -107,18 +111,18 @@ impl Keys {
         self.pressed.first().copied()
     }
 
-    /// Forgets all that is pressed and held.
+    /// Lets no key count for the rest of this picture.
     pub(crate) fn release(&mut self) {
         self.pressed.clear();
-        self.held.clear();
+        self.is_muted = true;
     }
 
     fn take(&mut self, event: &Event) {
         match *event {
-            Event::Key { key: cap, physical_key, pressed, repeat, modifiers } => {
+            Event::Key { key: cap, physical_key, pressed, modifiers, .. } => {
                 let key = physical_key.unwrap_or(cap);
-                self.held.retain(|held| *held != key);
-                self.held.extend(pressed.then_some(key));
+                // egui tells a repeat by the letter, which Shift can change while the key is down.
+                let is_new = if pressed { self.down.insert(key) } else { !self.down.remove(&key) };
                 if modifiers.is_none() {
                     self.caps.insert(key, cap);
                 }
@@ -126,12 +130,12 @@ impl Keys {
                 let is_modifier = ["Shift", "Control", "Alt", "Super"]
                     .iter()
                     .any(|name| key.name().starts_with(name));
-                if pressed && !repeat && !is_modifier {
+                if pressed && is_new && !is_modifier {
                     self.pressed.push(Chord { key, ctrl, alt, shift });
                 }
             }
             // The key comes up in another window, and we would never hear of it.
-            Event::WindowFocused(false) => self.release(),
+            Event::WindowFocused(false) => self.down.clear(),
             _ => {}
         }
     }
@@ -195,6 +199,18 @@ mod tests {
         keys.take(&press(Modifiers::NONE));
         assert!(keys.pressed(&LEFT) && !keys.pressed(&ALL));
         assert_eq!(keys.label(&ALL), "Shift+A");
+    }
+
+    #[test]
+    fn a_held_key_counts_once_and_again_after_it_comes_up_as_another_letter() {
+        let mut keys = Keys::new(&[LEFT]);
+        let (physical_key, modifiers) = (Some(Key::Q), Modifiers::NONE);
+        let event =
+            |key, pressed| Event::Key { key, physical_key, pressed, repeat: true, modifiers };
+        [true, true, false, true]
+            .iter()
+            .for_each(|&down| keys.take(&event(if down { Key::A } else { Key::B }, down)));
+        assert_eq!(keys.pressed.len(), 2);
     }
 
     #[test]

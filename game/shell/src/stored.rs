@@ -28,12 +28,21 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned> Stored<T> {
         Some(format!("{error}\nUntil that is mended, changes to this file are not kept."))
     }
 
-    /// Writes the value if it has changed. A change that fails is not tried again.
+    /// Writes the value if it has changed, unless someone else has changed the file since it was read.
+    /// A change that fails is not tried again.
     pub(crate) fn save(&mut self) -> Result<(), Error> {
         match &mut self.saved {
             Ok(saved) if *saved != self.value => {
-                saved.clone_from(&self.value);
-                write(&self.path, saved)
+                let expected = std::mem::replace(saved, self.value.clone());
+                if self.path.exists() && read(&self.path).ok() != Some(expected) {
+                    let error = Error::in_file(
+                        &self.path,
+                        "it has been edited meanwhile. Start the game again to use it",
+                    );
+                    self.saved = Err(error.clone());
+                    return Err(error);
+                }
+                write(&self.path, &self.value).inspect_err(|error| self.saved = Err(error.clone()))
             }
             _ => Ok(()),
         }

@@ -244,7 +244,14 @@ fn settings_read_as_people_type_them_and_a_broken_file_is_named_and_kept() {
     let mut window = Window::open(folder.path());
     window.sees("settings.toml: line 2");
     ["OK", "Settings", "Low"].into_iter().for_each(|label| window.clicks(label));
-    assert_eq!(fs::read_to_string(path).unwrap(), broken);
+    assert_eq!(fs::read_to_string(&path).unwrap(), broken);
+
+    fs::remove_file(&path).unwrap();
+    let mut window = Window::open(folder.path());
+    fs::write(&path, "name = 'Jade'").unwrap();
+    ["Settings", "Low"].into_iter().for_each(|label| window.clicks(label));
+    window.sees("edited meanwhile");
+    assert_eq!(fs::read_to_string(path).unwrap(), "name = 'Jade'");
 }
 
 #[test]

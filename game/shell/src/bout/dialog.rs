@@ -1,5 +1,7 @@
 //! What can cover a match: its menu, help, the settings and the result.
 
+use std::time::{Duration, Instant};
+
 use egui::{Button, Grid, Id, Key, Modal, RichText, ScrollArea, Ui};
 use gemlock_core::{Frame, Game};
 use gemlock_net::FORFEIT_TIME;
@@ -22,7 +24,17 @@ pub(super) enum Dialog {
 
 const WIDTH: f32 = 300.0;
 
+/// A player who is out is told so this much later, unless the match has ended by then.
+const OUT_DELAY_S: u32 = 2;
+
+/// A dialog that opens by itself ignores keys for so long, since they were meant for the game.
+const GRACE: Duration = Duration::from_millis(800);
+
 impl<I: Interface> Bout<I> {
+    pub(super) fn interrupt(&mut self, dialog: Dialog) {
+        (self.dialog, self.interrupted) = (Some(dialog), Some(Instant::now()));
+    }
+
     pub(super) fn show_dialog(
         &mut self,
         ui: &Ui,
@@ -31,14 +43,30 @@ impl<I: Interface> Bout<I> {
     ) -> Option<Wish> {
         let world = &self.mirror.world;
         let is_out = self.seat.is_some_and(|seat| world.is_out(seat));
-        // With one rival left, or none, the result is about to come.
-        let others = gemlock_core::Seat::all(world.players()).filter(|&seat| !world.is_out(seat));
-        let goes_on = others.count() > 1 && self.results.is_none();
-        if is_out && !std::mem::replace(&mut self.was_out, true) && goes_on {
-            self.dialog = Some(Dialog::Out);
+        // A result that is about to come takes its place.
+        let goes_on = gemlock_core::Seat::all(world.players()).any(|seat| !world.is_out(seat));
+        if is_out
+            && !std::mem::replace(&mut self.was_out, true)
+            && goes_on
+            && self.results.is_none()
+        {
+            self.out_at = Some(world.frame() + OUT_DELAY_S * I::Game::TICK_RATE);
+        }
+        if self.out_at.take_if(|due| world.frame() >= *due).is_some() && self.results.is_none() {
+            self.interrupt(Dialog::Out);
         }
 
         let mut dialog = self.dialog.take()?;
+        // A line of chat is finished first.
+        if self.chat.is_typing() {
+            self.interrupt(dialog);
+            return None;
+        }
+        if self.interrupted.is_some_and(|since| since.elapsed() < GRACE) {
+            ui.input_mut(|input| {
+                input.events.retain(|event| !matches!(event, egui::Event::Key { .. }))
+            });
+        }
         let id = Id::unique("dialog").with(std::mem::discriminant(&dialog));
         let shown = Modal::new(id).frame(theme::card().inner_margin(20)).show(ui.ctx(), |ui| {
             match &mut dialog {
@@ -81,6 +109,9 @@ impl<I: Interface> Bout<I> {
             if is_offered && choice(ui, name, key) {
                 (self.dialog, chosen) = (Some(dialog), Some(None));
             }
+        }
+        if self.was_out && offer_skip(ui, feed) {
+            chosen = Some(None);
         }
         let name = if is_playing && feed.local().is_some() { "Save and quit" } else { "Leave" };
         let leaves = choice(ui, name, Key::Q);
@@ -138,10 +169,15 @@ fn show_out<G: Game>(ui: &mut Ui, feed: &Feed<'_, G>) -> Option<Option<Wish>> {
     ui.set_width(WIDTH);
     ui.label(RichText::new("You are out").heading().color(theme::DANGER));
     let watches = choice(ui, "Watch the others", Key::Escape);
-    let skips = feed.local().filter(|_| choice(ui, "Skip to the result", Key::Enter));
-    skips.inspect(|runner| runner.tray().goal = Some(Frame::LIMIT));
+    let skips = offer_skip(ui, feed);
     let leaves = choice(ui, "Leave", Key::Q);
-    (watches || skips.is_some() || leaves).then_some(leaves.then_some(Wish::Leave))
+    (watches || skips || leaves).then_some(leaves.then_some(Wish::Leave))
+}
+
+/// Returns whether it was taken.
+fn offer_skip<G: Game>(ui: &mut Ui, feed: &Feed<'_, G>) -> bool {
+    let skips = feed.local().filter(|_| choice(ui, "Skip to the result", Key::Enter));
+    skips.inspect(|runner| runner.tray().goal = Some(Frame::LIMIT)).is_some()
 }
 
 /// A wide button with a key of its own.

@@ -8,10 +8,11 @@ mod mirror;
 mod result;
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use egui::Ui;
 use gemlock_cli::Error;
-use gemlock_core::{Game, Seat, Setup};
+use gemlock_core::{Frame, Game, Seat, Setup};
 use gemlock_net::lobby::Order;
 use gemlock_renderer::Scene;
 
@@ -42,7 +43,11 @@ pub(crate) struct Bout<I: Interface> {
     presences: Vec<Presence>,
     pub(crate) chat: Chat,
     dialog: Option<Dialog>,
+    /// When a dialog last opened by itself.
+    interrupted: Option<Instant>,
     was_out: bool,
+    /// When the player is to be told so.
+    out_at: Option<Frame>,
     results: Option<Results>,
 }
 
@@ -57,7 +62,9 @@ impl<I: Interface> Bout<I> {
             presences: Vec::new(),
             chat: Chat::default(),
             dialog: None,
+            interrupted: None,
             was_out: false,
+            out_at: None,
             results: None,
         })
     }
@@ -77,7 +84,7 @@ impl<I: Interface> Bout<I> {
     /// The match has ended. `remark` says what is unusual about its result.
     pub(crate) fn conclude(&mut self, replay: Option<&Path>, remark: Option<String>) {
         self.results = Some(Results::new::<I>(replay, remark));
-        self.dialog = Some(Dialog::Result);
+        self.interrupt(Dialog::Result);
     }
 
     pub(crate) fn show(

@@ -108,6 +108,9 @@ impl<I: Interface> Screen for Local<I> {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Next> {
         match self.runner.take_end() {
             Some(Ok(())) => self.bout.conclude(Some(&self.replay), None),
+            Some(Err(error)) if self.runner.tray().world.is_over() => {
+                self.bout.conclude(None, Some(format!("The match is not recorded whole: {error}")));
+            }
             Some(Err(error)) => {
                 desk.complain(error);
                 return Some(Next::Menu);

@@ -75,6 +75,10 @@ impl Menu {
         {
             next = Some(connect::join(desk, invite.clone()));
         }
+        if self.ticket.is_some() && entry(ui, "Forget that match", "", Key::F, false) {
+            Home::open(&desk.folder).iter().for_each(Home::discard_ticket);
+            self.ticket = None;
+        }
         if let Some(replay) = &self.unfinished
             && entry(ui, "Continue", "The match that you left last.", Key::C, true)
         {

@@ -2,42 +2,47 @@
 
 use std::collections::VecDeque;
 
-use egui::Event;
+use egui::{Event, Key};
 
 /// egui keeps one state a button for each picture, so a slider misses a tap that begins and ends in
 /// one, and a button the second of two clicks. Hotkeys would also lose their order.
 #[derive(Default)]
-pub(super) struct Backlog(VecDeque<Event>);
+pub(super) struct Backlog {
+    events: VecDeque<Event>,
+    /// The key that went down last, while it is down. Its repeats may share a picture.
+    repeating: Option<Key>,
+}
 
 impl Backlog {
-    /// Takes the new events, and returns those up to the first press or release. A key's text comes
+    /// Takes the new events, and returns those up to the first click or new key. A key's text comes
     /// right after it, and stays with it.
     pub(super) fn pass(&mut self, new: Vec<Event>) -> Vec<Event> {
-        self.0.extend(new);
-        let is_deed = |event: &Event| {
-            matches!(
-                event,
-                Event::PointerButton { .. } | Event::Key { pressed: true, repeat: false, .. }
-            )
+        self.events.extend(new);
+        let is_deed = |event: &Event| match *event {
+            Event::Key { key, pressed, .. } => {
+                std::mem::replace(&mut self.repeating, pressed.then_some(key)) != Some(key)
+                    && pressed
+            }
+            _ => matches!(event, Event::PointerButton { .. }),
         };
-        let end = self.0.iter().position(is_deed).map_or(self.0.len(), |first| first + 1);
-        let has_text = matches!(self.0.get(end), Some(Event::Text(_)));
-        self.0.drain(..end + usize::from(has_text)).collect()
+        let end = self.events.iter().position(is_deed).map_or(self.events.len(), |first| first + 1);
+        let has_text = matches!(self.events.get(end), Some(Event::Text(_)));
+        self.events.drain(..end + usize::from(has_text)).collect()
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.events.is_empty()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use egui::{Key, Modifiers, PointerButton, Pos2};
+    use egui::{Modifiers, PointerButton, Pos2};
 
     use super::*;
 
     #[test]
-    fn a_tap_and_a_key_take_three_pictures_and_nothing_is_lost() {
+    fn a_tap_and_a_key_take_three_pictures_and_repeats_take_one() {
         let (pos, button, modifiers) = (Pos2::ZERO, PointerButton::Primary, Modifiers::NONE);
         let tap = |pressed| Event::PointerButton { pos, button, pressed, modifiers };
         let key =
@@ -47,6 +52,7 @@ mod tests {
         assert_eq!(backlog.pass(all.to_vec()), all[..2]);
         assert_eq!(backlog.pass(Vec::new()), all[2..3]);
         assert_eq!(backlog.pass(Vec::new()), all[3..]);
+        assert_eq!(backlog.pass(vec![all[3].clone(); 9]).len(), 9);
         assert!(backlog.is_empty());
     }
 }

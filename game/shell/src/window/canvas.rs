@@ -36,7 +36,9 @@ impl Canvas {
         let surface = surface.ok_or(Error::NoAdapter)?;
         let mut configuration =
             surface.get_default_config(&adapter, 1, 1).ok_or(Error::NoAdapter)?;
-        let offered = surface.get_capabilities(&adapter).formats;
+        let wgpu::SurfaceCapabilities { formats: offered, usages, .. } =
+            surface.get_capabilities(&adapter);
+        configuration.usage |= usages & wgpu::TextureUsages::COPY_DST;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let plain = plain.into_iter().find(|format| offered.contains(format));
         configuration.format = plain.unwrap_or(configuration.format);

@@ -25,6 +25,8 @@ actions! {
     ACTIVATE: "activate", "Use the active ability", "F";
     AUTOCAST: "autocast", "Autocast", "Shift+F";
     METEOR: "meteor", "Meteor", "D";
+    AUTO_METEOR: "auto_meteor", "Autocast the meteor", "Shift+D";
+    FAVOUR: "favour", "Favour the selected gem", "Ctrl+F";
     MOVE_HERO: "move_hero", "Move the hero", "H";
     INVEST: "invest", "Invest in essence", "7";
     NEXT_GEM: "next_gem", "Select the next new gem", "N";

@@ -42,6 +42,16 @@ impl Chores {
         })
     }
 
+    /// The gold that the waiting upgrades will take.
+    pub(super) fn claimed_gold(&self, table: &Table<'_>) -> u32 {
+        let price = |command: &Command| {
+            let Command::Upgrade { at, track } = *command else { return None };
+            let tower = &table.board.towers[table.board.tower_at(at)?];
+            tower.upgrade_price(table.rules, &table.board.hero, track).ok()
+        };
+        self.waiting.iter().filter_map(price).fold(0, |sum, price| sum.saturating_add(price.0))
+    }
+
     pub(super) fn forget_priorities(&mut self, cells: &BTreeSet<Cell>) {
         self.waiting.retain(
             |command| !matches!(command, Command::SetPriority { at, .. } if cells.contains(at)),
@@ -89,8 +99,10 @@ impl GemTdInterface {
         }
 
         let waiting = &mut self.chores.waiting;
-        if !table.is_before_wave() {
-            waiting.retain(|command| matches!(command, Command::SetPriority { .. }));
+        let is_priority = |command: &Command| matches!(command, Command::SetPriority { .. });
+        if !table.is_before_wave() && !waiting.iter().all(is_priority) {
+            waiting.retain(is_priority);
+            self.messages.refuse("The wave began before all your orders were carried out.");
         }
         if is_free {
             self.commands.extend(waiting.drain(..waiting.len().min(CHORES_A_PICTURE)));

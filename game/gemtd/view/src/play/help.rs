@@ -88,7 +88,8 @@ pub(super) fn show(ui: &mut Ui, game: &GemTd) {
     section(
         ui,
         "The mouse",
-        "Click to build or select, with Shift to add. Drag a box around many towers, or \
+        "Click to build or select, with Shift to add. Drag a box around many towers (with Shift \
+        while you have gems to place), or \
         double-click for all of a type. A right click moves the hero. The wheel zooms, and the right or \
         middle button drags the view. Point at any number to learn what it means.",
     );

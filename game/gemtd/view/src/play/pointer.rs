@@ -81,9 +81,9 @@ impl GemTdInterface {
                 Event::PointerMoved(point) => {
                     self.drag(table, pixel(ui, point), ui.pixels_per_point())
                 }
-                Event::PointerButton { pos, button, pressed: true, .. } if is_bare(pos) => {
+                Event::PointerButton { pos, button, pressed: true, modifiers } if is_bare(pos) => {
                     self.pointer.at = pixel(ui, pos);
-                    self.press(table, button);
+                    self.press(table, button, modifiers.shift);
                 }
                 Event::PointerButton { pressed: false, modifiers, .. } => {
                     self.release(table, modifiers.shift)
@@ -118,10 +118,12 @@ impl GemTdInterface {
     }
 
     /// Building happens on the press, since a fast hand moves on before the button is up.
-    fn press(&mut self, table: &Table<'_>, button: PointerButton) {
+    fn press(&mut self, table: &Table<'_>, button: PointerButton, selects: bool) {
         let mut gesture = Gesture { button, from: self.pointer.at, is_drag: false, paints: None };
         match (self.own_cell(table).filter(|_| button == PointerButton::Primary), self.tool) {
-            (Some(cell), Tool::Hand) if table.can_build() && self.survey.walls().is_free(cell) => {
+            (Some(cell), Tool::Hand)
+                if !selects && table.can_build() && self.survey.walls().is_free(cell) =>
+            {
                 self.selection.clear();
                 return self.give(Command::Build(cell));
             }

@@ -95,8 +95,9 @@ impl GemTdInterface {
             return Err(prices.first().and_then(|price| price.err()).unwrap_or(Refusal::NoTower));
         };
         let (mut cells, mut total) = (Vec::new(), 0);
+        let gold = board.player.gold.0.saturating_sub(self.chores.claimed_gold(table));
         for (at, price) in towers.into_iter().zip(prices) {
-            if let Some(price) = price.ok().filter(|price| price.0 <= board.player.gold.0 - total) {
+            if let Some(price) = price.ok().filter(|price| price.0 <= gold - total) {
                 cells.push(board.towers[at].cell);
                 total += price.0;
             }

@@ -44,6 +44,8 @@ impl GemTdInterface {
             (ACTIVATE, Self::activate),
             (AUTOCAST, Self::toggle_autocast),
             (METEOR, Self::arm_meteor),
+            (AUTO_METEOR, |this, _| this.chores.autocasts_meteor ^= true),
+            (FAVOUR, Self::favour),
             (MOVE_HERO, |this, _| this.toggle_tool(Tool::Hero)),
             (EDIT_MAZE, |this, _| this.toggle_tool(Tool::Template)),
             (INVEST, |this, _| this.give(Command::Invest)),
@@ -97,6 +99,15 @@ impl GemTdInterface {
         match self.selection.first().filter(|_| self.selection.len() == 1) {
             Some(&cell) => self.give(Command::Keep(cell)),
             None => self.messages.refuse("Select one gem first."),
+        }
+    }
+
+    fn favour(&mut self, table: &Table<'_>) {
+        match self.selected_towers(table)[..] {
+            [at] if table.board.towers[at].recipe().is_none() => {
+                self.give(Command::Favour(table.board.towers[at].gem.get()))
+            }
+            _ => self.messages.refuse("Select one gem first."),
         }
     }
 

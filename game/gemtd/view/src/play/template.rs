@@ -10,6 +10,8 @@ use gemlock_gemtd::map::{Cell, Grid, Layout, Maze, PathFinder, Route};
 /// As for `gemlock maze`.
 const MAX_BYTES: usize = 1 << 20;
 
+const MAX_HISTORY: usize = 100;
+
 pub(super) struct Template {
     folder: PathBuf,
     /// From the middle outwards, which is the order of building.
@@ -21,6 +23,10 @@ pub(super) struct Template {
     is_saved: bool,
     /// Its file is then left as it is, for its owner to mend.
     is_unreadable: bool,
+    /// Whether its file holds a maze for another board.
+    is_foreign: bool,
+    /// What it was before each of the last changes that replaced all of it.
+    history: Vec<Vec<Cell>>,
 }
 
 impl Template {
@@ -35,16 +41,18 @@ impl Template {
             fills_in: true,
             is_saved: true,
             is_unreadable: false,
+            is_foreign: false,
+            history: Vec::new(),
         };
         template.set(layout, Vec::new());
         let path = template.current_path();
         let maze = path.exists().then(|| read(&path)).transpose();
-        if let Ok(Some(maze)) = &maze
-            && maze.points == layout.points()
-        {
-            // One for another board waits in its file until that board is played again.
-            let _ = template.adopt(layout, maze);
+        if let Ok(Some(maze)) = &maze {
+            // One that does not fit is put with the saved mazes before another replaces it.
+            template.is_foreign =
+                maze.points != layout.points() || template.adopt(layout, maze).is_err();
         }
+        template.history.clear();
         (template.is_saved, template.is_unreadable) = (true, maze.is_err());
         (template, maze.err())
     }
@@ -53,7 +61,21 @@ impl Template {
         &self.cells
     }
 
-    pub(super) fn set(&mut self, layout: &Layout, mut cells: Vec<Cell>) {
+    pub(super) fn replace(&mut self, layout: &Layout, cells: Vec<Cell>) {
+        self.history.drain(..self.history.len().saturating_sub(MAX_HISTORY));
+        self.history.push(self.cells.clone());
+        self.set(layout, cells);
+    }
+
+    pub(super) fn can_undo(&self) -> bool {
+        !self.history.is_empty()
+    }
+
+    pub(super) fn undo(&mut self, layout: &Layout) {
+        self.history.pop().into_iter().for_each(|cells| self.set(layout, cells));
+    }
+
+    fn set(&mut self, layout: &Layout, mut cells: Vec<Cell>) {
         let mean = |axis: fn(&Cell) -> u8| {
             (cells.iter().map(|cell| usize::from(axis(cell))).sum::<usize>() / cells.len().max(1))
                 as u8
@@ -87,7 +109,7 @@ impl Template {
 
     /// Becomes a maze of the kind that bots build.
     pub(super) fn suggest(&mut self, layout: &Layout, seed: u64) {
-        self.set(layout, blueprint(layout, Mazing::Expert, &mut Rng::new(seed, 0)));
+        self.replace(layout, blueprint(layout, Mazing::Expert, &mut Rng::new(seed, 0)));
     }
 
     /// Takes on a maze's walls, but for those on this board's route points and rocks.
@@ -106,7 +128,7 @@ impl Template {
         let mut here = Maze { walls: layout.terrain().clone(), points: layout.points().to_vec() };
         cells.iter().for_each(|&cell| here.walls.set_blocked(cell, true));
         here.solve().map_err(|leg| Error::new(format_args!("With that maze {leg}.")))?;
-        self.set(layout, cells);
+        self.replace(layout, cells);
         Ok(())
     }
 
@@ -128,10 +150,16 @@ impl Template {
     pub(super) fn keep(&mut self, layout: &Layout) -> Result<(), Error> {
         let is_saved = std::mem::replace(&mut self.is_saved, true);
         if is_saved || self.is_unreadable {
-            Ok(())
-        } else {
-            self.write(layout, &self.current_path())
+            return Ok(());
         }
+        if self.is_foreign {
+            let mut names = (1..)
+                .map(|number| self.folder.join(format!("mazes/Earlier template {number}.txt")));
+            let free = names.find(|path| !path.exists()).expect("numbers do not end");
+            write(&free, &read(&self.current_path())?.to_string())?;
+            self.is_foreign = false;
+        }
+        write(&self.current_path(), &self.text(layout))
     }
 
     /// Stores it under a name that no saved maze has.
@@ -144,7 +172,7 @@ impl Template {
         if path.exists() {
             return Err(Error::new("A saved maze has that name already."));
         }
-        self.write(layout, &path).map(|()| path)
+        write(&path, &self.text(layout)).map(|()| path)
     }
 
     pub(super) fn saved(&self) -> Vec<PathBuf> {
@@ -164,12 +192,11 @@ impl Template {
     fn current_path(&self) -> PathBuf {
         self.folder.join("template.txt")
     }
+}
 
-    fn write(&self, layout: &Layout, path: &Path) -> Result<(), Error> {
-        let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-        made.and_then(|()| std::fs::write(path, self.text(layout)))
-            .map_err(|error| Error::writing(path, &error))
-    }
+fn write(path: &Path, text: &str) -> Result<(), Error> {
+    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    made.and_then(|()| std::fs::write(path, text)).map_err(|error| Error::writing(path, &error))
 }
 
 pub(super) fn read(path: &Path) -> Result<Maze, Error> {

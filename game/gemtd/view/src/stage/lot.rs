@@ -1,6 +1,6 @@
 //! What the stage remembers of one board from picture to picture.
 
-use gemlock_core::{Choice, Frame, Fx, Seat, World};
+use gemlock_core::{Frame, Fx, Seat, World};
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::{Board, Phase, Stone, Tower};
 use gemlock_gemtd::{GemTd, Talent, board};
@@ -36,9 +36,13 @@ struct Look {
 }
 
 impl Lot {
-    pub(super) fn observe(&mut self, world: &World<GemTd>, seat: Seat, is_rival: bool) {
+    /// `viewer` is the board of the player who looks, if that is a rival.
+    pub(super) fn observe(&mut self, world: &World<GemTd>, seat: Seat, viewer: Option<&Board>) {
         let board = board(world, seat);
-        let is_secret = is_rival && board.phase().index() < Phase::Wave.index();
+        let is_secret = viewer.is_some_and(|viewer| {
+            matches!(viewer.phase(), Phase::Build | Phase::Ready)
+                && viewer.player.round == board.player.round
+        });
         self.veiled = is_secret.then(|| {
             let (mut board, round) = (board.clone(), board.player.round);
             let mut is_old = board.towers.iter().map(|tower| tower.round < round);

@@ -9,7 +9,7 @@ use gemlock_core::{Seat, World};
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::{Board, Phase};
 use gemlock_gemtd::{Cache, Event, GemTd, board};
-use gemlock_renderer::{Camera, Rect, Scene, Vec2};
+use gemlock_renderer::{Camera, Color, Rect, Scene, Vec2};
 use gemlock_shell::{Focus, Showing, Sounds};
 
 pub(crate) use self::camera::Crane;
@@ -17,8 +17,8 @@ use self::camera::Lots;
 pub(crate) use self::cues::{REFUSED, TICK};
 use self::effects::Effects;
 use self::lot::Lot;
+use crate::field;
 use crate::moment::{Moment, Player};
-use crate::{field, theme};
 
 /// All boards of a match in one world, in motion. Pixels are the scene's.
 pub(crate) struct Stage {
@@ -61,7 +61,11 @@ impl Stage {
         for ((seat, lot), cache) in
             Seat::all(world.players()).zip(&mut self.lots).zip(&mut self.caches)
         {
-            lot.observe(world, seat, player.is_some_and(|player| player != seat));
+            lot.observe(
+                world,
+                seat,
+                player.filter(|&player| player != seat).map(|player| board(world, player)),
+            );
             cache.refresh(world.game(), lot.board(world, seat));
         }
     }
@@ -101,7 +105,8 @@ impl Stage {
     pub(crate) fn draw(&mut self, showing: &Showing<'_, GemTd>, scene: &mut Scene) {
         let world = showing.world;
         self.observe(world);
-        scene.set_background(theme::BACKDROP_LOW);
+        let [r, g, b, _] = gemlock_shell::theme::PANEL.to_array();
+        scene.set_background(Color::rgb(r, g, b));
         let is_in_view = |&seat: &Seat| self.place(seat).overlaps(self.crane.viewport());
         let shown = self.crane.lots.seats().filter(is_in_view);
         let shown: Vec<_> = shown.map(|seat| (seat, self.camera(seat))).collect();

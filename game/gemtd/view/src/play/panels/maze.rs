@@ -49,15 +49,21 @@ impl GemTdInterface {
                 let is_built = |&cell: &_| {
                     !self.survey.walls().is_free(cell) && layout.terrain().is_free(cell)
                 };
-                self.template.set(layout, layout.terrain().cells().filter(is_built).collect());
+                self.template.replace(layout, layout.terrain().cells().filter(is_built).collect());
             }
             if ui.button("Clear").clicked() {
-                self.template.set(layout, Vec::new());
+                self.template.replace(layout, Vec::new());
             }
         });
-        if ui.button(keys.titled("Build on its next cell", &actions::PLACE_NEXT)).clicked() {
-            self.place_next(table);
-        }
+        ui.horizontal(|ui| {
+            if ui.button(keys.titled("Build on its next cell", &actions::PLACE_NEXT)).clicked() {
+                self.place_next(table);
+            }
+            let undo = ui.add_enabled(self.template.can_undo(), Button::new("Undo"));
+            if undo.on_hover_text("Brings back the template that was replaced last.").clicked() {
+                self.template.undo(layout);
+            }
+        });
         ui.checkbox(&mut self.template.is_shown, "Use the template");
         ui.checkbox(&mut self.template.fills_in, "Fill it in just before the timer ends");
         if let Err(problem) = self.show_library(ui, table) {

@@ -56,7 +56,8 @@ impl GemTdInterface {
         self.preview = None;
         ui.spacing_mut().interact_size.y = 20.0;
         self.panels.meter.observe(table);
-        let frame = Frame::new().fill(theme::PANEL).inner_margin(10);
+        // The stage paints their background, once, where egui would blend it in every picture.
+        let frame = Frame::new().inner_margin(10);
         let fixed = |panel: Panel, size| panel.exact_size(size).resizable(false).frame(frame);
         let top =
             fixed(Panel::top("top"), theme::MENU_BAR.y).frame(frame.inner_margin(vec2(12.0, 0.0)));

@@ -122,3 +122,18 @@ fn a_template_file_that_cannot_be_read_is_never_written_over() {
     assert!(player.interface().template.length > 300.0);
     assert_eq!(std::fs::read_to_string(path).unwrap(), "S..x..E");
 }
+
+#[test]
+fn a_template_that_is_replaced_is_not_lost() {
+    let mut player = Player::solo();
+    player.presses(Modifiers::NONE, Key::M);
+    player.drags((8, 10), (10, 10));
+    ["Suggest", "Clear", "Undo", "Undo"].into_iter().for_each(|label| player.clicks(label));
+    assert_eq!(player.interface().template.cells().len(), 3);
+
+    let mut player =
+        Player::with_folder("solo", 1, "extends = 'shuffled'", player.0.into_state().folder);
+    ["Maze", "Suggest"].into_iter().for_each(|label| player.clicks(label));
+    let earlier = player.0.state().folder.path().join("mazes/Earlier template 1.txt");
+    assert_eq!(std::fs::read_to_string(earlier).unwrap().matches('#').count(), 3);
+}

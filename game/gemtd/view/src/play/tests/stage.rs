@@ -13,7 +13,11 @@ fn a_rivals_new_gems_stay_hidden_until_the_wave() {
     theirs.turrets.try_push(Turret::default()).unwrap();
     player.waits(2);
     assert_eq!(player.0.state().scene.instance_count(), bare);
+    player.board_of(rival).player.phase = Phase::Fallen.into();
+    player.waits(2);
+    assert!(player.interface().stage.board(&player.0.state().world, rival).towers.is_empty());
     player.board_of(rival).player.phase = Phase::Cleared.into();
+    player.board_of(OWN).player.phase = Phase::Cleared.into();
     player.waits(2);
     assert!(player.0.state().scene.instance_count() > bare);
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::thread::{self, JoinHandle};
 
 use egui::Ui;
-use egui_plot::{GridMark, Line, Plot};
-use gemlock_cli::{Error, ReplayFile};
+use egui_plot::{GridMark, HoverPosition, Line, Plot};
+use gemlock_cli::{Error, ReplayFile, terminal};
 use gemlock_core::replay::Playback;
 use gemlock_core::{Frame, Game, Seat, Setup};
 
@@ -50,13 +50,26 @@ impl Graphs {
         let Some(graph) = graphs.get(self.chosen) else { return };
         let clock = |mark: GridMark, _: &_| Frame((mark.value * 60.0).round() as u32).clock(1);
         let number = |mark: GridMark, _: &_| theme::grouped(mark.value as u64);
-        let plot = Plot::new(graph.name).include_y(0).allow_drag(false).allow_zoom(false);
+        let label = |hover: &HoverPosition<'_>| match hover {
+            HoverPosition::NearDataPoint { plot_name, position, .. } => {
+                Some(format!("{plot_name}: {}", theme::grouped(position.y as u64)))
+            }
+            HoverPosition::Elsewhere { .. } => None,
+        };
+        let plot = Plot::new(graph.name)
+            .label_formatter(label)
+            .include_y(0)
+            .allow_drag(false)
+            .allow_zoom(false);
         let plot = plot.allow_scroll(false).allow_boxed_zoom(false).grid_color(theme::EDGE);
         plot.x_axis_formatter(clock).y_axis_formatter(number).y_axis_min_width(44.0).show(
             ui,
             |plot| {
                 for (seat, points) in Seat::all(graph.lines.len()).zip(&graph.lines) {
-                    let line = Line::new(&setup.players[seat.index()].name, points.clone());
+                    let line = Line::new(
+                        terminal::escape(&setup.players[seat.index()].name),
+                        points.clone(),
+                    );
                     let width = if Some(seat) == own { 3.0 } else { 1.5 };
                     plot.line(line.color(theme::seat(seat)).width(width));
                 }

@@ -91,7 +91,7 @@ impl<I: Interface> Bout<I> {
 
 fn show_standings(ui: &mut Ui, setup: &Setup, standings: &[Standing]) {
     let figures = standings.first().into_iter().flat_map(|first| first.figures.keys());
-    Grid::new("standings").striped(true).min_col_width(72.0).show(ui, |ui| {
+    Grid::new("standings").striped(true).min_col_width(82.0).min_row_height(18.0).show(ui, |ui| {
         for name in
             ["Place", "Player", "Score"].into_iter().chain(figures.clone().map(|name| &**name))
         {
@@ -101,7 +101,7 @@ fn show_standings(ui: &mut Ui, setup: &Setup, standings: &[Standing]) {
         for Standing { seat, rank, score, figures: values, .. } in standings {
             ui.label(rank.to_string());
             let name = RichText::new(escape(&setup.players[seat.index()].name));
-            ui.horizontal(|ui| {
+            ui.vertical(|ui| {
                 ui.set_width(260.0);
                 ui.add(Label::new(name.color(theme::seat(*seat))).truncate());
             });

@@ -35,6 +35,12 @@ pub(crate) fn point(exact: gemlock_core::Vec2) -> Vec2 {
     vec2(exact.x.to_f32(), exact.y.to_f32())
 }
 
+/// The ends of each side, clockwise.
+fn sides(Rect { min, max }: Rect) -> [[Vec2; 2]; 4] {
+    let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y)];
+    std::array::from_fn(|side| [corners[side], corners[(side + 1) % 4]])
+}
+
 /// Whether something `size` across is large enough for fine detail.
 pub(crate) fn is_detailed(layer: &Layer<'_>, size: f32) -> bool {
     size * layer.camera().scale() >= DETAIL_SCALE
@@ -90,9 +96,7 @@ fn draw_alarm(layer: &mut Layer<'_>, player: &Player<'_>) {
 
 /// Each side is a shape of its own, since an outline would cost all the pixels within it.
 pub(crate) fn draw_border(layer: &mut Layer<'_>, whole: Rect, color: Color) {
-    let Rect { min, max } = whole.inset(layer.pixel());
-    let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y), min];
-    for side in corners.windows(2) {
+    for side in sides(whole.inset(layer.pixel())) {
         layer.draw(Shape::line(side[0], side[1], 1.0).fill(color.alpha(0.3)).blurred(1.0));
         layer.draw(Shape::line(side[0], side[1], 2.0 * layer.pixel()).fill(color));
     }

@@ -3,7 +3,7 @@
 use gemlock_gemtd::map::{Cell, Grid};
 use gemlock_renderer::{Color, Cut, Layer, Rect, Shape, Vec2, vec2};
 
-use super::{BORDER, extent, is_detailed, middle};
+use super::{BORDER, extent, is_detailed, middle, sides};
 use crate::theme;
 
 const WALL: Color = Color::hex(0x0e1a1c);
@@ -26,7 +26,14 @@ fn scatter(cell: Cell) -> [u8; 4] {
 
 pub(crate) fn draw_ground(layer: &mut Layer<'_>, grid: &Grid) {
     let cells = extent(grid).inset(BORDER);
-    layer.draw(Shape::rect(extent(grid)).fill(WALL));
+    for side in sides(extent(grid).inset(BORDER)) {
+        layer.draw(
+            Shape::rect(
+                Rect { min: side[0].min(side[1]), max: side[0].max(side[1]) }.inset(-BORDER),
+            )
+            .fill(WALL),
+        );
+    }
     layer.draw(Shape::chequer(cells, 1.0, GRASS_OTHER).fill(GRASS).rounded(0.3));
     let reach = cells.size() * 0.72;
     layer.draw(Shape::glow(cells.center(), 1.0).stretched(reach.x, reach.y).fill(SUNLIGHT));
@@ -52,9 +59,7 @@ pub(crate) fn draw_ground(layer: &mut Layer<'_>, grid: &Grid) {
 
 /// A row of cobbles around the board.
 fn draw_wall(layer: &mut Layer<'_>, grid: &Grid) {
-    let Rect { min, max } = extent(grid).inset(BORDER / 2.0);
-    let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y), min];
-    for (side, ends) in (0..).zip(corners.windows(2)) {
+    for (side, ends) in (0..).zip(sides(extent(grid).inset(BORDER / 2.0))) {
         let cobbles = (ends[0].distance(ends[1]) / 0.8).round();
         for cobble in 0..cobbles as u32 {
             let [_, _, length, shade] = scatter(Cell::new(cobble as u8, side));

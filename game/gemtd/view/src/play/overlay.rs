@@ -55,10 +55,11 @@ impl GemTdInterface {
     }
 
     fn draw_template(&self, layer: &mut Layer<'_>, table: &Table<'_>) {
+        let lumber = table.board.player.lumber.into();
+        let next = self.template.next_sites(table.game.layout(), self.survey.walls(), lumber);
         let open = self.template.cells().iter().filter(|&&cell| self.survey.walls().is_free(cell));
-        for (order, &cell) in open.enumerate() {
-            let is_next = order < usize::from(table.board.player.lumber);
-            let (tint, edge) = if is_next { (0.3, 0.95) } else { (0.1, 0.4) };
+        for &cell in open {
+            let (tint, edge) = if next.contains(&cell) { (0.3, 0.95) } else { (0.1, 0.4) };
             let square = square(middle(cell), 0.78).fill(theme::SKY.alpha(tint));
             layer.draw(square.outline(layer.pixel(), theme::SKY.alpha(edge)));
         }

@@ -1,5 +1,7 @@
-//! A maze to build towards. It is stored and shared as `gemlock maze` reads it.
+//! A maze to build towards. It is stored and shared as `gemlock maze` reads it. That format has no
+//! order of building, so a stored `X.txt` has it in `X.order`, a column and a row a line.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use gemlock_cli::{Error, read_text};
@@ -14,7 +16,7 @@ const MAX_HISTORY: usize = 100;
 
 pub(super) struct Template {
     folder: PathBuf,
-    /// From the middle outwards, which is the order of building.
+    /// In the order of building, which is that of drawing.
     cells: Vec<Cell>,
     /// Of the route through it alone, in cells.
     pub(super) length: f32,
@@ -47,10 +49,10 @@ impl Template {
         template.set(layout, Vec::new());
         let path = template.current_path();
         let maze = path.exists().then(|| read(&path)).transpose();
-        if let Ok(Some(maze)) = &maze {
+        if let Ok(Some((maze, order))) = &maze {
             // One that does not fit is put with the saved mazes before another replaces it.
             template.is_foreign =
-                maze.points != layout.points() || template.adopt(layout, maze).is_err();
+                maze.points != layout.points() || template.adopt(layout, maze, order).is_err();
         }
         template.history.clear();
         (template.is_saved, template.is_unreadable) = (true, maze.is_err());
@@ -75,13 +77,7 @@ impl Template {
         self.history.pop().into_iter().for_each(|cells| self.set(layout, cells));
     }
 
-    fn set(&mut self, layout: &Layout, mut cells: Vec<Cell>) {
-        let mean = |axis: fn(&Cell) -> u8| {
-            (cells.iter().map(|cell| usize::from(axis(cell))).sum::<usize>() / cells.len().max(1))
-                as u8
-        };
-        let middle = Cell::new(mean(|cell| cell.x), mean(|cell| cell.y));
-        cells.sort_by_key(|&cell| (cell.distance_squared(middle), cell));
+    fn set(&mut self, layout: &Layout, cells: Vec<Cell>) {
         (self.cells, self.is_saved, self.is_shown) = (cells, false, true);
         let walls = self.walls(layout);
         let mut route = Route::with_room(&walls, layout.points().len());
@@ -112,8 +108,14 @@ impl Template {
         self.replace(layout, blueprint(layout, Mazing::Expert, &mut Rng::new(seed, 0)));
     }
 
-    /// Takes on a maze's walls, but for those on this board's route points and rocks.
-    pub(super) fn adopt(&mut self, layout: &Layout, maze: &Maze) -> Result<(), Error> {
+    /// Takes on a maze's walls, but for those on this board's route points and rocks. Those that
+    /// `order` lacks come last, from the middle outwards.
+    pub(super) fn adopt(
+        &mut self,
+        layout: &Layout,
+        maze: &Maze,
+        order: &[Cell],
+    ) -> Result<(), Error> {
         let size = |grid: &Grid| format!("{}×{}", grid.width(), grid.height());
         let (found, wanted) = (size(&maze.walls), size(layout.terrain()));
         if found != wanted {
@@ -123,11 +125,16 @@ impl Template {
         }
         let is_site =
             |cell: &Cell| layout.terrain().is_free(*cell) && !layout.points().contains(cell);
-        let cells: Vec<_> =
+        let mut cells: Vec<_> =
             maze.walls.cells().filter(|&cell| !maze.walls.is_free(cell)).filter(is_site).collect();
         let mut here = Maze { walls: layout.terrain().clone(), points: layout.points().to_vec() };
         cells.iter().for_each(|&cell| here.walls.set_blocked(cell, true));
         here.solve().map_err(|leg| Error::new(format_args!("With that maze {leg}.")))?;
+        let (ranks, middle): (BTreeMap<_, _>, _) =
+            (order.iter().zip(0..).collect(), layout.centre_first()[0]);
+        cells.sort_by_key(|cell| {
+            (ranks.get(cell).copied().unwrap_or(u32::MAX), cell.distance_squared(middle))
+        });
         self.replace(layout, cells);
         Ok(())
     }
@@ -156,10 +163,11 @@ impl Template {
             let mut names = (1..)
                 .map(|number| self.folder.join(format!("mazes/Earlier template {number}.txt")));
             let free = names.find(|path| !path.exists()).expect("numbers do not end");
-            write(&free, &read(&self.current_path())?.to_string())?;
+            read(&self.current_path())
+                .and_then(|(maze, order)| write(&free, &maze.to_string(), &order))?;
             self.is_foreign = false;
         }
-        write(&self.current_path(), &self.text(layout))
+        write(&self.current_path(), &self.text(layout), &self.cells)
     }
 
     /// Stores it under a name that no saved maze has.
@@ -172,13 +180,15 @@ impl Template {
         if path.exists() {
             return Err(Error::new("A saved maze has that name already."));
         }
-        write(&path, &self.text(layout)).map(|()| path)
+        write(&path, &self.text(layout), &self.cells).map(|()| path)
     }
 
     pub(super) fn saved(&self) -> Vec<PathBuf> {
         let entries = std::fs::read_dir(self.folder.join("mazes")).into_iter().flatten().flatten();
-        let mut paths: Vec<_> =
-            entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+        let mut paths: Vec<_> = entries
+            .map(|entry| entry.path())
+            .filter(|path| path.is_file() && *path != path.with_extension("order"))
+            .collect();
         paths.sort();
         paths
     }
@@ -194,11 +204,18 @@ impl Template {
     }
 }
 
-fn write(path: &Path, text: &str) -> Result<(), Error> {
-    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    made.and_then(|()| std::fs::write(path, text)).map_err(|error| Error::writing(path, &error))
+fn write(path: &Path, text: &str, order: &[Cell]) -> Result<(), Error> {
+    let order: String = order.iter().map(|Cell { x, y }| format!("{x} {y}\n")).collect();
+    (path.parent().map_or(Ok(()), std::fs::create_dir_all))
+        .and_then(|()| std::fs::write(path, text))
+        .and_then(|()| std::fs::write(path.with_extension("order"), order))
+        .map_err(|error| Error::writing(path, &error))
 }
 
-pub(super) fn read(path: &Path) -> Result<Maze, Error> {
-    read_text(path, MAX_BYTES)?.parse().map_err(|error| Error::in_file(path, error))
+/// A maze, and as much of its order as there is.
+pub(super) fn read(path: &Path) -> Result<(Maze, Vec<Cell>), Error> {
+    let maze = read_text(path, MAX_BYTES)?.parse().map_err(|error| Error::in_file(path, error))?;
+    let order = read_text(&path.with_extension("order"), MAX_BYTES).unwrap_or_default();
+    let numbers: Vec<u8> = order.split_whitespace().map_while(|word| word.parse().ok()).collect();
+    Ok((maze, numbers.as_chunks().0.iter().map(|&[x, y]| Cell::new(x, y)).collect()))
 }

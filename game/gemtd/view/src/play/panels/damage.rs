@@ -45,11 +45,17 @@ impl Meter {
 
 impl GemTdInterface {
     pub(super) fn show_meter(&mut self, ui: &mut Ui, table: &Table<'_>) {
-        let (board, meter) = (table.board, &mut self.panels.meter);
+        let meter = &mut self.panels.meter;
         ui.horizontal(|ui| {
             ui.selectable_value(&mut meter.is_whole_match, false, "Latest wave");
             ui.selectable_value(&mut meter.is_whole_match, true, "Whole match");
         });
+        self.show_dealers(ui, table, ROWS);
+    }
+
+    /// The towers that have dealt the most.
+    pub(super) fn show_dealers(&mut self, ui: &mut Ui, table: &Table<'_>, most: usize) {
+        let (board, meter) = (table.board, &self.panels.meter);
         let before =
             |cell| meter.before.get(cell).copied().filter(|_| !meter.is_whole_match).unwrap_or(0);
         let towers = board.towers.iter().zip(board.turrets.iter());
@@ -64,7 +70,7 @@ impl GemTdInterface {
             short(total),
             gemlock_cli::terminal::count(rows.len() as u64, "tower")
         ));
-        for &(tower, damage) in rows.iter().take(ROWS) {
+        for &(tower, damage) in rows.iter().take(most) {
             let (name, is_selected) =
                 (lore::tower_name(table.rules, tower), self.selection.contains(&tower.cell));
             let plate = Plate::new(

@@ -46,10 +46,12 @@ impl GemTdInterface {
                 .on_hover_text("Takes what you have built as the template.")
                 .clicked()
             {
-                let is_built = |&cell: &_| {
-                    !self.survey.walls().is_free(cell) && layout.terrain().is_free(cell)
-                };
-                self.template.replace(layout, layout.terrain().cells().filter(is_built).collect());
+                let towers = table.board.towers.iter().map(|tower| (tower.round, tower.cell));
+                let mut built: Vec<_> = towers
+                    .chain(table.board.stones.iter().map(|stone| (stone.round, stone.cell)))
+                    .collect();
+                built.sort_by_key(|&(round, _)| round);
+                self.template.replace(layout, built.into_iter().map(|(_, cell)| cell).collect());
             }
             if ui.button("Clear").clicked() {
                 self.template.replace(layout, Vec::new());
@@ -104,8 +106,9 @@ impl GemTdInterface {
             self.panels.maze_name.clear();
         }
         let unreadable = |error| Error::new(format_args!("That is no maze: {error}."));
-        let pasted = (!pasted.is_empty()).then(|| pasted.parse::<Maze>().map_err(unreadable));
+        let pasted = (!pasted.is_empty())
+            .then(|| Ok((pasted.parse::<Maze>().map_err(unreadable)?, Vec::new())));
         let maze = pasted.or(chosen.first().map(|path| template::read(path))).transpose()?;
-        maze.map_or(Ok(()), |maze| self.template.adopt(layout, &maze))
+        maze.map_or(Ok(()), |(maze, order)| self.template.adopt(layout, &maze, &order))
     }
 }

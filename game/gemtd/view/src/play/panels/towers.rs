@@ -79,6 +79,10 @@ impl GemTdInterface {
         section(ui, "Select by type")
             .on_hover_text(keys.titled("All towers", &actions::SELECT_ALL));
         self.show_kinds(ui, table, board.towers.iter(), false);
+        if !table.is_before_wave() {
+            section(ui, "Most damage");
+            self.show_dealers(ui, table, 7);
+        }
     }
 
     /// A button for each type among the towers, which selects those.

@@ -78,7 +78,7 @@ fn a_drawn_template_is_kept_and_fills_itself_in_before_the_timer_ends() {
     player.waits(15);
     assert!(player.cells().is_empty());
     player.waits(30);
-    assert_eq!(player.cells(), [(11, 10), (10, 10), (12, 10), (9, 10), (13, 10)]);
+    assert_eq!(player.cells(), [(8, 10), (9, 10), (10, 10), (11, 10), (12, 10)]);
     assert_eq!((player.board().phase(), player.board().draft.bank), (Phase::Build, 600));
 }
 

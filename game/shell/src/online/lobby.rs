@@ -141,7 +141,7 @@ impl<I: Interface> Room<I> {
         }
         if let Some(referee) = &lobby.table.referee {
             let name = format!("Referee: {}", escape(&referee.name));
-            row(ui, name.into(), &mut |ui| show_member(ui, referee));
+            row(ui, name.into(), &mut |ui| show_member(ui, referee, lobby.is_host));
         }
     }
 
@@ -157,7 +157,7 @@ impl<I: Interface> Room<I> {
         if let Place::Taken(member) = place {
             let may_kick = lobby.is_host && member.key != self.key;
             order = (may_kick && ui.button("Kick").clicked()).then_some(Order::Kick(seat));
-            show_member(ui, member);
+            show_member(ui, member, lobby.is_host && !may_kick);
         } else if lobby.is_host {
             let list = ComboBox::from_id_salt(("bot", seat.0)).width(96.0);
             list.selected_text(if *place == Place::Open { "Add a bot" } else { "Change" }).show_ui(
@@ -219,8 +219,9 @@ impl<I: Interface> Room<I> {
 }
 
 /// From right to left.
-fn show_member(ui: &mut Ui, member: &Member) {
+fn show_member(ui: &mut Ui, member: &Member, is_own_host: bool) {
     match member.is_ready {
+        _ if is_own_host => ui.weak("Host"),
         true => ui.colored_label(theme::GOOD, "✔ Ready"),
         false => ui.weak("Not ready"),
     };

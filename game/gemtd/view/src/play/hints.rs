@@ -8,13 +8,13 @@ use gemlock_shell::{Keys, theme};
 use super::{GemTdInterface, Table, actions};
 
 impl GemTdInterface {
-    /// Returns whether the player has had enough of them.
+    /// Takes its room from the free area. Returns whether the player has had enough of them.
     pub(super) fn show_hint(
         &self,
         ui: &Ui,
         table: &Table<'_>,
         keys: &Keys,
-        free_area: Rect,
+        free_area: &mut Rect,
     ) -> bool {
         let Some((title, text)) = self.hint(table, keys) else {
             return table.board.player.round == 2;
@@ -29,6 +29,7 @@ impl GemTdInterface {
                     ui.small_button("No more hints").clicked()
                 })
             });
+        free_area.max.y = shown.response.rect.min.y;
         shown.inner.inner
     }
 

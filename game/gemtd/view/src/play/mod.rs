@@ -218,7 +218,7 @@ impl Interface for GemTdInterface {
         self.obey_keys(ui, &table, keys, controls.free_area);
         self.show_labels(ui, &table, controls.free_area);
         if showing.wants_hints && table.is_own {
-            controls.has_seen_hints = self.show_hint(ui, &table, keys, controls.free_area);
+            controls.has_seen_hints = self.show_hint(ui, &table, keys, &mut controls.free_area);
         }
 
         if !table.is_own {

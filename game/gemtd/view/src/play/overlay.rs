@@ -145,7 +145,7 @@ impl GemTdInterface {
                 .with_gem(table.game.layout(), cell)
                 .map(|(_, gain)| gain)
             {
-                Ok(gain) if gain < 0.05 => ("Same path".to_owned(), look::MUTED),
+                Ok(gain) if gain < 0.05 => ("Same length".to_owned(), look::MUTED),
                 Ok(gain) => {
                     (format!("Path +{gain:.1} = {:.0}", self.survey.length() + gain), look::GOOD)
                 }

@@ -46,7 +46,7 @@ impl Display {
     /// Starts the program, and gives its window the keyboard once it has this title.
     fn open<'a>(&self, gemlock: &'a Program, line: &str, title: &str) -> Process<'a> {
         let mut command = gemlock.command(line);
-        command.env("DISPLAY", &self.name);
+        command.env("DISPLAY", &self.name).env("NODEVICE_SELECT", "1");
         let mut window = Process::of(gemlock, "window", command);
         self.awaits(&mut window, title);
         self.xdotool("search --name Gem windowfocus --sync");
@@ -175,11 +175,11 @@ fn a_round_is_played_from_the_menu_and_its_replay_verifies() {
     for size in ["1 1", "400 900", "1280 720"] {
         display.xdotool(&format!("search --name Gem windowsize --sync {size} sleep 0.3"));
     }
-    window.wait_until("menu", |_| {
-        key("Escape sleep 0.5 key q sleep 0.5");
-        display.xdotool("search --name Gem getwindowname").trim().ends_with("Menu")
+    // Escape drops the selection or opens the match's menu. Q leaves from there, and quits from the main one.
+    window.wait_until("exit", |window| {
+        key("Escape sleep 0.3 key q sleep 0.3");
+        window.has_exited()
     });
-    key("q");
     assert_eq!(window.ends().exits(0).err, "");
 
     let all = happenings(&replay, Seat(0));

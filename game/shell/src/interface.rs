@@ -92,6 +92,8 @@ pub struct Controls<'a, G: Game> {
     pub commands: Vec<G::Command>,
     /// Whether earlier commands still wait for a frame. What is not urgent should wait too.
     pub is_busy: bool,
+    /// Set this while the player only waits for the others. A match against bots then hurries.
+    pub is_waiting: bool,
     /// The controls that are held.
     pub held: G::Held,
     /// What should be heard.
@@ -110,6 +112,7 @@ impl<'a, G: Game> Controls<'a, G> {
             is_seated: true,
             commands: Vec::new(),
             is_busy: false,
+            is_waiting: false,
             held: G::Held::default(),
             sounds,
             has_seen_hints: false,

@@ -125,7 +125,7 @@ impl<I: Interface> Bout<I> {
     fn show_surrender(&mut self, ui: &mut Ui, feed: &Feed<'_, I::Game>) -> Option<Option<Wish>> {
         ui.set_width(WIDTH);
         ui.heading("Give up?");
-        ui.weak("This cannot be taken back.");
+        ui.weak("It counts as being knocked out now, also for your score.");
         let gives_up = choice(ui, "Yes, give up", Key::Y);
         if let Some(command) = I::Game::surrender().filter(|_| gives_up) {
             feed.local().inspect(|runner| runner.tray().is_paused = false);

@@ -44,7 +44,7 @@ impl<G: Game> Feed<'_, G> {
                 unseen.extend(&tray.commands);
                 news.events.extend(tray.events.drain(..));
                 let is_running = !(tray.is_paused || tray.is_held || tray.is_loading);
-                news.speed = if is_running { tray.speed } else { 0.0 };
+                news.speed = if is_running { tray.pace() } else { 0.0 };
                 (news.is_seated, news.is_paused) =
                     (is_running && runner.length.is_none(), tray.is_paused);
                 news.banner = match &tray.problem {

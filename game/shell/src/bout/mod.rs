@@ -163,7 +163,9 @@ impl<I: Interface> Bout<I> {
         controls.is_busy = self.mirror.is_busy();
         self.interface.control(ui, &showing, &mut controls);
 
-        let Controls { commands, held, has_seen_hints, free_area, is_seated, .. } = controls;
+        let Controls { commands, held, has_seen_hints, free_area, is_seated, is_waiting, .. } =
+            controls;
+        feed.local().inspect(|runner| runner.tray().is_hurried = is_waiting);
         desk.settings.value.hints &= !has_seen_hints;
         feed.hold(held);
         let mut counting = commands.iter().filter(|_| is_seated);

@@ -17,7 +17,9 @@ const NAP: Duration = Duration::from_millis(5);
 /// Time that was lost beyond this, as in a suspended machine, is not made up.
 const MAX_DEBT: Duration = Duration::from_millis(250);
 
-/// A match that hurries shows itself after so many frames.
+const HURRIED_SPEED: f32 = 12.0;
+
+/// A match on its way to a goal shows itself after so many frames.
 const STRIDE_FRAMES: u32 = 600;
 
 /// Where a match's inputs come from.
@@ -49,11 +51,20 @@ pub(crate) struct Tray<G: Game> {
     pub(crate) is_paused: bool,
     /// Whether a menu covers the match, which then waits too.
     pub(crate) is_held: bool,
+    /// Whether the player only waits for the bots.
+    pub(crate) is_hurried: bool,
     /// A frame to get to as fast as possible.
     pub(crate) goal: Option<Frame>,
     pub(crate) is_loading: bool,
     pub(crate) problem: Option<String>,
     is_closing: bool,
+}
+
+impl<G: Game> Tray<G> {
+    /// The speed that it runs at, unless it stands still.
+    pub(crate) fn pace(&self) -> f32 {
+        if self.is_hurried { HURRIED_SPEED } else { self.speed }
+    }
 }
 
 pub(super) struct Track<G: Game>(Mutex<Tray<G>>);
@@ -80,6 +91,7 @@ impl<G: Game> Runner<G> {
             speed: 1.0,
             is_paused: false,
             is_held: false,
+            is_hurried: false,
             goal: None,
             is_loading: true,
             problem: None,
@@ -121,7 +133,8 @@ impl<G: Game> Track<G> {
         let mut due = Instant::now();
         while !script.is_done() {
             let (tray, now) = (self.tray(), Instant::now());
-            let Tray { held, speed, goal, is_closing, .. } = *tray;
+            let (held, goal, is_closing, speed) =
+                (tray.held, tray.goal, tray.is_closing, tray.pace());
             let (is_still, command) =
                 (tray.is_paused || tray.is_held, tray.commands.front().copied());
             drop(tray);

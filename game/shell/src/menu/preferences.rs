@@ -31,7 +31,10 @@ pub(crate) struct Preferences {
 impl Preferences {
     pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         ui.columns_const(|[general, keys]| {
-            general.vertical(|ui| show_general(ui, desk));
+            general.vertical(|ui| {
+                ui.set_max_width(330.0);
+                show_general(ui, desk);
+            });
             self.show_keys(keys, desk);
         });
     }

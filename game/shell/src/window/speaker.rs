@@ -26,7 +26,7 @@ impl Speaker {
             AudioManager::<DefaultBackend>::new(AudioManagerSettings::default())
                 .map_err(|_| "No sound device was found.".to_owned())
         } else {
-            Err("This build is silent. On Linux, it needs the feature `sound`.".to_owned())
+            Err("This copy of the game was built without sound.".to_owned())
         };
         Self { manager, cues: HashMap::new() }
     }

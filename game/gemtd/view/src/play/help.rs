@@ -40,14 +40,14 @@ pub(super) fn show(ui: &mut Ui, game: &GemTd) {
         ),
     );
     let staying = match rules.combine.keep {
-        Keep::All => "All of them stay.",
-        Keep::One => "You keep one, and the others turn to stone.",
+        Keep::All => "All of them stay, and some may combine.",
+        Keep::One => "Combine some, or select one and keep it. The others turn to stone.",
     };
     section(
         ui,
         "A round",
         &format!(
-            "Click free cells to place {} random gems. {staying} Then combine, spend gold on upgrades, and \
+            "Click free cells to place {} random gems. {staying} Then spend gold on upgrades, and \
          press Ready. You cannot close the route.",
             rules.lumber(1)
         ),
@@ -74,7 +74,7 @@ pub(super) fn show(ui: &mut Ui, game: &GemTd) {
     section(
         ui,
         "The hero",
-        "Kills give it levels. Each improves the odds of good gems, and gives a talent point.",
+        "Kills give it levels. Each gives a talent point, and every few improve the odds of good gems.",
     );
     if game.mode() == Mode::Versus {
         section(

@@ -1,7 +1,7 @@
 //! Walks a newcomer through the first round.
 
 use egui::{Align2, Area, Id, Rect, RichText, Ui, vec2};
-use gemlock_gemtd::ruleset::Keep;
+
 use gemlock_gemtd::state::Phase;
 use gemlock_shell::{Keys, theme};
 
@@ -36,8 +36,6 @@ impl GemTdInterface {
     fn hint(&self, table: &Table<'_>, keys: &Keys) -> Option<(&'static str, String)> {
         let (board, key) = (table.board, |action| keys.label(action));
         let (round, lumber) = (board.player.round, board.player.lumber);
-        let must_keep =
-            table.rules.combine.keep == Keep::One && board.fresh_gems().next().is_some();
         Some(match board.phase() {
             Phase::Build if round == 2 && lumber == table.rules.lumber(2) => ("That is the game", format!(
                 "Each round brings new gems. Fold the road again and again past your best towers. \
@@ -51,7 +49,7 @@ impl GemTdInterface {
             Phase::Build if !self.prospects.offers.is_empty() => ("Combine", format!(
                 "The gems in gold rings can become one stronger tower. Point at the offer on the right \
                  to see the result, and click it or press {}.", key(&actions::COMBINE))),
-            Phase::Build if must_keep => ("Keep one", format!(
+            Phase::Build if table.must_keep() => ("Keep one", format!(
                 "Click your best gem and press {}. The others turn to stone.", key(&actions::KEEP))),
             Phase::Build if self.selection.is_empty() => ("Look at a tower", "Click one to see its range \
                 and its upgrades. Kills pay the gold for those.".into()),

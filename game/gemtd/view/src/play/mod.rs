@@ -24,7 +24,7 @@ use std::path::Path;
 use egui::Ui;
 use gemlock_core::{Frame, Seat, Setup, World};
 use gemlock_gemtd::map::Cell;
-use gemlock_gemtd::ruleset::Rules;
+use gemlock_gemtd::ruleset::{Keep, Rules};
 use gemlock_gemtd::state::{Board, Phase};
 use gemlock_gemtd::{Cache, Command, Event, GemTd, Mode, Offer, board};
 use gemlock_renderer::Scene;
@@ -86,6 +86,11 @@ impl Table<'_> {
 
     fn is_before_wave(&self) -> bool {
         matches!(self.board.phase(), Phase::Build | Phase::Ready)
+    }
+
+    /// Whether one of the round's gems has yet to be chosen to stay.
+    fn must_keep(&self) -> bool {
+        self.rules.combine.keep == Keep::One && self.board.fresh_gems().next().is_some()
     }
 
     fn can_build(&self) -> bool {
@@ -226,8 +231,10 @@ impl Interface for GemTdInterface {
         } else if controls.is_seated {
             self.do_chores(&table, controls.is_busy, controls.sounds);
             controls.commands.append(&mut self.commands);
+            controls.is_waiting =
+                table.board.phase() == Phase::Ready && table.board.wave.starts_at == Frame(0);
         } else if !std::mem::take(&mut self.commands).is_empty() {
-            self.messages.refuse("Nothing can be done while the match stands still.");
+            self.messages.refuse("Nothing can be done until the match is resumed.");
         }
         self.messages.show(ui, controls.free_area, showing.time, controls.sounds);
     }

@@ -32,7 +32,7 @@ impl GemTdInterface {
         let layer = &mut layer;
         self.survey.refresh(table.game.layout(), table.board);
         self.prospects.refresh(table, self.survey.walls());
-        let is_editing = self.tool == Tool::Template;
+        let is_editing = self.tool == Tool::Template || self.panels.is_on_maze();
         if self.is_at_home(table) && self.template.is_shown && (is_editing || table.can_build()) {
             self.draw_template(layer, table);
         }

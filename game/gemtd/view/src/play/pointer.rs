@@ -136,7 +136,8 @@ impl GemTdInterface {
                 });
             }
             (Some(cell), Tool::Template) => {
-                gesture.paints = Some(!self.template.cells().contains(&cell))
+                self.template.remember();
+                gesture.paints = Some(!self.template.cells().contains(&cell));
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use gemlock_gemtd::map::{Cell, Grid};
 use gemlock_gemtd::ruleset::{RecipeSource, Special};
 use gemlock_gemtd::state::Tower;
-use gemlock_gemtd::{Combination, Offer, Pattern, Stats};
+use gemlock_gemtd::{Combination, Offer, Pattern, Quality, Stats};
 
 use super::{Table, lore};
 
@@ -22,8 +22,8 @@ pub(super) struct Prospects {
 pub(super) struct Prospect {
     pub(super) recipe: u8,
     pub(super) reach: Reach,
-    /// Whether each part is at hand, if perhaps in too low a quality.
-    pub(super) found: Vec<bool>,
+    /// For each part, the quality of the gem that is at hand for it.
+    pub(super) found: Vec<Option<Quality>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,7 +113,11 @@ fn assess(table: &Table<'_>, sites: &Grid, recipe: u8, special: &Special) -> Pro
     Prospect {
         recipe,
         reach,
-        found: best.unwrap_or(&deals[0]).iter().map(Option::is_some).collect(),
+        found: best
+            .unwrap_or(&deals[0])
+            .iter()
+            .map(|gem| gem.map(|gem| gem.quality.get()))
+            .collect(),
     }
 }
 

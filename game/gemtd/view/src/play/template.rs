@@ -27,7 +27,7 @@ pub(super) struct Template {
     is_unreadable: bool,
     /// Whether its file holds a maze for another board.
     is_foreign: bool,
-    /// What it was before each of the last changes that replaced all of it.
+    /// What it was before each of the last changes.
     history: Vec<Vec<Cell>>,
 }
 
@@ -64,9 +64,14 @@ impl Template {
     }
 
     pub(super) fn replace(&mut self, layout: &Layout, cells: Vec<Cell>) {
+        self.remember();
+        self.set(layout, cells);
+    }
+
+    /// Lets `undo` come back to how it is now.
+    pub(super) fn remember(&mut self) {
         self.history.drain(..self.history.len().saturating_sub(MAX_HISTORY));
         self.history.push(self.cells.clone());
-        self.set(layout, cells);
     }
 
     pub(super) fn can_undo(&self) -> bool {

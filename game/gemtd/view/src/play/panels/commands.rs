@@ -136,7 +136,15 @@ impl GemTdInterface {
         self.chores.autocasts_meteor ^= plate.response.secondary_clicked();
         if plate.explained(refusal, |ui| {
             topic(ui, keys.titled("Meteor", &actions::METEOR));
-            ui.label("Then click the board. A right click here turns autocast on or off.");
+            let (damage, radius) = (
+                table.board.hero.gain(table.rules, Talent::Meteor),
+                table.rules.hero.meteor_radius_cells.fx(),
+            );
+            ui.label(format!(
+                "Creeps within {:.1} cells lose {damage}% of an ordinary creep's health.",
+                radius.to_f32()
+            ));
+            ui.weak("Click here, and then the board. A right click here turns autocast on or off.");
         }) {
             self.arm_meteor(table);
         }
@@ -145,6 +153,9 @@ impl GemTdInterface {
     fn show_ready(&mut self, ui: &mut Ui, table: &Table<'_>, keys: &Keys) {
         let (size, lumber) = (vec2(ui.available_width(), 38.0), table.board.player.lumber);
         let button = match table.board.phase() {
+            Phase::Build if lumber == 0 && table.must_keep() => {
+                egui::Button::new("Combine, or keep one")
+            }
             Phase::Build if lumber == 0 => theme::primary(keys.titled("Ready", &actions::READY)),
             Phase::Build => egui::Button::new(format!("Place {lumber} more")),
             Phase::Wave => egui::Button::new(egui::RichText::new("Fighting").weak()),

@@ -20,7 +20,7 @@ impl GemTdInterface {
         ui.weak(match cells.len() {
             0 => "A template is a plan to build on. It stays from match to match.".into(),
             all => format!(
-                "The template makes it {:.0}. {built} of its {all} cells are built.",
+                "The template makes it {:.0} long, and has {built} of {all} walls built.",
                 self.template.length
             ),
         });
@@ -62,7 +62,7 @@ impl GemTdInterface {
                 self.place_next(table);
             }
             let undo = ui.add_enabled(self.template.can_undo(), Button::new("Undo"));
-            if undo.on_hover_text("Brings back the template that was replaced last.").clicked() {
+            if undo.on_hover_text("Takes back the last change to the template.").clicked() {
                 self.template.undo(layout);
             }
         });

@@ -12,7 +12,7 @@ mod top_bar;
 mod towers;
 
 use egui::{Align2, Frame, Panel, Rect, ScrollArea, Ui, vec2};
-use gemlock_shell::{Keys, theme};
+use gemlock_shell::{Focus, Keys, theme};
 
 use self::damage::Meter;
 use super::widgets::Plate;
@@ -43,6 +43,10 @@ pub(super) struct Panels {
 impl Panels {
     pub(super) fn show_towers(&mut self) {
         self.tab = Tab::Towers;
+    }
+
+    pub(super) fn is_on_maze(&self) -> bool {
+        self.tab == Tab::Maze
     }
 
     pub(super) fn show_maze(&mut self) {
@@ -78,7 +82,7 @@ impl GemTdInterface {
                     .frame(Frame::NONE)
                     .show(ui, |ui| self.show_commands(ui, table, keys));
             }
-            if !table.is_own {
+            if !table.is_own || self.stage.crane.focus() != Focus::Seat(table.seat) {
                 let name = egui::RichText::new(&self.names[table.seat.index()]).size(17.0);
                 ui.add(egui::Label::new(name.color(theme::seat(table.seat))).truncate());
             }

@@ -12,10 +12,9 @@ use crate::words::short;
 impl GemTdInterface {
     pub(super) fn show_offers(&mut self, ui: &mut Ui, table: &Table<'_>, keys: &Keys) {
         let mut offers = self.offers();
-        // Beside a tower's own panel there is room only for those that it takes part in.
-        offers.retain(|offer| {
-            self.selection.is_empty() || self.selection.contains(&offer.result.cell)
-        });
+        // Beside a tower's own panel there is room only for those that it takes part in, or the best.
+        let own = offers.iter().filter(|offer| self.selection.contains(&offer.result.cell)).count();
+        offers.truncate(if self.selection.is_empty() { offers.len() } else { own.max(1) });
         if !offers.is_empty() {
             section(ui, "Combine");
         }

@@ -23,7 +23,8 @@ impl GemTdInterface {
         if table.is_versus() {
             self.show_threats(ui, table);
         } else {
-            section(ui, &format!("Path: {:.0} cells", self.survey.length()))
+            let whose = if table.is_own { "Your path" } else { "Path" };
+            section(ui, &format!("{whose}: {:.0} cells", self.survey.length()))
                 .on_hover_text("How far creeps that walk have to go on this board.");
         }
     }
@@ -95,8 +96,9 @@ fn show_odds(ui: &mut Ui, table: &Table<'_>) {
             plate.gauge(1.0, ink(crate::theme::quality(quality)));
             plate.explained(None::<&str>, |ui| {
                 let power = table.rules.quality.damage_percent[quality.index()].get() as f32 / 100.0;
-                topic(ui, format!("{name}: {percent}% of new gems"));
-                ui.label(format!("It does {power}× a gem's base damage. Later waves and hero levels improve the odds."));
+                let (waves, levels) = (table.rules.draft.waves_per_row.get(), table.rules.draft.hero_levels_per_row.get());
+ topic(ui, format!("{name}: {percent}% of new gems"));
+                ui.label(format!("It does {power}× a gem's base damage. The odds improve every {waves} waves and every {levels} hero levels."));
             });
         }
     });
@@ -129,6 +131,7 @@ fn show_wave(ui: &mut Ui, table: &Table<'_>, number: u8) {
             );
         });
     });
+    ui.add_space(3.0);
     row.response.interact(Sense::hover()).on_hover_ui(|ui| {
         topic(ui, format!("Wave {number}: {}", title(&wave.creep)));
         ui.label(lore::creep(rules, kind, number));

@@ -18,6 +18,14 @@ impl GemTdInterface {
         let search = TextEdit::singleline(&mut self.panels.search)
             .hint_text("Search by name, gem or effect");
         ui.add(search.char_limit(60).desired_width(f32::INFINITY)).accessible_name("Search");
+        let source = match table.rules.combine.recipes_from {
+            RecipeSource::Round => "Only this round's uncombined gems are parts.",
+            RecipeSource::Board => "Any plain gem on the board can be a part.",
+        };
+        let key = format!(
+            "{source} Each + asks for one quality more. ✔ You have it. ⬆ Yours needs an upgrade."
+        );
+        ui.label(egui::RichText::new(key).small().weak());
         let (search, mut chosen) = (self.panels.search.to_lowercase(), None);
         let mut found = self
             .prospects
@@ -107,12 +115,16 @@ fn show_recipe(ui: &mut Ui, table: &Table<'_>, prospect: &Prospect) -> (bool, bo
         color,
     );
     let mut x = 47.0;
-    for (part, &is_found) in special.parts.iter().zip(&prospect.found) {
+    for (part, &found) in special.parts.iter().zip(&prospect.found) {
         plate.image(Align2::LEFT_CENTER, [x, 1.0], &gem_icon(ui, part.gem, 20.0));
         let least = "+".repeat(part.quality.index());
-        let tick = if is_found { "✔" } else { "" };
+        let (tick, tint) = match found {
+            Some(quality) if quality >= part.quality => ("✔", theme::GOOD),
+            Some(_) => ("⬆", theme::WARNING),
+            None => ("", theme::GOOD),
+        };
         plate.text(Align2::LEFT_CENTER, [x + 19.0, -4.0], least, 11.0, theme::ACCENT);
-        plate.text(Align2::LEFT_CENTER, [x + 19.0, 6.0], tick, 10.0, theme::GOOD);
+        plate.text(Align2::LEFT_CENTER, [x + 19.0, 6.0], tick, 10.0, tint);
         x += 37.0;
     }
     let has_shape = rules.combine.recipes_from == RecipeSource::Round;

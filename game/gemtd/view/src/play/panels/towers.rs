@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::{Align2, RichText, Ui, vec2};
 use gemlock_core::Choice;
-use gemlock_gemtd::ruleset::Keep;
+
 use gemlock_gemtd::state::Tower;
 use gemlock_gemtd::{Priority, Quality, Refusal, Stats, Track};
 use gemlock_shell::{Keys, theme};
@@ -29,7 +29,7 @@ impl GemTdInterface {
                 self.show_kinds(ui, table, selected.iter().map(|&at| &board.towers[at]), true);
             }
         }
-        let must_keep = table.rules.combine.keep == Keep::One && table.is_own;
+        let must_keep = table.must_keep() && table.is_own;
         if must_keep && matches!(selected[..], [at] if board.towers[at].fresh.get()) {
             let button = theme::primary(keys.titled("Keep this gem", &actions::KEEP));
             if ui.add_sized([ui.available_width(), 28.0], button).clicked() {

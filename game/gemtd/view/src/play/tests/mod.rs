@@ -29,6 +29,7 @@ struct Match {
     given: Vec<Command>,
     presences: Vec<Presence>,
     wants_hints: bool,
+    is_waiting: bool,
     scene: Scene,
     folder: TempDir,
 }
@@ -50,6 +51,7 @@ impl Match {
         scene.reset(1280, 720, Color::BLACK);
         interface.draw(&showing, scene);
         this.wants_hints &= !controls.has_seen_hints;
+        this.is_waiting = controls.is_waiting;
         this.given.extend(&controls.commands);
         queue.extend(controls.commands);
 
@@ -85,6 +87,7 @@ impl Player {
             given: Vec::new(),
             presences: Vec::new(),
             wants_hints: false,
+            is_waiting: false,
             scene: Scene::default(),
             folder,
         };
@@ -251,4 +254,15 @@ fn hints_follow_the_first_round_until_they_are_dismissed() {
     assert!(player.sees("4 more to place"));
     player.clicks("No more hints");
     assert!(!player.0.state().wants_hints && player.cells().len() == 1);
+}
+
+#[test]
+fn a_ready_player_waits_for_the_others_only_until_the_countdown() {
+    let mut player = Player::new("party", 2, "round = { first_build_s = 1, time_bank_s = 0 }");
+    player.owns([], 0, 0);
+    assert!(!player.0.state().is_waiting);
+    player.clicks("Ready");
+    assert!(player.0.state().is_waiting);
+    player.waits(90);
+    assert!(!player.0.state().is_waiting && player.sees("Wave in"));
 }

@@ -58,8 +58,10 @@ fn main() -> ExitCode {
     if arguments.json {
         let figures = |times: &rollback::Times| json!({ "gemlock_us": times.ours_us, "stock_us": times.stock_us, "vs_stock": times.ratio() });
         let picture = |(name, figures): &(_, picture::Figures)| {
-            let picture::Figures { build_ms, draw_calls, per_second } = figures;
-            json!({ "name": name, "build_ms": build_ms, "draw_calls": draw_calls, "per_second": per_second })
+            let picture::Figures { build_ms, build_while_painting_ms, draw_calls, per_second } =
+                figures;
+            json!({ "name": name, "build_ms": build_ms, "build_while_painting_ms": build_while_painting_ms,
+                "draw_calls": draw_calls, "per_second": per_second })
         };
         let report = json!({
             "vs_stock": one.ratio(),
@@ -94,9 +96,20 @@ fn main() -> ExitCode {
             replay.speed, replay.kb_per_30_minutes
         );
         println!("\nOn {adapter}:");
-        println!("{:<34}{:>10}{:>12}{:>10}", "One picture", "Building", "Draw calls", "A second");
-        for (name, picture::Figures { build_ms, draw_calls, per_second }) in &pictures {
-            println!("{name:<34}{build_ms:>7.2} ms{draw_calls:>12}{per_second:>10.0}");
+        println!(
+            "{:<34}{:>10}{:>16}{:>12}{:>10}",
+            "One picture", "Building", "While painting", "Draw calls", "A second"
+        );
+        for (name, figures) in &pictures {
+            let picture::Figures {
+                build_ms,
+                build_while_painting_ms: cold_ms,
+                draw_calls,
+                per_second,
+            } = figures;
+            println!(
+                "{name:<34}{build_ms:>7.2} ms{cold_ms:>13.2} ms{draw_calls:>12}{per_second:>10.0}"
+            );
         }
     }
 

@@ -6,7 +6,9 @@ use std::time::Instant;
 use gemlock_core::{Input, MAX_SEATS};
 use gemlock_gemtd_view::GemTdInterface;
 use gemlock_renderer::{Color, Offscreen, Scene, wgpu};
-use gemlock_shell::{Controls, Effects, Focus, Interface, Keys, Painter, Showing, Sounds, theme};
+use gemlock_shell::{
+    Controls, Effects, Focus, Interface, Keys, Painter, Panels, Showing, Sounds, theme,
+};
 
 use crate::median;
 use crate::workload::Workload;
@@ -29,6 +31,8 @@ pub(crate) enum Sight {
 pub(crate) struct Figures {
     /// Hearing events, laying out and tessellating the panels, and building the scene.
     pub(crate) build_ms: f64,
+    /// The same with each picture painted, which on a software driver empties the CPU's caches.
+    pub(crate) build_while_painting_ms: f64,
     /// The most in any picture.
     pub(crate) draw_calls: u32,
     /// With building, painting and waiting for the device, one after the other.
@@ -40,6 +44,17 @@ pub(crate) fn time(
     workload: &Workload,
     sight: Sight,
     effects: Effects,
+) -> Figures {
+    let [alone, painted] = [false, true].map(|paints| run(gpu, workload, sight, effects, paints));
+    Figures { build_ms: alone.build_ms, ..painted }
+}
+
+fn run(
+    gpu: &Offscreen,
+    workload: &Workload,
+    sight: Sight,
+    effects: Effects,
+    paints: bool,
 ) -> Figures {
     let (device, queue) = gpu.gpu();
     let mut painter = Painter::new(device, queue, FORMAT).expect("the format can be drawn to");
@@ -66,23 +81,26 @@ pub(crate) fn time(
         let output = context.run_ui(input, |ui| {
             interface.control(ui, &showing, &mut Controls::new(&keys, &mut sounds));
         });
+        let panels = Panels::new(&context, output);
         scene.reset(SIZE[0], SIZE[1], Color::BLACK);
         scene.set_bloom(effects == Effects::High);
         interface.draw(&showing, &mut scene);
-        let (built, shapes) = (started.elapsed(), output.shapes.clone());
-        let stats =
-            painter.paint(&context, output, &scene, Some(&target)).expect("it can be drawn");
+        let built = started.elapsed();
+        let stats = painter
+            .paint(&context, panels, &scene, paints.then_some(&target))
+            .expect("it can be drawn");
         device.poll(wgpu::PollType::wait_indefinitely()).expect("the device answers");
-        let whole = started.elapsed();
-
-        // The painter has done this too, where it cannot be timed apart.
-        let started = Instant::now();
-        std::hint::black_box(context.tessellate(shapes, 1.0));
         if picture >= WARM_UP {
-            builds.push((built + started.elapsed()).as_secs_f64() * 1e3);
-            whole_s += whole.as_secs_f64();
+            builds.push(built.as_secs_f64() * 1e3);
+            whole_s += started.elapsed().as_secs_f64();
             draw_calls = draw_calls.max(stats.draw_calls);
         }
     }
-    Figures { build_ms: median(builds), draw_calls, per_second: f64::from(PICTURES) / whole_s }
+    let build_ms = median(builds);
+    Figures {
+        build_ms,
+        build_while_painting_ms: build_ms,
+        draw_calls,
+        per_second: f64::from(PICTURES) / whole_s,
+    }
 }

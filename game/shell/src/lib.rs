@@ -34,7 +34,7 @@ pub use gemlock_net::Trouble;
 pub use icons::icon;
 pub use interface::{Controls, Effects, Interface, Presence, Showing};
 pub use keys::{Action, Keys};
-pub use painter::Painter;
+pub use painter::{Painter, Panels};
 pub use picture::PictureFile;
 pub use plan::Play;
 pub use render::Render;

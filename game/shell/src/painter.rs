@@ -14,6 +14,28 @@ pub struct Painter {
     icons: wgpu::TextureView,
 }
 
+/// One picture's panels, as triangles.
+pub struct Panels {
+    meshes: Vec<egui::ClippedPrimitive>,
+    textures: egui::TexturesDelta,
+    pixels_per_point: f32,
+}
+
+impl Panels {
+    /// Tessellates what a pass of `context` gave.
+    pub fn new(context: &Context, output: FullOutput) -> Self {
+        let FullOutput { shapes, textures_delta: textures, pixels_per_point, .. } = output;
+        // The context's own method also gathers statistics, which is a quarter of its time.
+        let (options, atlas) = (
+            context.tessellation_options(|all| *all),
+            context.fonts(|all| all.font_image_resolution()),
+        );
+        let mut tessellator =
+            egui::epaint::Tessellator::new(pixels_per_point, options, atlas, Vec::new());
+        Self { meshes: tessellator.tessellate_shapes(shapes), textures, pixels_per_point }
+    }
+}
+
 impl Painter {
     /// Prepares for targets of `format`, which should not be sRGB: egui blends in gamma space.
     pub fn new(
@@ -56,12 +78,12 @@ impl Painter {
     pub fn paint(
         &mut self,
         context: &Context,
-        mut output: FullOutput,
+        mut panels: Panels,
         scene: &Scene,
         target: Option<&wgpu::TextureView>,
     ) -> Result<DrawStats, Error> {
-        let freed = std::mem::take(&mut output.textures_delta.free);
-        for (id, deltas) in output.textures_delta.set.drain() {
+        let freed = std::mem::take(&mut panels.textures.free);
+        for (id, deltas) in panels.textures.set.drain() {
             for delta in deltas {
                 self.panels.update_texture(&self.device, &self.queue, id, &delta);
             }
@@ -72,21 +94,26 @@ impl Painter {
                 false => Ok(()),
             })?;
             let stats = self.world.draw(scene, target)?;
-            self.paint_panels(context, output, target);
+            self.paint_panels(&panels, target);
             Ok(stats)
         });
         freed.iter().for_each(|id| self.panels.free_texture(id));
         painted
     }
 
-    fn paint_panels(&mut self, context: &Context, output: FullOutput, target: &wgpu::TextureView) {
-        let jobs = context.tessellate(output.shapes, output.pixels_per_point);
+    fn paint_panels(&mut self, panels: &Panels, target: &wgpu::TextureView) {
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: [target.texture().width(), target.texture().height()],
-            pixels_per_point: output.pixels_per_point,
+            pixels_per_point: panels.pixels_per_point,
         };
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        self.panels.update_buffers(&self.device, &self.queue, &mut encoder, &jobs, &screen);
+        self.panels.update_buffers(
+            &self.device,
+            &self.queue,
+            &mut encoder,
+            &panels.meshes,
+            &screen,
+        );
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: target,
@@ -96,7 +123,7 @@ impl Painter {
             })],
             ..Default::default()
         });
-        self.panels.render(&mut pass.forget_lifetime(), &jobs, &screen);
+        self.panels.render(&mut pass.forget_lifetime(), &panels.meshes, &screen);
         self.queue.submit([encoder.finish()]);
     }
 }

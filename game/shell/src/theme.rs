@@ -114,7 +114,7 @@ pub fn apply(context: &egui::Context) {
             let fill = CARD.lerp_to_gamma(TEXT, lift);
             (widget.bg_fill, widget.weak_bg_fill, widget.expansion) = (fill, fill, 0.0);
             (widget.bg_stroke, widget.fg_stroke) = (Stroke::new(1.0, edge), Stroke::new(1.0, TEXT));
-            widget.corner_radius = CornerRadius::same(5);
+            widget.corner_radius = CornerRadius::same(3);
         }
     });
 }

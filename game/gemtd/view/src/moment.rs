@@ -1,5 +1,7 @@
 //! What the drawing code knows of one frame.
 
+use std::cell::OnceCell;
+
 use gemlock_core::{Frame, Fx, Game, Seat, Standing, World};
 use gemlock_gemtd::ruleset::Rules;
 use gemlock_gemtd::state::{Board, Phase};
@@ -10,7 +12,7 @@ pub(crate) struct Moment<'a> {
     pub(crate) world: &'a World<GemTd>,
     names: &'a [String],
     caches: &'a [Cache],
-    standings: Vec<Standing>,
+    standings: OnceCell<Vec<Standing>>,
 }
 
 /// One seat at that frame.
@@ -31,7 +33,7 @@ pub(crate) struct Player<'a> {
 impl<'a> Moment<'a> {
     /// The caches must be up to date.
     pub(crate) fn new(world: &'a World<GemTd>, names: &'a [String], caches: &'a [Cache]) -> Self {
-        Self { world, names, caches, standings: world.game().standings(world.parts()) }
+        Self { world, names, caches, standings: OnceCell::new() }
     }
 
     pub(crate) fn player(&self, seat: Seat) -> Player<'_> {
@@ -55,7 +57,9 @@ impl<'a> Moment<'a> {
     }
 
     pub(crate) fn standing(&self, seat: Seat) -> Option<&Standing> {
-        self.standings.iter().find(|standing| standing.seat == seat)
+        let standings =
+            self.standings.get_or_init(|| self.world.game().standings(self.world.parts()));
+        standings.iter().find(|standing| standing.seat == seat)
     }
 }
 

@@ -10,7 +10,7 @@ use gemlock_renderer::{Error, Scene, open_gpu};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use crate::{Painter, theme};
+use crate::{Painter, Panels, theme};
 
 /// When the surface or the device is lost, all of this is made anew, since egui's textures go too.
 pub(super) struct Canvas {
@@ -85,13 +85,13 @@ impl Canvas {
 
     pub(super) fn present(
         &mut self,
-        output: egui::FullOutput,
+        panels: Panels,
         scene: &Scene,
         is_visible: bool,
     ) -> Result<(), Error> {
         let frame = is_visible.then(|| self.acquire(scene.size())).flatten();
         let view = frame.as_ref().map(|frame| frame.texture.create_view(&Default::default()));
-        let painted = self.painter.paint(self.input.egui_ctx(), output, scene, view.as_ref());
+        let painted = self.painter.paint(self.input.egui_ctx(), panels, scene, view.as_ref());
         frame.into_iter().for_each(|frame| self.queue.present(frame));
         if self.is_lost() { Ok(()) } else { painted.map(drop) }
     }

@@ -20,7 +20,7 @@ use self::backlog::Backlog;
 use self::canvas::Canvas;
 use self::speaker::Speaker;
 use crate::app::App;
-use crate::{Effects, theme};
+use crate::{Effects, Panels, theme};
 
 /// A window that is hidden, or has nothing moving in it, still looks at its match or lobby so often.
 const IDLE: Duration = Duration::from_millis(100);
@@ -164,9 +164,10 @@ impl Open {
         let mut output = context.run_ui(input, |ui| app.show(ui));
         canvas.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
 
+        let panels = Panels::new(&context, output);
         scene.reset(size[0], size[1], Color::BLACK);
         let is_moving = is_visible && app.draw(context.input(|input| input.time), scene);
-        canvas.present(output, scene, is_visible).map_err(Error::new)?;
+        canvas.present(panels, scene, is_visible).map_err(Error::new)?;
 
         self.speaker.play(&mut app.desk.sounds, app.desk.settings.value.volume_percent.get());
         let is_eager =

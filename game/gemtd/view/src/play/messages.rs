@@ -78,6 +78,9 @@ impl Messages {
             }
             time - *since.get_or_insert(time) < LINGER_S + LETTER_S * text.len() as f64
         });
+        if self.0.is_empty() {
+            return;
+        }
         let area = Area::new(Id::unique("messages")).interactable(false).fade_in(false);
         let area =
             area.pivot(Align2::CENTER_TOP).fixed_pos(free_area.center_top() + vec2(0.0, 30.0));

@@ -43,7 +43,9 @@ pub(super) fn tower_icon(ui: &Ui, rules: &Rules, tower: &Tower, size: f32) -> Im
 }
 
 pub(super) fn creep_icon(ui: &Ui, kind: &CreepKind, size: f32) -> Image<'static> {
-    let key = ("creep", crate::hud::traits(kind), kind.speed_percent.get());
+    let traits =
+        [kind.flying, kind.boss, kind.summon.is_some(), kind.siege.is_some(), kind.theft.is_some()];
+    let key = ("creep", kind.armour_type.index(), kind.speed_percent.get(), traits);
     icon(ui.ctx(), key, size, |layer| {
         creep::draw_body(
             layer,
@@ -124,10 +126,22 @@ impl Plate {
             (ui.allocate_response(size, Sense::CLICK), ui.painter().clone());
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, name));
         let visuals = ui.style().interact(&response);
-        let edge = if is_chosen { (1.0, theme::ACCENT).into() } else { visuals.bg_stroke };
+        // An outline on every plate would double what there is to tessellate.
+        let edge = match (is_chosen, response.hovered()) {
+            (true, _) => (1.0, theme::ACCENT).into(),
+            (_, true) => visuals.bg_stroke,
+            _ => egui::Stroke::NONE,
+        };
         painter.multiply_opacity(if is_open { 1.0 } else { 0.6 });
-        painter.rect(response.rect, 5, visuals.bg_fill, edge, StrokeKind::Inside);
+        painter.rect(response.rect, 2, visuals.bg_fill, edge, StrokeKind::Inside);
         Self { response, painter }
+    }
+
+    /// One that only shows something, and has no background.
+    pub(super) fn bare(ui: &mut Ui, name: &str, size: egui::Vec2) -> Self {
+        let response = ui.allocate_response(size, Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::Label, true, name));
+        Self { response, painter: ui.painter().clone() }
     }
 
     /// Writes at an offset from the corner or the side that the text is aligned to.
@@ -149,7 +163,15 @@ impl Plate {
         if let egui::ImageSource::Texture(texture) = image.source(self.painter.ctx()) {
             let rect =
                 egui::emath::GuiRounding::round_to_pixels(rect, self.painter.pixels_per_point());
-            self.painter.image(texture.id, rect, image.image_options().uv, Color32::WHITE);
+            // On a layer of their own, all icons make one mesh, and so does all text.
+            let layer =
+                egui::LayerId::new(egui::Order::Background, egui::Id::unique("icons on plates"));
+            self.painter.clone().with_layer_id(layer).image(
+                texture.id,
+                rect,
+                image.image_options().uv,
+                Color32::WHITE,
+            );
         }
     }
 
@@ -199,17 +221,23 @@ impl Plate {
         refusal: Option<impl ToString>,
         explain: impl FnOnce(&mut Ui),
     ) -> bool {
+        if !self.response.hovered() {
+            return self.response.clicked();
+        }
         let tooltip = |ui: &mut Ui| {
             explain(ui);
             refusal.inspect(|refusal| drop(ui.colored_label(theme::DANGER, refusal.to_string())));
         };
-        // Beside the panel, it hides none of the others.
+        // Beside an upright panel, it hides none of the others.
         let (response, panel) = (&self.response, self.painter.clip_rect());
         let is_left = panel.center().x < response.ctx.content_rect().center().x;
         let mut popup = egui::Tooltip::for_enabled(response).gap(14.0);
-        popup.popup =
-            (popup.popup.anchor(Rect::from_x_y_ranges(panel.x_range(), response.rect.y_range())))
-                .align(if is_left { RectAlign::RIGHT_START } else { RectAlign::LEFT_START });
+        if panel.height() > panel.width() {
+            popup.popup = (popup
+                .popup
+                .anchor(Rect::from_x_y_ranges(panel.x_range(), response.rect.y_range())))
+            .align(if is_left { RectAlign::RIGHT_START } else { RectAlign::LEFT_START });
+        }
         popup.show(tooltip);
         response.clicked()
     }

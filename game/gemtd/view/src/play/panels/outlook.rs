@@ -1,6 +1,6 @@
 //! What is coming: the waves, the rivals' attacks, and the odds of the next gems.
 
-use egui::{Align2, Label, RichText, Sense, Ui, vec2};
+use egui::{Align2, Ui, vec2};
 use gemlock_core::{Choice, Seat};
 use gemlock_gemtd::state::Phase;
 use gemlock_gemtd::{Hex, Quality, SendKind, TICK_RATE};
@@ -107,32 +107,20 @@ fn show_odds(ui: &mut Ui, table: &Table<'_>) {
 fn show_wave(ui: &mut Ui, table: &Table<'_>, number: u8) {
     let (rules, wave) = (table.rules, table.rules.wave(number));
     let kind = &rules.creeps[rules.creep_named(&wave.creep)];
-    let row = ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing = vec2(6.0, 0.0);
-        ui.add(creep_icon(ui, kind, 40.0));
-        ui.vertical(|ui| {
-            let is_now = number == table.board.player.round;
-            let name = RichText::new(format!(
-                "Wave {number}: {} × {}",
-                kind.count.get(),
-                title(&wave.creep)
-            ));
-            ui.add(
-                Label::new(name.color(if is_now { theme::ACCENT } else { theme::TEXT })).truncate(),
-            );
-            let health = short(table.game.creep_health(kind, number));
-            ui.label(
-                RichText::new(format!("{health} health · {} armour", kind.armour(wave)))
-                    .small()
-                    .weak(),
-            );
-            ui.add(
-                Label::new(RichText::new(traits(kind)).small().color(theme::WARNING)).truncate(),
-            );
-        });
-    });
-    ui.add_space(3.0);
-    row.response.interact(Sense::hover()).on_hover_ui(|ui| {
+    let name = format!("Wave {number}: {} × {}", kind.count.get(), title(&wave.creep));
+    let (plate, room) =
+        (Plate::bare(ui, &name, vec2(ui.available_width(), 48.0)), ui.available_width() - 46.0);
+    let color = if number == table.board.player.round { theme::ACCENT } else { theme::TEXT };
+    let figures = format!(
+        "{} health · {} armour",
+        short(table.game.creep_health(kind, number)),
+        kind.armour(wave)
+    );
+    plate.image(Align2::LEFT_TOP, [0.0, 2.0], &creep_icon(ui, kind, 40.0));
+    plate.clipped_text([46.0, -15.0], &name, 14.0, color, room);
+    plate.clipped_text([46.0, 0.0], &figures, 11.5, theme::MUTED, room);
+    plate.clipped_text([46.0, 13.0], &traits(kind), 11.5, theme::WARNING, room);
+    plate.explained(None::<&str>, |ui| {
         topic(ui, format!("Wave {number}: {}", title(&wave.creep)));
         ui.label(lore::creep(rules, kind, number));
     });

@@ -1,16 +1,16 @@
 //! The wave, the timer and the purse.
 
-use egui::{Align, Layout, RichText, Role, Ui, WidgetInfo, vec2};
-use gemlock_core::{Frame, Game};
+use egui::{Align2, Ui, vec2};
+use gemlock_core::Frame;
+use gemlock_gemtd::TICK_RATE;
 use gemlock_gemtd::state::Phase;
-use gemlock_gemtd::{GemTd, TICK_RATE};
 use gemlock_shell::theme;
 
 use crate::hud::icon::Icon;
 use crate::hud::status;
-use crate::play::widgets::{ink, resource_icon, topic};
+use crate::play::widgets::{Plate, ink, resource_icon, topic};
 use crate::play::{GemTdInterface, Table, lore};
-use crate::words::countdown;
+use crate::words::{countdown, short};
 
 /// The timer turns red with so many frames left.
 const URGENT_FRAMES: u32 = 10 * TICK_RATE;
@@ -18,31 +18,37 @@ const URGENT_FRAMES: u32 = 10 * TICK_RATE;
 impl GemTdInterface {
     pub(super) fn show_top_bar(&self, ui: &mut Ui, table: &Table<'_>) {
         let (board, rules) = (table.board, table.rules);
-        let slot = |ui: &mut Ui, width: f32, show: &dyn Fn(&mut Ui)| {
-            let size = vec2(width, theme::MENU_BAR.y);
-            let layout = Layout::left_to_right(Align::Center);
-            let filled = |ui: &mut Ui| {
-                ui.set_min_size(size);
-                show(ui);
-            };
-            ui.allocate_ui_with_layout(size, layout, filled).response
+        let slot =
+            |ui: &mut Ui, name: &str, width| Plate::bare(ui, name, vec2(width, theme::MENU_BAR.y));
+        // A large text, and a small one after it.
+        let write = |plate: &Plate, x: f32, (text, color): (&str, _), remark: &str| {
+            let width = plate.text(Align2::LEFT_CENTER, [x, 0.0], text, 19.0, color).width();
+            plate.text(Align2::LEFT_CENTER, [x + width + 7.0, 1.0], remark, 13.0, theme::MUTED);
         };
         ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 6.0;
-            slot(ui, 240.0, &|ui| {
-                ui.label(
-                    RichText::new(format!("Wave {}", board.player.round))
-                        .size(20.0)
-                        .color(theme::ACCENT),
-                );
-                ui.weak(format!(
-                    "of {}   {}",
-                    rules.last_wave(),
-                    table.now.clock(GemTd::TICK_RATE)
-                ));
-            })
-            .on_hover_text("The round that you are in, and the match's clock.");
-            slot(ui, 300.0, &|ui| show_timer(ui, table)).on_hover_text(explain_timer(table));
+            let wave = format!("Wave {}", board.player.round);
+            let plate = slot(ui, &wave, 238.0);
+            write(
+                &plate,
+                0.0,
+                (&wave, theme::ACCENT),
+                &format!("of {}   {}", rules.last_wave(), table.now.clock(TICK_RATE)),
+            );
+            plate.explained(None::<&str>, |ui| {
+                drop(ui.label("The round that you are in, and the match's clock."))
+            });
+
+            let (text, color) = status(table.world, board);
+            let is_urgent = table.time_left().is_some_and(|left| left < URGENT_FRAMES);
+            let plate = slot(ui, &text, 298.0);
+            write(
+                &plate,
+                0.0,
+                (&text, if is_urgent { theme::DANGER } else { ink(color) }),
+                &remark(table),
+            );
+            plate.explained(None::<&str>, |ui| drop(ui.label(explain_timer(table))));
+
             let purse = [
                 (Icon::Lives, "Lives", board.player.lives),
                 (Icon::Gold, "Gold", board.player.gold.0),
@@ -52,15 +58,15 @@ impl GemTdInterface {
             for (icon, name, amount) in
                 purse.into_iter().take(if table.is_versus() { 4 } else { 3 })
             {
-                let shown = slot(ui, 108.0, &|ui| {
-                    ui.add(resource_icon(ui, icon, 20.0));
-                    let figure = RichText::new(crate::words::short(amount).to_string()).size(20.0);
-                    let spoken =
-                        || WidgetInfo::labeled(Role::Label, true, format!("{name} {amount}"));
-                    ui.label(figure).widget_info(spoken);
-                    ui.label(RichText::new(name.to_lowercase()).small().weak());
-                });
-                shown.on_hover_ui(|ui| {
+                let plate = slot(ui, &format!("{name} {amount}"), 108.0);
+                plate.image(Align2::LEFT_CENTER, [0.0, 0.0], &resource_icon(ui, icon, 20.0));
+                write(
+                    &plate,
+                    25.0,
+                    (&short(amount).to_string(), theme::TEXT),
+                    &name.to_lowercase(),
+                );
+                plate.explained(None::<&str>, |ui| {
                     topic(ui, name);
                     ui.label(explain(table, icon));
                 });
@@ -69,16 +75,9 @@ impl GemTdInterface {
     }
 }
 
-fn show_timer(ui: &mut Ui, table: &Table<'_>) {
-    let (text, color) = status(table.world, table.board);
-    let is_urgent = table.time_left().is_some_and(|left| left < URGENT_FRAMES);
-    ui.label(RichText::new(text).size(18.0).color(if is_urgent {
-        theme::DANGER
-    } else {
-        ink(color)
-    }));
+fn remark(table: &Table<'_>) -> String {
     let (wave, bank) = (table.board.wave, table.board.draft.bank);
-    ui.weak(match table.board.phase() {
+    match table.board.phase() {
         _ if table.world.is_over() => String::new(),
         Phase::Build if table.time_left() > Some(0) && bank > 0 => {
             format!("+ {} in the bank", countdown(bank))
@@ -92,7 +91,7 @@ fn show_timer(ui: &mut Ui, table: &Table<'_>) {
             "waiting for the others".into()
         }
         _ => String::new(),
-    });
+    }
 }
 
 fn explain_timer(table: &Table<'_>) -> String {

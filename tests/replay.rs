@@ -41,7 +41,9 @@ fn record(setup: &Setup, alter: impl Fn(u32, &mut [Input; 2])) -> Vec<u8> {
 
 #[test]
 fn verify_and_info_tell_what_simulate_did() {
-    let (gemlock, result) = with_replay();
+    let gemlock = Program::new();
+    let result =
+        gemlock.json("simulate --players 2 --net lan --seed 5 --frames 300 --out a.replay");
     let info = gemlock.json("replay info a.replay");
     let verified = json!({
         "file": "a.replay", "ok": true, "complete": true, "frames": 300,

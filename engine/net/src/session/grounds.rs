@@ -126,10 +126,12 @@ impl<G: Game> Session<G> {
             let peer =
                 Some(Peer(peer as u8)).filter(|&p| (self.links.others - stayers).contains(p))?;
             let status = self.links.status_in(peer, self.epoch.number)?;
+            // A deaf member accuses everyone, us included, so its word says nothing of this peer.
+            let objectors = (self.accusers(peer) & stayers) - self.accusers(self.me);
             let is_welcome = status.role == Role::Knocking
                 && self.epoch.is_eligible(peer)
                 && (status.accuses & stayers).is_empty()
-                && (self.accusers(peer) & stayers).len() < 2
+                && objectors.len() < 2
                 && self.has_served_its_time(peer);
             is_welcome.then_some(status.life)
         })

@@ -28,6 +28,16 @@ pub struct MatchArguments {
 }
 
 impl MatchArguments {
+    /// The options as a program, not a command line, gives them.
+    pub fn new(
+        mode: Option<String>,
+        players: Option<usize>,
+        seed: u64,
+        rules: Option<PathBuf>,
+    ) -> Self {
+        Self { game: None, mode, players, seed, rules }
+    }
+
     /// The match of `G` that the options describe.
     pub fn setup<G: Game>(&self) -> Result<Setup, Error> {
         let mode = self.mode.as_deref().map_or(Ok(G::MODES[0]), Mode::named::<G>)?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gemlock_cli::{Error, RulesText, parse_choice};
+use gemlock_cli::{Error, MatchArguments, parse_choice};
 use gemlock_core::{BotLevel, Game, Mode, Setup};
 
 /// Open the window in a local match against bots
@@ -52,13 +52,14 @@ impl Play {
 
 impl Plan {
     pub(crate) fn setup<G: Game>(&self) -> Result<Setup, Error> {
-        let mode = self.mode.as_deref().map_or(Ok(G::MODES[0]), Mode::named::<G>)?;
         let seed = self.seed.map_or_else(random_seed, Ok)?;
-        let setup = Setup::new::<G>(mode.name, self.players.unwrap_or(mode.max_players), seed)?;
-        let Some(argument) = &self.rules else { return Ok(setup) };
-        let RulesText { name, text } = RulesText::load::<G>(argument)?;
-        setup.with_ruleset::<G>(&name, &text).map_err(|error| Error::in_file(argument, error))
+        MatchArguments::new(self.mode.clone(), self.players, seed, self.rules.clone()).setup::<G>()
     }
+}
+
+/// The seats that a new match or lobby starts with.
+pub(crate) fn usual_seats(mode: Mode) -> usize {
+    4.clamp(mode.min_players, mode.max_players)
 }
 
 /// Short enough to pass on.

@@ -1,7 +1,5 @@
 //! The games that a program can play in its window, with their types erased.
 
-use std::path::Path;
-
 use gemlock_cli::{Error, Host, Join, ReplayFile, Status, data_folder};
 use gemlock_core::{Game, Mode, Setup};
 use gemlock_renderer::Scene;
@@ -31,7 +29,7 @@ pub(crate) struct Title {
     pub(crate) poster: fn(&mut Scene, f64),
     pub(crate) setup: fn(&Plan) -> Result<Setup, Error>,
     pub(crate) play: fn(&mut Desk, Plan) -> Opened,
-    pub(crate) resume: fn(&mut Desk, &Path) -> Opened,
+    pub(crate) resume: fn(&mut Desk, ReplayFile) -> Opened,
     pub(crate) watch: fn(&mut Desk, ReplayFile) -> Opened,
     pub(crate) host: fn(&mut Desk, Relay) -> Opened,
     host_as_told: fn(&Host) -> Opened,

@@ -156,9 +156,8 @@ impl Host {
     /// Opens the lobby.
     pub fn open<G: Game>(&self) -> Result<Online<G>, Error> {
         let Self { mode, players, rules, bots, .. } = self;
-        let (mode, rules) = (mode.clone(), rules.clone());
-        let setup =
-            MatchArguments { game: None, mode, players: *players, seed: 0, rules }.setup::<G>()?;
+
+        let setup = MatchArguments::new(mode.clone(), *players, 0, rules.clone()).setup::<G>()?;
         let frame_limit = frame_limit::<G>(self.frames.as_deref())?;
         let free_seats = setup.players.len() - usize::from(!self.referee);
         if bots.len() > free_seats {

@@ -4,7 +4,7 @@ mod live;
 mod runner;
 mod save;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use egui::Ui;
 use gemlock_cli::{Recording, ReplayFile};
@@ -48,9 +48,9 @@ fn begin<I: Interface>(desk: &Desk, mut setup: Setup, save: Save) -> Opened {
     open::<I>(desk, setup, path, save, None)
 }
 
-pub(crate) fn resume<I: Interface>(desk: &mut Desk, path: &Path) -> Opened {
-    let (save, past) = (Save::read(path)?, ReplayFile::open(path)?);
-    open::<I>(desk, past.replay().setup().clone(), path.to_owned(), save, Some(past))
+pub(crate) fn resume<I: Interface>(desk: &mut Desk, past: ReplayFile) -> Opened {
+    let (save, path) = (Save::read(past.path())?, past.path().to_owned());
+    open::<I>(desk, past.replay().setup().clone(), path, save, Some(past))
 }
 
 fn open<I: Interface>(

@@ -82,7 +82,7 @@ impl Menu {
         if let Some(replay) = &self.unfinished
             && entry(ui, "Continue", "The match that you left last.", Key::C, true)
         {
-            next = Some(ReplayFile::open(replay).and_then(|file| resume(desk, &file)));
+            next = Some(ReplayFile::open(replay).and_then(|file| resume(desk, file)));
         }
         let mut modes = desk.title.modes.to_vec();
         modes.sort_by_key(|mode| mode.max_players);
@@ -201,9 +201,9 @@ fn entry(ui: &mut Ui, name: &str, blurb: &str, key: Key, is_primary: bool) -> bo
     response.clicked() || is_pressed
 }
 
-fn resume(desk: &mut Desk, file: &ReplayFile) -> Opened {
+fn resume(desk: &mut Desk, file: ReplayFile) -> Opened {
     desk.choose(desk.titles.named(Some(&file.replay().setup().game))?);
-    (desk.title.resume)(desk, file.path())
+    (desk.title.resume)(desk, file)
 }
 
 /// Such as `3 days ago`.

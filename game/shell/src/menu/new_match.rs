@@ -9,11 +9,8 @@ use gemlock_core::{BotLevel, Choice, Mode};
 
 use crate::app::Opened;
 use crate::desk::Desk;
-use crate::plan::Plan;
+use crate::plan::{Plan, usual_seats};
 use crate::theme;
-
-/// A newcomer's first match has so many seats, if its mode allows.
-const USUAL_SEATS: usize = 4;
 
 pub(super) struct NewMatch {
     pub(super) mode: Mode,
@@ -24,8 +21,7 @@ pub(super) struct NewMatch {
 
 impl NewMatch {
     pub(super) fn new(mode: Mode) -> Self {
-        let players = USUAL_SEATS.clamp(mode.min_players, mode.max_players);
-        Self { mode, players, rules: None, seed: String::new() }
+        Self { mode, players: usual_seats(mode), rules: None, seed: String::new() }
     }
 
     /// Returns the name of the button that starts it.

@@ -83,7 +83,7 @@ impl Row {
         });
         let open = |file: ReplayFile| {
             if continues {
-                return super::resume(desk, &file);
+                return super::resume(desk, file);
             }
             desk.choose(desk.titles.named(Some(&file.replay().setup().game))?);
             (desk.title.watch)(desk, file)

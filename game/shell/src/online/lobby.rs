@@ -155,7 +155,7 @@ impl<I: Interface> Room<I> {
     ) -> Option<Order> {
         let mut order = None;
         if let Place::Taken(member) = place {
-            let may_kick = lobby.is_host && member.key != self.key;
+            let may_kick = lobby.is_host && member.key != self.online.key();
             order = (may_kick && ui.button("Kick").clicked()).then_some(Order::Kick(seat));
             show_member(ui, member, lobby.is_host && !may_kick);
         } else if lobby.is_host {
@@ -176,7 +176,7 @@ impl<I: Interface> Room<I> {
                 },
             );
         }
-        let may_sit = *place == Place::Open && lobby.table.seat_of(self.key).is_some();
+        let may_sit = *place == Place::Open && lobby.table.seat_of(self.online.key()).is_some();
         order.or((may_sit && ui.button("Sit here").clicked()).then_some(Order::Sit(seat)))
     }
 
@@ -187,7 +187,7 @@ impl<I: Interface> Room<I> {
             Place::Taken(member) => Some(member),
             _ => None,
         });
-        let own = places.chain(&mut table.referee).find(|member| member.key == self.key);
+        let own = places.chain(&mut table.referee).find(|member| member.key == self.online.key());
         own.into_iter().for_each(|own| own.is_ready |= lobby.is_host);
         let obstacle = table.obstacle();
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use egui::Ui;
 use gemlock_cli::{Error, Host, ReplayFile};
-use gemlock_core::{Game, Key, Peer, Setup};
+use gemlock_core::{Game, Peer, Setup};
 use gemlock_net::lobby::{Event, Order, Stage};
 use gemlock_net::{End, Options};
 use gemlock_renderer::Scene;
@@ -19,14 +19,12 @@ pub(crate) use self::chat::Chat;
 use crate::app::{Next, Opened, Screen, sentence};
 use crate::bout::{Bout, Feed, Wish};
 use crate::desk::Desk;
+use crate::plan::usual_seats;
 use crate::{Interface, local};
-
-/// A new lobby has so many seats, if its mode allows.
-const USUAL_SEATS: usize = 4;
 
 struct Room<I: Interface> {
     online: Online<I::Game>,
-    key: Key,
+
     invite: Option<Invite>,
     invite_file: Option<PathBuf>,
     /// The lobby's. A match borrows it.
@@ -41,8 +39,7 @@ struct Room<I: Interface> {
 
 pub(crate) fn host<I: Interface>(desk: &mut Desk, relay: Relay) -> Opened {
     let mode = I::Game::MODES[0];
-    let setup =
-        Setup::new::<I::Game>(mode.name, USUAL_SEATS.clamp(mode.min_players, mode.max_players), 0)?;
+    let setup = Setup::new::<I::Game>(mode.name, usual_seats(mode), 0)?;
     let hosting =
         Hosting { setup, options: Options::default(), is_referee: false, roster: None, relay };
     Ok(Box::new(Room::<I>::new(Online::host(desk.participant()?, hosting)?, None)))
@@ -60,7 +57,6 @@ pub(crate) fn join<I: Interface>(me: Participant, invite: Invite) -> Opened {
 impl<I: Interface> Room<I> {
     fn new(online: Online<I::Game>, invite: Option<Invite>) -> Self {
         Self {
-            key: online.key(),
             online,
             invite,
             invite_file: None,
@@ -91,7 +87,7 @@ impl<I: Interface> Room<I> {
                     .transpose()?;
             }
             Report::Lobby(Event::Start { terms, .. }) if self.parting.is_none() => {
-                let seat = terms.setup.peer_of(self.key).and_then(Peer::seat);
+                let seat = terms.setup.peer_of(self.online.key()).and_then(Peer::seat);
                 let mut bout = Bout::new(desk, &terms.setup, seat)?;
                 bout.chat = std::mem::take(self.chat());
                 self.bout = Some(bout);

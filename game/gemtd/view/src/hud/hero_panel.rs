@@ -1,6 +1,8 @@
 //! The hero, the odds that it improves, and the gems on the board. It doubles as the key to gems.
 
 use gemlock_core::Choice;
+use gemlock_gemtd::ruleset::Rules;
+use gemlock_gemtd::state::Hero;
 use gemlock_gemtd::{Gem, Quality, Talent};
 use gemlock_renderer::{Align, Rect, vec2};
 
@@ -23,16 +25,9 @@ fn draw_hero(sheet: &mut Sheet<'_>, player: &Player<'_>) {
     let x = PAD + 44.0;
     sheet.text(format_args!("Level {}", hero.level), x, 44.0, bold(16.0, theme::TEXT));
 
-    let thresholds = &player.rules.hero.level_experience;
-    let needed = |level: u16| Some(thresholds.get(usize::from(level).checked_sub(2)?)?.get());
-    let (progress, share) = match needed(hero.level.saturating_add(1)) {
-        Some(next) => {
-            let from = needed(hero.level).unwrap_or(0) as f32;
-            let share = (hero.experience as f32 - from) / (next as f32 - from).max(1.0);
-            (format!("{} / {next}", hero.experience), share)
-        }
-        None => ("Highest".to_owned(), 1.0),
-    };
+    let (next, share) = level_progress(player.rules, hero);
+    let progress =
+        next.map_or("Highest".to_owned(), |next| format!("{} / {next}", hero.experience));
     sheet.text_to(progress, sheet.right(), 45.0, plain(12.0, theme::MUTED));
     sheet.bar(Rect::new(x, 58.0, sheet.right() - x, 6.0), share, color);
 
@@ -41,6 +36,15 @@ fn draw_hero(sheet: &mut Sheet<'_>, player: &Player<'_>) {
     if sheet.chips(learnt.map(|talent| (chip(talent), theme::SKY)), 82.0, 3) == 0 {
         sheet.text("No talents yet", PAD, 86.0, plain(13.0, theme::FAINT));
     }
+}
+
+/// The experience that the next level needs, if there is one, and the share of the way there.
+pub(crate) fn level_progress(rules: &Rules, hero: &Hero) -> (Option<u32>, f32) {
+    let thresholds = &rules.hero.level_experience;
+    let needed = |level: u16| Some(thresholds.get(usize::from(level).checked_sub(2)?)?.get());
+    let (from, next) =
+        (needed(hero.level).unwrap_or(0) as f32, needed(hero.level.saturating_add(1)));
+    (next, next.map_or(1.0, |next| (hero.experience as f32 - from) / (next as f32 - from).max(1.0)))
 }
 
 fn draw_odds(sheet: &mut Sheet<'_>, player: &Player<'_>, y: f32) {

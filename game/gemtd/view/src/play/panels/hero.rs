@@ -7,6 +7,7 @@ use gemlock_shell::{Keys, icon, theme};
 
 use super::{section, share};
 use crate::field::hero;
+use crate::hud::level_progress;
 use crate::play::pointer::Tool;
 use crate::play::widgets::{Plate, gem_icon, topic};
 use crate::play::{GemTdInterface, Table, actions, lore};
@@ -49,10 +50,7 @@ impl GemTdInterface {
 
     fn show_level(&mut self, ui: &mut Ui, table: &Table<'_>, keys: &Keys) {
         let (state, color) = (&table.board.hero, crate::theme::seat(table.seat));
-        let needed = |level: u16| {
-            Some(table.rules.hero.level_experience.get(usize::from(level).checked_sub(2)?)?.get())
-        };
-        let (from, to) = (needed(state.level).unwrap_or(0), needed(state.level.saturating_add(1)));
+        let (to, share) = level_progress(table.rules, state);
         let plate = Plate::new(
             ui,
             "Move the hero",
@@ -82,9 +80,6 @@ impl GemTdInterface {
             13.0,
             theme::ACCENT,
         );
-        let share = to.map_or(1.0, |to| {
-            state.experience.saturating_sub(from) as f32 / to.saturating_sub(from).max(1) as f32
-        });
         plate.gauge(share, theme::seat(table.seat));
         let meaning = "Kills give experience. Click here and then on the board to move the hero and its auras, \
             or right-click the board.";

@@ -60,7 +60,11 @@ pub(crate) fn run<G: Game>(command: &Drive) -> Result<Status, Error> {
     }
     let Driven { recording, simulation, .. } = driven;
     recording.finish(simulation.checkpoint(), &simulation.world().outcome(), None)?;
-    Ok(Status::Fine)
+    Ok(simulation
+        .world()
+        .crash()
+        .inspect(|crash| terminal::error(crash))
+        .map_or(Status::Fine, |_| Status::Failed))
 }
 
 /// Reads a line, but keeps at most one byte over the limit. `false` at the end of the input.

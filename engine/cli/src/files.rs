@@ -10,15 +10,65 @@ use crate::Error;
 
 /// Reads a text file of at most `max_bytes`. It is UTF-8, or UTF-16 if a byte order mark says so.
 pub fn read_text(path: &Path, max_bytes: usize) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    let read = |file: File| file.take(max_bytes as u64 + 1).read_to_end(&mut bytes);
-    if File::open(path).and_then(read).map_err(|error| Error::reading(path, &error))? > max_bytes {
-        return Err(Error::in_file(
+    match read_start(path, max_bytes + 1)? {
+        bytes if bytes.len() <= max_bytes => Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned()),
+        _ => Err(Error::in_file(
             path,
             format_args!("the file is over the limit of {max_bytes} bytes"),
-        ));
+        )),
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// Reads at most so many bytes of a file.
+pub(crate) fn read_start(path: &Path, max_bytes: usize) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let read = |file: File| file.take(max_bytes as u64).read_to_end(&mut bytes);
+    File::open(path).and_then(read).map_err(|error| Error::reading(path, &error))?;
+    Ok(bytes)
+}
+
+/// A path where a result may be written, and never over a file of another kind.
+#[derive(Debug)]
+pub struct OutputFile(PathBuf);
+
+impl OutputFile {
+    /// Checks a path before any work is done for it. It must have the extension, lie in a folder that
+    /// exists, and hold nothing yet or a file that starts as `is_same_kind` expects.
+    pub fn new(
+        path: &Path,
+        extension: &str,
+        is_same_kind: impl Fn(&[u8]) -> bool,
+    ) -> Result<Self, Error> {
+        let (kind, refuse) =
+            (extension.to_uppercase(), |problem: String| Err(Error::in_file(path, problem)));
+        if !path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) {
+            return refuse(format!("the result is {kind}: give a name that ends in .{extension}"));
+        }
+        if path.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir()) {
+            return refuse("cannot be written: its folder does not exist".into());
+        }
+        match std::fs::metadata(path) {
+            Ok(existing) if !existing.is_file() => {
+                refuse("this is no regular file: give a file name".into())
+            }
+            Ok(existing) if existing.len() > 0 && !is_same_kind(&read_start(path, 256)?) => {
+                refuse(format!(
+                    "the file exists and is no {kind} of this kind: delete it, or give another name"
+                ))
+            }
+            _ => Ok(Self(path.to_owned())),
+        }
+    }
+
+    /// Where it goes.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Replaces the file's contents.
+    pub fn write(&self, contents: &[u8]) -> Result<(), Error> {
+        std::fs::write(&self.0, contents).map_err(|error| Error::writing(&self.0, &error))
+    }
 }
 
 /// Where recorded replays and the like are kept: `GEMLOCK_HOME`, or the platform's usual folder.

@@ -4,6 +4,7 @@ use gemlock_core::ruleset::{self, RulesetError};
 use gemlock_core::{Game, Mode};
 use gemlock_transport::Invite;
 
+use crate::desync::{self, Illustrate};
 use crate::{
     Drive, Error, Host, Join, ReplayFile, Simulate, Status, drive, online, replay, simulate,
 };
@@ -24,6 +25,10 @@ pub(crate) struct Entry {
     pub(crate) rebuild: replay::Rebuild,
     pub(crate) print_state: fn(&ReplayFile, Option<&str>) -> Result<Status, Error>,
     pub(crate) print_hashes: fn(&ReplayFile, bool) -> Result<Status, Error>,
+    pub(crate) dump: fn(&ReplayFile) -> String,
+    pub(crate) build: fn(&replay::Script<'_>, &std::path::Path) -> Result<Status, Error>,
+    pub(crate) desync: desync::Tools,
+    pub(crate) illustrate: Option<Illustrate>,
 }
 
 impl Entry {
@@ -40,6 +45,10 @@ impl Entry {
             rebuild: ReplayFile::rebuild::<G>,
             print_state: replay::print_state::<G>,
             print_hashes: replay::print_hashes::<G>,
+            dump: replay::dump::<G>,
+            build: replay::build::<G>,
+            desync: desync::Tools::of::<G>(),
+            illustrate: None,
         }
     }
 }
@@ -53,6 +62,12 @@ impl Games {
     /// The list with one more game.
     pub fn and<G: Game>(mut self) -> Self {
         self.0.push(Entry::of::<G>());
+        self
+    }
+
+    /// Gives the game that was listed last its pictures for `desync --html`.
+    pub fn illustrated(mut self, illustrate: Illustrate) -> Self {
+        self.0.last_mut().into_iter().for_each(|game| game.illustrate = Some(illustrate));
         self
     }
 

@@ -23,6 +23,7 @@
 //! Everything else that is public here is what such commands are built from.
 
 mod arguments;
+mod desync;
 mod drive;
 mod files;
 mod games;
@@ -36,8 +37,9 @@ mod status;
 pub mod terminal;
 
 pub use arguments::{MatchArguments, parse_choice};
+pub use desync::{DesyncCommand, Illustrate, Illustration};
 pub use drive::Drive;
-pub use files::{data_folder, read_text};
+pub use files::{OutputFile, data_folder, read_text};
 pub use games::Games;
 pub use online::{Host, Join, ServeRelay, ShowKey, participant};
 pub use recording::Recording;
@@ -69,6 +71,9 @@ pub enum Command<R: clap::Subcommand = ReplayCommand> {
     /// Work on replay files
     #[command(subcommand, after_help = "Example:\n  gemlock replay verify match.replay")]
     Replay(R),
+    /// Find the frame, the field and the peer of a desync
+    #[command(subcommand, after_help = "Example:\n  gemlock desync explain match.desync")]
+    Desync(DesyncCommand),
     /// List, print and check rulesets
     #[command(subcommand, after_help = "Example:\n  gemlock rules show standard > mine.toml")]
     Rules(RulesCommand),
@@ -85,6 +90,7 @@ impl<R: clap::Subcommand + Run> Run for Command<R> {
             Self::Relay(command) => command.run(games),
             Self::Key(command) => command.run(games),
             Self::Replay(command) => command.run(games),
+            Self::Desync(command) => command.run(games),
             Self::Rules(command) => command.run(games),
             Self::Drive(command) => command.run(games),
         }

@@ -21,6 +21,8 @@ pub enum Status {
     Failed,
     /// Exit code 2: wrong usage or unreadable input.
     Unusable,
+    /// Exit code 125: `git bisect run` should skip this commit.
+    Skipped,
 }
 
 impl From<Status> for ExitCode {
@@ -30,6 +32,7 @@ impl From<Status> for ExitCode {
             Status::Failed => 1,
             Status::Unusable => 2,
             Status::CutShort => 3,
+            Status::Skipped => 125,
         })
     }
 }

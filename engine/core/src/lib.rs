@@ -9,9 +9,10 @@
 //! | [`Simulation`] | A world that hashes every frame, for inputs that are already certain |
 //! | [`Timeline`] | A world that runs ahead on guesses and rolls back when they are corrected |
 //! | [`replay`] | Writes, reads and verifies replay files |
+//! | [`desync`] | Finds the frame, the field and the peer of a divergence |
 //! | [`ruleset`] | Reads a game's numbers from TOML |
 
-#![deny(clippy::float_arithmetic)]
+#![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::disallowed_methods)]
 
 #[cfg(target_endian = "big")]
 compile_error!("the state image is little-endian, and is packed by copying records");
@@ -20,12 +21,16 @@ compile_error!("the state image is little-endian, and is packed by copying recor
 extern crate self as gemlock_core;
 
 mod bot;
+mod corruption;
+mod crash;
+pub mod desync;
 mod frame;
 mod game;
 mod herald;
 mod identity;
 mod input;
 mod ledger;
+mod log;
 mod mail;
 mod maths;
 mod peer;
@@ -35,6 +40,7 @@ pub mod ruleset;
 mod seat;
 mod setup;
 mod simulation;
+mod spot;
 mod standing;
 mod state;
 mod step;
@@ -43,15 +49,18 @@ pub mod test_games;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod trace;
 mod world;
 
 pub use bot::{Bot, BotLevel};
+pub use crash::Crash;
 pub use frame::{Frame, FrameError};
 pub use game::{Game, Mode, PartId};
 pub use gemlock_derive::{Choice, State, Value};
 pub use identity::{Identity, Key, KeyError, Signature};
 pub use input::{Command, Held, Input, Payload, PayloadError};
 pub use ledger::{ChainCheck, Chains, Checkpoint, Hash, hash_image};
+pub use log::{Cursor, InputLog};
 pub use mail::{Address, MAIL_DELAY};
 pub use maths::{Fx, Rng, Vec2};
 pub use peer::{MAX_PEERS, Peer, Peers};
@@ -59,8 +68,10 @@ pub use record::MatchRecord;
 pub use seat::{MAX_SEATS, Seat};
 pub use setup::{Player, Setup, SetupError};
 pub use simulation::Simulation;
+pub use spot::FieldError;
 pub use standing::{Ending, Outcome, Standing};
 pub use state::{Choice, Field, Flag, ImageError, Pool, Section, Shape, State, Tag, Tagged, Value};
 pub use step::Step;
 pub use timeline::{PREDICTION_WINDOW, Timeline};
+pub use trace::Writer;
 pub use world::World;

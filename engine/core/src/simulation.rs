@@ -23,9 +23,10 @@ impl<G: Game> Simulation<G> {
         Ok(Self { world: world.at(checkpoint, image)?, ledger })
     }
 
-    /// Advances one frame, with one input a seat.
+    /// Advances one frame, with one input a seat. A panic in the game's step ends the match with a
+    /// [`World::crash`], so that the frame can still be recorded.
     pub fn step(&mut self, inputs: &[Input], records: &[MatchRecord]) -> &Checkpoint {
-        self.world.step(inputs);
+        self.world.step_or_crash(inputs);
         self.ledger.confirm(inputs, records, |image| self.world.write_image(image));
         self.ledger.checkpoint()
     }

@@ -29,6 +29,8 @@ pub enum Ending {
     Finished,
     /// It was stopped before that, on purpose.
     Stopped,
+    /// The game's step panicked. There are no standings.
+    Crashed,
 }
 
 /// The result of a match.

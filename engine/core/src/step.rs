@@ -1,7 +1,8 @@
 //! All that one part may see and do during one step.
 
 use crate::mail::Letter;
-use crate::{Address, Frame, Game, Input, PartId, Pool, Seat};
+use crate::trace::Trace;
+use crate::{Address, Frame, Game, Input, PartId, Pool, Seat, State, Writer};
 
 /// A part's view of one step: its seats' inputs, its mail, and where to put what it has to say.
 pub struct Step<'a, G: Game> {
@@ -13,6 +14,7 @@ pub struct Step<'a, G: Game> {
     pub(crate) outbox: &'a mut Pool<Letter<G::Message>>,
     pub(crate) sent: usize,
     pub(crate) events: Option<&'a mut Vec<G::Event>>,
+    pub(crate) trace: Option<&'a mut Trace>,
 }
 
 impl<'a, G: Game> Step<'a, G> {
@@ -76,6 +78,15 @@ impl<'a, G: Game> Step<'a, G> {
     pub fn emit(&mut self, event: G::Event) {
         if let Some(events) = &mut self.events {
             events.push(event);
+        }
+    }
+
+    /// Says that a rule has just run on the part, so that the desync tools can name the rule that
+    /// changed a field. `part` is the part, or what its enum variant wraps. In play it does nothing.
+    #[inline]
+    pub fn ran(&mut self, rule: &'static str, part: &impl State) {
+        if let Some(trace) = &mut self.trace {
+            trace.look(self.part, part, self.outbox, Some(Writer { frame: self.frame + 1, rule }));
         }
     }
 

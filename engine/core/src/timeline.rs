@@ -1,11 +1,14 @@
 //! Prediction and rollback: a world that runs ahead of its confirmed inputs.
 
+use std::sync::Arc;
+
+use crate::corruption::Corruptions;
 use crate::herald::Herald;
 use crate::ledger::Ledger;
 use crate::mail::Letter;
 use crate::{
-    Checkpoint, Frame, Game, ImageError, Input, MAX_SEATS, MatchRecord, PartId, Seat, Setup,
-    SetupError, World,
+    Checkpoint, Crash, FieldError, Frame, Game, ImageError, Input, MAX_SEATS, MatchRecord, PartId,
+    Seat, Setup, SetupError, World, crash,
 };
 
 /// The most frames that a peer may simulate beyond the last confirmed one.
@@ -32,11 +35,13 @@ pub struct Timeline<G: Game> {
     amended: Vec<Option<Frame>>,
     resimulated_parts: u64,
     herald: Option<Herald<G::Event>>,
+    corruptions: Corruptions,
 }
 
 /// One frame's state, and what was fed to it to get the next.
 struct Slot<G: Game> {
     snapshots: Vec<Vec<u8>>,
+    crashes: Vec<Option<Arc<Crash>>>,
     is_over: bool,
     is_out: [bool; MAX_SEATS],
     inputs: Vec<Input>,
@@ -56,6 +61,7 @@ impl<G: Game> Timeline<G> {
                 .part_ids()
                 .map(|p| Vec::with_capacity(world.max_part_len(p)))
                 .collect(),
+            crashes: vec![None; parts],
             is_over: false,
             is_amended: [false; MAX_SEATS],
             is_out: [false; MAX_SEATS],
@@ -68,6 +74,7 @@ impl<G: Game> Timeline<G> {
             amended: vec![None; parts],
             resimulated_parts: 0,
             herald: None,
+            corruptions: Corruptions::default(),
             world,
         };
         timeline.world.part_ids().for_each(|part| timeline.save(part, Frame(0)));
@@ -104,7 +111,8 @@ impl<G: Game> Timeline<G> {
 
     /// Whether the game has ended at the last confirmed frame.
     pub fn is_over(&self) -> bool {
-        self.slots[slot_of(self.confirmed().frame)].is_over
+        let slot = &self.slots[slot_of(self.confirmed().frame)];
+        slot.is_over || slot.has_crashed()
     }
 
     /// Whether a seat's player is out of the match at the last confirmed frame.
@@ -115,8 +123,7 @@ impl<G: Game> Timeline<G> {
     /// Replaces the contents of `image` with that of the last confirmed frame.
     pub fn write_confirmed_image(&self, image: &mut Vec<u8>) {
         image.clear();
-        let snapshots = &self.slots[slot_of(self.confirmed().frame)].snapshots;
-        snapshots.iter().for_each(|snapshot| image.extend_from_slice(snapshot));
+        self.slots[slot_of(self.confirmed().frame)].append_image(image);
     }
 
     /// How many steps of one part rollbacks have cost so far.
@@ -145,7 +152,7 @@ impl<G: Game> Timeline<G> {
         if let Some(herald) = &mut self.herald {
             herald.advanced(frame, self.world.take_events());
         }
-        self.world.part_ids().for_each(|part| self.save(part, self.head()));
+        self.world.part_ids().for_each(|part| self.end_step(part, self.head()));
     }
 
     /// Replaces the inputs of a frame that is simulated and not yet confirmed. Returns whether any
@@ -178,7 +185,7 @@ impl<G: Game> Timeline<G> {
                 if let Some(herald) = &mut self.herald {
                     herald.corrected(frame, self.world.take_events().filter(|_| has_news));
                 }
-                self.save(part, frame + 1);
+                self.end_step(part, frame + 1);
                 self.resimulated_parts += 1;
             }
         }
@@ -189,10 +196,8 @@ impl<G: Game> Timeline<G> {
         let frame = self.confirmed().frame;
         assert!(frame < self.head(), "frame {frame} has not been simulated");
         self.settle();
-        let snapshots = &self.slots[slot_of(frame + 1)].snapshots;
-        self.ledger.confirm(&self.slots[slot_of(frame)].inputs, records, |image| {
-            snapshots.iter().for_each(|snapshot| image.extend_from_slice(snapshot));
-        });
+        let [from, to] = [frame, frame + 1].map(|frame| &self.slots[slot_of(frame)]);
+        self.ledger.confirm(&from.inputs, records, |image| to.append_image(image));
         self.confirmed()
     }
 
@@ -208,15 +213,39 @@ impl<G: Game> Timeline<G> {
     pub fn restore(&mut self, checkpoint: &Checkpoint, image: &[u8]) -> Result<(), ImageError> {
         // The check runs on a copy, so that this world keeps its caches.
         self.world.at(checkpoint, image)?;
-        self.ledger.restore(*checkpoint);
-        self.world.set_frame(checkpoint.frame);
-        self.amended.fill(None);
-        let mut rest = image;
-        for part in self.world.part_ids() {
-            self.world.unpack_part(part, &mut rest)?;
-            self.save(part, checkpoint.frame);
-        }
+        self.return_to(checkpoint, image);
         Ok(())
+    }
+
+    /// Like [`restore`](Self::restore) for an image that this timeline has had, which is not checked.
+    pub fn return_to(&mut self, checkpoint: &Checkpoint, image: &[u8]) {
+        self.ledger.restore(*checkpoint);
+        self.world.load(checkpoint.frame, image).expect("the image is of this match");
+        self.amended.fill(None);
+        self.world.part_ids().for_each(|part| self.save(part, checkpoint.frame));
+    }
+
+    /// Plants a fault: the field gains one raw unit whenever that frame is simulated, if its record
+    /// is live then.
+    pub fn corrupt(&mut self, frame: Frame, field: &str) -> Result<(), FieldError> {
+        self.world.field(field).map(|spot| self.corruptions.plant(frame, spot))
+    }
+
+    /// Whether a planted fault has struck, so that the state may be impossible.
+    pub fn is_corrupt(&self) -> bool {
+        self.corruptions.has_struck()
+    }
+
+    /// Drops all that a wrong frame may have come from: the caches, and the faults planted up to it.
+    /// Call it after going back to the frame before.
+    pub fn cleanse(&mut self, wrong: Frame) {
+        self.world.renew_caches();
+        self.corruptions.lift_through(wrong);
+    }
+
+    fn end_step(&mut self, part: PartId, reached: Frame) {
+        self.corruptions.strike(&mut self.world, part, reached);
+        self.save(part, reached);
     }
 
     fn save(&mut self, part: PartId, frame: Frame) {
@@ -224,17 +253,30 @@ impl<G: Game> Timeline<G> {
         let snapshot = &mut slot.snapshots[part.index()];
         snapshot.clear();
         self.world.pack_part(part, snapshot);
+        slot.crashes[part.index()].clone_from(self.world.crash_of(part));
         for &seat in self.world.seats_of(part) {
             slot.is_out[seat.index()] = self.world.is_out(seat);
         }
         if part == PartId(0) {
-            slot.is_over = self.world.is_over();
+            slot.is_over = self.world.game().is_over(&self.world.parts()[0]);
         }
     }
 
     fn load(&mut self, part: PartId, frame: Frame) {
         let snapshot = &self.slots[slot_of(frame)].snapshots[part.index()];
         self.world.unpack_part(part, &mut snapshot.as_slice()).expect("the engine packed it");
+        self.world.set_crash(part, self.slots[slot_of(frame)].crashes[part.index()].clone());
+    }
+}
+
+impl<G: Game> Slot<G> {
+    fn has_crashed(&self) -> bool {
+        self.crashes.iter().any(Option::is_some)
+    }
+
+    fn append_image(&self, image: &mut Vec<u8>) {
+        self.snapshots.iter().for_each(|snapshot| image.extend_from_slice(snapshot));
+        image.extend(self.has_crashed().then_some(crash::MARK));
     }
 }
 

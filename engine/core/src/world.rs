@@ -1,14 +1,16 @@
 //! The state of one match, and the step that advances it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
 use crate::mail::{EVERYONE, Letter};
 use crate::state::{self, ImageError};
+use crate::trace::Trace;
 use crate::{
-    Checkpoint, Ending, Frame, Game, Input, MAIL_DELAY, Outcome, PartId, Pool, Seat, Section,
-    Setup, SetupError, State, Step, hash_image,
+    Checkpoint, Crash, Ending, Frame, Game, Input, MAIL_DELAY, Outcome, PartId, Pool, Seat,
+    Section, Setup, SetupError, State, Step, Writer, crash, hash_image,
 };
 
 /// One match at one frame.
@@ -21,6 +23,7 @@ pub struct World<G: Game> {
     sides: Vec<Side<G>>,
     mail: Vec<Letter<G::Message>>,
     events: Option<Vec<G::Event>>,
+    trace: Option<Trace>,
 }
 
 /// What the engine keeps beside each part.
@@ -28,6 +31,7 @@ struct Side<G: Game> {
     seats: Vec<Seat>,
     outbox: Pool<Letter<G::Message>>,
     cache: G::Cache,
+    crash: Option<Arc<Crash>>,
 }
 
 impl<G: Game> World<G> {
@@ -43,10 +47,12 @@ impl<G: Game> World<G> {
             seats: Seat::all(players).filter(|&seat| game.part_of(seat).index() == index).collect(),
             outbox: Pool::new(G::MESSAGES_PER_STEP * MAIL_DELAY as usize),
             cache: game.cache(part),
+            crash: None,
         };
         let sides = parts.iter().enumerate().map(side).collect();
         let mail = Vec::with_capacity(G::MESSAGES_PER_STEP * parts.len());
-        Self { game, revision, players, frame: Frame(0), parts, sides, mail, events: None }
+        let (frame, events, trace) = (Frame(0), None, None);
+        Self { game, revision, players, frame, parts, sides, mail, events, trace }
     }
 
     /// The match's rules.
@@ -87,9 +93,14 @@ impl<G: Game> World<G> {
         letters.map(|letter| (letter.due, letter.from(), letter.message))
     }
 
-    /// Whether the game has been played to its end.
+    /// Whether the game has been played to its end, or has crashed.
     pub fn is_over(&self) -> bool {
-        self.game.is_over(&self.parts[0])
+        self.crash().is_some() || self.game.is_over(&self.parts[0])
+    }
+
+    /// The panic that ended the match, if one did.
+    pub fn crash(&self) -> Option<&Crash> {
+        self.sides.iter().find_map(|side| side.crash.as_deref())
     }
 
     /// Whether a seat's player is out of the match for good.
@@ -99,6 +110,9 @@ impl<G: Game> World<G> {
 
     /// The result if the match ends at this frame.
     pub fn outcome(&self) -> Outcome {
+        if self.crash().is_some() {
+            return Outcome { ending: Ending::Crashed, standings: Vec::new() };
+        }
         let ending = if self.is_over() { Ending::Finished } else { Ending::Stopped };
         Outcome { ending, standings: self.game.standings(&self.parts) }
     }
@@ -114,7 +128,17 @@ impl<G: Game> World<G> {
     }
 
     /// Advances one frame, with one input a seat.
+    ///
+    /// # Panics
+    ///
+    /// If the game's step does.
     pub fn step(&mut self, inputs: &[Input]) {
+        self.step_or_crash(inputs);
+        self.crash().inspect(|crash| panic!("{crash}"));
+    }
+
+    /// Advances one frame. A panic in the game's step ends the match with a [`crash`](Self::crash).
+    pub fn step_or_crash(&mut self, inputs: &[Input]) {
         let mut mail = std::mem::take(&mut self.mail);
         self.step_keeping_mail(inputs, &mut mail);
         self.mail = mail;
@@ -147,13 +171,59 @@ impl<G: Game> World<G> {
         inputs: &[Input],
         mail: &[Letter<G::Message>],
     ) {
-        let Side { seats, outbox, cache } = &mut self.sides[part.index()];
-        if outbox.first().is_some_and(|letter| letter.is_due(frame)) {
-            outbox.retain(|letter| !letter.is_due(frame));
+        let Side { seats, outbox, cache, crash } = &mut self.sides[part.index()];
+        if crash.is_some() {
+            return;
         }
-        let events = self.events.as_mut();
-        let mut step = Step { frame, part, seats, inputs, mail, outbox, sent: 0, events };
-        self.game.step(&mut self.parts[part.index()], cache, &mut step);
+        let (state, events, trace) =
+            (&mut self.parts[part.index()], self.events.as_mut(), self.trace.as_mut());
+        let mut step = Step { frame, part, seats, inputs, mail, outbox, sent: 0, events, trace };
+        if step.outbox.first().is_some_and(|letter| letter.is_due(frame)) {
+            step.outbox.retain(|letter| !letter.is_due(frame));
+            step.ran("deliver_mail", state);
+        }
+        let stepped = catch_unwind(AssertUnwindSafe(|| self.game.step(state, cache, &mut step)));
+        step.ran("step", state);
+        if let Err(panic) = stepped {
+            *crash = Some(Arc::new(Crash::of(frame + 1, part, &*panic)));
+        }
+    }
+
+    pub(crate) fn crash_of(&self, part: PartId) -> &Option<Arc<Crash>> {
+        &self.sides[part.index()].crash
+    }
+
+    /// A cache that a panic has passed through may be half built, so it goes with the crash.
+    pub(crate) fn set_crash(&mut self, part: PartId, crash: Option<Arc<Crash>>) {
+        let side = &mut self.sides[part.index()];
+        if side.crash.is_some() && crash.is_none() {
+            side.cache = self.game.cache(&self.parts[part.index()]);
+        }
+        side.crash = crash;
+    }
+
+    pub(crate) fn renew_caches(&mut self) {
+        for (side, part) in self.sides.iter_mut().zip(&self.parts) {
+            side.cache = self.game.cache(part);
+        }
+    }
+
+    /// From now on, notes the rule that changes each of these fields.
+    pub(crate) fn watch<'a>(&mut self, paths: impl Iterator<Item = &'a str>) {
+        let mut trace = Trace::new(paths.map(|path| self.spot(path)));
+        for part in self.part_ids() {
+            trace.look(part, &self.parts[part.index()], &self.sides[part.index()].outbox, None);
+        }
+        self.trace = Some(trace);
+    }
+
+    /// Ends the watch, and says what changed each field last.
+    pub(crate) fn take_writers(&mut self) -> Vec<Option<Writer>> {
+        self.trace.take().iter().flat_map(Trace::writers).collect()
+    }
+
+    pub(crate) fn revision(&self) -> u16 {
+        self.revision
     }
 
     pub(crate) fn part_ids(&self) -> impl Iterator<Item = PartId> + use<G> {
@@ -171,26 +241,42 @@ impl<G: Game> World<G> {
     pub fn write_image(&self, image: &mut Vec<u8>) {
         image.clear();
         self.part_ids().for_each(|part| self.pack_part(part, image));
+        image.extend(self.crash().map(|_| crash::MARK));
     }
 
     /// The most bytes that an image of this match can have.
     pub fn max_image_len(&self) -> usize {
-        self.part_ids().map(|part| self.max_part_len(part)).sum()
+        self.part_ids().map(|part| self.max_part_len(part)).sum::<usize>()
+            + size_of_val(&crash::MARK)
     }
 
     /// The same match at another frame, with empty caches. The image is checked, since it may come
     /// from anywhere.
-    pub fn with_image(&self, frame: Frame, mut image: &[u8]) -> Result<Self, ImageError> {
+    pub fn with_image(&self, frame: Frame, image: &[u8]) -> Result<Self, ImageError> {
+        let world = self.with_any_image(frame, image)?;
+        world.check().map(|()| world)
+    }
+
+    /// Like [`with_image`](Self::with_image), but the state may be impossible. It can always be
+    /// printed and compared. Stepping it may crash, and drawing it may panic.
+    pub fn with_any_image(&self, frame: Frame, image: &[u8]) -> Result<Self, ImageError> {
         let mut world = Self::start(self.game.clone(), self.revision, self.players);
-        world.frame = frame;
-        for part in world.part_ids() {
-            world.unpack_part(part, &mut image)?;
-            world.check_part(part).map_err(ImageError::Impossible)?;
+        world.load(frame, image).map(|()| world)
+    }
+
+    /// Takes on an image and keeps its caches. After an error the state is a mixture.
+    pub(crate) fn load(&mut self, frame: Frame, mut image: &[u8]) -> Result<(), ImageError> {
+        self.frame = frame;
+        for part in self.part_ids() {
+            self.unpack_part(part, &mut image)?;
+            self.set_crash(part, None);
         }
-        if !image.is_empty() {
-            return Err(ImageError::TooLong(image.len()));
+        match image {
+            [] => {}
+            [crash::MARK] => self.set_crash(PartId(0), Some(Arc::new(Crash::marked(frame)))),
+            _ => return Err(ImageError::TooLong(image.len())),
         }
-        Ok(world)
+        Ok(())
     }
 
     /// The same match at a checkpoint, if the image has its hash.
@@ -212,12 +298,8 @@ impl<G: Game> World<G> {
 
     /// Becomes a copy of another world of the same match, and keeps its own caches.
     pub fn follow(&mut self, other: &Self) {
-        let image = other.image();
-        let mut rest = &image[..];
-        self.frame = other.frame;
-        for part in self.part_ids() {
-            self.unpack_part(part, &mut rest).expect("both are of one match");
-        }
+        self.load(other.frame, &other.image()).expect("both are of one match");
+        self.part_ids().for_each(|part| self.set_crash(part, other.crash_of(part).clone()));
     }
 
     /// The whole state by name. Fixed-point and 64-bit values are exact decimal strings.
@@ -232,16 +314,22 @@ impl<G: Game> World<G> {
                 (None, Json::Object(flattened)) => fields.extend(flattened),
                 (name, value) => drop(fields.insert(name.unwrap_or("value").into(), value)),
             });
-            let list = match self.parts[part.index()].list() {
-                None if part == PartId(0) => {
-                    root.extend(fields);
-                    continue;
-                }
-                list => root.entry(list.unwrap_or("parts")).or_insert(Json::Array(Vec::new())),
+            let Some((list, _)) = self.place_of(part) else {
+                root.extend(fields);
+                continue;
             };
+            let list = root.entry(list).or_insert(Json::Array(Vec::new()));
             list.as_array_mut().expect("no field is named like a list").push(fields.into());
         }
+        root.extend(self.crash().map(|_| ("has_crashed".into(), true.into())));
         root.into()
+    }
+
+    /// The JSON list that holds a part, and its position there. `None` for the top level.
+    pub(crate) fn place_of(&self, part: PartId) -> Option<(&'static str, usize)> {
+        let list_of = |index: usize| self.parts[index].list().or((index > 0).then_some("parts"));
+        let list = list_of(part.index())?;
+        Some((list, (0..part.index()).filter(|&other| list_of(other) == Some(list)).count()))
     }
 
     pub(crate) fn max_part_len(&self, part: PartId) -> usize {
@@ -260,16 +348,18 @@ impl<G: Game> World<G> {
         image: &mut &[u8],
     ) -> Result<(), ImageError> {
         let mut verdict = Ok(());
-        let mut visit = |_: Option<&str>, section: &mut dyn Section| {
+        let revision = self.revision;
+        self.sections_mut(part, &mut |section| {
             if verdict.is_ok() {
-                verdict = state::unpack(section, self.revision, image);
+                verdict = state::unpack(section, revision, image);
             }
-        };
-        self.parts[part.index()].sections_mut(&mut visit);
-        if G::MESSAGES_PER_STEP > 0 {
-            visit(None, &mut self.sides[part.index()].outbox);
-        }
+        });
         verdict
+    }
+
+    /// Checks that play could have led to this state, so that it is safe to step and to draw.
+    pub fn check(&self) -> Result<(), ImageError> {
+        self.part_ids().try_for_each(|part| self.check_part(part)).map_err(ImageError::Impossible)
     }
 
     fn check_part(&self, part: PartId) -> Result<(), String> {
@@ -295,7 +385,19 @@ impl<G: Game> World<G> {
     }
 
     #[inline]
-    fn sections(&self, part: PartId, visit: &mut impl FnMut(Option<&'static str>, &dyn Section)) {
+    pub(crate) fn sections_mut(&mut self, part: PartId, visit: &mut impl FnMut(&mut dyn Section)) {
+        self.parts[part.index()].sections_mut(&mut |_, section| visit(section));
+        if G::MESSAGES_PER_STEP > 0 {
+            visit(&mut self.sides[part.index()].outbox);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn sections(
+        &self,
+        part: PartId,
+        visit: &mut impl FnMut(Option<&'static str>, &dyn Section),
+    ) {
         self.parts[part.index()].sections(visit);
         if G::MESSAGES_PER_STEP > 0 {
             visit(Some("outbox"), &self.sides[part.index()].outbox);

@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
-use gemlock_core::{Checkpoint, Frame, Game, Input, MatchRecord, Setup, Simulation};
+use gemlock_core::desync::{Cause, Testimony};
+use gemlock_core::{
+    Checkpoint, Cursor, Frame, Game, Hash, Input, InputLog, MatchRecord, Setup, Simulation,
+};
 
-use crate::finality::{Cause, Confirmed};
-use crate::log::{Cursor, Log};
+use crate::finality::Confirmed;
 
 /// A fetched log is played at this pace, beside the live match.
 const BACKFILL_FRAMES_PER_TICK: usize = 400;
@@ -23,11 +25,13 @@ pub struct FinalFrame<'a> {
 
 pub(crate) struct Archive<G: Game> {
     /// From frame 0 to the gap.
-    log: Log,
+    log: InputLog,
     /// Where each of its frames led that is not handed out yet.
     ready: VecDeque<Checkpoint>,
     handed_out: Cursor,
     gap: Option<Gap<G>>,
+    /// The hashes of the latest frames that were pushed in a row, for a desync report.
+    pub(crate) recent: VecDeque<Hash>,
 }
 
 /// Frames that were played without us.
@@ -50,8 +54,8 @@ struct Backfill<G: Game> {
 
 impl<G: Game> Archive<G> {
     pub(crate) fn new(players: usize) -> Self {
-        let (log, handed_out) = (Log::new(players), Cursor::new(players));
-        Self { log, ready: VecDeque::new(), handed_out, gap: None }
+        let (log, handed_out) = (InputLog::new(players), Cursor::new(players));
+        Self { log, ready: VecDeque::new(), handed_out, gap: None, recent: VecDeque::new() }
     }
 
     /// The log, if it is whole up to a frame.
@@ -59,7 +63,18 @@ impl<G: Game> Archive<G> {
         (self.log.length() >= frame).then(|| self.log.bytes())
     }
 
+    /// All of the log, unless it has a gap.
+    pub(crate) fn whole_log(&self) -> Option<&InputLog> {
+        self.is_whole().then_some(&self.log)
+    }
+
     pub(crate) fn push(&mut self, frame: &Confirmed) {
+        self.recent.drain(..(self.recent.len() + 1).saturating_sub(Testimony::MAX_EARLIER));
+        self.recent.push_back(frame.cut.checkpoint.hash);
+        self.append(frame);
+    }
+
+    fn append(&mut self, frame: &Confirmed) {
         let Some(gap) = &mut self.gap else {
             self.log.push(&frame.inputs, &frame.records);
             return self.ready.push_back(frame.cut.checkpoint);
@@ -79,6 +94,7 @@ impl<G: Game> Archive<G> {
 
     /// Notes that the match goes on at `end`. `last` is the last frame that was pushed.
     pub(crate) fn skip(&mut self, last: &Confirmed, end: Checkpoint) {
+        self.recent.clear();
         let (start, start_image) = match self.gap.take() {
             Some(gap) => (gap.start, gap.start_image),
             None => (last.cut.checkpoint, last.image.clone()),
@@ -98,7 +114,7 @@ impl<G: Game> Archive<G> {
     pub(crate) fn offer(&mut self, setup: &Setup, bytes: &[u8]) {
         let Some(gap) = self.gap.as_mut().filter(|gap| gap.backfill.is_none()) else { return };
         let start = |simulation| {
-            let cursor = cursor_at(gap.start.frame, bytes, setup.players.len())?;
+            let cursor = Cursor::at(gap.start.frame, bytes, setup.players.len())?;
             Some(Backfill { bytes: bytes.to_vec(), cursor, simulation, reached: Vec::new() })
         };
         gap.backfill = Simulation::at(setup, &gap.start, &gap.start_image).ok().and_then(start);
@@ -127,20 +143,12 @@ impl<G: Game> Archive<G> {
 
     fn close_gap(&mut self, Backfill { bytes, cursor, reached, .. }: Backfill<G>) {
         let mut cursor =
-            cursor_at(self.log.length(), &bytes, cursor.inputs.len()).expect("it was read before");
+            Cursor::at(self.log.length(), &bytes, cursor.inputs.len()).expect("it was read before");
         for checkpoint in reached {
             cursor.read(&bytes).expect("it was read before");
             self.log.push(&cursor.inputs, &cursor.records);
             self.ready.push_back(checkpoint);
         }
-        self.gap.take().iter().flat_map(|gap| &gap.later).for_each(|frame| self.push(frame));
+        self.gap.take().iter().flat_map(|gap| &gap.later).for_each(|frame| self.append(frame));
     }
-}
-
-fn cursor_at(frame: Frame, log: &[u8], players: usize) -> Option<Cursor> {
-    let mut cursor = Cursor::new(players);
-    while cursor.frame < frame {
-        cursor.read(log)?;
-    }
-    Some(cursor)
 }

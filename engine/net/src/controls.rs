@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gemlock_core::{Bot, Command, Frame, Game, Held, Input, PREDICTION_WINDOW, World};
+use gemlock_core::{Bot, Command, Frame, Game, Held, Input, PREDICTION_WINDOW, Timeline};
 
 /// The most commands that wait for a frame. A frame takes one.
 pub const MAX_QUEUED_COMMANDS: usize = 256;
@@ -49,8 +49,10 @@ impl Controls {
         under_way.map(|&(_, command)| command).chain(self.queue.iter().copied())
     }
 
-    pub(crate) fn consult<G: Game>(&mut self, bot: &mut dyn Bot<G>, world: &World<G>) {
-        if world.is_over() || self.consulted >= Some(world.frame()) {
+    pub(crate) fn consult<G: Game>(&mut self, bot: &mut dyn Bot<G>, timeline: &Timeline<G>) {
+        let world = timeline.world();
+        // A bot may take for granted what a planted fault has made untrue.
+        if world.is_over() || timeline.is_corrupt() || self.consulted >= Some(world.frame()) {
             return;
         }
         self.consulted = Some(world.frame());

@@ -9,9 +9,8 @@
 
 use std::collections::VecDeque;
 
-use gemlock_core::{
-    ChainCheck, Choice, Frame, Input, MAX_PEERS, MAX_SEATS, MatchRecord, Peer, Peers,
-};
+use gemlock_core::desync::Cause;
+use gemlock_core::{ChainCheck, Frame, Input, MAX_PEERS, MAX_SEATS, MatchRecord, Peer, Peers};
 
 use crate::epoch::Cut;
 use crate::message::{Extent, MAX_CHECKS};
@@ -29,15 +28,6 @@ pub struct Desync {
     pub outvoted: Peers,
     /// Which chain differs.
     pub cause: Cause,
-}
-
-/// What peers disagree about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
-pub enum Cause {
-    /// They have different setups or inputs.
-    Inputs,
-    /// The same inputs gave them different states.
-    State,
 }
 
 /// A confirmed frame, and the step that led to it.
@@ -127,6 +117,25 @@ impl Finality {
         self.witnesses[self.me.index()].unproven = confirmed.frame() + 1;
         self.history.push_back(confirmed);
         self.settle();
+    }
+
+    /// Takes back our frames from one that is not proven on, and all that was concluded from them.
+    pub(crate) fn retract(&mut self, frame: Frame) {
+        self.history.truncate((frame - self.oldest().frame()) as usize);
+        self.members.iter().for_each(|peer| self.hear_afresh(peer));
+        self.witnesses[self.me.index()].unproven = frame;
+    }
+
+    /// Forgets a peer's checks of the frames that are not proven.
+    pub(crate) fn hear_afresh(&mut self, peer: Peer) {
+        let witness = &mut self.witnesses[peer.index()];
+        *witness =
+            Witness { unproven: self.unproven, unclaimed: witness.unclaimed, ..Witness::default() };
+    }
+
+    /// Our frames from the last that was handed out.
+    pub(crate) fn frames(&self) -> impl Iterator<Item = &Confirmed> + Clone {
+        self.history.iter()
     }
 
     /// Makes a confirmed frame final on a majority's word.

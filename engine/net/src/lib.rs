@@ -3,7 +3,7 @@
 //! A [`Session`] is one peer of a match. The [`Simulator`] runs several over a seeded, imperfect
 //! network, faster than real time. `docs/netcode.md` describes the protocol.
 
-#![deny(clippy::float_arithmetic)]
+#![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::disallowed_methods)]
 
 mod adaptor;
 mod agenda;
@@ -13,7 +13,6 @@ mod epoch;
 mod finality;
 mod link;
 pub mod lobby;
-mod log;
 mod message;
 mod notice;
 mod pacing;
@@ -32,12 +31,13 @@ pub use agenda::PAUSES_PER_PLAYER;
 pub use archive::FinalFrame;
 pub use controls::{MAX_QUEUED_COMMANDS, QueueFull};
 pub use epoch::Reason;
-pub use finality::{Cause, Desync};
+pub use finality::Desync;
+pub use gemlock_core::desync::Cause;
 pub use notice::{End, Notice, Trouble};
 pub use packet::{MAX_PACKET_BYTES, PacketError};
 pub use session::{MAX_PARCEL_BYTES, Options, PauseError, Session, SessionError};
 pub use simulator::{
-    Fault, FaultError, FaultKind, Measurements, Profile, Simulator, simulated_identity,
+    Corruption, Fault, FaultError, FaultKind, Measurements, Profile, Simulator, simulated_identity,
 };
 pub use stage::SyncMode;
 pub use timers::{DEADLOCK_TIME, FORFEIT_TIME, PATIENCE, PAUSE_TIME};

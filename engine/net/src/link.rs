@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use gemlock_core::{Frame, MAX_PEERS, Peer, Peers};
 
-use crate::message::Status;
+use crate::message::{Audit, Status};
 use crate::notice::Trouble;
 use crate::pacing::Advantage;
 use crate::packet::cost;
@@ -52,6 +52,7 @@ pub(crate) struct Current {
     pub(crate) confirmed: Frame,
     pub(crate) wanted: Option<Frame>,
 
+    pub(crate) audit: Option<Audit>,
     /// For each kind of parcel, how many it has had and when it may have the next.
     pub(crate) parcels: [(u32, Duration); 2],
 }

@@ -49,6 +49,8 @@ pub(crate) enum Role {
     Playing,
     /// The same, and it asks to be dropped.
     Leaving,
+    /// The same, because its state keeps going wrong.
+    Unfit,
     /// A member that is fetching the state.
     Loading,
     /// It was dropped or restarted.
@@ -77,6 +79,18 @@ pub(crate) struct Progress {
     pub(crate) checks: Vec<ChainCheck>,
     /// After a mismatch, the frame from which the sender asks for every check.
     pub(crate) wanted: Option<Near>,
+    /// After a mismatch in this epoch, what the sender has found in its own frames.
+    pub(crate) audit: Option<Audit>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Audit {
+    /// How often it has repaired itself. The checks that it sent before the last time are void.
+    pub(crate) repairs: u32,
+    /// The first wrong frame of the last repair.
+    pub(crate) repaired: Frame,
+    /// It has played its frames up to this one again, and stands by them.
+    pub(crate) through: Frame,
 }
 
 /// A frame as its distance from the start of the run, which mostly takes one byte.
@@ -127,6 +141,8 @@ pub(crate) enum Wanted {
     Image,
     /// The log up to the frame.
     Log,
+    /// The peer's account of a desync at the frame.
+    Testimony,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

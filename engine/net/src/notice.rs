@@ -3,7 +3,7 @@
 use std::fmt;
 
 use gemlock_core::replay::Certificate;
-use gemlock_core::{Checkpoint, Choice, Outcome, Peer, Peers, Setup};
+use gemlock_core::{Checkpoint, Choice, Frame, Outcome, Peer, Peers, Setup};
 
 use crate::timers::{DEADLOCK_TIME, FORFEIT_TIME};
 use crate::{Desync, Reason};
@@ -30,7 +30,11 @@ pub enum Notice {
     Outnumbered,
     /// One side of a duel or an even split plays on. Its result cannot be certified.
     Seceded,
-    /// The peers' chains differ. The match goes on if a majority agrees.
+    /// The peers' chains differ from this frame on. A report of it is ready.
+    Mismatch(Frame),
+    /// A peer, perhaps this one, had a wrong state from this frame on, and has put that right.
+    Repaired(Peer, Frame),
+    /// The peers' chains differ, and no repair helps. The match goes on if a majority agrees.
     Desync(Desync),
 }
 
@@ -63,7 +67,7 @@ pub enum End {
     Left,
     /// This peer was dropped for good, for sending different inputs to different peers.
     Expelled,
-    /// The peers' chains differ and no majority agrees, or this peer cannot follow the majority's.
+    /// The peers' chains differ and no majority agrees, or this peer keeps leaving the others'.
     Desync(Desync),
     /// This peer was cut off from the match for too long.
     Abandoned {
@@ -107,6 +111,10 @@ impl Notice {
             ),
             Self::Seceded => {
                 "Playing on without a majority: the result will not be certified".into()
+            }
+            Self::Mismatch(frame) => format!("The players' games are out of sync at frame {frame}"),
+            Self::Repaired(peer, frame) => {
+                format!("{} had a wrong state at frame {frame}, and has repaired it", name(peer))
             }
             Self::Desync(desync) => format!("There is a {desync}"),
         }

@@ -75,15 +75,26 @@ impl<G: Game> Play<G> {
         self.adaptor.head()
     }
 
-    /// Goes to the last final frame. A member plays what is known from there.
+    /// Goes to the last confirmed frame. A member plays what is known from there.
     pub(crate) fn restart(&mut self, epoch: &Epoch, finality: &mut Finality, is_member: bool) {
-        let Confirmed { cut, image, .. } = finality.oldest();
-        self.stage.timeline.restore(&cut.checkpoint, image).expect("the image was checked");
-        self.agenda = cut.agenda;
+        self.return_to(finality.confirmed());
         if is_member {
             self.hire_bots(epoch);
             self.rewind(epoch, finality);
         }
+    }
+
+    /// Takes back the frames from a wrong one on, and plays them again with empty caches.
+    pub(crate) fn repair(&mut self, wrong: Frame, epoch: &Epoch, finality: &mut Finality) {
+        finality.retract(wrong);
+        self.return_to(finality.confirmed());
+        self.stage.timeline.cleanse(wrong);
+        self.rewind(epoch, finality);
+    }
+
+    fn return_to(&mut self, Confirmed { cut, image, .. }: &Confirmed) {
+        self.stage.timeline.return_to(&cut.checkpoint, image);
+        self.agenda = cut.agenda;
     }
 
     /// Ends our stream at the cut. The commands that it loses go back into the queue.
@@ -285,7 +296,7 @@ impl<G: Game> Play<G> {
             if self.plays(epoch, seat)
                 && let Some(bot) = &mut self.bots[seat.index()]
             {
-                self.controls[seat.index()].consult(bot.as_mut(), self.stage.timeline.world());
+                self.controls[seat.index()].consult(bot.as_mut(), &self.stage.timeline);
             }
         }
     }

@@ -71,6 +71,16 @@ pub(crate) const LOG_FETCH: Duration = seconds(5);
 /// A peer sends another the same kind of parcel again after this, doubled each time in an epoch.
 pub(crate) const PARCEL_RATE: Duration = seconds(1);
 
+/// Peers with different states have this long to check and repair themselves, before the majority
+/// decides.
+pub(crate) const AUDIT: Duration = seconds(3);
+
+/// A peer that has to repair itself a fourth time within this long gives up its seat.
+pub(crate) const RELAPSE: Duration = seconds(120);
+
+/// After a mismatch, a peer asks for the others' accounts of it for so long.
+pub(crate) const TESTIMONIES: Duration = seconds(15);
+
 /// While inputs are signed, those who disagree have this long to show who lied to them.
 pub(crate) const EVIDENCE: Duration = ms(1500);
 

@@ -64,6 +64,8 @@ pub enum Report {
     Declined(OrderError),
     /// News of the match.
     Notice(Notice),
+    /// Where the report of a desync was written, or why it was not.
+    Evidence(Result<std::path::PathBuf, String>),
     /// The recorder has failed. The match goes on without it.
     Unrecorded(String),
     /// The match has ended here.

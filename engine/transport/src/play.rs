@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use bytes::Bytes;
+use gemlock_core::desync;
 use gemlock_core::{Bot, Checkpoint, Game, Key, Peer, Setup};
 use gemlock_net::lobby::{Link, Terms};
 use gemlock_net::{End, FinalFrame, Session};
@@ -23,6 +24,16 @@ pub trait Recorder: Send {
 
     /// The next frame.
     fn push(&mut self, frame: &FinalFrame<'_>) -> Result<(), String>;
+
+    /// Keeps a desync report, in place of an earlier one of that number. Returns its file. An error
+    /// here does not end the recording.
+    fn report(
+        &mut self,
+        _number: usize,
+        _report: &desync::Report,
+    ) -> Result<Option<PathBuf>, String> {
+        Ok(None)
+    }
 
     /// The match has ended here. Returns the file that holds it, if there is one.
     fn finish(&mut self, end: &End) -> Result<Option<PathBuf>, String>;
@@ -54,6 +65,8 @@ pub(crate) struct Play<G: Game> {
     datagram: Vec<u8>,
     last: Option<Checkpoint>,
     is_recording: bool,
+    /// How many desync reports the match has had.
+    reports: usize,
     has_ended: bool,
 }
 
@@ -86,6 +99,7 @@ impl<G: Game> Play<G> {
             datagram: Vec::new(),
             last: None,
             is_recording: true,
+            reports: 0,
             has_ended: false,
         };
         play.is_recording = play.note(me.recorder.start(&play.setup)).is_some();
@@ -147,6 +161,13 @@ impl<G: Game> Play<G> {
         }
         while let Some(notice) = session.poll_notice() {
             shared.report(Report::Notice(notice));
+        }
+        while let Some((number, report)) = session.poll_report() {
+            let is_new = number >= self.reports;
+            self.reports = self.reports.max(number + 1);
+            if let Some(written) = recorder.report(number, report).transpose().filter(|_| is_new) {
+                shared.report(Report::Evidence(written));
+            }
         }
         self.next_tick = session.next_tick().unwrap_or(Duration::MAX);
         let end = session.end().filter(|_| !self.has_ended)?.clone();

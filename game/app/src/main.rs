@@ -8,6 +8,12 @@ use gemlock_gemtd_tools::GemTdCommand;
 use gemlock_gemtd_view::{GemTdInterface, GemTdView};
 use gemlock_shell::{Play, Render, Titles, Views};
 
+macro_rules! version {
+    () => {
+        concat!(env!("CARGO_PKG_VERSION"), " (", env!("GEMLOCK_COMMIT"), ")")
+    };
+}
+
 fn views() -> Views {
     Views::of::<GemTdView>()
 }
@@ -19,7 +25,7 @@ fn titles() -> Titles {
 /// Gem Tower Defense on a deterministic rollback, lockstep and replay engine
 #[derive(Parser)]
 #[command(
-    version,
+    version = version!(),
     after_help = "With no command, it opens the game.\n\nExample:\n  gemlock simulate"
 )]
 struct Arguments {
@@ -54,6 +60,7 @@ impl Run for Replay {
 
 fn main() -> ExitCode {
     use gemlock_cli::Command::{Host, Join};
+    gemlock_core::desync::Build::declare(concat!("gemlock ", version!()));
     gemlock_cli::exit(match Arguments::parse().command {
         None => titles().menu(),
         Some(Command::Play(command)) => titles().play(command),

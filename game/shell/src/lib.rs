@@ -9,6 +9,7 @@ mod bout;
 mod desk;
 mod hotkeys;
 mod icons;
+mod illustration;
 mod interface;
 mod keys;
 mod local;

@@ -16,6 +16,15 @@ pub trait View: 'static {
 
     /// Adds a frame of that match to `scene`. It covers the framing's area, and nothing outside.
     fn draw(&mut self, world: &World<Self::Game>, framing: Framing, scene: &mut Scene);
+
+    /// Whose play shows a field best. `path` is a JSON Pointer into the state.
+    fn focus_on(_path: &str) -> Focus {
+        Focus::All
+    }
+
+    /// Points out fields in the picture that was drawn last, for a desync report. Each is a path and
+    /// its value in this world.
+    fn mark(&self, _world: &World<Self::Game>, _fields: &[(&str, String)], _scene: &mut Scene) {}
 }
 
 /// Whose play is shown.

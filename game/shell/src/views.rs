@@ -4,6 +4,7 @@ use gemlock_cli::{Error, Games, ReplayFile, Status};
 use gemlock_core::{Frame, Game};
 use gemlock_renderer::Scene;
 
+use crate::illustration::illustrate;
 use crate::{Focus, View, render};
 
 /// The games that a program can show. The first is the default.
@@ -27,14 +28,17 @@ impl Entry {
 impl Views {
     /// A list of one view and its game.
     pub fn of<V: View>() -> Self {
-        Self { games: Games::of::<V::Game>(), entries: vec![Entry::of::<V>()] }
+        Self {
+            games: Games::of::<V::Game>().illustrated(illustrate::<V>),
+            entries: vec![Entry::of::<V>()],
+        }
     }
 
     /// The list with one more view and its game.
     #[must_use]
     pub fn and<V: View>(mut self) -> Self {
         self.entries.push(Entry::of::<V>());
-        Self { games: self.games.and::<V::Game>(), ..self }
+        Self { games: self.games.and::<V::Game>().illustrated(illustrate::<V>), ..self }
     }
 
     /// The same games, for the commands that draw nothing.

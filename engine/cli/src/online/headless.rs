@@ -119,7 +119,12 @@ impl<'a, G: Game> Headless<'a, G> {
             Report::Notice(notice) => {
                 self.setup.iter().for_each(|setup| say(escape(notice.describe(setup))));
             }
-            Report::Unrecorded(problem) => self.note_loss(Error::new(problem)),
+            Report::Evidence(Ok(path)) => {
+                say(format_args!("Desync report: {}", escape(path.display())))
+            }
+            Report::Evidence(Err(problem)) | Report::Unrecorded(problem) => {
+                self.note_loss(Error::new(problem))
+            }
             Report::Ended(played) => self.end_match(*played)?,
             _ => {}
         }
@@ -135,6 +140,11 @@ impl<'a, G: Game> Headless<'a, G> {
     fn end_match(&mut self, played: Played) -> Result<(), Error> {
         self.status = self.status.max(result::status(&played));
         match &played.end {
+            End::Agreed { outcome, .. } if outcome.ending == gemlock_core::Ending::Crashed => {
+                terminal::error(
+                    "the game has panicked. `replay verify` on the replay reproduces that",
+                );
+            }
             End::Agreed { .. } => {}
             End::Left => say("You have left the match. While it runs, `join` takes you back"),
             end => terminal::error(end),

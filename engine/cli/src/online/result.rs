@@ -13,7 +13,10 @@ use crate::terminal::{escape, escape_json};
 use crate::{Error, Recording, Status, standings};
 
 pub(super) fn status(played: &Played) -> Status {
-    match played.end {
+    match &played.end {
+        End::Agreed { outcome, .. } if outcome.ending == gemlock_core::Ending::Crashed => {
+            Status::Failed
+        }
         End::Agreed { .. } | End::Left => Status::Fine,
         _ => Status::Failed,
     }

@@ -1,5 +1,6 @@
 //! What a replay says about itself. It needs no game, and proves nothing.
 
+use data_encoding::HEXLOWER;
 use gemlock_core::replay::{Footer, Tail};
 use gemlock_core::{Ending, Player, Seat};
 use indicatif::DecimalBytes;
@@ -27,7 +28,7 @@ fn to_json(file: &ReplayFile, footer: Option<&Footer>) -> Json {
     json!({
         "file": file.path().to_string_lossy(),
         "size_bytes": file.replay().size_bytes(),
-        "match_id": hex(&setup.match_id),
+        "match_id": HEXLOWER.encode(&setup.match_id),
         "game": setup.game,
         "revision": setup.revision,
         "mode": setup.mode,
@@ -58,19 +59,16 @@ fn describe(file: &ReplayFile, footer: Option<&Footer>) -> String {
     let ending = match footer.map(|footer| footer.outcome.ending) {
         Some(Ending::Finished) => "played to the end",
         Some(Ending::Stopped) => "stopped early",
+        Some(Ending::Crashed) => "ended by a panic in the game",
         None => "with no result",
     };
     let facts = [
         ("Length", format!("{}, {ending}", standings::length(file.replay().frames(), setup))),
         ("Revision", setup.revision.to_string()),
-        ("Match id", hex(&setup.match_id)),
+        ("Match id", HEXLOWER.encode(&setup.match_id)),
         ("Size", DecimalBytes(file.replay().size_bytes() as u64).to_string()),
     ];
     let hash = footer.map(|footer| ("Final hash", footer.last.hash.to_string()));
     let facts = Table::of_facts(facts.into_iter().chain(hash));
     format!("{}\n\n{players}\n{facts}", standings::heading(setup))
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

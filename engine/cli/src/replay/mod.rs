@@ -3,6 +3,7 @@
 mod file;
 mod info;
 mod signatures;
+mod text;
 mod verify;
 
 use std::fmt::Write;
@@ -12,6 +13,7 @@ use gemlock_core::Game;
 
 pub(crate) use self::file::Rebuild;
 pub use self::file::ReplayFile;
+pub(crate) use self::text::{Script, build, dump};
 use crate::{Error, Games, Run, Status, terminal};
 
 /// The commands under `replay`.
@@ -42,6 +44,10 @@ pub enum ReplayCommand {
         /// Fail a match that nobody signed, or that has a player or referee who is not in this file
         #[arg(long, value_name = "FILE")]
         roster: Option<PathBuf>,
+        /// Exit as `git bisect run` expects: 1 if this build plays a replay otherwise than it was
+        /// recorded, 125 if it cannot read one, and else 0
+        #[arg(long)]
+        bisect: bool,
         /// Print one JSON value
         #[arg(long)]
         json: bool,
@@ -67,14 +73,39 @@ pub enum ReplayCommand {
         #[arg(long)]
         json: bool,
     },
+    /// Print the setup and the input log as text that can be edited
+    #[command(after_help = "Example:\n  gemlock replay dump match.replay > match.txt")]
+    Dump {
+        /// The replay
+        file: PathBuf,
+    },
+    /// Play such a text, and record it as a replay
+    #[command(after_help = "Example:\n  gemlock replay build match.txt --out short.replay")]
+    Build {
+        /// What `replay dump` printed
+        text: PathBuf,
+        /// The replay to write; one that is already there is kept under a numbered name
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
 }
 
 impl Run for ReplayCommand {
     fn run(self, games: &Games) -> Result<Status, Error> {
         match self {
             Self::Info { file, json } => info::run(&ReplayFile::open(&file)?, json),
-            Self::Verify { paths, rules, roster, json } => {
-                verify::run(games, &paths, rules.as_deref(), roster.as_deref(), json)
+            Self::Verify { paths, rules, roster, bisect, json } => {
+                verify::run(games, &paths, rules.as_deref(), roster.as_deref(), bisect, json)
+            }
+            Self::Dump { file } => {
+                let file = ReplayFile::open(&file)?;
+                terminal::print(&(games.playing(&file)?.dump)(&file))?;
+                Ok(file.warn_of_flaws(None))
+            }
+            Self::Build { text: path, out } => {
+                let text = crate::read_text(&path, text::MAX_BYTES)?;
+                let script = Script::split(&path, &text);
+                (script.game(games)?.build)(&script, &out)
             }
             Self::State { file, frame, json: _ } => {
                 let file = ReplayFile::open(&file)?;

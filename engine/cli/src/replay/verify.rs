@@ -25,6 +25,7 @@ struct Finding {
     last: Checkpoint,
     length: String,
     is_complete: bool,
+    has_mismatch: bool,
     signatures: Signatures,
     flaw: Option<(Status, String)>,
 }
@@ -40,6 +41,7 @@ pub(super) fn run(
     paths: &[PathBuf],
     rules: Option<&Path>,
     roster: Option<&Path>,
+    is_bisecting: bool,
     json: bool,
 ) -> Result<Status, Error> {
     let rules = rules.map(|argument| RequiredRules::load(games, argument)).transpose()?;
@@ -75,7 +77,21 @@ pub(super) fn run(
             ))?;
         }
     }
+    if is_bisecting {
+        return Ok(bisection_status(&reports));
+    }
     Ok(reports.iter().map(Report::status).max().unwrap_or_default())
+}
+
+/// A block that an older build does not know looks like damage to it, so that skips the commit too.
+fn bisection_status(reports: &[Report]) -> Status {
+    if reports.iter().flat_map(|report| &report.finding).any(|finding| finding.has_mismatch) {
+        Status::Failed
+    } else if reports.iter().any(|report| report.status() > Status::CutShort) {
+        Status::Skipped
+    } else {
+        Status::Fine
+    }
 }
 
 /// The path itself or, for a folder, the replays under it in the order of their names.
@@ -126,6 +142,7 @@ fn examine(
         last: verdict.last,
         length: standings::length(verdict.last.frame, setup),
         is_complete: file.is_complete(),
+        has_mismatch: verdict.mismatch.is_some(),
         signatures: Signatures::new(verdict.attestation, setup),
         flaw: flaws.max_by_key(|(status, _)| *status),
     })

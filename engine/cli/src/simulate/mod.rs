@@ -8,10 +8,11 @@ mod tests;
 
 use std::path::PathBuf;
 
-use gemlock_core::{BotLevel, Choice, Game, Seat, Setup};
-use gemlock_net::{Fault, Options, Profile, SyncMode, simulated_identity};
+use gemlock_core::{BotLevel, Choice, Game, Peers, Seat, Setup};
+use gemlock_net::{Corruption, Fault, Options, Profile, SyncMode, simulated_identity};
 
 use self::play::Plan;
+pub(crate) use self::play::hire;
 use self::summary::Summary;
 use crate::arguments::{frame_limit, identify};
 use crate::{Error, Games, MatchArguments, ReplayFile, Run, Status, parse_choice, terminal};
@@ -43,14 +44,15 @@ pub struct Simulate {
     sync: SyncMode,
     /// Make something go wrong, such as kill:3@600 or split:0,1,2@600+300, where @ is a time and +
     /// a duration in ticks. The kinds are kill, rejoin, quit, hang, mute, deaf, cut, split, slow,
-    /// pause and equivocate
+    /// pause and equivocate. corrupt:5@1234:/boards/2/gold adds one raw unit to that field when peer 5
+    /// simulates that frame
     #[arg(long, value_name = "SPEC")]
     fault: Vec<String>,
     /// Where the replay goes; one that is already there is kept under a numbered name
     /// [default: a new file in your folder of replays]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Also write each peer's own replay, as DIR/seat-N.replay
+    /// Also write each peer's own replay, as DIR/seat-N.replay, and its reports as DIR/seat-N.desync
     #[arg(long, value_name = "DIR")]
     peer_dir: Option<PathBuf>,
     /// Print one JSON value
@@ -88,6 +90,7 @@ pub(crate) fn run<G: Game>(command: &Simulate) -> Result<Status, Error> {
     } else {
         terminal::print(&summary.describe())
     }?;
+    summary.warnings().for_each(terminal::warn);
     let problems = summary.problems();
     problems.iter().for_each(terminal::error);
     Ok(if problems.is_empty() { Status::Fine } else { Status::Failed })
@@ -115,42 +118,50 @@ impl Simulate {
         if self.net.0.is_none() && self.peer_dir.is_some() {
             return Err(Error::new("--net none has no peers, so it cannot fill a --peer-dir"));
         }
-        let faults = self.faults(&setup)?;
+        let (faults, corruptions) = self.faults(&setup)?;
         if self.net.0.is_some() {
             for (seat, player) in Seat::all(bots.len()).zip(&mut setup.players) {
                 player.key = Some(simulated_identity(seat.into()).key());
             }
         }
         // The players' names hold the bots' levels.
-        let circumstances =
+        let mut circumstances =
             format!("simulate {} {} {frame_limit} {faults:?}", self.net.name(), self.sync.name());
+        circumstances.extend(corruptions.iter().map(ToString::to_string));
         Ok(Plan {
             setup: identify(setup, &circumstances),
             bots,
             faults,
+            corruptions,
             options: Options { sync: self.sync, frame_limit, ..Options::default() },
             out: self.out.as_deref(),
             peer_dir: self.peer_dir.as_deref(),
         })
     }
 
-    fn faults(&self, setup: &Setup) -> Result<Vec<Fault>, Error> {
-        let read = |text: &String| {
-            let fault = Fault::parse(text, setup.tick_rate).map_err(Error::new)?;
+    fn faults(&self, setup: &Setup) -> Result<(Vec<Fault>, Vec<Corruption>), Error> {
+        let (mut faults, mut corruptions, seats) = (Vec::new(), Vec::new(), setup.players.len());
+        for text in &self.fault {
+            let named = match Corruption::parse(text, setup.tick_rate) {
+                Some(corruption) => {
+                    Peers::only(corruptions.push_mut(corruption.map_err(Error::new)?).peer)
+                }
+                None => faults
+                    .push_mut(Fault::parse(text, setup.tick_rate).map_err(Error::new)?)
+                    .kind
+                    .peers(),
+            };
             if self.net.0.is_none() {
                 return Err(Error::new("--net none has no peers, so it cannot have a --fault"));
             }
-            let seats = setup.players.len();
-            match fault.kind.peers().iter().find(|peer| peer.index() >= seats) {
-                Some(peer) => Err(Error::new(format_args!(
-                    "--fault {fault} names seat {}, but the seats are 0 to {}",
-                    peer.0,
-                    seats - 1
-                ))),
-                None => Ok(fault),
+            if let Some(peer) = named.iter().find(|peer| peer.index() >= seats) {
+                let (seat, last) = (peer.0, seats - 1);
+                return Err(Error::new(format_args!(
+                    "--fault {text} names seat {seat}, but the seats are 0 to {last}"
+                )));
             }
-        };
-        self.fault.iter().map(read).collect()
+        }
+        Ok((faults, corruptions))
     }
 
     fn level_of_each_seat(&self, setup: &Setup) -> Result<Vec<BotLevel>, Error> {

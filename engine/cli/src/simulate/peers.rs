@@ -8,6 +8,7 @@ use gemlock_core::{Checkpoint, Game, Peer, Seat, World};
 use gemlock_net::{End, Measurements, Notice, Profile, Simulator};
 
 use super::play::{Plan, Played};
+use crate::desync::ReportFiles;
 use crate::{Error, Recording};
 
 /// What became of one peer.
@@ -20,6 +21,15 @@ pub(super) struct Report {
     pub(super) is_certified: bool,
     pub(super) rollbacks: u64,
     pub(super) measurements: Measurements,
+    /// Its desync reports.
+    pub(super) evidence: Vec<PathBuf>,
+}
+
+/// A peer's files, and the last frame in them.
+struct Files {
+    recording: Recording,
+    last: Checkpoint,
+    reports: ReportFiles,
 }
 
 /// Something that a peer told its player.
@@ -52,6 +62,10 @@ impl Plan<'_> {
         let mut simulator =
             Simulator::new(&self.setup, self.options, profile, bot).map_err(Error::new)?;
         self.faults.iter().for_each(|&fault| simulator.plan(fault));
+        self.corruptions
+            .iter()
+            .try_for_each(|fault| simulator.corrupt(fault.clone()))
+            .map_err(Error::new)?;
 
         // Seat 0 streams the match's replay. In case another gets further, all keep their own.
         let scratch =
@@ -63,11 +77,12 @@ impl Plan<'_> {
             let paths =
                 (seat == Seat(0)).then(|| path.clone()).into_iter().chain([own_path(folder, seat)]);
             let start = *simulator.session(seat.into()).confirmed();
-            recordings.push((Recording::start(paths, &self.setup)?, start));
+            let recording = Recording::start(paths, &self.setup)?;
+            recordings.push(Files { recording, last: start, reports: ReportFiles::default() });
         }
 
-        let news = self.run(&mut simulator, &mut recordings)?;
-        let report = |(seat, (recording, last))| self.report(&simulator, seat, recording, last);
+        let news = self.run(&mut simulator, &mut recordings, &path)?;
+        let report = |(seat, files)| self.report(&simulator, seat, files);
         let peers = Seat::all(self.bots.len())
             .zip(recordings)
             .map(report)
@@ -79,18 +94,21 @@ impl Plan<'_> {
                 .and_then(|replay| fs::write(&path, replay))
                 .map_err(|error| Error::writing(&path, &error))?;
         }
-        Ok(Played { path, last, peers, news })
+        Ok(Played { path, last, peers, news, corruptions: self.corruptions.clone() })
     }
 
     fn run<G: Game>(
         &self,
         simulator: &mut Simulator<G>,
-        recordings: &mut [(Recording, Checkpoint)],
+        recordings: &mut [Files],
+        replay: &Path,
     ) -> Result<Vec<News>, Error> {
         let (progress, mut furthest, mut news) =
-            (self.progress(), recordings[0].1.frame, Vec::new());
+            (self.progress(), recordings[0].last.frame, Vec::new());
+        let mut reporter = None;
         while let Some(peer) = simulator.step() {
-            let (time, (recording, last)) = (simulator.now(), &mut recordings[peer.index()]);
+            let (time, Files { recording, last, reports }) =
+                (simulator.now(), &mut recordings[peer.index()]);
             let session = simulator.session_mut(peer);
             news.extend(std::iter::from_fn(|| session.poll_notice()).map(|notice| News {
                 time,
@@ -102,6 +120,18 @@ impl Plan<'_> {
                 if frame.reached.frame > last.frame {
                     recording.push(frame.inputs, frame.records, &frame.reached)?;
                     *last = frame.reached;
+                }
+            }
+            while let Some((number, report)) = session.poll_report() {
+                // One report holds every peer's account, so without a folder for all, one is kept.
+                match (self.peer_dir, peer.seat()) {
+                    (Some(folder), Some(seat)) => {
+                        drop(reports.keep(&own_path(folder, seat), number, report)?)
+                    }
+                    _ if *reporter.get_or_insert(peer) == peer => {
+                        drop(reports.keep(replay, number, report)?)
+                    }
+                    _ => {}
                 }
             }
             if last.frame > furthest {
@@ -116,8 +146,7 @@ impl Plan<'_> {
         &self,
         simulator: &Simulator<G>,
         seat: Seat,
-        mut recording: Recording,
-        last: Checkpoint,
+        Files { mut recording, last, reports }: Files,
     ) -> Result<Report, Error> {
         let session = simulator.session(seat.into());
         let is_certified = match session.end() {
@@ -130,7 +159,9 @@ impl Plan<'_> {
             _ => recording.flush().map(|()| false)?,
         };
         let (end, measurements) = (session.end().cloned(), simulator.measurements(seat.into()));
-        Ok(Report { seat, end, last, is_certified, rollbacks: session.rollbacks(), measurements })
+        let (rollbacks, evidence) =
+            (session.rollbacks(), reports.paths().map(Path::to_owned).collect());
+        Ok(Report { seat, end, last, is_certified, rollbacks, measurements, evidence })
     }
 }
 

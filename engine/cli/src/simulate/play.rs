@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gemlock_core::{Bot, BotLevel, Checkpoint, Choice, Frame, Game, Seat, Setup, Simulation};
-use gemlock_net::{Fault, Options};
+use gemlock_net::{Corruption, Fault, Options};
 
 use super::peers::{News, Report};
 use crate::terminal::Progress;
@@ -14,6 +14,7 @@ pub(super) struct Plan<'a> {
     pub(super) setup: Setup,
     pub(super) bots: Vec<BotLevel>,
     pub(super) faults: Vec<Fault>,
+    pub(super) corruptions: Vec<Corruption>,
     pub(super) options: Options,
     pub(super) out: Option<&'a Path>,
     pub(super) peer_dir: Option<&'a Path>,
@@ -26,6 +27,7 @@ pub(super) struct Played {
     pub(super) last: Checkpoint,
     pub(super) peers: Vec<Report>,
     pub(super) news: Vec<News>,
+    pub(super) corruptions: Vec<Corruption>,
 }
 
 impl Plan<'_> {
@@ -44,17 +46,12 @@ impl Plan<'_> {
         }
         let last = *simulation.checkpoint();
         recording.finish(&last, &simulation.world().outcome(), None)?;
-        Ok(Played { path, last, peers: Vec::new(), news: Vec::new() })
+        Ok(Played { path, last, peers: Vec::new(), news: Vec::new(), corruptions: Vec::new() })
     }
 
     pub(super) fn bots<G: Game>(&self, game: &G) -> Result<Vec<Box<dyn Bot<G>>>, Error> {
-        Seat::all(self.bots.len()).map(|seat| self.bot(game, seat)).collect()
-    }
-
-    fn bot<G: Game>(&self, game: &G, seat: Seat) -> Result<Box<dyn Bot<G>>, Error> {
-        let level = self.bots[seat.index()];
-        let lacking = || Error::new(format_args!("{} has no {} bot", G::NAME, level.name()));
-        game.bot(seat, level, self.setup.seed).ok_or_else(lacking)
+        let seats = Seat::all(self.bots.len()).zip(&self.bots);
+        seats.map(|(seat, &level)| hire(game, seat, level, self.setup.seed)).collect()
     }
 
     pub(super) fn path(&self) -> Result<PathBuf, Error> {
@@ -65,4 +62,14 @@ impl Plan<'_> {
         let last = Some(self.options.frame_limit).filter(|&limit| limit < Frame::LIMIT);
         Progress::frames("Playing", last, self.setup.tick_rate)
     }
+}
+
+pub(crate) fn hire<G: Game>(
+    game: &G,
+    seat: Seat,
+    level: BotLevel,
+    seed: u64,
+) -> Result<Box<dyn Bot<G>>, Error> {
+    let lacking = || Error::new(format_args!("{} has no {} bot", G::NAME, level.name()));
+    game.bot(seat, level, seed).ok_or_else(lacking)
 }

@@ -23,7 +23,7 @@ impl Summary<'_> {
     /// Every check that failed.
     pub(super) fn problems(&self) -> Vec<String> {
         let describe = |desync: Desync| match (desync.cause, self.culprits(desync)) {
-            (Cause::State, _) => desync.to_string(),
+            (Cause::State, outvoted) => Desync { outvoted, ..desync }.to_string(),
             (Cause::Inputs, culprits) => format!(
                 "desync at frame {}: the peers had different inputs, and the proof names {culprits}",
                 desync.frame
@@ -39,6 +39,17 @@ impl Summary<'_> {
         }
         problems.extend(self.replay_problem());
         problems
+    }
+
+    /// The planted faults that made no difference.
+    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
+        let desyncs = self.desyncs();
+        let idle = self
+            .played
+            .corruptions
+            .iter()
+            .filter(move |fault| desyncs.iter().all(|desync| desync.frame != fault.frame));
+        idle.map(|fault| format!("--fault {fault} caused no desync: that peer never had that field at that frame, or all had the fault"))
     }
 
     fn replay_problem(&self) -> Option<String> {
@@ -60,11 +71,17 @@ impl Summary<'_> {
             Notice::Desync(desync) => Some(desync),
             _ => None,
         });
+        let repaired = self.played.news.iter().filter_map(|news| match news.notice {
+            Notice::Repaired(_, frame) => {
+                Some(Desync { frame, outvoted: Peers::NONE, cause: Cause::State })
+            }
+            _ => None,
+        });
         let fatal = self.played.peers.iter().filter_map(|peer| match peer.end {
             Some(End::Desync(desync)) => Some(desync),
             _ => None,
         });
-        let mut desyncs: Vec<_> = found.chain(fatal).collect();
+        let mut desyncs: Vec<_> = found.chain(repaired).chain(fatal).collect();
         desyncs.sort_by_key(|desync| desync.frame);
         desyncs.dedup_by_key(|desync| desync.frame);
         desyncs
@@ -76,8 +93,13 @@ impl Summary<'_> {
             Notice::Dropped(peer, Reason::Equivocated) => Some(peer),
             _ => None,
         };
+        let repairer = |news: &News| {
+            Some(news.peer).filter(|&peer| news.notice == Notice::Repaired(peer, desync.frame))
+        };
         match desync.cause {
-            Cause::State => desync.outvoted,
+            Cause::State => {
+                desync.outvoted | self.played.news.iter().filter_map(repairer).collect()
+            }
             Cause::Inputs => self.played.news.iter().filter_map(convict).collect(),
         }
     }
@@ -142,6 +164,7 @@ impl Summary<'_> {
         let ending = match (self.file.is_complete(), outcome.ending) {
             (true, Ending::Finished) => "played to the end",
             (true, Ending::Stopped) => "stopped early",
+            (true, Ending::Crashed) => "ended by a panic in the game",
             (false, _) => "broken off",
         };
         let mut facts =
@@ -176,6 +199,11 @@ impl Summary<'_> {
             ("Verified", verified.to_owned()),
             ("Replay", format!("{} ({size})", self.file.path().display())),
         ]);
+        let report = self.played.peers.iter().find_map(|peer| peer.evidence.first());
+        facts
+            .extend(report.map(|path| {
+                ("Desync report", format!("{}, for `desync explain`", path.display()))
+            }));
         text + &Table::of_facts(facts).to_string()
     }
 }
@@ -208,6 +236,7 @@ impl Report {
             "rollbacks": self.rollbacks,
             "bytes_sent": self.measurements.bytes_sent,
             "speed_percent": self.speed_percent(),
+        "reports": self.evidence.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
         })
     }
 

@@ -85,6 +85,7 @@ impl Fx {
 
     /// The nearest float, for drawing. It must never find its way back into a simulation.
     #[inline]
+    #[allow(clippy::disallowed_types, reason = "it is for views, and cannot be converted back")]
     pub fn to_f32(self) -> f32 {
         self.0.to_num()
     }

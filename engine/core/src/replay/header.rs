@@ -7,7 +7,7 @@ use super::{FORMAT_VERSION, ReplayError};
 use crate::Setup;
 
 /// The high first byte and the line feed show up a transfer that took the file for text.
-const MAGIC: &[u8; 8] = b"\x89GEMLCK\n";
+pub(super) const MAGIC: &[u8; 8] = b"\x89GEMLCK\n";
 
 const MAX_SETUP_BYTES: usize = 1 << 20;
 

@@ -1,7 +1,7 @@
 use super::{Attestation, Log, Replay, Tail};
 use crate::{ChainCheck, Checkpoint, Frame, Game, Outcome, SetupError, Simulation, World};
 
-/// The first way in which a replay's inputs fail to give what it recorded.
+/// The first way in which a replay's inputs fail to give what it recorded, or any sound match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant and its fields are")]
@@ -10,6 +10,8 @@ pub enum Mismatch {
     Log { good: Frame, bad: Frame },
     #[error("the same inputs give another state: the state chain holds at frame {good}, not {bad}")]
     State { good: Frame, bad: Frame },
+    #[error("the game panics in the step to frame {0}")]
+    Crash(Frame),
     #[error("the game ends at frame {0}, but the replay goes on")]
     PastTheEnd(Frame),
     #[error("the footer's hashes are not those of the last frame")]
@@ -46,6 +48,9 @@ impl<'a, G: Game> Playback<'a, G> {
             self.mismatch.get_or_insert(Mismatch::PastTheEnd(entry.frame));
         }
         self.simulation.step(entry.inputs, entry.records);
+        if let Some(crash) = self.simulation.world().crash() {
+            self.mismatch.get_or_insert(Mismatch::Crash(crash.frame));
+        }
         if let Some(recorded) = entry.check {
             self.check_chains(recorded);
         }

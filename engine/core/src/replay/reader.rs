@@ -71,6 +71,11 @@ pub struct Replay {
 }
 
 impl Replay {
+    /// Whether a file starts as a replay does.
+    pub fn is_replay(start: &[u8]) -> bool {
+        start.starts_with(header::MAGIC)
+    }
+
     /// Reads a replay to its end, or to just past the size limit.
     pub fn read(source: impl Read) -> Result<Self, ReplayError> {
         let mut file = Vec::new();

@@ -58,6 +58,10 @@ impl<G: Game> Session<G> {
         self.closing.leaving_since.get_or_insert(self.links.now);
     }
 
+    pub(super) fn departure(&self) -> End {
+        self.repairing.last_straw.map_or(End::Left, End::Desync)
+    }
+
     /// A surrender just before leaving must not be cut off, so our commands become final first.
     pub(super) fn asks_to_leave(&self) -> bool {
         let last_final = self.finality.oldest().frame();
@@ -178,10 +182,11 @@ impl<G: Game> Session<G> {
     fn other_end(&self) -> Option<End> {
         let now = self.links.now;
         if let Some(since) = self.closing.leaving_since {
-            let stayers = (self.other_members() - self.links.silent())
-                .filter(|peer| self.links[peer].status.role != Role::Leaving);
+            let stayers = (self.other_members() - self.links.silent()).filter(|peer| {
+                !matches!(self.links[peer].status.role, Role::Leaving | Role::Unfit)
+            });
             let is_needed = self.closing.has_result() || self.is_in_match() && !stayers.is_empty();
-            return (!is_needed || now >= since + LEAVING).then_some(End::Left);
+            return (!is_needed || now >= since + LEAVING).then(|| self.departure());
         }
         if let Some((desync, since)) = self.watch.desync
             && desync.outvoted == self.epoch.members

@@ -16,13 +16,13 @@ use crate::{Cause, Desync, PacketError};
 pub const MAX_PARCEL_BYTES: usize = 16 << 20;
 
 /// The most parcels that wait to be sent: one of each kind for each peer.
-const MAX_OUTGOING: usize = 2 * gemlock_core::MAX_PEERS;
+const MAX_OUTGOING: usize = 3 * gemlock_core::MAX_PEERS;
 
 #[derive(Default)]
 pub(super) struct Fetching {
     /// The last frame that a majority chose, and its image once we have it.
     target: Option<(Cut, Option<Vec<u8>>)>,
-    /// By kind of parcel.
+    /// For the image and for the log.
     requests: [Request; 2],
     outgoing: VecDeque<(Peer, Vec<u8>)>,
 }
@@ -57,15 +57,18 @@ impl<G: Game> Session<G> {
         }
         let (wanted, contents) =
             postcard::take_from_bytes::<Wanted>(parcel).map_err(|_| PacketError::Malformed)?;
-        let request = &mut self.fetching.requests[wanted as usize];
+        let Some(request) = self.fetching.requests.get_mut(wanted as usize) else {
+            return self.hear_testimony(from, contents);
+        };
         if !request.asked.contains(from) {
             return Ok(());
         }
         request.asked = request.asked.without(from);
         request.donor.take_if(|(donor, _)| *donor == from);
-        match wanted {
-            Wanted::Image => self.load(contents),
-            Wanted::Log => self.archive.offer(&self.setup, contents),
+        if wanted == Wanted::Image {
+            self.load(contents);
+        } else {
+            self.archive.offer(&self.setup, contents);
         }
         Ok(())
     }
@@ -78,6 +81,7 @@ impl<G: Game> Session<G> {
                 .and_then(|(_, image)| image.as_deref())
                 .or(last_final.map(|oldest| &oldest.image[..])),
             Wanted::Log => self.archive.log_to(frame),
+            Wanted::Testimony => return self.serve_testimony(peer, frame),
         };
         // A peer that was dropped learns nothing more until it is back, or the match is over.
         let is_entitled = self.epoch.members.contains(peer) || self.closing.has_result();
@@ -90,6 +94,16 @@ impl<G: Game> Session<G> {
         {
             (*next, *count) = (now + PARCEL_RATE * (1 << (*count).min(10)), *count + 1);
             self.fetching.outgoing.push_back((peer, [&[wanted as u8], contents].concat()));
+        }
+    }
+
+    fn serve_testimony(&mut self, peer: Peer, frame: Frame) {
+        if self.fetching.outgoing.len() < MAX_OUTGOING
+            && let Some(contents) = self.testify(peer, frame)
+        {
+            self.fetching
+                .outgoing
+                .push_back((peer, [vec![Wanted::Testimony as u8], contents].concat()));
         }
     }
 

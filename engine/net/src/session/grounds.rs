@@ -61,10 +61,12 @@ impl<G: Game> Session<G> {
     pub(super) fn watch(&mut self, clock: Duration) {
         self.watch.clock = clock;
         self.watch_progress();
-        if self.watch.desync.is_none()
-            && self.is_in_match()
-            && let Some(desync) = self.finality.desync()
-        {
+        let lasting = self.lasting_desync().filter(|_| self.is_in_match());
+        // A repair that comes late still counts.
+        self.watch
+            .desync
+            .take_if(|(known, _)| known.cause == Cause::State && Some(*known) != lasting);
+        if let Some(desync) = lasting.filter(|_| self.watch.desync.is_none()) {
             self.watch.desync = Some((desync, self.links.now));
             self.notify(Notice::Desync(desync));
         }
@@ -149,6 +151,10 @@ impl<G: Game> Session<G> {
             Some(Reason::Left) if peer == self.me => self.closing.is_leaving(),
             Some(Reason::Restarted) if peer == self.me => !self.is_member(),
             reason @ Some(Reason::Left | Reason::Restarted) => self.own_wish(peer) == reason,
+            Some(Reason::Diverged) if peer == self.me && self.repairing.last_straw.is_some() => {
+                true
+            }
+            reason @ Some(Reason::Diverged) if self.own_wish(peer) == reason => true,
             Some(Reason::Equivocated) => self.links[peer].has_equivocated,
             _ => self.is_quorum(self.accusers(peer)),
         };
@@ -236,6 +242,7 @@ impl<G: Game> Session<G> {
         let status = self.links[peer].status;
         match (self.epoch.has_member(peer, status.life), status.role) {
             (true, Role::Leaving) => Some(Reason::Left),
+            (true, Role::Unfit) => Some(Reason::Diverged),
             (false, Role::Knocking) if status.life > self.epoch.standings[peer.index()].life => {
                 // It knocks at once, and is given the time to learn the epoch and find the others.
                 let is_ready =

@@ -6,6 +6,8 @@ mod fetching;
 mod grounds;
 mod memory;
 mod pausing;
+mod repairing;
+mod reporting;
 mod succession;
 mod traffic;
 mod voting;
@@ -27,6 +29,8 @@ pub use self::fetching::MAX_PARCEL_BYTES;
 use self::grounds::Watch;
 pub use self::pausing::PauseError;
 use self::pausing::Pausing;
+use self::repairing::Repairing;
+use self::reporting::Reporting;
 use crate::archive::{Archive, FinalFrame};
 use crate::controls::QueueFull;
 use crate::epoch::{Epoch, Motion};
@@ -85,7 +89,7 @@ pub enum SessionError {
 /// 3. [`tick`](Self::tick) at [`next_tick`](Self::next_tick).
 /// 4. Store what [`poll_memory`](Self::poll_memory) gives. Only then send all that
 ///    [`poll_transmit`](Self::poll_transmit) and [`poll_parcel`](Self::poll_parcel) give.
-/// 5. Record all that [`poll_final`](Self::poll_final) gives.
+/// 5. Record all that [`poll_final`](Self::poll_final) and [`poll_report`](Self::poll_report) give.
 /// 6. Show the [`world`](Self::world), each [`poll_notice`](Self::poll_notice), and the
 ///    [`end`](Self::end) once there is one.
 pub struct Session<G: Game> {
@@ -110,6 +114,8 @@ pub struct Session<G: Game> {
     receipts: Receipts,
     pausing: Pausing,
     fetching: Fetching,
+    repairing: Repairing,
+    reporting: Reporting,
     closing: Closing,
     notices: VecDeque<Notice>,
 }
@@ -145,6 +151,8 @@ impl<G: Game> Session<G> {
             receipts: Receipts::default(),
             pausing: Pausing::default(),
             fetching: Fetching::default(),
+            repairing: Repairing::default(),
+            reporting: Reporting::default(),
             closing: Closing::default(),
             notices: VecDeque::new(),
             epoch,
@@ -175,7 +183,7 @@ impl<G: Game> Session<G> {
     /// the world shows the effect of all commands so far.
     pub fn consult(&mut self, bot: &mut dyn Bot<G>) {
         if let Some(seat) = self.seat().filter(|_| !self.closing.is_leaving()) {
-            self.play.controls[seat.index()].consult(bot, self.play.stage.timeline.world());
+            self.play.controls[seat.index()].consult(bot, &self.play.stage.timeline);
         }
     }
 
@@ -197,10 +205,12 @@ impl<G: Game> Session<G> {
         self.links.advance(self.clock.period(), stalling);
         self.post.advance();
         self.hand_out();
+        self.audit();
         self.watch(now);
         self.show_evidence();
         self.campaign();
         self.fetch();
+        self.fetch_testimonies();
         self.approach_the_end();
         self.send_ticks();
         // While the match stands still the leads are stale, and would bend every timer.
@@ -292,6 +302,7 @@ impl<G: Game> Session<G> {
 
     /// Moves the final frames to the archive, and forgets what only they needed.
     fn hand_out(&mut self) {
+        self.open_cases();
         while let Some(frame) = self.finality.pop_final() {
             self.archive.push(frame);
         }

@@ -60,6 +60,7 @@ impl<G: Game> Session<G> {
             signatures,
         };
         self.decrees.push((motion, charter));
+        self.open_cases();
         self.vote = self.vote.next(&motion, ballot, self.links.now);
         self.open_records(&next);
         self.epoch = next;
@@ -74,7 +75,7 @@ impl<G: Game> Session<G> {
         }
         match motion.leaving[self.me.index()] {
             Some(Reason::Equivocated) => self.close(End::Expelled),
-            _ if self.closing.is_leaving() && !self.is_member() => self.close(End::Left),
+            _ if self.closing.is_leaving() && !self.is_member() => self.close(self.departure()),
             _ => {}
         }
     }
@@ -89,6 +90,8 @@ impl<G: Game> Session<G> {
         if is_ours {
             self.finality.decree(frame);
             self.hand_out();
+        } else if self.is_in_step && self.finality.get(frame).is_some() {
+            self.open_case(frame);
         } else if self.finality.oldest().frame() > frame {
             // Only a majority that was lied to takes back a final frame.
             let outvoted = Peers::only(self.me);
@@ -144,6 +147,7 @@ impl<G: Game> Session<G> {
             }
         }
         self.watch.grounds_since = None;
+        self.repairing.audit = None;
         self.watch.accused = self.links.silent();
     }
 

@@ -85,6 +85,9 @@ impl<G: Game> Session<G> {
 
     fn role(&self) -> Role {
         match (self.is_member(), self.is_in_step) {
+            (true, true) if self.asks_to_leave() && self.repairing.last_straw.is_some() => {
+                Role::Unfit
+            }
             (true, true) if self.asks_to_leave() => Role::Leaving,
             (true, true) => Role::Playing,
             (true, false) => Role::Loading,
@@ -108,6 +111,7 @@ impl<G: Game> Session<G> {
             first_checked: near(first_checked),
             checks,
             wanted: self.finality.wanted_from(peer).map(near),
+            audit: self.repairing.audit,
             run,
         }
     }
@@ -128,6 +132,7 @@ impl<G: Game> Session<G> {
             first_checked,
             checks,
             wanted,
+            audit,
         } = progress;
         let has_news = run.end() > self.play.streams[peer.index()].end();
         let receipt = if has_news { self.check_run(peer, &run, signature)? } else { None };
@@ -141,7 +146,9 @@ impl<G: Game> Session<G> {
                 self.links[peer].advantage.observe(head, run.end(), advantage);
             }
         }
-        self.finality.hear(peer, first_checked.frame(&run), &checks, unproven.frame(&run));
+        if self.hear_audit(peer, audit) {
+            self.finality.hear(peer, first_checked.frame(&run), &checks, unproven.frame(&run));
+        }
         if is_newest {
             let current = &mut self.links[peer].current;
             current.acknowledged = acknowledged.frame(&run);

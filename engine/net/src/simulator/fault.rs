@@ -43,6 +43,48 @@ pub enum FaultKind {
     Equivocate(Peer),
 }
 
+/// A fault in one peer's state: the field gains one raw unit whenever the peer simulates the frame,
+/// until it repairs itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Corruption {
+    /// Whose state.
+    pub peer: Peer,
+    /// A frame of the match, not a tick of the clock.
+    pub frame: Frame,
+    /// A JSON Pointer into the state.
+    pub field: String,
+}
+
+impl Corruption {
+    /// Reads one such as `corrupt:5@1234:/boards/2/gold`. `None` if the text is another kind of fault.
+    pub fn parse(text: &str, tick_rate: u32) -> Option<Result<Self, FaultError>> {
+        let (_, rest) =
+            text.split_once(':').filter(|(name, _)| name.trim().eq_ignore_ascii_case("corrupt"))?;
+        let parse = || {
+            let shape = "write it like corrupt:5@1234:/boards/2/gold";
+            let (whom, rest) = rest.split_once('@').ok_or(shape)?;
+            let (when, field) = rest.rsplit_once(':').ok_or(shape)?;
+            let field = Some(field.trim()).filter(|field| field.starts_with('/')).ok_or(shape)?;
+            match Frame::parse(when, tick_rate).map_err(|error| error.to_string())? {
+                Frame(0) => Err("frame 0 is never simulated: the first is 1".to_owned()),
+                frame => Ok(Self { peer: parse_peer(whom)?, frame, field: field.to_owned() }),
+            }
+        };
+        Some(parse().map_err(|problem| FaultError { text: text.to_owned(), problem }))
+    }
+}
+
+impl fmt::Display for Corruption {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "corrupt:{}@{}:{}", self.peer.0, self.frame, self.field)
+    }
+}
+
+fn parse_peer(text: &str) -> Result<Peer, String> {
+    let number = text.trim().parse().ok().filter(|&number| usize::from(number) < MAX_PEERS);
+    number.map(Peer).ok_or_else(|| format!("{text:?} is no seat"))
+}
+
 /// Text that is no fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{text:?} is no fault: {problem}")]
@@ -103,10 +145,7 @@ impl FaultKind {
     }
 
     fn parse(name: &str, whom: &str, has_duration: bool) -> Result<Self, String> {
-        let peer = |text: &str| {
-            let number = text.trim().parse().ok().filter(|&number| usize::from(number) < MAX_PEERS);
-            number.map(Peer).ok_or_else(|| format!("{text:?} is no seat"))
-        };
+        let peer = parse_peer;
         match (name, OF_ONE_PEER.iter().find(|kind| kind.0 == name)) {
             (_, Some((_, _, false))) if has_duration => Err(format!("{name} has no duration")),
             (_, Some((_, kind, _))) => Ok(kind(peer(whom)?)),
@@ -116,7 +155,7 @@ impl FaultKind {
                 _ => Err("a cut is between two seats, such as 1-2".into()),
             },
             _ => Err(format!(
-                "the kinds are {}, cut and split",
+                "the kinds are {}, cut, split and corrupt",
                 OF_ONE_PEER.map(|kind| kind.0).join(", ")
             )),
         }

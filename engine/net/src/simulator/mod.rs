@@ -6,9 +6,11 @@ mod network;
 
 use std::time::Duration;
 
-use gemlock_core::{Bot, Frame, Game, Identity, MAX_PEERS, Peer, Peers, Rng, Seat, Setup};
+use gemlock_core::{
+    Bot, FieldError, Frame, Game, Identity, MAX_PEERS, Peer, Peers, Rng, Seat, Setup,
+};
 
-pub use self::fault::{Fault, FaultError, FaultKind};
+pub use self::fault::{Corruption, Fault, FaultError, FaultKind};
 pub use self::machine::Measurements;
 use self::machine::{Forgery, MILLION, Machine, equivocation};
 use self::network::Network;
@@ -46,6 +48,7 @@ pub struct Simulator<G: Game> {
     machines: [Option<Machine<G>>; MAX_PEERS],
     /// The faults to come, the next one last.
     faults: Vec<Fault>,
+    corruptions: Vec<Corruption>,
     network: Network,
     now_us: u64,
     datagram: Vec<u8>,
@@ -87,6 +90,7 @@ impl<G: Game> Simulator<G> {
             bot: Box::new(bot),
             machines,
             faults: Vec::new(),
+            corruptions: Vec::new(),
             network: Network::new(profile, rng),
             now_us: 0,
             datagram: Vec::new(),
@@ -100,6 +104,15 @@ impl<G: Game> Simulator<G> {
             let place = self.faults.partition_point(|later| later.at > fault.at);
             self.faults.insert(place, fault);
         }
+    }
+
+    /// Plants a fault in a peer's state. One of a peer that the match lacks never strikes.
+    pub fn corrupt(&mut self, corruption: Corruption) -> Result<(), FieldError> {
+        if let Some(Some(machine)) = self.machines.get_mut(corruption.peer.index()) {
+            machine.session.corrupt(corruption.frame, &corruption.field)?;
+            self.corruptions.push(corruption);
+        }
+        Ok(())
     }
 
     /// Runs the next tick of any peer and says whose it was. `None` once all have closed or died.
@@ -216,16 +229,20 @@ impl<G: Game> Simulator<G> {
 
     /// A peer whose match has ended has nothing to go back to, unless it left.
     fn restart(&mut self, peer: Peer) {
-        let Self { setup, options, bot, machines, network, now_us, .. } = self;
+        let Self { setup, options, bot, machines, corruptions, network, now_us, .. } = self;
         let machine = machines[peer.index()].as_mut().expect("the fault was checked");
         if machine.session.end().is_some_and(|end| *end != crate::End::Left) {
             return;
         }
         let (identity, now) = (simulated_identity(peer), machine.time(*now_us));
-        let unix_seconds = now.as_secs() as u32;
+        let (unix_seconds, reached) = (now.as_secs() as u32, machine.session.confirmed().frame);
         machine.session =
             Session::resume(setup, identity, *options, machine.disk.as_deref(), unix_seconds, now)
                 .expect("it started before");
+        for fault in corruptions.iter().filter(|fault| fault.peer == peer && fault.frame > reached)
+        {
+            machine.session.corrupt(fault.frame, &fault.field).expect("it was planted before");
+        }
         machine.bot = peer.seat().and_then(|seat| bot(machine.session.world().game(), seat));
         (machine.wake_us, machine.shown) = (Some(machine.start_us.max(*now_us)), None);
         network.unplug(peer);

@@ -234,7 +234,7 @@ fn one_lie_leaves_the_majoritys_log_standing_and_blames_nobody() {
         game.agree();
         assert_eq!(game.dropped(1), []);
         assert!(!game.session(0).world().is_out(Seat(2)), "the victim was told that it gave up");
-        let Notice::Desync(desync) = game.heard(1)[0] else { panic!("{:?}", game.heard(1)) };
+        let Notice::Desync(desync) = game.heard(1)[1] else { panic!("{:?}", game.heard(1)) };
         assert_eq!((desync.cause, desync.outvoted.contains(Peer(0))), (Cause::Inputs, true));
         assert_eq!(game.records(1)[0].0, desync.frame.0, "the cut is after the disputed step");
     }

@@ -9,6 +9,7 @@ mod links;
 mod packets;
 mod pauses;
 mod rejoining;
+mod repairs;
 mod withholding;
 
 use std::time::Duration;

@@ -91,7 +91,7 @@ fn a_false_image_or_log_is_thrown_away() {
     let mut game = online(tally(3, 600), "kill:1@100 rejoin:1@200");
     game.run_for(ms(6500));
     let other_image = game.session(0).world().image();
-    let mut other_log = crate::log::Log::new(3);
+    let mut other_log = gemlock_core::InputLog::new(3);
     other_log.push(&[Input::command(&1_u32); 3], &[]);
     for round in 0..300 {
         // Whoever is asked, a lie in their name arrives first.

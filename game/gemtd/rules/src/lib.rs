@@ -4,7 +4,7 @@
 //! (when a wave starts, who sends to whom, who has won) is one more part, the
 //! [`Arena`](state::Arena), and all of them talk only by mail.
 
-#![deny(clippy::float_arithmetic)]
+#![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::disallowed_methods)]
 
 pub mod bot;
 mod command;

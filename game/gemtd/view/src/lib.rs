@@ -8,6 +8,7 @@
 mod field;
 mod hud;
 mod layout;
+mod marks;
 mod maze;
 mod moment;
 mod play;

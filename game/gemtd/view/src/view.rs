@@ -7,7 +7,7 @@ use gemlock_shell::{Focus, Framing, View};
 
 use crate::layout::Layout;
 use crate::moment::Moment;
-use crate::{field, hud, theme};
+use crate::{field, hud, marks, theme};
 
 /// Shows a match of Gem TD: all its boards, or one with panels of detail.
 ///
@@ -65,6 +65,17 @@ impl View for GemTdView {
             field::draw(&mut layer, &player);
             hud::draw_verdict(&mut layer, &player, layout.unit);
             self.cameras.push((card.seat, camera));
+        }
+    }
+
+    fn focus_on(path: &str) -> Focus {
+        marks::on_board(path).map_or(Focus::All, |(seat, _)| Focus::Seat(seat))
+    }
+
+    fn mark(&self, world: &World<GemTd>, fields: &[(&str, String)], scene: &mut Scene) {
+        let moment = Moment::new(world, &self.names, &self.caches);
+        for &(seat, camera) in &self.cameras {
+            marks::draw(&mut scene.layer(camera), &moment.player(seat), fields);
         }
     }
 }

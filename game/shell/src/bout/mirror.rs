@@ -37,7 +37,7 @@ impl<G: Game> Mirror<G> {
         {
             let mut inputs = vec![Input::IDLE; self.world.players()];
             inputs[seat.index()].command = command;
-            self.world.step(&inputs);
+            self.world.step_or_crash(&inputs);
         }
     }
 

@@ -42,6 +42,9 @@ impl<I: Interface> Bout<I> {
 
         ui.set_width(WIDTH);
         let (verdict, color) = match own {
+            _ if ending == Ending::Crashed => {
+                ("The game has crashed: its replay shows how".to_owned(), theme::DANGER)
+            }
             _ if ending == Ending::Stopped => ("The match was stopped".to_owned(), theme::TEXT),
             Some(own) if own.won => ("Victory".to_owned(), theme::ACCENT),
             Some(own) if own.rank > 1 => {

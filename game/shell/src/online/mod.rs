@@ -102,6 +102,10 @@ impl<I: Interface> Room<I> {
                     .iter_mut()
                     .for_each(|bout| bout.chat.notify(notice.describe(bout.setup())));
             }
+            Report::Evidence(written) => self.chat().notify(match written {
+                Ok(path) => format!("Please send the developers this report: {}", path.display()),
+                Err(problem) => format!("No report of it could be written: {problem}"),
+            }),
             Report::Unrecorded(problem) => {
                 self.chat().notify(format!("The match is no longer recorded: {problem}"));
             }

@@ -15,9 +15,14 @@ pub(crate) fn step_arena(game: &GemTd, arena: &mut Arena, step: &mut Step<'_, Ge
         arena.hear(seat_of(from), &message);
         has_news = true;
     }
-    if !has_news || arena.round.phase == RoundPhase::Over {
-        return;
+    step.ran("hear", arena);
+    if has_news && arena.round.phase != RoundPhase::Over {
+        advance_round(game, arena, step);
+        step.ran("advance_round", arena);
     }
+}
+
+fn advance_round(game: &GemTd, arena: &mut Arena, step: &mut Step<'_, GemTd>) {
     let round = &mut arena.round;
     let living = round.living_seats().count();
     let is_decided = game.mode() == Mode::Versus && living == 1;

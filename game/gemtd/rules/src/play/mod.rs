@@ -48,10 +48,10 @@ pub(crate) fn step_board(
 ) {
     let (seat, now) = (seat_of(step.part()), step.frame());
     let mut turn = Turn { game, rules: game.rules(), board, cache, step, seat, now };
-    turn.read_mail();
-    turn.obey_command();
-    turn.run_timer();
-    turn.count_down();
+    turn.apply("read_mail", Turn::read_mail);
+    turn.apply("obey_command", Turn::obey_command);
+    turn.apply("run_timer", Turn::run_timer);
+    turn.apply("count_down", Turn::count_down);
     if turn.board.phase() == Phase::Wave {
         turn.fight();
     }
@@ -60,16 +60,23 @@ pub(crate) fn step_board(
 impl<'a> Turn<'a, '_> {
     fn fight(&mut self) {
         self.cache.refresh(self.game, self.board);
-        self.spawn();
-        self.summon();
-        self.walk();
+        self.apply("spawn", Self::spawn);
+        self.apply("summon", Self::summon);
+        self.apply("walk", Self::walk);
         self.cache.locate(self.rules, &self.board.creeps);
-        self.besiege();
-        self.tick_poison_and_mending();
-        self.land_projectiles();
-        self.fire();
-        self.bury();
-        self.end_wave();
+        self.apply("besiege", Self::besiege);
+        self.apply("tick_poison_and_mending", Self::tick_poison_and_mending);
+        self.apply("land_projectiles", Self::land_projectiles);
+        self.apply("fire", Self::fire);
+        self.apply("bury", Self::bury);
+        self.apply("end_wave", Self::end_wave);
+    }
+
+    /// Runs a rule under the name that the desync tools give it.
+    #[inline]
+    fn apply(&mut self, name: &'static str, rule: impl FnOnce(&mut Self)) {
+        rule(self);
+        self.step.ran(name, self.board);
     }
 
     fn read_mail(&mut self) {

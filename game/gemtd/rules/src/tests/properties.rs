@@ -191,7 +191,7 @@ fn stepping_rolling_back_and_hashing_allocate_nothing() {
                 (0..4).for_each(|_| _ = timeline.confirm(&[]));
             }
         });
-        assert_eq!(counted.count_total, 0);
+        assert_eq!((counted.count_total, timeline.world().crash()), (0, None));
         assert!(boards(timeline.world()).any(|(_, board)| board.totals.damage > 0));
     }
 }
@@ -260,6 +260,7 @@ proptest! {
                 prop_assert_eq!(timeline.confirm(&[]), straight.step(&inputs, &[]));
             }
         }
+        prop_assert_eq!(straight.world().crash(), None);
     }
 
     #[test]

@@ -1,8 +1,9 @@
-//! The final inputs and records of a whole match. A frame that the one before predicts takes no
-//! memory. These bytes are also what a returning peer is sent.
+//! The inputs and records of a whole match, in memory.
 
-use gemlock_core::{Frame, Input, MatchRecord, Seat};
 use serde::{Deserialize, Serialize};
+
+use crate::replay::Replay;
+use crate::{Frame, Input, MatchRecord, Seat};
 
 #[derive(Serialize, Deserialize)]
 enum Entry {
@@ -10,37 +11,55 @@ enum Entry {
     Record(MatchRecord),
 }
 
-pub(crate) struct Log {
+/// A log that grows. A frame that the one before predicts takes no memory. Its bytes are also what
+/// a returning peer is sent, and what a desync report holds.
+#[derive(Clone, Debug)]
+pub struct InputLog {
     /// Each a frame and an [`Entry`] in the postcard format, in order.
     bytes: Vec<u8>,
     length: Frame,
     last: Vec<Input>,
 }
 
-/// A reader's place in a log, and the frame that it read last.
-pub(crate) struct Cursor {
+/// A reader's place in an [`InputLog`], and the frame that it read last.
+#[derive(Clone, Debug)]
+pub struct Cursor {
     /// The frame that is read next.
-    pub(crate) frame: Frame,
+    pub frame: Frame,
     offset: usize,
-    pub(crate) inputs: Vec<Input>,
-    pub(crate) records: Vec<MatchRecord>,
+    /// One a seat.
+    pub inputs: Vec<Input>,
+    /// What else happened.
+    pub records: Vec<MatchRecord>,
 }
 
-impl Log {
-    pub(crate) fn new(players: usize) -> Self {
+impl InputLog {
+    /// A log of no frames.
+    pub fn new(players: usize) -> Self {
         Self { bytes: Vec::new(), length: Frame(0), last: vec![Input::IDLE; players] }
     }
 
-    pub(crate) fn length(&self) -> Frame {
+    /// All the frames of a replay.
+    pub fn of(replay: &Replay) -> Self {
+        let (mut log, mut entries) = (Self::new(replay.setup().players.len()), replay.log());
+        while let Some(entry) = entries.next_entry() {
+            log.push(entry.inputs, entry.records);
+        }
+        log
+    }
+
+    /// The frame that its last step leads to.
+    pub fn length(&self) -> Frame {
         self.length
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    /// What a [`Cursor`] reads.
+    pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    /// Inputs beyond the last seat are ignored.
-    pub(crate) fn push(&mut self, inputs: &[Input], records: &[MatchRecord]) {
+    /// Appends a frame. Inputs beyond the last seat are ignored.
+    pub fn push(&mut self, inputs: &[Input], records: &[MatchRecord]) {
         let changes =
             (0..).zip(self.last.iter_mut().zip(inputs)).filter_map(|(seat, (last, &input))| {
                 let expected = std::mem::replace(last, input).predict_next();
@@ -52,19 +71,33 @@ impl Log {
         }
         self.length = self.length + 1;
     }
+
+    /// Appends frames in which nothing changes, up to a frame.
+    pub fn skip_to(&mut self, frame: Frame) {
+        self.length = self.length.max(frame);
+    }
 }
 
 impl Cursor {
     /// A place before the first frame.
-    pub(crate) fn new(players: usize) -> Self {
+    pub fn new(players: usize) -> Self {
         Self { frame: Frame(0), offset: 0, inputs: vec![Input::IDLE; players], records: Vec::new() }
     }
 
+    /// The place at a frame. `None` if the bytes before it are malformed.
+    pub fn at(frame: Frame, log: &[u8], players: usize) -> Option<Self> {
+        let mut cursor = Self::new(players);
+        while cursor.frame < frame {
+            cursor.read(log)?;
+        }
+        Some(cursor)
+    }
+
     /// Reads the next frame. `None` if the bytes, which may be anybody's, are malformed.
-    pub(crate) fn read(&mut self, log: &[u8]) -> Option<()> {
+    pub fn read(&mut self, log: &[u8]) -> Option<()> {
         self.inputs.iter_mut().for_each(|input| *input = input.predict_next());
         self.records.clear();
-        while let Ok((frame, rest)) = postcard::take_from_bytes::<Frame>(&log[self.offset..])
+        while let Ok((frame, rest)) = postcard::take_from_bytes::<Frame>(log.get(self.offset..)?)
             && frame == self.frame
         {
             let (entry, rest) = postcard::take_from_bytes(rest).ok()?;
@@ -81,9 +114,8 @@ impl Cursor {
 
 #[cfg(test)]
 mod tests {
-    use gemlock_core::{Held, Peer};
-
     use super::*;
+    use crate::{Held, Peer};
 
     #[test]
     fn gives_back_every_frame_and_stores_only_the_changes() {
@@ -93,7 +125,7 @@ mod tests {
         let mut frames = vec![([click, holding], vec![]), ([click, holding], call)];
         frames.extend(vec![([Input::ABSENT, holding], vec![]); 10_000]);
         frames.push(([Input::IDLE, Input::IDLE], vec![]));
-        let (mut log, mut cursor) = (Log::new(2), Cursor::new(2));
+        let (mut log, mut cursor) = (InputLog::new(2), Cursor::new(2));
         frames.iter().for_each(|(inputs, records)| log.push(inputs, records));
         for (inputs, records) in &frames {
             cursor.read(log.bytes()).unwrap();

@@ -1,4 +1,4 @@
-//! Two tiny games for testing the engine. Every input leaves a lasting mark on their state.
+//! Two sound games. Every input leaves a lasting mark on their state.
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};

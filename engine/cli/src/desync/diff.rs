@@ -1,0 +1,116 @@
+//! `desync diff`: two files of one kind, whichever that is.
+
+use std::path::Path;
+
+use gemlock_core::desync::{Cause, Finding, Report, Side};
+use gemlock_core::replay::Replay;
+use gemlock_core::{Frame, Hash};
+
+use super::{Conclusion, reports};
+use crate::files::read_start;
+use crate::{Error, Games, ReplayFile, read_text};
+
+/// Enough for the hashes of sixteen hours at 30 frames a second.
+const MAX_HASH_LIST_BYTES: usize = 128 << 20;
+
+const REPORT: &str = "a report";
+const REPLAY: &str = "a replay";
+
+pub(super) fn run(games: &Games, [a, b]: [&Path; 2]) -> Result<Conclusion, Error> {
+    match [kind(a)?, kind(b)?] {
+        [REPORT, REPORT] => reports::explain(games, &[a.to_owned(), b.to_owned()], true),
+        [REPLAY, REPLAY] => compare_replays(games, [ReplayFile::open(a)?, ReplayFile::open(b)?]),
+        [ours, theirs] if ours == theirs => {
+            Ok(compare_hashes([a, b], [read_hashes(a)?, read_hashes(b)?]))
+        }
+        [ours, theirs] => Err(Error::new(format_args!(
+            "{} is {ours} and {} is {theirs}: give two reports, two replays or two lists of hashes",
+            a.display(),
+            b.display()
+        ))),
+    }
+}
+
+fn kind(path: &Path) -> Result<&'static str, Error> {
+    // A pipe can be read only once, and only a list of hashes is likely to come through one.
+    let is_pipe = path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
+    Ok(match &(if is_pipe { Vec::new() } else { read_start(path, 16)? })[..] {
+        start if Report::is_report(start) => REPORT,
+        start if Replay::is_replay(start) => REPLAY,
+        _ => "neither",
+    })
+}
+
+fn compare_replays(games: &Games, files: [ReplayFile; 2]) -> Result<Conclusion, Error> {
+    let names = files.each_ref().map(|file| file.path().display().to_string());
+    let replays = files.each_ref().map(ReplayFile::replay);
+    files.iter().for_each(|file| _ = file.warn_of_flaws(None));
+    let finding =
+        (games.playing(&files[0])?.desync.compare_replays)(replays, [&names[0], &names[1]]);
+    let mut remarks = Vec::new();
+    if finding.is_none() {
+        remarks.extend(describe_overlap(replays.map(Replay::frames)));
+        remarks.push(
+            "Replays hold no state, and only frames that all peers agreed on. A desync in a \
+                      match shows in the peers' reports, the .desync files."
+                .to_owned(),
+        );
+    }
+    Ok(Conclusion {
+        setup: Some(replays[0].setup().clone()),
+        finding,
+        remarks,
+        ..Conclusion::default()
+    })
+}
+
+fn describe_overlap([a, b]: [Frame; 2]) -> Option<String> {
+    (a != b)
+        .then(|| format!("One ends at frame {}, and the other goes on to {}.", a.min(b), a.max(b)))
+}
+
+fn compare_hashes(paths: [&Path; 2], [ours, theirs]: [Vec<(Frame, Hash)>; 2]) -> Conclusion {
+    let theirs_at = |frame| {
+        theirs.binary_search_by_key(&frame, |&(frame, _)| frame).ok().map(|at| theirs[at].1)
+    };
+    let shared =
+        || ours.iter().filter_map(|&(frame, hash)| Some((frame, hash == theirs_at(frame)?)));
+    let verdict = "Hashes show the frame and no more. For the field, compare what `replay state` \
+                   prints there on both sides, as `desync bisect` does.";
+    let finding = shared().find(|&(_, is_same)| !is_same).map(|(frame, _)| {
+        Finding::new(frame, Cause::State, paths.map(|path| Side::named(path.display())), verdict)
+    });
+    let last = |list: &[(Frame, Hash)]| list.last().map_or(Frame(0), |&(frame, _)| frame);
+    let remark = match shared().next() {
+        Some(_) => describe_overlap([last(&ours), last(&theirs)]),
+        None => Some("The two lists have no frame in common.".to_owned()),
+    };
+    Conclusion { finding, remarks: remark.into_iter().collect(), ..Conclusion::default() }
+}
+
+/// Either form that `replay hashes` prints, sorted by frame.
+fn read_hashes(path: &Path) -> Result<Vec<(Frame, Hash)>, Error> {
+    let (text, mut hashes) = (read_text(path, MAX_HASH_LIST_BYTES)?, Vec::new());
+    for (number, line) in (1_u64..).zip(text.lines()) {
+        let line = line.trim_matches(|c: char| c.is_whitespace() || "[],\"".contains(c));
+        if !line.is_empty() {
+            let bare = || Some((Frame(hashes.len() as u32), parse_hash(line)?));
+            let problem =
+                || format!("no report or replay, and line {number} is not a frame and its hash");
+            hashes.push(
+                parse_line(line).or_else(bare).ok_or_else(|| Error::in_file(path, problem()))?,
+            );
+        }
+    }
+    hashes.sort_by_key(|&(frame, _)| frame);
+    if hashes.is_empty() { Err(Error::in_file(path, "the file is empty")) } else { Ok(hashes) }
+}
+
+pub(super) fn parse_line(line: &str) -> Option<(Frame, Hash)> {
+    let (frame, hash) = line.trim().split_once(char::is_whitespace)?;
+    Some((Frame(frame.parse().ok()?), parse_hash(hash)?))
+}
+
+fn parse_hash(text: &str) -> Option<Hash> {
+    blake3::Hash::from_hex(text.trim()).ok().map(|hash| Hash(hash.into()))
+}

@@ -1,0 +1,57 @@
+//! Desync reports as files.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use gemlock_core::desync::{Explanation, Report};
+
+use super::Conclusion;
+use crate::files::read_start;
+use crate::recording::claim_free_name;
+use crate::{Error, Games};
+
+/// Keeps one peer's reports of one match, and replaces no file but those.
+#[derive(Default)]
+pub(crate) struct ReportFiles(BTreeMap<usize, PathBuf>);
+
+impl ReportFiles {
+    /// Writes a report beside a replay, as `X.desync`, or `X.1.desync` and so on if that is taken.
+    pub(crate) fn keep(
+        &mut self,
+        replay: &Path,
+        number: usize,
+        report: &Report,
+    ) -> Result<PathBuf, Error> {
+        let claim = || claim_free_name(&replay.with_extension("desync"), "desync");
+        let path = self.0.get(&number).cloned().map_or_else(claim, Ok)?;
+        self.0.insert(number, path.clone());
+        gemlock_transport::write_private(&path, &report.to_bytes())?;
+        Ok(path)
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.values().map(PathBuf::as_path)
+    }
+}
+
+/// With `is_pair`, the writers of the two reports are compared with each other.
+pub(super) fn explain(
+    games: &Games,
+    paths: &[PathBuf],
+    is_pair: bool,
+) -> Result<Conclusion, Error> {
+    let read = |path: &PathBuf| {
+        Report::from_bytes(&read_start(path, Report::MAX_BYTES + 1)?)
+            .map_err(|error| Error::in_file(path, error))
+    };
+    let reports: Vec<_> = paths.iter().map(read).collect::<Result<_, _>>()?;
+    let setup = reports[0].setup.clone();
+    let game = games.chosen(Some(&setup.game)).map_err(|error| Error::in_file(&paths[0], error))?;
+    let writers = reports.iter().filter_map(|report| Some(report.testimonies().next()?.peer));
+    let pair = is_pair.then(|| writers.collect::<Vec<_>>().try_into().ok()).flatten();
+    let Explanation { finding, testimonies, remarks, .. } =
+        (game.desync.explain)(&reports, pair).map_err(Error::new)?;
+    let builds =
+        testimonies.iter().map(|testimony| (testimony.peer, testimony.build.to_string())).collect();
+    Ok(Conclusion { setup: Some(setup), finding, builds, remarks })
+}

@@ -1,0 +1,90 @@
+//! `desync synctest`: feeds a replay or bots to the engine's [`Synctest`](desync::Synctest).
+
+use std::path::PathBuf;
+
+use gemlock_core::desync;
+use gemlock_core::{Bot, BotLevel, Frame, Game, Input, PREDICTION_WINDOW, Seat, World};
+
+use super::{Conclusion, Output};
+use crate::arguments::frame_limit;
+use crate::simulate::hire;
+use crate::terminal::{Progress, count};
+use crate::{Error, MatchArguments, ReplayFile, parse_choice};
+
+/// The options of `desync synctest`.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  gemlock desync synctest --players 2 --frames 5:00\n  \
+                        gemlock desync synctest match.replay --from 29:00")]
+pub struct Synctest {
+    /// The replay to play [default: bots play]
+    #[arg(conflicts_with_all = ["game", "mode", "players", "seed", "rules", "bots"])]
+    pub(super) file: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) play: MatchArguments,
+    /// easy, normal or hard
+    #[arg(long, value_name = "LEVEL", default_value = "normal", value_parser = parse_choice::<BotLevel>)]
+    bots: BotLevel,
+    /// Play straight on to this frame or time, and check only from there
+    #[arg(long, value_name = "N")]
+    from: Option<String>,
+    /// Stop at this frame or time [default: the end of the match]
+    #[arg(long, value_name = "N")]
+    frames: Option<String>,
+    /// How many frames each rollback takes back
+    #[arg(long, value_name = "N", default_value_t = 8)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(PREDICTION_WINDOW)))]
+    depth: u32,
+    #[command(flatten)]
+    pub(super) output: Output,
+}
+
+pub(super) fn run<G: Game>(
+    command: &Synctest,
+    file: Option<&ReplayFile>,
+) -> Result<Conclusion, Error> {
+    let setup =
+        file.map_or_else(|| command.play.setup::<G>(), |file| Ok(file.replay().setup().clone()))?;
+    let from = frame_limit::<G>(command.from.as_deref().or(Some("0")))?;
+    let length = file.map_or(Frame::LIMIT, |file| file.replay().frames());
+    let last = frame_limit::<G>(command.frames.as_deref())?.min(length);
+    let mut test = desync::Synctest::<G>::new(&setup, command.depth)?;
+    let seats = Seat::all(setup.players.len()).filter(|_| file.is_none());
+    let hired = seats.map(|seat| hire(test.world().game(), seat, command.bots, setup.seed));
+    let mut bots: Vec<Box<dyn Bot<G>>> = hired.collect::<Result<_, _>>()?;
+    let mut log = file.inspect(|file| _ = file.warn_of_flaws(None)).map(|file| file.replay().log());
+    let mut next_inputs = |world: &World<G>| -> Option<Vec<Input>> {
+        let Some(log) = &mut log else {
+            return Some(bots.iter_mut().map(|bot| bot.input(world)).collect());
+        };
+        Some(log.next_entry()?.inputs.to_vec())
+    };
+
+    let progress =
+        Progress::frames("Testing", Some(last).filter(|&last| last < Frame::LIMIT), G::TICK_RATE);
+    let mut finding = test.check_start();
+    while let frame = test.world().frame()
+        && finding.is_none()
+        && frame < last
+        && !test.world().is_over()
+        && let Some(inputs) = next_inputs(test.world())
+    {
+        if frame < from {
+            test.skip(&inputs)
+        } else {
+            finding = test.step(&inputs)
+        }
+        progress.reach(frame);
+    }
+    let reached = test.world().frame();
+    if finding.is_none() && reached <= from {
+        return Err(Error::new(format_args!(
+            "nothing was checked: the match ends at frame {reached}"
+        )));
+    }
+    let (checked, depth) = (count(reached - from, "frame"), command.depth);
+    let remark = format!(
+        "Each of {checked} was rolled back by up to {depth}, restored from its image, and stepped with rebuilt caches."
+    );
+    let remarks = finding.is_none().then_some(remark).into_iter().collect();
+    Ok(Conclusion { setup: Some(setup), finding, remarks, ..Conclusion::default() })
+}

@@ -1,0 +1,90 @@
+//! Writes a replay as text.
+
+use std::fmt::Write;
+
+use data_encoding::HEXLOWER;
+use gemlock_core::{Game, Held, Input, Payload, Player, Seat, Setup};
+use serde::Serialize;
+
+use super::FORMAT_VERSION;
+use crate::ReplayFile;
+use crate::terminal::escape_json;
+
+pub(crate) fn dump<G: Game>(file: &ReplayFile) -> String {
+    let setup = file.replay().setup();
+    let mut text = heading(setup) + &format!("frames {}\n\n", file.replay().frames());
+    let (mut log, mut previous) = (file.replay().log(), vec![Input::IDLE; setup.players.len()]);
+    while let Some(entry) = log.next_entry() {
+        for (seat, &input) in Seat::all(previous.len()).zip(entry.inputs) {
+            for change in changes::<G>(std::mem::replace(&mut previous[seat.index()], input), input)
+            {
+                let _ = writeln!(text, "{} {seat} {change}", entry.frame);
+            }
+        }
+        for record in entry.records {
+            let _ = writeln!(text, "{} record {}", entry.frame, json(record));
+        }
+    }
+    text + "\nruleset\n" + &escape_json(&setup.ruleset)
+}
+
+fn heading(setup: &Setup) -> String {
+    let Setup { revision, seed, .. } = setup;
+    let word =
+        |name: &str| match name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
+            true if !name.is_empty() => name.to_owned(),
+            _ => json(&name),
+        };
+    let person = |Player { name, key }: &Player| {
+        json(name) + &key.map(|key| format!(" {key}")).unwrap_or_default()
+    };
+    let mut lines = vec![
+        "# A Gemlock input log. `gemlock replay build` plays it and records a replay.".to_owned(),
+        format!("format {FORMAT_VERSION}\ngame {}\nrevision {revision}", word(&setup.game)),
+        format!("mode {}\nrules {}\nseed {seed}", word(&setup.mode), word(&setup.ruleset_name)),
+        format!("match {}", HEXLOWER.encode(&setup.match_id)),
+    ];
+    lines.extend(setup.players.iter().map(|player| format!("player {}", person(player))));
+    lines.extend(setup.referee.iter().map(|referee| format!("referee {}", person(referee))));
+    lines.extend(
+        (!setup.start_data.is_empty())
+            .then(|| format!("start {}", HEXLOWER.encode(&setup.start_data))),
+    );
+    lines.join("\n") + "\n"
+}
+
+fn changes<G: Game>(before: Input, now: Input) -> impl Iterator<Item = String> {
+    let presence = if now.present { "present" } else { "absent" };
+    let held = || {
+        let value = now.held.unpack().unwrap_or_default();
+        exactly("held", &value, Held::of::<G>(value), now.held)
+    };
+    let command = || match now.command.unpack::<G::Command>() {
+        Some(value) => exactly("command", &value, Input::command(&value).command, now.command),
+        None => raw("command", now.command),
+    };
+    let changes = [
+        (now.present != before.present).then(|| presence.to_owned()),
+        (now.held != before.held).then(held),
+        (!now.command.is_empty()).then(command),
+    ];
+    changes.into_iter().flatten()
+}
+
+/// A modified client can send bytes that no value packs to, and the log chain covers them.
+fn exactly<const N: usize>(
+    what: &str,
+    value: &impl Serialize,
+    repacked: Payload<N>,
+    sent: Payload<N>,
+) -> String {
+    if repacked == sent { format!("{what} {}", json(value)) } else { raw(what, sent) }
+}
+
+fn raw<const N: usize>(what: &str, payload: Payload<N>) -> String {
+    format!("{what} bytes {}", HEXLOWER.encode(payload.as_bytes()))
+}
+
+fn json(value: &impl Serialize) -> String {
+    escape_json(&serde_json::to_string(value).unwrap_or_default())
+}

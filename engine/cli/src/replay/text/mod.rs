@@ -1,0 +1,15 @@
+//! A replay as text that people edit. `docs/desync.md` describes it.
+
+mod build;
+mod dump;
+mod script;
+
+pub(crate) use build::build;
+pub(crate) use dump::dump;
+pub(crate) use script::Script;
+
+/// The version of the text that this build writes, and the newest that it reads.
+const FORMAT_VERSION: u32 = 1;
+
+/// The largest text that is read.
+pub(super) const MAX_BYTES: usize = 64 << 20;

@@ -1,0 +1,296 @@
+//! Reads the text of a replay. Every mistake names its line.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::Path;
+
+use data_encoding::HEXLOWER_PERMISSIVE;
+use gemlock_core::{
+    Command, Frame, Game, Held, MAX_SEATS, MatchRecord, Mode, Payload, Player, Seat, Setup, World,
+    ruleset,
+};
+use serde::de::DeserializeOwned;
+
+use super::FORMAT_VERSION;
+use crate::games::Entry;
+use crate::{Error, Games};
+
+const KEYS: [&str; 11] = [
+    "format", "game", "revision", "mode", "rules", "seed", "match", "player", "referee", "start",
+    "frames",
+];
+
+/// The text, cut into lines and not yet understood.
+pub(crate) struct Script<'a> {
+    pub(super) path: &'a Path,
+    settings: Vec<Line<'a>>,
+    changes: Vec<Line<'a>>,
+    /// The line that announces it, and its text.
+    ruleset: Option<(usize, String)>,
+}
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    number: usize,
+    first: &'a str,
+    rest: &'a str,
+}
+
+pub(super) enum Change {
+    Presence(Seat, bool),
+    Held(Seat, Held),
+    Command(Seat, Command),
+    Record(MatchRecord),
+}
+
+impl<'a> Script<'a> {
+    pub(crate) fn split(path: &'a Path, text: &'a str) -> Self {
+        let mut script = Self { path, settings: Vec::new(), changes: Vec::new(), ruleset: None };
+        let mut lines = (1..).zip(text.lines());
+        while let Some((number, text)) = lines.next() {
+            let (first, rest) = first_word(text);
+            if first.eq_ignore_ascii_case("ruleset") && rest.is_empty() {
+                script.ruleset =
+                    Some((number, lines.by_ref().flat_map(|(_, line)| [line, "\n"]).collect()));
+            } else if first.starts_with(|c: char| c.is_ascii_digit()) {
+                script.changes.push(Line { number, first, rest });
+            } else if !first.is_empty() && !first.starts_with('#') {
+                script.settings.push(Line { number, first, rest });
+            }
+        }
+        script
+    }
+
+    pub(crate) fn game<'g>(&self, games: &'g Games) -> Result<&'g Entry, Error> {
+        self.setting("format", |text| match text.parse() {
+            Ok(1..=FORMAT_VERSION) => Ok(()),
+            _ => Err(format!(
+                "this build reads format {FORMAT_VERSION}: a newer version of Gemlock wrote this"
+            )),
+        })?;
+        let is_unknown =
+            |line: &&Line<'_>| !KEYS.iter().any(|key| line.first.eq_ignore_ascii_case(key));
+        if let Some(line) = self.settings.iter().find(is_unknown) {
+            let known = KEYS.join(", ");
+            let found: String = line.first.chars().take(40).collect();
+            return Err(self.error(
+                line,
+                format!("a line starts with a frame or one of {known}, not {found:?}"),
+            ));
+        }
+        self.required("game", |text| {
+            games.chosen(Some(&name(text)?)).map_err(|error| error.to_string())
+        })
+    }
+
+    pub(super) fn setup<G: Game>(&self) -> Result<Setup, Error> {
+        let read = |line| person(line).map_err(|problem| self.error(line, problem));
+        let players: Vec<_> =
+            self.all("player").take(MAX_SEATS + 1).map(read).collect::<Result<_, _>>()?;
+        let seed = self.required("seed", number)?;
+        let mut setup = self.required("mode", |text| {
+            let mode = Mode::named::<G>(&name(text)?).map_err(|error| error.to_string())?;
+            Setup::new::<G>(mode.name, players.len(), seed)
+                .map_err(|error| format!("{error}: each has a `player` line"))
+        })?;
+        setup.players = players;
+        setup.referee = self.only("referee")?.map(read).transpose()?;
+        setup.revision = self
+            .setting("revision", |text| match number(text)? {
+                revision if revision <= G::REVISION => Ok(revision),
+                _ => Err(format!("the newest revision of this build is {}", G::REVISION)),
+            })?
+            .unwrap_or(G::REVISION);
+        setup.start_data = self.setting("start", hex)?.unwrap_or_default();
+        let id = |text: &str| {
+            hex(text)?.try_into().map_err(|_| "a match id is 32 hex digits".to_owned())
+        };
+        setup.match_id = self.setting("match", id)?.unwrap_or(setup.match_id);
+        let setup = self.with_rules::<G>(setup)?;
+        World::<G>::new(&setup).map_err(|error| Error::in_file(self.path, error))?;
+        Ok(setup)
+    }
+
+    fn with_rules<G: Game>(&self, setup: Setup) -> Result<Setup, Error> {
+        let Some((start, text)) = &self.ruleset else {
+            let built_in = |text: &str| {
+                let name = name(text)?.to_lowercase();
+                let text = ruleset::built_in::<G>(&name)
+                    .ok_or("no such ruleset is built in, and no `ruleset` follows")?;
+                setup.clone().with_ruleset::<G>(&name, text).map_err(|error| error.to_string())
+            };
+            return Ok(self.setting("rules", built_in)?.unwrap_or_else(|| setup.clone()));
+        };
+        let name = self.setting("rules", name)?.unwrap_or_else(|| "custom".to_owned());
+        setup.with_ruleset::<G>(&name, text).map_err(|mut error| {
+            error.line = Some(start + error.line.unwrap_or(0));
+            Error::in_file(self.path, error)
+        })
+    }
+
+    pub(super) fn frames<G: Game>(&self) -> Result<Frame, Error> {
+        self.required("frames", frame::<G>)
+    }
+
+    /// By frame, and within one in the order of their lines.
+    pub(super) fn changes<G: Game>(&self, players: usize) -> Result<Vec<(Frame, Change)>, Error> {
+        let (mut changes, mut lines) = (Vec::new(), BTreeMap::new());
+        for line in &self.changes {
+            let read = frame::<G>(line.first)
+                .and_then(|frame| Ok((frame, change::<G>(line.rest, players)?)));
+            let (frame, change) = read.map_err(|problem| self.error(line, problem))?;
+            let subject = match change {
+                Change::Presence(seat, _) => Some((seat, "presence")),
+                Change::Held(seat, _) => Some((seat, "held controls")),
+                Change::Command(seat, _) => Some((seat, "command")),
+                Change::Record(_) => None,
+            };
+            if let Some((seat, what)) = subject
+                && let Some(earlier) = lines.insert((frame, seat, what), line.number)
+            {
+                return Err(self.error(
+                    line,
+                    format!(
+                        "line {earlier} already gives the {what} of seat {seat} at frame {frame}"
+                    ),
+                ));
+            }
+            changes.push((frame, change));
+        }
+        changes.sort_by_key(|&(frame, _)| frame);
+        Ok(changes)
+    }
+
+    fn all(&self, key: &'static str) -> impl Iterator<Item = &Line<'a>> {
+        self.settings.iter().filter(move |line| line.first.eq_ignore_ascii_case(key))
+    }
+
+    fn only(&self, key: &'static str) -> Result<Option<&Line<'a>>, Error> {
+        let mut lines = self.all(key);
+        match (lines.next(), lines.next()) {
+            (Some(first), Some(second)) => {
+                Err(self.error(second, format!("line {} already gives the {key}", first.number)))
+            }
+            (first, _) => Ok(first),
+        }
+    }
+
+    fn setting<T>(
+        &self,
+        key: &'static str,
+        read: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, Error> {
+        self.only(key)?
+            .map(|line| read(line.rest).map_err(|problem| self.error(line, problem)))
+            .transpose()
+    }
+
+    fn required<T>(
+        &self,
+        key: &'static str,
+        read: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<T, Error> {
+        self.setting(key, read)?.ok_or_else(|| {
+            Error::in_file(self.path, format_args!("a line that starts with `{key}` is missing"))
+        })
+    }
+
+    fn error(&self, line: &Line<'_>, problem: impl Display) -> Error {
+        Error::in_file(self.path, format_args!("line {}: {problem}", line.number))
+    }
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    let (first, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
+    (first, rest.trim())
+}
+
+fn change<G: Game>(text: &str, players: usize) -> Result<Change, String> {
+    let (first, rest) = first_word(text);
+    if first.eq_ignore_ascii_case("record") {
+        return serde_json::from_str(rest)
+            .map(Change::Record)
+            .map_err(|error| mistake("record", &error));
+    }
+    let seat = first.parse().ok().and_then(|seat| Seat::all(players).nth(seat));
+    let seat =
+        seat.ok_or(format!("after the frame comes a seat from 0 to {}, or `record`", players - 1))?;
+    let (verb, rest) = first_word(rest);
+    Ok(match (&*verb.to_lowercase(), rest) {
+        ("present", "") => Change::Presence(seat, true),
+        ("absent", "") => Change::Presence(seat, false),
+        ("command", _) => Change::Command(
+            seat,
+            payload("command", rest, |command: G::Command| Command::pack(&command))?,
+        ),
+        ("held", _) => {
+            // `Held::of` takes for granted that they fit, which typed-in values may not.
+            Change::Held(
+                seat,
+                payload("held controls", rest, |held| {
+                    Held::pack(&held).map(|_| Held::of::<G>(held))
+                })?,
+            )
+        }
+        _ => return Err("after the seat comes `command …`, `held …`, `absent` or `present`".into()),
+    })
+}
+
+/// Inputs hold no free text, so a name in the wrong letter case can mean only one thing.
+fn payload<T: DeserializeOwned, const N: usize>(
+    what: &str,
+    text: &str,
+    pack: impl FnOnce(T) -> Result<Payload<N>, gemlock_core::PayloadError>,
+) -> Result<Payload<N>, String> {
+    let packed = match first_word(text) {
+        (word, digits) if word.eq_ignore_ascii_case("bytes") => Payload::from_bytes(&hex(digits)?),
+        _ => {
+            let value =
+                serde_json::from_str(text).or_else(|_| serde_json::from_str(&text.to_lowercase()));
+            pack(value.map_err(|error| mistake(what, &error))?)
+        }
+    };
+    packed.map_err(|error| error.to_string())
+}
+
+/// The JSON is one line of the file, so serde's own position would mislead.
+fn mistake(what: &str, error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    format!(
+        "in the {what}: {}",
+        text.rsplit_once(" at line ").map_or(&*text, |(problem, _)| problem)
+    )
+}
+
+fn person(line: &Line<'_>) -> Result<Player, String> {
+    let shape = "write a name in double quotes, and then the player's key if there is one";
+    let (name, key) = line.rest.split_at(line.rest.rfind('"').ok_or(shape)? + 1);
+    let name: String = serde_json::from_str(name).map_err(|_| shape)?;
+    if name.len() > Setup::MAX_NAME_BYTES {
+        return Err(format!("a name has at most {} bytes", Setup::MAX_NAME_BYTES));
+    }
+    let key = (!key.is_empty()).then(|| key.parse()).transpose();
+    Ok(Player { name, key: key.map_err(|error: gemlock_core::KeyError| error.to_string())? })
+}
+
+fn name(text: &str) -> Result<String, String> {
+    if text.starts_with('"') {
+        serde_json::from_str(text).map_err(|error| mistake("name", &error))
+    } else {
+        Ok(text.to_owned())
+    }
+}
+
+fn number<T: std::str::FromStr>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|_| "expected a whole number within its range".to_owned())
+}
+
+fn hex(text: &str) -> Result<Vec<u8>, String> {
+    HEXLOWER_PERMISSIVE
+        .decode(text.as_bytes())
+        .map_err(|_| "expected pairs of hex digits".to_owned())
+}
+
+fn frame<G: Game>(text: &str) -> Result<Frame, String> {
+    crate::arguments::frame_limit::<G>(Some(text)).map_err(|error| error.to_string())
+}

@@ -1,0 +1,197 @@
+//! What differs between two accounts of one frame.
+
+use serde_json::Value as Json;
+
+use crate::{Choice, Cursor, Frame, Game, Input, Peer, Peers, Seat, World, Writer};
+
+/// Only so many fields are traced to their rule, since each slows the search down.
+const MAX_TRACED: usize = 32;
+const MAX_COMMANDS: usize = 5;
+
+/// What two sides disagree about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+pub enum Cause {
+    /// They have different setups or inputs.
+    Inputs,
+    /// The same inputs gave them different states.
+    State,
+}
+
+/// A divergence, and all that is known of it. Its texts may hold users' words.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The first frame that differs.
+    pub frame: Frame,
+    /// What differs there.
+    pub cause: Cause,
+    /// Whose values `a` and `b` are.
+    pub sides: [Side; 2],
+    /// Empty if the evidence holds no values.
+    pub fields: Vec<Difference>,
+    /// Those who are proved wrong.
+    pub culprits: Peers,
+    /// What follows from it, in a sentence or two.
+    pub verdict: String,
+    /// The last commands that went to the parts that differ, oldest first.
+    pub commands: Vec<Given>,
+}
+
+/// One account of the frame.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Side {
+    /// Such as `seat 3` or `rebuilt`.
+    pub name: String,
+    /// Its state, which may be impossible.
+    pub image: Option<Vec<u8>>,
+}
+
+/// One value that differs.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// A JSON Pointer into the state, or one that starts with `/inputs` or `/setup`.
+    pub path: String,
+    /// The first side's value; null if it lacks the record.
+    pub a: Json,
+    /// The second side's.
+    pub b: Json,
+    /// Whose `b` is, if it is a peer's.
+    pub peer: Option<Peer>,
+    /// Whether the rule that changed it last was looked for.
+    pub is_traced: bool,
+    /// That rule, if any has changed it.
+    pub writer: Option<Writer>,
+}
+
+/// A command in the log.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Given {
+    /// The frame that it was fed to.
+    pub frame: Frame,
+    /// Who gave it.
+    pub seat: Seat,
+    /// As `drive` takes it, or its bytes if it is no command of the game.
+    pub command: Json,
+}
+
+impl Side {
+    /// A side whose state is not at hand.
+    pub fn named(name: impl ToString) -> Self {
+        Self { name: name.to_string(), image: None }
+    }
+
+    /// A side and its state.
+    pub fn with_image(name: impl ToString, image: Vec<u8>) -> Self {
+        Self { image: Some(image), ..Self::named(name) }
+    }
+}
+
+impl Finding {
+    /// A finding with no fields, commands or culprits yet.
+    pub fn new(frame: Frame, cause: Cause, sides: [Side; 2], verdict: impl ToString) -> Self {
+        let (fields, culprits, commands) = Default::default();
+        Self { frame, cause, sides, fields, culprits, verdict: verdict.to_string(), commands }
+    }
+
+    /// Plays `world` on to the frame by an [`InputLog`](crate::InputLog)'s bytes, and fills in each
+    /// field's writer and the commands.
+    pub fn investigate<G: Game>(&mut self, world: &mut World<G>, log: &[u8]) {
+        self.watch(world);
+        let mut cursor = Cursor::new(world.players());
+        while cursor.frame < self.frame && cursor.read(log).is_some() {
+            if world.frame() < cursor.frame {
+                world.step_or_crash(&cursor.inputs);
+            }
+        }
+        self.take_writers(world);
+        self.list_commands(world, log);
+    }
+
+    pub(super) fn watch<G: Game>(&self, world: &mut World<G>) {
+        world.watch(self.fields.iter().take(MAX_TRACED).map(|field| &*field.path));
+    }
+
+    pub(super) fn take_writers<G: Game>(&mut self, world: &mut World<G>) {
+        for (field, writer) in self.fields.iter_mut().zip(world.take_writers()) {
+            (field.is_traced, field.writer) = (true, field.writer.or(writer));
+        }
+    }
+
+    pub(super) fn list_commands<G: Game>(&mut self, world: &World<G>, log: &[u8]) {
+        let parts: Vec<_> =
+            self.fields.iter().filter_map(|f| Some(world.spot(&f.path)?.part)).collect();
+        let mut seats: Vec<_> = Seat::all(world.players()).collect();
+        let is_concerned = |seat: &Seat| parts.contains(&world.game().part_of(*seat));
+        if seats.iter().any(is_concerned) {
+            seats.retain(is_concerned);
+        }
+        let (mut cursor, mut latest) = (Cursor::new(world.players()), Vec::new());
+        while let frame = cursor.frame
+            && frame < self.frame
+            && cursor.read(log).is_some()
+        {
+            let given = seats.iter().map(|&seat| (frame, seat, cursor.inputs[seat.index()]));
+            latest.extend(given.filter(|(.., input)| !input.command.is_empty()));
+            latest.drain(..latest.len().saturating_sub(MAX_COMMANDS));
+        }
+        let given = |(frame, seat, input)| Given {
+            frame,
+            seat,
+            command: input_to_json::<G>(input)["command"].take(),
+        };
+        self.commands = latest.into_iter().map(given).collect();
+    }
+}
+
+/// Every value that differs between two JSON documents. A record that one lacks counts as one value.
+pub fn differences(a: &Json, b: &Json) -> Vec<Difference> {
+    let mut found = Vec::new();
+    collect(&mut String::new(), a, b, &mut found);
+    found
+}
+
+fn collect(path: &mut String, a: &Json, b: &Json, found: &mut Vec<Difference>) {
+    let children: Vec<(String, &Json, &Json)> = match (a, b) {
+        _ if a == b => return,
+        (Json::Object(ours), Json::Object(theirs)) => {
+            let keys = ours.keys().chain(theirs.keys().filter(|key| !ours.contains_key(*key)));
+            keys.map(|key| (key.replace('~', "~0").replace('/', "~1"), &a[key], &b[key])).collect()
+        }
+        (Json::Array(ours), Json::Array(theirs)) => {
+            let indices = 0..ours.len().max(theirs.len());
+            indices.map(|index| (index.to_string(), &a[index], &b[index])).collect()
+        }
+        _ => {
+            let (path, a, b) = (path.clone(), a.clone(), b.clone());
+            return found.push(Difference {
+                path,
+                a,
+                b,
+                peer: None,
+                is_traced: false,
+                writer: None,
+            });
+        }
+    };
+    let len = path.len();
+    for (key, a, b) in children {
+        path.extend(["/", &key]);
+        collect(path, a, b, found);
+        path.truncate(len);
+    }
+}
+
+pub(super) fn input_to_json<G: Game>(Input { present, held, command }: Input) -> Json {
+    fn show(value: Option<impl serde::Serialize>, bytes: &[u8]) -> Json {
+        let raw = || (!bytes.is_empty()).then_some(bytes).into();
+        value.and_then(|value| serde_json::to_value(value).ok()).unwrap_or_else(raw)
+    }
+    serde_json::json!({
+        "present": present,
+        "held": show(held.unpack::<G::Held>(), held.as_bytes()),
+        "command": show(command.unpack::<G::Command>(), command.as_bytes()),
+    })
+}

@@ -1,0 +1,81 @@
+//! Differences that lie in the setup or the inputs, and so need no state to be seen.
+
+use serde_json::{Value as Json, json};
+
+use super::finding::input_to_json;
+use super::{Cause, Finding, Side, differences};
+use crate::replay::Replay;
+use crate::{Frame, Game, Input, MatchRecord, Setup};
+
+/// The first way in which two replays differ, as far as both go.
+pub fn compare_replays<G: Game>(replays: [&Replay; 2], names: [&str; 2]) -> Option<Finding> {
+    let sides = || names.map(Side::named);
+    if let Some(finding) = compare_setups(replays.map(Replay::setup), sides()) {
+        return Some(finding);
+    }
+    let [mut ours, mut theirs] = replays.map(Replay::log);
+    let mut checked = Frame(0);
+    while let (Some(a), Some(b)) = (ours.next_entry(), theirs.next_entry()) {
+        let frame = a.frame + 1;
+        let steps = [(a.inputs, a.records), (b.inputs, b.records)];
+        if steps[0] != steps[1] {
+            return Some(compare_steps::<G>(frame, steps, sides()));
+        }
+        let Some((a, b)) = a.check.zip(b.check) else { continue };
+        if a != b {
+            let verdict = format!(
+                "The inputs are the same, and the states part after frame {checked}, by frame \
+                 {frame} at the latest. Replays hold no state: for the exact frame and the field, \
+                 give the peers' reports, or try `desync bisect` with the other build."
+            );
+            return Some(Finding::new(frame, Cause::State, sides(), verdict));
+        }
+        checked = frame;
+    }
+    None
+}
+
+pub(super) fn compare_setups(setups: [&Setup; 2], sides: [Side; 2]) -> Option<Finding> {
+    let describe = |setup: &Setup| {
+        let mut json = serde_json::to_value(setup).expect("JSON can hold every field");
+        json["match_id"] = format!("{:032x}", u128::from_be_bytes(setup.match_id)).into();
+        json["seed"] = setup.seed.to_string().into();
+        for (player, entry) in
+            setup.players.iter().zip(json["players"].as_array_mut().into_iter().flatten())
+        {
+            entry["key"] = player.key.map(|key| key.to_string()).into();
+        }
+        if let Ok(rules) = toml::from_str::<Json>(&setup.ruleset) {
+            json["ruleset"] = rules;
+        }
+        json!({ "setup": json })
+    };
+    (setups[0] != setups[1]).then(|| Finding {
+        fields: differences(&describe(setups[0]), &describe(setups[1])),
+        ..Finding::new(Frame(0), Cause::Inputs, sides, "The two were not set up alike.")
+    })
+}
+
+/// `frame` is the one that the two steps lead to.
+pub(super) fn compare_steps<G: Game>(
+    frame: Frame,
+    steps: [(&[Input], &[MatchRecord]); 2],
+    sides: [Side; 2],
+) -> Finding {
+    let [a, b] = steps.map(|(inputs, records)| {
+        let inputs: Json = inputs.iter().copied().map(input_to_json::<G>).collect();
+        json!({ "inputs": inputs, "records": records })
+    });
+    let seats = steps[0].0.iter().zip(steps[1].0).enumerate().filter(|(_, (a, b))| a != b);
+    let seats: Vec<_> = seats.map(|(seat, _)| format!("seat {seat}")).collect();
+    let verdict = match seats.join(" and ") {
+        seats if seats.is_empty() => "The two have different logs here or earlier.".to_owned(),
+        seats => format!(
+            "The two were given different inputs for {seats} at frame {}, so the game is not at \
+             fault. Either that seat sent both, or one side has altered its log: nothing here \
+             proves which.",
+            frame.0.saturating_sub(1)
+        ),
+    };
+    Finding { fields: differences(&a, &b), ..Finding::new(frame, Cause::Inputs, sides, verdict) }
+}

@@ -1,0 +1,162 @@
+//! Shows on one machine whether a game's step depends on anything outside its state.
+
+use std::collections::VecDeque;
+
+use super::{Cause, Finding, Side, differences};
+use crate::{Frame, Game, Input, InputLog, Setup, SetupError, World};
+
+/// How often a step that went wrong is repeated, to tell chance from a cache.
+const REPEATS: usize = 16;
+
+/// Plays a match three ways, and compares every frame: straight on; from the serialised image with
+/// all caches rebuilt; and after a rollback over wrongly guessed inputs, with the caches kept.
+pub struct Synctest<G: Game> {
+    straight: World<G>,
+    restored: World<G>,
+    rolled: World<G>,
+    depth: usize,
+    /// The latest steps, oldest first.
+    steps: VecDeque<Stride>,
+    log: InputLog,
+}
+
+#[derive(Clone)]
+struct Stride {
+    from: Frame,
+    before: Vec<u8>,
+    inputs: Vec<Input>,
+    after: Vec<u8>,
+}
+
+impl<G: Game> Synctest<G> {
+    /// The match at frame 0. Each rollback goes `depth` frames back.
+    pub fn new(setup: &Setup, depth: u32) -> Result<Self, SetupError> {
+        Ok(Self {
+            straight: World::new(setup)?,
+            restored: World::new(setup)?,
+            rolled: World::new(setup)?,
+            depth: depth.max(1) as usize,
+            steps: VecDeque::new(),
+            log: InputLog::new(setup.players.len()),
+        })
+    }
+
+    /// The state of straight play.
+    pub fn world(&self) -> &World<G> {
+        &self.straight
+    }
+
+    /// Checks that the three copies of the game start alike. Call it before the first step.
+    pub fn check_start(&self) -> Option<Finding> {
+        let start = self.straight.image();
+        let other = [&self.restored, &self.rolled]
+            .map(World::image)
+            .into_iter()
+            .find(|other| *other != start)?;
+        let verdict = "Two copies of the game start differently from the same setup.";
+        Some(self.compare(Frame(0), start, Side::with_image("second copy", other), verdict))
+    }
+
+    /// Advances one frame without any check.
+    pub fn skip(&mut self, inputs: &[Input]) {
+        self.log.push(inputs, &[]);
+        self.steps.clear();
+        self.straight.step_or_crash(inputs);
+    }
+
+    /// Advances one frame, and says what went wrong, if anything did.
+    pub fn step(&mut self, inputs: &[Input]) -> Option<Finding> {
+        let (from, before) = (self.straight.frame(), self.straight.image());
+        self.log.push(inputs, &[]);
+        self.straight.step_or_crash(inputs);
+        let stride = Stride { from, before, inputs: inputs.to_vec(), after: self.straight.image() };
+        self.steps.drain(..(self.steps.len() + 1).saturating_sub(self.depth));
+        self.steps.push_back(stride.clone());
+
+        let mut finding =
+            self.check_state().or_else(|| self.restore(&stride)).or_else(|| self.roll_back())?;
+        finding.list_commands(&self.straight, self.log.bytes());
+        Some(finding)
+    }
+
+    fn check_state(&self) -> Option<Finding> {
+        let verdict = match (self.straight.crash(), self.straight.check()) {
+            (Some(crash), _) => format!("The step panicked: {}", crash.message),
+            (None, Err(error)) => format!(
+                "No peer could rejoin here, since the game refuses a state of its own: {error}."
+            ),
+            (None, Ok(())) => return None,
+        };
+        let sides = [Side::with_image("straight", self.straight.image()), Side::named("restored")];
+        Some(Finding::new(self.straight.frame(), Cause::State, sides, verdict))
+    }
+
+    fn restore(&mut self, stride: &Stride) -> Option<Finding> {
+        let image = Some(self.step_afresh(stride)).filter(|image| *image != stride.after)?;
+        let verdict = "With rebuilt caches the step gives another result, and always the same: \
+                       a cache, or the game's value, carries something over that the state lacks.";
+        Some(self.diagnose(stride, Side::with_image("restored", image), verdict))
+    }
+
+    fn roll_back(&mut self) -> Option<Finding> {
+        let first = self.steps.front()?;
+        load(&mut self.rolled, first);
+        let guess: Vec<_> = first.inputs.iter().map(|input| input.predict_next()).collect();
+        if self.steps.iter().any(|stride| stride.inputs != guess) {
+            self.steps.iter().for_each(|_| self.rolled.step_or_crash(&guess));
+            load(&mut self.rolled, first);
+        }
+        let (stride, image) = self.steps.iter().find_map(|stride| {
+            self.rolled.step_or_crash(&stride.inputs);
+            Some((stride, self.rolled.image())).filter(|(_, image)| *image != stride.after)
+        })?;
+        let verdict = "After a rollback the step gives another result, but not with rebuilt \
+                       caches: a cache keeps something from the frames that were taken back. Key \
+                       it by the content that it was built from.";
+        Some(self.diagnose(&stride.clone(), Side::with_image("rolled back", image), verdict))
+    }
+
+    fn step_afresh(&mut self, stride: &Stride) -> Vec<u8> {
+        load(&mut self.restored, stride);
+        self.restored.renew_caches();
+        self.restored.step_or_crash(&stride.inputs);
+        self.restored.image()
+    }
+
+    /// `verdict` holds if the step is steady with rebuilt caches.
+    fn diagnose(&mut self, stride: &Stride, other: Side, verdict: &str) -> Finding {
+        let first = self.step_afresh(stride);
+        let verdict = match (0..REPEATS).all(|_| self.step_afresh(stride) == first) {
+            true => verdict,
+            false => {
+                "The same state and inputs give different results each time: the step depends \
+                      on something outside the state, such as a static, a clock or the order of a \
+                      hash map."
+            }
+        };
+        let mut finding = self.compare(stride.from + 1, stride.after.clone(), other, verdict);
+        // Only one of the ways may change a field at all.
+        for world in [&mut self.restored, &mut self.rolled, &mut self.straight] {
+            load(world, stride);
+            finding.watch(world);
+            world.step_or_crash(&stride.inputs);
+            finding.take_writers(world);
+        }
+        finding.fields.iter_mut().for_each(|field| field.is_traced = field.writer.is_some());
+        finding
+    }
+
+    fn compare(&self, frame: Frame, straight: Vec<u8>, other: Side, verdict: &str) -> Finding {
+        let sides = [Side::with_image("straight", straight), other];
+        let [a, b] = sides.each_ref().map(|side| {
+            let world =
+                self.straight.with_any_image(frame, side.image.as_deref().unwrap_or_default());
+            world.map(|world| world.to_json()).unwrap_or_default()
+        });
+        Finding { fields: differences(&a, &b), ..Finding::new(frame, Cause::State, sides, verdict) }
+    }
+}
+
+fn load<G: Game>(world: &mut World<G>, stride: &Stride) {
+    world.load(stride.from, &stride.before).expect("the image is of this match");
+}

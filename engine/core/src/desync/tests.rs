@@ -1,0 +1,177 @@
+use serde_json::json;
+
+use super::*;
+use crate::test_games::{Faulty, SplitTally};
+use crate::{
+    BotLevel, Ending, Frame, Game, Identity, Input, InputLog, Peer, Peers, Seat, Setup, Simulation,
+    Timeline, World, Writer,
+};
+
+fn synctest(bug: &str) -> Option<Finding> {
+    let mut test = Synctest::<Faulty>::new(&Setup::new::<Faulty>(bug, 1, 0).unwrap(), 8).unwrap();
+    let mut bot = test.world().game().bot(Seat(0), BotLevel::Normal, 0).unwrap();
+    test.check_start().or_else(|| (0..200).find_map(|_| test.step(&[bot.input(test.world())])))
+}
+
+#[test]
+fn synctest_locates_each_classic_bug_and_passes_a_sound_game() {
+    assert!(synctest("sound").is_none());
+    for (bug, frame, path, rule, verdict) in [
+        ("hash-map", 51, "/winner", "award", "different results each time"),
+        ("static", 51, "/ticket", "issue", "different results each time"),
+        ("stale-cache", 51, "/price", "quote", "After a rollback"),
+        ("other-build", 51, "/ticket", "issue", "the game's value"),
+        // The counter is 1 in the first step either way, until a rollback repeats that step.
+        ("hidden-counter", 52, "/ticket", "issue", "With rebuilt caches"),
+    ] {
+        let finding = synctest(bug).unwrap();
+        let [field] = &finding.fields[..] else { panic!("{finding:?}") };
+        assert_eq!((finding.frame, &*field.path), (Frame(frame), path), "{bug}");
+        assert_eq!(field.writer, Some(Writer { frame: Frame(frame), rule }), "{bug}");
+        assert!(finding.verdict.contains(verdict), "{bug}: {}", finding.verdict);
+        assert_eq!(finding.commands.last().unwrap().frame, Frame(48));
+    }
+    assert_eq!(synctest("panic").unwrap().verdict, "The step panicked: no tickets are left");
+}
+
+#[test]
+fn a_crash_that_only_a_wrong_guess_caused_is_rolled_back() {
+    let setup = Setup::new::<Faulty>("panic", 1, 0).unwrap();
+    let (mut timeline, mut straight) =
+        (Timeline::<Faulty>::new(&setup).unwrap(), Simulation::<Faulty>::new(&setup).unwrap());
+    for frame in (0..60).map(Frame) {
+        timeline.advance(&[Input::command(&1_u8)]);
+        assert_eq!(timeline.world().crash().is_some(), frame >= Frame(50));
+        timeline.amend(frame, &[Input::IDLE]);
+        assert_eq!(timeline.confirm(&[]), straight.step(&[Input::IDLE], &[]));
+        assert!(!timeline.is_over());
+    }
+    timeline.advance(&[Input::command(&1_u8)]);
+    assert_eq!(timeline.confirm(&[]), straight.step(&[Input::command(&1_u8)], &[]));
+    assert!(timeline.is_over());
+    let loaded = straight.world().with_image(Frame(61), &straight.world().image()).unwrap();
+    assert_eq!([timeline.world().outcome().ending, loaded.outcome().ending], [Ending::Crashed; 2]);
+}
+
+#[test]
+#[should_panic(expected = "the game panicked in the step to frame 51: no tickets are left")]
+fn a_plain_step_does_not_hide_a_panic() {
+    let mut world = World::<Faulty>::new(&Setup::new::<Faulty>("panic", 1, 0).unwrap()).unwrap();
+    (0..51).for_each(|_| world.step(&[Input::command(&1_u8)]));
+}
+
+#[test]
+fn differences_are_pointers_and_a_lacking_record_is_one_value() {
+    let a = json!({ "gold": 1, "a/b": [{ "x": 1 }], "same": [2] });
+    let b = json!({ "gold": "1", "a/b": [{ "x": 2 }, { "x": 3 }], "same": [2], "new": 0 });
+    let found: Vec<_> =
+        differences(&a, &b).into_iter().map(|d| json!([d.path, d.a, d.b])).collect();
+    let expected = json!([["/gold", 1, "1"], ["/a~1b/0/x", 1, 2], ["/a~1b/1", null, { "x": 3 }], ["/new", null, 0]]);
+    assert_eq!(json!(found), expected);
+}
+
+#[test]
+fn a_fault_needs_the_path_of_one_value() {
+    let mut timeline = Timeline::<SplitTally>::new(&SplitTally::setup(2, 9)).unwrap();
+    for path in ["", "sums/0", "/sums", "/sums/8", "/sums/0/x", "/parts/1/over", "/parts/00/over"] {
+        assert!(timeline.corrupt(Frame(1), path).is_err(), "{path}");
+    }
+    for _ in 0..256 {
+        timeline.corrupt(Frame(1), "/parts/0/sums/7").unwrap();
+    }
+    timeline.corrupt(Frame(1), "/outbox/3/due").unwrap();
+    timeline.advance(&[Input::IDLE; 2]);
+    assert_eq!(timeline.world().to_json()["parts"][0]["sums"][7], "256");
+}
+
+fn identity(peer: u8) -> Identity {
+    Identity::from_secret([peer; 32])
+}
+
+/// A peer's report of frame 40 in a match of three, with a fault in that field.
+fn report(peer: u8, fault: Option<(u32, &str)>) -> Report {
+    let mut setup = SplitTally::setup(3, 100);
+    (0..)
+        .zip(&mut setup.players)
+        .for_each(|(seat, player)| player.key = Some(identity(seat).key()));
+    let (mut timeline, mut log) = (Timeline::<SplitTally>::new(&setup).unwrap(), InputLog::new(3));
+    fault.inspect(|(frame, path)| timeline.corrupt(Frame(*frame), path).unwrap());
+    let (mut agreed, mut earlier, mut inputs) = (None, Vec::new(), [Input::IDLE; 3]);
+    for frame in 0..40_u32 {
+        inputs[1] = if frame % 10 == 3 { Input::command(&frame) } else { Input::IDLE };
+        earlier.push(timeline.confirmed().hash);
+        agreed =
+            agreed.or((frame == 30).then(|| (*timeline.confirmed(), timeline.world().image())));
+        log.push(&inputs, &[]);
+        timeline.advance(&inputs);
+        timeline.confirm(&[]);
+    }
+    let testimony = Testimony {
+        peer: Peer(peer),
+        build: Build::this(),
+        reached: *timeline.confirmed(),
+        image: timeline.world().image(),
+        inputs: inputs.to_vec(),
+        records: Vec::new(),
+        earlier,
+    };
+    let testimonies = vec![testimony.swear(&setup, &identity(peer))];
+    let (log, agreed) = (log.bytes().to_vec(), agreed.unwrap());
+    Report { setup, frame: Frame(40), log, is_log_whole: true, agreed, testimonies }
+}
+
+#[test]
+fn the_judge_convicts_a_wrong_majority_and_names_the_last_writer() {
+    let fault = Some((40, "/parts/0/commands/1"));
+    let reports = [report(0, fault), report(1, None), report(2, fault)];
+    let finding = explain::<SplitTally>(&reports, None).unwrap().finding.unwrap();
+    assert_eq!((finding.frame, finding.culprits), (Frame(40), Peers::from(0b101)));
+    let [field] = &finding.fields[..] else { panic!("{finding:?}") };
+    assert_eq!(json!([field.path, field.a, field.b]), json!(["/parts/0/commands/1", 4, 5]));
+    assert_eq!(field.writer, Some(Writer { frame: Frame(34), rule: "step" }));
+    assert_eq!(
+        finding.commands.iter().map(|given| given.command.clone()).collect::<Vec<_>>(),
+        [3, 13, 23, 33]
+    );
+
+    let pair = |a, b| explain::<SplitTally>(&reports, Some([Peer(a), Peer(b)])).unwrap().finding;
+    assert_eq!(pair(2, 1).unwrap().fields[0].a, 5);
+    assert!(pair(0, 2).is_none());
+}
+
+#[test]
+fn one_report_is_enough_even_without_its_early_inputs_or_with_an_impossible_state() {
+    assert!(explain::<SplitTally>(&[report(0, None)], None).unwrap().finding.is_none());
+    let partial = Report { is_log_whole: false, ..report(1, Some((40, "/parts/0/outbox/0/from"))) };
+    let Explanation { finding, remarks, .. } = explain::<SplitTally>(&[partial], None).unwrap();
+    assert_eq!(finding.unwrap().fields[0].path, "/parts/0/outbox/0/from");
+    assert!(remarks[1].starts_with("The report lacks the inputs before frame 30"), "{remarks:?}");
+}
+
+#[test]
+fn recent_hashes_show_a_fault_that_has_healed() {
+    let finding =
+        explain::<SplitTally>(&[report(0, Some((36, "/over")))], None).unwrap().finding.unwrap();
+    assert_eq!(
+        (finding.frame, finding.culprits, finding.fields),
+        (Frame(36), Peers::from(1), vec![])
+    );
+}
+
+#[test]
+fn a_report_reads_back_and_no_damage_or_forgery_passes() {
+    let sound = report(0, None);
+    let file = sound.to_bytes();
+    assert_eq!(Report::from_bytes(&file).as_ref(), Ok(&sound));
+    for at in 0..file.len() {
+        let mut damaged = file.clone();
+        damaged[at] ^= 1;
+        assert!(Report::from_bytes(&damaged).is_err() && Report::from_bytes(&file[..at]).is_err());
+    }
+    let framed = Testimony { peer: Peer(1), ..sound.testimonies().next().unwrap() };
+    let testimonies = vec![framed.swear(&sound.setup, &identity(0))];
+    let forged = Report { testimonies, ..sound.clone() };
+    assert_eq!(Report::from_bytes(&forged.to_bytes()), Err(ReportError::Forged));
+    let altered = Report { log: Vec::new(), ..sound };
+    assert_eq!(explain::<SplitTally>(&[altered], None).unwrap_err(), JudgeError::FalseLog);
+}

@@ -1,0 +1,112 @@
+//! After a mismatch each peer is its own judge: it plays the frames again from the last proven one,
+//! with empty caches. Whoever gets another state was wrong, and takes the new one. That needs no
+//! vote, so it works in a duel and against a wrong majority.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use gemlock_core::{FieldError, Frame, Game, Peer, Peers};
+
+use super::Session;
+use crate::message::Audit;
+use crate::timers::{AUDIT, RELAPSE};
+use crate::{Cause, Desync, Notice};
+
+/// So many repairs within [`RELAPSE`] are borne.
+const MAX_REPAIRS: usize = 3;
+
+#[derive(Default)]
+pub(super) struct Repairing {
+    /// Ours, in this epoch.
+    pub(super) audit: Option<Audit>,
+    /// When the latest repairs were.
+    recent: VecDeque<Duration>,
+    /// The desync that the audits may yet mend, and since when.
+    pending: Option<(Desync, Duration)>,
+    /// The one too many, for which we leave.
+    pub(super) last_straw: Option<Desync>,
+}
+
+impl<G: Game> Session<G> {
+    /// Plants a fault: a field gains one raw unit whenever that frame is simulated, until this peer
+    /// repairs itself.
+    pub fn corrupt(&mut self, frame: Frame, field: &str) -> Result<(), FieldError> {
+        self.play.stage.timeline.corrupt(frame, field)
+    }
+
+    /// The frames at which members' chains part from ours.
+    fn dissents(&self) -> impl Iterator<Item = (Frame, Cause)> {
+        self.other_members().iter().filter_map(|peer| self.finality.dissent_of(peer))
+    }
+
+    pub(super) fn audit(&mut self) {
+        let through = self.repairing.audit.map(|audit| audit.through);
+        let is_due =
+            self.dissents().any(|(frame, cause)| cause == Cause::State && Some(frame) > through);
+        if !is_due || !self.is_in_match() || self.end().is_some() {
+            return;
+        }
+        let (wrong, confirmed) = (self.first_wrong_frame(), self.confirmed().frame);
+        let audit = self.repairing.audit.get_or_insert_default();
+        audit.through = wrong.unwrap_or(confirmed);
+        if let Some(frame) = wrong {
+            (audit.repairs, audit.repaired) = (audit.repairs + 1, frame);
+            self.repair(frame);
+        }
+    }
+
+    fn first_wrong_frame(&self) -> Option<Frame> {
+        let proven = Frame(self.finality.unproven().0.saturating_sub(1));
+        let mut frames = self.finality.frames().skip_while(|ours| ours.frame() < proven);
+        let start = frames.next()?;
+        let mut world = self.world().with_any_image(start.frame(), &start.image).ok()?;
+        let wrong = frames.find(|ours| {
+            world.step_or_crash(&ours.inputs[..self.setup.players.len()]);
+            world.image() != ours.image
+        });
+        wrong.map(|ours| ours.frame())
+    }
+
+    fn repair(&mut self, frame: Frame) {
+        // The report needs the wrong state.
+        self.open_case(frame);
+        self.play.repair(frame, &self.epoch, &mut self.finality);
+        self.notify(Notice::Repaired(self.me, frame));
+
+        let (now, Repairing { recent, last_straw, .. }) = (self.links.now, &mut self.repairing);
+        recent.retain(|&at| now < at + RELAPSE);
+        recent.push_back(now);
+        if recent.len() > MAX_REPAIRS {
+            let outvoted = Peers::only(self.me);
+            last_straw.get_or_insert(Desync { frame, outvoted, cause: Cause::State });
+            self.leave();
+        }
+    }
+
+    /// Returns whether the checks that came with it still hold.
+    pub(super) fn hear_audit(&mut self, peer: Peer, audit: Option<Audit>) -> bool {
+        let order = |audit: Option<Audit>| audit.map(|audit| (audit.repairs, audit.through));
+        let repairs = |audit: Option<Audit>| audit.map_or(0, |audit| audit.repairs);
+        let known = self.links[peer].current.audit;
+        if order(audit) > order(known) {
+            self.links[peer].current.audit = audit;
+        }
+        if let Some(Audit { repaired, .. }) = audit.filter(|_| repairs(audit) > repairs(known)) {
+            self.finality.hear_afresh(peer);
+            self.reporting.hear_of_repair(peer, repaired);
+        }
+        repairs(audit) >= repairs(known)
+    }
+
+    /// The desync, once no repair can be hoped for.
+    pub(super) fn lasting_desync(&mut self) -> Option<Desync> {
+        let (found, now) = (self.finality.desync(), self.links.now);
+        self.repairing.pending.take_if(|(pending, _)| Some(*pending) != found);
+        let &mut (desync, since) = self.repairing.pending.get_or_insert((found?, now));
+        let has_audited =
+            |audit: Option<Audit>| audit.is_some_and(|audit| audit.through >= desync.frame);
+        let have_all = has_audited(self.repairing.audit)
+            && self.other_members().iter().all(|peer| has_audited(self.links[peer].current.audit));
+        (desync.cause == Cause::Inputs || have_all || now >= since + AUDIT).then_some(desync)
+    }
+}

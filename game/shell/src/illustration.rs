@@ -1,0 +1,70 @@
+//! The pictures of `desync --html`.
+
+use std::panic::{self, AssertUnwindSafe};
+
+use gemlock_cli::{Error, Illustration};
+use gemlock_core::desync::{Finding, Side};
+use gemlock_core::{Setup, World};
+use gemlock_renderer::{Color, Offscreen, Scene};
+use serde_json::Value as Json;
+
+use crate::{Focus, Framing, View};
+
+const MAX_MARKS: usize = 200;
+
+pub(crate) fn illustrate<V: View>(
+    setup: &Setup,
+    finding: &Finding,
+) -> Result<Vec<Illustration>, Error> {
+    let (start, mut gpu) = (World::<V::Game>::new(setup)?, None);
+    let load = |side: &Side| start.with_any_image(finding.frame, side.image.as_deref()?).ok();
+    let (worlds, mut pictures) = (finding.sides.each_ref().map(load), Vec::new());
+    for (index, side) in finding.sides.iter().enumerate() {
+        let draw = |world: &Option<_>| draw::<V>(setup, world.as_ref()?, finding, index);
+        let flaw = worlds[index].as_ref().and_then(|world| world.check().err());
+        let mut caption = flaw.map_or(side.name.clone(), |flaw| format!("{} ({flaw})", side.name));
+        let scene = draw(&worlds[index]).or_else(|| {
+            caption += &format!(
+                ": its values, marked on the picture of {}",
+                finding.sides[1 - index].name
+            );
+            draw(&worlds[1 - index])
+        });
+        let Some(scene) = scene else { continue };
+        let gpu = gpu.get_or_insert_with(Offscreen::new).as_mut().map_err(Error::new)?;
+        let png = gpu.capture(&scene).and_then(|image| image.to_png()).map_err(Error::new)?;
+        pictures.push(Illustration { caption, png });
+    }
+    Ok(pictures)
+}
+
+/// `None` if the state is so impossible that the view cannot draw it.
+fn draw<V: View>(
+    setup: &Setup,
+    world: &World<V::Game>,
+    finding: &Finding,
+    side: usize,
+) -> Option<Scene> {
+    let show = |value: &Json| match value {
+        Json::Null => "none".to_owned(),
+        Json::Object(_) | Json::Array(_) => "only here".to_owned(),
+        _ => value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+    };
+    let fields =
+        finding.fields.iter().filter(|field| field.peer == finding.fields[0].peer).take(MAX_MARKS);
+    let marks: Vec<_> =
+        fields.map(|field| (&*field.path, show([&field.a, &field.b][side]))).collect();
+    let mut foci = marks.iter().map(|(path, _)| V::focus_on(path));
+    let focus = foci.next().filter(|&first| foci.all(|other| other == first)).unwrap_or(Focus::All);
+
+    let mut scene = Scene::new(1280, 720, Color::BLACK);
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let drawn = panic::catch_unwind(AssertUnwindSafe(|| {
+        let mut view = V::new(setup, world.game());
+        view.draw(world, Framing::new(focus, scene.bounds()), &mut scene);
+        view.mark(world, &marks, &mut scene);
+    }));
+    panic::set_hook(hook);
+    drawn.ok().map(|()| scene)
+}

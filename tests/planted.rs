@@ -1,0 +1,122 @@
+//! Plants faults in random fields, frames and peers of Gem TD, and has the reports judged.
+
+use gemlock_core::desync::{Report, explain};
+use gemlock_core::{BotLevel, Frame, Game, Peer, Peers, Rng, Seat, Setup, Simulation};
+use gemlock_gemtd::GemTd;
+use gemlock_net::{Corruption, End, Options, Profile, Simulator, simulated_identity};
+use serde_json::Value as Json;
+
+/// The first wave starts at once, so that short matches have creeps and shots.
+const RULES: &str = "extends = 'blitz'\nround = { countdown_s = 0 }";
+
+struct Played {
+    /// Seat 0's final state at each frame of interest, and its report.
+    states: Vec<Json>,
+    report: Option<Report>,
+}
+
+fn setup(seed: u64) -> Setup {
+    let setup = Setup::new::<GemTd>("versus", [2, 3, 8][seed as usize % 3], seed).unwrap();
+    let mut setup = setup.with_ruleset::<GemTd>("quick", RULES).unwrap();
+    (0..)
+        .zip(&mut setup.players)
+        .for_each(|(seat, p)| p.key = Some(simulated_identity(Peer(seat)).key()));
+    setup
+}
+
+/// Every peer must finish, on a log that a plain simulation follows to the same chains.
+fn play(setup: &Setup, frame: Frame, fault: Option<Corruption>) -> Played {
+    let (seed, options) = (setup.seed, Options { frame_limit: frame + 45, ..Options::default() });
+    let bot = move |game: &GemTd, seat: Seat| game.bot(seat, BotLevel::Hard, seed);
+    let mut simulator = Simulator::new(setup, options, Profile::Internet, bot).unwrap();
+    fault.into_iter().for_each(|fault| simulator.corrupt(fault).unwrap());
+    let (mut straight, mut states) = (Simulation::<GemTd>::new(setup).unwrap(), Vec::new());
+    while simulator.step().is_some() {
+        while let Some(step) = simulator.session_mut(Peer(0)).poll_final() {
+            assert_eq!(*straight.step(step.inputs, step.records), step.reached, "seed {seed}");
+            if (frame..frame + 6).contains(&step.reached.frame) {
+                states.push(straight.world().to_json());
+            }
+        }
+    }
+    for peer in setup.peers().iter() {
+        let end = simulator.session(peer).end();
+        assert!(
+            matches!(end, Some(End::Agreed { last, .. }) if last == straight.checkpoint()),
+            "seed {seed}: {end:?}"
+        );
+    }
+    let report = simulator.session_mut(Peer(0)).poll_report().map(|(_, report)| report.clone());
+    Played { states, report }
+}
+
+/// One step down at a time, so that small sections are hit as often as large ones.
+fn any_field(mut value: &Json, rng: &mut Rng) -> String {
+    let mut path = String::new();
+    loop {
+        let mut children: Vec<(String, &Json)> = match value {
+            Json::Object(fields) => {
+                fields.iter().map(|(key, child)| (key.clone(), child)).collect()
+            }
+            Json::Array(items) => {
+                items.iter().enumerate().map(|(at, child)| (at.to_string(), child)).collect()
+            }
+            _ => return path,
+        };
+        let is_on_a_board = path.is_empty() && rng.chance(85);
+        children.retain(|(key, child)| {
+            child.as_array().is_none_or(|list| !list.is_empty())
+                && (!is_on_a_board || key == "boards")
+        });
+        // Creeps, shots and towers are where a real desync starts.
+        let is_pool = |key: &str| ["creeps", "projectiles", "towers", "turrets"].contains(&key);
+        if children.iter().any(|(key, _)| is_pool(key)) && rng.chance(50) {
+            children.retain(|(key, _)| is_pool(key));
+        }
+        let (key, child) = children.swap_remove(rng.below(children.len() as u32) as usize);
+        (path, value) = (format!("{path}/{key}"), child);
+    }
+}
+
+/// Says whether the game would have overwritten the fault within five frames.
+fn check(seed: u64) -> bool {
+    let (setup, mut rng) = (setup(seed), Rng::new(seed, 6));
+    let (frame, peer) =
+        (Frame(1 + rng.below(600)), Peer(rng.below(setup.players.len() as u32) as u8));
+    let clean = play(&setup, frame, None);
+    assert!(clean.report.is_none(), "seed {seed}: a false report");
+    let field = any_field(&clean.states[0], &mut rng);
+
+    let planted = play(&setup, frame, Some(Corruption { peer, frame, field: field.clone() }));
+    let report = Report::from_bytes(&planted.report.expect(&field).to_bytes()).unwrap();
+    let finding = explain::<GemTd>(std::slice::from_ref(&report), None).unwrap().finding.unwrap();
+    let paths: Vec<_> = finding.fields.iter().map(|found| &*found.path).collect();
+    assert_eq!(
+        (finding.frame, paths, finding.culprits),
+        (frame, vec![&*field], Peers::only(peer)),
+        "seed {seed}"
+    );
+    assert_eq!(Some(&finding.fields[0].a), planted.states[0].pointer(&field), "seed {seed}");
+
+    let start = gemlock_core::World::<GemTd>::new(&setup).unwrap();
+    let [mut right, mut wrong] =
+        finding.sides.map(|side| start.with_any_image(frame, &side.image.unwrap()).unwrap());
+    (0..5).any(|_| {
+        let idle = vec![gemlock_core::Input::IDLE; setup.players.len()];
+        [&mut right, &mut wrong].into_iter().for_each(|world| world.step_or_crash(&idle));
+        right.image() == wrong.image()
+    })
+}
+
+#[test]
+fn each_of_200_planted_faults_is_named_by_frame_field_and_peer() {
+    let seeds = std::env::var("PLANTED_FAULTS").map_or(200, |count| count.parse().unwrap());
+    let half = |first| move || (first..seeds).step_by(2).filter(|&seed| check(seed)).count();
+    let healed: usize = [0, 1]
+        .map(|first| std::thread::spawn(half(first)))
+        .map(|thread| thread.join().unwrap())
+        .iter()
+        .sum();
+    println!("{healed} of {seeds} faults would have been overwritten within five frames");
+    assert!(healed >= 5);
+}

@@ -131,7 +131,8 @@ fn lists_of_hashes_and_replays_show_what_they_can() {
     gemlock.write("a.json", gemlock.run("replay hashes a.replay --json").out);
     gemlock.write("b.hashes", gemlock.run("replay hashes b.replay").out);
     gemlock.run("desync diff a.hashes a.json").exits(0);
-    assert_eq!(gemlock.run("desync diff a.hashes b.hashes --json").exits(1).json()["frame"], 252);
+    // The timer builds for an absent player at once.
+    assert_eq!(gemlock.run("desync diff a.hashes b.hashes --json").exits(1).json()["frame"], 251);
     gemlock
         .run("desync diff a.hashes b.txt")
         .exits(2)

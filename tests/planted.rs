@@ -85,7 +85,14 @@ fn check(seed: u64) -> bool {
         (Frame(1 + rng.below(600)), Peer(rng.below(setup.players.len() as u32) as u8));
     let clean = play(&setup, frame, None);
     assert!(clean.report.is_none(), "seed {seed}: a false report");
-    let field = any_field(&clean.states[0], &mut rng);
+    // One fault in four goes for a field that the game is about to write, if there is one.
+    let is_fleeting = |field: &String| {
+        let [now, soon] = [0, 5].map(|later| clean.states[later].pointer(field));
+        now != soon && !field.ends_with("progress")
+    };
+    let tries = if seed.is_multiple_of(4) { 500 } else { 0 };
+    let fleeting = (0..tries).map(|_| any_field(&clean.states[0], &mut rng)).find(is_fleeting);
+    let field = fleeting.unwrap_or_else(|| any_field(&clean.states[0], &mut rng));
 
     let planted = play(&setup, frame, Some(Corruption { peer, frame, field: field.clone() }));
     let report = Report::from_bytes(&planted.report.expect(&field).to_bytes()).unwrap();

@@ -8,7 +8,7 @@ use gemlock_core::test_games::{SharedTally, SplitTally};
 use gemlock_core::{BotLevel, Checkpoint, Choice, Frame, Game, Peer, Peers, Player, Rng, Setup};
 use gemlock_gemtd::GemTd;
 use gemlock_net::{
-    End, Fault, FaultKind, Notice, Options, Profile, Reason, Simulator, SyncMode,
+    Corruption, End, Fault, FaultKind, Notice, Options, Profile, Reason, Simulator, SyncMode,
     simulated_identity,
 };
 
@@ -37,6 +37,7 @@ struct Trial {
     options: Options,
     profile: Profile,
     faults: Vec<Fault>,
+    corruption: Option<Corruption>,
 }
 
 /// What one peer has recorded and was told.
@@ -50,10 +51,13 @@ struct Tape {
 impl Drop for Trial {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            let Self { setup, options, profile, faults } = self;
+            let Self { setup, options, profile, faults, corruption } = self;
             let faults: Vec<_> = faults.iter().map(Fault::to_string).collect();
             let (seed, game, peers, sync) = (setup.seed, &setup.game, setup.peers(), options.sync);
-            eprintln!("seed {seed}: {game} {peers:?} {profile:?} {sync:?} {}", faults.join(" "));
+            eprintln!(
+                "seed {seed}: {game} {peers:?} {profile:?} {sync:?} {} {corruption:?}",
+                faults.join(" ")
+            );
         }
     }
 }
@@ -77,6 +81,12 @@ impl Trial {
             options: Options { sync, frame_limit: Frame(FRAMES), ..Options::default() },
             profile: Profile::ALL[rng.below(3) as usize],
             faults: draw_faults(&mut rng, setup.peers()),
+            // A peer that ends up alone has nobody to differ from, so small matches are spared.
+            corruption: (setup.peers().len() >= 6 && rng.chance(50)).then(|| Corruption {
+                peer: Peer(rng.below(2) as u8),
+                frame: Frame(1 + rng.below(FRAMES)),
+                field: if G::NAME == GemTd::NAME { "/entropy" } else { "/sums/0" }.into(),
+            }),
             setup,
         }
     }
@@ -87,6 +97,7 @@ impl Trial {
         let bot = move |game: &G, seat| game.bot(seat, BotLevel::Normal, seed);
         let mut simulator = Simulator::new(&self.setup, self.options, self.profile, bot).unwrap();
         self.faults.iter().for_each(|&fault| simulator.plan(fault));
+        self.corruption.iter().for_each(|fault| simulator.corrupt(fault.clone()).unwrap());
         let tapes = self.record(&mut simulator);
         let has_seceded = tapes.iter().any(|tape| tape.notices.contains(&Notice::Seceded));
         let liars = self.named(|fault| matches!(fault.kind, FaultKind::Equivocate(_)));
@@ -102,7 +113,9 @@ impl Trial {
             for notice in notices {
                 match notice {
                     Notice::Dropped(blamed, Reason::Equivocated) => assert!(liars.contains(blamed)),
-                    Notice::Desync(desync) => assert!(!liars.is_empty(), "{desync}"),
+                    Notice::Desync(desync) => {
+                        assert!(!liars.is_empty() || self.corruption.is_some(), "{desync}")
+                    }
                     _ => {}
                 }
             }

@@ -77,9 +77,16 @@ pub(crate) struct Progress {
     /// The sender's chains at this frame and those after it.
     pub(crate) first_checked: Near,
     pub(crate) checks: Vec<ChainCheck>,
-    /// After a mismatch, the frame from which the sender asks for every check.
+    /// One byte while all is well.
+    pub(crate) inquiry: Option<Inquiry>,
+}
+
+/// What the sender has to say after a mismatch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Inquiry {
+    /// The frame from which it asks for every check.
     pub(crate) wanted: Option<Near>,
-    /// After a mismatch in this epoch, what the sender has found in its own frames.
+    /// What it has found in its own frames in this epoch.
     pub(crate) audit: Option<Audit>,
 }
 

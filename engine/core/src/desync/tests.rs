@@ -21,8 +21,7 @@ fn synctest_locates_each_classic_bug_and_passes_a_sound_game() {
         ("static", 51, "/ticket", "issue", "different results each time"),
         ("stale-cache", 51, "/price", "quote", "After a rollback"),
         ("other-build", 51, "/ticket", "issue", "the game's value"),
-        // The counter is 1 in the first step either way, until a rollback repeats that step.
-        ("hidden-counter", 52, "/ticket", "issue", "With rebuilt caches"),
+        ("hidden-counter", 51, "/ticket", "issue", "After a rollback"),
     ] {
         let finding = synctest(bug).unwrap();
         let [field] = &finding.fields[..] else { panic!("{finding:?}") };

@@ -5,7 +5,7 @@ use gemlock_core::{Frame, Game, Peer};
 use super::Session;
 use crate::agenda::NOTICE_FRAMES;
 use crate::finality::MAX_BACKLOG;
-use crate::message::{Message, Near, Progress, Role, Status};
+use crate::message::{Inquiry, Message, Near, Progress, Role, Status};
 use crate::packet::{Letter, PacketError};
 
 /// No sound peer's stream reaches further beyond our confirmed frame.
@@ -102,6 +102,10 @@ impl<G: Game> Session<G> {
         let (first_checked, checks) =
             self.finality.report(link.current.confirmed, link.current.wanted);
         let near = |frame| Near::new(frame, &run);
+        let inquiry = Inquiry {
+            wanted: self.finality.wanted_from(peer).map(near),
+            audit: self.repairing.audit,
+        };
         Progress {
             signature: self.sign_run(&run),
             advantage: link.advantage.ours(),
@@ -110,8 +114,7 @@ impl<G: Game> Session<G> {
             unproven: near(self.finality.unproven()),
             first_checked: near(first_checked),
             checks,
-            wanted: self.finality.wanted_from(peer).map(near),
-            audit: self.repairing.audit,
+            inquiry: (inquiry != Inquiry::default()).then_some(inquiry),
             run,
         }
     }
@@ -131,9 +134,9 @@ impl<G: Game> Session<G> {
             unproven,
             first_checked,
             checks,
-            wanted,
-            audit,
+            inquiry,
         } = progress;
+        let Inquiry { wanted, audit } = inquiry.unwrap_or_default();
         let has_news = run.end() > self.play.streams[peer.index()].end();
         let receipt = if has_news { self.check_run(peer, &run, signature)? } else { None };
         let limit = (self.confirmed().frame + MAX_STREAM_LEAD).min(Frame::LIMIT + NOTICE_FRAMES);

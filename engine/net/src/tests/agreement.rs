@@ -135,6 +135,10 @@ fn a_key_outside_the_match_is_refused() {
 }
 
 #[test]
+#[allow(
+    clippy::disallowed_methods,
+    reason = "the thread drives the session, and simulates nothing beside it"
+)]
 fn a_session_can_move_to_a_thread_of_its_own() {
     let identity = simulated_identity(Peer(0));
     let mut session =

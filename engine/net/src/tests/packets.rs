@@ -179,8 +179,10 @@ fn the_fullest_messages_fit_with_a_detour_and_read_back() {
         unproven: near,
         first_checked: near,
         checks: vec![ChainCheck { log: [1; 4], state: [2; 4] }; MAX_CHECKS],
-        wanted: Some(near),
-        audit: Some(crate::message::Audit { repairs: u32::MAX, repaired: far, through: far }),
+        inquiry: Some(crate::message::Inquiry {
+            wanted: Some(near),
+            audit: Some(crate::message::Audit { repairs: u32::MAX, repaired: far, through: far }),
+        }),
     };
     let all = Peers::from(u16::MAX);
     let status = Status {

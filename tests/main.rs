@@ -1,12 +1,17 @@
 //! Runs the `gemlock` program as its users do.
 
 mod balance;
+#[cfg(target_os = "linux")]
+mod browser;
 mod desync;
 mod docs;
 mod drive;
+mod export;
 mod faults;
 mod golden;
 mod maze;
+#[cfg(unix)]
+mod nginx;
 mod online;
 mod planted;
 mod program;

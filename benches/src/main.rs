@@ -2,6 +2,7 @@
 
 mod picture;
 mod rollback;
+mod seek;
 mod stock;
 mod verify;
 mod workload;
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use gemlock_renderer::Offscreen;
-use gemlock_shell::Effects;
+use gemlock_viewer::Effects;
 use serde_json::json;
 
 use self::picture::Sight;
@@ -20,6 +21,8 @@ use self::workload::Workload;
 const LEAST_VS_STOCK: f64 = 2.0;
 const LEAST_VERIFY_SPEED: f64 = 1000.0;
 const MOST_KB_PER_30_MINUTES: f64 = 100.0;
+const MOST_SEEK_MS: f64 = 16.0;
+const MOST_KEYFRAME_MB: f64 = 128.0;
 const MOST_BUILD_MS: f64 = 1.0;
 const MOST_DRAW_CALLS: u32 = 20;
 const LEAST_PICTURES_A_SECOND: f64 = 30.0;
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
     let [one, all, none] =
         [Late::OneSeat, Late::SevenSeats, Late::Nobody].map(|late| rollback::time(&workload, late));
     let replay = verify::time();
+    let seeks = [60, 600].map(seek::time);
     let gpu = match Offscreen::new() {
         Ok(gpu) => gpu,
         Err(error) => {
@@ -70,6 +74,8 @@ fn main() -> ExitCode {
             "no_rollback": figures(&none),
             "verify_times_real_time": replay.speed,
             "replay_kb_per_30_minutes": replay.kb_per_30_minutes,
+            "seeks": seeks.iter().map(|it| json!({ "minutes": it.minutes, "indexing_s": it.indexing_s,
+                "median_ms": it.median_ms, "p99_ms": it.p99_ms, "keyframe_mb": it.keyframe_mb })).collect::<Vec<_>>(),
             "adapter": adapter,
             "pictures": pictures.iter().map(picture).collect::<Vec<_>>(),
         });
@@ -95,6 +101,11 @@ fn main() -> ExitCode {
             "Verified at {:.0}× real time; {:.1} kB for each 30 minutes.",
             replay.speed, replay.kb_per_30_minutes
         );
+        for seek::Figures { minutes, indexing_s, median_ms, p99_ms, keyframe_mb } in &seeks {
+            println!(
+                "{minutes} minutes: indexed in {indexing_s:.1} s into {keyframe_mb:.0} MB at most; a seek takes {median_ms:.1} ms, and {p99_ms:.1} ms at the 99th percentile."
+            );
+        }
         println!("\nOn {adapter}:");
         println!(
             "{:<34}{:>10}{:>16}{:>12}{:>10}",
@@ -115,6 +126,11 @@ fn main() -> ExitCode {
 
     let [(_, low), (_, high), ..] = &pictures;
     let targets = [
+        (seeks[0].p99_ms <= MOST_SEEK_MS, format!("a seek in {MOST_SEEK_MS} ms")),
+        (
+            seeks.iter().all(|it| it.keyframe_mb <= MOST_KEYFRAME_MB),
+            format!("{MOST_KEYFRAME_MB} MB of keyframes"),
+        ),
         (
             low.build_ms.max(high.build_ms) <= MOST_BUILD_MS,
             format!("a picture built in {MOST_BUILD_MS} ms"),

@@ -6,7 +6,7 @@ use std::time::Instant;
 use gemlock_core::{Input, MAX_SEATS};
 use gemlock_gemtd_view::GemTdInterface;
 use gemlock_renderer::{Color, Offscreen, Scene, wgpu};
-use gemlock_shell::{
+use gemlock_viewer::{
     Controls, Effects, Focus, Interface, Keys, Painter, Panels, Showing, Sounds, theme,
 };
 
@@ -71,8 +71,7 @@ fn run(
         let is_home = sight == Sight::OwnBoard || sight == Sight::Gliding && picture % 16 < 8;
         interface.look_at(if is_home { Focus::Seat(seat) } else { Focus::All });
         let (time, mut sounds) = (f64::from(picture) / 30.0, Sounds::default());
-        let showing =
-            Showing { world: &world, lag: 0.5, time, effects, wants_hints: false, presences: &[] };
+        let showing = Showing { lag: 0.5, effects, ..Showing::new(&world, time) };
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, theme::LEAST_SIZE));
         let input = egui::RawInput { screen_rect, time: Some(time), ..Default::default() };
 

@@ -73,7 +73,12 @@ impl Offscreen {
         (&self.device, &self.queue)
     }
 
-    fn read(&self, texture: &wgpu::Texture) -> Result<Image, Error> {
+    /// Waits for the pixels of a texture of this device, which is 8-bit RGBA and can be copied from.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Device`].
+    pub fn read(&self, texture: &wgpu::Texture) -> Result<Image, Error> {
         let (width, height) = (texture.width(), texture.height());
         let row_bytes = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let size_bytes = row_bytes as usize * height as usize;

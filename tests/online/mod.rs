@@ -3,6 +3,9 @@
 mod lobby;
 mod matches;
 mod refusals;
+mod resuming;
+#[cfg(unix)]
+mod spectators;
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -35,7 +38,7 @@ pub(crate) struct Process<'a> {
 }
 
 impl<'a> Process<'a> {
-    fn start(gemlock: &'a Program, name: &str, line: &str) -> Self {
+    pub(crate) fn start(gemlock: &'a Program, name: &str, line: &str) -> Self {
         Self::of(gemlock, name, gemlock.command(line))
     }
 

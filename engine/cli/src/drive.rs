@@ -98,7 +98,7 @@ fn parse<G: Game>(line: &[u8], players: usize) -> Result<Option<Request>, String
     if line.len() > MAX_LINE_BYTES {
         return Err(format!("a request has at most {MAX_LINE_BYTES} bytes"));
     }
-    let text = encoding_rs::UTF_8.decode(line).0;
+    let text = gemlock_text::decode(line);
     if text.trim().is_empty() {
         return Ok(None);
     }

@@ -10,13 +10,7 @@ use crate::Error;
 
 /// Reads a text file of at most `max_bytes`. It is UTF-8, or UTF-16 if a byte order mark says so.
 pub fn read_text(path: &Path, max_bytes: usize) -> Result<String, Error> {
-    match read_start(path, max_bytes + 1)? {
-        bytes if bytes.len() <= max_bytes => Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned()),
-        _ => Err(Error::in_file(
-            path,
-            format_args!("the file is over the limit of {max_bytes} bytes"),
-        )),
-    }
+    gemlock_text::read(path, max_bytes).map_err(|error| Error::reading(path, &error))
 }
 
 /// Reads at most so many bytes of a file.

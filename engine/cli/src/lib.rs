@@ -32,6 +32,7 @@ mod recording;
 mod replay;
 mod rules;
 mod simulate;
+mod spectate;
 mod standings;
 mod status;
 pub mod terminal;
@@ -46,6 +47,7 @@ pub use recording::Recording;
 pub use replay::{ReplayCommand, ReplayFile};
 pub use rules::{RulesCommand, RulesText};
 pub use simulate::Simulate;
+pub use spectate::{Broadcast, Incoming, Source, Watch};
 pub use status::{Error, Status, exit};
 
 /// A command whose arguments have been parsed.
@@ -64,6 +66,10 @@ pub enum Command<R: clap::Subcommand = ReplayCommand> {
     Host(Box<Host>),
     /// Join an online match, or take your seat in one back
     Join(Join),
+    /// Watch a replay, a broadcast or a running match
+    Watch(Watch),
+    /// Publish a running match as static files, for any web server
+    Broadcast(Broadcast),
     /// Run a relay, through which players reach each other over the internet
     Relay(ServeRelay),
     /// Print your public key, for a roster
@@ -87,6 +93,8 @@ impl<R: clap::Subcommand + Run> Run for Command<R> {
             Self::Simulate(command) => command.run(games),
             Self::Host(command) => command.run(games),
             Self::Join(command) => command.run(games),
+            Self::Watch(command) => command.run(games),
+            Self::Broadcast(command) => command.run(games),
             Self::Relay(command) => command.run(games),
             Self::Key(command) => command.run(games),
             Self::Replay(command) => command.run(games),

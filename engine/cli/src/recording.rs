@@ -19,11 +19,7 @@ impl Recording {
     /// Starts a replay at each of the paths. A replay that is already at one is moved to a numbered
     /// name, with a warning. Any other file that has content is refused.
     pub fn start(paths: impl IntoIterator<Item = PathBuf>, setup: &Setup) -> Result<Self, Error> {
-        let open = |path: PathBuf| {
-            make_way(&path)?;
-            let file = File::create(&path).map_err(|error| Error::writing(&path, &error))?;
-            Ok((path, file))
-        };
+        let open = |path: PathBuf| create(&path).map(|file| (path, file));
         let files = paths.into_iter().map(open).collect::<Result<_, Error>>()?;
         ReplayWriter::create(Tape(files), setup).map(Self).map_err(Error::new)
     }
@@ -84,6 +80,12 @@ impl Write for Tape {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// An empty file for a replay. One that is there is moved aside.
+pub(crate) fn create(path: &Path) -> Result<File, Error> {
+    make_way(path)?;
+    File::create(path).map_err(|error| Error::writing(path, &error))
 }
 
 /// Checks that a replay could be started at a path, and changes nothing there.

@@ -9,6 +9,7 @@
 //! | [`Simulation`] | A world that hashes every frame, for inputs that are already certain |
 //! | [`Timeline`] | A world that runs ahead on guesses and rolls back when they are corrected |
 //! | [`replay`] | Writes, reads and verifies replay files |
+//! | [`broadcast`] | Cuts a growing replay into static files, and follows those |
 //! | [`desync`] | Finds the frame, the field and the peer of a divergence |
 //! | [`ruleset`] | Reads a game's numbers from TOML |
 
@@ -21,6 +22,7 @@ compile_error!("the state image is little-endian, and is packed by copying recor
 extern crate self as gemlock_core;
 
 mod bot;
+pub mod broadcast;
 mod corruption;
 mod crash;
 pub mod desync;

@@ -35,4 +35,14 @@ pub enum MatchRecord {
         /// Who asked for it.
         peer: Peer,
     },
+    /// Spectators are kept so far behind the players. It stands in the first frame.
+    SpectatorDelay {
+        /// The delay.
+        seconds: u16,
+    },
+    /// The inputs up to and including this frame's were copied from another match.
+    Resumed {
+        /// That match's id.
+        from: [u8; 16],
+    },
 }

@@ -76,10 +76,20 @@ impl<G: Game> Archive<G> {
 
     fn append(&mut self, frame: &Confirmed) {
         let Some(gap) = &mut self.gap else {
-            self.log.push(&frame.inputs, &frame.records);
-            return self.ready.push_back(frame.cut.checkpoint);
+            return self.store(&frame.inputs, &frame.records, &frame.cut.checkpoint);
         };
         gap.later.push(Confirmed { image: Vec::new(), records: frame.records.clone(), ..*frame });
+    }
+
+    /// Takes a frame that follows the log's last.
+    pub(crate) fn store(
+        &mut self,
+        inputs: &[Input],
+        records: &[MatchRecord],
+        reached: &Checkpoint,
+    ) {
+        self.log.push(inputs, records);
+        self.ready.push_back(*reached);
     }
 
     pub(crate) fn pop(&mut self) -> Option<FinalFrame<'_>> {
@@ -146,8 +156,7 @@ impl<G: Game> Archive<G> {
             Cursor::at(self.log.length(), &bytes, cursor.inputs.len()).expect("it was read before");
         for checkpoint in reached {
             cursor.read(&bytes).expect("it was read before");
-            self.log.push(&cursor.inputs, &cursor.records);
-            self.ready.push_back(checkpoint);
+            self.store(&cursor.inputs, &cursor.records, &checkpoint);
         }
         self.gap.take().iter().flat_map(|gap| &gap.later).for_each(|frame| self.append(frame));
     }

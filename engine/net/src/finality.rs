@@ -77,14 +77,15 @@ struct Witness {
 
 impl Finality {
     pub(crate) fn new(me: Peer, members: Peers, start: Confirmed) -> Self {
+        let first = start.frame();
         let mut finality = Self {
             history: VecDeque::new(),
             spare_images: Vec::new(),
-            witnesses: Default::default(),
+            witnesses: [Witness { unproven: first, unclaimed: first, ..Witness::default() }; _],
             me,
             members,
-            unproven: Frame(0),
-            unsettled: Frame(0),
+            unproven: first,
+            unsettled: first,
             frozen: None,
         };
         finality.confirm(start);

@@ -57,9 +57,16 @@ pub(crate) struct Current {
     pub(crate) parcels: [(u32, Duration); 2],
 }
 
+impl Current {
+    pub(crate) fn at(start: Frame) -> Self {
+        Self { acknowledged: start, confirmed: start, ..Self::default() }
+    }
+}
+
 impl Links {
-    pub(crate) fn new(me: Peer, peers: Peers, grace: Duration) -> Self {
-        let (others, links) = (peers.without(me), Default::default());
+    pub(crate) fn new(me: Peer, peers: Peers, grace: Duration, start: Frame) -> Self {
+        let link = |_| Link { current: Current::at(start), ..Link::default() };
+        let (others, links) = (peers.without(me), std::array::from_fn(link));
         Self { me, others, links, now: Duration::ZERO, grace, detours: 0 }
     }
 

@@ -50,19 +50,20 @@ impl<G: Game> Play<G> {
         seed: u64,
         epoch: &Epoch,
     ) -> Self {
+        let start = epoch.frame();
         let mut play = Self {
             me,
             options,
             seed,
             adaptor: adaptor(me, &timeline, epoch),
             stage: Stage::new(timeline, options.sync, options.frame_limit),
-            fed: Default::default(),
-            reached: Frame(0),
-            streams: Default::default(),
+            fed: [start; _],
+            reached: start,
+            streams: std::array::from_fn(|_| Stream::starting_at(start)),
             agenda: Agenda::default(),
             controls: Default::default(),
             bots: Default::default(),
-            opening_records: Vec::new(),
+            opening_records: if start == Frame(0) { options.opening() } else { Vec::new() },
             calls_pause: false,
             resumes_after: None,
         };

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use gemlock_core::Game;
+use gemlock_core::replay::Past;
 use gemlock_net::End;
 use gemlock_net::lobby::{
     self, Contact, Entrant, Event, Failure, Lobby, Order, Refusal, Roster, Stage, Terms,
@@ -13,6 +14,7 @@ use iroh::Endpoint;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until, timeout};
 
+use crate::gallery::Gallery;
 use crate::mesh::{Arrival, Mesh};
 use crate::online::{Shared, lock};
 use crate::play::Play;
@@ -45,6 +47,7 @@ struct Driver<G: Game> {
     roster: Option<Roster>,
     shared: Arc<Shared<G>>,
     mesh: Mesh,
+    gallery: Arc<Gallery>,
     lobby: Lobby,
     /// The match, for as long as its session ticks.
     play: Option<Play<G>>,
@@ -70,8 +73,11 @@ pub(crate) async fn run<G: Game>(
     let is_hosting = matches!(entry, Entry::Host(_));
     let (lobby, ticket) = match entry {
         Entry::Host(hosting) => {
-            let Hosting { setup, options, is_referee, .. } = *hosting;
-            (Lobby::host::<G>(entrant, setup, options, is_referee, Duration::ZERO)?, None)
+            let Hosting { setup, options, is_referee, past, .. } = *hosting;
+            let mut lobby =
+                Lobby::host::<G>(entrant, setup.clone(), options, is_referee, Duration::ZERO)?;
+            past.map(|past| lobby.resume_from(past, setup)).transpose()?;
+            (lobby, None)
         }
         Entry::Join(ticket) => {
             let known = ticket.iter().flat_map(|ticket| ticket.contacts.clone());
@@ -84,8 +90,10 @@ pub(crate) async fn run<G: Game>(
         invite.contact = become_reachable(&endpoint, &invite.relay).await?;
         shared.report(Report::Hosting(invite.clone()));
     }
+    let gallery = Gallery::new(invite.pass, me.home.key());
     let mut driver = Driver {
-        mesh: Mesh::new(endpoint, invite.relay.clone()),
+        mesh: Mesh::new(endpoint, invite.relay.clone(), gallery.clone()),
+        gallery,
         me,
         invite,
         roster,
@@ -102,6 +110,7 @@ pub(crate) async fn run<G: Game>(
     let result = driver.drive(&mut orders).await;
     driver.lobby.close();
     driver.send_messages();
+    driver.gallery.close().await;
     driver.mesh.close().await;
     result
 }
@@ -243,7 +252,13 @@ impl<G: Game> Driver<G> {
         if self.play.is_none() {
             self.mesh.datagrams().for_each(drop);
         }
-        self.lobby.moved(endpoint::contact(&self.mesh.endpoint, &self.invite.relay));
+        let contact = endpoint::contact(&self.mesh.endpoint, &self.invite.relay);
+        self.lobby.moved(contact.clone());
+        let own = Invite { host: self.me.home.key(), contact, ..self.invite.for_spectators() };
+        lock(&self.shared.view).spectators_invite = Some(own);
+        if self.play.as_ref().is_none_or(|play| play.is_in_step) {
+            self.gallery.keep_open(contacts(&self.lobby));
+        }
         self.lobby.tick(now);
         self.show_lobby();
         self.renew_contacts();
@@ -259,7 +274,10 @@ impl<G: Game> Driver<G> {
             let sockets = endpoint::on_any_port(&self.mesh.endpoint.bound_sockets());
             let relay = &self.invite.relay;
             if let Ok(fresh) = endpoint::open(&self.me.home.identity, relay, &sockets, &[]).await {
-                let old = std::mem::replace(&mut self.mesh, Mesh::new(fresh, relay.clone()));
+                let old = std::mem::replace(
+                    &mut self.mesh,
+                    Mesh::new(fresh, relay.clone(), self.gallery.clone()),
+                );
                 tokio::spawn(old.close());
             }
             self.in_touch = Instant::now();
@@ -317,7 +335,8 @@ impl<G: Game> Driver<G> {
         });
         self.me.home.keep_ticket(ticket)?;
         let (shared, now) = (self.shared.clone(), self.started.elapsed());
-        self.play = Some(Play::start(&mut self.me, ticket, is_running, shared, now)?);
+        let feed = self.gallery.open(&terms.setup);
+        self.play = Some(Play::start(&mut self.me, ticket, is_running, shared, feed, now)?);
         if self.is_quitting {
             self.obey(None);
         }
@@ -347,6 +366,8 @@ impl<G: Game> Driver<G> {
         (view.stage, view.is_ready) = (self.lobby.stage(), self.lobby.is_ready());
         view.table.clone_from(self.lobby.table());
         view.links = self.mesh.links().collect();
+        view.resumed_at = self.lobby.past().map(Past::frames);
+        view.spectators = self.gallery.spectators();
     }
 }
 

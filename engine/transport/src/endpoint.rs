@@ -4,13 +4,13 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use gemlock_core::Identity;
+use gemlock_core::{Identity, Key};
 use gemlock_net::lobby::Contact;
 use iroh::endpoint::{AckFrequencyConfig, BindOpts, QuicTransportConfig, presets};
-use iroh::{Endpoint, NetReportConfig, SecretKey};
+use iroh::{Endpoint, EndpointAddr, EndpointId, NetReportConfig, SecretKey, TransportAddr};
 
 use crate::congestion::FlooredCubic;
-use crate::{Error, Relay};
+use crate::{Error, Relay, gallery};
 
 /// It is the same in every version, so that two versions can tell each other that they differ.
 pub(crate) const ALPN: &[u8] = b"gemlock";
@@ -58,7 +58,7 @@ async fn bind(
     // The minimal preset publishes our address nowhere, and looks nobody's up.
     let mut builder = Endpoint::builder(presets::Minimal)
         .secret_key(SecretKey::from_bytes(&identity.secret()))
-        .alpns(vec![ALPN.to_vec()])
+        .alpns(vec![ALPN.to_vec(), gallery::ALPN.to_vec()])
         .relay_mode(relay.mode())
         .ca_tls_config(relay.trust())
         .net_report_config(probes)
@@ -81,6 +81,13 @@ pub(crate) fn contact(endpoint: &Endpoint, relay: &Relay) -> Contact {
         relay: public.map(ToString::to_string),
         sockets: address.ip_addrs().copied().take(Contact::MAX_SOCKETS).collect(),
     }
+}
+
+/// Where to dial a key.
+pub(crate) fn address(key: Key, contact: &Contact, relay: &Relay) -> Option<EndpointAddr> {
+    let sockets = contact.sockets.iter().copied().map(TransportAddr::Ip);
+    let routes = sockets.chain(relay.of(contact).map(TransportAddr::Relay));
+    Some(EndpointAddr::from_parts(EndpointId::from_bytes(&key.0).ok()?, routes))
 }
 
 fn tuning() -> QuicTransportConfig {

@@ -33,6 +33,8 @@ pub enum Error {
     Lobby(#[from] Failure),
     #[error(transparent)]
     Order(#[from] OrderError),
+    #[error(transparent)]
+    Spectate(#[from] crate::SpectateError),
     #[error("the match cannot be played: {0}")]
     Session(String),
     #[error("{0}")]

@@ -2,12 +2,16 @@
 //!
 //! [`Online`] hosts or joins a lobby and plays its matches, on threads of its own. A [`Home`] keeps
 //! the player's identity, and the [`Ticket`] back into a match after a crash. [`RelayServer`]
-//! serves peers that cannot reach each other. `docs/online.md` is the manual.
+//! serves peers that cannot reach each other, and [`spectate`] follows a match from outside.
+//! `docs/online.md` is the manual.
 
 mod congestion;
 mod driver;
 mod endpoint;
 mod error;
+mod gallery;
+#[cfg(test)]
+mod gallery_tests;
 mod home;
 mod interrupt;
 mod invite;
@@ -17,6 +21,7 @@ mod pairing;
 mod play;
 mod relay;
 mod relay_server;
+mod spectator;
 #[cfg(test)]
 mod tests;
 mod ticket;
@@ -30,6 +35,7 @@ pub use online::{Hosting, LobbyView, Online, Participant, Report};
 pub use play::{Played, Recorder};
 pub use relay::Relay;
 pub use relay_server::{RelayServer, TlsFiles};
+pub use spectator::{Sighting, SpectateError, spectate};
 pub use ticket::Ticket;
 
 /// Bytes from the operating system's generator.

@@ -8,13 +8,14 @@ use bytes::Bytes;
 use gemlock_core::Key;
 use gemlock_net::lobby::{Contact, Link};
 use iroh::endpoint::Connection;
-use iroh::{Endpoint, EndpointAddr, EndpointId, TransportAddr, Watcher};
+use iroh::{Endpoint, Watcher};
 use tokio::sync::{Semaphore, mpsc};
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, timeout};
 
 use crate::Relay;
-use crate::endpoint::{ALPN, IDLE_TIMEOUT};
+use crate::endpoint::{ALPN, IDLE_TIMEOUT, address};
+use crate::gallery::Gallery;
 use crate::wire::{Inbox, Note, Wire, key_of};
 
 const MAX_HANDSHAKES: usize = 64;
@@ -70,10 +71,10 @@ impl Drop for Dial {
 }
 
 impl Mesh {
-    pub(crate) fn new(endpoint: Endpoint, relay: Relay) -> Self {
+    pub(crate) fn new(endpoint: Endpoint, relay: Relay, gallery: Arc<Gallery>) -> Self {
         let (notes_in, notes) = mpsc::channel(MAX_QUEUED_NOTES);
         let (datagrams_in, datagrams) = mpsc::channel(MAX_QUEUED_DATAGRAMS);
-        tokio::spawn(answer_calls(endpoint.clone(), notes_in.clone()));
+        tokio::spawn(answer_calls(endpoint.clone(), notes_in.clone(), gallery));
         let inbox = Inbox { notes: notes_in, datagrams: datagrams_in };
         let (wires, members, strangers) = Default::default();
         Self { endpoint, relay, inbox, notes, datagrams, wires, members, strangers }
@@ -192,9 +193,7 @@ impl Mesh {
     }
 
     fn dial(&self, key: Key, contact: &Contact) -> Option<Dial> {
-        let sockets = contact.sockets.iter().copied().map(TransportAddr::Ip);
-        let routes = sockets.chain(self.relay.of(contact).map(TransportAddr::Relay));
-        let address = EndpointAddr::from_parts(EndpointId::from_bytes(&key.0).ok()?, routes);
+        let address = address(key, contact, &self.relay)?;
         let (endpoint, notes) = (self.endpoint.clone(), self.inbox.notes.clone());
         Some(Dial(tokio::spawn(async move {
             if let Ok(Ok(connection)) = timeout(IDLE_TIMEOUT, endpoint.connect(address, ALPN)).await
@@ -205,7 +204,7 @@ impl Mesh {
     }
 }
 
-async fn answer_calls(endpoint: Endpoint, notes: mpsc::Sender<Note>) {
+async fn answer_calls(endpoint: Endpoint, notes: mpsc::Sender<Note>, gallery: Arc<Gallery>) {
     let handshakes = Arc::new(Semaphore::new(MAX_HANDSHAKES));
     while let Some(call) = endpoint.accept().await {
         // When it is busy, a caller first proves its address, so forged ones cannot fill the rest.
@@ -217,10 +216,12 @@ async fn answer_calls(endpoint: Endpoint, notes: mpsc::Sender<Note>) {
             call.ignore();
             continue;
         };
-        let notes = notes.clone();
+        let (notes, gallery) = (notes.clone(), gallery.clone());
         tokio::spawn(async move {
-            if let Ok(Ok(connection)) = timeout(IDLE_TIMEOUT, call).await {
-                let _ = notes.send(Note::Opened(connection)).await;
+            match timeout(IDLE_TIMEOUT, call).await {
+                Ok(Ok(call)) if call.alpn() == ALPN => drop(notes.send(Note::Opened(call)).await),
+                Ok(Ok(call)) => drop(tokio::spawn(gallery.serve(call))),
+                _ => {}
             }
             drop(permit);
         });

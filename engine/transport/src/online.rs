@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use gemlock_core::{BotLevel, Game, Key, Setup};
+use gemlock_core::replay::Past;
+use gemlock_core::{BotLevel, Frame, Game, Key, Setup};
 use gemlock_net::lobby::{
     self, Entrant, Failure, Link, Order, OrderError, Pass, Refusal, Roster, Stage, Table,
 };
@@ -50,6 +51,8 @@ pub struct Hosting {
     pub roster: Option<Roster>,
     /// LAN or internet.
     pub relay: Relay,
+    /// What the match plays on from. The setup must then be the old match's, whose seed it keeps.
+    pub past: Option<Past>,
 }
 
 /// What has happened.
@@ -90,6 +93,12 @@ pub struct LobbyView {
     pub is_ready: bool,
     /// Our own connections, which are also measured during a match.
     pub links: Vec<Link>,
+    /// The frame that the match plays on from, if it is resumed.
+    pub resumed_at: Option<Frame>,
+    /// An invite that gives no seat, and leads to us. It works for as long as we are in the match.
+    pub spectators_invite: Option<Invite>,
+    /// How many spectators we feed.
+    pub spectators: usize,
 }
 
 /// A place in a lobby and in its matches.
@@ -161,6 +170,9 @@ impl<G: Game> Online<G> {
             is_host: entrant.key == entrant.host,
             is_ready: false,
             links: Vec::new(),
+            resumed_at: None,
+            spectators_invite: None,
+            spectators: 0,
         };
         let (session, open_orders, reports) = Default::default();
         let shared = Arc::new(Shared { session, view: Mutex::new(view), open_orders, reports });

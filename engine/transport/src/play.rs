@@ -11,6 +11,7 @@ use gemlock_core::{Bot, Checkpoint, Game, Key, Peer, Setup};
 use gemlock_net::lobby::{Link, Terms};
 use gemlock_net::{End, FinalFrame, Session};
 
+use crate::gallery::Feed;
 use crate::mesh::Mesh;
 use crate::online::{Shared, lock};
 use crate::pairing::Pairing;
@@ -65,6 +66,9 @@ pub(crate) struct Play<G: Game> {
     datagram: Vec<u8>,
     last: Option<Checkpoint>,
     is_recording: bool,
+    feed: Option<Feed>,
+    /// Whether its spectators can expect more frames.
+    pub(crate) is_in_step: bool,
     /// How many desync reports the match has had.
     reports: usize,
     has_ended: bool,
@@ -76,15 +80,16 @@ impl<G: Game> Play<G> {
         ticket: &Ticket,
         is_running: bool,
         shared: Arc<Shared<G>>,
+        feed: Option<Feed>,
         now: Duration,
     ) -> Result<Self, Error> {
-        let (Terms { setup, options }, identity) = (ticket.terms.clone(), me.home.identity.clone());
-        let session = if is_running {
+        let (Terms { setup, options, past, .. }, identity) =
+            (ticket.terms.clone(), me.home.identity.clone());
+        let mut session = Session::<G>::after(past.as_ref(), &setup, identity, options, now);
+        if is_running {
             let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as u32;
-            Session::<G>::resume(&setup, identity, options, ticket.memory.as_deref(), seconds, now)
-        } else {
-            Session::new(&setup, identity, options, now)
-        };
+            session = session.and_then(|new| new.restarted(ticket.memory.as_deref(), seconds));
+        }
         let session = session.map_err(|error| Error::Session(error.to_string()))?;
         let bot = session.peer().seat().zip(me.bot);
         let bot = bot.and_then(|(seat, level)| session.world().game().bot(seat, level, setup.seed));
@@ -99,6 +104,8 @@ impl<G: Game> Play<G> {
             datagram: Vec::new(),
             last: None,
             is_recording: true,
+            feed,
+            is_in_step: false,
             reports: 0,
             has_ended: false,
         };
@@ -157,6 +164,7 @@ impl<G: Game> Play<G> {
         self.transmit(session, mesh);
         while let Some(frame) = session.poll_final() {
             self.last = Some(frame.reached);
+            self.feed = self.feed.take().and_then(|feed| feed.push(&frame));
             self.is_recording = self.is_recording && self.note(recorder.push(&frame)).is_some();
         }
         while let Some(notice) = session.poll_notice() {
@@ -169,9 +177,11 @@ impl<G: Game> Play<G> {
                 shared.report(Report::Evidence(written));
             }
         }
+        self.is_in_step = session.is_in_match() && self.feed.is_some();
         self.next_tick = session.next_tick().unwrap_or(Duration::MAX);
         let end = session.end().filter(|_| !self.has_ended)?.clone();
         self.has_ended = true;
+        self.feed.take().and_then(|feed| feed.finish(&end));
         let replay = self.is_recording.then(|| self.note(recorder.finish(&end))?).flatten();
         Some(Played {
             setup: self.setup.clone(),

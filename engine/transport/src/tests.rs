@@ -40,7 +40,8 @@ async fn mesh(number: u8) -> (Mesh, Key, Contact) {
     let (identity, sockets) = (Identity::from_secret([number; 32]), [([127, 0, 0, 1], 0).into()]);
     let endpoint = endpoint::open(&identity, &Relay::LAN, &sockets, &[]).await.unwrap();
     let contact = endpoint::contact(&endpoint, &Relay::LAN);
-    (Mesh::new(endpoint, Relay::LAN), identity.key(), contact)
+    let gallery = crate::gallery::Gallery::new(gemlock_net::lobby::Pass([0; 16]), identity.key());
+    (Mesh::new(endpoint, Relay::LAN, gallery), identity.key(), contact)
 }
 
 async fn next(mesh: &mut Mesh) -> Arrival {

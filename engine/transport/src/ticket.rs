@@ -26,7 +26,7 @@ pub struct Ticket {
 const PURPOSE: &str = "gemlock ticket 1";
 
 impl Ticket {
-    pub(crate) const MAX_BYTES: usize = 4 << 20;
+    pub(crate) const MAX_BYTES: usize = 8 << 20;
 
     /// The invite to join with.
     pub fn invite(&self) -> &Invite {

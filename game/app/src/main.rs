@@ -6,7 +6,7 @@ use clap::{Parser, Subcommand};
 use gemlock_cli::{Error, Games, ReplayCommand, Run, Status};
 use gemlock_gemtd_tools::GemTdCommand;
 use gemlock_gemtd_view::{GemTdInterface, GemTdView};
-use gemlock_shell::{Play, Render, Titles, Views};
+use gemlock_shell::{Export, Play, Render, Titles, Views};
 
 macro_rules! version {
     () => {
@@ -47,6 +47,7 @@ enum Replay {
     #[command(flatten)]
     Headless(ReplayCommand),
     Render(Render),
+    Export(Export),
 }
 
 impl Run for Replay {
@@ -54,18 +55,20 @@ impl Run for Replay {
         match self {
             Self::Headless(command) => command.run(games),
             Self::Render(command) => command.run(&views()),
+            Self::Export(command) => command.run(&titles()),
         }
     }
 }
 
 fn main() -> ExitCode {
-    use gemlock_cli::Command::{Host, Join};
+    use gemlock_cli::Command::{Host, Join, Watch};
     gemlock_core::desync::Build::declare(concat!("gemlock ", version!()));
     gemlock_cli::exit(match Arguments::parse().command {
         None => titles().menu(),
         Some(Command::Play(command)) => titles().play(command),
         Some(Command::Engine(Host(command))) if !command.is_headless() => titles().host(*command),
         Some(Command::Engine(Join(command))) if !command.is_headless() => titles().join(command),
+        Some(Command::Engine(Watch(command))) if !command.is_headless() => titles().watch(&command),
         Some(Command::Engine(command)) => command.run(views().games()),
         Some(Command::GemTd(command)) => command.run(views().games()),
     })

@@ -1,12 +1,13 @@
 //! The window's contents: one screen at a time. It needs no display, so tests drive it directly.
 
 use egui::{Id, Key, Modal, RichText, Ui};
-use gemlock_cli::Error;
+use gemlock_cli::{Error, Source};
 use gemlock_renderer::Scene;
+pub(crate) use gemlock_text::sentence;
 
 use crate::desk::Desk;
 use crate::menu::Menu;
-use crate::{Effects, hotkeys, theme};
+use crate::{Effects, hotkeys, theme, watching};
 
 /// The menus, a lobby or a match.
 pub(crate) trait Screen {
@@ -15,6 +16,11 @@ pub(crate) trait Screen {
 
     /// Draws the world under its panels. Returns `false` to have the poster instead.
     fn draw(&mut self, _desk: &Desk, _time: f64, _scene: &mut Scene) -> bool {
+        false
+    }
+
+    /// Whether nothing is lost if a replay that is dropped on the window takes its place.
+    fn is_idle(&self) -> bool {
         false
     }
 
@@ -50,7 +56,12 @@ impl App {
         desk.keys.update(ui.ctx());
         desk.settings.value.fullscreen ^= desk.keys.pressed(&hotkeys::FULLSCREEN);
         show_alert(ui, desk);
-        match self.screen.show(ui, desk) {
+        let dropped = ui.input_mut(|input| input.raw.dropped_files.drain(..).next());
+        let dropped = dropped.map(|file| match self.screen.is_idle() {
+            true => watching::open(desk, Source::File(file.path().to_owned()), None),
+            false => Err(Error::new("leave the match before you watch a replay")),
+        });
+        match self.screen.show(ui, desk).or(dropped.map(Next::Open)) {
             None => {}
             Some(Next::Menu) => {
                 // The match must have saved itself before the menu looks for one to continue.
@@ -111,11 +122,4 @@ fn show_alert(ui: &Ui, desk: &mut Desk) {
         desk.alert = None;
     }
     desk.keys.release();
-}
-
-/// An error's text with a capital letter, unless it starts with a path.
-pub(crate) fn sentence(text: &str) -> String {
-    let (first, rest) = text.split_at(text.ceil_char_boundary(1));
-    let is_path = text.split(' ').next().is_some_and(|word| word.contains(['/', '\\', '.']));
-    if is_path { text.to_owned() } else { first.to_uppercase() + rest }
 }

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use gemlock_cli::Error;
 use gemlock_transport::Participant;
 
-use crate::keys::Chord;
 use crate::scores::Scores;
 use crate::settings::{Binding, Settings};
 use crate::stored::Stored;
 use crate::titles::Title;
 use crate::{Action, Effects, Keys, Sounds, Titles, hotkeys};
+use gemlock_viewer::Chord;
 
 pub(crate) struct Desk {
     pub(crate) folder: PathBuf,

@@ -40,7 +40,8 @@ impl Render {
         let file = ReplayFile::open(&self.file)?;
         let view = views.showing(&file)?;
         let frame = file.frame(self.frame.as_deref())?;
-        let focus = self.focus(&file)?;
+        let focus =
+            self.board.map_or(Ok(Focus::All), |wanted| seat(&file, wanted).map(Focus::Seat))?;
         let picture = PictureFile::new(&self.out)?;
 
         let [width, height] = self.size;
@@ -60,18 +61,18 @@ impl Render {
         }
         Ok(status)
     }
+}
 
-    fn focus(&self, file: &ReplayFile) -> Result<Focus, Error> {
-        let Some(wanted) = self.board else { return Ok(Focus::All) };
-        let players = file.replay().setup().players.len();
-        Seat::all(players).nth(wanted).map(Focus::Seat).ok_or_else(|| {
-            let seats = match players {
-                1 => "only seat 0".to_owned(),
-                _ => format!("seats 0 to {}", players - 1),
-            };
-            Error::in_file(file.path(), format!("there is no seat {wanted}: the match has {seats}"))
-        })
-    }
+/// The seat of a replay that an option names.
+pub(crate) fn seat(file: &ReplayFile, wanted: usize) -> Result<Seat, Error> {
+    let players = file.replay().setup().players.len();
+    Seat::all(players).nth(wanted).ok_or_else(|| {
+        let seats = match players {
+            1 => "only seat 0".to_owned(),
+            _ => format!("seats 0 to {}", players - 1),
+        };
+        Error::in_file(file.path(), format!("there is no seat {wanted}: the match has {seats}"))
+    })
 }
 
 pub(crate) fn draw_frame<V: View>(
@@ -87,7 +88,7 @@ pub(crate) fn draw_frame<V: View>(
     Ok(status)
 }
 
-fn parse_size(text: &str) -> Result<[u32; 2], String> {
+pub(crate) fn parse_size(text: &str) -> Result<[u32; 2], String> {
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| {
         Some([width.trim().parse().ok()?, height.trim().parse().ok()?])
     });

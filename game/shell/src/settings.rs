@@ -7,8 +7,8 @@ use gemlock_core::ruleset::Int;
 use serde::{Deserialize, Serialize};
 
 use crate::Effects;
-use crate::keys::Chord;
 use crate::stored::Named;
+use gemlock_viewer::Chord;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -21,6 +21,8 @@ pub(crate) struct Settings {
     pub(crate) interface_percent: Int<60, 100>,
     pub(crate) fullscreen: bool,
     pub(crate) hints: bool,
+    /// Whether the viewer and the list of replays keep results and lengths to themselves.
+    pub(crate) hide_results: bool,
     /// The level of the last local match's bots.
     pub(crate) bots: Named<BotLevel>,
     /// The URL of the player's own relay.
@@ -39,6 +41,7 @@ impl Default for Settings {
             interface_percent: Int::clamped(100),
             fullscreen: false,
             hints: true,
+            hide_results: false,
             bots: Named(BotLevel::Easy),
             relay: String::new(),
             keys: BTreeMap::new(),

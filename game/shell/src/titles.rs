@@ -1,6 +1,7 @@
 //! The games that a program can play in its window, with their types erased.
 
-use gemlock_cli::{Error, Host, Join, ReplayFile, Status, data_folder};
+use gemlock_cli::{Error, Host, Incoming, Join, ReplayFile, Source, Status, Watch, data_folder};
+use gemlock_core::replay::Replay;
 use gemlock_core::{Game, Mode, Setup};
 use gemlock_renderer::Scene;
 use gemlock_transport::{Invite, Participant, Relay};
@@ -9,7 +10,7 @@ use crate::app::{App, Opened};
 use crate::desk::Desk;
 use crate::menu::Menu;
 use crate::plan::Plan;
-use crate::{Action, Interface, Play, local, online, window};
+use crate::{Action, Export, Interface, Play, export, local, online, watching, window};
 
 /// The games of a program's window. The first is the default.
 ///
@@ -30,8 +31,9 @@ pub(crate) struct Title {
     pub(crate) setup: fn(&Plan) -> Result<Setup, Error>,
     pub(crate) play: fn(&mut Desk, Plan) -> Opened,
     pub(crate) resume: fn(&mut Desk, ReplayFile) -> Opened,
-    pub(crate) watch: fn(&mut Desk, ReplayFile) -> Opened,
-    pub(crate) host: fn(&mut Desk, Relay) -> Opened,
+    pub(crate) watch: fn(&mut Desk, Replay, Incoming, Option<&str>) -> Opened,
+    pub(crate) export: fn(&Export, ReplayFile) -> Result<Status, Error>,
+    pub(crate) host: fn(&mut Desk, Relay, Option<&ReplayFile>) -> Opened,
     host_as_told: fn(&Host) -> Opened,
     pub(crate) join: fn(Participant, Invite) -> Opened,
 }
@@ -50,7 +52,8 @@ impl Title {
             setup: Plan::setup::<I::Game>,
             play: local::play::<I>,
             resume: local::resume::<I>,
-            watch: local::watch::<I>,
+            watch: watching::watch::<I>,
+            export: export::run::<I>,
             host: online::host::<I>,
             host_as_told: online::host_as_told::<I>,
             join: online::join::<I>,
@@ -85,7 +88,7 @@ impl Titles {
 
     /// Opens the window in a lobby of our own.
     pub fn host(self, mut command: Host) -> Result<Status, Error> {
-        self.open(command.game().map(str::to_owned).as_deref(), move |desk| {
+        self.open(command.game()?.as_deref(), move |desk| {
             desk.name().inspect(|name| command.suggest_name(name));
             (desk.title.host_as_told)(&command)
         })
@@ -99,6 +102,20 @@ impl Titles {
             desk.name().inspect(|name| command.suggest_name(name));
             (desk.title.join)(command.participant()?, invite)
         })
+    }
+
+    /// Opens the window in the viewer.
+    pub fn watch(self, command: &Watch) -> Result<Status, Error> {
+        let (source, at) = (command.source()?, command.at().map(str::to_owned));
+        at.as_deref().map(|text| gemlock_core::Frame::parse(text, 1)).transpose()?;
+        if let Source::File(path) = &source
+            && (path.is_file() || path.is_dir())
+        {
+            let file = ReplayFile::open(path)?;
+            self.named(Some(&file.replay().setup().game))?;
+            file.frame(at.as_deref())?;
+        }
+        self.open(None, |desk| watching::open(desk, source, at))
     }
 
     fn open(

@@ -9,7 +9,8 @@ use gemlock_cli::{Recording, Status};
 use gemlock_core::test_games::SharedTally;
 use gemlock_core::{Input, Setup, Simulation, World};
 use gemlock_renderer::{Color, Scene, Shape};
-use gemlock_shell::{Focus, Framing, Render, View, Views};
+use gemlock_shell::{Render, Views};
+use gemlock_viewer::{Focus, Framing, View};
 
 /// Paints what it was told: the frame in red, the seat in green, the players in blue.
 struct Swatch {

@@ -218,7 +218,11 @@ impl<'a, G: Game> Headless<'a, G> {
             Line::Status => self.show_status(),
             Line::Invite => self.invite.iter().for_each(|invite| {
                 say(format_args!("For players: {invite}"));
-                say(format_args!("For spectators: {}", invite.for_spectators()));
+                let own = self.online.lobby().spectators_invite;
+                say(format_args!(
+                    "For spectators: {}",
+                    own.unwrap_or_else(|| invite.for_spectators())
+                ));
             }),
             Line::Help => say(HELP),
             Line::Quit => self.online.quit(),
@@ -253,6 +257,7 @@ impl<'a, G: Game> Headless<'a, G> {
                 setup = changed.map_err(|error| Error::in_file(argument.as_ref(), error))?;
             }
             Change::Sync(sync) => options.sync = sync,
+            Change::SpectatorDelay(seconds) => options.spectator_delay_s = seconds,
         }
         setup.players = Setup::new::<G>(&setup.mode, players, 0)?.players;
         self.online.order(Order::Configure(Box::new(setup), options));
@@ -265,7 +270,8 @@ impl<'a, G: Game> Headless<'a, G> {
         let text = match self.setup.as_ref().zip(playing.ok()) {
             Some((setup, (peer, frame))) => {
                 let links = narration::links(&lobby, setup, setup.key_of(peer));
-                format!("At {}\n{links}", standings::length(frame, setup))
+                let audience = terminal::count(lobby.spectators as u64, "spectator");
+                format!("At {}, feeding {audience}\n{links}", standings::length(frame, setup))
             }
             None => narration::table(&lobby).to_string(),
         };

@@ -15,7 +15,7 @@ pub(super) const HELP: &str = "\
 Anyone:       chat TEXT, status, invite, rematch, quit
 In the lobby: ready, unready, sit SEAT
 As its host:  start, kick SEAT, bot SEAT [LEVEL], open SEAT, mode NAME [PLAYERS], players N,
-              rules NAME|FILE, sync rollback|lockstep
+              rules NAME|FILE, sync rollback|lockstep, delay SECONDS
 In the match: pause, resume, surrender, do JSON";
 
 #[derive(Debug, PartialEq)]
@@ -41,6 +41,7 @@ pub(super) enum Change {
     Players(usize),
     Rules(String),
     Sync(SyncMode),
+    SpectatorDelay(u16),
 }
 
 impl Line {
@@ -68,6 +69,7 @@ impl Line {
             ("players", _) => Self::Change(Change::Players(number(rest)?)),
             ("rules", _) => Self::Change(Change::Rules(rest.to_owned())),
             ("sync", _) => Self::Change(Change::Sync(parse_choice(rest)?)),
+            ("delay", _) => Self::Change(Change::SpectatorDelay(number(rest)?)),
             ("do", _) => Self::Do(rest.to_owned()),
             ("pause", "") => Self::Pause,
             ("resume", "") => Self::Resume,
@@ -109,7 +111,7 @@ fn next(input: &mut impl BufRead) -> Option<Result<Line, String>> {
             input.skip_until(b'\n').ok()?;
             return Some(Err(format!("a line has at most {MAX_LINE_BYTES} bytes")));
         }
-        match encoding_rs::UTF_8.decode(&bytes).0.trim() {
+        match gemlock_text::decode(&bytes).trim() {
             "" => {}
             text => return Some(Line::parse(text)),
         }

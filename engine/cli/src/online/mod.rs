@@ -22,8 +22,8 @@ pub use self::relay::ServeRelay;
 use self::replays::Replays;
 use crate::arguments::frame_limit;
 use crate::{
-    Error, Games, MatchArguments, Run, Status, data_folder, parse_choice, read_text, standings,
-    terminal,
+    Error, Games, MatchArguments, ReplayFile, Run, Status, data_folder, parse_choice, read_text,
+    standings, terminal,
 };
 
 /// The options of `host`.
@@ -31,7 +31,8 @@ use crate::{
 #[command(after_help = "With --headless, type `help` for the lobby's commands.\n\nExamples:\n  \
                         gemlock host --players 4 --bots hard\n  \
                         gemlock host --players 2 --headless --bot normal\n  \
-                        gemlock host --players 8 --headless --relay public --referee")]
+                        gemlock host --players 8 --headless --relay public --referee\n  \
+    gemlock host --resume interrupted.replay")]
 pub struct Host {
     /// The game [default: the first of `rules list`]
     #[arg(long)]
@@ -56,6 +57,15 @@ pub struct Host {
     /// End the match early, at a frame or a time such as 12:30
     #[arg(long, value_name = "N")]
     frames: Option<String>,
+    /// Keep spectators so many seconds behind the players
+    #[arg(long, value_name = "SECONDS", default_value_t = Options::USUAL_SPECTATOR_DELAY_S)]
+    spectator_delay: u16,
+    /// Play on from the replay of an interrupted match. Its players get their old seats
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "mode", "players", "rules", "bots"])]
+    resume: Option<PathBuf>,
+    /// The frame or time to resume at [default: the replay's last]
+    #[arg(long, value_name = "N", requires = "resume")]
+    at: Option<String>,
     /// Play over the internet, with iroh's public relays or your own [default: LAN, no relay]
     #[arg(long, value_name = "URL|public")]
     relay: Option<Relay>,
@@ -128,7 +138,7 @@ pub struct ShowKey {
 
 impl Run for Host {
     fn run(self, games: &Games) -> Result<Status, Error> {
-        (games.chosen(self.game.as_deref())?.host)(&self)
+        (games.chosen(self.game()?.as_deref())?.host)(&self)
     }
 }
 
@@ -143,9 +153,13 @@ impl Host {
         self.peer.headless
     }
 
-    /// The game, if one is named.
-    pub fn game(&self) -> Option<&str> {
-        self.game.as_deref()
+    /// The game, if one is named or resumed.
+    pub fn game(&self) -> Result<Option<String>, Error> {
+        Ok(self.resumed()?.map(|file| file.replay().setup().game.clone()).or(self.game.clone()))
+    }
+
+    fn resumed(&self) -> Result<Option<ReplayFile>, Error> {
+        self.resume.as_deref().map(ReplayFile::open).transpose()
     }
 
     /// Where the invite should be written.
@@ -157,7 +171,15 @@ impl Host {
     pub fn open<G: Game>(&self) -> Result<Online<G>, Error> {
         let Self { mode, players, rules, bots, .. } = self;
 
-        let setup = MatchArguments::new(mode.clone(), *players, 0, rules.clone()).setup::<G>()?;
+        let (setup, past) = match self.resumed()? {
+            Some(file) => (
+                file.replay().setup().clone(),
+                Some(file.past::<G>(file.frame(self.at.as_deref())?)?),
+            ),
+            None => {
+                (MatchArguments::new(mode.clone(), *players, 0, rules.clone()).setup::<G>()?, None)
+            }
+        };
         let frame_limit = frame_limit::<G>(self.frames.as_deref())?;
         let free_seats = setup.players.len() - usize::from(!self.referee);
         if bots.len() > free_seats {
@@ -167,7 +189,13 @@ impl Host {
         let bot_seats = Seat::all(setup.players.len()).skip(setup.players.len() - bots.len());
         let hosting = Hosting {
             setup,
-            options: Options { sync: self.sync, frame_limit, ..Options::default() },
+            options: Options {
+                sync: self.sync,
+                frame_limit,
+                spectator_delay_s: self.spectator_delay,
+                ..Options::default()
+            },
+            past,
             is_referee: self.referee,
             roster: self.roster.as_deref().map(read_roster).transpose()?,
             relay: self.relay.clone().unwrap_or(Relay::LAN),

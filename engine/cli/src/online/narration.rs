@@ -1,6 +1,6 @@
 //! A lobby in words.
 
-use gemlock_core::{Choice, Key, Setup};
+use gemlock_core::{Choice, Frame, Key, Setup};
 use gemlock_net::Options;
 use gemlock_net::lobby::{Event, Link, Member, Place};
 use gemlock_transport::LobbyView;
@@ -11,7 +11,7 @@ use crate::terminal::{Table, count, escape};
 /// A line that is safe to print, for those events that have one.
 pub(super) fn event(event: &Event, lobby: &LobbyView) -> Option<String> {
     Some(escape(match event {
-        Event::Planned => plan(lobby.plan.as_deref()?),
+        Event::Planned => plan(lobby.plan.as_deref()?, lobby.resumed_at),
         Event::Chat { name, text } => format!("<{name}> {text}"),
         Event::Start { terms, is_running } => {
             let news = if *is_running { "Rejoining" } else { "The match starts" };
@@ -21,10 +21,16 @@ pub(super) fn event(event: &Event, lobby: &LobbyView) -> Option<String> {
     }))
 }
 
-fn plan((setup, options): &(Setup, Options)) -> String {
+fn plan((setup, options): &(Setup, Options), resumed_at: Option<Frame>) -> String {
     let Setup { game, mode, ruleset_name, .. } = setup;
     let seats = count(setup.players.len() as u64, "seat");
-    format!("Lobby: {game} {mode} · {seats} · {ruleset_name} rules · {}", options.sync.name())
+    let (sync, delay_s) = (options.sync.name(), options.spectator_delay_s);
+    let resumed = resumed_at
+        .map(|frame| format!(" · resumed at {}", standings::length(frame, setup)))
+        .unwrap_or_default();
+    format!(
+        "Lobby: {game} {mode} · {seats} · {ruleset_name} rules · {sync} · spectators {delay_s} s behind{resumed}"
+    )
 }
 
 /// Who sits where, with each one's ready mark and slowest link.

@@ -1,7 +1,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use gemlock_core::replay::{self, Mismatch, Playback, Replay, ReplayError, Tail, Verdict};
+use gemlock_core::replay::{self, Mismatch, Past, Playback, Replay, ReplayError, Tail, Verdict};
 use gemlock_core::{Frame, Game};
 
 use crate::terminal::{self, Progress};
@@ -24,6 +24,11 @@ impl ReplayFile {
             Err(ReplayError::Io(error)) => Err(Error::reading(path, &error)),
             Err(error) => Err(Error::in_file(path, error)),
         }
+    }
+
+    /// A replay that came from elsewhere, and what messages call it.
+    pub fn named(name: &Path, replay: Replay) -> Self {
+        Self { path: name.to_owned(), replay }
     }
 
     /// Where it was read from.
@@ -73,8 +78,9 @@ impl ReplayFile {
             .map_err(|error| Error::in_file(&self.path, error))
     }
 
-    pub(crate) fn is_complete(&self) -> bool {
-        matches!(self.replay.tail(), Tail::Complete(_))
+    /// The match up to a frame, for another to play on from.
+    pub fn past<G: Game>(&self, frame: Frame) -> Result<Past, Error> {
+        Past::of::<G>(&self.replay, frame).map_err(|error| Error::in_file(&self.path, error))
     }
 
     /// The worst that is wrong with it, given what playing it has shown.
@@ -91,7 +97,8 @@ impl ReplayFile {
         })
     }
 
-    pub(crate) fn warn_of_flaws(&self, mismatch: Option<Mismatch>) -> Status {
+    /// Warns of the worst that is wrong with it, and returns the status that the command should end with.
+    pub fn warn_of_flaws(&self, mismatch: Option<Mismatch>) -> Status {
         let Some((status, problem)) = self.flaw(mismatch) else { return Status::Fine };
         terminal::warn(Error::in_file(&self.path, problem));
         status

@@ -39,6 +39,8 @@ fn to_json(file: &ReplayFile, footer: Option<&Footer>) -> Json {
         "referee": setup.referee.as_ref().map(|referee| json!({ "name": referee.name, "key": referee.key.map(|key| key.to_string()) })),
         "tick_rate": setup.tick_rate,
         "frames": file.replay().frames(),
+        "spectator_delay_s": file.replay().spectator_delay_s(),
+        "resumed_at": file.replay().resumed_at(),
         "complete": footer.is_some(),
         "ending": footer.map(|footer| footer.outcome.ending),
         "final_hash": footer.map(|footer| footer.last.hash.to_string()),
@@ -69,6 +71,8 @@ fn describe(file: &ReplayFile, footer: Option<&Footer>) -> String {
         ("Size", DecimalBytes(file.replay().size_bytes() as u64).to_string()),
     ];
     let hash = footer.map(|footer| ("Final hash", footer.last.hash.to_string()));
-    let facts = Table::of_facts(facts.into_iter().chain(hash));
+    let resumed =
+        file.replay().resumed_at().map(|frame| ("Resumed at", standings::length(frame, setup)));
+    let facts = Table::of_facts(facts.into_iter().chain(resumed).chain(hash));
     format!("{}\n\n{players}\n{facts}", standings::heading(setup))
 }

@@ -14,6 +14,7 @@ use gemlock_core::Game;
 pub(crate) use self::file::Rebuild;
 pub use self::file::ReplayFile;
 pub(crate) use self::text::{Script, build, dump};
+pub(crate) use self::verify::verify_one;
 use crate::{Error, Games, Run, Status, terminal};
 
 /// The commands under `replay`.

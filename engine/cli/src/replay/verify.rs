@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::signatures::Signatures;
 use console::style;
-use gemlock_core::{Checkpoint, Setup};
+use gemlock_core::{Checkpoint, Frame, Setup};
 use gemlock_net::lobby::Roster;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
@@ -25,6 +25,7 @@ struct Finding {
     last: Checkpoint,
     length: String,
     is_complete: bool,
+    resumed_at: Option<Frame>,
     has_mismatch: bool,
     signatures: Signatures,
     flaw: Option<(Status, String)>,
@@ -50,8 +51,9 @@ pub(super) fn run(
     let files: Vec<_> = paths.iter().flat_map(|path| replays_at(path)).collect();
     let progress = (!is_single).then(|| Progress::items("Verifying", files.len() as u64));
     let report = |(path, found): (PathBuf, Result<(), Error>)| {
-        let finding =
-            found.and_then(|()| examine(games, &path, rules.as_ref(), roster.as_ref(), is_single));
+        let finding = found.and_then(|()| {
+            examine(games, &ReplayFile::open(&path)?, rules.as_ref(), roster.as_ref(), is_single)
+        });
         progress.iter().for_each(Progress::step);
         Report { path, finding }
     };
@@ -81,6 +83,15 @@ pub(super) fn run(
         return Ok(bisection_status(&reports));
     }
     Ok(reports.iter().map(Report::status).max().unwrap_or_default())
+}
+
+/// Verifies a replay that is at hand, and prints what `replay verify` would.
+pub(crate) fn verify_one(games: &Games, file: ReplayFile, json: bool) -> Result<Status, Error> {
+    let finding = examine(games, &file, None, None, true)?;
+    let text = finding.describe(file.path());
+    let report = Report { path: file.path().to_owned(), finding: Ok(finding) };
+    if json { terminal::print_json(&report.to_json()) } else { terminal::print(&text) }?;
+    Ok(report.status())
 }
 
 /// A block that an older build does not know looks like damage to it, so that skips the commit too.
@@ -123,17 +134,16 @@ fn is_replay(path: &Path) -> bool {
 
 fn examine(
     games: &Games,
-    path: &Path,
+    file: &ReplayFile,
     rules: Option<&RequiredRules<'_>>,
     roster: Option<&Roster>,
     with_bar: bool,
 ) -> Result<Finding, Error> {
-    let file = ReplayFile::open(path)?;
-    let (game, setup) = (games.playing(&file)?, file.replay().setup());
-    let verdict = (game.rebuild)(&file, with_bar)?;
+    let (game, setup) = (games.playing(file)?, file.replay().setup());
+    let verdict = (game.rebuild)(file, with_bar)?;
     let other_rules = rules.and_then(|rules| rules.object_to(game, setup));
     // Anyone can put any keys in a header. Only a signature shows that their holders played.
-    let is_unsigned = file.is_complete() && verdict.attestation.signers.is_empty();
+    let is_unsigned = file.replay().is_complete() && verdict.attestation.signers.is_empty();
     let unsigned = || is_unsigned.then(|| "nobody on the roster has signed it".to_owned());
     let other_players = roster.and_then(|roster| roster.object_to(setup).or_else(unsigned));
     let other_players = other_players.map(|problem| (Status::Failed, problem));
@@ -141,7 +151,8 @@ fn examine(
     Ok(Finding {
         last: verdict.last,
         length: standings::length(verdict.last.frame, setup),
-        is_complete: file.is_complete(),
+        is_complete: file.replay().is_complete(),
+        resumed_at: file.replay().resumed_at(),
         has_mismatch: verdict.mismatch.is_some(),
         signatures: Signatures::new(verdict.attestation, setup),
         flaw: flaws.max_by_key(|(status, _)| *status),
@@ -194,6 +205,7 @@ impl Report {
             "signed_by": signatures.seats(),
             "signers": signatures.to_json(),
             "certified": signatures.is_certified,
+            "resumed_at": finding.and_then(|finding| finding.resumed_at),
             "problem": problem,
         })
     }
@@ -202,9 +214,11 @@ impl Report {
 impl Finding {
     fn describe(&self, path: &Path) -> String {
         let (path, Self { length, last, .. }) = (escape(path.display()), self);
+        let resumed = |frame| format!("  a copy of another match up to frame {frame}\n");
+        let resumed = self.resumed_at.map(resumed).unwrap_or_default();
         match &self.flaw {
             None => format!(
-                "{path}: {}, {length}, final hash {}\n{}",
+                "{path}: {}, {length}, final hash {}\n{resumed}{}",
                 style("verified").green(),
                 last.hash,
                 self.signatures.describe()

@@ -161,7 +161,7 @@ impl Summary<'_> {
         let (setup, Verdict { last, outcome, .. }) = (self.file.replay().setup(), &self.verdict);
         let mut text = format!("{}\n\n", standings::heading(setup));
         text += &format!("{}\n", standings::table(&outcome.standings, setup));
-        let ending = match (self.file.is_complete(), outcome.ending) {
+        let ending = match (self.file.replay().is_complete(), outcome.ending) {
             (true, Ending::Finished) => "played to the end",
             (true, Ending::Stopped) => "stopped early",
             (true, Ending::Crashed) => "ended by a panic in the game",

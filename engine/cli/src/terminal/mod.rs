@@ -7,6 +7,7 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use console::style;
+pub use gemlock_text::{count, escape};
 use serde_json::Value as Json;
 
 pub use self::progress::Progress;
@@ -53,39 +54,16 @@ fn log(label: console::StyledObject<&str>, message: impl Display) {
     let _ = writeln!(io::stderr(), "{} {}", label.for_stderr().bold(), escape(message));
 }
 
-/// Makes users' text safe to print: what could steer a terminal, break the line or turn it round
-/// is spelled out.
-pub fn escape(text: impl Display) -> String {
-    let mut escaped = String::new();
-    for letter in text.to_string().chars() {
-        match steers_terminal(letter) {
-            true => escaped.extend(letter.escape_default()),
-            false => escaped.push(letter),
-        }
-    }
-    escaped
-}
-
-/// JSON escapes the ASCII controls alone. The others can only stand inside its strings.
-pub(crate) fn escape_json(json: &str) -> String {
+/// Makes JSON safe to print. JSON itself escapes the ASCII controls alone. The others can only stand inside its strings.
+pub fn escape_json(json: &str) -> String {
     let mut escaped = String::with_capacity(json.len());
     for letter in json.chars() {
-        match letter != '\n' && steers_terminal(letter) {
+        match letter != '\n' && gemlock_text::steers(letter) {
             true => drop(write!(escaped, "\\u{:04x}", u32::from(letter))),
             false => escaped.push(letter),
         }
     }
     escaped
-}
-
-fn steers_terminal(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// A count and its noun, such as `1 frame` or `54,000 frames`.
-pub fn count(number: impl Into<u64>, noun: &str) -> String {
-    let number = number.into();
-    format!("{} {noun}{}", indicatif::HumanCount(number), if number == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use super::{Charter, Footer};
 use crate::{Peer, Signature};
 
 pub(super) const MAX_BODY_BYTES: usize = u16::MAX as usize;
+pub(super) const CHECKSUM_BYTES: usize = 4;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Block<'a> {
@@ -51,7 +52,7 @@ impl<'a> Block<'a> {
         }
         let length = usize::from(u16::from_le_bytes([low, high]));
         let body = rest.split_off(..length).ok_or(BlockError::Cut)?;
-        let checksum = rest.split_off(..4).ok_or(BlockError::Cut)?;
+        let checksum = rest.split_off(..CHECKSUM_BYTES).ok_or(BlockError::Cut)?;
         if crc32fast::hash(body).to_le_bytes() != checksum {
             return Err(BlockError::Damaged("a checksum that does not match"));
         }

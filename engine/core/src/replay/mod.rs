@@ -1,19 +1,26 @@
 //! Replay files: a setup and its confirmed inputs, append-only and checked to the last byte.
 //!
 //! [`ReplayWriter`] records, [`Replay`] reads without knowing the game, [`Playback`] rebuilds the
-//! match frame by frame, and [`verify`] does that to the end. `docs/replay-format.md` has the bytes.
+//! match frame by frame, and [`verify`] does that to the end. A [`Reel`] winds to any frame, and a
+//! [`Past`] lets another match play on from one. `docs/replay-format.md` has the bytes.
 
 mod block;
 mod certificate;
 mod chunk;
 mod header;
+mod log;
+mod past;
 mod playback;
 mod reader;
+mod reel;
 mod writer;
 
 pub use certificate::{Attestation, Certificate, Charter, Lineage, MAX_EPOCHS, Statement};
+pub use log::{Entry, Log};
+pub use past::{Past, PastError};
 pub use playback::{Mismatch, Playback, Verdict, verify};
-pub use reader::{Entry, Footer, Log, Replay, ReplayError, Tail};
+pub use reader::{Footer, Replay, ReplayError, Tail};
+pub use reel::Reel;
 pub use writer::ReplayWriter;
 
 /// The version of the format that this build writes, and the newest that it reads.
@@ -22,6 +29,8 @@ pub const FORMAT_VERSION: u16 = 1;
 /// The largest replay that is read or written.
 pub const MAX_BYTES: usize = 64 << 20;
 
+#[cfg(test)]
+mod reel_tests;
 #[cfg(test)]
 mod signed_tests;
 #[cfg(test)]

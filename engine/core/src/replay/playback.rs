@@ -1,4 +1,5 @@
-use super::{Attestation, Log, Replay, Tail};
+use super::log::Bookmark;
+use super::{Attestation, Entry, Replay, Tail};
 use crate::{ChainCheck, Checkpoint, Frame, Game, Outcome, SetupError, Simulation, World};
 
 /// The first way in which a replay's inputs fail to give what it recorded, or any sound match.
@@ -25,37 +26,18 @@ pub enum Mismatch {
 /// Rebuilds a match from its replay, frame by frame. It notes the first mismatch and goes on.
 pub struct Playback<'a, G: Game> {
     replay: &'a Replay,
-    log: Log<'a>,
-    simulation: Simulation<G>,
-    checked: Frame,
-    mismatch: Option<Mismatch>,
+    rebuilder: Rebuilder<G>,
 }
 
 impl<'a, G: Game> Playback<'a, G> {
     /// The match at frame 0.
     pub fn new(replay: &'a Replay) -> Result<Self, SetupError> {
-        let simulation = Simulation::new(replay.setup())?;
-        let mut playback =
-            Self { replay, log: replay.log(), simulation, checked: Frame(0), mismatch: None };
-        playback.check_footer();
-        Ok(playback)
+        Ok(Self { replay, rebuilder: Rebuilder::new(replay)? })
     }
 
     /// Plays one frame. Returns `false`, and does nothing, at the end of the replay.
     pub fn advance(&mut self) -> bool {
-        let Some(entry) = self.log.next_entry() else { return false };
-        if self.simulation.world().is_over() {
-            self.mismatch.get_or_insert(Mismatch::PastTheEnd(entry.frame));
-        }
-        self.simulation.step(entry.inputs, entry.records);
-        if let Some(crash) = self.simulation.world().crash() {
-            self.mismatch.get_or_insert(Mismatch::Crash(crash.frame));
-        }
-        if let Some(recorded) = entry.check {
-            self.check_chains(recorded);
-        }
-        self.check_footer();
-        true
+        self.rebuilder.advance(self.replay, |_, _| ())
     }
 
     /// Plays on to a frame, or to the end of the replay if that comes first.
@@ -65,27 +47,81 @@ impl<'a, G: Game> Playback<'a, G> {
 
     /// Keeps each step's events from now on, for [`World::events`].
     pub fn listen(&mut self) {
-        self.simulation.listen();
+        self.rebuilder.simulation.listen();
     }
 
     /// The state.
     pub fn world(&self) -> &World<G> {
-        self.simulation.world()
+        self.rebuilder.simulation.world()
     }
 
     /// The frame, its hash and the chains, as rebuilt.
     pub fn checkpoint(&self) -> &Checkpoint {
-        self.simulation.checkpoint()
+        self.rebuilder.simulation.checkpoint()
     }
 
     /// The first mismatch so far.
     pub fn mismatch(&self) -> Option<Mismatch> {
-        self.mismatch
+        self.rebuilder.mismatch
+    }
+}
+
+/// A playback that borrows its replay only for each step, so that the replay may grow.
+pub(super) struct Rebuilder<G: Game> {
+    pub(super) simulation: Simulation<G>,
+    pub(super) bookmark: Bookmark,
+    pub(super) mismatch: Option<Mismatch>,
+    checked: Frame,
+}
+
+impl<G: Game> Rebuilder<G> {
+    pub(super) fn new(replay: &Replay) -> Result<Self, SetupError> {
+        let (simulation, bookmark) = (Simulation::new(replay.setup())?, Bookmark::start(replay));
+        let mut rebuilder = Self { simulation, bookmark, mismatch: None, checked: Frame(0) };
+        rebuilder.check_footer(replay);
+        Ok(rebuilder)
+    }
+
+    /// `observe` gets the step's entry, and the state that it led to.
+    pub(super) fn advance(
+        &mut self,
+        replay: &Replay,
+        observe: impl FnOnce(&Entry<'_>, &World<G>),
+    ) -> bool {
+        let Some(entry) = self.bookmark.read(replay) else { return false };
+        if self.simulation.world().is_over() {
+            self.mismatch.get_or_insert(Mismatch::PastTheEnd(entry.frame));
+        }
+        self.simulation.step(entry.inputs, entry.records);
+        observe(&entry, self.simulation.world());
+        if let Some(crash) = self.simulation.world().crash() {
+            self.mismatch.get_or_insert(Mismatch::Crash(crash.frame));
+        }
+        if let Some(recorded) = entry.check {
+            self.check_chains(recorded);
+        }
+        self.check_footer(replay);
+        true
+    }
+
+    /// The verdict, once every frame has been played.
+    pub(super) fn verdict(&mut self, replay: &Replay) -> Verdict {
+        // A footer may have come after its last frame was played.
+        self.check_footer(replay);
+        let (last, outcome) = (*self.simulation.checkpoint(), self.simulation.world().outcome());
+        let attestation = match (replay.tail(), self.mismatch) {
+            (Tail::Complete(_), None) => {
+                replay.certificate().examine(replay.setup(), &last, &outcome)
+            }
+            _ => Some(Attestation::default()),
+        };
+        let mismatch = attestation.map_or(Some(Mismatch::Signature), |_| self.mismatch);
+        Verdict { last, outcome, mismatch, attestation: attestation.unwrap_or_default() }
     }
 
     fn check_chains(&mut self, recorded: ChainCheck) {
-        let (good, bad) = (self.checked, self.checkpoint().frame);
-        let rebuilt = self.checkpoint().chains.check();
+        let reached = self.simulation.checkpoint();
+        let (good, bad, rebuilt) = (self.checked, reached.frame, reached.chains.check());
         if rebuilt.log != recorded.log {
             self.mismatch.get_or_insert(Mismatch::Log { good, bad });
         } else if rebuilt.state != recorded.state {
@@ -94,14 +130,17 @@ impl<'a, G: Game> Playback<'a, G> {
         self.checked = bad;
     }
 
-    fn check_footer(&mut self) {
-        let Tail::Complete(footer) = self.replay.tail() else { return };
-        if self.checkpoint().frame != footer.last.frame {
+    fn check_footer(&mut self, replay: &Replay) {
+        let (Tail::Complete(footer), reached) = (replay.tail(), self.simulation.checkpoint())
+        else {
+            return;
+        };
+        if reached.frame != footer.last.frame {
             return;
         }
-        if *self.checkpoint() != footer.last {
+        if *reached != footer.last {
             self.mismatch.get_or_insert(Mismatch::Footer);
-        } else if self.world().outcome() != footer.outcome {
+        } else if self.simulation.world().outcome() != footer.outcome {
             self.mismatch.get_or_insert(Mismatch::Outcome);
         }
     }
@@ -129,11 +168,5 @@ pub fn verify<G: Game>(
     while playback.advance() {
         progress(playback.checkpoint().frame);
     }
-    let (last, outcome) = (*playback.checkpoint(), playback.world().outcome());
-    let attestation = match (replay.tail(), playback.mismatch) {
-        (Tail::Complete(_), None) => replay.certificate().examine(replay.setup(), &last, &outcome),
-        _ => Some(Attestation::default()),
-    };
-    let mismatch = attestation.map_or(Some(Mismatch::Signature), |_| playback.mismatch);
-    Ok(Verdict { last, outcome, mismatch, attestation: attestation.unwrap_or_default() })
+    Ok(playback.rebuilder.verdict(replay))
 }

@@ -1,12 +1,12 @@
 use std::io::{self, Read};
-use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::block::{Block, BlockError};
 use super::chunk::{self, Chunk};
-use super::{Certificate, FORMAT_VERSION, MAX_BYTES, MAX_EPOCHS, header};
-use crate::{ChainCheck, Checkpoint, Frame, Input, MatchRecord, Outcome, Setup};
+use super::log::Bookmark;
+use super::{Certificate, FORMAT_VERSION, Log, MAX_BYTES, MAX_EPOCHS, header};
+use crate::{Checkpoint, Frame, Input, MatchRecord, Outcome, Setup};
 
 /// Why a file gives no match at all. Trouble after the header is a [`Tail`] instead.
 #[derive(Debug, thiserror::Error)]
@@ -61,12 +61,18 @@ pub enum Tail {
 
 /// A replay whose structure and checksums have been read. Whether its inputs lead to its hashes
 /// takes the game: see [`verify`](super::verify).
+#[derive(Clone)]
 pub struct Replay {
     file: Vec<u8>,
     setup: Setup,
-    chunks: Range<usize>,
-    frames: Frame,
+    /// The frame and the offset at which the header ends, and then each sound chunk.
+    ends: Vec<(Frame, u32)>,
+    /// Where the first block starts that has not been taken in.
+    scanned: usize,
     certificate: Certificate,
+    is_signed: bool,
+    spectator_delay_s: u16,
+    resumed_at: Option<Frame>,
     tail: Tail,
 }
 
@@ -86,49 +92,95 @@ impl Replay {
     /// Reads a replay that is already in memory.
     pub fn from_bytes(file: Vec<u8>) -> Result<Self, ReplayError> {
         let (setup, start) = header::read(&file)?;
-        if file.len() > MAX_BYTES {
+        let mut replay = Self {
+            file,
+            setup,
+            ends: vec![(Frame(0), start as u32)],
+            scanned: start,
+            certificate: Certificate::default(),
+            is_signed: false,
+            spectator_delay_s: 0,
+            resumed_at: None,
+            tail: Tail::CutShort,
+        };
+        replay.extend(&[]).map(|()| replay)
+    }
+
+    /// Takes in more of a replay that is still being written. The bytes may end anywhere.
+    pub fn extend(&mut self, bytes: &[u8]) -> Result<(), ReplayError> {
+        if self.file.len() + bytes.len() > MAX_BYTES {
             return Err(ReplayError::TooLarge);
         }
-        let (mut rest, mut end, mut frames) = (&file[start..], start, Frame(0));
-        let (mut certificate, mut is_signed) = (Certificate::default(), false);
-        let tail = loop {
-            let offset = file.len() - rest.len();
-            let damaged = |found| Tail::Damaged { offset, found };
-            match Block::take(&mut rest) {
-                Ok(Block::Chunk(_)) if offset > end => {
-                    break damaged("inputs after the signatures");
+        let mut file = std::mem::take(&mut self.file);
+        file.extend_from_slice(bytes);
+        let tail = self.scan(&file);
+        self.file = file;
+        tail.map(|tail| self.tail = tail)
+    }
+
+    fn scan(&mut self, file: &[u8]) -> Result<Tail, ReplayError> {
+        let mut rest = &file[self.scanned..];
+        loop {
+            self.scanned = file.len() - rest.len();
+            let found = match Block::take(&mut rest) {
+                Ok(Block::Chunk(_)) if self.scanned > self.size_through(Frame::LIMIT) => {
+                    "inputs after the signatures"
                 }
-                Ok(Block::Charter(_) | Block::Signatures(_)) if is_signed => {
-                    break damaged("signatures out of order");
+                Ok(Block::Charter(_) | Block::Signatures(_)) if self.is_signed => {
+                    "signatures out of order"
                 }
-                Ok(Block::Charter(_)) if certificate.charters.len() == MAX_EPOCHS => {
-                    break damaged("more epochs than a match can have");
+                Ok(Block::Charter(_)) if self.certificate.charters.len() == MAX_EPOCHS => {
+                    "more epochs than a match can have"
                 }
-                Ok(Block::Charter(charter)) => certificate.charters.push(charter),
+                Ok(Block::Charter(charter)) => {
+                    self.certificate.charters.push(charter);
+                    continue;
+                }
                 Ok(Block::Signatures(signatures)) => {
-                    (certificate.signatures, is_signed) = (signatures, true)
+                    (self.certificate.signatures, self.is_signed) = (signatures, true);
+                    continue;
                 }
-                Ok(Block::Chunk(chunk)) if is_sound(&chunk, setup.players.len()) => {
-                    frames = frames + u32::from(chunk.frames);
-                    end = file.len() - rest.len();
+                Ok(Block::Chunk(chunk)) => match records_of(&chunk, self.setup.players.len()) {
+                    Some(records) => {
+                        self.add_chunk(chunk.frames, &records, file.len() - rest.len())?;
+                        continue;
+                    }
+                    None => "malformed inputs",
+                },
+                Ok(Block::Footer(footer)) if footer.last.frame != self.frames() => {
+                    "a footer for another number of frames"
                 }
-                Ok(Block::Chunk(_)) => break damaged("malformed inputs"),
-                Ok(Block::Footer(footer)) if footer.last.frame != frames => {
-                    break damaged("a footer for another number of frames");
+                Ok(Block::Footer(footer)) if !names_its_seats(&footer, &self.setup) => {
+                    "standings of a seat that the match lacks"
                 }
-                Ok(Block::Footer(footer)) if !names_its_seats(&footer, &setup) => {
-                    break damaged("standings of a seat that the match lacks");
-                }
-                Ok(Block::Footer(footer)) if rest.is_empty() => break Tail::Complete(footer),
-                Ok(Block::Footer(_)) => break damaged("a footer with more bytes after it"),
-                Err(BlockError::Cut) => break Tail::CutShort,
-                Err(BlockError::Damaged(found)) => break damaged(found),
+                Ok(Block::Footer(footer)) if rest.is_empty() => return Ok(Tail::Complete(footer)),
+                Ok(Block::Footer(_)) => "a footer with more bytes after it",
+                Err(BlockError::Cut) => return Ok(Tail::CutShort),
+                Err(BlockError::Damaged(found)) => found,
+            };
+            return Ok(Tail::Damaged { offset: self.scanned, found });
+        }
+    }
+
+    fn add_chunk(
+        &mut self,
+        frames: u8,
+        records: &[(u8, MatchRecord)],
+        end: usize,
+    ) -> Result<(), ReplayError> {
+        let first = self.frames();
+        if first + frames.into() > Frame::LIMIT {
+            return Err(ReplayError::TooLong);
+        }
+        self.ends.push((first + frames.into(), end as u32));
+        for (offset, record) in records {
+            match *record {
+                MatchRecord::SpectatorDelay { seconds } => self.spectator_delay_s = seconds,
+                MatchRecord::Resumed { .. } => self.resumed_at = Some(first + (*offset).into() + 1),
+                _ => {}
             }
-            if frames > Frame::LIMIT {
-                return Err(ReplayError::TooLong);
-            }
-        };
-        Ok(Self { file, setup, chunks: start..end, frames, certificate, tail })
+        }
+        Ok(())
     }
 
     /// What was agreed before the first frame.
@@ -138,7 +190,7 @@ impl Replay {
 
     /// The last frame that its sound chunks reach.
     pub fn frames(&self) -> Frame {
-        self.frames
+        self.ends[self.ends.len() - 1].0
     }
 
     /// Its signatures, unchecked. A match without peers has none.
@@ -156,72 +208,57 @@ impl Replay {
         self.file.len()
     }
 
+    /// Whether it ends in a footer.
+    pub fn is_complete(&self) -> bool {
+        matches!(self.tail, Tail::Complete(_))
+    }
+
+    /// The file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.file
+    }
+
+    /// The size of the header and of the chunks that hold no later frame.
+    pub fn size_through(&self, frame: Frame) -> usize {
+        self.ends[self.ends.partition_point(|&(end, _)| end <= frame) - 1].1 as usize
+    }
+
+    /// How far its lobby wanted spectators to be behind the players.
+    pub fn spectator_delay_s(&self) -> u16 {
+        self.spectator_delay_s
+    }
+
+    /// The frame up to which it is a copy of another match, if it was resumed or taken over.
+    pub fn resumed_at(&self) -> Option<Frame> {
+        self.resumed_at
+    }
+
+    /// The last frame that spectators may have, under a delay. That is counted in frames,
+    /// so a pause gives nothing away. A match that is over has no secrets.
+    pub fn public_through(&self, delay_s: u16) -> Frame {
+        let delay_s = if self.is_complete() { 0 } else { delay_s };
+        Frame(self.frames().0.saturating_sub(u32::from(delay_s) * self.setup.tick_rate))
+    }
+
     /// The input log, from its first frame.
     pub fn log(&self) -> Log<'_> {
-        Log {
-            blocks: &self.file[self.chunks.clone()],
-            chunk: Chunk { frames: 0, check: ChainCheck::default(), changes: &[] },
-            offset: 0,
-            frame: Frame(0),
-            inputs: vec![Input::IDLE; self.setup.players.len()],
-            records: Vec::new(),
-        }
+        Log { replay: self, bookmark: Bookmark::start(self) }
     }
 }
 
-fn is_sound(chunk: &Chunk<'_>, players: usize) -> bool {
+/// A chunk's records, each with its frame's offset. `None` if the chunk is malformed.
+fn records_of(chunk: &Chunk<'_>, players: usize) -> Option<Vec<(u8, MatchRecord)>> {
     let mut inputs = [Input::IDLE; crate::MAX_SEATS];
-    let (mut changes, mut records, mut next) = (chunk.changes, Vec::new(), 0);
+    let (mut changes, mut records, mut all, mut next) = (chunk.changes, Vec::new(), Vec::new(), 0);
     while let Some(&offset) = changes.first() {
-        let in_order = (next..chunk.frames).contains(&offset);
-        let inputs = &mut inputs[..players];
-        if !in_order || chunk::read_frame(&mut changes, offset, inputs, &mut records).is_none() {
-            return false;
-        }
+        (next..chunk.frames).contains(&offset).then_some(())?;
+        chunk::read_frame(&mut changes, offset, &mut inputs[..players], &mut records)?;
+        all.extend(records.drain(..).map(|record| (offset, record)));
         next = offset + 1;
     }
-    chunk.frames > 0
+    (chunk.frames > 0).then_some(all)
 }
 
 fn names_its_seats(footer: &Footer, setup: &Setup) -> bool {
     footer.outcome.standings.iter().all(|standing| standing.seat.index() < setup.players.len())
-}
-
-/// Reads a replay's frames in order, without simulating them.
-pub struct Log<'a> {
-    blocks: &'a [u8],
-    chunk: Chunk<'a>,
-    offset: u8,
-    frame: Frame,
-    inputs: Vec<Input>,
-    records: Vec<MatchRecord>,
-}
-
-/// One frame of the log.
-pub struct Entry<'a> {
-    /// The frame that the inputs are fed to.
-    pub frame: Frame,
-    /// One a seat.
-    pub inputs: &'a [Input],
-    /// What else happened.
-    pub records: &'a [MatchRecord],
-    /// What the chains must be after this step, where it ends a chunk.
-    pub check: Option<ChainCheck>,
-}
-
-impl Log<'_> {
-    /// The next frame, or `None` after the last.
-    pub fn next_entry(&mut self) -> Option<Entry<'_>> {
-        if self.offset == self.chunk.frames {
-            let Ok(Block::Chunk(chunk)) = Block::take(&mut self.blocks) else { return None };
-            (self.chunk, self.offset) = (chunk, 0);
-        }
-        let changes = &mut self.chunk.changes;
-        chunk::read_frame(changes, self.offset, &mut self.inputs, &mut self.records)?;
-        let frame = self.frame;
-        self.offset += 1;
-        self.frame = frame + 1;
-        let check = (self.offset == self.chunk.frames).then_some(self.chunk.check);
-        Some(Entry { frame, inputs: &self.inputs, records: &self.records, check })
-    }
 }

@@ -75,6 +75,11 @@ impl<W: Write> ReplayWriter<W> {
         self.write(&bytes.ok_or_else(|| io::Error::other("a frame has over 32 KiB of records"))?)
     }
 
+    /// The output, which has all but the frames that are waiting for their second to fill.
+    pub fn get_mut(&mut self) -> &mut W {
+        &mut self.out
+    }
+
     /// Writes the signatures. They go after the last frame, and before the footer.
     pub fn certify(&mut self, certificate: &Certificate) -> io::Result<()> {
         self.flush()?;

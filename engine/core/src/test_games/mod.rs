@@ -5,3 +5,24 @@ mod tally;
 
 pub use faulty::{Faulty, Purse};
 pub use tally::{Added, SharedTally, Sheet, SplitTally, Tally, TallyRules};
+
+/// The replay of bots who play a setup for at most so many frames. `opening` goes into the first.
+pub fn recorded<G: crate::Game>(
+    setup: &crate::Setup,
+    frames: u32,
+    opening: &[crate::MatchRecord],
+) -> Vec<u8> {
+    let mut simulation = crate::Simulation::<G>::new(setup).expect("the setup is sound");
+    let bot = |seat| simulation.world().game().bot(seat, crate::BotLevel::Normal, setup.seed);
+    let mut bots: Vec<_> = crate::Seat::all(setup.players.len()).filter_map(bot).collect();
+    let mut record = || {
+        let mut writer = crate::replay::ReplayWriter::create(Vec::new(), setup)?;
+        while simulation.world().frame().0 < frames && !simulation.world().is_over() {
+            let inputs: Vec<_> = bots.iter_mut().map(|bot| bot.input(simulation.world())).collect();
+            let records = if simulation.world().frame().0 == 0 { opening } else { &[] };
+            writer.push(&inputs, records, simulation.step(&inputs, records))?;
+        }
+        writer.finish(simulation.checkpoint(), &simulation.world().outcome())
+    };
+    record().expect("memory can be written")
+}

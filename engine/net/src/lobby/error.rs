@@ -12,7 +12,9 @@ use super::{MAX_CHAT_BYTES, Obstacle, PROTOCOL_VERSION};
 pub enum Refusal {
     #[error("the host does not know this invite: ask for a new one")]
     WrongInvite,
-    #[error("this is a spectator's invite, which gives no seat: ask for a player's invite")]
+    #[error(
+        "this is a spectator's invite, which gives no seat: use it with `watch`, or ask for a player's invite"
+    )]
     Spectator,
     #[error("the lobby is full")]
     Full,

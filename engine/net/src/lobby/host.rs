@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use gemlock_core::replay::Past;
 use gemlock_core::{BotLevel, Game, Key, Player, Seat, Setup};
 
 use super::message::Hello;
@@ -33,16 +34,62 @@ impl Lobby {
             false => lobby.table.places.push(Place::Taken(own)),
         }
         lobby.stage = Stage::Open;
-        lobby.configure(setup, options)?;
+        lobby.configure(setup, options, None)?;
         Ok(lobby)
     }
 
-    pub(super) fn configure(&mut self, setup: Setup, options: Options) -> Result<(), OrderError> {
+    /// Makes a lobby that has just been opened play on from a past of this setup. Keys get their old
+    /// seats, and seats that had none get bots.
+    pub fn resume_from(&mut self, past: Past, setup: Setup) -> Result<(), OrderError> {
+        let options = self.plan().ok_or(OrderError::NotOpen)?.1;
+        let keys = past.keys().to_vec();
+        self.events.clear();
+        self.configure(setup, options, Some(past))?;
+        if let Some((from, to)) = self.table.seat_of(self.me.key).zip(self.former_seat(self.me.key))
+        {
+            self.table.places.swap(from.index(), to.index());
+        }
+        for (place, key) in self.table.places.iter_mut().zip(keys) {
+            if *place == Place::Open && key.is_none() {
+                *place = Place::Bot(BotLevel::Normal);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn reconfigure(&mut self, setup: Setup, options: Options) -> Result<(), OrderError> {
+        let past = self.past().cloned();
+        let is_alike = |(old, _): (&Setup, _)| {
+            setup.players.len() == old.players.len()
+                && *old == Setup { players: old.players.clone(), ..setup.clone() }
+        };
+        if past.is_some() && !self.plan().is_some_and(is_alike) {
+            return Err(OrderError::Unplayable(
+                "a resumed match keeps its mode, seats and rules".into(),
+            ));
+        }
+        self.configure(setup, options, past)
+    }
+
+    /// Where a key sat in the match that is resumed, or else in the last one here.
+    fn former_seat(&self, key: Key) -> Option<Seat> {
+        match self.past().map(Past::keys) {
+            Some(keys) => Seat::all(keys.len()).find(|seat| keys[seat.index()] == Some(key)),
+            None => self.terms.as_ref()?.setup.peer_of(key)?.seat(),
+        }
+    }
+
+    fn configure(
+        &mut self,
+        setup: Setup,
+        options: Options,
+        past: Option<Past>,
+    ) -> Result<(), OrderError> {
         let table = self.table.resized(setup.players.len())?;
         if !self.plans.take(self.now) {
             return Err(OrderError::TooFast);
         }
-        let plan = (self.write_plan)(setup, options, self.edition() + 1);
+        let plan = (self.write_plan)(setup, options, past, self.edition() + 1);
         let plan = plan.map_err(OrderError::Unplayable)?;
         let hash = (self.self_test)(&plan).map_err(OrderError::Unplayable)?;
         self.call_off();
@@ -75,7 +122,7 @@ impl Lobby {
     }
 
     /// Opens the lobby again with the plan, the bots and our own place of the last match.
-    pub(super) fn reopen(&mut self, Terms { setup, options }: Terms) -> Result<(), OrderError> {
+    pub(super) fn reopen(&mut self, Terms { setup, options, .. }: Terms) -> Result<(), OrderError> {
         let own = |player: &Player| {
             let is_ours = player.key == Some(self.me.key);
             is_ours.then(|| Member::new(self.me.key, player.name.clone()))
@@ -89,7 +136,7 @@ impl Lobby {
         (self.stage, self.published) = (Stage::Open, Table::default());
         self.contacts.retain(|key, _| *key == self.me.key);
         self.neighbours.values_mut().for_each(|neighbour| neighbour.has_been_answered = false);
-        self.configure(setup, options).inspect_err(|_| self.stage = Stage::Over)
+        self.configure(setup, options, None).inspect_err(|_| self.stage = Stage::Over)
     }
 
     /// Answers a knock. Once the match runs, every member does that for the others.
@@ -126,8 +173,8 @@ impl Lobby {
         if hello.revision < plan.setup.revision {
             return Err(Refusal::OlderRules { needed: plan.setup.revision, found: hello.revision });
         }
-        let former = self.terms.as_ref().and_then(|terms| terms.setup.peer_of(key)?.seat());
-        let former = former.filter(|seat| self.table.place(*seat) == Ok(&Place::Open));
+        let former =
+            self.former_seat(key).filter(|seat| self.table.place(*seat) == Ok(&Place::Open));
         let seat = former.or(self.table.open_seat()).ok_or(Refusal::Full)?;
         let welcome = Message::Plan(Box::new(plan.clone()));
         let member = Member::new(key, self.table.distinct_name(&name));

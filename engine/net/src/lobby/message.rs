@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 use super::draw::{Commitment, Share};
 use super::pass::Proof;
 use super::table::check_name;
-use super::{Contact, Link, Plan, Refusal, Table, Terms};
+use super::{Contact, Link, Plan, Refusal, Table, Terms, plan};
 
 /// Goes up with every change to what peers send, in the lobby or in a match. It is the first two
 /// bytes of every message, in every version.
 pub const PROTOCOL_VERSION: u16 = 2;
 
-/// The longest message: a setup with the largest ruleset and starting data, and a self-test.
-pub const MAX_MESSAGE_BYTES: usize = 768 << 10;
+/// The longest message: a setup with the largest ruleset and starting data, a self-test and a past.
+pub const MAX_MESSAGE_BYTES: usize = (768 << 10) + plan::MAX_PAST_BYTES;
 
 /// The longest message that is read from someone who has shown no invite yet.
 pub const MAX_STRANGER_BYTES: usize = 1 << 10;
@@ -131,7 +131,9 @@ impl Message {
         match self {
             Self::Plan(plan) => plan.is_bounded(),
             Self::Resume { terms, contacts } => {
-                terms.setup.players.len() <= MAX_SEATS && are_bounded(contacts)
+                terms.setup.players.len() <= MAX_SEATS
+                    && terms.past.as_ref().is_none_or(plan::is_bounded)
+                    && are_bounded(contacts)
             }
             Self::Hello(hello) => check_name(&hello.name).is_some() && hello.contact.is_bounded(),
             Self::Chat(text) => text.len() <= MAX_CHAT_BYTES,

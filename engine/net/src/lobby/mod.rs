@@ -22,6 +22,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
+use gemlock_core::replay::Past;
 use gemlock_core::{Game, Hash, Key, Setup};
 
 use self::allowance::Allowance;
@@ -32,7 +33,7 @@ pub use self::event::{Event, Order, Stage};
 use self::guest::Knock;
 use self::message::{Flaw, Message};
 pub use self::message::{MAX_CHAT_BYTES, MAX_MESSAGE_BYTES, MAX_STRANGER_BYTES, PROTOCOL_VERSION};
-pub use self::pass::Pass;
+pub use self::pass::{Pass, Proof};
 use self::plan::Plan;
 pub use self::plan::Terms;
 pub use self::roster::{Roster, RosterError};
@@ -41,6 +42,8 @@ use crate::Options;
 
 /// How often a driver should call [`Lobby::tick`].
 pub const TICK: Duration = Duration::from_millis(100);
+
+type WritePlan = fn(Setup, Options, Option<Past>, u32) -> Result<Plan, String>;
 
 /// Who enters a lobby, and with what.
 #[derive(Clone, Debug)]
@@ -74,7 +77,7 @@ pub struct Entrant {
 pub struct Lobby {
     me: Entrant,
     revision: u16,
-    write_plan: fn(Setup, Options, u32) -> Result<Plan, String>,
+    write_plan: WritePlan,
     self_test: fn(&Plan) -> Result<Hash, String>,
     now: Duration,
     stage: Stage,
@@ -246,7 +249,7 @@ impl Lobby {
             _ if !self.is_host() => Err(OrderError::NotHost),
             Order::Bot(seat, level) => self.seat_bot(seat, level),
             Order::Kick(seat) => self.kick(seat),
-            Order::Configure(setup, options) => self.configure(*setup, options),
+            Order::Configure(setup, options) => self.reconfigure(*setup, options),
             Order::Start => self.open_draw(),
         }
     }
@@ -313,6 +316,11 @@ impl Lobby {
     /// What is to be played. The setup has no players' names and no seed yet.
     pub fn plan(&self) -> Option<(&Setup, Options)> {
         self.plan.as_ref().map(|(plan, _)| (&plan.setup, plan.options))
+    }
+
+    /// What the match plays on from, if it is resumed.
+    pub fn past(&self) -> Option<&Past> {
+        self.plan.as_ref()?.0.past.as_ref()
     }
 
     /// Whether we have marked ourselves ready for the present plan.

@@ -11,7 +11,7 @@ pub struct Pass(pub [u8; 16]);
 
 /// Shows one key that another holds a pass. It is of no use between any other two.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Proof([u8; 32]);
+pub struct Proof([u8; 32]);
 
 impl Pass {
     /// The spectators' pass that goes with this players' pass. There is no way back.
@@ -20,12 +20,14 @@ impl Pass {
         Self(*derived.first_chunk().expect("a key has 32 bytes"))
     }
 
-    pub(super) fn prove(self, from: Key, to: Key) -> Proof {
+    /// What one key shows another.
+    pub fn prove(self, from: Key, to: Key) -> Proof {
         let key = blake3::derive_key("gemlock proof of a pass", &self.0);
         Proof(blake3::keyed_hash(&key, [from.0, to.0].as_flattened()).into())
     }
 
-    pub(super) fn is_proven(self, proof: Proof, from: Key, to: Key) -> bool {
+    /// Whether the sender of a proof holds this pass.
+    pub fn is_proven(self, proof: Proof, from: Key, to: Key) -> bool {
         // blake3 compares hashes in constant time.
         blake3::Hash::from(self.prove(from, to).0) == proof.0
     }

@@ -1,7 +1,9 @@
 //! What the host proposes, the self-test of it, and the terms that it becomes.
 
+use gemlock_core::replay::Past;
 use gemlock_core::{
-    BotLevel, Choice, Command, Game, Hash, Held, Input, MAX_SEATS, Player, Seat, Setup, Simulation,
+    BotLevel, Choice, Command, Frame, Game, Hash, Held, Input, MAX_SEATS, Player, Seat, Setup,
+    Simulation,
 };
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +13,11 @@ use crate::Options;
 /// The self-test ends here, if the game does not end before.
 const SELF_TEST_FRAMES: u16 = 1200;
 
+/// The longest past that a lobby plays on from, and the most bytes of its inputs. Every guest
+/// simulates it before it answers.
+const MAX_PAST: Frame = Frame(1 << 19);
+pub(super) const MAX_PAST_BYTES: usize = 2 << 20;
+
 /// What is to be played, before the players and the seed are known.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Plan {
@@ -18,6 +25,7 @@ pub(super) struct Plan {
     pub(super) edition: u32,
     pub(super) setup: Setup,
     pub(super) options: Options,
+    pub(super) past: Option<Past>,
     /// The inputs of the self-test. They travel with the plan because builds with different bots
     /// can still play together.
     script: Vec<Cue>,
@@ -39,6 +47,10 @@ pub struct Terms {
     pub setup: Setup,
     /// How it is played.
     pub options: Options,
+    /// What it plays on from.
+    pub past: Option<Past>,
+    /// The number that the members drew. It is the seed too, unless there is a past.
+    drawn: u64,
 }
 
 impl Plan {
@@ -46,10 +58,21 @@ impl Plan {
     pub(super) fn write<G: Game>(
         setup: Setup,
         options: Options,
+        past: Option<Past>,
         edition: u32,
     ) -> Result<Self, String> {
         let players = vec![Player { name: String::new(), key: None }; setup.players.len()];
-        let setup = Setup { match_id: [0; 16], seed: 0, players, referee: None, ..setup };
+        if !past.as_ref().is_none_or(is_bounded) {
+            let mib = MAX_PAST_BYTES >> 20;
+            return Err(format!(
+                "a match is resumed within {MAX_PAST} frames and {mib} MiB of inputs"
+            ));
+        }
+        if past.as_ref().is_some_and(|past| past.frames() >= options.frame_limit) {
+            return Err("it would end before the frame that it is resumed from".into());
+        }
+        let seed = if past.is_some() { setup.seed } else { 0 };
+        let setup = Setup { match_id: [0; 16], seed, players, referee: None, ..setup };
         let mut simulation = Simulation::<G>::new(&setup).map_err(|error| error.to_string())?;
         let seats = Seat::all(setup.players.len());
         let bot = |seat| simulation.world().game().bot(seat, BotLevel::Normal, 0);
@@ -69,10 +92,10 @@ impl Plan {
             }
             simulation.step(&inputs, &[]);
         }
-        Ok(Self { edition, setup, options, script })
+        Ok(Self { edition, setup, options, past, script })
     }
 
-    /// Plays the script, and hashes both chains. They cover the setup and every frame's state.
+    /// Plays the script and the past, and hashes both chains. They cover the setup and every frame's state.
     pub(super) fn self_test<G: Game>(&self) -> Result<Hash, String> {
         let mut simulation =
             Simulation::<G>::new(&self.setup).map_err(|error| error.to_string())?;
@@ -90,11 +113,16 @@ impl Plan {
             }
             simulation.step(&inputs, &[]);
         }
-        Ok(Hash(digest("gemlock self-test", simulation.checkpoint())))
+        let play = |past: &Past| past.play::<G>(&self.setup, &[], |_, _, _| ());
+        let resumed =
+            self.past.as_ref().map(play).transpose().map_err(|error| error.to_string())?;
+        let reached = (simulation.checkpoint(), resumed.as_ref().map(Simulation::checkpoint));
+        Ok(Hash(digest("gemlock self-test", &reached)))
     }
 
     pub(super) fn is_bounded(&self) -> bool {
         self.script.len() <= usize::from(SELF_TEST_FRAMES) * MAX_SEATS
+            && self.past.as_ref().is_none_or(is_bounded)
     }
 
     /// The terms of this plan at a table, as yet without a seed.
@@ -109,8 +137,15 @@ impl Plan {
             players.push(place.member().map_or_else(bot, person));
         }
         let referee = table.referee.as_ref().map(person);
-        Terms { setup: Setup { players, referee, ..self.setup.clone() }, options }
+        let setup = Setup { players, referee, ..self.setup.clone() };
+        Terms { setup, options, past: self.past.clone(), drawn: 0 }
     }
+}
+
+pub(super) fn is_bounded(past: &Past) -> bool {
+    past.frames() <= MAX_PAST
+        && past.size_bytes() <= MAX_PAST_BYTES
+        && past.keys().len() <= MAX_SEATS
 }
 
 impl Cue {
@@ -121,17 +156,20 @@ impl Cue {
 }
 
 impl Terms {
-    /// The terms with that seed, and with the id that follows from them. Peers who were told
+    /// The terms with that draw, and with the id that follows from them. Peers who were told
     /// different terms therefore refuse each other's packets.
-    pub(super) fn sealed(mut self, seed: u64) -> Self {
-        (self.setup.seed, self.setup.match_id) = (seed, [0; 16]);
+    pub(super) fn sealed(mut self, drawn: u64) -> Self {
+        (self.drawn, self.setup.match_id) = (drawn, [0; 16]);
+        if self.past.is_none() {
+            self.setup.seed = drawn;
+        }
         let hash = digest("gemlock match id", &self);
         self.setup.match_id = *hash.first_chunk().expect("a hash has 32 bytes");
         self
     }
 
     pub(super) fn is_sealed(&self) -> bool {
-        self.clone().sealed(self.setup.seed) == *self
+        self.clone().sealed(self.drawn) == *self
     }
 }
 

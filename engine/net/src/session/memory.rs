@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use gemlock_core::Game;
 use gemlock_core::replay::Charter;
-use gemlock_core::{Game, Identity, Setup};
 use serde::{Deserialize, Serialize};
 
-use super::{Options, Session, SessionError};
+use super::{Session, SessionError};
 use crate::epoch::Motion;
 use crate::link::Links;
 use crate::message::Decree;
@@ -21,33 +21,29 @@ struct Memory {
 }
 
 impl<G: Game> Session<G> {
-    /// The peer of an identity whose program was restarted. It asks to be let back in, and then
-    /// fetches the state and the log.
+    /// Turns a new session into that of a program that was restarted. It asks to be let back in, and
+    /// then fetches the state and the log.
     ///
     /// `memory` is the last that [`poll_memory`](Self::poll_memory) gave, if it gave any.
     /// `unix_seconds` tells this run from earlier ones even where that is lost.
-    pub fn resume(
-        setup: &Setup,
-        identity: Identity,
-        options: Options,
+    pub fn restarted(
+        mut self,
         memory: Option<&[u8]>,
         unix_seconds: u32,
-        now: Duration,
     ) -> Result<Self, SessionError> {
-        let mut session = Self::new(setup, identity, options, now)?;
         let memory = memory.map(decode::<Memory>).transpose().map_err(|_| SessionError::Memory)?;
         let Memory { life, decrees, pledges } = memory.unwrap_or_default();
-        session.life = life.saturating_add(1).max(unix_seconds);
-        session.links = Links::new(session.me, setup.peers(), Duration::ZERO);
+        self.life = life.saturating_add(1).max(unix_seconds);
+        self.links = Links::new(self.me, self.setup.peers(), Duration::ZERO, self.epoch.frame());
         for (motion, Charter { ballot, signatures, .. }) in decrees {
             let ballot = Ballot(ballot);
-            session.clerk().voters(&motion, ballot, &signatures).ok_or(SessionError::Memory)?;
-            session.enact(Decree { motion, ballot, signatures });
+            self.clerk().voters(&motion, ballot, &signatures).ok_or(SessionError::Memory)?;
+            self.enact(Decree { motion, ballot, signatures });
         }
-        session.vote.restore(pledges).ok_or(SessionError::Memory)?;
-        session.notices.clear();
-        session.watch.is_unseated = true;
-        Ok(session)
+        self.vote.restore(pledges).ok_or(SessionError::Memory)?;
+        self.notices.clear();
+        self.watch.is_unseated = true;
+        Ok(self)
     }
 
     /// What must be on the disk before anything more is sent, if that has changed. It holds the

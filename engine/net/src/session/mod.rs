@@ -15,10 +15,10 @@ mod voting;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use gemlock_core::replay::Charter;
+use gemlock_core::replay::{Charter, Past, PastError};
 use gemlock_core::{
-    Bot, BotLevel, Checkpoint, Command, Frame, Game, Held, Identity, Input, Key, MAX_SEATS, Peer,
-    Peers, Seat, Setup, SetupError, Timeline, World,
+    Bot, BotLevel, Checkpoint, Command, Frame, Game, Held, Identity, Input, Key, MAX_SEATS,
+    MatchRecord, Peer, Peers, Seat, Setup, SetupError, Timeline, World,
 };
 use serde::{Deserialize, Serialize};
 
@@ -56,12 +56,25 @@ pub struct Options {
     pub frame_limit: Frame,
     /// The level of the bot in each seat that has no key.
     pub bots: [BotLevel; MAX_SEATS],
+    /// How far spectators are kept behind. It goes into the log, so every peer must be given the same.
+    pub spectator_delay_s: u16,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let bots = [BotLevel::Normal; MAX_SEATS];
-        Self { sync: SyncMode::Rollback, frame_limit: Frame::LIMIT, bots }
+        Self { sync: SyncMode::Rollback, frame_limit: Frame::LIMIT, bots, spectator_delay_s: 0 }
+    }
+}
+
+impl Options {
+    /// The spectator delay that a lobby starts with.
+    pub const USUAL_SPECTATOR_DELAY_S: u16 = 30;
+
+    /// The records of a match's first frame.
+    pub(crate) fn opening(&self) -> Vec<MatchRecord> {
+        let seconds = self.spectator_delay_s;
+        (seconds > 0).then_some(MatchRecord::SpectatorDelay { seconds }).into_iter().collect()
     }
 }
 
@@ -72,6 +85,8 @@ impl Default for Options {
 pub enum SessionError {
     #[error(transparent)]
     Setup(#[from] SetupError),
+    #[error(transparent)]
+    Past(#[from] PastError),
     #[error("the key {0} is not in this match")]
     Stranger(Key),
     #[error("the stored votes are damaged, or of another match")]
@@ -128,7 +143,25 @@ impl<G: Game> Session<G> {
         options: Options,
         now: Duration,
     ) -> Result<Self, SessionError> {
-        let timeline = Timeline::<G>::new(setup)?;
+        Self::after(None, setup, identity, options, now)
+    }
+
+    /// Likewise at the end of a past, if there is one. Its frames are the first final ones.
+    pub fn after(
+        past: Option<&Past>,
+        setup: &Setup,
+        identity: Identity,
+        options: Options,
+        now: Duration,
+    ) -> Result<Self, SessionError> {
+        let (mut timeline, mut archive) =
+            (Timeline::<G>::new(setup)?, Archive::new(setup.players.len()));
+        if let Some(past) = past {
+            let keep =
+                |inputs: &_, records: &_, reached: &_| archive.store(inputs, records, reached);
+            let played = past.play::<G>(setup, &options.opening(), keep)?;
+            timeline.return_to(played.checkpoint(), &played.world().image());
+        }
         let me = setup.peer_of(identity.key()).ok_or(SessionError::Stranger(identity.key()))?;
         let epoch = Epoch::first(setup, *timeline.confirmed());
         let start = Confirmed::given(epoch.cut, timeline.world().image());
@@ -142,8 +175,8 @@ impl<G: Game> Session<G> {
             vote: Vote::default(),
             play: Play::new(me, timeline, options, setup.seed, &epoch),
             finality: Finality::new(me, epoch.members, start),
-            archive: Archive::new(setup.players.len()),
-            links: Links::new(me, epoch.members, FIRST_CONTACT),
+            archive,
+            links: Links::new(me, epoch.members, FIRST_CONTACT, epoch.frame()),
             post: Post::new(setup, me),
             clock: Clock::new(G::TICK_RATE, now),
             ticks: 0,

@@ -133,7 +133,7 @@ impl<G: Game> Session<G> {
         let (cut, changed) = (self.epoch.frame(), motion.leavers() | motion.joiners());
         for peer in self.links.others.iter() {
             let link = &mut self.links[peer];
-            link.current = Current { acknowledged: cut, confirmed: cut, ..Current::default() };
+            link.current = Current::at(cut);
             if changed.contains(peer) {
                 (link.advantage, link.trouble, link.stalls) =
                     (Advantage::default(), None, Duration::ZERO);

@@ -236,9 +236,9 @@ impl<G: Game> Simulator<G> {
         }
         let (identity, now) = (simulated_identity(peer), machine.time(*now_us));
         let (unix_seconds, reached) = (now.as_secs() as u32, machine.session.confirmed().frame);
-        machine.session =
-            Session::resume(setup, identity, *options, machine.disk.as_deref(), unix_seconds, now)
-                .expect("it started before");
+        machine.session = Session::new(setup, identity, *options, now)
+            .and_then(|new| new.restarted(machine.disk.as_deref(), unix_seconds))
+            .expect("it started before");
         for fault in corruptions.iter().filter(|fault| fault.peer == peer && fault.frame > reached)
         {
             machine.session.corrupt(fault.frame, &fault.field).expect("it was planted before");

@@ -113,9 +113,9 @@ fn promises_and_votes_survive_a_restart() {
     let (low, high) = (Ballot::default().after(Peer(2)), Ballot(0x50).after(Peer(3)));
     chamber.ask(Peer(3), Voting::Prepare(high));
     let (memory, identity) = (chamber.session.poll_memory(), simulated_identity(Peer(1)));
-    chamber.session =
-        Session::resume(&chamber.setup, identity, Options::default(), memory.as_deref(), 1, ms(0))
-            .unwrap();
+    chamber.session = Session::new(&chamber.setup, identity, Options::default(), ms(0))
+        .and_then(|new| new.restarted(memory.as_deref(), 1))
+        .unwrap();
     assert_eq!(chamber.ask(Peer(2), Voting::Prepare(low)), [Voting::Outbid(high)]);
     let answers = chamber.ask(Peer(2), Voting::Prepare(high.after(Peer(2))));
     let [Voting::Promise(_, None, Some((_, backed)))] = &answers[..] else { panic!("{answers:?}") };
@@ -262,8 +262,9 @@ fn a_member_without_a_state_seconds_nothing_that_another_could_check() {
     for (hears_another, accepts) in [(true, false), (false, true)] {
         let mut chamber = Chamber::new();
         let identity = simulated_identity(Peer(1));
-        chamber.session =
-            Session::resume(&chamber.setup, identity, Options::default(), None, 1, ms(0)).unwrap();
+        chamber.session = Session::new(&chamber.setup, identity, Options::default(), ms(0))
+            .and_then(|new| new.restarted(None, 1))
+            .unwrap();
         chamber.motion.cut.checkpoint.hash = Hash([1; 32]);
         if hears_another {
             let tick = Message::Tick(Status { tick: 1, ..Status::default() }, None);

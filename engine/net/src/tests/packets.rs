@@ -34,8 +34,9 @@ fn play(mut carry: impl FnMut(&mut Session<SplitTally>, Peer, &[u8])) -> [End; 4
         } else if tick == 100 {
             peers[2].unpause();
             let identity = simulated_identity(Peer(3));
-            peers[3] =
-                Session::resume(&setup(), identity, Options::default(), None, 5, now).unwrap();
+            peers[3] = Session::new(&setup(), identity, Options::default(), now)
+                .and_then(|new| new.restarted(None, 5))
+                .unwrap();
         }
         for from in (0..4).map(Peer) {
             if tick % 3 == 0 && tick < 300 {

@@ -80,8 +80,9 @@ fn a_peer_that_signed_and_was_restarted_fetches_the_match_again() {
         game.step();
     }
     let (identity, now) = (simulated_identity(Peer(1)), game.simulator.now());
-    *game.session(1) =
-        Session::resume(&game.setup, identity, Options::default(), None, 1, now).unwrap();
+    *game.session(1) = Session::new(&game.setup, identity, Options::default(), now)
+        .and_then(|new| new.restarted(None, 1))
+        .unwrap();
     game.finals[1].clear();
     game.agree();
 }
@@ -122,7 +123,8 @@ fn stored_votes_that_are_damaged_or_of_another_match_are_refused() {
     let memory = game.simulator.disk(Peer(0)).unwrap();
     let resume = |setup: &Setup, memory: &[u8]| {
         let identity = simulated_identity(Peer(0));
-        Session::<SplitTally>::resume(setup, identity, Options::default(), Some(memory), 1, ms(0))
+        Session::<SplitTally>::new(setup, identity, Options::default(), ms(0))
+            .and_then(|new| new.restarted(Some(memory), 1))
             .map(|session| session.members())
     };
     assert_eq!(resume(&setup, memory), Ok(peers(&[0, 2])));

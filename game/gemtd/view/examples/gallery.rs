@@ -10,7 +10,7 @@ use gemlock_gemtd::state::{Board, Phase};
 use gemlock_gemtd::{GemTd, board, boards};
 use gemlock_gemtd_view::{GemTdView, maze_scene};
 use gemlock_renderer::{Color, Offscreen, Scene};
-use gemlock_shell::{Focus, Framing, View};
+use gemlock_viewer::{Focus, Framing, View};
 
 type Outcome = Result<(), Box<dyn Error>>;
 

@@ -19,5 +19,5 @@ mod view;
 mod words;
 
 pub use maze::maze_scene;
-pub use play::GemTdInterface;
+pub use play::{GemTdCommentator, GemTdInterface};
 pub use view::GemTdView;

@@ -24,7 +24,7 @@ pub(crate) const DANGER: Color = Color::hex(0xff5468);
 pub(crate) const SKY: Color = Color::hex(0x7fd0ff);
 
 pub(crate) fn seat(seat: Seat) -> Color {
-    let [r, g, b, _] = gemlock_shell::theme::seat(seat).to_array();
+    let [r, g, b, _] = gemlock_viewer::theme::seat(seat).to_array();
     Color::rgb(r, g, b)
 }
 

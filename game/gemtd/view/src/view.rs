@@ -3,7 +3,7 @@
 use gemlock_core::{Seat, Setup, World};
 use gemlock_gemtd::{Cache, GemTd, boards};
 use gemlock_renderer::{Camera, Scene, Shape};
-use gemlock_shell::{Focus, Framing, View};
+use gemlock_viewer::{Focus, Framing, View};
 
 use crate::layout::Layout;
 use crate::moment::Moment;

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use gemlock_core::Frame;
 use gemlock_gemtd::TICK_RATE;
-pub(crate) use gemlock_shell::theme::title;
+pub(crate) use gemlock_viewer::theme::title;
 
 /// A number in at most five characters, rounded down: `9999`, `12.3k`, `456k`, `7.8M`.
 pub(crate) fn short(number: impl Into<u64>) -> impl Display {

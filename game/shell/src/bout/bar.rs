@@ -1,7 +1,7 @@
-//! The window's own controls over a match: pause, speed, help, the menu and a replay's timeline.
+//! The window's own controls over a match: pause, speed, help and the menu.
 
-use egui::{Align, Align2, Area, Button, Id, Layout, Panel, Rect, RichText, Slider, Ui, vec2};
-use gemlock_core::{Frame, Game};
+use egui::{Align, Align2, Area, Button, Id, Layout, Rect, RichText, Ui, vec2};
+use gemlock_core::Game;
 
 use super::dialog::Dialog;
 use super::{Bout, Feed};
@@ -66,21 +66,6 @@ fn show_speed<G: Game>(ui: &mut Ui, desk: &Desk, runner: &Runner<G>) {
     let text = egui::Label::new(RichText::new(format!("{speed}×")).color(color));
     ui.add_sized([30.0, 20.0], text).on_hover_text("The speed of the match");
     step(ui, "−", &hotkeys::SLOWER, SPEEDS.into_iter().rfind(|&other| other < speed));
-}
-
-pub(super) fn show_timeline<G: Game>(ui: &mut Ui, runner: &Runner<G>, now: Frame, length: Frame) {
-    Panel::bottom("timeline").resizable(false).show(ui, |ui| {
-        ui.horizontal(|ui| {
-            let mut frame = runner.tray().goal.unwrap_or(now).0;
-            ui.spacing_mut().slider_width = (ui.available_width() - 130.0).max(50.0);
-            let slider = Slider::new(&mut frame, 0..=length.0).show_value(false).smart_aim(false);
-            if ui.add(slider).accessible_name("Timeline").changed() {
-                runner.tray().goal = Some(Frame(frame));
-            }
-            let [at, end] = [Frame(frame), length].map(|frame| frame.clock(G::TICK_RATE));
-            ui.label(format!("{at} / {end}"));
-        });
-    });
 }
 
 pub(super) fn show_banner(ui: &Ui, text: &str, free_area: Rect) {

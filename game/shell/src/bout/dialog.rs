@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use egui::{Button, Grid, Id, Key, Modal, RichText, ScrollArea, Ui};
-use gemlock_core::{Frame, Game};
+use gemlock_core::Game;
 use gemlock_net::FORFEIT_TIME;
 
 use super::{Bout, Feed, Wish};
@@ -110,6 +110,15 @@ impl<I: Interface> Bout<I> {
                 (self.dialog, chosen) = (Some(dialog), Some(None));
             }
         }
+        if let Feed::Online(online) = feed
+            && choice(ui, "Copy the spectators' invite", Key::I)
+        {
+            online
+                .lobby()
+                .spectators_invite
+                .inspect(|invite| ui.ctx().copy_text(invite.to_string()));
+            chosen = Some(None);
+        }
         if self.was_out && offer_skip(ui, feed) {
             chosen = Some(None);
         }
@@ -177,7 +186,7 @@ fn show_out<G: Game>(ui: &mut Ui, feed: &Feed<'_, G>) -> Option<Option<Wish>> {
 /// Returns whether it was taken.
 fn offer_skip<G: Game>(ui: &mut Ui, feed: &Feed<'_, G>) -> bool {
     let skips = feed.local().filter(|_| choice(ui, "Skip to the result", Key::Enter));
-    skips.inspect(|runner| runner.tray().goal = Some(Frame::LIMIT)).is_some()
+    skips.inspect(|runner| runner.tray().is_skipping = true).is_some()
 }
 
 /// A wide button with a key of its own.

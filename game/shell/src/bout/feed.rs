@@ -3,6 +3,7 @@
 use gemlock_core::{Frame, Game, Held, Input, Peer, Seat, Setup};
 use gemlock_net::{MAX_QUEUED_COMMANDS, QueueFull, Session};
 use gemlock_transport::Online;
+use gemlock_viewer::Trouble;
 
 use super::mirror::Mirror;
 use crate::Presence;
@@ -45,11 +46,10 @@ impl<G: Game> Feed<'_, G> {
                 news.events.extend(tray.events.drain(..));
                 let is_running = !(tray.is_paused || tray.is_held || tray.is_loading);
                 news.speed = if is_running { tray.pace() } else { 0.0 };
-                (news.is_seated, news.is_paused) =
-                    (is_running && runner.length.is_none(), tray.is_paused);
+                (news.is_seated, news.is_paused) = (is_running, tray.is_paused);
                 news.banner = match &tray.problem {
                     _ if tray.is_loading => Some("Loading the match".into()),
-                    _ if tray.is_paused && runner.length.is_none() => Some("Paused".into()),
+                    _ if tray.is_paused => Some("Paused".into()),
                     problem => problem.clone(),
                 };
             }
@@ -120,11 +120,6 @@ impl<G: Game> Feed<'_, G> {
     pub(super) fn local(&self) -> Option<&Runner<G>> {
         if let Self::Local(runner) = self { Some(runner) } else { None }
     }
-
-    /// The last frame, if this is a replay.
-    pub(super) fn length(&self) -> Option<Frame> {
-        self.local()?.length
-    }
 }
 
 impl<G: Game> News<G> {
@@ -133,7 +128,10 @@ impl<G: Game> News<G> {
         for (seat, presence) in Seat::all(setup.players.len()).zip(&mut self.presences) {
             let peer = Peer::from(seat);
             presence.is_away = setup.key_of(peer).is_some() && !session.members().contains(peer);
-            presence.trouble = session.trouble(peer);
+            presence.trouble = session.trouble(peer).map(|trouble| match trouble {
+                gemlock_net::Trouble::Machine => Trouble::Machine,
+                _ => Trouble::Link,
+            });
         }
         let pause = session.paused_by();
         (self.is_paused, self.is_seated) =

@@ -3,7 +3,6 @@
 mod bar;
 mod dialog;
 mod feed;
-mod graphs;
 mod mirror;
 mod result;
 
@@ -48,7 +47,9 @@ pub(crate) struct Bout<I: Interface> {
     was_out: bool,
     /// When the player is to be told so.
     out_at: Option<Frame>,
-    results: Option<Results>,
+    results: Option<Results<I::Commentator>>,
+    /// Whether its result may go into the best scores.
+    pub(crate) is_scored: bool,
 }
 
 impl<I: Interface> Bout<I> {
@@ -66,6 +67,7 @@ impl<I: Interface> Bout<I> {
             was_out: false,
             out_at: None,
             results: None,
+            is_scored: true,
         })
     }
 
@@ -83,7 +85,7 @@ impl<I: Interface> Bout<I> {
 
     /// The match has ended. `remark` says what is unusual about its result.
     pub(crate) fn conclude(&mut self, replay: Option<&Path>, remark: Option<String>) {
-        self.results = Some(Results::new::<I>(replay, remark));
+        self.results = Some(Results::new(replay, remark));
         self.interrupt(Dialog::Result);
     }
 
@@ -107,9 +109,6 @@ impl<I: Interface> Bout<I> {
             desk.keys.release();
         } else {
             self.obey_keys(ui, desk);
-        }
-        if let Some((runner, length)) = feed.local().zip(feed.length()) {
-            bar::show_timeline(ui, runner, self.mirror.frame, length);
         }
         let free_area = self.control(ui, desk, &feed, news.is_seated);
         self.show_bar(ui, desk, &feed, news.is_paused);
@@ -183,5 +182,11 @@ fn showing<'a, G: Game>(
     time: f64,
 ) -> Showing<'a, G> {
     let (effects, wants_hints) = (desk.effects(), desk.settings.value.hints);
-    Showing { world: &mirror.world, lag: mirror.lag(), time, effects, wants_hints, presences }
+    Showing {
+        lag: mirror.lag(),
+        effects,
+        wants_hints,
+        presences,
+        ..Showing::new(&mirror.world, time)
+    }
 }

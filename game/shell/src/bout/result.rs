@@ -1,13 +1,15 @@
 //! The result screen.
 
 use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
 use std::time::SystemTime;
 
 use egui::{Align, Grid, Key, Label, Layout, RichText, Ui, vec2};
 use gemlock_cli::terminal::escape;
-use gemlock_core::{Ending, Game, Outcome, Setup, Standing};
+use gemlock_cli::{Error, ReplayFile};
+use gemlock_core::{Ending, Game, Outcome, Seat, Setup, Standing};
+use gemlock_viewer::{Chronicle, Commentator, Graphs};
 
-use super::graphs::Graphs;
 use super::{Bout, Wish};
 use crate::app::takes_key;
 use crate::desk::Desk;
@@ -16,27 +18,51 @@ use crate::{Interface, theme};
 
 const WIDTH: f32 = 860.0;
 
-pub(super) struct Results {
+pub(super) struct Results<C: Commentator> {
     replay: Option<PathBuf>,
     remark: Option<String>,
+    reading: Option<JoinHandle<Result<Chronicle<C>, Error>>>,
+    chronicle: Result<Chronicle<C>, Error>,
     graphs: Graphs,
     /// The place among the best scores, once that has been looked up.
     record: Option<Option<usize>>,
 }
 
-impl Results {
-    pub(super) fn new<I: Interface>(replay: Option<&Path>, remark: Option<String>) -> Self {
-        let graphs = Graphs::read::<I>(replay);
-        Self { replay: replay.map(Path::to_owned), remark, graphs, record: None }
+impl<C: Commentator> Results<C> {
+    pub(super) fn new(replay: Option<&Path>, remark: Option<String>) -> Self {
+        let read = |path: PathBuf| Ok(Chronicle::of(ReplayFile::open(&path)?.replay().clone())?.0);
+        Self {
+            replay: replay.map(Path::to_owned),
+            remark,
+            reading: replay.map(Path::to_owned).map(|path| thread::spawn(move || read(path))),
+            chronicle: Err(Error::new("the match was not recorded")),
+            graphs: Graphs::default(),
+            record: None,
+        }
+    }
+
+    fn show_graphs(&mut self, ui: &mut Ui, setup: &Setup, own: Option<Seat>) {
+        if let Some(done) = self.reading.take_if(|thread| thread.is_finished()) {
+            self.chronicle =
+                done.join().unwrap_or_else(|_| Err(Error::new("its replay has crashed")));
+        }
+        let names: Vec<_> = setup.players.iter().map(|player| escape(&player.name)).collect();
+        self.graphs.emphasis = own;
+        match &self.chronicle {
+            _ if self.reading.is_some() => drop(ui.weak("Reading the replay…")),
+            Err(error) => drop(ui.weak(format!("There are no graphs: {error}"))),
+            Ok(chronicle) => drop(self.graphs.show(ui, chronicle, &names)),
+        }
     }
 }
 
 impl<I: Interface> Bout<I> {
     pub(super) fn show_result(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Option<Wish>> {
-        let Self { setup, seat, mirror, results, .. } = self;
+        let Self { setup, seat, mirror, results, is_scored, .. } = self;
         let (results, Outcome { ending, standings }) = (results.as_mut()?, mirror.world.outcome());
         let own = standings.iter().find(|standing| Some(standing.seat) == *seat);
-        let counts = ending == Ending::Finished && I::SCORED_MODES.contains(&&*setup.mode);
+        let counts =
+            *is_scored && ending == Ending::Finished && I::SCORED_MODES.contains(&&*setup.mode);
         let record =
             *results.record.get_or_insert_with(|| enter(desk, setup, own.filter(|_| counts)?));
 
@@ -70,7 +96,7 @@ impl<I: Interface> Bout<I> {
         ui.separator();
         ui.allocate_ui_with_layout(vec2(WIDTH, 280.0), Layout::top_down(Align::Min), |ui| {
             ui.set_min_height(280.0);
-            results.graphs.show(ui, setup, *seat);
+            results.show_graphs(ui, setup, *seat);
         });
         ui.horizontal(|ui| {
             let rematch = ui.add_sized([150.0, 34.0], theme::primary("Rematch")).on_hover_text("R");

@@ -7,10 +7,11 @@ use gemlock_cli::{Error, Recording};
 use gemlock_core::replay::{Replay, Tail};
 use gemlock_core::{Bot, Game, Input, Seat, Setup, Simulation, World};
 
-use super::runner::{Script, Track};
-use super::{OWN_SEAT, Save};
+use super::Save;
+use super::runner::Track;
 
-struct Live<G: Game> {
+pub(super) struct Live<G: Game> {
+    seat: Seat,
     simulation: Simulation<G>,
     bots: Vec<Option<Box<dyn Bot<G>>>>,
     /// The match goes on if its replay cannot be written.
@@ -32,14 +33,14 @@ pub(super) fn run<G: Game>(
     };
     simulation.listen();
     let game = simulation.world().game();
-    let bot = |seat| (seat != OWN_SEAT).then(|| game.bot(seat, save.bots.0, setup.seed))?;
+    let bot = |seat| (seat != save.seat).then(|| game.bot(seat, save.bots.0, setup.seed))?;
     let bots = Seat::all(setup.players.len()).map(bot).collect();
-    let mut live = Live { simulation, bots, recording: Ok(recording) };
+    let mut live = Live { seat: save.seat, simulation, bots, recording: Ok(recording) };
     track.run(&mut live);
 
     let world = live.simulation.world();
     live.recording?.finish(live.simulation.checkpoint(), &world.outcome(), None)?;
-    if world.is_over() || world.is_out(OWN_SEAT) {
+    if world.is_over() || world.is_out(save.seat) {
         let save = Save::path(path);
         fs::remove_file(&save).map_err(|error| Error::writing(&save, &error))?;
     }
@@ -74,19 +75,20 @@ fn catch_up<G: Game>(
     Ok(recording)
 }
 
-impl<G: Game> Script<G> for Live<G> {
-    fn world(&self) -> &World<G> {
+impl<G: Game> Live<G> {
+    pub(super) fn world(&self) -> &World<G> {
         self.simulation.world()
     }
 
-    fn step(&mut self, own: Input) -> bool {
+    /// Plays one frame, unless there is none.
+    pub(super) fn step(&mut self, own: Input) -> bool {
         let world = self.simulation.world();
         if self.is_done() {
             return false;
         }
         let input = |(seat, bot): (Seat, &mut Option<Box<dyn Bot<G>>>)| match bot {
             Some(bot) => bot.input(world),
-            None if seat == OWN_SEAT => own,
+            None if seat == self.seat => own,
             None => Input::ABSENT,
         };
         let inputs: Vec<_> = Seat::all(world.players()).zip(&mut self.bots).map(input).collect();
@@ -99,11 +101,11 @@ impl<G: Game> Script<G> for Live<G> {
         true
     }
 
-    fn is_done(&self) -> bool {
+    pub(super) fn is_done(&self) -> bool {
         self.world().is_over() || self.world().frame() >= gemlock_core::Frame::LIMIT
     }
 
-    fn problem(&self) -> Option<String> {
+    pub(super) fn problem(&self) -> Option<String> {
         Some(format!("The match is no longer recorded: {}", self.recording.as_ref().err()?))
     }
 }

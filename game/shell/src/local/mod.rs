@@ -1,4 +1,4 @@
-//! A match on this machine alone: against bots, or from a replay.
+//! A match against bots on this machine.
 
 mod live;
 mod runner;
@@ -7,29 +7,24 @@ mod save;
 use std::path::PathBuf;
 
 use egui::Ui;
-use gemlock_cli::{Recording, ReplayFile};
-use gemlock_core::replay::{Playback, Replay};
-use gemlock_core::{Choice, Game, Input, Seat, Setup, World};
+use gemlock_cli::{Error, Recording, ReplayFile, Source};
+use gemlock_core::replay::{Past, Replay};
+use gemlock_core::{Choice, Frame, Player, Seat, Setup};
 use gemlock_renderer::Scene;
 
 pub(crate) use self::runner::Runner;
-use self::runner::Script;
 pub(crate) use self::save::{Save, latest_unfinished};
 use crate::app::{Next, Opened, Screen};
 use crate::bout::{Bout, Feed, Wish};
 use crate::desk::Desk;
 use crate::plan::{Plan, random_seed};
-use crate::{Interface, theme};
-
-/// The person sits here, and bots in the other seats.
-const OWN_SEAT: Seat = Seat(0);
+use crate::{Interface, theme, watching};
 
 struct Local<I: Interface> {
     runner: Runner<I::Game>,
     bout: Bout<I>,
     replay: PathBuf,
-    /// `None` while a replay is watched.
-    save: Option<Save>,
+    save: Save,
 }
 
 pub(crate) fn play<I: Interface>(desk: &mut Desk, plan: Plan) -> Opened {
@@ -37,15 +32,52 @@ pub(crate) fn play<I: Interface>(desk: &mut Desk, plan: Plan) -> Opened {
     for (number, player) in setup.players.iter_mut().enumerate() {
         player.name = format!("{} bot {number}", theme::title(plan.bots.name()));
     }
-    setup.players[OWN_SEAT.index()].name = desk.name().unwrap_or("You").to_owned();
-    begin::<I>(desk, setup, Save::new(plan.bots))
+    setup.players[0].name = desk.name().unwrap_or("You").to_owned();
+    begin::<I>(desk, setup, Save::new(plan.bots, Seat(0)))
 }
 
 fn begin<I: Interface>(desk: &Desk, mut setup: Setup, save: Save) -> Opened {
-    getrandom::fill(&mut setup.match_id).map_err(gemlock_cli::Error::new)?;
-    let path = Recording::path_in(&desk.folder, &setup)?;
-    save.write(&path)?;
+    let path = claim(desk, &mut setup, save)?;
     open::<I>(desk, setup, path, save, None)
+}
+
+/// Makes a setup that of a new match, and returns the path of its replay.
+fn claim(desk: &Desk, setup: &mut Setup, save: Save) -> Result<PathBuf, Error> {
+    getrandom::fill(&mut setup.match_id).map_err(Error::new)?;
+    let path = Recording::path_in(&desk.folder, setup)?;
+    save.write(&path).map(|()| path)
+}
+
+/// Starts a match that is a replay's up to a frame. From there bots play all seats but one.
+pub(crate) fn take_over<I: Interface>(
+    desk: &mut Desk,
+    replay: &Replay,
+    frame: Frame,
+    seat: Seat,
+) -> Opened {
+    let past = Past::of::<I::Game>(replay, frame).map_err(Error::new)?;
+    let bot = |Player { name, key }: &Player| {
+        let stem = &name[..name.floor_char_boundary(Setup::MAX_NAME_BYTES - " (bot)".len())];
+        Player {
+            name: if key.is_some() { format!("{stem} (bot)") } else { name.clone() },
+            key: None,
+        }
+    };
+    let mut setup = Setup {
+        players: replay.setup().players.iter().map(bot).collect(),
+        referee: None,
+        ..replay.setup().clone()
+    };
+    setup.players[seat.index()].name = desk.name().unwrap_or("You").to_owned();
+    let path = claim(desk, &mut setup, Save::new(desk.settings.value.bots.0, seat))?;
+    let (mut recording, mut written) = (Recording::start([path.clone()], &setup)?, Ok(()));
+    let keep = |inputs: &_, records: &_, reached: &_| {
+        written = written.clone().and_then(|()| recording.push(inputs, records, reached))
+    };
+    past.play::<I::Game>(&setup, &[], keep).map_err(Error::new)?;
+    written.and_then(|()| recording.flush())?;
+    drop(recording);
+    resume::<I>(desk, ReplayFile::open(&path)?)
 }
 
 pub(crate) fn resume<I: Interface>(desk: &mut Desk, past: ReplayFile) -> Opened {
@@ -60,48 +92,20 @@ fn open<I: Interface>(
     save: Save,
     past: Option<ReplayFile>,
 ) -> Opened {
-    let (bout, lock) = (Bout::<I>::new(desk, &setup, Some(OWN_SEAT))?, Save::lock(&replay)?);
+    if save.seat.index() >= setup.players.len() {
+        return Err(Error::in_file(
+            &Save::path(&replay),
+            format_args!("the match has no seat {}", save.seat),
+        ));
+    }
+    let (mut bout, lock) = (Bout::<I>::new(desk, &setup, Some(save.seat))?, Save::lock(&replay)?);
+    bout.is_scored = past.as_ref().is_none_or(|past| past.replay().resumed_at().is_none());
     let path = replay.clone();
-    let runner = Runner::start(&setup.clone(), None, move |track| {
+    let runner = Runner::start(&setup.clone(), move |track| {
         let _lock = lock;
         live::run(track, &setup, &path, save, past.as_ref().map(ReplayFile::replay))
     })?;
-    Ok(Box::new(Local { runner, bout, replay, save: Some(save) }))
-}
-
-pub(crate) fn watch<I: Interface>(desk: &mut Desk, file: ReplayFile) -> Opened {
-    let (setup, replay) = (file.replay().setup().clone(), file.path().to_owned());
-    let bout = Bout::<I>::new(desk, &setup, None)?;
-    let runner = Runner::start(&setup, Some(file.replay().frames()), move |track| {
-        let replay = file.replay();
-        track.run(&mut Tape { replay, playback: Playback::new(replay)? });
-        Ok(())
-    })?;
-    Ok(Box::new(Local { runner, bout, replay, save: None }))
-}
-
-struct Tape<'a, G: Game> {
-    replay: &'a Replay,
-    playback: Playback<'a, G>,
-}
-
-impl<G: Game> Script<G> for Tape<'_, G> {
-    fn world(&self) -> &World<G> {
-        self.playback.world()
-    }
-
-    fn step(&mut self, _: Input) -> bool {
-        self.playback.listen();
-        self.playback.advance()
-    }
-
-    fn rewind(&mut self) {
-        self.playback = Playback::new(self.replay).expect("it has started before");
-    }
-
-    fn problem(&self) -> Option<String> {
-        Some(format!("This replay does not verify: {}", self.playback.mismatch()?))
-    }
+    Ok(Box::new(Local { runner, bout, replay, save }))
 }
 
 impl<I: Interface> Screen for Local<I> {
@@ -119,11 +123,9 @@ impl<I: Interface> Screen for Local<I> {
         }
         Some(match self.bout.show(ui, desk, Feed::Local(&self.runner))? {
             Wish::Leave => Next::Menu,
-            Wish::Watch(path) => {
-                Next::Open(ReplayFile::open(&path).and_then(|f| watch::<I>(desk, f)))
-            }
+            Wish::Watch(path) => Next::Open(watching::open(desk, Source::File(path), None)),
             Wish::Rematch => {
-                let (save, setup) = (self.save?, self.bout.setup().clone());
+                let (save, setup) = (self.save, self.bout.setup().clone());
                 Next::Open(
                     random_seed().and_then(|seed| begin::<I>(desk, Setup { seed, ..setup }, save)),
                 )
@@ -137,6 +139,6 @@ impl<I: Interface> Screen for Local<I> {
     }
 
     fn name(&self) -> String {
-        if self.save.is_some() { self.bout.name() } else { "Replay".to_owned() }
+        self.bout.name()
     }
 }

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use gemlock_cli::Error;
 use gemlock_core::{Command, Frame, Game, Held, Input, Setup, World};
 
+use super::live::Live;
+
 /// The oldest event makes way when so many are not taken.
 const MAX_EVENTS: usize = 4096;
 
@@ -19,26 +21,8 @@ const MAX_DEBT: Duration = Duration::from_millis(250);
 
 const HURRIED_SPEED: f32 = 12.0;
 
-/// A match on its way to a goal shows itself after so many frames.
+/// A match that is skipped shows itself after so many frames.
 const STRIDE_FRAMES: u32 = 600;
-
-/// Where a match's inputs come from.
-pub(super) trait Script<G: Game> {
-    fn world(&self) -> &World<G>;
-
-    /// Plays one frame, unless there is none.
-    fn step(&mut self, own: Input) -> bool;
-
-    /// Goes back to frame 0, if it can.
-    fn rewind(&mut self) {}
-
-    /// Whether its thread should end.
-    fn is_done(&self) -> bool {
-        false
-    }
-
-    fn problem(&self) -> Option<String>;
-}
 
 /// What the window and the thread share. Each holds it only to copy.
 pub(crate) struct Tray<G: Game> {
@@ -53,8 +37,8 @@ pub(crate) struct Tray<G: Game> {
     pub(crate) is_held: bool,
     /// Whether the player only waits for the bots.
     pub(crate) is_hurried: bool,
-    /// A frame to get to as fast as possible.
-    pub(crate) goal: Option<Frame>,
+    /// Whether the player wants the result as soon as possible.
+    pub(crate) is_skipping: bool,
     pub(crate) is_loading: bool,
     pub(crate) problem: Option<String>,
     is_closing: bool,
@@ -73,14 +57,11 @@ pub(super) struct Track<G: Game>(Mutex<Tray<G>>);
 pub(crate) struct Runner<G: Game> {
     track: Arc<Track<G>>,
     thread: Option<JoinHandle<Result<(), Error>>>,
-    /// The last frame, if a replay is played.
-    pub(crate) length: Option<Frame>,
 }
 
 impl<G: Game> Runner<G> {
     pub(super) fn start(
         setup: &Setup,
-        length: Option<Frame>,
         work: impl FnOnce(&Track<G>) -> Result<(), Error> + Send + 'static,
     ) -> Result<Self, Error> {
         let track = Arc::new(Track(Mutex::new(Tray {
@@ -92,14 +73,14 @@ impl<G: Game> Runner<G> {
             is_paused: false,
             is_held: false,
             is_hurried: false,
-            goal: None,
+            is_skipping: false,
             is_loading: true,
             problem: None,
             is_closing: false,
         })));
         let theirs = track.clone();
         let thread = thread::Builder::new().name("match".into()).spawn(move || work(&theirs));
-        Ok(Self { track, thread: Some(thread.map_err(Error::new)?), length })
+        Ok(Self { track, thread: Some(thread.map_err(Error::new)?) })
     }
 
     pub(crate) fn tray(&self) -> MutexGuard<'_, Tray<G>> {
@@ -127,19 +108,20 @@ impl<G: Game> Track<G> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn run(&self, script: &mut impl Script<G>) {
+    pub(super) fn run(&self, live: &mut Live<G>) {
         // A match that is continued waits for its player.
-        self.publish(script).is_paused = script.world().frame() > Frame(0);
+        self.publish(live).is_paused = live.world().frame() > Frame(0);
         let mut due = Instant::now();
-        while !script.is_done() {
+        while !live.is_done() {
             let (tray, now) = (self.tray(), Instant::now());
-            let (held, goal, is_closing, speed) =
-                (tray.held, tray.goal, tray.is_closing, tray.pace());
+            let (held, is_skipping, is_closing, speed) =
+                (tray.held, tray.is_skipping, tray.is_closing, tray.pace());
             let (is_still, command) =
                 (tray.is_paused || tray.is_held, tray.commands.front().copied());
             drop(tray);
-            if let Some(goal) = goal.filter(|_| !is_closing) {
-                self.hurry(script, goal);
+            if is_skipping && !is_closing {
+                (0..STRIDE_FRAMES).for_each(|_| _ = live.step(Input::IDLE));
+                drop(self.publish(live));
             } else if is_closing && command.is_none() {
                 return;
             } else if !is_closing && (is_still || now < due) {
@@ -148,40 +130,30 @@ impl<G: Game> Track<G> {
             } else {
                 let period = Duration::from_secs(1).div_f32(speed * G::TICK_RATE as f32);
                 due = due.max(now.checked_sub(MAX_DEBT).unwrap_or(now)) + period;
-                self.advance(script, held, command);
+                self.advance(live, held, command);
             }
         }
     }
 
-    fn advance(&self, script: &mut impl Script<G>, held: Held, command: Option<Command>) {
-        let frame = script.world().frame();
+    fn advance(&self, live: &mut Live<G>, held: Held, command: Option<Command>) {
+        let frame = live.world().frame();
         let has_stepped =
-            script.step(Input { present: true, held, command: command.unwrap_or_default() });
-        let mut tray = self.publish(script);
+            live.step(Input { present: true, held, command: command.unwrap_or_default() });
+        let mut tray = self.publish(live);
         if command.is_some() {
             tray.commands.pop_front();
         }
         if has_stepped {
-            tray.events.extend(script.world().events().iter().map(|event| (frame, event.clone())));
+            tray.events.extend(live.world().events().iter().map(|event| (frame, event.clone())));
             let excess = tray.events.len().saturating_sub(MAX_EVENTS);
             tray.events.drain(..excess);
         }
     }
 
-    fn hurry(&self, script: &mut impl Script<G>, goal: Frame) {
-        if goal < script.world().frame() {
-            script.rewind();
-        }
-        let stop = goal.min(script.world().frame() + STRIDE_FRAMES);
-        while script.world().frame() < stop && script.step(Input::IDLE) {}
-        let is_there = stop == goal || script.world().frame() < stop;
-        self.publish(script).goal.take_if(|wanted| is_there && *wanted == goal);
-    }
-
-    fn publish(&self, script: &impl Script<G>) -> MutexGuard<'_, Tray<G>> {
+    fn publish(&self, live: &Live<G>) -> MutexGuard<'_, Tray<G>> {
         let mut tray = self.tray();
-        tray.world.follow(script.world());
-        (tray.problem, tray.is_loading) = (script.problem(), false);
+        tray.world.follow(live.world());
+        (tray.problem, tray.is_loading) = (live.problem(), false);
         tray
     }
 }

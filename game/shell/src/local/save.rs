@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use gemlock_cli::Error;
-use gemlock_core::BotLevel;
+use gemlock_core::{BotLevel, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::stored::{self, Named};
@@ -13,11 +13,13 @@ use crate::stored::{self, Named};
 #[serde(deny_unknown_fields)]
 pub(crate) struct Save {
     pub(super) bots: Named<BotLevel>,
+    /// The person's.
+    pub(super) seat: Seat,
 }
 
 impl Save {
-    pub(super) fn new(bots: BotLevel) -> Self {
-        Self { bots: Named(bots) }
+    pub(super) fn new(bots: BotLevel, seat: Seat) -> Self {
+        Self { bots: Named(bots), seat }
     }
 
     pub(crate) fn path(replay: &Path) -> PathBuf {

@@ -1,12 +1,13 @@
-//! The choices before hosting or joining.
+//! The choices before hosting, joining or watching.
 
 use egui::{TextEdit, Ui};
-use gemlock_cli::Error;
+use gemlock_cli::{Error, ReplayFile, Source};
 use gemlock_transport::{Invite, Relay};
 
 use super::preferences::name_field;
 use crate::app::Opened;
 use crate::desk::Desk;
+use crate::watching;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Hosting {
@@ -44,13 +45,16 @@ impl Hosting {
         "Open the lobby"
     }
 
-    pub(super) fn start(self, desk: &mut Desk) -> Opened {
+    pub(super) fn start(self, desk: &mut Desk, resumed: Option<&ReplayFile>) -> Opened {
         let relay = match self {
             Self::Lan => Relay::LAN,
             Self::Internet => Relay::PUBLIC,
             Self::OwnRelay => desk.settings.value.relay.trim().parse().map_err(Error::new)?,
         };
-        (desk.title.host)(desk, relay)
+        if let Some(file) = resumed {
+            desk.choose(desk.titles.named(Some(&file.replay().setup().game))?);
+        }
+        (desk.title.host)(desk, relay, resumed)
     }
 }
 
@@ -64,19 +68,39 @@ impl Joining {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> &'static str {
         ui.horizontal(|ui| name_field(ui, desk));
         ui.add_space(6.0);
-        let label = ui.label("Paste the host's invite");
-        let field = TextEdit::singleline(&mut self.invite).char_limit(Invite::MAX_BYTES);
-        let field = ui.add(field.desired_width(f32::INFINITY)).labelled_by(label.id);
-        if ui.memory(|memory| memory.focused().is_none())
-            && !ui.input(|input| input.pointer.any_down())
-        {
-            field.request_focus();
-        }
+        paste_field(ui, "Paste the host's invite", &mut self.invite);
         "Join"
     }
 
     pub(super) fn start(&self, desk: &mut Desk) -> Opened {
         join(desk, self.invite.parse().map_err(Error::new)?)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Spectating {
+    source: String,
+}
+
+impl Spectating {
+    /// Returns the name of the button that starts it.
+    pub(super) fn show(&mut self, ui: &mut Ui) -> &'static str {
+        paste_field(ui, "Paste an invite, or the URL of a broadcast or a replay", &mut self.source);
+        "Watch"
+    }
+
+    pub(super) fn start(&self, desk: &mut Desk) -> Opened {
+        watching::open(desk, Source::parse(&[self.source.trim().into()], None)?, None)
+    }
+}
+
+fn paste_field(ui: &mut Ui, label: &str, text: &mut String) {
+    let label = ui.label(label);
+    let field = TextEdit::singleline(text).char_limit(Invite::MAX_BYTES);
+    let field = ui.add(field.desired_width(f32::INFINITY)).labelled_by(label.id);
+    if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.pointer.any_down())
+    {
+        field.request_focus();
     }
 }
 

@@ -10,18 +10,18 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use egui::{Align2, Area, Button, Id, Key, RichText, Ui, vec2};
-use gemlock_cli::ReplayFile;
+use gemlock_cli::{ReplayFile, Source};
 use gemlock_transport::{Home, Invite};
 
-use self::connect::{Hosting, Joining};
+use self::connect::{Hosting, Joining, Spectating};
 use self::new_match::NewMatch;
 pub(crate) use self::new_match::choose_rules;
 pub(crate) use self::preferences::Preferences;
-use self::replays::Replays;
+use self::replays::{Choice, Replays};
 use crate::app::{Next, Opened, Screen, takes_escape, takes_key};
 use crate::desk::Desk;
 use crate::scores::Scores;
-use crate::{local, theme};
+use crate::{local, theme, watching};
 
 const COLUMN: f32 = 340.0;
 
@@ -39,8 +39,10 @@ pub(crate) struct Menu {
 
 enum Page {
     NewMatch(NewMatch),
-    Host(Hosting),
+    /// With the replay of a match to resume.
+    Host(Hosting, Option<Box<ReplayFile>>),
     Join(Joining),
+    Watch(Spectating),
     Replays(Replays),
     Scores(Scores),
     Settings(Preferences),
@@ -95,8 +97,9 @@ impl Menu {
         }
         type Open = fn(&mut Desk) -> Page;
         let pages: [(_, _, Open); _] = [
-            ("Host a match", Key::H, |_| Page::Host(Hosting::default())),
+            ("Host a match", Key::H, |_| Page::Host(Hosting::default(), None)),
             ("Join a match", Key::J, |_| Page::Join(Joining::default())),
+            ("Watch live", Key::W, |_| Page::Watch(Spectating::default())),
             ("Replays", Key::R, |desk| Page::Replays(Replays::new(desk))),
             ("Best scores", Key::T, |desk| Page::Scores(desk.scores().value)),
             ("Settings", Key::S, |_| Page::Settings(Preferences::default())),
@@ -118,7 +121,7 @@ impl Screen for Menu {
             return area.show(ui.ctx(), |ui| self.show_home(ui, desk)).inner;
         };
         let width = match open {
-            Page::NewMatch(_) | Page::Host(_) | Page::Join(_) => NARROW,
+            Page::NewMatch(_) | Page::Host(..) | Page::Join(_) | Page::Watch(_) => NARROW,
             _ => 760.0,
         };
         let mut goes_back = false;
@@ -126,13 +129,24 @@ impl Screen for Menu {
             let mut start = None;
             match open {
                 Page::NewMatch(page) => start = Some(page.show(ui, desk)),
-                Page::Host(page) => start = Some(page.show(ui, desk)),
+                Page::Watch(page) => start = Some(page.show(ui)),
+                Page::Host(page, _) => start = Some(page.show(ui, desk)),
                 Page::Join(page) => start = Some(page.show(ui, desk)),
-                Page::Replays(page) => {
-                    if let Some(opened) = page.show(ui, desk) {
-                        return Some(opened);
+                Page::Replays(page) => match page.show(ui, desk) {
+                    Some((Choice::Watch, path)) => {
+                        return Some(watching::open(desk, Source::File(path), None));
                     }
-                }
+                    Some((Choice::Continue, path)) => {
+                        return Some(ReplayFile::open(&path).and_then(|file| resume(desk, file)));
+                    }
+                    Some((Choice::Resume, path)) => {
+                        *open = Page::Host(
+                            Hosting::default(),
+                            Some(Box::new(desk.check(ReplayFile::open(&path))?)),
+                        );
+                    }
+                    None => {}
+                },
                 Page::Scores(all) => scores::show(ui, desk, all),
                 Page::Settings(page) => page.show(ui, desk),
             }
@@ -145,7 +159,10 @@ impl Screen for Menu {
             });
             match open {
                 Page::NewMatch(page) if starts.inner => Some(page.start(desk)),
-                Page::Host(page) if starts.inner => Some(page.start(desk)),
+                Page::Host(page, resumed) if starts.inner => {
+                    Some(page.start(desk, resumed.as_deref()))
+                }
+                Page::Watch(page) if starts.inner => Some(page.start(desk)),
                 Page::Join(page) if starts.inner => Some(page.start(desk)),
                 _ => None,
             }
@@ -156,11 +173,17 @@ impl Screen for Menu {
         opened.map(Next::Open)
     }
 
+    fn is_idle(&self) -> bool {
+        true
+    }
+
     fn name(&self) -> String {
         match &self.page {
             None => "Menu".into(),
             Some(Page::NewMatch(page)) => format!("New {} match", theme::title(page.mode.name)),
-            Some(Page::Host(_)) => "Host a match".into(),
+            Some(Page::Host(_, None)) => "Host a match".into(),
+            Some(Page::Host(_, Some(_))) => "Resume a match".into(),
+            Some(Page::Watch(_)) => "Watch live".into(),
             Some(Page::Join(_)) => "Join a match".into(),
             Some(Page::Replays(_)) => "Replays".into(),
             Some(Page::Scores(_)) => "Best scores".into(),

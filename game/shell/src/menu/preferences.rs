@@ -122,6 +122,7 @@ fn show_general(ui: &mut Ui, desk: &mut Desk) {
     ui.add_space(8.0);
     ui.checkbox(&mut desk.settings.value.fullscreen, "Full screen");
     ui.checkbox(&mut desk.settings.value.hints, "Show hints in the first round");
+    ui.checkbox(&mut desk.settings.value.hide_results, "Hide the result and the length of replays");
     ui.add_space(8.0);
     for remark in desk.silence.iter().cloned().chain(desk.settings.problem()) {
         ui.weak(remark);

@@ -10,7 +10,6 @@ use gemlock_cli::terminal::{count, escape};
 use gemlock_core::Ending;
 use gemlock_core::replay::Tail;
 
-use crate::app::Opened;
 use crate::desk::Desk;
 use crate::local::Save;
 use crate::theme;
@@ -26,8 +25,18 @@ pub(super) struct Replays {
 struct Row {
     path: PathBuf,
     written: SystemTime,
-    /// Its two lines, and whether it can be continued. A file is read when its row comes into view.
-    summary: Option<(String, String, bool)>,
+    /// Its two lines, and how it can go on. A file is read when its row comes into view.
+    summary: Option<(String, String, Option<Choice>)>,
+}
+
+/// What to do with a replay.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Choice {
+    Watch,
+    /// A saved match against bots.
+    Continue,
+    /// An online match that was interrupted.
+    Resume,
 }
 
 impl Replays {
@@ -44,9 +53,16 @@ impl Replays {
         Self { folder, rows }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Opened> {
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &Desk) -> Option<(Choice, PathBuf)> {
         ui.add(
-            Label::new(RichText::new(format!("In {}", self.folder.display())).weak()).truncate(),
+            Label::new(
+                RichText::new(format!(
+                    "Drop any replay on the window to watch it. These are in {}",
+                    self.folder.display()
+                ))
+                .weak(),
+            )
+            .truncate(),
         );
         if self.rows.is_empty() {
             ui.label("Every match that you play is recorded, and will be listed here.");
@@ -69,11 +85,15 @@ impl Replays {
 }
 
 impl Row {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Opened> {
-        let (what, detail, is_unfinished) =
-            self.summary.get_or_insert_with(|| summarise(&self.path));
-        let watches = ui.button("Watch").clicked();
-        let continues = *is_unfinished && ui.add(theme::primary("Continue")).clicked();
+    fn show(&mut self, ui: &mut Ui, desk: &Desk) -> Option<(Choice, PathBuf)> {
+        let (what, detail, sequel) = self
+            .summary
+            .get_or_insert_with(|| summarise(&self.path, desk.settings.value.hide_results));
+        let watches = ui.button("Watch").clicked().then_some(Choice::Watch);
+        let goes_on = sequel.filter(|&sequel| match sequel {
+            Choice::Resume => ui.button("Resume online").clicked(),
+            _ => ui.add(theme::primary("Continue")).clicked(),
+        });
         ui.weak(super::age(self.written));
         ui.with_layout(Layout::top_down(Align::Min), |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
@@ -81,21 +101,14 @@ impl Row {
             ui.add(Label::new(RichText::new(&*what).size(16.0)).truncate());
             ui.add(Label::new(RichText::new(&*detail).weak()).truncate());
         });
-        let open = |file: ReplayFile| {
-            if continues {
-                return super::resume(desk, file);
-            }
-            desk.choose(desk.titles.named(Some(&file.replay().setup().game))?);
-            (desk.title.watch)(desk, file)
-        };
-        (watches || continues).then(|| ReplayFile::open(&self.path).and_then(open))
+        watches.or(goes_on).map(|choice| (choice, self.path.clone()))
     }
 }
 
-fn summarise(path: &Path) -> (String, String, bool) {
+fn summarise(path: &Path, hides_result: bool) -> (String, String, Option<Choice>) {
     let file = match ReplayFile::open(path) {
         Ok(file) => file,
-        Err(error) => return ("Unreadable".into(), escape(error), false),
+        Err(error) => return ("Unreadable".into(), escape(error), None),
     };
     let (replay, setup) = (file.replay(), file.replay().setup());
     let ending = match replay.tail() {
@@ -106,7 +119,13 @@ fn summarise(path: &Path) -> (String, String, bool) {
     let (mode, length) = (theme::title(&setup.mode), replay.frames().clock(setup.tick_rate));
     let names: Vec<_> = setup.players.iter().map(|player| &*player.name).collect();
     let players = count(names.len() as u64, "player");
-    let what = format!("{mode} · {players} · {length} · {ending}");
+    let what = format!("{mode} · {players}")
+        + &if hides_result { String::new() } else { format!(" · {length} · {ending}") };
     let detail = format!("{} rules · {}", setup.ruleset_name, names.join(", "));
-    (escape(what), escape(detail), Save::path(path).exists())
+    let was_interrupted = !replay.is_complete() && !setup.peers().is_empty();
+    let sequel = Save::path(path)
+        .exists()
+        .then_some(Choice::Continue)
+        .or(was_interrupted.then_some(Choice::Resume));
+    (escape(what), escape(detail), sequel)
 }

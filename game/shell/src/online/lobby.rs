@@ -14,6 +14,8 @@ use crate::menu::{NARROW, choose_rules, page};
 use crate::plan::Plan;
 use crate::{Interface, theme};
 
+const SPECTATOR_DELAYS_S: [u16; 4] = [0, 30, 120, 300];
+
 impl<I: Interface> Room<I> {
     pub(super) fn show_lobby(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let lobby = self.online.lobby();
@@ -35,8 +37,12 @@ impl<I: Interface> Room<I> {
             return;
         };
         page(ui, "Lobby", 1040.0, |ui| {
-            self.show_invite(ui);
-            ui.add_enabled_ui(lobby.is_host, |ui| self.show_plan(ui, desk, &plan.0, plan.1));
+            ui.horizontal(|ui| {
+                self.show_invite(ui);
+                self.show_spectators(ui, &lobby, &plan);
+            });
+            let is_free = lobby.is_host && lobby.resumed_at.is_none();
+            ui.add_enabled_ui(is_free, |ui| self.show_plan(ui, desk, &plan.0, plan.1));
             ui.separator();
             ui.horizontal_top(|ui| {
                 let down = Layout::top_down(Align::Min);
@@ -67,6 +73,37 @@ impl<I: Interface> Room<I> {
             // The rest stays off the screen, which others may be watching.
             ui.weak(format!("{}…", &invite[..invite.floor_char_boundary(16)]));
         });
+    }
+
+    fn show_spectators(
+        &mut self,
+        ui: &mut Ui,
+        lobby: &LobbyView,
+        (setup, options): &(Setup, Options),
+    ) {
+        if let Some(invite) = &lobby.spectators_invite
+            && ui.button("Copy the spectators' invite").clicked()
+        {
+            ui.ctx().copy_text(invite.to_string());
+            self.chat.notify("The invite is copied. Whoever has it can watch".into());
+        }
+        ui.label(theme::caption("  Spectator delay"));
+        let mut delays = std::collections::BTreeSet::from(SPECTATOR_DELAYS_S);
+        delays.insert(options.spectator_delay_s);
+        for seconds in delays {
+            let button =
+                Button::selectable(seconds == options.spectator_delay_s, format!("{seconds} s"));
+            if ui.add_enabled(lobby.is_host, button).clicked() {
+                let options = Options { spectator_delay_s: seconds, ..*options };
+                self.online.order(Order::Configure(Box::new(setup.clone()), options));
+            }
+        }
+        if let Some(frame) = lobby.resumed_at {
+            ui.colored_label(
+                theme::ACCENT,
+                format!("  Resumed at {}", frame.clock(setup.tick_rate)),
+            );
+        }
     }
 
     fn show_plan(&self, ui: &mut Ui, desk: &mut Desk, setup: &Setup, options: Options) {

@@ -6,7 +6,7 @@ mod lobby;
 use std::path::PathBuf;
 
 use egui::Ui;
-use gemlock_cli::{Error, Host, ReplayFile};
+use gemlock_cli::{Error, Host, ReplayFile, Source};
 use gemlock_core::{Game, Peer, Setup};
 use gemlock_net::lobby::{Event, Order, Stage};
 use gemlock_net::{End, Options};
@@ -20,7 +20,7 @@ use crate::app::{Next, Opened, Screen, sentence};
 use crate::bout::{Bout, Feed, Wish};
 use crate::desk::Desk;
 use crate::plan::usual_seats;
-use crate::{Interface, local};
+use crate::{Interface, watching};
 
 struct Room<I: Interface> {
     online: Online<I::Game>,
@@ -37,11 +37,25 @@ struct Room<I: Interface> {
     is_closed: bool,
 }
 
-pub(crate) fn host<I: Interface>(desk: &mut Desk, relay: Relay) -> Opened {
+pub(crate) fn host<I: Interface>(
+    desk: &mut Desk,
+    relay: Relay,
+    resumed: Option<&ReplayFile>,
+) -> Opened {
     let mode = I::Game::MODES[0];
-    let setup = Setup::new::<I::Game>(mode.name, usual_seats(mode), 0)?;
-    let hosting =
-        Hosting { setup, options: Options::default(), is_referee: false, roster: None, relay };
+    let fresh = || Setup::new::<I::Game>(mode.name, usual_seats(mode), 0);
+    let hosting = Hosting {
+        setup: resumed.map_or_else(fresh, |file| Ok(file.replay().setup().clone()))?,
+        options: Options {
+            spectator_delay_s: resumed
+                .map_or(Options::USUAL_SPECTATOR_DELAY_S, |file| file.replay().spectator_delay_s()),
+            ..Options::default()
+        },
+        is_referee: false,
+        roster: None,
+        relay,
+        past: resumed.map(|file| file.past::<I::Game>(file.replay().frames())).transpose()?,
+    };
     Ok(Box::new(Room::<I>::new(Online::host(desk.participant()?, hosting)?, None)))
 }
 
@@ -89,6 +103,7 @@ impl<I: Interface> Room<I> {
             Report::Lobby(Event::Start { terms, .. }) if self.parting.is_none() => {
                 let seat = terms.setup.peer_of(self.online.key()).and_then(Peer::seat);
                 let mut bout = Bout::new(desk, &terms.setup, seat)?;
+                bout.is_scored = terms.past.is_none();
                 bout.chat = std::mem::take(self.chat());
                 self.bout = Some(bout);
             }
@@ -150,9 +165,7 @@ impl<I: Interface> Screen for Room<I> {
         }
         if self.is_closed && !self.bout.as_ref().is_some_and(Bout::has_ended) {
             let Some(Some(replay)) = self.parting.take() else { return Some(Next::Menu) };
-            return Some(Next::Open(
-                ReplayFile::open(&replay).and_then(|f| local::watch::<I>(desk, f)),
-            ));
+            return Some(Next::Open(watching::open(desk, Source::File(replay), None)));
         }
         let Some(bout) = &mut self.bout else {
             self.show_lobby(ui, desk);

@@ -156,7 +156,8 @@ impl Open {
             !self.is_hidden && !size.contains(&0) && window.is_minimized() != Some(true);
         let context = canvas.input.egui_ctx().clone();
         if is_visible {
-            let scale = pixels_per_point(size, app.desk.settings.value.interface_percent.get());
+            let scale =
+                theme::pixels_per_point(size, app.desk.settings.value.interface_percent.get());
             context.options_mut(|all| all.zoom_factor = scale / window.scale_factor() as f32);
         }
         let mut input = canvas.input.take_egui_input(window);
@@ -188,11 +189,4 @@ impl Open {
             self.window.set_fullscreen(is_fullscreen.then_some(Fullscreen::Borderless(None)));
         }
     }
-}
-
-/// Panels keep their share of the window, whatever its size and its screen's density. The steps
-/// spare egui from drawing its fonts afresh for every pixel of a resize.
-fn pixels_per_point([width, height]: [u32; 2], percent: u32) -> f32 {
-    let fitting = (egui::vec2(width as f32, height as f32) / theme::LEAST_SIZE).min_elem();
-    ((fitting * percent as f32 / 100.0 * 16.0).floor() / 16.0).max(0.25)
 }

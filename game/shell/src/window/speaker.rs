@@ -7,7 +7,7 @@ use kira::sound::static_sound::StaticSoundData;
 use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Frame};
 
 use crate::Sounds;
-use crate::sound::SAMPLE_RATE;
+use gemlock_viewer::SAMPLE_RATE;
 
 /// Two hundred towers would otherwise make one roar.
 const LEAST_GAP: Duration = Duration::from_millis(70);

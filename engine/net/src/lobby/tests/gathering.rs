@@ -30,7 +30,7 @@ fn the_start_waits_for_every_seat_link_and_ready_mark() {
     hall.order(1, Order::Ready(true)).unwrap();
     assert_eq!(hall.order(0, Order::Start), obstacle(Obstacle::NotReady("P2".into())));
     hall.start();
-    let (Terms { setup, options }, _) = hall.started(2).unwrap();
+    let (Terms { setup, options, .. }, _) = hall.started(2).unwrap();
     assert_eq!((&*setup.players[3].name, setup.players[3].key), ("hard bot 3", None));
     assert_eq!(options.bots[3], BotLevel::Hard);
 }

@@ -1,7 +1,7 @@
 //! The game's hotkeys. The lists are in the order of the terms that they stand for.
 
 use gemlock_gemtd::{Hex, SendKind, Talent, Track};
-use gemlock_shell::Action;
+use gemlock_viewer::Action;
 
 macro_rules! actions {
     (

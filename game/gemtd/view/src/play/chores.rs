@@ -6,7 +6,7 @@ use gemlock_core::Frame;
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::Phase;
 use gemlock_gemtd::{Command, Priority, TICK_RATE, Talent};
-use gemlock_shell::Sounds;
+use gemlock_viewer::Sounds;
 
 use super::{GemTdInterface, Table};
 use crate::stage::TICK;

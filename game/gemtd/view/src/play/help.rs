@@ -6,7 +6,7 @@ use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::ruleset::Keep;
 use gemlock_gemtd::state::{Hero, Tower};
 use gemlock_gemtd::{Gem, GemTd, Mode, Quality, Stats};
-use gemlock_shell::theme;
+use gemlock_viewer::theme;
 
 use super::{lore, widgets};
 

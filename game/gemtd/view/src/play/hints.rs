@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Id, Rect, RichText, Ui, vec2};
 
 use gemlock_gemtd::state::Phase;
-use gemlock_shell::{Keys, theme};
+use gemlock_viewer::{Keys, theme};
 
 use super::{GemTdInterface, Table, actions};
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use egui::{Align2, Area, Color32, Frame, Id, Rect, RichText, Ui, vec2};
 use gemlock_core::{Choice, Seat};
 use gemlock_gemtd::{Event, Happening};
-use gemlock_shell::{Sounds, theme};
+use gemlock_viewer::{Sounds, theme};
 
 use crate::stage::REFUSED;
 
@@ -28,7 +28,7 @@ struct Message {
 
 impl Messages {
     pub(super) fn refuse(&mut self, reason: impl Display) {
-        self.add(gemlock_cli::terminal::escape(reason), theme::DANGER, true);
+        self.add(gemlock_text::escape(reason), theme::DANGER, true);
     }
 
     pub(super) fn tell(&mut self, text: impl Into<String>, color: Color32) {

@@ -1,9 +1,12 @@
 //! The game in the window: what the player has chosen, and the order in which a picture treats it.
 
 mod actions;
+mod casting;
 mod chores;
+mod commentary;
 mod help;
 mod hints;
+mod inspection;
 mod lore;
 mod messages;
 mod overlay;
@@ -28,9 +31,11 @@ use gemlock_gemtd::ruleset::{Keep, Rules};
 use gemlock_gemtd::state::{Board, Phase};
 use gemlock_gemtd::{Cache, Command, Event, GemTd, Mode, Offer, board};
 use gemlock_renderer::Scene;
-use gemlock_shell::{Action, Controls, Focus, Interface, Keys, Showing, Sounds};
+use gemlock_viewer::{Action, Controls, Focus, Interface, Keys, Showing, Sounds};
 
 use self::chores::Chores;
+pub use self::commentary::GemTdCommentator;
+use self::inspection::CreepId;
 use self::messages::Messages;
 use self::panels::Panels;
 use self::pointer::{Pointer, Tool};
@@ -54,6 +59,8 @@ pub struct GemTdInterface {
     tool: Tool,
     /// Towers and stones of the subject.
     selection: BTreeSet<Cell>,
+    /// The creep that was clicked last.
+    followed: Option<CreepId>,
     /// The combination under the pointer.
     preview: Option<Offer>,
     prospects: Prospects,
@@ -106,16 +113,6 @@ impl Table<'_> {
 }
 
 impl GemTdInterface {
-    /// Glides to one board, or to all.
-    pub fn look_at(&mut self, focus: Focus) {
-        self.stage.crane.look_at(focus);
-        if let Focus::Seat(seat) = focus
-            && Some(seat) != self.own
-        {
-            self.victim = Some(seat);
-        }
-    }
-
     fn table<'a>(&self, showing: &'a Showing<'a, GemTd>) -> Table<'a> {
         let (world, seat) = (showing.world, self.subject);
         let (game, board) = (world.game(), board(world, seat));
@@ -127,7 +124,8 @@ impl GemTdInterface {
         let playing = self.own.filter(|&own| !world.is_out(own) && !world.is_over());
         let subject = match self.stage.crane.focus() {
             Focus::Seat(seat) => playing.unwrap_or(seat),
-            Focus::All => playing.unwrap_or(self.subject),
+            Focus::Pair(left, right) if right != self.subject => playing.unwrap_or(left),
+            Focus::Pair(..) | Focus::All => playing.unwrap_or(self.subject),
         };
         if std::mem::replace(&mut self.subject, subject) != subject {
             self.selection.clear();
@@ -145,23 +143,11 @@ impl GemTdInterface {
 
 impl Interface for GemTdInterface {
     type Game = GemTd;
+    type Commentator = GemTdCommentator;
 
     const TITLE: &'static str = "Gem Tower Defense";
     const ACTIONS: &'static [Action] = actions::ALL;
     const SCORED_MODES: &'static [&'static str] = &["solo", "party"];
-
-    fn measure(world: &World<GemTd>, seat: Seat) -> Vec<(&'static str, f64)> {
-        let (game, board) = (world.game(), board(world, seat));
-        let mut survey = Survey::new(game.layout());
-        survey.refresh(game.layout(), board);
-        vec![
-            ("Lives", board.player.lives.into()),
-            ("Score", board.score(game.rules()) as f64),
-            ("Gold earned", board.totals.gold.0.into()),
-            ("Damage", board.totals.damage as f64),
-            ("Maze length", survey.length().into()),
-        ]
-    }
 
     fn poster(scene: &mut Scene, time: f64) {
         poster::draw(scene, time);
@@ -176,11 +162,7 @@ impl Interface for GemTdInterface {
         let mut messages = Messages::default();
         problem.filter(|_| seat.is_some()).into_iter().for_each(|problem| messages.refuse(problem));
         Self {
-            names: setup
-                .players
-                .iter()
-                .map(|player| gemlock_cli::terminal::escape(&player.name))
-                .collect(),
+            names: setup.players.iter().map(|player| gemlock_text::escape(&player.name)).collect(),
             own: seat,
             subject: seat.unwrap_or(Seat(0)),
             victim: None,
@@ -188,6 +170,7 @@ impl Interface for GemTdInterface {
             pointer: Pointer::default(),
             tool: Tool::Hand,
             selection: BTreeSet::new(),
+            followed: None,
             preview: None,
             prospects: Prospects::default(),
             survey: Survey::new(game.layout()),
@@ -218,7 +201,10 @@ impl Interface for GemTdInterface {
         self.prospects.refresh(&table, self.survey.walls());
         self.tidy_selection(&table);
 
-        controls.free_area = self.show_panels(ui, &table, keys);
+        controls.free_area = match showing.is_clean {
+            true => self.show_scoreboard(ui, &table),
+            false => self.show_panels(ui, &table, keys),
+        };
         self.obey_pointer(ui, &table, controls.free_area);
         self.obey_keys(ui, &table, keys, controls.free_area);
         self.show_labels(ui, &table, controls.free_area);
@@ -242,10 +228,30 @@ impl Interface for GemTdInterface {
     fn draw(&mut self, showing: &Showing<'_, GemTd>, scene: &mut Scene) {
         self.stage.draw(showing, scene);
         self.draw_overlay(scene, &self.table(showing));
+        self.draw_attacks(scene, &self.table(showing));
+    }
+
+    fn look_at(&mut self, focus: Focus) {
+        self.stage.crane.look_at(focus);
+        if let Focus::Seat(seat) = focus
+            && Some(seat) != self.own
+        {
+            self.victim = Some(seat);
+        }
+    }
+
+    fn focus(&self) -> Focus {
+        self.stage.crane.focus()
+    }
+
+    fn forget(&mut self) {
+        self.stage.forget();
+        self.messages = Messages::default();
     }
 
     fn cancel(&mut self) -> bool {
         std::mem::replace(&mut self.tool, Tool::Hand) != Tool::Hand
+            || self.followed.take().is_some()
             || !std::mem::take(&mut self.selection).is_empty()
     }
 

@@ -5,7 +5,7 @@ use gemlock_core::Seat;
 use gemlock_gemtd::map::{Cell, Route};
 use gemlock_gemtd::{Offer, Refusal, Stats};
 use gemlock_renderer::{Align, Color, Cut, Layer, Rect, Scene, Shape, TextStyle, Vec2, vec2};
-use gemlock_shell::{Focus, theme as look};
+use gemlock_viewer::{Focus, theme as look};
 
 use super::pointer::Tool;
 use super::{GemTdInterface, Table, lore, widgets};
@@ -120,9 +120,13 @@ impl GemTdInterface {
         };
         for seat in Seat::all(table.world.players()) {
             let (place, focus) = (self.stage.place(seat), self.stage.crane.focus());
-            if focus == Focus::All
-                || focus == Focus::Seat(seat) && Some(seat) != self.own && self.names.len() > 1
-            {
+            let is_named = match focus {
+                Focus::Seat(shown) => {
+                    shown == seat && Some(seat) != self.own && self.names.len() > 1
+                }
+                Focus::All | Focus::Pair(..) => self.stage.shows(seat),
+            };
+            if is_named {
                 let (name, lives) = (
                     &self.names[seat.index()],
                     gemlock_gemtd::board(table.world, seat).player.lives,
@@ -155,16 +159,19 @@ impl GemTdInterface {
             let above = self.stage.camera(table.seat).to_pixel(middle(cell) - vec2(0.0, 1.3));
             plate(point(above), Align2::CENTER_BOTTOM, text, color);
         } else if self.pointer.lasso().is_none() && self.tool == Tool::Hand && !table.can_build() {
-            self.show_tower_tooltip(ui, table);
+            let pointed = self.pointer.over.and_then(|_| self.creep_at(table, self.pointer.at));
+            let show_creep = |creep| self.show_creep(ui, table, creep);
+            self.show_tower_tooltip(ui, table)
+                .or_else(|| pointed.or(self.followed).and_then(show_creep));
         }
     }
 
     fn show_tower_tooltip(&self, ui: &Ui, table: &Table<'_>) -> Option<()> {
         let (seat, cell) = self.pointer.over.filter(|_| self.stage.crane.focus() != Focus::All)?;
         let board = self.stage.board(table.world, seat);
-        let at = board
-            .tower_at(cell)
-            .filter(|_| seat != table.seat || !self.selection.contains(&cell))?;
+        let at = board.tower_at(cell).filter(|_| {
+            seat != table.seat || !self.selection.contains(&cell) || table.showing.is_clean
+        })?;
         let (tower, stats) = (&board.towers[at], &self.stage.cache(seat).stats()[at]);
         let id = Id::unique("tower under the pointer");
         Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), id, PopupAnchor::Pointer)

@@ -5,7 +5,7 @@ use gemlock_core::Seat;
 use gemlock_gemtd::Command;
 use gemlock_gemtd::map::Cell;
 use gemlock_renderer::{Vec2, vec2};
-use gemlock_shell::Focus;
+use gemlock_viewer::{Focus, Interface};
 
 use super::{GemTdInterface, Table};
 use crate::field::middle;
@@ -30,7 +30,7 @@ pub(super) struct Pointer {
     /// The cell under it, unless a panel is in the way.
     pub(super) over: Option<(Seat, Cell)>,
     /// In pixels.
-    at: Vec2,
+    pub(super) at: Vec2,
     gesture: Option<Gesture>,
     last_click: Option<(Cell, f64)>,
 }
@@ -201,7 +201,11 @@ impl GemTdInterface {
 
     fn click(&mut self, table: &Table<'_>, adds: bool) {
         let (picked, time) = (self.stage.pick(self.pointer.at), table.showing.time);
+        self.followed = self.creep_at(table, self.pointer.at).filter(|_| self.own.is_none());
         match picked {
+            Some((seat, cell)) if seat != table.seat && matches!(self.focus(), Focus::Pair(..)) => {
+                (self.subject, self.selection) = (seat, [cell].into());
+            }
             Some((seat, _)) if seat != table.seat || self.stage.crane.focus() == Focus::All => {
                 if self.stage.crane.focus() != Focus::Seat(seat) {
                     self.look_at(Focus::Seat(seat));

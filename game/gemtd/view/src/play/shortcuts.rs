@@ -4,7 +4,7 @@ use egui::{Rect, Ui};
 use gemlock_core::{Choice, Seat};
 use gemlock_gemtd::{Command, Hex, Refusal, SendKind, Talent, Track};
 use gemlock_renderer::{Vec2, vec2};
-use gemlock_shell::{Action, Focus, Keys};
+use gemlock_viewer::{Action, Focus, Interface, Keys};
 
 use super::actions::*;
 use super::pointer::{Tool, pixel};

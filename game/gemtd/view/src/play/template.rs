@@ -4,7 +4,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use gemlock_cli::{Error, read_text};
 use gemlock_core::Rng;
 use gemlock_gemtd::bot::{Mazing, blueprint};
 use gemlock_gemtd::map::{Cell, Grid, Layout, Maze, PathFinder, Route};
@@ -33,7 +32,7 @@ pub(super) struct Template {
 
 impl Template {
     /// The one that was used last, if it fits this board, and what is wrong with its file.
-    pub(super) fn open(folder: &Path, layout: &Layout) -> (Self, Option<Error>) {
+    pub(super) fn open(folder: &Path, layout: &Layout) -> (Self, Option<String>) {
         let (folder, cells) = (folder.to_owned(), Vec::new());
         let mut template = Self {
             folder,
@@ -120,13 +119,11 @@ impl Template {
         layout: &Layout,
         maze: &Maze,
         order: &[Cell],
-    ) -> Result<(), Error> {
+    ) -> Result<(), String> {
         let size = |grid: &Grid| format!("{}×{}", grid.width(), grid.height());
         let (found, wanted) = (size(&maze.walls), size(layout.terrain()));
         if found != wanted {
-            return Err(Error::new(format_args!(
-                "That maze is {found} cells, and this board is {wanted}."
-            )));
+            return Err(format!("That maze is {found} cells, and this board is {wanted}."));
         }
         let is_site =
             |cell: &Cell| layout.terrain().is_free(*cell) && !layout.points().contains(cell);
@@ -134,7 +131,7 @@ impl Template {
             maze.walls.cells().filter(|&cell| !maze.walls.is_free(cell)).filter(is_site).collect();
         let mut here = Maze { walls: layout.terrain().clone(), points: layout.points().to_vec() };
         cells.iter().for_each(|&cell| here.walls.set_blocked(cell, true));
-        here.solve().map_err(|leg| Error::new(format_args!("With that maze {leg}.")))?;
+        here.solve().map_err(|leg| format!("With that maze {leg}."))?;
         let (ranks, middle): (BTreeMap<_, _>, _) =
             (order.iter().zip(0..).collect(), layout.centre_first()[0]);
         cells.sort_by_key(|cell| {
@@ -159,7 +156,7 @@ impl Template {
     }
 
     /// Stores it for the next match, if it has changed.
-    pub(super) fn keep(&mut self, layout: &Layout) -> Result<(), Error> {
+    pub(super) fn keep(&mut self, layout: &Layout) -> Result<(), String> {
         let is_saved = std::mem::replace(&mut self.is_saved, true);
         if is_saved || self.is_unreadable {
             return Ok(());
@@ -176,14 +173,14 @@ impl Template {
     }
 
     /// Stores it under a name that no saved maze has.
-    pub(super) fn save_as(&self, layout: &Layout, name: &str) -> Result<PathBuf, Error> {
+    pub(super) fn save_as(&self, layout: &Layout, name: &str) -> Result<PathBuf, String> {
         let is_plain = |letter: char| letter.is_alphanumeric() || " -_".contains(letter);
         if name.is_empty() || !name.chars().all(is_plain) {
-            return Err(Error::new("Give it a name of letters, digits, spaces, - and _."));
+            return Err("Give it a name of letters, digits, spaces, - and _.".into());
         }
         let path = self.folder.join("mazes").join(format!("{name}.txt"));
         if path.exists() {
-            return Err(Error::new("A saved maze has that name already."));
+            return Err("A saved maze has that name already.".into());
         }
         write(&path, &self.text(layout), &self.cells).map(|()| path)
     }
@@ -209,18 +206,20 @@ impl Template {
     }
 }
 
-fn write(path: &Path, text: &str, order: &[Cell]) -> Result<(), Error> {
+fn write(path: &Path, text: &str, order: &[Cell]) -> Result<(), String> {
     let order: String = order.iter().map(|Cell { x, y }| format!("{x} {y}\n")).collect();
     (path.parent().map_or(Ok(()), std::fs::create_dir_all))
         .and_then(|()| std::fs::write(path, text))
         .and_then(|()| std::fs::write(path.with_extension("order"), order))
-        .map_err(|error| Error::writing(path, &error))
+        .map_err(|error| format!("{}: cannot be written: {error}", path.display()))
 }
 
 /// A maze, and as much of its order as there is.
-pub(super) fn read(path: &Path) -> Result<(Maze, Vec<Cell>), Error> {
-    let maze = read_text(path, MAX_BYTES)?.parse().map_err(|error| Error::in_file(path, error))?;
-    let order = read_text(&path.with_extension("order"), MAX_BYTES).unwrap_or_default();
+pub(super) fn read(path: &Path) -> Result<(Maze, Vec<Cell>), String> {
+    let named = |error: &dyn std::error::Error| format!("{}: {error}", path.display());
+    let text = gemlock_text::read(path, MAX_BYTES).map_err(|error| named(&error))?;
+    let maze = text.parse().map_err(|error| named(&error))?;
+    let order = gemlock_text::read(&path.with_extension("order"), MAX_BYTES).unwrap_or_default();
     let numbers: Vec<u8> = order.split_whitespace().map_while(|word| word.parse().ok()).collect();
     Ok((maze, numbers.as_chunks().0.iter().map(|&[x, y]| Cell::new(x, y)).collect()))
 }

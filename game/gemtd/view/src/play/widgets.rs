@@ -11,7 +11,7 @@ use gemlock_gemtd::ruleset::{CreepKind, Rules};
 use gemlock_gemtd::state::Tower;
 use gemlock_gemtd::{Gem, Hex, Stats};
 use gemlock_renderer::{Color, Layer, Shape, Vec2};
-use gemlock_shell::{icon, theme};
+use gemlock_viewer::{icon, theme};
 
 use super::lore;
 use crate::field::{creep, gem};

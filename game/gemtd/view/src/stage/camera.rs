@@ -2,7 +2,7 @@
 
 use gemlock_core::Seat;
 use gemlock_renderer::{Camera, Rect, Vec2, vec2};
-use gemlock_shell::Focus;
+use gemlock_viewer::Focus;
 
 /// The cells between boards. Names are written in the space above each.
 const GAP: Vec2 = vec2(3.0, 4.0);
@@ -18,25 +18,26 @@ const GLIDE_S: f32 = 0.07;
 pub(super) struct Lots {
     /// A board with its border, in its own cells.
     pub(super) board: Rect,
+    /// The seats that have a place, in order.
+    placed: Vec<Seat>,
     players: usize,
     columns: usize,
 }
 
 impl Lots {
     pub(super) fn new(board: Rect, players: usize) -> Self {
-        // What the panels leave free is nearly square.
-        let columns = players.saturating_sub(1).isqrt() + 1;
-        Self { board, players, columns }
+        Self { board, placed: Seat::all(players).collect(), players, columns: 1 }
     }
 
-    pub(super) fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
-        Seat::all(self.players)
+    pub(super) fn seats(&self) -> impl Iterator<Item = Seat> {
+        self.placed.iter().copied()
     }
 
     /// The middle of a seat's cell (0, 0).
     pub(super) fn origin(&self, seat: Seat) -> Vec2 {
-        let (column, row) = (seat.index() % self.columns, seat.index() / self.columns);
-        let missing = self.columns.saturating_sub(self.players.saturating_sub(row * self.columns));
+        let index = self.seats().position(|placed| placed == seat).unwrap_or(0);
+        let (column, row) = (index % self.columns, index / self.columns);
+        let missing = self.columns.saturating_sub(self.placed.len() - row * self.columns);
         vec2(column as f32 + missing as f32 / 2.0, row as f32) * (self.board.size() + GAP)
     }
 
@@ -45,12 +46,21 @@ impl Lots {
             Focus::Seat(seat) if seat.index() < self.players => {
                 Rect::around(self.origin(seat) + self.board.center(), self.board.size())
             }
-            _ => {
-                let last = vec2(self.columns as f32, self.players.div_ceil(self.columns) as f32);
-                let max = self.board.max + (last - 1.0) * (self.board.size() + GAP);
-                Rect { max, ..self.board }
-            }
+            _ => Rect { max: self.board.min + self.size(self.columns), ..self.board },
         }
+    }
+
+    fn size(&self, columns: usize) -> Vec2 {
+        vec2(columns as f32, self.placed.len().div_ceil(columns) as f32) * (self.board.size() + GAP)
+            - GAP
+    }
+
+    /// Puts a pair next to each other, and else all boards in the rows that fill a room best.
+    fn arrange(&mut self, pair: Option<[Seat; 2]>, room: Vec2) {
+        self.placed = pair.map_or_else(|| Seat::all(self.players).collect(), Vec::from);
+        let scale = |&columns: &usize| (room / self.size(columns)).min_element();
+        let best = (1..=self.players).rev().max_by(|a, b| scale(a).total_cmp(&scale(b)));
+        self.columns = best.filter(|_| pair.is_none()).unwrap_or(2);
     }
 }
 
@@ -72,6 +82,8 @@ pub(crate) struct Crane {
     pub(super) lots: Lots,
     viewport: Rect,
     goal: Goal,
+    /// The two boards that lie side by side while the others are put away.
+    pair: Option<[Seat; 2]>,
     /// Where it is on the way to its goal, unless it is there.
     under_way: Option<Sight>,
     /// When it last glided. Until it has, it jumps.
@@ -84,6 +96,7 @@ impl Crane {
             lots,
             viewport: Rect::default(),
             goal: Goal::Fitted(focus),
+            pair: None,
             under_way: None,
             time: None,
         }
@@ -92,6 +105,7 @@ impl Crane {
     pub(crate) fn set_viewport(&mut self, viewport: Rect) {
         if viewport.size().is_finite() && viewport.size().min_element() >= 1.0 {
             self.viewport = viewport;
+            self.lots.arrange(self.pair, self.room());
         }
     }
 
@@ -101,6 +115,11 @@ impl Crane {
 
     pub(crate) fn look_at(&mut self, focus: Focus) {
         self.head_for(Goal::Fitted(focus));
+        let pair = if let Focus::Pair(left, right) = focus { Some([left, right]) } else { None };
+        if std::mem::replace(&mut self.pair, pair) != pair {
+            self.lots.arrange(pair, self.room());
+            self.under_way = None;
+        }
     }
 
     /// A drag must stick to the pointer, so it does not glide.
@@ -137,6 +156,9 @@ impl Crane {
     }
 
     pub(crate) fn focus(&self) -> Focus {
+        if let Some([left, right]) = self.pair {
+            return Focus::Pair(left, right);
+        }
         let sight = self.destination();
         let [one, all] = [Focus::Seat(Seat(0)), Focus::All].map(|focus| self.fitted(focus).pixel);
         match self.goal {
@@ -180,7 +202,7 @@ impl Crane {
 
     fn fitted(&self, focus: Focus) -> Sight {
         let mut shown = self.lots.extent(focus).inset(-MARGIN);
-        shown.min.y -= if focus == Focus::All { HEADROOM } else { 0.0 };
+        shown.min.y -= if matches!(focus, Focus::Seat(_)) { 0.0 } else { HEADROOM };
         Sight { center: shown.center(), pixel: (shown.size() / self.room()).max_element() }
     }
 

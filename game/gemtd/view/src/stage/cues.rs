@@ -1,8 +1,8 @@
 //! What events sound like.
 
 use gemlock_gemtd::{Happening, Quality};
-use gemlock_shell::Timbre::{self, Bell, Noise, Reed, Sine};
-use gemlock_shell::{Cue, Note};
+use gemlock_viewer::Timbre::{self, Bell, Noise, Reed, Sine};
+use gemlock_viewer::{Cue, Note};
 
 const fn slide(at_ms: u16, length_ms: u16, hz: (f32, f32), timbre: Timbre, gain: f32) -> Note {
     Note { at_ms, length_ms, hz, timbre, gain }

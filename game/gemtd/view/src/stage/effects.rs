@@ -7,7 +7,7 @@ use gemlock_core::Seat;
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::{Event, GemTd, Happening};
 use gemlock_renderer::{Align, Color, Layer, Shape, TextStyle, Vec2, vec2};
-use gemlock_shell::{Effects as Amount, Showing};
+use gemlock_viewer::{Effects as Amount, Showing};
 
 use crate::field::{self, creep, gem, is_detailed, middle, point};
 use crate::moment::Player;

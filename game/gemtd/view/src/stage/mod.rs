@@ -10,7 +10,7 @@ use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::{Board, Phase};
 use gemlock_gemtd::{Cache, Event, GemTd, board};
 use gemlock_renderer::{Camera, Color, Rect, Scene, Vec2};
-use gemlock_shell::{Focus, Showing, Sounds};
+use gemlock_viewer::{Focus, Showing, Sounds};
 
 pub(crate) use self::camera::Crane;
 use self::camera::Lots;
@@ -52,6 +52,16 @@ impl Stage {
         let is_own = self.viewer.map_or(is_in_view, |viewer| viewer == event.seat);
         cues::of(event.what, is_own, is_in_view).into_iter().for_each(|cue| sounds.play(cue));
         self.effects.hear(event);
+    }
+
+    /// Ends all effects.
+    pub(crate) fn forget(&mut self) {
+        self.effects = Effects::default();
+    }
+
+    /// Whether a board has a place in the world.
+    pub(crate) fn shows(&self, seat: Seat) -> bool {
+        self.crane.lots.seats().any(|placed| placed == seat)
     }
 
     /// Takes in the state that is about to be shown.
@@ -105,7 +115,7 @@ impl Stage {
     pub(crate) fn draw(&mut self, showing: &Showing<'_, GemTd>, scene: &mut Scene) {
         let world = showing.world;
         self.observe(world);
-        let [r, g, b, _] = gemlock_shell::theme::PANEL.to_array();
+        let [r, g, b, _] = gemlock_viewer::theme::PANEL.to_array();
         scene.set_background(Color::rgb(r, g, b));
         let is_in_view = |&seat: &Seat| self.place(seat).overlaps(self.crane.viewport());
         let shown = self.crane.lots.seats().filter(is_in_view);

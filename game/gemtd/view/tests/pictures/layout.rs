@@ -1,7 +1,7 @@
 use gemlock_core::{BotLevel, Game, Seat};
 use gemlock_gemtd::map::Cell;
 use gemlock_renderer::{MAX_CAPTURE_SIDE, Rect, Renderer, Scene, vec2, wgpu};
-use gemlock_shell::{Focus, Framing, View};
+use gemlock_viewer::{Focus, Framing, View};
 
 use crate::{Stage, UNTOUCHED, capture, gpu, setup};
 

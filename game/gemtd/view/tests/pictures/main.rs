@@ -15,7 +15,7 @@ use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::{Board, Part, Tower, Turret};
 use gemlock_gemtd_view::GemTdView;
 use gemlock_renderer::{Camera, Color, Image, Offscreen, Rect, Scene, Vec2, vec2};
-use gemlock_shell::{Focus, Framing, View};
+use gemlock_viewer::{Focus, Framing, View};
 
 /// No view draws this colour, so it shows what was left alone.
 const UNTOUCHED: Color = Color::hex(0xff00ff);

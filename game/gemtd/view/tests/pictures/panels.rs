@@ -2,7 +2,7 @@ use gemlock_core::{Frame, Seat};
 use gemlock_gemtd::state::{Board, Phase};
 use gemlock_gemtd::{Essence, Gold};
 use gemlock_renderer::vec2;
-use gemlock_shell::Focus;
+use gemlock_viewer::Focus;
 
 use crate::{SMALL, Stage, brightness, setup};
 
@@ -54,7 +54,7 @@ fn each_figure_shows_beside_the_board() {
             change(stage.board());
             let changed = before.changes(&stage.shoot_with(focus, [800, 450]));
             let is_shown = changed.iter().any(|at| match focus {
-                Focus::All => at.y < board.min.y,
+                Focus::All | Focus::Pair(..) => at.y < board.min.y,
                 Focus::Seat(_) => at.y > board.min.y && !board.contains(*at),
             });
             assert!(is_shown, "change {index} in {focus:?}");

@@ -5,7 +5,7 @@ use gemlock_core::Choice;
 use gemlock_gemtd::ruleset::frames;
 use gemlock_gemtd::state::Phase;
 use gemlock_gemtd::{Command, Hex, Refusal, SendKind, TICK_RATE, Talent};
-use gemlock_shell::{Action, Keys, theme};
+use gemlock_viewer::{Action, Keys, theme};
 
 use super::{section, share};
 use crate::hud::icon::Icon;

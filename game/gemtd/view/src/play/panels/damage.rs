@@ -7,7 +7,7 @@ use egui::{Align2, Ui, vec2};
 use gemlock_core::Seat;
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::Phase;
-use gemlock_shell::theme;
+use gemlock_viewer::theme;
 
 use crate::field::gem;
 use crate::play::widgets::{Plate, ink, tower_icon};
@@ -47,6 +47,10 @@ impl GemTdInterface {
     pub(super) fn show_meter(&mut self, ui: &mut Ui, table: &Table<'_>) {
         let meter = &mut self.panels.meter;
         ui.horizontal(|ui| {
+            // A spectator may have jumped past the wave's start.
+            if self.own.is_none() {
+                return;
+            }
             ui.selectable_value(&mut meter.is_whole_match, false, "Latest wave");
             ui.selectable_value(&mut meter.is_whole_match, true, "Whole match");
         });
@@ -56,8 +60,8 @@ impl GemTdInterface {
     /// The towers that have dealt the most.
     pub(super) fn show_dealers(&mut self, ui: &mut Ui, table: &Table<'_>, most: usize) {
         let (board, meter) = (table.board, &self.panels.meter);
-        let before =
-            |cell| meter.before.get(cell).copied().filter(|_| !meter.is_whole_match).unwrap_or(0);
+        let is_of_wave = !meter.is_whole_match && self.own.is_some();
+        let before = |cell| meter.before.get(cell).copied().filter(|_| is_of_wave).unwrap_or(0);
         let towers = board.towers.iter().zip(board.turrets.iter());
         let mut rows: Vec<_> = towers
             .map(|(tower, turret)| (tower, turret.damage.saturating_sub(before(&tower.cell))))
@@ -68,7 +72,7 @@ impl GemTdInterface {
         ui.weak(format!(
             "{} damage by {}",
             short(total),
-            gemlock_cli::terminal::count(rows.len() as u64, "tower")
+            gemlock_text::count(rows.len() as u64, "tower")
         ));
         for &(tower, damage) in rows.iter().take(most) {
             let (name, is_selected) =

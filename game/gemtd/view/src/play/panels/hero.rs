@@ -3,7 +3,7 @@
 use egui::{Align2, Ui, vec2};
 use gemlock_core::Choice;
 use gemlock_gemtd::{Command, Gem, Talent};
-use gemlock_shell::{Keys, icon, theme};
+use gemlock_viewer::{Keys, icon, theme};
 
 use super::{section, share};
 use crate::field::hero;
@@ -17,10 +17,7 @@ impl GemTdInterface {
     pub(super) fn show_hero(&mut self, ui: &mut Ui, table: &Table<'_>, keys: &Keys) {
         self.show_level(ui, table, keys);
         let points = table.board.hero.points;
-        section(
-            ui,
-            &format!("Talents: {} to spend", gemlock_cli::terminal::count(points, "point")),
-        );
+        section(ui, &format!("Talents: {} to spend", gemlock_text::count(points, "point")));
         for pair in Talent::ALL.chunks(2) {
             let width = share(ui, 2);
             ui.horizontal(|ui| {

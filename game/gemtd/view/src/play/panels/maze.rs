@@ -1,9 +1,8 @@
 //! Drawing, storing and sharing the maze template.
 
 use egui::{Button, TextEdit, Ui};
-use gemlock_cli::Error;
 use gemlock_gemtd::map::Maze;
-use gemlock_shell::{Keys, theme};
+use gemlock_viewer::{Keys, theme};
 
 use super::section;
 use crate::play::pointer::Tool;
@@ -73,7 +72,7 @@ impl GemTdInterface {
         }
     }
 
-    fn show_library(&mut self, ui: &mut Ui, table: &Table<'_>) -> Result<(), Error> {
+    fn show_library(&mut self, ui: &mut Ui, table: &Table<'_>) -> Result<(), String> {
         let (layout, mut pasted) = (table.game.layout(), String::new());
         section(ui, "Share");
         ui.horizontal(|ui| {
@@ -96,8 +95,7 @@ impl GemTdInterface {
         });
         let mut chosen = self.template.saved();
         chosen.retain(|path| {
-            let name =
-                gemlock_cli::terminal::escape(path.file_stem().unwrap_or_default().display());
+            let name = gemlock_text::escape(path.file_stem().unwrap_or_default().display());
             ui.add(Button::new(name).truncate()).on_hover_text(path.display().to_string()).clicked()
         });
 
@@ -105,7 +103,7 @@ impl GemTdInterface {
             self.template.save_as(layout, self.panels.maze_name.trim())?;
             self.panels.maze_name.clear();
         }
-        let unreadable = |error| Error::new(format_args!("That is no maze: {error}."));
+        let unreadable = |error| format!("That is no maze: {error}.");
         let pasted = (!pasted.is_empty())
             .then(|| Ok((pasted.parse::<Maze>().map_err(unreadable)?, Vec::new())));
         let maze = pasted.or(chosen.first().map(|path| template::read(path))).transpose()?;

@@ -12,7 +12,7 @@ mod top_bar;
 mod towers;
 
 use egui::{Align2, Frame, Panel, Rect, ScrollArea, Ui, vec2};
-use gemlock_shell::{Focus, Keys, theme};
+use gemlock_viewer::{Focus, Keys, theme};
 
 use self::damage::Meter;
 use super::widgets::Plate;

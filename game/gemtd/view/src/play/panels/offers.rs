@@ -2,7 +2,7 @@
 
 use egui::{Align2, Ui, vec2};
 use gemlock_gemtd::{Combination, Offer, Stats};
-use gemlock_shell::{Keys, theme};
+use gemlock_viewer::{Keys, theme};
 
 use super::section;
 use crate::play::widgets::{Plate, tower_heading, tower_icon};

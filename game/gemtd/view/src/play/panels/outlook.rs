@@ -4,7 +4,7 @@ use egui::{Align2, Ui, vec2};
 use gemlock_core::{Choice, Seat};
 use gemlock_gemtd::state::Phase;
 use gemlock_gemtd::{Hex, Quality, SendKind, TICK_RATE};
-use gemlock_shell::theme;
+use gemlock_viewer::theme;
 
 use super::{section, share};
 use crate::hud::traits;

@@ -3,7 +3,7 @@
 use egui::{Align2, Ui, vec2};
 use gemlock_core::{Game, Seat};
 use gemlock_gemtd::{Mode, board};
-use gemlock_shell::{Focus, Keys, Presence, Trouble, theme};
+use gemlock_viewer::{Focus, Interface, Keys, Presence, Trouble, theme};
 
 use crate::hud::icon::Icon;
 use crate::hud::status;

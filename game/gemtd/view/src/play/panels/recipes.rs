@@ -6,7 +6,7 @@ use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::ruleset::RecipeSource;
 use gemlock_gemtd::state::Tower;
 use gemlock_gemtd::{Combination, Quality, Stats};
-use gemlock_shell::theme;
+use gemlock_viewer::theme;
 
 use crate::play::prospect::{Prospect, Reach};
 use crate::play::widgets::{Plate, gem_icon, topic, tower_icon};

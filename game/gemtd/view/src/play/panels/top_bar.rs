@@ -4,7 +4,7 @@ use egui::{Align2, Ui, vec2};
 use gemlock_core::Frame;
 use gemlock_gemtd::TICK_RATE;
 use gemlock_gemtd::state::Phase;
-use gemlock_shell::theme;
+use gemlock_viewer::theme;
 
 use crate::hud::icon::Icon;
 use crate::hud::status;

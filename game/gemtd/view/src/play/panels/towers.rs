@@ -7,7 +7,7 @@ use gemlock_core::Choice;
 
 use gemlock_gemtd::state::Tower;
 use gemlock_gemtd::{Priority, Quality, Refusal, Stats, Track};
-use gemlock_shell::{Keys, theme};
+use gemlock_viewer::{Keys, theme};
 
 use super::{section, share};
 use crate::hud::icon::Icon;
@@ -315,7 +315,7 @@ impl GemTdInterface {
         if stones == 0 {
             return;
         }
-        section(ui, &gemlock_cli::terminal::count(stones, "stone"));
+        section(ui, &gemlock_text::count(stones, "stone"));
         ui.label(RichText::new("A wall that does not fight.").weak());
         let price = stones * u64::from(table.rules.combine.stone_removal_gold.get());
         let button =

@@ -13,7 +13,7 @@ use gemlock_core::Input;
 use gemlock_gemtd::state::{Part, Tower, Turret};
 use gemlock_gemtd::{Gem, Gold, Quality};
 use gemlock_renderer::Color;
-use gemlock_shell::{Effects, Presence, theme};
+use gemlock_viewer::{Effects, Presence, theme};
 use tempfile::TempDir;
 
 use super::*;
@@ -43,8 +43,12 @@ impl Match {
         keys.update(ui.ctx());
         let (time, effects, presences) =
             (ui.input(|input| input.time), Effects::High, &this.presences[..]);
-        let showing =
-            Showing { world, lag: 0.0, time, effects, wants_hints: this.wants_hints, presences };
+        let showing = Showing {
+            effects,
+            wants_hints: this.wants_hints,
+            presences,
+            ..Showing::new(world, time)
+        };
         let mut controls = Controls::new(keys, &mut sounds);
         controls.is_busy = !queue.is_empty();
         interface.control(ui, &showing, &mut controls);
@@ -192,7 +196,7 @@ fn with_eight_players_all_that_matters_is_in_sight() {
     let mut player = Player::new("versus", 8, "");
     let versus = &mut player.board_of(OWN).versus;
     (versus.incoming, versus.hexed_until) = ([1; 6], [Frame(300); 6]);
-    let lagging = Presence { trouble: Some(gemlock_shell::Trouble::Link), ..Presence::default() };
+    let lagging = Presence { trouble: Some(gemlock_viewer::Trouble::Link), ..Presence::default() };
     player.0.state_mut().presences =
         vec![Presence::default(), Presence { ping_ms: Some(42), ..Presence::default() }, lagging];
     player.waits(3);

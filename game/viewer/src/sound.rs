@@ -2,7 +2,8 @@
 
 use std::f32::consts::TAU;
 
-pub(crate) const SAMPLE_RATE: u32 = 44_100;
+/// Of a cue's samples.
+pub const SAMPLE_RATE: u32 = 44_100;
 
 /// Every note fades in over this long, or it would click.
 const ATTACK_S: f32 = 0.004;

@@ -2,6 +2,8 @@
 
 use egui::{Color32, CornerRadius, FontId, Frame, Margin, RichText, Stroke, TextStyle, Vec2, vec2};
 
+pub use gemlock_text::grouped;
+
 /// Behind everything.
 pub const BACKDROP: Color32 = Color32::from_rgb(0x0b, 0x0f, 0x1a);
 /// A panel.
@@ -61,12 +63,11 @@ pub fn title(name: &str) -> String {
     name.split('_').map(capitalised).collect::<Vec<_>>().join(" ")
 }
 
-/// A number with commas between its thousands.
-pub fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
+/// Panels keep their share of a window, whatever its size and its screen's density. The steps spare
+/// egui from drawing its fonts afresh for every pixel of a resize.
+pub fn pixels_per_point([width, height]: [u32; 2], percent: u32) -> f32 {
+    let fitting = (vec2(width as f32, height as f32) / LEAST_SIZE).min_elem();
+    ((fitting * percent as f32 / 100.0 * 16.0).floor() / 16.0).max(0.25)
 }
 
 /// Gives a context the look.

@@ -9,9 +9,43 @@ use crate::icons::{self, SHEET_SIDE};
 pub struct Painter {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    world: Renderer,
+    scenery: Scenery,
     panels: egui_wgpu::Renderer,
+}
+
+/// The part of a [`Painter`] that egui does not do: the world, and the icons of the panels.
+pub struct Scenery {
+    world: Renderer,
     icons: wgpu::TextureView,
+}
+
+impl Scenery {
+    /// Prepares for targets of `format`. No texture may have been registered with `panels` yet.
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        format: wgpu::TextureFormat,
+        panels: &mut egui_wgpu::Renderer,
+    ) -> Result<Self, Error> {
+        let icons = Painter::target(device, format, [SHEET_SIDE; 2]);
+        let id = panels.register_native_texture(device, &icons, wgpu::FilterMode::Linear);
+        assert_eq!(id, icons::SHEET, "egui numbers textures from 0");
+        Ok(Self { world: Renderer::new(device, queue, format)?, icons })
+    }
+
+    /// Draws the icons that a pass of `context` has asked for, and the scene.
+    pub fn paint(
+        &mut self,
+        context: &Context,
+        scene: &Scene,
+        target: &wgpu::TextureView,
+    ) -> Result<DrawStats, Error> {
+        icons::with_sheet(context, |sheet| match std::mem::take(&mut sheet.is_changed) {
+            true => self.world.draw(&sheet.scene, &self.icons).map(drop),
+            false => Ok(()),
+        })?;
+        self.world.draw(scene, target)
+    }
 }
 
 /// One picture's panels, as triangles.
@@ -45,11 +79,8 @@ impl Painter {
     ) -> Result<Self, Error> {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let mut panels = egui_wgpu::Renderer::new(device, format, options);
-        let icons = Self::target(device, format, [SHEET_SIDE; 2]);
-        let id = panels.register_native_texture(device, &icons, wgpu::FilterMode::Linear);
-        assert_eq!(id, icons::SHEET, "egui numbers textures from 0");
-        let world = Renderer::new(device, queue, format)?;
-        Ok(Self { device: device.clone(), queue: queue.clone(), world, panels, icons })
+        let scenery = Scenery::new(device, queue, format, &mut panels)?;
+        Ok(Self { device: device.clone(), queue: queue.clone(), scenery, panels })
     }
 
     /// A texture to paint into where there is no window.
@@ -67,6 +98,7 @@ impl Painter {
             format,
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT
                 | wgpu::TextureUsages::TEXTURE_BINDING
+                | wgpu::TextureUsages::COPY_SRC
                 | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
         });
@@ -89,11 +121,7 @@ impl Painter {
             }
         }
         let painted = target.map_or(Ok(DrawStats::default()), |target| {
-            icons::with_sheet(context, |sheet| match std::mem::take(&mut sheet.is_changed) {
-                true => self.world.draw(&sheet.scene, &self.icons).map(drop),
-                false => Ok(()),
-            })?;
-            let stats = self.world.draw(scene, target)?;
+            let stats = self.scenery.paint(context, scene, target)?;
             self.paint_panels(&panels, target);
             Ok(stats)
         });

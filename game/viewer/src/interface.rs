@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use gemlock_core::{Choice, Frame, Game, Seat, Setup, World};
-use gemlock_net::Trouble;
 use gemlock_renderer::Scene;
 
-use crate::{Action, Keys, Sounds};
+use crate::{Action, Commentator, Focus, Highlight, Keys, Sounds};
 
 /// Lets a person play or watch one match. The window supplies everything around it: menus, the
 /// lobby, chat, pausing, settings and the result.
@@ -19,6 +18,8 @@ use crate::{Action, Keys, Sounds};
 pub trait Interface: 'static {
     /// The game that it shows.
     type Game: Game;
+    /// Who says what is worth marking, graphing and looking at.
+    type Commentator: Commentator<Game = Self::Game>;
 
     /// What people call the game.
     const TITLE: &'static str;
@@ -28,9 +29,6 @@ pub trait Interface: 'static {
 
     /// The modes that have a table of best scores.
     const SCORED_MODES: &'static [&'static str];
-
-    /// The figures that the result screen graphs, with their names.
-    fn measure(world: &World<Self::Game>, seat: Seat) -> Vec<(&'static str, f64)>;
 
     /// Draws what lies behind the menus, which cover the left of it.
     fn poster(scene: &mut Scene, time: f64);
@@ -56,6 +54,17 @@ pub trait Interface: 'static {
     /// Adds the world to `scene`, which is the whole window in pixels and lies under the panels.
     fn draw(&mut self, showing: &Showing<'_, Self::Game>, scene: &mut Scene);
 
+    /// Turns the camera.
+    fn look_at(&mut self, _focus: Focus) {}
+
+    /// Whose play the camera is on, or heads for.
+    fn focus(&self) -> Focus {
+        Focus::All
+    }
+
+    /// A spectator has jumped to another time. Drops what is left of the events that were heard.
+    fn forget(&mut self) {}
+
     /// Escape was pressed. Returns whether that closed or cancelled something; if not, it opens the
     /// window's menu.
     fn cancel(&mut self) -> bool;
@@ -80,6 +89,27 @@ pub struct Showing<'a, G: Game> {
     pub wants_hints: bool,
     /// One a seat.
     pub presences: &'a [Presence],
+    /// Whether the picture is for an audience: no panels, only the world and the score.
+    pub is_clean: bool,
+    /// For a spectator, the highlights of the last few seconds, oldest first.
+    pub recent: &'a [Highlight],
+}
+
+impl<'a, G: Game> Showing<'a, G> {
+    /// A world that stands still, with all effects and nothing else.
+    pub fn new(world: &'a World<G>, time: f64) -> Self {
+        let (effects, presences) = (Effects::High, &[]);
+        Self {
+            world,
+            lag: 0.0,
+            time,
+            effects,
+            wants_hints: false,
+            presences,
+            is_clean: false,
+            recent: &[],
+        }
+    }
 }
 
 /// What the player does in one picture.
@@ -130,6 +160,15 @@ pub struct Presence {
     pub is_away: bool,
     /// How they hold up the match.
     pub trouble: Option<Trouble>,
+}
+
+/// Why a player holds up the match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    /// Their inputs come late, or not at all.
+    Link,
+    /// Their machine cannot keep up.
+    Machine,
 }
 
 /// How much is drawn besides what the rules need.

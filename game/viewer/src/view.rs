@@ -35,6 +35,8 @@ pub enum Focus {
     All,
     /// One seat of the match, in detail.
     Seat(Seat),
+    /// Two seats side by side. A game that cannot do that shows the whole match.
+    Pair(Seat, Seat),
 }
 
 /// What a view is asked to show, and where.

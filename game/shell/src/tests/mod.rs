@@ -1,5 +1,7 @@
 //! Works the window's screens as a player would, on a tiny game and with no display.
 
+mod watching;
+
 use std::cell::Cell;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,6 +15,7 @@ use gemlock_core::replay::{Tail, verify};
 use gemlock_core::test_games::SharedTally;
 use gemlock_core::{Frame, Seat, Setup, World};
 use gemlock_renderer::Scene;
+use gemlock_viewer::{Commentator, Highlight, Kind, Measure, Role};
 
 use crate::app::App;
 use crate::desk::Desk;
@@ -25,20 +28,45 @@ thread_local! {
     /// The first seat's sum in the last picture, and the events of its own that were heard.
     static DRAWN: Cell<u64> = const { Cell::new(0) };
     static HEARD: Cell<u32> = const { Cell::new(0) };
+    static FRAME: Cell<u32> = const { Cell::new(0) };
 }
 
 struct Counter;
 
+impl Commentator for Counter {
+    type Game = SharedTally;
+
+    const CHAPTER: &'static str = "spell";
+    const MEASURES: &'static [Measure] = &[Measure { name: "sum", is_total: true }];
+    const KINDS: &'static [Kind] =
+        &[Kind { name: "Hundreds", color: theme::GOOD, role: Role::Feat }];
+
+    fn new(_: &World<SharedTally>) -> Self {
+        Self
+    }
+
+    fn chapters_done(world: &World<SharedTally>, _: Seat) -> u32 {
+        world.frame().0 / 300
+    }
+
+    fn measure(&mut self, world: &World<SharedTally>, seat: Seat) -> Vec<f64> {
+        vec![world.parts()[0].sums[seat.index()] as f64]
+    }
+
+    /// Each seat's hundredth command.
+    fn highlight(world: &World<SharedTally>, &(seat, _): &(Seat, u32)) -> Option<Highlight> {
+        (world.parts()[0].commands[seat.index()] == 100)
+            .then(|| Highlight::new(world, &Self::KINDS[0], Some(seat), "A hundred"))
+    }
+}
+
 impl Interface for Counter {
     type Game = SharedTally;
+    type Commentator = Self;
 
     const TITLE: &'static str = "Tally";
     const ACTIONS: &'static [Action] = &[ADD];
     const SCORED_MODES: &'static [&'static str] = &["count"];
-
-    fn measure(world: &World<SharedTally>, seat: Seat) -> Vec<(&'static str, f64)> {
-        vec![("Sum", world.parts()[0].sums[seat.index()] as f64)]
-    }
 
     fn poster(_: &mut Scene, _: f64) {}
 
@@ -65,6 +93,7 @@ impl Interface for Counter {
     }
 
     fn draw(&mut self, showing: &Showing<'_, SharedTally>, _: &mut Scene) {
+        FRAME.set(showing.world.frame().0);
         DRAWN.set(showing.world.parts()[0].sums[0]);
     }
 

@@ -26,7 +26,7 @@ impl Action {
 
 /// A key with its modifiers. Ctrl stands for ⌘ on a Mac.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Chord {
+pub struct Chord {
     key: Key,
     ctrl: bool,
     alt: bool,
@@ -97,22 +97,23 @@ impl Keys {
     }
 
     /// Gives an action a key, or none.
-    pub(crate) fn bind(&mut self, action: &Action, chord: Option<Chord>) {
+    pub fn bind(&mut self, action: &Action, chord: Option<Chord>) {
         self.chords.remove(action.id);
         self.chords.extend(chord.map(|chord| (action.id, chord)));
     }
 
-    pub(crate) fn chord(&self, action: &Action) -> Option<Chord> {
+    /// An action's key, if it has one.
+    pub fn chord(&self, action: &Action) -> Option<Chord> {
         self.chords.get(action.id).copied()
     }
 
     /// The first key that went down, whatever it is bound to.
-    pub(crate) fn any_pressed(&self) -> Option<Chord> {
+    pub fn any_pressed(&self) -> Option<Chord> {
         self.pressed.first().copied()
     }
 
     /// Lets no key count for the rest of this picture.
-    pub(crate) fn release(&mut self) {
+    pub fn release(&mut self) {
         self.pressed.clear();
         self.is_muted = true;
     }

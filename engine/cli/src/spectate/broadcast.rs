@@ -1,0 +1,97 @@
+//! `broadcast`: writes a match into a folder that a web server serves.
+
+use std::fs;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use gemlock_core::Frame;
+use gemlock_core::broadcast::{File, MANIFEST, Publisher};
+use serde_json::json;
+
+use super::Source;
+use super::watch::follow;
+use crate::files::read_start;
+use crate::terminal::{self, escape};
+use crate::{Error, Games, ReplayFile, Run, Status, standings};
+
+/// The options of `broadcast`.
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Serve the folder with any web server, and give the audience its URL for `watch`.\n\n\
+    Examples:\n  \
+    gemlock broadcast \"$(cat invite.txt)\" --out /var/www/final\n  \
+    gemlock broadcast growing.replay --out /var/www/final --delay 120"
+)]
+pub struct Broadcast {
+    /// An invite to a match, a replay that may still be growing, or another broadcast
+    #[arg(value_name = "INVITE|FILE|URL", required = true)]
+    source: Vec<PathBuf>,
+    /// The folder to write into
+    #[arg(long, value_name = "FOLDER")]
+    out: PathBuf,
+    /// Stay at least so many seconds behind the players. It cannot shorten the match's own delay
+    #[arg(long, value_name = "SECONDS", default_value_t = 0)]
+    delay: u16,
+    /// Give up when the match has not moved on for so many seconds
+    #[arg(long, value_name = "SECONDS", default_value_t = 2400)]
+    patience: u32,
+    /// The UDP address to call an invite's players from [default: any port, on every interface]
+    #[arg(long, value_name = "ADDR")]
+    bind: Option<SocketAddr>,
+    /// Print one JSON value, at the end
+    #[arg(long)]
+    json: bool,
+}
+
+impl Run for Broadcast {
+    fn run(self, _: &Games) -> Result<Status, Error> {
+        let (source, mut publisher) =
+            (Source::parse(&self.source, self.bind)?, Publisher::default());
+        let manifest = self.out.join(MANIFEST);
+        if !manifest.exists() {
+            write(&self.out, publisher.manifest())?;
+        } else if !Publisher::is_manifest(&read_start(&manifest, 4 << 10)?) {
+            return Err(Error::in_file(&manifest, "this is no broadcast's: give another folder"));
+        }
+        let mut published = Frame(0);
+        let replay = follow(source.clone(), Duration::from_secs(self.patience.into()), |replay| {
+            // Only a file comes straight from a player. Any other sender has held the match back.
+            let own = replay.spectator_delay_s();
+            let served = if matches!(source, Source::File(_)) { 0 } else { own };
+            published = publisher
+                .publish(replay, own.max(self.delay) - served, |file| write(&self.out, file))?;
+            Ok(())
+        })?;
+        let (folder, setup) = (self.out.to_string_lossy(), replay.setup());
+        if self.json {
+            let delay_s = replay.spectator_delay_s().max(self.delay);
+            let complete = replay.is_complete();
+            terminal::print_json(
+                &json!({ "out": folder, "frames": published, "complete": complete, "delay_s": delay_s }),
+            )
+        } else {
+            terminal::print(&format!(
+                "Published {} in {}\n",
+                standings::length(published, setup),
+                escape(folder)
+            ))
+        }?;
+        Ok(ReplayFile::named(source.name(), replay).warn_of_flaws(None))
+    }
+}
+
+/// A server sees all of a file or none. Unlike a temporary file, the draft gets the usual permissions.
+fn write(folder: &Path, File { name, bytes, is_manifest }: File) -> Result<(), Error> {
+    let path = folder.join(name);
+    if !is_manifest && path.exists() {
+        let is_same = read_start(&path, bytes.len() + 1)? == bytes;
+        let problem = "this is of another recording of the same match: give another folder";
+        return is_same.then_some(()).ok_or_else(|| Error::in_file(&path, problem));
+    }
+    let draft = path.with_extension(format!("{}.draft", std::process::id()));
+    fs::create_dir_all(path.parent().unwrap_or(folder))
+        .and_then(|()| fs::write(&draft, bytes))
+        .and_then(|()| fs::rename(&draft, &path))
+        .map_err(|error| Error::writing(&path, &error))
+}

@@ -1,0 +1,11 @@
+//! The commands that follow a match from outside: `watch --headless` and `broadcast`.
+
+mod broadcast;
+mod incoming;
+mod source;
+mod watch;
+
+pub use broadcast::Broadcast;
+pub use incoming::Incoming;
+pub use source::Source;
+pub use watch::Watch;

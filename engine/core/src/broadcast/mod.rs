@@ -1,0 +1,14 @@
+//! A live match as static files, which any web server can serve. `docs/spectating.md` has the format.
+//!
+//! A [`Publisher`] says which files to write as a replay grows. A [`Follower`] says which to fetch,
+//! and turns them back into that replay. Neither touches a disk, a socket or a clock.
+
+mod follower;
+mod layout;
+mod publisher;
+#[cfg(test)]
+mod tests;
+
+pub use follower::{FollowError, Follower, Request};
+pub use layout::MANIFEST;
+pub use publisher::{File, Publisher};

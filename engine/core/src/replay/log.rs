@@ -1,0 +1,92 @@
+//! Reads a replay's frames in order, without simulating them.
+
+use std::ops::Range;
+
+use super::Replay;
+use super::block::{Block, CHECKSUM_BYTES};
+use super::chunk;
+use crate::{ChainCheck, Frame, Input, MatchRecord};
+
+/// Reads a replay's frames in order, without simulating them.
+pub struct Log<'a> {
+    pub(super) replay: &'a Replay,
+    pub(super) bookmark: Bookmark,
+}
+
+/// One frame of the log.
+pub struct Entry<'a> {
+    /// The frame that the inputs are fed to.
+    pub frame: Frame,
+    /// One a seat.
+    pub inputs: &'a [Input],
+    /// What else happened.
+    pub records: &'a [MatchRecord],
+    /// What the chains must be after this step, where it ends a chunk.
+    pub check: Option<ChainCheck>,
+}
+
+impl Log<'_> {
+    /// The next frame, or `None` after the last.
+    pub fn next_entry(&mut self) -> Option<Entry<'_>> {
+        self.bookmark.read(self.replay)
+    }
+}
+
+/// A place in a replay's log. It borrows nothing, so the replay may grow meanwhile.
+#[derive(Clone)]
+pub(super) struct Bookmark {
+    frame: Frame,
+    next_block: usize,
+    /// What is left of the open chunk's changes.
+    changes: Range<usize>,
+    frames_in_chunk: u8,
+    offset: u8,
+    check: ChainCheck,
+    inputs: Vec<Input>,
+    records: Vec<MatchRecord>,
+}
+
+impl Bookmark {
+    pub(super) fn start(replay: &Replay) -> Self {
+        Self {
+            frame: Frame(0),
+            next_block: replay.size_through(Frame(0)),
+            changes: 0..0,
+            frames_in_chunk: 0,
+            offset: 0,
+            check: ChainCheck::default(),
+            inputs: vec![Input::IDLE; replay.setup().players.len()],
+            records: Vec::new(),
+        }
+    }
+
+    pub(super) fn frame(&self) -> Frame {
+        self.frame
+    }
+
+    /// The same place, without the records of the frame before, which can be long.
+    pub(super) fn bare(&self) -> Self {
+        Self { records: Vec::new(), ..self.clone() }
+    }
+
+    pub(super) fn read(&mut self, replay: &Replay) -> Option<Entry<'_>> {
+        let (file, frame) = (replay.bytes(), self.frame);
+        if frame >= replay.frames() {
+            return None;
+        }
+        if self.offset == self.frames_in_chunk {
+            let mut rest = &file[self.next_block..];
+            let Ok(Block::Chunk(chunk)) = Block::take(&mut rest) else { return None };
+            self.next_block = file.len() - rest.len();
+            let end = self.next_block - CHECKSUM_BYTES;
+            self.changes = end - chunk.changes.len()..end;
+            (self.frames_in_chunk, self.check, self.offset) = (chunk.frames, chunk.check, 0);
+        }
+        let mut changes = &file[self.changes.clone()];
+        chunk::read_frame(&mut changes, self.offset, &mut self.inputs, &mut self.records)?;
+        self.changes.start = self.changes.end - changes.len();
+        (self.offset, self.frame) = (self.offset + 1, frame + 1);
+        let check = (self.offset == self.frames_in_chunk).then_some(self.check);
+        Some(Entry { frame, inputs: &self.inputs, records: &self.records, check })
+    }
+}

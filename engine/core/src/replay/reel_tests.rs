@@ -1,0 +1,94 @@
+//! Replays that grow, are wound, and are played on from.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::test_games::{SplitTally, recorded};
+use crate::{Frame, Hash, MatchRecord, Setup};
+
+const FRAMES: u32 = 1000;
+
+fn file() -> Vec<u8> {
+    recorded::<SplitTally>(
+        &SplitTally::setup(3, FRAMES),
+        u32::MAX,
+        &[MatchRecord::SpectatorDelay { seconds: 10 }],
+    )
+}
+
+fn hashes(replay: &Replay) -> Vec<Hash> {
+    let mut playback = Playback::<SplitTally>::new(replay).unwrap();
+    let first = playback.checkpoint().hash;
+    let later = std::iter::from_fn(|| playback.advance().then(|| playback.checkpoint().hash));
+    [first].into_iter().chain(later).collect()
+}
+
+proptest! {
+    #[test]
+    fn seeks_give_the_hashes_of_straight_playback_while_a_replay_grows(
+        budget in 0..20_000_usize,
+        turns in prop::collection::vec((0..1500_usize, 0..200_u32, 0..1100_u32, 0..4_u32), 1..40),
+    ) {
+        let whole = Replay::from_bytes(file()).unwrap();
+        let (expected, (header, mut rest)) = (hashes(&whole), whole.bytes().split_at(whole.size_through(Frame(0))));
+        let mut reel = Reel::<SplitTally>::with_budget(Replay::from_bytes(header.into()).unwrap(), budget).unwrap();
+        let least = reel.keyframe_bytes();
+        for (bytes, indexed, goal, steps) in turns {
+            reel.extend(rest.split_off(..bytes.min(rest.len())).unwrap()).unwrap();
+            (0..indexed).for_each(|_| _ = reel.index(|_, _| ()));
+            reel.seek(Frame(goal));
+            (0..steps).for_each(|_| _ = reel.step());
+            prop_assert_eq!(reel.world().frame(), Frame(goal + steps).min(reel.indexed()));
+            prop_assert_eq!(reel.hash(), expected[reel.world().frame().0 as usize]);
+            prop_assert!(reel.keyframe_bytes() <= budget.max(least));
+        }
+        reel.extend(rest).unwrap();
+        while reel.index(|_, _| ()) {}
+        prop_assert_eq!(reel.verdict(), Some(&verify::<SplitTally>(&whole, |_| ()).unwrap()));
+    }
+}
+
+#[test]
+fn a_false_footer_is_found_although_it_comes_after_its_frames_were_played() {
+    let whole = Replay::from_bytes(file()).unwrap();
+    let Tail::Complete(mut footer) = whole.tail().clone() else { panic!() };
+    let chunks = &whole.bytes()[..whole.size_through(Frame::LIMIT)];
+    let mut reel = Reel::<SplitTally>::new(Replay::from_bytes(chunks.into()).unwrap()).unwrap();
+    while reel.index(|_, _| ()) {}
+    assert_eq!(reel.mismatch(), None);
+    footer.outcome.standings[0].score += 1;
+    reel.extend(&block::Block::Footer(footer).to_bytes().unwrap()).unwrap();
+    assert!(!reel.index(|_, _| ()));
+    assert_eq!(reel.mismatch(), Some(Mismatch::Outcome));
+}
+
+#[test]
+fn frames_are_public_after_the_delay_or_at_the_end() {
+    let whole = Replay::from_bytes(file()).unwrap();
+    let running =
+        Replay::from_bytes(whole.bytes()[..whole.size_through(Frame(629))].into()).unwrap();
+    assert_eq!(
+        [running.spectator_delay_s(), 15, 60].map(|delay_s| running.public_through(delay_s).0),
+        [300, 150, 0]
+    );
+    assert_eq!(whole.public_through(60), whole.frames());
+}
+
+#[test]
+fn a_past_leads_to_the_same_state_in_a_new_match_that_says_where_it_came_from() {
+    let old = Replay::from_bytes(file()).unwrap();
+    let setup = Setup { match_id: [9; 16], ..old.setup().clone() };
+    let mut writer = ReplayWriter::create(Vec::new(), &setup).unwrap();
+    let past = Past::of::<SplitTally>(&old, Frame(445)).unwrap();
+    let keep =
+        |inputs: &_, records: &_, reached: &_| writer.push(inputs, records, reached).unwrap();
+    let played = past.play::<SplitTally>(&setup, &[], keep).unwrap();
+    let new =
+        Replay::from_bytes(writer.finish(played.checkpoint(), &played.world().outcome()).unwrap())
+            .unwrap();
+
+    assert_eq!(hashes(&new), hashes(&old)[..=445]);
+    assert_eq!((new.resumed_at(), new.spectator_delay_s()), (Some(Frame(445)), 0));
+    assert_eq!(verify::<SplitTally>(&new, |_| ()).unwrap().mismatch, None);
+    assert_eq!(Past::of::<SplitTally>(&old, Frame::LIMIT), Err(PastError::Over(old.frames())));
+}

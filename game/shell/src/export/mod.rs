@@ -1,0 +1,84 @@
+//! `replay export`: a replay as a video, or as statistics.
+
+mod statistics;
+mod video;
+
+use std::path::PathBuf;
+
+use gemlock_cli::{Error, ReplayFile, Status, terminal};
+use serde_json::Value as Json;
+
+use crate::{Interface, Titles};
+
+/// Turn a replay into a video, or into statistics of each player and wave
+#[derive(Debug, clap::Args)]
+#[command(after_help = "A video needs ffmpeg.\n\nExamples:\n  \
+    gemlock replay export match.replay --out waves.csv\n  \
+    gemlock replay export match.replay --from 12:30 --to 13:00 --camera 3 --out leak.mp4")]
+pub struct Export {
+    /// The replay
+    file: PathBuf,
+    /// X.mp4, X.mkv or X.webm for a video, X.csv or X.json for statistics. It replaces an earlier
+    /// export, and no other kind of file
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The frame or time to start at [default: the first]
+    #[arg(long, value_name = "N")]
+    from: Option<String>,
+    /// The frame or time to stop at [default: the last]
+    #[arg(long, value_name = "N")]
+    to: Option<String>,
+    #[command(flatten)]
+    filming: video::Filming,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+impl Export {
+    /// Writes the file. A replay that is cut short or damaged is exported as far as it goes, with a
+    /// warning and the status that `replay state` gives.
+    pub fn run(self, titles: &Titles) -> Result<Status, Error> {
+        let file = ReplayFile::open(&self.file)?;
+        let title = titles.named(Some(&file.replay().setup().game));
+        (title.map_err(|error| Error::in_file(file.path(), error))?.export)(&self, file)
+    }
+}
+
+pub(crate) fn run<I: Interface>(command: &Export, file: ReplayFile) -> Result<Status, Error> {
+    let (from, to) =
+        (file.frame(command.from.as_deref().or(Some("0")))?, file.frame(command.to.as_deref())?);
+    if from > to {
+        return Err(Error::new(format_args!(
+            "--from is frame {from}, which is after --to, frame {to}"
+        )));
+    }
+    let (out, extension) =
+        (&command.out, command.out.extension().unwrap_or_default().to_ascii_lowercase());
+    let (noun, (count, status)) = match extension.to_str().unwrap_or_default() {
+        kind @ ("csv" | "json") => {
+            ("row", statistics::write::<I::Commentator>(&file, from..=to, out, kind)?)
+        }
+        kind @ ("mp4" | "mkv" | "webm") => {
+            ("picture", command.filming.write::<I>(&file, from..=to, out, kind)?)
+        }
+        _ => {
+            return Err(Error::in_file(
+                out,
+                "give a name that ends in .mp4, .mkv, .webm, .csv or .json",
+            ));
+        }
+    };
+    if command.json {
+        let mut json = serde_json::json!({ "out": out.to_string_lossy(), "from": from, "to": to });
+        json[format!("{noun}s")] = Json::from(count);
+        terminal::print_json(&json)
+    } else {
+        terminal::print(&format!(
+            "Wrote {} to {}\n",
+            terminal::count(count, noun),
+            terminal::escape(out.display())
+        ))
+    }?;
+    Ok(status)
+}

@@ -1,0 +1,197 @@
+//! Films the viewer's clean view with no display, and pipes the pictures to ffmpeg.
+
+use std::io::{self, Read, Seek, Write};
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+
+use egui_system_font_provider::SystemFontProvider;
+use gemlock_cli::terminal::Progress;
+use gemlock_cli::{Error, OutputFile, ReplayFile, Status};
+use gemlock_core::{Frame, Game};
+use gemlock_renderer::{Color, Offscreen, Scene, wgpu};
+use gemlock_viewer::Theatre;
+
+use crate::render::{parse_size, seat};
+use crate::{Focus, Interface, Painter, Panels, theme};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// How a video is filmed.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Video")]
+pub(super) struct Filming {
+    /// auto, all, a seat, or two seats such as 0,3
+    #[arg(long, value_name = "CAMERA", default_value = "auto")]
+    camera: String,
+    /// The width and height in pixels, both even
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    size: [u32; 2],
+    /// Pictures a second
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=120))]
+    fps: u32,
+    /// How fast the match runs, from 0.25 to 64
+    #[arg(long, value_name = "X", default_value_t = 1.0)]
+    speed: f64,
+}
+
+impl Filming {
+    /// Returns how many pictures it has. The file appears only once it is whole.
+    pub(super) fn write<I: Interface>(
+        &self,
+        file: &ReplayFile,
+        frames: RangeInclusive<Frame>,
+        out: &Path,
+        kind: &str,
+    ) -> Result<(u64, Status), Error> {
+        if self.size.iter().any(|side| side % 2 == 1) || !(0.25..=64.0).contains(&self.speed) {
+            return Err(Error::new(
+                "a video's width and height must be even, and its speed from 0.25 to 64",
+            ));
+        }
+        let is_video = |start: &[u8]| {
+            start.get(4..8) == Some(b"ftyp") || start.starts_with(b"\x1a\x45\xdf\xa3")
+        };
+        OutputFile::new(out, kind, is_video)?;
+        let theatre = Theatre::<I>::new(file.replay().clone(), Path::new(""));
+        let mut theatre = theatre.map_err(|error| Error::in_file(file.path(), error))?;
+        match self.focus(file)? {
+            Some(focus) => theatre.look_at(focus),
+            None => theatre.set_automatic(true),
+        }
+        let folder = std::path::absolute(out).map_err(Error::new)?.with_file_name("");
+        let drafts = tempfile::tempdir_in(folder).map_err(|error| Error::writing(out, &error))?;
+        let draft = drafts.path().join(format!("draft.{kind}"));
+        let mut encoder = Encoder::start(self, &draft)?;
+
+        let stride = self.speed * f64::from(I::Game::TICK_RATE) / f64::from(self.fps);
+        let pictures = ((f64::from(*frames.end() - *frames.start()) / stride).ceil() as u64).max(1);
+        let positions =
+            (0..pictures).map(|picture| f64::from(frames.start().0) + picture as f64 * stride);
+        let progress = Progress::items("Filming", pictures);
+        self.film(&mut theatre, positions, |pixels| {
+            progress.step();
+            encoder.write(pixels)
+        })?;
+        encoder.finish()?;
+        drop(progress);
+        std::fs::rename(draft, out).map_err(|error| Error::writing(out, &error))?;
+        Ok((pictures, file.warn_of_flaws(theatre.mismatch())))
+    }
+
+    /// `None` for the automatic camera.
+    fn focus(&self, file: &ReplayFile) -> Result<Option<Focus>, Error> {
+        let seats: Result<Vec<usize>, _> =
+            self.camera.split(',').map(|number| number.trim().parse()).collect();
+        Ok(match (self.camera.trim().to_lowercase().as_str(), seats.as_deref()) {
+            ("auto", _) => None,
+            ("all", _) => Some(Focus::All),
+            (_, Ok(&[one])) => Some(Focus::Seat(seat(file, one)?)),
+            (_, Ok(&[left, right])) if left != right => {
+                Some(Focus::Pair(seat(file, left)?, seat(file, right)?))
+            }
+            _ => return Err(Error::new("--camera is auto, all, a seat, or two seats such as 0,3")),
+        })
+    }
+
+    fn film<I: Interface>(
+        &self,
+        theatre: &mut Theatre<I>,
+        positions: impl Iterator<Item = f64>,
+        mut keep: impl FnMut(&[u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (gpu, context) = (Offscreen::new().map_err(Error::new)?, egui::Context::default());
+        let ((device, queue), [width, height]) = (gpu.gpu(), self.size);
+        if width.max(height) > device.limits().max_texture_dimension_2d {
+            return Err(Error::new("this graphics adapter cannot draw a picture of that size"));
+        }
+        let mut painter = Painter::new(device, queue, FORMAT).map_err(Error::new)?;
+        let (target, mut scene) = (Painter::target(device, FORMAT, self.size), Scene::default());
+        let scale = theme::pixels_per_point(self.size, 100);
+        theme::apply(&context);
+        context.add_font_provider(Arc::new(SystemFontProvider::new()));
+        let screen = egui::Rect::from_min_size(
+            egui::Pos2::ZERO,
+            egui::vec2(width as f32, height as f32) / scale,
+        );
+        for (picture, position) in positions.enumerate() {
+            let time = picture as f64 / f64::from(self.fps);
+            let mut input = egui::RawInput {
+                screen_rect: Some(screen),
+                time: Some(time),
+                ..Default::default()
+            };
+            input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point =
+                Some(scale);
+            let panels =
+                Panels::new(&context, context.run_ui(input, |ui| theatre.film(ui, position)));
+            scene.reset(width, height, Color::BLACK);
+            scene.set_bloom(true);
+            theatre.draw(time, &mut scene);
+            painter.paint(&context, panels, &scene, Some(&target)).map_err(Error::new)?;
+            keep(gpu.read(target.texture()).map_err(Error::new)?.rgba())?;
+        }
+        Ok(())
+    }
+}
+
+/// A run of ffmpeg, which ends when this is dropped.
+struct Encoder {
+    child: Child,
+    complaints: std::fs::File,
+}
+
+impl Encoder {
+    /// `out` is absolute, so ffmpeg takes it for neither an option nor a protocol. Its extension chooses the codec.
+    fn start(
+        Filming { size: [width, height], fps, .. }: &Filming,
+        out: &Path,
+    ) -> Result<Self, Error> {
+        let complaints = tempfile::tempfile().map_err(Error::new)?;
+        let options = format!(
+            "-loglevel error -f rawvideo -pixel_format rgba -video_size {width}x{height} -framerate {fps} -i - \
+             -vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
+        );
+        let mut command = Command::new("ffmpeg");
+        command.args(options.split(' ')).arg(out).stdin(Stdio::piped()).stdout(Stdio::null());
+        let child = command.stderr(complaints.try_clone().map_err(Error::new)?).spawn();
+        let child = child.map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => Error::new(
+                "a video needs ffmpeg, which is not on the PATH. Install it from https://ffmpeg.org, or with \
+                 `apt-get install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`",
+            ),
+            _ => Error::new(format_args!("ffmpeg cannot be started: {error}")),
+        })?;
+        Ok(Self { child, complaints })
+    }
+
+    fn write(&mut self, pixels: &[u8]) -> Result<(), Error> {
+        let written = self.child.stdin.as_mut().expect("it is piped").write_all(pixels);
+        written.map_err(|_| self.failure())
+    }
+
+    fn finish(mut self) -> Result<(), Error> {
+        if self.child.wait().is_ok_and(|status| status.success()) {
+            Ok(())
+        } else {
+            Err(self.failure())
+        }
+    }
+
+    fn failure(&mut self) -> Error {
+        let mut said = Vec::new();
+        let _ = self.child.wait().and_then(|_| self.complaints.rewind());
+        let _ = (&self.complaints).take(2048).read_to_end(&mut said);
+        Error::new(format_args!(
+            "ffmpeg has failed: {}",
+            String::from_utf8_lossy(&said).trim().replace('\n', "; ")
+        ))
+    }
+}
+
+impl Drop for Encoder {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}

@@ -1,0 +1,123 @@
+//! A match's figures over time.
+
+use egui::Ui;
+use egui_plot::{GridMark, HoverPosition, Line, Plot, VLine};
+use gemlock_core::{Frame, Game, Seat};
+
+use crate::{Chronicle, Commentator, Reading, theme};
+
+/// One graph at a time, with a line for each player.
+#[derive(Default)]
+pub struct Graphs {
+    /// A measure's index, or the one after the last for actions.
+    chosen: usize,
+    /// The seat whose line is bold.
+    pub emphasis: Option<Seat>,
+    /// Where a vertical line is drawn.
+    pub(crate) cursor: Option<Frame>,
+    /// Nothing later is shown.
+    pub(crate) horizon: Option<Frame>,
+}
+
+impl Graphs {
+    /// Fills `ui`. `names` must be safe to show. Returns the frame that was clicked.
+    pub fn show<C: Commentator>(
+        &mut self,
+        ui: &mut Ui,
+        chronicle: &Chronicle<C>,
+        names: &[String],
+    ) -> Option<Frame> {
+        ui.horizontal(|ui| {
+            let titles = C::MEASURES.iter().map(|measure| measure.name).chain(["actions_a_minute"]);
+            for (index, name) in titles.enumerate() {
+                ui.selectable_value(
+                    &mut self.chosen,
+                    index,
+                    gemlock_text::sentence(&name.replace('_', " ")),
+                );
+            }
+        });
+        let minute = f64::from(60 * C::Game::TICK_RATE);
+        let clock = |minutes: f64| Frame((minutes * 60.0).round() as u32).clock(1);
+        let number = |mark: GridMark, _: &_| match mark.value {
+            value if value < 0.0 || value.fract() != 0.0 => String::new(),
+            value => theme::grouped(value as u64),
+        };
+        let label = |hover: &HoverPosition<'_>| match hover {
+            HoverPosition::NearDataPoint { plot_name, position, .. } if !plot_name.is_empty() => {
+                Some(format!(
+                    "{plot_name}: {} at {}",
+                    theme::grouped(position.y as u64),
+                    clock(position.x)
+                ))
+            }
+            _ => None,
+        };
+        let plot =
+            Plot::new(("graph", self.chosen)).label_formatter(label).include_y(0).include_x(1);
+        let plot =
+            plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
+        let plot =
+            plot.x_axis_formatter(
+                |mark, _| if mark.value < 0.0 { String::new() } else { clock(mark.value) },
+            );
+        let shown = plot
+            .y_axis_formatter(number)
+            .y_axis_min_width(44.0)
+            .grid_color(theme::EDGE)
+            .show(ui, |plot| {
+                for (seat, name) in Seat::all(names.len()).zip(names) {
+                    let all = chronicle.readings(seat);
+                    let known =
+                        all.partition_point(|it| self.horizon.is_none_or(|last| it.frame <= last));
+                    let point = |(index, it): (usize, &Reading)| {
+                        let value = it.values.get(self.chosen).copied();
+                        [
+                            f64::from(it.frame.0) / minute,
+                            value.unwrap_or_else(|| pace(&all[..=index], minute)),
+                        ]
+                    };
+                    let line = Line::new(
+                        name,
+                        all[..known].iter().enumerate().map(point).collect::<Vec<_>>(),
+                    );
+                    let width = if Some(seat) == self.emphasis { 3.0 } else { 1.5 };
+                    plot.line(line.color(theme::seat(seat)).width(width));
+                }
+                if let Some(now) = self.cursor {
+                    plot.vline(VLine::new("", f64::from(now.0) / minute).color(theme::TEXT));
+                }
+                plot.pointer_coordinate()
+            });
+        shown.inner.filter(|_| shown.response.clicked()).map(|at| Frame((at.x * minute) as u32))
+    }
+}
+
+/// The actions in the minute up to the last reading.
+fn pace(readings: &[Reading], minute: f64) -> f64 {
+    let Some((last, earlier)) = readings.split_last() else { return 0.0 };
+    let since =
+        earlier.iter().rfind(|it| f64::from(last.frame - it.frame) >= minute).or(earlier.first());
+    since.map_or(0.0, |since| {
+        f64::from(last.actions - since.actions) * minute / f64::from(last.frame - since.frame)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pace_is_that_of_the_last_minute() {
+        let readings = [(0, 0), (900, 40), (1800, 50), (2700, 52)];
+        let readings = readings.map(|(frame, actions)| Reading {
+            frame: Frame(frame),
+            actions,
+            values: Vec::new(),
+        });
+        assert_eq!(
+            [1, 2, 3, 4].map(|known| pace(&readings[..known], 1800.0)),
+            [0.0, 80.0, 50.0, 12.0]
+        );
+    }
+}

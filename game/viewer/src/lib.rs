@@ -1,0 +1,28 @@
+//! Where a game meets its presentation, and the viewer that any game gets for that. It needs no window,
+//! socket or thread, so it also runs in a browser.
+//!
+//! A game supplies a [`View`] for still pictures, an [`Interface`] to be played and watched through, and
+//! a [`Commentator`] who says what is worth noting. The [`Theatre`] plays a replay or a live match.
+
+mod chronicle;
+mod commentary;
+mod graphs;
+mod icons;
+mod interface;
+mod keys;
+mod painter;
+mod sound;
+mod theatre;
+pub mod theme;
+mod view;
+
+pub use chronicle::{Chronicle, Reading, Row};
+pub use commentary::{Commentator, Highlight, Kind, Measure, Role};
+pub use graphs::Graphs;
+pub use icons::icon;
+pub use interface::{Controls, Effects, Interface, Presence, Showing, Trouble};
+pub use keys::{Action, Chord, Keys};
+pub use painter::{Painter, Panels, Scenery};
+pub use sound::{Cue, Note, SAMPLE_RATE, Sounds, Timbre};
+pub use theatre::{House, Supply, Theatre, Wish};
+pub use view::{Focus, Framing, View};

@@ -1,0 +1,122 @@
+//! Where in a match the viewer is, and how it moves.
+
+use gemlock_core::Frame;
+
+const SPEEDS: [f32; 9] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0];
+/// A live match comes a second at a time, so play waits until it has this much in hand.
+pub(super) const BUFFER_S: u32 = 2;
+
+pub(super) struct Playhead {
+    /// In frames. The picture lies between two while it moves.
+    position: f64,
+    pub(super) speed: f32,
+    pub(super) is_reversed: bool,
+    pub(super) is_paused: bool,
+    /// Whether it has caught up with a live match, and waits for more.
+    is_starved: bool,
+    tick_rate: u32,
+}
+
+/// Why there is no frame after the last.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Edge {
+    End,
+    Live,
+    Indexing,
+}
+
+impl Playhead {
+    pub(super) fn new(tick_rate: u32) -> Self {
+        Self {
+            position: 0.0,
+            speed: 1.0,
+            is_reversed: false,
+            is_paused: false,
+            is_starved: false,
+            tick_rate,
+        }
+    }
+
+    pub(super) fn frame(&self) -> Frame {
+        Frame(self.position.ceil() as u32)
+    }
+
+    /// How far the picture is before that frame.
+    pub(super) fn lag(&self) -> f32 {
+        (self.position.ceil() - self.position) as f32
+    }
+
+    pub(super) fn put(&mut self, position: f64) {
+        (self.position, self.is_starved) = (position.max(0.0), false);
+    }
+
+    pub(super) fn pause(&mut self) {
+        (self.is_paused, self.position) = (true, self.position.ceil());
+    }
+
+    /// Plays in one direction, or pauses if it does already.
+    pub(super) fn toggle(&mut self, is_reversed: bool) {
+        if !self.is_paused && self.is_reversed == is_reversed {
+            return self.pause();
+        }
+        (self.is_paused, self.is_reversed) = (false, is_reversed);
+    }
+
+    pub(super) fn faster(&self) -> Option<f32> {
+        SPEEDS.into_iter().find(|&other| other > self.speed)
+    }
+
+    pub(super) fn slower(&self) -> Option<f32> {
+        SPEEDS.into_iter().rfind(|&other| other < self.speed)
+    }
+
+    pub(super) fn pass(&mut self, seconds: f32, last: Frame, edge: Edge) {
+        self.is_starved &= edge == Edge::Live && last - self.frame() < BUFFER_S * self.tick_rate;
+        if self.is_paused || self.is_starved && !self.is_reversed {
+            return;
+        }
+        let frames = f64::from(seconds * self.speed) * f64::from(self.tick_rate);
+        let wanted = self.position + if self.is_reversed { -frames } else { frames };
+        self.position = wanted.clamp(0.0, last.0.into());
+        match edge {
+            _ if wanted == self.position => {}
+            Edge::Live if !self.is_reversed => {
+                (self.is_starved, self.speed) = (true, self.speed.min(1.0))
+            }
+            Edge::Indexing if !self.is_reversed => {}
+            _ => self.pause(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_plays_both_ways_at_any_speed_and_stops_at_the_ends() {
+        let mut head = Playhead::new(30);
+        head.speed = 0.25;
+        head.pass(1.0, Frame(3000), Edge::End);
+        assert_eq!((head.frame(), head.lag(), head.slower()), (Frame(8), 0.5, None));
+        head.speed = 64.0;
+        head.pass(2.0, Frame(3000), Edge::End);
+        assert_eq!((head.frame(), head.is_paused, head.faster()), (Frame(3000), true, None));
+        head.toggle(true);
+        head.pass(1.0, Frame(3000), Edge::End);
+        assert_eq!((head.frame(), head.is_paused), (Frame(1080), false));
+        head.pass(1.0, Frame(3000), Edge::End);
+        assert_eq!((head.frame(), head.is_paused), (Frame(0), true));
+    }
+
+    #[test]
+    fn at_a_live_edge_it_slows_down_and_waits_for_two_seconds_of_play() {
+        let mut head = Playhead::new(30);
+        head.speed = 8.0;
+        let frames = [90, 120, 150, 180].map(|last| {
+            head.pass(1.0, Frame(last), Edge::Live);
+            head.frame().0
+        });
+        assert_eq!((frames, head.speed), ([90, 90, 120, 150], 1.0));
+    }
+}

@@ -1,0 +1,106 @@
+//! Fetches a replay or a broadcast, or reads a file that was dropped.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use gemlock_core::broadcast::{Follower, Request};
+use gemlock_viewer::Supply;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{AbortSignal, RequestCache};
+
+const TIMEOUT_MS: u32 = 60_000;
+
+/// What has come and is not taken yet. Whatever fills it stops when it is dropped.
+pub(crate) struct Tuner {
+    inbox: Rc<RefCell<Inbox>>,
+    pub(crate) is_broadcast: bool,
+    pub(crate) is_linked: bool,
+}
+
+struct Inbox {
+    bytes: Vec<u8>,
+    supply: Supply,
+    failure: Option<String>,
+}
+
+impl Tuner {
+    fn new(is_broadcast: bool, is_linked: bool) -> Self {
+        let inbox = Inbox { bytes: Vec::new(), supply: Supply::Live, failure: None };
+        Self { inbox: Rc::new(RefCell::new(inbox)), is_broadcast, is_linked }
+    }
+
+    pub(crate) fn follow(url: &str, context: egui::Context) -> Self {
+        let mut follower = Follower::new(url);
+        let tuner = Self::new(follower.is_broadcast(), true);
+        let inbox = Rc::downgrade(&tuner.inbox);
+        spawn_local(async move {
+            while let Some(request) = follower.request() {
+                let answer = follower.answer(fetch(request).await);
+                let Some(inbox) = inbox.upgrade() else { return };
+                context.request_repaint();
+                let supply = follower
+                    .trouble()
+                    .map_or(Supply::Live, |trouble| Supply::Interrupted(trouble.into()));
+                let supply = follower.request().map_or(Supply::Ended, |_| supply);
+                if !inbox.borrow_mut().put(answer.map_err(|error| error.to_string()), supply) {
+                    return;
+                }
+            }
+        });
+        tuner
+    }
+
+    pub(crate) fn read(file: egui::DroppedFileHandle, context: egui::Context) -> Self {
+        let tuner = Self::new(false, false);
+        let inbox = tuner.inbox.clone();
+        spawn_local(async move {
+            let bytes = file.bytes_async().await;
+            inbox.borrow_mut().put(bytes, Supply::Ended);
+            context.request_repaint();
+        });
+        tuner
+    }
+
+    pub(crate) fn take(&self) -> Result<(Vec<u8>, Supply), String> {
+        let mut inbox = self.inbox.borrow_mut();
+        inbox
+            .failure
+            .take()
+            .map_or_else(|| Ok((std::mem::take(&mut inbox.bytes), inbox.supply.clone())), Err)
+    }
+}
+
+impl Inbox {
+    /// Returns whether it was no failure.
+    fn put(&mut self, bytes: Result<Vec<u8>, String>, supply: Supply) -> bool {
+        self.supply = if bytes.is_ok() { supply } else { Supply::Ended };
+        bytes
+            .map(|bytes| self.bytes.extend(bytes))
+            .map_err(|failure| self.failure = Some(failure))
+            .is_ok()
+    }
+}
+
+async fn fetch(
+    Request { wait, url, max_bytes, must_be_fresh, .. }: Request,
+) -> Result<Vec<u8>, String> {
+    // A tab in the background runs even a timer of no length only once a second.
+    if !wait.is_zero() {
+        gloo_timers::future::sleep(wait).await;
+    }
+    let cache = if must_be_fresh { RequestCache::Reload } else { RequestCache::Default };
+    let request = gloo_net::http::Request::get(&url).cache(cache);
+    let answer =
+        request.abort_signal(Some(&AbortSignal::timeout_with_u32(TIMEOUT_MS))).send().await;
+    let answer = answer
+        .map_err(|_| "no answer, or the server does not allow this page to read it (CORS)")?;
+    if !answer.ok() {
+        return Err(format!("HTTP status {}", answer.status()));
+    }
+    let length =
+        answer.headers().get("content-length").and_then(|length| length.parse::<u64>().ok());
+    if length > Some(max_bytes as u64) {
+        return Err(format!("the file is over the limit of {max_bytes} bytes"));
+    }
+    answer.binary().await.map_err(|error| error.to_string())
+}

@@ -1,0 +1,95 @@
+//! `replay export`.
+
+use std::process::Command;
+
+use serde_json::Value as Json;
+
+use crate::program::{Program, Ran};
+
+fn golden() -> Program {
+    let gemlock = Program::new();
+    gemlock.write("a.replay", include_bytes!("../replays/versus-blitz.replay"));
+    gemlock
+}
+
+#[test]
+fn the_statistics_of_the_waves_add_up_to_the_standings() {
+    let gemlock = golden();
+    let count = gemlock.json("replay export a.replay --out a.json")["rows"].as_u64().unwrap();
+    let all: Json = serde_json::from_slice(&gemlock.read("a.json")).unwrap();
+    let info = gemlock.json("replay info a.replay");
+    for standing in info["standings"].as_array().unwrap() {
+        let own: Vec<_> = all["rows"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|row| row["seat"] == standing["seat"])
+            .collect();
+        let sum =
+            |key: &str| Json::from(own.iter().map(|row| row[key].as_u64().unwrap()).sum::<u64>());
+        assert_eq!(
+            [&sum("kills"), &own[own.len() - 1]["lives"]],
+            [&standing["figures"]["kills"], &standing["figures"]["lives"]]
+        );
+        assert!(
+            (1..).zip(&own).all(
+                |(wave, row)| row["wave"] == wave && row["maze_length"].as_f64() >= Some(100.0)
+            )
+        );
+        assert!(sum("actions").as_u64() > Some(50));
+    }
+
+    gemlock.run("replay export a.replay --out a.CSV").exits(0);
+    let csv = String::from_utf8(gemlock.read("a.CSV")).unwrap();
+    assert!(csv.starts_with("wave,seat,player,start_frame,end_frame,actions,lives,gold,gold_earned,essence,maze_length,damage,"));
+    assert_eq!(csv.lines().count() as u64, count + 1);
+    assert!(
+        (1..count).contains(
+            &gemlock.json("replay export a.replay --out a.CSV --from 2:00 --to 4:00")["rows"]
+                .as_u64()
+                .unwrap()
+        )
+    );
+}
+
+#[test]
+fn a_video_has_its_size_and_length_and_shows_what_its_camera_is_on() {
+    let gemlock = golden();
+    let film = |camera: &str, out: &str| {
+        let line = format!(
+            "replay export a.replay --from 7:00 --to 7:02 --fps 10 --speed 2 --size 320x180 --camera {camera} --out={out}"
+        );
+        gemlock.run(&line).exits(0).prints("10 pictures");
+        let mut decoder = Command::new("ffmpeg");
+        decoder.arg("-i").arg(gemlock.path(out)).args(["-f", "rawvideo", "-pix_fmt", "gray", "-"]);
+        let pixels = decoder.output().unwrap().stdout;
+        assert_eq!(pixels.len(), 10 * 320 * 180);
+        pixels
+    };
+    let differences =
+        |a: &[u8], b: &[u8]| a.iter().zip(b).filter(|(a, b)| a.abs_diff(**b) > 24).count();
+    let (one, pair) = (film("0", "-concat:one.mp4"), film("1,0", "two.webm"));
+    assert!(differences(&one, &pair) > one.len() / 20);
+    assert!(differences(&one[..320 * 180], &one[9 * 320 * 180..]) > 20);
+}
+
+#[test]
+fn what_cannot_be_exported_is_named_and_no_file_is_touched() {
+    let gemlock = golden();
+    gemlock.write("mine.csv", "a,b\n");
+    for (options, message) in [
+        ("--out mine.csv", "the file exists"),
+        ("--out a.replay", ".mp4, .mkv, .webm, .csv or .json"),
+        ("--out a.mp4 --from 2:00 --to 1:00", "after --to"),
+        ("--out a.mp4 --camera 9", "there is no seat 9"),
+        ("--out a.mp4 --size 321x180", "even"),
+    ] {
+        gemlock.run(&format!("replay export a.replay {options}")).exits(2).complains(message);
+    }
+    let without = gemlock
+        .command("replay export a.replay --out a.mp4")
+        .env("PATH", gemlock.path(""))
+        .output();
+    Ran::from(without.unwrap()).exits(2).complains("a video needs ffmpeg");
+    assert_eq!(std::fs::read_dir(gemlock.path("")).unwrap().count(), 2);
+}

@@ -1,0 +1,50 @@
+//! An interrupted match goes on from its replay.
+
+use super::{LOOPBACK, Process, agree, share_machine};
+use crate::program::Program;
+
+fn reached(gemlock: &Program) -> Option<u32> {
+    Some(gemlock_core::replay::Replay::from_bytes(gemlock.read("b.replay")).ok()?.frames().0)
+}
+
+#[test]
+fn the_guest_of_a_match_that_died_resumes_it_and_all_get_their_old_seats() {
+    let (_machine, gemlock) = (share_machine(), Program::new());
+    let options = format!("--bot normal {LOOPBACK}");
+    let (host, invite) =
+        Process::host(&gemlock, "a", &format!("--players 3 --bots easy {options}"));
+    let mut guest = Process::peer(&gemlock, "b", &format!("join {invite} {options}"));
+    guest.plays();
+    guest.wait_until("four seconds", |_| reached(&gemlock) >= Some(120));
+    drop((host, guest));
+    std::fs::rename(gemlock.path("b.replay"), gemlock.path("old.replay")).unwrap();
+
+    let (mut host, invite) = Process::host(
+        &gemlock,
+        "b",
+        &format!("--resume old.replay --at 100 --frames 600 {options}"),
+    );
+    host.types("players 2");
+    host.hears("a resumed match keeps its mode, seats and rules");
+    let join = || Process::peer(&gemlock, "a", &format!("join {invite} {options}"));
+    let mut guest = join();
+    guest.hears("resumed at 0:03");
+    host.wait_until("replay", |_| gemlock.path("b.replay").exists());
+    host.wait_until("new frames", |_| reached(&gemlock) >= Some(180));
+    // One who crashes in the resumed match comes back into it too.
+    guest.hears("The match starts");
+    drop(guest);
+    let results = agree(vec![join(), host], 600);
+    assert_eq!([&results[0]["seat"], &results[1]["seat"]], [0, 1]);
+
+    let state = |name: &str| gemlock.run(&format!("replay state {name}.replay --frame 100")).json();
+    assert!(state("a") == state("old"));
+    let [old, new] =
+        ["old", "a"].map(|name| gemlock.run(&format!("replay info {name}.replay --json")).json());
+    assert!(old["match_id"] != new["match_id"] && old["seed"] == new["seed"]);
+    assert_eq!(gemlock.json("replay verify a.replay")["resumed_at"], 100);
+    gemlock
+        .run(&format!("host --headless --resume a.replay --frames 500 {LOOPBACK}"))
+        .exits(2)
+        .complains("would end before");
+}

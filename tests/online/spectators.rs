@@ -1,0 +1,161 @@
+//! Spectators and broadcasts of real matches.
+
+use std::fs;
+use std::process::Command;
+
+use gemlock_core::replay::Replay;
+
+use super::{LOOPBACK, MACHINE, Process, agree, share_machine};
+use crate::nginx::{Nginx, free_port};
+use crate::program::Program;
+
+fn frames(gemlock: &Program, name: &str) -> Option<u32> {
+    Some(Replay::from_bytes(fs::read(gemlock.path(name)).ok()?).ok()?.frames().0)
+}
+
+impl Process<'_> {
+    fn spectators_invite(&mut self) -> String {
+        self.types("invite");
+        self.hears("For spectators: ");
+        self.output("err")
+            .split_once("For spectators: ")
+            .unwrap()
+            .1
+            .lines()
+            .next()
+            .unwrap()
+            .to_owned()
+    }
+}
+
+#[test]
+fn a_spectator_stays_behind_outlives_its_feeder_and_when_frozen_holds_nobody_up() {
+    let (_machine, gemlock) = (share_machine(), Program::new());
+    let options = format!("--bot easy {LOOPBACK}");
+    let (mut host, invite) = Process::host(
+        &gemlock,
+        "a",
+        &format!("--players 3 --frames 900 --spectator-delay 4 {options}"),
+    );
+    let watch = |name: &str, invite: &str| {
+        Process::start(
+            &gemlock,
+            name,
+            &format!("watch {invite} --headless --json --out {name}.replay {LOOPBACK}"),
+        )
+    };
+    let mut early = watch("early", &host.spectators_invite());
+    let mut guests =
+        ["b", "c"].map(|name| Process::peer(&gemlock, name, &format!("join {invite} {options}")));
+    guests[0].plays();
+    let mut frozen = watch("frozen", &guests[0].spectators_invite());
+    frozen.hears("Following");
+    assert!(
+        Command::new("kill")
+            .args(["-STOP", &frozen.child.id().to_string()])
+            .status()
+            .unwrap()
+            .success()
+    );
+
+    early.wait_until("frames", |_| {
+        let (seen, played) = (
+            frames(&gemlock, "early.replay").unwrap_or(0),
+            frames(&gemlock, "a.replay").unwrap_or(0),
+        );
+        // The players' own file may be a chunk behind what they have handed out.
+        assert!(seen == 0 || seen + 120 <= played + 30, "{seen} of {played}");
+        seen >= 90
+    });
+    drop(host);
+    let result = &agree(guests.into(), 900)[0];
+    let watched = early.ends().exits(0).json();
+    assert_eq!(
+        [&watched["final_hash"], &watched["certified"]],
+        [&result["final_hash"], &true.into()]
+    );
+    assert_eq!(gemlock.json("replay info early.replay")["spectator_delay_s"], 4);
+    assert_eq!(gemlock.read("b.err").windows(9).filter(|words| words == b"3 minutes").count(), 1);
+    gemlock
+        .run(&format!("watch {invite} --headless {LOOPBACK}"))
+        .exits(2)
+        .complains("cannot be reached");
+}
+
+#[test]
+fn nginx_serves_a_live_broadcast_to_200_followers_through_errors_and_restarts() {
+    let (_machine, gemlock) = (MACHINE.write(), Program::new());
+    let options = format!("--bot normal {LOOPBACK}");
+    let (mut host, invite) = Process::host(
+        &gemlock,
+        "a",
+        &format!("--players 2 --frames 900 --spectator-delay 2 {options}"),
+    );
+    let line = format!("broadcast {} --out www/live --json {LOOPBACK}", host.spectators_invite());
+    let mut broadcaster = Process::start(&gemlock, "broadcaster", &line);
+    broadcaster.wait_until("manifest", |_| gemlock.path("www/live/manifest.json").exists());
+    let nginx = Nginx::start(&gemlock, free_port());
+    let follow = |number| {
+        Process::start(
+            &gemlock,
+            &format!("follower{number}"),
+            &format!("watch {} --headless --json", nginx.url("live")),
+        )
+    };
+    let mut followers: Vec<_> = (0..190).map(follow).collect();
+    let guest = Process::peer(&gemlock, "b", &format!("join {invite} {options}"));
+    followers.iter_mut().for_each(|follower| follower.hears("Following"));
+    followers.extend((190..200).map(follow));
+    followers.iter_mut().for_each(|follower| follower.hears("Following"));
+
+    gemlock.write("www/broken", "");
+    followers[0].hears("503");
+    let port = nginx.port;
+    drop((nginx, broadcaster));
+    fs::remove_file(gemlock.path("www/broken")).unwrap();
+    // This time it follows a player's replay, and keeps the delay itself.
+    let broadcaster =
+        Process::start(&gemlock, "broadcaster", "broadcast b.replay --out www/live --json");
+    let _nginx = Nginx::start(&gemlock, port);
+
+    let hash = &agree(vec![host, guest], 900)[0]["final_hash"];
+    assert_eq!(broadcaster.ends().exits(0).json()["delay_s"], 2);
+    for follower in followers {
+        let watched = follower.ends().exits(0).json();
+        assert_eq!([&watched["final_hash"], &watched["certified"]], [hash, &true.into()]);
+    }
+}
+
+#[test]
+fn a_growing_replay_is_published_behind_its_delay_and_wrong_sources_are_named() {
+    let gemlock = Program::new();
+    let text = "game gemtd\nmode solo\nseed 1\nplayer \"Onyx\"\nframes 3000\n0 record {\"spectator_delay\":{\"seconds\":30}}";
+    gemlock.write("a.txt", text);
+    gemlock.run("replay build a.txt --out a.replay").exits(0);
+    let whole = gemlock.read("a.replay");
+    gemlock.write("cut.replay", &whole[..whole.len() - 1]);
+    for (delay, frames) in [(10, 2100), (45, 1650)] {
+        let line =
+            format!("broadcast cut.replay --out www/{delay} --delay {delay} --patience 0 --json");
+        assert_eq!(gemlock.run(&line).exits(3).json()["frames"], frames);
+    }
+    gemlock.run("broadcast a.replay --out www/10").exits(0);
+    gemlock.write("www/a.replay", &whole);
+
+    let nginx = Nginx::start(&gemlock, free_port());
+    for (path, out) in [("10/manifest.json", "b.replay"), ("a.replay", "c.replay")] {
+        gemlock
+            .run(&format!("watch {} --headless --out {out}", nginx.url(path)))
+            .exits(0)
+            .prints("verified");
+        assert!(gemlock.read(out) == whole);
+    }
+    gemlock.run(&format!("watch {} --headless", nginx.url("nothing"))).exits(2).complains("404");
+    gemlock.run("watch cut.replay --headless").exits(3);
+    gemlock.run("watch gemlockabc").exits(2).complains("cut short or mistyped");
+    gemlock.run("watch b.txt").exits(2).complains("no such file");
+    gemlock.run("watch a.txt").exits(2).complains("not a Gemlock replay");
+    gemlock.run("watch a.replay --at 9:00").exits(2).complains("the last is 3000");
+    gemlock.write("app/manifest.json", "{\"name\": \"Mine\"}");
+    gemlock.run("broadcast a.replay --out app").exits(2).complains("no broadcast's");
+}

@@ -10,6 +10,7 @@ use gemlock_viewer::{
     Controls, Effects, Focus, Interface, Keys, Painter, Panels, Showing, Sounds, theme,
 };
 
+use crate::card::Card;
 use crate::median;
 use crate::workload::Workload;
 
@@ -21,30 +22,25 @@ const PICTURES: u32 = 150;
 const WARM_UP: u32 = 10;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Sight {
+enum Sight {
     AllBoards,
     OwnBoard,
     /// The camera never rests, so nothing can be kept from picture to picture.
     Gliding,
 }
 
-pub(crate) struct Figures {
+struct Figures {
     /// Hearing events, laying out and tessellating the panels, and building the scene.
-    pub(crate) build_ms: f64,
+    build_ms: f64,
     /// The same with each picture painted, which on a software driver empties the CPU's caches.
-    pub(crate) build_while_painting_ms: f64,
+    build_while_painting_ms: f64,
     /// The most in any picture.
-    pub(crate) draw_calls: u32,
+    draw_calls: u32,
     /// With building, painting and waiting for the device, one after the other.
-    pub(crate) per_second: f64,
+    per_second: f64,
 }
 
-pub(crate) fn time(
-    gpu: &Offscreen,
-    workload: &Workload,
-    sight: Sight,
-    effects: Effects,
-) -> Figures {
+fn time(gpu: &Offscreen, workload: &Workload, sight: Sight, effects: Effects) -> Figures {
     let [alone, painted] = [false, true].map(|paints| run(gpu, workload, sight, effects, paints));
     Figures { build_ms: alone.build_ms, ..painted }
 }
@@ -102,4 +98,41 @@ fn run(
         draw_calls,
         per_second: f64::from(PICTURES) / whole_s,
     }
+}
+
+pub(crate) fn report(card: &mut Card) {
+    let (gpu, workload) =
+        (Offscreen::new().expect("there is a graphics adapter"), Workload::late_wave());
+    let adapter = gpu.gpu().0.adapter_info().name;
+    card.say(format_args!("\nOne picture on {adapter}"));
+    card.say(format_args!(
+        "  {:<30}{:>14}{:>18}{:>12}{:>10}",
+        "", "Building, ms", "While painting", "Draw calls", "A second"
+    ));
+    let mut rows = Vec::new();
+    let [low, high, ..] = [
+        ("Eight boards, low effects", Sight::AllBoards, Effects::Low),
+        ("Eight boards, high effects", Sight::AllBoards, Effects::High),
+        ("One board, low effects", Sight::OwnBoard, Effects::Low),
+        ("One board, high effects", Sight::OwnBoard, Effects::High),
+        ("Gliding, low effects", Sight::Gliding, Effects::Low),
+    ]
+    .map(|(name, sight, effects)| {
+        let figures = time(&gpu, &workload, sight, effects);
+        let Figures { build_ms, build_while_painting_ms: cold_ms, draw_calls, per_second } = figures;
+        card.say(format_args!("  {name:<30}{build_ms:>14.2}{cold_ms:>18.2}{draw_calls:>12}{per_second:>10.0}"));
+        rows.push(serde_json::json!({ "name": name, "build_ms": build_ms, "build_while_painting_ms": cold_ms,
+            "draw_calls": draw_calls, "per_second": per_second }));
+        figures
+    });
+    card.keep("adapter", adapter);
+    card.keep("pictures", rows);
+    card.figure("build_ms", "Eight boards: building, ms", low.build_ms.max(high.build_ms), ..=1.0);
+    card.figure("draw_calls", "Eight boards: draw calls", high.draw_calls.into(), ..=20.0);
+    card.figure(
+        "pictures_a_second",
+        "Eight boards: pictures a second, on low",
+        low.per_second,
+        30.0..,
+    );
 }

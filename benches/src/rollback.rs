@@ -1,79 +1,169 @@
-//! One peer's frame: take back twelve frames, simulate them again, then simulate and hash one more.
-
-use std::time::Instant;
+//! One frame of one machine, with remote inputs that are twelve frames late.
 
 use gemlock_core::{Choice, Input, MAX_SEATS, Seat};
-use gemlock_gemtd::{Command, Priority, board, boards};
+use gemlock_gemtd::map::Cell;
+use gemlock_gemtd::{Cache, Command, Happening, Priority, board, boards};
+use serde_json::{Map, Value as Json};
 
-use crate::median;
-use crate::stock::Stock;
-use crate::workload::Workload;
+use crate::card::Card;
+use crate::peers::{Bookkeeper, Careful, Floor, Ggrs, Stock};
+use crate::{DEPTH, IDLE, Inputs, MakePeer, Peer, Workload, median, timed};
 
-const DEPTH: u32 = 12;
 const FRAMES: usize = 240;
-const IDLE: [Input; MAX_SEATS] = [Input::IDLE; MAX_SEATS];
+/// So many frames are timed for each figure, in as many passes as that takes.
+const SAMPLES: usize = 1200;
+/// A peer does so many frames in a row, with warm caches, and then the next has its turn. So all share
+/// whatever else the machine is doing.
+const TURN_FRAMES: usize = 20;
 
-/// Whose commands arrive twelve frames late, on every frame.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Late {
-    Nobody,
-    OneSeat,
-    SevenSeats,
-}
+const NAMES: [&str; 6] = ["gemlock", "floor", "careful", "stock", "session", "bevy"];
+const TITLES: [&str; 6] = ["Gemlock", "Floor", "Careful", "Stock", "Session", "bevy_ggrs"];
 
-/// The median time of a frame.
-pub(crate) struct Times {
-    pub(crate) ours_us: f64,
-    pub(crate) stock_us: f64,
-}
+pub(crate) fn report(card: &mut Card, bevy: Option<MakePeer>) {
+    let (wave, building) = (Workload::late_wave(), Workload::late_build_phase());
+    card.say(format_args!("\nOne frame in µs; {}", wave.description));
+    card.say(format_args!(
+        "  {:<28}{}",
+        "Mispredicted",
+        TITLES[..5 + usize::from(bevy.is_some())]
+            .iter()
+            .map(|title| format!("{title:>11}"))
+            .collect::<String>()
+    ));
+    let mut row = |key: &str, title: &str, workload: &Workload, late: Vec<Inputs>| {
+        let make = || {
+            let mut peers: Vec<Box<dyn Peer>> = vec![
+                Box::new(workload.timeline()),
+                Box::new(Floor(Careful::new(workload.world()))),
+                Box::new(Ggrs::new(Careful::new(workload.world()))),
+                Box::new(Ggrs::new(Stock::new(workload.world()))),
+                Box::new(Bookkeeper::new(workload, &late)),
+            ];
+            peers.extend(bevy.map(|make| make(workload)));
+            peers
+        };
+        let times = time(workload, &late, make);
+        card.say(format_args!(
+            "  {title:<28}{}",
+            times.iter().map(|us| format!("{us:>11.1}")).collect::<String>()
+        ));
+        let named =
+            NAMES.iter().zip(&times).map(|(name, &us)| (format!("{name}_us"), Json::from(us)));
+        card.keep(key, named.collect::<Map<_, _>>());
+        times
+    };
+    let one = row(
+        "one_seat",
+        "One seat, the busiest",
+        &wave,
+        priorities(&wave, |seat| seat == wave.busiest),
+    );
+    let seven =
+        row("seven_seats", "Seven seats", &wave, priorities(&wave, |seat| seat != wave.local()));
+    let none = row("no_rollback", "Nobody", &wave, priorities(&wave, |_| false));
+    row("build", "A build, with its new route", &building, builds(&building));
 
-impl Times {
-    pub(crate) fn ratio(&self) -> f64 {
-        self.stock_us / self.ours_us
+    card.figure("vs_stock", "One seat: times as fast as stock ggrs", one[3] / one[0], 10.0..);
+    card.figure("vs_careful", "One seat: times as fast as careful ggrs", one[2] / one[0], 5.0..);
+    card.figure("vs_floor", "One seat: times the floor", one[0] / one[1], ..=2.5);
+    if bevy.is_some() {
+        card.figure(
+            "vs_bevy",
+            "One seat: a whole session, times as fast as bevy_ggrs",
+            one[5] / one[4],
+            20.0..,
+        );
+    }
+    for (key, title, times) in
+        [("seven_seats", "Seven seats", seven), ("no_rollback", "No rollback", none)]
+    {
+        let worst = [times[2] / times[0], times[3] / times[0]]
+            .into_iter()
+            .chain(times.get(5).map(|bevy| bevy / times[4]));
+        let meaning = format!("{title}: times as fast as the fastest peer");
+        card.figure(&format!("{key}_vs_fastest"), &meaning, worst.fold(f64::MAX, f64::min), 1.0..);
     }
 }
 
-/// The two take turns frame by frame, so that they share whatever else the machine is doing.
-pub(crate) fn time(workload: &Workload, late: Late) -> Times {
-    let (mut ours, mut stock) = (workload.timeline(), Stock::new(workload.world()));
-    for _ in 0..DEPTH {
-        ours.advance(&IDLE);
-        stock.advance(&IDLE);
+/// On every frame, each of these seats gives a tower another priority.
+pub(crate) fn priorities(workload: &Workload, is_late: impl Fn(Seat) -> bool) -> Vec<Inputs> {
+    let world = workload.world();
+    let inputs = |number: usize| {
+        let (mut inputs, priority) = (IDLE, Priority::ALL[number % Priority::COUNT]);
+        for (seat, board) in boards(&world).filter(|(seat, _)| is_late(*seat)) {
+            inputs[seat.index()] =
+                Input::command(&Command::SetPriority { at: board.towers[0].cell, priority });
+        }
+        inputs
+    };
+    (0..FRAMES).map(inputs).collect()
+}
+
+/// One seat places all its gems, on a frame each.
+fn builds(workload: &Workload) -> Vec<Inputs> {
+    let (mut world, seat) = (workload.world(), workload.busiest);
+    let mut cells = world.game().layout().centre_first().to_vec().into_iter();
+    let mut accepted = Vec::new();
+    while board(&world, seat).player.lumber > 0 {
+        let (cell, lumber): (Cell, _) =
+            (cells.next().expect("there is room"), board(&world, seat).player.lumber);
+        let mut inputs = IDLE;
+        inputs[seat.index()] = Input::command(&Command::Build(cell));
+        world.step(&inputs);
+        accepted.extend((board(&world, seat).player.lumber < lumber).then_some(inputs));
     }
-    let (mut ours_us, mut stock_us) = (Vec::new(), Vec::new());
-    for number in 0..FRAMES {
-        let (frame, mut inputs) = (ours.confirmed().frame, IDLE);
-        let local = Seat((workload.busiest.0 + 1) % MAX_SEATS as u8);
-        for seat in Seat::all(MAX_SEATS) {
-            if late == Late::OneSeat && seat == workload.busiest
-                || late == Late::SevenSeats && seat != local
-            {
-                let at = board(ours.world(), seat).towers[0].cell;
-                let priority = Priority::ALL[number % Priority::COUNT];
-                inputs[seat.index()] = Input::command(&Command::SetPriority { at, priority });
+    accepted
+}
+
+/// Each peer's median in µs. After a build, each also brings a cache of that board up to date, as
+/// its window would. All must end on the same state.
+pub(crate) fn time(
+    workload: &Workload,
+    late: &[Inputs],
+    make: impl Fn() -> Vec<Box<dyn Peer>>,
+) -> Vec<f64> {
+    let mut straight = workload.world();
+    straight.listen();
+    for inputs in late {
+        straight.step(inputs);
+        assert!(
+            !straight.events().iter().any(|event| matches!(event.what, Happening::Refused(_))),
+            "a command was refused"
+        );
+    }
+    let behind = straight.image();
+    (0..DEPTH).for_each(|_| straight.step(&IDLE));
+    let is_building = late.len() < FRAMES;
+    assert!(
+        is_building || boards(&straight).all(|(_, board)| !board.creeps.is_empty()),
+        "a board went idle"
+    );
+
+    let mut samples = vec![Vec::new(); MAX_SEATS];
+    for _ in 0..if is_building { 3 } else { SAMPLES / FRAMES } {
+        let mut peers: Vec<_> =
+            make().into_iter().map(|peer| (peer, Cache::new(straight.game()))).collect();
+        for turn in late.chunks(TURN_FRAMES) {
+            for ((peer, cache), samples) in peers.iter_mut().zip(&mut samples) {
+                for inputs in turn {
+                    let mut time = peer.frame(inputs);
+                    if is_building {
+                        time += timed(|| {
+                            cache
+                                .refresh(peer.world().game(), board(peer.world(), workload.busiest))
+                        });
+                    }
+                    samples.push(time.as_secs_f64() * 1e6);
+                }
             }
         }
-        ours_us.push(microseconds(|| {
-            ours.amend(frame, &inputs);
-            ours.advance(&IDLE);
-            ours.confirm(&[]);
-        }));
-        stock_us.push(microseconds(|| {
-            if late != Late::Nobody {
-                stock.load(frame);
-                stock.advance(&inputs);
-                (1..DEPTH).for_each(|_| stock.advance(&IDLE));
-            }
-            stock.advance(&IDLE);
-        }));
+        for (peer, _) in &peers {
+            let is_ahead = peer.world().frame() == straight.frame();
+            assert!(
+                peer.world().image() == if is_ahead { straight.image() } else { behind.clone() },
+                "a peer has another state"
+            );
+        }
     }
-    assert!(ours.world().image() == stock.world.image(), "the two did not do the same work");
-    assert!(boards(ours.world()).all(|(_, board)| !board.creeps.is_empty()), "a board went idle");
-    Times { ours_us: median(ours_us), stock_us: median(stock_us) }
-}
-
-fn microseconds(work: impl FnOnce()) -> f64 {
-    let start = Instant::now();
-    work();
-    start.elapsed().as_secs_f64() * 1e6
+    samples.into_iter().filter(|samples| !samples.is_empty()).map(median).collect()
 }

@@ -1,19 +1,37 @@
-//! A late wave of a real eight-player match.
+//! A late round of a real eight-player match.
 
-use gemlock_core::{Bot, BotLevel, Input, MAX_SEATS, Seat, Setup, Timeline, World};
+use gemlock_core::replay::{Past, Replay, ReplayWriter};
+use gemlock_core::{
+    Bot, BotLevel, Checkpoint, Frame, MAX_SEATS, Seat, Setup, Simulation, Timeline, World,
+    hash_image,
+};
 use gemlock_gemtd::bot::{Player, Style};
+use gemlock_gemtd::state::{Board, Phase};
 use gemlock_gemtd::{GemTd, board, boards};
+
+use crate::{DEPTH, IDLE};
 
 /// Lives enough that all eight see the late game.
 const RULES: &str = "extends = 'standard'\nround.lives = 10_000";
-
 const LEAST_TOWERS: usize = 100;
 const LEAST_CREEPS: usize = 10;
 
-/// The match up to the frame where the timing starts.
-pub(crate) struct Workload {
+/// A match of Versus between eight peers.
+pub(crate) fn eight_players(rules: &str) -> Setup {
+    let mut setup = Setup::new::<GemTd>("versus", MAX_SEATS, 1).expect("Versus takes eight");
+    for (seat, player) in Seat::all(MAX_SEATS).zip(&mut setup.players) {
+        player.key = Some(gemlock_net::simulated_identity(seat.into()).key());
+    }
+    setup.with_ruleset::<GemTd>("bench", rules).expect("the rules are sound")
+}
+
+/// A match at the frame where the timing starts.
+pub struct Workload {
     pub(crate) setup: Setup,
-    log: Vec<Vec<Input>>,
+    frame: Frame,
+    image: Vec<u8>,
+    /// How it came there. Empty if it was staged.
+    pub(crate) replay: Vec<u8>,
     /// The seat with most creeps and projectiles.
     pub(crate) busiest: Seat,
     pub(crate) description: String,
@@ -21,47 +39,87 @@ pub(crate) struct Workload {
 
 impl Workload {
     pub(crate) fn late_wave() -> Self {
-        let setup = Setup::new::<GemTd>("versus", MAX_SEATS, 1).expect("Versus takes eight");
-        let setup = setup.with_ruleset::<GemTd>("bench", RULES).expect("the rules are sound");
-        let mut world = World::<GemTd>::new(&setup).expect("the setup is sound");
-        // A hex is mail, which is the engine's and so not in the stock recipe's snapshots.
+        Self::play_until(|board| board.creeps.len() >= LEAST_CREEPS)
+    }
+
+    /// All have their gems to place.
+    pub(crate) fn late_build_phase() -> Self {
+        Self::play_until(|board| {
+            board.phase() == Phase::Build && board.fresh_gems().next().is_none()
+        })
+    }
+
+    fn play_until(holds: fn(&Board) -> bool) -> Self {
+        let setup = eight_players(RULES);
+        let mut simulation = Simulation::<GemTd>::new(&setup).expect("the setup is sound");
+        let mut writer = ReplayWriter::create(Vec::new(), &setup).expect("memory can be written");
+        // A hex is mail, which is the engine's and so not in every peer's snapshots.
         let mut style = Style::of(BotLevel::Normal);
         style.hexes = false;
-        let bot = |seat| Box::new(Player::new(world.game(), seat, style, 1)) as Box<dyn Bot<GemTd>>;
-        let mut bots: Vec<_> = Seat::all(MAX_SEATS).map(bot).collect();
-        let mut log = Vec::new();
-        while boards(&world)
-            .any(|(_, b)| b.towers.len() < LEAST_TOWERS || b.creeps.len() < LEAST_CREEPS)
+        let mut bots: Vec<_> = Seat::all(MAX_SEATS)
+            .map(|seat| {
+                Box::new(Player::new(simulation.world().game(), seat, style, 1))
+                    as Box<dyn Bot<GemTd>>
+            })
+            .collect();
+        while !boards(simulation.world())
+            .all(|(_, board)| board.towers.len() >= LEAST_TOWERS && holds(board))
         {
-            assert!(!world.is_over(), "the match ended before it was busy enough");
-            let inputs: Vec<_> = bots.iter_mut().map(|bot| bot.input(&world)).collect();
-            world.step(&inputs);
-            log.push(inputs);
+            assert!(!simulation.world().is_over(), "the match ended before it was busy enough");
+            let inputs: Vec<_> = bots.iter_mut().map(|bot| bot.input(simulation.world())).collect();
+            writer
+                .push(&inputs, &[], simulation.step(&inputs, &[]))
+                .expect("memory can be written");
         }
+        let replay = writer.finish(simulation.checkpoint(), &simulation.world().outcome());
+        Self {
+            replay: replay.expect("memory can be written"),
+            ..Self::staged(setup, simulation.world())
+        }
+    }
 
-        let busiest = boards(&world).max_by_key(|(_, b)| b.creeps.len() + b.projectiles.len());
-        let busiest = busiest.expect("there are boards").0;
-        let towers: usize = boards(&world).map(|(_, board)| board.towers.len()).sum();
-        let creeps: usize = boards(&world).map(|(_, board)| board.creeps.len()).sum();
-        let (wave, bytes) = (board(&world, busiest).player.round, world.image().len());
+    pub(crate) fn staged(setup: Setup, world: &World<GemTd>) -> Self {
+        let busiest = boards(world).max_by_key(|(_, it)| it.creeps.len() + it.projectiles.len());
+        let (busiest, image) = (busiest.expect("there are boards").0, world.image());
+        let count =
+            |of: fn(&Board) -> usize| boards(world).map(|(_, board)| of(board)).sum::<usize>();
         let description = format!(
-            "Wave {wave} on eight boards: {towers} towers, {creeps} creeps, an image of {bytes} bytes."
+            "round {} on eight boards: {} towers, {} creeps, {} projectiles, an image of {} bytes",
+            board(world, busiest).player.round,
+            count(|board| board.towers.len()),
+            count(|board| board.creeps.len()),
+            count(|board| board.projectiles.len()),
+            image.len()
         );
-        Self { setup, log, busiest, description }
+        Self { setup, frame: world.frame(), image, replay: Vec::new(), busiest, description }
     }
 
-    pub(crate) fn world(&self) -> World<GemTd> {
-        let mut world = World::new(&self.setup).expect("the setup is sound");
-        self.log.iter().for_each(|inputs| world.step(inputs));
-        world
+    /// The seat of the peer that is timed.
+    pub(crate) fn local(&self) -> Seat {
+        Seat((self.busiest.0 + 1) % MAX_SEATS as u8)
     }
 
+    /// The state.
+    pub fn world(&self) -> World<GemTd> {
+        let start = World::new(&self.setup).expect("the setup is sound");
+        start.with_image(self.frame, &self.image).expect("the image is sound")
+    }
+
+    pub(crate) fn past(&self) -> Past {
+        let replay = Replay::from_bytes(self.replay.clone()).expect("the workload was played");
+        Past::of::<GemTd>(&replay, self.frame).expect("it verifies")
+    }
+
+    /// As a [`Peer`](crate::Peer) starts.
     pub(crate) fn timeline(&self) -> Timeline<GemTd> {
         let mut timeline = Timeline::new(&self.setup).expect("the setup is sound");
-        for inputs in &self.log {
-            timeline.advance(inputs);
-            timeline.confirm(&[]);
-        }
+        let checkpoint = Checkpoint {
+            frame: self.frame,
+            hash: hash_image(&self.image),
+            ..*timeline.confirmed()
+        };
+        timeline.return_to(&checkpoint, &self.image);
+        (0..DEPTH).for_each(|_| timeline.advance(&IDLE));
         timeline
     }
 }

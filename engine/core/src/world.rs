@@ -264,8 +264,9 @@ impl<G: Game> World<G> {
         world.load(frame, image).map(|()| world)
     }
 
-    /// Takes on an image and keeps its caches. After an error the state is a mixture.
-    pub(crate) fn load(&mut self, frame: Frame, mut image: &[u8]) -> Result<(), ImageError> {
+    /// Takes on an image and keeps its caches. Like [`with_any_image`](Self::with_any_image), it checks
+    /// only the lengths. After an error the state is a mixture.
+    pub fn load(&mut self, frame: Frame, mut image: &[u8]) -> Result<(), ImageError> {
         self.frame = frame;
         for part in self.part_ids() {
             self.unpack_part(part, &mut image)?;

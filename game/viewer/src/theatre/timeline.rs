@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Align2, FontId, Label, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Button, FontId, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
 use gemlock_core::{Frame, Game};
 
 use super::Theatre;
@@ -58,7 +58,7 @@ impl<I: Interface> Theatre<I> {
             } else {
                 theme::EDGE
             });
-            let label = ui.add(Label::new(text).sense(Sense::click())).accessible_name(*name);
+            let label = ui.add(Button::new(text).small().frame(false)).accessible_name(*name);
             if label.on_hover_text("Click to mark these and jump to them, or not").clicked()
                 && !self.muted.remove(name)
             {

@@ -6,42 +6,39 @@
 
 use std::hint::black_box;
 
-use gemlock_core::{Frame, Input, PREDICTION_WINDOW, World};
+use gemlock_core::{Frame, World};
 use gemlock_gemtd::GemTd;
 use gemlock_gemtd::state::Part;
 
+use super::{Inputs, Recipe, SLOTS, slot};
+
 pub(crate) struct Stock {
-    pub(crate) world: World<GemTd>,
+    world: World<GemTd>,
     saved: Vec<Vec<Part>>,
     serialised: Vec<u8>,
 }
 
 impl Stock {
     pub(crate) fn new(world: World<GemTd>) -> Self {
-        let saved = vec![Vec::new(); PREDICTION_WINDOW as usize];
-        let mut stock = Self { world, saved, serialised: Vec::new() };
-        stock.save();
-        stock
+        Self { saved: vec![world.parts().to_vec(); SLOTS], world, serialised: Vec::new() }
+    }
+}
+
+impl Recipe for Stock {
+    fn world(&self) -> &World<GemTd> {
+        &self.world
     }
 
-    pub(crate) fn advance(&mut self, inputs: &[Input]) {
-        self.world.step(inputs);
-        self.save();
-    }
-
-    pub(crate) fn load(&mut self, frame: Frame) {
+    fn load(&mut self, frame: Frame) {
         self.world.parts_mut().clone_from_slice(&self.saved[slot(frame)]);
         self.world.set_frame(frame);
     }
 
-    fn save(&mut self) {
+    fn advance_and_save(&mut self, inputs: &Inputs) {
+        self.world.step(inputs);
         self.saved[slot(self.world.frame())] = self.world.parts().to_vec();
         self.serialised.clear();
         bincode::serialize_into(&mut self.serialised, self.world.parts()).expect("a Vec takes all");
         black_box(blake3::hash(&self.serialised));
     }
-}
-
-fn slot(frame: Frame) -> usize {
-    (frame.0 % PREDICTION_WINDOW) as usize
 }

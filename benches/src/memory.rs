@@ -1,0 +1,55 @@
+//! Whether a peer's memory stays flat over a match ten times the usual length.
+
+use gemlock_core::MAX_SEATS;
+use gemlock_gemtd::GemTd;
+use gemlock_net::{Options, Profile, Simulator};
+
+use crate::card::Card;
+use crate::stretch;
+
+const USUAL_MINUTES: u32 = 30;
+
+/// Eight peers play in this process, on a simulated network. Their buffers are touched, and so count,
+/// only as the boards fill. So the long match is held against a usual one that has come as far.
+pub(crate) fn report(card: &mut Card) {
+    let own = |figure| resident_mb("self", figure).expect("this is Linux");
+    let before = own("VmRSS");
+    let [usual, long] = [USUAL_MINUTES, 10 * USUAL_MINUTES].map(|minutes| {
+        play(minutes);
+        (own("VmHWM") - before) / MAX_SEATS as f64
+    });
+    card.say("Memory of one of eight sessions, with its input log");
+    card.figure("session_mb", "Until it is as far as the long match, MB", usual, ..);
+    card.figure(
+        "long_session_growth_mb",
+        "More in a match of five hours, MB",
+        long - usual,
+        ..=1.0,
+    );
+}
+
+/// Plays at least so long, and through the same waves whatever the length.
+fn play(minutes: u32) {
+    let setup = stretch::setup();
+    let bot = move |game: &GemTd, seat| stretch::bot(game, seat, minutes);
+    let mut simulator = Simulator::new(&setup, Options::default(), Profile::Internet, bot)
+        .expect("the setup is sound");
+    loop {
+        let peer = simulator.step().expect("the match runs");
+        let session = simulator.session_mut(peer);
+        while session.poll_final().is_some() {}
+        if u32::from(gemlock_gemtd::arena(session.world()).round.round) > stretch::WAVES {
+            return assert!(session.world().frame() >= stretch::frames(minutes * 9 / 10));
+        }
+    }
+}
+
+/// A figure of a process's status on Linux.
+pub(crate) fn resident_mb(process: &str, figure: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix(figure))?;
+    Some(
+        line.trim_matches(|letter: char| !letter.is_ascii_digit()).parse::<f64>().ok()? * 1024.0
+            / 1e6,
+    )
+}

@@ -9,7 +9,9 @@ const MATCH: &str = "simulate --rules blitz --frames 900 --out a.replay --peer-d
 fn hunt(options: &str) -> (Program, Json) {
     let gemlock = Program::new();
     let result = gemlock.run(&format!("{MATCH} {options} --json")).exits(1).json();
-    gemlock.run("replay verify a.replay peers").exits(0);
+    if !options.contains("kill") {
+        gemlock.run("replay verify a.replay peers").exits(0);
+    }
     (gemlock, result)
 }
 
@@ -26,6 +28,7 @@ fn a_planted_fault_is_repaired_and_any_report_names_it() {
     let expected = json!([600, ["/boards/2/gold"], [5], "state"]);
     for line in [
         "explain peers/seat-5.desync",
+ "explain peers",
         "explain peers/seat-1.desync peers/seat-2.desync",
         "diff peers/seat-0.desync peers/seat-5.desync",
     ] {
@@ -52,6 +55,7 @@ fn a_planted_fault_is_repaired_and_any_report_names_it() {
         .exits(0)
         .prints("Replays hold no state");
     gemlock.run("desync diff peers/seat-0.desync a.replay").exits(2).complains("is a report and");
+    gemlock.run("desync diff peers/seat-0.desync peers/seat-0.desync").exits(2).complains("wrote both");
     gemlock.run("desync explain a.replay").exits(2).complains("not a Gemlock desync report");
 }
 
@@ -62,6 +66,13 @@ fn a_wrong_majority_is_convicted_and_the_match_goes_on() {
     assert_eq!(result["desyncs"][0]["seats"], json!([0, 2]));
     let found = gemlock.run("desync explain peers/seat-0.desync --json").exits(1).json();
     assert_eq!(essence(&found), json!([300, ["/rng/state"], [0, 2], "state"]));
+}
+
+#[test]
+fn a_desync_counts_though_the_wrong_peer_died_before_it_could_testify() {
+    let (gemlock, result) = hunt("--players 3 --fault corrupt:1@300:/boards/0/gold --fault kill:1@312");
+    assert_eq!(result["desyncs"][0]["frame"], 300);
+    gemlock.run("desync explain peers/seat-0.desync").exits(1).prints("is among seat 1");
 }
 
 #[test]

@@ -21,6 +21,28 @@ pub(crate) fn read_start(path: &Path, max_bytes: usize) -> Result<Vec<u8>, Error
     Ok(bytes)
 }
 
+/// The path itself or, for a folder, the files under it with that extension, in the order of their
+/// names. Each comes with what kept it from being listed.
+pub(crate) fn under(path: &Path, extension: &str) -> Vec<(PathBuf, Result<(), Error>)> {
+    if !path.is_dir() {
+        return vec![(path.to_owned(), Ok(()))];
+    }
+    let is_wanted = |path: &Path| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) && path.is_file();
+    let mut found = Vec::new();
+    for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
+        match entry {
+            Ok(entry) if is_wanted(entry.path()) => found.push((entry.into_path(), Ok(()))),
+            Ok(_) => {}
+            Err(error) => found.push((error.path().unwrap_or(path).to_owned(), Err(Error::new(error)))),
+        }
+    }
+    if found.is_empty() {
+        let problem = Error::in_file(path, format_args!("the folder has no *.{extension} files"));
+        found.push((path.to_owned(), Err(problem)));
+    }
+    found
+}
+
 /// A path where a result may be written, and never over a file of another kind.
 #[derive(Debug)]
 pub struct OutputFile(PathBuf);

@@ -41,6 +41,11 @@ pub struct Checkpoint {
 }
 
 impl Hash {
+    /// The state chain after one more frame's hash.
+    pub(crate) fn link(self, frame_hash: Self) -> Self {
+        digest([self.0, frame_hash.0].as_flattened())
+    }
+
     /// The hash of a value in the postcard format.
     pub fn of(value: &impl Serialize) -> Self {
         digest(&postcard::to_stdvec(value).expect("postcard can write every field"))
@@ -150,7 +155,7 @@ impl Ledger {
             self.checkpoint.hash = digest(&self.image);
         }
         let Checkpoint { hash, chains, .. } = &mut self.checkpoint;
-        chains.state = digest([chains.state.0, hash.0].as_flattened());
+        chains.state = chains.state.link(*hash);
     }
 }
 

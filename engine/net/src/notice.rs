@@ -124,6 +124,9 @@ impl Notice {
 impl fmt::Display for Desync {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { frame, outvoted, cause } = self;
+        if outvoted.is_empty() {
+            return write!(formatter, "desync at frame {frame}: the peers' hashes differed");
+        }
         write!(formatter, "desync at frame {frame}: {outvoted} had different {}", cause.name())
     }
 }

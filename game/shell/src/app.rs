@@ -104,7 +104,7 @@ pub(crate) fn takes_key(ui: &Ui, key: Key) -> bool {
 
 /// Escape, unless a list that is open or a field that was being typed in has a use for it.
 pub(crate) fn takes_escape(ui: &Ui) -> bool {
-    !ui.ctx().any_popup_open() && takes_key(ui, Key::Escape)
+    !ui.ctx().any_popup_open() && !egui::Popup::is_any_open(ui.ctx()) && takes_key(ui, Key::Escape)
 }
 
 fn show_alert(ui: &Ui, desk: &mut Desk) {

@@ -18,7 +18,9 @@ use crate::{Interface, local};
 /// A file is waited for so long, since only a pipe or a slow disk takes any time.
 const FILE_WAIT: Duration = Duration::from_secs(1);
 /// A file counts as a live match for so long after it has grown.
-const FRESH: Duration = Duration::from_secs(5);
+const FRESH: Duration = gemlock_net::PATIENCE;
+/// The spectator is told when a live match has not grown for so long.
+const STALL: Duration = Duration::from_secs(8);
 
 /// Starts to watch, at a frame or time if one is given.
 pub(crate) fn open(desk: &mut Desk, source: Source, at: Option<String>) -> Opened {
@@ -106,7 +108,10 @@ impl<I: Interface> Watching<I> {
             let supply = match self.incoming.trouble() {
                 _ if !self.is_live() => Supply::Ended,
                 Some(trouble) => Supply::Interrupted(trouble.to_owned()),
-                None => Supply::Live,
+                None => match self.grown_at.map(|at| at.elapsed()).filter(|&idle| idle > STALL) {
+                    Some(idle) => Supply::Interrupted(format!("no new frames for {} s", idle.as_secs())),
+                    None => Supply::Live,
+                },
             };
             self.theatre
                 .extend(&bytes, supply)

@@ -72,7 +72,7 @@ impl<C: Commentator> Chronicle<C> {
         let world = reel.newest();
         for seat in Seat::all(world.players()).filter(|_| !world.is_over()) {
             let course = &chronicle.courses[seat.index()];
-            if !course.is_out && course.actions > course.before.actions {
+            if !course.is_out && course.before.frame < world.frame() {
                 chronicle.close_chapter(world, seat, course.chapters_done + 1);
             }
         }

@@ -85,7 +85,8 @@ impl Keys {
             key: *self.caps.get(&chord.key).unwrap_or(&chord.key),
             ..*chord
         };
-        self.chords.get(action.id).map(|chord| printed(chord).to_string()).unwrap_or_default()
+        let name = self.chords.get(action.id).map(|chord| printed(chord).to_string());
+        name.unwrap_or_default().replace("OpenBracket", "[").replace("CloseBracket", "]")
     }
 
     /// A name with its action's key after it, for a button or a tooltip.

@@ -21,7 +21,7 @@ pub(super) fn run(games: &Games, [a, b]: [&Path; 2]) -> Result<Conclusion, Error
         [REPORT, REPORT] => reports::explain(games, &[a.to_owned(), b.to_owned()], true),
         [REPLAY, REPLAY] => compare_replays(games, [ReplayFile::open(a)?, ReplayFile::open(b)?]),
         [ours, theirs] if ours == theirs => {
-            Ok(compare_hashes([a, b], [read_hashes(a)?, read_hashes(b)?]))
+            compare_hashes([a, b], [read_hashes(a)?, read_hashes(b)?])
         }
         [ours, theirs] => Err(Error::new(format_args!(
             "{} is {ours} and {} is {theirs}: give two reports, two replays or two lists of hashes",
@@ -37,7 +37,7 @@ fn kind(path: &Path) -> Result<&'static str, Error> {
     Ok(match &(if is_pipe { Vec::new() } else { read_start(path, 16)? })[..] {
         start if Report::is_report(start) => REPORT,
         start if Replay::is_replay(start) => REPLAY,
-        _ => "neither",
+        _ => "no report or replay",
     })
 }
 
@@ -69,7 +69,7 @@ fn describe_overlap([a, b]: [Frame; 2]) -> Option<String> {
         .then(|| format!("One ends at frame {}, and the other goes on to {}.", a.min(b), a.max(b)))
 }
 
-fn compare_hashes(paths: [&Path; 2], [ours, theirs]: [Vec<(Frame, Hash)>; 2]) -> Conclusion {
+fn compare_hashes(paths: [&Path; 2], [ours, theirs]: [Vec<(Frame, Hash)>; 2]) -> Result<Conclusion, Error> {
     let theirs_at = |frame| {
         theirs.binary_search_by_key(&frame, |&(frame, _)| frame).ok().map(|at| theirs[at].1)
     };
@@ -81,11 +81,9 @@ fn compare_hashes(paths: [&Path; 2], [ours, theirs]: [Vec<(Frame, Hash)>; 2]) ->
         Finding::new(frame, Cause::State, paths.map(|path| Side::named(path.display())), verdict)
     });
     let last = |list: &[(Frame, Hash)]| list.last().map_or(Frame(0), |&(frame, _)| frame);
-    let remark = match shared().next() {
-        Some(_) => describe_overlap([last(&ours), last(&theirs)]),
-        None => Some("The two lists have no frame in common.".to_owned()),
-    };
-    Conclusion { finding, remarks: remark.into_iter().collect(), ..Conclusion::default() }
+    shared().next().ok_or(Error::new("nothing was compared: the two lists have no frame in common"))?;
+    let remarks = describe_overlap([last(&ours), last(&theirs)]).into_iter().collect();
+    Ok(Conclusion { finding, remarks, ..Conclusion::default() })
 }
 
 /// Either form that `replay hashes` prints, sorted by frame.

@@ -24,7 +24,7 @@ pub enum DesyncCommand {
     /// Judge the reports of a desync by playing the match again: the frame, the fields, and who is wrong
     #[command(after_help = "Example:\n  gemlock desync explain seat-0.desync --html bug.html")]
     Explain {
-        /// One is enough, since it holds the other peers' accounts too
+        /// Reports or folders of them. Each holds the accounts of all peers that its writer could reach
         #[arg(value_name = "REPORT", required = true)]
         reports: Vec<PathBuf>,
         /// How the result is given

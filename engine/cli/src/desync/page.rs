@@ -20,7 +20,7 @@ const HEAD: &str = r#"<meta charset="utf-8">
   .quiet, th, figcaption { color: #98a2b8 } .verdict { color: #ffcf70; font-size: 1.1rem }
   .pictures { display: flex; flex-wrap: wrap; gap: 1rem } figure { flex: 1 1 32rem; margin: 0 } img { width: 100% }
   table { border-collapse: collapse } th, td { padding: .2rem 1.6rem .2rem 0; text-align: left; vertical-align: top; border-bottom: 1px solid #262c3a }
-  td { font: 14px/1.5 ui-monospace, monospace; overflow-wrap: anywhere }
+  td { font: 14px/1.5 ui-monospace, monospace; overflow-wrap: anywhere } td:first-child { white-space: nowrap }
 </style>
 "#;
 

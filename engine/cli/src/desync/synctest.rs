@@ -78,7 +78,7 @@ pub(super) fn run<G: Game>(
     let reached = test.world().frame();
     if finding.is_none() && reached <= from {
         return Err(Error::new(format_args!(
-            "nothing was checked: the match ends at frame {reached}"
+            "nothing was checked: play stops at frame {reached}, and checks start at {from}"
         )));
     }
     let (checked, depth) = (count(reached - from, "frame"), command.depth);

@@ -57,9 +57,9 @@ pub struct Host {
     /// End the match early, at a frame or a time such as 12:30
     #[arg(long, value_name = "N")]
     frames: Option<String>,
-    /// Keep spectators so many seconds behind the players
-    #[arg(long, value_name = "SECONDS", default_value_t = Options::USUAL_SPECTATOR_DELAY_S)]
-    spectator_delay: u16,
+    /// Keep spectators so many seconds behind the players [default: 30, or that of a resumed match]
+    #[arg(long, value_name = "SECONDS")]
+    spectator_delay: Option<u16>,
     /// Play on from the replay of an interrupted match. Its players get their old seats
     #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "mode", "players", "rules", "bots"])]
     resume: Option<PathBuf>,
@@ -171,7 +171,9 @@ impl Host {
     pub fn open<G: Game>(&self) -> Result<Online<G>, Error> {
         let Self { mode, players, rules, bots, .. } = self;
 
-        let (setup, past) = match self.resumed()? {
+        let resumed = self.resumed()?;
+        let usual_delay = resumed.as_ref().map_or(Options::USUAL_SPECTATOR_DELAY_S, |file| file.replay().spectator_delay_s());
+        let (setup, past) = match resumed {
             Some(file) => (
                 file.replay().setup().clone(),
                 Some(file.past::<G>(file.frame(self.at.as_deref())?)?),
@@ -192,7 +194,7 @@ impl Host {
             options: Options {
                 sync: self.sync,
                 frame_limit,
-                spectator_delay_s: self.spectator_delay,
+                spectator_delay_s: self.spectator_delay.unwrap_or(usual_delay),
                 ..Options::default()
             },
             past,

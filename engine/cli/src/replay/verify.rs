@@ -8,7 +8,6 @@ use gemlock_core::{Checkpoint, Frame, Setup};
 use gemlock_net::lobby::Roster;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
-use walkdir::WalkDir;
 
 use crate::games::Entry;
 use crate::terminal::{self, Progress, count, escape};
@@ -48,7 +47,7 @@ pub(super) fn run(
     let rules = rules.map(|argument| RequiredRules::load(games, argument)).transpose()?;
     let roster = roster.map(online::read_roster).transpose()?;
     let is_single = matches!(paths, [path] if !path.is_dir());
-    let files: Vec<_> = paths.iter().flat_map(|path| replays_at(path)).collect();
+    let files: Vec<_> = paths.iter().flat_map(|path| crate::files::under(path, "replay")).collect();
     let progress = (!is_single).then(|| Progress::items("Verifying", files.len() as u64));
     let report = |(path, found): (PathBuf, Result<(), Error>)| {
         let finding = found.and_then(|()| {
@@ -103,33 +102,6 @@ fn bisection_status(reports: &[Report]) -> Status {
     } else {
         Status::Fine
     }
-}
-
-/// The path itself or, for a folder, the replays under it in the order of their names.
-fn replays_at(path: &Path) -> Vec<(PathBuf, Result<(), Error>)> {
-    if !path.is_dir() {
-        return vec![(path.to_owned(), Ok(()))];
-    }
-    let mut found = Vec::new();
-    for entry in WalkDir::new(path).sort_by_file_name() {
-        match entry {
-            Ok(entry) if is_replay(entry.path()) => found.push((entry.into_path(), Ok(()))),
-            Ok(_) => {}
-            Err(error) => {
-                found.push((error.path().unwrap_or(path).to_owned(), Err(Error::new(error))))
-            }
-        }
-    }
-    if found.is_empty() {
-        found
-            .push((path.to_owned(), Err(Error::in_file(path, "the folder has no *.replay files"))));
-    }
-    found
-}
-
-fn is_replay(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("replay"))
-        && path.is_file()
 }
 
 fn examine(

@@ -49,7 +49,7 @@ impl Summary<'_> {
             .corruptions
             .iter()
             .filter(move |fault| desyncs.iter().all(|desync| desync.frame != fault.frame));
-        idle.map(|fault| format!("--fault {fault} caused no desync: that peer never had that field at that frame, or all had the fault"))
+        idle.map(|fault| format!("--fault {fault} caused no desync: that peer never played that frame or had no such field there, or all had the fault"))
     }
 
     fn replay_problem(&self) -> Option<String> {
@@ -72,7 +72,7 @@ impl Summary<'_> {
             _ => None,
         });
         let repaired = self.played.news.iter().filter_map(|news| match news.notice {
-            Notice::Repaired(_, frame) => {
+            Notice::Repaired(_, frame) | Notice::Mismatch(frame) => {
                 Some(Desync { frame, outvoted: Peers::NONE, cause: Cause::State })
             }
             _ => None,

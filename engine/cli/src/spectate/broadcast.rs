@@ -46,19 +46,19 @@ pub struct Broadcast {
 
 impl Run for Broadcast {
     fn run(self, _: &Games) -> Result<Status, Error> {
-        let (source, mut publisher) =
-            (Source::parse(&self.source, self.bind)?, Publisher::default());
-        let manifest = self.out.join(MANIFEST);
-        if !manifest.exists() {
+        let (source, manifest) = (Source::parse(&self.source, self.bind)?, self.out.join(MANIFEST));
+        let mut publisher = Publisher::default();
+        if manifest.exists() {
+            let foreign = || Error::in_file(&manifest, "this is no broadcast's: give another folder");
+            publisher = Publisher::after(&read_start(&manifest, 4 << 10)?).ok_or_else(foreign)?;
+        } else {
             write(&self.out, publisher.manifest())?;
-        } else if !Publisher::is_manifest(&read_start(&manifest, 4 << 10)?) {
-            return Err(Error::in_file(&manifest, "this is no broadcast's: give another folder"));
         }
         let mut published = Frame(0);
         let replay = follow(source.clone(), Duration::from_secs(self.patience.into()), |replay| {
-            // Only a file comes straight from a player. Any other sender has held the match back.
+            // A replay may come straight from a player, also over HTTP. Other senders hold the match back.
             let own = replay.spectator_delay_s();
-            let served = if matches!(source, Source::File(_)) { 0 } else { own };
+            let served = if source.is_live() { own } else { 0 };
             published = publisher
                 .publish(replay, own.max(self.delay) - served, |file| write(&self.out, file))?;
             Ok(())

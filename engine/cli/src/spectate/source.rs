@@ -40,7 +40,8 @@ impl Source {
         let text: String = words.iter().map(|word| word.to_string_lossy()).collect();
         let is_url = |scheme| text.trim().to_ascii_lowercase().starts_with(scheme);
         match (words, text.parse::<Invite>()) {
-            ([path], _) if path.exists() => Ok(Self::File(path.clone())),
+            _ if text.trim().is_empty() => Err(Error::new("give an invite, a URL or a replay")),
+ ([path], _) if path.exists() => Ok(Self::File(path.clone())),
             ([_], _) if is_url("http://") || is_url("https://") => {
                 Ok(Self::Url(text.trim().to_owned()))
             }

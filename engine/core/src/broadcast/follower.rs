@@ -125,7 +125,9 @@ impl Follower {
             return Err(FollowError::TooLarge);
         }
         if let Err(problem) = taken {
-            return self.fail(format!("{url}: {problem}")).map(|()| Vec::new());
+            // A query may hold a token, and a caster's screen is public.
+ let url = url.split('?').next().unwrap_or_default();
+ return self.fail(format!("{url}: {problem}")).map(|()| Vec::new());
         }
         (self.wait, self.failed_for, self.trouble) = (Duration::ZERO, Duration::ZERO, None);
         if self.segment().is_some() {

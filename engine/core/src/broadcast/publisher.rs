@@ -8,6 +8,8 @@ use crate::replay::Replay;
 /// started again, or fed by another peer, carries on the same broadcast.
 pub struct Publisher {
     manifest: Manifest,
+    /// What the folder held at the start. That match's manifest never goes back behind it.
+    earlier: Option<Manifest>,
 }
 
 /// A file of a broadcast. It must appear all at once, and after those before it.
@@ -29,14 +31,15 @@ impl Default for Publisher {
                 slices: 0,
                 complete: false,
             },
+            earlier: None,
         }
     }
 }
 
 impl Publisher {
-    /// Whether these bytes are the manifest of a broadcast.
-    pub fn is_manifest(bytes: &[u8]) -> bool {
-        serde_json::from_slice::<Manifest>(bytes).is_ok()
+    /// One for a folder that has this manifest already. `None` if the bytes are no manifest.
+    pub fn after(manifest: &[u8]) -> Option<Self> {
+        Some(Self { earlier: Some(serde_json::from_slice(manifest).ok()?), ..Self::default() })
     }
 
     /// The manifest of the whole folder. Before a match, it tells followers to wait.
@@ -78,8 +81,11 @@ impl Publisher {
             let name = format!("{match_id}/{MANIFEST}");
             self.manifest =
                 Manifest { match_id: Some(match_id), slices, complete, ..self.manifest };
-            write(File { name, ..self.manifest() })?;
-            write(self.manifest())?;
+            let is_ahead = |earlier: &Manifest| earlier.match_id == self.manifest.match_id && earlier.slices > slices;
+            if !self.earlier.as_ref().is_some_and(is_ahead) {
+                write(File { name, ..self.manifest() })?;
+                write(self.manifest())?;
+            }
         }
         Ok(if complete { public } else { Frame(public.0 / rate * rate) })
     }

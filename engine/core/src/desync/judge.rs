@@ -37,6 +37,8 @@ pub enum JudgeError {
     OtherMatch,
     #[error("the report's input log does not lead to its own chains")]
     FalseLog,
+    #[error("the report starts from a state that its own testimonies do not confirm")]
+    FalseStart,
     #[error("this build cannot read the report's state: {0}")]
     Image(#[from] ImageError),
 }
@@ -61,28 +63,38 @@ pub fn explain<G: Game>(
             compare_setups([&reports[0].setup, &other.setup], [side(&reports[0]), side(other)]);
         return Ok(explanation);
     }
-    for frame in reports.iter().map(|report| report.frame).collect::<BTreeSet<_>>() {
-        let of_frame = || reports.iter().filter(|report| report.frame == frame);
-        let mut testimonies: Vec<_> = of_frame().flat_map(Report::testimonies).collect();
-        testimonies.sort_by_key(|testimony| testimony.peer);
-        testimonies.dedup_by_key(|testimony| testimony.peer);
-        if let Some(pair) = pair {
-            let of = |peer| testimonies.iter().find(|testimony| testimony.peer == peer).cloned();
-            testimonies = pair.into_iter().filter_map(of).collect();
-        }
-        let report =
-            of_frame().min_by_key(|report| !report.is_log_whole).expect("it has the frame");
-        let mut trial = Trial { report, testimonies, is_pair: pair.is_some(), remarks: Vec::new() };
-        let finding = trial.hold::<G>()?;
-        if finding.is_some() || explanation.testimonies.is_empty() {
-            explanation =
-                Explanation { finding, testimonies: trial.testimonies, remarks: trial.remarks };
+    let frames: BTreeSet<_> = reports.iter().map(|report| report.frame).collect();
+    for &frame in &frames {
+        let of_frame: Vec<_> = reports.iter().filter(|report| report.frame == frame).collect();
+        let found = judge_frame::<G>(of_frame, pair)?;
+        if found.finding.is_some() || explanation.testimonies.is_empty() {
+            explanation = found;
         }
         if explanation.finding.is_some() {
+            let later = frames.iter().filter(|&&other| other > frame);
+            explanation.remarks.extend(later.map(|other| format!("There is another desync, at frame {other}. Give its report alone to see it.")));
             break;
         }
     }
     Ok(explanation)
+}
+
+/// Only the testimonies are signed, so a report whose log or start is false gives way to the next.
+fn judge_frame<G: Game>(mut reports: Vec<&Report>, pair: Option<[Peer; 2]>) -> Result<Explanation, JudgeError> {
+    let mut testimonies: Vec<_> = reports.iter().flat_map(|report| report.testimonies()).collect();
+    testimonies.sort_by_key(|testimony| testimony.peer);
+    testimonies.dedup_by_key(|testimony| testimony.peer);
+    if let Some(pair) = pair {
+        let of = |peer| testimonies.iter().find(|testimony| testimony.peer == peer).cloned();
+        testimonies = pair.into_iter().filter_map(of).collect();
+    }
+    reports.sort_by_key(|report| !report.is_log_whole);
+    let hold = |report| {
+        let mut trial = Trial { report, testimonies: testimonies.clone(), is_pair: pair.is_some(), remarks: Vec::new() };
+        let finding = trial.hold::<G>()?;
+        Ok(Explanation { finding, testimonies: trial.testimonies, remarks: trial.remarks })
+    };
+    reports[1..].iter().fold(hold(reports[0]), |held, report| held.or_else(|_| hold(report)))
 }
 
 struct Trial<'a> {
@@ -121,9 +133,15 @@ impl Trial<'_> {
         }
         let mut rebuilt = self.rebuild::<G>()?;
         let truth = *rebuilt.simulation.checkpoint();
-        let wrong: Vec<_> = self.testimonies.iter().filter(|t| t.reached != truth).collect();
+        let wrong: Vec<_> = self.testimonies.iter().filter(|t| t.reached != truth).cloned().collect();
         if wrong.is_empty() {
-            return Ok(None);
+            let verdict = format!(
+                "Playing the input log again gives the state of {heard}, so the peer that disagreed \
+                 is among {missing}. Only its own report shows whether its state or its inputs differed."
+            );
+            let sides = [Side::named(heard), Side::named(missing)];
+            let finding = Finding::new(self.report.frame, Cause::State, sides, verdict);
+            return Ok(Some(finding).filter(|_| !missing.is_empty() && !self.is_pair));
         }
         let mut finding = self.compare_states(&rebuilt, &wrong)?;
         finding.investigate(&mut rebuilt.origin, &self.report.log);
@@ -152,11 +170,18 @@ impl Trial<'_> {
     fn rebuild<G: Game>(&mut self) -> Result<Rebuilt<G>, JudgeError> {
         let Report { setup, agreed: (agreed, image), is_log_whole, .. } = self.report;
         let mut rebuilt = Rebuilt::start(Simulation::<G>::new(setup)?)?;
-        if *is_log_whole {
-            rebuilt.play(&self.report.log, agreed.frame)?;
-        }
         // Frame 0 is nobody's word: each peer has worked it out alone.
-        if agreed.frame > Frame(0) && rebuilt.simulation.checkpoint() != agreed {
+        let mut is_sure = agreed.frame == Frame(0);
+        if *is_log_whole || is_sure {
+            rebuilt.play(&self.report.log, agreed.frame)?;
+            is_sure |= rebuilt.simulation.checkpoint() == agreed;
+            rebuilt.play(&self.report.log, self.report.frame)?;
+            is_sure |= self.testimonies.iter().any(|t| t.reached == *rebuilt.simulation.checkpoint());
+        }
+        if !is_sure {
+            if !self.testimonies.iter().all(|testimony| testimony.vouches_for(agreed)) {
+                return Err(JudgeError::FalseStart);
+            }
             let why = match *is_log_whole {
                 true => "This build does not reach the state that all peers agreed on at frame",
                 false => "The report lacks the inputs before frame",
@@ -164,17 +189,17 @@ impl Trial<'_> {
             self.remarks
                 .push(format!("{why} {}, so the match was rebuilt from there.", agreed.frame));
             rebuilt = Rebuilt::start(Simulation::at(setup, agreed, image)?)?;
+            rebuilt.play(&self.report.log, self.report.frame)?;
         }
-        rebuilt.play(&self.report.log, self.report.frame)?;
         let log = rebuilt.simulation.checkpoint().chains.log;
         let is_true = self.testimonies.iter().all(|testimony| testimony.reached.chains.log == log);
         if is_true { Ok(rebuilt) } else { Err(JudgeError::FalseLog) }
     }
 
     fn compare_states<G: Game>(
-        &self,
+        &mut self,
         rebuilt: &Rebuilt<G>,
-        wrong: &[&Testimony],
+        wrong: &[Testimony],
     ) -> Result<Finding, JudgeError> {
         let (world, frame) = (rebuilt.simulation.world(), self.report.frame);
         let is_steady = rebuilt.is_steady(&self.report.setup)?;
@@ -182,13 +207,19 @@ impl Trial<'_> {
         let rival = self.testimonies.iter().find(|other| other.reached != first.reached);
         let (a, others) = match rival {
             Some(rival) if self.is_pair || !is_steady => (side_of(first), vec![rival]),
-            _ => (Side::with_image(REBUILT, world.image()), wrong.to_vec()),
+            _ => (Side::with_image(REBUILT, world.image()), wrong.iter().collect()),
         };
         let state = |image: &[u8]| world.with_any_image(frame, image).map(|world| world.to_json());
-        let (ours, mut fields) = (state(a.image.as_deref().unwrap_or_default())?, Vec::new());
+        let mut read = |name: &str, image: &[u8]| {
+            let remark = |error: &ImageError| self.remarks.push(format!("This build cannot read the state of {name}: {error}."));
+            state(image).inspect_err(remark).ok()
+        };
+        let (ours, mut fields) = (read(&a.name, a.image.as_deref().unwrap_or_default()), Vec::new());
         for (index, other) in others.iter().enumerate() {
-            if others[..index].iter().all(|earlier| earlier.image != other.image) {
-                let found = differences(&ours, &state(&other.image)?).into_iter();
+            if others[..index].iter().all(|earlier| earlier.image != other.image)
+                && let Some((ours, theirs)) = ours.as_ref().zip(read(&other.peer.to_string(), &other.image))
+            {
+                let found = differences(ours, &theirs).into_iter();
                 fields.extend(found.map(|field| Difference { peer: Some(other.peer), ..field }));
             }
         }
@@ -206,7 +237,8 @@ impl Trial<'_> {
                 "Wrong: {culprits}. Playing the input log again gives the state of {right}."
             ),
         };
-        let sides = [a, side_of(others[0])];
+        let shown = others.iter().find(|other| fields.first().is_some_and(|field| field.peer == Some(other.peer)));
+        let sides = [a, side_of(shown.unwrap_or(&others[0]))];
         Ok(Finding { fields, culprits, ..Finding::new(frame, Cause::State, sides, verdict) })
     }
 }
@@ -227,7 +259,7 @@ impl<G: Game> Rebuilt<G> {
         let world = self.simulation.world();
         let mut cursor =
             Cursor::at(world.frame(), log, world.players()).ok_or(JudgeError::FalseLog)?;
-        while cursor.frame < to {
+        while cursor.frame < to && !self.simulation.world().is_over() {
             cursor.read(log).ok_or(JudgeError::FalseLog)?;
             if cursor.frame == to {
                 self.last_step = Some((self.simulation.world().image(), cursor.inputs.clone()));
@@ -243,7 +275,8 @@ impl<G: Game> Rebuilt<G> {
     /// Whether new copies of the game, with empty caches, all take the last step alike.
     fn is_steady(&self, setup: &Setup) -> Result<bool, JudgeError> {
         let Checkpoint { frame, hash, .. } = *self.simulation.checkpoint();
-        for _ in 0..REPEATS {
+        let is_repeatable = self.last_step.is_some() || frame == Frame(0);
+        for _ in (0..REPEATS).filter(|_| is_repeatable) {
             let mut world = World::<G>::new(setup)?;
             if let Some((image, inputs)) = &self.last_step {
                 world.load(Frame(frame.0 - 1), image)?;

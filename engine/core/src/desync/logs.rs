@@ -10,7 +10,9 @@ use crate::{Frame, Game, Input, MatchRecord, Setup};
 /// The first way in which two replays differ, as far as both go.
 pub fn compare_replays<G: Game>(replays: [&Replay; 2], names: [&str; 2]) -> Option<Finding> {
     let sides = || names.map(Side::named);
-    if let Some(finding) = compare_setups(replays.map(Replay::setup), sides()) {
+    let [a, b] = replays.map(Replay::setup);
+    // Two runs of one seed may have different ids, and then different log chains.
+    if let Some(finding) = compare_setups([a, &Setup { match_id: a.match_id, ..b.clone() }], sides()) {
         return Some(finding);
     }
     let [mut ours, mut theirs] = replays.map(Replay::log);
@@ -22,7 +24,7 @@ pub fn compare_replays<G: Game>(replays: [&Replay; 2], names: [&str; 2]) -> Opti
             return Some(compare_steps::<G>(frame, steps, sides()));
         }
         let Some((a, b)) = a.check.zip(b.check) else { continue };
-        if a != b {
+        if a.state != b.state {
             let verdict = format!(
                 "The inputs are the same, and the states part after frame {checked}, by frame \
                  {frame} at the latest. Replays hold no state: for the exact frame and the field, \
@@ -72,8 +74,8 @@ pub(super) fn compare_steps<G: Game>(
         seats if seats.is_empty() => "The two have different logs here or earlier.".to_owned(),
         seats => format!(
             "The two were given different inputs for {seats} at frame {}, so the game is not at \
-             fault. Either that seat sent both, or one side has altered its log: nothing here \
-             proves which.",
+             fault. If they are peers of one match, that seat sent both or one side has altered its \
+             log: nothing here proves which.",
             frame.0.saturating_sub(1)
         ),
     };

@@ -83,13 +83,23 @@ impl Testimony {
     /// The most hashes of earlier frames.
     pub const MAX_EARLIER: usize = 256;
 
-    /// Signs it for one match.
+    /// Signs it for one match, with all its setup.
     pub fn swear(&self, setup: &Setup, identity: &Identity) -> Sworn {
         let packed = pack(self);
         Sworn {
-            signature: identity.sign(PURPOSE, &[&setup.match_id, &packed[..]].concat()),
+            signature: identity.sign(PURPOSE, &[&Hash::of(setup).0, &packed[..]].concat()),
             packed,
         }
+    }
+
+    /// Whether it passed through a checkpoint, by its recent hashes and its state chain.
+    pub(super) fn vouches_for(&self, start: &Checkpoint) -> bool {
+        let hashes: Vec<_> = self.earlier.iter().copied().chain([self.reached.hash]).collect();
+        let skipped = self.reached.frame.0.checked_sub(start.frame.0).and_then(|since| self.earlier.len().checked_sub(since as usize));
+        skipped.is_some_and(|skipped| {
+            let chain = hashes[skipped + 1..].iter().copied().fold(start.chains.state, Hash::link);
+            hashes[skipped] == start.hash && chain == self.reached.chains.state
+        })
     }
 }
 
@@ -99,7 +109,7 @@ impl Sworn {
         let packed = Some(&self.packed).filter(|packed| packed.len() <= MAX_TESTIMONY_BYTES)?;
         let testimony: Testimony = unpack(packed, MAX_TESTIMONY_BYTES)?;
         let Testimony { peer, build, reached, image, inputs, earlier, .. } = &testimony;
-        let signed = [&setup.match_id, &self.packed[..]].concat();
+        let signed = [&Hash::of(setup).0, &self.packed[..]].concat();
         let is_sound = setup.key_of(*peer)?.verifies(PURPOSE, &signed, &self.signature)
             && build.program.len() + build.platform.len() <= 256
             && reached.frame <= Frame::LIMIT
@@ -144,7 +154,7 @@ pub enum ReportError {
     NewerFormat(u16),
     #[error("the report is damaged or cut short")]
     Damaged,
-    #[error("the report holds a testimony that its peer has not signed")]
+    #[error("the report holds a testimony that its peer has not signed for this match")]
     Forged,
 }
 

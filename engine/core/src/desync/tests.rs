@@ -140,7 +140,9 @@ fn the_judge_convicts_a_wrong_majority_and_names_the_last_writer() {
 
 #[test]
 fn one_report_is_enough_even_without_its_early_inputs_or_with_an_impossible_state() {
-    assert!(explain::<SplitTally>(&[report(0, None)], None).unwrap().finding.is_none());
+    let alone = explain::<SplitTally>(&[report(0, None)], None).unwrap().finding.unwrap();
+    assert_eq!((alone.frame, alone.culprits), (Frame(40), Peers::NONE));
+    assert!(alone.verdict.contains("gives the state of seat 0, so"), "{}", alone.verdict);
     let partial = Report { is_log_whole: false, ..report(1, Some((40, "/parts/0/outbox/0/from"))) };
     let Explanation { finding, remarks, .. } = explain::<SplitTally>(&[partial], None).unwrap();
     assert_eq!(finding.unwrap().fields[0].path, "/parts/0/outbox/0/from");
@@ -173,4 +175,36 @@ fn a_report_reads_back_and_no_damage_or_forgery_passes() {
     assert_eq!(Report::from_bytes(&forged.to_bytes()), Err(ReportError::Forged));
     let altered = Report { log: Vec::new(), ..sound };
     assert_eq!(explain::<SplitTally>(&[altered], None).unwrap_err(), JudgeError::FalseLog);
+}
+
+#[test]
+fn an_altered_report_frames_nobody() {
+    let sound = [report(0, None), report(1, Some((40, "/sums/1"))), report(2, None)];
+    let testimonies: Vec<_> = sound.iter().flat_map(|report| report.testimonies.clone()).collect();
+    let whole = Report { testimonies, ..sound[1].clone() };
+    let culprit = sound[1].testimonies().next().unwrap();
+    let mut flipped = whole.agreed.clone();
+    flipped.0.chains.state.0[0] ^= 1;
+    let culprits = |reports: &[Report]| explain::<SplitTally>(reports, None).map(|found| found.finding.unwrap().culprits);
+    for agreed in [flipped, (culprit.reached, culprit.image)] {
+        let altered = Report { agreed, ..whole.clone() };
+        let partial = Report { is_log_whole: false, ..altered.clone() };
+        assert_eq!(culprits(&[altered]), Ok(Peers::from(2)));
+        assert_eq!(culprits(std::slice::from_ref(&partial)), Err(JudgeError::FalseStart));
+        assert_eq!(culprits(&[partial, Report { is_log_whole: false, ..whole.clone() }]), Ok(Peers::from(2)));
+    }
+    let mut renamed = whole;
+    renamed.setup.players[0].name += "x";
+    assert_eq!(Report::from_bytes(&renamed.to_bytes()), Err(ReportError::Forged));
+}
+
+#[test]
+fn a_state_that_cannot_be_read_still_convicts_its_peer() {
+    let sound = report(1, None);
+    let mut short = Testimony { image: vec![1, 2, 3], ..sound.testimonies().next().unwrap() };
+    short.reached.hash = crate::hash_image(&short.image);
+    let testimonies = vec![short.swear(&sound.setup, &identity(1))];
+    let Explanation { finding, remarks, .. } = explain::<SplitTally>(&[Report { testimonies, ..sound }], None).unwrap();
+    assert_eq!(finding.unwrap().culprits, Peers::from(2));
+    assert!(remarks[1].starts_with("This build cannot read the state of seat 1"), "{remarks:?}");
 }

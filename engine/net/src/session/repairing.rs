@@ -102,11 +102,16 @@ impl<G: Game> Session<G> {
     pub(super) fn lasting_desync(&mut self) -> Option<Desync> {
         let (found, now) = (self.finality.desync(), self.links.now);
         self.repairing.pending.take_if(|(pending, _)| Some(*pending) != found);
-        let &mut (desync, since) = self.repairing.pending.get_or_insert((found?, now));
+        let (desync, since) = self.repairing.pending.get_or_insert((found?, now));
+        let (desync, links) = (*desync, &self.links);
         let has_audited =
             |audit: Option<Audit>| audit.is_some_and(|audit| audit.through >= desync.frame);
-        let have_all = has_audited(self.repairing.audit)
-            && self.other_members().iter().all(|peer| has_audited(self.links[peer].current.audit));
+        let late = self.epoch.members.without(self.me).filter(|peer| !has_audited(links[peer].current.audit));
+        // A silent peer may have repaired itself. It has the timeouts of any other silent peer.
+        if !(late & links.silent()).is_empty() {
+            *since = now;
+        }
+        let (have_all, since) = (has_audited(self.repairing.audit) && late.is_empty(), *since);
         (desync.cause == Cause::Inputs || have_all || now >= since + AUDIT).then_some(desync)
     }
 }

@@ -99,6 +99,16 @@ fn a_repair_may_meet_a_vote_a_pause_or_the_end() {
     }
 }
 
+#[test]
+fn a_stall_just_after_a_desync_does_not_cost_the_honest_duellist_the_match() {
+    for (seed, at) in (0..).zip(100..120) {
+        let stall = ["hang:1", "mute:1", "cut:0-1"][seed as usize % 3];
+        let faults = format!("corrupt:1@100:/sums/1 {stall}@{at}+150");
+        let mut game = corrupted(Setup { seed, ..tally(2, 400) }, Profile::Internet, &faults);
+        assert_eq!((game.agree(), game.dropped(0)), (Frame(400), vec![]), "{faults}");
+    }
+}
+
 fn faulty(bug: &str, players: usize) -> Match<Faulty> {
     let options = Options { frame_limit: Frame(200), ..Options::default() };
     Match::of_bots(

@@ -50,10 +50,11 @@ impl Filming {
                 "a video's width and height must be even, and its speed from 0.25 to 64",
             ));
         }
-        let is_video = |start: &[u8]| {
-            start.get(4..8) == Some(b"ftyp") || start.starts_with(b"\x1a\x45\xdf\xa3")
-        };
-        OutputFile::new(out, kind, is_video)?;
+        // Nothing tells our videos from the user's own.
+        if out.is_file() {
+            return Err(Error::in_file(out, "the file exists: delete it, or give another name"));
+        }
+        OutputFile::new(out, kind, |_| false)?;
         let theatre = Theatre::<I>::new(file.replay().clone(), Path::new(""));
         let mut theatre = theatre.map_err(|error| Error::in_file(file.path(), error))?;
         match self.focus(file)? {

@@ -55,7 +55,8 @@ pub(crate) fn take_over<I: Interface>(
     frame: Frame,
     seat: Seat,
 ) -> Opened {
-    let past = Past::of::<I::Game>(replay, frame).map_err(Error::new)?;
+    // The record that marks a match as a copy needs a frame to stand in.
+ let past = Past::of::<I::Game>(replay, frame.max(Frame(1))).map_err(Error::new)?;
     let bot = |Player { name, key }: &Player| {
         let stem = &name[..name.floor_char_boundary(Setup::MAX_NAME_BYTES - " (bot)".len())];
         Player {

@@ -191,7 +191,7 @@ impl<I: Interface> Theatre<I> {
                     ("Does not verify".into(), theme::DANGER, sentence(&mismatch.to_string()))
                 }
                 (_, Tail::Damaged { found, .. }, _) => {
-                    ("Damaged".into(), theme::DANGER, format!("It plays up to {found}."))
+                    ("Damaged".into(), theme::DANGER, format!("It plays as far as it is sound. Then comes {found}."))
                 }
                 (_, Tail::CutShort, _) if self.supply != Supply::Ended => {
                     let meaning = format!(

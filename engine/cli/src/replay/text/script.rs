@@ -20,6 +20,9 @@ const KEYS: [&str; 11] = [
     "frames",
 ];
 
+/// Of their text, which is longer than what a replay has to hold of them.
+const MAX_RECORD_BYTES_A_FRAME: usize = 30 << 10;
+
 /// The text, cut into lines and not yet understood.
 pub(crate) struct Script<'a> {
     pub(super) path: &'a Path,
@@ -46,12 +49,15 @@ pub(super) enum Change {
 impl<'a> Script<'a> {
     pub(crate) fn split(path: &'a Path, text: &'a str) -> Self {
         let mut script = Self { path, settings: Vec::new(), changes: Vec::new(), ruleset: None };
-        let mut lines = (1..).zip(text.lines());
-        while let Some((number, text)) = lines.next() {
+        for (number, text) in (1..).zip(text.lines()) {
             let (first, rest) = first_word(text);
-            if first.eq_ignore_ascii_case("ruleset") && rest.is_empty() {
-                script.ruleset =
-                    Some((number, lines.by_ref().flat_map(|(_, line)| [line, "\n"]).collect()));
+            if let Some((_, rules)) = &mut script.ruleset {
+                // People append at the end of the file.
+                let is_change = first.starts_with(|c: char| c.is_ascii_digit()) && names_a_change(rest);
+                script.changes.extend(is_change.then_some(Line { number, first, rest }));
+                rules.extend([if is_change { "" } else { text }, "\n"]);
+            } else if first.eq_ignore_ascii_case("ruleset") && rest.is_empty() {
+                script.ruleset = Some((number, String::new()));
             } else if first.starts_with(|c: char| c.is_ascii_digit()) {
                 script.changes.push(Line { number, first, rest });
             } else if !first.is_empty() && !first.starts_with('#') {
@@ -62,8 +68,9 @@ impl<'a> Script<'a> {
     }
 
     pub(crate) fn game<'g>(&self, games: &'g Games) -> Result<&'g Entry, Error> {
-        self.setting("format", |text| match text.parse() {
-            Ok(1..=FORMAT_VERSION) => Ok(()),
+        self.setting("format", |text| match number(text)? {
+            0 => Err("formats start at 1".to_owned()),
+            1..=FORMAT_VERSION => Ok(()),
             _ => Err(format!(
                 "this build reads format {FORMAT_VERSION}: a newer version of Gemlock wrote this"
             )),
@@ -122,6 +129,11 @@ impl<'a> Script<'a> {
             return Ok(self.setting("rules", built_in)?.unwrap_or_else(|| setup.clone()));
         };
         let name = self.setting("rules", name)?.unwrap_or_else(|| "custom".to_owned());
+        let named = ruleset::built_in::<G>(&name).map(ruleset::resolve::<G>);
+        if named.is_some_and(|named| named != ruleset::resolve::<G>(text)) {
+            let problem = format!("the `ruleset` at line {start} is played, and it is not this build's {name}");
+            crate::terminal::warn(Error::in_file(self.path, problem));
+        }
         setup.with_ruleset::<G>(&name, text).map_err(|mut error| {
             error.line = Some(start + error.line.unwrap_or(0));
             Error::in_file(self.path, error)
@@ -134,7 +146,7 @@ impl<'a> Script<'a> {
 
     /// By frame, and within one in the order of their lines.
     pub(super) fn changes<G: Game>(&self, players: usize) -> Result<Vec<(Frame, Change)>, Error> {
-        let (mut changes, mut lines) = (Vec::new(), BTreeMap::new());
+        let (mut changes, mut lines, mut record_bytes) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
         for line in &self.changes {
             let read = frame::<G>(line.first)
                 .and_then(|frame| Ok((frame, change::<G>(line.rest, players)?)));
@@ -145,6 +157,12 @@ impl<'a> Script<'a> {
                 Change::Command(seat, _) => Some((seat, "command")),
                 Change::Record(_) => None,
             };
+            let bytes = record_bytes.entry(frame).or_insert(0);
+            *bytes += subject.map_or(line.rest.len(), |_| 0);
+            if *bytes > MAX_RECORD_BYTES_A_FRAME {
+                let limit = MAX_RECORD_BYTES_A_FRAME >> 10;
+                return Err(self.error(line, format!("frame {frame} has over {limit} KiB of records")));
+            }
             if let Some((seat, what)) = subject
                 && let Some(earlier) = lines.insert((frame, seat, what), line.number)
             {
@@ -205,6 +223,11 @@ fn first_word(text: &str) -> (&str, &str) {
     (first, rest.trim())
 }
 
+fn names_a_change(text: &str) -> bool {
+    let verbs = ["record", "command", "held", "present", "absent"];
+    text.split_whitespace().take(2).any(|word| verbs.iter().any(|verb| word.eq_ignore_ascii_case(verb)))
+}
+
 fn change<G: Game>(text: &str, players: usize) -> Result<Change, String> {
     let (first, rest) = first_word(text);
     if first.eq_ignore_ascii_case("record") {
@@ -243,7 +266,10 @@ fn payload<T: DeserializeOwned, const N: usize>(
     pack: impl FnOnce(T) -> Result<Payload<N>, gemlock_core::PayloadError>,
 ) -> Result<Payload<N>, String> {
     let packed = match first_word(text) {
-        (word, digits) if word.eq_ignore_ascii_case("bytes") => Payload::from_bytes(&hex(digits)?),
+        (word, digits) if word.eq_ignore_ascii_case("bytes") && !digits.is_empty() => Payload::from_bytes(&hex(digits)?),
+        (word, "") if word.starts_with(|c: char| c.is_ascii_alphabetic()) && !["null", "true", "false"].contains(&word) => {
+            pack(serde_json::from_value(word.to_lowercase().into()).map_err(|error| mistake(what, &error))?)
+        }
         _ => {
             let value =
                 serde_json::from_str(text).or_else(|_| serde_json::from_str(&text.to_lowercase()));

@@ -28,7 +28,7 @@ fn a_planted_fault_is_repaired_and_any_report_names_it() {
     let expected = json!([600, ["/boards/2/gold"], [5], "state"]);
     for line in [
         "explain peers/seat-5.desync",
- "explain peers",
+        "explain peers",
         "explain peers/seat-1.desync peers/seat-2.desync",
         "diff peers/seat-0.desync peers/seat-5.desync",
     ] {
@@ -55,7 +55,10 @@ fn a_planted_fault_is_repaired_and_any_report_names_it() {
         .exits(0)
         .prints("Replays hold no state");
     gemlock.run("desync diff peers/seat-0.desync a.replay").exits(2).complains("is a report and");
-    gemlock.run("desync diff peers/seat-0.desync peers/seat-0.desync").exits(2).complains("wrote both");
+    gemlock
+        .run("desync diff peers/seat-0.desync peers/seat-0.desync")
+        .exits(2)
+        .complains("wrote both");
     gemlock.run("desync explain a.replay").exits(2).complains("not a Gemlock desync report");
 }
 
@@ -70,7 +73,8 @@ fn a_wrong_majority_is_convicted_and_the_match_goes_on() {
 
 #[test]
 fn a_desync_counts_though_the_wrong_peer_died_before_it_could_testify() {
-    let (gemlock, result) = hunt("--players 3 --fault corrupt:1@300:/boards/0/gold --fault kill:1@312");
+    let (gemlock, result) =
+        hunt("--players 3 --fault corrupt:1@300:/boards/0/gold --fault kill:1@312");
     assert_eq!(result["desyncs"][0]["frame"], 300);
     gemlock.run("desync explain peers/seat-0.desync").exits(1).prints("is among seat 1");
 }

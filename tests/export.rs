@@ -77,13 +77,13 @@ fn a_video_has_its_size_and_length_and_shows_what_its_camera_is_on() {
 fn what_cannot_be_exported_is_named_and_no_file_is_touched() {
     let gemlock = golden();
     gemlock.write("mine.csv", "a,b\n");
- gemlock.write("mine.mp4", b"\0\0\0\x20ftypisom");
+    gemlock.write("mine.mp4", b"\0\0\0\x20ftypisom");
     for (options, message) in [
         ("--out mine.csv", "the file exists"),
         ("--out a.replay", ".mp4, .mkv, .webm, .csv or .json"),
         ("--out a.mp4 --from 2:00 --to 1:00", "after --to"),
         ("--out mine.mp4", "the file exists"),
- ("--out a.mp4 --camera 9", "there is no seat 9"),
+        ("--out a.mp4 --camera 9", "there is no seat 9"),
         ("--out a.mp4 --size 321x180", "even"),
     ] {
         gemlock.run(&format!("replay export a.replay {options}")).exits(2).complains(message);

@@ -57,7 +57,9 @@ fn a_replay_with_every_kind_of_line_comes_back_byte_for_byte() {
 #[test]
 fn a_typed_text_plays_in_any_letter_case_and_can_be_cut_short() {
     let gemlock = Program::new();
-    for (name, text) in [("lower", TYPED.to_owned()), ("upper", TYPED.to_uppercase().replace('\n', "\r"))] {
+    for (name, text) in
+        [("lower", TYPED.to_owned()), ("upper", TYPED.to_uppercase().replace('\n', "\r"))]
+    {
         gemlock.write("a.txt", text);
         gemlock
             .run(&format!("replay build a.txt --out {name}.replay"))
@@ -79,7 +81,11 @@ fn a_mistake_names_its_line_and_writes_nothing() {
     for (right, wrong, message) in [
         ("game gemtd", "game chess", "line 2: this build has no game"),
         ("game gemtd", "format 2", "line 2: this build reads format 1"),
-        ("30 0 absent", &format!("1 record {{\"chat\":{{\"seat\":0,\"text\":\"{}\"}}}}", "a".repeat(40_000)), "line 8: frame 1 has over 30 KiB"),
+        (
+            "30 0 absent",
+            &format!("1 record {{\"chat\":{{\"seat\":0,\"text\":\"{}\"}}}}", "a".repeat(40_000)),
+            "line 8: frame 1 has over 30 KiB",
+        ),
         ("mode solo", "mode versus", "line 3: versus takes 2 to 8 players"),
         ("seed 4", "sede 4", "line 4: a line starts with"),
         ("seed 4", "seed 4\nseed 5", "line 5: line 4 already gives the seed"),
@@ -100,7 +106,10 @@ fn a_mistake_names_its_line_and_writes_nothing() {
 #[test]
 fn a_change_may_follow_the_ruleset_and_a_false_label_is_warned_of() {
     let gemlock = Program::new();
-    gemlock.write("a.txt", format!("rules blitz\n{TYPED}ruleset\nextends = 'standard'\n9 0 command surrender\n"));
+    gemlock.write(
+        "a.txt",
+        format!("rules blitz\n{TYPED}ruleset\nextends = 'standard'\n9 0 command surrender\n"),
+    );
     gemlock.run("replay build a.txt --out a.replay").exits(0).complains("not this build's blitz");
     gemlock.run("replay dump a.replay").prints("9 0 command \"surrender\"");
     gemlock.run("replay build a.replay --out b.replay").exits(2).complains("`replay dump` makes");

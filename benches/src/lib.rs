@@ -38,6 +38,9 @@ struct Arguments {
     /// Where the release builds are
     #[arg(long, value_name = "FOLDER")]
     builds: PathBuf,
+    /// The part `memory` runs the program again with this
+    #[arg(long, hide = true)]
+    session_memory: Option<u32>,
 }
 
 /// In the order in which they run. Memory is first, since it is read off this process.
@@ -65,6 +68,10 @@ pub fn run_with(bevy: MakePeer) {
 /// The program `compare`.
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
+    if let Some(minutes) = arguments.session_memory {
+        println!("{}", memory::of_session(minutes));
+        return ExitCode::SUCCESS;
+    }
     let mut card = Card::new(!arguments.json);
     for &part in Part::value_variants() {
         match part {

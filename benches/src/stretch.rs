@@ -11,7 +11,7 @@ pub(crate) const WAVES: u32 = 38;
 
 pub(crate) fn setup() -> Setup {
     eight_players(
-        "extends = 'standard'\nround = { lives = 10_000, first_build_s = 600, build_s = 600, time_bank_s = 600 }",
+        "extends = 'standard'\nround = { lives = 10_000, first_build_s = 3600, build_s = 3600 }",
     )
 }
 

@@ -67,6 +67,7 @@ impl Bevy {
             .checksum_resource::<Rest>(|rest| checksum(&[&rest.1]));
         // Only a session would set it, and without it the snapshots last until they are confirmed.
         app.world_mut().remove_resource::<bevy_ggrs::MaxPredictionWindow>();
+        app.insert_resource(bevy_ggrs::RollbackFrameRate(gemlock_gemtd::TICK_RATE as usize));
         app.insert_resource(Rest(Frame(0), Vec::new())).finish();
         let mut peer = Self { app, world: workload.world() };
         peer.save();

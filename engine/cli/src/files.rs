@@ -27,13 +27,18 @@ pub(crate) fn under(path: &Path, extension: &str) -> Vec<(PathBuf, Result<(), Er
     if !path.is_dir() {
         return vec![(path.to_owned(), Ok(()))];
     }
-    let is_wanted = |path: &Path| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) && path.is_file();
+    let is_wanted = |path: &Path| {
+        path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+            && path.is_file()
+    };
     let mut found = Vec::new();
     for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
         match entry {
             Ok(entry) if is_wanted(entry.path()) => found.push((entry.into_path(), Ok(()))),
             Ok(_) => {}
-            Err(error) => found.push((error.path().unwrap_or(path).to_owned(), Err(Error::new(error)))),
+            Err(error) => {
+                found.push((error.path().unwrap_or(path).to_owned(), Err(Error::new(error))))
+            }
         }
     }
     if found.is_empty() {

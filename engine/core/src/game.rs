@@ -93,6 +93,12 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Every player's result if the match ended now, best first.
     fn standings(&self, parts: &[Self::Part]) -> Vec<Standing>;
 
+    /// In a mode that goes on from one match to the next, the [`Setup::start_data`] of the next. It is
+    /// text, which is stored whenever it changes, so it should leave out what changes in every frame.
+    fn keepsake(&self, _parts: &[Self::Part]) -> Option<String> {
+        None
+    }
+
     /// A bot for a seat, or `None` if the game has none. Equal arguments give equal play.
     fn bot(&self, _seat: Seat, _level: BotLevel, _seed: u64) -> Option<Box<dyn Bot<Self>>> {
         None
@@ -131,6 +137,11 @@ impl Mode {
                 SetupError::UnknownMode { found: name.to_owned(), known: known.join(", ") }
             },
         )
+    }
+
+    /// The first that several can play, or else the first of all.
+    pub fn for_company<G: Game>() -> Self {
+        G::MODES.iter().copied().find(|mode| mode.max_players > 1).unwrap_or(G::MODES[0])
     }
 
     pub(crate) fn find<G: Game>(name: &str, players: usize) -> Result<Self, SetupError> {

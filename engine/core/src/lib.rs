@@ -25,6 +25,7 @@ mod bot;
 pub mod broadcast;
 mod corruption;
 mod crash;
+mod declare;
 pub mod desync;
 mod frame;
 mod game;

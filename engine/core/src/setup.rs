@@ -166,7 +166,7 @@ impl Setup {
             return Err(SetupError::TickRate { found: self.tick_rate, expected: G::TICK_RATE });
         }
         Mode::find::<G>(&self.mode, self.players.len())?;
-        G::new(self, ruleset::read_resolved::<G>(&self.ruleset)?).map_err(SetupError::Game)
+        G::new(self, ruleset::parse(&self.ruleset)?).map_err(SetupError::Game)
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {

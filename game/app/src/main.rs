@@ -4,6 +4,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use gemlock_cli::{Error, Games, ReplayCommand, Run, Status};
+use gemlock_descent_tools::DescentCommand;
+use gemlock_descent_view::{DescentInterface, DescentView};
+use gemlock_frontier_view::{FrontierInterface, FrontierView};
 use gemlock_gemtd_tools::GemTdCommand;
 use gemlock_gemtd_view::{GemTdInterface, GemTdView};
 use gemlock_shell::{Export, Play, Render, Titles, Views};
@@ -15,11 +18,11 @@ macro_rules! version {
 }
 
 fn views() -> Views {
-    Views::of::<GemTdView>()
+    Views::of::<GemTdView>().and::<FrontierView>().and::<DescentView>()
 }
 
 fn titles() -> Titles {
-    Titles::of::<GemTdInterface>()
+    Titles::of::<GemTdInterface>().and::<FrontierInterface>().and::<DescentInterface>()
 }
 
 /// Gem Tower Defense on a deterministic rollback, lockstep and replay engine
@@ -40,6 +43,9 @@ enum Command {
     Engine(gemlock_cli::Command<Replay>),
     #[command(flatten)]
     GemTd(GemTdCommand),
+    /// Check Descent's rules in real play, or print its economy
+    #[command(subcommand, after_help = "Example:\n  gemlock descent check --floors 7")]
+    Descent(DescentCommand),
 }
 
 #[derive(Subcommand)]
@@ -71,5 +77,6 @@ fn main() -> ExitCode {
         Some(Command::Engine(Watch(command))) if !command.is_headless() => titles().watch(&command),
         Some(Command::Engine(command)) => command.run(views().games()),
         Some(Command::GemTd(command)) => command.run(views().games()),
+        Some(Command::Descent(command)) => command.run(views().games()),
     })
 }

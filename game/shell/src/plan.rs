@@ -9,6 +9,7 @@ use gemlock_core::{BotLevel, Game, Mode, Setup};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  \
     gemlock play --mode solo\n  \
+    gemlock play --game frontier --profile second.toml\n  \
     gemlock play --mode versus --players 4 --bots hard --rules blitz --seed 7")]
 pub struct Play {
     /// The game [default: the first of `rules list`]
@@ -30,6 +31,20 @@ pub struct Play {
     #[arg(long, value_name = "LEVEL", default_value = "normal")]
     #[arg(value_parser = parse_choice::<BotLevel>)]
     bots: BotLevel,
+    /// The file that a campaign starts from and is saved in [default: the one in your folder]
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
+    /// Start a campaign from nothing, and do not save it
+    #[arg(long, conflicts_with = "profile")]
+    no_profile: bool,
+}
+
+/// Where a campaign is kept.
+#[derive(Clone, Debug)]
+pub(crate) enum Profile {
+    Usual,
+    At(PathBuf),
+    None,
 }
 
 /// What is left open takes its default.
@@ -40,13 +55,16 @@ pub(crate) struct Plan {
     pub(crate) seed: Option<u64>,
     pub(crate) rules: Option<PathBuf>,
     pub(crate) bots: BotLevel,
+    pub(crate) profile: Profile,
 }
 
 impl Play {
     /// The game, if one is named, and the rest.
     pub(crate) fn into_plan(self) -> (Option<String>, Plan) {
-        let Self { game, mode, players, seed, rules, bots } = self;
-        (game, Plan { mode, players, seed, rules, bots })
+        let Self { game, mode, players, seed, rules, bots, profile, no_profile } = self;
+        let profile =
+            profile.map_or(if no_profile { Profile::None } else { Profile::Usual }, Profile::At);
+        (game, Plan { mode, players, seed, rules, bots, profile })
     }
 }
 

@@ -109,7 +109,9 @@ impl<I: Interface> Watching<I> {
                 _ if !self.is_live() => Supply::Ended,
                 Some(trouble) => Supply::Interrupted(trouble.to_owned()),
                 None => match self.grown_at.map(|at| at.elapsed()).filter(|&idle| idle > STALL) {
-                    Some(idle) => Supply::Interrupted(format!("no new frames for {} s", idle.as_secs())),
+                    Some(idle) => {
+                        Supply::Interrupted(format!("no new frames for {} s", idle.as_secs()))
+                    }
                     None => Supply::Live,
                 },
             };

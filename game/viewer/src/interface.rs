@@ -29,6 +29,8 @@ pub trait Interface: 'static {
 
     /// The modes that have a table of best scores.
     const SCORED_MODES: &'static [&'static str];
+    /// The mode that goes on from one sitting to the next, if the game has one.
+    const CAMPAIGN: Option<Campaign> = None;
 
     /// Draws what lies behind the menus, which cover the left of it.
     fn poster(scene: &mut Scene, time: f64);
@@ -71,6 +73,16 @@ pub trait Interface: 'static {
 
     /// Explains the game, for the help panel. The window adds the hotkeys.
     fn help(&self, ui: &mut egui::Ui, game: &Self::Game);
+}
+
+/// A mode that starts from a file, and keeps the game's [`keepsake`](Game::keepsake) in it. It runs in
+/// real time only. Watching or taking over its replay never touches the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Campaign {
+    /// The mode's name.
+    pub mode: &'static str,
+    /// The file's name, in the game's own folder.
+    pub file: &'static str,
 }
 
 /// What there is to show in one picture.

@@ -4,6 +4,7 @@
 //! A game supplies a [`View`] for still pictures, an [`Interface`] to be played and watched through, and
 //! a [`Commentator`] who says what is worth noting. The [`Theatre`] plays a replay or a live match.
 
+pub mod canvas;
 mod chronicle;
 mod commentary;
 mod graphs;
@@ -20,7 +21,7 @@ pub use chronicle::{Chronicle, Reading, Row};
 pub use commentary::{Commentator, Highlight, Kind, Measure, Role};
 pub use graphs::Graphs;
 pub use icons::icon;
-pub use interface::{Controls, Effects, Interface, Presence, Showing, Trouble};
+pub use interface::{Campaign, Controls, Effects, Interface, Presence, Showing, Trouble};
 pub use keys::{Action, Chord, Keys};
 pub use painter::{Painter, Panels, Scenery};
 pub use sound::{Cue, Note, SAMPLE_RATE, Sounds, Timbre};

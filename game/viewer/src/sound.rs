@@ -17,6 +17,14 @@ pub struct Cue {
     pub notes: &'static [Note],
 }
 
+/// Declares a [`Cue`] for each `NAME: [notes];`.
+#[macro_export]
+macro_rules! cues {
+    ($($visibility:vis $name:ident: $notes:expr;)*) => {$(
+        $visibility const $name: $crate::Cue = $crate::Cue { name: concat!(module_path!(), stringify!($name)), notes: &$notes };
+    )*};
+}
+
 /// A tone that dies away.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Note {
@@ -77,6 +85,22 @@ impl Cue {
 }
 
 impl Note {
+    /// One whose pitch slides.
+    pub const fn slide(
+        at_ms: u16,
+        length_ms: u16,
+        hz: (f32, f32),
+        timbre: Timbre,
+        gain: f32,
+    ) -> Self {
+        Self { at_ms, length_ms, hz, timbre, gain }
+    }
+
+    /// One of a steady pitch.
+    pub const fn tone(at_ms: u16, length_ms: u16, hz: f32, timbre: Timbre, gain: f32) -> Self {
+        Self::slide(at_ms, length_ms, (hz, hz), timbre, gain)
+    }
+
     fn add_to(&self, samples: &mut [f32]) {
         let (count, mut phase, mut hiss) = (samples.len() as f32, 0.0, 0.0);
         let mut rng = gemlock_core::Rng::new(1, 1);

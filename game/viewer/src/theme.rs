@@ -119,3 +119,10 @@ pub fn apply(context: &egui::Context) {
         }
     });
 }
+
+/// A titled paragraph of a game's help.
+pub fn section(ui: &mut egui::Ui, title: &str, text: &str) {
+    ui.add_space(4.0);
+    ui.label(RichText::new(title).size(16.0).color(ACCENT));
+    ui.label(text);
+}

@@ -11,9 +11,11 @@ mod tuner;
 
 #[cfg(target_arch = "wasm32")]
 fn main() {
-    wasm_bindgen_futures::spawn_local(app::start(vec![show::Title::of::<
-        gemlock_gemtd_view::GemTdInterface,
-    >()]));
+    wasm_bindgen_futures::spawn_local(app::start(vec![
+        show::Title::of::<gemlock_gemtd_view::GemTdInterface>(),
+        show::Title::of::<gemlock_frontier_view::FrontierInterface>(),
+        show::Title::of::<gemlock_descent_view::DescentInterface>(),
+    ]));
 }
 
 #[cfg(not(target_arch = "wasm32"))]

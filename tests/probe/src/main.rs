@@ -9,6 +9,8 @@ use std::fmt::Write;
 
 use gemlock_core::replay::{Playback, Replay};
 use gemlock_core::{Frame, Game};
+use gemlock_descent::Descent;
+use gemlock_frontier::Frontier;
 use gemlock_gemtd::GemTd;
 
 fn main() {
@@ -27,6 +29,8 @@ fn run() -> Result<(), Box<dyn Error>> {
     let replay = Replay::from_bytes(system::read(file)?)?;
     match &*replay.setup().game {
         GemTd::NAME => play::<GemTd>(&replay, frame),
+        Frontier::NAME => play::<Frontier>(&replay, frame),
+        Descent::NAME => play::<Descent>(&replay, frame),
         other => Err(format!("add the game {other:?} to the probe").into()),
     }
 }

@@ -69,7 +69,10 @@ fn describe_overlap([a, b]: [Frame; 2]) -> Option<String> {
         .then(|| format!("One ends at frame {}, and the other goes on to {}.", a.min(b), a.max(b)))
 }
 
-fn compare_hashes(paths: [&Path; 2], [ours, theirs]: [Vec<(Frame, Hash)>; 2]) -> Result<Conclusion, Error> {
+fn compare_hashes(
+    paths: [&Path; 2],
+    [ours, theirs]: [Vec<(Frame, Hash)>; 2],
+) -> Result<Conclusion, Error> {
     let theirs_at = |frame| {
         theirs.binary_search_by_key(&frame, |&(frame, _)| frame).ok().map(|at| theirs[at].1)
     };
@@ -81,7 +84,9 @@ fn compare_hashes(paths: [&Path; 2], [ours, theirs]: [Vec<(Frame, Hash)>; 2]) ->
         Finding::new(frame, Cause::State, paths.map(|path| Side::named(path.display())), verdict)
     });
     let last = |list: &[(Frame, Hash)]| list.last().map_or(Frame(0), |&(frame, _)| frame);
-    shared().next().ok_or(Error::new("nothing was compared: the two lists have no frame in common"))?;
+    shared()
+        .next()
+        .ok_or(Error::new("nothing was compared: the two lists have no frame in common"))?;
     let remarks = describe_overlap([last(&ours), last(&theirs)]).into_iter().collect();
     Ok(Conclusion { finding, remarks, ..Conclusion::default() })
 }

@@ -47,19 +47,30 @@ pub(super) fn explain(
     };
     let mut files = Vec::new();
     for path in paths {
-        files.extend(crate::files::under(path, "desync").into_iter().map(|(path, found)| found.map(|()| path)));
+        files.extend(
+            crate::files::under(path, "desync")
+                .into_iter()
+                .map(|(path, found)| found.map(|()| path)),
+        );
     }
     let paths: Vec<_> = files.into_iter().collect::<Result<_, _>>()?;
     let reports: Vec<_> = paths.iter().map(read).collect::<Result<_, _>>()?;
-    if let Some(other) = reports.iter().position(|other| other.setup.match_id != reports[0].setup.match_id) {
-        return Err(Error::in_file(&paths[other], format_args!("it is of another match than {}", paths[0].display())));
+    if let Some(other) =
+        reports.iter().position(|other| other.setup.match_id != reports[0].setup.match_id)
+    {
+        return Err(Error::in_file(
+            &paths[other],
+            format_args!("it is of another match than {}", paths[0].display()),
+        ));
     }
     let setup = reports[0].setup.clone();
     let game = games.chosen(Some(&setup.game)).map_err(|error| Error::in_file(&paths[0], error))?;
     let writers = reports.iter().filter_map(|report| Some(report.testimonies().next()?.peer));
     let pair = is_pair.then(|| writers.collect::<Vec<_>>().try_into().ok()).flatten();
     if let Some([writer, _]) = pair.filter(|[a, b]: &[Peer; 2]| a == b) {
-        return Err(Error::new(format_args!("{writer} wrote both reports: `desync diff` compares two peers, and `desync explain` judges any reports")));
+        return Err(Error::new(format_args!(
+            "{writer} wrote both reports: `desync diff` compares two peers, and `desync explain` judges any reports"
+        )));
     }
     let Explanation { finding, testimonies, remarks, .. } =
         (game.desync.explain)(&reports, pair).map_err(|error| Error::in_file(&paths[0], error))?;

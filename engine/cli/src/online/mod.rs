@@ -10,7 +10,7 @@ mod result;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
-use gemlock_core::{BotLevel, Game, Seat};
+use gemlock_core::{BotLevel, Game, Mode, Seat};
 use gemlock_net::lobby::{Order, Roster};
 use gemlock_net::{Options, SyncMode};
 use gemlock_transport::{Home, Hosting, Invite, Online, Participant, Relay};
@@ -37,7 +37,7 @@ pub struct Host {
     /// The game [default: the first of `rules list`]
     #[arg(long)]
     game: Option<String>,
-    /// The game's mode [default: its first]
+    /// The game's mode [default: its first for several players]
     #[arg(long)]
     mode: Option<String>,
     /// The number of seats [default: the most that the mode takes]
@@ -172,15 +172,24 @@ impl Host {
         let Self { mode, players, rules, bots, .. } = self;
 
         let resumed = self.resumed()?;
-        let usual_delay = resumed.as_ref().map_or(Options::USUAL_SPECTATOR_DELAY_S, |file| file.replay().spectator_delay_s());
+        let usual_delay = resumed
+            .as_ref()
+            .map_or(Options::USUAL_SPECTATOR_DELAY_S, |file| file.replay().spectator_delay_s());
         let (setup, past) = match resumed {
             Some(file) => (
                 file.replay().setup().clone(),
                 Some(file.past::<G>(file.frame(self.at.as_deref())?)?),
             ),
-            None => {
-                (MatchArguments::new(mode.clone(), *players, 0, rules.clone()).setup::<G>()?, None)
-            }
+            None => (
+                MatchArguments::new(
+                    mode.clone().or(Some(Mode::for_company::<G>().name.into())),
+                    *players,
+                    0,
+                    rules.clone(),
+                )
+                .setup::<G>()?,
+                None,
+            ),
         };
         let frame_limit = frame_limit::<G>(self.frames.as_deref())?;
         let free_seats = setup.players.len() - usize::from(!self.referee);

@@ -106,7 +106,10 @@ impl Run for ReplayCommand {
             Self::Build { text: path, out } => {
                 let text = crate::read_text(&path, text::MAX_BYTES)?;
                 if text.starts_with("\u{fffd}GEMLCK") {
-                    return Err(Error::in_file(&path, "this is a replay: `replay dump` makes its text"));
+                    return Err(Error::in_file(
+                        &path,
+                        "this is a replay: `replay dump` makes its text",
+                    ));
                 }
                 let text = text.replace("\r\n", "\n").replace('\r', "\n");
                 let script = Script::split(&path, &text);

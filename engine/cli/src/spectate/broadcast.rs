@@ -49,7 +49,8 @@ impl Run for Broadcast {
         let (source, manifest) = (Source::parse(&self.source, self.bind)?, self.out.join(MANIFEST));
         let mut publisher = Publisher::default();
         if manifest.exists() {
-            let foreign = || Error::in_file(&manifest, "this is no broadcast's: give another folder");
+            let foreign =
+                || Error::in_file(&manifest, "this is no broadcast's: give another folder");
             publisher = Publisher::after(&read_start(&manifest, 4 << 10)?).ok_or_else(foreign)?;
         } else {
             write(&self.out, publisher.manifest())?;

@@ -41,7 +41,7 @@ impl Source {
         let is_url = |scheme| text.trim().to_ascii_lowercase().starts_with(scheme);
         match (words, text.parse::<Invite>()) {
             _ if text.trim().is_empty() => Err(Error::new("give an invite, a URL or a replay")),
- ([path], _) if path.exists() => Ok(Self::File(path.clone())),
+            ([path], _) if path.exists() => Ok(Self::File(path.clone())),
             ([_], _) if is_url("http://") || is_url("https://") => {
                 Ok(Self::Url(text.trim().to_owned()))
             }

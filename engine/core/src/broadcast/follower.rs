@@ -126,8 +126,8 @@ impl Follower {
         }
         if let Err(problem) = taken {
             // A query may hold a token, and a caster's screen is public.
- let url = url.split('?').next().unwrap_or_default();
- return self.fail(format!("{url}: {problem}")).map(|()| Vec::new());
+            let url = url.split('?').next().unwrap_or_default();
+            return self.fail(format!("{url}: {problem}")).map(|()| Vec::new());
         }
         (self.wait, self.failed_for, self.trouble) = (Duration::ZERO, Duration::ZERO, None);
         if self.segment().is_some() {

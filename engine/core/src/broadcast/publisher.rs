@@ -81,7 +81,9 @@ impl Publisher {
             let name = format!("{match_id}/{MANIFEST}");
             self.manifest =
                 Manifest { match_id: Some(match_id), slices, complete, ..self.manifest };
-            let is_ahead = |earlier: &Manifest| earlier.match_id == self.manifest.match_id && earlier.slices > slices;
+            let is_ahead = |earlier: &Manifest| {
+                earlier.match_id == self.manifest.match_id && earlier.slices > slices
+            };
             if !self.earlier.as_ref().is_some_and(is_ahead) {
                 write(File { name, ..self.manifest() })?;
                 write(self.manifest())?;

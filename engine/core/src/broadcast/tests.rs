@@ -97,7 +97,8 @@ fn a_wrong_url_a_newer_format_and_a_manifest_that_leads_elsewhere_are_named() {
 
 #[test]
 fn a_restart_from_a_shorter_source_does_not_take_a_broadcast_back() {
-    let (whole, mut server, name) = (file(3000, 1), Server::default(), "http://host/live/manifest.json?token=1");
+    let (whole, mut server, name) =
+        (file(3000, 1), Server::default(), "http://host/live/manifest.json?token=1");
     server.publish(&mut Publisher::default(), &whole);
     let finished = server.0.clone();
     server.publish(&mut Publisher::after(&finished[name]).unwrap(), &whole[..whole.len() - 1]);

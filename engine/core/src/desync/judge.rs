@@ -72,7 +72,11 @@ pub fn explain<G: Game>(
         }
         if explanation.finding.is_some() {
             let later = frames.iter().filter(|&&other| other > frame);
-            explanation.remarks.extend(later.map(|other| format!("There is another desync, at frame {other}. Give its report alone to see it.")));
+            explanation.remarks.extend(later.map(|other| {
+                format!(
+                    "There is another desync, at frame {other}. Give its report alone to see it."
+                )
+            }));
             break;
         }
     }
@@ -80,7 +84,10 @@ pub fn explain<G: Game>(
 }
 
 /// Only the testimonies are signed, so a report whose log or start is false gives way to the next.
-fn judge_frame<G: Game>(mut reports: Vec<&Report>, pair: Option<[Peer; 2]>) -> Result<Explanation, JudgeError> {
+fn judge_frame<G: Game>(
+    mut reports: Vec<&Report>,
+    pair: Option<[Peer; 2]>,
+) -> Result<Explanation, JudgeError> {
     let mut testimonies: Vec<_> = reports.iter().flat_map(|report| report.testimonies()).collect();
     testimonies.sort_by_key(|testimony| testimony.peer);
     testimonies.dedup_by_key(|testimony| testimony.peer);
@@ -90,7 +97,12 @@ fn judge_frame<G: Game>(mut reports: Vec<&Report>, pair: Option<[Peer; 2]>) -> R
     }
     reports.sort_by_key(|report| !report.is_log_whole);
     let hold = |report| {
-        let mut trial = Trial { report, testimonies: testimonies.clone(), is_pair: pair.is_some(), remarks: Vec::new() };
+        let mut trial = Trial {
+            report,
+            testimonies: testimonies.clone(),
+            is_pair: pair.is_some(),
+            remarks: Vec::new(),
+        };
         let finding = trial.hold::<G>()?;
         Ok(Explanation { finding, testimonies: trial.testimonies, remarks: trial.remarks })
     };
@@ -133,7 +145,8 @@ impl Trial<'_> {
         }
         let mut rebuilt = self.rebuild::<G>()?;
         let truth = *rebuilt.simulation.checkpoint();
-        let wrong: Vec<_> = self.testimonies.iter().filter(|t| t.reached != truth).cloned().collect();
+        let wrong: Vec<_> =
+            self.testimonies.iter().filter(|t| t.reached != truth).cloned().collect();
         if wrong.is_empty() {
             let verdict = format!(
                 "Playing the input log again gives the state of {heard}, so the peer that disagreed \
@@ -176,7 +189,8 @@ impl Trial<'_> {
             rebuilt.play(&self.report.log, agreed.frame)?;
             is_sure |= rebuilt.simulation.checkpoint() == agreed;
             rebuilt.play(&self.report.log, self.report.frame)?;
-            is_sure |= self.testimonies.iter().any(|t| t.reached == *rebuilt.simulation.checkpoint());
+            is_sure |=
+                self.testimonies.iter().any(|t| t.reached == *rebuilt.simulation.checkpoint());
         }
         if !is_sure {
             if !self.testimonies.iter().all(|testimony| testimony.vouches_for(agreed)) {
@@ -211,13 +225,17 @@ impl Trial<'_> {
         };
         let state = |image: &[u8]| world.with_any_image(frame, image).map(|world| world.to_json());
         let mut read = |name: &str, image: &[u8]| {
-            let remark = |error: &ImageError| self.remarks.push(format!("This build cannot read the state of {name}: {error}."));
+            let remark = |error: &ImageError| {
+                self.remarks.push(format!("This build cannot read the state of {name}: {error}."))
+            };
             state(image).inspect_err(remark).ok()
         };
-        let (ours, mut fields) = (read(&a.name, a.image.as_deref().unwrap_or_default()), Vec::new());
+        let (ours, mut fields) =
+            (read(&a.name, a.image.as_deref().unwrap_or_default()), Vec::new());
         for (index, other) in others.iter().enumerate() {
             if others[..index].iter().all(|earlier| earlier.image != other.image)
-                && let Some((ours, theirs)) = ours.as_ref().zip(read(&other.peer.to_string(), &other.image))
+                && let Some((ours, theirs)) =
+                    ours.as_ref().zip(read(&other.peer.to_string(), &other.image))
             {
                 let found = differences(ours, &theirs).into_iter();
                 fields.extend(found.map(|field| Difference { peer: Some(other.peer), ..field }));
@@ -237,7 +255,9 @@ impl Trial<'_> {
                 "Wrong: {culprits}. Playing the input log again gives the state of {right}."
             ),
         };
-        let shown = others.iter().find(|other| fields.first().is_some_and(|field| field.peer == Some(other.peer)));
+        let shown = others
+            .iter()
+            .find(|other| fields.first().is_some_and(|field| field.peer == Some(other.peer)));
         let sides = [a, side_of(shown.unwrap_or(&others[0]))];
         Ok(Finding { fields, culprits, ..Finding::new(frame, Cause::State, sides, verdict) })
     }

@@ -12,7 +12,9 @@ pub fn compare_replays<G: Game>(replays: [&Replay; 2], names: [&str; 2]) -> Opti
     let sides = || names.map(Side::named);
     let [a, b] = replays.map(Replay::setup);
     // Two runs of one seed may have different ids, and then different log chains.
-    if let Some(finding) = compare_setups([a, &Setup { match_id: a.match_id, ..b.clone() }], sides()) {
+    if let Some(finding) =
+        compare_setups([a, &Setup { match_id: a.match_id, ..b.clone() }], sides())
+    {
         return Some(finding);
     }
     let [mut ours, mut theirs] = replays.map(Replay::log);

@@ -95,7 +95,12 @@ impl Testimony {
     /// Whether it passed through a checkpoint, by its recent hashes and its state chain.
     pub(super) fn vouches_for(&self, start: &Checkpoint) -> bool {
         let hashes: Vec<_> = self.earlier.iter().copied().chain([self.reached.hash]).collect();
-        let skipped = self.reached.frame.0.checked_sub(start.frame.0).and_then(|since| self.earlier.len().checked_sub(since as usize));
+        let skipped = self
+            .reached
+            .frame
+            .0
+            .checked_sub(start.frame.0)
+            .and_then(|since| self.earlier.len().checked_sub(since as usize));
         skipped.is_some_and(|skipped| {
             let chain = hashes[skipped + 1..].iter().copied().fold(start.chains.state, Hash::link);
             hashes[skipped] == start.hash && chain == self.reached.chains.state

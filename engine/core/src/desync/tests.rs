@@ -185,13 +185,18 @@ fn an_altered_report_frames_nobody() {
     let culprit = sound[1].testimonies().next().unwrap();
     let mut flipped = whole.agreed.clone();
     flipped.0.chains.state.0[0] ^= 1;
-    let culprits = |reports: &[Report]| explain::<SplitTally>(reports, None).map(|found| found.finding.unwrap().culprits);
+    let culprits = |reports: &[Report]| {
+        explain::<SplitTally>(reports, None).map(|found| found.finding.unwrap().culprits)
+    };
     for agreed in [flipped, (culprit.reached, culprit.image)] {
         let altered = Report { agreed, ..whole.clone() };
         let partial = Report { is_log_whole: false, ..altered.clone() };
         assert_eq!(culprits(&[altered]), Ok(Peers::from(2)));
         assert_eq!(culprits(std::slice::from_ref(&partial)), Err(JudgeError::FalseStart));
-        assert_eq!(culprits(&[partial, Report { is_log_whole: false, ..whole.clone() }]), Ok(Peers::from(2)));
+        assert_eq!(
+            culprits(&[partial, Report { is_log_whole: false, ..whole.clone() }]),
+            Ok(Peers::from(2))
+        );
     }
     let mut renamed = whole;
     renamed.setup.players[0].name += "x";
@@ -204,7 +209,8 @@ fn a_state_that_cannot_be_read_still_convicts_its_peer() {
     let mut short = Testimony { image: vec![1, 2, 3], ..sound.testimonies().next().unwrap() };
     short.reached.hash = crate::hash_image(&short.image);
     let testimonies = vec![short.swear(&sound.setup, &identity(1))];
-    let Explanation { finding, remarks, .. } = explain::<SplitTally>(&[Report { testimonies, ..sound }], None).unwrap();
+    let Explanation { finding, remarks, .. } =
+        explain::<SplitTally>(&[Report { testimonies, ..sound }], None).unwrap();
     assert_eq!(finding.unwrap().culprits, Peers::from(2));
     assert!(remarks[1].starts_with("This build cannot read the state of seat 1"), "{remarks:?}");
 }

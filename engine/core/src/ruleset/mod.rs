@@ -92,8 +92,9 @@ pub fn resolve<G: Game>(text: &str) -> Result<String, RulesetError> {
     Ok(resolved)
 }
 
-/// Reads what [`resolve`] wrote. It has no `extends`, whose meaning would change with the build.
-pub(crate) fn read_resolved<G: Game>(text: &str) -> Result<G::Rules, RulesetError> {
+/// Reads what [`resolve`] wrote, or any other file of a game's in the same style, such as a save. It
+/// has no `extends`, whose meaning would change with the build.
+pub fn parse<R: Ruleset>(text: &str) -> Result<R, RulesetError> {
     let document = Document::parse(text)?;
     document.to_tree().and_then(interpret).map_err(|error| document.locate(error))
 }

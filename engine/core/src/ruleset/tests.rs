@@ -123,7 +123,7 @@ fn a_file_as_people_save_it_resolves_to_the_same_text() {
     for text in variants {
         assert_eq!(resolve::<Siege>(&text).as_ref(), Ok(&clean), "{text}");
     }
-    assert_eq!(read_resolved::<Siege>(&clean), read::<Siege>(STANDARD));
+    assert_eq!(parse::<<Siege as Game>::Rules>(&clean), read::<Siege>(STANDARD));
 }
 
 #[test]

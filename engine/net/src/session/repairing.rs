@@ -106,7 +106,11 @@ impl<G: Game> Session<G> {
         let (desync, links) = (*desync, &self.links);
         let has_audited =
             |audit: Option<Audit>| audit.is_some_and(|audit| audit.through >= desync.frame);
-        let late = self.epoch.members.without(self.me).filter(|peer| !has_audited(links[peer].current.audit));
+        let late = self
+            .epoch
+            .members
+            .without(self.me)
+            .filter(|peer| !has_audited(links[peer].current.audit));
         // A silent peer may have repaired itself. It has the timeouts of any other silent peer.
         if !(late & links.silent()).is_empty() {
             *since = now;

@@ -3,31 +3,8 @@
 use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
-use gemlock_core::{Choice, Value};
-use serde::{Deserialize, Serialize};
-
-/// Declares enums that the state, commands and rulesets all spell the same way.
-macro_rules! terms {
-    ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $variant:ident,)* })*) => {$(
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Choice, Serialize, Deserialize)]
-        #[serde(rename_all = "snake_case")]
-        pub enum $name {
-            $($(#[$note])* $variant,)*
-        }
-
-        impl $name {
-            /// The number of variants.
-            pub const COUNT: usize = <Self as Choice>::ALL.len();
-        }
-
-        impl fmt::Display for $name {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.pad(self.name())
-            }
-        }
-    )*};
-}
+use gemlock_core::{Choice, Value, terms};
+use serde::Serialize;
 
 terms! {
     /// A gem's type.

@@ -45,7 +45,9 @@ impl<I: Interface> Bout<I> {
                 {
                     self.chat.notify(sentence(&problem));
                 }
-                feed.local().inspect(|runner| show_speed(ui, desk, runner));
+                feed.local()
+                    .filter(|_| !self.is_campaign)
+                    .inspect(|runner| show_speed(ui, desk, runner));
             });
         });
     }

@@ -104,7 +104,12 @@ impl<I: Interface> Bout<I> {
         for (name, key, dialog, is_offered) in [
             ("Help", Key::H, Dialog::Help, true),
             ("Settings", Key::S, Dialog::Settings(Preferences::default()), true),
-            ("Give up", Key::G, Dialog::Surrender, is_playing && I::Game::surrender().is_some()),
+            (
+                "Give up",
+                Key::G,
+                Dialog::Surrender,
+                is_playing && !self.is_campaign && I::Game::surrender().is_some(),
+            ),
         ] {
             if is_offered && choice(ui, name, key) {
                 (self.dialog, chosen) = (Some(dialog), Some(None));

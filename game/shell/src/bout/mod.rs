@@ -50,6 +50,8 @@ pub(crate) struct Bout<I: Interface> {
     results: Option<Results<I::Commentator>>,
     /// Whether its result may go into the best scores.
     pub(crate) is_scored: bool,
+    /// Whether it is a sitting of a campaign, which runs in real time and is not given up.
+    pub(crate) is_campaign: bool,
 }
 
 impl<I: Interface> Bout<I> {
@@ -68,6 +70,7 @@ impl<I: Interface> Bout<I> {
             out_at: None,
             results: None,
             is_scored: true,
+            is_campaign: false,
         })
     }
 

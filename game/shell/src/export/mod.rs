@@ -18,8 +18,8 @@ use crate::{Interface, Titles};
 pub struct Export {
     /// The replay
     file: PathBuf,
-    /// X.mp4, X.mkv or X.webm for a video, X.csv or X.json for statistics. It replaces an earlier
-    /// export, and no other kind of file
+    /// X.mp4, X.mkv or X.webm for a video, X.csv or X.json for statistics. Statistics replace
+    /// earlier ones. No other file is replaced
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// The frame or time to start at [default: the first]

@@ -8,6 +8,7 @@ use gemlock_core::replay::{Replay, Tail};
 use gemlock_core::{Bot, Game, Input, Seat, Setup, Simulation, World};
 
 use super::Save;
+use super::keeper::Keeper;
 use super::runner::Track;
 
 pub(super) struct Live<G: Game> {
@@ -16,6 +17,8 @@ pub(super) struct Live<G: Game> {
     bots: Vec<Option<Box<dyn Bot<G>>>>,
     /// The match goes on if its replay cannot be written.
     recording: Result<Recording, Error>,
+    keeper: Option<Keeper>,
+    unsaved: Option<Error>,
 }
 
 /// Plays on from `past`, or from the start, until the match ends or the window leaves it.
@@ -25,6 +28,7 @@ pub(super) fn run<G: Game>(
     path: &Path,
     save: Save,
     past: Option<&Replay>,
+    keeper: Option<Keeper>,
 ) -> Result<(), Error> {
     let mut simulation = Simulation::<G>::new(setup)?;
     let recording = match past {
@@ -35,12 +39,13 @@ pub(super) fn run<G: Game>(
     let game = simulation.world().game();
     let bot = |seat| (seat != save.seat).then(|| game.bot(seat, save.bots.0, setup.seed))?;
     let bots = Seat::all(setup.players.len()).map(bot).collect();
-    let mut live = Live { seat: save.seat, simulation, bots, recording: Ok(recording) };
+    let mut live =
+        Live { seat: save.seat, simulation, bots, recording: Ok(recording), keeper, unsaved: None };
     track.run(&mut live);
 
     let world = live.simulation.world();
     live.recording?.finish(live.simulation.checkpoint(), &world.outcome(), None)?;
-    if world.is_over() || world.is_out(save.seat) {
+    if Save::path(path).exists() && (world.is_over() || world.is_out(save.seat)) {
         let save = Save::path(path);
         fs::remove_file(&save).map_err(|error| Error::writing(&save, &error))?;
     }
@@ -98,6 +103,11 @@ impl<G: Game> Live<G> {
         {
             self.recording = Err(error);
         }
+        if let Some(saved) =
+            self.keeper.as_mut().and_then(|keeper| keeper.keep(self.simulation.world()))
+        {
+            self.unsaved = saved.err();
+        }
         true
     }
 
@@ -106,6 +116,10 @@ impl<G: Game> Live<G> {
     }
 
     pub(super) fn problem(&self) -> Option<String> {
-        Some(format!("The match is no longer recorded: {}", self.recording.as_ref().err()?))
+        let unsaved =
+            self.unsaved.as_ref().map(|error| format!("Your progress is not saved: {error}"));
+        unsaved.or_else(|| {
+            Some(format!("The match is no longer recorded: {}", self.recording.as_ref().err()?))
+        })
     }
 }

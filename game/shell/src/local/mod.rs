@@ -1,5 +1,6 @@
 //! A match against bots on this machine.
 
+mod keeper;
 mod live;
 mod runner;
 mod save;
@@ -12,12 +13,13 @@ use gemlock_core::replay::{Past, Replay};
 use gemlock_core::{Choice, Frame, Player, Seat, Setup};
 use gemlock_renderer::Scene;
 
+use self::keeper::Keeper;
 pub(crate) use self::runner::Runner;
 pub(crate) use self::save::{Save, latest_unfinished};
 use crate::app::{Next, Opened, Screen};
 use crate::bout::{Bout, Feed, Wish};
 use crate::desk::Desk;
-use crate::plan::{Plan, random_seed};
+use crate::plan::{Plan, Profile, random_seed};
 use crate::{Interface, theme, watching};
 
 struct Local<I: Interface> {
@@ -33,19 +35,36 @@ pub(crate) fn play<I: Interface>(desk: &mut Desk, plan: Plan) -> Opened {
         player.name = format!("{} bot {number}", theme::title(plan.bots.name()));
     }
     setup.players[0].name = desk.name().unwrap_or("You").to_owned();
-    begin::<I>(desk, setup, Save::new(plan.bots, Seat(0)))
+    let save = Save::new(plan.bots, Seat(0));
+    let keeper = match (I::CAMPAIGN.filter(|campaign| campaign.mode == setup.mode), plan.profile) {
+        (None, Profile::Usual) => return begin::<I>(desk, setup, save),
+        (None, _) => return Err(Error::new("this mode has no profile")),
+        (Some(_), Profile::None) => None,
+        (Some(_), Profile::At(path)) => Some(Keeper::open::<I::Game>(path, &mut setup)?),
+        (Some(campaign), Profile::Usual) => {
+            Some(Keeper::open::<I::Game>(desk.game_folder().join(campaign.file), &mut setup)?)
+        }
+    };
+    let (replay, mut bout) =
+        (claim(desk, &mut setup)?, Bout::<I>::new(desk, &setup, Some(save.seat))?);
+    bout.is_campaign = true;
+    let path = replay.clone();
+    let runner = Runner::start(&setup.clone(), move |track| {
+        live::run(track, &setup, &path, save, None, keeper)
+    })?;
+    Ok(Box::new(Local { runner, bout, replay, save }))
 }
 
 fn begin<I: Interface>(desk: &Desk, mut setup: Setup, save: Save) -> Opened {
-    let path = claim(desk, &mut setup, save)?;
+    let path = claim(desk, &mut setup)?;
+    save.write(&path)?;
     open::<I>(desk, setup, path, save, None)
 }
 
 /// Makes a setup that of a new match, and returns the path of its replay.
-fn claim(desk: &Desk, setup: &mut Setup, save: Save) -> Result<PathBuf, Error> {
+fn claim(desk: &Desk, setup: &mut Setup) -> Result<PathBuf, Error> {
     getrandom::fill(&mut setup.match_id).map_err(Error::new)?;
-    let path = Recording::path_in(&desk.folder, setup)?;
-    save.write(&path).map(|()| path)
+    Recording::path_in(&desk.folder, setup)
 }
 
 /// Starts a match that is a replay's up to a frame. From there bots play all seats but one.
@@ -56,7 +75,7 @@ pub(crate) fn take_over<I: Interface>(
     seat: Seat,
 ) -> Opened {
     // The record that marks a match as a copy needs a frame to stand in.
- let past = Past::of::<I::Game>(replay, frame.max(Frame(1))).map_err(Error::new)?;
+    let past = Past::of::<I::Game>(replay, frame.max(Frame(1))).map_err(Error::new)?;
     let bot = |Player { name, key }: &Player| {
         let stem = &name[..name.floor_char_boundary(Setup::MAX_NAME_BYTES - " (bot)".len())];
         Player {
@@ -70,7 +89,8 @@ pub(crate) fn take_over<I: Interface>(
         ..replay.setup().clone()
     };
     setup.players[seat.index()].name = desk.name().unwrap_or("You").to_owned();
-    let path = claim(desk, &mut setup, Save::new(desk.settings.value.bots.0, seat))?;
+    let path = claim(desk, &mut setup)?;
+    Save::new(desk.settings.value.bots.0, seat).write(&path)?;
     let (mut recording, mut written) = (Recording::start([path.clone()], &setup)?, Ok(()));
     let keep = |inputs: &_, records: &_, reached: &_| {
         written = written.clone().and_then(|()| recording.push(inputs, records, reached))
@@ -104,7 +124,7 @@ fn open<I: Interface>(
     let path = replay.clone();
     let runner = Runner::start(&setup.clone(), move |track| {
         let _lock = lock;
-        live::run(track, &setup, &path, save, past.as_ref().map(ReplayFile::replay))
+        live::run(track, &setup, &path, save, past.as_ref().map(ReplayFile::replay), None)
     })?;
     Ok(Box::new(Local { runner, bout, replay, save }))
 }
@@ -125,6 +145,7 @@ impl<I: Interface> Screen for Local<I> {
         Some(match self.bout.show(ui, desk, Feed::Local(&self.runner))? {
             Wish::Leave => Next::Menu,
             Wish::Watch(path) => Next::Open(watching::open(desk, Source::File(path), None)),
+            Wish::Rematch if self.bout.is_campaign => Next::Menu,
             Wish::Rematch => {
                 let (save, setup) = (self.save, self.bout.setup().clone());
                 Next::Open(

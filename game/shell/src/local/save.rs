@@ -38,13 +38,15 @@ impl Save {
     pub(super) fn lock(replay: &Path) -> Result<File, Error> {
         let path = Self::path(replay);
         let file = File::open(&path).map_err(|error| Error::reading(&path, &error))?;
-        match file.try_lock() {
-            Ok(()) => Ok(file),
-            Err(TryLockError::WouldBlock) => {
-                Err(Error::new("that match is open in another window"))
-            }
-            Err(TryLockError::Error(error)) => Err(Error::reading(&path, &error)),
-        }
+        lock(file, &path)
+    }
+}
+
+pub(super) fn lock(file: File, path: &Path) -> Result<File, Error> {
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(Error::new("that match is open in another window")),
+        Err(TryLockError::Error(error)) => Err(Error::reading(path, &error)),
     }
 }
 

@@ -61,10 +61,19 @@ impl Menu {
     fn show_home(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Next> {
         ui.label(theme::caption("Gemlock").size(14.0).color(theme::ACCENT));
         ui.add(egui::Label::new(RichText::new(desk.title.title).size(52.0)).extend());
-        if desk.titles.all().len() > 1 {
+        let titles = desk.titles.all().to_vec();
+        if titles.len() > 1 {
+            let current =
+                titles.iter().position(|title| title.name == desk.title.name).unwrap_or(0);
             ui.horizontal(|ui| {
-                for title in desk.titles.all().to_vec() {
-                    if ui.selectable_label(title.name == desk.title.name, title.title).clicked() {
+                for (index, &title) in titles.iter().enumerate() {
+                    let is_next = index == (current + 1) % titles.len() && takes_key(ui, Key::G);
+                    if ui
+                        .selectable_label(index == current, title.title)
+                        .on_hover_text("G: the next game")
+                        .clicked()
+                        || is_next
+                    {
                         desk.choose(title);
                     }
                 }
@@ -92,7 +101,10 @@ impl Menu {
             modes.into_iter().zip([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5])
         {
             if entry(ui, &theme::title(mode.name), (desk.title.blurb)(mode.name), key, false) {
-                self.page = Some(Page::NewMatch(NewMatch::new(mode)));
+                match desk.title.campaign.filter(|campaign| campaign.mode == mode.name) {
+                    Some(_) => next = Some(NewMatch::new(mode).start(desk)),
+                    None => self.page = Some(Page::NewMatch(NewMatch::new(mode))),
+                }
             }
         }
         type Open = fn(&mut Desk) -> Page;
@@ -105,8 +117,11 @@ impl Menu {
             ("Settings", Key::S, |_| Page::Settings(Preferences::default())),
         ];
         ui.add_space(8.0);
+        let has_company = desk.title.modes.iter().any(|mode| mode.max_players > 1);
         for (name, key, open) in pages {
-            if entry(ui, name, "", key, false) {
+            let is_offered = (key != Key::H || has_company)
+                && (key != Key::T || !desk.title.scored_modes.is_empty());
+            if is_offered && entry(ui, name, "", key, false) {
                 self.page = Some(open(desk));
             }
         }

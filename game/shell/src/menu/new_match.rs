@@ -9,7 +9,7 @@ use gemlock_core::{BotLevel, Choice, Mode};
 
 use crate::app::Opened;
 use crate::desk::Desk;
-use crate::plan::{Plan, usual_seats};
+use crate::plan::{Plan, Profile, usual_seats};
 use crate::theme;
 
 pub(super) struct NewMatch {
@@ -77,6 +77,7 @@ impl NewMatch {
             players: Some(self.players),
             seed: seed.map_err(|_| Error::new("the seed must be a whole number, or empty"))?,
             rules: self.rules.clone(),
+            profile: Profile::Usual,
             bots: desk.settings.value.bots.0,
         };
         (desk.title.play)(desk, plan)

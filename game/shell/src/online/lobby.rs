@@ -11,7 +11,7 @@ use super::Room;
 use crate::app::{sentence, takes_escape, takes_key};
 use crate::desk::Desk;
 use crate::menu::{NARROW, choose_rules, page};
-use crate::plan::Plan;
+use crate::plan::{Plan, Profile};
 use crate::{Interface, theme};
 
 const SPECTATOR_DELAYS_S: [u16; 4] = [0, 30, 120, 300];
@@ -135,7 +135,14 @@ impl<I: Interface> Room<I> {
         {
             let keeps_rules = rules.is_none();
             let (mode, players) = (Some(mode.to_owned()), Some(players));
-            let plan = Plan { mode, players, seed: Some(0), rules, bots: BotLevel::Normal };
+            let plan = Plan {
+                mode,
+                players,
+                seed: Some(0),
+                rules,
+                bots: BotLevel::Normal,
+                profile: Profile::Usual,
+            };
             let Some(mut new) = desk.check(plan.setup::<I::Game>()) else { return };
             if keeps_rules {
                 (new.ruleset_name, new.ruleset) =

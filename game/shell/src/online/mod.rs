@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use egui::Ui;
 use gemlock_cli::{Error, Host, ReplayFile, Source};
-use gemlock_core::{Game, Peer, Setup};
+use gemlock_core::{Mode, Peer, Setup};
 use gemlock_net::lobby::{Event, Order, Stage};
 use gemlock_net::{End, Options};
 use gemlock_renderer::Scene;
@@ -42,7 +42,7 @@ pub(crate) fn host<I: Interface>(
     relay: Relay,
     resumed: Option<&ReplayFile>,
 ) -> Opened {
-    let mode = I::Game::MODES[0];
+    let mode = Mode::for_company::<I::Game>();
     let fresh = || Setup::new::<I::Game>(mode.name, usual_seats(mode), 0);
     let hosting = Hosting {
         setup: resumed.map_or_else(fresh, |file| Ok(file.replay().setup().clone()))?,

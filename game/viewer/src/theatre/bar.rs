@@ -190,9 +190,11 @@ impl<I: Interface> Theatre<I> {
                 (Some(mismatch), ..) => {
                     ("Does not verify".into(), theme::DANGER, sentence(&mismatch.to_string()))
                 }
-                (_, Tail::Damaged { found, .. }, _) => {
-                    ("Damaged".into(), theme::DANGER, format!("It plays as far as it is sound. Then comes {found}."))
-                }
+                (_, Tail::Damaged { found, .. }, _) => (
+                    "Damaged".into(),
+                    theme::DANGER,
+                    format!("It plays as far as it is sound. Then comes {found}."),
+                ),
                 (_, Tail::CutShort, _) if self.supply != Supply::Ended => {
                     let meaning = format!(
                         "At least {} s behind the players. Signatures come with the end.",

@@ -119,7 +119,7 @@ impl<I: Interface> Theatre<I> {
         if let Some(pointer) = pointer {
             response.on_hover_ui_at_pointer(|ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
- ui.strong(frame_at(pointer.x).clock(I::Game::TICK_RATE));
+                ui.strong(frame_at(pointer.x).clock(I::Game::TICK_RATE));
                 let mut near: Vec<_> = self
                     .marks(self.horizon())
                     .filter(|it| (x_of(it.frame) - pointer.x).abs() <= 3.0)

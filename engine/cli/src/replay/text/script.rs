@@ -53,7 +53,8 @@ impl<'a> Script<'a> {
             let (first, rest) = first_word(text);
             if let Some((_, rules)) = &mut script.ruleset {
                 // People append at the end of the file.
-                let is_change = first.starts_with(|c: char| c.is_ascii_digit()) && names_a_change(rest);
+                let is_change =
+                    first.starts_with(|c: char| c.is_ascii_digit()) && names_a_change(rest);
                 script.changes.extend(is_change.then_some(Line { number, first, rest }));
                 rules.extend([if is_change { "" } else { text }, "\n"]);
             } else if first.eq_ignore_ascii_case("ruleset") && rest.is_empty() {
@@ -131,7 +132,9 @@ impl<'a> Script<'a> {
         let name = self.setting("rules", name)?.unwrap_or_else(|| "custom".to_owned());
         let named = ruleset::built_in::<G>(&name).map(ruleset::resolve::<G>);
         if named.is_some_and(|named| named != ruleset::resolve::<G>(text)) {
-            let problem = format!("the `ruleset` at line {start} is played, and it is not this build's {name}");
+            let problem = format!(
+                "the `ruleset` at line {start} is played, and it is not this build's {name}"
+            );
             crate::terminal::warn(Error::in_file(self.path, problem));
         }
         setup.with_ruleset::<G>(&name, text).map_err(|mut error| {
@@ -146,7 +149,8 @@ impl<'a> Script<'a> {
 
     /// By frame, and within one in the order of their lines.
     pub(super) fn changes<G: Game>(&self, players: usize) -> Result<Vec<(Frame, Change)>, Error> {
-        let (mut changes, mut lines, mut record_bytes) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
+        let (mut changes, mut lines, mut record_bytes) =
+            (Vec::new(), BTreeMap::new(), BTreeMap::new());
         for line in &self.changes {
             let read = frame::<G>(line.first)
                 .and_then(|frame| Ok((frame, change::<G>(line.rest, players)?)));
@@ -161,7 +165,9 @@ impl<'a> Script<'a> {
             *bytes += subject.map_or(line.rest.len(), |_| 0);
             if *bytes > MAX_RECORD_BYTES_A_FRAME {
                 let limit = MAX_RECORD_BYTES_A_FRAME >> 10;
-                return Err(self.error(line, format!("frame {frame} has over {limit} KiB of records")));
+                return Err(
+                    self.error(line, format!("frame {frame} has over {limit} KiB of records"))
+                );
             }
             if let Some((seat, what)) = subject
                 && let Some(earlier) = lines.insert((frame, seat, what), line.number)
@@ -225,7 +231,9 @@ fn first_word(text: &str) -> (&str, &str) {
 
 fn names_a_change(text: &str) -> bool {
     let verbs = ["record", "command", "held", "present", "absent"];
-    text.split_whitespace().take(2).any(|word| verbs.iter().any(|verb| word.eq_ignore_ascii_case(verb)))
+    text.split_whitespace()
+        .take(2)
+        .any(|word| verbs.iter().any(|verb| word.eq_ignore_ascii_case(verb)))
 }
 
 fn change<G: Game>(text: &str, players: usize) -> Result<Change, String> {
@@ -266,9 +274,17 @@ fn payload<T: DeserializeOwned, const N: usize>(
     pack: impl FnOnce(T) -> Result<Payload<N>, gemlock_core::PayloadError>,
 ) -> Result<Payload<N>, String> {
     let packed = match first_word(text) {
-        (word, digits) if word.eq_ignore_ascii_case("bytes") && !digits.is_empty() => Payload::from_bytes(&hex(digits)?),
-        (word, "") if word.starts_with(|c: char| c.is_ascii_alphabetic()) && !["null", "true", "false"].contains(&word) => {
-            pack(serde_json::from_value(word.to_lowercase().into()).map_err(|error| mistake(what, &error))?)
+        (word, digits) if word.eq_ignore_ascii_case("bytes") && !digits.is_empty() => {
+            Payload::from_bytes(&hex(digits)?)
+        }
+        (word, "")
+            if word.starts_with(|c: char| c.is_ascii_alphabetic())
+                && !["null", "true", "false"].contains(&word) =>
+        {
+            pack(
+                serde_json::from_value(word.to_lowercase().into())
+                    .map_err(|error| mistake(what, &error))?,
+            )
         }
         _ => {
             let value =

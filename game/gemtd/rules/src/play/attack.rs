@@ -2,6 +2,7 @@
 
 use gemlock_core::{Frame, Fx};
 
+use super::crowd::ones;
 use super::damage::Blow;
 use super::{Obeyed, Turn, require};
 use crate::map::Cell;
@@ -35,10 +36,7 @@ impl Turn<'_, '_> {
     pub(super) fn fire(&mut self) {
         let now = self.now.0.saturating_mul(SUBFRAMES);
         for word in 0..self.cache.alerted.len() {
-            let mut bits = self.cache.alerted[word];
-            while bits != 0 {
-                let tower = word * 64 + bits.trailing_zeros() as usize;
-                bits &= bits - 1;
+            for tower in ones(self.cache.alerted[word], word) {
                 let ready_at = self.board.turrets[tower].ready_at;
                 if ready_at <= now && self.attack(tower) {
                     // A tower that attacks without a break carries the part of a frame over.
@@ -76,9 +74,10 @@ impl Turn<'_, '_> {
         let (stats, centre) = (&self.cache.stats()[tower], self.board.towers[tower].cell.centre());
         let priority = self.board.turrets[tower].priority.get();
         targets.clear();
-        for (index, (creep, &position)) in
-            self.board.creeps.iter().zip(&self.cache.positions).enumerate()
-        {
+        let (crowd, groups) = (&self.cache.crowd, 0..self.cache.positions.len().div_ceil(64));
+        let square = crowd.square(centre, stats.range);
+        for index in groups.flat_map(|group| crowd.within(square, group)) {
+            let (creep, position) = (&self.board.creeps[index], self.cache.positions[index]);
             if !centre.is_within(stats.range, position) || creep.health == 0 {
                 continue;
             }
@@ -156,11 +155,17 @@ impl Turn<'_, '_> {
         }
         let route = self.cache.route(shot.airborne.get());
         let centre = target.map_or_else(|| route.position(shot.aim), |t| self.cache.positions[t]);
-        for other in (0..self.board.creeps.len()).filter(|&other| Some(other) != target) {
-            if centre.is_within(radius, self.cache.positions[other])
-                && self.rules.creeps[self.board.creeps[other].kind].flying == shot.airborne.get()
+        let square = self.cache.crowd.square(centre, radius);
+        for group in 0..self.cache.positions.len().div_ceil(64) {
+            for other in
+                self.cache.crowd.within(square, group).filter(|&other| Some(other) != target)
             {
-                self.strike(tower, other, percent_of(percent, splash_percent), false);
+                if centre.is_within(radius, self.cache.positions[other])
+                    && self.rules.creeps[self.board.creeps[other].kind].flying
+                        == shot.airborne.get()
+                {
+                    self.strike(tower, other, percent_of(percent, splash_percent), false);
+                }
             }
         }
     }

@@ -3,6 +3,7 @@
 
 use gemlock_core::{Fx, Vec2};
 
+use super::crowd::Crowd;
 use crate::map::{Cell, Grid, Layout, PathFinder, Route};
 use crate::ruleset::Rules;
 use crate::state::{Board, Creep, Hero, Stone, Tower};
@@ -28,6 +29,7 @@ pub struct Cache {
     words: usize,
     /// Each creep's position in this step.
     pub(super) positions: Vec<Vec2>,
+    pub(super) crowd: Crowd,
     /// The towers that may have a creep in range in this step, a bit each.
     pub(super) alerted: Vec<u64>,
     /// One tower's candidates, as a sort key above the creep's position in the pool.
@@ -62,6 +64,7 @@ impl Cache {
             coverage: vec![0; terrain.width() * terrain.height() * words],
             words,
             positions: Vec::with_capacity(creeps),
+            crowd: Crowd::new(terrain.width(), terrain.height(), creeps),
             alerted: vec![0; words],
             targets: Vec::with_capacity(creeps),
         };
@@ -110,7 +113,7 @@ impl Cache {
         (&mut self.finder, &self.surveyed)
     }
 
-    /// Works out `positions` and `alerted`.
+    /// Works out `positions`, `crowd` and `alerted`.
     pub(super) fn locate(&mut self, rules: &Rules, creeps: &[Creep]) {
         self.positions.clear();
         self.alerted.fill(0);
@@ -120,6 +123,7 @@ impl Cache {
             let covering = &self.coverage[self.coverage_start(Cell::holding(position))..];
             self.alerted.iter_mut().zip(covering).for_each(|(all, more)| *all |= more);
         }
+        self.crowd.gather(&self.positions);
     }
 
     fn rebuild(&mut self, game: &GemTd, board: &Board) {

@@ -6,6 +6,7 @@ mod cache;
 mod check;
 mod combine;
 mod creeps;
+mod crowd;
 mod damage;
 mod draft;
 mod hero;

@@ -13,6 +13,7 @@ mod versus;
 
 pub use creeps::*;
 use gemlock_core::ruleset::{Decimal, Every, Int, List};
+use gemlock_core::tables;
 pub use named::Named;
 use serde::{Deserialize, Serialize};
 pub use towers::*;
@@ -20,19 +21,6 @@ pub use versus::*;
 
 use crate::map::Cell;
 use crate::{ArmourType, Gem, Quality, TICK_RATE, Talent};
-
-/// Declares the tables of a ruleset, none of which tolerates an unknown key.
-macro_rules! tables {
-    ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $key:ident: $type:ty,)* })*) => {$(
-        #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-        #[serde(deny_unknown_fields, expecting = "a table")]
-        $(#[$meta])*
-        pub struct $name {
-            $($(#[$note])* pub $key: $type,)*
-        }
-    )*};
-}
-use tables;
 
 /// A share of a whole.
 pub type Share = Int<0, 100>;
@@ -95,8 +83,8 @@ tables! {
         lumber: Int<1, MAX_LUMBER>,
         #[serde(default)]
         lumber_by_wave: List<LumberRule, 0, 200>,
-        first_build_s: Decimal<1000, 600_000>,
-        build_s: Decimal<1000, 600_000>,
+        first_build_s: Decimal<1000, 3_600_000>,
+        build_s: Decimal<1000, 3_600_000>,
         time_bank_s: Seconds,
         countdown_s: Seconds,
     }

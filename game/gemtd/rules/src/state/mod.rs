@@ -10,7 +10,7 @@ mod tower;
 pub use arena::{Arena, Round, RoundPhase};
 pub use board::{Board, Draft, Phase, Player, Spawner, Totals, Versus, WaveClock};
 pub use creep::{Creep, Projectile};
-use gemlock_core::State;
+use gemlock_core::{State, records};
 pub use hero::Hero;
 pub use message::{Message, MessageKind};
 pub use tower::{Stone, Tower, Turret};
@@ -25,17 +25,3 @@ pub enum Part {
     #[state(list = "boards")]
     Board(Board),
 }
-
-/// Declares `Pod` records with public fields. A field must be placed so that no padding is needed.
-macro_rules! records {
-    ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $type:ty,)* })*) => {$(
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        #[derive(bytemuck::Pod, bytemuck::Zeroable, gemlock_core::Value, serde::Serialize)]
-        #[repr(C)]
-        pub struct $name {
-            $($(#[$note])* pub $field: $type,)*
-        }
-    )*};
-}
-use records;

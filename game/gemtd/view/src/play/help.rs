@@ -1,12 +1,12 @@
 //! The rules in brief.
 
-use egui::{Grid, RichText, Ui};
+use egui::{Grid, Ui};
 use gemlock_core::Choice;
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::ruleset::Keep;
 use gemlock_gemtd::state::{Hero, Tower};
 use gemlock_gemtd::{Gem, GemTd, Mode, Quality, Stats};
-use gemlock_viewer::theme;
+use gemlock_viewer::theme::{self, section};
 
 use super::{lore, widgets};
 
@@ -25,11 +25,6 @@ pub(super) fn blurb(name: &str) -> &'static str {
 
 pub(super) fn show(ui: &mut Ui, game: &GemTd) {
     let rules = game.rules();
-    let section = |ui: &mut Ui, title: &str, text: &str| {
-        ui.add_space(4.0);
-        ui.label(RichText::new(title).size(16.0).color(theme::ACCENT));
-        ui.label(text);
-    };
     section(
         ui,
         "The aim",

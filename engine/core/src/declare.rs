@@ -1,0 +1,54 @@
+//! Shorthands for a game's many small types. The crate that uses them depends on `serde`, and for
+//! records on `bytemuck`.
+
+/// Declares enums that the state, commands and rulesets all spell the same way.
+#[macro_export]
+macro_rules! terms {
+    ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $variant:ident,)* })*) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive($crate::Choice, serde::Serialize, serde::Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum $name {
+            $($(#[$note])* $variant,)*
+        }
+
+        impl $name {
+            /// The number of variants.
+            pub const COUNT: usize = <Self as $crate::Choice>::ALL.len();
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.pad($crate::Choice::name(*self))
+            }
+        }
+    )*};
+}
+
+/// Declares records of state with public fields. A field must be placed so that no padding is needed.
+#[macro_export]
+macro_rules! records {
+    ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $type:ty,)* })*) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[derive(bytemuck::Pod, bytemuck::Zeroable, $crate::Value, serde::Serialize)]
+        #[repr(C)]
+        pub struct $name {
+            $($(#[$note])* pub $field: $type,)*
+        }
+    )*};
+}
+
+/// Declares the tables of a ruleset, with public fields and no other keys.
+#[macro_export]
+macro_rules! tables {
+    ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $type:ty,)* })*) => {$(
+        #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[serde(deny_unknown_fields, expecting = "a table")]
+        $(#[$meta])*
+        pub struct $name {
+            $($(#[$note])* pub $field: $type,)*
+        }
+    )*};
+}

@@ -1,0 +1,87 @@
+//! What a player can hold and order, and why an order can be refused.
+
+use gemlock_core::Choice;
+use serde::{Deserialize, Serialize};
+
+use crate::{Chain, Screen, Slot};
+
+/// The direction in which the squad is steered. Its length does not matter, and `y` runs down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[allow(missing_docs, reason = "they are coordinates")]
+pub struct Steer {
+    pub x: i8,
+    pub y: i8,
+}
+
+/// Where an item can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Spot {
+    /// On the operative in that position.
+    Worn(u8, Slot),
+    /// In that cell of the bag.
+    Bag(u8),
+    /// At that position in the stash. What is put there goes to its end.
+    Stash(u8),
+}
+
+/// One order. Replays store a variant's position, so new ones go at the end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[allow(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Command {
+    /// Turns to another screen.
+    Go(Screen),
+    /// Starts a raid at a checkpoint.
+    Raid { depth: u32 },
+    /// Takes the green exit.
+    Descend,
+    /// Takes the blue exit.
+    Extract,
+    /// Moves an item. What was there takes its place.
+    Move { from: Spot, to: Spot },
+    /// Puts an item on the floor. At the base it is gone for good.
+    Drop(Spot),
+    /// Buys a level of the node at that position in a chain.
+    Learn { chain: Chain, node: u8 },
+    /// Ends the sitting.
+    Retire,
+}
+
+/// Why a command changed nothing, or an item stays where it lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant is")]
+pub enum Refusal {
+    #[error("That is only possible at the base.")]
+    Below,
+    #[error("The squad is at the base.")]
+    AtBase,
+    #[error("That checkpoint has not been reached.")]
+    NoCheckpoint,
+    #[error("The squad is not at that exit.")]
+    NotAtExit,
+    #[error("There is no item there.")]
+    NoItem,
+    #[error("There is no such place.")]
+    NoPlace,
+    #[error("That is not worn there.")]
+    WrongSlot,
+    #[error("An operative cannot go unarmed.")]
+    Unarmed,
+    #[error("It is too heavy to carry.")]
+    TooHeavy,
+    #[error("The bag is full.")]
+    BagFull,
+    #[error("The stash is full.")]
+    StashFull,
+    #[error("There is no room left on this floor.")]
+    FloorFull,
+    #[error("Learn the node before it first.")]
+    Locked,
+    #[error("That is at its highest level.")]
+    Highest,
+    #[error("There is not enough experience.")]
+    NotEnoughXp,
+}

@@ -1,0 +1,45 @@
+//! What a step reports to views and statistics.
+
+use gemlock_core::Vec2;
+
+use crate::state::Item;
+use crate::{Breed, Element, Kind, Reaction, Refusal};
+
+/// Something that happened. Damage is in tenths of health.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Event {
+    /// A command changed nothing.
+    Refused(Refusal),
+    /// The squad came to a floor.
+    Arrived { depth: u32 },
+    /// A creature began to hunt.
+    Noticed { at: Vec2 },
+    /// Someone shot, spat or struck. It has no element unless it is a creature's.
+    Attacked { from: Vec2, to: Vec2, is_ranged: bool, element: Option<Element> },
+    /// An operative or a creature lost health.
+    Hurt { at: Vec2, damage: u32, is_operative: bool },
+    /// An operative parried or dodged.
+    Averted { at: Vec2, is_parry: bool },
+    /// Two elements met.
+    Reacted { at: Vec2, reaction: Reaction },
+    /// A creature died, and paid so much.
+    Killed { at: Vec2, breed: Breed, xp: u64 },
+    /// The operative in that position died.
+    Fell(u8),
+    /// One came out of a capsule into that position.
+    Rescued(u8),
+    /// An item went into the bag.
+    Took(Item),
+    /// One did not.
+    LeftLying(Item, Refusal),
+    /// An item used itself.
+    Used(Kind),
+    /// The light ran out.
+    WentDark,
+    /// The raid ended, and so many items came home and stayed below.
+    Ended { is_wipe: bool, kept: u8, lost: u8 },
+    /// A level of a node was bought.
+    Learned,
+}

@@ -1,0 +1,219 @@
+//! The squad's side of a fight: shots, blades, elements, and what a death brings.
+
+use gemlock_core::{Choice, Frame, Fx};
+
+use super::Turn;
+use crate::{Element, Event, Reaction, Sheet, Stat, TICK_RATE, Tile, hastened, raised, share};
+
+/// A creature under this share of its health is executed.
+const EXECUTE_BELOW_PERCENT: u32 = 35;
+/// Armour never takes more than this off a hit.
+const MOST_ABSORBED_PERCENT: u32 = 80;
+const CHAIN_REACH: Fx = Fx::from_int(4);
+const BURN_EVERY_FRAMES: u32 = TICK_RATE / 2;
+
+impl Turn<'_, '_> {
+    pub(super) fn attack(&mut self) {
+        for index in self.camp.living() {
+            let body = self.camp.operatives[index].body;
+            if self.now() >= body.ready_at && self.vigour(&body) > 0 {
+                self.use_weapon(index).into_iter().for_each(|frames| {
+                    self.camp.operatives[index].body.ready_at =
+                        self.now() + frames * 100 / self.vigour(&body).max(50)
+                });
+            }
+        }
+    }
+
+    /// Returns how long it takes, if there was anything to do. With no rounds, no reload begins.
+    fn use_weapon(&mut self, index: usize) -> Option<u32> {
+        let (kit, sheet, operative) =
+            (self.camp.away.kits[index], self.sheet(index), self.camp.operatives[index]);
+        let (weapon, from, is_gun) =
+            (kit.weapon(self.rules), operative.body.at, kit.has_gun(self.rules));
+        if let Some(magazine) = weapon.magazine.filter(|_| operative.loaded == 0) {
+            let rounds = Some(operative.ammo.min(raised(magazine.get(), sheet[Stat::Magazine])))
+                .filter(|&rounds| rounds > 0)?;
+            (self.camp.operatives[index].ammo, self.camp.operatives[index].loaded) =
+                (operative.ammo - rounds, rounds);
+            return Some(hastened(
+                weapon.reload.unwrap_or_default().times(TICK_RATE),
+                sheet[Stat::Reload],
+            ));
+        }
+        let range = sheet.range(self.rules, &kit);
+        let near = self
+            .creatures_within(range, from)
+            .filter(|&it| self.camp.floor.joins(from, self.camp.creatures[it].body.at));
+        let target =
+            near.min_by_key(|&it| (self.camp.creatures[it].body.at - from).length_squared_bits())?;
+        let to = Some(self.camp.creatures[target].body.at)
+            .filter(|&to| !is_gun || from.is_within(self.camp.sight(self.rules), to))?;
+        self.report(Event::Attacked { from, to, is_ranged: is_gun, element: None });
+        let damage = raised(
+            sheet.damage(self.rules, &kit),
+            sheet[Stat::Teamwork] * (self.camp.living().count() as u32 - 1),
+        );
+        if is_gun {
+            self.camp.operatives[index].loaded -= 1;
+            self.shoot(target, damage, &sheet, weapon.noise.unwrap_or_default().get());
+        } else {
+            self.slash(index, target, damage, &sheet, range);
+        }
+        Some(hastened(
+            weapon.seconds.times(TICK_RATE),
+            sheet[if is_gun { Stat::GunRate } else { Stat::BladeRate }],
+        ))
+    }
+
+    fn shoot(&mut self, target: usize, damage: u32, sheet: &Sheet, noise: u32) {
+        let creature = self.camp.creatures[target];
+        let is_failing = creature.body.health
+            < share(
+                self.rules.health(creature.breed.get(), self.camp.raid.depth),
+                EXECUTE_BELOW_PERCENT,
+            );
+        self.hit(
+            target,
+            raised(damage, if is_failing { sheet[Stat::Execution] } else { 0 }),
+            sheet,
+        );
+        for other in 0..self.camp.creatures.len() {
+            let tile = Tile::holding(self.camp.creatures[other].body.at);
+            if u32::from(self.ways().of(tile)) < noise {
+                self.rouse(other);
+            }
+        }
+    }
+
+    fn slash(&mut self, index: usize, target: usize, damage: u32, sheet: &Sheet, range: Fx) {
+        let others = self
+            .creatures_within(range, self.camp.operatives[index].body.at)
+            .filter(|&other| other != target && sheet[Stat::Cleave] > 0);
+        self.hit(target, damage, sheet);
+        others.for_each(|other| self.hit(other, share(damage, sheet[Stat::Cleave]), sheet));
+        if self.camp.creatures[target].body.health == 0 {
+            self.heal(index, 10 * sheet[Stat::Leech]);
+        }
+    }
+
+    /// The positions of those that live.
+    fn creatures_within(
+        &self,
+        radius: Fx,
+        of: gemlock_core::Vec2,
+    ) -> impl Iterator<Item = usize> + use<> {
+        let near = self
+            .camp
+            .creatures
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.body.health > 0 && it.body.at.is_within(radius, of));
+        let bits = near.fold(0_u64, |bits, (index, _)| bits | 1 << index);
+        (0..self.camp.creatures.len()).filter(move |index| bits >> index & 1 == 1)
+    }
+
+    /// A blow of an operative's, through armour and with its elements.
+    pub(super) fn hit(&mut self, target: usize, damage: u32, sheet: &Sheet) {
+        let armour = 10
+            * self.rules.creatures[self.camp.creatures[target].breed.get()]
+                .armour
+                .get()
+                .saturating_sub(sheet[Stat::Pierce]);
+        self.wound(target, damage - armour.min(share(damage, MOST_ABSORBED_PERCENT)));
+        for (&element, stat) in Element::ALL.iter().zip([Stat::Fire, Stat::Frost, Stat::Shock]) {
+            if self.camp.rng.chance(sheet[stat]) {
+                self.afflict(target, element, sheet);
+            }
+        }
+    }
+
+    /// A creature's own element does nothing to it, and reacts with any other as a status would.
+    fn afflict(&mut self, target: usize, element: Element, sheet: &Sheet) {
+        let (now, creature) = (self.now(), &mut self.camp.creatures[target]);
+        let own = self.rules.creatures[creature.breed.get()].element;
+        let present = Element::ALL
+            .iter()
+            .copied()
+            .filter(|&other| creature.body.has(other, now) || own == Some(other));
+        match present.into_iter().find_map(|other| element.with(other)) {
+            _ if own == Some(element) => {}
+            Some(reaction) => {
+                creature.body.statuses = [Frame(0); _];
+                self.react(target, reaction, sheet);
+                let next = self
+                    .creatures_within(CHAIN_REACH, self.camp.creatures[target].body.at)
+                    .find(|&other| other != target);
+                next.filter(|_| self.camp.rng.chance(sheet[Stat::Chain]))
+                    .into_iter()
+                    .for_each(|other| self.react(other, reaction, sheet));
+            }
+            None => {
+                creature.body.statuses[element.index()] = now
+                    + raised(
+                        self.rules.elements.seconds[element].times(TICK_RATE),
+                        sheet[Stat::StatusTime],
+                    )
+            }
+        }
+    }
+
+    fn react(&mut self, target: usize, reaction: Reaction, sheet: &Sheet) {
+        let (at, rules) =
+            (self.camp.creatures[target].body.at, &self.rules.elements.reactions[reaction]);
+        self.report(Event::Reacted { at, reaction });
+        self.creatures_within(rules.radius.fx(), at).for_each(|other| {
+            self.wound(other, raised(10 * rules.damage.get(), sheet[Stat::Reaction]))
+        });
+    }
+
+    fn wound(&mut self, target: usize, damage: u32) {
+        let body = &mut self.camp.creatures[target].body;
+        body.health = body.health.saturating_sub(damage);
+        let at = body.at;
+        self.report(Event::Hurt { at, damage, is_operative: false });
+        self.rouse(target);
+    }
+
+    pub(super) fn burn(&mut self) {
+        let (now, tick) = (
+            self.now(),
+            10 * self.rules.elements.burn_per_second.get() * BURN_EVERY_FRAMES / TICK_RATE,
+        );
+        if now.0.is_multiple_of(BURN_EVERY_FRAMES) {
+            for target in 0..self.camp.creatures.len() {
+                if self.camp.creatures[target].body.has(Element::Fire, now) {
+                    self.wound(target, raised(tick, self.best()[Stat::Burn]));
+                }
+            }
+            for index in self.camp.living() {
+                if self.camp.operatives[index].body.has(Element::Fire, now) {
+                    self.injure(index, tick);
+                }
+            }
+        }
+    }
+
+    /// Experience is paid at once. The last operative's death ends the raid.
+    pub(super) fn bury(&mut self) {
+        while let Some(index) =
+            self.camp.creatures.iter().position(|creature| creature.body.health == 0)
+        {
+            let (creature, best) = (self.camp.creatures.remove(index), self.best());
+            let (at, breed, raid) = (creature.body.at, creature.breed.get(), &mut self.camp.raid);
+            let xp = self
+                .rules
+                .xp(breed, raid.depth)
+                .saturating_mul(100 + u64::from(best[Stat::Learning]))
+                / 100;
+            (raid.xp, raid.kills) = (raid.xp.saturating_add(xp), raid.kills.saturating_add(1));
+            self.report(Event::Killed { at, breed, xp });
+            if self.camp.rng.chance(self.rules.depth.drop_percent.get() + best[Stat::Find]) {
+                self.scatter(at);
+            }
+        }
+        if self.camp.living().next().is_none() {
+            self.end_raid();
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! A raid from end to end: its start, each new floor, and the two ways in which it ends.
+
+use gemlock_core::{Fx, Vec2};
+
+use super::{Obeyed, Turn, require};
+use crate::ruleset::pick;
+use crate::state::{Body, Creature, DEEPEST, Find, Item, Kit, Operative, Outfit, Raid};
+use crate::{Event, Refusal, Screen, Stat, Tile, Tiles, share};
+
+/// No creature starts within so many steps of the squad.
+const CALM_STEPS: u16 = 18;
+
+impl Turn<'_, '_> {
+    pub(super) fn start_raid(&mut self, depth: u32) -> Obeyed {
+        let record = self.camp.record;
+        require(
+            depth == self.rules.checkpoint(depth)
+                && depth <= self.rules.checkpoint(record.max_depth),
+            Refusal::NoCheckpoint,
+        )?;
+        let light = Fx::from_int(self.best()[Stat::Light].min(30_000) as i32);
+        let (since_rescue, old_record) = (record.since_rescue, record.max_depth);
+        self.camp.raid =
+            Raid { light, since_rescue, old_record, is_below: true.into(), ..Raid::default() };
+        self.camp.away = self.camp.home;
+        self.camp.operatives = std::array::from_fn(|index| self.fresh_operative(index));
+        self.camp.kept.clear();
+        self.camp.lost.clear();
+        self.arrive(depth);
+        Ok(())
+    }
+
+    pub(super) fn fresh_operative(&self, index: usize) -> Operative {
+        let sheet = self.sheet(index);
+        let body = Body { at: self.camp.raid.lead, health: sheet.full_health(), ..Body::default() };
+        let operative = Operative { body, ammo: sheet[Stat::Ammo], ..Operative::default() };
+        Some(operative).filter(|_| self.camp.away.kits[index].present.get()).unwrap_or_default()
+    }
+
+    pub(super) fn descend(&mut self) -> Obeyed {
+        require(self.camp.is_at(self.camp.raid.down), Refusal::NotAtExit)?;
+        for index in self.camp.living() {
+            let sheet = self.sheet(index);
+            self.heal(index, share(sheet.full_health(), sheet[Stat::Rest]));
+        }
+        self.arrive((self.camp.raid.depth + 1).min(DEEPEST));
+        Ok(())
+    }
+
+    fn arrive(&mut self, depth: u32) {
+        let (floor, start) = Tiles::build(self.rules.depth.rooms.at(depth), &mut self.camp.rng);
+        (self.camp.floor, self.camp.seen) = (floor, Tiles::NONE);
+        let (lead, heading) = (start.middle(), Vec2::new(Fx::ZERO, Fx::ONE));
+        self.camp.raid = Raid {
+            depth,
+            lead,
+            heading,
+            moved: Vec2::default(),
+            screen: Screen::Floor.into(),
+            ..self.camp.raid
+        };
+        [self.camp.raid.down, self.camp.raid.up] = self.ways().exits().map(Tile::middle);
+        for index in self.camp.living() {
+            let body = &mut self.camp.operatives[index].body;
+            *body = Body { at: lead, health: body.health, ..Body::default() };
+        }
+        self.populate(depth);
+        self.place_capsule();
+        self.report(Event::Arrived { depth });
+    }
+
+    /// A random place that is at least so many steps from the squad, or else the farthest.
+    fn anywhere(&mut self, steps: u16) -> Vec2 {
+        self.ways();
+        let tiles = self.distances.reached();
+        let near =
+            tiles.partition_point(|&tile| self.distances.of(tile) < steps).min(tiles.len() - 1);
+        tiles[near + self.camp.rng.below((tiles.len() - near) as u32) as usize].middle()
+    }
+
+    fn populate(&mut self, depth: u32) {
+        self.camp.creatures.clear();
+        self.camp.finds.clear();
+        for number in 0..self.rules.depth.creatures.at(depth) as u16 {
+            let (breed, at) = (
+                pick(&mut self.camp.rng, |breed| self.rules.breed_odds(breed, depth)),
+                self.anywhere(CALM_STEPS),
+            );
+            let body = Body { at, health: self.rules.health(breed, depth), ..Body::default() };
+            let _ = self.camp.creatures.try_push(Creature {
+                body,
+                goal: at,
+                number,
+                breed: breed.into(),
+                ..Creature::default()
+            });
+        }
+        for _ in 0..self.rules.depth.finds.at(depth) {
+            let at = self.anywhere(4);
+            self.scatter(at);
+        }
+    }
+
+    /// A floor that is full of items gets no more.
+    pub(super) fn scatter(&mut self, at: Vec2) {
+        let item = self.rules.roll_item(self.camp.raid.depth, &mut self.camp.rng);
+        let _ = self.camp.finds.try_push(Find { at, item, ..Find::default() });
+    }
+
+    /// After the gap, each floor has the chance that makes the mean distance `rescue_every`.
+    fn place_capsule(&mut self) {
+        let (gap, every) = (self.rules.squad.rescue_gap.get(), self.rules.squad.rescue_every.get());
+        let since = self.camp.raid.since_rescue.saturating_add(1);
+        let has_room = self.camp.living().count() < self.camp.operatives.len();
+        let has_capsule = has_room && since >= gap && self.camp.rng.below(every - gap + 1) == 0;
+        (self.camp.raid.has_capsule, self.camp.raid.since_rescue) =
+            (has_capsule.into(), if has_capsule { 0 } else { since });
+        self.camp.raid.capsule = self.anywhere(CALM_STEPS);
+    }
+
+    pub(super) fn extract(&mut self) -> Obeyed {
+        require(self.camp.is_at(self.camp.raid.up), Refusal::NotAtExit)?;
+        self.end_raid();
+        Ok(())
+    }
+
+    /// Gear goes into the stash while that has room. The rest stays in the bag, for the player to sort.
+    pub(super) fn end_raid(&mut self) {
+        let (salvage, mut home) = (self.best()[Stat::Salvage], Outfit::default());
+        let camp = &mut *self.camp;
+        camp.living().for_each(|index| home.kits[index] = camp.away.kits[index]);
+        let is_wipe = camp.living().next().is_none();
+        if is_wipe {
+            home.kits[0] = Kit::explorer();
+        }
+        for (cell, item) in
+            home.bag.iter_mut().zip(camp.away.bag).filter(|(_, item)| item.exists.get())
+        {
+            if is_wipe
+                && !camp
+                    .rng
+                    .chance(self.rules.rarities[item.rarity.get()].wipe_percent.get() + salvage)
+            {
+                let _ = camp.lost.try_push(item);
+                continue;
+            }
+            let _ = camp.kept.try_push(item);
+            let has_room = camp.stash.len() < self.rules.carrying.stash.get() as usize;
+            let is_stored =
+                has_room && item.kind.get().slot().is_some() && camp.stash.try_push(item).is_ok();
+            *cell = if is_stored { Item::none() } else { item };
+        }
+        let (record, raid) = (&mut camp.record, &mut camp.raid);
+        (record.xp, record.max_depth) =
+            (record.xp.saturating_add(raid.xp), record.max_depth.max(raid.depth));
+        (record.runs, record.since_rescue) = (record.runs.saturating_add(1), raid.since_rescue);
+        record.extractions = record.extractions.saturating_add((!is_wipe).into());
+        (camp.home, raid.is_below, raid.screen) = (home, false.into(), Screen::Summary.into());
+        let (kept, lost) = (camp.kept.len() as u8, camp.lost.len() as u8);
+        self.report(Event::Ended { is_wipe, kept, lost });
+    }
+}

@@ -1,0 +1,129 @@
+//! What the squad does unasked: picking things up, opening capsules, and using what runs out.
+
+use gemlock_core::{Fx, Vec2};
+
+use super::{Obeyed, Turn, require};
+use crate::state::{Item, Kit, SQUAD};
+use crate::{Event, Kind, Refusal, Stat, raised, share};
+
+const GRASP: Fx = Fx::ONE;
+
+impl Turn<'_, '_> {
+    pub(super) fn pick_up(&mut self) {
+        let lead = self.camp.raid.lead;
+        for index in (0..self.camp.finds.len()).rev() {
+            let find = self.camp.finds[index];
+            let is_near = lead.is_within(GRASP, find.at);
+            self.camp.finds[index].is_shunned = is_near.into();
+            if is_near && !find.is_shunned.get() {
+                match self.pack(find.item) {
+                    Ok(()) => {
+                        self.camp.finds.remove(index);
+                        self.report(Event::Took(find.item));
+                    }
+                    Err(refusal) => self.report(Event::LeftLying(find.item, refusal)),
+                }
+            }
+        }
+        if self.camp.raid.has_capsule.get()
+            && lead.is_within(GRASP + Fx::HALF, self.camp.raid.capsule)
+        {
+            self.rescue(self.camp.raid.capsule);
+        }
+    }
+
+    fn pack(&mut self, item: Item) -> Obeyed {
+        let cell = self
+            .camp
+            .away
+            .bag
+            .iter()
+            .position(|cell| !cell.exists.get())
+            .ok_or(Refusal::BagFull)?;
+        self.camp.away.bag[cell] = item;
+        let [_, most] = self.camp.load_limits(self.rules);
+        require(self.camp.load(self.rules) <= most, Refusal::TooHeavy)
+            .inspect_err(|_| self.camp.away.bag[cell] = Item::none())
+    }
+
+    /// An empty position is taken before that of one who fell.
+    fn rescue(&mut self, at: Vec2) {
+        let free = (0..SQUAD).filter(|&index| self.camp.operatives[index].body.health == 0);
+        let Some(index) = free.min_by_key(|&index| self.camp.away.kits[index].present.get()) else {
+            return;
+        };
+        let mut kit = Kit {
+            present: true.into(),
+            traits: [0; 3],
+            worn: [Item::of(Kind::Knife), Item::of(Kind::Jacket), Item::none()],
+        };
+        // Each trait gets one of the first three points.
+        for point in 0..self.rules.squad.trait_points.get() {
+            kit.traits[if point < 3 { point } else { self.camp.rng.below(3) } as usize] += 1;
+        }
+        (self.camp.away.kits[index], self.camp.raid.has_capsule) = (kit, false.into());
+        self.camp.operatives[index] = self.fresh_operative(index);
+        self.camp.operatives[index].body.at = at;
+        self.report(Event::Rescued(index as u8));
+    }
+
+    pub(super) fn use_supplies(&mut self) {
+        if self.camp.is_dark() {
+            self.change_battery();
+        }
+        let is_gun = |item: &Item| {
+            item.kind()
+                .and_then(Kind::weapon)
+                .is_some_and(|weapon| self.rules.weapons[weapon].magazine.is_some())
+        };
+        let has_spare_gun = self.camp.away.bag.iter().any(is_gun);
+        for index in self.camp.living() {
+            let (operative, sheet) = (self.camp.operatives[index], self.sheet(index));
+            let is_wounded = operative.body.health
+                < share(sheet.full_health(), self.rules.squad.heal_below_percent.get());
+            if is_wounded
+                && !self.camp.is_fighting()
+                && let Some(item) = self.take(Kind::Bandage).or_else(|| self.take(Kind::Stimpack))
+            {
+                self.heal(index, raised(10 * self.rules.power(item), sheet[Stat::Healing]));
+            }
+            let is_empty = operative.ammo == 0 && operative.loaded == 0;
+            if is_empty
+                && (has_spare_gun || self.camp.away.kits[index].has_gun(self.rules))
+                && let Some(pack) = self.take(Kind::Ammo)
+            {
+                self.camp.operatives[index].ammo = self.rules.power(pack) + sheet[Stat::PackSize];
+            }
+        }
+    }
+
+    pub(super) fn change_battery(&mut self) -> bool {
+        let Some(battery) = self.take(Kind::Battery) else { return false };
+        let charge = share(
+            self.best()[Stat::Light],
+            self.rules.rarities[battery.rarity.get()].power_percent.get(),
+        );
+        self.camp.raid.light = Fx::from_int(charge.min(30_000) as i32);
+        true
+    }
+
+    /// The most common one goes first.
+    fn take(&mut self, kind: Kind) -> Option<Item> {
+        let cell = self
+            .camp
+            .away
+            .bag
+            .iter_mut()
+            .filter(|item| item.kind() == Some(kind))
+            .min_by_key(|item| item.rarity.get())?;
+        let item = std::mem::take(cell);
+        self.report(Event::Used(kind));
+        Some(item)
+    }
+
+    pub(super) fn heal(&mut self, index: usize, tenths: u32) {
+        let full = self.sheet(index).full_health();
+        let health = &mut self.camp.operatives[index].body.health;
+        *health = health.saturating_add(tenths).min(full);
+    }
+}

@@ -1,0 +1,275 @@
+//! The game's numbers. `rulesets/standard.toml` says what each one means.
+
+#![allow(missing_docs, reason = "the standard ruleset explains each key")]
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gemlock_core::ruleset::{Decimal, Every, Int, List, Ruleset, RulesetError};
+use gemlock_core::{Choice, Fx, Rng, tables};
+
+use crate::state::{DEEPEST, Item, LEVELS, MOST_CREATURES, NODES, STASH_ROOM};
+use crate::{Affix, Breed, Chain, Element, Kind, Rarity, Reaction, Stat, Weapon, share};
+
+type Percent = Int<0, 100>;
+type Amount = Int<0, 10_000>;
+type Count = Int<1, 10_000>;
+type Depth = Int<1, DEEPEST>;
+type Length = Decimal<0, 12_000>;
+type Seconds = Decimal<0, 60_000>;
+type Weight = Decimal<0, 1_000_000>;
+type Gives = BTreeMap<Stat, Int<0, 1000>>;
+
+tables! {
+    /// A whole ruleset.
+    Rules {
+        squad: Squad,
+        carrying: Carrying,
+        light: Light,
+        depth: Depths,
+        rarities: Every<Rarity, RarityRules>,
+        affixes: Every<Affix, Gives>,
+        items: Every<Kind, ItemRules>,
+        weapons: Every<Weapon, WeaponRules>,
+        creatures: Every<Breed, BreedRules>,
+        elements: Elements,
+        learning: Learning,
+        tree: Every<Chain, List<Node, NODES, NODES>>,
+    }
+
+    Squad {
+        health: Count,
+        tiles_per_second: Length,
+        sight: Length,
+        ammo: Amount,
+        heal_below_percent: Percent,
+        trait_points: Percent,
+        rescue_every: Count,
+        rescue_gap: Count,
+    }
+
+    Carrying {
+        free: Weight,
+        most: Weight,
+        slowest_percent: Int<1, 100>,
+        stash: Int<0, { STASH_ROOM as u32 }>,
+    }
+
+    Light {
+        full: Count,
+        doubles_at: Int<2, DEEPEST>,
+        most_drain: Int<1, 100>,
+        dark_sight_percent: Percent,
+        dark_notice_percent: Int<100, 400>,
+    }
+
+    /// A figure that grows with the depth.
+    Slope {
+        first: Amount,
+        more: Decimal<0, 1_000_000>,
+        most: Int<0, 1_000_000>,
+    }
+
+    Depths {
+        checkpoint_step: Depth,
+        rooms: Slope,
+        creatures: Slope,
+        finds: Slope,
+        health_percent: Slope,
+        damage_percent: Slope,
+        luck_percent: Slope,
+        xp: Amount,
+        xp_squared: Decimal<0, 10_000>,
+        drop_percent: Percent,
+    }
+
+    RarityRules {
+        odds: Count,
+        wipe_percent: Percent,
+        power_percent: Int<1, 1000>,
+    }
+
+    ItemRules {
+        weight: Weight,
+        odds: Amount,
+        from: Depth,
+        speed_percent: Option<Int<1, 100>>,
+        shines: Option<Percent>,
+        restores: Option<Amount>,
+        #[serde(default)]
+        gives: Gives,
+    }
+
+    WeaponRules {
+        damage: Count,
+        seconds: Seconds,
+        range: Length,
+        magazine: Option<Count>,
+        reload: Option<Seconds>,
+        noise: Option<Percent>,
+    }
+
+    BreedRules {
+        odds: Amount,
+        from: Depth,
+        health: Count,
+        armour: Amount,
+        damage: Amount,
+        seconds: Seconds,
+        range: Length,
+        tiles_per_second: Length,
+        notice: Length,
+        xp_percent: Amount,
+        element: Option<Element>,
+    }
+
+    Elements {
+        seconds: Every<Element, Seconds>,
+        burn_per_second: Amount,
+        reactions: Every<Reaction, ReactionRules>,
+    }
+
+    ReactionRules {
+        damage: Amount,
+        radius: Length,
+    }
+
+    Learning {
+        level_percent: Int<100, 400>,
+        point_percent: Percent,
+        old_upgrade_xp: Amount,
+    }
+
+    Node {
+        name: String,
+        stat: Stat,
+        gives: Int<0, 200>,
+        base: Int<0, 1_000_000>,
+    }
+}
+
+impl Slope {
+    /// Its value on a floor.
+    pub fn at(&self, depth: u32) -> u32 {
+        let gained = u64::from(self.more.thousandths()) * u64::from(depth.saturating_sub(1)) / 1000;
+        (u64::from(self.first.get()) + gained).min(self.most.get().into()) as u32
+    }
+}
+
+impl Rules {
+    /// The deepest checkpoint that a depth record has opened.
+    pub fn checkpoint(&self, max_depth: u32) -> u32 {
+        let step = self.depth.checkpoint_step.get();
+        max_depth.saturating_sub(1) / step * step + 1
+    }
+
+    /// The light that one tile costs on a floor, before thrift.
+    pub fn drain(&self, depth: u32) -> Fx {
+        let more = Fx::ratio(
+            depth.clamp(1, 30_000) as i64 - 1,
+            i64::from(self.light.doubles_at.get()) - 1,
+        );
+        (Fx::ONE + more).min(Fx::from_int(self.light.most_drain.get() as i32))
+    }
+
+    /// What a kill pays, before learning.
+    pub fn xp(&self, breed: Breed, depth: u32) -> u64 {
+        let squared = u64::from(depth.min(DEEPEST)).pow(2)
+            * u64::from(self.depth.xp_squared.thousandths())
+            / 1000;
+        (u64::from(self.depth.xp.get()) + squared)
+            * u64::from(self.creatures[breed].xp_percent.get())
+            / 100
+    }
+
+    /// The price of a node's next level, when the whole tree has so many.
+    pub fn price(&self, node: &Node, level: u8, points: u32) -> u64 {
+        let (level, Learning { level_percent, point_percent, .. }) =
+            (u32::from(level.min(LEVELS)), &self.learning);
+        let crowding = 100 + u128::from(point_percent.get()) * u128::from(points);
+        (u128::from(node.base.get()) * u128::from(level_percent.get()).pow(level) * crowding
+            / 100_u128.pow(level + 1)) as u64
+    }
+
+    /// An item's own damage in tenths, or what it restores.
+    pub fn power(&self, item: Item) -> u32 {
+        let kind = item.kind.get();
+        let restores = self.items[kind].restores.map_or(0, Int::get);
+        share(
+            kind.weapon().map_or(restores, |weapon| 10 * self.weapons[weapon].damage.get()),
+            self.rarities[item.rarity.get()].power_percent.get(),
+        )
+    }
+
+    /// A creature's full health on a floor, in tenths.
+    pub fn health(&self, breed: Breed, depth: u32) -> u32 {
+        share(10 * self.creatures[breed].health.get(), self.depth.health_percent.at(depth)).max(1)
+    }
+
+    /// Each breed's share of a floor's creatures.
+    pub fn breed_odds(&self, breed: Breed, depth: u32) -> u32 {
+        if depth >= self.creatures[breed].from.get() { self.creatures[breed].odds.get() } else { 0 }
+    }
+
+    /// Something to find on a floor.
+    pub fn roll_item(&self, depth: u32, rng: &mut Rng) -> Item {
+        let kind = pick(rng, |kind: Kind| {
+            if depth >= self.items[kind].from.get() { self.items[kind].odds.get() } else { 0 }
+        });
+        let [first, second] =
+            [(); 2].map(|()| pick(rng, |rarity: Rarity| self.rarities[rarity].odds.get()));
+        let rarity =
+            if rng.chance(self.depth.luck_percent.at(depth)) { first.max(second) } else { first };
+        let plain = Item { rarity: rarity.into(), ..Item::of(kind) };
+        let affixes = 0..kind.slot().map_or(0, |_| rarity.index());
+        affixes.fold(plain, |item, _| {
+            item.with(pick(rng, |affix| u32::from(item.affixes().all(|own| own != affix))))
+                .unwrap_or(item)
+        })
+    }
+}
+
+/// A variant by its odds, or the first if none has any.
+pub(crate) fn pick<C: Choice>(rng: &mut Rng, odds: impl Fn(C) -> u32) -> C {
+    let mut roll = rng.below(C::ALL.iter().map(|&choice| odds(choice)).sum());
+    let is_hit = |&choice: &C| roll.checked_sub(odds(choice)).map(|rest| roll = rest).is_none();
+    C::ALL.iter().copied().find(is_hit).unwrap_or(C::ALL[0])
+}
+
+impl Ruleset for Rules {
+    fn check(&self) -> Result<(), RulesetError> {
+        let names: BTreeSet<_> =
+            self.tree.iter().flat_map(|(_, nodes)| nodes.iter()).map(|node| &node.name).collect();
+        let is_word = |name: &&String| {
+            (1..=24).contains(&name.len())
+                && name.bytes().all(|letter| letter.is_ascii_lowercase() || letter == b'_')
+        };
+        let checks = [
+            (self.carrying.free < self.carrying.most, "carrying.most", "expected more than free"),
+            (
+                self.squad.rescue_gap <= self.squad.rescue_every,
+                "squad.rescue_gap",
+                "expected at most rescue_every",
+            ),
+            (
+                self.depth.rooms.at(1) >= 3 && self.depth.rooms.most.get() <= 16,
+                "depth.rooms",
+                "expected 3 to 16",
+            ),
+            (
+                self.depth.creatures.most.get() as usize <= MOST_CREATURES,
+                "depth.creatures.most",
+                "expected at most 64",
+            ),
+            (self.depth.finds.most.get() <= 32, "depth.finds.most", "expected at most 32"),
+            (
+                names.len() == Chain::COUNT * NODES && names.iter().all(is_word),
+                "tree",
+                "expected each node to have a name of its own, of up to 24 of a-z and _",
+            ),
+        ];
+        checks
+            .into_iter()
+            .find(|(holds, ..)| !holds)
+            .map_or(Ok(()), |(_, key, problem)| Err(RulesetError::at(key, problem)))
+    }
+}

@@ -1,0 +1,221 @@
+//! An operative's numbers. Gear, affixes, traits and the tree all add to the same stats.
+
+use std::ops::Index;
+
+use gemlock_core::{Choice, Fx};
+
+use crate::ruleset::{Node, Rules, WeaponRules};
+use crate::state::{Camp, Item, Kit, LEVELS};
+use crate::{Chain, Refusal, Slot, Stat, TICK_RATE, Weapon, raised};
+
+/// No chance to avoid harm, and no armour, goes beyond this.
+const MOST_PERCENT: u32 = 80;
+
+/// Where a part of a stat comes from.
+#[derive(Clone, Copy, Debug)]
+pub enum Source<'a> {
+    /// What everyone has.
+    Base,
+    /// What the operative was found with.
+    Trait,
+    /// Worn gear, with its affixes.
+    Gear(Item),
+    /// The tree.
+    Node(&'a Node),
+}
+
+/// Every [`Stat`] of one operative, or the best of each among the living.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sheet([u32; Stat::COUNT]);
+
+impl Index<Stat> for Sheet {
+    type Output = u32;
+
+    fn index(&self, stat: Stat) -> &u32 {
+        &self.0[stat.index()]
+    }
+}
+
+impl Sheet {
+    /// That of the operative with this kit.
+    pub fn of(rules: &Rules, camp: &Camp, kit: &Kit) -> Self {
+        let mut sheet = [0; Stat::COUNT];
+        Self::parts(rules, camp, kit).for_each(|(_, stat, amount)| sheet[stat.index()] += amount);
+        for stat in [
+            Stat::Armour,
+            Stat::Parry,
+            Stat::Dodge,
+            Stat::Resistance,
+            Stat::Stealth,
+            Stat::LastStand,
+            Stat::Thrift,
+        ] {
+            sheet[stat.index()] = sheet[stat.index()].min(MOST_PERCENT);
+        }
+        Self(sheet)
+    }
+
+    /// The squad's. With nobody alive it is what the tree gives.
+    pub fn best(rules: &Rules, camp: &Camp) -> Self {
+        let sheets = camp.living().map(|index| Self::of(rules, camp, &camp.outfit().kits[index]));
+        let best = sheets.reduce(|a, b| Self(std::array::from_fn(|stat| a.0[stat].max(b.0[stat]))));
+        best.unwrap_or_else(|| Self::of(rules, camp, &Kit::default()))
+    }
+
+    /// All that adds up to a sheet. A lantern gives nothing in the dark.
+    pub fn parts<'a>(
+        rules: &'a Rules,
+        camp: &'a Camp,
+        kit: &'a Kit,
+    ) -> impl Iterator<Item = (Source<'a>, Stat, u32)> {
+        let base = [
+            (Stat::Health, rules.squad.health.get()),
+            (Stat::Ammo, rules.squad.ammo.get()),
+            (Stat::Light, rules.light.full.get()),
+        ];
+        let [health, speed, sight] = kit.traits.map(u32::from);
+        let traits = [(Stat::Health, 2 * health), (Stat::Speed, speed), (Stat::Sight, sight)];
+        let gear = kit.worn.iter().flat_map(move |&item| {
+            Self::gifts(rules, item, camp.is_dark())
+                .map(move |(stat, amount)| (Source::Gear(item), stat, amount))
+        });
+        let nodes =
+            rules.tree.iter().flat_map(|(chain, nodes)| nodes.iter().zip(camp.tree[chain.index()]));
+        (base.into_iter().map(|(stat, amount)| (Source::Base, stat, amount)))
+            .chain(traits.map(|(stat, amount)| (Source::Trait, stat, amount)))
+            .chain(gear)
+            .chain(nodes.map(|(node, level)| {
+                (Source::Node(node), node.stat, node.gives.get() * u32::from(level))
+            }))
+            .filter(|&(.., amount)| amount > 0)
+    }
+
+    /// What an item adds while it is worn.
+    pub fn gifts(rules: &Rules, item: Item, is_dark: bool) -> impl Iterator<Item = (Stat, u32)> {
+        let own = item.kind().map(|kind| &rules.items[kind]);
+        let listed = own
+            .into_iter()
+            .flat_map(|own| &own.gives)
+            .chain(item.affixes().flat_map(|affix| &rules.affixes[affix]));
+        let shine = own
+            .and_then(|own| own.shines)
+            .filter(|_| !is_dark)
+            .map(|percent| (Stat::Sight, percent.get()));
+        listed.map(|(&stat, amount)| (stat, amount.get())).chain(shine)
+    }
+
+    /// In tenths.
+    pub fn full_health(&self) -> u32 {
+        10 * self[Stat::Health]
+    }
+
+    /// The damage of a hit with the kit's weapon, in tenths.
+    pub fn damage(&self, rules: &Rules, kit: &Kit) -> u32 {
+        raised(
+            rules.power(kit.worn[Slot::Hands.index()]),
+            self[if kit.has_gun(rules) { Stat::GunDamage } else { Stat::BladeDamage }],
+        )
+    }
+
+    /// How far the kit's weapon reaches.
+    pub fn range(&self, rules: &Rules, kit: &Kit) -> Fx {
+        kit.weapon(rules)
+            .range
+            .fx()
+            .percent(100 + self[if kit.has_gun(rules) { Stat::GunRange } else { Stat::Reach }])
+    }
+
+    /// The operative's pace without a load, in percent.
+    pub fn pace(&self, rules: &Rules, kit: &Kit) -> u32 {
+        let burdens = kit.worn.iter().filter_map(|item| rules.items[item.kind()?].speed_percent);
+        burdens.fold(100 + self[Stat::Speed], |pace, percent| crate::share(pace, percent.get()))
+    }
+}
+
+impl Kit {
+    /// What it holds.
+    pub fn weapon<'a>(&self, rules: &'a Rules) -> &'a WeaponRules {
+        &rules.weapons[self.worn[Slot::Hands.index()].kind.get().weapon().unwrap_or(Weapon::Knife)]
+    }
+
+    /// Whether that shoots.
+    pub fn has_gun(&self, rules: &Rules) -> bool {
+        self.weapon(rules).magazine.is_some()
+    }
+}
+
+impl Camp {
+    /// The bag's weight for each of the living, in thousandths.
+    pub fn load(&self, rules: &Rules) -> u32 {
+        let weights = self
+            .outfit()
+            .bag
+            .iter()
+            .filter_map(|item| Some(rules.items[item.kind()?].weight.thousandths()));
+        weights.sum::<u32>().div_ceil(self.living().count().max(1) as u32)
+    }
+
+    /// The load that costs no speed, and the most that is lifted.
+    pub fn load_limits(&self, rules: &Rules) -> [u32; 2] {
+        let more = 1000 * Sheet::best(rules, self)[Stat::Carry];
+        [rules.carrying.free, rules.carrying.most].map(|limit| limit.thousandths() + more)
+    }
+
+    /// What the load leaves of the squad's speed, in percent.
+    pub fn load_percent(&self, rules: &Rules) -> u32 {
+        let [free, most] = self.load_limits(rules);
+        let (over, span) = (self.load(rules).clamp(free, most) - free, most - free);
+        100 - ((100 - rules.carrying.slowest_percent.get()) * over + span / 2) / span
+    }
+
+    /// The tiles a frame of the slowest operative, under the load.
+    pub(crate) fn stride(&self, rules: &Rules) -> Fx {
+        let paces = self
+            .living()
+            .map(|index| &self.away.kits[index])
+            .map(|kit| Sheet::of(rules, self, kit).pace(rules, kit));
+        let per_second = rules
+            .squad
+            .tiles_per_second
+            .fx()
+            .percent(paces.min().unwrap_or(0))
+            .percent(self.load_percent(rules));
+        (per_second / Fx::from_int(TICK_RATE as i32)).min(Fx::ratio(2, 5))
+    }
+
+    /// How far the squad sees.
+    pub fn sight(&self, rules: &Rules) -> Fx {
+        let lit = rules
+            .squad
+            .sight
+            .fx()
+            .percent(100 + Sheet::best(rules, self)[Stat::Sight])
+            .min(Fx::from_int(16));
+        if self.is_dark() { lit.percent(rules.light.dark_sight_percent.get()) } else { lit }
+    }
+
+    /// The levels that have been bought in the whole tree.
+    pub fn points(&self) -> u32 {
+        self.tree.as_flattened().iter().map(|&level| u32::from(level)).sum()
+    }
+
+    /// The price of a node's next level, if it is open and has one.
+    pub fn price(&self, rules: &Rules, chain: Chain, node: usize) -> Result<u64, Refusal> {
+        let levels = self.tree[chain.index()];
+        match *levels.get(node).ok_or(Refusal::NoPlace)? {
+            _ if node > 0 && levels[node - 1] == 0 => Err(Refusal::Locked),
+            LEVELS.. => Err(Refusal::Highest),
+            level => Ok(rules.price(&rules.tree[chain][node], level, self.points())),
+        }
+    }
+
+    /// The cheapest level that is open, and its price.
+    pub fn cheapest(&self, rules: &Rules) -> Option<(u64, Chain, usize)> {
+        let nodes = Chain::ALL
+            .iter()
+            .flat_map(|&chain| (0..crate::state::NODES).map(move |node| (chain, node)));
+        nodes
+            .filter_map(|(chain, node)| Some((self.price(rules, chain, node).ok()?, chain, node)))
+            .min()
+    }
+}

@@ -1,0 +1,184 @@
+//! Stages situations and measures them in real play, for `gemlock descent check` and for the tests.
+
+use gemlock_core::{Fx, Game, Held, Input, Setup, SetupError, Vec2, World};
+
+use crate::bot::Pilot;
+use crate::ruleset::Rules;
+use crate::state::{Body, Camp, Creature, Item};
+use crate::{
+    Breed, Command, Descent, Event, Kind, Refusal, Stat, Steer, TICK_RATE, Tile, Tiles, camp,
+};
+
+/// No floor takes longer to cross.
+const PATIENCE_FRAMES: u32 = 600 * TICK_RATE;
+
+/// A sitting whose state may be changed at will.
+pub struct Trial {
+    /// The match.
+    pub world: World<Descent>,
+    /// Every event so far.
+    pub heard: Vec<Event>,
+    pilot: Pilot,
+}
+
+impl Trial {
+    /// At the base, with the setup's rules, seed and profile.
+    pub fn new(setup: &Setup) -> Result<Self, SetupError> {
+        let mut world = World::new(setup)?;
+        world.listen();
+        Ok(Self { world, heard: Vec::new(), pilot: Pilot::default() })
+    }
+
+    /// The numbers.
+    pub fn rules(&self) -> &Rules {
+        self.world.game().rules()
+    }
+
+    /// The state.
+    pub fn camp(&self) -> &Camp {
+        camp(&self.world)
+    }
+
+    /// The state, to be changed.
+    pub fn stage(&mut self) -> &mut Camp {
+        &mut self.world.parts_mut()[0]
+    }
+
+    /// The profile as it would be stored.
+    pub fn profile(&self) -> String {
+        self.world.game().keepsake(self.world.parts()).unwrap_or_default()
+    }
+
+    /// Plays one frame with a command.
+    pub fn tries(&mut self, command: Command) -> Result<(), Refusal> {
+        self.play(Input::command(&command));
+        self.world.events().iter().try_for_each(|event| {
+            if let Event::Refused(refusal) = event { Err(*refusal) } else { Ok(()) }
+        })
+    }
+
+    /// Plays so many frames with one direction held.
+    pub fn steers(&mut self, steer: Steer, frames: u32) {
+        (0..frames)
+            .for_each(|_| self.play(Input { held: Held::of::<Descent>(steer), ..Input::IDLE }));
+    }
+
+    /// Starts a raid on any floor, by going down to it from the one above.
+    pub fn raids(&mut self, depth: u32) {
+        let _ = self.tries(Command::Raid { depth: 1 });
+        if depth > 1 {
+            self.stage().raid.depth = depth - 1;
+            self.skips_floor();
+        }
+    }
+
+    /// Puts the squad on the green exit, and takes that.
+    pub fn skips_floor(&mut self) {
+        self.stage().raid.lead = self.camp().raid.down;
+        let _ = self.tries(Command::Descend);
+    }
+
+    /// Makes the floor one empty hall, with the squad in its middle.
+    pub fn clears_a_hall(&mut self) {
+        let (camp, middle) = (self.stage(), Tile { x: 32, y: 32 }.middle());
+        camp.floor = Tiles::NONE;
+        camp.floor.dig(Tile { x: 1, y: 1 }, Tile { x: 62, y: 62 });
+        camp.creatures.clear();
+        camp.finds.clear();
+        (camp.raid.lead, camp.raid.has_capsule) = (middle, false.into());
+        camp.operatives.iter_mut().for_each(|operative| operative.body.at = middle);
+    }
+
+    /// Adds a creature so many tiles to the right of the lead.
+    pub fn meets(&mut self, breed: Breed, tiles: i32) {
+        let at = self.camp().raid.lead + Vec2::new(Fx::from_int(tiles), Fx::ZERO);
+        let body = Body {
+            at,
+            health: self.rules().health(breed, self.camp().raid.depth),
+            ..Body::default()
+        };
+        let number = self.camp().creatures.len() as u16;
+        let _ = self.stage().creatures.try_push(Creature {
+            body,
+            goal: at,
+            number,
+            breed: breed.into(),
+            ..Creature::default()
+        });
+    }
+
+    /// Stands until no creature or no operative is left, or a minute has passed.
+    pub fn fights(&mut self) {
+        for _ in 0..60 * TICK_RATE {
+            if !self.camp().creatures.is_empty() && self.camp().raid.is_below.get() {
+                self.steers(Steer::default(), 1);
+            }
+        }
+    }
+
+    /// Walks to a place by the shortest way, and fights what comes. Returns the tiles that it went,
+    /// unless it never got there.
+    pub fn walks_to(&mut self, goal: Vec2) -> Option<Fx> {
+        let mut way = Fx::ZERO;
+        for _ in 0..PATIENCE_FRAMES {
+            if self.camp().is_at(goal) || !self.camp().raid.is_below.get() {
+                break;
+            }
+            let steer = self.pilot.steer(self.world.game().rules(), camp(&self.world), goal);
+            self.steers(steer, 1);
+            way += self.camp().raid.moved.length();
+        }
+        self.camp().is_at(goal).then_some(way)
+    }
+
+    /// The health that a new player's operative loses to two crawlers, one after the other, in tenths.
+    /// `None` if it falls.
+    pub fn cost_of_two_creatures(mut self) -> Option<u32> {
+        self.raids(1);
+        let before = self.camp().operatives[0].body.health;
+        for _ in 0..2 {
+            self.clears_a_hall();
+            self.meets(Breed::Crawler, 4);
+            self.fights();
+        }
+        self.camp().raid.is_below.get().then(|| before - self.camp().operatives[0].body.health)
+    }
+
+    /// Wipes a squad whose bag is full of a floor's finds.
+    pub fn wipes_with_a_full_bag(&mut self, depth: u32) {
+        self.raids(depth);
+        let mut rng = self.camp().rng;
+        self.stage().away.bag = std::array::from_fn(|_| self.rules().roll_item(depth, &mut rng));
+        self.stage().rng = rng;
+        self.stage().operatives.iter_mut().for_each(|operative| operative.body.health = 0);
+        self.steers(Steer::default(), 1);
+        self.stage().stash.clear();
+        self.packs(&[]);
+    }
+
+    /// Puts common items into the first cells of the bag, and empties the rest.
+    pub fn packs(&mut self, kinds: &[Kind]) {
+        self.stage().outfit_mut().bag = std::array::from_fn(|cell| {
+            kinds.get(cell).map_or(Item::none(), |&kind| Item::of(kind))
+        });
+    }
+
+    /// One of the first operative's stats.
+    pub fn stat(&self, stat: Stat) -> u32 {
+        crate::Sheet::of(self.rules(), self.camp(), &self.camp().outfit().kits[0])[stat]
+    }
+
+    /// Buys the whole tree, always the cheapest level next, and returns what that costs.
+    pub fn buys_the_tree(&mut self) -> u64 {
+        self.stage().record.xp = u64::MAX;
+        while let Some((_, chain, node)) = self.camp().cheapest(self.rules())
+            && self.tries(Command::Learn { chain, node: node as u8 }).is_ok()
+        {}
+        u64::MAX - std::mem::take(&mut self.stage().record.xp)
+    }
+
+    fn play(&mut self, input: Input) {
+        self.world.step(&[input]);
+        self.heard.extend_from_slice(self.world.events());
+    }
+}

@@ -1,0 +1,219 @@
+//! Kingdom Frontier as the engine sees it.
+
+use std::cmp::Reverse;
+
+use gemlock_core::{
+    Bot, BotLevel, Choice, Frame, Game, Mode, PartId, Rng, Seat, Setup, Standing, Step, World,
+};
+
+use crate::bot::Steward;
+use crate::ruleset::{HOME, LevelRules, Rules};
+use crate::state::{Lord, Part, Phase, Realm, Referee, Slot};
+use crate::{Cell, Command, Event, Generator, Happening, TICK_RATE, play, save};
+
+/// Kingdom Frontier, set up for one match.
+pub struct Frontier {
+    rules: Rules,
+    is_duel: bool,
+    players: usize,
+    /// What every player starts with.
+    start: Lord,
+}
+
+/// A seat's part of the state.
+pub fn lord(world: &World<Frontier>, seat: Seat) -> &Lord {
+    let Part::Lord(lord) = &world.parts()[seat.index() + 1] else {
+        unreachable!("only the first part is no lord")
+    };
+    lord
+}
+
+impl Frontier {
+    /// The match's numbers.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Whether it is a race, and no campaign.
+    pub fn is_duel(&self) -> bool {
+        self.is_duel
+    }
+
+    /// The rules of the level that a lord plays, or played last.
+    pub fn level_of(&self, lord: &Lord) -> &LevelRules {
+        let node = self.rules.nodes.get(usize::from(lord.level.node)).filter(|_| !self.is_duel);
+        node.map_or(&self.rules.duel, |node| &node.level)
+    }
+
+    /// Whether a node is out of the fog: it is won, or a path leads to it from home or from one that is.
+    pub fn is_open(&self, realm: &Realm, node: u8) -> bool {
+        let Some(own) = self.rules.nodes.get(usize::from(node)) else { return false };
+        let mut won =
+            (0..).zip(self.rules.nodes.iter()).filter(|(index, _)| realm.has_cleared(*index));
+        own.paths.iter().any(|path| path == HOME)
+            || won.any(|(index, other)| {
+                index == node || own.paths.contains(&other.name) || other.paths.contains(&own.name)
+            })
+    }
+
+    /// Whether the whole map is won, and all fixed orders are delivered.
+    pub fn is_complete(&self, realm: &Realm) -> bool {
+        realm.cleared.count_ones() as usize == self.rules.nodes.len()
+            && realm.orders as usize >= self.rules.orders.fixed.len()
+    }
+
+    pub(crate) fn players(&self) -> usize {
+        self.players
+    }
+
+    fn race(&self, lords: &[&Lord], is_over: bool) -> Vec<Standing> {
+        let has_won = |lord: &Lord| lord.level.phase == Phase::Won;
+        let merit = |lord: &Lord| match has_won(lord) {
+            true => (true, Reverse(lord.level.until), true, lord.level.progress),
+            false => (false, Reverse(Frame(0)), !lord.has_forfeited(), lord.level.progress),
+        };
+        let standing = |(seat, &lord): (Seat, &&Lord)| {
+            let (ahead, level) =
+                (lords.iter().filter(|other| merit(other) > merit(lord)).count() as u8, lord.level);
+            let figures = [
+                ("dug", level.progress),
+                ("moves", level.moves),
+                ("best_combo", level.best_combo.into()),
+            ];
+            let figures = figures.map(|(name, value)| (name.to_owned(), value.into())).into();
+            Standing {
+                seat,
+                rank: ahead + 1,
+                won: is_over && ahead == 0,
+                score: level.score.into(),
+                figures,
+            }
+        };
+        let mut standings: Vec<_> = Seat::all(lords.len()).zip(lords).map(standing).collect();
+        standings.sort_by_key(|standing| standing.rank);
+        standings
+    }
+
+    fn reign(&self, realm: &Realm) -> Standing {
+        let (nodes, houses) = (
+            realm.cleared.count_ones(),
+            realm.houses.iter().map(|house| u32::from(house.level)).sum(),
+        );
+        let figures = [
+            ("nodes", nodes),
+            ("orders", realm.orders),
+            ("house_levels", houses),
+            ("gold", realm.gold),
+        ];
+        let figures = figures.map(|(name, value)| (name.to_owned(), value.into())).into();
+        let score = 100 * (u64::from(nodes) + u64::from(realm.orders) + u64::from(houses));
+        Standing { seat: Seat(0), rank: 1, won: self.is_complete(realm), score, figures }
+    }
+}
+
+fn lords(parts: &[Part]) -> impl Iterator<Item = &Lord> {
+    parts.iter().filter_map(|part| if let Part::Lord(lord) = part { Some(lord) } else { None })
+}
+
+impl Game for Frontier {
+    const NAME: &'static str = "frontier";
+    const REVISION: u16 = 1;
+    const TICK_RATE: u32 = TICK_RATE;
+    const MODES: &'static [Mode] = &[
+        Mode { name: "campaign", min_players: 1, max_players: 1 },
+        Mode { name: "duel", min_players: 2, max_players: 8 },
+    ];
+    const RULESETS: &'static [(&'static str, &'static str)] =
+        &[("standard", include_str!("../rulesets/standard.toml"))];
+    const MESSAGES_PER_STEP: usize = 1;
+
+    type Rules = Rules;
+    type Part = Part;
+    type Cache = ();
+    /// From a lord who is done, to the referee: whether they have won.
+    type Message = gemlock_core::Flag;
+    type Held = ();
+    type Command = Command;
+    type Event = Event;
+
+    fn new(setup: &Setup, rules: Rules) -> Result<Self, String> {
+        let (rng, is_duel) = (Rng::new(setup.seed, 1), setup.mode.eq_ignore_ascii_case("duel"));
+        let (realm, workshop, level, board) = Default::default();
+        let mut start = Lord { realm, workshop, level, board, refills: [rng; _], rng };
+        for (x, &generator) in (2..).step_by(2).zip(&Generator::ALL[..3]) {
+            Cell::new(x - 1, 3).set(&mut start.workshop, Slot::of(generator, 1));
+        }
+        if is_duel {
+            start.deal(&rules, &rules.duel, Frame(3 * TICK_RATE));
+        } else if !setup.start_data.is_empty() {
+            let text = std::str::from_utf8(&setup.start_data).map_err(|_| "the save is no text")?;
+            save::read(&rules, text, &mut start).map_err(|error| error.to_string())?;
+        }
+        Ok(Self { rules, is_duel, players: setup.players.len(), start })
+    }
+
+    fn start(&self) -> Vec<Part> {
+        let lords = (0..self.players).map(|_| Part::Lord(self.start.clone()));
+        [Part::Referee(Referee::default())].into_iter().chain(lords).collect()
+    }
+
+    fn cache(&self, _: &Part) {}
+
+    fn part_of(&self, seat: Seat) -> PartId {
+        PartId(seat.0.saturating_add(1))
+    }
+
+    fn step(&self, part: &mut Part, (): &mut (), step: &mut Step<'_, Self>) {
+        match part {
+            Part::Referee(referee) => play::step_referee(self, referee, step),
+            Part::Lord(lord) => play::step_lord(self, lord, step),
+        }
+    }
+
+    fn check(&self, part: &Part) -> Result<(), String> {
+        let Part::Lord(lord) = part else { return Ok(()) };
+        let has_level = |slot: &Slot| slot.level <= slot.top_level();
+        let is_sound = lord.workshop.as_flattened().iter().all(has_level)
+            && lord
+                .realm
+                .houses
+                .iter()
+                .all(|house| house.level <= u16::from(crate::state::TOP_LEVEL))
+            && usize::from(lord.level.node) < self.rules.nodes.len();
+        is_sound.then_some(()).ok_or("a piece, a house or a node is beyond the rules".into())
+    }
+
+    fn refusal(event: &Event) -> Option<(Seat, &'static str)> {
+        let Happening::Refused(refusal) = event.what else { return None };
+        Some((event.seat, refusal.name()))
+    }
+
+    fn is_out(&self, part: &Part, _: Seat) -> bool {
+        matches!(part, Part::Lord(lord) if self.is_duel && lord.level.phase == Phase::Lost)
+    }
+
+    fn surrender() -> Option<Command> {
+        Some(Command::Retire)
+    }
+
+    fn is_over(&self, first_part: &Part) -> bool {
+        matches!(first_part, Part::Referee(referee) if referee.over.get())
+    }
+
+    fn standings(&self, parts: &[Part]) -> Vec<Standing> {
+        let lords: Vec<_> = lords(parts).collect();
+        if self.is_duel {
+            self.race(&lords, self.is_over(&parts[0]))
+        } else {
+            vec![self.reign(&lords[0].realm)]
+        }
+    }
+
+    fn keepsake(&self, parts: &[Part]) -> Option<String> {
+        lords(parts).next().filter(|_| !self.is_duel).map(|lord| save::write(&self.rules, lord))
+    }
+
+    fn bot(&self, seat: Seat, level: BotLevel, seed: u64) -> Option<Box<dyn Bot<Self>>> {
+        Some(Box::new(Steward::new(seat, level, seed)))
+    }
+}

@@ -1,0 +1,113 @@
+//! The rules: what one frame does to a lord and to the referee.
+
+mod houses;
+mod level;
+mod orders;
+mod workshop;
+
+use gemlock_core::{Address, Frame, PartId, Seat, Step};
+pub use level::{CLEAR_FRAMES, FALL_FRAMES, SWAP_FRAMES};
+
+pub(crate) use self::workshop::RAW_PER_PIECE;
+use crate::ruleset::Rules;
+use crate::state::{Lord, Loss, MOST, Phase, Referee};
+use crate::{Command, Event, Frontier, Happening, Place, Refusal};
+
+/// One lord during one step.
+struct Turn<'a, 'step> {
+    game: &'a Frontier,
+    rules: &'a Rules,
+    lord: &'a mut Lord,
+    step: &'a mut Step<'step, Frontier>,
+    now: Frame,
+}
+
+/// A command's rule checks everything before it changes anything.
+type Obeyed = Result<(), Refusal>;
+
+pub(crate) fn step_lord(game: &Frontier, lord: &mut Lord, step: &mut Step<'_, Frontier>) {
+    let mut turn = Turn { game, rules: game.rules(), lord, now: step.frame(), step };
+    turn.apply("obey_command", Turn::obey_command);
+    turn.apply("move_pieces", Turn::move_pieces);
+    turn.apply("run_countdown", Turn::run_countdown);
+    turn.apply("produce", Turn::produce);
+}
+
+pub(crate) fn step_referee(game: &Frontier, referee: &mut Referee, step: &mut Step<'_, Frontier>) {
+    for (PartId(from), has_won) in step.mail() {
+        referee
+            .done
+            .iter_mut()
+            .skip(usize::from(from).wrapping_sub(1))
+            .take(1)
+            .for_each(|done| *done = true.into());
+        let are_all_done = referee.done[..game.players()].iter().all(|done| done.get());
+        referee.over = (referee.over.get() || has_won.get() || are_all_done).into();
+    }
+}
+
+impl Turn<'_, '_> {
+    /// Runs a rule under the name that the desync tools give it.
+    fn apply(&mut self, name: &'static str, rule: impl FnOnce(&mut Self)) {
+        rule(self);
+        self.step.ran(name, self.lord);
+    }
+
+    fn seat(&self) -> Seat {
+        self.step.seats()[0]
+    }
+
+    fn obey_command(&mut self) {
+        if let Some(Err(refusal)) = self.step.command(self.seat()).map(|command| self.obey(command))
+        {
+            self.report(Happening::Refused(refusal));
+        }
+    }
+
+    fn obey(&mut self, command: Command) -> Obeyed {
+        require(!self.lord.realm.retired.get(), Refusal::Retired)?;
+        let (done, place) = match command {
+            Command::Swap { from, to } => return self.swap([from, to]),
+            Command::Place(item) => return self.place_item(item),
+            Command::Leave => return self.leave(),
+            Command::Retire => return self.retire(),
+            _ if self.lord.level.phase != Phase::None => return Err(Refusal::InLevel),
+            Command::Go(place) => (Ok(()), place),
+            Command::Enter { node, carry } => (self.enter(node, carry), Place::Map),
+            Command::Generate(cell) => (self.generate(cell), Place::Workshop),
+            Command::Move { from, to } => (self.drag(from, to), Place::Workshop),
+            Command::Bin(cell) => (self.bin(cell), Place::Workshop),
+            Command::Expand => (self.expand(), Place::Workshop),
+            Command::Deliver(offer) => (self.deliver(offer), Place::Workshop),
+            Command::Build(house) => (self.build(house), Place::Houses),
+            Command::Collect(house) => (self.collect(house), Place::Houses),
+        };
+        done.map(|()| self.lord.realm.place = place.into())
+    }
+
+    fn retire(&mut self) -> Obeyed {
+        if self.lord.level.is_running() {
+            self.lose(Loss::Retreat);
+        }
+        self.be_done();
+        Ok(())
+    }
+
+    fn be_done(&mut self) {
+        if !std::mem::replace(&mut self.lord.realm.retired, true.into()).get() {
+            self.step.send(Address::Part(PartId(0)), (self.lord.level.phase == Phase::Won).into());
+        }
+    }
+
+    fn report(&mut self, what: Happening) {
+        self.step.emit(Event { seat: self.seat(), what });
+    }
+}
+
+fn require(holds: bool, otherwise: Refusal) -> Obeyed {
+    if holds { Ok(()) } else { Err(otherwise) }
+}
+
+fn gain(count: &mut u32, more: u32) {
+    *count = count.saturating_add(more).min(MOST);
+}

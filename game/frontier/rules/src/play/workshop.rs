@@ -1,0 +1,108 @@
+//! The workshop: generators, merging, the bin and more room.
+
+use gemlock_core::Choice;
+
+use super::{Obeyed, Turn, require};
+use crate::ruleset::Rules;
+use crate::state::{Lord, Slot};
+use crate::{Cell, Happening, Refusal, Resource};
+
+/// So many raw resources become one piece.
+pub(crate) const RAW_PER_PIECE: u32 = 2;
+
+impl Lord {
+    /// Where the generator on a cell would put its piece: on the nearest free cell.
+    pub fn check_generator(&self, rules: &Rules, cell: Cell) -> Result<Cell, Refusal> {
+        require(self.slot(cell).as_generator().is_some(), Refusal::NoPiece)?;
+        require(self.supplies(rules, cell).next().is_some(), Refusal::NotEnoughRaw)?;
+        let away = |to: &Cell| {
+            u32::from(to.x.abs_diff(cell.x)).pow(2) + u32::from(to.y.abs_diff(cell.y)).pow(2)
+        };
+        self.slots()
+            .filter(|(_, slot)| slot.is_empty())
+            .map(|(cell, _)| cell)
+            .min_by_key(away)
+            .ok_or(Refusal::Full)
+    }
+
+    /// The resources of a cell's generator of which there are enough.
+    fn supplies<'a>(
+        &'a self,
+        rules: &'a Rules,
+        cell: Cell,
+    ) -> impl Iterator<Item = Resource> + Clone + 'a {
+        let makes = rules.workshop.generators[self.slot(cell).generator.get()].iter().copied();
+        makes.filter(|resource| self.realm.raw[resource.index()] >= RAW_PER_PIECE)
+    }
+
+    /// The price of the next column or row, if there is one to buy.
+    pub fn expansion_gold(&self, rules: &Rules) -> Option<u32> {
+        rules.workshop.expansion_gold.get(usize::from(self.realm.expansions)).map(|gold| gold.get())
+    }
+}
+
+impl Turn<'_, '_> {
+    pub(super) fn generate(&mut self, from: Cell) -> Obeyed {
+        let to = self.lord.check_generator(self.rules, from)?;
+        let (mut rng, mut supplies) = (self.lord.rng, self.lord.supplies(self.rules, from));
+        let resource = supplies
+            .nth(rng.below(supplies.clone().count() as u32) as usize)
+            .ok_or(Refusal::NotEnoughRaw)?;
+        drop(supplies);
+        let odds = self
+            .rules
+            .workshop
+            .odds
+            .get(usize::from(self.lord.slot(from).level) - 1)
+            .ok_or(Refusal::NoPiece)?;
+        let (roll, mut sum) = (rng.below(100), 0);
+        let lower = odds.iter().take_while(|percent| {
+            sum += percent.get();
+            sum <= roll
+        });
+        to.set(&mut self.lord.workshop, Slot::piece(resource, lower.count() as u8 + 1));
+        self.lord.realm.raw[resource.index()] -= RAW_PER_PIECE;
+        self.lord.rng = rng;
+        self.report(Happening::Generated { from, to });
+        Ok(())
+    }
+
+    pub(super) fn drag(&mut self, from: Cell, to: Cell) -> Obeyed {
+        let (held, met) = (self.lord.slot(from), self.lord.slot(to));
+        require(!held.is_empty(), Refusal::NoPiece)?;
+        require(from != to && self.lord.slots().any(|(cell, _)| cell == to), Refusal::Outside)?;
+        require(held != met || held.merges_with(met), Refusal::Highest)?;
+        if held == met {
+            to.set(&mut self.lord.workshop, Slot { level: held.level + 1, ..held });
+            from.set(&mut self.lord.workshop, Slot::default());
+            self.report(Happening::Merged { at: to, level: held.level + 1 });
+        } else {
+            to.set(&mut self.lord.workshop, held);
+            from.set(&mut self.lord.workshop, met);
+        }
+        Ok(())
+    }
+
+    /// Without a generator for each resource, no order could be met and none would ever bring one.
+    pub(super) fn bin(&mut self, cell: Cell) -> Obeyed {
+        require(!self.lord.slot(cell).is_empty(), Refusal::NoPiece)?;
+        let makes = |slot: Slot| {
+            slot.as_generator().map_or(&[][..], |kind| &self.rules.workshop.generators[kind])
+        };
+        let has_other = |resource| {
+            self.lord.slots().any(|(other, slot)| other != cell && makes(slot).contains(resource))
+        };
+        require(makes(self.lord.slot(cell)).iter().all(has_other), Refusal::LastGenerator)?;
+        cell.set(&mut self.lord.workshop, Slot::default());
+        Ok(())
+    }
+
+    pub(super) fn expand(&mut self) -> Obeyed {
+        let price = self.lord.expansion_gold(self.rules).ok_or(Refusal::Highest)?;
+        self.lord.realm.gold =
+            self.lord.realm.gold.checked_sub(price).ok_or(Refusal::NotEnoughGold)?;
+        self.lord.realm.expansions += 1;
+        self.report(Happening::Expanded);
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! The campaign as text. It is the file on the disk, and the starting data of the next sitting.
+
+use std::collections::BTreeMap;
+use std::fmt::{Display, Write};
+
+use gemlock_core::ruleset::{self, Every, Int, List, Ruleset, RulesetError};
+use gemlock_core::{Choice, tables};
+
+use crate::ruleset::{Rules, require};
+use crate::state::{Building, Lord, MOST, Slot, TOP_LEVEL, WORKSHOP_SIDE};
+use crate::{Cell, Generator, House, Item, Resource, TICK_RATE};
+
+const FORMAT: u32 = 1;
+
+/// A house's work is saved in steps of this, or the file would change with every frame.
+const WORK_STEP_S: u32 = 5;
+
+type Amount = Int<0, MOST>;
+
+tables! {
+    Save {
+        format: Int<FORMAT, FORMAT>,
+        gold: Amount,
+        orders: Amount,
+        specials: Amount,
+        cleared: List<String, 0, 64>,
+        raw: Every<Resource, Amount>,
+        stock: Every<Item, Amount>,
+        houses: Every<House, SavedHouse>,
+        expansions: Int<0, 8>,
+        workshop: List<String, 8, WORKSHOP_SIDE>,
+    }
+
+    SavedHouse {
+        level: Int<0, { TOP_LEVEL as u32 }>,
+        stored: Int<0, 99>,
+        seconds: Int<0, 86_400>,
+    }
+}
+
+impl Ruleset for Save {}
+
+/// Only the version, which is read first so that a newer file is told from a damaged one.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Version {
+    format: Int<1, { u32::MAX }>,
+}
+
+impl Ruleset for Version {
+    fn check(&self) -> Result<(), RulesetError> {
+        require(
+            self.format.get() <= FORMAT,
+            "format",
+            "the save was made by a newer version of the game",
+        )
+    }
+}
+
+/// A level in progress is left out: its carried items are still in the stock.
+pub(crate) fn write(rules: &Rules, lord: &Lord) -> String {
+    let Lord { realm, level, .. } = lord;
+    let stock = std::array::from_fn::<_, { Item::COUNT }, _>(|item| {
+        let is_lent = level.is_running();
+        (realm.stock[item] + if is_lent { u32::from(level.brought[item]) } else { 0 }).min(MOST)
+    });
+    let cleared = (0..).zip(rules.nodes.iter()).filter(|(index, _)| realm.has_cleared(*index));
+    let cleared: Vec<_> = cleared.map(|(_, node)| &node.name).collect();
+    let mut text = format!(
+        "# A campaign of Kingdom Frontier.\nformat = {FORMAT}\ngold = {}\norders = {}\nspecials = {}\n\
+         cleared = {cleared:?}\nraw = {}\nstock = {}\n",
+        realm.gold,
+        realm.orders,
+        realm.specials,
+        table::<Resource>(realm.raw),
+        table::<Item>(stock),
+    );
+    for (house, Building { frames, level, stored }) in House::ALL.iter().zip(realm.houses) {
+        let seconds = frames / TICK_RATE / WORK_STEP_S * WORK_STEP_S;
+        let _ = writeln!(
+            text,
+            "houses.{house} = {{ level = {level}, stored = {stored}, seconds = {seconds} }}"
+        );
+    }
+    let ([width, height], _) =
+        (realm.workshop_size(), writeln!(text, "expansions = {}\nworkshop = [", realm.expansions));
+    for row in &lord.workshop[..height] {
+        let _ = writeln!(
+            text,
+            "  {:?},",
+            row[..width].iter().map(|&slot| spell(slot)).collect::<Vec<_>>().join(" ")
+        );
+    }
+    text + "]\n"
+}
+
+fn table<C: Choice>(values: impl IntoIterator<Item = impl Display>) -> String {
+    let entries: Vec<_> =
+        C::NAMES.iter().zip(values).map(|(name, value)| format!("{name} = {value}")).collect();
+    format!("{{ {} }}", entries.join(", "))
+}
+
+/// Such as `apple3`, `chef_hat1` or `.`.
+fn spell(slot: Slot) -> String {
+    match slot.as_generator() {
+        _ if slot.is_empty() => ".".into(),
+        Some(generator) => format!("{generator}{}", slot.level),
+        None => format!("{}{}", slot.resource.get(), slot.level),
+    }
+}
+
+/// Puts a save into a new realm.
+pub(crate) fn read(rules: &Rules, text: &str, lord: &mut Lord) -> Result<(), RulesetError> {
+    ruleset::parse::<Version>(text)?;
+    let (save, realm) = (ruleset::parse::<Save>(text)?, &mut lord.realm);
+    (realm.gold, realm.orders, realm.specials) =
+        (save.gold.get(), save.orders.get(), save.specials.get());
+    realm.raw = std::array::from_fn(|index| save.raw[Resource::ALL[index]].get());
+    realm.stock = std::array::from_fn(|index| save.stock[Item::ALL[index]].get());
+    realm.houses = std::array::from_fn(|index| {
+        let SavedHouse { level, stored, seconds } = &save.houses[House::ALL[index]];
+        Building {
+            frames: seconds.get() * TICK_RATE,
+            level: level.get() as u16,
+            stored: stored.get() as u16,
+        }
+    });
+    for name in save.cleared.iter() {
+        let node = rules.node_named(name).ok_or_else(|| {
+            RulesetError::at("cleared", format!("these rules have no node {name:?}"))
+        })?;
+        realm.cleared |= 1 << node;
+    }
+    realm.expansions = save.expansions.get() as u16;
+    let [width, height] = realm.workshop_size();
+    require(save.workshop.len() == height, "workshop", &format!("expected {height} rows"))?;
+    lord.workshop = Default::default();
+    let words = vocabulary();
+    for (y, row) in (0..).zip(save.workshop.iter()) {
+        let key = format!("workshop[{y}]");
+        require(row.split_whitespace().count() == width, &key, &format!("expected {width} cells"))?;
+        for (x, word) in (0..).zip(row.split_whitespace()) {
+            let unknown = || {
+                RulesetError::at(
+                    &key,
+                    format!("expected a cell such as apple3, saw1 or ., not {word:?}"),
+                )
+            };
+            Cell::new(x, y).set(&mut lord.workshop, *words.get(word).ok_or_else(unknown)?);
+        }
+    }
+    Ok(())
+}
+
+fn vocabulary() -> BTreeMap<String, Slot> {
+    let pieces = Resource::ALL.iter().map(|&resource| Slot::piece(resource, 1));
+    let kinds = pieces.chain(Generator::ALL.iter().map(|&generator| Slot::of(generator, 1)));
+    let all =
+        kinds.flat_map(|kind| (1..=kind.top_level()).map(move |level| Slot { level, ..kind }));
+    all.chain([Slot::default()]).map(|slot| (spell(slot), slot)).collect()
+}

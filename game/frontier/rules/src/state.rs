@@ -1,0 +1,245 @@
+//! The records that make up a match. The rules that change them are in `play`.
+
+use gemlock_core::{Choice, Flag, Frame, MAX_SEATS, Rng, State, Tag, records};
+
+use crate::{Board, Cell, Generator, House, Item, Place, Resource, SIDE};
+
+/// The most cells along the workshop's side.
+pub const WORKSHOP_SIDE: usize = 12;
+/// Those of a new one.
+pub(crate) const FIRST_SIDE: usize = 8;
+/// The highest level of a workshop's piece.
+pub const TOP_PIECE: u8 = 10;
+/// The highest level of a generator and of a house.
+pub const TOP_LEVEL: u8 = 5;
+/// No count of gold, resources or items goes beyond this.
+pub const MOST: u32 = 999_999_999;
+
+/// One independent part of a match: first the referee, then a lord for each seat.
+#[derive(State)]
+#[allow(clippy::large_enum_variant, reason = "all parts but one are lords")]
+pub enum Part {
+    /// Who ends the match.
+    Referee(Referee),
+    /// One player.
+    #[state(list = "lords")]
+    Lord(Lord),
+}
+
+/// Ends the match when one player has won a duel, or all are done. It learns of that by mail.
+#[derive(Default, State)]
+pub struct Referee {
+    /// Which seats have no more to do.
+    pub done: [Flag; MAX_SEATS],
+    /// Whether the match has ended.
+    pub over: Flag,
+}
+
+/// All that one player has.
+#[derive(Clone, Debug, PartialEq, State)]
+pub struct Lord {
+    /// What lasts from one sitting to the next, with the workshop.
+    #[state(flatten)]
+    pub realm: Realm,
+    /// The workshop's cells, row by row.
+    pub workshop: [[Slot; WORKSHOP_SIDE]; WORKSHOP_SIDE],
+    /// The level that is played, or was last.
+    pub level: Level,
+    /// Its pieces.
+    pub board: Board,
+    /// One for the refills of each column, so that rivals get the same whatever they clear first.
+    pub refills: [Rng; SIDE],
+    /// For all other chance.
+    pub rng: Rng,
+}
+
+records! {
+    /// A player's possessions and progress.
+    Realm {
+        /// A bit for each node that has been won.
+        cleared: u64,
+        /// From orders, for houses and for the workshop's size.
+        gold: u32,
+        /// From levels.
+        raw: [u32; Resource::COUNT],
+        /// The items at hand, without those that are carried.
+        stock: [u32; Item::COUNT],
+        /// The fixed and repeatable orders that were delivered.
+        orders: u32,
+        /// The special ones.
+        specials: u32,
+        /// One of each kind.
+        houses: [Building; House::COUNT],
+        /// The columns and rows that were bought.
+        expansions: u16,
+        /// Which screen the player is on.
+        place: Tag<Place>,
+        /// Whether the player has ended the sitting, or is done with the duel.
+        retired: Flag,
+    }
+
+    /// A house.
+    Building {
+        /// How long it has worked on its next item.
+        frames: u32,
+        /// 0 until it is built.
+        level: u16,
+        /// What it has made.
+        stored: u16,
+    }
+
+    /// A cell of the workshop.
+    Slot {
+        /// 0 for an empty one.
+        level: u8,
+        /// Which of the next two fields counts.
+        is_generator: Flag,
+        /// The kind of a piece.
+        resource: Tag<Resource>,
+        /// The kind of a generator.
+        generator: Tag<Generator>,
+    }
+
+    /// A fight, a mine or a duel.
+    Level {
+        /// When the phase ends, or ended.
+        until: Frame,
+        /// When a mine collapses.
+        ends_at: Frame,
+        /// The damage dealt, or the digging done.
+        progress: u32,
+        /// Towards the next item.
+        points: u32,
+        /// All points of the level.
+        score: u32,
+        /// Until the next attack.
+        shield: u32,
+        /// Those that have come to rest.
+        moves: u32,
+        /// The resources that went. Once it is over, those that were kept, with the reward.
+        matched: [u32; Resource::COUNT],
+        /// The items that were taken along.
+        brought: [u16; Item::COUNT],
+        /// Those that are still to be placed.
+        carried: [u16; Item::COUNT],
+        /// The most clearings that one move has had.
+        best_combo: u16,
+        /// The last swap.
+        swap: [Cell; 2],
+        /// The player's.
+        health: u8,
+        /// The clearings of this move so far.
+        combo: u8,
+        /// The node's position in the ruleset.
+        node: u8,
+        /// What is going on.
+        phase: Tag<Phase>,
+        /// Why it was lost, if it was.
+        loss: Tag<Loss>,
+        /// Whether winning it pays the reward.
+        is_first: Flag,
+    }
+}
+
+/// What is going on in a level. Pieces take time to move, since a mine's clock runs meanwhile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+pub enum Phase {
+    /// The player is elsewhere.
+    None,
+    /// The first pieces fall in.
+    Dealing,
+    /// It is the player's turn.
+    Waiting,
+    /// Two pieces change places.
+    Swapping,
+    /// The marked ones go.
+    Clearing,
+    /// The rest fall.
+    Falling,
+    /// It is won, and not yet left.
+    Won,
+    /// It is lost, and not yet left.
+    Lost,
+}
+
+/// Why a level was lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+pub enum Loss {
+    /// The player left.
+    Retreat,
+    /// No health was left.
+    Beaten,
+    /// The mine's time ran out.
+    Collapse,
+    /// No move was left.
+    Stuck,
+}
+
+impl Slot {
+    /// A piece of a resource.
+    pub fn piece(resource: Resource, level: u8) -> Self {
+        Self { level, resource: resource.into(), ..Self::default() }
+    }
+
+    /// A generator.
+    pub fn of(generator: Generator, level: u8) -> Self {
+        Self { level, is_generator: true.into(), generator: generator.into(), ..Self::default() }
+    }
+
+    /// Whether nothing is there.
+    pub fn is_empty(self) -> bool {
+        self.level == 0
+    }
+
+    /// The generator that is there.
+    pub fn as_generator(self) -> Option<Generator> {
+        (self.is_generator.get() && !self.is_empty()).then(|| self.generator.get())
+    }
+
+    /// Whether it becomes one level more with another.
+    pub fn merges_with(self, other: Self) -> bool {
+        self == other && (1..self.top_level()).contains(&self.level)
+    }
+
+    pub(crate) fn top_level(self) -> u8 {
+        if self.is_generator.get() { TOP_LEVEL } else { TOP_PIECE }
+    }
+}
+
+impl Realm {
+    /// Whether a node has been won.
+    pub fn has_cleared(&self, node: u8) -> bool {
+        self.cleared.unbounded_shr(node.into()) & 1 == 1
+    }
+
+    /// The workshop's columns and rows.
+    pub fn workshop_size(&self) -> [usize; 2] {
+        let bought = usize::from(self.expansions);
+        [bought.div_ceil(2), bought / 2].map(|more| (FIRST_SIDE + more).min(WORKSHOP_SIDE))
+    }
+}
+
+impl Level {
+    /// Whether it has begun, and is neither won nor lost.
+    pub fn is_running(&self) -> bool {
+        !matches!(self.phase.get(), Phase::None | Phase::Won | Phase::Lost)
+    }
+}
+
+impl Lord {
+    /// What is on a cell of the workshop.
+    pub fn slot(&self, cell: Cell) -> Slot {
+        cell.of(&self.workshop)
+    }
+
+    /// Every cell of the workshop, with what is on it.
+    pub fn slots(&self) -> impl Iterator<Item = (Cell, Slot)> + Clone {
+        let [width, height] = self.realm.workshop_size();
+        Cell::all(width, height).map(|cell| (cell, self.slot(cell)))
+    }
+
+    /// The first cell that holds just that.
+    pub fn find(&self, wanted: Slot) -> Option<Cell> {
+        self.slots().find(|&(_, slot)| slot == wanted).map(|(cell, _)| cell)
+    }
+}

@@ -1,0 +1,143 @@
+//! Each rule with literal numbers, under the standard ruleset.
+
+mod campaign;
+mod duel;
+mod levels;
+mod realm;
+
+use gemlock_core::{Choice, Game, Input, Seat, Setup, World};
+
+use crate::state::{Lord, Part, Phase, Slot};
+use crate::*;
+
+/// The letters of [`Piece`], in order.
+const LETTERS: &str = ".amwciSDP*RH";
+
+const FIGHT: u8 = 0;
+const MINE: u8 = 1;
+
+/// One player's match.
+struct Table {
+    world: World<Frontier>,
+    heard: Vec<Happening>,
+}
+
+fn cell(x: u8, y: u8) -> Cell {
+    Cell::new(x, y)
+}
+
+fn board(picture: &str) -> Board {
+    let mut board = Board::default();
+    for (y, row) in (0..).zip(picture.split_whitespace()) {
+        for (x, letter) in (0..).zip(row.chars()) {
+            cell(x, y).set(&mut board.pieces, Piece::ALL[LETTERS.find(letter).unwrap()]);
+        }
+    }
+    board
+}
+
+/// With `x` for what is marked.
+fn picture(board: &Board) -> String {
+    let [width, height] =
+        [|it: Cell| it.x, |it: Cell| it.y].map(|side| board.cells().map(side).max().unwrap() + 1);
+    let letter = |at| {
+        if board.is_marked(at) { 'x' } else { LETTERS.as_bytes()[board.piece(at).index()].into() }
+    };
+    (0..height)
+        .map(|y| (0..width).map(|x| letter(cell(x, y))).collect())
+        .collect::<Vec<String>>()
+        .join(" ")
+}
+
+impl Table {
+    fn of(setup: &Setup) -> Self {
+        let mut world = World::new(setup).unwrap();
+        world.listen();
+        Self { world, heard: Vec::new() }
+    }
+
+    fn new() -> Self {
+        Self::of(&Setup::new::<Frontier>("campaign", 1, 1).unwrap())
+    }
+
+    /// At the player's turn in a level, on this board.
+    fn playing(node: u8, picture: &str) -> Self {
+        let mut table = Self::new();
+        table.does(Command::Enter { node, carry: [0; 3] });
+        table.runs_until(|lord| lord.level.phase == Phase::Waiting);
+        table.lord().board = board(picture);
+        table
+    }
+
+    fn lord(&mut self) -> &mut Lord {
+        let Part::Lord(lord) = &mut self.world.parts_mut()[1] else { panic!() };
+        lord
+    }
+
+    fn step(&mut self, input: Input) {
+        let mut inputs = vec![Input::IDLE; self.world.players()];
+        inputs[0] = input;
+        self.world.step(&inputs);
+        self.heard.extend(self.world.events().iter().map(|event| event.what));
+    }
+
+    fn runs(&mut self, frames: u32) {
+        (0..frames).for_each(|_| self.step(Input::IDLE));
+    }
+
+    fn runs_until(&mut self, holds: impl Fn(&Lord) -> bool) {
+        while !holds(self.lord()) {
+            assert!(self.world.frame().0 < 100_000);
+            self.step(Input::IDLE);
+        }
+    }
+
+    fn tries(&mut self, command: Command) -> Result<(), Refusal> {
+        self.step(Input::command(&command));
+        let refusal = |event: &Event| {
+            if let Happening::Refused(refusal) = event.what { Some(refusal) } else { None }
+        };
+        self.world.events().iter().find_map(refusal).map_or(Ok(()), Err)
+    }
+
+    #[track_caller]
+    fn does(&mut self, command: Command) {
+        assert_eq!(self.tries(command), Ok(()));
+    }
+
+    /// Swaps, and waits for the first clearing. Returns what that takes.
+    #[track_caller]
+    fn swaps(&mut self, from: (u8, u8), to: (u8, u8)) -> String {
+        self.does(Command::Swap { from: cell(from.0, from.1), to: cell(to.0, to.1) });
+        self.runs_until(|lord| lord.level.phase == Phase::Clearing);
+        picture(&self.lord().board)
+    }
+
+    /// Lets what is marked go, and pretends that this board is what has fallen.
+    fn lands(&mut self, picture: &str) {
+        self.runs_until(|lord| lord.level.phase == Phase::Falling);
+        self.lord().board = board(picture);
+        self.runs_until(|lord| lord.level.phase != Phase::Falling);
+    }
+
+    fn puts(&mut self, x: u8, y: u8, slot: Slot) {
+        cell(x, y).set(&mut self.lord().workshop, slot);
+    }
+
+    fn save(&self) -> String {
+        self.world.game().keepsake(self.world.parts()).unwrap()
+    }
+
+    /// Lets bots play every seat to the end. None of their commands may be refused.
+    fn is_played_by(&mut self, levels: &[gemlock_core::BotLevel], seed: u64) {
+        let hire = |(seat, &level)| self.world.game().bot(seat, level, seed).unwrap();
+        let mut bots: Vec<_> = Seat::all(levels.len()).zip(levels).map(hire).collect();
+        while !self.world.is_over() {
+            assert!(self.world.frame().0 < 6 * 60 * 60 * 30, "the bots do not finish");
+            let inputs: Vec<_> = bots.iter_mut().map(|bot| bot.input(&self.world)).collect();
+            self.world.step(&inputs);
+            assert_eq!(self.world.events().iter().find_map(Frontier::refusal), None);
+            self.heard.extend(self.world.events().iter().map(|event| event.what));
+        }
+    }
+}

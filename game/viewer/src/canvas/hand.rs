@@ -1,0 +1,150 @@
+//! The pointer on a canvas: clicks, drags and tips.
+
+use egui::{Area, CursorIcon, Event, Id, Order, PointerButton, Pos2, RichText, Ui};
+use gemlock_renderer::{Rect, Vec2, vec2};
+
+use crate::theme;
+
+/// A press that moves further than so many points is a drag.
+const DRAG_POINTS: f32 = 7.0;
+
+/// What the pointer did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gesture<A> {
+    /// The first button went down and up on one thing.
+    Click(A),
+    /// The second button went down.
+    RightClick(A),
+    /// The first was dragged onto the second.
+    Drop(A, A),
+}
+
+/// Remembers the last picture's spots, in pixels, and follows the pointer over them.
+pub struct Hand<A> {
+    spots: Vec<(Rect, Option<A>)>,
+    /// Unless it is over one of the window's own panels.
+    at: Option<Vec2>,
+    over: Option<A>,
+    /// What the button went down on and where, and whether that has become a drag.
+    grip: Option<(A, Vec2, bool)>,
+    tip: Option<String>,
+    area: Option<Rect>,
+}
+
+impl<A> Default for Hand<A> {
+    fn default() -> Self {
+        Self { spots: Vec::new(), at: None, over: None, grip: None, tip: None, area: None }
+    }
+}
+
+impl<A: Copy + PartialEq> Hand<A> {
+    /// Reads this picture's input, and shows the tip. The canvas gets all that `ui` has left.
+    pub fn read(&mut self, ui: &Ui) -> Vec<Gesture<A>> {
+        let (free, scale) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
+        let pixel = |point: Pos2| vec2(point.x, point.y) * scale;
+        let on_canvas = |point: Pos2| {
+            let is_covered =
+                ui.ctx().layer_id_at(point).is_some_and(|layer| layer.order != Order::Background);
+            (free.contains(point) && !is_covered).then(|| pixel(point))
+        };
+        self.area = Some(Rect { min: pixel(free.min), max: pixel(free.max) });
+        let mut gestures = Vec::new();
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::PointerMoved(point) => self.move_to(on_canvas(point), scale),
+                Event::PointerGone => self.at = None,
+                Event::PointerButton { pos, button, pressed, .. } => {
+                    self.move_to(on_canvas(pos), scale);
+                    gestures.extend(self.press(button, pressed));
+                }
+                _ => {}
+            }
+        }
+        self.move_to(self.at, scale);
+        if self.over.is_some() {
+            ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
+        }
+        if let (Some(tip), Some(at), None) = (&self.tip, self.at, self.grip) {
+            show_tip(ui, tip, Pos2::new(at.x, at.y) / scale);
+        }
+        gestures
+    }
+
+    /// The pixels that the canvas should fill, once [`read`](Self::read) has been called.
+    pub fn area(&self) -> Option<Rect> {
+        self.area
+    }
+
+    /// What is being dragged, and what it is over.
+    pub fn dragging(&self) -> Option<(A, A)> {
+        Some((self.carried()?.0, self.over?))
+    }
+
+    /// Ends a drag with no gesture. Returns whether there was one.
+    pub fn let_go(&mut self) -> bool {
+        self.grip.take().is_some()
+    }
+
+    /// The pixel at which the last picture had something, for tests that use the pointer.
+    pub fn find(&self, act: A) -> Option<Vec2> {
+        self.spots.iter().rfind(|(_, found)| *found == Some(act)).map(|(rect, _)| rect.center())
+    }
+
+    fn move_to(&mut self, at: Option<Vec2>, scale: f32) {
+        self.at = at;
+        self.over = at.and_then(|at| self.spots.iter().rfind(|(rect, _)| rect.contains(at))?.1);
+        if let Some(((_, start, is_drag), at)) = self.grip.as_mut().zip(at) {
+            *is_drag |= start.distance(at) > DRAG_POINTS * scale;
+        }
+    }
+
+    fn press(&mut self, button: PointerButton, is_down: bool) -> Option<Gesture<A>> {
+        match (button, is_down) {
+            (PointerButton::Primary, true) => {
+                self.grip = self.over.zip(self.at).map(|(act, at)| (act, at, false));
+                None
+            }
+            (PointerButton::Primary, false) => {
+                let (from, to) = (self.grip.take()?.0, self.over?);
+                Some(if from == to { Gesture::Click(to) } else { Gesture::Drop(from, to) })
+            }
+            (PointerButton::Secondary, true) => self.over.map(Gesture::RightClick),
+            _ => None,
+        }
+    }
+
+    pub(super) fn begin(&mut self) {
+        self.spots.clear();
+        self.tip = None;
+    }
+
+    pub(super) fn note(&mut self, rect: Rect, act: Option<A>) -> bool {
+        self.spots.push((rect, act));
+        let is_under = self.at.is_some_and(|at| rect.contains(at));
+        self.tip.take_if(|_| is_under);
+        is_under && self.over == act
+    }
+
+    pub(super) fn explain(&mut self, rect: Rect, text: impl FnOnce() -> String) {
+        if self.at.is_some_and(|at| rect.contains(at)) {
+            self.tip = Some(text());
+        }
+    }
+
+    pub(super) fn carried(&self) -> Option<(A, Vec2)> {
+        self.grip.filter(|&(.., is_drag)| is_drag).map(|(act, ..)| act).zip(self.at)
+    }
+}
+
+fn show_tip(ui: &Ui, tip: &str, at: Pos2) {
+    let area = Area::new(Id::unique("canvas tip")).order(Order::Tooltip).interactable(false);
+    area.fixed_pos(at + egui::vec2(18.0, 22.0)).show(ui.ctx(), |ui| {
+        theme::card().show(ui, |ui| {
+            ui.set_max_width(300.0);
+            let (title, body) =
+                tip.split_once('\n').map_or((None, tip), |(title, body)| (Some(title), body));
+            title.map(|title| ui.label(RichText::new(title).size(16.0).color(theme::ACCENT)));
+            ui.label(body);
+        });
+    });
+}

@@ -93,5 +93,5 @@ fn what_cannot_be_exported_is_named_and_no_file_is_touched() {
         .env("PATH", gemlock.path(""))
         .output();
     Ran::from(without.unwrap()).exits(2).complains("a video needs ffmpeg");
-    assert_eq!(std::fs::read_dir(gemlock.path("")).unwrap().count(), 2);
+    assert_eq!(std::fs::read_dir(gemlock.path("")).unwrap().count(), 3);
 }

@@ -79,7 +79,11 @@ fn uses(replay: &Replay) -> BTreeSet<String> {
 
 #[test]
 fn between_them_they_use_every_mode_ruleset_command_recipe_send_and_hex() {
-    let used: BTreeSet<_> = listed().iter().flat_map(|[name, ..]| uses(&open(name))).collect();
+    let replays = listed().into_iter().map(|[name, ..]| open(&name));
+    let used: BTreeSet<_> = replays
+        .filter(|replay| replay.setup().game == GemTd::NAME)
+        .flat_map(|replay| uses(&replay))
+        .collect();
 
     // A command's first byte is its variant, so every variant reads back from some run of zeros.
     let is_command = |&variant: &u8| {

@@ -8,6 +8,7 @@ mod docs;
 mod drive;
 mod export;
 mod faults;
+mod games;
 mod golden;
 mod maze;
 #[cfg(unix)]

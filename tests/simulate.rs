@@ -137,7 +137,7 @@ fn wrong_options_are_named_before_anything_is_played() {
     let gemlock = Program::new();
     gemlock.write("file", "x");
     for (options, message) in [
-        ("--game chess", "only gemtd"),
+        ("--game chess", "gemtd, frontier, descent"),
         ("--mode coop", "versus, solo, party"),
         ("--players 9", "2 to 8 players, not 9"),
         ("--players 0", "2 to 8 players, not 0"),

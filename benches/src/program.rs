@@ -69,6 +69,20 @@ pub(crate) fn report(card: &mut Card, path: &Path) {
         played_s / taken_s,
         60.0..,
     );
+    // It exits with 1, as a desync should.
+    let timed_s = |line| {
+        crate::timed(|| {
+            assert_eq!(program.command(line, 0).output().expect("it runs").status.code(), Some(1))
+        })
+        .as_secs_f64()
+    };
+    timed_s("simulate --frames 30:10 --peer-dir peers --fault corrupt:5@30:00:/boards/2/gold");
+    card.figure(
+        "diagnosis_s",
+        "desync explain of a fault at 30:00, s",
+        timed_s("desync explain peers/seat-0.desync"),
+        ..=2.0,
+    );
     card.figure(
         "peer_mb",
         "The largest of eight headless peers in a late wave, MB at its most",

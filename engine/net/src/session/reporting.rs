@@ -155,7 +155,10 @@ impl<G: Game> Session<G> {
         let (_, sworn) = decode::<(Frame, Sworn)>(contents)?;
         let is_theirs =
             |testimony: &Testimony| (testimony.peer, testimony.reached.frame) == (from, frame);
-        sworn.open(&self.setup).filter(is_theirs).ok_or(PacketError::Forged)?;
+        if !sworn.open(&self.setup).is_some_and(|testimony| is_theirs(&testimony)) {
+            // A peer that differs from the start may honestly have signed for another setup.
+            return if frame == Frame(0) { Ok(()) } else { Err(PacketError::Forged) };
+        }
         case.report.testimonies.push(sworn);
         case.is_unsaved = true;
         Ok(())

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The health, in percent, with which it still goes deeper.
-const NERVE: [u32; 3] = [30, 55, 65];
+const NERVE: [u32; 3] = [65, 45, 35];
 const RAIDS: u32 = 6;
 const PAUSE_FRAMES: u32 = 20;
 
@@ -60,7 +60,7 @@ impl Raider {
         };
         let has_light = camp.raid.light > Fx::from_int(110)
             || camp.away.bag.iter().any(|item| item.kind() == Some(Kind::Battery));
-        camp.living().all(is_fit) && (has_light || self.level == BotLevel::Easy)
+        camp.living().all(is_fit) && has_light
     }
 
     fn at_base(&self, rules: &Rules, camp: &Camp) -> Command {

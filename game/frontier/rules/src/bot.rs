@@ -28,12 +28,12 @@ impl Steward {
     fn swap(&mut self, game: &Frontier, lord: &Lord) -> Option<Command> {
         let (rules, level, is_careless) =
             (game.rules(), lord.level, self.rng.chance(HABITS[self.level.index()].1));
-        let needs_shield = level.shield < rules.combat.attack.get();
+        let needs_shield = level.shield < rules.combat.full_shield();
         let worth = |&swap: &[Cell; 2]| {
             let weigh = |(at, piece, count): (Cell, Piece, u16)| {
                 let weight = match piece {
                     Piece::Sword | Piece::Pickaxe => 60,
-                    Piece::Shield if needs_shield => 50,
+                    Piece::Shield if needs_shield => 35,
                     _ => 10,
                 };
                 // What goes low down stirs more of the board.

@@ -46,6 +46,7 @@ tables! {
         health: Int<1, 20>,
         moves_per_attack: Int<1, 10>,
         attack: Int<1, 20>,
+        shield_per_block: Int<1, 1000>,
     }
 
     /// A fight if it has a foe, and a mine if it has seconds.
@@ -110,6 +111,13 @@ impl Matching {
         let base = self.values[at(self.values.len(), count.into())].get()
             + beyond * self.extra_value.get();
         base * self.combo_percent[at(self.combo_percent.len(), combo.into())].get() / 100
+    }
+}
+
+impl Combat {
+    /// The shield that blocks a whole blow.
+    pub fn full_shield(&self) -> u32 {
+        self.attack.get() * self.shield_per_block.get()
     }
 }
 

@@ -97,9 +97,10 @@ pub(crate) fn help(ui: &mut Ui, rules: &Rules) {
         ui,
         "Fights and mines",
         &format!(
-            "Swords wound the foe. It strikes after every {} moves, unless you have matched shields since its last blow. \
+            "Swords wound the foe. It strikes after every {} moves, unless you have matched shields worth {} since its last blow. \
          In a mine, match pickaxes before the time is up. A win keeps all the resources that you matched, and a loss half.",
-            combat.moves_per_attack.get()
+            combat.moves_per_attack.get(),
+            combat.full_shield()
         ),
     );
     section(

@@ -85,11 +85,6 @@ impl<A: Copy + PartialEq> Hand<A> {
         self.grip.take().is_some()
     }
 
-    /// The pixel at which the last picture had something, for tests that use the pointer.
-    pub fn find(&self, act: A) -> Option<Vec2> {
-        self.spots.iter().rfind(|(_, found)| *found == Some(act)).map(|(rect, _)| rect.center())
-    }
-
     fn move_to(&mut self, at: Option<Vec2>, scale: f32) {
         self.at = at;
         self.over = at.and_then(|at| self.spots.iter().rfind(|(rect, _)| rect.contains(at))?.1);

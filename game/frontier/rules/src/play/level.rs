@@ -205,8 +205,8 @@ impl Turn<'_, '_> {
 
     fn suffer_attack(&mut self) {
         let level = &mut self.lord.level;
-        let damage =
-            self.rules.combat.attack.get().saturating_sub(std::mem::take(&mut level.shield)) as u8;
+        let blocked = std::mem::take(&mut level.shield) / self.rules.combat.shield_per_block.get();
+        let damage = self.rules.combat.attack.get().saturating_sub(blocked) as u8;
         level.health = level.health.saturating_sub(damage);
         self.report(Happening::Attacked { damage });
     }

@@ -97,7 +97,8 @@ fn balance_the_first_levels_are_kind_and_skill_matters_in_the_last() {
         easy[..3].iter().all(|&percent| percent >= 80)
             && normal.iter().all(|&percent| percent >= 25)
     );
-    assert!(easy[23] + 20 <= hard[23] && hard[23] < 95);
+    let late = |percents: &[usize]| percents[18..].iter().sum::<usize>() / 6;
+    assert!(late(&easy) + 15 <= late(&hard) && hard[23] < 85);
 }
 
 proptest! {

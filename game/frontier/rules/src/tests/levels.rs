@@ -124,12 +124,14 @@ fn points_buy_the_highest_item_when_the_cascades_end_and_it_replaces_only_a_reso
 #[test]
 fn the_foe_strikes_after_every_third_move_and_shields_last_only_until_then() {
     let mut table = Table::playing(FIGHT, APPLES);
-    let moves =
-        [APPLES, APPLES, APPLES, SHIELDS, SHIELDS, APPLES, APPLES, APPLES, APPLES].map(|picture| {
+    // Three groups of three make 9, and it takes 8 to block.
+    let moves = [APPLES, APPLES, APPLES, SHIELDS, SHIELDS, SHIELDS, SHIELDS, SHIELDS, APPLES].map(
+        |picture| {
             table.makes_a_move_of(picture);
             (table.lord().level.health, table.lord().level.shield)
-        });
-    assert_eq!(moves, [(10, 0), (10, 0), (9, 0), (9, 3), (9, 6), (9, 0), (9, 0), (9, 0), (8, 0)]);
+        },
+    );
+    assert_eq!(moves, [(10, 0), (10, 0), (9, 0), (9, 3), (9, 6), (9, 0), (9, 3), (9, 6), (8, 0)]);
 }
 
 #[test]

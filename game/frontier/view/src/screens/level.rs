@@ -124,19 +124,15 @@ fn draw_defence(canvas: &mut Canvas<'_>, table: &Table<'_>) {
             if heart < level.health { 0.0 } else { 0.9 },
         );
     }
-    let (text, color) = if level.shield >= combat.attack.get() {
-        ("Its next blow is blocked", GOOD)
+    let (shield, full) = (level.shield, combat.full_shield());
+    let (text, color) = if shield >= full {
+        ("Its next blow is blocked".into(), GOOD)
     } else {
-        ("Match shields to block it", PALETTE.muted)
+        (format!("{shield} of {full} to block it"), PALETTE.muted)
     };
-    amount(canvas, art::piece(Piece::Shield), LEFT.min + vec2(20.0, 580.0), text, color);
-    canvas.tip(strip(LEFT, 560.0, 40.0), || {
-        format!(
-            "Shield: {}\nA blow does {} damage. What is left of the shield then goes.",
-            level.shield,
-            combat.attack.get()
-        )
-    });
+    amount(canvas, art::piece(Piece::Shield), LEFT.min + vec2(20.0, 572.0), text, color);
+    canvas.meter(strip(LEFT, 596.0, 14.0), shield as f32 / full as f32, Color::hex(0x4f8ff0));
+    canvas.tip(strip(LEFT, 554.0, 60.0), || format!("Shield\nMatch shields to fill it. {full} block a blow. After each blow it is empty again."));
     for (what, age) in table.recent(1.0) {
         if let Happening::Attacked { damage } = what {
             let (text, color) =

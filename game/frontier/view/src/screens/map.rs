@@ -36,7 +36,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, table: &Table<'_>) {
         }
         _ => format!("{won} of {all} places are yours."),
     };
-    canvas.text(advice, vec2(20.0, 700.0), canvas.plain(17.0).bold().halo(Color::BLACK));
+    label(canvas, &advice, vec2(640.0, 704.0), 16.0);
     bar::draw(canvas, table);
     if let Some(&(index, node, _)) = table.mind.node.and_then(|node| nodes.get(usize::from(node))) {
         draw_card(canvas, table, index, node);
@@ -119,12 +119,15 @@ fn draw_node(canvas: &mut Canvas<'_>, table: &Table<'_>, index: u8, node: &Node)
     if is_won {
         canvas.sketch(art::FLAG, at + vec2(28.0, -24.0), 15.0);
     }
-    canvas.text(
-        name(&node.name),
-        at + vec2(0.0, 43.0),
-        canvas.plain(14.0).bold().halo(Color::BLACK).align(Align::Center),
-    );
+    label(canvas, &name(&node.name), at + vec2(0.0, 44.0), 14.0);
     canvas.tip(rect, || format!("{}\n{}", name(&node.name), words::task(&node.level)));
+}
+
+fn label(canvas: &mut Canvas<'_>, text: &str, at: Vec2, size: f32) {
+    let style = canvas.plain(size).bold().align(Align::Center);
+    let plate = Rect::around(at, vec2(style.measure(text) + size, 1.5 * size));
+    canvas.draw(Shape::rect(plate).rounded(size).fill(PALETTE.panel));
+    canvas.text(text, at, style);
 }
 
 fn draw_card(canvas: &mut Canvas<'_>, table: &Table<'_>, index: u8, node: &Node) {

@@ -14,7 +14,7 @@ use gemlock_frontier::state::{Lord, Phase};
 use gemlock_frontier::{
     Cell, Command, Event, Frontier, Happening, Item, Piece, Place, TICK_RATE, lord,
 };
-use gemlock_renderer::{Align, Color, Rect, TextStyle, Vec2, vec2};
+use gemlock_renderer::{Align, Color, Rect, Shape, TextStyle, Vec2, vec2};
 use gemlock_viewer::canvas::{self, PAGE, Palette, Sketch};
 use gemlock_viewer::{Focus, Showing};
 
@@ -137,6 +137,8 @@ pub(crate) fn draw(canvas: &mut Canvas<'_>, mind: &Mind, showing: &Showing<'_, F
 pub(crate) fn poster(canvas: &mut Canvas<'_>, time: f32) {
     houses::draw_meadow(canvas, PAGE);
     canvas.sketch(art::CASTLE, vec2(930.0, 370.0), 150.0);
+    let shade = Rect::new(-200.0, -200.0, 780.0, 1120.0);
+    canvas.draw(Shape::rect(shade).fill(PALETTE.backdrop.alpha(0.94)).blurred(160.0));
     canvas.settle();
     for (index, &piece) in Piece::ALL[1..].iter().enumerate() {
         let turn = (index as f32 - 5.0) * 0.29;

@@ -1,106 +1,22 @@
-//! The real window, under Xvfb, worked through xdotool.
+//! Gem TD in the real window, alone and online.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::path::Path;
 
 use gemlock_core::Seat;
 use gemlock_core::replay::{Playback, Replay};
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::{GemTd, Happening, Refusal};
 
+use super::Display;
 use crate::online::{LOOPBACK, MACHINE, Process, agree};
 use crate::program::Program;
 
-const SIZE: [usize; 2] = [1280, 720];
-
-/// An X server of our own, whose pixels lie in a file. Dropping it kills it.
-struct Display {
-    server: Child,
-    name: String,
-    pixels: PathBuf,
-}
-
 impl Display {
-    fn start(gemlock: &Program) -> Self {
-        let screen = format!("{}x{}x24", SIZE[0], SIZE[1]);
-        let mut server = Command::new("Xvfb");
-        server.args([
-            "-displayfd",
-            "1",
-            "-nolisten",
-            "tcp",
-            "-noreset",
-            "-screen",
-            "0",
-            &screen,
-            "-fbdir",
-        ]);
-        let server = server.arg(gemlock.path("")).stdout(Stdio::piped()).stderr(Stdio::null());
-        let (mut server, mut number) = (server.spawn().expect("Xvfb is installed"), String::new());
-        BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        Self { server, name: format!(":{}", number.trim()), pixels: gemlock.path("Xvfb_screen0") }
-    }
-
-    /// Starts the program, and gives its window the keyboard once it has this title.
-    fn open<'a>(&self, gemlock: &'a Program, line: &str, title: &str) -> Process<'a> {
-        let mut command = gemlock.command(line);
-        command.env("DISPLAY", &self.name).env("NODEVICE_SELECT", "1");
-        let mut window = Process::of(gemlock, "window", command);
-        self.awaits(&mut window, title);
-        self.xdotool("search --name Gem windowfocus --sync");
-        window
-    }
-
-    fn xdotool(&self, line: &str) -> String {
-        let mut xdotool = Command::new("xdotool");
-        let ran = xdotool.args(line.split(' ')).env("DISPLAY", &self.name).output();
-        String::from_utf8_lossy(&ran.expect("xdotool is installed").stdout).into_owned()
-    }
-
-    #[track_caller]
-    fn awaits(&self, window: &mut Process<'_>, title: &str) {
-        let has_title =
-            |_: &mut _| self.xdotool("search --name Gem getwindowname").trim().ends_with(title);
-        window.wait_until(title, has_title);
-    }
-
-    /// Presses a key that leads to another screen.
-    #[track_caller]
-    fn leads(&self, window: &mut Process<'_>, key: &str, title: &str) {
-        self.xdotool(&format!("key {key}"));
-        self.awaits(window, title);
-    }
-
     /// The board fills the 680 pixels under the top bar, between panels of 250 and 330.
     fn click(&self, Cell { x, y }: Cell) {
         let offset = |cell: u8| ((f32::from(cell) - 18.0) * 680.0 / 38.6).round();
         self.xdotool(&format!("mousemove {} {} click 1", 600.0 + offset(x), 380.0 + offset(y)));
-    }
-
-    /// Whether a row has a run of pixels of that colour.
-    fn shows_line(&self, rows: std::ops::Range<usize>, [red, green, blue]: [u8; 3]) -> bool {
-        let file = fs::read(&self.pixels).unwrap();
-        let pixels = file[file.len() - 4 * SIZE[0] * SIZE[1]..].as_chunks::<4>().0;
-        let is_it = |pixel: &[u8; 4]| pixel[..3] == [blue, green, red];
-        pixels[rows.start * SIZE[0]..rows.end * SIZE[0]]
-            .windows(150)
-            .any(|run| run.iter().all(is_it))
-    }
-
-    fn signal(&self, name: &str) {
-        let line = format!("kill -{name} {}", self.server.id());
-        assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
-    }
-}
-
-impl Drop for Display {
-    fn drop(&mut self) {
-        // Killed outright, it would leave its lock and its socket behind.
-        self.signal("CONT");
-        self.signal("TERM");
-        let _ = self.server.wait();
     }
 }
 

@@ -1,0 +1,111 @@
+//! Descent in the real window.
+
+use gemlock_descent::{Descent, Distances, Kind, Screen, Slot, Spot, Tile, camp};
+
+use super::{Display, recorded, repeat};
+use crate::online::MACHINE;
+use crate::program::Program;
+
+/// A floor of three rooms and no creatures, since the test steers by a replay that is a second old.
+const RULES: &str = "extends = 'standard'\ndepth.rooms.first = 3\ndepth.creatures.first = 0\nsquad.tiles_per_second = 6";
+const PROFILE: &str =
+    "maxdepth 13\r\nAGENT 0 cleaver jacket charm bandage - - - - -\r\nstash saber vest\r\n";
+
+#[test]
+fn a_squad_is_dressed_steered_to_the_exit_and_brought_home() {
+    let (_machine, gemlock) = (MACHINE.write(), Program::new());
+    gemlock.write("small.toml", RULES);
+    gemlock.write("mine.txt", PROFILE);
+    let (display, profile) =
+        (Display::start(&gemlock), || String::from_utf8(gemlock.read("mine.txt")).unwrap());
+    let mut window = display.open(
+        &gemlock,
+        "play --game descent --seed 1 --rules small.toml --profile mine.txt",
+        "Raid",
+    );
+    let replay = gemlock.path("window/replays/descent-raid-seed-1.replay");
+    let (key, now) = (
+        |name: &str| drop(display.xdotool(&format!("key {name}"))),
+        || recorded(&replay, |world| camp(world).clone()).unwrap(),
+    );
+    repeat(
+        &mut window,
+        &replay,
+        "squad",
+        || display.click_at([200.0, 28.0]),
+        |world| camp(world).raid.screen == Screen::Squad,
+    );
+    assert_eq!(profile(), PROFILE);
+    let holds_saber =
+        |world: &_| camp(world).item_at(Spot::Worn(0, Slot::Hands)).unwrap().kind == Kind::Saber;
+    repeat(
+        &mut window,
+        &replay,
+        "saber",
+        || display.drag([70.0, 586.0], [268.0, 101.0]),
+        holds_saber,
+    );
+    let dressed = profile();
+    assert!(
+        dressed.contains("agent 0 saber jacket charm\n")
+            && dressed.contains("stash cleaver vest\n"),
+        "{dressed}"
+    );
+
+    repeat(
+        &mut window,
+        &replay,
+        "depths",
+        || display.click_at([70.0, 28.0]),
+        |world| camp(world).raid.screen == Screen::Depths,
+    );
+    repeat(
+        &mut window,
+        &replay,
+        "raid",
+        || display.click_at([150.0, 234.0]),
+        |world| camp(world).raid.is_below.get(),
+    );
+    let mut ways = Distances::default();
+    for leg in 0.. {
+        let camp = now();
+        if camp.is_at(camp.raid.up) {
+            break;
+        }
+        assert!(leg < 80, "the exit is not reached");
+        ways.refresh(&camp.floor, Tile::holding(camp.raid.up));
+        let path = std::iter::successors(Some(camp.raid.lead), |&at| Some(ways.next(at))).take(14);
+        let way = path.take_while(|&at| camp.floor.joins(camp.raid.lead, at)).last().unwrap()
+            - camp.raid.lead;
+        let [across, down] = [(way.x, "a", "d"), (way.y, "w", "s")].map(|(along, less, more)| {
+            (along.abs().to_f32() / 6.0, if along.to_f32() < 0.0 { less } else { more })
+        });
+        for (seconds, key) in if leg % 2 == 0 { [across, down] } else { [down, across] } {
+            display.xdotool(&format!("keydown {key} sleep {seconds:.2} keyup {key}"));
+        }
+        let released = recorded(&replay, gemlock_core::World::<Descent>::frame).unwrap();
+        repeat::<Descent>(
+            &mut window,
+            &replay,
+            "rest",
+            || (),
+            |world| world.frame() >= released + 60,
+        );
+    }
+    assert!(now().raid.light.round() < 410 && profile() == dressed);
+    repeat(
+        &mut window,
+        &replay,
+        "summary",
+        || key("e"),
+        |world| camp(world).raid.screen == Screen::Summary,
+    );
+    assert!(profile().contains("maxdepth 13\nruns 1\nextractions 1\n"));
+    drop(window);
+
+    // The replay carries its own loadout.
+    gemlock.write("mine.txt", "changed");
+    let state =
+        gemlock.run("replay state window/replays/descent-raid-seed-1.replay --frame 0").json();
+    assert_eq!(state["home"]["kits"][0]["worn"][0]["kind"], "cleaver");
+}

@@ -1,0 +1,158 @@
+//! The real window, under Xvfb, worked through xdotool.
+
+mod descent;
+mod frontier;
+mod gemtd;
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use gemlock_core::replay::{Playback, Replay};
+use gemlock_core::{Game, World};
+
+use crate::online::Process;
+use crate::program::Program;
+
+const SIZE: [usize; 2] = [1280, 720];
+
+/// An X server of our own, whose pixels lie in a file. Dropping it kills it.
+struct Display {
+    server: Child,
+    name: String,
+    pixels: PathBuf,
+}
+
+impl Display {
+    fn start(gemlock: &Program) -> Self {
+        let screen = format!("{}x{}x24", SIZE[0], SIZE[1]);
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            &screen,
+            "-fbdir",
+        ]);
+        let server = server.arg(gemlock.path("")).stdout(Stdio::piped()).stderr(Stdio::null());
+        let (mut server, mut number) = (server.spawn().expect("Xvfb is installed"), String::new());
+        BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        Self { server, name: format!(":{}", number.trim()), pixels: gemlock.path("Xvfb_screen0") }
+    }
+
+    /// Starts the program, and gives its window the keyboard once it has this title.
+    fn open<'a>(&self, gemlock: &'a Program, line: &str, title: &str) -> Process<'a> {
+        let mut command = gemlock.command(line);
+        command.env("DISPLAY", &self.name).env("NODEVICE_SELECT", "1");
+        let mut window = Process::of(gemlock, "window", command);
+        self.awaits(&mut window, title);
+        self.xdotool("search --name .-. windowfocus --sync");
+        window
+    }
+
+    fn xdotool(&self, line: &str) -> String {
+        let mut xdotool = Command::new("xdotool");
+        let ran = xdotool.args(line.split(' ')).env("DISPLAY", &self.name).output();
+        String::from_utf8_lossy(&ran.expect("xdotool is installed").stdout).into_owned()
+    }
+
+    #[track_caller]
+    fn awaits(&self, window: &mut Process<'_>, title: &str) {
+        let has_title =
+            |_: &mut _| self.xdotool("search --name .-. getwindowname").trim().ends_with(title);
+        window.wait_until(title, has_title);
+    }
+
+    /// Presses a key that leads to another screen.
+    #[track_caller]
+    fn leads(&self, window: &mut Process<'_>, key: &str, title: &str) {
+        self.xdotool(&format!("key {key}"));
+        self.awaits(window, title);
+    }
+
+    fn click_at(&self, [x, y]: [f32; 2]) {
+        self.xdotool(&format!("mousemove {x:.0} {y:.0} sleep 0.1 click 1"));
+    }
+
+    fn drag(&self, [x, y]: [f32; 2], [to_x, to_y]: [f32; 2]) {
+        self.xdotool(&format!("mousemove {x:.0} {y:.0} mousedown 1 sleep 0.1 mousemove {to_x:.0} {to_y:.0} sleep 0.1 mouseup 1"));
+    }
+
+    /// Whether a row has a run of pixels of that colour.
+    fn shows_line(&self, rows: std::ops::Range<usize>, [red, green, blue]: [u8; 3]) -> bool {
+        let file = fs::read(&self.pixels).unwrap();
+        let pixels = file[file.len() - 4 * SIZE[0] * SIZE[1]..].as_chunks::<4>().0;
+        let is_it = |pixel: &[u8; 4]| pixel[..3] == [blue, green, red];
+        pixels[rows.start * SIZE[0]..rows.end * SIZE[0]]
+            .windows(150)
+            .any(|run| run.iter().all(is_it))
+    }
+
+    fn signal(&self, name: &str) {
+        let line = format!("kill -{name} {}", self.server.id());
+        assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+    }
+}
+
+impl Drop for Display {
+    fn drop(&mut self) {
+        // Killed outright, it would leave its lock and its socket behind.
+        self.signal("CONT");
+        self.signal("TERM");
+        let _ = self.server.wait();
+    }
+}
+
+/// Looks at a match as far as its replay has been written.
+fn recorded<G: Game, T>(path: &Path, look: impl FnOnce(&World<G>) -> T) -> Option<T> {
+    let replay = Replay::from_bytes(fs::read(path).ok()?).ok()?;
+    let mut playback = Playback::<G>::new(&replay).unwrap();
+    playback.advance_to(replay.frames());
+    Some(look(playback.world()))
+}
+
+/// Does something again every two seconds, until the replay shows its effect.
+#[track_caller]
+fn repeat<G: Game>(
+    window: &mut Process<'_>,
+    replay: &Path,
+    what: &str,
+    deed: impl Fn(),
+    holds: impl Fn(&World<G>) -> bool,
+) {
+    let mut done: Option<std::time::Instant> = None;
+    window.wait_until(what, |_| {
+        let has_worked = recorded(replay, &holds) == Some(true);
+        if !has_worked && done.is_none_or(|at| at.elapsed().as_secs() >= 2) {
+            deed();
+            done = Some(std::time::Instant::now());
+        }
+        has_worked
+    });
+}
+
+#[test]
+fn a_damaged_save_or_profile_is_named_and_kept() {
+    let gemlock = Program::new();
+    let display = Display::start(&gemlock);
+    for (game, text, message) in [
+        ("frontier", "format = 1\ngold = x", "line 2"),
+        ("descent", "runs 1\nstash sabre", "line 2"),
+        ("descent", "", "it is empty"),
+    ] {
+        gemlock.write("mine", text);
+        let mut command = gemlock.command(&format!("play --game {game} --profile mine"));
+        command.env("DISPLAY", &display.name).env("NODEVICE_SELECT", "1");
+        Process::of(&gemlock, "window", command)
+            .ends()
+            .exits(2)
+            .complains(message)
+            .complains("The file is kept");
+        assert_eq!(gemlock.read("mine"), text.as_bytes());
+    }
+}

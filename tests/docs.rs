@@ -1,4 +1,4 @@
-//! The examples in `docs/modding.md` work as they are printed.
+//! The examples in `docs/modding.md` and `docs/your-own-game.md` work as they are printed.
 
 use std::path::Path;
 use std::process::Command;
@@ -47,4 +47,33 @@ fn every_listed_command_is_understood() {
     let ran = Program::new().run_with_input("drive", &requests).exits(0);
     assert_eq!(ran.out.lines().count(), 17);
     assert!(!ran.out.contains("error"), "{}", ran.out);
+}
+
+#[test]
+fn the_tutorial_quotes_its_game_and_each_of_its_commands_works() {
+    let (page, source) = (
+        include_str!("../docs/your-own-game.md"),
+        include_str!("../docs/examples/sumo/src/main.rs"),
+    );
+    let blocks = |language| page.split("```").filter_map(move |block| block.strip_prefix(language));
+    assert!(blocks("rust\n").count() == 4 && blocks("rust\n").all(|code| source.contains(code)));
+
+    // Cargo builds the examples with the tests.
+    let (program, sumo) =
+        (Program::new(), Path::new(env!("CARGO_BIN_EXE_gemlock")).with_file_name("examples/sumo"));
+    let run = |(line, code): (&str, i32)| {
+        let mut command = Command::new(&sumo);
+        command
+            .args(line.split(' ').skip(1))
+            .current_dir(program.path(""))
+            .env("GEMLOCK_HOME", "home");
+        Ran::from(command.output().unwrap()).exits(code)
+    };
+    let said: Vec<_> =
+        blocks("sh\n").flat_map(str::lines).zip([0, 0, 0, 0, 1, 1]).map(run).collect();
+    assert!(
+        said[0].out.contains("played to the end")
+            && said[5].out.contains("Wrong: seat 1")
+            && said[5].out.contains("steer")
+    );
 }

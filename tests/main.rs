@@ -22,6 +22,7 @@ mod replay_text;
 mod rules;
 mod simulate;
 mod soak;
+mod stored;
 mod usage;
 #[cfg(target_os = "linux")]
 mod window;

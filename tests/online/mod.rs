@@ -1,5 +1,7 @@
 //! Real processes play each other on loopback.
 
+#[cfg(unix)]
+mod hardship;
 mod lobby;
 mod matches;
 mod refusals;

@@ -15,6 +15,7 @@ pub struct Games(Vec<Entry>);
 /// What the commands need of one game.
 pub(crate) struct Entry {
     pub(crate) name: &'static str,
+    revision: u16,
     pub(crate) modes: &'static [Mode],
     pub(crate) rulesets: &'static [(&'static str, &'static str)],
     pub(crate) resolve: fn(&str) -> Result<String, RulesetError>,
@@ -35,6 +36,7 @@ impl Entry {
     pub(crate) fn of<G: Game>() -> Self {
         Self {
             name: G::NAME,
+            revision: G::REVISION,
             modes: G::MODES,
             rulesets: G::RULESETS,
             resolve: ruleset::resolve::<G>,
@@ -69,6 +71,11 @@ impl Games {
     pub fn illustrated(mut self, illustrate: Illustrate) -> Self {
         self.0.last_mut().into_iter().for_each(|game| game.illustrate = Some(illustrate));
         self
+    }
+
+    /// Each game's name, with the newest revision of its rules.
+    pub fn revisions(&self) -> impl Iterator<Item = (&'static str, u16)> {
+        self.0.iter().map(|game| (game.name, game.revision))
     }
 
     pub(crate) fn all(&self) -> &[Entry] {

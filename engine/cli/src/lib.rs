@@ -43,7 +43,7 @@ pub use drive::Drive;
 pub use files::{OutputFile, data_folder, read_text};
 pub use games::Games;
 pub use online::{Host, Join, ServeRelay, ShowKey, participant};
-pub use recording::Recording;
+pub use recording::{Recording, claim_free_name};
 pub use replay::{ReplayCommand, ReplayFile};
 pub use rules::{RulesCommand, RulesText};
 pub use simulate::Simulate;

@@ -132,7 +132,7 @@ fn make_way(path: &Path) -> Result<(), Error> {
 
 /// Creates the first of `a.replay`, `a.1.replay`, `a.2.replay`… that does not exist. Creating it is
 /// the test, so two processes never pick the same.
-pub(crate) fn claim_free_name(wanted: &Path, extension: &str) -> Result<PathBuf, Error> {
+pub fn claim_free_name(wanted: &Path, extension: &str) -> Result<PathBuf, Error> {
     let (mut path, mut number) = (wanted.to_owned(), 0_u64);
     loop {
         match File::create_new(&path) {

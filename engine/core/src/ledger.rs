@@ -93,7 +93,7 @@ pub(crate) struct Ledger {
 impl Ledger {
     pub(crate) fn start<G: Game>(setup: &Setup, world: &World<G>) -> Self {
         let chains = Chains { log: Hash::of(setup), state: Hash::default() };
-        let capacity = world.max_image_len().next_multiple_of(PAD_TO_BYTES);
+        let capacity = Self::room_for(world);
         let mut ledger = Self {
             checkpoint: Checkpoint { frame: Frame(0), hash: digest(&[]), chains },
             image: Vec::with_capacity(capacity),
@@ -125,6 +125,29 @@ impl Ledger {
         self.fold_log(inputs, records);
         self.fold_state(write_image);
         self.checkpoint.frame = self.checkpoint.frame + 1;
+    }
+
+    /// Like [`confirm`](Self::confirm), for one who has the image, and `None` if that is the last frame's.
+    pub(crate) fn confirm_known(
+        &mut self,
+        inputs: &[Input],
+        records: &[MatchRecord],
+        image: Option<&mut Vec<u8>>,
+    ) {
+        self.fold_log(inputs, records);
+        if let Some(image) = image {
+            let length = image.len();
+            pad(image);
+            self.checkpoint.hash = digest(image);
+            image.truncate(length);
+        }
+        let Checkpoint { frame, hash, chains } = &mut self.checkpoint;
+        (*frame, chains.state) = (*frame + 1, chains.state.link(*hash));
+    }
+
+    /// The room that an image of a world needs while it is hashed.
+    pub(crate) fn room_for<G: Game>(world: &World<G>) -> usize {
+        world.max_image_len().next_multiple_of(PAD_TO_BYTES)
     }
 
     fn fold_log(&mut self, inputs: &[Input], records: &[MatchRecord]) {

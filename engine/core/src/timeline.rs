@@ -31,6 +31,8 @@ pub struct Timeline<G: Game> {
     world: World<G>,
     ledger: Ledger,
     slots: Vec<Slot<G>>,
+    /// Where a confirmed frame is put together to be hashed.
+    image: Vec<u8>,
     /// For each part, the first frame whose inputs have changed since it was simulated.
     amended: Vec<Option<Frame>>,
     resimulated_parts: u64,
@@ -71,6 +73,7 @@ impl<G: Game> Timeline<G> {
         let mut timeline = Self {
             slots: (0..SLOTS).map(slot).collect(),
             ledger: Ledger::start(setup, &world),
+            image: Vec::with_capacity(Ledger::room_for(&world)),
             amended: vec![None; parts],
             resimulated_parts: 0,
             herald: None,
@@ -193,12 +196,36 @@ impl<G: Game> Timeline<G> {
 
     /// Declares the inputs of the last confirmed frame certain, and so confirms the frame after it.
     pub fn confirm(&mut self, records: &[MatchRecord]) -> &Checkpoint {
+        let mut image = std::mem::take(&mut self.image);
+        self.confirm_through(records, &mut image, false);
+        self.image = image;
+        self.confirmed()
+    }
+
+    /// Like [`confirm`](Self::confirm), and replaces the contents of `image` with that frame's.
+    pub fn confirm_into(&mut self, records: &[MatchRecord], image: &mut Vec<u8>) -> &Checkpoint {
+        self.confirm_through(records, image, true);
+        self.confirmed()
+    }
+
+    fn confirm_through(&mut self, records: &[MatchRecord], image: &mut Vec<u8>, is_wanted: bool) {
         let frame = self.confirmed().frame;
         assert!(frame < self.head(), "frame {frame} has not been simulated");
         self.settle();
         let [from, to] = [frame, frame + 1].map(|frame| &self.slots[slot_of(frame)]);
-        self.ledger.confirm(&from.inputs, records, |image| to.append_image(image));
-        self.confirmed()
+        let has_changed = from.snapshots != to.snapshots || from.has_crashed() != to.has_crashed();
+        if has_changed || is_wanted {
+            image.clear();
+            to.append_image(image);
+        }
+        self.ledger.confirm_known(&from.inputs, records, has_changed.then_some(image));
+        // The next step saves into the memory that has just become free. So only as many snapshots
+        // take turns as frames are open, and those stay in the processor's cache.
+        if let Ok([free, next]) =
+            self.slots.get_disjoint_mut([frame, self.world.frame() + 1].map(slot_of))
+        {
+            std::mem::swap(&mut free.snapshots, &mut next.snapshots);
+        }
     }
 
     /// Throws away every prediction: the head goes back to the last confirmed frame.

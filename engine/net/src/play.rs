@@ -251,11 +251,10 @@ impl<G: Game> Play<G> {
     fn confirm(&mut self, frame: Frame, epoch: &Epoch, finality: &mut Finality) {
         let (records, inputs) = (self.read_notes(epoch, frame), self.adaptor.release());
         let timeline = &mut self.stage.timeline;
-        let checkpoint = *timeline.confirm(&records);
+        let mut image = finality.spare_image();
+        let checkpoint = *timeline.confirm_into(&records, &mut image);
         let out = Seat::all(epoch.seats.len()).filter(|&seat| timeline.is_out(seat));
         out.for_each(|seat| self.agenda.retire(seat, frame));
-        let mut image = finality.spare_image();
-        timeline.write_confirmed_image(&mut image);
         let cut = Cut { checkpoint, agenda: self.agenda };
         finality.confirm(Confirmed { cut, image, inputs, records });
     }

@@ -217,7 +217,7 @@ impl<G: Game> Driver<G> {
         {
             // A vote must be on the disk before any peer can count it.
             ticket.memory = Some(memory);
-            self.me.home.keep_ticket(ticket)?;
+            keep(ticket, &self.me.home, &self.shared);
         }
         let played = play.hand_out(&self.mesh, &mut *self.me.recorder);
         let is_closed = play.next_tick == Duration::MAX;
@@ -333,7 +333,7 @@ impl<G: Game> Driver<G> {
             sockets: self.mesh.endpoint.bound_sockets(),
             memory: old.and_then(|ticket| ticket.memory),
         });
-        self.me.home.keep_ticket(ticket)?;
+        keep(ticket, &self.me.home, &self.shared);
         let (shared, now) = (self.shared.clone(), self.started.elapsed());
         let feed = self.gallery.open(&terms.setup);
         self.play = Some(Play::start(&mut self.me, ticket, is_running, shared, feed, now)?);
@@ -373,4 +373,15 @@ impl<G: Game> Driver<G> {
 
 fn contacts(lobby: &Lobby) -> Vec<(gemlock_core::Key, Contact)> {
     lobby.company().filter_map(|(key, contact)| Some((key, contact?.clone()))).collect()
+}
+
+/// A full disk does not end the match. The ticket on it would lack a vote, so it goes: a player who
+/// comes back is then one who remembers nothing.
+fn keep<G: Game>(ticket: &Ticket, home: &crate::Home, shared: &Shared<G>) {
+    if let Err(error) = home.keep_ticket(ticket) {
+        home.discard_ticket();
+        shared.report(Report::Warning(format!(
+            "after a crash you will need an invite to rejoin: {error}"
+        )));
+    }
 }

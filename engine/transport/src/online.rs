@@ -71,6 +71,8 @@ pub enum Report {
     Evidence(Result<std::path::PathBuf, String>),
     /// The recorder has failed. The match goes on without it.
     Unrecorded(String),
+    /// Something else could not be stored. The match goes on.
+    Warning(String),
     /// The match has ended here.
     Ended(Box<Played>),
     /// The last report: we are offline, by choice or not.

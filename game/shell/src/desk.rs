@@ -21,6 +21,8 @@ pub(crate) struct Desk {
     pub(crate) settings: Stored<Settings>,
     pub(crate) keys: Keys,
     pub(crate) sounds: Sounds,
+    /// The game whose campaign the command line has put elsewhere, and where.
+    pub(crate) profile: Option<(&'static str, crate::plan::Profile)>,
     /// What suits the graphics adapter.
     pub(crate) default_effects: Effects,
     /// Why nothing can be heard, if so.
@@ -40,6 +42,7 @@ impl Desk {
             settings,
             keys: Keys::default(),
             sounds: Sounds::default(),
+            profile: None,
             default_effects: Effects::High,
             silence: None,
         };

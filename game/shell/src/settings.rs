@@ -68,3 +68,19 @@ impl From<Binding> for String {
         binding.0.map(|chord| chord.to_string()).unwrap_or_default()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_settings_of_the_first_release_open_whole() {
+        let text = include_str!("../../../tests/stored/settings-1.toml");
+        let (read, stored): (Settings, toml::Table) =
+            (toml::from_str(text).unwrap(), text.parse().unwrap());
+        let written = toml::Table::try_from(read).unwrap();
+        assert!(
+            stored.len() == 10 && stored.iter().all(|(key, value)| written.get(key) == Some(value))
+        );
+    }
+}

@@ -32,6 +32,14 @@ pub trait Interface: 'static {
     /// The mode that goes on from one sitting to the next, if the game has one.
     const CAMPAIGN: Option<Campaign> = None;
 
+    /// If quitting a campaign now would escape something: what the player is told it means, and the
+    /// command that settles it first.
+    fn parting(
+        _world: &World<Self::Game>,
+    ) -> Option<(&'static str, <Self::Game as Game>::Command)> {
+        None
+    }
+
     /// Draws what lies behind the menus, which cover the left of it.
     fn poster(scene: &mut Scene, time: f64);
 

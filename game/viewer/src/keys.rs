@@ -68,6 +68,19 @@ impl Keys {
         }
     }
 
+    /// The same keys and presses, for some of the actions alone.
+    pub fn only(&self, actions: &[Action]) -> Self {
+        let chords =
+            actions.iter().filter_map(|action| Some((action.id, self.chord(action)?))).collect();
+        Self {
+            chords,
+            pressed: self.pressed.clone(),
+            down: self.down.clone(),
+            caps: self.caps.clone(),
+            ..*self
+        }
+    }
+
     /// Whether the action's key went down.
     pub fn pressed(&self, action: &Action) -> bool {
         self.chords.get(action.id).is_some_and(|chord| self.pressed.contains(chord))

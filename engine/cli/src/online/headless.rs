@@ -122,9 +122,9 @@ impl<'a, G: Game> Headless<'a, G> {
             Report::Evidence(Ok(path)) => {
                 say(format_args!("Desync report: {}", escape(path.display())))
             }
-            Report::Evidence(Err(problem)) | Report::Unrecorded(problem) => {
-                self.note_loss(Error::new(problem))
-            }
+            Report::Evidence(Err(problem))
+            | Report::Unrecorded(problem)
+            | Report::Warning(problem) => self.note_loss(Error::new(problem)),
             Report::Ended(played) => self.end_match(*played)?,
             _ => {}
         }

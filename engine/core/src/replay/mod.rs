@@ -32,6 +32,8 @@ pub const MAX_BYTES: usize = 64 << 20;
 #[cfg(test)]
 mod reel_tests;
 #[cfg(test)]
+mod revision_tests;
+#[cfg(test)]
 mod signed_tests;
 #[cfg(test)]
 mod tests;

@@ -99,6 +99,11 @@ pub fn parse<R: Ruleset>(text: &str) -> Result<R, RulesetError> {
     document.to_tree().and_then(interpret).map_err(|error| document.locate(error))
 }
 
+/// Gives a mistake that was found after [`parse`] its line.
+pub fn locate(text: &str, error: RulesetError) -> RulesetError {
+    Document::parse(text).map_or_else(|earlier| earlier, |document| document.locate(error))
+}
+
 /// Lays a ruleset over the one that it extends, at most `depth` deep.
 fn extend<G: Game>(mut tree: Json, depth: usize) -> Result<Json, RulesetError> {
     let Some(name) = tree.as_object_mut().and_then(|table| table.shift_remove("extends")) else {

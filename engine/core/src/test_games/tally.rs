@@ -150,6 +150,10 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
         standings
     }
 
+    fn keepsake(&self, parts: &[Sheet]) -> Option<String> {
+        Some(parts[0].sums[0].to_string())
+    }
+
     fn bot(&self, seat: Seat, _: BotLevel, seed: u64) -> Option<Box<dyn Bot<Self>>> {
         Some(Box::new(Masher { rng: Rng::new(seed, seat.0.into()), held: 0 }))
     }

@@ -3,7 +3,7 @@
 use gemlock_core::{Bot, BotLevel, Choice, Fx, Vec2, World};
 
 use crate::ruleset::Rules;
-use crate::state::{BAG, Camp, Item};
+use crate::state::{BAG, Camp, Item, Notice};
 use crate::{
     Command, Descent, Distances, Kind, Screen, Sheet, Slot, Spot, Stat, Steer, Tile, camp, share,
 };
@@ -151,8 +151,11 @@ impl Bot<Descent> for Raider {
         }
         let has_room =
             camp.load(rules) < free && camp.away.bag.iter().any(|cell| !cell.exists.get());
-        let finds =
-            camp.finds.iter().filter(|find| has_room && !find.is_shunned.get()).map(|find| find.at);
+        let finds = camp
+            .finds
+            .iter()
+            .filter(|find| has_room && find.notice == Notice::None)
+            .map(|find| find.at);
         let mut wanted = finds
             .chain(raid.has_capsule.get().then_some(raid.capsule))
             .filter(|&at| camp.seen.has(Tile::holding(at)));

@@ -47,6 +47,8 @@ pub enum Command {
     Learn { chain: Chain, node: u8 },
     /// Ends the sitting.
     Retire,
+    /// Gives the squad up. It counts as a wipe.
+    Abandon,
 }
 
 /// Why a command changed nothing, or an item stays where it lies.

@@ -106,6 +106,21 @@ impl Tiles {
         parts.into_iter().fold(from, |at, part| Some(at + part).filter(fits).unwrap_or(at))
     }
 
+    /// The same, but a step straight into a wall goes aside if that is open within a tile.
+    pub(crate) fn slip(&self, from: Vec2, step: Vec2) -> Vec2 {
+        let (ahead, length) = (self.slide(from, step), step.length());
+        let way = step.normalised();
+        let is_gap = |side: &Vec2| {
+            [*side, *side + way].into_iter().all(|offset| self.has(Tile::holding(from + offset)))
+        };
+        let sides = [Vec2::new(-way.y, way.x), Vec2::new(way.y, -way.x)];
+        let is_stuck = ahead == from && (step.x == Fx::ZERO || step.y == Fx::ZERO);
+        sides
+            .into_iter()
+            .find(|side| is_stuck && is_gap(side))
+            .map_or(ahead, |side| self.slide(from, side * length))
+    }
+
     /// A floor of so many rooms, and where the squad arrives. A random walk joins the rooms, so most
     /// lie along one way.
     pub(crate) fn build(rooms: u32, rng: &mut Rng) -> (Self, Tile) {

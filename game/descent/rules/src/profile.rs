@@ -75,8 +75,10 @@ pub(crate) fn read(rules: &Rules, text: &str, camp: &mut Camp) -> Result<(), Str
             1
         }];
         let read = match given.insert(subject, number) {
-            Some(earlier) => Err(format!("line {earlier} already gives `{}`", subject.join(" "))),
-            None => reader.line(words[0], &words[1..]),
+            Some(earlier) if words[0] != "stash" => {
+                Err(format!("line {earlier} already gives `{}`", subject.join(" ")))
+            }
+            _ => reader.line(words[0], &words[1..]),
         };
         read.map_err(|problem| format!("line {number}: {problem}"))?;
     }
@@ -212,12 +214,16 @@ pub(crate) fn item(word: &str) -> Result<Item, String> {
     if word == "-" {
         return Ok(Item::none());
     }
-    let mut parts = word.split(':').peekable();
+    let mut parts = word.split(':');
     let plain = Item::of(term::<Kind>("item", parts.next().unwrap_or_default())?);
-    let rarity =
-        parts.next_if(|part| Rarity::from_name(part).is_some()).and_then(Rarity::from_name);
+    let (rarities, affixes): (Vec<_>, Vec<_>) =
+        parts.partition(|part| Rarity::from_name(part).is_some());
+    if rarities.len() > 1 {
+        return Err("an item has one rarity".into());
+    }
+    let rarity = rarities.first().and_then(|name| Rarity::from_name(name));
     let plain = Item { rarity: rarity.unwrap_or(Rarity::Common).into(), ..plain };
-    parts.try_fold(plain, |item, part| {
+    affixes.into_iter().try_fold(plain, |item, part| {
         item.with(term::<Affix>("rarity or affix", part)?)
             .ok_or("an item has at most three affixes".to_owned())
     })

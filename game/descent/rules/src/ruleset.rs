@@ -38,7 +38,7 @@ tables! {
 
     Squad {
         health: Count,
-        tiles_per_second: Length,
+        tiles_per_second: Decimal<1000, 12_000>,
         sight: Length,
         ammo: Amount,
         heal_below_percent: Percent,
@@ -56,7 +56,7 @@ tables! {
 
     Light {
         full: Count,
-        doubles_at: Int<2, DEEPEST>,
+        doubles_at: Int<2, 10_000>,
         most_drain: Int<1, 100>,
         dark_sight_percent: Percent,
         dark_notice_percent: Int<100, 400>,
@@ -165,7 +165,7 @@ impl Rules {
     /// The light that one tile costs on a floor, before thrift.
     pub fn drain(&self, depth: u32) -> Fx {
         let more = Fx::ratio(
-            depth.clamp(1, 30_000) as i64 - 1,
+            i64::from(depth.clamp(1, 100 * self.light.doubles_at.get())) - 1,
             i64::from(self.light.doubles_at.get()) - 1,
         );
         (Fx::ONE + more).min(Fx::from_int(self.light.most_drain.get() as i32))
@@ -259,6 +259,11 @@ impl Ruleset for Rules {
                 self.depth.creatures.most.get() as usize <= MOST_CREATURES,
                 "depth.creatures.most",
                 "expected at most 64",
+            ),
+            (
+                Breed::ALL.iter().any(|&breed| self.breed_odds(breed, 1) > 0),
+                "creatures",
+                "expected one with odds from floor 1",
             ),
             (self.depth.finds.most.get() <= 32, "depth.finds.most", "expected at most 32"),
             (

@@ -151,8 +151,8 @@ records! {
         at: Vec2,
         /// What.
         item: Item,
-        /// Whether it was dropped or refused. The squad must step away before it tries again.
-        is_shunned: Flag,
+        /// What the squad has made of it since it came within reach.
+        notice: Tag<Notice>,
     }
 
     /// A raid, and the screen.
@@ -194,6 +194,17 @@ records! {
         /// Whether the sitting has ended.
         retired: Flag,
     }
+}
+
+/// Why an item within the squad's reach still lies there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+pub enum Notice {
+    /// It is not within reach.
+    None,
+    /// It did not fit, and is taken as soon as it does.
+    Refused,
+    /// The squad must step away before it takes it again.
+    Dropped,
 }
 
 impl Item {

@@ -81,7 +81,7 @@ impl Check {
                     && (trial.camp().away, trial.camp().raid.light) == (outfit, light);
             progress.step();
         }
-        let paths = trial.stat(Stat::Light) as f32 * floors.len() as f32 / cost;
+        let paths = trial.stat(Stat::Light) as f32 * floors.len() as f32 / cost.max(1.0);
         trial.walks_to(trial.camp().raid.up);
         let bagged = trial.camp().away.bag.iter().filter(|item| item.exists.get()).count();
         let (is_home, camp) = (trial.tries(Command::Extract).is_ok(), trial.camp());

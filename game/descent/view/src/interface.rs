@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::Ui;
-use gemlock_core::{Frame, Seat, Setup};
+use gemlock_core::{Frame, Seat, Setup, World};
 use gemlock_descent::state::{BAG, Camp};
 use gemlock_descent::{Command, Descent, Event, Kind, Screen, Spot, Steer, TICK_RATE, camp};
 use gemlock_renderer::Scene;
@@ -74,6 +74,7 @@ impl DescentInterface {
             return Some(Command::Go(if screen == Screen::Squad { home } else { Screen::Squad }));
         }
         if screen != Screen::Floor {
+            self.mind.doomed.take_if(|_| keys.pressed(&EXTRACT) || keys.pressed(&BACK));
             self.mind.page = (self.mind.page + usize::from(keys.pressed(&EXTRACT)))
                 .saturating_sub(keys.pressed(&BACK).into());
             return None;
@@ -104,6 +105,14 @@ impl Interface for DescentInterface {
     const ACTIONS: &'static [Action] = &[UP, LEFT, DOWN, RIGHT, DESCEND, EXTRACT, BACK, SQUAD];
     const SCORED_MODES: &'static [&'static str] = &[];
     const CAMPAIGN: Option<Campaign> = Some(Campaign { mode: "raid", file: "profile.txt" });
+
+    fn parting(world: &World<Descent>) -> Option<(&'static str, Command)> {
+        camp(world)
+            .raid
+            .is_below
+            .get()
+            .then_some(("Quitting now gives the squad up, as in a wipe.", Command::Abandon))
+    }
 
     fn poster(scene: &mut Scene, time: f64) {
         screens::poster(

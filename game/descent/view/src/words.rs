@@ -78,6 +78,7 @@ pub(crate) fn item(rules: &Rules, item: Item) -> String {
     let (kind, power, rarity) =
         (item.kind.get(), rules.power(item), &rules.rarities[item.rarity.get()]);
     let mut lines = vec![item_name(item)];
+    lines.extend(item.affixes().map(name).reduce(|all, affix| format!("{all}, {affix}")));
     if let Some(weapon) = kind.weapon().map(|weapon| &rules.weapons[weapon]) {
         lines.push(format!(
             "{:.1} damage every {} s, up to {} tiles away",
@@ -163,6 +164,6 @@ pub(crate) fn help(ui: &mut Ui, rules: &Rules) {
     section(
         ui,
         "Saving",
-        "The profile is saved at the base and when a raid ends. Leaving in the middle of one loses all that it has gained.",
+        "The profile is saved at the base and when a raid ends. Quitting in the middle of one is a wipe.",
     );
 }

@@ -147,7 +147,8 @@ impl Game for Frontier {
             start.deal(&rules, &rules.duel, Frame(3 * TICK_RATE));
         } else if !setup.start_data.is_empty() {
             let text = std::str::from_utf8(&setup.start_data).map_err(|_| "the save is no text")?;
-            save::read(&rules, text, &mut start).map_err(|error| error.to_string())?;
+            save::read(&rules, text, &mut start)
+                .map_err(|error| gemlock_core::ruleset::locate(text, error).to_string())?;
         }
         Ok(Self { rules, is_duel, players: setup.players.len(), start })
     }

@@ -125,19 +125,27 @@ pub(crate) fn read(rules: &Rules, text: &str, lord: &mut Lord) -> Result<(), Rul
         }
     });
     for name in save.cleared.iter() {
-        let node = rules.node_named(name).ok_or_else(|| {
+        let node = rules.node_named(&name.replace(' ', "_")).ok_or_else(|| {
             RulesetError::at("cleared", format!("these rules have no node {name:?}"))
         })?;
         realm.cleared |= 1 << node;
     }
     realm.expansions = save.expansions.get() as u16;
     let [width, height] = realm.workshop_size();
-    require(save.workshop.len() == height, "workshop", &format!("expected {height} rows"))?;
+    require(
+        save.workshop.len() == height,
+        "workshop",
+        &format!("expected {height} rows, for {} expansions", save.expansions),
+    )?;
     lord.workshop = Default::default();
     let words = vocabulary();
     for (y, row) in (0..).zip(save.workshop.iter()) {
         let key = format!("workshop[{y}]");
-        require(row.split_whitespace().count() == width, &key, &format!("expected {width} cells"))?;
+        require(
+            row.split_whitespace().count() == width,
+            &key,
+            &format!("expected {width} cells, for {} expansions", save.expansions),
+        )?;
         for (x, word) in (0..).zip(row.split_whitespace()) {
             let unknown = || {
                 RulesetError::at(
@@ -148,7 +156,18 @@ pub(crate) fn read(rules: &Rules, text: &str, lord: &mut Lord) -> Result<(), Rul
             Cell::new(x, y).set(&mut lord.workshop, *words.get(word).ok_or_else(unknown)?);
         }
     }
-    Ok(())
+    let makes = |generator| rules.workshop.generators[generator].iter();
+    let is_made = |wanted| {
+        lord.slots()
+            .filter_map(|(_, slot)| slot.as_generator())
+            .flat_map(makes)
+            .any(|made| made == wanted)
+    };
+    let lacking =
+        Generator::ALL[..3].iter().copied().flat_map(makes).find(|wanted| !is_made(*wanted));
+    lacking.map_or(Ok(()), |wanted| {
+        Err(RulesetError::at("workshop", format!("expected a generator for {wanted}")))
+    })
 }
 
 fn vocabulary() -> BTreeMap<String, Slot> {

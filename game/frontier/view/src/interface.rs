@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use egui::Ui;
-use gemlock_core::{Choice, Frame, Seat, Setup};
+use gemlock_core::{Choice, Frame, Seat, Setup, World};
 use gemlock_frontier::state::{Lord, Phase};
-use gemlock_frontier::{Cell, Command, Event, Frontier, Place, TICK_RATE, lord};
+use gemlock_frontier::{Cell, Command, Event, Frontier, Happening, Place, TICK_RATE, lord};
 use gemlock_renderer::Scene;
 use gemlock_viewer::canvas::{Canvas, Gesture, Hand};
 use gemlock_viewer::{Action, Campaign, Controls, Focus, Interface, Showing, Sounds};
@@ -20,12 +20,16 @@ const PLACES: [Action; 3] = [
     Action::new("frontier_houses", "Houses", "3"),
 ];
 
+/// A second click on a purchase within so many seconds is part of a double click.
+const DOUBLE_CLICK_S: f64 = 0.5;
+
 /// Lets a person play or watch Kingdom Frontier in the window.
 pub struct FrontierInterface {
     mind: Mind,
     hand: Hand<Act>,
     /// A swap that waits for the pieces to come to rest, with the two that it meant.
     queued: Option<[(Cell, gemlock_frontier::Piece); 2]>,
+    bought_at: f64,
 }
 
 impl FrontierInterface {
@@ -34,6 +38,7 @@ impl FrontierInterface {
         match gesture {
             Gesture::Click(Act::Give(command)) => {
                 (mind.node, mind.is_retreating) = (None, false);
+                mind.heard.retain(|(_, event)| !matches!(event.what, Happening::Refused(_)));
                 return Some(command);
             }
             Gesture::Click(Act::Node(node)) => (mind.node, mind.carry) = (Some(node), [0; _]),
@@ -99,6 +104,13 @@ impl Interface for FrontierInterface {
     const SCORED_MODES: &'static [&'static str] = &[];
     const CAMPAIGN: Option<Campaign> = Some(Campaign { mode: "campaign", file: "campaign.toml" });
 
+    fn parting(world: &World<Frontier>) -> Option<(&'static str, Command)> {
+        lord(world, Seat(0))
+            .level
+            .is_running()
+            .then_some(("Quitting now is a retreat from this level.", Command::Leave))
+    }
+
     fn poster(scene: &mut Scene, time: f64) {
         screens::poster(
             &mut Canvas::new(scene, scene.bounds(), PALETTE, &mut Hand::default()),
@@ -111,7 +123,12 @@ impl Interface for FrontierInterface {
     }
 
     fn new(setup: &Setup, _: &Frontier, seat: Option<Seat>, _: &Path) -> Self {
-        Self { mind: Mind::new(setup, seat), hand: Hand::default(), queued: None }
+        Self {
+            mind: Mind::new(setup, seat),
+            hand: Hand::default(),
+            queued: None,
+            bought_at: f64::MIN,
+        }
     }
 
     fn hear(&mut self, frame: Frame, event: &Event, sounds: &mut Sounds) {
@@ -145,6 +162,13 @@ impl Interface for FrontierInterface {
             return;
         };
         let lord = lord(showing.world, own);
+        gestures.retain(|gesture| {
+            let buys =
+                matches!(gesture, Gesture::Click(Act::Give(Command::Build(_) | Command::Expand)));
+            !buys
+                || showing.time - std::mem::replace(&mut self.bought_at, showing.time)
+                    > DOUBLE_CLICK_S
+        });
         let tabs = Place::ALL
             .iter()
             .zip(&PLACES)

@@ -88,7 +88,7 @@ pub(crate) fn help(ui: &mut Ui, rules: &Rules) {
         "Matching",
         &format!(
             "Drag a piece onto a neighbour, or click the two, to line up three or more. Longer rows and cascades are worth more. \
-         {} points make a bomb, and reaching {} in one move makes a rainbow. With no move left, the level is lost.",
+         A move that ends with {} points makes a bomb, and one that gets to {} a rainbow. With no move left, the level is lost.",
             matching.bomb_points.get(),
             matching.rainbow_points.get()
         ),

@@ -127,8 +127,23 @@ impl<I: Interface> Bout<I> {
         if self.was_out && offer_skip(ui, feed) {
             chosen = Some(None);
         }
-        let name = if is_playing && feed.local().is_some() { "Save and quit" } else { "Leave" };
-        let leaves = choice(ui, name, Key::Q);
+        let is_saved = is_playing && feed.local().is_some() && !self.is_campaign;
+        let parting = I::parting(&self.mirror.world).filter(|_| self.is_campaign);
+        let leaves = choice(
+            ui,
+            if is_saved {
+                "Save and quit"
+            } else if self.is_campaign {
+                "Quit"
+            } else {
+                "Leave"
+            },
+            Key::Q,
+        );
+        if let Some((meaning, command)) = parting {
+            ui.colored_label(theme::WARNING, meaning);
+            leaves.then(|| feed.submit(&command, &mut self.mirror));
+        }
         if is_playing && feed.local().is_none() {
             let minutes = FORFEIT_TIME.as_secs() / 60;
             ui.weak(format!("The match goes on. You can come back within {minutes} minutes."));

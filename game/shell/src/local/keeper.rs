@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use gemlock_cli::{Error, read_text};
+use gemlock_cli::{Error, claim_free_name, read_text};
 use gemlock_core::{Game, Setup, World};
 use gemlock_transport::write_private;
 
@@ -15,12 +15,20 @@ pub(super) struct Keeper {
     stored: Option<String>,
     /// The keepsake that this means. A file is written only when that changes.
     kept: Option<String>,
+    /// Whether someone has edited the file meanwhile, so that `path` is now another.
+    is_diverted: bool,
     _lock: File,
 }
 
 impl Keeper {
     /// Makes the file the start of a setup. One that the game refuses is left as it is.
     pub(super) fn open<G: Game>(path: PathBuf, setup: &mut Setup) -> Result<Self, Error> {
+        // A link must go on leading to the file.
+        let path = if path.is_symlink() {
+            path.canonicalize().map_err(|error| Error::reading(&path, &error))?
+        } else {
+            path
+        };
         let stored = read(&path)?;
         let advice = |error: &dyn std::fmt::Display| {
             Error::in_file(
@@ -38,25 +46,81 @@ impl Keeper {
         let guard = PathBuf::from(guard);
         let created =
             path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(&guard));
-        let _lock = lock(created.map_err(|error| Error::writing(&guard, &error))?, &guard)?;
-        Ok(Self { kept: world.game().keepsake(world.parts()), path, stored, _lock })
+        let _lock = lock(created.map_err(|error| Error::writing(&guard, &error))?, &path)?;
+        Ok(Self {
+            kept: world.game().keepsake(world.parts()),
+            path,
+            stored,
+            is_diverted: false,
+            _lock,
+        })
     }
 
-    /// After an error it tries again with the next change.
-    pub(super) fn keep<G: Game>(&mut self, world: &World<G>) -> Option<Result<(), Error>> {
+    /// Stores what has changed, and then gives what the player should know. After an error it tries
+    /// again with the next change.
+    pub(super) fn keep<G: Game>(&mut self, world: &World<G>) -> Option<Option<String>> {
         let text = world.crash().is_none().then(|| world.game().keepsake(world.parts()))??;
-        (self.kept.replace(text.clone()).as_ref() != Some(&text)).then(|| {
-            if read(&self.path)? != self.stored {
-                return Err(Error::in_file(&self.path, "it has been edited meanwhile"));
-            }
-            write_private(&self.path, text.as_bytes())?;
-            self.stored = Some(text);
-            Ok(())
+        (self.kept.replace(text.clone()).as_ref() != Some(&text)).then(|| match self.store(text) {
+            Ok(()) => self.is_diverted.then(|| {
+                format!(
+                    "The save was edited meanwhile, so this sitting goes into {}",
+                    self.path.display()
+                )
+            }),
+            Err(error) => Some(format!("Your progress is not saved: {error}")),
         })
+    }
+
+    /// Neither an edit nor the sitting is lost.
+    fn store(&mut self, text: String) -> Result<(), Error> {
+        if read(&self.path)? != self.stored {
+            let extension = self.path.extension().unwrap_or_default().to_string_lossy();
+            (self.path, self.stored, self.is_diverted) =
+                (claim_free_name(&self.path, &extension)?, Some(String::new()), true);
+        }
+        write_private(&self.path, text.as_bytes())?;
+        self.stored = Some(text);
+        Ok(())
     }
 }
 
 fn read(path: &Path) -> Result<Option<String>, Error> {
     let exists = path.try_exists().map_err(|error| Error::reading(path, &error))?;
     exists.then(|| read_text(path, Setup::MAX_START_DATA_BYTES)).transpose()
+}
+
+#[cfg(test)]
+mod tests {
+    use gemlock_core::Input;
+    use gemlock_core::test_games::SharedTally;
+
+    use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn it_writes_through_a_link_and_beside_a_file_that_was_edited() {
+        let folder = tempfile::tempdir().unwrap();
+        let [link, real, beside] =
+            ["link.txt", "real.txt", "real.1.txt"].map(|name| folder.path().join(name));
+        fs::write(&real, "0").unwrap();
+        std::os::unix::fs::symlink(&real, &link).unwrap();
+        let mut setup = SharedTally::setup(1, 100);
+        let (mut keeper, mut world) = (
+            Keeper::open::<SharedTally>(link.clone(), &mut setup).unwrap(),
+            World::<SharedTally>::new(&setup).unwrap(),
+        );
+        assert!(
+            Keeper::open::<SharedTally>(real.clone(), &mut setup).is_err()
+                && keeper.keep(&world).is_none()
+        );
+        let mut add = |amount: u32| {
+            world.step(&[Input::command(&amount)]);
+            (keeper.keep(&world).unwrap(), fs::read_to_string(&real).unwrap())
+        };
+        assert_eq!((add(5), link.is_symlink()), ((None, "5".into()), true));
+        fs::write(&real, "mine").unwrap();
+        let [_, (news, kept)] = [2, 3].map(add);
+        assert!(news.unwrap().ends_with("real.1.txt") && kept == "mine");
+        assert_eq!(fs::read_to_string(beside).unwrap(), "10");
+    }
 }

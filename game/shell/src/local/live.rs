@@ -18,7 +18,8 @@ pub(super) struct Live<G: Game> {
     /// The match goes on if its replay cannot be written.
     recording: Result<Recording, Error>,
     keeper: Option<Keeper>,
-    unsaved: Option<Error>,
+    /// What the keeper had to say last.
+    unsaved: Option<String>,
 }
 
 /// Plays on from `past`, or from the start, until the match ends or the window leaves it.
@@ -43,6 +44,7 @@ pub(super) fn run<G: Game>(
         Live { seat: save.seat, simulation, bots, recording: Ok(recording), keeper, unsaved: None };
     track.run(&mut live);
 
+    live.unsaved.inspect(|news| gemlock_cli::terminal::warn(news));
     let world = live.simulation.world();
     live.recording?.finish(live.simulation.checkpoint(), &world.outcome(), None)?;
     if Save::path(path).exists() && (world.is_over() || world.is_out(save.seat)) {
@@ -106,7 +108,7 @@ impl<G: Game> Live<G> {
         if let Some(saved) =
             self.keeper.as_mut().and_then(|keeper| keeper.keep(self.simulation.world()))
         {
-            self.unsaved = saved.err();
+            self.unsaved = saved;
         }
         true
     }
@@ -116,9 +118,7 @@ impl<G: Game> Live<G> {
     }
 
     pub(super) fn problem(&self) -> Option<String> {
-        let unsaved =
-            self.unsaved.as_ref().map(|error| format!("Your progress is not saved: {error}"));
-        unsaved.or_else(|| {
+        self.unsaved.clone().or_else(|| {
             Some(format!("The match is no longer recorded: {}", self.recording.as_ref().err()?))
         })
     }

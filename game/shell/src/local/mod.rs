@@ -36,7 +36,16 @@ pub(crate) fn play<I: Interface>(desk: &mut Desk, plan: Plan) -> Opened {
     }
     setup.players[0].name = desk.name().unwrap_or("You").to_owned();
     let save = Save::new(plan.bots, Seat(0));
-    let keeper = match (I::CAMPAIGN.filter(|campaign| campaign.mode == setup.mode), plan.profile) {
+    let (campaign, mut profile) =
+        (I::CAMPAIGN.filter(|campaign| campaign.mode == setup.mode), plan.profile);
+    match (&profile, &desk.profile) {
+        (Profile::Usual, Some((game, chosen))) if *game == setup.game && campaign.is_some() => {
+            profile = chosen.clone()
+        }
+        (Profile::Usual, _) => {}
+        _ => desk.profile = Some((desk.title.name, profile.clone())),
+    }
+    let keeper = match (campaign, profile) {
         (None, Profile::Usual) => return begin::<I>(desk, setup, save),
         (None, _) => return Err(Error::new("this mode has no profile")),
         (Some(_), Profile::None) => None,
@@ -121,6 +130,10 @@ fn open<I: Interface>(
     }
     let (mut bout, lock) = (Bout::<I>::new(desk, &setup, Some(save.seat))?, Save::lock(&replay)?);
     bout.is_scored = past.as_ref().is_none_or(|past| past.replay().resumed_at().is_none());
+    if I::CAMPAIGN.is_some_and(|campaign| campaign.mode == setup.mode) {
+        bout.chat
+            .notify("This is a copy. Nothing that happens here reaches your own save.".to_owned());
+    }
     let path = replay.clone();
     let runner = Runner::start(&setup.clone(), move |track| {
         let _lock = lock;

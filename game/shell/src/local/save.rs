@@ -45,7 +45,7 @@ impl Save {
 pub(super) fn lock(file: File, path: &Path) -> Result<File, Error> {
     match file.try_lock() {
         Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Error::new("that match is open in another window")),
+        Err(TryLockError::WouldBlock) => Err(Error::in_file(path, "it is open in another window")),
         Err(TryLockError::Error(error)) => Err(Error::reading(path, &error)),
     }
 }

@@ -90,8 +90,16 @@ impl Menu {
             Home::open(&desk.folder).iter().for_each(Home::discard_ticket);
             self.ticket = None;
         }
+        // Beside a campaign, which goes on by itself, this must not look like the way into it.
+        let is_plain = desk.title.campaign.is_none();
         if let Some(replay) = &self.unfinished
-            && entry(ui, "Continue", "The match that you left last.", Key::C, true)
+            && entry(
+                ui,
+                if is_plain { "Continue" } else { "Continue another match" },
+                "The match that you left last, or took over.",
+                Key::C,
+                is_plain,
+            )
         {
             next = Some(ReplayFile::open(replay).and_then(|file| resume(desk, file)));
         }

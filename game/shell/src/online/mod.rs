@@ -112,6 +112,7 @@ impl<I: Interface> Room<I> {
                 event.describe().into_iter().for_each(|news| self.chat().notify(news))
             }
             Report::Declined(error) => self.chat().notify(sentence(&error.to_string())),
+            Report::Warning(problem) => self.chat().notify(sentence(&problem)),
             Report::Notice(notice) => {
                 self.bout
                     .iter_mut()

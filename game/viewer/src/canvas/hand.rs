@@ -25,10 +25,18 @@ pub struct Hand<A> {
     /// Unless it is over one of the window's own panels.
     at: Option<Vec2>,
     over: Option<A>,
-    /// What the button went down on and where, and whether that has become a drag.
-    grip: Option<(A, Vec2, bool)>,
+    grip: Option<Grip<A>>,
     tip: Option<String>,
     area: Option<Rect>,
+}
+
+/// What the button went down on, and where.
+#[derive(Clone, Copy)]
+struct Grip<A> {
+    act: A,
+    start: Vec2,
+    is_drag: bool,
+    has_left: bool,
 }
 
 impl<A> Default for Hand<A> {
@@ -60,7 +68,7 @@ impl<A: Copy + PartialEq> Hand<A> {
                 _ => {}
             }
         }
-        self.move_to(self.at, scale);
+        self.move_to(self.at.and_then(|at| on_canvas(Pos2::new(at.x, at.y) / scale)), scale);
         if self.over.is_some() {
             ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
         }
@@ -88,20 +96,31 @@ impl<A: Copy + PartialEq> Hand<A> {
     fn move_to(&mut self, at: Option<Vec2>, scale: f32) {
         self.at = at;
         self.over = at.and_then(|at| self.spots.iter().rfind(|(rect, _)| rect.contains(at))?.1);
-        if let Some(((_, start, is_drag), at)) = self.grip.as_mut().zip(at) {
-            *is_drag |= start.distance(at) > DRAG_POINTS * scale;
+        if let Some((grip, at)) = self.grip.as_mut().zip(at) {
+            grip.is_drag |= grip.start.distance(at) > DRAG_POINTS * scale;
+            grip.has_left |= grip.is_drag && self.over != Some(grip.act);
         }
     }
 
     fn press(&mut self, button: PointerButton, is_down: bool) -> Option<Gesture<A>> {
         match (button, is_down) {
             (PointerButton::Primary, true) => {
-                self.grip = self.over.zip(self.at).map(|(act, at)| (act, at, false));
+                self.grip = self.over.zip(self.at).map(|(act, start)| Grip {
+                    act,
+                    start,
+                    is_drag: false,
+                    has_left: false,
+                });
                 None
             }
             (PointerButton::Primary, false) => {
-                let (from, to) = (self.grip.take()?.0, self.over?);
-                Some(if from == to { Gesture::Click(to) } else { Gesture::Drop(from, to) })
+                let (Grip { act: from, has_left, .. }, to) = (self.grip.take()?, self.over?);
+                // To bring a thing back is to think better of it.
+                if from == to {
+                    (!has_left).then_some(Gesture::Click(to))
+                } else {
+                    Some(Gesture::Drop(from, to))
+                }
             }
             (PointerButton::Secondary, true) => self.over.map(Gesture::RightClick),
             _ => None,
@@ -127,7 +146,7 @@ impl<A: Copy + PartialEq> Hand<A> {
     }
 
     pub(super) fn carried(&self) -> Option<(A, Vec2)> {
-        self.grip.filter(|&(.., is_drag)| is_drag).map(|(act, ..)| act).zip(self.at)
+        self.grip.filter(|grip| grip.is_drag).map(|grip| grip.act).zip(self.at)
     }
 }
 
@@ -142,4 +161,29 @@ fn show_tip(ui: &Ui, tip: &str, at: Pos2) {
             ui.label(body);
         });
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_press_is_a_click_a_drop_or_nothing_if_it_comes_back() {
+        let gesture = |way: &[f32]| {
+            let mut hand = Hand::default();
+            [0.0, 50.0]
+                .into_iter()
+                .zip(['a', 'b'])
+                .for_each(|(left, act)| _ = hand.note(Rect::new(left, 0.0, 50.0, 50.0), Some(act)));
+            hand.move_to(Some(vec2(10.0, 10.0)), 1.0);
+            hand.press(PointerButton::Primary, true);
+            way.iter().for_each(|&x| hand.move_to(Some(vec2(x, 10.0)), 1.0));
+            hand.press(PointerButton::Primary, false)
+        };
+        let ways: [&[f32]; 4] = [&[30.0], &[70.0], &[70.0, 10.0], &[200.0]];
+        assert_eq!(
+            ways.map(gesture),
+            [Some(Gesture::Click('a')), Some(Gesture::Drop('a', 'b')), None, None]
+        );
+    }
 }

@@ -103,10 +103,7 @@ impl<I: Interface> Theatre<I> {
             let world = self.reel.world();
             let menu = ui.add_enabled_ui(!world.is_over(), |ui| {
                 ui.menu_button("Take over", |ui| {
-                    ui.weak(format!(
-                        "Play on from {} against bots, as",
-                        self.frame().clock(I::Game::TICK_RATE)
-                    ));
+                    ui.weak(format!("Play on from {}, as", self.frame().clock(I::Game::TICK_RATE)));
                     for seat in Seat::all(world.players()).filter(|&seat| !world.is_out(seat)) {
                         if ui
                             .button(self.name(seat))

@@ -24,7 +24,7 @@ impl<I: Interface> Theatre<I> {
 
     /// The highlights that are switched on and concern those in the picture.
     fn marks(&self, last: Frame) -> impl DoubleEndedIterator<Item = &Highlight> {
-        let focus = self.interface.focus();
+        let focus = if self.director.is_some() { Focus::All } else { self.interface.focus() };
         self.chronicle.during(Frame(0)..=last).iter().filter(move |it| {
             let is_in_view = match focus {
                 Focus::All => true,

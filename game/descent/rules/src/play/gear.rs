@@ -3,7 +3,7 @@
 use gemlock_core::Choice;
 
 use super::{Obeyed, Turn, require};
-use crate::state::{Find, Item};
+use crate::state::{Find, Item, Notice};
 use crate::{Refusal, Slot, Spot};
 
 impl Turn<'_, '_> {
@@ -42,7 +42,7 @@ impl Turn<'_, '_> {
         let item = self.held(spot)?;
         fits(Item::none(), spot)?;
         if self.camp.raid.is_below.get() {
-            let find = Find { at: self.camp.raid.lead, item, is_shunned: true.into() };
+            let find = Find { at: self.camp.raid.lead, item, notice: Notice::Dropped.into() };
             self.camp.finds.try_push(find).map_err(|_| Refusal::FloorFull)?;
         }
         if let Spot::Stash(index) = spot {

@@ -62,11 +62,20 @@ impl Turn<'_, '_> {
         match command {
             Command::Move { from, to } => self.move_item(from, to),
             Command::Drop(spot) => self.drop_item(spot),
-            Command::Go(Screen::Floor) | Command::Descend | Command::Extract if !is_below => {
+            Command::Go(Screen::Floor) | Command::Descend | Command::Extract | Command::Abandon
+                if !is_below =>
+            {
                 Err(Refusal::AtBase)
             }
             Command::Descend => self.descend(),
             Command::Extract => self.extract(),
+            Command::Abandon => {
+                self.camp
+                    .living()
+                    .for_each(|index| self.injure(index, self.camp.operatives[index].body.health));
+                self.end_raid();
+                Ok(())
+            }
             Command::Go(Screen::Summary) => Err(Refusal::NoPlace),
             Command::Go(screen) if !is_below || matches!(screen, Screen::Floor | Screen::Squad) => {
                 self.camp.raid.screen = screen.into();

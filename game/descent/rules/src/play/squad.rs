@@ -23,7 +23,7 @@ impl Turn<'_, '_> {
             self.camp.raid.moved = heading;
             return;
         }
-        let lead = self.camp.floor.slide(from, heading * self.camp.stride(self.rules));
+        let lead = self.camp.floor.slip(from, heading * self.camp.stride(self.rules));
         (self.camp.raid.lead, self.camp.raid.moved, self.camp.raid.heading) =
             (lead, lead - from, heading);
         if !self.camp.is_fighting() && !self.camp.is_dark() {

@@ -3,7 +3,7 @@
 use gemlock_core::{Fx, Vec2};
 
 use super::{Obeyed, Turn, require};
-use crate::state::{Item, Kit, SQUAD};
+use crate::state::{Find, Item, Kit, Notice, SQUAD};
 use crate::{Event, Kind, Refusal, Stat, raised, share};
 
 const GRASP: Fx = Fx::ONE;
@@ -11,19 +11,32 @@ const GRASP: Fx = Fx::ONE;
 impl Turn<'_, '_> {
     pub(super) fn pick_up(&mut self) {
         let lead = self.camp.raid.lead;
-        for index in (0..self.camp.finds.len()).rev() {
-            let find = self.camp.finds[index];
-            let is_near = lead.is_within(GRASP, find.at);
-            self.camp.finds[index].is_shunned = is_near.into();
-            if is_near && !find.is_shunned.get() {
+        let mut index = 0;
+        // The oldest first, so that what was dropped to make room is not what fills it.
+        while let Some(&find) = self.camp.finds.get(index) {
+            let mut find = Find {
+                notice: if lead.is_within(GRASP, find.at) {
+                    find.notice
+                } else {
+                    Notice::None.into()
+                },
+                ..find
+            };
+            if lead.is_within(GRASP, find.at) && find.notice != Notice::Dropped {
                 match self.pack(find.item) {
                     Ok(()) => {
                         self.camp.finds.remove(index);
                         self.report(Event::Took(find.item));
+                        continue;
                     }
-                    Err(refusal) => self.report(Event::LeftLying(find.item, refusal)),
+                    Err(refusal) if find.notice == Notice::None => {
+                        self.report(Event::LeftLying(find.item, refusal))
+                    }
+                    Err(_) => {}
                 }
+                find.notice = Notice::Refused.into();
             }
+            (self.camp.finds[index], index) = (find, index + 1);
         }
         if self.camp.raid.has_capsule.get()
             && lead.is_within(GRASP + Fx::HALF, self.camp.raid.capsule)

@@ -206,6 +206,26 @@ fn a_wipe_leaves_one_explorer_the_experience_and_the_record() {
 }
 
 #[test]
+fn giving_up_is_a_wipe() {
+    let mut trial = hall(FULL, 130);
+    trial.tries(Command::Abandon).unwrap();
+    let Camp { record, home, .. } = trial.camp();
+    assert_eq!(
+        (record.max_depth, record.extractions, home.kits[0], trial.camp().living().count()),
+        (130, 4, Kit::explorer(), 1)
+    );
+    assert_eq!(trial.tries(Command::Abandon), Err(Refusal::AtBase));
+}
+
+#[test]
+fn the_squad_slips_round_a_corner_that_it_only_just_meets() {
+    let mut trial = hall("", 1);
+    (1..=32).for_each(|y| trial.stage().floor.set(Tile { x: 35, y }, false));
+    trial.steers(RIGHT, 60);
+    assert!(trial.camp().raid.lead.x > Fx::from_int(37));
+}
+
+#[test]
 fn bots_raid_descend_and_extract_with_no_command_refused() {
     for (seed, &level) in (1..10).zip(BotLevel::ALL.iter().cycle()) {
         let mut world = open("", seed).unwrap().world;

@@ -41,6 +41,8 @@ fn what_is_too_heavy_or_has_no_cell_stays_lying() {
         trial.steers(STILL, 9);
         assert_eq!(trial.count(|event| *event == Event::LeftLying(item("ammo"), refusal)), 1);
         assert_eq!((&trial.bagged()[..], trial.camp().finds.len()), (bag, 1));
+        trial.tries(Command::Drop(Spot::Bag(0))).unwrap();
+        assert_eq!((trial.bagged()[0], trial.camp().finds[0].item.kind()), (Ammo, Some(bag[0])));
     }
 }
 

@@ -99,9 +99,9 @@ fn draw_stone(canvas: &mut Canvas<'_>, table: &Table<'_>, lantern: &Lantern) {
             continue;
         }
         let remembered = match is_open {
-            true => camp.seen.has(tile).then_some(Color::hex(0x080b10)),
+            true => camp.seen.has(tile).then_some(Color::hex(0x0f131a)),
             false => {
-                tile.around(1).any(|other| camp.seen.has(other)).then_some(Color::hex(0x10151d))
+                tile.around(1).any(|other| camp.seen.has(other)).then_some(Color::hex(0x07090d))
             }
         };
         remembered.inspect(|&color| {
@@ -251,7 +251,14 @@ fn draw_effects(canvas: &mut Canvas<'_>, table: &Table<'_>, lantern: &Lantern) {
                 if is_operative || lantern.light(point(at), 0.3) > 0.05 =>
             {
                 let (size, color) = if is_operative { (0.45, BLOOD) } else { (0.34, PALETTE.text) };
-                canvas.float(damage.div_ceil(10), point(at) - vec2(0.0, 0.7), size, color, age);
+                let aside = 1.6 * grit(damage as u8, (at.x.to_bits() >> 8) as u8) - 0.8;
+                canvas.float(
+                    damage.div_ceil(10),
+                    point(at) + vec2(aside * age, -0.7),
+                    size,
+                    color,
+                    age,
+                );
             }
             Event::Averted { at, is_parry } => canvas.float(
                 if is_parry { "parry" } else { "dodge" },

@@ -23,6 +23,11 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, table: &Table<'_>) {
     {
         draw_card(canvas, table, index, Rect::new(20.0, 660.0 - 48.0 * row as f32, 190.0, 42.0));
     }
+    canvas.draw(
+        Shape::rect(Rect::new(1028.0, 602.0, 244.0, 108.0))
+            .rounded(8.0)
+            .fill(Color::BLACK.alpha(0.85)),
+    );
     draw_light(canvas, table, Rect::new(1040.0, 610.0, 220.0, 40.0));
     draw_load(canvas, table, Rect::new(1040.0, 662.0, 220.0, 40.0));
     draw_map(canvas, table, Rect::new(1100.0, 56.0, 160.0, 160.0));
@@ -38,6 +43,17 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, table: &Table<'_>) {
             mind.keyed(key, words),
             vec2(640.0, 520.0 + 32.0 * row as f32),
             canvas.heading(22.0).color(color).halo(Color::BLACK).align(Align::Center),
+        );
+    }
+    if mind.keys.is_some()
+        && camp.record.runs == 0
+        && camp.raid.now.0 < 12 * gemlock_descent::TICK_RATE
+    {
+        let advice = "The exits are the two dots on the map: green leads down, and blue home.";
+        canvas.text(
+            advice,
+            vec2(640.0, 664.0),
+            canvas.plain(17.0).halo(Color::BLACK).align(Align::Center),
         );
     }
     if mind.keys.is_some() {
@@ -156,7 +172,7 @@ fn draw_map(canvas: &mut Canvas<'_>, table: &Table<'_>, place: Rect) {
     for (at, color) in
         [(camp.raid.down, DOWN), (camp.raid.up, HOME), (camp.raid.lead, PALETTE.accent)]
     {
-        canvas.draw(Shape::circle(point(at), 1.1).fill(color));
+        canvas.draw(Shape::circle(point(at), 1.2).fill(color).outline(0.3, Color::BLACK));
     }
 }
 

@@ -36,7 +36,13 @@ fn a_full_save_gives_every_field_and_is_written_back_as_it_was() {
         [(Generator::ChefHat, 5), (Generator::Anvil, 2)].map(|(kind, level)| Slot::of(kind, level));
     assert_eq!(
         filled,
-        [(cell(0, 0), hat), (cell(8, 0), Slot::piece(Resource::Wood, 10)), (cell(3, 7), anvil)]
+        [
+            (cell(0, 0), hat),
+            (cell(8, 0), Slot::piece(Resource::Wood, 10)),
+            (cell(3, 7), anvil),
+            (cell(4, 7), Slot::of(Generator::Saw, 1)),
+            (cell(5, 7), Slot::of(Generator::Kiln, 3))
+        ]
     );
     assert_eq!(table.save(), SAVE);
     assert_eq!(from_save(&SAVE.to_uppercase().replace('\n', "\r\n\r\n")).unwrap().save(), SAVE);
@@ -51,7 +57,8 @@ fn a_damaged_or_newer_save_is_refused_by_name() {
             "line 2: format: the save was made by a newer version",
         ),
         ("gold = 1234", "gold = -1", "line 3: gold: expected a whole number"),
-        ("wood10", "wood11", "workshop[0]: expected a cell such as"),
+        ("saw1", ".", "expected a generator for wood"),
+        ("wood10", "wood11", "line 14: workshop[0]: expected a cell such as"),
         ("border_keep", "atlantis", "no node \"atlantis\""),
         ("expansions = 1", "expansions = 2", "expected 9 rows"),
     ] {

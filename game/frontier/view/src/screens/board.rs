@@ -149,6 +149,8 @@ fn draw_effects(canvas: &mut Canvas<'_>, table: &Table<'_>, whole: Rect) {
         }
     }
     if let Some((Happening::Matched { combo: combo @ 2.., .. }, age)) = table.recent(0.8).last() {
-        canvas.float(format_args!("Combo ×{combo}"), whole.center(), 0.8, PALETTE.accent, age);
+        let percents = &table.rules.matching.combo_percent;
+        let factor = percents[usize::from(combo).min(percents.len()) - 1].get() as f32 / 100.0;
+        canvas.float(format_args!("Combo ×{factor}"), whole.center(), 0.8, PALETTE.accent, age);
     }
 }

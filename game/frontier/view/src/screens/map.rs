@@ -178,9 +178,11 @@ fn draw_card(canvas: &mut Canvas<'_>, table: &Table<'_>, index: u8, node: &Node)
             (0.0, "−", takes.checked_sub(1)),
             (52.0, "+", takes.checked_add(1).filter(|&more| u32::from(more) <= has)),
         ] {
-            let refusal = count
-                .is_none()
-                .then_some(&"Houses make items, and those left on a won board are kept." as _);
+            let refusal = count.is_none().then_some(if right > 0.0 {
+                &"Houses make items, and those left on a won board are kept." as _
+            } else {
+                &"You carry none." as _
+            });
             canvas.button(
                 Rect::new(at.x + right, at.y + 6.0, 46.0, 28.0),
                 label,

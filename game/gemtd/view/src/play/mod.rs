@@ -125,7 +125,13 @@ impl GemTdInterface {
         let subject = match self.stage.crane.focus() {
             Focus::Seat(seat) => playing.unwrap_or(seat),
             Focus::Pair(left, right) if right != self.subject => playing.unwrap_or(left),
-            Focus::Pair(..) | Focus::All => playing.unwrap_or(self.subject),
+            Focus::Pair(..) => playing.unwrap_or(self.subject),
+            Focus::All => {
+                let seats = [self.subject].into_iter().chain(Seat::all(world.players()));
+                playing
+                    .or(seats.into_iter().find(|&seat| !world.is_out(seat)))
+                    .unwrap_or(self.subject)
+            }
         };
         if std::mem::replace(&mut self.subject, subject) != subject {
             self.selection.clear();
@@ -203,6 +209,8 @@ impl Interface for GemTdInterface {
 
         controls.free_area = match showing.is_clean {
             true => self.show_scoreboard(ui, &table),
+            // The viewer has other uses for a player's keys.
+            false if self.own.is_none() => self.show_panels(ui, &table, &keys.only(&actions::TABS)),
             false => self.show_panels(ui, &table, keys),
         };
         self.obey_pointer(ui, &table, controls.free_area);

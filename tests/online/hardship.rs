@@ -1,0 +1,72 @@
+//! A machine that is out of room, a folder that cannot be written, odd paths, and Ctrl-C.
+
+use std::process::Command;
+
+use super::{LOOPBACK, Process, share_machine};
+use crate::program::{Program, Ran};
+
+#[test]
+fn a_full_disk_is_warned_of_and_the_match_goes_on() {
+    let (_machine, gemlock) = (share_machine(), Program::new());
+    let (host, invite) = Process::host(
+        &gemlock,
+        "host",
+        &format!("{LOOPBACK} --players 2 --frames 150 --bot normal"),
+    );
+    // No file of the guest's can grow beyond 2 kB, and its messages go through pipes.
+    let line = format!(
+        "trap '' XFSZ; ulimit -f 4; exec \"$0\" join {} {LOOPBACK} --headless --bot normal --json",
+        invite.trim()
+    );
+    let mut guest = Command::new("sh");
+    guest
+        .args(["-c", &line, env!("CARGO_BIN_EXE_gemlock")])
+        .env("GEMLOCK_HOME", gemlock.path("guest"));
+    let guest = Ran::from(guest.output().unwrap())
+        .complains("need an invite to rejoin")
+        .complains("cannot be written");
+    let host = host.ends().exits(0).json();
+    assert_eq!([&host["frames"], &guest.json()["frames"]], [150; 2]);
+    assert_eq!(host["final_hash"], guest.json()["final_hash"]);
+}
+
+#[test]
+fn ctrl_c_leaves_a_replay_that_plays() {
+    let gemlock = Program::new();
+    let mut simulation = Process::start(&gemlock, "home", "simulate --out a.replay");
+    simulation.wait_until("frames", |_| {
+        std::fs::metadata(gemlock.path("a.replay")).is_ok_and(|file| file.len() > 9000)
+    });
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", simulation.child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    simulation.ends();
+    let verdict = gemlock.run("replay verify a.replay --json").exits(3).json();
+    assert!(verdict["ok"] == true && verdict["frames"].as_u64() > Some(300));
+}
+
+#[test]
+fn paths_may_have_spaces_and_any_script() {
+    let (gemlock, folder) = (Program::new(), "мои игры 宝石");
+    let (replay, rules) = (format!("{folder}/a b.replay"), format!("{folder}/правила 1.toml"));
+    gemlock.write(&rules, "extends = 'blitz'");
+    let run = |line: &str, paths: &[&str]| {
+        Ran::from(
+            gemlock
+                .command(line)
+                .args(paths)
+                .env("GEMLOCK_HOME", gemlock.path(folder))
+                .output()
+                .unwrap(),
+        )
+        .exits(0)
+    };
+    run("simulate --players 2 --frames 90 --out", &[&replay, "--rules", &rules]);
+    run("simulate --players 2 --frames 90", &[]);
+    run("replay render", &[&replay, "--out", &format!("{folder}/画 1.png")]);
+    assert_eq!(run("replay verify --json", &[folder]).json().as_array().unwrap().len(), 2);
+}

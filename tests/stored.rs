@@ -12,7 +12,10 @@ fn a_report_still_names_its_frame_field_and_peer() {
     let gemlock = Program::new();
     gemlock.write("a.desync", include_bytes!("stored/format-1.desync"));
     let found = gemlock.run("desync explain a.desync --json").exits(1).json();
-    assert_eq!(json!([found["frame"], found["fields"][0]["path"], found["culprits"], found["remarks"]]), json!([300, "/boards/0/gold", [1], []]));
+    assert_eq!(
+        json!([found["frame"], found["fields"][0]["path"], found["culprits"], found["remarks"]]),
+        json!([300, "/boards/0/gold", [1], []])
+    );
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub(crate) fn report(card: &mut Card) {
     // Each has a process of its own, in which no earlier match has left its mark on the heap.
     let start = |minutes: u32| {
         let mut own = Command::new(std::env::current_exe().expect("it is running"));
-        own.args(["--session-memory", &minutes.to_string()])
+        own.args(["--builds", ".", "--session-memory", &minutes.to_string()])
             .stdout(Stdio::piped())
             .spawn()
             .expect("it can be started")
@@ -46,10 +46,11 @@ pub(crate) fn of_session(minutes: u32) -> f64 {
 
 /// Plays at least so long, and through the same waves whatever the length.
 fn play(minutes: u32) {
-    let setup = stretch::setup();
-    let bot = move |game: &GemTd, seat| stretch::bot(game, seat, minutes);
-    let mut simulator = Simulator::new(&setup, Options::default(), Profile::Internet, bot)
-        .expect("the setup is sound");
+    let setup = stretch::setup(minutes);
+
+    let mut simulator =
+        Simulator::<GemTd>::new(&setup, Options::default(), Profile::Internet, stretch::bot)
+            .expect("the setup is sound");
     loop {
         let peer = simulator.step().expect("the match runs");
         let session = simulator.session_mut(peer);

@@ -18,10 +18,10 @@ pub(crate) fn report(card: &mut Card) {
 }
 
 fn record(minutes: u32) -> Replay {
-    let setup = stretch::setup();
+    let setup = stretch::setup(minutes);
     let mut simulation = Simulation::<GemTd>::new(&setup).expect("the setup is sound");
     let mut bots: Vec<_> = Seat::all(MAX_SEATS)
-        .filter_map(|seat| stretch::bot(simulation.world().game(), seat, minutes))
+        .filter_map(|seat| stretch::bot(simulation.world().game(), seat))
         .collect();
     let mut writer = ReplayWriter::create(Vec::new(), &setup).expect("memory can be written");
     while simulation.world().frame() < stretch::frames(minutes) {
@@ -29,6 +29,8 @@ fn record(minutes: u32) -> Replay {
         let inputs: Vec<_> = bots.iter_mut().map(|bot| bot.input(simulation.world())).collect();
         writer.push(&inputs, &[], simulation.step(&inputs, &[])).expect("memory can be written");
     }
+    let is_late = boards(simulation.world()).all(|(_, board)| board.towers.len() >= 70);
+    assert!(is_late, "the match has not got far");
     let file = writer.finish(simulation.checkpoint(), &simulation.world().outcome());
     Replay::from_bytes(file.expect("memory can be written")).expect("it is sound")
 }

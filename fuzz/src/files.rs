@@ -1,0 +1,108 @@
+//! Replays, reports and broadcasts.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::sync::LazyLock;
+
+use gemlock_core::broadcast::{Follower, Publisher};
+use gemlock_core::desync::{Report, Testimony, explain};
+use gemlock_core::replay::{Playback, Replay};
+use gemlock_core::test_games::{SplitTally, recorded};
+use gemlock_core::{BotLevel, Frame, Game, MatchRecord, Peer, Seat};
+use gemlock_net::{Corruption, Options, Profile, Simulator, simulated_identity};
+use miniz_oxide::deflate::compress_to_vec;
+
+use crate::wire::keyed_setup;
+use crate::{choice, edited};
+
+static REPLAY: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    recorded::<SplitTally>(
+        &keyed_setup(),
+        100,
+        &[MatchRecord::Chat { seat: Seat(1), text: "hi".into() }],
+    )
+});
+
+static REPORT: LazyLock<Report> = LazyLock::new(|| {
+    let bot = |game: &SplitTally, seat| game.bot(seat, BotLevel::Normal, 1);
+    let mut peers = Simulator::new(&keyed_setup(), Options::default(), Profile::Internet, bot)
+        .expect("the setup is sound");
+    peers
+        .corrupt(Corruption { peer: Peer(1), frame: Frame(40), field: "/sums/1".into() })
+        .expect("it is a field");
+    while peers.step().is_some() {}
+    peers.session_mut(Peer(0)).poll_report().expect("there was a desync").1.clone()
+});
+
+fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// The file as it is, its setup, or the body of one block.
+pub(crate) fn replay(input: &[u8]) -> bool {
+    let ((part, edits), sound) = (choice(input), &REPLAY[..]);
+    let setup = postcard::to_stdvec(&keyed_setup()).expect("postcard can write it");
+    let packed = compress_to_vec(&edited(&setup, if part % 8 == 1 { edits } else { &[] }), 1);
+    let prefix = sealed([&sound[..10], &(packed.len() as u32).to_le_bytes()].concat());
+    let mut file = sealed([prefix, packed].concat());
+    let mut blocks = &sound[22 + usize::from(u16::from_le_bytes([sound[10], sound[11]]))..];
+    for number in 2.. {
+        let Some((&[low, high, _], rest)) = blocks.split_first_chunk() else { break };
+        let (body, rest) = rest.split_at(u16::from_le_bytes([low, high]).into());
+        let body = edited(body, if part % 8 == number { edits } else { &[] });
+        let [low, high] = (body.len() as u16).to_le_bytes();
+        file.extend([vec![low, high, !(low ^ high)], sealed(body)].concat());
+        blocks = &rest[4..];
+    }
+    let Ok(replay) = Replay::from_bytes(edited(&file, if part % 8 == 0 { edits } else { &[] }))
+    else {
+        return false;
+    };
+    let Ok(mut playback) = Playback::<SplitTally>::new(&replay) else { return false };
+    while playback.advance() {}
+    replay.is_complete() && playback.mismatch().is_none()
+}
+
+/// The report, or a testimony that its peer then signs.
+pub(crate) fn report(input: &[u8]) -> bool {
+    let ((part, edits), mut report) = (choice(input), REPORT.clone());
+    if let Some(testimony) = REPORT.testimonies().nth(part % 4) {
+        let bytes = edited(&postcard::to_stdvec(&testimony).expect("postcard can write it"), edits);
+        let Ok(mut false_one) = postcard::from_bytes::<Testimony>(&bytes) else { return false };
+        false_one.reached.hash = gemlock_core::hash_image(&false_one.image);
+        report.testimonies[part % 4] =
+            false_one.swear(&report.setup, &simulated_identity(testimony.peer));
+    }
+    let bytes = edited(
+        &postcard::to_stdvec(&report).expect("postcard can write it"),
+        if part % 4 == 3 { edits } else { &[] },
+    );
+    let file = sealed([&b"\x89GEMDSY\n\x01\0"[..], &compress_to_vec(&bytes, 1)].concat());
+    Report::from_bytes(&file).is_ok_and(|report| explain::<SplitTally>(&[report], None).is_ok())
+}
+
+/// One of a server's first answers.
+pub(crate) fn manifest(input: &[u8]) -> bool {
+    let ((part, edits), mut server) = (choice(input), BTreeMap::new());
+    let keep = |file: gemlock_core::broadcast::File| {
+        server.insert(format!("live/{}", file.name), file.bytes);
+        Ok::<_, Infallible>(())
+    };
+    let _ = Publisher::default().publish(
+        &Replay::from_bytes(REPLAY.clone()).expect("it is sound"),
+        0,
+        keep,
+    );
+    let (mut follower, mut got, mut was_troubled) = (Follower::new("live"), Vec::new(), false);
+    for number in 0..40 {
+        let Some(request) = follower.request() else { break };
+        let answer = server
+            .get(&request.url)
+            .map(|body| edited(body, if number == part % 2 { edits } else { &[] }));
+        let Ok(more) = follower.answer(answer.ok_or("404".into())) else { return false };
+        got.extend(more);
+        was_troubled |= follower.trouble().is_some();
+    }
+    got == *REPLAY && !was_troubled
+}

@@ -1,0 +1,56 @@
+//! What people type: the text of a replay, mazes, saves and profiles.
+
+use gemlock_cli::{Games, ReplayCommand, Run};
+use gemlock_core::test_games::SharedTally;
+use gemlock_core::{BotLevel, Game, Seat, Setup, World};
+use gemlock_descent::Descent;
+use gemlock_frontier::Frontier;
+use gemlock_gemtd::map::Maze;
+
+use crate::{choice, edited};
+
+const SCRIPT: &str = "format 1\ngame shared-tally\nrevision 1\nmode count\nrules \"mine\"\nseed 4\nplayer \"A\"\nplayer \"B\"\n\
+    referee \"R\"\nstart 00ff\nframes 0:01\n\n3 0 command 7\n4 1 held 2\n5 1 absent\n6 0 command bytes 8100\n\
+    7 record {\"chat\":{\"seat\":0,\"text\":\"hi\"}}\nruleset\nframes = 20\n";
+const MAZE: &str = "S...#...\n..#.#.1.\n..#...#.\n2.###..E\n";
+
+pub(crate) fn replay_text(input: &[u8]) -> bool {
+    let folder = tempfile::tempdir().expect("a folder can be made");
+    let [text, out] = ["a.txt", "a.replay"].map(|name| folder.path().join(name));
+    std::fs::write(&text, edited(SCRIPT.as_bytes(), choice(input).1))
+        .expect("a file can be written");
+    ReplayCommand::Build { text, out }.run(&Games::of::<SharedTally>()).is_ok()
+}
+
+pub(crate) fn maze(input: &[u8]) -> bool {
+    String::from_utf8_lossy(&edited(MAZE.as_bytes(), choice(input).1))
+        .parse::<Maze>()
+        .is_ok_and(|maze| maze.solve().is_ok())
+}
+
+pub(crate) fn profile(input: &[u8]) -> bool {
+    match choice(input) {
+        (part, edits) if part % 4 == 0 => sitting::<Frontier>(
+            include_bytes!("../../game/frontier/rules/src/tests/format-1.toml"),
+            edits,
+        ),
+        (_, edits) => sitting::<Descent>(
+            include_bytes!("../../game/descent/rules/src/tests/format-2.txt"),
+            edits,
+        ),
+    }
+}
+
+/// A bot plays on from whatever opens, and what is then stored must open again.
+fn sitting<G: Game>(sound: &[u8], edits: &[u8]) -> bool {
+    let setup = Setup::new::<G>(G::MODES[0].name, 1, 1).expect("the setup is sound");
+    let open = |start_data| World::<G>::new(&Setup { start_data, ..setup.clone() });
+    let Ok(mut world) = open(edited(sound, edits)) else { return false };
+    let mut bot = world.game().bot(Seat(0), BotLevel::Normal, 1).expect("it has a bot");
+    for _ in 0..100 {
+        world.step(&[bot.input(&world)]);
+    }
+    open(world.game().keepsake(world.parts()).expect("it is a campaign").into())
+        .map(|_| true)
+        .expect("it was just written")
+}

@@ -1,0 +1,118 @@
+//! What other machines send: datagrams, lobby messages and invites.
+
+use std::time::Duration;
+
+use data_encoding::BASE32_NOPAD;
+use gemlock_core::test_games::SplitTally;
+use gemlock_core::{Key, Peer, Setup};
+use gemlock_net::lobby::{Contact, Entrant, Event, Lobby, Order, Pass, TICK};
+use gemlock_net::{Options, Session, simulated_identity};
+use gemlock_transport::Invite;
+
+use crate::{choice, edited};
+
+pub(crate) fn keyed_setup() -> Setup {
+    let mut setup = SplitTally::setup(3, 100);
+    (0..)
+        .zip(&mut setup.players)
+        .for_each(|(peer, player)| player.key = Some(simulated_identity(Peer(peer)).key()));
+    setup
+}
+
+/// One datagram of a match of three, which then plays on. The edits themselves are tried as a parcel.
+pub(crate) fn packets(input: &[u8]) -> bool {
+    let ((part, edits), setup) = (choice(input), keyed_setup());
+    let start = |peer| {
+        Session::<SplitTally>::new(
+            &setup,
+            simulated_identity(Peer(peer)),
+            Options::default(),
+            Duration::ZERO,
+        )
+    };
+    let mut peers = [0, 1, 2].map(|peer| start(peer).expect("the setup is sound"));
+    let (mut datagram, mut number, mut is_accepted) = (Vec::new(), 0, true);
+    for tick in 0..part as u32 / 6 + 25 {
+        for from in 0..3 {
+            let _ = peers[from].submit(&tick);
+            peers[from].tick(Duration::from_millis(34) * tick);
+            while let Some(to) = peers[from].poll_transmit(&mut datagram) {
+                if number == part {
+                    let body = edited(&datagram[..datagram.len() - 4], edits);
+                    let sum = crc32fast::hash(
+                        &[&setup.match_id[..], &[from as u8, to.0], &body].concat(),
+                    );
+                    datagram = [&body[..], &sum.to_le_bytes()].concat();
+                    let _ = peers[to.index()].receive_parcel(Peer(from as u8), edits);
+                }
+                is_accepted &= peers[to.index()].receive(Peer(from as u8), &datagram).is_ok();
+                number += 1;
+            }
+            while peers[from].poll_final().is_some() {}
+        }
+    }
+    is_accepted
+}
+
+/// One message between a host and a guest who are on their way to a start.
+pub(crate) fn lobby(input: &[u8]) -> bool {
+    let ((part, edits), keys) = (choice(input), [Key([0; 32]), Key([1; 32])]);
+    let entrant = |index: usize| Entrant {
+        key: keys[index],
+        name: format!("P{index}"),
+        host: keys[0],
+        pass: Pass([1; 16]),
+        roster: None,
+        entropy: keys[index].0,
+    };
+    let host = Lobby::host::<SplitTally>(
+        entrant(0),
+        SplitTally::setup(2, 9),
+        Options::default(),
+        false,
+        Duration::ZERO,
+    );
+    let guest =
+        Lobby::join::<SplitTally>(entrant(1), [(keys[0], Contact::default())], Duration::ZERO);
+    let (mut lobbies, mut number, mut starts) =
+        ([host, guest].map(|lobby| lobby.expect("it is sound")), 0, 0);
+    (0..2).for_each(|index| lobbies[index].connected(keys[1 - index]));
+    for tick in 0..14 {
+        for from in 0..2 {
+            let orders =
+                [(2, Order::Chat("hi".into())), (4, Order::Ready(true)), (7, Order::Start)];
+            orders
+                .into_iter()
+                .filter(|(at, _)| *at == tick)
+                .for_each(|(_, order)| _ = lobbies[from].order(order));
+            lobbies[from].tick(TICK * tick);
+            while let Some((_, message)) = lobbies[from].poll_transmit() {
+                lobbies[1 - from].receive(
+                    keys[from],
+                    &edited(&message, if number == part % 20 { edits } else { &[] }),
+                );
+                number += 1;
+            }
+            starts += std::iter::from_fn(|| lobbies[from].poll_event())
+                .filter(|event| matches!(event, Event::Start { .. }))
+                .count();
+        }
+    }
+    starts == 2
+}
+
+/// Its bytes, or its letters.
+pub(crate) fn invite(input: &[u8]) -> bool {
+    const SOUND: &str = "gemlockaecwozlnorsitze7jfspn6nhvo6flfexwtxt6w5shjtaemczxlsgqghudzklkhrn57byuqshivgcdsvo3qciivkhaaaaaaiap4aaaapgsubeqobq5q";
+    let (part, edits) = choice(input);
+    let mut text = edited(SOUND.as_bytes(), edits);
+    if part % 4 > 0 {
+        let sound =
+            BASE32_NOPAD.decode(SOUND[7..].to_uppercase().as_bytes()).expect("it is an invite");
+        let mut bytes = edited(&sound[..sound.len() - 4], edits);
+        bytes.extend(&blake3::hash(&bytes).as_bytes()[..4]);
+        text = format!("gemlock{}", BASE32_NOPAD.encode(&bytes)).into();
+    }
+    let parsed = String::from_utf8_lossy(&text).parse::<Invite>();
+    parsed.inspect(|invite| assert_eq!(invite.to_string().parse().as_ref(), Ok(invite))).is_ok()
+}

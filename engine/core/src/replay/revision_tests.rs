@@ -2,10 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Playback, Replay};
+use super::{Playback, Replay, ReplayWriter};
 use crate::ruleset::{Int, Ruleset};
-use crate::test_games::recorded;
-use crate::{Game, Mode, Setup, Standing, State, Step, Value};
+use crate::{Game, Input, Mode, Setup, Simulation, Standing, State, Step, Value};
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Rules {
@@ -91,7 +90,16 @@ version!(Careless, CarelessPart, Purse, 1, "pay = 3", |purse, pay, _| purse.gold
     pay + purse.gold / 100);
 
 fn record<G: Game>() -> Replay {
-    Replay::from_bytes(recorded::<G>(&Setup::new::<G>("save", 1, 1).unwrap(), 1000, &[])).unwrap()
+    let setup = Setup::new::<G>("save", 1, 1).unwrap();
+    let (mut simulation, mut writer) =
+        (Simulation::<G>::new(&setup).unwrap(), ReplayWriter::create(Vec::new(), &setup).unwrap());
+    while !simulation.world().is_over() {
+        writer.push(&[Input::IDLE], &[], simulation.step(&[Input::IDLE], &[])).unwrap();
+    }
+    Replay::from_bytes(
+        writer.finish(simulation.checkpoint(), &simulation.world().outcome()).unwrap(),
+    )
+    .unwrap()
 }
 
 fn verifies<G: Game>(replay: &Replay) -> bool {

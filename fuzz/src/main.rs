@@ -9,4 +9,6 @@ static TARGET: LazyLock<gemlock_fuzz::Target> = LazyLock::new(|| {
     gemlock_fuzz::TARGETS.iter().find(|(known, _)| *known == name).expect("it is a target").1
 });
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = TARGET(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    TARGET(input);
+});

@@ -26,7 +26,7 @@ fn setup(seed: u64) -> Setup {
 
 /// Every peer must finish, on a log that a plain simulation follows to the same chains.
 fn play(setup: &Setup, frame: Frame, fault: Option<Corruption>) -> Played {
-    let (seed, options) = (setup.seed, Options { frame_limit: frame + 45, ..Options::default() });
+    let (seed, options) = (setup.seed, Options::default().with_frame_limit(frame + 45));
     let bot = move |game: &GemTd, seat: Seat| game.bot(seat, BotLevel::Hard, seed);
     let mut simulator = Simulator::new(setup, options, Profile::Internet, bot).unwrap();
     fault.into_iter().for_each(|fault| simulator.corrupt(fault).unwrap());

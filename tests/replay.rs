@@ -48,7 +48,7 @@ fn verify_and_info_tell_what_simulate_did() {
     let verified = json!({
         "file": "a.replay", "ok": true, "complete": true, "frames": 300,
         "final_hash": result["final_hash"], "signed_by": [0, 1], "signers": info["seats"],
-        "certified": true, "resumed_at": null, "problem": null,
+        "certified": true, "resumed_at": null, "error": null,
     });
     assert_eq!(gemlock.json("replay verify a.replay"), verified);
     gemlock

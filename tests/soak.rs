@@ -78,7 +78,7 @@ impl Trial {
             rng.chance(20).then(|| Player { name: "Referee".into(), key: key(Peer::REFEREE) });
         let sync = if rng.chance(25) { SyncMode::Lockstep } else { SyncMode::Rollback };
         Self {
-            options: Options { sync, frame_limit: Frame(FRAMES), ..Options::default() },
+            options: Options::default().with_sync(sync).with_frame_limit(Frame(FRAMES)),
             profile: Profile::ALL[rng.below(3) as usize],
             faults: draw_faults(&mut rng, setup.peers()),
             // A peer that ends up alone has nobody to differ from, so small matches are spared.

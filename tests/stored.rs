@@ -1,8 +1,11 @@
 //! Files as the first release stores them. Every later version must open them, so none is made anew.
 //!
-//! The golden replays are in `replays/`. The window's tests open the settings, and the campaign and
-//! the profile lie beside the tests of their games.
+//! The golden replays are in `replays/`. The window's own files lie beside its tests, and the campaign
+//! and the profile beside those of their games.
 
+use gemlock_core::ruleset::read;
+use gemlock_descent::Descent;
+use gemlock_frontier::Frontier;
 use serde_json::json;
 
 use crate::program::Program;
@@ -29,4 +32,22 @@ fn a_whole_ruleset_of_each_game_is_still_valid() {
         gemlock.write("a.toml", text);
         gemlock.run(&format!("rules check a.toml --game {game}")).exits(0);
     }
+}
+
+/// A save names its nodes, and is refused if its generators do not make every resource.
+#[test]
+fn the_default_rules_keep_what_saves_and_profiles_rely_on() {
+    let [first, now] = [include_str!("stored/frontier-1.toml"), "extends = 'standard'"]
+        .map(|text| read::<Frontier>(text).unwrap());
+    assert!(first.nodes.iter().all(|old| now.nodes.iter().any(|node| node.name == old.name)));
+    assert_eq!(first.workshop.generators, now.workshop.generators);
+    let [first, now] =
+        [include_str!("stored/descent-1.toml"), "extends = 'standard'"].map(|text| {
+            let tree = read::<Descent>(text).unwrap().tree;
+            tree.iter()
+                .flat_map(|(_, nodes)| nodes.iter())
+                .map(|node| node.name.clone())
+                .collect::<Vec<_>>()
+        });
+    assert!(first.len() == 40 && first.iter().all(|name| now.contains(name)));
 }

@@ -23,11 +23,38 @@ fn a_full_disk_is_warned_of_and_the_match_goes_on() {
         .args(["-c", &line, env!("CARGO_BIN_EXE_gemlock")])
         .env("GEMLOCK_HOME", gemlock.path("guest"));
     let guest = Ran::from(guest.output().unwrap())
+        .exits(0)
         .complains("need an invite to rejoin")
         .complains("cannot be written");
     let host = host.ends().exits(0).json();
     assert_eq!([&host["frames"], &guest.json()["frames"]], [150; 2]);
     assert_eq!(host["final_hash"], guest.json()["final_hash"]);
+}
+
+#[test]
+fn a_home_that_cannot_be_written_is_warned_of_and_the_match_is_played() {
+    let (_machine, gemlock) = (share_machine(), Program::new());
+    let options = format!("{LOOPBACK} --players 2 --frames 60 --bot normal");
+    let (host, invite) = Process::host(&gemlock, "host", &options);
+    // Not even an administrator can write below a file.
+    gemlock.write("home", "");
+    let guest = gemlock.run(&format!("join {invite} {LOOPBACK} --headless --bot normal --json"));
+    let guest =
+        guest.exits(0).complains("cannot take your seat back").complains("cannot be written");
+    assert_eq!(host.ends().exits(0).json()["final_hash"], guest.json()["final_hash"]);
+    assert_eq!(guest.json()["certified"], true);
+    gemlock.run("key").exits(2);
+}
+
+#[test]
+fn a_driven_match_outlasts_a_full_disk() {
+    let gemlock = Program::new();
+    let line = r#"trap '' XFSZ; ulimit -f 32; echo '{"step":30000}' | "$0" drive --game frontier --out "$1""#;
+    let mut shell = Command::new("sh");
+    shell.args(["-c", line, env!("CARGO_BIN_EXE_gemlock")]).arg(gemlock.path("a.replay"));
+    let ran = Ran::from(shell.output().unwrap()).exits(0).complains("no longer recorded");
+    assert_eq!(ran.json()["frame"], 30_000);
+    gemlock.run("replay verify a.replay").exits(3);
 }
 
 #[test]

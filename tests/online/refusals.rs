@@ -70,7 +70,7 @@ fn mistakes_are_named_before_anyone_waits_and_no_file_is_lost() {
         (bind_taken, "cannot listen on the network"),
         (host("--relay 127.0.0.1"), "expected `public`, or a URL"),
         (host("--players 2 --bots easy,easy"), "2 levels for 1 free seat"),
-        (host("--out notes"), "no readable replay"),
+        (host("--out notes"), "is no replay"),
         (host("--out nowhere/a.replay"), "cannot be written"),
         (host("--invite-file notes"), "is no invite"),
         (host("--roster notes"), "notes: line 1: expected a key"),

@@ -42,7 +42,7 @@ pub(crate) fn run<G: Game>(command: &Drive) -> Result<Status, Error> {
     let setup = identify(command.play.setup::<G>()?, "drive");
     let mut simulation = Simulation::<G>::new(&setup)?;
     simulation.listen();
-    let recording = Recording::start(command.out.clone(), &setup)?;
+    let recording = Some(Recording::start(command.out.clone(), &setup)?);
     let inputs = vec![Input::IDLE; setup.players.len()];
     let mut driven = Driven { setup, simulation, recording, inputs };
 
@@ -51,7 +51,7 @@ pub(crate) fn run<G: Game>(command: &Drive) -> Result<Status, Error> {
     while read_line(&mut requests, &mut line).map_err(unreadable)? {
         let answer = match parse::<G>(&line, driven.inputs.len()) {
             Ok(None) => continue,
-            Ok(Some(request)) => driven.answer(request)?,
+            Ok(Some(request)) => driven.answer(request),
             Err(problem) => json!({ "ok": false, "error": problem }),
         };
         if !terminal::stream(&terminal::escape_json(&format!("{answer}\n")))? {
@@ -59,7 +59,10 @@ pub(crate) fn run<G: Game>(command: &Drive) -> Result<Status, Error> {
         }
     }
     let Driven { recording, simulation, .. } = driven;
-    recording.finish(simulation.checkpoint(), &simulation.world().outcome(), None)?;
+    let (last, outcome) = (simulation.checkpoint(), simulation.world().outcome());
+    recording
+        .map_or(Ok(()), |recording| recording.finish(last, &outcome, None))
+        .unwrap_or_else(terminal::warn);
     Ok(simulation
         .world()
         .crash()
@@ -139,21 +142,22 @@ fn read<T: DeserializeOwned>(what: &str, json: Json) -> Result<T, String> {
 struct Driven<G: Game> {
     setup: Setup,
     simulation: Simulation<G>,
-    recording: Recording,
+    /// The match goes on without it if it cannot be written.
+    recording: Option<Recording>,
     /// The next frame's inputs.
     inputs: Vec<Input>,
 }
 
 impl<G: Game> Driven<G> {
-    fn answer(&mut self, request: Request) -> Result<Json, Error> {
-        Ok(match request {
+    fn answer(&mut self, request: Request) -> Json {
+        match request {
             Request::Play { .. } if self.is_over() => {
                 json!({ "ok": false, "refused": "match_over" })
             }
             Request::Play { seat, command, held } => {
                 let input = &mut self.inputs[seat.index()];
                 *input = Input { command, held: held.unwrap_or(input.held), ..*input };
-                self.step()?;
+                self.step();
                 let mut refusals = self.simulation.world().events().iter().filter_map(G::refusal);
                 match refusals.find(|(refused, _)| *refused == seat) {
                     Some((_, reason)) => json!({ "ok": false, "refused": reason }),
@@ -163,7 +167,7 @@ impl<G: Game> Driven<G> {
             Request::Step(frames) => {
                 let target = self.simulation.world().frame() + frames;
                 while self.simulation.world().frame() < target && !self.is_over() {
-                    self.step()?;
+                    self.step();
                 }
                 let reached = self.simulation.checkpoint();
                 let hash = reached.hash.to_string();
@@ -174,16 +178,21 @@ impl<G: Game> Driven<G> {
                 let standings = standings::to_json(&world.outcome().standings, &self.setup);
                 json!({ "ok": true, "frame": world.frame(), "state": world.to_json(), "standings": standings })
             }
-        })
+        }
     }
 
     fn is_over(&self) -> bool {
         self.simulation.world().is_over() || self.simulation.world().frame() == Frame::LIMIT
     }
 
-    fn step(&mut self) -> Result<(), Error> {
-        self.recording.push(&self.inputs, &[], self.simulation.step(&self.inputs, &[]))?;
+    fn step(&mut self) {
+        let reached = self.simulation.step(&self.inputs, &[]);
+        if let Some(recording) = &mut self.recording
+            && let Err(error) = recording.push(&self.inputs, &[], reached)
+        {
+            terminal::warn(format_args!("the match is no longer recorded: {error}"));
+            self.recording = None;
+        }
         self.inputs.iter_mut().for_each(|input| *input = input.predict_next());
-        Ok(())
     }
 }

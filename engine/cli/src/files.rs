@@ -97,7 +97,7 @@ impl OutputFile {
 pub fn data_folder() -> Result<PathBuf, Error> {
     let chosen =
         std::env::var_os("GEMLOCK_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-    let usual = || Some(ProjectDirs::from("", "", "Gemlock")?.data_dir().to_owned());
+    let usual = || Some(ProjectDirs::from("", "", "Gemlock")?.data_local_dir().to_owned());
     chosen.or_else(usual).ok_or_else(|| Error::new("you have no home folder: set GEMLOCK_HOME"))
 }
 

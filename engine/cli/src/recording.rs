@@ -4,10 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use gemlock_core::replay::{Certificate, ReplayWriter};
+use gemlock_core::replay::{Certificate, Replay, ReplayWriter};
 use gemlock_core::{Checkpoint, Input, MatchRecord, Outcome, Setup};
 
-use crate::{Error, ReplayFile, data_folder, terminal};
+use crate::files::read_start;
+use crate::{Error, data_folder, terminal};
 
 /// A replay that is being written. What a killed process leaves of it still plays.
 pub struct Recording(ReplayWriter<Tape>);
@@ -109,8 +110,8 @@ fn holds_replay(path: &Path) -> Result<bool, Error> {
     if existing.len() == 0 {
         return Ok(false);
     }
-    if ReplayFile::open(path).is_err() {
-        let problem = "the file exists and is no readable replay: delete it, or give another name";
+    if !Replay::is_replay(&read_start(path, 16)?) {
+        let problem = "the file exists and is no replay: delete it, or give another name";
         return Err(Error::in_file(path, problem));
     }
     Ok(true)

@@ -1,7 +1,8 @@
 //! Shorthands for a game's many small types. The crate that uses them depends on `serde`, and for
 //! records on `bytemuck`.
 
-/// Declares enums that the state, commands and rulesets all spell the same way.
+/// Declares enums that the state, commands and rulesets all spell the same way. One that sizes an
+/// array or keys an [`Every`](crate::ruleset::Every) cannot grow after a release.
 #[macro_export]
 macro_rules! terms {
     ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $variant:ident,)* })*) => {$(

@@ -65,7 +65,7 @@ pub use input::{Command, Held, Input, Payload, PayloadError};
 pub use ledger::{ChainCheck, Chains, Checkpoint, Hash, hash_image};
 pub use log::{Cursor, InputLog};
 pub use mail::{Address, MAIL_DELAY};
-pub use maths::{Fx, Rng, Vec2};
+pub use maths::{Fx, Rng, Vec2, percent_of};
 pub use peer::{MAX_PEERS, Peer, Peers};
 pub use record::MatchRecord;
 pub use seat::{MAX_SEATS, Seat};

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::replay::Replay;
 use crate::{Frame, Input, MatchRecord, Seat};
 
+/// Of one frame. A replay's block has no room for more.
+pub(crate) const MAX_RECORDS: usize = 1 << 14;
+
 #[derive(Serialize, Deserialize)]
 enum Entry {
     Input(Seat, Input),
@@ -103,6 +106,7 @@ impl Cursor {
             let (entry, rest) = postcard::take_from_bytes(rest).ok()?;
             match entry {
                 Entry::Input(seat, input) => *self.inputs.get_mut(seat.index())? = input,
+                Entry::Record(_) if self.records.len() == MAX_RECORDS => return None,
                 Entry::Record(record) => self.records.push(record),
             }
             self.offset = log.len() - rest.len();
@@ -132,5 +136,15 @@ mod tests {
             assert_eq!((&cursor.inputs[..], &cursor.records), (&inputs[..], records));
         }
         assert_eq!(log.bytes().len(), 8 + 7 + 8 + 4 + 6 + 7 + 7);
+    }
+
+    #[test]
+    fn a_frame_with_more_records_than_a_replay_holds_is_malformed() {
+        let reads = |count| {
+            let mut log = InputLog::new(1);
+            log.push(&[], &vec![MatchRecord::PauseCall { peer: Peer(0) }; count]);
+            Cursor::new(1).read(log.bytes()).is_some()
+        };
+        assert_eq!([16_384, 16_385].map(reads), [true, false]);
     }
 }

@@ -1,11 +1,15 @@
 //! Everything that is agreed before the first frame.
 
-use serde::{Deserialize, Serialize};
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::ruleset::{self, RulesetError};
 use crate::{Game, ImageError, Key, MAX_SEATS, Mode, Peer, Peers, Seat};
 
 /// A match before its first frame. With the confirmed inputs, it is the whole match.
+///
+/// Its bytes are hashed and signed, so it never gains a field. A game adds to `start_data`, and the
+/// engine a [`MatchRecord`](crate::MatchRecord) to the first frame.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Setup {
     /// Tells this match from others that are set up alike.
@@ -25,6 +29,7 @@ pub struct Setup {
     /// Where all chance comes from.
     pub seed: u64,
     /// One a seat.
+    #[serde(deserialize_with = "few_players")]
     pub players: Vec<Player>,
     /// Starting data of the game's own, such as a loadout or a campaign.
     pub start_data: Vec<u8>,
@@ -39,6 +44,28 @@ pub struct Player {
     pub name: String,
     /// The player's public key. In a match between peers, a seat without one is a bot's.
     pub key: Option<Key>,
+}
+
+/// A player takes two bytes packed and 64 in memory, so a list that is far too long is not read to
+/// its end.
+fn few_players<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Player>, D::Error> {
+    struct Few;
+
+    impl<'de> Visitor<'de> for Few {
+        type Value = Vec<Player>;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            write!(formatter, "at most {MAX_SEATS} players")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Player>, A::Error> {
+            let players = std::iter::from_fn(|| list.next_element().transpose());
+            let players: Vec<_> = players.take(256).collect::<Result<_, _>>()?;
+            if players.len() < 256 { Ok(players) } else { Err(Error::invalid_length(256, &self)) }
+        }
+    }
+
+    deserializer.deserialize_seq(Few)
 }
 
 /// Why a setup cannot be played.
@@ -105,6 +132,11 @@ impl Setup {
     pub fn with_ruleset<G: Game>(self, name: &str, text: &str) -> Result<Self, RulesetError> {
         let ruleset_name = name[..name.floor_char_boundary(Self::MAX_NAME_BYTES)].to_owned();
         Ok(Self { ruleset_name, ruleset: ruleset::resolve::<G>(text)?, ..self })
+    }
+
+    /// The match's id as 32 hex digits.
+    pub fn match_id_hex(&self) -> String {
+        format!("{:032x}", u128::from_be_bytes(self.match_id))
     }
 
     /// The machines that start the match: those of the players with a key, and the referee's.

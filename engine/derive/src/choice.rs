@@ -1,4 +1,3 @@
-use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Error};
@@ -16,7 +15,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     }
     let name = &input.ident;
     let variants = data.variants.iter().map(|variant| &variant.ident);
-    let names = data.variants.iter().map(|variant| variant.ident.to_string().to_snake_case());
+    let names = data.variants.iter().map(|variant| snake_case(&variant.ident.to_string()));
     Ok(quote! {
         impl ::gemlock_core::Choice for #name {
             const ALL: &'static [Self] = &[#(Self::#variants),*];
@@ -28,4 +27,15 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             }
         }
     })
+}
+
+/// As serde spells it, since rulesets have names from both: every capital starts a word.
+fn snake_case(name: &str) -> String {
+    let letters = name.char_indices().flat_map(|(at, letter)| {
+        (at > 0 && letter.is_uppercase())
+            .then_some('_')
+            .into_iter()
+            .chain([letter.to_ascii_lowercase()])
+    });
+    letters.collect()
 }

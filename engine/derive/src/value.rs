@@ -12,7 +12,10 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             quote!(::gemlock_core::Shape::Record(&[#(#fields),*]))
         }
         Fields::Unnamed(fields) if fields.unnamed.len() == 1 => {
-            let inner = &fields.unnamed[0].ty;
+            let Field { ty: inner, attrs, .. } = &fields.unnamed[0];
+            if let Some(since) = attrs.iter().find(|attribute| attribute.path().is_ident("since")) {
+                return Err(Error::new_spanned(since, "`since` needs a named field"));
+            }
             quote!(<#inner as ::gemlock_core::Value>::SHAPE)
         }
         _ => return Err(Error::new_spanned(input, "expected named fields, or a newtype")),

@@ -1,7 +1,7 @@
 //! Users' text on its way in and out, for the commands, the window and the browser alike.
 
 use std::fmt::Display;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -16,7 +16,16 @@ pub fn read(path: &Path, max_bytes: usize) -> io::Result<String> {
     Ok(decode(&bytes))
 }
 
-/// Bytes as text, in the same way.
+/// Writes a file, and its folder. A reader sees all of the old one or all of the new, and a full
+/// disk leaves the old one. Unlike a temporary file, it gets the usual permissions.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let draft = path.with_extension(format!("{}.draft", std::process::id()));
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path));
+    written.inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
+/// Bytes as text, as [`read`] takes them.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }

@@ -16,6 +16,8 @@ pub enum Error {
     Identity(PathBuf),
     #[error("{}: the ticket is damaged. Join with the match's invite instead", .0.display())]
     Ticket(PathBuf),
+    #[error("{}: the ticket was made by a newer version of Gemlock", .0.display())]
+    NewerTicket(PathBuf),
     #[error(
         "another program is online with the identity in {}. Close it or, for a second player on \
          this machine, set GEMLOCK_HOME to another folder", .0.display()

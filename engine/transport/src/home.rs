@@ -15,6 +15,8 @@ use crate::{Error, Ticket};
 pub struct Home {
     folder: PathBuf,
     pub(crate) identity: Identity,
+    /// Why the identity lasts only for this run, if so.
+    pub(crate) warning: Option<String>,
 }
 
 impl Home {
@@ -35,7 +37,24 @@ impl Home {
         let text = read_start(&path, 256).map_err(Error::file(&path))?;
         let secret = HEXLOWER_PERMISSIVE.decode(text.trim_ascii()).ok();
         let secret = secret.and_then(|bytes| bytes.try_into().ok()).ok_or(Error::Identity(path))?;
-        Ok(Self { folder: folder.to_owned(), identity: Identity::from_secret(secret) })
+        Ok(Self {
+            folder: folder.to_owned(),
+            identity: Identity::from_secret(secret),
+            warning: None,
+        })
+    }
+
+    /// Like [`open`](Self::open). If the folder has no identity and cannot be written, a new one lasts
+    /// for this run, and going online warns of that.
+    pub fn open_or_visit(folder: &Path) -> Result<Self, Error> {
+        match Self::open(folder) {
+            Err(error @ Error::File { .. }) if !folder.join("identity").exists() => Ok(Self {
+                folder: folder.to_owned(),
+                identity: Identity::from_secret(crate::random()?),
+                warning: Some(format!("you cannot take your seat back after a crash: {error}")),
+            }),
+            opened => opened,
+        }
     }
 
     /// The player's public key.
@@ -47,7 +66,7 @@ impl Home {
     pub fn ticket(&self) -> Result<Option<Ticket>, Error> {
         let path = self.ticket_path();
         match read_start(&path, Ticket::MAX_BYTES) {
-            Ok(bytes) => Ticket::read(&bytes).map(Some).ok_or(Error::Ticket(path)),
+            Ok(bytes) => Ticket::read(&bytes, path).map(Some),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(Error::file(&path)(error)),
         }
@@ -64,12 +83,13 @@ impl Home {
     }
 
     /// Keeps other programs from going online as this player while the file stays open. Two would
-    /// push each other off every link, and could cast rival votes.
-    pub(crate) fn lock(&self) -> Result<File, Error> {
+    /// push each other off every link, and could cast rival votes. A folder that cannot be
+    /// written may have no such file.
+    pub(crate) fn lock(&self) -> Result<Option<File>, Error> {
         let path = self.folder.join("online.lock");
-        let file = File::create(&path).map_err(Error::file(&path))?;
+        let Ok(file) = File::create(&path).or_else(|_| File::open(&path)) else { return Ok(None) };
         match file.try_lock() {
-            Ok(()) => Ok(file),
+            Ok(()) => Ok(Some(file)),
             Err(TryLockError::WouldBlock) => Err(Error::InUse(self.folder.clone())),
             Err(TryLockError::Error(cause)) => Err(Error::File { path, cause }),
         }

@@ -28,7 +28,9 @@ mod ticket;
 mod wire;
 
 pub use error::Error;
-pub use home::{Home, write_private};
+pub use home::Home;
+#[doc(hidden)]
+pub use home::write_private;
 pub use interrupt::on_interrupt;
 pub use invite::{Invite, InviteError};
 pub use online::{Hosting, LobbyView, Online, Participant, Report};

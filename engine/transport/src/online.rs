@@ -38,6 +38,13 @@ pub struct Participant {
     pub recorder: Box<dyn Recorder>,
 }
 
+impl Participant {
+    /// A person who listens on any port.
+    pub fn new(home: Home, name: String, recorder: Box<dyn Recorder>) -> Self {
+        Self { home, name, bind: None, is_relay_only: false, bot: None, recorder }
+    }
+}
+
 /// What a host offers.
 #[derive(Clone, Debug)]
 pub struct Hosting {
@@ -53,6 +60,14 @@ pub struct Hosting {
     pub relay: Relay,
     /// What the match plays on from. The setup must then be the old match's, whose seed it keeps.
     pub past: Option<Past>,
+}
+
+impl Hosting {
+    /// A new match that anyone with the invite may join, with the usual options.
+    pub fn new(setup: Setup, relay: Relay) -> Self {
+        let options = Options::default().with_spectator_delay(Options::USUAL_SPECTATOR_DELAY_S);
+        Self { setup, options, is_referee: false, roster: None, relay, past: None }
+    }
 }
 
 /// What has happened.
@@ -178,6 +193,7 @@ impl<G: Game> Online<G> {
         };
         let (session, open_orders, reports) = Default::default();
         let shared = Arc::new(Shared { session, view: Mutex::new(view), open_orders, reports });
+        me.home.warning.iter().for_each(|text| shared.report(Report::Warning(text.clone())));
         let (orders, queued) = mpsc::channel(MAX_QUEUED_ORDERS);
         let (runtime, theirs) = (crate::runtime()?, shared.clone());
         let run = move || {

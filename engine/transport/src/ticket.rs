@@ -1,12 +1,13 @@
 //! What a player needs to get back into a match after a crash.
 
 use std::net::SocketAddr;
+use std::path::PathBuf;
 
 use gemlock_core::{Key, Setup};
 use gemlock_net::lobby::{Contact, Roster, Terms};
 use serde::{Deserialize, Serialize};
 
-use crate::Invite;
+use crate::{Error, Invite};
 
 /// The way back into an unfinished match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,8 +23,9 @@ pub struct Ticket {
     pub(crate) memory: Option<Vec<u8>>,
 }
 
-/// Tells this layout from any other.
-const PURPOSE: &str = "gemlock ticket 1";
+/// The first byte. It and the checksum keep their places in every version.
+const FORMAT: u8 = 1;
+const PURPOSE: &str = "gemlock ticket";
 
 impl Ticket {
     pub(crate) const MAX_BYTES: usize = 8 << 20;
@@ -39,13 +41,32 @@ impl Ticket {
     }
 
     pub(crate) fn write(&self) -> Vec<u8> {
-        let mut bytes = postcard::to_stdvec(self).expect("postcard can write every field");
+        let mut bytes =
+            postcard::to_extend(self, vec![FORMAT]).expect("postcard can write every field");
         bytes.extend(blake3::derive_key(PURPOSE, &bytes));
         bytes
     }
 
-    pub(crate) fn read(bytes: &[u8]) -> Option<Self> {
-        let (body, check) = bytes.split_last_chunk()?;
-        (blake3::derive_key(PURPOSE, body) == *check).then(|| postcard::from_bytes(body).ok())?
+    pub(crate) fn read(bytes: &[u8], path: PathBuf) -> Result<Self, Error> {
+        let is_sound = |(body, check): &(_, &_)| blake3::derive_key(PURPOSE, *body) == **check;
+        match bytes.split_last_chunk().filter(is_sound) {
+            Some(([FORMAT, body @ ..], _)) => {
+                postcard::from_bytes(body).map_err(|_| Error::Ticket(path))
+            }
+            Some(([format, ..], _)) if *format > FORMAT => Err(Error::NewerTicket(path)),
+            _ => Err(Error::Ticket(path)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_newer_ticket_is_told_from_a_damaged_one() {
+        let newer = [&[2, 7][..], &blake3::derive_key(PURPOSE, &[2, 7])].concat();
+        assert!(matches!(Ticket::read(&newer, "a".into()), Err(Error::NewerTicket(_))));
+        assert!(matches!(Ticket::read(&newer[..33], "a".into()), Err(Error::Ticket(_))));
     }
 }

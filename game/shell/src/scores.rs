@@ -4,12 +4,15 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
+use crate::stored::Format;
+
 /// So many are kept for each game, mode and ruleset.
 const KEPT: usize = 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Scores {
+    format: Format,
     /// Best first.
     pub(crate) scores: Vec<Score>,
 }

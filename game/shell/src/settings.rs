@@ -7,12 +7,13 @@ use gemlock_core::ruleset::Int;
 use serde::{Deserialize, Serialize};
 
 use crate::Effects;
-use crate::stored::Named;
+use crate::stored::{Format, Named};
 use gemlock_viewer::Chord;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
+    format: Format,
     /// Empty for the default.
     pub(crate) name: String,
     pub(crate) volume_percent: Int<0, 100>,
@@ -35,6 +36,7 @@ pub(crate) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            format: Format::default(),
             name: String::new(),
             volume_percent: Int::clamped(70),
             effects: None,
@@ -66,21 +68,5 @@ impl TryFrom<String> for Binding {
 impl From<Binding> for String {
     fn from(binding: Binding) -> Self {
         binding.0.map(|chord| chord.to_string()).unwrap_or_default()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_settings_of_the_first_release_open_whole() {
-        let text = include_str!("../../../tests/stored/settings-1.toml");
-        let (read, stored): (Settings, toml::Table) =
-            (toml::from_str(text).unwrap(), text.parse().unwrap());
-        let written = toml::Table::try_from(read).unwrap();
-        assert!(
-            stored.len() == 10 && stored.iter().all(|(key, value)| written.get(key) == Some(value))
-        );
     }
 }

@@ -4,10 +4,40 @@ use std::path::{Path, PathBuf};
 
 use gemlock_cli::{Error, read_text};
 use gemlock_transport::write_private;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-const MAX_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = gemlock_core::ruleset::MAX_BYTES;
+
+/// The key `format` of every such file. It may be left out.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "u32")]
+pub(crate) struct Format(u32);
+
+impl Default for Format {
+    fn default() -> Self {
+        Self(1)
+    }
+}
+
+impl TryFrom<u32> for Format {
+    type Error = &'static str;
+
+    fn try_from(format: u32) -> Result<Self, Self::Error> {
+        match format {
+            0 => Err("formats start at 1"),
+            1 => Ok(Self(format)),
+            _ => Err("the file was made by a newer version of Gemlock"),
+        }
+    }
+}
+
+/// Read first, so that a newer file is told from a damaged one.
+#[derive(Deserialize)]
+struct Version {
+    #[serde(default, rename = "format")]
+    _format: Format,
+}
 
 pub(crate) struct Stored<T> {
     pub(crate) value: T,
@@ -51,10 +81,17 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned> Stored<T> {
 
 pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     let text = read_text(path, MAX_BYTES)?;
-    toml::from_str(&text).map_err(|error| {
+    gemlock_core::ruleset::check_nesting(&text).map_err(|error| Error::in_file(path, error))?;
+    toml::from_str::<Version>(&text).and_then(|_| toml::from_str(&text)).map_err(|error| {
         let before = &text[..text.floor_char_boundary(error.span().map_or(0, |span| span.start))];
         let line = before.matches('\n').count() + 1;
-        Error::in_file(path, format_args!("line {line}: {}", error.message()))
+        let is_new = error.message().starts_with("unknown field");
+        let hint = if is_new {
+            "; if that is no typing mistake, it needs a newer version of Gemlock"
+        } else {
+            ""
+        };
+        Error::in_file(path, format_args!("line {line}: {}{hint}", error.message()))
     })
 }
 

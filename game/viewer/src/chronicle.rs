@@ -90,8 +90,12 @@ impl<C: Commentator> Chronicle<C> {
         };
         for seat in Seat::all(start.players()) {
             let reading = chronicle.read(start, seat);
-            chronicle.courses[seat.index()] =
-                Course { readings: vec![reading.clone()], before: reading, ..Course::default() };
+            chronicle.courses[seat.index()] = Course {
+                readings: vec![reading.clone()],
+                before: reading,
+                chapters_done: C::chapters_done(start, seat),
+                ..Course::default()
+            };
         }
         chronicle
     }

@@ -39,6 +39,11 @@ pub fn seat(seat: gemlock_core::Seat) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// A panel's colour as the renderer takes it. It must be opaque.
+pub const fn paint(color: Color32) -> gemlock_renderer::Color {
+    gemlock_renderer::Color::rgb(color.r(), color.g(), color.b())
+}
+
 /// A box around things that belong together.
 pub fn card() -> Frame {
     Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE)).corner_radius(8).inner_margin(12)

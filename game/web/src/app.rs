@@ -145,7 +145,7 @@ impl eframe::App for App {
         if let Err(failure) = self.receive() {
             self.show
                 .iter_mut()
-                .for_each(|show| _ = show.extend(&[], Supply::Interrupted(failure.clone())));
+                .for_each(|show| _ = show.extend(&[], Supply::Lost(failure.clone())));
             (self.tuner, self.failure) = (None, Some(failure));
         }
         self.prepare(ui);

@@ -63,10 +63,12 @@ impl Tuner {
 
     pub(crate) fn take(&self) -> Result<(Vec<u8>, Supply), String> {
         let mut inbox = self.inbox.borrow_mut();
+        // What came before a failure is handed over first.
+        let bytes = std::mem::take(&mut inbox.bytes);
         inbox
             .failure
-            .take()
-            .map_or_else(|| Ok((std::mem::take(&mut inbox.bytes), inbox.supply.clone())), Err)
+            .take_if(|_| bytes.is_empty())
+            .map_or_else(|| Ok((bytes, inbox.supply.clone())), Err)
     }
 }
 

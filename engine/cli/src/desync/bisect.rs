@@ -36,7 +36,9 @@ impl Other {
         if with.is_file() {
             return Ok(Self(vec![std::path::absolute(with).map_err(Error::new)?.into()]));
         }
-        let words = with.to_str().and_then(shlex::split).filter(|words| !words.is_empty());
+        // On Windows a backslash is part of a path, and escapes nothing.
+        let line = with.to_str().map(|line| line.replace(std::path::MAIN_SEPARATOR, "/"));
+        let words = line.as_deref().and_then(shlex::split).filter(|words| !words.is_empty());
         let words = words.ok_or(Error::new(
             "--with needs a program, or a command line whose quotes are closed",
         ))?;

@@ -10,8 +10,8 @@ use super::{Conclusion, reports};
 use crate::files::read_start;
 use crate::{Error, Games, ReplayFile, read_text};
 
-/// Enough for the hashes of sixteen hours at 30 frames a second.
-const MAX_HASH_LIST_BYTES: usize = 128 << 20;
+/// Enough for the hashes of six hours at 30 frames a second.
+const MAX_HASH_LIST_BYTES: usize = 48 << 20;
 
 const REPORT: &str = "a report";
 const REPLAY: &str = "a replay";

@@ -11,6 +11,9 @@ use crate::files::read_start;
 use crate::recording::claim_free_name;
 use crate::{Error, Games};
 
+/// Of all the reports that are judged together, inflated.
+const MAX_TOTAL_BYTES: usize = 2 * Report::MAX_BYTES;
+
 /// Keeps one peer's reports of one match, and replaces no file but those.
 #[derive(Default)]
 pub(crate) struct ReportFiles(BTreeMap<usize, PathBuf>);
@@ -35,16 +38,32 @@ impl ReportFiles {
     }
 }
 
+/// Reports of one match.
+fn read_all(paths: &[PathBuf]) -> Result<Vec<Report>, Error> {
+    let (mut reports, mut total_bytes) = (Vec::<Report>::new(), 0);
+    for path in paths {
+        let file = read_start(path, Report::MAX_BYTES + 1)?;
+        let report = Report::from_bytes(&file).map_err(|error| Error::in_file(path, error))?;
+        if reports.first().is_some_and(|first| first.setup.match_id != report.setup.match_id) {
+            let problem = format_args!("it is of another match than {}", paths[0].display());
+            return Err(Error::in_file(path, problem));
+        }
+        total_bytes += file.len() + report.log.len() + report.agreed.1.len();
+        if total_bytes > MAX_TOTAL_BYTES {
+            let limit = MAX_TOTAL_BYTES >> 20;
+            return Err(Error::new(format_args!("the reports hold over {limit} MiB: give fewer")));
+        }
+        reports.push(report);
+    }
+    Ok(reports)
+}
+
 /// With `is_pair`, the writers of the two reports are compared with each other.
 pub(super) fn explain(
     games: &Games,
     paths: &[PathBuf],
     is_pair: bool,
 ) -> Result<Conclusion, Error> {
-    let read = |path: &PathBuf| {
-        Report::from_bytes(&read_start(path, Report::MAX_BYTES + 1)?)
-            .map_err(|error| Error::in_file(path, error))
-    };
     let mut files = Vec::new();
     for path in paths {
         files.extend(
@@ -54,15 +73,7 @@ pub(super) fn explain(
         );
     }
     let paths: Vec<_> = files.into_iter().collect::<Result<_, _>>()?;
-    let reports: Vec<_> = paths.iter().map(read).collect::<Result<_, _>>()?;
-    if let Some(other) =
-        reports.iter().position(|other| other.setup.match_id != reports[0].setup.match_id)
-    {
-        return Err(Error::in_file(
-            &paths[other],
-            format_args!("it is of another match than {}", paths[0].display()),
-        ));
-    }
+    let reports = read_all(&paths)?;
     let setup = reports[0].setup.clone();
     let game = games.chosen(Some(&setup.game)).map_err(|error| Error::in_file(&paths[0], error))?;
     let writers = reports.iter().filter_map(|report| Some(report.testimonies().next()?.peer));

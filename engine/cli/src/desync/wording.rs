@@ -31,6 +31,7 @@ impl Conclusion {
         let culprits = finding.map_or(Peers::NONE, |finding| finding.culprits);
         let build = |(peer, build): &(gemlock_core::Peer, String)| json!({ "seat": peer.seat(), "build": build });
         json!({
+            "ok": finding.is_none(),
             "frame": finding.map(|finding| finding.frame),
             "cause": finding.map(|finding| finding.cause.name()),
             "sides": finding.map(|finding| finding.sides.each_ref().map(|side| &side.name)),

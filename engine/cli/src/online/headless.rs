@@ -124,17 +124,11 @@ impl<'a, G: Game> Headless<'a, G> {
             }
             Report::Evidence(Err(problem))
             | Report::Unrecorded(problem)
-            | Report::Warning(problem) => self.note_loss(Error::new(problem)),
+            | Report::Warning(problem) => terminal::warn(problem),
             Report::Ended(played) => self.end_match(*played)?,
             _ => {}
         }
         Ok(())
-    }
-
-    /// A file could not be written. The others must not suffer for it, so the match goes on.
-    fn note_loss(&mut self, error: Error) {
-        terminal::error(error);
-        self.status = Status::Unusable;
     }
 
     fn end_match(&mut self, played: Played) -> Result<(), Error> {
@@ -155,7 +149,7 @@ impl<'a, G: Game> Headless<'a, G> {
         if played.peer == Peer::REFEREE {
             match result::write(&played) {
                 Ok(path) => say(format_args!("Result: {}", escape(path.display()))),
-                Err(error) => self.note_loss(error),
+                Err(error) => terminal::warn(error),
             }
         }
         match self.rematches.checked_sub(1).filter(|_| matches!(played.end, End::Agreed { .. })) {
@@ -172,7 +166,8 @@ impl<'a, G: Game> Headless<'a, G> {
     fn conclude(self, closed: Result<(), Error>) -> Result<Status, Error> {
         if self.arguments.json && (closed.is_ok() || !self.played.is_empty()) {
             let mut all: Vec<_> = self.played.iter().map(result::to_json).collect();
-            let unplayed = || serde_json::json!({ "seat": null, "frames": 0, "final_hash": null });
+            let unplayed =
+                || serde_json::json!({ "ok": true, "seat": null, "frames": 0, "final_hash": null });
             let mut last = all.pop().unwrap_or_else(unplayed);
             last["earlier"] = all.into();
             terminal::print_json(&last)?;

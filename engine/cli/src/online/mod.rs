@@ -198,19 +198,11 @@ impl Host {
             return Err(Error::new(format_args!("--bots has {bots} levels for {seats}")));
         }
         let bot_seats = Seat::all(setup.players.len()).skip(setup.players.len() - bots.len());
-        let hosting = Hosting {
-            setup,
-            options: Options {
-                sync: self.sync,
-                frame_limit,
-                spectator_delay_s: self.spectator_delay.unwrap_or(usual_delay),
-                ..Options::default()
-            },
-            past,
-            is_referee: self.referee,
-            roster: self.roster.as_deref().map(read_roster).transpose()?,
-            relay: self.relay.clone().unwrap_or(Relay::LAN),
-        };
+        let mut hosting = Hosting::new(setup, self.relay.clone().unwrap_or(Relay::LAN));
+        (hosting.options.sync, hosting.options.frame_limit) = (self.sync, frame_limit);
+        hosting.options.spectator_delay_s = self.spectator_delay.unwrap_or(usual_delay);
+        (hosting.past, hosting.is_referee) = (past, self.referee);
+        hosting.roster = self.roster.as_deref().map(read_roster).transpose()?;
         self.invite_file().map(check_invite_file).transpose()?;
         let online = Online::<G>::host(self.peer.participant()?, hosting)?;
         bot_seats.zip(bots).for_each(|(seat, level)| online.order(Order::Bot(seat, Some(*level))));
@@ -301,16 +293,10 @@ pub fn participant(
     name: Option<&str>,
     out: Option<PathBuf>,
 ) -> Result<Participant, Error> {
-    let home = Home::open(folder)?;
+    let home = Home::open_or_visit(folder)?;
     let unnamed = || format!("Player {}", &home.key().to_string()[..4]);
-    Ok(Participant {
-        name: name.map_or_else(unnamed, str::to_owned),
-        home,
-        bind: None,
-        is_relay_only: false,
-        bot: None,
-        recorder: Box::new(Replays::new(folder, out)?),
-    })
+    let name = name.map_or_else(unnamed, str::to_owned);
+    Ok(Participant::new(home, name, Box::new(Replays::new(folder, out)?)))
 }
 
 impl Run for ShowKey {

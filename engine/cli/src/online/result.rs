@@ -9,6 +9,7 @@ use gemlock_transport::Played;
 use serde_json::{Value as Json, json};
 
 use crate::recording::claim_free_name;
+use crate::replay::Signatures;
 use crate::terminal::{escape, escape_json};
 use crate::{Error, Recording, Status, standings};
 
@@ -30,28 +31,34 @@ fn agreed(played: &Played) -> Option<(&Outcome, Attestation)> {
 pub(super) fn to_json(played: &Played) -> Json {
     let Played { setup, peer, last, end, replay, .. } = played;
     let (outcome, attestation) = agreed(played).unzip();
-    let Attestation { signers, is_certified } = attestation.unwrap_or_default();
+    let signatures = Signatures::new(attestation.unwrap_or_default(), setup);
     let person = |Player { name, key }: &Player| {
         let key = key.map(|key| key.to_string());
         json!({ "name": name, "key": key })
     };
+    let seated = |(seat, player): (u8, _)| {
+        let mut entry = person(player);
+        entry["seat"] = seat.into();
+        entry
+    };
     json!({
         "ok": status(played) == Status::Fine,
-        "match_id": format!("{:032x}", u128::from_be_bytes(setup.match_id)),
+        "match_id": setup.match_id_hex(),
         "game": setup.game,
         "mode": setup.mode,
         "rules": setup.ruleset_name,
         "seed": setup.seed,
-        "seats": setup.players.iter().map(person).collect::<Json>(),
+        "seats": (0..).zip(&setup.players).map(seated).collect::<Json>(),
         "referee": setup.referee.as_ref().map(person),
         "seat": peer.seat(),
         "frames": last.map(|last| last.frame).unwrap_or_default(),
         "final_hash": last.map(|last| last.hash.to_string()),
         "ending": outcome.map(|outcome| outcome.ending),
         "standings": outcome.map(|outcome| standings::to_json(&outcome.standings, setup)),
-        "signed_by": signers.iter().filter_map(|peer| peer.seat()).collect::<Vec<_>>(),
-        "certified": is_certified,
-        "problem": outcome.is_none().then(|| end.to_string()),
+        "signed_by": signatures.seats(),
+        "signers": signatures.to_json(),
+        "certified": signatures.is_certified,
+        "error": outcome.is_none().then(|| end.to_string()),
         "replay": replay.as_ref().map(|path| path.to_string_lossy()),
     })
 }

@@ -1,6 +1,5 @@
 //! What a replay says about itself. It needs no game, and proves nothing.
 
-use data_encoding::HEXLOWER;
 use gemlock_core::replay::{Footer, Tail};
 use gemlock_core::{Ending, Player, Seat};
 use indicatif::DecimalBytes;
@@ -28,7 +27,7 @@ fn to_json(file: &ReplayFile, footer: Option<&Footer>) -> Json {
     json!({
         "file": file.path().to_string_lossy(),
         "size_bytes": file.replay().size_bytes(),
-        "match_id": HEXLOWER.encode(&setup.match_id),
+        "match_id": setup.match_id_hex(),
         "game": setup.game,
         "revision": setup.revision,
         "mode": setup.mode,
@@ -67,7 +66,7 @@ fn describe(file: &ReplayFile, footer: Option<&Footer>) -> String {
     let facts = [
         ("Length", format!("{}, {ending}", standings::length(file.replay().frames(), setup))),
         ("Revision", setup.revision.to_string()),
-        ("Match id", HEXLOWER.encode(&setup.match_id)),
+        ("Match id", setup.match_id_hex()),
         ("Size", DecimalBytes(file.replay().size_bytes() as u64).to_string()),
     ];
     let hash = footer.map(|footer| ("Final hash", footer.last.hash.to_string()));

@@ -13,6 +13,7 @@ use gemlock_core::Game;
 
 pub(crate) use self::file::Rebuild;
 pub use self::file::ReplayFile;
+pub(crate) use self::signatures::Signatures;
 pub(crate) use self::text::{Script, build, dump};
 pub(crate) use self::verify::verify_one;
 use crate::{Error, Games, Run, Status, terminal};
@@ -112,7 +113,7 @@ impl Run for ReplayCommand {
                     ));
                 }
                 let text = text.replace("\r\n", "\n").replace('\r', "\n");
-                let script = Script::split(&path, &text);
+                let script = Script::split(&path, &text)?;
                 (script.game(games)?.build)(&script, &out)
             }
             Self::State { file, frame, json: _ } => {

@@ -8,29 +8,29 @@ use serde_json::{Value as Json, json};
 use crate::terminal::escape;
 
 #[derive(Default)]
-pub(super) struct Signatures {
+pub(crate) struct Signatures {
     signers: Vec<(Peer, Key, String)>,
-    pub(super) is_certified: bool,
+    pub(crate) is_certified: bool,
 }
 
 impl Signatures {
-    pub(super) fn new(Attestation { signers, is_certified }: Attestation, setup: &Setup) -> Self {
+    pub(crate) fn new(Attestation { signers, is_certified }: Attestation, setup: &Setup) -> Self {
         let signer = |peer| Some((peer, setup.key_of(peer)?, setup.name_of(peer).to_owned()));
         Self { signers: signers.iter().filter_map(signer).collect(), is_certified }
     }
 
-    pub(super) fn seats(&self) -> Vec<Seat> {
+    pub(crate) fn seats(&self) -> Vec<Seat> {
         self.signers.iter().filter_map(|(peer, ..)| peer.seat()).collect()
     }
 
     /// The referee's `seat` is null.
-    pub(super) fn to_json(&self) -> Json {
+    pub(crate) fn to_json(&self) -> Json {
         let entry = |(peer, key, name): &(Peer, Key, String)| json!({ "seat": peer.seat(), "name": name, "key": key.to_string() });
         self.signers.iter().map(entry).collect()
     }
 
     /// Indented lines, or nothing for a match that nobody signed.
-    pub(super) fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         let verdict = match (self.is_certified, self.signers.is_empty()) {
             (true, _) => style("certified, signed by").green(),
             (false, false) => style("not certified for want of a majority, signed by").yellow(),

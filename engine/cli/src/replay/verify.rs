@@ -178,7 +178,7 @@ impl Report {
             "signers": signatures.to_json(),
             "certified": signatures.is_certified,
             "resumed_at": finding.and_then(|finding| finding.resumed_at),
-            "problem": problem,
+            "error": problem,
         })
     }
 }

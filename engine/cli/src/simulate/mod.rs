@@ -133,7 +133,7 @@ impl Simulate {
             bots,
             faults,
             corruptions,
-            options: Options { sync: self.sync, frame_limit, ..Options::default() },
+            options: Options::default().with_sync(self.sync).with_frame_limit(frame_limit),
             out: self.out.as_deref(),
             peer_dir: self.peer_dir.as_deref(),
         })

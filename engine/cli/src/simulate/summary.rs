@@ -135,6 +135,7 @@ impl Summary<'_> {
         let event = |news: &News| json!({ "time_ms": news.time.as_millis() as u64, "text": news.notice.describe(setup) });
         json!({
             "ok": self.problems().is_empty(),
+            "match_id": setup.match_id_hex(),
             "game": setup.game,
             "mode": setup.mode,
             "rules": setup.ruleset_name,

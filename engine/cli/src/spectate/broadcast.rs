@@ -1,12 +1,11 @@
 //! `broadcast`: writes a match into a folder that a web server serves.
 
-use std::fs;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use gemlock_core::Frame;
-use gemlock_core::broadcast::{File, MANIFEST, Publisher};
+use gemlock_core::broadcast::{File, MANIFEST, MAX_MANIFEST_BYTES, Publisher};
 use serde_json::json;
 
 use super::Source;
@@ -51,7 +50,9 @@ impl Run for Broadcast {
         if manifest.exists() {
             let foreign =
                 || Error::in_file(&manifest, "this is no broadcast's: give another folder");
-            publisher = Publisher::after(&read_start(&manifest, 4 << 10)?).ok_or_else(foreign)?;
+            let earlier = Publisher::after(&read_start(&manifest, MAX_MANIFEST_BYTES)?);
+            publisher =
+                earlier.map_err(|error| Error::in_file(&manifest, error))?.ok_or_else(foreign)?;
         } else {
             write(&self.out, publisher.manifest())?;
         }
@@ -82,7 +83,7 @@ impl Run for Broadcast {
     }
 }
 
-/// A server sees all of a file or none. Unlike a temporary file, the draft gets the usual permissions.
+/// A server sees all of a file or none.
 fn write(folder: &Path, File { name, bytes, is_manifest }: File) -> Result<(), Error> {
     let path = folder.join(name);
     if !is_manifest && path.exists() {
@@ -90,9 +91,5 @@ fn write(folder: &Path, File { name, bytes, is_manifest }: File) -> Result<(), E
         let problem = "this is of another recording of the same match: give another folder";
         return is_same.then_some(()).ok_or_else(|| Error::in_file(&path, problem));
     }
-    let draft = path.with_extension(format!("{}.draft", std::process::id()));
-    fs::create_dir_all(path.parent().unwrap_or(folder))
-        .and_then(|()| fs::write(&draft, bytes))
-        .and_then(|()| fs::rename(&draft, &path))
-        .map_err(|error| Error::writing(&path, &error))
+    gemlock_text::replace(&path, &bytes).map_err(|error| Error::writing(&path, &error))
 }

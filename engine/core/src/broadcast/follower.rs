@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::layout::{FORMAT_VERSION, MANIFEST, Manifest, RUNS, seal, segment_name};
+use super::layout::{
+    FORMAT_VERSION, MANIFEST, MAX_MANIFEST_BYTES, Manifest, RUNS, seal, segment_name,
+};
 use crate::Frame;
 use crate::replay::MAX_BYTES;
 
@@ -12,7 +14,6 @@ const LONGEST_WAIT: Duration = Duration::from_secs(4);
 /// How long failures are borne before anything has come, which is likely a wrong URL, and after.
 const FIRST_PATIENCE: Duration = Duration::from_secs(7);
 const PATIENCE: Duration = Duration::from_secs(600);
-const MAX_MANIFEST_BYTES: usize = 4 << 10;
 
 /// Follows a broadcast, or fetches one replay.
 ///
@@ -164,19 +165,14 @@ impl Follower {
     }
 
     fn take_manifest(&mut self, body: &[u8]) -> Result<Result<(), String>, FollowError> {
-        let json: serde_json::Value = serde_json::from_slice(body).unwrap_or_default();
-        if let Some(format) =
-            json["format"].as_u64().filter(|&format| format > u64::from(FORMAT_VERSION))
-        {
-            return Err(FollowError::NewerFormat(format.try_into().unwrap_or(u16::MAX)));
-        }
+        let manifest = Manifest::read(body)?;
         let is_id = |id: &str| id.len() == 32 && id.bytes().all(|digit| digit.is_ascii_hexdigit());
         let is_sound = |new: &Manifest| {
             new.match_id.as_deref().map_or(!new.complete, is_id)
                 && new.slices <= Frame::LIMIT.0 + 2
                 && self.match_id().is_none_or(|ours| new.match_id.as_deref() == Some(ours))
         };
-        let manifest = serde_json::from_value(json).ok().filter(is_sound);
+        let manifest = manifest.filter(is_sound);
         let kept = manifest.map(|manifest| self.manifest = Some(manifest));
         Ok(kept.ok_or_else(|| "this is no manifest of a Gemlock broadcast".to_owned()))
     }

@@ -10,5 +10,5 @@ mod publisher;
 mod tests;
 
 pub use follower::{FollowError, Follower, Request};
-pub use layout::MANIFEST;
+pub use layout::{MANIFEST, MAX_MANIFEST_BYTES};
 pub use publisher::{File, Publisher};

@@ -1,5 +1,6 @@
 //! Cuts a growing replay into files.
 
+use super::FollowError;
 use super::layout::{FORMAT_VERSION, MANIFEST, Manifest, RUNS, seal, segment_name};
 use crate::Frame;
 use crate::replay::Replay;
@@ -38,8 +39,9 @@ impl Default for Publisher {
 
 impl Publisher {
     /// One for a folder that has this manifest already. `None` if the bytes are no manifest.
-    pub fn after(manifest: &[u8]) -> Option<Self> {
-        Some(Self { earlier: Some(serde_json::from_slice(manifest).ok()?), ..Self::default() })
+    pub fn after(manifest: &[u8]) -> Result<Option<Self>, FollowError> {
+        Ok(Manifest::read(manifest)?
+            .map(|earlier| Self { earlier: Some(earlier), ..Self::default() }))
     }
 
     /// The manifest of the whole folder. Before a match, it tells followers to wait.
@@ -66,7 +68,7 @@ impl Publisher {
             _ => replay.size_through(Frame((slices - 1) * rate)),
         };
         if slices > self.manifest.slices {
-            let match_id = format!("{:032x}", u128::from_be_bytes(replay.setup().match_id));
+            let match_id = replay.setup().match_id_hex();
             for end in self.manifest.slices + 1..=slices {
                 for run in RUNS.into_iter().filter(|&run| end.is_multiple_of(run)) {
                     let name = segment_name(&match_id, end - run, run);

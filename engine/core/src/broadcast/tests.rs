@@ -101,8 +101,17 @@ fn a_restart_from_a_shorter_source_does_not_take_a_broadcast_back() {
         (file(3000, 1), Server::default(), "http://host/live/manifest.json?token=1");
     server.publish(&mut Publisher::default(), &whole);
     let finished = server.0.clone();
-    server.publish(&mut Publisher::after(&finished[name]).unwrap(), &whole[..whole.len() - 1]);
+    server.publish(
+        &mut Publisher::after(&finished[name]).unwrap().unwrap(),
+        &whole[..whole.len() - 1],
+    );
     assert!(server.0 == finished);
-    server.publish(&mut Publisher::after(&finished[name]).unwrap(), &file(60, 2));
+    server.publish(&mut Publisher::after(&finished[name]).unwrap().unwrap(), &file(60, 2));
     assert!(server.0[name] != finished[name]);
+}
+
+#[test]
+fn a_publisher_does_not_carry_on_the_broadcast_of_a_newer_version() {
+    let newer = br#"{"format":2,"match":null,"slices":0,"complete":false}"#;
+    assert_eq!(Publisher::after(newer).err(), Some(FollowError::NewerFormat(2)));
 }

@@ -42,14 +42,16 @@ pub fn compare_replays<G: Game>(replays: [&Replay; 2], names: [&str; 2]) -> Opti
 pub(super) fn compare_setups(setups: [&Setup; 2], sides: [Side; 2]) -> Option<Finding> {
     let describe = |setup: &Setup| {
         let mut json = serde_json::to_value(setup).expect("JSON can hold every field");
-        json["match_id"] = format!("{:032x}", u128::from_be_bytes(setup.match_id)).into();
+        json["match_id"] = setup.match_id_hex().into();
         json["seed"] = setup.seed.to_string().into();
         for (player, entry) in
             setup.players.iter().zip(json["players"].as_array_mut().into_iter().flatten())
         {
             entry["key"] = player.key.map(|key| key.to_string()).into();
         }
-        if let Ok(rules) = toml::from_str::<Json>(&setup.ruleset) {
+        if crate::ruleset::check_nesting(&setup.ruleset).is_ok()
+            && let Ok(rules) = toml::from_str::<Json>(&setup.ruleset)
+        {
             json["ruleset"] = rules;
         }
         json!({ "setup": json })

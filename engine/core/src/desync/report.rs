@@ -113,13 +113,14 @@ impl Sworn {
     pub fn open(&self, setup: &Setup) -> Option<Testimony> {
         let packed = Some(&self.packed).filter(|packed| packed.len() <= MAX_TESTIMONY_BYTES)?;
         let testimony: Testimony = unpack(packed, MAX_TESTIMONY_BYTES)?;
-        let Testimony { peer, build, reached, image, inputs, earlier, .. } = &testimony;
+        let Testimony { peer, build, reached, image, inputs, records, earlier } = &testimony;
         let signed = [&Hash::of(setup).0, &self.packed[..]].concat();
         let is_sound = setup.key_of(*peer)?.verifies(PURPOSE, &signed, &self.signature)
             && build.program.len() + build.platform.len() <= 256
             && reached.frame <= Frame::LIMIT
             && hash_image(image) == reached.hash
             && inputs.len() == setup.players.len()
+            && records.len() <= crate::log::MAX_RECORDS
             && earlier.len() <= Testimony::MAX_EARLIER.min(reached.frame.0 as usize);
         is_sound.then_some(testimony)
     }
@@ -161,6 +162,8 @@ pub enum ReportError {
     Damaged,
     #[error("the report holds a testimony that its peer has not signed for this match")]
     Forged,
+    #[error("the game's state is over {} MiB, the limit for a report", MAX_TESTIMONY_BYTES >> 20)]
+    LargeState,
 }
 
 impl Report {
@@ -186,21 +189,30 @@ impl Report {
         if !Self::is_report(file) {
             return Err(ReportError::Foreign);
         }
+        let version = file[MAGIC.len()..].first_chunk().ok_or(ReportError::Damaged)?;
+        match u16::from_le_bytes(*version) {
+            0 => return Err(ReportError::Damaged),
+            1..=Self::FORMAT_VERSION => {}
+            newer => return Err(ReportError::NewerFormat(newer)),
+        }
         if file.len() > Self::MAX_BYTES {
             return Err(ReportError::TooLarge);
         }
         let checked = file
             .split_last_chunk()
             .filter(|(all, sum)| crc32fast::hash(all).to_le_bytes() == **sum);
-        let contents = checked.and_then(|(all, _)| all.get(MAGIC.len()..)?.split_first_chunk());
-        let (&version, packed) = contents.ok_or(ReportError::Damaged)?;
-        if u16::from_le_bytes(version) > Self::FORMAT_VERSION {
-            return Err(ReportError::NewerFormat(u16::from_le_bytes(version)));
-        }
+        let packed = checked.and_then(|(all, _)| all.get(MAGIC.len() + version.len()..));
+        let packed = packed.ok_or(ReportError::Damaged)?;
         let report =
             unpack(packed, Self::MAX_BYTES).filter(Self::is_sound).ok_or(ReportError::Damaged)?;
         let is_true = report.testimonies().count() == report.testimonies.len();
-        if is_true { Ok(report) } else { Err(ReportError::Forged) }
+        // The rest of a testimony takes under 16 KiB.
+        let is_large = report.agreed.1.len() + (16 << 10) > MAX_TESTIMONY_BYTES;
+        match (is_true, is_large) {
+            (true, _) => Ok(report),
+            (false, true) => Err(ReportError::LargeState),
+            (false, false) => Err(ReportError::Forged),
+        }
     }
 
     /// The testimonies of its frame whose signatures are true.

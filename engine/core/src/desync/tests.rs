@@ -214,3 +214,25 @@ fn a_state_that_cannot_be_read_still_convicts_its_peer() {
     assert_eq!(finding.unwrap().culprits, Peers::from(2));
     assert!(remarks[1].starts_with("This build cannot read the state of seat 1"), "{remarks:?}");
 }
+
+#[test]
+fn a_report_that_is_newer_or_past_a_limit_is_refused_with_the_reason() {
+    let sound = report(0, None);
+    let read = |report: Report| Report::from_bytes(&report.to_bytes()).unwrap_err();
+    assert_eq!(Report::from_bytes(b"\x89GEMDSY\n\x02\0else"), Err(ReportError::NewerFormat(2)));
+    assert_eq!(read(Report { log: vec![0; 32 << 20], ..sound.clone() }), ReportError::Damaged);
+
+    let mut crowd = sound.setup.clone();
+    crowd.players.resize(256, crowd.players[0].clone());
+    assert!(postcard::from_bytes::<Setup>(&crowd.to_bytes()).is_err());
+
+    let testimony = sound.testimonies().next().unwrap();
+    let sworn = |testimony: Testimony| vec![testimony.swear(&sound.setup, &identity(0))];
+    let records = vec![crate::MatchRecord::PauseCall { peer: Peer(0) }; 16_385];
+    let testimonies = sworn(Testimony { records, ..testimony.clone() });
+    assert_eq!(read(Report { testimonies, ..sound.clone() }), ReportError::Forged);
+    let image = vec![0; 2 << 20];
+    let agreed = (sound.agreed.0, image.clone());
+    let testimonies = sworn(Testimony { image, ..testimony });
+    assert_eq!(read(Report { testimonies, agreed, ..sound.clone() }), ReportError::LargeState);
+}

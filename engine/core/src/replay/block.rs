@@ -57,7 +57,7 @@ impl<'a> Block<'a> {
             return Err(BlockError::Damaged("a checksum that does not match"));
         }
         let Ok((block, [])) = postcard::take_from_bytes(body) else {
-            return Err(BlockError::Damaged("a malformed block"));
+            return Err(BlockError::Damaged("a block that is malformed, or of a newer version"));
         };
         *file = rest;
         Ok(block)

@@ -145,7 +145,7 @@ impl Replay {
                         self.add_chunk(chunk.frames, &records, file.len() - rest.len())?;
                         continue;
                     }
-                    None => "malformed inputs",
+                    None => "inputs that are malformed, or of a newer version",
                 },
                 Ok(Block::Footer(footer)) if footer.last.frame != self.frames() => {
                     "a footer for another number of frames"

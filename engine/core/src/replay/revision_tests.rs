@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Playback, Replay, ReplayWriter};
 use crate::ruleset::{Int, Ruleset};
-use crate::{Game, Input, Mode, Setup, Simulation, Standing, State, Step, Value};
+use crate::{Game, Input, Mode, Pool, Setup, Simulation, Standing, State, Step, Value};
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Rules {
@@ -27,13 +27,21 @@ struct LaterPurse {
     gold: u32,
 }
 
+#[derive(Clone, Copy, Pod, Zeroable, Value)]
+#[repr(C)]
+struct Loan {
+    #[since(2)]
+    gold: u32,
+}
+
 macro_rules! version {
-    ($game:ident, $part:ident, $purse:ty, $revision:literal, $rules:literal, $step:expr) => {
+    ($game:ident, $part:ident, $purse:ty, $revision:literal, $rules:literal, $step:expr $(, $pool:ident)?) => {
         struct $game(u32, u16);
 
         #[derive(State)]
         struct $part {
             purse: $purse,
+            $($pool: Pool<Loan>,)?
         }
 
         impl Game for $game {
@@ -56,7 +64,7 @@ macro_rules! version {
             }
 
             fn start(&self) -> Vec<$part> {
-                vec![$part { purse: Zeroable::zeroed() }]
+                vec![$part { purse: Zeroable::zeroed() $(, $pool: Pool::new(1))? }]
             }
 
             fn cache(&self, _: &$part) {}
@@ -79,12 +87,20 @@ macro_rules! version {
 
 version!(First, FirstPart, Purse, 1, "pay = 3", |purse, pay, _| purse.gold += pay);
 version!(Rebalanced, RebalancedPart, Purse, 1, "pay = 7", |purse, pay, _| purse.gold += pay);
-version!(Revised, RevisedPart, LaterPurse, 2, "pay = 7", |purse, pay, revision| {
-    if revision >= 2 {
-        purse.interest = purse.gold / 100;
-    }
-    purse.gold += pay + purse.interest;
-});
+version!(
+    Revised,
+    RevisedPart,
+    LaterPurse,
+    2,
+    "pay = 7",
+    |purse, pay, revision| {
+        if revision >= 2 {
+            purse.interest = purse.gold / 100;
+        }
+        purse.gold += pay + purse.interest;
+    },
+    loans
+);
 // The same change, made without regard for old matches.
 version!(Careless, CarelessPart, Purse, 1, "pay = 3", |purse, pay, _| purse.gold +=
     pay + purse.gold / 100);
@@ -109,7 +125,7 @@ fn verifies<G: Game>(replay: &Replay) -> bool {
 }
 
 #[test]
-fn a_replay_outlives_new_balance_new_logic_and_a_new_field() {
+fn a_replay_outlives_new_balance_new_logic_a_new_field_and_a_new_pool() {
     let [old, rebalanced, revised] =
         [record::<First>(), record::<Rebalanced>(), record::<Revised>()];
     assert_eq!([old.frames().0, rebalanced.frames().0], [334, 143]);
@@ -117,6 +133,8 @@ fn a_replay_outlives_new_balance_new_logic_and_a_new_field() {
     assert!(
         verifies::<Rebalanced>(&old) && verifies::<Revised>(&old) && !verifies::<Careless>(&old)
     );
+    let world = crate::World::<Revised>::new(old.setup()).unwrap();
+    assert_eq!(world.with_image(crate::Frame(1), &[3, 0, 0, 0]).unwrap().parts()[0].purse.gold, 3);
     let refusal = Playback::<First>::new(&revised).err().unwrap().to_string();
     assert!(refusal.contains("newer version"), "{refusal}");
 }

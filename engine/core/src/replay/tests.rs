@@ -191,7 +191,10 @@ fn malformed_changes_under_a_sound_checksum_are_damage() {
     ];
     for (frames, changes) in cases {
         let replay = with_chunks(frames, changes, 1).unwrap();
-        assert!(matches!(replay.tail(), Tail::Damaged { found: "malformed inputs", .. }));
+        assert!(matches!(
+            replay.tail(),
+            Tail::Damaged { found: "inputs that are malformed, or of a newer version", .. }
+        ));
         assert_eq!(replay.frames(), Frame(0));
     }
 }

@@ -3,8 +3,12 @@
 use serde_json::{Map, Value as Json};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
 use super::{MAX_BYTES, RulesetError};
+
+const MAX_KEY_BYTES: usize = 40;
+const MAX_NESTING: usize = 12;
 
 pub(super) struct Document<'a> {
     text: &'a str,
@@ -14,6 +18,7 @@ pub(super) struct Document<'a> {
 impl<'a> Document<'a> {
     pub(super) fn parse(text: &'a str) -> Result<Self, RulesetError> {
         check_size(text)?;
+        check_nesting(text)?;
         let table = DeTable::parse(text).map_err(|error| {
             let line = error.span().map(|span| line_at(text, span.start));
             let quoted = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
@@ -59,6 +64,29 @@ pub(super) fn check_size(text: &str) -> Result<(), RulesetError> {
     Ok(())
 }
 
+/// Refuses TOML that nests too deeply to parse safely. The parser limits brackets and dotted keys
+/// each by itself, and together they can overflow a stack.
+pub fn check_nesting(text: &str) -> Result<(), RulesetError> {
+    let (mut brackets, mut dots) = (0_usize, 0);
+    for token in toml_parser::Source::new(text).lex() {
+        match token.kind() {
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => brackets += 1,
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                brackets = brackets.saturating_sub(1);
+            }
+            TokenKind::Dot => dots += 1,
+            TokenKind::Equals | TokenKind::Comma | TokenKind::Newline => dots = 0,
+            _ => {}
+        }
+        if brackets.max(dots) > MAX_NESTING {
+            let problem = format!("brackets and dotted keys nest at most {MAX_NESTING} deep");
+            let line = Some(line_at(text, token.span().start()));
+            return Err(RulesetError { line, ..RulesetError::at("", problem) });
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn child(parent: &str, name: &str) -> String {
     if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") }
 }
@@ -99,5 +127,3 @@ fn convert(value: &DeValue<'_>, key: &str) -> Result<Json, RulesetError> {
         }
     })
 }
-
-const MAX_KEY_BYTES: usize = 40;

@@ -14,6 +14,8 @@ use serde_json::Value as Json;
 use serde_path_to_error::Segment;
 
 use self::document::Document;
+#[doc(hidden)]
+pub use self::document::check_nesting;
 use crate::Game;
 
 /// The largest ruleset, as written and as resolved.
@@ -57,6 +59,15 @@ impl RulesetError {
         let problem = problem.into().replace(char::is_control, " ");
         Self { line: None, key: key.into(), problem }
     }
+}
+
+/// A mistake at a key, unless something holds. It serves [`Ruleset::check`].
+pub fn require(
+    holds: bool,
+    key: impl Into<String>,
+    problem: impl Into<String>,
+) -> Result<(), RulesetError> {
+    if holds { Ok(()) } else { Err(RulesetError::at(key, problem)) }
 }
 
 /// The text of the game's built-in ruleset of that name, in any letter case.
@@ -144,8 +155,11 @@ fn interpret<R: Ruleset>(tree: Json) -> Result<R, RulesetError> {
             }
         }
         let problem = error.inner().to_string();
-        let problem =
+        let mut problem =
             problem.replace(" field `", " key `").replace("unknown variant", "unknown word");
+        if problem.starts_with("unknown ") {
+            problem += "; if that is no typing mistake, it needs a newer version of the game";
+        }
         RulesetError::at(key, problem)
     })?;
     rules.check()?;

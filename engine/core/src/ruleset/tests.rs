@@ -176,5 +176,18 @@ fn hostile_text_is_refused_and_stays_text() {
     assert!(read::<Siege>(&"#".repeat(MAX_BYTES + 1)).unwrap_err().problem.contains("at most"));
     assert!(read::<Siege>(&format!("lives = {}", "[".repeat(100_000))).is_err());
     assert!(read::<Siege>(&format!("{}a = 1", "a.".repeat(100_000))).is_err());
+    let both = format!("{}k = {{ ", "k.".repeat(78)).repeat(79) + &"}".repeat(79);
+    assert!(read::<Siege>(&both).unwrap_err().problem.contains("nest at most 12 deep"));
     assert!(!mistake("lives", "\"\\u001b[2J\"").contains('\u{1b}'));
+}
+
+#[test]
+fn a_match_with_a_key_or_word_that_came_later_asks_for_a_newer_version() {
+    let setup = Setup::new::<Siege>(Siege::MODES[0].name, 1, 1).unwrap();
+    for ruleset in
+        [format!("tide = 1\n{}", setup.ruleset), setup.ruleset.replacen("north", "up", 1)]
+    {
+        let refusal = Setup { ruleset, ..setup.clone() }.build::<Siege>().err().unwrap();
+        assert!(refusal.to_string().ends_with("a newer version of the game"), "{refusal}");
+    }
 }

@@ -1,7 +1,7 @@
 //! Packs a section into the state image and back.
 //!
 //! A single record is its bytes. A pool is a 32-bit count, then its live records. Fields newer
-//! than the match's rules revision are left out.
+//! than the match's rules revision are left out, and so is a pool whose records have no others.
 
 use super::{Section, Shape};
 
@@ -37,9 +37,19 @@ pub(crate) fn max_packed_len(section: &dyn Section) -> usize {
     COUNT_BYTES + section.shape().size() * section.pool_capacity().unwrap_or(1)
 }
 
+/// Whether all of its fields came after a revision.
+#[inline]
+fn is_later(section: &dyn Section, revision: u16) -> bool {
+    let mut is_later = section.newest_revision() > revision;
+    if is_later {
+        section.shape().leaves(revision, 0, &mut |_, _| is_later = false);
+    }
+    is_later
+}
+
 #[inline]
 pub(crate) fn pack(section: &dyn Section, revision: u16, image: &mut Vec<u8>) {
-    if section.pool_capacity().is_some() {
+    if section.pool_capacity().is_some() && !is_later(section, revision) {
         image.extend_from_slice(&(section.records() as u32).to_le_bytes());
     }
     let bytes = section.bytes();
@@ -61,7 +71,9 @@ pub(crate) fn unpack(
     let mut records = 1;
     if let Some(capacity) = section.pool_capacity() {
         let mut count = [0; COUNT_BYTES];
-        take(image, &mut count)?;
+        if !is_later(section, revision) {
+            take(image, &mut count)?;
+        }
         records = u32::from_le_bytes(count) as usize;
         if records > capacity {
             return Err(ImageError::Overfull { records, capacity });

@@ -1,6 +1,6 @@
 //! Proves who sent different inputs to different peers.
 //!
-//! Signing every run would add half to the traffic, so it starts with the first dispute. That one
+//! Signing every run would add much to the traffic, so it starts with the first dispute. That one
 //! is settled by the majority and blames nobody. A second lie carries its author's signature.
 
 use std::collections::VecDeque;

@@ -71,6 +71,24 @@ impl Options {
     /// The spectator delay that a lobby starts with.
     pub const USUAL_SPECTATOR_DELAY_S: u16 = 30;
 
+    /// The same with rollback or lockstep.
+    #[must_use]
+    pub fn with_sync(self, sync: SyncMode) -> Self {
+        Self { sync, ..self }
+    }
+
+    /// The same with another last frame.
+    #[must_use]
+    pub fn with_frame_limit(self, frame_limit: Frame) -> Self {
+        Self { frame_limit, ..self }
+    }
+
+    /// The same with spectators so many seconds behind.
+    #[must_use]
+    pub fn with_spectator_delay(self, seconds: u16) -> Self {
+        Self { spectator_delay_s: seconds, ..self }
+    }
+
     /// The records of a match's first frame.
     pub(crate) fn opening(&self) -> Vec<MatchRecord> {
         let seconds = self.spectator_delay_s;

@@ -5,7 +5,8 @@ use gemlock_core::{Bot, BotLevel, Choice, Fx, Vec2, World};
 use crate::ruleset::Rules;
 use crate::state::{BAG, Camp, Item, Notice};
 use crate::{
-    Command, Descent, Distances, Kind, Screen, Sheet, Slot, Spot, Stat, Steer, Tile, camp, share,
+    Command, Descent, Distances, Kind, Screen, Sheet, Slot, Spot, Stat, Steer, Tile, camp,
+    percent_of,
 };
 
 /// The health, in percent, with which it still goes deeper.
@@ -56,7 +57,7 @@ impl Raider {
     fn dares(&self, rules: &Rules, camp: &Camp) -> bool {
         let is_fit = |index: usize| {
             let full = Sheet::of(rules, camp, &camp.away.kits[index]).full_health();
-            camp.operatives[index].body.health >= share(full, NERVE[self.level.index()])
+            camp.operatives[index].body.health >= percent_of(full, NERVE[self.level.index()])
         };
         let has_light = camp.raid.light > Fx::from_int(110)
             || camp.away.bag.iter().any(|item| item.kind() == Some(Kind::Battery));

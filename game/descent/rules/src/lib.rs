@@ -18,26 +18,24 @@ pub mod state;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod tree;
+#[doc(hidden)]
 pub mod trial;
 
 pub use command::{Command, Refusal, Spot, Steer};
 pub use event::Event;
 pub use floor::{Distances, SIDE, Tile, Tiles};
 pub use game::{Descent, camp};
+use gemlock_core::percent_of;
 pub use sheet::{Sheet, Source};
 pub use terms::*;
 
 /// Frames a second.
 pub const TICK_RATE: u32 = 30;
 
-/// `percent` of a value.
-fn share(value: u32, percent: u32) -> u32 {
-    u32::try_from(u64::from(value) * u64::from(percent) / 100).unwrap_or(u32::MAX)
-}
-
 /// A value that is raised by `percent`.
 fn raised(value: u32, percent: u32) -> u32 {
-    share(value, percent.saturating_add(100))
+    percent_of(value, percent.saturating_add(100))
 }
 
 /// The time that something takes at a pace that is raised by `percent`.

@@ -4,11 +4,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gemlock_core::ruleset::{Decimal, Every, Int, List, Ruleset, RulesetError};
+use gemlock_core::ruleset::{Decimal, Every, Int, List, Ruleset, RulesetError, require};
 use gemlock_core::{Choice, Fx, Rng, tables};
 
 use crate::state::{DEEPEST, Item, LEVELS, MOST_CREATURES, NODES, STASH_ROOM};
-use crate::{Affix, Breed, Chain, Element, Kind, Rarity, Reaction, Stat, Weapon, share};
+use crate::{Affix, Breed, Chain, Element, Kind, Rarity, Reaction, Stat, Weapon, percent_of};
 
 type Percent = Int<0, 100>;
 type Amount = Int<0, 10_000>;
@@ -181,20 +181,11 @@ impl Rules {
             / 100
     }
 
-    /// The price of a node's next level, when the whole tree has so many.
-    pub fn price(&self, node: &Node, level: u8, points: u32) -> u64 {
-        let (level, Learning { level_percent, point_percent, .. }) =
-            (u32::from(level.min(LEVELS)), &self.learning);
-        let crowding = 100 + u128::from(point_percent.get()) * u128::from(points);
-        (u128::from(node.base.get()) * u128::from(level_percent.get()).pow(level) * crowding
-            / 100_u128.pow(level + 1)) as u64
-    }
-
     /// An item's own damage in tenths, or what it restores.
     pub fn power(&self, item: Item) -> u32 {
         let kind = item.kind.get();
         let restores = self.items[kind].restores.map_or(0, Int::get);
-        share(
+        percent_of(
             kind.weapon().map_or(restores, |weapon| 10 * self.weapons[weapon].damage.get()),
             self.rarities[item.rarity.get()].power_percent.get(),
         )
@@ -202,7 +193,8 @@ impl Rules {
 
     /// A creature's full health on a floor, in tenths.
     pub fn health(&self, breed: Breed, depth: u32) -> u32 {
-        share(10 * self.creatures[breed].health.get(), self.depth.health_percent.at(depth)).max(1)
+        percent_of(10 * self.creatures[breed].health.get(), self.depth.health_percent.at(depth))
+            .max(1)
     }
 
     /// Each breed's share of a floor's creatures.
@@ -272,9 +264,37 @@ impl Ruleset for Rules {
                 "expected each node to have a name of its own, of up to 24 of a-z and _",
             ),
         ];
-        checks
-            .into_iter()
-            .find(|(holds, ..)| !holds)
-            .map_or(Ok(()), |(_, key, problem)| Err(RulesetError::at(key, problem)))
+        checks.into_iter().try_for_each(|(holds, key, problem)| require(holds, key, problem))?;
+        self.check_items()
+    }
+}
+
+impl Rules {
+    /// A key that would do nothing is a mistake.
+    fn check_items(&self) -> Result<(), RulesetError> {
+        for (kind, item) in self.items.iter() {
+            let (key, restores) = (format!("items.{kind}"), item.restores.is_some());
+            let is_worn =
+                item.speed_percent.is_some() || item.shines.is_some() || !item.gives.is_empty();
+            require(
+                kind.slot().is_some() || !is_worn,
+                &key,
+                "only gear has gives, shines and speed_percent",
+            )?;
+            let should = matches!(kind, Kind::Bandage | Kind::Stimpack | Kind::Ammo);
+            require(
+                restores == should,
+                &key,
+                "bandage, stimpack and ammo have restores, and no others",
+            )?;
+        }
+        self.weapons.iter().try_for_each(|(name, weapon)| {
+            let is_gun = weapon.reload.is_some() || weapon.noise.is_some();
+            require(
+                weapon.magazine.is_some() || !is_gun,
+                format!("weapons.{name}"),
+                "reload and noise need a magazine",
+            )
+        })
     }
 }

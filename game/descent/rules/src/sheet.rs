@@ -128,7 +128,8 @@ impl Sheet {
     /// The operative's pace without a load, in percent.
     pub fn pace(&self, rules: &Rules, kit: &Kit) -> u32 {
         let burdens = kit.worn.iter().filter_map(|item| rules.items[item.kind()?].speed_percent);
-        burdens.fold(100 + self[Stat::Speed], |pace, percent| crate::share(pace, percent.get()))
+        burdens
+            .fold(100 + self[Stat::Speed], |pace, percent| crate::percent_of(pace, percent.get()))
     }
 }
 
@@ -192,30 +193,5 @@ impl Camp {
             .percent(100 + Sheet::best(rules, self)[Stat::Sight])
             .min(Fx::from_int(16));
         if self.is_dark() { lit.percent(rules.light.dark_sight_percent.get()) } else { lit }
-    }
-
-    /// The levels that have been bought in the whole tree.
-    pub fn points(&self) -> u32 {
-        self.tree.as_flattened().iter().map(|&level| u32::from(level)).sum()
-    }
-
-    /// The price of a node's next level, if it is open and has one.
-    pub fn price(&self, rules: &Rules, chain: Chain, node: usize) -> Result<u64, Refusal> {
-        let levels = self.tree[chain.index()];
-        match *levels.get(node).ok_or(Refusal::NoPlace)? {
-            _ if node > 0 && levels[node - 1] == 0 => Err(Refusal::Locked),
-            LEVELS.. => Err(Refusal::Highest),
-            level => Ok(rules.price(&rules.tree[chain][node], level, self.points())),
-        }
-    }
-
-    /// The cheapest level that is open, and its price.
-    pub fn cheapest(&self, rules: &Rules) -> Option<(u64, Chain, usize)> {
-        let nodes = Chain::ALL
-            .iter()
-            .flat_map(|&chain| (0..crate::state::NODES).map(move |node| (chain, node)));
-        nodes
-            .filter_map(|(chain, node)| Some((self.price(rules, chain, node).ok()?, chain, node)))
-            .min()
     }
 }

@@ -3,15 +3,16 @@
 use gemlock_cli::terminal::{self, Progress, Table};
 use gemlock_cli::{Error, Status};
 use gemlock_core::{Fx, Setup};
+use gemlock_descent::ruleset::Rules;
 use gemlock_descent::state::DEEPEST;
 use gemlock_descent::trial::Trial;
-use gemlock_descent::{Command, Kind, Stat, Steer, TICK_RATE};
+use gemlock_descent::{Chain, Command, Kind, Stat, Steer, TICK_RATE};
 use serde_json::json;
 
 use crate::Common;
 
 const SQUAD: &str = "agent 0 carbine jacket lantern\nagent 2 saber:rare:keen:hale vest charm\ntraits 2 5 4 3\n\
-                     bag vest saber:fine:swift\nstash bow:relic:quiet:keen:burning\nxp 7\nnode whetstone 1";
+                     bag vest saber:fine:swift\nstash bow:relic:quiet:keen:burning\nxp 7";
 const RIGHT: Steer = Steer { x: 1, y: 0 };
 
 /// The options of `descent check`.
@@ -64,8 +65,10 @@ impl Check {
     }
 
     fn walk(&self, setup: &Setup, floors: &mut Vec<[u32; 5]>) -> Result<Vec<Finding>, Error> {
+        let rules = gemlock_core::ruleset::parse::<Rules>(&setup.ruleset).map_err(Error::new)?;
+        let squad = format!("{SQUAD}\nnode {} 1", rules.tree[Chain::Blades][0].name);
         let (mut trial, progress) =
-            (with(setup, SQUAD)?, Progress::items("Walking", self.floors.into()));
+            (with(setup, &squad)?, Progress::items("Walking", self.floors.into()));
         let (mut is_carried, mut cost, last) = (true, 0.0, self.from + self.floors - 1);
         trial.raids(self.from);
         for depth in self.from..=last {

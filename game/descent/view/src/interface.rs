@@ -139,10 +139,10 @@ impl Interface for DescentInterface {
     }
 
     fn hear(&mut self, frame: Frame, event: &Event, sounds: &mut Sounds) {
-        self.mind.heard.retain(|(earlier, _)| {
-            frame - *earlier < 5 * TICK_RATE && !matches!(event, Event::Arrived { .. })
-        });
-        self.mind.heard.push((frame, *event));
+        if matches!(event, Event::Arrived { .. }) {
+            self.mind.heard.clear();
+        }
+        self.mind.heard.push(frame, *event);
         cues::of(*event).inspect(|cue| sounds.play(cue));
     }
 

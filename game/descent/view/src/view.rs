@@ -27,6 +27,6 @@ impl View for DescentView {
     }
 
     fn mark(&self, _: &World<Descent>, fields: &[(&str, String)], scene: &mut Scene) {
-        Canvas::<Act>::list_fields(scene, fields);
+        gemlock_viewer::canvas::list_fields(scene, fields);
     }
 }

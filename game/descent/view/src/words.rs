@@ -4,21 +4,13 @@ use egui::Ui;
 use gemlock_descent::ruleset::Rules;
 use gemlock_descent::state::{Camp, Item, Kit};
 use gemlock_descent::{Kind, Rarity, Sheet, Source, Stat};
+pub(crate) use gemlock_viewer::theme::grouped;
 use gemlock_viewer::theme::{section, title};
 
 pub(crate) const CALL_SIGNS: [&str; 5] = ["One", "Two", "Three", "Four", "Five"];
 
 pub(crate) fn name(term: impl ToString) -> String {
     title(&term.to_string()).replace("Smg", "SMG")
-}
-
-/// With a comma between thousands.
-pub(crate) fn grouped(number: u64) -> String {
-    if number < 1000 {
-        number.to_string()
-    } else {
-        format!("{},{:03}", grouped(number / 1000), number % 1000)
-    }
 }
 
 pub(crate) fn item_name(item: Item) -> String {

@@ -15,6 +15,7 @@ const MAX_DEALS: usize = 5000;
 records! {
     /// A place on a board or in the workshop, from the top left.
     #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
     Cell {
         /// The column.
         x: u8,

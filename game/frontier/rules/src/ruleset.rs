@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gemlock_core::ruleset::{Every, Int, List, Ruleset, RulesetError};
+use gemlock_core::ruleset::{Every, Int, List, Ruleset, RulesetError, require};
 use gemlock_core::tables;
 
 use crate::state::{FIRST_SIDE, TOP_LEVEL, TOP_PIECE, WORKSHOP_SIDE};
@@ -277,12 +277,4 @@ fn has_cell(rows: &[String], Cell { x, y }: Cell) -> bool {
 
 fn are_distinct(resources: &[Resource]) -> bool {
     resources.iter().collect::<BTreeSet<_>>().len() == resources.len()
-}
-
-pub(crate) fn require(
-    holds: bool,
-    key: impl Into<String>,
-    problem: &str,
-) -> Result<(), RulesetError> {
-    if holds { Ok(()) } else { Err(RulesetError::at(key, problem)) }
 }

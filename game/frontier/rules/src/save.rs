@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
 
-use gemlock_core::ruleset::{self, Every, Int, List, Ruleset, RulesetError};
+use gemlock_core::ruleset::{self, Every, Int, List, Ruleset, RulesetError, require};
 use gemlock_core::{Choice, tables};
 
-use crate::ruleset::{Rules, require};
+use crate::ruleset::Rules;
 use crate::state::{Building, Lord, MOST, Slot, TOP_LEVEL, WORKSHOP_SIDE};
 use crate::{Cell, Generator, House, Item, Resource, TICK_RATE};
 
@@ -135,7 +135,7 @@ pub(crate) fn read(rules: &Rules, text: &str, lord: &mut Lord) -> Result<(), Rul
     require(
         save.workshop.len() == height,
         "workshop",
-        &format!("expected {height} rows, for {} expansions", save.expansions),
+        format!("expected {height} rows, for {} expansions", save.expansions),
     )?;
     lord.workshop = Default::default();
     let words = vocabulary();
@@ -144,7 +144,7 @@ pub(crate) fn read(rules: &Rules, text: &str, lord: &mut Lord) -> Result<(), Rul
         require(
             row.split_whitespace().count() == width,
             &key,
-            &format!("expected {width} cells, for {} expansions", save.expansions),
+            format!("expected {width} cells, for {} expansions", save.expansions),
         )?;
         for (x, word) in (0..).zip(row.split_whitespace()) {
             let unknown = || {

@@ -1,4 +1,5 @@
-//! The game's fixed vocabulary. The numbers behind each word are in the ruleset.
+//! The game's vocabulary. The numbers behind each word are in the ruleset. Stored rulesets, saves
+//! and commands depend on the length of each list, so a new word needs a list of its own.
 
 #![allow(missing_docs, reason = "each term's line covers its variants")]
 

@@ -38,7 +38,7 @@ impl FrontierInterface {
         match gesture {
             Gesture::Click(Act::Give(command)) => {
                 (mind.node, mind.is_retreating) = (None, false);
-                mind.heard.retain(|(_, event)| !matches!(event.what, Happening::Refused(_)));
+                mind.heard.forget(|event| matches!(event.what, Happening::Refused(_)));
                 return Some(command);
             }
             Gesture::Click(Act::Node(node)) => (mind.node, mind.carry) = (Some(node), [0; _]),
@@ -132,8 +132,7 @@ impl Interface for FrontierInterface {
     }
 
     fn hear(&mut self, frame: Frame, event: &Event, sounds: &mut Sounds) {
-        self.mind.heard.retain(|(earlier, _)| frame - *earlier < 3 * TICK_RATE);
-        self.mind.heard.push((frame, *event));
+        self.mind.heard.push(frame, *event);
         cues::of(event.what)
             .filter(|_| self.mind.subject() == Some(event.seat))
             .inspect(|cue| sounds.play(cue));

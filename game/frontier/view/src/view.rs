@@ -34,6 +34,6 @@ impl View for FrontierView {
     }
 
     fn mark(&self, _: &World<Frontier>, fields: &[(&str, String)], scene: &mut Scene) {
-        Canvas::<Act>::list_fields(scene, fields);
+        gemlock_viewer::canvas::list_fields(scene, fields);
     }
 }

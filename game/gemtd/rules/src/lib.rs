@@ -23,15 +23,10 @@ mod tests;
 pub use command::{Command, Refusal};
 pub use event::{Event, Happening};
 pub use game::{GemTd, Mode, arena, board, boards};
+use gemlock_core::percent_of;
 pub use play::{Cache, Combination, Offer, Parts};
 pub use stats::{Lasting, Stats};
 pub use terms::*;
 
 /// Frames a second.
 pub const TICK_RATE: u32 = 30;
-
-/// So many hundredths of a number, rounded down. Saturates.
-#[inline]
-pub(crate) fn percent_of(value: u32, percent: u32) -> u32 {
-    u32::try_from(u64::from(value) * u64::from(percent) / 100).unwrap_or(u32::MAX)
-}

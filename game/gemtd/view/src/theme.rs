@@ -3,6 +3,7 @@
 use gemlock_core::{Choice, Seat};
 use gemlock_gemtd::{Hex, Quality};
 use gemlock_renderer::Color;
+use gemlock_viewer::theme::{self as panels, paint};
 
 pub(crate) const BACKDROP: Color = Color::hex(0x101626);
 pub(crate) const BACKDROP_LOW: Color = Color::hex(0x080b13);
@@ -12,20 +13,19 @@ pub(crate) const EDGE: Color = Color::hex(0x2c3752);
 /// Outlines, halos and the empty part of a bar.
 pub(crate) const INK: Color = Color::hex(0x090c14);
 
-pub(crate) const TEXT: Color = Color::hex(0xeef2fa);
-pub(crate) const MUTED: Color = Color::hex(0x97a4c0);
+pub(crate) const TEXT: Color = paint(panels::TEXT);
+pub(crate) const MUTED: Color = paint(panels::MUTED);
 pub(crate) const FAINT: Color = Color::hex(0x66728e);
 
-pub(crate) const GOLD: Color = Color::hex(0xffcb4d);
+pub(crate) const GOLD: Color = paint(panels::ACCENT);
 pub(crate) const ESSENCE: Color = Color::hex(0xc394ff);
-pub(crate) const GOOD: Color = Color::hex(0x62dd8a);
-pub(crate) const WARNING: Color = Color::hex(0xffa63d);
-pub(crate) const DANGER: Color = Color::hex(0xff5468);
+pub(crate) const GOOD: Color = paint(panels::GOOD);
+pub(crate) const WARNING: Color = paint(panels::WARNING);
+pub(crate) const DANGER: Color = paint(panels::DANGER);
 pub(crate) const SKY: Color = Color::hex(0x7fd0ff);
 
 pub(crate) fn seat(seat: Seat) -> Color {
-    let [r, g, b, _] = gemlock_viewer::theme::seat(seat).to_array();
-    Color::rgb(r, g, b)
+    paint(panels::seat(seat))
 }
 
 /// The metal of a gem's setting: iron, bronze, silver, gold, platinum and rose.

@@ -51,10 +51,7 @@ pub(super) fn write<C: Commentator>(
         let named = |row: &Vec<Json>| {
             columns.iter().map(|&name| name.to_owned()).zip(row.clone()).collect::<Map<_, _>>()
         };
-        let (match_id, rows) = (
-            format!("{:032x}", u128::from_be_bytes(setup.match_id)),
-            rows.iter().map(named).collect::<Json>(),
-        );
+        let (match_id, rows) = (setup.match_id_hex(), rows.iter().map(named).collect::<Json>());
         let all = json!({ "match_id": match_id, "game": setup.game, "mode": setup.mode, "tick_rate": setup.tick_rate, "rows": rows });
         escape_json(&format!("{all:#}\n")).into()
     };

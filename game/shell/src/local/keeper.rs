@@ -17,7 +17,8 @@ pub(super) struct Keeper {
     kept: Option<String>,
     /// Whether someone has edited the file meanwhile, so that `path` is now another.
     is_diverted: bool,
-    _lock: File,
+    /// A folder that cannot be written may have none.
+    _lock: Option<File>,
 }
 
 impl Keeper {
@@ -33,7 +34,10 @@ impl Keeper {
         let advice = |error: &dyn std::fmt::Display| {
             Error::in_file(
                 &path,
-                format_args!("{error}. The file is kept: mend it, or move it away to start anew"),
+                format_args!(
+                    "{error}. The file is kept. If a newer version of the game or other rules made it, use \
+                     those. Else mend it, or move it away to start anew"
+                ),
             )
         };
         if stored.as_ref().is_some_and(|text| text.trim().is_empty()) {
@@ -46,7 +50,8 @@ impl Keeper {
         let guard = PathBuf::from(guard);
         let created =
             path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(&guard));
-        let _lock = lock(created.map_err(|error| Error::writing(&guard, &error))?, &path)?;
+        let guard = created.or_else(|_| File::open(&guard)).ok();
+        let _lock = guard.map(|file| lock(file, &path)).transpose()?;
         Ok(Self {
             kept: world.game().keepsake(world.parts()),
             path,

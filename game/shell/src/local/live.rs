@@ -1,7 +1,7 @@
 //! A person and bots play, and it is recorded.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gemlock_cli::{Error, Recording};
 use gemlock_core::replay::{Replay, Tail};
@@ -26,40 +26,43 @@ pub(super) struct Live<G: Game> {
 pub(super) fn run<G: Game>(
     track: &Track<G>,
     setup: &Setup,
-    path: &Path,
+    path: Result<PathBuf, Error>,
     save: Save,
     past: Option<&Replay>,
     keeper: Option<Keeper>,
 ) -> Result<(), Error> {
     let mut simulation = Simulation::<G>::new(setup)?;
-    let recording = match past {
-        Some(past) => catch_up(&mut simulation, past, path)?,
-        None => Recording::start([path.to_owned()], setup)?,
+    let recording = match (&path, past) {
+        (Ok(path), Some(past)) => catch_up(&mut simulation, past, path)?,
+        (Ok(path), None) => Recording::start([path.clone()], setup),
+        (Err(error), _) => Err(error.clone()),
     };
     simulation.listen();
     let game = simulation.world().game();
     let bot = |seat| (seat != save.seat).then(|| game.bot(seat, save.bots.0, setup.seed))?;
     let bots = Seat::all(setup.players.len()).map(bot).collect();
-    let mut live =
-        Live { seat: save.seat, simulation, bots, recording: Ok(recording), keeper, unsaved: None };
+    let mut live = Live { seat: save.seat, simulation, bots, recording, keeper, unsaved: None };
     track.run(&mut live);
 
     live.unsaved.inspect(|news| gemlock_cli::terminal::warn(news));
     let world = live.simulation.world();
-    live.recording?.finish(live.simulation.checkpoint(), &world.outcome(), None)?;
-    if Save::path(path).exists() && (world.is_over() || world.is_out(save.seat)) {
-        let save = Save::path(path);
-        fs::remove_file(&save).map_err(|error| Error::writing(&save, &error))?;
+    let finish = |recording: Recording| {
+        recording.finish(live.simulation.checkpoint(), &world.outcome(), None)
+    };
+    let (finished, saved) = (live.recording.and_then(finish), Save::path(&path?));
+    if saved.exists() && (world.is_over() || world.is_out(save.seat)) {
+        fs::remove_file(&saved).map_err(|error| Error::writing(&saved, &error))?;
     }
-    Ok(())
+    finished
 }
 
-/// Plays a replay into a new recording, which takes its place only once it holds every frame.
+/// Plays a replay into a new recording, which takes its place only once it holds every frame. The
+/// outer error says that the match cannot go on, and the inner that it cannot be recorded.
 fn catch_up<G: Game>(
     simulation: &mut Simulation<G>,
     past: &Replay,
     path: &Path,
-) -> Result<Recording, Error> {
+) -> Result<Result<Recording, Error>, Error> {
     let unfit = |why| Error::in_file(path, format_args!("cannot be continued: {why}"));
     if matches!(past.tail(), Tail::Damaged { .. }) {
         return Err(unfit("it is damaged"));
@@ -67,7 +70,7 @@ fn catch_up<G: Game>(
     let draft = path.with_extension("continuing");
     // One that a crash left behind holds nothing that the replay lacks.
     let _ = fs::remove_file(&draft);
-    let mut recording = Recording::start([draft.clone()], past.setup())?;
+    let mut recording = Recording::start([draft.clone()], past.setup());
     let mut log = past.log();
     while let Some(entry) = log.next_entry() {
         let reached = simulation.step(entry.inputs, entry.records);
@@ -75,11 +78,15 @@ fn catch_up<G: Game>(
             let _ = fs::remove_file(&draft);
             return Err(unfit("it does not verify"));
         }
-        recording.push(entry.inputs, entry.records, reached)?;
+        recording = recording.and_then(|mut recording| {
+            recording.push(entry.inputs, entry.records, reached).map(|()| recording)
+        });
     }
-    recording.flush()?;
-    fs::rename(&draft, path).map_err(|error| Error::writing(path, &error))?;
-    Ok(recording)
+    let placed = recording.and_then(|mut recording| {
+        recording.flush()?;
+        fs::rename(&draft, path).map_err(|error| Error::writing(path, &error)).map(|()| recording)
+    });
+    Ok(placed.inspect_err(|_| _ = fs::remove_file(&draft)))
 }
 
 impl<G: Game> Live<G> {
@@ -119,7 +126,7 @@ impl<G: Game> Live<G> {
 
     pub(super) fn problem(&self) -> Option<String> {
         self.unsaved.clone().or_else(|| {
-            Some(format!("The match is no longer recorded: {}", self.recording.as_ref().err()?))
+            Some(format!("The match is not recorded: {}", self.recording.as_ref().err()?))
         })
     }
 }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use egui::Ui;
 use gemlock_cli::{Error, Recording, ReplayFile, Source};
 use gemlock_core::replay::{Past, Replay};
-use gemlock_core::{Choice, Frame, Player, Seat, Setup};
+use gemlock_core::{Choice, Frame, Game, Player, Seat, Setup};
 use gemlock_renderer::Scene;
 
 use self::keeper::Keeper;
@@ -25,7 +25,7 @@ use crate::{Interface, theme, watching};
 struct Local<I: Interface> {
     runner: Runner<I::Game>,
     bout: Bout<I>,
-    replay: PathBuf,
+    replay: Option<PathBuf>,
     save: Save,
 }
 
@@ -51,22 +51,31 @@ pub(crate) fn play<I: Interface>(desk: &mut Desk, plan: Plan) -> Opened {
         (Some(_), Profile::None) => None,
         (Some(_), Profile::At(path)) => Some(Keeper::open::<I::Game>(path, &mut setup)?),
         (Some(campaign), Profile::Usual) => {
-            Some(Keeper::open::<I::Game>(desk.game_folder().join(campaign.file), &mut setup)?)
+            let path = desk.game_folder().join(usual_file::<I::Game>(campaign.file, &setup)?);
+            Some(Keeper::open::<I::Game>(path, &mut setup)?)
         }
     };
-    let (replay, mut bout) =
-        (claim(desk, &mut setup)?, Bout::<I>::new(desk, &setup, Some(save.seat))?);
+    let (path, mut bout) =
+        (claim(desk, &mut setup), Bout::<I>::new(desk, &setup, Some(save.seat))?);
     bout.is_campaign = true;
-    let path = replay.clone();
+    let replay = path.clone().ok();
     let runner = Runner::start(&setup.clone(), move |track| {
-        live::run(track, &setup, &path, save, None, keeper)
+        live::run(track, &setup, path, save, None, keeper)
     })?;
     Ok(Box::new(Local { runner, bout, replay, save }))
 }
 
+/// A mod has a campaign of its own, which the default rules might refuse.
+fn usual_file<G: Game>(file: &str, setup: &Setup) -> Result<String, Error> {
+    let is_default = setup.ruleset == Setup::new::<G>(&setup.mode, setup.players.len(), 0)?.ruleset;
+    Ok(if is_default { file.to_owned() } else { format!("{}-{file}", setup.ruleset_name) })
+}
+
+/// The match is played even if it cannot be recorded.
 fn begin<I: Interface>(desk: &Desk, mut setup: Setup, save: Save) -> Opened {
-    let path = claim(desk, &mut setup)?;
-    save.write(&path)?;
+    let path = claim(desk, &mut setup).and_then(|path| {
+        save.write(&path).inspect_err(|_| _ = std::fs::remove_file(&path)).map(|()| path)
+    });
     open::<I>(desk, setup, path, save, None)
 }
 
@@ -111,33 +120,33 @@ pub(crate) fn take_over<I: Interface>(
 }
 
 pub(crate) fn resume<I: Interface>(desk: &mut Desk, past: ReplayFile) -> Opened {
+    // On Windows, a file that another window has locked cannot be read.
+    drop(Save::lock(past.path())?);
     let (save, path) = (Save::read(past.path())?, past.path().to_owned());
-    open::<I>(desk, past.replay().setup().clone(), path, save, Some(past))
+    if save.seat.index() >= past.replay().setup().players.len() {
+        let problem = format_args!("the match has no seat {}", save.seat);
+        return Err(Error::in_file(&Save::path(&path), problem));
+    }
+    open::<I>(desk, past.replay().setup().clone(), Ok(path), save, Some(past))
 }
 
 fn open<I: Interface>(
     desk: &Desk,
     setup: Setup,
-    replay: PathBuf,
+    path: Result<PathBuf, Error>,
     save: Save,
     past: Option<ReplayFile>,
 ) -> Opened {
-    if save.seat.index() >= setup.players.len() {
-        return Err(Error::in_file(
-            &Save::path(&replay),
-            format_args!("the match has no seat {}", save.seat),
-        ));
-    }
-    let (mut bout, lock) = (Bout::<I>::new(desk, &setup, Some(save.seat))?, Save::lock(&replay)?);
+    let (mut bout, replay) = (Bout::<I>::new(desk, &setup, Some(save.seat))?, path.clone().ok());
+    let lock = replay.as_deref().map(Save::lock).transpose()?;
     bout.is_scored = past.as_ref().is_none_or(|past| past.replay().resumed_at().is_none());
     if I::CAMPAIGN.is_some_and(|campaign| campaign.mode == setup.mode) {
         bout.chat
             .notify("This is a copy. Nothing that happens here reaches your own save.".to_owned());
     }
-    let path = replay.clone();
     let runner = Runner::start(&setup.clone(), move |track| {
         let _lock = lock;
-        live::run(track, &setup, &path, save, past.as_ref().map(ReplayFile::replay), None)
+        live::run(track, &setup, path, save, past.as_ref().map(ReplayFile::replay), None)
     })?;
     Ok(Box::new(Local { runner, bout, replay, save }))
 }
@@ -145,7 +154,7 @@ fn open<I: Interface>(
 impl<I: Interface> Screen for Local<I> {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Next> {
         match self.runner.take_end() {
-            Some(Ok(())) => self.bout.conclude(Some(&self.replay), None),
+            Some(Ok(())) => self.bout.conclude(self.replay.as_deref(), None),
             Some(Err(error)) if self.runner.tray().world.is_over() => {
                 self.bout.conclude(None, Some(format!("The match is not recorded whole: {error}")));
             }

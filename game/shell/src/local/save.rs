@@ -7,11 +7,13 @@ use gemlock_cli::Error;
 use gemlock_core::{BotLevel, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::stored::{self, Named};
+use crate::stored::{self, Format, Named};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Save {
+    #[serde(default)]
+    format: Format,
     pub(super) bots: Named<BotLevel>,
     /// The person's.
     pub(super) seat: Seat,
@@ -19,7 +21,7 @@ pub(crate) struct Save {
 
 impl Save {
     pub(super) fn new(bots: BotLevel, seat: Seat) -> Self {
-        Self { bots: Named(bots), seat }
+        Self { format: Format::default(), bots: Named(bots), seat }
     }
 
     pub(crate) fn path(replay: &Path) -> PathBuf {

@@ -94,7 +94,7 @@ impl<I: Interface> Room<I> {
             let button =
                 Button::selectable(seconds == options.spectator_delay_s, format!("{seconds} s"));
             if ui.add_enabled(lobby.is_host, button).clicked() {
-                let options = Options { spectator_delay_s: seconds, ..*options };
+                let options = options.with_spectator_delay(seconds);
                 self.online.order(Order::Configure(Box::new(setup.clone()), options));
             }
         }
@@ -148,7 +148,7 @@ impl<I: Interface> Room<I> {
                 (new.ruleset_name, new.ruleset) =
                     (setup.ruleset_name.clone(), setup.ruleset.clone());
             }
-            self.online.order(Order::Configure(Box::new(new), Options { sync, ..options }));
+            self.online.order(Order::Configure(Box::new(new), options.with_sync(sync)));
         }
     }
 

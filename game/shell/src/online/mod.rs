@@ -44,18 +44,12 @@ pub(crate) fn host<I: Interface>(
 ) -> Opened {
     let mode = Mode::for_company::<I::Game>();
     let fresh = || Setup::new::<I::Game>(mode.name, usual_seats(mode), 0);
-    let hosting = Hosting {
-        setup: resumed.map_or_else(fresh, |file| Ok(file.replay().setup().clone()))?,
-        options: Options {
-            spectator_delay_s: resumed
-                .map_or(Options::USUAL_SPECTATOR_DELAY_S, |file| file.replay().spectator_delay_s()),
-            ..Options::default()
-        },
-        is_referee: false,
-        roster: None,
-        relay,
-        past: resumed.map(|file| file.past::<I::Game>(file.replay().frames())).transpose()?,
-    };
+    let setup = resumed.map_or_else(fresh, |file| Ok(file.replay().setup().clone()))?;
+    let mut hosting = Hosting::new(setup, relay);
+    if let Some(file) = resumed {
+        hosting.options.spectator_delay_s = file.replay().spectator_delay_s();
+        hosting.past = Some(file.past::<I::Game>(file.replay().frames())?);
+    }
     Ok(Box::new(Room::<I>::new(Online::host(desk.participant()?, hosting)?, None)))
 }
 

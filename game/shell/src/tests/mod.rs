@@ -1,5 +1,6 @@
 //! Works the window's screens as a player would, on a tiny game and with no display.
 
+mod stored;
 mod watching;
 
 use std::cell::Cell;
@@ -233,6 +234,19 @@ fn a_match_is_paused_saved_continued_finished_watched_and_played_again() {
     window.clicks("Timeline");
     window.awaits("seek", |_| DRAWN.get() >= 7);
     assert!(window.has("Standing"));
+}
+
+#[test]
+fn a_match_is_played_to_its_end_in_a_folder_that_cannot_be_written() {
+    // Not even an administrator can write below a file.
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut window = Window::open(&file.path().join("home"));
+    window.starts_a_match();
+    window.sees("The match is not recorded");
+    window.clicks("OK");
+    [Key::A, Key::Equals, Key::Equals, Key::Equals].into_iter().for_each(|key| window.presses(key));
+    window.sees("not recorded whole");
+    assert_eq!(DRAWN.get(), 7);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use std::fmt::Display;
 
 use gemlock_renderer::{Camera, Color, Rect, Scene, Shape, TextStyle, Vec2, vec2};
 
-pub use self::effects::aged;
+pub use self::effects::Heard;
 pub use self::hand::{Gesture, Hand};
 pub use self::sketch::{Sketch, Stroke};
 
@@ -128,21 +128,20 @@ impl<'a, A: Copy + PartialEq> Canvas<'a, A> {
         self.hand.carried().map(|(act, at)| (act, self.camera.to_world(at)))
     }
 
-    /// Lists the fields of a desync over the picture. It serves [`View::mark`](crate::View::mark).
-    pub fn list_fields(scene: &mut Scene, fields: &[(&str, String)]) {
-        let (style, bottom) =
-            (TextStyle::new(15.0).bold().color(Color::hex(0xff3df0)), scene.bounds().max.y);
-        for (row, (path, value)) in (1_u8..=6).zip(fields) {
-            let (text, y) = (format!("{path} = {value}"), bottom - 22.0 * f32::from(row));
-            scene.overlay().draw(
-                Shape::rect(Rect::new(0.0, y, style.measure(&text) + 16.0, 22.0))
-                    .fill(Color::BLACK),
-            );
-            scene.overlay().text(text, vec2(8.0, y + 11.0), style);
-        }
-    }
-
     fn pixels(&self, rect: Rect) -> Rect {
         Rect { min: self.camera.to_pixel(rect.min), max: self.camera.to_pixel(rect.max) }
+    }
+}
+
+/// Lists the fields of a desync over the picture. It serves [`View::mark`](crate::View::mark).
+pub fn list_fields(scene: &mut Scene, fields: &[(&str, String)]) {
+    let (style, bottom) =
+        (TextStyle::new(15.0).bold().color(Color::hex(0xff3df0)), scene.bounds().max.y);
+    for (row, (path, value)) in (1_u8..=6).zip(fields) {
+        let (text, y) = (format!("{path} = {value}"), bottom - 22.0 * f32::from(row));
+        scene.overlay().draw(
+            Shape::rect(Rect::new(0.0, y, style.measure(&text) + 16.0, 22.0)).fill(Color::BLACK),
+        );
+        scene.overlay().text(text, vec2(8.0, y + 11.0), style);
     }
 }

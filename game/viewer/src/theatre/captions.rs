@@ -90,7 +90,9 @@ impl<I: Interface> Theatre<I> {
                 "The match has begun, and shows here after its delay".into()
             }
             Supply::Live => return None,
-            Supply::Ended => self.ending(),
+            _ => {
+                self.loss.as_ref().map_or_else(|| self.ending(), |reason| sentence(&escape(reason)))
+            }
         })
     }
 

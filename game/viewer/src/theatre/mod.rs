@@ -48,6 +48,8 @@ pub struct Theatre<I: Interface> {
     /// Safe to show.
     names: Vec<String>,
     supply: Supply,
+    /// Why the supply has ended early.
+    loss: Option<String>,
     playhead: Playhead,
     /// A frame that was asked for, and is not indexed yet.
     goal: Option<Frame>,
@@ -73,6 +75,8 @@ pub enum Supply {
     Live,
     /// It should, but does not at the moment, for this reason.
     Interrupted(String),
+    /// It should, and never will, for this reason.
+    Lost(String),
 }
 
 /// What the window or page around a theatre has to offer.
@@ -123,6 +127,7 @@ impl<I: Interface> Theatre<I> {
             names: setup.players.iter().map(|player| gemlock_text::escape(&player.name)).collect(),
             reel,
             supply: Supply::Ended,
+            loss: None,
             playhead: Playhead::new(I::Game::TICK_RATE),
             goal: None,
             furthest: Frame(0),
@@ -145,7 +150,11 @@ impl<I: Interface> Theatre<I> {
     /// Takes in more of the replay, which may be nothing, and whether still more will come.
     pub fn extend(&mut self, bytes: &[u8], supply: Supply) -> Result<(), ReplayError> {
         let taken = if bytes.is_empty() { Ok(()) } else { self.reel.extend(bytes) };
-        self.supply = if self.replay().is_complete() { Supply::Ended } else { supply };
+        (self.supply, self.loss) = match supply {
+            _ if self.replay().is_complete() => (Supply::Ended, None),
+            Supply::Lost(reason) => (Supply::Ended, Some(reason)),
+            supply => (supply, None),
+        };
         taken
     }
 

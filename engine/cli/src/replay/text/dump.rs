@@ -42,7 +42,7 @@ fn heading(setup: &Setup) -> String {
         "# A Gemlock input log. `gemlock replay build` plays it and records a replay.".to_owned(),
         format!("format {FORMAT_VERSION}\ngame {}\nrevision {revision}", word(&setup.game)),
         format!("mode {}\nrules {}\nseed {seed}", word(&setup.mode), word(&setup.ruleset_name)),
-        format!("match {}", HEXLOWER.encode(&setup.match_id)),
+        format!("match {}", setup.match_id_hex()),
     ];
     lines.extend(setup.players.iter().map(|player| format!("player {}", person(player))));
     lines.extend(setup.referee.iter().map(|referee| format!("referee {}", person(referee))));

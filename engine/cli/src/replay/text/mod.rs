@@ -12,4 +12,4 @@ pub(crate) use script::Script;
 const FORMAT_VERSION: u32 = 1;
 
 /// The largest text that is read.
-pub(super) const MAX_BYTES: usize = 64 << 20;
+pub(super) const MAX_BYTES: usize = 16 << 20;

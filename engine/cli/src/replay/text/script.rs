@@ -23,6 +23,9 @@ const KEYS: [&str; 11] = [
 /// Of their text, which is longer than what a replay has to hold of them.
 const MAX_RECORD_BYTES_A_FRAME: usize = 30 << 10;
 
+/// Each takes far more memory than text.
+const MAX_LINES: usize = 1_000_000;
+
 /// The text, cut into lines and not yet understood.
 pub(crate) struct Script<'a> {
     pub(super) path: &'a Path,
@@ -47,7 +50,13 @@ pub(super) enum Change {
 }
 
 impl<'a> Script<'a> {
-    pub(crate) fn split(path: &'a Path, text: &'a str) -> Self {
+    pub(crate) fn split(path: &'a Path, text: &'a str) -> Result<Self, Error> {
+        if text.lines().nth(MAX_LINES).is_some() {
+            return Err(Error::in_file(
+                path,
+                format_args!("it has over {MAX_LINES} lines, the limit"),
+            ));
+        }
         let mut script = Self { path, settings: Vec::new(), changes: Vec::new(), ruleset: None };
         for (number, text) in (1..).zip(text.lines()) {
             let (first, rest) = first_word(text);
@@ -65,7 +74,7 @@ impl<'a> Script<'a> {
                 script.settings.push(Line { number, first, rest });
             }
         }
-        script
+        Ok(script)
     }
 
     pub(crate) fn game<'g>(&self, games: &'g Games) -> Result<&'g Entry, Error> {

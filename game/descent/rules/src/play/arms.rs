@@ -3,7 +3,7 @@
 use gemlock_core::{Choice, Frame, Fx};
 
 use super::Turn;
-use crate::{Element, Event, Reaction, Sheet, Stat, TICK_RATE, Tile, hastened, raised, share};
+use crate::{Element, Event, Reaction, Sheet, Stat, TICK_RATE, Tile, hastened, percent_of, raised};
 
 /// A creature under this share of its health is executed.
 const EXECUTE_BELOW_PERCENT: u32 = 35;
@@ -69,7 +69,7 @@ impl Turn<'_, '_> {
     fn shoot(&mut self, target: usize, damage: u32, sheet: &Sheet, noise: u32) {
         let creature = self.camp.creatures[target];
         let is_failing = creature.body.health
-            < share(
+            < percent_of(
                 self.rules.health(creature.breed.get(), self.camp.raid.depth),
                 EXECUTE_BELOW_PERCENT,
             );
@@ -91,7 +91,7 @@ impl Turn<'_, '_> {
             .creatures_within(range, self.camp.operatives[index].body.at)
             .filter(|&other| other != target && sheet[Stat::Cleave] > 0);
         self.hit(target, damage, sheet);
-        others.for_each(|other| self.hit(other, share(damage, sheet[Stat::Cleave]), sheet));
+        others.for_each(|other| self.hit(other, percent_of(damage, sheet[Stat::Cleave]), sheet));
         if self.camp.creatures[target].body.health == 0 {
             self.heal(index, 10 * sheet[Stat::Leech]);
         }
@@ -120,7 +120,7 @@ impl Turn<'_, '_> {
                 .armour
                 .get()
                 .saturating_sub(sheet[Stat::Pierce]);
-        self.wound(target, damage - armour.min(share(damage, MOST_ABSORBED_PERCENT)));
+        self.wound(target, damage - armour.min(percent_of(damage, MOST_ABSORBED_PERCENT)));
         for (&element, stat) in Element::ALL.iter().zip([Stat::Fire, Stat::Frost, Stat::Shock]) {
             if self.camp.rng.chance(sheet[stat]) {
                 self.afflict(target, element, sheet);

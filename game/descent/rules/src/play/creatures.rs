@@ -5,7 +5,7 @@ use gemlock_core::{Choice, Frame, Fx, Vec2};
 use super::Turn;
 use crate::ruleset::BreedRules;
 use crate::state::{Body, Item};
-use crate::{Event, Stat, TICK_RATE, Tile, share};
+use crate::{Event, Stat, TICK_RATE, Tile, percent_of};
 
 const WIND_UP_FRAMES: u32 = 9;
 /// A hunt goes on for so long without sight of the squad.
@@ -20,7 +20,7 @@ impl Turn<'_, '_> {
     pub(super) fn move_creatures(&mut self) {
         let boldness =
             if self.camp.is_dark() { self.rules.light.dark_notice_percent.get() } else { 100 };
-        let boldness = share(boldness, 100 - self.best()[Stat::Stealth]);
+        let boldness = percent_of(boldness, 100 - self.best()[Stat::Stealth]);
         for index in 0..self.camp.creatures.len() {
             let creature = self.camp.creatures[index];
             let (rules, at) = (&self.rules.creatures[creature.breed.get()], creature.body.at);
@@ -129,28 +129,28 @@ impl Turn<'_, '_> {
             if is_parry && sheet[Stat::Riposte] > 0 {
                 self.hit(
                     index,
-                    share(sheet.damage(self.rules, &kit), sheet[Stat::Riposte]),
+                    percent_of(sheet.damage(self.rules, &kit), sheet[Stat::Riposte]),
                     &sheet,
                 );
             }
             return;
         }
         if let Some(element) = rules.element {
-            let frames = share(
+            let frames = percent_of(
                 self.rules.elements.seconds[element].times(TICK_RATE),
                 100 - sheet[Stat::Resistance],
             );
             self.camp.operatives[victim].body.statuses[element.index()] = self.now() + frames;
         }
-        let damage = share(
+        let damage = percent_of(
             10 * rules.damage.get(),
             self.rules.depth.damage_percent.at(self.camp.raid.depth),
         );
-        let is_failing = body.health < share(sheet.full_health(), LAST_STAND_BELOW_PERCENT);
+        let is_failing = body.health < percent_of(sheet.full_health(), LAST_STAND_BELOW_PERCENT);
         self.injure(
             victim,
-            share(
-                share(damage, 100 - sheet[Stat::Armour]),
+            percent_of(
+                percent_of(damage, 100 - sheet[Stat::Armour]),
                 100 - if is_failing { sheet[Stat::LastStand] } else { 0 },
             ),
         );

@@ -81,10 +81,11 @@ impl Turn<'_, '_> {
                 self.camp.raid.screen = screen.into();
                 Ok(())
             }
+            Command::Go(_) => Err(Refusal::Below),
             _ if is_below => Err(Refusal::Below),
             Command::Raid { depth } => self.start_raid(depth),
             Command::Learn { chain, node } => self.learn(chain, node.into()),
-            Command::Go(_) | Command::Retire => {
+            Command::Retire => {
                 self.camp.raid.retired = true.into();
                 Ok(())
             }

@@ -5,7 +5,7 @@ use gemlock_core::{Fx, Vec2};
 use super::{Obeyed, Turn, require};
 use crate::ruleset::pick;
 use crate::state::{Body, Creature, DEEPEST, Find, Item, Kit, Operative, Outfit, Raid};
-use crate::{Event, Refusal, Screen, Stat, Tile, Tiles, share};
+use crate::{Event, Refusal, Screen, Stat, Tile, Tiles, percent_of};
 
 /// No creature starts within so many steps of the squad.
 const CALM_STEPS: u16 = 18;
@@ -41,7 +41,7 @@ impl Turn<'_, '_> {
         require(self.camp.is_at(self.camp.raid.down), Refusal::NotAtExit)?;
         for index in self.camp.living() {
             let sheet = self.sheet(index);
-            self.heal(index, share(sheet.full_health(), sheet[Stat::Rest]));
+            self.heal(index, percent_of(sheet.full_health(), sheet[Stat::Rest]));
         }
         self.arrive((self.camp.raid.depth + 1).min(DEEPEST));
         Ok(())

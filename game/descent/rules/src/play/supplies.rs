@@ -4,7 +4,7 @@ use gemlock_core::{Fx, Vec2};
 
 use super::{Obeyed, Turn, require};
 use crate::state::{Find, Item, Kit, Notice, SQUAD};
-use crate::{Event, Kind, Refusal, Stat, raised, share};
+use crate::{Event, Kind, Refusal, Stat, percent_of, raised};
 
 const GRASP: Fx = Fx::ONE;
 
@@ -93,7 +93,7 @@ impl Turn<'_, '_> {
         for index in self.camp.living() {
             let (operative, sheet) = (self.camp.operatives[index], self.sheet(index));
             let is_wounded = operative.body.health
-                < share(sheet.full_health(), self.rules.squad.heal_below_percent.get());
+                < percent_of(sheet.full_health(), self.rules.squad.heal_below_percent.get());
             if is_wounded
                 && !self.camp.is_fighting()
                 && let Some(item) = self.take(Kind::Bandage).or_else(|| self.take(Kind::Stimpack))
@@ -112,7 +112,7 @@ impl Turn<'_, '_> {
 
     pub(super) fn change_battery(&mut self) -> bool {
         let Some(battery) = self.take(Kind::Battery) else { return false };
-        let charge = share(
+        let charge = percent_of(
             self.best()[Stat::Light],
             self.rules.rarities[battery.rarity.get()].power_percent.get(),
         );

@@ -134,3 +134,18 @@ proptest! {
         prop_assert_eq!(open(&trial.profile(), 1).unwrap().profile(), trial.profile());
     }
 }
+
+#[test]
+fn a_key_that_would_do_nothing_is_refused() {
+    for change in [
+        "items.vest.restores = 5",
+        "items.ammo.restores = false",
+        "items.bandage.shines = 5",
+        "weapons.knife.noise = 5",
+    ] {
+        let read = gemlock_core::ruleset::read::<crate::Descent>(&format!(
+            "extends = 'standard'\n{change}"
+        ));
+        assert!(change.starts_with(&read.unwrap_err().key), "{change}");
+    }
+}

@@ -47,8 +47,7 @@ pub(crate) enum Act {
 /// What is in the picture and not in the state.
 #[derive(Default)]
 pub(crate) struct Mind {
-    /// The last few seconds' events, each with the frame that its step began on.
-    pub(crate) heard: Vec<(Frame, Event)>,
+    pub(crate) heard: canvas::Heard<Event>,
     pub(crate) picked: usize,
     /// Of the stash or of the checkpoints.
     pub(crate) page: usize,
@@ -96,7 +95,7 @@ struct Table<'a> {
 impl Table<'_> {
     /// What has happened within so many seconds, each with the share of them that has passed.
     fn recent(&self, seconds: f32) -> impl DoubleEndedIterator<Item = (Event, f32)> {
-        canvas::aged(&self.mind.heard, self.now, seconds * TICK_RATE as f32)
+        self.mind.heard.aged(self.now, seconds * TICK_RATE as f32)
     }
 }
 

@@ -59,7 +59,7 @@ pub(super) fn draw_all(canvas: &mut Canvas<'_>, mind: &Mind, showing: &Showing<'
 
 fn draw_standing(canvas: &mut Canvas<'_>, table: &Table<'_>, row: Rect) {
     let (dug, goal) = (table.lord.level.progress, table.game.level_of(table.lord).goal.get());
-    let [red, green, blue, _] = theme::seat(table.seat).to_array();
+
     let presence = table.showing.presences.get(table.seat.index()).copied().unwrap_or_default();
     let state =
         if presence.is_away { " (away)" } else { presence.trouble.map_or("", |_| " (slow)") };
@@ -77,7 +77,7 @@ fn draw_standing(canvas: &mut Canvas<'_>, table: &Table<'_>, row: Rect) {
     canvas.meter(
         Rect::new(row.min.x, row.min.y + 27.0, row.size().x, 11.0),
         dug as f32 / goal as f32,
-        Color::rgb(red, green, blue),
+        theme::paint(theme::seat(table.seat)),
     );
 }
 

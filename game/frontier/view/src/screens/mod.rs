@@ -61,8 +61,7 @@ pub(crate) struct Mind {
     names: Vec<String>,
     pub(crate) own: Option<Seat>,
     pub(crate) focus: Focus,
-    /// The last few seconds' events, each with the frame that its step began on.
-    pub(crate) heard: Vec<(Frame, Event)>,
+    pub(crate) heard: canvas::Heard<Event>,
     pub(crate) node: Option<u8>,
     pub(crate) carry: [u16; Item::COUNT],
     pub(crate) is_retreating: bool,
@@ -114,7 +113,7 @@ impl<'a> Table<'a> {
 
     /// What has happened to this player within so many seconds, each with the share of them that has passed.
     fn recent(&self, seconds: f32) -> impl Iterator<Item = (Happening, f32)> {
-        let aged = canvas::aged(&self.mind.heard, self.now, seconds * TICK_RATE as f32);
+        let aged = self.mind.heard.aged(self.now, seconds * TICK_RATE as f32);
         aged.filter(|(event, _)| event.seat == self.seat && !self.showing.world.is_over())
             .map(|(event, age)| (event.what, age))
     }

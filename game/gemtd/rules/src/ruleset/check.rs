@@ -1,6 +1,7 @@
 //! What a ruleset must satisfy beyond the range of each value.
 
 use gemlock_core::Choice;
+use gemlock_core::ruleset::require;
 use gemlock_core::ruleset::{Int, Ruleset, RulesetError};
 
 use super::{CreepKind, RecipeSource, Rules, Special};
@@ -30,10 +31,6 @@ impl Ruleset for Rules {
         self.check_work()?;
         self.check_talents()
     }
-}
-
-fn require(holds: bool, key: impl Into<String>, problem: impl Into<String>) -> Checked {
-    if holds { Ok(()) } else { Err(RulesetError::at(key, problem)) }
 }
 
 /// The position of the first item that equals an earlier one.

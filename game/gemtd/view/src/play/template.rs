@@ -208,9 +208,8 @@ impl Template {
 
 fn write(path: &Path, text: &str, order: &[Cell]) -> Result<(), String> {
     let order: String = order.iter().map(|Cell { x, y }| format!("{x} {y}\n")).collect();
-    (path.parent().map_or(Ok(()), std::fs::create_dir_all))
-        .and_then(|()| std::fs::write(path, text))
-        .and_then(|()| std::fs::write(path.with_extension("order"), order))
+    gemlock_text::replace(path, text.as_bytes())
+        .and_then(|()| gemlock_text::replace(&path.with_extension("order"), order.as_bytes()))
         .map_err(|error| format!("{}: cannot be written: {error}", path.display()))
 }
 

@@ -1,0 +1,43 @@
+//! What the levels of the tree cost.
+
+use gemlock_core::Choice;
+
+use crate::ruleset::{Learning, Node, Rules};
+use crate::state::{Camp, LEVELS, NODES};
+use crate::{Chain, Refusal};
+
+impl Rules {
+    /// The price of a node's next level, when the whole tree has so many.
+    pub fn price(&self, node: &Node, level: u8, points: u32) -> u64 {
+        let (level, Learning { level_percent, point_percent, .. }) =
+            (u32::from(level.min(LEVELS)), &self.learning);
+        let crowding = 100 + u128::from(point_percent.get()) * u128::from(points);
+        (u128::from(node.base.get()) * u128::from(level_percent.get()).pow(level) * crowding
+            / 100_u128.pow(level + 1)) as u64
+    }
+}
+
+impl Camp {
+    /// The levels that have been bought in the whole tree.
+    pub fn points(&self) -> u32 {
+        self.tree.as_flattened().iter().map(|&level| u32::from(level)).sum()
+    }
+
+    /// The price of a node's next level, if it is open and has one.
+    pub fn price(&self, rules: &Rules, chain: Chain, node: usize) -> Result<u64, Refusal> {
+        let levels = self.tree[chain.index()];
+        match *levels.get(node).ok_or(Refusal::NoPlace)? {
+            _ if node > 0 && levels[node - 1] == 0 => Err(Refusal::Locked),
+            LEVELS.. => Err(Refusal::Highest),
+            level => Ok(rules.price(&rules.tree[chain][node], level, self.points())),
+        }
+    }
+
+    /// The cheapest level that is open, and its price.
+    pub fn cheapest(&self, rules: &Rules) -> Option<(u64, Chain, usize)> {
+        let nodes = Chain::ALL.iter().flat_map(|&chain| (0..NODES).map(move |node| (chain, node)));
+        nodes
+            .filter_map(|(chain, node)| Some((self.price(rules, chain, node).ok()?, chain, node)))
+            .min()
+    }
+}

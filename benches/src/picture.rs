@@ -67,7 +67,8 @@ fn run(
         let is_home = sight == Sight::OwnBoard || sight == Sight::Gliding && picture % 16 < 8;
         interface.look_at(if is_home { Focus::Seat(seat) } else { Focus::All });
         let (time, mut sounds) = (f64::from(picture) / 30.0, Sounds::default());
-        let showing = Showing { lag: 0.5, effects, ..Showing::new(&world, time) };
+        let mut showing = Showing::new(&world, time);
+        (showing.lag, showing.effects) = (0.5, effects);
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, theme::LEAST_SIZE));
         let input = egui::RawInput { screen_rect, time: Some(time), ..Default::default() };
 

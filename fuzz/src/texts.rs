@@ -1,5 +1,8 @@
 //! What people type: the text of a replay, mazes, saves and profiles.
 
+use std::path::Path;
+
+use clap::Parser;
 use gemlock_cli::{Games, ReplayCommand, Run};
 use gemlock_core::test_games::SharedTally;
 use gemlock_core::{BotLevel, Game, Seat, Setup, World};
@@ -14,12 +17,19 @@ const SCRIPT: &str = "format 1\ngame shared-tally\nrevision 1\nmode count\nrules
     7 record {\"chat\":{\"seat\":0,\"text\":\"hi\"}}\nruleset\nframes = 20\n";
 const MAZE: &str = "S...#...\n..#.#.1.\n..#...#.\n2.###..E\n";
 
+#[derive(Parser)]
+struct Line {
+    #[command(subcommand)]
+    command: ReplayCommand,
+}
+
 pub(crate) fn replay_text(input: &[u8]) -> bool {
     let folder = tempfile::tempdir().expect("a folder can be made");
     let [text, out] = ["a.txt", "a.replay"].map(|name| folder.path().join(name));
     std::fs::write(&text, edited(SCRIPT.as_bytes(), choice(input).1))
         .expect("a file can be written");
-    ReplayCommand::Build { text, out }.run(&Games::of::<SharedTally>()).is_ok()
+    let line = [Path::new("replay"), Path::new("build"), &text, Path::new("--out"), &out];
+    Line::parse_from(line).command.run(&Games::of::<SharedTally>()).is_ok()
 }
 
 pub(crate) fn maze(input: &[u8]) -> bool {

@@ -18,6 +18,7 @@ use crate::{Color, Error, Rect, Scene};
 
 /// The work that a frame took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct DrawStats {
     /// Draw calls issued.
     pub draw_calls: u32,

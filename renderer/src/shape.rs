@@ -9,6 +9,7 @@ use crate::{Camera, Color, Rect};
 
 /// How the facets of a [`Shape::gem`] are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Cut {
     /// Kites and triangles around the table, as on a diamond.
     Brilliant,

@@ -11,6 +11,7 @@ use crate::{Error, Games, Run, Status, read_text};
 
 /// A ruleset as it was written, not yet checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct RulesText {
     /// The built-in ruleset's name, or the file's without its extension.
     pub name: String,
@@ -57,6 +58,7 @@ pub(crate) fn resolve(game: &Entry, argument: &Path) -> Result<String, Error> {
 pub enum RulesCommand {
     /// List each game's modes and built-in rulesets, the default first
     #[command(after_help = "Example:\n  gemlock rules list --json")]
+    #[non_exhaustive]
     List {
         /// Only this game
         #[arg(long)]
@@ -68,6 +70,7 @@ pub enum RulesCommand {
     /// Print a ruleset as it was written, to start a mod from
     #[command(after_help = "Examples:\n  gemlock rules show standard > mine.toml\n  \
                             gemlock rules show mine.toml --resolved")]
+    #[non_exhaustive]
     Show {
         /// A built-in ruleset, or a TOML file [default: the game's first]
         #[arg(value_name = "NAME|FILE")]
@@ -81,6 +84,7 @@ pub enum RulesCommand {
     },
     /// Check rulesets, and name the line and key of a mistake
     #[command(after_help = "Example:\n  gemlock rules check mine.toml")]
+    #[non_exhaustive]
     Check {
         /// Built-in rulesets, or TOML files
         #[arg(value_name = "NAME|FILE", required = true)]
@@ -156,7 +160,7 @@ fn check(game: &Entry, arguments: &[PathBuf], json: bool) -> Result<Status, Erro
             Ok(Err(mistake)) => {
                 status = status.max(Status::Failed);
                 terminal::error(Error::in_file(argument, &mistake));
-                let ruleset::RulesetError { line, key, problem } = mistake;
+                let ruleset::RulesetError { line, key, problem, .. } = mistake;
                 json!({ "file": file, "ok": false, "line": line, "key": key, "error": problem })
             }
             Err(error) => {

@@ -11,6 +11,7 @@ use crate::terminal;
 
 /// A command's result. Over several files the greatest counts, so combine them with `max`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Status {
     /// Exit code 0.
     #[default]

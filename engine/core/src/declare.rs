@@ -47,6 +47,7 @@ macro_rules! tables {
     ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $type:ty,)* })*) => {$(
         #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
         #[serde(deny_unknown_fields, expecting = "a table")]
+        #[non_exhaustive]
         $(#[$meta])*
         pub struct $name {
             $($(#[$note])* pub $field: $type,)*

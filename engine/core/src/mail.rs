@@ -12,6 +12,7 @@ const _: () = assert!(MAIL_DELAY > PREDICTION_WINDOW);
 
 /// Where a message goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Address {
     /// One part.
     Part(PartId),

@@ -5,6 +5,7 @@ use crate::{Frame, PartId, Section, State};
 
 /// The last change of a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Writer {
     /// The first frame that had the new value.
     pub frame: Frame,

@@ -9,6 +9,7 @@ use crate::adaptor::Adaptor;
 /// peers of one match need not choose alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum SyncMode {
     /// A prediction, in which its own commands take effect at once.
     Rollback,

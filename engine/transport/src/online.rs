@@ -23,6 +23,7 @@ const MAX_QUEUED_ORDERS: usize = 64;
 const MAX_QUEUED_REPORTS: usize = 1024;
 
 /// Who we are in a match, and how we connect.
+#[non_exhaustive]
 pub struct Participant {
     /// Our identity and ticket.
     pub home: Home,
@@ -47,6 +48,7 @@ impl Participant {
 
 /// What a host offers.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Hosting {
     /// What is played. Its seed and its players are replaced at the start.
     pub setup: Setup,

@@ -33,7 +33,7 @@ pub(crate) fn illustrate<V: View>(
         let Some(scene) = scene else { continue };
         let gpu = gpu.get_or_insert_with(Offscreen::new).as_mut().map_err(Error::new)?;
         let png = gpu.capture(&scene).and_then(|image| image.to_png()).map_err(Error::new)?;
-        pictures.push(Illustration { caption, png });
+        pictures.push(Illustration::new(caption, png));
     }
     Ok(pictures)
 }

@@ -133,15 +133,9 @@ impl<I: Interface> Screen for Watching<I> {
         if takes_escape(ui) && !ui.ctx().text_edit_focused() && !self.theatre.cancel() {
             return Some(Next::Menu);
         }
-        let house = House {
-            effects: desk.effects(),
-            keys: &desk.keys,
-            sounds: &mut desk.sounds,
-            hides_result: &mut desk.settings.value.hide_results,
-            is_covered: desk.alert.is_some(),
-            has_menu: true,
-            has_link: false,
-        };
+        let (effects, hides_result) = (desk.effects(), &mut desk.settings.value.hide_results);
+        let mut house = House::new(&desk.keys, &mut desk.sounds, effects, hides_result);
+        (house.is_covered, house.has_menu) = (desk.alert.is_some(), true);
         Some(match self.theatre.show(ui, house)? {
             Wish::TakeOver(seat) => Next::Open(local::take_over::<I>(
                 desk,

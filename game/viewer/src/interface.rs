@@ -94,6 +94,7 @@ pub struct Campaign {
 }
 
 /// What there is to show in one picture.
+#[non_exhaustive]
 pub struct Showing<'a, G: Game> {
     /// The newest state, which may be a prediction. It can jump back a little, or far ahead.
     pub world: &'a World<G>,
@@ -133,6 +134,7 @@ impl<'a, G: Game> Showing<'a, G> {
 }
 
 /// What the player does in one picture.
+#[non_exhaustive]
 pub struct Controls<'a, G: Game> {
     /// The hotkeys.
     pub keys: &'a Keys,
@@ -173,6 +175,7 @@ impl<'a, G: Game> Controls<'a, G> {
 
 /// How a seat's player is connected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Presence {
     /// The round trip to them, if they play on another machine.
     pub ping_ms: Option<u16>,
@@ -184,6 +187,7 @@ pub struct Presence {
 
 /// Why a player holds up the match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Trouble {
     /// Their inputs come late, or not at all.
     Link,

@@ -42,6 +42,7 @@ pub struct Note {
 
 /// What a note sounds like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Timbre {
     /// A pure tone.
     Sine,

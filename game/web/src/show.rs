@@ -70,15 +70,8 @@ impl<I: Interface> Show for Shown<I> {
             theatre.cancel();
         }
         let sounds = &mut Sounds::default();
-        let house = House {
-            keys,
-            sounds,
-            effects,
-            hides_result,
-            is_covered: false,
-            has_menu: false,
-            has_link: *is_linked,
-        };
+        let mut house = House::new(keys, sounds, effects, hides_result);
+        house.has_link = *is_linked;
         if theatre.show(ui, house) == Some(Wish::Share) {
             page::link_at(&theatre.frame().to_string())
                 .into_iter()

@@ -1,4 +1,4 @@
-use gemlock_renderer::{Camera, DrawStats, Error, MAX_INSTANCES, TextStyle};
+use gemlock_renderer::{Camera, Error, MAX_INSTANCES, TextStyle};
 
 use super::*;
 
@@ -60,7 +60,7 @@ fn ten_thousand_shapes_and_text_take_one_draw_call() {
     }
     let mut gpu = gpu();
     let image = gpu.capture(&scene).unwrap();
-    assert_eq!(gpu.stats(), DrawStats { draw_calls: 1, instances: 10_004 });
+    assert_eq!((gpu.stats().draw_calls, gpu.stats().instances), (1, 10_004));
     (0..10_000).for_each(|index| assert_pixel(&image, index % 100, index / 100, color(index)));
 }
 

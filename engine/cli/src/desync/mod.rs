@@ -23,6 +23,7 @@ use crate::{Error, Games, ReplayFile, Run, Status, terminal};
 pub enum DesyncCommand {
     /// Judge the reports of a desync by playing the match again: the frame, the fields, and who is wrong
     #[command(after_help = "Example:\n  gemlock desync explain seat-0.desync --html bug.html")]
+    #[non_exhaustive]
     Explain {
         /// Reports or folders of them. Each holds the accounts of all peers that its writer could reach
         #[arg(value_name = "REPORT", required = true)]
@@ -33,6 +34,7 @@ pub enum DesyncCommand {
     },
     /// Compare two reports, two replays, or two outputs of `replay hashes`
     #[command(after_help = "Example:\n  gemlock desync diff seat-0.desync seat-5.desync")]
+    #[non_exhaustive]
     Diff {
         /// The file whose values are `a`
         a: PathBuf,
@@ -47,6 +49,7 @@ pub enum DesyncCommand {
         after_help = "Examples:\n  gemlock desync bisect match.replay --with old/gemlock\n  \
         gemlock desync bisect match.replay --with 'qemu-aarch64 -L /usr/aarch64-linux-gnu ./gemlock'"
     )]
+    #[non_exhaustive]
     Bisect {
         /// The replay that both play
         file: PathBuf,

@@ -28,11 +28,19 @@ const HEAD: &str = r#"<meta charset="utf-8">
 pub type Illustrate = fn(&Setup, &Finding) -> Result<Vec<Illustration>, Error>;
 
 /// One picture of a page.
+#[non_exhaustive]
 pub struct Illustration {
     /// Whose state it shows.
     pub caption: String,
     /// The picture's file.
     pub png: Vec<u8>,
+}
+
+impl Illustration {
+    /// A picture and its caption.
+    pub fn new(caption: String, png: Vec<u8>) -> Self {
+        Self { caption, png }
+    }
 }
 
 pub(super) fn check_path(path: &Path) -> Result<OutputFile, Error> {

@@ -23,7 +23,7 @@ impl Conclusion {
     pub(super) fn to_json(&self) -> Json {
         let finding = self.finding.as_ref();
         let field = |Difference { path, a, b, peer, writer, .. }: &Difference| {
-            let (rule, frame) = writer.map(|Writer { rule, frame }| (rule, frame)).unzip();
+            let (rule, frame) = writer.map(|Writer { rule, frame, .. }| (rule, frame)).unzip();
             let seat = peer.and_then(|peer| peer.seat());
             json!({ "path": path, "a": a, "b": b, "seat": seat, "rule": rule, "written_at": frame })
         };

@@ -24,6 +24,7 @@ use crate::{Error, Games, Run, Status, terminal};
 pub enum ReplayCommand {
     /// Print a replay's setup, length and recorded result, without playing it
     #[command(after_help = "Example:\n  gemlock replay info match.replay")]
+    #[non_exhaustive]
     Info {
         /// The replay
         file: PathBuf,
@@ -36,6 +37,7 @@ pub enum ReplayCommand {
                             3 sound but cut short.\n\nExamples:\n  \
                             gemlock replay verify match.replay\n  \
                             gemlock replay verify league/ --rules standard --json")]
+    #[non_exhaustive]
     Verify {
         /// Replays, or folders to search for *.replay
         #[arg(value_name = "FILE|FOLDER", required = true)]
@@ -56,6 +58,7 @@ pub enum ReplayCommand {
     },
     /// Print the whole state at one frame, as JSON
     #[command(after_help = "Example:\n  gemlock replay state match.replay --frame 12:30")]
+    #[non_exhaustive]
     State {
         /// The replay
         file: PathBuf,
@@ -68,6 +71,7 @@ pub enum ReplayCommand {
     },
     /// Print each frame's number and state hash, from frame 0
     #[command(after_help = "Example:\n  gemlock replay hashes match.replay > hashes.txt")]
+    #[non_exhaustive]
     Hashes {
         /// The replay
         file: PathBuf,
@@ -77,12 +81,14 @@ pub enum ReplayCommand {
     },
     /// Print the setup and the input log as text that can be edited
     #[command(after_help = "Example:\n  gemlock replay dump match.replay > match.txt")]
+    #[non_exhaustive]
     Dump {
         /// The replay
         file: PathBuf,
     },
     /// Play such a text, and record it as a replay
     #[command(after_help = "Example:\n  gemlock replay build match.txt --out short.replay")]
+    #[non_exhaustive]
     Build {
         /// What `replay dump` printed
         text: PathBuf,

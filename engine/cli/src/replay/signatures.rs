@@ -14,7 +14,10 @@ pub(crate) struct Signatures {
 }
 
 impl Signatures {
-    pub(crate) fn new(Attestation { signers, is_certified }: Attestation, setup: &Setup) -> Self {
+    pub(crate) fn new(
+        Attestation { signers, is_certified, .. }: Attestation,
+        setup: &Setup,
+    ) -> Self {
         let signer = |peer| Some((peer, setup.key_of(peer)?, setup.name_of(peer).to_owned()));
         Self { signers: signers.iter().filter_map(signer).collect(), is_certified }
     }

@@ -84,7 +84,7 @@ impl Run for Broadcast {
 }
 
 /// A server sees all of a file or none.
-fn write(folder: &Path, File { name, bytes, is_manifest }: File) -> Result<(), Error> {
+fn write(folder: &Path, File { name, bytes, is_manifest, .. }: File) -> Result<(), Error> {
     let path = folder.join(name);
     if !is_manifest && path.exists() {
         let is_same = read_start(&path, bytes.len() + 1)? == bytes;

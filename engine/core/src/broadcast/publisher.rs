@@ -14,6 +14,7 @@ pub struct Publisher {
 }
 
 /// A file of a broadcast. It must appear all at once, and after those before it.
+#[non_exhaustive]
 pub struct File {
     /// Its path within the broadcast's folder.
     pub name: String,

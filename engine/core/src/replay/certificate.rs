@@ -31,6 +31,7 @@ pub struct Charter {
 
 /// What a certificate without a false signature shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Attestation {
     /// Who signed the result.
     pub signers: Peers,

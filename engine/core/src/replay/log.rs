@@ -14,6 +14,7 @@ pub struct Log<'a> {
 }
 
 /// One frame of the log.
+#[non_exhaustive]
 pub struct Entry<'a> {
     /// The frame that the inputs are fed to.
     pub frame: Frame,

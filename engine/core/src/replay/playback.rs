@@ -148,6 +148,7 @@ impl<G: Game> Rebuilder<G> {
 
 /// What rebuilding a whole replay gave. The replay's own [`Tail`] says whether it is complete.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Verdict {
     /// The last frame, its hash and the chains, as rebuilt.
     pub last: Checkpoint,

@@ -43,6 +43,7 @@ impl Ruleset for NoRules {}
 #[error("{}{}{problem}",
     line.map(|line| format!("line {line}: ")).unwrap_or_default(),
     if key.is_empty() { String::new() } else { format!("{}: ", key.escape_debug()) })]
+#[non_exhaustive]
 pub struct RulesetError {
     /// The line of the file, from 1.
     pub line: Option<usize>,

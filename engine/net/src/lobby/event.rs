@@ -7,6 +7,7 @@ use crate::Options;
 
 /// Where a lobby stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stage {
     /// We ask for a seat, or for ours back.
     Knocking,

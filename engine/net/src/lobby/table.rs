@@ -9,6 +9,7 @@ use super::OrderError;
 
 /// Everyone in a lobby.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Table {
     /// One a seat.
     pub places: Vec<Place>,

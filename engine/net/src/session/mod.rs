@@ -49,6 +49,7 @@ const MAX_NOTICES: usize = 256;
 
 /// How a peer plays a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Options {
     /// Rollback or lockstep.
     pub sync: SyncMode,

@@ -15,6 +15,7 @@ const PARCEL_US_PER_BYTE: u64 = 2;
 
 /// The quality of every link in a simulated network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+#[non_exhaustive]
 pub enum Profile {
     /// A round trip of at most 2 ms, and no loss.
     Lan,

@@ -30,6 +30,7 @@ pub enum Spot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[allow(missing_docs, reason = "each variant's line covers its fields")]
+#[non_exhaustive]
 pub enum Command {
     /// Turns to another screen.
     Go(Screen),

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use gemlock_core::ruleset::{Decimal, Every, Int, List, Ruleset, RulesetError, require};
 use gemlock_core::{Choice, Fx, Rng, tables};
 
-use crate::state::{DEEPEST, Item, LEVELS, MOST_CREATURES, NODES, STASH_ROOM};
+use crate::state::{DEEPEST, Item, MOST_CREATURES, NODES, STASH_ROOM};
 use crate::{Affix, Breed, Chain, Element, Kind, Rarity, Reaction, Stat, Weapon, percent_of};
 
 type Percent = Int<0, 100>;

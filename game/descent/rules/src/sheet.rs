@@ -5,8 +5,8 @@ use std::ops::Index;
 use gemlock_core::{Choice, Fx};
 
 use crate::ruleset::{Node, Rules, WeaponRules};
-use crate::state::{Camp, Item, Kit, LEVELS};
-use crate::{Chain, Refusal, Slot, Stat, TICK_RATE, Weapon, raised};
+use crate::state::{Camp, Item, Kit};
+use crate::{Slot, Stat, TICK_RATE, Weapon, raised};
 
 /// No chance to avoid harm, and no armour, goes beyond this.
 const MOST_PERCENT: u32 = 80;

@@ -23,6 +23,7 @@ pub(crate) const MOST_CREATURES: usize = 64;
 
 /// The whole state. The first four fields are the profile, which a raid leaves alone until it ends.
 #[derive(Clone, State)]
+#[non_exhaustive]
 pub struct Camp {
     /// What has been achieved.
     pub record: Record,

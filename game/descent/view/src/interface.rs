@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::Ui;
 use gemlock_core::{Frame, Seat, Setup, World};
 use gemlock_descent::state::{BAG, Camp};
-use gemlock_descent::{Command, Descent, Event, Kind, Screen, Spot, Steer, TICK_RATE, camp};
+use gemlock_descent::{Command, Descent, Event, Kind, Screen, Spot, Steer, camp};
 use gemlock_renderer::Scene;
 use gemlock_viewer::canvas::{Canvas, Gesture, Hand};
 use gemlock_viewer::{Action, Campaign, Controls, Interface, Keys, Showing, Sounds};

@@ -6,7 +6,7 @@ use gemlock_renderer::Scene;
 use gemlock_viewer::canvas::{Canvas, Hand};
 use gemlock_viewer::{Framing, Showing, View};
 
-use crate::screens::{self, Act, Mind, PALETTE};
+use crate::screens::{self, Mind, PALETTE};
 
 /// Shows the screen that the player is on.
 pub struct DescentView;

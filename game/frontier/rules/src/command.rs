@@ -9,6 +9,7 @@ use crate::{Cell, House, Item, Offer, Place};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[allow(missing_docs, reason = "each variant's line covers its fields")]
+#[non_exhaustive]
 pub enum Command {
     /// Turns to another screen. It changes nothing else, and lets spectators follow.
     Go(Place),

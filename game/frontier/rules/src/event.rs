@@ -7,6 +7,7 @@ use crate::{Cell, House, Item, Offer, Piece, Refusal};
 
 /// Something that happened to one player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Event {
     /// To whom.
     pub seat: Seat,

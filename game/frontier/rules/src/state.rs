@@ -28,6 +28,7 @@ pub enum Part {
 
 /// Ends the match when one player has won a duel, or all are done. It learns of that by mail.
 #[derive(Default, State)]
+#[non_exhaustive]
 pub struct Referee {
     /// Which seats have no more to do.
     pub done: [Flag; MAX_SEATS],
@@ -37,6 +38,7 @@ pub struct Referee {
 
 /// All that one player has.
 #[derive(Clone, Debug, PartialEq, State)]
+#[non_exhaustive]
 pub struct Lord {
     /// What lasts from one sitting to the next, with the workshop.
     #[state(flatten)]

@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::Ui;
 use gemlock_core::{Choice, Frame, Seat, Setup, World};
 use gemlock_frontier::state::{Lord, Phase};
-use gemlock_frontier::{Cell, Command, Event, Frontier, Happening, Place, TICK_RATE, lord};
+use gemlock_frontier::{Cell, Command, Event, Frontier, Happening, Place, lord};
 use gemlock_renderer::Scene;
 use gemlock_viewer::canvas::{Canvas, Gesture, Hand};
 use gemlock_viewer::{Action, Campaign, Controls, Focus, Interface, Showing, Sounds};

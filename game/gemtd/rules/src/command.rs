@@ -9,6 +9,7 @@ use crate::{Gem, Hex, Priority, SendKind, Talent, Track};
 /// One order. Replays store a variant's position, so new ones go at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Command {
     /// Spends one lumber on a random gem on this cell.
     Build(Cell),
@@ -74,6 +75,7 @@ pub enum Command {
 /// Why a command changed nothing. Its text is written for the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says what its variant is")]
+#[non_exhaustive]
 pub enum Refusal {
     #[error("Your board has fallen.")]
     Fallen,

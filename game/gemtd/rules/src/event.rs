@@ -7,6 +7,7 @@ use crate::{Gem, Gold, Hex, Quality, Refusal, SendKind, Track};
 
 /// Something that happened on one board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Event {
     /// Whose board.
     pub seat: Seat,

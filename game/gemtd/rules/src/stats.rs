@@ -14,6 +14,7 @@ const MAX_RANGE: Fx = Fx::from_int(100);
 
 /// How a tower fights. An effect that it lacks is zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Stats {
     /// Of one hit, before armour.
     pub damage: u32,
@@ -54,6 +55,7 @@ pub struct Stats {
 
 /// An effect that lasts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Lasting {
     /// How strong it is.
     pub strength: u32,

@@ -105,7 +105,7 @@ fn effects(effects: &Effects) -> impl Iterator<Item = String> {
     .flatten()
 }
 
-fn active(Active { kind, gold, cooldown_s, percent, seconds }: &Active) -> String {
+fn active(Active { kind, gold, cooldown_s, percent, seconds, .. }: &Active) -> String {
     let effect = match kind {
         ActiveKind::Frenzy => format!("+{percent}% for {seconds} s"),
         ActiveKind::Blast => format!("{percent}%"),

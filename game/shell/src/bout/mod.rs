@@ -185,11 +185,8 @@ fn showing<'a, G: Game>(
     time: f64,
 ) -> Showing<'a, G> {
     let (effects, wants_hints) = (desk.effects(), desk.settings.value.hints);
-    Showing {
-        lag: mirror.lag(),
-        effects,
-        wants_hints,
-        presences,
-        ..Showing::new(&mirror.world, time)
-    }
+    let mut showing = Showing::new(&mirror.world, time);
+    (showing.lag, showing.effects) = (mirror.lag(), effects);
+    (showing.wants_hints, showing.presences) = (wants_hints, presences);
+    showing
 }

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use egui::Ui;
 use gemlock_cli::{Error, Host, ReplayFile, Source};
 use gemlock_core::{Mode, Peer, Setup};
+use gemlock_net::End;
 use gemlock_net::lobby::{Event, Order, Stage};
-use gemlock_net::{End, Options};
 use gemlock_renderer::Scene;
 use gemlock_transport::{
     Hosting, Invite, Online, Participant, Played, Relay, Report, write_private,

@@ -10,6 +10,7 @@ const DRAG_POINTS: f32 = 7.0;
 
 /// What the pointer did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Gesture<A> {
     /// The first button went down and up on one thing.
     Click(A),

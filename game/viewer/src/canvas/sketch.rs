@@ -12,6 +12,7 @@ pub type Sketch = &'static [Stroke];
 
 /// One shape of a [`Sketch`]. Angles are degrees, and the last number is the colour as `0xRRGGBB`.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Stroke {
     /// The middle, and the two radii.
     Oval([i16; 4], u32),

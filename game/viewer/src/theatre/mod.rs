@@ -68,6 +68,7 @@ pub struct Theatre<I: Interface> {
 
 /// Whether more of the replay is to come.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Supply {
     /// No.
     Ended,
@@ -80,6 +81,7 @@ pub enum Supply {
 }
 
 /// What the window or page around a theatre has to offer.
+#[non_exhaustive]
 pub struct House<'a> {
     /// The game's own hotkeys.
     pub keys: &'a Keys,
@@ -95,6 +97,26 @@ pub struct House<'a> {
     pub has_menu: bool,
     /// Whether [`Wish::Share`] is offered.
     pub has_link: bool,
+}
+
+impl<'a> House<'a> {
+    /// One that offers nothing more.
+    pub fn new(
+        keys: &'a Keys,
+        sounds: &'a mut Sounds,
+        effects: Effects,
+        hides_result: &'a mut bool,
+    ) -> Self {
+        Self {
+            keys,
+            sounds,
+            effects,
+            hides_result,
+            is_covered: false,
+            has_menu: false,
+            has_link: false,
+        }
+    }
 }
 
 /// What the spectator wants of the window or page.

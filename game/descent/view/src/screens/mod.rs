@@ -8,7 +8,6 @@ mod squad;
 mod stats;
 mod tree;
 
-use gemlock_core::Frame;
 use gemlock_descent::ruleset::Rules;
 use gemlock_descent::state::{Camp, Item};
 use gemlock_descent::{Command, Descent, Event, Screen, Spot, TICK_RATE, camp};

@@ -8,7 +8,7 @@ mod level;
 mod map;
 mod workshop;
 
-use gemlock_core::{Choice, Frame, Seat, Setup};
+use gemlock_core::{Choice, Seat, Setup};
 use gemlock_frontier::ruleset::Rules;
 use gemlock_frontier::state::{Lord, Phase};
 use gemlock_frontier::{

@@ -38,6 +38,7 @@ pub struct Style {
 
 /// Where a bot puts its gems.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mazing {
     /// Beside the route, without ever lengthening it.
     Never,
@@ -49,6 +50,7 @@ pub enum Mazing {
 
 /// How a bot spends in Versus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Plan {
     /// Income early and strong sends later, with some essence kept for hexes.
     Balanced,

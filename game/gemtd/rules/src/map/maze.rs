@@ -16,6 +16,7 @@ pub struct Maze {
 
 /// The shortest path from one route point to the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Leg {
     /// Its length.
     pub length: Distance,
@@ -26,6 +27,7 @@ pub struct Leg {
 /// The first leg that has no path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the route is blocked: there is no path from {from} to {to} (leg {})", index + 1)]
+#[non_exhaustive]
 pub struct BlockedLeg {
     /// Its position among the legs, from 0.
     pub index: usize,
@@ -38,6 +40,7 @@ pub struct BlockedLeg {
 /// Why text is not a maze. Lines and columns count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says what its variant and its fields are")]
+#[non_exhaustive]
 pub enum MazeError {
     #[error("there is no grid: the file is empty")]
     Empty,

@@ -22,6 +22,7 @@ pub enum Combination {
 
 /// A combination that a board allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Offer {
     /// Which one.
     pub combination: Combination,

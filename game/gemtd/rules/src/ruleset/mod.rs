@@ -148,6 +148,7 @@ tables! {
 /// Where the checkpoints are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum LayoutKind {
     /// Where the ruleset's route has them.
     Fixed,

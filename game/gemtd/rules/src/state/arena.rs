@@ -5,6 +5,7 @@ use crate::SendKind;
 
 /// What the players share. It learns of the boards by mail, so it is a second behind them.
 #[derive(Clone, Debug, State, serde::Serialize)]
+#[non_exhaustive]
 pub struct Arena {
     /// The round and who is in it.
     #[state(flatten)]

@@ -6,6 +6,7 @@ use crate::{Essence, Gold, Hex, SendKind};
 
 /// One player's field, purse and hero.
 #[derive(Clone, Debug, State, serde::Serialize)]
+#[non_exhaustive]
 pub struct Board {
     /// The player's resources and phase.
     #[state(flatten)]

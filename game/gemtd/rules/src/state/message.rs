@@ -29,6 +29,7 @@ records! {
 
 /// What a [`Message`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+#[non_exhaustive]
 pub enum MessageKind {
     /// Board to arena: it has finished building.
     Ready,

@@ -77,7 +77,7 @@ impl Commentator for GemTdCommentator {
         ]
     }
 
-    fn highlight(world: &World<GemTd>, &Event { seat, what }: &Event) -> Option<Highlight> {
+    fn highlight(world: &World<GemTd>, &Event { seat, what, .. }: &Event) -> Option<Highlight> {
         let (rules, board) = (world.game().rules(), board(world, seat));
         let own = |kind, text: String| Highlight::new(world, kind, Some(seat), text);
         let tower = |at| Some(lore::tower_name(rules, &board.towers[board.tower_at(at)?]));

@@ -43,12 +43,9 @@ impl Match {
         keys.update(ui.ctx());
         let (time, effects, presences) =
             (ui.input(|input| input.time), Effects::High, &this.presences[..]);
-        let showing = Showing {
-            effects,
-            wants_hints: this.wants_hints,
-            presences,
-            ..Showing::new(world, time)
-        };
+        let mut showing = Showing::new(world, time);
+        (showing.effects, showing.wants_hints, showing.presences) =
+            (effects, this.wants_hints, presences);
         let mut controls = Controls::new(keys, &mut sounds);
         controls.is_busy = !queue.is_empty();
         interface.control(ui, &showing, &mut controls);
@@ -196,9 +193,9 @@ fn with_eight_players_all_that_matters_is_in_sight() {
     let mut player = Player::new("versus", 8, "");
     let versus = &mut player.board_of(OWN).versus;
     (versus.incoming, versus.hexed_until) = ([1; 6], [Frame(300); 6]);
-    let lagging = Presence { trouble: Some(gemlock_viewer::Trouble::Link), ..Presence::default() };
-    player.0.state_mut().presences =
-        vec![Presence::default(), Presence { ping_ms: Some(42), ..Presence::default() }, lagging];
+    let mut presences = [Presence::default(); 3];
+    (presences[1].ping_ms, presences[2].trouble) = (Some(42), Some(gemlock_viewer::Trouble::Link));
+    player.0.state_mut().presences = presences.into();
     player.waits(3);
     let window = egui::Rect::from_min_size(Pos2::ZERO, theme::LEAST_SIZE);
     for label in [

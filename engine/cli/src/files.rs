@@ -81,11 +81,6 @@ impl OutputFile {
         }
     }
 
-    /// Where it goes.
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-
     /// Replaces the file's contents.
     pub fn write(&self, contents: &[u8]) -> Result<(), Error> {
         std::fs::write(&self.0, contents).map_err(|error| Error::writing(&self.0, &error))

@@ -26,7 +26,7 @@ impl Recording {
     }
 
     /// Claims a new, empty file in the user's folder of replays.
-    pub fn default_path(setup: &Setup) -> Result<PathBuf, Error> {
+    pub(crate) fn default_path(setup: &Setup) -> Result<PathBuf, Error> {
         Self::path_in(&data_folder()?, setup)
     }
 

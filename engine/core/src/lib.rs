@@ -48,6 +48,7 @@ mod standing;
 mod state;
 mod step;
 #[cfg(any(test, feature = "test-games"))]
+#[doc(hidden)]
 pub mod test_games;
 #[cfg(test)]
 mod tests;
@@ -63,6 +64,7 @@ pub use gemlock_derive::{Choice, State, Value};
 pub use identity::{Identity, Key, KeyError, Signature};
 pub use input::{Command, Held, Input, Payload, PayloadError};
 pub use ledger::{ChainCheck, Chains, Checkpoint, Hash, hash_image};
+#[doc(hidden)]
 pub use log::{Cursor, InputLog};
 pub use mail::{Address, MAIL_DELAY};
 pub use maths::{Fx, Rng, Vec2, percent_of};
@@ -73,8 +75,12 @@ pub use setup::{Player, Setup, SetupError};
 pub use simulation::Simulation;
 pub use spot::FieldError;
 pub use standing::{Ending, Outcome, Standing};
-pub use state::{Choice, Field, Flag, ImageError, Pool, Section, Shape, State, Tag, Tagged, Value};
+pub use state::{Choice, Flag, ImageError, Pool, State, Tag, Value};
+#[doc(hidden)]
+pub use state::{Field, Section, Shape, Tagged};
 pub use step::Step;
 pub use timeline::{PREDICTION_WINDOW, Timeline};
 pub use trace::Writer;
 pub use world::World;
+/// The versions whose traits and values this crate takes and gives.
+pub use {bytemuck, serde_json};

@@ -123,13 +123,8 @@ impl<G: Game> Timeline<G> {
         self.slots[slot_of(self.confirmed().frame)].is_out[seat.index()]
     }
 
-    /// Replaces the contents of `image` with that of the last confirmed frame.
-    pub fn write_confirmed_image(&self, image: &mut Vec<u8>) {
-        image.clear();
-        self.slots[slot_of(self.confirmed().frame)].append_image(image);
-    }
-
     /// How many steps of one part rollbacks have cost so far.
+    #[doc(hidden)]
     pub fn resimulated_parts(&self) -> u64 {
         self.resimulated_parts
     }
@@ -245,6 +240,7 @@ impl<G: Game> Timeline<G> {
     }
 
     /// Like [`restore`](Self::restore) for an image that this timeline has had, which is not checked.
+    #[doc(hidden)]
     pub fn return_to(&mut self, checkpoint: &Checkpoint, image: &[u8]) {
         self.ledger.restore(*checkpoint);
         self.world.load(checkpoint.frame, image).expect("the image is of this match");
@@ -254,17 +250,20 @@ impl<G: Game> Timeline<G> {
 
     /// Plants a fault: the field gains one raw unit whenever that frame is simulated, if its record
     /// is live then.
+    #[doc(hidden)]
     pub fn corrupt(&mut self, frame: Frame, field: &str) -> Result<(), FieldError> {
         self.world.field(field).map(|spot| self.corruptions.plant(frame, spot))
     }
 
     /// Whether a planted fault has struck, so that the state may be impossible.
+    #[doc(hidden)]
     pub fn is_corrupt(&self) -> bool {
         self.corruptions.has_struck()
     }
 
     /// Drops all that a wrong frame may have come from: the caches, and the faults planted up to it.
     /// Call it after going back to the frame before.
+    #[doc(hidden)]
     pub fn cleanse(&mut self, wrong: Frame) {
         self.world.renew_caches();
         self.corruptions.lift_through(wrong);

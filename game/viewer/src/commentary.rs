@@ -106,7 +106,7 @@ impl Highlight {
     }
 
     /// Its text, with its count if it has one.
-    pub fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         match self.count {
             2.. if self.seat.is_some() => format!("{} ×{}", self.text, self.count),
             _ => self.text.clone(),

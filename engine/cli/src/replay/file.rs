@@ -27,7 +27,7 @@ impl ReplayFile {
     }
 
     /// A replay that came from elsewhere, and what messages call it.
-    pub fn named(name: &Path, replay: Replay) -> Self {
+    pub(crate) fn named(name: &Path, replay: Replay) -> Self {
         Self { path: name.to_owned(), replay }
     }
 

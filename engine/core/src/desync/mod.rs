@@ -15,5 +15,7 @@ mod tests;
 pub use finding::{Cause, Difference, Finding, Given, Side, differences};
 pub use judge::{Explanation, JudgeError, explain};
 pub use logs::compare_replays;
-pub use report::{Build, Report, ReportError, Sworn, Testimony};
+pub use report::{Build, Report, ReportError};
+#[doc(hidden)]
+pub use report::{Sworn, Testimony};
 pub use synctest::Synctest;

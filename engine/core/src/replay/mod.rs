@@ -15,7 +15,9 @@ mod reader;
 mod reel;
 mod writer;
 
-pub use certificate::{Attestation, Certificate, Charter, Lineage, MAX_EPOCHS, Statement};
+pub use certificate::{Attestation, Certificate, Charter, MAX_EPOCHS};
+#[doc(hidden)]
+pub use certificate::{Lineage, Statement};
 pub use log::{Entry, Log};
 pub use past::{Past, PastError};
 pub use playback::{Mismatch, Playback, Verdict, verify};

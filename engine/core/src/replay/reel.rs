@@ -42,7 +42,7 @@ impl Keyframe {
 
 impl<G: Game> Reel<G> {
     /// The most memory that keyframes take.
-    pub const BUDGET_BYTES: usize = 120_000_000;
+    pub(crate) const BUDGET_BYTES: usize = 120_000_000;
 
     /// The match at frame 0, with nothing indexed yet.
     pub fn new(replay: Replay) -> Result<Self, SetupError> {

@@ -22,12 +22,15 @@ pub use tag::{Choice, Flag, Tag, Tagged};
 /// `#[state(list = "boards")]` shows the parts of that kind as a list.
 pub trait State {
     /// Visits each section in order, with its name unless it is flattened.
+    #[doc(hidden)]
     fn sections(&self, visit: &mut impl FnMut(Option<&'static str>, &dyn Section));
 
     /// Like [`sections`](Self::sections), for writing.
+    #[doc(hidden)]
     fn sections_mut(&mut self, visit: &mut impl FnMut(Option<&'static str>, &mut dyn Section));
 
     /// The JSON list that holds this part, or `None` to show its sections at the top level.
+    #[doc(hidden)]
     fn list(&self) -> Option<&'static str>;
 }
 

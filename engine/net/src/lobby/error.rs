@@ -45,7 +45,7 @@ pub enum Refusal {
 
 impl Refusal {
     /// The reason in a few words, for the host's eyes.
-    pub fn label(self) -> &'static str {
+    pub(crate) fn label(self) -> &'static str {
         match self {
             Self::WrongInvite => "wrong invite",
             Self::Spectator => "a spectator's invite",

@@ -329,7 +329,7 @@ impl Lobby {
     }
 
     /// Whether we are the host.
-    pub fn is_host(&self) -> bool {
+    pub(crate) fn is_host(&self) -> bool {
         self.me.key == self.me.host
     }
 

@@ -59,7 +59,7 @@ impl Roster {
     }
 
     /// The name that is bound to a key.
-    pub fn name_of(&self, key: Key) -> Option<&str> {
+    pub(crate) fn name_of(&self, key: Key) -> Option<&str> {
         self.0.get(&key).map(String::as_str)
     }
 

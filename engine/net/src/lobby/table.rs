@@ -78,19 +78,19 @@ impl Member {
 
 impl Place {
     /// Who sits here.
-    pub fn member(&self) -> Option<&Member> {
+    pub(crate) fn member(&self) -> Option<&Member> {
         if let Self::Taken(member) = self { Some(member) } else { None }
     }
 }
 
 impl Table {
     /// The players in the order of their seats, then the referee.
-    pub fn members(&self) -> impl Iterator<Item = &Member> {
+    pub(crate) fn members(&self) -> impl Iterator<Item = &Member> {
         self.places.iter().filter_map(Place::member).chain(&self.referee)
     }
 
     /// The member with that key.
-    pub fn member(&self, key: Key) -> Option<&Member> {
+    pub(crate) fn member(&self, key: Key) -> Option<&Member> {
         self.members().find(|member| member.key == key)
     }
 
@@ -100,7 +100,7 @@ impl Table {
     }
 
     /// The first seat that is open.
-    pub fn open_seat(&self) -> Option<Seat> {
+    pub(crate) fn open_seat(&self) -> Option<Seat> {
         self.find(|place| *place == Place::Open)
     }
 

@@ -30,7 +30,7 @@ pub(super) struct Repairing {
 impl<G: Game> Session<G> {
     /// Plants a fault: a field gains one raw unit whenever that frame is simulated, until this peer
     /// repairs itself.
-    pub fn corrupt(&mut self, frame: Frame, field: &str) -> Result<(), FieldError> {
+    pub(crate) fn corrupt(&mut self, frame: Frame, field: &str) -> Result<(), FieldError> {
         self.play.stage.timeline.corrupt(frame, field)
     }
 

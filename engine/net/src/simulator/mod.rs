@@ -176,7 +176,7 @@ impl<G: Game> Simulator<G> {
     }
 
     /// Loses all that some peers send to others for a while from now.
-    pub fn cut(&mut self, from: Peers, to: Peers, duration: Duration) {
+    pub(crate) fn cut(&mut self, from: Peers, to: Peers, duration: Duration) {
         let until_us = self.now_us + duration.as_micros().min(FOR_GOOD_US.into()) as u64;
         from.iter().for_each(|from| to.iter().for_each(|to| self.network.cut(from, to, until_us)));
     }

@@ -52,7 +52,7 @@ impl Tile {
     }
 
     /// It may lie off the floor.
-    pub fn shifted(self, (right, down): (i8, i8)) -> Self {
+    pub(crate) fn shifted(self, (right, down): (i8, i8)) -> Self {
         Self { x: self.x.wrapping_add_signed(right), y: self.y.wrapping_add_signed(down) }
     }
 
@@ -65,7 +65,7 @@ impl Tile {
 
 impl Tiles {
     /// No tile at all.
-    pub const NONE: Self = Self { rows: [0; SIDE] };
+    pub(crate) const NONE: Self = Self { rows: [0; SIDE] };
 
     /// Whether it holds a tile.
     #[inline]
@@ -221,7 +221,7 @@ impl Distances {
     }
 
     /// `u16::MAX` for a tile that cannot be reached.
-    pub fn of(&self, Tile { x, y }: Tile) -> u16 {
+    pub(crate) fn of(&self, Tile { x, y }: Tile) -> u16 {
         self.steps
             .get(usize::from(y))
             .and_then(|row| row.get(usize::from(x)))
@@ -230,7 +230,7 @@ impl Distances {
     }
 
     /// Every tile that can be reached, the nearest first.
-    pub fn reached(&self) -> &[Tile] {
+    pub(crate) fn reached(&self) -> &[Tile] {
         &self.queue
     }
 

@@ -203,7 +203,7 @@ impl Rules {
     }
 
     /// Something to find on a floor.
-    pub fn roll_item(&self, depth: u32, rng: &mut Rng) -> Item {
+    pub(crate) fn roll_item(&self, depth: u32, rng: &mut Rng) -> Item {
         let kind = pick(rng, |kind: Kind| {
             if depth >= self.items[kind].from.get() { self.items[kind].odds.get() } else { 0 }
         });

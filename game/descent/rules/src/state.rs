@@ -210,12 +210,12 @@ pub enum Notice {
 
 impl Item {
     /// No item.
-    pub fn none() -> Self {
+    pub(crate) fn none() -> Self {
         Self::default()
     }
 
     /// A common one.
-    pub fn of(kind: Kind) -> Self {
+    pub(crate) fn of(kind: Kind) -> Self {
         Self { exists: true.into(), kind: kind.into(), ..Self::none() }
     }
 
@@ -239,7 +239,7 @@ impl Item {
 
 impl Kit {
     /// The one who starts, and who starts again after a wipe.
-    pub fn explorer() -> Self {
+    pub(crate) fn explorer() -> Self {
         Self {
             present: true.into(),
             traits: [0; 3],
@@ -312,7 +312,7 @@ impl Camp {
     }
 
     /// Whether creatures are upon the squad.
-    pub fn is_fighting(&self) -> bool {
+    pub(crate) fn is_fighting(&self) -> bool {
         self.raid.now < self.raid.fights_until
     }
 

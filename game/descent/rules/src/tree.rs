@@ -8,7 +8,7 @@ use crate::{Chain, Refusal};
 
 impl Rules {
     /// The price of a node's next level, when the whole tree has so many.
-    pub fn price(&self, node: &Node, level: u8, points: u32) -> u64 {
+    pub(crate) fn price(&self, node: &Node, level: u8, points: u32) -> u64 {
         let (level, Learning { level_percent, point_percent, .. }) =
             (u32::from(level.min(LEVELS)), &self.learning);
         let crowding = 100 + u128::from(point_percent.get()) * u128::from(points);
@@ -34,7 +34,7 @@ impl Camp {
     }
 
     /// The cheapest level that is open, and its price.
-    pub fn cheapest(&self, rules: &Rules) -> Option<(u64, Chain, usize)> {
+    pub(crate) fn cheapest(&self, rules: &Rules) -> Option<(u64, Chain, usize)> {
         let nodes = Chain::ALL.iter().flat_map(|&chain| (0..NODES).map(move |node| (chain, node)));
         nodes
             .filter_map(|(chain, node)| Some((self.price(rules, chain, node).ok()?, chain, node)))

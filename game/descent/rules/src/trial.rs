@@ -73,7 +73,7 @@ impl Trial {
     }
 
     /// Puts the squad on the green exit, and takes that.
-    pub fn skips_floor(&mut self) {
+    pub(crate) fn skips_floor(&mut self) {
         self.stage().raid.lead = self.camp().raid.down;
         let _ = self.tries(Command::Descend);
     }
@@ -90,7 +90,7 @@ impl Trial {
     }
 
     /// Adds a creature so many tiles to the right of the lead.
-    pub fn meets(&mut self, breed: Breed, tiles: i32) {
+    pub(crate) fn meets(&mut self, breed: Breed, tiles: i32) {
         let at = self.camp().raid.lead + Vec2::new(Fx::from_int(tiles), Fx::ZERO);
         let body = Body {
             at,
@@ -108,7 +108,7 @@ impl Trial {
     }
 
     /// Stands until no creature or no operative is left, or a minute has passed.
-    pub fn fights(&mut self) {
+    pub(crate) fn fights(&mut self) {
         for _ in 0..60 * TICK_RATE {
             if !self.camp().creatures.is_empty() && self.camp().raid.is_below.get() {
                 self.steers(Steer::default(), 1);

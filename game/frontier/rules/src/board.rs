@@ -41,7 +41,7 @@ impl Cell {
     }
 
     /// Those of a rectangle at the top left, row by row.
-    pub fn all(width: usize, height: usize) -> impl Iterator<Item = Self> + Clone {
+    pub(crate) fn all(width: usize, height: usize) -> impl Iterator<Item = Self> + Clone {
         (0..height as u8).flat_map(move |y| (0..width as u8).map(move |x| Self::new(x, y)))
     }
 

@@ -105,7 +105,7 @@ tables! {
 
 impl Matching {
     /// What a group is worth in a move's first clearing, which is combo 1, or in a later one.
-    pub fn value(&self, count: u16, combo: u8) -> u32 {
+    pub(crate) fn value(&self, count: u16, combo: u8) -> u32 {
         let at = |length: usize, wanted: usize| wanted.clamp(1, length) - 1;
         let beyond = usize::from(count).saturating_sub(self.values.len()) as u32;
         let base = self.values[at(self.values.len(), count.into())].get()

@@ -179,12 +179,12 @@ pub enum Loss {
 
 impl Slot {
     /// A piece of a resource.
-    pub fn piece(resource: Resource, level: u8) -> Self {
+    pub(crate) fn piece(resource: Resource, level: u8) -> Self {
         Self { level, resource: resource.into(), ..Self::default() }
     }
 
     /// A generator.
-    pub fn of(generator: Generator, level: u8) -> Self {
+    pub(crate) fn of(generator: Generator, level: u8) -> Self {
         Self { level, is_generator: true.into(), generator: generator.into(), ..Self::default() }
     }
 
@@ -215,7 +215,7 @@ impl Realm {
     }
 
     /// The workshop's columns and rows.
-    pub fn workshop_size(&self) -> [usize; 2] {
+    pub(crate) fn workshop_size(&self) -> [usize; 2] {
         let bought = usize::from(self.expansions);
         [bought.div_ceil(2), bought / 2].map(|more| (FIRST_SIDE + more).min(WORKSHOP_SIDE))
     }

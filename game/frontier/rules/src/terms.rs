@@ -45,7 +45,7 @@ impl From<Item> for Piece {
 
 impl Piece {
     /// The resource that it yields.
-    pub fn resource(self) -> Option<Resource> {
+    pub(crate) fn resource(self) -> Option<Resource> {
         Resource::ALL.get(self.index().checked_sub(Self::Apple.index())?).copied()
     }
 

@@ -74,7 +74,7 @@ impl GemTd {
     }
 
     /// The health of an ordinary creep of a wave. Versus adds pressure, so that every match ends.
-    pub fn wave_health(&self, wave: u8) -> u32 {
+    pub(crate) fn wave_health(&self, wave: u8) -> u32 {
         let versus = &self.rules.versus;
         let waves = (u32::from(wave) + 1).saturating_sub(versus.pressure_from_wave.get());
         let pressure =

@@ -126,7 +126,7 @@ impl Stats {
 
     /// Replaces the contents of `all` with each tower's figures, auras included. Of several auras
     /// of one kind only the strongest counts, and a tower stands in its own.
-    pub fn of_all(rules: &Rules, towers: &[Tower], hero: &Hero, all: &mut Vec<Self>) {
+    pub(crate) fn of_all(rules: &Rules, towers: &[Tower], hero: &Hero, all: &mut Vec<Self>) {
         all.clear();
         all.extend(towers.iter().map(|tower| Self::of(rules, tower, hero)));
         let radius = rules.hero.aura_radius_cells.fx();

@@ -194,7 +194,7 @@ terms! {
 
 impl Quality {
     /// So many qualities higher, but no higher than the best.
-    pub fn raised(self, steps: u32) -> Self {
+    pub(crate) fn raised(self, steps: u32) -> Self {
         Self::ALL.get(self.index() + steps as usize).copied().unwrap_or(Self::Great)
     }
 }

@@ -196,7 +196,7 @@ impl<I: Interface> Theatre<I> {
     }
 
     /// Whether all that has arrived is indexed.
-    pub fn is_indexed(&self) -> bool {
+    pub(crate) fn is_indexed(&self) -> bool {
         self.reel.verdict().is_some()
     }
 

@@ -59,7 +59,7 @@ impl Cell {
     }
 
     /// Whether it shares a side or a corner with the other.
-    pub fn touches(self, other: Self) -> bool {
+    pub(crate) fn touches(self, other: Self) -> bool {
         matches!(self.distance_squared(other), 1 | 2)
     }
 }
@@ -81,7 +81,7 @@ pub struct Grid {
 
 impl Grid {
     /// The longest side.
-    pub const MAX_SIDE: usize = 256;
+    pub(crate) const MAX_SIDE: usize = 256;
 
     /// An open grid. Each side is at most [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn new(width: usize, height: usize) -> Self {
@@ -109,7 +109,7 @@ impl Grid {
 
     /// Whether the cell is on the grid.
     #[inline]
-    pub fn contains(&self, cell: Cell) -> bool {
+    pub(crate) fn contains(&self, cell: Cell) -> bool {
         usize::from(cell.x) < self.width && usize::from(cell.y) < self.height
     }
 

@@ -20,7 +20,7 @@ const CANDIDATES: usize = 6;
 
 impl Layout {
     /// The ruleset's board. Only a shuffled one depends on the seed.
-    pub fn new(rules: &BoardRules, seed: u64) -> Self {
+    pub(crate) fn new(rules: &BoardRules, seed: u64) -> Self {
         let terrain = Grid::new(rules.width.get() as usize, rules.height.get() as usize);
         let centre = Cell::new(terrain.width() as u8 / 2, terrain.height() as u8 / 2);
         let mut centre_first: Vec<_> = terrain.cells().collect();

@@ -126,12 +126,12 @@ impl PathFinder {
     }
 
     /// Whether there is a way between all of these cells.
-    pub fn connects(&mut self, grid: &Grid, points: &[Cell]) -> bool {
+    pub(crate) fn connects(&mut self, grid: &Grid, points: &[Cell]) -> bool {
         self.flood(grid, points, None)
     }
 
     /// Whether blocking `cell` would part points that are connected now.
-    pub fn would_part(&mut self, grid: &Grid, points: &[Cell], cell: Cell) -> bool {
+    pub(crate) fn would_part(&mut self, grid: &Grid, points: &[Cell], cell: Cell) -> bool {
         grid.is_free(cell)
             && (points.contains(&cell)
                 || !has_way_round(grid, grid.slot(cell)) && !self.flood(grid, points, Some(cell)))

@@ -46,7 +46,7 @@ impl Route {
     }
 
     /// Becomes the straight flight from each point to the next.
-    pub fn fly(&mut self, points: &[Cell]) {
+    pub(crate) fn fly(&mut self, points: &[Cell]) {
         self.restart(points[0]);
         points[1..].iter().for_each(|&point| self.finish_leg(point));
     }
@@ -58,7 +58,7 @@ impl Route {
     }
 
     /// The progress at which each leg ends.
-    pub fn leg_ends(&self) -> &[Fx] {
+    pub(crate) fn leg_ends(&self) -> &[Fx] {
         &self.leg_ends
     }
 

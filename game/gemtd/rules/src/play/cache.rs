@@ -108,7 +108,7 @@ impl Cache {
     }
 
     /// A board's walls as they are now, and a path finder for them, without finding any route.
-    pub fn survey(&mut self, layout: &Layout, board: &Board) -> (&mut PathFinder, &Grid) {
+    pub(crate) fn survey(&mut self, layout: &Layout, board: &Board) -> (&mut PathFinder, &Grid) {
         board.write_walls(layout, &mut self.surveyed);
         (&mut self.finder, &self.surveyed)
     }

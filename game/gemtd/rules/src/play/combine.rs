@@ -87,7 +87,7 @@ impl Board {
     }
 
     /// What a combination would use and make, with its result in place of `towers[at]`.
-    pub fn offer(
+    pub(crate) fn offer(
         &self,
         rules: &Rules,
         at: usize,

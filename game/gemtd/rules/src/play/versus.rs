@@ -49,7 +49,7 @@ impl Board {
     }
 
     /// For how many more frames a hex can be laid on this board's wave.
-    pub fn hex_room(&self, rules: &Rules, hex: Hex) -> u32 {
+    pub(crate) fn hex_room(&self, rules: &Rules, hex: Hex) -> u32 {
         let cap =
             if self.phase() == Phase::Wave { frames(rules.versus.hexes[hex].cap_s) } else { 0 };
         cap.saturating_sub(self.versus.hexed_frames[hex.index()])

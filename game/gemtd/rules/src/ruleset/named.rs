@@ -18,7 +18,7 @@ impl<T> Named<T> {
     }
 
     /// The entry at a position.
-    pub fn get(&self, index: u8) -> Option<&T> {
+    pub(crate) fn get(&self, index: u8) -> Option<&T> {
         self.0.get(usize::from(index)).map(|(_, entry)| entry)
     }
 
@@ -28,7 +28,7 @@ impl<T> Named<T> {
     }
 
     /// The position of a name.
-    pub fn position(&self, name: &str) -> Option<u8> {
+    pub(crate) fn position(&self, name: &str) -> Option<u8> {
         self.0.binary_search_by(|(known, _)| known.as_str().cmp(name)).ok().map(|index| index as u8)
     }
 }

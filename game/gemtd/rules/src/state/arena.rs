@@ -47,17 +47,17 @@ pub enum RoundPhase {
 
 impl Round {
     /// Whether the seat is in the match and has not fallen.
-    pub fn is_living(&self, seat: Seat) -> bool {
+    pub(crate) fn is_living(&self, seat: Seat) -> bool {
         self.living.get(seat.index()).is_some_and(|living| living.get())
     }
 
     /// The seats that have not fallen.
-    pub fn living_seats(&self) -> impl Iterator<Item = Seat> {
+    pub(crate) fn living_seats(&self) -> impl Iterator<Item = Seat> {
         Seat::all(MAX_SEATS).filter(|&seat| self.is_living(seat))
     }
 
     /// Who receives a seat's sends; itself if nobody else is left.
-    pub fn target_of(&self, seat: Seat) -> Seat {
+    pub(crate) fn target_of(&self, seat: Seat) -> Seat {
         let after = self.ring.iter().chain(&self.ring).skip_while(|&&other| other != seat).skip(1);
         after.copied().find(|&other| self.is_living(other)).unwrap_or(seat)
     }

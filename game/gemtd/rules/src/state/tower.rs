@@ -75,7 +75,7 @@ impl Tower {
     }
 
     /// How it would fight if it were chipped and had no upgrades.
-    pub fn weapon<'a>(&self, rules: &'a Rules) -> &'a Weapon {
+    pub(crate) fn weapon<'a>(&self, rules: &'a Rules) -> &'a Weapon {
         self.special(rules).map_or(&rules.gems[self.gem.get()], |special| &special.tower)
     }
 

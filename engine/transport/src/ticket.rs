@@ -48,7 +48,7 @@ impl Ticket {
     }
 
     pub(crate) fn read(bytes: &[u8], path: PathBuf) -> Result<Self, Error> {
-        let is_sound = |(body, check): &(_, &_)| blake3::derive_key(PURPOSE, *body) == **check;
+        let is_sound = |(body, check): &(&[u8], &_)| blake3::derive_key(PURPOSE, body) == **check;
         match bytes.split_last_chunk().filter(is_sound) {
             Some(([FORMAT, body @ ..], _)) => {
                 postcard::from_bytes(body).map_err(|_| Error::Ticket(path))

@@ -64,7 +64,7 @@ impl Game for Siege {
     const NAME: &'static str = "siege";
     const REVISION: u16 = 1;
     const TICK_RATE: u32 = 30;
-    const MODES: &'static [Mode] = &[];
+    const MODES: &'static [Mode] = &[Mode { name: "hold", min_players: 1, max_players: 1 }];
     const RULESETS: &'static [(&'static str, &'static str)] =
         &[("standard", STANDARD), ("short", "extends = 'standard'\nwaves = [5]")];
 
@@ -149,7 +149,9 @@ fn a_mistake_names_the_line_the_key_and_what_is_allowed() {
         ),
     ];
     for (from, to, expected) in cases {
-        assert_eq!(mistake(from, to), expected);
+        let newer = "; if that is no typing mistake, it needs a newer version of the game";
+        let hint = if expected.contains("unknown") { newer } else { "" };
+        assert_eq!(mistake(from, to), format!("{expected}{hint}"));
     }
     let hint = "; to change only some keys, begin with extends = \"standard\"";
     assert_eq!(mistake("width = 3", ""), format!("line 14: moat: missing key `width`{hint}"));
@@ -183,7 +185,7 @@ fn hostile_text_is_refused_and_stays_text() {
 
 #[test]
 fn a_match_with_a_key_or_word_that_came_later_asks_for_a_newer_version() {
-    let setup = Setup::new::<Siege>(Siege::MODES[0].name, 1, 1).unwrap();
+    let setup = Setup::new::<Siege>("hold", 1, 1).unwrap();
     for ruleset in
         [format!("tide = 1\n{}", setup.ruleset), setup.ruleset.replacen("north", "up", 1)]
     {

@@ -52,7 +52,7 @@ fn a_driven_match_outlasts_a_full_disk() {
     let line = r#"trap '' XFSZ; ulimit -f 32; echo '{"step":30000}' | "$0" drive --game frontier --out "$1""#;
     let mut shell = Command::new("sh");
     shell.args(["-c", line, env!("CARGO_BIN_EXE_gemlock")]).arg(gemlock.path("a.replay"));
-    let ran = Ran::from(shell.output().unwrap()).exits(0).complains("no longer recorded");
+    let ran = Ran::from(shell.output().unwrap()).exits(2).complains("no longer recorded");
     assert_eq!(ran.json()["frame"], 30_000);
     gemlock.run("replay verify a.replay").exits(3);
 }

@@ -42,7 +42,7 @@ pub(crate) fn run<G: Game>(command: &Drive) -> Result<Status, Error> {
     let setup = identify(command.play.setup::<G>()?, "drive");
     let mut simulation = Simulation::<G>::new(&setup)?;
     simulation.listen();
-    let recording = Some(Recording::start(command.out.clone(), &setup)?);
+    let recording = Ok(Recording::start(command.out.clone(), &setup)?);
     let inputs = vec![Input::IDLE; setup.players.len()];
     let mut driven = Driven { setup, simulation, recording, inputs };
 
@@ -59,10 +59,7 @@ pub(crate) fn run<G: Game>(command: &Drive) -> Result<Status, Error> {
         }
     }
     let Driven { recording, simulation, .. } = driven;
-    let (last, outcome) = (simulation.checkpoint(), simulation.world().outcome());
-    recording
-        .map_or(Ok(()), |recording| recording.finish(last, &outcome, None))
-        .unwrap_or_else(terminal::warn);
+    recording?.finish(simulation.checkpoint(), &simulation.world().outcome(), None)?;
     Ok(simulation
         .world()
         .crash()
@@ -143,7 +140,7 @@ struct Driven<G: Game> {
     setup: Setup,
     simulation: Simulation<G>,
     /// The match goes on without it if it cannot be written.
-    recording: Option<Recording>,
+    recording: Result<Recording, Error>,
     /// The next frame's inputs.
     inputs: Vec<Input>,
 }
@@ -187,11 +184,11 @@ impl<G: Game> Driven<G> {
 
     fn step(&mut self) {
         let reached = self.simulation.step(&self.inputs, &[]);
-        if let Some(recording) = &mut self.recording
+        if let Ok(recording) = &mut self.recording
             && let Err(error) = recording.push(&self.inputs, &[], reached)
         {
             terminal::warn(format_args!("the match is no longer recorded: {error}"));
-            self.recording = None;
+            self.recording = Err(error);
         }
         self.inputs.iter_mut().for_each(|input| *input = input.predict_next());
     }

@@ -122,6 +122,7 @@ impl<'a, G: Game> Headless<'a, G> {
             Report::Evidence(Ok(path)) => {
                 say(format_args!("Desync report: {}", escape(path.display())))
             }
+            Report::Unrecorded(problem) if self.arguments.out.is_some() => self.note_loss(problem),
             Report::Evidence(Err(problem))
             | Report::Unrecorded(problem)
             | Report::Warning(problem) => terminal::warn(problem),
@@ -129,6 +130,12 @@ impl<'a, G: Game> Headless<'a, G> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// A file that was asked for is not written. The match goes on, and the exit code tells.
+    fn note_loss(&mut self, problem: impl std::fmt::Display) {
+        terminal::warn(problem);
+        self.status = Status::Unusable;
     }
 
     fn end_match(&mut self, played: Played) -> Result<(), Error> {
@@ -149,7 +156,7 @@ impl<'a, G: Game> Headless<'a, G> {
         if played.peer == Peer::REFEREE {
             match result::write(&played) {
                 Ok(path) => say(format_args!("Result: {}", escape(path.display()))),
-                Err(error) => terminal::warn(error),
+                Err(error) => self.note_loss(error),
             }
         }
         match self.rematches.checked_sub(1).filter(|_| matches!(played.end, End::Agreed { .. })) {

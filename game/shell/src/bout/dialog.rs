@@ -127,11 +127,14 @@ impl<I: Interface> Bout<I> {
         if self.was_out && offer_skip(ui, feed) {
             chosen = Some(None);
         }
+        let problem = feed.local().and_then(|runner| runner.tray().problem.clone());
         let is_saved = is_playing && feed.local().is_some() && !self.is_campaign;
         let parting = I::parting(&self.mirror.world).filter(|_| self.is_campaign);
         let leaves = choice(
             ui,
-            if is_saved {
+            if problem.is_some() && is_saved {
+                "Quit without saving"
+            } else if is_saved {
                 "Save and quit"
             } else if self.is_campaign {
                 "Quit"
@@ -140,6 +143,9 @@ impl<I: Interface> Bout<I> {
             },
             Key::Q,
         );
+        if let Some(problem) = problem {
+            ui.colored_label(theme::WARNING, gemlock_text::escape(problem));
+        }
         if let Some((meaning, command)) = parting {
             ui.colored_label(theme::WARNING, meaning);
             leaves.then(|| feed.submit(&command, &mut self.mirror));

@@ -17,6 +17,7 @@ pub(super) struct Keeper {
     kept: Option<String>,
     /// Whether someone has edited the file meanwhile, so that `path` is now another.
     is_diverted: bool,
+    has_failed: bool,
     /// A folder that cannot be written may have none.
     _lock: Option<File>,
 }
@@ -57,6 +58,7 @@ impl Keeper {
             path,
             stored,
             is_diverted: false,
+            has_failed: false,
             _lock,
         })
     }
@@ -76,15 +78,22 @@ impl Keeper {
         })
     }
 
+    /// Stores what the last try could not. There may be room by now.
+    pub(super) fn retry(&mut self) -> Result<(), Error> {
+        let unstored = self.kept.clone().filter(|_| self.has_failed);
+        unstored.map_or(Ok(()), |text| self.store(text))
+    }
+
     /// Neither an edit nor the sitting is lost.
     fn store(&mut self, text: String) -> Result<(), Error> {
+        self.has_failed = true;
         if read(&self.path)? != self.stored {
             let extension = self.path.extension().unwrap_or_default().to_string_lossy();
             (self.path, self.stored, self.is_diverted) =
                 (claim_free_name(&self.path, &extension)?, Some(String::new()), true);
         }
         write_private(&self.path, text.as_bytes())?;
-        self.stored = Some(text);
+        (self.stored, self.has_failed) = (Some(text), false);
         Ok(())
     }
 }
@@ -100,6 +109,20 @@ mod tests {
     use gemlock_core::test_games::SharedTally;
 
     use super::*;
+
+    #[test]
+    fn what_could_not_be_stored_is_tried_again() {
+        let home = tempfile::tempdir().unwrap();
+        let (folder, mut setup) = (home.path().join("game"), SharedTally::setup(1, 100));
+        let mut keeper = Keeper::open::<SharedTally>(folder.join("a.txt"), &mut setup).unwrap();
+        let mut world = World::<SharedTally>::new(&setup).unwrap();
+        fs::create_dir(folder.join("a.txt")).unwrap();
+        world.step(&[Input::command(&5_u32)]);
+        assert!(keeper.keep(&world).unwrap().unwrap().starts_with("Your progress is not saved"));
+        fs::remove_dir(folder.join("a.txt")).unwrap();
+        keeper.retry().unwrap();
+        assert_eq!(fs::read_to_string(folder.join("a.txt")).unwrap(), "5");
+    }
 
     #[cfg(unix)]
     #[test]

@@ -44,7 +44,7 @@ pub(super) fn run<G: Game>(
     let mut live = Live { seat: save.seat, simulation, bots, recording, keeper, unsaved: None };
     track.run(&mut live);
 
-    live.unsaved.inspect(|news| gemlock_cli::terminal::warn(news));
+    live.keeper.as_mut().map_or(Ok(()), Keeper::retry).unwrap_or_else(gemlock_cli::terminal::warn);
     let world = live.simulation.world();
     let finish = |recording: Recording| {
         recording.finish(live.simulation.checkpoint(), &world.outcome(), None)

@@ -243,6 +243,10 @@ fn a_match_is_played_to_its_end_in_a_folder_that_cannot_be_written() {
     let mut window = Window::open(&file.path().join("home"));
     window.starts_a_match();
     window.sees("The match is not recorded");
+    window.presses(Key::Escape);
+    window.sees("Quit without saving");
+    window.presses(Key::Escape);
+    window.sees("Seated");
     [Key::A, Key::Equals, Key::Equals, Key::Equals].into_iter().for_each(|key| window.presses(key));
     window.sees("not recorded whole");
     assert_eq!(DRAWN.get(), 7);

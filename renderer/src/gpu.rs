@@ -30,8 +30,10 @@ pub fn open_gpu(
         let adapter = pollster::block_on(request).ok()?;
         Some((surface, adapter))
     };
-    // Merely loading OpenGL is slow and makes some drivers print, so it is the last resort.
-    let families = [wgpu::Backends::PRIMARY, wgpu::Backends::SECONDARY];
+    // Vulkan is what the shaders are tested on, and Wine's DirectX 12 cannot compile them. Merely loading
+    // OpenGL is slow and makes some drivers print, so it is the last resort.
+    let vulkan = wgpu::Backends::VULKAN;
+    let families = [vulkan, wgpu::Backends::PRIMARY - vulkan, wgpu::Backends::SECONDARY];
     let (surface, adapter) = families.into_iter().find_map(find).ok_or(Error::NoAdapter)?;
     let request = adapter.request_device(&wgpu::DeviceDescriptor {
         required_limits: wgpu::Limits::downlevel_webgl2_defaults()

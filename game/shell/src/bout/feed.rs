@@ -47,10 +47,12 @@ impl<G: Game> Feed<'_, G> {
                 let is_running = !(tray.is_paused || tray.is_held || tray.is_loading);
                 news.speed = if is_running { tray.pace() } else { 0.0 };
                 (news.is_seated, news.is_paused) = (is_running, tray.is_paused);
-                news.banner = match &tray.problem {
-                    _ if tray.is_loading => Some("Loading the match".into()),
-                    _ if tray.is_paused => Some("Paused".into()),
-                    problem => problem.clone(),
+                news.banner = if tray.is_loading {
+                    Some("Loading the match".into())
+                } else if tray.is_paused {
+                    Some("Paused".into())
+                } else {
+                    tray.new_problem()
                 };
             }
             Self::Online(online) => {

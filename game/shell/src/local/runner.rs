@@ -24,6 +24,9 @@ const HURRIED_SPEED: f32 = 12.0;
 /// A match that is skipped shows itself after so many frames.
 const STRIDE_FRAMES: u32 = 600;
 
+/// A problem covers part of the match for so long. After that, only its menu shows it.
+const PROBLEM_TIME: Duration = Duration::from_secs(12);
+
 /// What the window and the thread share. Each holds it only to copy.
 pub(crate) struct Tray<G: Game> {
     pub(crate) world: World<G>,
@@ -41,10 +44,15 @@ pub(crate) struct Tray<G: Game> {
     pub(crate) is_skipping: bool,
     pub(crate) is_loading: bool,
     pub(crate) problem: Option<String>,
+    problem_since: Instant,
     is_closing: bool,
 }
 
 impl<G: Game> Tray<G> {
+    pub(crate) fn new_problem(&self) -> Option<String> {
+        self.problem.clone().filter(|_| self.problem_since.elapsed() < PROBLEM_TIME)
+    }
+
     /// The speed that it runs at, unless it stands still.
     pub(crate) fn pace(&self) -> f32 {
         if self.is_hurried { HURRIED_SPEED } else { self.speed }
@@ -76,6 +84,7 @@ impl<G: Game> Runner<G> {
             is_skipping: false,
             is_loading: true,
             problem: None,
+            problem_since: Instant::now(),
             is_closing: false,
         })));
         let theirs = track.clone();
@@ -153,7 +162,11 @@ impl<G: Game> Track<G> {
     fn publish(&self, live: &Live<G>) -> MutexGuard<'_, Tray<G>> {
         let mut tray = self.tray();
         tray.world.follow(live.world());
-        (tray.problem, tray.is_loading) = (live.problem(), false);
+        let problem = live.problem();
+        if problem != tray.problem {
+            (tray.problem, tray.problem_since) = (problem, Instant::now());
+        }
+        tray.is_loading = false;
         tray
     }
 }

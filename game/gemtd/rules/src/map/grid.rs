@@ -81,7 +81,7 @@ pub struct Grid {
 
 impl Grid {
     /// The longest side.
-    pub(crate) const MAX_SIDE: usize = 256;
+    pub const MAX_SIDE: usize = 256;
 
     /// An open grid. Each side is at most [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn new(width: usize, height: usize) -> Self {

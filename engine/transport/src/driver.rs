@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use gemlock_core::Game;
 use gemlock_core::replay::Past;
-use gemlock_net::End;
 use gemlock_net::lobby::{
     self, Contact, Entrant, Event, Failure, Lobby, Order, Refusal, Roster, Stage, Terms,
 };
+use gemlock_net::{End, Session};
 use iroh::Endpoint;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until, timeout};
@@ -259,6 +259,8 @@ impl<G: Game> Driver<G> {
         if self.play.as_ref().is_none_or(|play| play.is_in_step) {
             self.gallery.keep_open(contacts(&self.lobby));
         }
+        let pause = lock(&self.shared.session).as_ref().and_then(Session::paused_by);
+        self.gallery.set_pause(pause.map(|(peer, _)| peer));
         self.lobby.tick(now);
         self.show_lobby();
         self.renew_contacts();

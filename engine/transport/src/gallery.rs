@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use gemlock_core::replay::{Replay, ReplayWriter};
-use gemlock_core::{Frame, Key, Setup};
+use gemlock_core::{Frame, Key, Peer, Setup};
 use gemlock_net::lobby::{Contact, MAX_STRANGER_BYTES, PROTOCOL_VERSION, Pass, Proof};
 use gemlock_net::{End, FinalFrame};
 use iroh::endpoint::{Connection, SendStream};
@@ -68,6 +68,7 @@ struct House {
     company: Vec<(Key, Contact)>,
     /// When this peer last knew that it follows the match, or waits for one.
     in_step_at: Instant,
+    paused_by: Option<Peer>,
 }
 
 /// Writes a match's final frames for the gallery.
@@ -87,6 +88,7 @@ impl Gallery {
                 replay: None,
                 company: Vec::new(),
                 in_step_at: Instant::now(),
+                paused_by: None,
             }),
         })
     }
@@ -104,6 +106,11 @@ impl Gallery {
     pub(crate) fn keep_open(&self, company: Vec<(Key, Contact)>) {
         let mut house = lock(&self.house);
         (house.company, house.in_step_at) = (company, Instant::now());
+    }
+
+    /// Notes who has paused the match, if anyone has.
+    pub(crate) fn set_pause(&self, paused_by: Option<Peer>) {
+        lock(&self.house).paused_by = paused_by;
     }
 
     pub(crate) fn spectators(&self) -> usize {

@@ -10,7 +10,7 @@ use super::{Contact, Link, Plan, Refusal, Table, Terms, plan};
 
 /// Goes up with every change to what peers send, in the lobby or in a match. It is the first two
 /// bytes of every message, in every version.
-pub const PROTOCOL_VERSION: u16 = 2;
+pub const PROTOCOL_VERSION: u16 = 3;
 
 /// The longest message: a setup with the largest ruleset and starting data, a self-test and a past.
 pub const MAX_MESSAGE_BYTES: usize = (768 << 10) + plan::MAX_PAST_BYTES;

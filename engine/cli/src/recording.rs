@@ -8,7 +8,7 @@ use gemlock_core::replay::{Certificate, Replay, ReplayWriter};
 use gemlock_core::{Checkpoint, Input, MatchRecord, Outcome, Setup};
 
 use crate::files::read_start;
-use crate::{Error, data_folder, terminal};
+use crate::{Error, ReplayFile, data_folder, result_file, terminal};
 
 /// A replay that is being written. What a killed process leaves of it still plays.
 pub struct Recording(ReplayWriter<Tape>);
@@ -34,9 +34,8 @@ impl Recording {
     pub fn path_in(user_folder: &Path, setup: &Setup) -> Result<PathBuf, Error> {
         let folder = user_folder.join("replays");
         fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, &error))?;
-        claim_free_name(
+        claim_replay_name(
             &folder.join(format!("{}-{}-seed-{}.replay", setup.game, setup.mode, setup.seed)),
-            "replay",
         )
     }
 
@@ -61,6 +60,13 @@ impl Recording {
             self.0.certify(certificate).map_err(Error::new)?;
         }
         self.0.finish(last, outcome).map(drop).map_err(Error::new)
+    }
+
+    /// Gives a finished replay a certificate with more signatures.
+    pub(crate) fn countersign(path: &Path, certificate: &Certificate) -> Result<(), Error> {
+        let bytes = ReplayFile::open(path)?.replay().with_certificate(certificate);
+        let written = bytes.and_then(|bytes| gemlock_text::replace(path, &bytes));
+        written.map_err(|error| Error::writing(path, &error))
     }
 
     /// Writes out every frame so far. Unless more follows, the replay reads as cut short.
@@ -117,29 +123,52 @@ fn holds_replay(path: &Path) -> Result<bool, Error> {
     Ok(true)
 }
 
+/// Moves aside the replay at a path, and the result that describes it.
 fn make_way(path: &Path) -> Result<(), Error> {
-    if !holds_replay(path)? {
+    let (has_replay, result) = (holds_replay(path)?, result_file::read(path));
+    if !has_replay && result.is_none() {
         return Ok(());
     }
-    let kept = claim_free_name(path, "replay")?;
-    fs::rename(path, &kept).map_err(|error| Error::writing(path, &error))?;
-    terminal::warn(format_args!(
-        "the replay that was {} is now {}",
-        path.display(),
-        kept.display()
-    ));
+    let kept = claim_replay_name(path)?;
+    let moved = if has_replay { fs::rename(path, &kept) } else { fs::remove_file(&kept) };
+    moved.map_err(|error| Error::writing(path, &error))?;
+    let tell = |what, from: &Path, to: &Path| {
+        terminal::warn(format_args!(
+            "the {what} that was {} is now {}",
+            from.display(),
+            to.display()
+        ));
+    };
+    if has_replay {
+        tell("replay", path, &kept);
+    }
+    if let Some(result) = result {
+        result_file::follow(result, path, &kept)?;
+        tell("result", &result_file::beside(path), &result_file::beside(&kept));
+    }
     Ok(())
+}
+
+/// Like [`claim_free_name`] for a replay, which must not come to lie beside another's result.
+pub(crate) fn claim_replay_name(wanted: &Path) -> Result<PathBuf, Error> {
+    claim_name(wanted, "replay", |path| !result_file::beside(path).exists())
 }
 
 /// Creates the first of `a.replay`, `a.1.replay`, `a.2.replay`… that does not exist. Creating it is
 /// the test, so two processes never pick the same.
 pub fn claim_free_name(wanted: &Path, extension: &str) -> Result<PathBuf, Error> {
+    claim_name(wanted, extension, |_| true)
+}
+
+fn claim_name(wanted: &Path, extension: &str, suits: fn(&Path) -> bool) -> Result<PathBuf, Error> {
     let (mut path, mut number) = (wanted.to_owned(), 0_u64);
     loop {
-        match File::create_new(&path) {
-            Ok(_) => return Ok(path),
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-            Err(error) => return Err(Error::writing(&path, &error)),
+        match suits(&path).then(|| File::create_new(&path)) {
+            Some(Ok(_)) => return Ok(path),
+            Some(Err(error)) if error.kind() != io::ErrorKind::AlreadyExists => {
+                return Err(Error::writing(&path, &error));
+            }
+            _ => number += 1,
         }
         path = wanted.with_extension(format!("{number}.{extension}"));
     }

@@ -87,6 +87,11 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
+    /// Whether the players win or lose together, so that nobody can claim a win over one who is away.
+    fn is_cooperative(&self) -> bool {
+        false
+    }
+
     /// Whether the match has ended, judged by the first part alone.
     fn is_over(&self, first_part: &Self::Part) -> bool;
 

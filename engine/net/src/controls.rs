@@ -38,6 +38,13 @@ impl Controls {
         self.queue.push_front(command);
     }
 
+    /// Takes a command out of the queue, and says whether it was there.
+    pub(crate) fn cancel(&mut self, command: Command) -> bool {
+        let waiting = self.queue.len();
+        self.queue.retain(|queued| *queued != command);
+        self.queue.len() < waiting
+    }
+
     /// Whether the state at a frame has the effect of every command so far.
     pub(crate) fn is_settled_at(&self, frame: Frame) -> bool {
         self.unseen_at(frame).next().is_none()

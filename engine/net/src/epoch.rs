@@ -49,6 +49,18 @@ pub(crate) struct Motion {
     pub(crate) seating: Frame,
     /// Whether the members have different inputs, and so must send theirs again.
     pub(crate) is_dispute: bool,
+    /// The players who have given up, and whose own command the cut lacks.
+    pub(crate) resigned: Peers,
+    pub(crate) claim: Option<Claim>,
+}
+
+/// A win over rivals who have spent their absence. They give up at the cut.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claim {
+    /// Who claims it.
+    pub by: Peer,
+    /// The rivals who were away.
+    pub against: Peers,
 }
 
 #[derive(Clone)]
@@ -88,6 +100,8 @@ pub(crate) struct Tenure {
     from: Frame,
     /// The frame on which its player gives up, if they are not back by then.
     forfeit: Option<Frame>,
+    /// The frame on which its player gives up by a motion, whether they are there or not.
+    pub(crate) conceded: Option<Frame>,
 }
 
 impl Tenure {
@@ -95,12 +109,17 @@ impl Tenure {
         self.host.filter(|_| frame >= self.from)
     }
 
-    /// The input of a frame that has no host.
+    /// The input of a frame that has no host, or on which the player concedes.
     pub(crate) fn stand_in<G: Game>(&self, frame: Frame) -> Input {
-        let surrender = G::surrender().filter(|_| self.forfeit == Some(frame));
-        let command = surrender.map_or(Command::EMPTY, |command| Input::command(&command).command);
+        let gives_up = [self.forfeit, self.conceded].contains(&Some(frame));
+        let command = surrender::<G>().filter(|_| gives_up).unwrap_or_default();
         Input { present: self.is_bot, command, ..Input::IDLE }
     }
+}
+
+/// The game's command that gives up, packed.
+pub(crate) fn surrender<G: Game>() -> Option<Command> {
+    G::surrender().map(|command| Input::command(&command).command)
 }
 
 impl Motion {
@@ -110,6 +129,11 @@ impl Motion {
 
     pub(crate) fn joiners(&self) -> Peers {
         among(&self.joining)
+    }
+
+    /// The rivals that it claims a win over.
+    pub(crate) fn claimed(&self) -> Peers {
+        self.claim.map_or(Peers::NONE, |claim| claim.against)
     }
 }
 
@@ -123,7 +147,7 @@ impl Epoch {
         let tenure = |seat: Seat| {
             let is_bot = !members.contains(seat.into());
             let host = if is_bot { keeper(None, members, &agenda) } else { Some(seat.into()) };
-            Tenure { is_bot, host, from: Frame(0), forfeit: None }
+            Tenure { is_bot, host, from: Frame(0), forfeit: None, conceded: None }
         };
         Self {
             number: 0,
@@ -167,6 +191,7 @@ impl Epoch {
         leavers.iter().for_each(|peer| next.dismiss(peer, motion));
         joiners.iter().for_each(|peer| next.admit(peer, motion));
         next.move_bots(stayers, motion.seating);
+        next.concede(motion.resigned | motion.claimed());
         Some(next)
     }
 
@@ -185,6 +210,19 @@ impl Epoch {
 
     pub(crate) fn tenures(&self) -> impl Iterator<Item = (Seat, &Tenure)> {
         Seat::all(self.seats.len()).zip(&self.seats)
+    }
+
+    /// The people who are still in the game, whether they are members or not.
+    pub(crate) fn contenders(&self, agenda: &Agenda) -> Peers {
+        let is_contending = |&(seat, tenure): &(Seat, &Tenure)| {
+            !tenure.is_bot && tenure.conceded.is_none() && !agenda.is_out(seat)
+        };
+        self.tenures().filter(is_contending).map(|(seat, _)| Peer::from(seat)).collect()
+    }
+
+    /// How long an empty seat is still kept for its player, at a frame.
+    pub(crate) fn frames_to_forfeit(&self, peer: Peer, frame: Frame) -> Option<u32> {
+        Some(self.seats.get(peer.index())?.forfeit? - frame)
     }
 
     /// The peers without whose turn a frame cannot be confirmed.
@@ -231,6 +269,17 @@ impl Epoch {
         if let Some(seat) = peer.seat() {
             let tenure = &mut self.seats[seat.index()];
             (tenure.host, tenure.from) = (Some(peer), motion.seating);
+            // A player who is back in time must not forfeit while they load the state.
+            tenure.forfeit = tenure.forfeit.map(|forfeit| forfeit.max(motion.seating));
+        }
+    }
+
+    /// In a pause every motion has the same cut. Each takes a later frame, which keeps the order.
+    fn concede(&mut self, players: Peers) {
+        let latest = self.seats.iter().filter_map(|tenure| tenure.conceded).max();
+        let frame = latest.map_or(self.frame(), |latest| self.frame().max(latest + 1));
+        for peer in (players & self.contenders(&self.cut.agenda)).iter() {
+            self.seats[peer.index()].conceded = Some(frame);
         }
     }
 

@@ -120,8 +120,11 @@ impl Finality {
         self.settle();
     }
 
-    /// Takes back our frames from one that is not proven on, and all that was concluded from them.
+    /// Takes back our frames from one on, and all that was concluded from them. Only a peer that is
+    /// alone may take back a proven frame, and none that it has handed out.
     pub(crate) fn retract(&mut self, frame: Frame) {
+        self.unproven = self.unproven.min(frame);
+        self.unsettled = self.unsettled.min(frame);
         self.history.truncate((frame - self.oldest().frame()) as usize);
         self.members.iter().for_each(|peer| self.hear_afresh(peer));
         self.witnesses[self.me.index()].unproven = frame;
@@ -148,6 +151,11 @@ impl Finality {
     pub(crate) fn freeze(&mut self) -> Extent {
         let proven = Frame(self.unproven.0.saturating_sub(1));
         *self.frozen.get_or_insert(Extent { proven, confirmed: self.confirmed().frame() })
+    }
+
+    /// Whether our frames become final with nobody to compare them with.
+    pub(crate) fn is_alone(&self) -> bool {
+        self.members == Peers::only(self.me)
     }
 
     pub(crate) fn is_frozen(&self) -> bool {

@@ -5,10 +5,12 @@
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::disallowed_methods)]
 
+mod absence;
 mod adaptor;
 mod agenda;
 mod archive;
 mod controls;
+mod driver;
 mod epoch;
 mod finality;
 mod link;
@@ -26,18 +28,21 @@ mod stream;
 mod tests;
 mod timers;
 mod vote;
+mod wait;
 
 pub use agenda::PAUSES_PER_PLAYER;
 pub use archive::FinalFrame;
 pub use controls::{MAX_QUEUED_COMMANDS, QueueFull};
-pub use epoch::Reason;
+pub use driver::{Driver, Output};
+pub use epoch::{Claim, Reason};
 pub use finality::Desync;
 pub use gemlock_core::desync::Cause;
 pub use notice::{End, Notice, Trouble};
 pub use packet::{MAX_PACKET_BYTES, PacketError};
-pub use session::{MAX_PARCEL_BYTES, Options, PauseError, Session, SessionError};
+pub use session::{ClaimError, MAX_PARCEL_BYTES, Options, PauseError, Session, SessionError};
 pub use simulator::{
     Corruption, Fault, FaultError, FaultKind, Measurements, Profile, Simulator, simulated_identity,
 };
 pub use stage::SyncMode;
-pub use timers::{DEADLOCK_TIME, FORFEIT_TIME, PATIENCE, PAUSE_TIME};
+pub use timers::{ABSENCE_TIME, DEADLOCK_TIME, FORFEIT_TIME, PATIENCE, PAUSE_TIME};
+pub use wait::{Wait, WaitKind};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use gemlock_core::{Frame, MAX_PEERS, Peer, Peers};
 
-use crate::message::{Audit, Status};
+use crate::message::{Audit, Decree, Restart, Status};
 use crate::notice::Trouble;
 use crate::pacing::Advantage;
 use crate::packet::cost;
@@ -41,6 +41,14 @@ pub(crate) struct Link {
     /// How long it has stalled us, less what is forgiven.
     pub(crate) stalls: Duration,
     pub(crate) dropped_at: Duration,
+    /// Whether the run of its program that is the member last said that it gives up.
+    pub(crate) has_resigned: bool,
+    /// Whether it was still in the game when it was last heard.
+    pub(crate) was_contender: bool,
+    /// The newest run of its program that we have proof of.
+    pub(crate) restart: Option<Restart>,
+    /// Whether an older run has spoken since our last tick, and is to be shown that proof.
+    pub(crate) has_older_run: bool,
     /// The rest starts afresh in each epoch.
     pub(crate) current: Current,
 }
@@ -55,6 +63,8 @@ pub(crate) struct Current {
     pub(crate) audit: Option<Audit>,
     /// For each kind of parcel, how many it has had and when it may have the next.
     pub(crate) parcels: [(u32, Duration); 2],
+    /// The decree without a majority by which it has left this epoch.
+    pub(crate) secession: Option<Box<Decree>>,
 }
 
 impl Current {
@@ -122,6 +132,11 @@ impl Links {
 
     pub(crate) fn silent(&self) -> Peers {
         self.others.filter(|peer| self.is_silent(peer))
+    }
+
+    /// The peers that cannot take part in this epoch: the silent, and those who have seceded.
+    pub(crate) fn unreachable(&self) -> Peers {
+        self.others.filter(|peer| self.is_silent(peer) || self[peer].current.secession.is_some())
     }
 
     /// A peer's status, if it is recent and of this epoch.

@@ -23,6 +23,8 @@ pub(crate) enum Message {
     Evidence(Peer, Run, Signature),
     /// The result, and all signatures of it that the sender has.
     Verdict(Box<Verdict>),
+    /// Proof that a peer's program was started again. It tells an older run that it is superseded.
+    Restart(Peer, Restart),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,8 +40,27 @@ pub(crate) struct Status {
     pub(crate) accuses: Peers,
     /// Whether its machine has lately fallen behind its clock.
     pub(crate) is_late: bool,
-    /// Whether it knows how the match ended, and needs nothing more.
-    pub(crate) has_ended: bool,
+    pub(crate) resignation: Resignation,
+    /// Once its match has ended: whose signatures of the result it has.
+    pub(crate) ended: Option<Peers>,
+}
+
+/// A surrender that is not final yet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Resignation {
+    #[default]
+    None,
+    /// It is on its way as a command. If the peer is dropped first, the motion gives up for it.
+    Submitted,
+    /// It was given in a pause, when no command travels, so the peer asks for a motion.
+    Requested,
+}
+
+/// A run of a peer's program after the first, under that peer's signature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Restart {
+    pub(crate) life: u32,
+    pub(crate) signature: Signature,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

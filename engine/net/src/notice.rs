@@ -1,12 +1,14 @@
 //! What a session tells its player besides the game: who came and went, and how it all ended.
 
 use std::fmt;
+use std::time::Duration;
 
 use gemlock_core::replay::Certificate;
 use gemlock_core::{Checkpoint, Choice, Frame, Outcome, Peer, Peers, Setup};
 
-use crate::timers::{DEADLOCK_TIME, FORFEIT_TIME};
-use crate::{Desync, Reason};
+use crate::timers::ABSENCE_TIME;
+use crate::wait::{countdown, names};
+use crate::{Claim, Desync, Reason, Wait};
 
 /// News about the match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +16,8 @@ use crate::{Desync, Reason};
 pub enum Notice {
     /// A peer, perhaps this one, is no longer in the match.
     Dropped(Peer, Reason),
+    /// A player who was dropped forfeits unless they are back within this long.
+    SeatKept(Peer, Duration),
     /// A peer is back in the match.
     Admitted(Peer),
     /// This peer's commands count again.
@@ -22,13 +26,23 @@ pub enum Notice {
     Trouble(Peer, Trouble),
     /// It no longer does.
     Recovered(Peer),
+    /// A peer that was silent, and was not dropped, is heard again.
+    Returned(Peer),
+    /// All links of this peer are slow or broken, so the fault is most likely its own.
+    PoorLink,
+    /// A wait has begun, changed or gone on for another while.
+    Waiting(Wait),
+    /// A player gave up in a pause, or as they lost their connection.
+    Resigned(Peer),
+    /// A player has claimed the win, perhaps over this one.
+    Claimed(Claim),
     /// The match stands still.
     Paused(Peer),
     /// It goes on.
     Resumed,
-    /// This peer is cut off from a majority, so nobody can be dropped.
+    /// This peer reaches too few of the members to go on.
     Outnumbered,
-    /// One side of a duel or an even split plays on. Its result cannot be certified.
+    /// Some peers play on without a majority. Their result is certified only if all others sign it.
     Seceded,
     /// The peers' chains differ from this frame on. A report of it is ready.
     Mismatch(Frame),
@@ -74,6 +88,15 @@ pub enum End {
         /// The members whose word was missing.
         awaited: Peers,
     },
+    /// A newer program has joined the match with this peer's identity.
+    Superseded,
+}
+
+impl End {
+    /// Whether the others may be playing on, so that the player can ask for their seat back.
+    pub fn allows_return(&self) -> bool {
+        matches!(self, Self::Left | Self::Abandoned { .. } | Self::Superseded)
+    }
 }
 
 impl Notice {
@@ -92,25 +115,31 @@ impl Notice {
                         "was expelled for sending different inputs to different players"
                     }
                 };
-                let may_return = peer != Peer::REFEREE && reason != Reason::Equivocated;
-                let minutes = FORFEIT_TIME.as_secs() / 60;
-                let term = may_return.then(|| format!(", and has {minutes} minutes to come back"));
-                format!("{} {what}{}", name(peer), term.unwrap_or_default())
+                format!("{} {what}", name(peer))
             }
-            Self::Admitted(peer) => format!("{} is back", name(peer)),
+            Self::SeatKept(peer, left) => {
+                format!("{} has {} to come back", name(peer), countdown(left))
+            }
+            Self::Admitted(peer) | Self::Returned(peer) => format!("{} is back", name(peer)),
             Self::Seated => "You are back in your seat".into(),
             Self::Trouble(peer, Trouble::Silence) => format!("Waiting for {}", name(peer)),
+            // Two peers cannot tell whose end of their link is at fault.
+            Self::Trouble(peer, Trouble::Link) if setup.peers().len() == 2 => {
+                format!("The connection between you and {} is slow", name(peer))
+            }
             Self::Trouble(peer, Trouble::Link) => format!("{} has a slow connection", name(peer)),
             Self::Trouble(peer, Trouble::Machine) => format!("{} has a slow computer", name(peer)),
             Self::Recovered(peer) => format!("{} keeps up again", name(peer)),
             Self::Paused(peer) => format!("{} paused the match", name(peer)),
             Self::Resumed => "The match goes on".into(),
-            Self::Outnumbered => format!(
-                "Too many players are out of reach to go on. If half are left, they play on after {} seconds",
-                DEADLOCK_TIME.as_secs()
-            ),
+            Self::PoorLink => "Your own connection seems to be slow or broken".into(),
+            Self::Waiting(wait) => wait.describe(setup),
+            Self::Resigned(peer) => format!("{} has given up", name(peer)),
+            Self::Claimed(claim) => claim.describe(setup),
+            Self::Outnumbered => "Too many players are out of reach to go on".into(),
             Self::Seceded => {
-                "Playing on without a majority: the result will not be certified".into()
+                "The match goes on without a majority: its result is certified only if everyone signs it"
+                    .into()
             }
             Self::Mismatch(frame) => format!("The players' games are out of sync at frame {frame}"),
             Self::Repaired(peer, frame) => {
@@ -118,6 +147,15 @@ impl Notice {
             }
             Self::Desync(desync) => format!("There is a {desync}"),
         }
+    }
+}
+
+impl Claim {
+    /// One sentence. It holds players' names: escape it before showing it.
+    pub fn describe(&self, setup: &Setup) -> String {
+        let (by, against) = (setup.name_of(self.by), names(self.against, setup));
+        let seconds = ABSENCE_TIME.as_secs();
+        format!("{by} has claimed the win, after {seconds} seconds without {against}")
     }
 }
 
@@ -143,6 +181,9 @@ impl fmt::Display for End {
             }
             Self::Desync(desync) => desync.fmt(formatter),
             Self::Abandoned { awaited } => write!(formatter, "gave up waiting for {awaited}"),
+            Self::Superseded => formatter.write_str(
+                "your identity has joined this match in another program, which now has your seat",
+            ),
         }
     }
 }

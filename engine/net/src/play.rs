@@ -239,10 +239,12 @@ impl<G: Game> Play<G> {
         local
     }
 
-    fn input(&self, epoch: &Epoch, seat: Seat, frame: Frame) -> Option<Input> {
+    /// A seat's input for a frame, if it is known.
+    pub(crate) fn input(&self, epoch: &Epoch, seat: Seat, frame: Frame) -> Option<Input> {
         let tenure = &epoch.seats[seat.index()];
         match tenure.host_at(frame) {
             _ if self.agenda.is_retired(seat, frame) => Some(Input::ABSENT),
+            _ if tenure.conceded == Some(frame) => Some(tenure.stand_in::<G>(frame)),
             Some(host) => Some(self.streams[host.index()].get(frame)?.inputs[seat.index()]),
             None => Some(tenure.stand_in::<G>(frame)),
         }

@@ -23,7 +23,7 @@ pub(crate) struct Stage<G: Game> {
     /// The play-out buffer, in lockstep.
     playout: Option<Playout>,
     target: Frame,
-    limit: Frame,
+    pub(crate) limit: Frame,
 }
 
 impl<G: Game> Stage<G> {

@@ -87,8 +87,33 @@ pub(crate) const EVIDENCE: Duration = ms(1500);
 /// How long a seat may be empty before its player forfeits.
 pub const FORFEIT_TIME: Duration = seconds(180);
 
-/// The two sides of a duel or an even split wait so long for each other, and then play on.
+/// The two halves of an even split wait this long for each other, and then play on. Where playing on
+/// would win the match, a claim takes its place.
 pub const DEADLOCK_TIME: Duration = seconds(60);
+
+/// How long a player may be away in a whole match before their last rival can claim the win.
+pub const ABSENCE_TIME: Duration = seconds(90);
+
+/// A peer that has slept accepts a claim this much before its own count of [`ABSENCE_TIME`] is spent,
+/// since the claimant also counts the time that it takes to reconnect.
+pub(crate) const CLAIM_TOLERANCE: Duration = seconds(10);
+
+/// The match never goes on without a majority for an outage shorter than this, which is more than
+/// Wi-Fi takes to reconnect. It leaves the time for a vote within ten seconds of the last frame.
+pub(crate) const OUTAGE_GRACE: Duration = seconds(6);
+
+/// A match is as good as over if it would end within this long of its confirmed frame.
+pub(crate) const FORECAST: Duration = seconds(3);
+
+/// A gap this long between two ticks means that the program was asleep or stopped.
+pub(crate) const SLEEP: Duration = seconds(1);
+
+/// A wait is announced again this often.
+pub(crate) const COUNTDOWN: Duration = seconds(15);
+
+/// For this long after it first hears a peer, a restarted program takes itself for the newest run of
+/// its identity.
+pub(crate) const NEWEST_RUN: Duration = seconds(5);
 
 /// A peer gives the match up after so long without progress or, if it was dropped, without contact.
 pub const PATIENCE: Duration = seconds(180);
@@ -104,14 +129,22 @@ pub(crate) const PAUSE_GRACE: Duration = seconds(2);
 pub(crate) const LAST_COMMANDS: Duration = seconds(1);
 pub(crate) const LEAVING: Duration = seconds(5);
 
-/// A peer waits this long for all signatures if it has a majority's, and that long if it has not.
+/// A peer that has a majority's signatures waits this long for the rest.
 pub(crate) const ALL_SIGNATURES: Duration = seconds(3);
-pub(crate) const ANY_SIGNATURES: Duration = seconds(10);
 
-/// After its end a peer serves those that have not ended for this long at most, and only while it
-/// has heard them within the second. Then it goes on saying that it has ended for the third.
+/// A peer that lacks a majority's signatures ends without them after this long.
+pub(crate) const ANY_SIGNATURES: Duration = seconds(5);
+
+/// A peer that has the result keeps it ready this long for those who were away at the end.
+pub(crate) const RESULT_SERVICE: Duration = seconds(10 * 60);
+
+/// A peer that has ended and is asked to leave serves the others for this long at most.
 pub(crate) const SERVICE: Duration = seconds(30);
+
+/// A peer that is asked to leave stops serving one that has been silent this long.
 pub(crate) const SERVICE_SILENCE: Duration = seconds(10);
+
+/// A peer that nobody needs goes on saying that it has ended for this long.
 pub(crate) const FAREWELL: Duration = seconds(1);
 
 /// How many frames a game plays in a time.

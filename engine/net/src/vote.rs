@@ -50,6 +50,15 @@ pub(crate) struct Backed {
 pub(crate) struct Pledges {
     promised: Ballot,
     accepted: Option<(Ballot, Backed)>,
+    /// Whether we have voted for more than one motion.
+    has_wavered: bool,
+}
+
+impl Pledges {
+    /// Whether we have voted for any motion but this one.
+    pub(crate) fn has_backed_other_than(&self, motion: &Motion) -> bool {
+        self.has_wavered || self.accepted.as_ref().is_some_and(|(_, ours)| ours.motion != *motion)
+    }
 }
 
 /// Makes and checks the signatures of one epoch's vote.
@@ -208,6 +217,7 @@ impl Vote {
         if !is_seconded {
             backed.seconder = Some((ballot, clerk.me, signature));
         }
+        self.pledges.has_wavered = self.pledges.has_backed_other_than(&backed.motion);
         self.pledges.accepted = Some((ballot, backed));
         (self.is_unsaved, self.last_activity) = (true, Some((now, ballot.owner())));
         Some(Voting::Accepted(ballot, signature))

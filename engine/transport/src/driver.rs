@@ -12,13 +12,13 @@ use gemlock_net::lobby::{
 use gemlock_net::{End, Session};
 use iroh::Endpoint;
 use tokio::sync::mpsc;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::gallery::Gallery;
 use crate::mesh::{Arrival, Mesh};
 use crate::online::{Shared, lock};
 use crate::play::Play;
-use crate::{Error, Hosting, Invite, Participant, Relay, Report, Ticket, endpoint};
+use crate::{Error, Hosting, Invite, Participant, Played, Relay, Report, Ticket, endpoint};
 
 /// How long a host waits for its relay.
 const RELAY_TIMEOUT: Duration = Duration::from_secs(8);
@@ -53,7 +53,10 @@ struct Driver<G: Game> {
     play: Option<Play<G>>,
     /// What is in the ticket's file, if that is for this invite.
     ticket: Option<Ticket>,
-    started: Instant,
+    /// Unlike the standard clock on Linux, it keeps running while the machine sleeps.
+    started: boot_time::Instant,
+    /// When the loop last ran.
+    awake_at: Duration,
     next_lobby_tick: Duration,
     /// When we last had a peer or the relay, or started the endpoint.
     in_touch: Instant,
@@ -69,7 +72,7 @@ pub(crate) async fn run<G: Game>(
     shared: Arc<Shared<G>>,
     mut orders: mpsc::Receiver<Order>,
 ) -> Result<(), Error> {
-    let (started, roster) = (Instant::now(), entrant.roster.clone());
+    let (started, roster) = (boot_time::Instant::now(), entrant.roster.clone());
     let is_hosting = matches!(entry, Entry::Host(_));
     let (lobby, ticket) = match entry {
         Entry::Host(hosting) => {
@@ -102,8 +105,9 @@ pub(crate) async fn run<G: Game>(
         play: None,
         ticket,
         started,
+        awake_at: started.elapsed(),
         next_lobby_tick: Duration::ZERO,
-        in_touch: started,
+        in_touch: Instant::now(),
         wants_rematch: false,
         is_quitting: false,
     };
@@ -152,6 +156,7 @@ async fn become_reachable(endpoint: &Endpoint, relay: &Relay) -> Result<Contact,
 impl<G: Game> Driver<G> {
     async fn drive(&mut self, orders: &mut mpsc::Receiver<Order>) -> Result<(), Error> {
         loop {
+            self.mind_sleep();
             self.tick_match()?;
             self.tick_lobby();
             self.mind_isolation().await;
@@ -161,7 +166,7 @@ impl<G: Game> Driver<G> {
                 return Ok(());
             }
             let next_tick = self.play.as_ref().map_or(Duration::MAX, |play| play.next_tick);
-            let wake = self.started + next_tick.min(self.next_lobby_tick);
+            let pause = next_tick.min(self.next_lobby_tick).saturating_sub(self.started.elapsed());
             tokio::select! {
                 arrival = self.mesh.next() => self.take_in(arrival),
                 order = orders.recv(), if !self.is_quitting => {
@@ -171,7 +176,7 @@ impl<G: Game> Driver<G> {
                     self.take_events()?;
                     self.shared.open_orders.fetch_sub(count, Ordering::SeqCst);
                 }
-                () = sleep_until(wake) => {}
+                () = sleep(pause) => {}
             }
         }
     }
@@ -197,6 +202,7 @@ impl<G: Game> Driver<G> {
             // The last match may still have to serve a peer that has not seen its end.
             Some(Order::Rematch) if self.lobby.stage() == Stage::Over && self.play.is_some() => {
                 self.wants_rematch = true;
+                self.play.iter().for_each(Play::leave);
             }
             Some(order) => {
                 if let Err(error) = self.lobby.order(order) {
@@ -221,14 +227,11 @@ impl<G: Game> Driver<G> {
         }
         let played = play.hand_out(&self.mesh, &mut *self.me.recorder);
         let is_closed = play.next_tick == Duration::MAX;
-        if let Some(played) = played {
-            // One who has left or lost touch may come back while the others play on.
-            if matches!(played.end, End::Agreed { .. } | End::Desync(_)) {
-                self.discard_ticket();
-            }
-            self.lobby.finish();
-            self.show_lobby();
-            self.shared.report(Report::Ended(Box::new(played)));
+        self.lobby.set_result_ready(play.has_result && !is_closed);
+        match played {
+            Some(played) if self.lobby.stage() == Stage::Playing => self.end_match(played),
+            Some(played) => self.shared.report(Report::Countersigned(Box::new(played))),
+            None => {}
         }
         if is_closed {
             self.play = None;
@@ -237,6 +240,28 @@ impl<G: Game> Driver<G> {
             }
         }
         Ok(())
+    }
+
+    fn end_match(&mut self, played: Played) {
+        // The ticket's memory of the signature goes with it, so the match is noted as finished first.
+        if matches!(played.end, End::Agreed { .. }) {
+            self.me.home.note_finished(&played.setup);
+        }
+        if !played.end.allows_return() {
+            self.discard_ticket();
+        }
+        self.lobby.finish();
+        self.show_lobby();
+        self.shared.report(Report::Ended(Box::new(played)));
+    }
+
+    /// After a long sleep the other ends have given up every connection, which QUIC would take
+    /// seconds more to notice.
+    fn mind_sleep(&mut self) {
+        let now = self.started.elapsed();
+        if now - std::mem::replace(&mut self.awake_at, now) >= endpoint::IDLE_TIMEOUT {
+            self.mesh.redial();
+        }
     }
 
     fn tick_lobby(&mut self) {
@@ -326,6 +351,10 @@ impl<G: Game> Driver<G> {
     }
 
     fn start(&mut self, terms: &Terms, is_running: bool) -> Result<(), Error> {
+        // Another side of a split may have another result, and we sign only one.
+        if is_running && self.me.home.has_finished(&terms.setup) {
+            return Err(self.explain(Failure::Refused(Refusal::Over)));
+        }
         let old = self.ticket.take().filter(|ticket| ticket.terms == *terms);
         let ticket = self.ticket.insert(Ticket {
             invite: self.invite.clone(),
@@ -369,6 +398,7 @@ impl<G: Game> Driver<G> {
         view.table.clone_from(self.lobby.table());
         view.links = self.mesh.links().collect();
         view.resumed_at = self.lobby.past().map(Past::frames);
+        view.rematch_requests = self.lobby.rematch_requests();
         view.spectators = self.gallery.spectators();
     }
 }

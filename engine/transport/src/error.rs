@@ -19,6 +19,11 @@ pub enum Error {
     #[error("{}: the ticket was made by a newer version of Gemlock", .0.display())]
     NewerTicket(PathBuf),
     #[error(
+        "{}: the ticket is for a match of an older version of Gemlock, and only that can rejoin it",
+        .0.display()
+    )]
+    OlderTicket(PathBuf),
+    #[error(
         "another program is online with the identity in {}. Close it or, for a second player on \
          this machine, set GEMLOCK_HOME to another folder", .0.display()
     )]

@@ -1,14 +1,19 @@
-//! The player's folder: their identity, and the ticket back into a match.
+//! The player's folder: their identity, the ticket back into a match, and the matches that they have
+//! finished.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
-use gemlock_core::{Identity, Key};
+use gemlock_core::{Identity, Key, Setup};
 use tempfile::NamedTempFile;
 
 use crate::{Error, Ticket};
+
+/// The file `finished` has the ids of so many matches, the latest first.
+const MAX_FINISHED: usize = 64;
+const MATCH_ID_BYTES: usize = 16;
 
 /// The folder that holds a player's secret key and ticket.
 #[derive(Clone)]
@@ -80,6 +85,21 @@ impl Home {
     /// it is over.
     pub fn discard_ticket(&self) {
         let _ = fs::remove_file(self.ticket_path());
+    }
+
+    /// Remembers that the player has a match's result. A folder that cannot be written keeps no
+    /// ticket either, which has been warned of.
+    pub(crate) fn note_finished(&self, setup: &Setup) {
+        let ids = [&setup.match_id[..], &self.finished()].concat();
+        let _ = write_private(&self.folder.join("finished"), &ids);
+    }
+
+    pub(crate) fn has_finished(&self, setup: &Setup) -> bool {
+        self.finished().as_chunks().0.contains(&setup.match_id)
+    }
+
+    fn finished(&self) -> Vec<u8> {
+        read_start(&self.folder.join("finished"), MAX_FINISHED * MATCH_ID_BYTES).unwrap_or_default()
     }
 
     /// Keeps other programs from going online as this player while the file stays open. Two would

@@ -113,6 +113,14 @@ impl Mesh {
         surplus.filter_map(|(_, key)| self.wires.get(key)).for_each(Wire::cut);
     }
 
+    /// Hangs up every connection and call, so that each member is dialled afresh.
+    pub(crate) fn redial(&mut self) {
+        self.wires.values().for_each(Wire::cut);
+        for member in self.members.values_mut() {
+            (member.dial, member.dialled) = (None, None);
+        }
+    }
+
     /// The next thing that happens. Nothing is lost if the future is dropped.
     pub(crate) async fn next(&mut self) -> Arrival {
         loop {

@@ -35,6 +35,8 @@ pub struct Participant {
     pub is_relay_only: bool,
     /// Lets a bot play our seat.
     pub bot: Option<BotLevel>,
+    /// Leaves it to the player to claim the win over a rival who is away, or to wait on.
+    pub claims_manually: bool,
     /// Where the matches go.
     pub recorder: Box<dyn Recorder>,
 }
@@ -42,7 +44,15 @@ pub struct Participant {
 impl Participant {
     /// A person who listens on any port.
     pub fn new(home: Home, name: String, recorder: Box<dyn Recorder>) -> Self {
-        Self { home, name, bind: None, is_relay_only: false, bot: None, recorder }
+        Self {
+            home,
+            name,
+            bind: None,
+            is_relay_only: false,
+            bot: None,
+            claims_manually: false,
+            recorder,
+        }
     }
 }
 
@@ -92,6 +102,8 @@ pub enum Report {
     Warning(String),
     /// The match has ended here.
     Ended(Box<Played>),
+    /// A peer that was away at the end has signed the result. This replaces the ended match.
+    Countersigned(Box<Played>),
     /// The last report: we are offline, by choice or not.
     Closed(Result<(), Error>),
 }
@@ -118,6 +130,8 @@ pub struct LobbyView {
     pub spectators_invite: Option<Invite>,
     /// How many spectators we feed.
     pub spectators: usize,
+    /// How many players of the last match have asked for a rematch, ourselves included.
+    pub rematch_requests: usize,
 }
 
 /// A place in a lobby and in its matches.
@@ -192,6 +206,7 @@ impl<G: Game> Online<G> {
             resumed_at: None,
             spectators_invite: None,
             spectators: 0,
+            rematch_requests: 0,
         };
         let (session, open_orders, reports) = Default::default();
         let shared = Arc::new(Shared { session, view: Mutex::new(view), open_orders, reports });
@@ -271,8 +286,11 @@ impl<G: Game> Shared<G> {
         let mut reports = lock(&self.reports);
         if reports.len() >= MAX_QUEUED_REPORTS {
             let is_vital = |report: &Report| {
-                use Report::{Ended, Hosting, Lobby};
-                matches!(report, Hosting(_) | Lobby(lobby::Event::Start { .. }) | Ended(_))
+                use Report::{Countersigned, Ended, Hosting, Lobby};
+                matches!(
+                    report,
+                    Hosting(_) | Lobby(lobby::Event::Start { .. }) | Ended(_) | Countersigned(_)
+                )
             };
             let oldest = reports.iter().position(|report| !is_vital(report));
             reports.remove(oldest.unwrap_or(0));

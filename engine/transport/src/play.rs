@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use bytes::Bytes;
 use gemlock_core::desync;
-use gemlock_core::{Bot, Checkpoint, Game, Key, Peer, Setup};
+use gemlock_core::{Checkpoint, Game, Key, Peer, Setup};
 use gemlock_net::lobby::{Link, Terms};
-use gemlock_net::{End, FinalFrame, Session};
+use gemlock_net::{Claim, Driver, End, FinalFrame, Output, Session};
 
 use crate::gallery::Feed;
 use crate::mesh::Mesh;
@@ -38,6 +38,11 @@ pub trait Recorder: Send {
 
     /// The match has ended here. Returns the file that holds it, if there is one.
     fn finish(&mut self, end: &End) -> Result<Option<PathBuf>, String>;
+
+    /// The finished match's result has gained signatures, which may certify it.
+    fn countersign(&mut self, _end: &End) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 /// A match that has ended here.
@@ -52,6 +57,8 @@ pub struct Played {
     pub end: End,
     /// The last final frame, if any was played.
     pub last: Option<Checkpoint>,
+    /// The claim that decided it, if one did.
+    pub claim: Option<Claim>,
     /// What the recorder made of it.
     pub replay: Option<PathBuf>,
 }
@@ -61,17 +68,24 @@ pub(crate) struct Play<G: Game> {
     pub(crate) next_tick: Duration,
     setup: Setup,
     shared: Arc<Shared<G>>,
-    bot: Option<Box<dyn Bot<G>>>,
+    driver: Driver<G>,
     pairings: BTreeMap<Key, Pairing>,
     datagram: Vec<u8>,
+    outlets: Outlets,
+    /// Whether its spectators can expect more frames, or the result.
+    pub(crate) is_in_step: bool,
+    /// Whether it has ended with a result.
+    pub(crate) has_result: bool,
+}
+
+/// Where a match's frames and its end go.
+struct Outlets {
     last: Option<Checkpoint>,
     is_recording: bool,
+    replay: Option<PathBuf>,
     feed: Option<Feed>,
-    /// Whether its spectators can expect more frames.
-    pub(crate) is_in_step: bool,
     /// How many desync reports the match has had.
     reports: usize,
-    has_ended: bool,
 }
 
 impl<G: Game> Play<G> {
@@ -87,30 +101,29 @@ impl<G: Game> Play<G> {
             (ticket.terms.clone(), me.home.identity.clone());
         let mut session = Session::<G>::after(past.as_ref(), &setup, identity, options, now);
         if is_running {
-            let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as u32;
-            session = session.and_then(|new| new.restarted(ticket.memory.as_deref(), seconds));
+            let nonce = u32::from_le_bytes(crate::random()?);
+            session = session.and_then(|new| new.restarted(ticket.memory.as_deref(), nonce));
         }
-        let session = session.map_err(|error| Error::Session(error.to_string()))?;
+        let mut session = session.map_err(|error| Error::Session(error.to_string()))?;
+        if me.claims_manually {
+            session.claim_manually();
+        }
         let bot = session.peer().seat().zip(me.bot);
         let bot = bot.and_then(|(seat, level)| session.world().game().bot(seat, level, setup.seed));
         *lock(&shared.session) = Some(session);
         let keys = setup.peers().iter().filter_map(|peer| setup.key_of(peer));
-        let mut play = Self {
+        let is_recording = note(&shared, me.recorder.start(&setup)).is_some();
+        Ok(Self {
             next_tick: now,
             pairings: keys.map(|key| (key, Pairing::default())).collect(),
             setup,
             shared,
-            bot,
+            driver: Driver::new(bot),
             datagram: Vec::new(),
-            last: None,
-            is_recording: true,
-            feed,
+            outlets: Outlets { last: None, is_recording, replay: None, feed, reports: 0 },
             is_in_step: false,
-            reports: 0,
-            has_ended: false,
-        };
-        play.is_recording = play.note(me.recorder.start(&play.setup)).is_some();
-        Ok(play)
+            has_result: false,
+        })
     }
 
     pub(crate) fn measured(&mut self, link: Link) {
@@ -129,9 +142,7 @@ impl<G: Game> Play<G> {
     }
 
     pub(crate) fn leave(&self) {
-        if let Some(session) = lock(&self.shared.session).as_mut()
-            && session.end().is_none()
-        {
+        if let Some(session) = lock(&self.shared.session).as_mut() {
             session.leave();
         }
     }
@@ -149,46 +160,33 @@ impl<G: Game> Play<G> {
                 let _ = session.receive(peer, &datagram);
             }
         }
-        if let Some(bot) = &mut self.bot {
-            session.consult(&mut **bot);
-        }
-        session.tick(now);
-        session.poll_memory()
+        self.driver.tick(session, now)
     }
 
-    /// Sends, records and reports what the tick gave. Returns the match once, when it has ended.
+    /// Sends, records and reports what the tick gave. Returns the match when it has ended, and again
+    /// whenever its result gains a signature.
     pub(crate) fn hand_out(&mut self, mesh: &Mesh, recorder: &mut dyn Recorder) -> Option<Played> {
         let shared = self.shared.clone();
         let mut session = lock(&shared.session);
         let session = session.as_mut()?;
         self.transmit(session, mesh);
-        while let Some(frame) = session.poll_final() {
-            self.last = Some(frame.reached);
-            self.feed = self.feed.take().and_then(|feed| feed.push(&frame));
-            self.is_recording = self.is_recording && self.note(recorder.push(&frame)).is_some();
-        }
-        while let Some(notice) = session.poll_notice() {
-            shared.report(Report::Notice(notice));
-        }
-        while let Some((number, report)) = session.poll_report() {
-            let is_new = number >= self.reports;
-            self.reports = self.reports.max(number + 1);
-            if let Some(written) = recorder.report(number, report).transpose().filter(|_| is_new) {
-                shared.report(Report::Evidence(written));
+        let mut end = None;
+        self.driver.hand_out(session, |output| {
+            if let Output::Ended(new) | Output::Countersigned(new) = output {
+                end = Some(new.clone());
             }
-        }
-        self.is_in_step = session.is_in_match() && self.feed.is_some();
+            self.outlets.take(output, recorder, &shared);
+        });
+        self.has_result = matches!(session.end(), Some(End::Agreed { .. }));
+        self.is_in_step = self.has_result || session.is_in_match() && self.outlets.feed.is_some();
         self.next_tick = session.next_tick().unwrap_or(Duration::MAX);
-        let end = session.end().filter(|_| !self.has_ended)?.clone();
-        self.has_ended = true;
-        self.feed.take().and_then(|feed| feed.finish(&end));
-        let replay = self.is_recording.then(|| self.note(recorder.finish(&end))?).flatten();
-        Some(Played {
+        end.map(|end| Played {
             setup: self.setup.clone(),
             peer: session.peer(),
             end,
-            last: self.last,
-            replay,
+            last: self.outlets.last,
+            claim: session.claimed(),
+            replay: self.outlets.replay.clone(),
         })
     }
 
@@ -208,9 +206,54 @@ impl<G: Game> Play<G> {
             }
         }
     }
+}
 
-    /// Reports the recorder's error.
-    fn note<T>(&self, result: Result<T, String>) -> Option<T> {
-        result.map_err(|problem| self.shared.report(Report::Unrecorded(problem))).ok()
+impl Outlets {
+    fn take<G: Game>(
+        &mut self,
+        output: Output<'_>,
+        recorder: &mut dyn Recorder,
+        shared: &Shared<G>,
+    ) {
+        match output {
+            Output::Frame(frame) => {
+                self.last = Some(frame.reached);
+                self.feed = self.feed.take().and_then(|feed| feed.push(&frame));
+                self.is_recording =
+                    self.is_recording && note(shared, recorder.push(&frame)).is_some();
+            }
+            Output::Notice(notice) => shared.report(Report::Notice(notice)),
+            Output::Report(number, report) => {
+                let is_new = number >= self.reports;
+                self.reports = self.reports.max(number + 1);
+                if let Some(written) =
+                    recorder.report(number, report).transpose().filter(|_| is_new)
+                {
+                    shared.report(Report::Evidence(written));
+                }
+            }
+            Output::Ended(end) => {
+                if let Some(feed) = self.feed.take() {
+                    feed.finish(end);
+                }
+                let finished =
+                    self.is_recording.then(|| note(shared, recorder.finish(end))).flatten();
+                self.is_recording = finished.is_some();
+                self.replay = finished.flatten();
+            }
+            Output::Countersigned(end) if self.is_recording => {
+                if let Err(problem) = recorder.countersign(end) {
+                    shared.report(Report::Warning(format!(
+                        "the replay lacks a late signature: {problem}"
+                    )));
+                }
+            }
+            _ => {}
+        }
     }
+}
+
+/// Reports the recorder's error.
+fn note<G: Game, T>(shared: &Shared<G>, result: Result<T, String>) -> Option<T> {
+    result.map_err(|problem| shared.report(Report::Unrecorded(problem))).ok()
 }

@@ -24,7 +24,7 @@ pub struct Ticket {
 }
 
 /// The first byte. It and the checksum keep their places in every version.
-const FORMAT: u8 = 1;
+const FORMAT: u8 = 2;
 const PURPOSE: &str = "gemlock ticket";
 
 impl Ticket {
@@ -54,6 +54,7 @@ impl Ticket {
                 postcard::from_bytes(body).map_err(|_| Error::Ticket(path))
             }
             Some(([format, ..], _)) if *format > FORMAT => Err(Error::NewerTicket(path)),
+            Some(([1, ..], _)) => Err(Error::OlderTicket(path)),
             _ => Err(Error::Ticket(path)),
         }
     }
@@ -64,9 +65,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_newer_ticket_is_told_from_a_damaged_one() {
-        let newer = [&[2, 7][..], &blake3::derive_key(PURPOSE, &[2, 7])].concat();
-        assert!(matches!(Ticket::read(&newer, "a".into()), Err(Error::NewerTicket(_))));
-        assert!(matches!(Ticket::read(&newer[..33], "a".into()), Err(Error::Ticket(_))));
+    fn a_ticket_of_another_version_is_told_from_a_damaged_one() {
+        let sealed =
+            |format| [&[format, 7][..], &blake3::derive_key(PURPOSE, &[format, 7])].concat();
+        assert!(matches!(Ticket::read(&sealed(3), "a".into()), Err(Error::NewerTicket(_))));
+        assert!(matches!(Ticket::read(&sealed(1), "a".into()), Err(Error::OlderTicket(_))));
+        assert!(matches!(Ticket::read(&sealed(3)[..33], "a".into()), Err(Error::Ticket(_))));
     }
 }

@@ -102,7 +102,9 @@ impl Desk {
     }
 
     pub(crate) fn participant(&self) -> Result<Participant, Error> {
-        gemlock_cli::participant(&self.folder, self.name(), None)
+        let mut me = gemlock_cli::participant(&self.folder, self.name(), None)?;
+        me.claims_manually = true;
+        Ok(me)
     }
 
     /// The chosen game's own folder.

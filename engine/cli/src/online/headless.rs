@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use gemlock_core::{Game, Mode, Peer, Setup};
+use gemlock_core::{Game, Mode, Peer, Peers, Setup};
 use gemlock_net::lobby::{Event, Obstacle, Order, OrderError, Stage};
 use gemlock_net::{End, Session};
 use gemlock_transport::{Invite, Online, Played, Report, on_interrupt, write_private};
@@ -23,6 +23,9 @@ const START_INTERVAL: Duration = Duration::from_secs(1);
 /// What keeps a full lobby from starting is named once it has lasted so long.
 const OBSTACLE_PATIENCE: Duration = Duration::from_secs(5);
 
+/// After the result, a peer stays this long for a player who was away at the end.
+const LINGER: Duration = Duration::from_secs(20);
+
 /// What shells report for a program that Ctrl-C has ended.
 const INTERRUPTED: i32 = 130;
 
@@ -39,6 +42,8 @@ pub(super) struct Headless<'a, G: Game> {
     next_start: Instant,
     /// What keeps the match from starting, and when to say so.
     obstacle: (Option<Obstacle>, Option<Instant>),
+    /// When to quit at the latest, once the last match has ended.
+    quit_at: Option<Instant>,
     status: Status,
 }
 
@@ -59,6 +64,7 @@ impl<'a, G: Game> Headless<'a, G> {
             rematches: 0,
             next_start: Instant::now(),
             obstacle: (None, None),
+            quit_at: None,
             status: Status::Fine,
         }
     }
@@ -79,7 +85,7 @@ impl<'a, G: Game> Headless<'a, G> {
                     report => self.take(report)?,
                 }
             }
-            if is_interrupted.load(Ordering::Relaxed) {
+            if is_interrupted.load(Ordering::Relaxed) || self.is_done() {
                 self.online.quit();
             }
             // A line that was piped in waits for a lobby, and for the effect of the line before.
@@ -127,6 +133,7 @@ impl<'a, G: Game> Headless<'a, G> {
             | Report::Unrecorded(problem)
             | Report::Warning(problem) => terminal::warn(problem),
             Report::Ended(played) => self.end_match(*played)?,
+            Report::Countersigned(played) => self.renew_result(*played),
             _ => {}
         }
         Ok(())
@@ -153,21 +160,57 @@ impl<'a, G: Game> Headless<'a, G> {
         if !self.arguments.json {
             terminal::print(&result::describe(&played))?;
         }
-        if played.peer == Peer::REFEREE {
-            match result::write(&played) {
-                Ok(path) => say(format_args!("Result: {}", escape(path.display()))),
-                Err(error) => self.note_loss(error),
-            }
-        }
+        self.keep_result(&played);
         match self.rematches.checked_sub(1).filter(|_| matches!(played.end, End::Agreed { .. })) {
             Some(left) => {
                 self.rematches = left;
                 self.online.order(Order::Rematch);
             }
-            None => self.online.quit(),
+            None => self.linger(&played.setup),
         }
         self.played.push(played);
         Ok(())
+    }
+
+    fn keep_result(&mut self, played: &Played) {
+        if played.peer == Peer::REFEREE {
+            match result::write_result(played) {
+                Ok(path) => say(format_args!("Result: {}", escape(path.display()))),
+                Err(error) => self.note_loss(error),
+            }
+        }
+    }
+
+    /// Takes the last match's result again, with a signature that came late.
+    fn renew_result(&mut self, played: Played) {
+        let was_certified = self.played.pop().as_ref().is_some_and(result::is_certified);
+        if !was_certified && result::is_certified(&played) {
+            say("The result is now certified");
+        }
+        self.keep_result(&played);
+        self.played.push(played);
+    }
+
+    fn linger(&mut self, setup: &Setup) {
+        self.quit_at = Some(Instant::now() + LINGER);
+        for peer in (self.untold() - self.linked(setup)).iter() {
+            let (name, seconds) = (escape(setup.name_of(peer)), LINGER.as_secs());
+            say(format_args!(
+                "Keeping the result for {name} for {seconds} seconds, or until `quit`"
+            ));
+        }
+    }
+
+    fn untold(&self) -> Peers {
+        self.online.session(|session| session.untold()).unwrap_or_default()
+    }
+
+    fn linked(&self, setup: &Setup) -> Peers {
+        self.online.lobby().links.iter().filter_map(|link| setup.peer_of(link.key)).collect()
+    }
+
+    fn is_done(&self) -> bool {
+        self.quit_at.is_some_and(|at| Instant::now() >= at || self.untold().is_empty())
     }
 
     fn conclude(self, closed: Result<(), Error>) -> Result<Status, Error> {
@@ -273,7 +316,9 @@ impl<'a, G: Game> Headless<'a, G> {
             Some((setup, (peer, frame))) => {
                 let links = narration::links(&lobby, setup, setup.key_of(peer));
                 let audience = terminal::count(lobby.spectators as u64, "spectator");
-                format!("At {}, feeding {audience}\n{links}", standings::length(frame, setup))
+                let wait = self.online.session(|session| session.waiting()).flatten();
+                let wait = wait.map(|wait| escape(wait.describe(setup))).unwrap_or_default();
+                format!("At {}, feeding {audience}\n{links}{wait}", standings::length(frame, setup))
             }
             None => narration::table(&lobby).to_string(),
         };

@@ -20,10 +20,11 @@ use serde_json::json;
 use self::headless::Headless;
 pub use self::relay::ServeRelay;
 use self::replays::Replays;
+pub use self::result::write_result;
 use crate::arguments::frame_limit;
 use crate::{
     Error, Games, MatchArguments, ReplayFile, Run, Status, data_folder, parse_choice, read_text,
-    standings, terminal,
+    result_file, standings, terminal,
 };
 
 /// The options of `host`.
@@ -204,6 +205,12 @@ impl Host {
         (hosting.past, hosting.is_referee) = (past, self.referee);
         hosting.roster = self.roster.as_deref().map(read_roster).transpose()?;
         self.invite_file().map(check_invite_file).transpose()?;
+        self.peer
+            .out
+            .as_deref()
+            .filter(|_| self.referee)
+            .map(result_file::check_path)
+            .transpose()?;
         let online = Online::<G>::host(self.peer.participant()?, hosting)?;
         bot_seats.zip(bots).for_each(|(seat, level)| online.order(Order::Bot(seat, Some(*level))));
         Ok(online)
@@ -282,6 +289,7 @@ impl PeerArguments {
     fn participant(&self) -> Result<Participant, Error> {
         let mut me = participant(&data_folder()?, self.name.as_deref(), self.out.clone())?;
         (me.bind, me.is_relay_only, me.bot) = (self.bind, self.relay_only, self.bot);
+        me.claims_manually = !self.headless && self.bot.is_none();
         Ok(me)
     }
 }

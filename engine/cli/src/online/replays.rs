@@ -8,7 +8,7 @@ use gemlock_net::{End, FinalFrame};
 use gemlock_transport::Recorder;
 
 use crate::desync::ReportFiles;
-use crate::recording::{check_path, claim_free_name};
+use crate::recording::{check_path, claim_replay_name};
 use crate::{Error, Recording};
 
 pub(super) struct Replays {
@@ -16,7 +16,7 @@ pub(super) struct Replays {
     out: Option<PathBuf>,
     is_rematch: bool,
     current: Option<(PathBuf, Recording)>,
-    /// The replay that reports lie beside. They may still grow after it is finished.
+    /// The latest replay, and the reports beside it. Both may still grow after it is finished.
     reports: (PathBuf, ReportFiles),
 }
 
@@ -33,7 +33,7 @@ impl Replays {
         let path = match (&self.out, std::mem::replace(&mut self.is_rematch, true)) {
             (None, _) => Recording::path_in(&self.folder, setup)?,
             (Some(out), false) => out.clone(),
-            (Some(out), true) => claim_free_name(out, "replay")?,
+            (Some(out), true) => claim_replay_name(out)?,
         };
         self.reports.0.clone_from(&path);
         Ok((path.clone(), Recording::start([path], setup)?))
@@ -66,5 +66,10 @@ impl Recorder for Replays {
             _ => recording.flush(),
         };
         finished.map(|()| Some(path)).map_err(|error| error.to_string())
+    }
+
+    fn countersign(&mut self, end: &End) -> Result<(), String> {
+        let End::Agreed { certificate, .. } = end else { return Ok(()) };
+        Recording::countersign(&self.reports.0, certificate).map_err(|error| error.to_string())
     }
 }

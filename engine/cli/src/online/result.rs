@@ -8,10 +8,9 @@ use gemlock_net::End;
 use gemlock_transport::Played;
 use serde_json::{Value as Json, json};
 
-use crate::recording::claim_free_name;
 use crate::replay::Signatures;
-use crate::terminal::{escape, escape_json};
-use crate::{Error, Recording, Status, standings};
+use crate::terminal::escape;
+use crate::{Error, Recording, Status, result_file, standings};
 
 pub(super) fn status(played: &Played) -> Status {
     match &played.end {
@@ -26,6 +25,10 @@ pub(super) fn status(played: &Played) -> Status {
 fn agreed(played: &Played) -> Option<(&Outcome, Attestation)> {
     let End::Agreed { last, outcome, certificate } = &played.end else { return None };
     Some((outcome, certificate.examine(&played.setup, last, outcome).unwrap_or_default()))
+}
+
+pub(super) fn is_certified(played: &Played) -> bool {
+    agreed(played).is_some_and(|(_, attestation)| attestation.is_certified)
 }
 
 pub(super) fn to_json(played: &Played) -> Json {
@@ -58,6 +61,7 @@ pub(super) fn to_json(played: &Played) -> Json {
         "signed_by": signatures.seats(),
         "signers": signatures.to_json(),
         "certified": signatures.is_certified,
+        "claimed_by": played.claim.and_then(|claim| claim.by.seat()),
         "error": outcome.is_none().then(|| end.to_string()),
         "replay": replay.as_ref().map(|path| path.to_string_lossy()),
     })
@@ -69,7 +73,8 @@ pub(super) fn describe(played: &Played) -> String {
     if let Some((outcome, attestation)) = agreed(played) {
         let verdict = if attestation.is_certified { "certified" } else { "not certified" };
         let table = standings::table(&outcome.standings, setup);
-        text += &format!("\n{table}\nThe result is {verdict}.\n");
+        let claim = played.claim.map(|claim| format!("{}.\n", escape(claim.describe(setup))));
+        text += &format!("\n{table}\n{}The result is {verdict}.\n", claim.unwrap_or_default());
     }
     if let Some(last) = last {
         let length = standings::length(last.frame, setup);
@@ -81,12 +86,14 @@ pub(super) fn describe(played: &Played) -> String {
     text
 }
 
-/// Writes the JSON to a new file beside the replay.
-pub(super) fn write(played: &Played) -> Result<PathBuf, Error> {
-    let replay =
-        played.replay.clone().map_or_else(|| Recording::default_path(&played.setup), Ok)?;
-    let path = claim_free_name(&replay.with_extension("json"), "json")?;
-    let text = escape_json(&format!("{:#}\n", to_json(played)));
-    std::fs::write(&path, text).map_err(|error| Error::writing(&path, &error))?;
-    Ok(path)
+/// Writes a referee's result as JSON beside its replay, and returns the file. That of a match that
+/// could not be recorded goes into the user's folder of replays.
+pub fn write_result(played: &Played) -> Result<PathBuf, Error> {
+    let Some(replay) = &played.replay else {
+        let vacant = Recording::default_path(&played.setup)?;
+        let written = result_file::write(&vacant, &to_json(played));
+        std::fs::remove_file(&vacant).map_err(|error| Error::writing(&vacant, &error))?;
+        return written;
+    };
+    result_file::write(replay, &to_json(played))
 }

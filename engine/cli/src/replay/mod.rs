@@ -45,7 +45,8 @@ pub enum ReplayCommand {
         /// Fail a match that was played under other rules than these
         #[arg(long, value_name = "NAME|FILE")]
         rules: Option<PathBuf>,
-        /// Fail a match that nobody signed, or that has a player or referee who is not in this file
+        /// Fail a match with a player or referee who is not in this file, or whose result is not
+        /// certified and, if it has a referee, signed by them
         #[arg(long, value_name = "FILE")]
         roster: Option<PathBuf>,
         /// Exit as `git bisect run` expects: 1 if this build plays a replay otherwise than it was

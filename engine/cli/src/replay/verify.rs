@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::signatures::Signatures;
 use console::style;
-use gemlock_core::{Checkpoint, Frame, Setup};
+use gemlock_core::replay::Attestation;
+use gemlock_core::{Checkpoint, Frame, Peer, Setup};
 use gemlock_net::lobby::Roster;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
@@ -114,12 +115,10 @@ fn examine(
     let (game, setup) = (games.playing(file)?, file.replay().setup());
     let verdict = (game.rebuild)(file, with_bar)?;
     let other_rules = rules.and_then(|rules| rules.object_to(game, setup));
-    // Anyone can put any keys in a header. Only a signature shows that their holders played.
-    let is_unsigned = file.replay().is_complete() && verdict.attestation.signers.is_empty();
-    let unsigned = || is_unsigned.then(|| "nobody on the roster has signed it".to_owned());
-    let other_players = roster.and_then(|roster| roster.object_to(setup).or_else(unsigned));
+    let unvouched = || object_to_signatures(file, verdict.attestation);
+    let other_players = roster.and_then(|roster| roster.object_to(setup).or_else(unvouched));
     let other_players = other_players.map(|problem| (Status::Failed, problem));
-    let flaws = other_rules.into_iter().chain(other_players).chain(file.flaw(verdict.mismatch));
+    let flaws = other_players.into_iter().chain(other_rules).chain(file.flaw(verdict.mismatch));
     Ok(Finding {
         last: verdict.last,
         length: standings::length(verdict.last.frame, setup),
@@ -129,6 +128,24 @@ fn examine(
         signatures: Signatures::new(verdict.attestation, setup),
         flaw: flaws.max_by_key(|(status, _)| *status),
     })
+}
+
+/// Why a tournament cannot take a replay's result. Anyone can put any keys in a header, and each
+/// side of a split can sign a result of its own.
+fn object_to_signatures(file: &ReplayFile, attestation: Attestation) -> Option<String> {
+    let has_referee = file.replay().setup().referee.is_some();
+    let problem = if !file.replay().is_complete() {
+        "it has no result, and the roster asks for a certified one"
+    } else if attestation.signers.is_empty() {
+        "nobody on the roster has signed it"
+    } else if !attestation.is_certified {
+        "its result is not certified, so the players who did not sign it may have another"
+    } else if has_referee && !attestation.signers.contains(Peer::REFEREE) {
+        "the referee has not signed its result"
+    } else {
+        return None;
+    };
+    Some(problem.to_owned())
 }
 
 impl<'a> RequiredRules<'a> {

@@ -43,8 +43,8 @@ pub struct Simulate {
     #[arg(value_parser = parse_choice::<SyncMode>)]
     sync: SyncMode,
     /// Make something go wrong, such as kill:3@600 or split:0,1,2@600+300, where @ is a time and +
-    /// a duration in ticks. The kinds are kill, rejoin, quit, hang, mute, deaf, cut, split, slow,
-    /// pause and equivocate. corrupt:5@1234:/boards/2/gold adds one raw unit to that field when peer 5
+    /// a duration in ticks. The kinds are kill, rejoin, quit, surrender, hang, mute, deaf, lag,
+    /// cut, split, slow, pause and equivocate. corrupt:5@1234:/boards/2/gold adds one raw unit to that field when peer 5
     /// simulates that frame
     #[arg(long, value_name = "SPEC")]
     fault: Vec<String>,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use gemlock_core::{Checkpoint, Game, Peer, Seat, World};
-use gemlock_net::{End, Measurements, Notice, Profile, Simulator};
+use gemlock_net::{End, Measurements, Notice, Output, Profile, Simulator};
 
 use super::play::{Plan, Played};
 use crate::desync::ReportFiles;
@@ -27,9 +27,31 @@ pub(super) struct Report {
 
 /// A peer's files, and the last frame in them.
 struct Files {
-    recording: Recording,
+    paths: Vec<PathBuf>,
+    /// Until the match has a result here.
+    recording: Option<Recording>,
     last: Checkpoint,
     reports: ReportFiles,
+}
+
+impl Files {
+    /// Records a frame or the result at the moment that a real peer would.
+    fn record(&mut self, output: Output<'_>) -> Result<(), Error> {
+        match (output, &mut self.recording) {
+            // A peer that was restarted begins with the frames that its file already has.
+            (Output::Frame(frame), Some(recording)) if frame.reached.frame > self.last.frame => {
+                self.last = frame.reached;
+                recording.push(frame.inputs, frame.records, &frame.reached)
+            }
+            (Output::Ended(End::Agreed { last, outcome, certificate }), recording) => recording
+                .take()
+                .map_or(Ok(()), |recording| recording.finish(last, outcome, Some(certificate))),
+            (Output::Countersigned(End::Agreed { certificate, .. }), _) => {
+                self.paths.iter().try_for_each(|path| Recording::countersign(path, certificate))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Something that a peer told its player.
@@ -77,8 +99,14 @@ impl Plan<'_> {
             let paths =
                 (seat == Seat(0)).then(|| path.clone()).into_iter().chain([own_path(folder, seat)]);
             let start = *simulator.session(seat.into()).confirmed();
-            let recording = Recording::start(paths, &self.setup)?;
-            recordings.push(Files { recording, last: start, reports: ReportFiles::default() });
+            let paths: Vec<_> = paths.collect();
+            let recording = Some(Recording::start(paths.clone(), &self.setup)?);
+            recordings.push(Files {
+                paths,
+                recording,
+                last: start,
+                reports: ReportFiles::default(),
+            });
         }
 
         let news = self.run(&mut simulator, &mut recordings, &path)?;
@@ -107,35 +135,32 @@ impl Plan<'_> {
             (self.progress(), recordings[0].last.frame, Vec::new());
         let mut reporter = None;
         while let Some(peer) = simulator.step() {
-            let (time, Files { recording, last, reports }) =
-                (simulator.now(), &mut recordings[peer.index()]);
-            let session = simulator.session_mut(peer);
-            news.extend(std::iter::from_fn(|| session.poll_notice()).map(|notice| News {
-                time,
-                peer,
-                notice,
-            }));
-            while let Some(frame) = session.poll_final() {
-                // A peer that was restarted begins with the frames that its file already has.
-                if frame.reached.frame > last.frame {
-                    recording.push(frame.inputs, frame.records, &frame.reached)?;
-                    *last = frame.reached;
+            let (time, files, mut kept) = (simulator.now(), &mut recordings[peer.index()], Ok(()));
+            let mut keep = |output: Output<'_>| match output {
+                Output::Notice(notice) => {
+                    news.push(News { time, peer, notice });
+                    Ok(())
                 }
-            }
-            while let Some((number, report)) = session.poll_report() {
                 // One report holds every peer's account, so without a folder for all, one is kept.
-                match (self.peer_dir, peer.seat()) {
+                Output::Report(number, report) => match (self.peer_dir, peer.seat()) {
                     (Some(folder), Some(seat)) => {
-                        drop(reports.keep(&own_path(folder, seat), number, report)?)
+                        files.reports.keep(&own_path(folder, seat), number, report).map(drop)
                     }
                     _ if *reporter.get_or_insert(peer) == peer => {
-                        drop(reports.keep(replay, number, report)?)
+                        files.reports.keep(replay, number, report).map(drop)
                     }
-                    _ => {}
+                    _ => Ok(()),
+                },
+                output => files.record(output),
+            };
+            simulator.hand_out(peer, |output| {
+                if kept.is_ok() {
+                    kept = keep(output);
                 }
-            }
-            if last.frame > furthest {
-                furthest = last.frame;
+            });
+            kept?;
+            if files.last.frame > furthest {
+                furthest = files.last.frame;
                 progress.reach(furthest);
             }
         }
@@ -146,17 +171,15 @@ impl Plan<'_> {
         &self,
         simulator: &Simulator<G>,
         seat: Seat,
-        Files { mut recording, last, reports }: Files,
+        Files { recording, last, reports, .. }: Files,
     ) -> Result<Report, Error> {
         let session = simulator.session(seat.into());
+        recording.map(|mut unfinished| unfinished.flush()).transpose()?;
         let is_certified = match session.end() {
-            Some(End::Agreed { last, outcome, certificate }) => {
-                recording.finish(last, outcome, Some(certificate))?;
-                certificate
-                    .examine(&self.setup, last, outcome)
-                    .is_some_and(|found| found.is_certified)
-            }
-            _ => recording.flush().map(|()| false)?,
+            Some(End::Agreed { last, outcome, certificate }) => certificate
+                .examine(&self.setup, last, outcome)
+                .is_some_and(|found| found.is_certified),
+            _ => false,
         };
         let (end, measurements) = (session.end().cloned(), simulator.measurements(seat.into()));
         let (rollbacks, evidence) =

@@ -36,7 +36,7 @@ pub struct Attestation {
     /// Who signed the result.
     pub signers: Peers,
     /// Whether they are a majority of the last epoch, and each epoch was founded by a majority of
-    /// the one before.
+    /// the one before; or else whether they are every key of the setup.
     pub is_certified: bool,
 }
 
@@ -106,6 +106,9 @@ impl Certificate {
         }
         let result = Statement::result(last, Hash::of(outcome));
         let signers = result.signers(setup, &self.signatures)?;
-        Some(Attestation { signers, is_certified: is_unbroken && signers.are_majority_of(members) })
+        // No key signs two results, so no other result of this match can be certified then.
+        let is_unanimous = !signers.is_empty() && signers == setup.peers();
+        let is_certified = is_unanimous || is_unbroken && signers.are_majority_of(members);
+        Some(Attestation { signers, is_certified })
     }
 }

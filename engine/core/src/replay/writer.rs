@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use super::block::{Block, MAX_BODY_BYTES};
 use super::chunk::{self, Chunk};
-use super::{Certificate, Footer, MAX_BYTES, header};
+use super::{Certificate, Footer, MAX_BYTES, Replay, Tail, header};
 use crate::{ChainCheck, Checkpoint, Frame, Input, MatchRecord, Outcome, Setup};
 
 /// Records a match as it is played.
@@ -83,19 +83,14 @@ impl<W: Write> ReplayWriter<W> {
     /// Writes the signatures. They go after the last frame, and before the footer.
     pub fn certify(&mut self, certificate: &Certificate) -> io::Result<()> {
         self.flush()?;
-        let charters = certificate.charters.iter().cloned().map(Block::Charter);
-        for block in charters.chain([Block::Signatures(certificate.signatures.clone())]) {
-            self.write(&block.to_bytes().ok_or_else(|| io::Error::other("too many signatures"))?)?;
-        }
-        Ok(())
+        self.write(&certificate_blocks(certificate)?)
     }
 
     /// Writes the footer, which makes the replay complete, and hands the output back.
     pub fn finish(mut self, last: &Checkpoint, outcome: &Outcome) -> io::Result<W> {
         assert_eq!(last.frame, self.frame, "the footer describes the last frame");
         self.flush()?;
-        let bytes = Block::Footer(Footer { last: *last, outcome: outcome.clone() }).to_bytes();
-        self.write(&bytes.ok_or_else(|| io::Error::other("the standings take over 64 KiB"))?)?;
+        self.write(&footer_block(Footer { last: *last, outcome: outcome.clone() })?)?;
         Ok(self.out)
     }
 
@@ -107,4 +102,30 @@ impl<W: Write> ReplayWriter<W> {
         self.out.write_all(bytes)?;
         self.out.flush()
     }
+}
+
+impl Replay {
+    /// The bytes of this complete replay with another certificate of its result.
+    pub fn with_certificate(&self, certificate: &Certificate) -> io::Result<Vec<u8>> {
+        let Tail::Complete(footer) = self.tail() else {
+            return Err(io::Error::other("the replay has no result"));
+        };
+        if certificate.examine(self.setup(), &footer.last, &footer.outcome).is_none() {
+            return Err(io::Error::other("the signatures are not of this replay's result"));
+        }
+        let frames = &self.bytes()[..self.size_through(self.frames())];
+        Ok([frames, &certificate_blocks(certificate)?, &footer_block(footer.clone())?].concat())
+    }
+}
+
+fn certificate_blocks(certificate: &Certificate) -> io::Result<Vec<u8>> {
+    let charters = certificate.charters.iter().cloned().map(Block::Charter);
+    let blocks = charters.chain([Block::Signatures(certificate.signatures.clone())]);
+    let bytes: Option<Vec<_>> = blocks.map(|block| block.to_bytes()).collect();
+    Ok(bytes.ok_or_else(|| io::Error::other("too many signatures"))?.concat())
+}
+
+fn footer_block(footer: Footer) -> io::Result<Vec<u8>> {
+    let bytes = Block::Footer(footer).to_bytes();
+    bytes.ok_or_else(|| io::Error::other("the standings take over 64 KiB"))
 }

@@ -11,9 +11,13 @@ use crate::{
 
 /// A game in which each seat adds up numbers. With `SPLIT`, each seat has a part of its own and
 /// tells the others about every command. Without, all seats share the first part.
+///
+/// In the mode `knockout` it also ends when the first part knows that only one player is left, and
+/// those who have given up rank last.
 pub struct Tally<const SPLIT: bool> {
     players: usize,
     end: Frame,
+    is_knockout: bool,
 }
 
 /// [`Tally`] with one part a seat.
@@ -66,7 +70,10 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
     const NAME: &'static str = if SPLIT { "split-tally" } else { "shared-tally" };
     const REVISION: u16 = 1;
     const TICK_RATE: u32 = 30;
-    const MODES: &'static [Mode] = &[Mode { name: "count", min_players: 1, max_players: 8 }];
+    const MODES: &'static [Mode] = &[
+        Mode { name: "count", min_players: 1, max_players: 8 },
+        Mode { name: "knockout", min_players: 2, max_players: 8 },
+    ];
     const RULESETS: &'static [(&'static str, &'static str)] = &[("standard", "frames = 600")];
     const MESSAGES_PER_STEP: usize = SPLIT as usize;
 
@@ -79,7 +86,8 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
     type Event = (Seat, u32);
 
     fn new(setup: &Setup, rules: TallyRules) -> Result<Self, String> {
-        Ok(Self { players: setup.players.len(), end: Frame(rules.frames.get()) })
+        let (end, is_knockout) = (Frame(rules.frames.get()), setup.mode == "knockout");
+        Ok(Self { players: setup.players.len(), end, is_knockout })
     }
 
     fn start(&self) -> Vec<Sheet> {
@@ -103,6 +111,9 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
         let now = u64::from(step.frame().0) << 40;
         for (from, added) in step.mail() {
             sheet.digest.stir(now | u64::from(from.0) << 32 | u64::from(added.amount));
+            if Some(added.amount) == Self::surrender() {
+                sheet.out[from.index()] = true.into();
+            }
         }
         for &seat in step.seats() {
             let controls = u64::from(step.held(seat)) << 1 | u64::from(!step.is_present(seat));
@@ -112,6 +123,9 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
             let Some(amount) = step.command(seat) else { continue };
             if Some(amount) == Self::surrender() {
                 sheet.out[seat.index()] = true.into();
+                if SPLIT && self.is_knockout {
+                    step.send(Address::Everyone, Added { amount });
+                }
                 continue;
             }
             sheet.commands[seat.index()] += 1;
@@ -122,7 +136,8 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
                 step.send(Address::Everyone, Added { amount });
             }
         }
-        sheet.over = (step.frame() + 1 >= self.end).into();
+        let left = sheet.out[..self.players].iter().filter(|out| !out.get()).count();
+        sheet.over = (step.frame() + 1 >= self.end || self.is_knockout && left <= 1).into();
     }
 
     fn is_out(&self, sheet: &Sheet, seat: Seat) -> bool {
@@ -140,8 +155,9 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
     fn standings(&self, parts: &[Sheet]) -> Vec<Standing> {
         let sheet = |seat| &parts[self.part_of(seat).index()];
         let sum = |seat: Seat| sheet(seat).sums[seat.index()];
+        let merit = |seat| (self.is_knockout && !self.is_out(sheet(seat), seat), sum(seat));
         let standing = |seat: Seat| {
-            let ahead = Seat::all(self.players).filter(|&other| sum(other) > sum(seat)).count();
+            let ahead = Seat::all(self.players).filter(|&other| merit(other) > merit(seat)).count();
             let figures = [("commands".into(), sheet(seat).commands[seat.index()].into())].into();
             Standing { seat, rank: ahead as u8 + 1, won: ahead == 0, score: sum(seat), figures }
         };

@@ -41,6 +41,8 @@ pub enum Refusal {
     Silent,
     #[error("the host could not accept what your program sent")]
     Misbehaved,
+    #[error("your identity has joined this lobby in another program, which now has your seat")]
+    Superseded,
 }
 
 impl Refusal {
@@ -60,6 +62,7 @@ impl Refusal {
             Self::SelfTest => "another self-test hash",
             Self::Silent => "no answer in the draw",
             Self::Misbehaved => "malformed or too many messages",
+            Self::Superseded => "the older of two programs with one identity",
         }
     }
 }

@@ -62,7 +62,7 @@ pub enum Event {
     Chat { name: String, text: String },
     /// A draw has led to no match. If we had revealed our share, the host may have seen the seed.
     CalledOff { had_revealed: bool },
-    /// We host, and a player waits for us to open the lobby again.
+    /// A player of the last match asks for another.
     WantsRematch { name: String },
     /// The match starts or, if it `is_running`, takes us back.
     Start { terms: Box<Terms>, is_running: bool },

@@ -45,18 +45,6 @@ impl Lobby {
         Ok(lobby)
     }
 
-    pub(super) fn rematch(&mut self) -> Result<(), OrderError> {
-        match self.terms.clone().filter(|_| self.stage == Stage::Over) {
-            None => Err(OrderError::NotOver),
-            Some(terms) if self.is_host() => self.reopen(terms),
-            Some(_) => {
-                self.knock_again();
-                self.greet(self.me.host);
-                Ok(())
-            }
-        }
-    }
-
     pub(super) fn knock_again(&mut self) {
         self.call_off();
         (self.stage, self.knock, self.is_ready) = (Stage::Knocking, Knock::new(self.now), false);
@@ -69,9 +57,16 @@ impl Lobby {
             name: self.me.name.clone(),
             revision: self.revision,
             contact: self.own_contact(),
+            run: self.run(),
             finished: self.terms.as_ref().map(|terms| terms.setup.match_id),
         };
         self.send(key, &Message::Hello(hello));
+    }
+
+    /// Tells this run of the program from others with the same key. It gives away nothing of the entropy.
+    fn run(&self) -> u64 {
+        let digest = blake3::derive_key("gemlock 1 lobby run", &self.me.entropy);
+        u64::from_le_bytes(*digest.first_chunk().expect("a digest has 32 bytes"))
     }
 
     pub(super) fn keep_knocking(&mut self) {

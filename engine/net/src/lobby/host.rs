@@ -15,6 +15,9 @@ use crate::Options;
 /// So many kicked keys are remembered. A new one pushes out the oldest.
 const MAX_KICKED: usize = 256;
 
+/// So many runs of guests' programs are remembered. A new one pushes out the oldest.
+const MAX_RUNS: usize = 256;
+
 impl Lobby {
     /// Opens a lobby for a setup, whose seed and players are replaced at the start. We take seat 0,
     /// or none as a referee.
@@ -159,6 +162,7 @@ impl Lobby {
     }
 
     fn admit(&mut self, key: Key, hello: Hello) -> Result<(), Refusal> {
+        self.note_run(key, hello.run)?;
         let Some((plan, _)) = &self.plan else { return Ok(()) };
         if self.table.member(key).is_some() {
             return Ok(());
@@ -187,18 +191,31 @@ impl Lobby {
         Ok(())
     }
 
+    /// Refuses a run that knocks again after a newer one of its key has. The two would push each
+    /// other off the link for good.
+    fn note_run(&mut self, key: Key, run: u64) -> Result<(), Refusal> {
+        let mut runs = self.runs.iter().filter(|(known, _)| *known == key);
+        match runs.position(|(_, known)| *known == run) {
+            Some(0) => {}
+            Some(_) => return Err(Refusal::Superseded),
+            None => {
+                self.runs.truncate(MAX_RUNS - 1);
+                self.runs.push_front((key, run));
+            }
+        }
+        Ok(())
+    }
+
     fn readmit(&mut self, key: Key, hello: Hello) -> Result<(), Refusal> {
         let Some(terms) = &self.terms else { return Ok(()) };
-        let is_over = self.stage == Stage::Over;
-        let Some(name) = self.name_of(key).map(str::to_owned) else {
-            return Err(if is_over { Refusal::Over } else { Refusal::Started });
-        };
-        if hello.finished == Some(terms.setup.match_id) {
-            if self.is_host() && self.waiting_for_rematch.insert(key) {
-                self.events.push_back(Event::WantsRematch { name });
-            }
+        let match_id = terms.setup.match_id;
+        if self.name_of(key).is_none() {
+            return Err(if self.stage == Stage::Over { Refusal::Over } else { Refusal::Started });
+        }
+        if hello.finished == Some(match_id) {
+            self.hear_rematch_request(key, match_id);
             self.send(key, &Message::Wait);
-        } else if is_over {
+        } else if !self.takes_players_back() {
             return Err(Refusal::Over);
         } else if self.neighbours.get_mut(&key).is_some_and(|key| key.may_be_answered()) {
             let terms = Box::new(terms.clone());

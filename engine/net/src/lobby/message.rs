@@ -50,6 +50,10 @@ pub(super) enum Message {
 
     Chat(String),
     Contact(Contact),
+    /// From a player of a match that has ended, to each other.
+    Rematch {
+        match_id: [u8; 16],
+    },
 
     // From a guest to the host.
     Tested {
@@ -91,6 +95,8 @@ pub(super) struct Hello {
     /// The newest rules revision that the sender's build has.
     pub(super) revision: u16,
     pub(super) contact: Contact,
+    /// Differs between two programs with one identity.
+    pub(super) run: u64,
     /// The match that the sender has played to its end, if it comes for a rematch.
     pub(super) finished: Option<[u8; 16]>,
 }
@@ -145,6 +151,7 @@ impl Message {
             Self::Summons { .. }
             | Self::Refused(_)
             | Self::Wait
+            | Self::Rematch { .. }
             | Self::Tested { .. }
             | Self::Ready { .. }
             | Self::Sit(_)

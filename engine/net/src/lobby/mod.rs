@@ -14,6 +14,7 @@ mod host;
 mod message;
 mod pass;
 mod plan;
+mod rematch;
 mod roster;
 mod table;
 #[cfg(test)]
@@ -42,6 +43,10 @@ use crate::Options;
 
 /// How often a driver should call [`Lobby::tick`].
 pub const TICK: Duration = Duration::from_millis(100);
+
+/// The lobby's clock moves on by this much at most in one tick. So a program that wakes from sleep
+/// calls again before any of its deadlines pass.
+const MAX_TICK: Duration = Duration::from_secs(1);
 
 type WritePlan = fn(Setup, Options, Option<Past>, u32) -> Result<Plan, String>;
 
@@ -79,7 +84,9 @@ pub struct Lobby {
     revision: u16,
     write_plan: WritePlan,
     self_test: fn(&Plan) -> Result<Hash, String>,
+    /// The length of our ticks so far, and the driver's time at the last.
     now: Duration,
+    last_tick: Duration,
     stage: Stage,
     neighbours: BTreeMap<Key, Neighbour>,
     /// Where we and the members can be reached.
@@ -99,6 +106,11 @@ pub struct Lobby {
     /// Our own ready mark. A host cannot set it for us.
     is_ready: bool,
     kicked: VecDeque<Key>,
+    /// The runs of guests' programs that have knocked, the newest first.
+    runs: VecDeque<(Key, u64)>,
+    /// Whether the match has ended here, and its session can still hand out the result.
+    has_result_ready: bool,
+    /// Who has asked for a rematch, perhaps ourselves.
     waiting_for_rematch: BTreeSet<Key>,
     reported: (Duration, Vec<Key>),
     chat: Allowance,
@@ -131,6 +143,7 @@ impl Lobby {
             write_plan: Plan::write::<G>,
             self_test: Plan::self_test::<G>,
             now,
+            last_tick: now,
             stage: Stage::Knocking,
             neighbours: BTreeMap::new(),
             contacts: BTreeMap::new(),
@@ -144,6 +157,8 @@ impl Lobby {
             draws: 0,
             is_ready: false,
             kicked: VecDeque::new(),
+            runs: VecDeque::new(),
+            has_result_ready: false,
             waiting_for_rematch: BTreeSet::new(),
             reported: (now, Vec::new()),
             chat: Allowance::CHAT,
@@ -165,13 +180,14 @@ impl Lobby {
         self.neighbours.insert(key, neighbour);
         match self.stage {
             Stage::Knocking if self.company().any(|(known, _)| known == key) => self.greet(key),
-            Stage::Playing if self.name_of(key).is_some() => {
+            _ if self.takes_players_back() && self.name_of(key).is_some() => {
                 let proof = self.me.pass.prove(self.me.key, key);
                 self.send(key, &Message::Summons { proof });
                 self.send(key, &Message::Contact(self.own_contact()));
             }
             _ => {}
         }
+        self.repeat_rematch_request(key);
     }
 
     /// The connection to a key is gone.
@@ -211,6 +227,7 @@ impl Lobby {
         match Message::read(bytes, is_host || self.stage == Stage::Knocking) {
             _ if self.stage == Stage::Closed => {}
             Ok(Message::Chat(text)) => self.hear_chat(from, text),
+            Ok(Message::Rematch { match_id }) => self.hear_rematch_request(from, match_id),
             Ok(Message::Contact(contact)) if self.name_of(from).is_some() => {
                 self.has_news |= self.contacts.insert(from, contact.clone()) != Some(contact);
             }
@@ -256,7 +273,7 @@ impl Lobby {
 
     /// Moves the clock on, and does what is due.
     pub fn tick(&mut self, now: Duration) {
-        self.now = now;
+        self.now += now.saturating_sub(std::mem::replace(&mut self.last_tick, now)).min(MAX_TICK);
         match self.stage {
             Stage::Knocking => self.keep_knocking(),
             Stage::Open => {
@@ -275,6 +292,12 @@ impl Lobby {
         if self.stage == Stage::Playing {
             self.stage = Stage::Over;
         }
+    }
+
+    /// Says whether the session of a match that has ended still ticks with its result. For so long,
+    /// a player who was away at the end is taken back to fetch that.
+    pub fn set_result_ready(&mut self, is_ready: bool) {
+        self.has_result_ready = is_ready;
     }
 
     /// Leaves for good. A host tells its guests.
@@ -341,6 +364,10 @@ impl Lobby {
         matches!(self.stage, Stage::Playing | Stage::Over)
     }
 
+    fn takes_players_back(&self) -> bool {
+        self.stage == Stage::Playing || self.stage == Stage::Over && self.has_result_ready
+    }
+
     fn edition(&self) -> u32 {
         self.plan.as_ref().map_or(0, |(plan, _)| plan.edition)
     }
@@ -351,11 +378,9 @@ impl Lobby {
 
     /// The name of a member of the lobby or of the match.
     fn name_of(&self, key: Key) -> Option<&str> {
-        match &self.terms {
-            Some(Terms { setup, .. }) if self.has_started() => {
-                setup.peer_of(key).map(|peer| setup.name_of(peer))
-            }
-            _ => self.table.member(key).map(|member| member.name.as_str()),
+        match self.has_started() {
+            true => self.former_name_of(key),
+            false => self.table.member(key).map(|member| member.name.as_str()),
         }
     }
 
@@ -395,7 +420,12 @@ impl Lobby {
     }
 
     fn broadcast(&mut self, message: &Message) {
-        let members = self.neighbours.keys().filter(|key| self.name_of(**key).is_some());
+        self.broadcast_to(message, Self::name_of);
+    }
+
+    /// Sends a message to each neighbour that has a name.
+    fn broadcast_to(&mut self, message: &Message, name_of: fn(&Self, Key) -> Option<&str>) {
+        let members = self.neighbours.keys().filter(|key| name_of(self, **key).is_some());
         let bytes = message.write();
         let copies: Vec<_> = members.map(|key| (*key, bytes.clone())).collect();
         self.outbox.extend(copies);

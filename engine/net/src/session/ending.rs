@@ -1,24 +1,23 @@
-//! The ways out of a match: signing its result, leaving, and giving up.
+//! The ways out of a match, and serving those who have not found theirs.
 
 use std::time::Duration;
 
-use gemlock_core::replay::{Certificate, Statement};
-use gemlock_core::{Frame, Game, Hash, Peers};
+use gemlock_core::{Frame, Game, Peer, Peers};
 
 use super::Session;
 use super::grounds::is_dispute;
-use crate::epoch::Cut;
-use crate::message::{Message, Role, Verdict};
+use crate::Reason;
+use crate::message::{Role, Verdict};
 use crate::notice::End;
 use crate::timers::{
-    ALL_SIGNATURES, ANY_SIGNATURES, EVIDENCE, FAREWELL, LAST_COMMANDS, LEAVING, PATIENCE, SERVICE,
-    SERVICE_SILENCE,
+    ALL_SIGNATURES, ANY_SIGNATURES, EVIDENCE, FAREWELL, FORFEIT_TIME, LAST_COMMANDS, LEAVING,
+    PATIENCE, RESULT_SERVICE, SERVICE, SERVICE_SILENCE,
 };
 
 #[derive(Default)]
 pub(super) struct Closing {
     /// The result with the signatures so far, and when we learnt it.
-    verdict: Option<(Verdict, Duration)>,
+    pub(super) verdict: Option<(Verdict, Duration)>,
     leaving_since: Option<Duration>,
     pub(super) end: Option<End>,
     /// When we stop serving the others.
@@ -45,17 +44,38 @@ impl Closing {
         self.signers().are_majority_of(members)
     }
 
-    fn signers(&self) -> Peers {
-        let signatures = self.verdict.iter().flat_map(|(verdict, _)| &verdict.signatures);
-        signatures.map(|&(signer, _)| signer).collect()
+    pub(super) fn signers(&self) -> Peers {
+        self.verdict.as_ref().map_or(Peers::NONE, |(verdict, _)| verdict.signers())
     }
 }
 
 impl<G: Game> Session<G> {
     /// Leaves the match. The session plays on until the others have agreed on the frame, so that
     /// they see no pause, and closes within five seconds.
+    ///
+    /// After its end, it stops keeping the result for those who are away, and closes once it has
+    /// served those that it hears.
     pub fn leave(&mut self) {
         self.closing.leaving_since.get_or_insert(self.links.now);
+    }
+
+    /// After a result: the players who lack it, were still in the game when they lost touch, and so
+    /// are likely to come back for it.
+    pub fn untold(&self) -> Peers {
+        let has_left = |peer: Peer| {
+            !self.epoch.members.contains(peer)
+                && self.epoch.standings[peer.index()].last_reason == Some(Reason::Left)
+        };
+        let recent = self.links.heard_within(FORFEIT_TIME) & self.unfinished();
+        let is_serving = matches!(self.end(), Some(End::Agreed { .. })) && !self.closing.is_closed;
+        recent.filter(|peer| is_serving && self.links[peer].was_contender && !has_left(peer))
+    }
+
+    /// Whether we are leaving or have ended because our own state is wrong.
+    pub(super) fn is_unfit(&self) -> bool {
+        let is_ours =
+            |end: &End| matches!(end, End::Desync(d) if d.outvoted == Peers::only(self.me));
+        self.repairing.last_straw.is_some() || self.end().is_some_and(is_ours)
     }
 
     pub(super) fn departure(&self) -> End {
@@ -69,6 +89,7 @@ impl<G: Game> Session<G> {
             .seat()
             .is_none_or(|seat| self.play.controls[seat.index()].is_settled_at(last_final));
         let since = self.closing.leaving_since.filter(|_| !self.closing.has_result());
+        let is_settled = is_settled && !self.has_resigned(self.me);
         since.is_some_and(|since| is_settled || self.links.now >= since + LAST_COMMANDS)
     }
 
@@ -90,22 +111,6 @@ impl<G: Game> Session<G> {
         })
     }
 
-    pub(super) fn hear_verdict(&mut self, mut theirs: Verdict) {
-        let known = self.closing.signers();
-        theirs.signatures.retain(|&(signer, _)| !known.contains(signer));
-        let statement = Statement::result(&theirs.last, theirs.outcome);
-        let Some(signers) = statement.signers(&self.setup, &theirs.signatures) else { return };
-        if let Some((ours, _)) = &mut self.closing.verdict {
-            if (ours.last, ours.outcome) == (theirs.last, theirs.outcome) {
-                ours.signatures.extend(theirs.signatures);
-            }
-        } else if signers.are_majority_of(self.epoch.members) && self.end().is_none() {
-            let cut = Cut { checkpoint: theirs.last, agenda: Default::default() };
-            self.closing.verdict = Some((theirs, self.links.now));
-            self.go_to(cut);
-        }
-    }
-
     pub(super) fn approach_the_end(&mut self) {
         self.sign_result();
         self.spread_verdict();
@@ -119,45 +124,21 @@ impl<G: Game> Session<G> {
 
     pub(super) fn close(&mut self, end: End) {
         if self.end().is_none() {
-            let is_of_use =
-                matches!(end, End::Agreed { .. } | End::Desync(_)) && !self.links.others.is_empty();
-            self.closing.deadline =
-                self.links.now + if is_of_use { SERVICE } else { Duration::ZERO };
-            self.closing.is_closed = !is_of_use;
+            let service = match end {
+                _ if self.links.others.is_empty() => Duration::ZERO,
+                End::Agreed { .. } => RESULT_SERVICE,
+                End::Desync(_) => SERVICE,
+                _ => Duration::ZERO,
+            };
+            self.closing.deadline = self.links.now + service;
+            self.closing.is_closed = service.is_zero();
             self.closing.end = Some(end);
         }
     }
 
-    fn sign_result(&mut self) {
-        let last = *self.confirmed();
-        let is_over =
-            self.is_in_step && self.play.stage.is_at_end() && self.finality.is_final(last.frame);
-        if !is_over || self.end().is_some() || self.closing.signers().contains(self.me) {
-            return;
-        }
-        let outcome = Hash::of(&self.world().outcome());
-        let unsigned = (Verdict { last, outcome, signatures: Vec::new() }, self.links.now);
-        let (verdict, _) = self.closing.verdict.get_or_insert(unsigned);
-        if (verdict.last, verdict.outcome) == (last, outcome) {
-            verdict
-                .signatures
-                .push((self.me, Statement::result(&last, outcome).sign(&self.identity)));
-        }
-    }
-
-    fn spread_verdict(&mut self) {
-        let Some((verdict, _)) = self.closing.verdict.clone().filter(|_| self.is_reminder_due())
-        else {
-            return;
-        };
-        for peer in self.unfinished().iter() {
-            self.send(peer, Message::Verdict(Box::new(verdict.clone())));
-        }
-    }
-
-    /// The peers that are still around and need us.
+    /// The peers that are not known to have ended.
     fn unfinished(&self) -> Peers {
-        self.links.heard_within(SERVICE_SILENCE).filter(|peer| !self.links[peer].status.has_ended)
+        self.links.others.filter(|peer| self.links[peer].status.ended.is_none())
     }
 
     fn agreed_end(&self) -> Option<End> {
@@ -169,14 +150,8 @@ impl<G: Game> Session<G> {
         };
         // Our signature may be that of an earlier run of the program, which had what this one lacks.
         let is_ready =
-            self.is_in_step && *self.confirmed() == verdict.last && self.archive.is_whole();
-        (is_ready && self.links.now >= *since + wait).then(|| {
-            let mut signatures = verdict.signatures.clone();
-            signatures.sort_by_key(|&(signer, _)| signer);
-            let charters = self.decrees.iter().map(|(_, charter)| charter.clone()).collect();
-            let certificate = Certificate { charters, signatures };
-            End::Agreed { last: verdict.last, outcome: self.world().outcome(), certificate }
-        })
+            self.has_played_out() && *self.confirmed() == verdict.last && self.archive.is_whole();
+        (is_ready && self.links.now >= *since + wait).then(|| self.agreement())?
     }
 
     fn other_end(&self) -> Option<End> {
@@ -197,7 +172,7 @@ impl<G: Game> Session<G> {
         }
         let is_hopeless = match &self.closing.verdict {
             Some((_, since)) => now >= *since + PATIENCE,
-            None => self.time_without_progress() >= PATIENCE,
+            None => self.time_without_progress() >= PATIENCE && !self.awaits_a_claim(),
         };
         let accused = self.other_members() & self.watch.accused;
         is_hopeless.then(|| End::Abandoned {
@@ -205,11 +180,20 @@ impl<G: Game> Session<G> {
         })
     }
 
+    /// A player who can claim the win may wait for their rival as long as they like.
+    fn awaits_a_claim(&self) -> bool {
+        self.possible_claim().is_some() && !self.has_overslept()
+    }
+
     fn serve_the_rest(&mut self) {
-        let now = self.links.now;
-        if self.unfinished().is_empty() || self.closing.is_leaving() {
+        let (now, mut needy) = (self.links.now, self.unfinished());
+        if self.closing.is_leaving() || !self.closing.has_result() {
+            needy = needy & self.links.heard_within(SERVICE_SILENCE);
+            self.closing.deadline = self.closing.deadline.min(now + SERVICE);
+        }
+        if needy.is_empty() {
             self.closing.deadline = self.closing.deadline.min(now + FAREWELL);
         }
-        self.closing.is_closed = now >= self.closing.deadline;
+        self.closing.is_closed |= now >= self.closing.deadline;
     }
 }

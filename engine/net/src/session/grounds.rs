@@ -1,15 +1,14 @@
-//! Watches the other peers: who holds up the match, who should go, and who may come back.
+//! Watches the other peers: whether the match moves, who should go, and who may come back.
 
 use std::time::Duration;
 
 use gemlock_core::{Frame, Game, MAX_PEERS, Peer, Peers};
 
 use super::Session;
+use super::quorum::Prospect;
 use crate::message::{Role, Status};
-use crate::notice::{Notice, Trouble};
-use crate::timers::{
-    DEADLOCK_TIME, EVIDENCE, IMPASSE, PENALTY, QUIET, STALLS_TO_ACCUSE, STALLS_TO_NAME,
-};
+use crate::notice::Notice;
+use crate::timers::{EVIDENCE, IMPASSE, PENALTY, QUIET, STALLS_TO_ACCUSE};
 use crate::vote::Backed;
 use crate::{Cause, Desync, Reason};
 
@@ -17,49 +16,35 @@ use crate::{Cause, Desync, Reason};
 /// and stalls the match.
 const MAX_TRAIL_FRAMES: u32 = 180;
 
-/// A peer that the match slows down for by so many frames is named.
-const FRAMES_BEHIND_TO_NAME: i32 = 5;
-
 /// A peer that merely lost its link is let back in at once so many times.
 const FREE_RETURNS: u32 = 4;
 
+#[derive(Default)]
 pub(super) struct Watch {
     pub(super) accused: Peers,
     /// This epoch's desync, and when it was found.
     pub(super) desync: Option<(Desync, Duration)>,
     /// Since when there have been grounds for a vote.
     pub(super) grounds_since: Option<Duration>,
-    /// The driver's time, which also passes while this peer is stopped.
-    clock: Duration,
-    /// When the match last moved, by our ticks and by the driver's time.
-    progress: (Duration, Duration),
+    pub(super) prospect: Prospect,
+    /// When a frame last became final, or the match had a good reason to stand still.
+    pub(super) progress: Duration,
+    /// When we last played a frame.
+    moved_at: Duration,
     last_final: Frame,
-    pub(super) is_outnumbered: bool,
+    /// Whether those that we cannot reach keep the match from going on.
+    pub(super) is_cut_off: bool,
     /// Since when we have accused a member that we hear.
     accusing_since: Option<Duration>,
     /// Whether the player was told that we are out, and not yet that we are back.
     pub(super) is_unseated: bool,
 }
 
-impl Watch {
-    pub(super) fn new(clock: Duration) -> Self {
-        Self {
-            accused: Peers::NONE,
-            desync: None,
-            grounds_since: None,
-            clock,
-            progress: (Duration::ZERO, clock),
-            last_final: Frame(0),
-            is_outnumbered: false,
-            accusing_since: None,
-            is_unseated: false,
-        }
-    }
-}
-
 impl<G: Game> Session<G> {
-    pub(super) fn watch(&mut self, clock: Duration) {
-        self.watch.clock = clock;
+    pub(super) fn watch(&mut self, has_moved: bool) {
+        if has_moved {
+            self.watch.moved_at = self.links.now;
+        }
         self.watch_progress();
         let lasting = self.lasting_desync().filter(|_| self.is_in_match());
         // A repair that comes late still counts.
@@ -75,9 +60,10 @@ impl<G: Game> Session<G> {
             !(self.watch.accused & (self.epoch.members - self.links.silent())).is_empty();
         self.watch.accusing_since =
             is_accusing.then(|| self.watch.accusing_since.unwrap_or(self.links.now));
-        if self.is_in_match() && !self.play.stage.is_at_end() {
-            self.epoch.members.iter().for_each(|peer| self.name_trouble(peer));
+        if self.is_in_match() && !self.play.stage.is_at_end() && self.end().is_none() {
+            self.name_troubles();
         }
+        self.watch_prospect();
         let seating = self.epoch.standings[self.me.index()].seating;
         if self.watch.is_unseated && self.is_in_match() && self.play.head() >= seating {
             self.watch.is_unseated = false;
@@ -86,29 +72,15 @@ impl<G: Game> Session<G> {
     }
 
     pub(super) fn note_progress(&mut self) {
-        self.watch.progress = (self.links.now, self.watch.clock);
+        self.watch.progress = self.links.now;
     }
 
     pub(super) fn time_without_progress(&self) -> Duration {
-        self.links.now - self.watch.progress.0
+        self.links.now - self.watch.progress
     }
 
-    /// Whether half of the members may decide for themselves.
-    pub(super) fn is_deadlocked(&self) -> bool {
-        let side = self.epoch.members - self.watch.accused;
-        2 * side.len() == self.epoch.members.len() && self.time_without_progress() >= DEADLOCK_TIME
-    }
-
-    /// Whether we believe half of the members that they had to go on without the rest.
-    pub(super) fn would_follow_a_half(&self) -> bool {
-        let idle = self.watch.clock.saturating_sub(self.watch.progress.1);
-        !self.is_member() || idle >= DEADLOCK_TIME / 2
-    }
-
-    pub(super) fn is_quorum(&self, peers: Peers) -> bool {
-        let members = self.epoch.members;
-        peers.are_majority_of(members)
-            || self.is_deadlocked() && 2 * (peers & members).len() == members.len()
+    pub(super) fn is_standing_still(&self) -> bool {
+        self.links.now >= self.watch.moved_at + QUIET && !self.pausing.is_within_budget()
     }
 
     /// Who should go, and why.
@@ -116,7 +88,7 @@ impl<G: Game> Session<G> {
         std::array::from_fn(|peer| {
             let peer = Some(Peer(peer as u8)).filter(|&p| self.other_members().contains(p))?;
             let accusers = self.accusers(peer);
-            let is_carried = accusers.contains(self.me) && self.is_quorum(accusers);
+            let is_carried = accusers.contains(self.me) && self.may_drop(peer, accusers);
             self.own_wish(peer)
                 .or_else(|| is_carried.then(|| self.charge_against(peer).unwrap_or(Reason::Slow)))
         })
@@ -134,7 +106,7 @@ impl<G: Game> Session<G> {
                 && self.epoch.is_eligible(peer)
                 && (status.accuses & stayers).is_empty()
                 && objectors.len() < 2
-                && self.has_served_its_time(peer);
+                && self.penalty_left(peer).is_zero();
             is_welcome.then_some(status.life)
         })
     }
@@ -151,16 +123,14 @@ impl<G: Game> Session<G> {
             Some(Reason::Left) if peer == self.me => self.closing.is_leaving(),
             Some(Reason::Restarted) if peer == self.me => !self.is_member(),
             reason @ Some(Reason::Left | Reason::Restarted) => self.own_wish(peer) == reason,
-            Some(Reason::Diverged) if peer == self.me && self.repairing.last_straw.is_some() => {
-                true
-            }
+            Some(Reason::Diverged) if peer == self.me && self.is_unfit() => true,
             reason @ Some(Reason::Diverged) if self.own_wish(peer) == reason => true,
             Some(Reason::Equivocated) => self.links[peer].has_equivocated,
-            _ => self.is_quorum(self.accusers(peer)),
+            _ => motion.claimed().contains(peer) || self.may_drop(peer, self.accusers(peer)),
         };
         let may_come = |peer: Peer| {
             let status = self.links.status_in(peer, self.epoch.number);
-            let may_ask = !self.is_in_match() || self.has_served_its_time(peer);
+            let may_ask = !self.is_in_match() || self.penalty_left(peer).is_zero();
             let asking =
                 status.filter(|status| may_ask && status.role == Role::Knocking).map(|s| s.life);
             motion.joining[peer.index()] == if peer == self.me { Some(self.life) } else { asking }
@@ -177,7 +147,19 @@ impl<G: Game> Session<G> {
         } else {
             could_check.is_empty()
         };
-        has_cut && motion.leavers().iter().all(may_go) && motion.joiners().iter().all(may_come)
+        let is_claim_sound =
+            motion.claim.is_none_or(|claim| claim.by == *author && self.backs_claim(motion));
+        has_cut
+            && is_claim_sound
+            && motion.resigned.iter().all(|peer| self.has_resigned(peer))
+            && motion.leavers().iter().all(may_go)
+            && motion.joiners().iter().all(may_come)
+    }
+
+    fn may_drop(&self, peer: Peer, accusers: Peers) -> bool {
+        let is_deferred =
+            matches!(self.watch.prospect, Prospect::Defer(_)) && self.contenders().contains(peer);
+        self.is_quorum(accusers) && !is_deferred
     }
 
     /// A peer that would only stall the match again stays out.
@@ -210,9 +192,10 @@ impl<G: Game> Session<G> {
             && long_ago.is_some_and(|frame| self.finality.awaited_on(frame).contains(peer));
         let charges = [
             (link.has_equivocated, Reason::Equivocated),
-            (self.links.is_silent(peer), Reason::Silent),
+            (self.links.unreachable().contains(peer), Reason::Silent),
             (is_outvoted, Reason::Diverged),
             (is_trailing || link.stalls >= STALLS_TO_ACCUSE, Reason::Slow),
+            (self.epoch.members.contains(peer) && self.absences.is_overdue(peer), Reason::Slow),
         ];
         charges.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
     }
@@ -253,7 +236,8 @@ impl<G: Game> Session<G> {
         }
     }
 
-    fn has_served_its_time(&self, peer: Peer) -> bool {
+    /// How much longer a peer that was dropped stays out, even if it asks to come back.
+    pub(super) fn penalty_left(&self, peer: Peer) -> Duration {
         let standing = self.epoch.standings[peer.index()];
         let offences = match standing.last_reason {
             Some(Reason::Slow | Reason::Diverged) => standing.departures,
@@ -262,12 +246,15 @@ impl<G: Game> Session<G> {
         let penalty = offences
             .checked_sub(1)
             .map_or(Duration::ZERO, |earlier| PENALTY * (1 << earlier.min(4)));
-        self.links.now >= self.links[peer].dropped_at + penalty
+        (self.links[peer].dropped_at + penalty).saturating_sub(self.links.now)
+    }
+
+    fn reaches_majority(&self) -> bool {
+        (self.epoch.members - self.links.unreachable()).are_majority_of(self.epoch.members)
     }
 
     fn watch_progress(&mut self) {
-        let reachable =
-            (self.epoch.members - self.links.silent()).are_majority_of(self.epoch.members);
+        let reachable = self.reaches_majority();
         let last_final = self.finality.oldest().frame();
         let has_moved = match self.is_member() {
             true => {
@@ -282,35 +269,19 @@ impl<G: Game> Session<G> {
             self.note_progress();
         }
         self.watch.last_final = last_final;
-        let is_outnumbered = !reachable && self.is_in_match() && !self.closing.has_result();
-        if is_outnumbered && !self.watch.is_outnumbered {
-            self.notify(Notice::Outnumbered);
-        }
-        self.watch.is_outnumbered = is_outnumbered;
     }
 
-    fn name_trouble(&mut self, peer: Peer) {
-        let link = &self.links[peer];
-        // It takes more to be named than to stay so, or the name would flicker.
-        let (stalls, frames) = match link.trouble {
-            Some(Trouble::Link | Trouble::Machine) => (Duration::from_nanos(1), 2),
-            _ => (STALLS_TO_NAME, FRAMES_BEHIND_TO_NAME),
-        };
-        let is_behind = self.pacemakers().contains(peer) && link.advantage.lead_frames() >= frames;
-        let trouble = if peer == self.me {
-            self.clock.is_overloaded().then_some(Trouble::Machine)
-        } else if !self.links.heard_within(QUIET).contains(peer) {
-            (self.links.now >= QUIET && self.pacemakers().contains(peer))
-                .then_some(Trouble::Silence)
-        } else {
-            let cause = if link.status.is_late { Trouble::Machine } else { Trouble::Link };
-            // A machine that stumbled once is still the cause while it catches up.
-            let cause = link.trouble.filter(|&named| named == Trouble::Machine).unwrap_or(cause);
-            (is_behind || link.stalls >= stalls).then_some(cause)
-        };
-        if std::mem::replace(&mut self.links[peer].trouble, trouble) != trouble {
-            self.notify(trouble.map_or(Notice::Recovered(peer), |t| Notice::Trouble(peer, t)));
+    fn watch_prospect(&mut self) {
+        let prospect = self.assess_prospect();
+        if prospect == Prospect::Stranded && self.watch.prospect != Prospect::Stranded {
+            self.notify(Notice::Outnumbered);
         }
+        self.watch.prospect = prospect;
+        let lacks_contenders = matches!(prospect, Prospect::Defer(_))
+            && ((self.contenders() & self.epoch.members) - self.links.unreachable()).is_empty();
+        self.watch.is_cut_off = self.is_in_match()
+            && !self.closing.has_result()
+            && (lacks_contenders || !self.reaches_majority());
     }
 }
 

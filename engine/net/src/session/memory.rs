@@ -6,7 +6,9 @@ use gemlock_core::Game;
 use gemlock_core::replay::Charter;
 use serde::{Deserialize, Serialize};
 
+use super::signing::Signer;
 use super::{Session, SessionError};
+use crate::absence::{Absences, Totals};
 use crate::epoch::Motion;
 use crate::link::Links;
 use crate::message::Decree;
@@ -18,6 +20,8 @@ struct Memory {
     life: u32,
     decrees: Vec<(Motion, Charter)>,
     pledges: Pledges,
+    signer: Signer,
+    absences: Totals,
 }
 
 impl<G: Game> Session<G> {
@@ -25,15 +29,13 @@ impl<G: Game> Session<G> {
     /// then fetches the state and the log.
     ///
     /// `memory` is the last that [`poll_memory`](Self::poll_memory) gave, if it gave any.
-    /// `unix_seconds` tells this run from earlier ones even where that is lost.
-    pub fn restarted(
-        mut self,
-        memory: Option<&[u8]>,
-        unix_seconds: u32,
-    ) -> Result<Self, SessionError> {
+    /// `nonce` tells this run from another with the same memory, and should be random.
+    pub fn restarted(mut self, memory: Option<&[u8]>, nonce: u32) -> Result<Self, SessionError> {
         let memory = memory.map(decode::<Memory>).transpose().map_err(|_| SessionError::Memory)?;
-        let Memory { life, decrees, pledges } = memory.unwrap_or_default();
-        self.life = life.saturating_add(1).max(unix_seconds);
+        let Memory { life, decrees, pledges, signer, absences } = memory.unwrap_or_default();
+        self.succeed(life, nonce);
+        self.signer = signer;
+        self.absences = Absences::new(absences, self.clock.next_tick());
         self.links = Links::new(self.me, self.setup.peers(), Duration::ZERO, self.epoch.frame());
         for (motion, Charter { ballot, signatures, .. }) in decrees {
             let ballot = Ballot(ballot);
@@ -47,11 +49,13 @@ impl<G: Game> Session<G> {
     }
 
     /// What must be on the disk before anything more is sent, if that has changed. It holds the
-    /// peer's votes, and changes a few times in each change of membership.
+    /// peer's votes and the result that it has signed, and changes a few times in each change of
+    /// membership.
     pub fn poll_memory(&mut self) -> Option<Vec<u8>> {
         std::mem::take(&mut self.vote.is_unsaved).then(|| {
             let (decrees, pledges) = (self.decrees.clone(), self.vote.pledges.clone());
-            postcard::to_stdvec(&Memory { life: self.life, decrees, pledges })
+            let (signer, absences) = (self.signer, self.absences.totals());
+            postcard::to_stdvec(&Memory { life: self.life, decrees, pledges, signer, absences })
                 .expect("postcard can write every field")
         })
     }

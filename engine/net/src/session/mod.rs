@@ -1,16 +1,24 @@
 //! One peer of a match. The files beside this one each hold one of its duties.
 
+mod claiming;
 mod ending;
 mod evidence;
 mod fetching;
+mod forecast;
 mod grounds;
+mod incarnation;
 mod memory;
 mod pausing;
+mod quorum;
 mod repairing;
 mod reporting;
+mod resigning;
+mod signing;
 mod succession;
 mod traffic;
+mod trouble;
 mod voting;
+mod waiting;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -22,20 +30,28 @@ use gemlock_core::{
 };
 use serde::{Deserialize, Serialize};
 
+pub use self::claiming::ClaimError;
+use self::claiming::Claiming;
 use self::ending::Closing;
 use self::evidence::Receipts;
 use self::fetching::Fetching;
 pub use self::fetching::MAX_PARCEL_BYTES;
+use self::forecast::ForecastCache;
 use self::grounds::Watch;
+use self::incarnation::Incarnation;
 pub use self::pausing::PauseError;
 use self::pausing::Pausing;
 use self::repairing::Repairing;
 use self::reporting::Reporting;
+use self::signing::Signer;
+use self::waiting::Announced;
+use crate::absence::Absences;
 use crate::archive::{Archive, FinalFrame};
 use crate::controls::QueueFull;
 use crate::epoch::{Epoch, Motion};
 use crate::finality::{Confirmed, Finality};
 use crate::link::Links;
+use crate::message::Resignation;
 use crate::notice::{End, Notice, Trouble};
 use crate::pacing::Clock;
 use crate::packet::Post;
@@ -112,7 +128,8 @@ pub enum SessionError {
     Memory,
 }
 
-/// One peer of a match. Times count from any moment that the driver likes.
+/// One peer of a match. Times count from any moment that the driver likes, on a clock that never
+/// goes back and keeps running while the machine sleeps.
 ///
 /// The calling order, until [`next_tick`](Self::next_tick) is `None`:
 ///
@@ -125,17 +142,22 @@ pub enum SessionError {
 ///    [`poll_transmit`](Self::poll_transmit) and [`poll_parcel`](Self::poll_parcel) give.
 /// 5. Record all that [`poll_final`](Self::poll_final) and [`poll_report`](Self::poll_report) give.
 /// 6. Show the [`world`](Self::world), each [`poll_notice`](Self::poll_notice), and the
-///    [`end`](Self::end) once there is one.
+///    [`end`](Self::end) once there is one. While it is [`waiting`](Self::waiting), show why.
+///
+/// A [`Driver`](crate::Driver) keeps this order for steps 3 to 6.
 pub struct Session<G: Game> {
     setup: Setup,
     identity: Identity,
     me: Peer,
     life: u32,
+    incarnation: Incarnation,
     /// Whether the play holds the match's state, rather than one from before we fell out.
     is_in_step: bool,
     epoch: Epoch,
     /// What founded each epoch after the first.
     decrees: Vec<(Motion, Charter)>,
+    /// The number and the members of the first epoch that ended without a majority.
+    first_secession: Option<(u32, Peers)>,
     vote: Vote,
     play: Play<G>,
     finality: Finality,
@@ -145,11 +167,17 @@ pub struct Session<G: Game> {
     clock: Clock,
     ticks: u32,
     watch: Watch,
+    absences: Absences,
+    forecast: ForecastCache,
+    claiming: Claiming,
+    resignation: Resignation,
+    announced: Announced,
     receipts: Receipts,
     pausing: Pausing,
     fetching: Fetching,
-    repairing: Repairing,
+    repairing: Repairing<G>,
     reporting: Reporting,
+    signer: Signer,
     closing: Closing,
     notices: VecDeque<Notice>,
 }
@@ -189,6 +217,8 @@ impl<G: Game> Session<G> {
             identity,
             me,
             life: 0,
+            incarnation: Incarnation::default(),
+            first_secession: None,
             is_in_step: true,
             decrees: Vec::new(),
             vote: Vote::default(),
@@ -199,7 +229,13 @@ impl<G: Game> Session<G> {
             post: Post::new(setup, me),
             clock: Clock::new(G::TICK_RATE, now),
             ticks: 0,
-            watch: Watch::new(now),
+            watch: Watch::default(),
+            absences: Absences::new(Default::default(), now),
+            forecast: ForecastCache::default(),
+            claiming: Claiming::default(),
+            resignation: Resignation::None,
+            announced: Announced::default(),
+            signer: Signer::default(),
             receipts: Receipts::default(),
             pausing: Pausing::default(),
             fetching: Fetching::default(),
@@ -215,7 +251,10 @@ impl<G: Game> Session<G> {
     /// match or the player's part in it ends first. The referee's are ignored.
     pub fn submit(&mut self, command: &G::Command) -> Result<(), QueueFull> {
         let Some(seat) = self.me.seat() else { return Ok(()) };
-        self.play.controls[seat.index()].submit(Input::command(command).command)
+        let command = Input::command(command).command;
+        self.play.controls[seat.index()].submit(command)?;
+        self.note_submitted(command);
+        Ok(())
     }
 
     /// Our commands that the [`world`](Self::world) does not show yet, in order.
@@ -250,15 +289,22 @@ impl<G: Game> Session<G> {
             return;
         }
         self.ticks += 1;
+        self.absences.note_tick(now);
         let head = self.play.head();
         let stalling = self.play_on() | self.watch_pause() | self.awaited_at_the_end();
+        let has_moved = self.play.head() > head;
         // Stalls that a cut-off side counted would have everyone dropped when the sides meet again.
-        let stalling = if self.watch.is_outnumbered { Peers::NONE } else { stalling };
-        self.links.advance(self.clock.period(), stalling);
+        let charged = if self.watch.is_cut_off { Peers::NONE } else { stalling };
+        self.links.advance(self.clock.period(), charged);
         self.post.advance();
         self.hand_out();
         self.audit();
-        self.watch(now);
+        self.tend_resignation();
+        self.watch_incarnation();
+        self.count_absences(stalling, has_moved);
+        self.watch(has_moved);
+        self.weigh_secessions();
+        self.announce_wait();
         self.show_evidence();
         self.campaign();
         self.fetch();
@@ -266,7 +312,7 @@ impl<G: Game> Session<G> {
         self.approach_the_end();
         self.send_ticks();
         // While the match stands still the leads are stale, and would bend every timer.
-        let pacemakers = if self.play.head() > head { self.pacemakers() } else { Peers::NONE };
+        let pacemakers = if has_moved { self.pacemakers() } else { Peers::NONE };
         let leads = pacemakers.iter().map(|peer| self.links[peer].advantage.lead());
         self.clock.schedule(now, leads);
     }
@@ -328,7 +374,8 @@ impl<G: Game> Session<G> {
         self.play.stage.rollbacks
     }
 
-    /// How the session ended. It goes on ticking a little longer, for the sake of the other peers.
+    /// How the session ended. Every final frame is ready by then. It goes on ticking for the sake of
+    /// the peers that lack the result, whose signatures may still be added.
     pub fn end(&self) -> Option<&End> {
         self.closing.end.as_ref()
     }
@@ -355,6 +402,9 @@ impl<G: Game> Session<G> {
     /// Moves the final frames to the archive, and forgets what only they needed.
     fn hand_out(&mut self) {
         self.open_cases();
+        if !self.has_rebuilt_frames() {
+            return;
+        }
         while let Some(frame) = self.finality.pop_final() {
             self.archive.push(frame);
         }

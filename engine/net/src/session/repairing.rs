@@ -1,13 +1,16 @@
 //! After a mismatch each peer is its own judge: it plays the frames again from the last proven one,
 //! with empty caches. Whoever gets another state was wrong, and takes the new one. That needs no
 //! vote, so it works in a duel and against a wrong majority.
+//!
+//! A peer that is alone has nobody to differ from, so it plays every frame twice.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use gemlock_core::{FieldError, Frame, Game, Peer, Peers};
+use gemlock_core::{FieldError, Frame, Game, Peer, Peers, World};
 
 use super::Session;
+use crate::finality::Confirmed;
 use crate::message::Audit;
 use crate::timers::{AUDIT, RELAPSE};
 use crate::{Cause, Desync, Notice};
@@ -15,8 +18,7 @@ use crate::{Cause, Desync, Notice};
 /// So many repairs within [`RELAPSE`] are borne.
 const MAX_REPAIRS: usize = 3;
 
-#[derive(Default)]
-pub(super) struct Repairing {
+pub(super) struct Repairing<G: Game> {
     /// Ours, in this epoch.
     pub(super) audit: Option<Audit>,
     /// When the latest repairs were.
@@ -25,6 +27,20 @@ pub(super) struct Repairing {
     pending: Option<(Desync, Duration)>,
     /// The one too many, for which we leave.
     pub(super) last_straw: Option<Desync>,
+    /// While we are alone: the state that the final frames' inputs give when they are played again.
+    rebuilt: Option<World<G>>,
+}
+
+impl<G: Game> Default for Repairing<G> {
+    fn default() -> Self {
+        Self {
+            audit: None,
+            recent: VecDeque::new(),
+            pending: None,
+            last_straw: None,
+            rebuilt: None,
+        }
+    }
 }
 
 impl<G: Game> Session<G> {
@@ -46,20 +62,61 @@ impl<G: Game> Session<G> {
         if !is_due || !self.is_in_match() || self.end().is_some() {
             return;
         }
-        let (wrong, confirmed) = (self.first_wrong_frame(), self.confirmed().frame);
+        self.audit_unproven_frames();
+    }
+
+    /// Plays the frames that are not proven again. Says whether they were right.
+    pub(super) fn audit_unproven_frames(&mut self) -> bool {
+        let proven = Frame(self.finality.unproven().0.saturating_sub(1));
+        let (wrong, confirmed) = (self.first_wrong_frame(proven), self.confirmed().frame);
         let audit = self.repairing.audit.get_or_insert_default();
         audit.through = wrong.unwrap_or(confirmed);
         if let Some(frame) = wrong {
             (audit.repairs, audit.repaired) = (audit.repairs + 1, frame);
             self.repair(frame);
         }
+        wrong.is_none()
     }
 
-    fn first_wrong_frame(&self) -> Option<Frame> {
-        let proven = Frame(self.finality.unproven().0.saturating_sub(1));
+    /// If we are alone, rebuilds the frames that are about to be handed out from their inputs, and
+    /// repairs a wrong one. Says whether they may go.
+    pub(super) fn has_rebuilt_frames(&mut self) -> bool {
+        let kept = self.repairing.rebuilt.take();
+        if !self.finality.is_alone() || !self.is_in_step {
+            return true;
+        }
+        if self.repairing.last_straw.is_some() {
+            return false;
+        }
+        let start = self.finality.oldest();
+        let fresh = || self.world().with_any_image(start.frame(), &start.image).ok();
+        let Some(mut world) = kept.filter(|kept| kept.frame() == start.frame()).or_else(fresh)
+        else {
+            return true;
+        };
+        if self.first_difference(&mut world, self.finality.frames().skip(1)).is_none() {
+            self.repairing.rebuilt = Some(world);
+            return true;
+        }
+        // The fault may as well be in the second copy, so a third decides.
+        let Some(wrong) = self.first_wrong_frame(start.frame()) else { return true };
+        self.repair(wrong);
+        false
+    }
+
+    fn first_wrong_frame(&self, proven: Frame) -> Option<Frame> {
         let mut frames = self.finality.frames().skip_while(|ours| ours.frame() < proven);
         let start = frames.next()?;
         let mut world = self.world().with_any_image(start.frame(), &start.image).ok()?;
+        self.first_difference(&mut world, frames)
+    }
+
+    /// Steps a world through our frames, up to the first at which it has another state.
+    fn first_difference<'a>(
+        &self,
+        world: &mut World<G>,
+        mut frames: impl Iterator<Item = &'a Confirmed>,
+    ) -> Option<Frame> {
         let wrong = frames.find(|ours| {
             world.step_or_crash(&ours.inputs[..self.setup.players.len()]);
             world.image() != ours.image

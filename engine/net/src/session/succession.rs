@@ -6,6 +6,8 @@ use gemlock_core::replay::Charter;
 use gemlock_core::{Game, Hash, MatchRecord, Peer, Peers};
 
 use super::Session;
+use super::quorum::Prospect;
+use super::signing::Consent;
 use crate::epoch::{Cut, Epoch, Motion};
 use crate::link::Current;
 use crate::message::{Decree, Message, Voting};
@@ -20,12 +22,13 @@ use crate::{Cause, Desync, Reason};
 const DECREES_AT_ONCE: usize = 4;
 
 impl<G: Game> Session<G> {
-    pub(super) fn hear_decree(&mut self, decree: Decree) {
+    pub(super) fn hear_decree(&mut self, from: Peer, decree: Decree) {
         let Decree { motion, ballot, signatures } = &decree;
         let Some(voters) = self.clerk().voters(motion, *ballot, signatures) else { return };
-        let is_half = 2 * voters.len() == self.epoch.members.len();
-        if voters.are_majority_of(self.epoch.members) || is_half && self.would_follow_a_half() {
+        if voters.are_majority_of(self.epoch.members) {
             self.enact(decree);
+        } else if !voters.is_empty() {
+            self.links[from].current.secession = Some(Box::new(decree));
         }
     }
 
@@ -53,6 +56,12 @@ impl<G: Game> Session<G> {
         let Some(next) = self.epoch.next(&motion) else { return };
         let voters: Peers = signatures.iter().map(|&(voter, _)| voter).collect();
         let is_secession = !voters.are_majority_of(self.epoch.members);
+        if is_secession {
+            self.first_secession.get_or_insert((self.epoch.number, self.epoch.members));
+            if self.vote.pledges.has_backed_other_than(&motion) {
+                self.signer.limit(Consent::Nothing);
+            }
+        }
         let charter = Charter {
             members: next.members,
             terms: Hash::of(&motion),
@@ -69,9 +78,17 @@ impl<G: Game> Session<G> {
         if motion.leavers().contains(self.me) {
             self.play.withdraw(self.epoch.frame());
         }
+        let progress = self.watch.progress;
         // A peer that was away may learn the result before the epochs that led to it.
         if self.closing.last_frame().is_none_or(|last| last <= self.epoch.frame()) {
             self.go_to(self.epoch.cut);
+        }
+        // A vote that leaves out nobody who is missing does not start the wait for them afresh.
+        if is_secession
+            && self.is_member()
+            && !(self.epoch.members & self.links.silent()).is_empty()
+        {
+            self.watch.progress = progress;
         }
         match motion.leaving[self.me.index()] {
             Some(Reason::Equivocated) => self.close(End::Expelled),
@@ -139,6 +156,7 @@ impl<G: Game> Session<G> {
                     (Advantage::default(), None, Duration::ZERO);
             }
             if motion.leavers().contains(peer) {
+                link.has_resigned = false;
                 self.links[peer].dropped_at = self.links.now;
             }
             if changed.contains(peer) || motion.is_dispute {
@@ -146,14 +164,39 @@ impl<G: Game> Session<G> {
                 self.receipts.forget(peer);
             }
         }
+        if motion.leavers().contains(self.me) {
+            self.links[self.me].dropped_at = self.links.now;
+            self.forgive_stalls();
+        }
         self.watch.grounds_since = None;
+        self.watch.prospect = Prospect::Majority;
         self.repairing.audit = None;
         self.watch.accused = self.links.silent();
+    }
+
+    /// How long the seat of a player who is out of the epoch is kept. With one rival left, the
+    /// countdown to a claim says that instead.
+    fn time_to_return(&self, peer: Peer) -> Option<Duration> {
+        let contenders = self.epoch.contenders(&self.epoch.cut.agenda);
+        let is_away =
+            (contenders - self.epoch.members).contains(peer) && self.epoch.is_eligible(peer);
+        let frames = self.epoch.frames_to_forfeit(peer, self.epoch.frame())?;
+        (is_away && (contenders & self.epoch.members).len() > 1 && G::surrender().is_some())
+            .then(|| Duration::from_secs(frames.into()) / G::TICK_RATE)
     }
 
     fn announce(&mut self, motion: &Motion, is_secession: bool) {
         for (peer, reason) in motion.leavers().iter().zip(motion.leaving.iter().flatten()) {
             self.notify(Notice::Dropped(peer, *reason));
+            if let Some(left) = self.time_to_return(peer) {
+                self.notify(Notice::SeatKept(peer, left));
+            }
+        }
+        for peer in motion.resigned.iter() {
+            self.notify(Notice::Resigned(peer));
+        }
+        if let Some(claim) = motion.claim {
+            self.notify(Notice::Claimed(claim));
         }
         motion
             .joiners()

@@ -5,7 +5,7 @@ use gemlock_core::{Frame, Game, Peer};
 use super::Session;
 use crate::agenda::NOTICE_FRAMES;
 use crate::finality::MAX_BACKLOG;
-use crate::message::{Inquiry, Message, Near, Progress, Role, Status};
+use crate::message::{Inquiry, Message, Near, Progress, Resignation, Role, Status};
 use crate::packet::{Letter, PacketError};
 
 /// No sound peer's stream reaches further beyond our confirmed frame.
@@ -22,6 +22,7 @@ impl<G: Game> Session<G> {
         match message {
             Message::Tick(status, progress) => {
                 let is_newest = self.links.hear(author, status, author == from);
+                self.note_status(author, status, is_newest);
                 let is_fellow = status.epoch == self.epoch.number
                     && self.epoch.has_member(author, status.life)
                     && self.is_in_match();
@@ -36,6 +37,7 @@ impl<G: Game> Session<G> {
             Message::Ask(wanted, frame) => self.serve(author, wanted, frame),
             Message::Evidence(peer, run, signature) => self.weigh_evidence(peer, &run, &signature),
             Message::Verdict(verdict) => self.hear_verdict(*verdict),
+            Message::Restart(peer, restart) => self.hear_restart(peer, restart),
         }
         Ok(())
     }
@@ -71,24 +73,35 @@ impl<G: Game> Session<G> {
             hears: self.links.heard_directly(),
             accuses: self.watch.accused,
             is_late: self.clock.was_late(),
-            has_ended: self.end().is_some(),
+            resignation: self.resignation,
+            ended: self.end().map(|_| self.closing.signers()),
         };
         for peer in self.links.others.iter() {
             let is_member = self.epoch.members.contains(peer);
             if is_member || !self.links.is_silent(peer) || self.is_reminder_due() {
                 let progress = (is_member && self.is_in_match()).then(|| self.progress_for(peer));
                 self.send(peer, Message::Tick(status, progress));
+                self.send_restarts(peer);
             }
             self.send_decrees(peer);
         }
     }
 
+    fn note_status(&mut self, peer: Peer, status: Status, is_newest: bool) {
+        let link = &mut self.links[peer];
+        link.has_older_run |= link.restart.is_some_and(|newest| status.life < newest.life);
+        if is_newest && self.epoch.has_member(peer, status.life) {
+            link.has_resigned = status.resignation != Resignation::None;
+            self.links[peer].was_contender = self.contenders().contains(peer);
+        }
+    }
+
     fn role(&self) -> Role {
         match (self.is_member(), self.is_in_step) {
-            (true, true) if self.asks_to_leave() && self.repairing.last_straw.is_some() => {
+            (true, _) if self.is_unfit() && (self.asks_to_leave() || self.end().is_some()) => {
                 Role::Unfit
             }
-            (true, true) if self.asks_to_leave() => Role::Leaving,
+            (true, true) if self.asks_to_leave() && self.end().is_none() => Role::Leaving,
             (true, true) => Role::Playing,
             (true, false) => Role::Loading,
             (false, _) if self.asks_to_join() => Role::Knocking,

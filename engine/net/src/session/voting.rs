@@ -18,7 +18,7 @@ impl<G: Game> Session<G> {
 
     pub(super) fn hear_vote(&mut self, from: Peer, voting: Voting) {
         if let Voting::Decided(decree) = voting {
-            return self.hear_decree(decree);
+            return self.hear_decree(from, decree);
         }
         if !self.epoch.members.contains(from) || !self.epoch.members.contains(self.me) {
             return;
@@ -64,6 +64,10 @@ impl<G: Game> Session<G> {
         let has_grounds = self.is_in_match() && !has_failed && self.has_grounds();
         self.watch.grounds_since = has_grounds.then(|| self.watch.grounds_since.unwrap_or(now));
         if self.vote.campaign.is_none() && self.turn_to_call().is_some_and(|turn| now >= turn) {
+            // A cut that no other peer can check would make a wrong frame final.
+            if !self.hears_a_player() && !self.audit_unproven_frames() {
+                return;
+            }
             self.vote.call(self.me, self.finality.freeze(), now);
         }
         let Some(mut campaign) = self.vote.campaign.take() else { return };
@@ -88,11 +92,13 @@ impl<G: Game> Session<G> {
 
     /// A vote that has begun is grounds too: frames become final again only in the next epoch.
     fn has_grounds(&self) -> bool {
-        let reachable = self.epoch.members - self.links.silent();
+        let reachable = self.epoch.members - self.links.unreachable();
         let has_business = || {
             self.finality.is_frozen()
                 || self.has_dispute()
                 || self.lacks_signatures()
+                || self.own_claim().is_some()
+                || !self.requested_resignations().is_empty()
                 || self.departures().iter().any(Option::is_some)
                 || self.arrivals(self.epoch.members).iter().any(Option::is_some)
                 || self.epoch.has_misplaced_bots(&self.finality.oldest().cut.agenda)
@@ -132,8 +138,15 @@ impl<G: Game> Session<G> {
             joining: Default::default(),
             seating: self.play.head() + frames_in(SEATING, G::TICK_RATE),
             is_dispute: false,
+            resigned: Peers::NONE,
+            claim: self.own_claim(),
         };
         let stayers = self.epoch.members - motion.leavers();
+        // Peers secede only to be rid of all who are missing.
+        let is_secession = !campaign.promisers.are_majority_of(self.epoch.members);
+        if is_secession && !(stayers - self.side()).is_empty() {
+            return None;
+        }
         let (frame, is_dispute, is_informed) = self.choose_cut(&campaign.extents, stayers);
         let is_informed = is_informed && (stayers - campaign.promisers).is_empty();
         if !is_informed && self.links.now < campaign.started + STRAGGLERS {
@@ -141,6 +154,7 @@ impl<G: Game> Session<G> {
         }
         motion.cut = self.finality.get(frame)?.cut;
         (motion.joining, motion.is_dispute) = (self.arrivals(stayers), is_dispute);
+        motion.resigned = self.resignations_in(&motion);
         Some(motion)
     }
 

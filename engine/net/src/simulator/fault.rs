@@ -25,6 +25,10 @@ pub enum FaultKind {
     Rejoin(Peer),
     /// It leaves cleanly.
     Quit(Peer),
+    /// Its player gives up.
+    Surrender(Peer),
+    /// Its link takes longer and longer, up to 0.9 s more each way.
+    Lag(Peer),
     /// Its process stops.
     Hang(Peer),
     /// It receives, but cannot send.
@@ -96,10 +100,12 @@ pub struct FaultError {
 /// The faults of one peer, and whether they can have a duration.
 type Kind = (&'static str, fn(Peer) -> FaultKind, bool);
 
-const OF_ONE_PEER: [Kind; 9] = [
+const OF_ONE_PEER: [Kind; 11] = [
     ("kill", FaultKind::Kill, false),
     ("rejoin", FaultKind::Rejoin, false),
     ("quit", FaultKind::Quit, false),
+    ("surrender", FaultKind::Surrender, false),
+    ("lag", FaultKind::Lag, true),
     ("hang", FaultKind::Hang, true),
     ("mute", FaultKind::Mute, true),
     ("deaf", FaultKind::Deaf, true),
@@ -135,6 +141,8 @@ impl FaultKind {
             Self::Kill(peer)
             | Self::Rejoin(peer)
             | Self::Quit(peer)
+            | Self::Surrender(peer)
+            | Self::Lag(peer)
             | Self::Hang(peer)
             | Self::Mute(peer)
             | Self::Deaf(peer)

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use gemlock_core::{Bot, Command, Frame, Game, Input, Peer, Peers, Seat};
+use gemlock_core::{Command, Frame, Game, Input, Peer, Peers, Seat};
 
-use crate::Session;
 use crate::message::Message;
 use crate::stream::Run;
+use crate::{Driver, Session};
 
 pub(super) const MILLION: u64 = 1_000_000;
 
@@ -18,11 +18,11 @@ const SLOW_PERCENT: u64 = 167;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Measurements {
-    /// The payload of all its datagrams and parcels.
+    /// The payload of all its datagrams and parcels, until its match ended.
     pub bytes_sent: u64,
     /// How many datagrams it refused as unsound. Sound peers send none such, however late.
     pub refused_datagrams: u64,
-    /// The time from its first tick to its last.
+    /// The time from its first tick until its match ended, or it died.
     pub running: Duration,
     /// The longest that a frame was overdue, counting only waits of half a tick or more. A pause is
     /// no freeze, and neither is a wait that ends with the peer being dropped.
@@ -58,7 +58,7 @@ pub(super) fn equivocation<G: Game>(seat: Seat, frames: Range<Frame>, victims: P
 
 pub(super) struct Machine<G: Game> {
     pub(super) session: Session<G>,
-    pub(super) bot: Option<Box<dyn Bot<G>>>,
+    pub(super) driver: Driver<G>,
     /// What the session has stored.
     pub(super) disk: Option<Vec<u8>>,
     pub(super) start_us: u64,
@@ -83,11 +83,8 @@ impl<G: Game> Machine<G> {
     }
 
     pub(super) fn tick(&mut self, now_us: u64) {
-        if let Some(bot) = &mut self.bot {
-            self.session.consult(bot.as_mut());
-        }
-        self.session.tick(self.time(now_us));
-        self.disk = self.session.poll_memory().or(self.disk.take());
+        let now = self.time(now_us);
+        self.disk = self.driver.tick(&mut self.session, now).or(self.disk.take());
         self.keep_pause(now_us);
         if let Some(forgery) = &mut self.forgery {
             self.session.tamper(forgery);
@@ -101,6 +98,12 @@ impl<G: Game> Machine<G> {
         self.measure(now_us);
     }
 
+    pub(super) fn count_sent(&mut self, bytes: &[u8]) {
+        if self.session.end().is_none() {
+            self.measurements.bytes_sent += bytes.len() as u64;
+        }
+    }
+
     fn keep_pause(&mut self, now_us: u64) {
         if self.session.paused_by().is_some_and(|(peer, _)| peer == self.session.peer()) {
             self.resume_us = self.pause_us.take().map(|us| now_us + us).or(self.resume_us);
@@ -111,7 +114,9 @@ impl<G: Game> Machine<G> {
     }
 
     fn measure(&mut self, now_us: u64) {
-        self.measurements.running = Duration::from_micros(now_us - self.start_us);
+        if self.session.end().is_none() {
+            self.measurements.running = Duration::from_micros(now_us - self.start_us);
+        }
         let frame = self.session.world().frame();
         if frame == Frame(0) || !self.session.is_in_match() || self.session.paused_by().is_some() {
             self.shown = None;

@@ -15,7 +15,7 @@ pub use self::machine::Measurements;
 use self::machine::{Forgery, MILLION, Machine, equivocation};
 use self::network::Network;
 pub use self::network::Profile;
-use crate::{Options, PacketError, Session, SessionError};
+use crate::{Driver, Options, Output, PacketError, Session, SessionError};
 
 /// Peers start within this long of each other.
 const START_SPREAD_US: u32 = 250_000;
@@ -39,8 +39,11 @@ type BotMaker<G> = Box<dyn FnMut(&G, Seat) -> Option<Box<dyn Bot<G>>>>;
 /// One [`Session`] a peer, each with its own state, bot and clock. Equal arguments give equal runs.
 ///
 /// [`Plan`](Self::plan) any faults, and call [`step`](Self::step) until it returns `None`. After
-/// each, take the final frames from the [`session_mut`](Self::session_mut) that it names. A peer
-/// that was restarted hands them out from frame 0 again.
+/// each, [`hand_out`](Self::hand_out) what the peer that it names has given. A peer that was
+/// restarted hands its frames out from frame 0 again.
+///
+/// Each peer is run by the [`Driver`] of real matches. It claims a win as soon as it can, and keeps
+/// its result ready for as long as another peer may come for it.
 pub struct Simulator<G: Game> {
     setup: Setup,
     options: Options,
@@ -70,7 +73,7 @@ impl<G: Game> Simulator<G> {
             let session = Session::new(setup, simulated_identity(peer), options, Duration::ZERO)?;
             let start_us = rng.below(START_SPREAD_US).into();
             machines[peer.index()] = Some(Machine {
-                bot: peer.seat().and_then(|seat| bot(session.world().game(), seat)),
+                driver: Driver::new(peer.seat().and_then(|seat| bot(session.world().game(), seat))),
                 session,
                 disk: None,
                 start_us,
@@ -141,14 +144,25 @@ impl<G: Game> Simulator<G> {
         }
         machine.tick(now_us);
         while let Some(to) = machine.session.poll_transmit(&mut self.datagram) {
-            machine.measurements.bytes_sent += self.datagram.len() as u64;
+            machine.count_sent(&self.datagram);
             self.network.send(now_us, peer, to, &self.datagram);
         }
         while let Some((to, parcel)) = machine.session.poll_parcel() {
-            machine.measurements.bytes_sent += parcel.len() as u64;
+            machine.count_sent(&parcel);
             self.network.send_parcel(now_us, peer, to, parcel);
         }
+        self.dismiss_finished();
         Some(peer)
+    }
+
+    /// Passes on what a peer has given since the last call, as a real match's driver does.
+    ///
+    /// # Panics
+    ///
+    /// If the match has no such peer.
+    pub fn hand_out(&mut self, peer: Peer, take: impl FnMut(Output<'_>)) {
+        let Machine { driver, session, .. } = self.machine_mut(peer);
+        driver.hand_out(session, take);
     }
 
     /// The simulated time.
@@ -165,7 +179,7 @@ impl<G: Game> Simulator<G> {
         &self.machine(peer).session
     }
 
-    /// A peer's session, to take its final frames or to give it commands.
+    /// A peer's session, to give it commands.
     pub fn session_mut(&mut self, peer: Peer) -> &mut Session<G> {
         &mut self.machine_mut(peer).session
     }
@@ -191,6 +205,16 @@ impl<G: Game> Simulator<G> {
         self.machine(peer).disk.as_deref()
     }
 
+    /// Once no program can come for the result any more, the players close theirs.
+    fn dismiss_finished(&mut self) {
+        let may_come = |machine: &Machine<G>| {
+            machine.session.end().is_none() && machine.wake_us.is_some_and(|us| us < FOR_GOOD_US)
+        };
+        if self.faults.is_empty() && !self.machines.iter().flatten().any(may_come) {
+            self.machines.iter_mut().flatten().for_each(|machine| machine.session.leave());
+        }
+    }
+
     fn inflict(&mut self, Fault { kind, at, duration }: Fault) {
         self.now_us = self.now_us.max(to_us::<G>(at).min(FOR_GOOD_US));
         let duration_us = duration.map_or(FOR_GOOD_US, to_us::<G>).min(FOR_GOOD_US);
@@ -200,6 +224,13 @@ impl<G: Game> Simulator<G> {
             FaultKind::Kill(peer) => self.machine_mut(peer).wake_us = None,
             FaultKind::Rejoin(peer) => self.restart(peer),
             FaultKind::Quit(peer) => self.session_mut(peer).leave(),
+            FaultKind::Surrender(peer) => {
+                if let Some(command) = G::surrender() {
+                    // Bots wait for each command's effect, so the queue has room.
+                    let _ = self.session_mut(peer).submit(&command);
+                }
+            }
+            FaultKind::Lag(peer) => self.network.lag(peer, self.now_us..until_us),
             FaultKind::Hang(peer) => {
                 let wake_us = &mut self.machine_mut(peer).wake_us;
                 *wake_us = wake_us.map(|wake_us| wake_us.max(until_us));
@@ -227,23 +258,24 @@ impl<G: Game> Simulator<G> {
         }
     }
 
-    /// A peer whose match has ended has nothing to go back to, unless it left.
+    /// A peer whose match has ended has nothing to go back to, unless it left or lost touch.
     fn restart(&mut self, peer: Peer) {
         let Self { setup, options, bot, machines, corruptions, network, now_us, .. } = self;
         let machine = machines[peer.index()].as_mut().expect("the fault was checked");
-        if machine.session.end().is_some_and(|end| *end != crate::End::Left) {
+        if machine.session.end().is_some_and(|end| !end.allows_return()) {
             return;
         }
         let (identity, now) = (simulated_identity(peer), machine.time(*now_us));
-        let (unix_seconds, reached) = (now.as_secs() as u32, machine.session.confirmed().frame);
+        let (nonce, reached) = (now.as_millis() as u32, machine.session.confirmed().frame);
         machine.session = Session::new(setup, identity, *options, now)
-            .and_then(|new| new.restarted(machine.disk.as_deref(), unix_seconds))
+            .and_then(|new| new.restarted(machine.disk.as_deref(), nonce))
             .expect("it started before");
         for fault in corruptions.iter().filter(|fault| fault.peer == peer && fault.frame > reached)
         {
             machine.session.corrupt(fault.frame, &fault.field).expect("it was planted before");
         }
-        machine.bot = peer.seat().and_then(|seat| bot(machine.session.world().game(), seat));
+        let game = machine.session.world().game();
+        machine.driver = Driver::new(peer.seat().and_then(|seat| bot(game, seat)));
         (machine.wake_us, machine.shown) = (Some(machine.start_us.max(*now_us)), None);
         network.unplug(peer);
     }

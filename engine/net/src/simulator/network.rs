@@ -67,11 +67,17 @@ impl Profile {
     }
 }
 
+/// A lagging link's delay grows by a second in so many, up to this.
+const LAG_RAMP: u64 = 5;
+const MAX_LAG_US: u64 = 900_000;
+
 pub(super) struct Network {
     conditions: Conditions,
     rng: Rng,
     /// By sender, then by receiver.
     paths: [[Path; MAX_PEERS]; MAX_PEERS],
+    /// When each peer's own link lags.
+    lags: [Range<u64>; MAX_PEERS],
     inboxes: [BinaryHeap<Reverse<Datagram>>; MAX_PEERS],
 }
 
@@ -105,12 +111,23 @@ impl Network {
                 paths[from][to] = Path { delay_us, redraw_us, ..Path::default() };
             }
         }
-        Self { conditions, rng, paths, inboxes: Default::default() }
+        Self { conditions, rng, paths, lags: Default::default(), inboxes: Default::default() }
     }
 
     pub(super) fn cut(&mut self, from: Peer, to: Peer, until_us: u64) {
         let cut_until_us = &mut self.paths[from.index()][to.index()].cut_until_us;
         *cut_until_us = until_us.max(*cut_until_us);
+    }
+
+    pub(super) fn lag(&mut self, peer: Peer, during_us: Range<u64>) {
+        self.lags[peer.index()] = during_us;
+    }
+
+    /// What a lagging link adds to a datagram's delay. It grows as a queue does, so the peer is never
+    /// silent.
+    fn lag_us(&self, now_us: u64, peer: Peer) -> u64 {
+        let lag = &self.lags[peer.index()];
+        if lag.contains(&now_us) { ((now_us - lag.start) / LAG_RAMP).min(MAX_LAG_US) } else { 0 }
     }
 
     /// A stream needs both directions, and loses nothing while it has them.
@@ -136,6 +153,7 @@ impl Network {
     }
 
     pub(super) fn send(&mut self, now_us: u64, from: Peer, to: Peer, bytes: &[u8]) {
+        let lag_us = self.lag_us(now_us, from) + self.lag_us(now_us, to);
         let Self { conditions, rng, .. } = self;
         let path = &mut self.paths[from.index()][to.index()];
         if now_us >= path.redraw_us {
@@ -153,7 +171,7 @@ impl Network {
             if rng.chance(conditions.straggler_percent) {
                 delay_us += rng.below(STRAGGLE_US);
             }
-            let arrival_us = now_us + u64::from(delay_us);
+            let arrival_us = now_us + u64::from(delay_us) + lag_us;
             inbox.push(Reverse(Datagram {
                 arrival_us,
                 from,

@@ -26,8 +26,11 @@ fn a_seat_is_absent_from_the_frame_that_the_log_records() {
     assert_eq!((record, (85..100).contains(&cut)), (&membership(1, &[0, 2]), true));
     let presence = game.inputs(2, Seat(1)).into_iter().map(|input| input.present);
     assert!(presence.eq((0..300).map(|frame| frame < cut)));
-    let notices =
-        [Notice::Trouble(Peer(1), Trouble::Silence), Notice::Dropped(Peer(1), Reason::Silent)];
+    let notices = [
+        Notice::Trouble(Peer(1), Trouble::Silence),
+        Notice::Dropped(Peer(1), Reason::Silent),
+        Notice::SeatKept(Peer(1), seconds(180)),
+    ];
     assert_eq!(game.heard(0), notices);
 }
 
@@ -49,7 +52,9 @@ fn a_clean_quit_freezes_nobody_even_if_it_moves_bots() {
         let stayers = peers(&[1, 2, 3, 4, 5, 6]);
         game.agree_among(stayers, true);
         assert_eq!(game.session(0).end(), Some(&End::Left));
-        assert_eq!(game.heard(1), [Notice::Dropped(Peer(0), Reason::Left)], "seed {seed}");
+        let news =
+            [Notice::Dropped(Peer(0), Reason::Left), Notice::SeatKept(Peer(0), seconds(180))];
+        assert_eq!(game.heard(1), news, "seed {seed}");
         assert_eq!(game.longest_freeze(stayers), Duration::ZERO, "seed {seed}");
         assert!(game.finals[1].starts_with(&game.finals[0]) && game.finals[0].len() > 80);
     }

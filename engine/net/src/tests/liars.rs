@@ -57,8 +57,15 @@ impl Chamber {
             Session::new(&setup, simulated_identity(Peer(1)), Options::default(), ms(0)).unwrap();
         let epoch = Epoch::first(&setup, *session.confirmed());
         let (leaving, joining) = Default::default();
-        let motion =
-            Motion { cut: epoch.cut, leaving, joining, seating: Frame(60), is_dispute: false };
+        let motion = Motion {
+            cut: epoch.cut,
+            leaving,
+            joining,
+            seating: Frame(60),
+            is_dispute: false,
+            resigned: Peers::NONE,
+            claim: None,
+        };
         Self { setup, epoch, session, motion }
     }
 

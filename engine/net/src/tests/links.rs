@@ -1,7 +1,7 @@
 //! Broken links, splits and slow peers.
 
 use super::*;
-use crate::Trouble;
+use crate::{Trouble, WaitKind};
 
 #[test]
 fn a_broken_link_is_routed_round_without_a_freeze() {
@@ -68,22 +68,45 @@ fn an_even_split_that_heals_within_a_minute_drops_nobody() {
 }
 
 #[test]
-fn after_a_minute_both_halves_play_on_and_neither_is_certified() {
-    for (players, side, rest) in [(2, &[0][..], &[1][..]), (4, &[0, 3], &[1, 2])] {
-        let names: Vec<_> = side.iter().map(u8::to_string).collect();
-        // They hear each other again long before the end.
-        let mut game = online(tally(players, 900), &format!("split:{}@100+1:10", names.join(",")));
-        game.agree_among(peers(side), false);
-        game.agree_among(peers(rest), false);
-        assert!((63..66).contains(&game.when(0, Notice::Seceded).as_secs()));
+fn after_a_minute_both_halves_of_four_play_on_and_neither_is_certified() {
+    // They hear each other again long before the end.
+    let mut game = online(tally(4, 900), "split:0,3@100+1:10");
+    game.agree_among(peers(&[0, 3]), false);
+    game.agree_among(peers(&[1, 2]), false);
+    assert!((63..66).contains(&game.when(0, Notice::Seceded).as_secs()));
+}
+
+#[test]
+fn a_half_that_is_back_after_the_minute_has_its_seats_within_five_seconds() {
+    for faults in
+        ["kill:2@100 kill:3@100 rejoin:2@1:13 rejoin:3@1:13", "hang:2@100+1:10 hang:3@100+1:10"]
+    {
+        let mut game = online(tally(4, 900), faults);
+        game.finish();
+        assert!(game.when(2, Notice::Seated) < ms(73_400 + 5000), "{faults}");
+        assert_eq!(game.finals[2], game.finals[0]);
     }
 }
 
 #[test]
-fn a_duellist_who_is_back_after_the_minute_plays_on_uncertified() {
-    for faults in ["kill:1@100 rejoin:1@1:10", "hang:1@100+1:10"] {
-        online(tally(2, 900), faults).agree_among(peers(&[0, 1]), false);
+fn a_peer_whose_own_link_is_slow_is_told_so_and_blames_nobody() {
+    for (seed, players) in (0..10).zip([3, 8].into_iter().cycle()) {
+        let mut game = online(Setup { seed, ..tally(players, 1500) }, "lag:2@100+600");
+        game.agree();
+        assert_eq!(game.heard(0)[0], Notice::Trouble(Peer(2), Trouble::Link), "seed {seed}");
+        assert_eq!(game.heard(2)[0], Notice::PoorLink, "seed {seed}");
+        assert!(!game.heard(2).iter().any(|notice| matches!(notice, Notice::Trouble(..))));
+        assert!(!game.heard(0).contains(&Notice::PoorLink), "seed {seed}");
     }
+}
+
+#[test]
+fn a_peer_that_serves_a_penalty_is_told_for_how_long() {
+    let mut game = online(tally(3, 3000), "lag:2@100+1500");
+    game.agree();
+    let penalties = game.waits(2).into_iter().filter(|wait| wait.kind == WaitKind::Readmission);
+    let told: Vec<_> = penalties.map(|wait| wait.left.as_millis().div_ceil(1000)).collect();
+    assert_eq!(told[..3], [5, 10, 20]);
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Whole matches of the test games, in simulated time.
 
 mod agreement;
+mod claims;
 mod commands;
 mod desyncs;
+mod endings;
 mod leaving;
 mod liars;
 mod links;
@@ -10,10 +12,13 @@ mod packets;
 mod pauses;
 mod rejoining;
 mod repairs;
+mod resignations;
+mod twins;
 mod withholding;
 
 use std::time::Duration;
 
+use gemlock_core::desync::Report;
 use gemlock_core::test_games::SplitTally;
 use gemlock_core::{
     BotLevel, Checkpoint, Frame, Game, Input, MAX_PEERS, MatchRecord, Peer, Peers, Player, Seat,
@@ -21,7 +26,8 @@ use gemlock_core::{
 };
 
 use crate::{
-    End, Fault, Notice, Options, Profile, Reason, Session, Simulator, SyncMode, simulated_identity,
+    End, Fault, Notice, Options, Output, Profile, Reason, Session, Simulator, SyncMode, Wait,
+    simulated_identity,
 };
 
 const SYNC_MODES: [SyncMode; 2] = [SyncMode::Rollback, SyncMode::Lockstep];
@@ -32,6 +38,8 @@ struct Match<G: Game> {
     simulator: Simulator<G>,
     finals: [Vec<Final>; MAX_PEERS],
     notices: [Vec<(Duration, Notice)>; MAX_PEERS],
+    /// Each peer's first desync report.
+    reports: [Option<Report>; MAX_PEERS],
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,6 +78,15 @@ fn tally(players: usize, frames: u32) -> Setup {
     keyed(SplitTally::setup(players, frames))
 }
 
+/// A match that ends a second after all but one have given up.
+fn knockout(players: usize) -> Setup {
+    Setup { mode: "knockout".into(), ..tally(players, 100_000) }
+}
+
+fn seconds(seconds: u64) -> Duration {
+    Duration::from_secs(seconds)
+}
+
 /// Bots play [`SplitTally`] in rollback over `internet`, and these faults are planned.
 fn online(setup: Setup, faults: &str) -> Match<SplitTally> {
     let mut game = Match::of_bots(setup, Options::default(), Profile::Internet);
@@ -91,7 +108,8 @@ impl<G: Game> Match<G> {
     }
 
     fn new(setup: Setup, simulator: Simulator<G>) -> Self {
-        Self { setup, simulator, finals: Default::default(), notices: Default::default() }
+        let (finals, notices, reports) = Default::default();
+        Self { setup, simulator, finals, notices, reports }
     }
 
     fn peers(&self) -> impl Iterator<Item = Peer> + use<G> {
@@ -113,14 +131,17 @@ impl<G: Game> Match<G> {
         assert!(self.simulator.now() < Duration::from_secs(4000), "the match hangs");
         let peer = self.simulator.step()?;
         let (now, finals) = (self.simulator.now(), &mut self.finals[peer.index()]);
-        let session = self.simulator.session_mut(peer);
-        while let Some(frame) = session.poll_final() {
-            finals.truncate(frame.reached.frame.0 as usize - 1);
-            let (inputs, records) = (frame.inputs.to_vec(), frame.records.to_vec());
-            finals.push(Final { inputs, records, reached: frame.reached });
-        }
-        self.notices[peer.index()]
-            .extend(std::iter::from_fn(|| Some((now, session.poll_notice()?))));
+        let notices = &mut self.notices[peer.index()];
+        self.simulator.hand_out(peer, |output| match output {
+            Output::Frame(frame) => {
+                finals.truncate(frame.reached.frame.0 as usize - 1);
+                let (inputs, records) = (frame.inputs.to_vec(), frame.records.to_vec());
+                finals.push(Final { inputs, records, reached: frame.reached });
+            }
+            Output::Notice(notice) => notices.push((now, notice)),
+            Output::Report(0, report) => self.reports[peer.index()] = Some(report.clone()),
+            _ => {}
+        });
         Some(peer)
     }
 
@@ -166,6 +187,30 @@ impl<G: Game> Match<G> {
             assert!(self.finals[peer.index()] == self.finals[first.index()], "seed {seed}, {peer}");
         }
         straight.checkpoint().frame
+    }
+
+    /// The winners and the signers of a peer's result.
+    #[track_caller]
+    fn result(&self, peer: u8) -> (Peers, Peers) {
+        let end = self.simulator.session(Peer(peer)).end();
+        let Some(End::Agreed { outcome, certificate, .. }) = end else { panic!("{end:?}") };
+        let winners = outcome.standings.iter().filter(|standing| standing.won);
+        let signers = certificate.signatures.iter().map(|&(signer, _)| signer);
+        (winners.map(|standing| Peer::from(standing.seat)).collect(), signers.collect())
+    }
+
+    /// Runs until a peer's match has ended, and returns when that was.
+    fn run_to_end_of(&mut self, peer: u8) -> Duration {
+        while self.session(peer).end().is_none() {
+            self.step().expect("its match ends");
+        }
+        self.simulator.now()
+    }
+
+    /// The waits that a peer was told of.
+    fn waits(&self, peer: u8) -> Vec<Wait> {
+        let wait = |notice| if let Notice::Waiting(wait) = notice { Some(wait) } else { None };
+        self.heard(peer).into_iter().filter_map(wait).collect()
     }
 
     fn heard(&self, peer: u8) -> Vec<Notice> {

@@ -192,6 +192,7 @@ fn the_fullest_messages_fit_with_a_detour_and_read_back() {
         epoch: 4096,
         hears: all,
         accuses: all,
+        ended: Some(all),
         ..Status::default()
     };
     let mut agenda = Agenda::default();
@@ -204,6 +205,8 @@ fn the_fullest_messages_fit_with_a_detour_and_read_back() {
         joining: [Some(u32::MAX); MAX_PEERS],
         seating: far,
         is_dispute: true,
+        resigned: all,
+        claim: Some(crate::Claim { by: Peer(8), against: all }),
     };
     let backed =
         Backed { motion, author: signatures[0], seconder: Some((ballot, Peer(8), signature)) };

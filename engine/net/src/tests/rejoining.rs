@@ -22,7 +22,11 @@ fn an_admission_freezes_nobody() {
         assert_eq!(game.longest_freeze(game.setup.peers()), Duration::ZERO, "seed {seed}");
         assert_eq!(
             game.heard(0),
-            [Notice::Dropped(Peer(3), Reason::Left), Notice::Admitted(Peer(3))]
+            [
+                Notice::Dropped(Peer(3), Reason::Left),
+                Notice::SeatKept(Peer(3), seconds(180)),
+                Notice::Admitted(Peer(3))
+            ]
         );
     }
 }
@@ -40,7 +44,7 @@ fn a_restarted_duellist_votes_for_its_own_return_so_the_result_is_certified() {
     let mut game = online(tally(2, 400), "kill:0@100 rejoin:0@0:40");
     game.agree();
     assert_eq!(game.dropped(1), [(0, Reason::Restarted)]);
-    assert!(game.heard(1).contains(&Notice::Outnumbered));
+    assert_eq!(game.waits(1)[0].peers, peers(&[0]));
 }
 
 #[test]
@@ -85,6 +89,17 @@ fn a_peer_that_signed_and_was_restarted_fetches_the_match_again() {
         .unwrap();
     game.finals[1].clear();
     game.agree();
+}
+
+#[test]
+fn a_player_who_is_admitted_just_before_the_forfeit_keeps_the_seat() {
+    let mut game = online(tally(3, 6000), "kill:1@100 rejoin:1@3:03");
+    game.agree();
+    let [(dropped, _), (admitted, _)] = game.records(0)[..] else {
+        panic!("{:?}", game.records(0))
+    };
+    assert!((5340..5400).contains(&(admitted - dropped)), "{}", admitted - dropped);
+    assert!(!game.session(0).world().is_out(Seat(1)));
 }
 
 #[test]

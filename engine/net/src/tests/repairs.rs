@@ -1,7 +1,7 @@
 //! A peer whose state goes wrong puts it right by itself, and everyone writes a report.
 
 use gemlock_core::Ending;
-use gemlock_core::desync::{Report, explain};
+use gemlock_core::desync::explain;
 use gemlock_core::test_games::Faulty;
 
 use super::*;
@@ -20,7 +20,7 @@ fn corrupted(setup: Setup, profile: Profile, faults: &str) -> Match<SplitTally> 
 }
 
 fn first_report<G: Game>(game: &mut Match<G>, peer: Peer) -> Report {
-    game.simulator.session_mut(peer).poll_report().expect("every peer writes one").1.clone()
+    game.reports[peer.index()].clone().expect("every peer writes one")
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! The window's own controls over a match: pause, speed, help and the menu.
 
 use egui::{Align, Align2, Area, Button, Id, Layout, Rect, RichText, Ui, vec2};
-use gemlock_core::Game;
+use gemlock_core::{Game, Setup};
+use gemlock_net::Wait;
 
 use super::dialog::Dialog;
 use super::{Bout, Feed};
@@ -78,4 +79,21 @@ pub(super) fn show_banner(ui: &Ui, text: &str, free_area: Rect) {
         let text = RichText::new(gemlock_cli::terminal::escape(text)).size(20.0);
         theme::card().show(ui, |ui| ui.label(text.color(theme::ACCENT)));
     });
+}
+
+/// Says why the player waits, at the top edge since the match may be going on. Returns whether they
+/// claim the win.
+pub(super) fn show_wait(ui: &Ui, wait: &Wait, setup: &Setup, free_area: Rect) -> bool {
+    let area = Area::new(Id::unique("wait")).pivot(Align2::CENTER_TOP);
+    let area = area.fixed_pos(free_area.center_top() + vec2(0.0, 8.0));
+    let text = RichText::new(gemlock_cli::terminal::escape(wait.describe(setup))).size(18.0);
+    let show = |ui: &mut Ui| {
+        ui.label(text.color(theme::ACCENT));
+        wait.can_claim() && ui.add_sized([150.0, 34.0], theme::primary("Claim the win")).clicked()
+    };
+    let shown = area.interactable(wait.can_claim()).show(ui.ctx(), |ui| {
+        ui.set_max_width(free_area.width() - 60.0);
+        theme::card().show(ui, show).inner
+    });
+    shown.inner
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Button, Grid, Id, Key, Modal, RichText, ScrollArea, Ui};
 use gemlock_core::Game;
-use gemlock_net::FORFEIT_TIME;
+use gemlock_net::{ABSENCE_TIME, FORFEIT_TIME};
 
 use super::{Bout, Feed, Wish};
 use crate::app::{takes_escape, takes_key};
@@ -17,6 +17,8 @@ pub(super) enum Dialog {
     Help,
     Settings(Preferences),
     Surrender,
+    /// The player is about to leave an online match.
+    Leave,
     /// The player has just been knocked out.
     Out,
     Result,
@@ -79,8 +81,9 @@ impl<I: Interface> Bout<I> {
                     ui.button("Close").clicked().then_some(None)
                 }
                 Dialog::Surrender => self.show_surrender(ui, feed),
+                Dialog::Leave => self.show_leave(ui, feed),
                 Dialog::Out => show_out(ui, feed),
-                Dialog::Result => self.show_result(ui, desk),
+                Dialog::Result => self.show_result(ui, desk, feed),
             }
         });
         // `Some` closes the dialog, unless it has put another in its place.
@@ -101,6 +104,10 @@ impl<I: Interface> Bout<I> {
         ui.add_space(4.0);
         let is_playing = self.seat.is_some() && !self.was_out;
         let mut chosen = choice(ui, "Back to the match", Key::Escape).then_some(None);
+        if feed.can_claim() && choice(ui, "Claim the win", Key::C) {
+            feed.claim();
+            chosen = Some(None);
+        }
         for (name, key, dialog, is_offered) in [
             ("Help", Key::H, Dialog::Help, true),
             ("Settings", Key::S, Dialog::Settings(Preferences::default()), true),
@@ -150,11 +157,35 @@ impl<I: Interface> Bout<I> {
             ui.colored_label(theme::WARNING, meaning);
             leaves.then(|| feed.submit(&command, &mut self.mirror));
         }
-        if is_playing && feed.local().is_none() {
-            let minutes = FORFEIT_TIME.as_secs() / 60;
-            ui.weak(format!("The match goes on. You can come back within {minutes} minutes."));
+        // Escape and Q are also keys of the games, and are easily pressed in that order.
+        if leaves && feed.local().is_none() {
+            self.dialog = Some(Dialog::Leave);
+            return Some(None);
         }
         leaves.then_some(Some(Wish::Leave)).or(chosen)
+    }
+
+    fn show_leave(&mut self, ui: &mut Ui, feed: &Feed<'_, I::Game>) -> Option<Option<Wish>> {
+        ui.set_width(WIDTH);
+        ui.heading("Leave the match?");
+        let surrender = I::Game::surrender().filter(|_| self.seat.is_some() && !self.was_out);
+        let leaves = match surrender {
+            Some(command) => {
+                let (minutes, seconds) = (FORFEIT_TIME.as_secs() / 60, ABSENCE_TIME.as_secs());
+                ui.weak(format!(
+                    "It goes on without you. Your seat is kept for {minutes} minutes, but a last \
+                     rival can claim the win once you have been away for {seconds} seconds in all."
+                ));
+                let gives_up = choice(ui, "Give up and leave", Key::Y)
+                    && feed.submit(&command, &mut self.mirror).is_ok();
+                choice(ui, "Leave, to come back", Key::L) || gives_up
+            }
+            None => {
+                ui.weak("It goes on without you, and your replay ends here.");
+                choice(ui, "Yes, leave", Key::Y)
+            }
+        };
+        (choice(ui, "Stay", Key::Escape) || leaves).then_some(leaves.then_some(Wish::Leave))
     }
 
     fn show_surrender(&mut self, ui: &mut Ui, feed: &Feed<'_, I::Game>) -> Option<Option<Wish>> {

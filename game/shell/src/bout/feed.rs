@@ -1,7 +1,7 @@
 //! Where a match comes from, and where the player's commands go.
 
 use gemlock_core::{Frame, Game, Held, Input, Peer, Seat, Setup};
-use gemlock_net::{MAX_QUEUED_COMMANDS, QueueFull, Session};
+use gemlock_net::{MAX_QUEUED_COMMANDS, QueueFull, Session, Wait};
 use gemlock_transport::Online;
 use gemlock_viewer::Trouble;
 
@@ -24,6 +24,7 @@ pub(super) struct News<G: Game> {
     pub(super) is_paused: bool,
     /// Why it does not go on, or what is wrong with it.
     pub(super) banner: Option<String>,
+    pub(super) wait: Option<Wait>,
 }
 
 impl<G: Game> Feed<'_, G> {
@@ -36,6 +37,7 @@ impl<G: Game> Feed<'_, G> {
             speed: 0.0,
             is_paused: false,
             banner: None,
+            wait: None,
         };
         let mut unseen = Vec::new();
         match self {
@@ -118,6 +120,18 @@ impl<G: Game> Feed<'_, G> {
         }
     }
 
+    pub(super) fn can_claim(&self) -> bool {
+        let Self::Online(online) = self else { return false };
+        online.session(|session| session.waiting()).flatten().is_some_and(|wait| wait.can_claim())
+    }
+
+    /// Claims the win, unless the rival has come back in this very moment.
+    pub(super) fn claim(&self) {
+        if let Self::Online(online) = self {
+            online.session(Session::claim);
+        }
+    }
+
     /// The runner of a match on this machine alone.
     pub(super) fn local(&self) -> Option<&Runner<G>> {
         if let Self::Local(runner) = self { Some(runner) } else { None }
@@ -139,8 +153,9 @@ impl<G: Game> News<G> {
         (self.is_paused, self.is_seated) =
             (pause.is_some(), session.seat().is_some() && pause.is_none());
         self.speed = if self.is_paused { 0.0 } else { 1.0 };
+        self.wait = session.waiting();
         self.banner = match pause {
-            _ if session.end().is_some() => None,
+            _ if session.end().is_some() || self.wait.is_some() && pause.is_none() => None,
             _ if !session.is_in_match() => Some("Getting back into the match".into()),
             Some((peer, left)) => {
                 let (name, left) = (setup.name_of(peer), Frame(left.as_secs() as u32).clock(1));

@@ -18,6 +18,7 @@ use gemlock_renderer::Scene;
 use self::dialog::Dialog;
 pub(crate) use self::feed::Feed;
 use self::mirror::Mirror;
+pub(crate) use self::result::OnlineResult;
 use self::result::Results;
 use crate::app::{sentence, takes_escape};
 use crate::desk::Desk;
@@ -87,9 +88,18 @@ impl<I: Interface> Bout<I> {
     }
 
     /// The match has ended. `remark` says what is unusual about its result.
-    pub(crate) fn conclude(&mut self, replay: Option<&Path>, remark: Option<String>) {
-        self.results = Some(Results::new(replay, remark));
+    pub(crate) fn conclude(
+        &mut self,
+        replay: Option<&Path>,
+        remark: Option<String>,
+        online: Option<OnlineResult>,
+    ) {
+        self.results = Some(Results::new(replay, remark, online));
         self.interrupt(Dialog::Result);
+    }
+
+    pub(crate) fn online_result(&mut self) -> Option<&mut OnlineResult> {
+        self.results.as_mut()?.online.as_mut()
     }
 
     pub(crate) fn show(
@@ -118,9 +128,16 @@ impl<I: Interface> Bout<I> {
         if let Some(text) = news.banner.filter(|_| self.dialog.is_none()) {
             bar::show_banner(ui, &text, free_area);
         }
+        if let Some(wait) = news.wait.filter(|_| self.dialog.is_none())
+            && bar::show_wait(ui, &wait, &self.setup, free_area)
+        {
+            feed.claim();
+        }
         let wants_chat = matches!(feed, Feed::Online(_)) && desk.keys.pressed(&hotkeys::CHAT);
-        if let (Some(line), Feed::Online(online)) =
-            (self.chat.show_over(ui, free_area, wants_chat), &feed)
+        // The result has the chat in it.
+        if !matches!(self.dialog, Some(Dialog::Result) if !self.chat.is_typing())
+            && let (Some(line), Feed::Online(online)) =
+                (self.chat.show_over(ui, free_area, wants_chat), &feed)
         {
             online.order(Order::Chat(line));
         }

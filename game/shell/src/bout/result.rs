@@ -7,20 +7,32 @@ use std::time::SystemTime;
 use egui::{Align, Grid, Key, Label, Layout, RichText, Ui, vec2};
 use gemlock_cli::terminal::escape;
 use gemlock_cli::{Error, ReplayFile};
-use gemlock_core::{Ending, Game, Outcome, Seat, Setup, Standing};
+use gemlock_core::{Ending, Game, Outcome, Player, Seat, Setup, Standing};
+use gemlock_net::lobby::Order;
 use gemlock_viewer::{Chronicle, Commentator, Graphs};
 
-use super::{Bout, Wish};
+use super::dialog::Dialog;
+use super::{Bout, Feed, Wish};
 use crate::app::takes_key;
 use crate::desk::Desk;
 use crate::scores::Score;
 use crate::{Interface, theme};
 
 const WIDTH: f32 = 860.0;
+const CHAT_WIDTH: f32 = 280.0;
+
+/// What only the result of an online match has.
+pub(crate) struct OnlineResult {
+    pub(crate) is_certified: bool,
+    /// Each seat's wins in the series, this match included.
+    pub(crate) wins: Vec<u32>,
+    pub(crate) wants_rematch: bool,
+}
 
 pub(super) struct Results<C: Commentator> {
     replay: Option<PathBuf>,
     remark: Option<String>,
+    pub(super) online: Option<OnlineResult>,
     reading: Option<JoinHandle<Result<Chronicle<C>, Error>>>,
     chronicle: Result<Chronicle<C>, Error>,
     graphs: Graphs,
@@ -29,11 +41,16 @@ pub(super) struct Results<C: Commentator> {
 }
 
 impl<C: Commentator> Results<C> {
-    pub(super) fn new(replay: Option<&Path>, remark: Option<String>) -> Self {
+    pub(super) fn new(
+        replay: Option<&Path>,
+        remark: Option<String>,
+        online: Option<OnlineResult>,
+    ) -> Self {
         let read = |path: PathBuf| Ok(Chronicle::of(ReplayFile::open(&path)?.replay().clone())?.0);
         Self {
             replay: replay.map(Path::to_owned),
             remark,
+            online,
             reading: replay.map(Path::to_owned).map(|path| thread::spawn(move || read(path))),
             chronicle: Err(Error::new("the match was not recorded")),
             graphs: Graphs::default(),
@@ -57,8 +74,37 @@ impl<C: Commentator> Results<C> {
 }
 
 impl<I: Interface> Bout<I> {
-    pub(super) fn show_result(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Option<Wish>> {
-        let Self { setup, seat, mirror, results, is_scored, .. } = self;
+    pub(super) fn show_result(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        feed: &Feed<'_, I::Game>,
+    ) -> Option<Option<Wish>> {
+        let Feed::Online(online) = feed else { return self.show_outcome(ui, desk, 0) };
+        let columns = ui.horizontal_top(|ui| {
+            let requests = online.lobby().rematch_requests;
+            let outcome = ui.vertical(|ui| self.show_outcome(ui, desk, requests));
+            let size = vec2(CHAT_WIDTH, outcome.response.rect.height());
+            ui.add_space(12.0);
+            ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
+                ui.set_width(CHAT_WIDTH);
+                ui.label(theme::caption("Chat"));
+                if let Some(line) = self.chat.show(ui, true) {
+                    online.order(Order::Chat(line));
+                }
+            });
+            outcome.inner
+        });
+        columns.inner
+    }
+
+    fn show_outcome(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        rematch_requests: usize,
+    ) -> Option<Option<Wish>> {
+        let Self { setup, seat, mirror, results, is_scored, dialog, .. } = self;
         let (results, Outcome { ending, standings }) = (results.as_mut()?, mirror.world.outcome());
         let own = standings.iter().find(|standing| Some(standing.seat) == *seat);
         let counts =
@@ -91,7 +137,12 @@ impl<I: Interface> Bout<I> {
                 None => {}
             }
         });
-        results.remark.iter().for_each(|remark| drop(ui.colored_label(theme::WARNING, remark)));
+        if let Some(remark) = &results.remark {
+            ui.colored_label(theme::WARNING, escape(remark));
+        }
+        if let Some(online) = &results.online {
+            online.show(ui, setup, !mirror.world.game().is_cooperative());
+        }
         show_standings(ui, setup, &standings);
         ui.separator();
         ui.allocate_ui_with_layout(vec2(WIDTH, 280.0), Layout::top_down(Align::Min), |ui| {
@@ -99,22 +150,59 @@ impl<I: Interface> Bout<I> {
             results.show_graphs(ui, setup, *seat);
         });
         ui.horizontal(|ui| {
-            let rematch = ui.add_sized([150.0, 34.0], theme::primary("Rematch")).on_hover_text("R");
+            let has_asked = results.online.as_ref().is_some_and(|online| online.wants_rematch);
+            // While a line of chat is typed, its letters are no hotkeys.
+            let has_keys = !ui.ctx().text_edit_focused();
+            let rematch = theme::primary("Rematch").min_size(vec2(150.0, 34.0));
+            let rematch = ui.add_enabled(!has_asked, rematch).on_hover_text("R").clicked()
+                || !has_asked && has_keys && takes_key(ui, Key::R);
             let mut button = |name, key: Key, is_enabled| {
                 let button = egui::Button::new(name).min_size(vec2(150.0, 34.0));
                 let is_clicked =
                     ui.add_enabled(is_enabled, button).on_hover_text(key.name()).clicked();
-                is_clicked || is_enabled && takes_key(ui, key)
+                is_clicked || is_enabled && has_keys && key != Key::Escape && takes_key(ui, key)
             };
             let watches = button("Watch the replay", Key::W, results.replay.is_some());
             let (looks, leaves) =
                 (button("Look around", Key::Escape, true), button("Main menu", Key::Q, true));
+            if let Some(online) = &mut results.online {
+                online.wants_rematch |= rematch;
+                let count = format!("{rematch_requests} of {} want a rematch", setup.peers().len());
+                ui.colored_label(
+                    if rematch_requests > 0 { theme::GOOD } else { theme::MUTED },
+                    count,
+                );
+            }
             let wish = (results.replay.clone().filter(|_| watches).map(Wish::Watch))
-                .or((rematch.clicked() || takes_key(ui, Key::R)).then_some(Wish::Rematch))
+                .or(rematch.then_some(Wish::Rematch))
                 .or(leaves.then_some(Wish::Leave));
+            // An online result stays open until the others are ready for the rematch.
+            let stays = results.online.is_some() && rematch;
+            if stays {
+                *dialog = Some(Dialog::Result);
+            }
             (looks || wish.is_some()).then_some(wish)
         })
         .inner
+    }
+}
+
+impl OnlineResult {
+    fn show(&self, ui: &mut Ui, setup: &Setup, has_series: bool) {
+        match self.is_certified {
+            true => ui.colored_label(theme::GOOD, "Certified: enough players have signed this result"),
+            false => ui.colored_label(
+                theme::WARNING,
+                "Not certified: too few players have signed this result, and the others may have another",
+            ),
+        };
+        if has_series {
+            let score = |(player, wins): (&Player, _)| format!("{} {wins}", escape(&player.name));
+            let mut scores: Vec<_> = setup.players.iter().zip(&self.wins).collect();
+            scores.sort_by_key(|&(_, wins)| std::cmp::Reverse(wins));
+            let scores: Vec<_> = scores.into_iter().map(score).collect();
+            ui.add(Label::new(format!("Series: {}", scores.join(" · "))).truncate());
+        }
     }
 }
 

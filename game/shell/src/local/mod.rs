@@ -154,9 +154,13 @@ fn open<I: Interface>(
 impl<I: Interface> Screen for Local<I> {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Next> {
         match self.runner.take_end() {
-            Some(Ok(())) => self.bout.conclude(self.replay.as_deref(), None),
+            Some(Ok(())) => self.bout.conclude(self.replay.as_deref(), None, None),
             Some(Err(error)) if self.runner.tray().world.is_over() => {
-                self.bout.conclude(None, Some(format!("The match is not recorded whole: {error}")));
+                self.bout.conclude(
+                    None,
+                    Some(format!("The match is not recorded whole: {error}")),
+                    None,
+                );
             }
             Some(Err(error)) => {
                 desk.complain(error);

@@ -42,13 +42,20 @@ impl Chat {
         self.lines.push_back((Instant::now(), color, escape(text)));
     }
 
-    /// Fills `ui`, as in a lobby. Returns a line to say.
-    pub(crate) fn show(&mut self, ui: &mut Ui) -> Option<String> {
+    /// Fills `ui`, as in a lobby. If it `takes_enter`, that key moves to its field. Returns a line to
+    /// say.
+    pub(crate) fn show(&mut self, ui: &mut Ui, takes_enter: bool) -> Option<String> {
         let log = ScrollArea::vertical().max_height(ui.available_height() - 34.0);
         log.stick_to_bottom(true).auto_shrink(false).show(ui, |ui| {
             self.lines.iter().for_each(|(_, color, text)| drop(ui.colored_label(*color, text)));
         });
         let field = ui.add(self.field());
+        if field.lost_focus() {
+            // Escape leaves the field, and nothing else.
+            takes_key(ui, Key::Escape);
+        } else if takes_enter && !field.has_focus() && takes_key(ui, Key::Enter) {
+            field.request_focus();
+        }
         let is_said = field.lost_focus() && takes_key(ui, Key::Enter);
         is_said.then(|| field.request_focus()).and_then(|()| self.take_draft())
     }

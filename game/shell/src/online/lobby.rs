@@ -22,7 +22,6 @@ impl<I: Interface> Room<I> {
         let plan = lobby.plan.clone().filter(|_| !lobby.table.places.is_empty());
         let waiting = match lobby.stage {
             _ if self.parting.is_some() => "Leaving…",
-            Stage::Over => "Waiting for the host to open the lobby again…",
             _ if lobby.is_host => "Opening the lobby…",
             _ => "Reaching the host…",
         };
@@ -53,7 +52,7 @@ impl<I: Interface> Room<I> {
                 ui.allocate_ui_with_layout(vec2(380.0, 350.0), down, |ui| {
                     ui.label(theme::caption("Chat"));
                     self.chat
-                        .show(ui)
+                        .show(ui, false)
                         .into_iter()
                         .for_each(|line| self.online.order(Order::Chat(line)));
                 });

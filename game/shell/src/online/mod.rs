@@ -2,22 +2,24 @@
 
 mod chat;
 mod lobby;
+mod series;
 
 use std::path::PathBuf;
 
 use egui::Ui;
 use gemlock_cli::{Error, Host, ReplayFile, Source};
 use gemlock_core::{Mode, Peer, Setup};
-use gemlock_net::End;
 use gemlock_net::lobby::{Event, Order, Stage};
+use gemlock_net::{End, Notice};
 use gemlock_renderer::Scene;
 use gemlock_transport::{
     Hosting, Invite, Online, Participant, Played, Relay, Report, write_private,
 };
 
 pub(crate) use self::chat::Chat;
+use self::series::Series;
 use crate::app::{Next, Opened, Screen, sentence};
-use crate::bout::{Bout, Feed, Wish};
+use crate::bout::{Bout, Feed, OnlineResult, Wish};
 use crate::desk::Desk;
 use crate::plan::usual_seats;
 use crate::{Interface, watching};
@@ -30,6 +32,7 @@ struct Room<I: Interface> {
     /// The lobby's. A match borrows it.
     chat: Chat,
     bout: Option<Bout<I>>,
+    series: Series,
     /// Whether the host has pressed Start, and its ready mark is on its way.
     is_starting: bool,
     /// Set once we are leaving, with the replay to watch afterwards.
@@ -70,6 +73,7 @@ impl<I: Interface> Room<I> {
             invite_file: None,
             chat: Chat::default(),
             bout: None,
+            series: Series::default(),
             is_starting: false,
             parting: None,
             is_closed: false,
@@ -101,12 +105,20 @@ impl<I: Interface> Room<I> {
                 bout.chat = std::mem::take(self.chat());
                 self.bout = Some(bout);
             }
+            // A player who has asked for a rematch stays with the result until the lobby is open.
+            Report::Lobby(Event::Planned) => {
+                if let Some(bout) = self.bout.take() {
+                    self.chat = bout.chat;
+                }
+            }
             Report::Lobby(Event::Chat { name, text }) => self.chat().hear(&name, &text),
             Report::Lobby(event) => {
                 event.describe().into_iter().for_each(|news| self.chat().notify(news))
             }
             Report::Declined(error) => self.chat().notify(sentence(&error.to_string())),
             Report::Warning(problem) => self.chat().notify(sentence(&problem)),
+            // The match shows a wait itself, with its countdown.
+            Report::Notice(Notice::Waiting(_)) => {}
             Report::Notice(notice) => {
                 self.bout
                     .iter_mut()
@@ -120,11 +132,19 @@ impl<I: Interface> Room<I> {
                 self.chat().notify(format!("The match is no longer recorded: {problem}"));
             }
             Report::Ended(played) => self.end_match(&played)?,
+            Report::Countersigned(played) => {
+                if let Some(result) = self.bout.as_mut().and_then(Bout::online_result) {
+                    result.is_certified = is_certified(&played);
+                }
+                self.keep_result(&played);
+            }
             Report::Closed(closed) => {
                 self.is_closed = true;
                 match closed {
                     // The result stays in sight when the host goes home.
-                    Err(_) if self.bout.as_ref().is_some_and(Bout::has_ended) => {}
+                    Err(_) if self.bout.as_ref().is_some_and(Bout::has_ended) => {
+                        self.chat().notify("The lobby has closed".into());
+                    }
                     closed => closed?,
                 }
             }
@@ -133,14 +153,24 @@ impl<I: Interface> Room<I> {
         Ok(())
     }
 
+    /// A referee writes the result beside its replay.
+    fn keep_result(&mut self, played: &Played) {
+        if played.peer == Peer::REFEREE
+            && let Err(error) = gemlock_cli::write_result(played)
+        {
+            self.chat().notify(format!("The result is not stored: {error}"));
+        }
+    }
+
     fn end_match(&mut self, played: &Played) -> Result<(), Error> {
+        self.keep_result(played);
         match (&played.end, &mut self.bout) {
-            (End::Agreed { last, outcome, certificate }, Some(bout)) => {
-                let found = certificate.examine(&played.setup, last, outcome);
-                let is_certified = found.is_some_and(|found| found.is_certified);
-                let remark =
-                    (!is_certified).then_some("Too few players signed this result to certify it.");
-                bout.conclude(played.replay.as_deref(), remark.map(str::to_owned));
+            (End::Agreed { outcome, .. }, Some(bout)) => {
+                let remark = played.claim.map(|claim| claim.describe(&played.setup));
+                let wins = self.series.count(&played.setup, outcome);
+                let online =
+                    OnlineResult { is_certified: is_certified(played), wins, wants_rematch: false };
+                bout.conclude(played.replay.as_deref(), remark, Some(online));
                 Ok(())
             }
             (End::Left, _) | (_, None) => Ok(()),
@@ -150,6 +180,11 @@ impl<I: Interface> Room<I> {
             }
         }
     }
+}
+
+fn is_certified(played: &Played) -> bool {
+    let End::Agreed { last, outcome, certificate } = &played.end else { return false };
+    certificate.examine(&played.setup, last, outcome).is_some_and(|found| found.is_certified)
 }
 
 impl<I: Interface> Screen for Room<I> {
@@ -170,11 +205,7 @@ impl<I: Interface> Screen for Room<I> {
             Wish::Leave => self.leave(None),
             Wish::Watch(replay) => self.leave(Some(replay)),
             Wish::Rematch if self.is_closed => desk.complain("the lobby has closed"),
-            Wish::Rematch => {
-                self.online.order(Order::Rematch);
-                self.chat = std::mem::take(&mut bout.chat);
-                self.bout = None;
-            }
+            Wish::Rematch => self.online.order(Order::Rematch),
         }
         None
     }

@@ -73,10 +73,18 @@ fn a_rematch_keeps_the_seats_and_draws_a_new_seed_even_with_a_host_that_restarte
     hall.lobbies.values_mut().for_each(Lobby::finish);
     hall.order(1, Order::Rematch).unwrap();
     hall.run_ms(60_000);
-    assert_eq!(hall.count(0, &Event::WantsRematch { name: "P1".into() }), 1);
+    for other in [0, 2] {
+        assert_eq!(hall.count(other, &Event::WantsRematch { name: "P1".into() }), 1);
+    }
+    assert_eq!([0, 1, 2].map(|number| hall.at(number).rematch_requests()), [1; 3]);
+    hall.order(1, Order::Chat("again?".into())).unwrap();
+    assert_eq!(hall.count(2, &Event::Chat { name: "P1".into(), text: "again?".into() }), 1);
     hall.order(0, Order::Rematch).unwrap();
     hall.run_ms(600);
     assert_eq!(hall.seats(1), ["P0", "bot", "-", "P1"]);
+    assert_eq!(hall.at(2).rematch_requests(), 2);
+    hall.order(2, Order::Chat("coming".into())).unwrap();
+    assert_eq!(hall.count(0, &Event::Chat { name: "P2".into(), text: "coming".into() }), 1);
     hall.order(2, Order::Rematch).unwrap();
     hall.start();
 
@@ -84,4 +92,46 @@ fn a_rematch_keeps_the_seats_and_draws_a_new_seed_even_with_a_host_that_restarte
     assert_eq!((&second.setup.players, second.options), (&first.setup.players, first.options));
     assert!(!is_running && second.setup.seed != first.setup.seed);
     assert_ne!(second.setup.match_id, first.setup.match_id);
+}
+
+#[test]
+fn a_player_is_taken_back_after_the_end_for_as_long_as_the_result_is_ready() {
+    for is_ready in [true, false] {
+        let mut hall = Hall::playing(2);
+        hall.at(0).finish();
+        hall.at(0).set_result_ready(is_ready);
+        hall.join(entrant(1));
+        hall.run_ms(3000);
+        assert_eq!(hall.started(1).is_some(), is_ready);
+        assert_eq!(hall.failure(1), (!is_ready).then_some(Failure::Refused(Refusal::Over)));
+    }
+}
+
+#[test]
+fn a_guest_that_wakes_from_sleep_knocks_again_before_it_gives_up() {
+    let mut hall = Hall::of(2, 2);
+    hall.cut(0, 1);
+    hall.now += Duration::from_secs(600);
+    hall.run_ms(3000);
+    hall.cuts.clear();
+    hall.run_ms(300);
+    assert_eq!((hall.failure(1), hall.seats(1).len()), (None, 2));
+}
+
+#[test]
+fn the_older_of_two_programs_with_one_identity_is_sent_away() {
+    let mut hall = Hall::of(2, 2);
+    let mut older = hall.lobbies.remove(&1).unwrap();
+    hall.join(Entrant { entropy: [99; 32], ..entrant(1) });
+    older.disconnected(key(0));
+    let mut newer = hall.lobbies.insert(1, older).unwrap();
+    hall.at(0).disconnected(key(1));
+    hall.run_ms(300);
+    assert_eq!(hall.failure(1), Some(Failure::Refused(Refusal::Superseded)));
+
+    hall.kill(1);
+    newer.disconnected(key(0));
+    hall.lobbies.insert(1, newer);
+    hall.run_ms(300);
+    assert_eq!((hall.failure(1), hall.seats(0)), (None, vec!["P0".to_owned(), "P1".to_owned()]));
 }

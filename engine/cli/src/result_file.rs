@@ -1,0 +1,58 @@
+//! A referee's result as JSON. `X.json` describes `X.replay`, so the two are named and moved together.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value as Json;
+
+use crate::terminal::escape_json;
+use crate::{Error, read_text};
+
+/// A larger file is no result.
+const MAX_BYTES: usize = 256 << 10;
+
+/// Where the result of a replay goes.
+pub(crate) fn beside(replay: &Path) -> PathBuf {
+    replay.with_extension("json")
+}
+
+/// The result that lies beside a replay's path, if there is one.
+pub(crate) fn read(replay: &Path) -> Option<Json> {
+    let path = Some(beside(replay)).filter(|path| path != replay && path.is_file())?;
+    let json: Json = serde_json::from_str(&read_text(&path, MAX_BYTES).ok()?).ok()?;
+    (json.get("match_id").is_some() && json.get("signers").is_some()).then_some(json)
+}
+
+/// Checks that a result could be written beside a replay, and that no other file would be lost.
+pub(crate) fn check_path(replay: &Path) -> Result<(), Error> {
+    let path = beside(replay);
+    if replay.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        return Err(Error::in_file(replay, "this is the result's name: give the replay another"));
+    }
+    let is_taken = fs::metadata(&path).is_ok_and(|file| !file.is_file() || file.len() > 0);
+    if is_taken && read(replay).is_none() {
+        let problem = "the result goes here, but this exists and is no result: move it, or give \
+                       the replay another name";
+        return Err(Error::in_file(&path, problem));
+    }
+    Ok(())
+}
+
+/// Writes a result beside a replay. It replaces only an earlier result of the same match.
+pub(crate) fn write(replay: &Path, result: &Json) -> Result<PathBuf, Error> {
+    let path = beside(replay);
+    check_path(replay)?;
+    if read(replay).is_some_and(|old| old["match_id"] != result["match_id"]) {
+        return Err(Error::in_file(&path, "another match's result has been put here"));
+    }
+    let text = escape_json(&format!("{result:#}\n"));
+    gemlock_text::replace(&path, text.as_bytes()).map_err(|error| Error::writing(&path, &error))?;
+    Ok(path)
+}
+
+/// Moves the result of a replay that has moved, and has it name the new place.
+pub(crate) fn follow(mut result: Json, from: &Path, to: &Path) -> Result<(), Error> {
+    result["replay"] = to.exists().then(|| to.to_string_lossy()).into();
+    write(to, &result)?;
+    fs::remove_file(beside(from)).map_err(|error| Error::writing(&beside(from), &error))
+}

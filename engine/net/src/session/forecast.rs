@@ -1,0 +1,62 @@
+//! Plays a few seconds ahead without the missing peers, to see whether the match is as good as over.
+
+use gemlock_core::{Frame, Game, Input, Peer, Peers, Seat};
+
+use super::Session;
+use crate::epoch::surrender;
+use crate::timers::{FORECAST, frames_in};
+
+/// What would happen within [`FORECAST`] if nobody gave another command.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Forecast {
+    /// The players who would be out of the game.
+    pub(super) out: Peers,
+    /// Who would win, if the match would end.
+    pub(super) winners: Option<Peers>,
+}
+
+/// The latest forecast, and the confirmed frame, missing peers and contenders that it is of.
+#[derive(Default)]
+pub(super) struct ForecastCache(Option<((Frame, Peers, Peers), Forecast)>);
+
+impl<G: Game> Session<G> {
+    pub(super) fn forecast(&mut self, missing: Peers) -> Forecast {
+        let key = (self.confirmed().frame, missing, self.contenders());
+        match self.forecast.0 {
+            // While the match moves, a forecast at every tick would multiply the cost of a frame.
+            Some((known, forecast))
+                if known == key || known.1 == missing && !self.is_reminder_due() =>
+            {
+                forecast
+            }
+            _ => self.forecast.0.insert((key, self.play_ahead(missing).unwrap_or_default())).1,
+        }
+    }
+
+    fn play_ahead(&self, missing: Peers) -> Option<Forecast> {
+        let (start, limit) = (self.finality.confirmed(), self.play.stage.limit);
+        let mut world = self.world().with_any_image(start.frame(), &start.image).ok()?;
+        let resigned = self.epoch.contenders(&self.play.agenda) - self.contenders();
+        let horizon = limit.min(start.frame() + frames_in(FORECAST, G::TICK_RATE));
+        while world.frame() < horizon && !world.is_over() {
+            let frame = world.frame();
+            let input = |seat: Seat| {
+                let tenure = &self.epoch.seats[seat.index()];
+                let input = match tenure.host.filter(|&host| missing.contains(host)) {
+                    Some(_) => tenure.stand_in::<G>(frame),
+                    None => self.play.input(&self.epoch, seat, frame).unwrap_or(Input::IDLE),
+                };
+                let gives_up = frame == start.frame() && resigned.contains(seat.into());
+                let command = surrender::<G>().filter(|_| gives_up).unwrap_or(input.command);
+                Input { command, ..input }
+            };
+            world.step_or_crash(&Seat::all(world.players()).map(input).collect::<Vec<_>>());
+        }
+        let out = Seat::all(world.players()).filter(|&seat| world.is_out(seat));
+        let winners = (world.is_over() || world.frame() >= limit).then(|| {
+            let standings = world.outcome().standings.into_iter();
+            standings.filter(|standing| standing.rank == 1).map(|s| Peer::from(s.seat)).collect()
+        });
+        Some(Forecast { out: out.map(Peer::from).collect(), winners })
+    }
+}

@@ -1,0 +1,155 @@
+//! Who may decide for the match when some members are missing.
+//!
+//! A majority always can. Fewer can secede, by a vote among themselves, where waiting would serve
+//! nobody. That breaks the chain of majorities, so it never gives a second certified result.
+
+use std::time::Duration;
+
+use gemlock_core::{Game, Peer, Peers};
+
+use super::Session;
+use super::signing::Consent;
+use crate::finality::MAX_BACKLOG;
+use crate::message::{Decree, Role};
+use crate::timers::{ABSENCE_TIME, CLAIM_TOLERANCE, DEADLOCK_TIME, OUTAGE_GRACE, SILENCE};
+
+/// What the members that we do not accuse can do about the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Prospect {
+    /// Whatever a majority decides.
+    #[default]
+    Majority,
+    /// They are a majority, but all who are still in the game are among the rest, and may be playing
+    /// on. They wait this much longer before they drop those.
+    Defer(Duration),
+    /// They secede after this much longer.
+    Secede(Duration),
+    /// They are half, and secede when their one player claims the win.
+    Claim,
+    /// Nothing, since a majority may be playing elsewhere.
+    Stranded,
+}
+
+impl<G: Game> Session<G> {
+    /// The people who are still in the game and have not said that they give up.
+    pub(super) fn contenders(&self) -> Peers {
+        self.epoch.contenders(&self.play.agenda).filter(|peer| !self.has_resigned(peer))
+    }
+
+    /// The members that we do not accuse, ourselves included.
+    pub(super) fn side(&self) -> Peers {
+        self.epoch.members - self.watch.accused
+    }
+
+    pub(super) fn is_at_least_half(&self, peers: Peers) -> bool {
+        2 * (peers & self.epoch.members).len() >= self.epoch.members.len()
+    }
+
+    pub(super) fn is_quorum(&self, peers: Peers) -> bool {
+        let may_secede = match self.watch.prospect {
+            Prospect::Secede(left) => left.is_zero(),
+            Prospect::Claim => self.own_claim().is_some(),
+            _ => false,
+        };
+        peers.are_majority_of(self.epoch.members) || may_secede && (self.side() - peers).is_empty()
+    }
+
+    pub(super) fn assess_prospect(&mut self) -> Prospect {
+        let (members, side) = (self.epoch.members, self.side());
+        let (missing, contenders) = (members - side, self.contenders() & members);
+        if missing.is_empty() || !self.is_in_match() || self.closing.has_result() {
+            return Prospect::Majority;
+        }
+        let is_deserted = !contenders.is_empty() && (contenders & side).is_empty();
+        let awaited =
+            if (missing & contenders).is_empty() { missing } else { missing & contenders };
+        let absence_left = self.absences.left(awaited);
+        if side.are_majority_of(members) {
+            let defers = is_deserted
+                && !absence_left.is_zero()
+                && self.watch.desync.is_none()
+                && !self.has_convict()
+                && self.forecast(missing).winners.is_none();
+            return if defers { Prospect::Defer(absence_left) } else { Prospect::Majority };
+        }
+        let (is_half, idle) = (self.is_at_least_half(side), self.time_without_progress());
+        let after = |wait: Duration| Prospect::Secede(wait.saturating_sub(idle).min(absence_left));
+        let needs_nobody_else = self.play.stage.is_at_end()
+            || !contenders.is_empty() && (contenders - side).is_empty()
+            || is_half && self.forecast(missing).winners.is_some();
+        if needs_nobody_else {
+            // Those who play on without finality must secede before their backlog is full.
+            after(OUTAGE_GRACE.min(self.clock.period() * (MAX_BACKLOG * 3 / 4)))
+        } else if !is_half {
+            Prospect::Stranded
+        } else if self.possible_claim().is_some() {
+            Prospect::Claim
+        } else if is_deserted {
+            Prospect::Secede(absence_left)
+        } else {
+            after(DEADLOCK_TIME)
+        }
+    }
+
+    /// Follows peers that have seceded, if we can see for ourselves that they had to.
+    pub(super) fn weigh_secessions(&mut self) {
+        for peer in self.links.others.iter() {
+            if let Some(decree) = self.links[peer].current.secession.clone()
+                && let Some(consent) = self.consent_to(&decree)
+            {
+                self.signer.limit(consent);
+                return self.enact(*decree);
+            }
+        }
+    }
+
+    /// Which results we would sign after following a secession. `None` if we do not follow it.
+    ///
+    /// Those who secede can invent the inputs that we did not see become final. So a player who may
+    /// yet win follows only if they were away by their own clock, and signs a loss only if that
+    /// alone has spent their absence.
+    fn consent_to(&mut self, decree: &Decree) -> Option<Consent> {
+        let voters: Peers = decree.signatures.iter().map(|&(voter, _)| voter).collect();
+        let (members, is_half) = (self.epoch.members, self.is_at_least_half(voters));
+        if self.end().is_some() || self.closing.has_result() {
+            return None;
+        }
+        if !self.is_in_match() {
+            let could_go_on = (members - self.links.unreachable()).are_majority_of(members);
+            let has_listened = self.links.now >= SILENCE;
+            return (has_listened && (!could_go_on || !self.hears_a_player()))
+                .then_some(Consent::Any);
+        }
+        if voters.contains(self.me)
+            && (self.is_quorum(voters) || is_half && self.backs_claim(&decree.motion))
+        {
+            return Some(Consent::Any);
+        }
+        let forecast = self.forecast(voters.without(self.me));
+        let would_win = forecast.winners.is_some_and(|winners| winners.contains(self.me));
+        let contenders = (self.contenders() & members) - forecast.out;
+        let has_all_contenders = !contenders.is_empty() && (contenders - voters).is_empty();
+        let has_slept = !self.absences.latest_sleep().is_zero();
+        let allowed = ABSENCE_TIME - CLAIM_TOLERANCE;
+        let apart = self.absences.apart_from(voters);
+        let is_overdue = match decree.motion.claim.or(self.possible_claim()) {
+            Some(_) => has_slept && apart >= allowed,
+            None => apart >= DEADLOCK_TIME / 2,
+        };
+        if is_half && has_slept && self.absences.slept() >= allowed {
+            Some(Consent::Any)
+        } else if has_all_contenders || is_half && forecast.winners.is_some() {
+            Some(if would_win { Consent::OnlyWin } else { Consent::Any })
+        } else if is_half && is_overdue {
+            Some(if contenders.contains(self.me) { Consent::OnlyWin } else { Consent::Any })
+        } else {
+            None
+        }
+    }
+
+    /// Whether a member that has the state is heard, and is still in our epoch.
+    pub(super) fn hears_a_player(&self) -> bool {
+        let is_playing = |peer: Peer| self.links[peer].status.role == Role::Playing;
+        !(self.other_members() - self.links.unreachable()).filter(is_playing).is_empty()
+    }
+}

@@ -1,0 +1,62 @@
+//! Makes a surrender count even if its command never reaches a final frame.
+//!
+//! A peer says in its status that it gives up. If it is dropped before the command is final, or the
+//! match is paused so that no command travels, a motion gives up for it.
+
+use gemlock_core::{Command, Game, Peer, Peers};
+
+use super::Session;
+use crate::epoch::{Motion, surrender};
+use crate::message::Resignation;
+
+impl<G: Game> Session<G> {
+    pub(super) fn note_submitted(&mut self, command: Command) {
+        if self.resignation == Resignation::None && Some(command) == surrender::<G>() {
+            self.resignation = Resignation::Submitted;
+        }
+    }
+
+    pub(super) fn tend_resignation(&mut self) {
+        let Some((seat, command)) = self.me.seat().zip(surrender::<G>()) else { return };
+        let is_paused = self.paused_by().is_some();
+        let is_contender = self.epoch.contenders(&self.play.agenda).contains(self.me);
+        let controls = &mut self.play.controls[seat.index()];
+        match self.resignation {
+            Resignation::Submitted if is_paused && controls.cancel(command) => {
+                self.resignation = Resignation::Requested;
+            }
+            Resignation::Submitted if controls.is_settled_at(self.finality.oldest().frame()) => {
+                self.resignation = Resignation::None;
+            }
+            Resignation::Requested if !is_contender => {
+                self.resignation = Resignation::None;
+                // One who has given up does not keep the others waiting in their own pause.
+                self.unpause();
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn has_resigned(&self, peer: Peer) -> bool {
+        match peer == self.me {
+            true => self.resignation != Resignation::None,
+            false => self.links[peer].has_resigned,
+        }
+    }
+
+    /// The members that ask for a motion to give up for them.
+    pub(super) fn requested_resignations(&self) -> Peers {
+        let asks = |peer: Peer| match peer == self.me {
+            true => self.resignation == Resignation::Requested,
+            false => self.links[peer].status.resignation == Resignation::Requested,
+        };
+        let playing = self.epoch.contenders(&self.play.agenda) & self.epoch.members;
+        playing.filter(|peer| self.has_resigned(peer) && asks(peer))
+    }
+
+    /// The players that a motion must give up for.
+    pub(super) fn resignations_in(&self, motion: &Motion) -> Peers {
+        let leavers = motion.leavers().filter(|peer| self.has_resigned(peer));
+        (leavers | self.requested_resignations()) & self.epoch.contenders(&motion.cut.agenda)
+    }
+}

@@ -1,0 +1,148 @@
+//! Short matches under random mixes of every fault. `SOAK_SEEDS=0..5000` runs other seeds.
+
+mod tape;
+mod trial;
+
+use std::ops::Range;
+use std::time::Duration;
+
+use gemlock_core::replay::{Replay, verify};
+use gemlock_core::test_games::{SharedTally, SplitTally};
+use gemlock_core::{Checkpoint, Game, MAX_PEERS, Peer, Peers};
+use gemlock_gemtd::GemTd;
+use gemlock_net::{End, Notice, Reason, Simulator};
+
+use self::tape::{Tape, Waits};
+use self::trial::Trial;
+
+/// What a trial has put to the test.
+#[derive(Clone, Copy, Default)]
+struct Coverage {
+    had_to_finish: bool,
+    had_to_be_certified: bool,
+    has_secession: bool,
+    has_claim: bool,
+    waits: Waits,
+}
+
+#[test]
+fn peers_agree_and_nobody_waits_longer_than_promised() {
+    let seeds = std::env::var("SOAK_SEEDS").unwrap_or("0..200".into());
+    let (first, end) = seeds.split_once("..").expect("SOAK_SEEDS is a range such as 0..5000");
+    let seeds: Range<u64> = first.parse().unwrap()..end.parse().unwrap();
+    let trial = |seed: u64| match seed % 25 {
+        0 => run::<GemTd>(seed),
+        number if number % 2 == 0 => run::<SplitTally>(seed),
+        _ => run::<SharedTally>(seed),
+    };
+    let all: Vec<_> = seeds.map(trial).collect();
+    let count = |holds: fn(&Coverage) -> bool| all.iter().filter(|trial| holds(trial)).count();
+    let (finished, certified) = (count(|c| c.had_to_finish), count(|c| c.had_to_be_certified));
+    let (secessions, claims) = (count(|c| c.has_secession), count(|c| c.has_claim));
+    let longest = all.iter().fold(Waits::default(), |longest, trial| longest.max(trial.waits));
+    println!(
+        "{} matches: {finished} had to finish, {certified} of them certified; {secessions} had a \
+         secession, {claims} of them a claim. The longest waits: {longest:?}",
+        all.len()
+    );
+    if all.len() >= 200 {
+        assert!(2 * certified > all.len(), "the faults are too harsh to prove much");
+        assert!(claims > 0 && secessions > claims, "the faults are too mild to prove much");
+    }
+}
+
+fn run<G: Game>(seed: u64) -> Coverage {
+    let trial = Trial::draw::<G>(seed);
+    let mut simulator = trial.start::<G>();
+    let mut tapes: Vec<_> = (0..MAX_PEERS).map(|_| Tape::new(&trial.setup)).collect();
+    while let Some(peer) = simulator.step() {
+        assert!(simulator.now() < Duration::from_secs(1800), "{peer} never closes");
+        tapes[peer.index()].record(&mut simulator, peer, &trial);
+    }
+    let has_news = |is_it: fn(&Notice) -> bool| tapes.iter().flat_map(|t| &t.notices).any(is_it);
+    let has_secession = has_news(|notice| *notice == Notice::Seceded);
+    check_blame(&trial, &simulator, &tapes);
+    let certified = check_results::<G>(&trial, &simulator, &tapes, has_secession);
+
+    let finishers = must_finish(&trial, &simulator);
+    for peer in finishers.iter() {
+        let end = simulator.session(peer).end();
+        assert!(matches!(end, Some(End::Agreed { .. })), "{peer}: {end:?}");
+    }
+    let is_majority = |peer| finishers.are_majority_of(simulator.session(peer).members());
+    let had_to_be_certified = !has_secession && finishers.iter().any(is_majority);
+    assert!(!had_to_be_certified || (finishers - certified).is_empty(), "no certificate");
+    Coverage {
+        had_to_finish: !finishers.is_empty(),
+        had_to_be_certified,
+        has_secession,
+        has_claim: has_news(|notice| matches!(notice, Notice::Claimed(_))),
+        waits: tapes.iter().fold(Waits::default(), |longest, tape| longest.max(tape.longest)),
+    }
+}
+
+/// Nobody innocent is blamed, and no desync is reported without a liar or a corruption.
+fn check_blame<G: Game>(trial: &Trial, simulator: &Simulator<G>, tapes: &[Tape]) {
+    for peer in trial.setup.peers().iter() {
+        assert_eq!(simulator.measurements(peer).refused_datagrams, 0, "{peer}");
+        assert_ne!(simulator.session(peer).end(), Some(&End::Superseded), "{peer}");
+        for notice in &tapes[peer.index()].notices {
+            match notice {
+                Notice::Dropped(blamed, Reason::Equivocated) => {
+                    assert!(trial.liars().contains(*blamed));
+                }
+                Notice::Desync(desync) => {
+                    assert!(!trial.liars().is_empty() || trial.corruption.is_some(), "{desync}");
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Every replay verifies, nobody signs two results, and no two certified results differ. Returns the
+/// peers whose result is certified.
+fn check_results<G: Game>(
+    trial: &Trial,
+    simulator: &Simulator<G>,
+    tapes: &[Tape],
+    has_secession: bool,
+) -> Peers {
+    let longest = tapes.iter().map(|tape| &tape.frames).max_by_key(|frames| frames.len()).unwrap();
+    let (mut signed, mut certified) = ([None::<Checkpoint>; MAX_PEERS], Vec::<(Peer, _)>::new());
+    for peer in trial.setup.peers().iter() {
+        let Tape { frames, replay, .. } = &tapes[peer.index()];
+        assert!(has_secession || longest.starts_with(frames), "{peer} has a frame of its own");
+        let has_result = matches!(simulator.session(peer).end(), Some(End::Agreed { .. }));
+        assert_eq!(replay.is_some(), has_result, "{peer}");
+        let Some(bytes) = replay else { continue };
+        let verdict = verify::<G>(&Replay::from_bytes(bytes.clone()).unwrap(), |_| ()).unwrap();
+        assert_eq!(verdict.mismatch, None, "{peer}");
+        assert!(has_secession || frames.len() == longest.len(), "{peer} finished early");
+        for signer in verdict.attestation.signers.iter() {
+            let first = *signed[signer.index()].get_or_insert(verdict.last);
+            assert_eq!(first, verdict.last, "{signer} signed two results");
+        }
+        certified.extend(verdict.attestation.is_certified.then_some((peer, verdict.last)));
+    }
+    assert!(certified.iter().all(|(_, last)| *last == certified[0].1), "two certified results");
+    certified.iter().map(|&(peer, _)| peer).collect()
+}
+
+/// The healthy peers that belong with half of the members or more, of whom one has the state. The
+/// members are those that each knows of, so this also holds on either side of a secession.
+fn must_finish<G: Game>(trial: &Trial, simulator: &Simulator<G>) -> Peers {
+    let healthy = trial.healthy();
+    if !trial.liars().is_empty() && !healthy.are_majority_of(trial.setup.peers()) {
+        return Peers::NONE;
+    }
+    healthy.filter(|peer| {
+        let members = simulator.session(peer).members();
+        let fellows = (healthy & members).filter(|other| {
+            let theirs = simulator.session(other);
+            theirs.members() == members || !members.contains(peer)
+        });
+        let has_state = fellows.iter().any(|other| simulator.session(other).is_in_match());
+        has_state && 2 * fellows.len() >= members.len()
+    })
+}

@@ -1,0 +1,152 @@
+//! What one peer records and is told, and how long its player waits.
+
+use std::time::Duration;
+
+use gemlock_core::replay::{Replay, ReplayWriter};
+use gemlock_core::{Checkpoint, Frame, Game, Peer, Setup};
+use gemlock_net::{ABSENCE_TIME, End, Notice, Output, Session, Simulator};
+
+use super::trial::Trial;
+
+/// The standings follow the last frame within this long. So does a decided match go on, and so is any
+/// other wait explained.
+const PROMPT: Duration = Duration::from_secs(10);
+
+/// Unbroken waits, in the peer's own ticks, so a hang does not count.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Waits {
+    /// From the last frame to the standings.
+    for_result: Duration,
+    /// A standstill with no reason shown.
+    unexplained: Duration,
+    /// A standstill although all who are still in the game reach each other.
+    among_contenders: Duration,
+    /// A standstill of half the members or more.
+    for_the_rest: Duration,
+}
+
+impl Waits {
+    pub(super) fn max(self, other: Self) -> Self {
+        Self {
+            for_result: self.for_result.max(other.for_result),
+            unexplained: self.unexplained.max(other.unexplained),
+            among_contenders: self.among_contenders.max(other.among_contenders),
+            for_the_rest: self.for_the_rest.max(other.for_the_rest),
+        }
+    }
+}
+
+pub(super) struct Tape {
+    writer: Option<ReplayWriter<Vec<u8>>>,
+    /// Once the match has a result here.
+    pub(super) replay: Option<Vec<u8>>,
+    pub(super) frames: Vec<Checkpoint>,
+    pub(super) notices: Vec<Notice>,
+    shown: Frame,
+    /// The frame from which it last took the match up after being away.
+    returned_at: Frame,
+    current: Waits,
+    pub(super) longest: Waits,
+}
+
+impl Tape {
+    pub(super) fn new(setup: &Setup) -> Self {
+        Self {
+            writer: Some(ReplayWriter::create(Vec::new(), setup).unwrap()),
+            replay: None,
+            frames: Vec::new(),
+            notices: Vec::new(),
+            shown: Frame(0),
+            returned_at: Frame(0),
+            current: Waits::default(),
+            longest: Waits::default(),
+        }
+    }
+
+    /// Takes what a peer's tick has given.
+    pub(super) fn record<G: Game>(
+        &mut self,
+        simulator: &mut Simulator<G>,
+        peer: Peer,
+        trial: &Trial,
+    ) {
+        let now = simulator.now();
+        simulator.hand_out(peer, |output| {
+            if trial.traces && matches!(output, Output::Notice(_) | Output::Ended(_)) {
+                println!("{now:.2?} {peer}: {:.200}", format!("{output:?}"));
+            }
+            self.take(output, peer);
+        });
+        self.count_waits(simulator, peer, trial);
+        let Waits { for_result, unexplained, among_contenders, for_the_rest } = self.current;
+        assert!(for_result <= PROMPT, "{peer} has no standings at {now:?}");
+        assert!(unexplained <= PROMPT, "{peer} is not told why it waits at {now:?}");
+        assert!(among_contenders <= PROMPT, "{peer} waits for those who are out at {now:?}");
+        assert!(for_the_rest <= ABSENCE_TIME + PROMPT, "{peer} is stalled at {now:?}");
+        self.longest = self.longest.max(self.current);
+    }
+
+    /// The replay is finished at the moment of the end, as a real peer's is.
+    fn take(&mut self, output: Output<'_>, peer: Peer) {
+        match output {
+            Output::Notice(notice) => self.notices.push(notice),
+            Output::Frame(frame) => match self.frames.get(frame.reached.frame.0 as usize - 1) {
+                Some(earlier) => assert_eq!(*earlier, frame.reached, "{peer} took back a frame"),
+                None => {
+                    let writer = self.writer.as_mut().expect("no frame follows the end");
+                    writer.push(frame.inputs, frame.records, &frame.reached).unwrap();
+                    self.frames.push(frame.reached);
+                }
+            },
+            Output::Ended(End::Agreed { last, outcome, certificate }) => {
+                let mut writer = self.writer.take().expect("a match has one result");
+                writer.certify(certificate).unwrap();
+                self.replay = Some(writer.finish(last, outcome).unwrap());
+            }
+            Output::Countersigned(End::Agreed { certificate, .. }) => {
+                let replay = Replay::from_bytes(self.replay.take().unwrap()).unwrap();
+                self.replay = Some(replay.with_certificate(certificate).unwrap());
+            }
+            _ => {}
+        }
+    }
+
+    fn count_waits<G: Game>(&mut self, simulator: &Simulator<G>, peer: Peer, trial: &Trial) {
+        let (session, tick) = (simulator.session(peer), Duration::from_secs(1) / G::TICK_RATE);
+        let (world, members) = (session.world(), session.members());
+        let has_moved = std::mem::replace(&mut self.shown, world.frame()) < world.frame();
+        if !session.is_in_match() {
+            self.returned_at = Frame::LIMIT;
+        } else if self.returned_at == Frame::LIMIT {
+            self.returned_at = session.confirmed().frame;
+        }
+        let is_playing = session.is_in_match() && session.end().is_none();
+        // One who was away has a result only once it has the log of that time too.
+        let has_log = self.frames.len() >= self.returned_at.0 as usize;
+        let is_at_end = has_last_frame(session, trial.options.frame_limit);
+
+        // The faults say who reaches whom only once they have stopped changing.
+        let healthy = trial.healthy().filter(|other| simulator.session(other).members() == members);
+        let is_judged = healthy.contains(peer) && simulator.now() >= trial.calm_at::<G>();
+        let stands =
+            is_playing && is_judged && !has_moved && !is_at_end && session.paused_by().is_none();
+        let contenders =
+            members.filter(|other| other.seat().is_some_and(|seat| !world.is_out(seat)));
+        let is_complete = contenders.contains(peer) && (contenders - healthy).is_empty();
+        let is_half = 2 * (healthy & members).len() >= members.len();
+
+        let count = |wait: Duration, goes_on| if goes_on { wait + tick } else { Duration::ZERO };
+        let Waits { for_result, unexplained, among_contenders, for_the_rest } = self.current;
+        self.current = Waits {
+            for_result: count(for_result, is_playing && is_at_end && has_log),
+            unexplained: count(unexplained, stands && session.waiting().is_none()),
+            among_contenders: count(among_contenders, stands && is_complete),
+            for_the_rest: count(for_the_rest, stands && is_half),
+        };
+    }
+}
+
+fn has_last_frame<G: Game>(session: &Session<G>, limit: Frame) -> bool {
+    let (world, confirmed) = (session.world(), session.confirmed().frame);
+    confirmed >= limit || world.is_over() && world.frame() == confirmed
+}

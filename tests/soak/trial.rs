@@ -1,0 +1,204 @@
+//! Draws a match and its faults from a seed.
+
+use std::time::Duration;
+
+use gemlock_core::{BotLevel, Choice, Frame, Game, Peer, Peers, Player, Rng, Setup};
+use gemlock_gemtd::GemTd;
+use gemlock_net::{
+    Corruption, Fault, FaultKind, Options, Profile, Simulator, SyncMode, simulated_identity,
+};
+
+const FRAMES: u32 = 750;
+
+/// Gem TD boards fall within a minute under these rules.
+const FEW_LIVES: &str = "extends = 'blitz'
+round = { lives = 3, first_build_s = 6, build_s = 5, time_bank_s = 0 }
+versus = { pressure_from_wave = 1, pressure_percent = 150 }";
+
+pub(super) struct Trial {
+    pub(super) setup: Setup,
+    pub(super) options: Options,
+    profile: Profile,
+    faults: Vec<Fault>,
+    pub(super) corruption: Option<Corruption>,
+    /// `SOAK_TRACE=1` prints what each peer is told.
+    pub(super) traces: bool,
+}
+
+/// Names the trial when a check fails.
+impl Drop for Trial {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let Self { setup, options, profile, faults, corruption, .. } = self;
+            let faults: Vec<_> = faults.iter().map(Fault::to_string).collect();
+            let (Setup { seed, game, mode, .. }, peers) = (&*setup, setup.peers());
+            eprintln!(
+                "seed {seed}: {game} {mode} {peers:?} {profile:?} {:?} {} {corruption:?}",
+                options.sync,
+                faults.join(" ")
+            );
+        }
+    }
+}
+
+impl Trial {
+    /// Half of the seeds have two or three seats.
+    pub(super) fn draw<G: Game>(seed: u64) -> Self {
+        let mut rng = Rng::new(seed, 99);
+        let players = match seed / 2 % 2 {
+            0 => 2 + rng.below(2) as usize,
+            _ => [4, 4, 5, 5, 6, 7, 8, 8][rng.below(8) as usize],
+        };
+        let is_gem_td = G::NAME == GemTd::NAME;
+        let mode = G::MODES[if is_gem_td { 0 } else { rng.below(2) as usize }].name;
+        let rules = if is_gem_td { FEW_LIVES.to_owned() } else { format!("frames = {FRAMES}") };
+        let setup = Setup::new::<G>(mode, players, seed).unwrap();
+        let mut setup = setup.with_ruleset::<G>("soak", &rules).unwrap();
+        let key = |peer| Some(simulated_identity(peer).key());
+        for (seat, player) in (0..).zip(&mut setup.players) {
+            player.key = key(Peer(seat)).filter(|_| seat < 2 || !rng.chance(10));
+        }
+        setup.referee =
+            rng.chance(20).then(|| Player { name: "Referee".into(), key: key(Peer::REFEREE) });
+        let sync = if rng.chance(25) { SyncMode::Lockstep } else { SyncMode::Rollback };
+        let limit = Frame(if is_gem_td { 4 * FRAMES } else { FRAMES });
+        let mut trial = Self {
+            options: Options::default().with_sync(sync).with_frame_limit(limit),
+            profile: Profile::ALL[rng.below(3) as usize],
+            faults: draw_surrenders(&mut rng, setup.peers().without(Peer::REFEREE)),
+            corruption: None,
+            traces: std::env::var_os("SOAK_TRACE").is_some(),
+            setup,
+        };
+        let (eliminations, end) = trial.rehearse::<G>();
+        trial.faults.extend(draw_faults(&mut rng, trial.setup.peers(), &eliminations, end));
+        trial.corruption = rng.chance(25).then(|| Corruption {
+            peer: Peer(rng.below(2) as u8),
+            frame: Frame(1 + rng.below(FRAMES)),
+            field: if is_gem_td { "/entropy" } else { "/sums/0" }.into(),
+        });
+        trial
+    }
+
+    pub(super) fn start<G: Game>(&self) -> Simulator<G> {
+        let seed = self.setup.seed;
+        let bot = move |game: &G, seat| game.bot(seat, BotLevel::Normal, seed);
+        let mut simulator = Simulator::new(&self.setup, self.options, self.profile, bot).unwrap();
+        self.faults.iter().for_each(|&fault| simulator.plan(fault));
+        self.corruption.iter().for_each(|fault| simulator.corrupt(fault.clone()).unwrap());
+        simulator
+    }
+
+    /// Plays the match without faults, for the ticks at which each player is out and it ends.
+    fn rehearse<G: Game>(&self) -> (Vec<(Peer, u32)>, u32) {
+        let (mut simulator, mut eliminations) = (self.start::<G>(), Vec::<(Peer, u32)>::new());
+        loop {
+            let peer = simulator.step().expect("a match without faults ends");
+            let tick = (simulator.now() * G::TICK_RATE).as_secs() as u32;
+            let world = simulator.session(peer).world();
+            let is_new = eliminations.iter().all(|(out, _)| *out != peer);
+            if is_new && peer.seat().is_some_and(|seat| world.is_out(seat)) {
+                eliminations.push((peer, tick));
+            }
+            if world.is_over() || world.frame() >= self.options.frame_limit {
+                return (eliminations, tick);
+            }
+        }
+    }
+
+    /// When the last fault begins or ends.
+    pub(super) fn calm_at<G: Game>(&self) -> Duration {
+        let ends = self.faults.iter().map(|fault| fault.at + fault.duration.unwrap_or(0));
+        Duration::from_secs(ends.max().unwrap_or(0).into()) / G::TICK_RATE
+    }
+
+    pub(super) fn liars(&self) -> Peers {
+        self.named(|fault| matches!(fault.kind, FaultKind::Equivocate(_)))
+    }
+
+    /// Those whose faults all pass. A cut link spares both its ends while a third peer is well.
+    pub(super) fn healthy(&self) -> Peers {
+        let is_mended = |fault: &Fault, peer| {
+            let mends =
+                |later: &Fault| later.kind == FaultKind::Rejoin(peer) && later.at > fault.at;
+            self.faults.iter().any(mends)
+        };
+        let ill = self.named(|fault| match fault.kind {
+            FaultKind::Kill(peer) | FaultKind::Quit(peer) => !is_mended(fault, peer),
+            FaultKind::Rejoin(_) | FaultKind::Surrender(_) => false,
+            FaultKind::Pause(_) | FaultKind::Cut(..) => false,
+            FaultKind::Equivocate(_) => true,
+            _ => fault.duration.is_none(),
+        });
+        let cut = self
+            .named(|fault| matches!(fault.kind, FaultKind::Cut(..)) && fault.duration.is_none());
+        let well = self.setup.peers() - ill;
+        if (well - cut).is_empty() { Peers::NONE } else { well }
+    }
+
+    fn named(&self, mut matters: impl FnMut(&Fault) -> bool) -> Peers {
+        let faults = self.faults.iter().filter(|fault| matters(fault));
+        faults.fold(Peers::NONE, |peers, fault| peers | fault.kind.peers())
+    }
+}
+
+/// In two matches of three some players give up, and often all but one.
+fn draw_surrenders(rng: &mut Rng, players: Peers) -> Vec<Fault> {
+    let mut players: Vec<_> = players.iter().collect();
+    rng.shuffle(&mut players);
+    let count =
+        [0, rng.below(players.len() as u32) as usize, players.len() - 1][rng.below(3) as usize];
+    let surrender =
+        |&peer| Fault { kind: FaultKind::Surrender(peer), at: 20 + rng.below(500), duration: None };
+    players[..count].iter().map(surrender).collect()
+}
+
+/// Each fault comes at frame 0, at any time, at an elimination, in the last two seconds, or so long
+/// after the one before that it meets the vote, the pause or the secession that follows from that.
+fn draw_faults(rng: &mut Rng, peers: Peers, eliminations: &[(Peer, u32)], end: u32) -> Vec<Fault> {
+    let (mut faults, mut has_liar) = (Vec::<Fault>::new(), false);
+    for _ in 0..1 + rng.below(peers.len().min(5) as u32) {
+        let mut any = || peers.iter().nth(rng.below(peers.len() as u32) as usize).unwrap();
+        let (mut peer, other, third) = (any(), any(), any());
+        let elimination = eliminations.get(rng.below(eliminations.len().max(1) as u32) as usize);
+        let at = match (rng.below(20), faults.last(), elimination) {
+            (0, ..) => 0,
+            (1..7, Some(before), _) => before.at + rng.below(70),
+            (7..9, Some(before), _) => {
+                before.at + [180, 1800, 2700][rng.below(3) as usize] + rng.below(200)
+            }
+            (9..13, _, Some(&(loser, tick))) => {
+                peer = if rng.chance(70) { loser } else { peer };
+                (tick + rng.below(60)).saturating_sub(15)
+            }
+            (13..17, ..) => (end + rng.below(70)).saturating_sub(60),
+            _ => rng.below(end.max(1)),
+        };
+        let longest = if rng.chance(15) { 3600 } else { 250 };
+        let mut duration = (!rng.chance(20)).then(|| 1 + rng.below(longest));
+        let kind = match rng.below(14) {
+            0..3 => FaultKind::Kill(peer),
+            3 => FaultKind::Quit(peer),
+            4 => FaultKind::Hang(peer),
+            5 => FaultKind::Mute(peer),
+            6 => FaultKind::Deaf(peer),
+            7 if peer != other => FaultKind::Cut(peer, other),
+            8 => FaultKind::Split([peer, other, third].into_iter().collect()),
+            9 => FaultKind::Slow(peer),
+            // Two liars could outvote the honest, which `docs/security.md` rules out.
+            10 if !std::mem::replace(&mut has_liar, true) => FaultKind::Equivocate(peer),
+            11 => FaultKind::Lag(peer),
+            _ => FaultKind::Pause(peer),
+        };
+        if kind == FaultKind::Pause(Peer::REFEREE) {
+            duration = duration.or(Some(3000));
+        }
+        if matches!(kind, FaultKind::Kill(_) | FaultKind::Quit(_)) {
+            let rejoin =
+                |ticks| Fault { kind: FaultKind::Rejoin(peer), at: at + ticks, duration: None };
+            faults.extend(duration.take().filter(|_| rng.chance(60)).map(rejoin));
+        }
+        faults.push(Fault { kind, at, duration });
+    }
+    faults
+}

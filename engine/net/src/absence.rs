@@ -21,6 +21,8 @@ pub(crate) struct Absences {
     /// Each peer's recent absence. A tenth of the time that it is present is forgiven, so many short
     /// freezes add up as one long one does.
     recent: [Duration; MAX_PEERS],
+    /// The same with a quarter forgiven, and a short memory. It tells an absence from a mere stall.
+    current: [Duration; MAX_PEERS],
     /// How long each peer has been present without a break, if it was ever away.
     present_for: [Option<Duration>; MAX_PEERS],
     last_tick: Duration,
@@ -38,6 +40,7 @@ impl Absences {
         Self {
             totals,
             recent: Default::default(),
+            current: Default::default(),
             present_for: Default::default(),
             last_tick: now,
             latest_sleep: Duration::ZERO,
@@ -66,10 +69,12 @@ impl Absences {
             let (index, was_away) = (peer.index(), self.is_away(peer));
             if away.contains(peer) {
                 self.totals.spent[index] = self.totals.spent[index].saturating_add(period);
-                self.recent[index] = (self.recent[index] + period).min(2 * OUTAGE_GRACE);
+                self.recent[index] = (self.recent[index] + period).min(OUTAGE_GRACE + QUIET);
+                self.current[index] = (self.current[index] + period).min(2 * QUIET);
                 self.present_for[index] = Some(Duration::ZERO);
             } else {
                 self.recent[index] = self.recent[index].saturating_sub(period / 10);
+                self.current[index] = self.current[index].saturating_sub(period / 4);
                 self.present_for[index] = self.present_for[index].map(|time| time + period);
             }
             has_return |= was_away && !self.is_away(peer);
@@ -85,7 +90,7 @@ impl Absences {
 
     /// Whether a peer is away now, for longer than a mere stall.
     pub(crate) fn is_away(&self, peer: Peer) -> bool {
-        self.recent[peer.index()] >= QUIET
+        self.current[peer.index()] >= QUIET
             && self.present_for[peer.index()].is_some_and(|time| time < QUIET)
     }
 

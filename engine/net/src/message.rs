@@ -40,16 +40,35 @@ pub(crate) struct Status {
     pub(crate) accuses: Peers,
     /// Whether its machine has lately fallen behind its clock.
     pub(crate) is_late: bool,
-    pub(crate) resignation: Resignation,
+    pub(crate) parting: Option<Parting>,
+}
+
+/// How far a peer is on its way out of the match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Parting {
+    Resigning(Resignation),
+    /// Its match has ended, and it has these peers' signatures of the result.
+    Ended(Peers),
+}
+
+impl Status {
+    pub(crate) fn resignation(&self) -> Option<Resignation> {
+        if let Some(Parting::Resigning(resignation)) = self.parting {
+            Some(resignation)
+        } else {
+            None
+        }
+    }
+
     /// Once its match has ended: whose signatures of the result it has.
-    pub(crate) ended: Option<Peers>,
+    pub(crate) fn ended(&self) -> Option<Peers> {
+        if let Some(Parting::Ended(signers)) = self.parting { Some(signers) } else { None }
+    }
 }
 
 /// A surrender that is not final yet.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Resignation {
-    #[default]
-    None,
     /// It is on its way as a command. If the peer is dropped first, the motion gives up for it.
     Submitted,
     /// It was given in a pause, when no command travels, so the peer asks for a motion.

@@ -138,7 +138,7 @@ impl<G: Game> Session<G> {
 
     /// The peers that are not known to have ended.
     fn unfinished(&self) -> Peers {
-        self.links.others.filter(|peer| self.links[peer].status.ended.is_none())
+        self.links.others.filter(|peer| self.links[peer].status.ended().is_none())
     }
 
     fn agreed_end(&self) -> Option<End> {
@@ -166,6 +166,8 @@ impl<G: Game> Session<G> {
         if let Some((desync, since)) = self.watch.desync
             && desync.outvoted == self.epoch.members
             && (!is_dispute(&desync) || self.epoch.signs_inputs && now >= since + EVIDENCE)
+            // The frames on which all agree belong in the replay, which takes none after the end.
+            && (self.finality.oldest().frame() + 1 >= desync.frame || now >= since + EVIDENCE)
             && !self.has_convict()
         {
             return Some(End::Desync(desync));
@@ -186,9 +188,9 @@ impl<G: Game> Session<G> {
     }
 
     fn serve_the_rest(&mut self) {
-        let (now, mut needy) = (self.links.now, self.unfinished());
+        let (now, mut needy) = (self.links.now, self.lacking_signatures());
         if self.closing.is_leaving() || !self.closing.has_result() {
-            needy = needy & self.links.heard_within(SERVICE_SILENCE);
+            needy = self.unfinished() & self.links.heard_within(SERVICE_SILENCE);
             self.closing.deadline = self.closing.deadline.min(now + SERVICE);
         }
         if needy.is_empty() {

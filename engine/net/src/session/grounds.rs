@@ -189,6 +189,8 @@ impl<G: Game> Session<G> {
         let long_ago = self.confirmed().frame.0.checked_sub(MAX_TRAIL_FRAMES).map(Frame);
         let is_trailing = self.is_in_match()
             && !self.finality.is_frozen()
+            // Nobody can prove a frame while a member is missing.
+            && (self.other_members() & self.links.unreachable()).is_empty()
             && long_ago.is_some_and(|frame| self.finality.awaited_on(frame).contains(peer));
         let charges = [
             (link.has_equivocated, Reason::Equivocated),

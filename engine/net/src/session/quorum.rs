@@ -9,6 +9,7 @@ use gemlock_core::{Game, Peer, Peers};
 
 use super::Session;
 use super::signing::Consent;
+use crate::epoch::Motion;
 use crate::finality::MAX_BACKLOG;
 use crate::message::{Decree, Role};
 use crate::timers::{ABSENCE_TIME, CLAIM_TOLERANCE, DEADLOCK_TIME, OUTAGE_GRACE, SILENCE};
@@ -65,7 +66,12 @@ impl<G: Game> Session<G> {
             if (missing & contenders).is_empty() { missing } else { missing & contenders };
         let absence_left = self.absences.left(awaited);
         if side.are_majority_of(members) {
+            let may_play_on = |peer: Peer| {
+                let status = self.links[peer].status;
+                status.role == Role::Playing && self.epoch.has_member(peer, status.life)
+            };
             let defers = is_deserted
+                && contenders.iter().all(may_play_on)
                 && !absence_left.is_zero()
                 && self.watch.desync.is_none()
                 && !self.has_convict()
@@ -89,6 +95,12 @@ impl<G: Game> Session<G> {
         } else {
             after(DEADLOCK_TIME)
         }
+    }
+
+    /// Whether a decree without a majority is that of our own side, and we stand by it.
+    pub(super) fn is_own_secession(&self, motion: &Motion, voters: Peers) -> bool {
+        let is_claim = self.is_at_least_half(voters) && self.backs_claim(motion);
+        voters.contains(self.me) && (self.is_quorum(voters) || is_claim)
     }
 
     /// Follows peers that have seceded, if we can see for ourselves that they had to.
@@ -119,11 +131,6 @@ impl<G: Game> Session<G> {
             let has_listened = self.links.now >= SILENCE;
             return (has_listened && (!could_go_on || !self.hears_a_player()))
                 .then_some(Consent::Any);
-        }
-        if voters.contains(self.me)
-            && (self.is_quorum(voters) || is_half && self.backs_claim(&decree.motion))
-        {
-            return Some(Consent::Any);
         }
         let forecast = self.forecast(voters.without(self.me));
         let would_win = forecast.winners.is_some_and(|winners| winners.contains(self.me));

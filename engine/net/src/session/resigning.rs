@@ -11,8 +11,8 @@ use crate::message::Resignation;
 
 impl<G: Game> Session<G> {
     pub(super) fn note_submitted(&mut self, command: Command) {
-        if self.resignation == Resignation::None && Some(command) == surrender::<G>() {
-            self.resignation = Resignation::Submitted;
+        if self.resignation.is_none() && Some(command) == surrender::<G>() {
+            self.resignation = Some(Resignation::Submitted);
         }
     }
 
@@ -22,14 +22,16 @@ impl<G: Game> Session<G> {
         let is_contender = self.epoch.contenders(&self.play.agenda).contains(self.me);
         let controls = &mut self.play.controls[seat.index()];
         match self.resignation {
-            Resignation::Submitted if is_paused && controls.cancel(command) => {
-                self.resignation = Resignation::Requested;
+            Some(Resignation::Submitted) if is_paused && controls.cancel(command) => {
+                self.resignation = Some(Resignation::Requested);
             }
-            Resignation::Submitted if controls.is_settled_at(self.finality.oldest().frame()) => {
-                self.resignation = Resignation::None;
+            Some(Resignation::Submitted)
+                if controls.is_settled_at(self.finality.oldest().frame()) =>
+            {
+                self.resignation = None;
             }
-            Resignation::Requested if !is_contender => {
-                self.resignation = Resignation::None;
+            Some(Resignation::Requested) if !is_contender => {
+                self.resignation = None;
                 // One who has given up does not keep the others waiting in their own pause.
                 self.unpause();
             }
@@ -39,7 +41,7 @@ impl<G: Game> Session<G> {
 
     pub(super) fn has_resigned(&self, peer: Peer) -> bool {
         match peer == self.me {
-            true => self.resignation != Resignation::None,
+            true => self.resignation.is_some(),
             false => self.links[peer].has_resigned,
         }
     }
@@ -47,8 +49,8 @@ impl<G: Game> Session<G> {
     /// The members that ask for a motion to give up for them.
     pub(super) fn requested_resignations(&self) -> Peers {
         let asks = |peer: Peer| match peer == self.me {
-            true => self.resignation == Resignation::Requested,
-            false => self.links[peer].status.resignation == Resignation::Requested,
+            true => self.resignation == Some(Resignation::Requested),
+            false => self.links[peer].status.resignation() == Some(Resignation::Requested),
         };
         let playing = self.epoch.contenders(&self.play.agenda) & self.epoch.members;
         playing.filter(|peer| self.has_resigned(peer) && asks(peer))

@@ -103,12 +103,16 @@ impl<G: Game> Session<G> {
         else {
             return;
         };
-        for peer in self.links.others.iter() {
-            let theirs = self.links[peer].status.ended;
-            if theirs.is_none_or(|theirs| !(verdict.signers() - theirs).is_empty()) {
-                self.send(peer, Message::Verdict(Box::new(verdict.clone())));
-            }
+        for peer in self.lacking_signatures().iter() {
+            self.send(peer, Message::Verdict(Box::new(verdict.clone())));
         }
+    }
+
+    /// The peers that have not ended, or not with all the signatures that we have.
+    pub(super) fn lacking_signatures(&self) -> Peers {
+        let ours = self.closing.signers();
+        let lacks = |theirs: Peers| !(ours - theirs).is_empty();
+        self.links.others.filter(|peer| self.links[peer].status.ended().is_none_or(lacks))
     }
 
     /// The result with the signatures so far.

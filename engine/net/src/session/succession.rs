@@ -25,7 +25,7 @@ impl<G: Game> Session<G> {
     pub(super) fn hear_decree(&mut self, from: Peer, decree: Decree) {
         let Decree { motion, ballot, signatures } = &decree;
         let Some(voters) = self.clerk().voters(motion, *ballot, signatures) else { return };
-        if voters.are_majority_of(self.epoch.members) {
+        if voters.are_majority_of(self.epoch.members) || self.is_own_secession(motion, voters) {
             self.enact(decree);
         } else if !voters.is_empty() {
             self.links[from].current.secession = Some(Box::new(decree));
@@ -151,7 +151,7 @@ impl<G: Game> Session<G> {
         for peer in self.links.others.iter() {
             let link = &mut self.links[peer];
             link.current = Current::at(cut);
-            if changed.contains(peer) {
+            if changed.contains(peer) || changed.contains(self.me) {
                 (link.advantage, link.trouble, link.stalls) =
                     (Advantage::default(), None, Duration::ZERO);
             }
@@ -166,7 +166,7 @@ impl<G: Game> Session<G> {
         }
         if motion.leavers().contains(self.me) {
             self.links[self.me].dropped_at = self.links.now;
-            self.forgive_stalls();
+            self.links[self.me].trouble = None;
         }
         self.watch.grounds_since = None;
         self.watch.prospect = Prospect::Majority;

@@ -5,7 +5,7 @@ use gemlock_core::{Frame, Game, Peer};
 use super::Session;
 use crate::agenda::NOTICE_FRAMES;
 use crate::finality::MAX_BACKLOG;
-use crate::message::{Inquiry, Message, Near, Progress, Resignation, Role, Status};
+use crate::message::{Inquiry, Message, Near, Parting, Progress, Role, Status};
 use crate::packet::{Letter, PacketError};
 
 /// No sound peer's stream reaches further beyond our confirmed frame.
@@ -73,8 +73,10 @@ impl<G: Game> Session<G> {
             hears: self.links.heard_directly(),
             accuses: self.watch.accused,
             is_late: self.clock.was_late(),
-            resignation: self.resignation,
-            ended: self.end().map(|_| self.closing.signers()),
+            parting: match self.end() {
+                Some(_) => Some(Parting::Ended(self.closing.signers())),
+                None => self.resignation.map(Parting::Resigning),
+            },
         };
         for peer in self.links.others.iter() {
             let is_member = self.epoch.members.contains(peer);
@@ -91,7 +93,7 @@ impl<G: Game> Session<G> {
         let link = &mut self.links[peer];
         link.has_older_run |= link.restart.is_some_and(|newest| status.life < newest.life);
         if is_newest && self.epoch.has_member(peer, status.life) {
-            link.has_resigned = status.resignation != Resignation::None;
+            link.has_resigned = status.resignation().is_some();
             self.links[peer].was_contender = self.contenders().contains(peer);
         }
     }

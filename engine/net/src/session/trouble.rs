@@ -36,7 +36,7 @@ impl<G: Game> Session<G> {
     }
 
     /// Forgets the stalls that we counted against the others while the fault was ours.
-    pub(super) fn forgive_stalls(&mut self) {
+    fn forgive_stalls(&mut self) {
         for peer in self.links.others.iter() {
             self.links[peer].stalls = Duration::ZERO;
         }
@@ -60,7 +60,7 @@ impl<G: Game> Session<G> {
         let is_behind = pacemakers.contains(peer) && link.advantage.lead_frames() >= frames;
         let outvoted = self.watch.desync.map_or(Peers::NONE, |(desync, _)| desync.outvoted);
         let has_other_cause = link.status.role == Role::Unfit
-            || link.status.ended.is_some()
+            || link.status.ended().is_some()
             || link.current.secession.is_some()
             || outvoted.contains(peer);
         if !self.links.heard_within(QUIET).contains(peer) {

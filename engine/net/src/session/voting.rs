@@ -5,6 +5,7 @@ use std::time::Duration;
 use gemlock_core::{Frame, Game, Peer, Peers};
 
 use super::Session;
+use super::quorum::Prospect;
 use crate::epoch::Motion;
 use crate::message::{Extent, Message, Role, Voting};
 use crate::timers::{BALLOT, COURTESY, SEATING, STAGGER, STRAGGLERS, frames_in};
@@ -59,6 +60,11 @@ impl<G: Game> Session<G> {
         let now = self.links.now;
         if self.vote.campaign.take_if(|campaign| now >= campaign.started + BALLOT).is_some() {
             self.vote.last_activity = Some((now, self.me));
+        }
+        // Even a vote that drops nobody would start an epoch that those who play on cannot join.
+        if matches!(self.watch.prospect, Prospect::Defer(_)) {
+            (self.vote.campaign, self.watch.grounds_since) = (None, None);
+            return;
         }
         let has_failed = matches!(self.end(), Some(End::Desync(_)));
         let has_grounds = self.is_in_match() && !has_failed && self.has_grounds();

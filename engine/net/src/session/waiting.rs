@@ -39,6 +39,8 @@ impl<G: Game> Session<G> {
             (Prospect::Defer(left) | Prospect::Secede(left), _) => {
                 wait(WaitKind::PlayOn, missing, left).filter(|_| self.is_standing_still())
             }
+            // A majority is about to drop them, or to find that more are missing.
+            (Prospect::Majority, _) if !(missing & self.contenders()).is_empty() => None,
             (_, Some(claim)) if claim.against.iter().all(|rival| self.absences.is_away(rival)) => {
                 let has_claimed = |rival| {
                     let secession = self.links[rival].current.secession.as_ref();
@@ -57,7 +59,7 @@ impl<G: Game> Session<G> {
 
     /// Gives notice of a wait when it begins or changes, and at each round step of its countdown.
     pub(super) fn announce_wait(&mut self) {
-        let steps = |left: Duration| left.as_millis().div_ceil(COUNTDOWN.as_millis());
+        let steps = |left: Duration| left.as_nanos().div_ceil(COUNTDOWN.as_nanos());
         let gist = |wait: Wait| (wait.kind, wait.peers, steps(wait.left));
         let wait = self.waiting();
         let told = std::mem::replace(&mut self.announced.0, wait);

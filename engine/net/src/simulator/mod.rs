@@ -15,7 +15,7 @@ pub use self::machine::Measurements;
 use self::machine::{Forgery, MILLION, Machine, equivocation};
 use self::network::Network;
 pub use self::network::Profile;
-use crate::{Driver, Options, Output, PacketError, Session, SessionError};
+use crate::{Driver, End, Options, Output, PacketError, Session, SessionError};
 
 /// Peers start within this long of each other.
 const START_SPREAD_US: u32 = 250_000;
@@ -54,6 +54,8 @@ pub struct Simulator<G: Game> {
     corruptions: Vec<Corruption>,
     network: Network,
     now_us: u64,
+    /// When the last fault so far that has a duration is over.
+    calm_us: u64,
     datagram: Vec<u8>,
 }
 
@@ -96,6 +98,7 @@ impl<G: Game> Simulator<G> {
             corruptions: Vec::new(),
             network: Network::new(profile, rng),
             now_us: 0,
+            calm_us: 0,
             datagram: Vec::new(),
         })
     }
@@ -210,7 +213,8 @@ impl<G: Game> Simulator<G> {
         let may_come = |machine: &Machine<G>| {
             machine.session.end().is_none() && machine.wake_us.is_some_and(|us| us < FOR_GOOD_US)
         };
-        if self.faults.is_empty() && !self.machines.iter().flatten().any(may_come) {
+        let is_calm = self.faults.is_empty() && self.now_us >= self.calm_us;
+        if is_calm && !self.machines.iter().flatten().any(may_come) {
             self.machines.iter_mut().flatten().for_each(|machine| machine.session.leave());
         }
     }
@@ -219,10 +223,17 @@ impl<G: Game> Simulator<G> {
         self.now_us = self.now_us.max(to_us::<G>(at).min(FOR_GOOD_US));
         let duration_us = duration.map_or(FOR_GOOD_US, to_us::<G>).min(FOR_GOOD_US);
         let (lasting, until_us) = (Duration::from_micros(duration_us), self.now_us + duration_us);
+        if duration.is_some() {
+            self.calm_us = self.calm_us.max(until_us);
+        }
         let (named, rest) = (kind.peers(), self.setup.peers() - kind.peers());
         match kind {
             FaultKind::Kill(peer) => self.machine_mut(peer).wake_us = None,
-            FaultKind::Rejoin(peer) => self.restart(peer),
+            // A peer whose match has ended has nothing to go back to, unless it left or lost touch.
+            FaultKind::Rejoin(peer) if self.session(peer).end().is_none_or(End::allows_return) => {
+                self.restart(peer);
+            }
+            FaultKind::Rejoin(_) => {}
             FaultKind::Quit(peer) => self.session_mut(peer).leave(),
             FaultKind::Surrender(peer) => {
                 if let Some(command) = G::surrender() {
@@ -258,13 +269,16 @@ impl<G: Game> Simulator<G> {
         }
     }
 
-    /// A peer whose match has ended has nothing to go back to, unless it left or lost touch.
+    /// Restarts a peer with an empty folder, whether its match has ended or not.
+    #[cfg(test)]
+    pub(crate) fn reinstall(&mut self, peer: Peer) {
+        self.machine_mut(peer).disk = None;
+        self.restart(peer);
+    }
+
     fn restart(&mut self, peer: Peer) {
         let Self { setup, options, bot, machines, corruptions, network, now_us, .. } = self;
         let machine = machines[peer.index()].as_mut().expect("the fault was checked");
-        if machine.session.end().is_some_and(|end| !end.allows_return()) {
-            return;
-        }
         let (identity, now) = (simulated_identity(peer), machine.time(*now_us));
         let (nonce, reached) = (now.as_millis() as u32, machine.session.confirmed().frame);
         machine.session = Session::new(setup, identity, *options, now)

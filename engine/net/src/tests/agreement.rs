@@ -63,7 +63,7 @@ fn real_time_has_no_effect() {
         }
         game.agree();
         let peer = |p| (game.simulator.measurements(p), game.simulator.session(p).rollbacks());
-        (game.peers().map(peer).collect::<Vec<_>>(), game.simulator.now(), game.finals)
+        (game.peers().map(peer).collect::<Vec<_>>(), game.simulator.now(), game.finals.clone())
     };
     assert_eq!(run(Duration::ZERO), run(ms(220)));
 }

@@ -19,7 +19,7 @@ fn the_one_who_waits_sees_a_countdown_and_claims_when_it_is_over() {
     assert_eq!((claimed_at(&game), game.result(0).0), (100, peers(&[0])));
     let told: Vec<_> = game.waits(0).iter().map(|wait| (wait.kind, wait.left.as_secs())).collect();
     assert_eq!(told, [89, 74, 59, 44, 29, 14].map(|left| (WaitKind::Claim, left)));
-    let text = "Waiting for Player 2. You can claim the win in 1:15";
+    let text = "Waiting for Seat 1. You can claim the win in 1:15";
     assert_eq!(game.waits(0)[1].describe(&game.setup), text);
 }
 

@@ -128,3 +128,18 @@ fn the_earliest_fault_comes_first() {
 fn a_peer_whose_game_ends_early_hangs_nobody() {
     check(3, &[[2, 77]], true, 77, &[2]);
 }
+
+#[test]
+fn a_peer_that_leaves_because_its_build_is_wrong_is_not_called_slow() {
+    // Copy 3 is the one with which seat 2 fills in its log after it has come back.
+    COPIES.set(0);
+    let setup =
+        Setup { start_data: vec![0, 2, 20, 3, 20], ..Setup::new::<Leaky>("leak", 3, 1).unwrap() };
+    let mut game = Match::<Leaky>::of_bots(keyed(setup), Options::default(), Profile::Internet);
+    // The pause keeps the match running until the penalty is over.
+    game.plan("pause:0@60+150");
+    game.agree_among(peers(&[0, 1]), true);
+    assert!(matches!(game.session(2).end(), Some(End::Desync(_))));
+    assert_eq!(game.dropped(0), [(2, Reason::Diverged); 2]);
+    assert!(!game.heard(0).iter().any(|notice| matches!(notice, Notice::Trouble(..))));
+}

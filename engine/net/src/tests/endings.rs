@@ -101,8 +101,8 @@ fn a_peer_that_is_cut_off_on_the_last_frame_has_the_majoritys_signatures_later()
     while game.session(2).confirmed().frame < Frame(300) {
         game.step();
     }
-    game.run_for(ms(20));
-    game.plan("deaf:2@0+600");
+    game.run_for(ms(100));
+    game.plan("split:2@0+600");
     let cut_off = game.simulator.now();
     assert!(game.run_to_end_of(2) - cut_off < seconds(10));
     assert!(game.heard(2).contains(&Notice::Seceded));

@@ -106,7 +106,7 @@ fn a_peer_that_serves_a_penalty_is_told_for_how_long() {
     game.agree();
     let penalties = game.waits(2).into_iter().filter(|wait| wait.kind == WaitKind::Readmission);
     let told: Vec<_> = penalties.map(|wait| wait.left.as_millis().div_ceil(1000)).collect();
-    assert_eq!(told[..3], [5, 10, 20]);
+    assert_eq!(told, [5, 10]);
 }
 
 #[test]

@@ -251,3 +251,15 @@ impl<G: Game> Match<G> {
         peers.iter().map(|peer| self.simulator.measurements(peer).longest_freeze).max().unwrap()
     }
 }
+
+/// Shows what each peer was told when a test fails.
+impl<G: Game> Drop for Match<G> {
+    fn drop(&mut self) {
+        for peer in self.peers().filter(|_| std::thread::panicking()) {
+            eprintln!("seed {}, {peer}:", self.setup.seed);
+            for (time, notice) in self.notices[peer.index()].iter().take(20) {
+                eprintln!("  {time:.1?} {notice:?}");
+            }
+        }
+    }
+}

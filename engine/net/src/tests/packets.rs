@@ -192,7 +192,7 @@ fn the_fullest_messages_fit_with_a_detour_and_read_back() {
         epoch: 4096,
         hears: all,
         accuses: all,
-        ended: Some(all),
+        parting: Some(crate::message::Parting::Ended(all)),
         ..Status::default()
     };
     let mut agenda = Agenda::default();

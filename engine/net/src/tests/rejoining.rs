@@ -83,10 +83,7 @@ fn a_peer_that_signed_and_was_restarted_fetches_the_match_again() {
     while game.session(0).end().is_none() {
         game.step();
     }
-    let (identity, now) = (simulated_identity(Peer(1)), game.simulator.now());
-    *game.session(1) = Session::new(&game.setup, identity, Options::default(), now)
-        .and_then(|new| new.restarted(None, 1))
-        .unwrap();
+    game.simulator.reinstall(Peer(1));
     game.finals[1].clear();
     game.agree();
 }

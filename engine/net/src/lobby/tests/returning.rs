@@ -133,5 +133,5 @@ fn the_older_of_two_programs_with_one_identity_is_sent_away() {
     newer.disconnected(key(0));
     hall.lobbies.insert(1, newer);
     hall.run_ms(300);
-    assert_eq!((hall.failure(1), hall.seats(0)), (None, vec!["P0".to_owned(), "P1".to_owned()]));
+    assert_eq!((hall.failure(1), hall.seats(0)), (None, vec!["P0", "P1"]));
 }

@@ -146,7 +146,7 @@ fn lists_of_hashes_and_replays_show_what_they_can() {
     gemlock.write("a.json", gemlock.run("replay hashes a.replay --json").out);
     gemlock.write("b.hashes", gemlock.run("replay hashes b.replay").out);
     gemlock.run("desync diff a.hashes a.json").exits(0);
-    // The timer builds for an absent player at once.
+    // The board notes at once when the grace of an absent player ends.
     assert_eq!(gemlock.run("desync diff a.hashes b.hashes --json").exits(1).json()["frame"], 251);
     gemlock
         .run("desync diff a.hashes b.txt")

@@ -3,21 +3,32 @@
 use std::cmp::Reverse;
 
 use gemlock_core::{
-    Bot, BotLevel, Choice, Frame, Game, Mode, PartId, Rng, Seat, Setup, Standing, Step, World,
+    Bot, BotLevel, Choice, Frame, Game, Mode, PartId, Rng, Seat, Setup, Standing, Step, Tag, World,
 };
 
 use crate::bot::Steward;
 use crate::ruleset::{HOME, LevelRules, Rules};
-use crate::state::{Lord, Part, Phase, Realm, Referee, Slot};
+use crate::state::{Finish, Lord, Part, Phase, Realm, Referee, Slot};
 use crate::{Cell, Command, Event, Generator, Happening, TICK_RATE, play, save};
 
 /// Kingdom Frontier, set up for one match.
 pub struct Frontier {
     rules: Rules,
     is_duel: bool,
+    revision: u16,
     players: usize,
     /// What every player starts with.
     start: Lord,
+}
+
+/// How a lord's duel has gone, worst first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fate {
+    /// Later is better.
+    Forfeited(Frame),
+    Dug,
+    /// Sooner is better.
+    Won(Reverse<Frame>),
 }
 
 /// A seat's part of the state.
@@ -66,12 +77,32 @@ impl Frontier {
         self.players
     }
 
+    /// The revision of the rules that the match is played under.
+    pub(crate) fn revision(&self) -> u16 {
+        self.revision
+    }
+
+    fn fate(&self, lord: &Lord, lords: &[&Lord]) -> Fate {
+        let ended_at = lord.level.until;
+        let ended_earlier =
+            |other: &&&Lord| !other.level.is_running() && other.level.until < ended_at;
+        // The last one digging concedes to nobody by stopping, and keeps what was dug.
+        let was_last = lords.iter().filter(ended_earlier).count() + 1 == lords.len();
+        if lord.level.phase == Phase::Won {
+            Fate::Won(Reverse(ended_at))
+        } else if !lord.has_forfeited() {
+            Fate::Dug
+        } else if self.revision < 2 {
+            Fate::Forfeited(Frame(0))
+        } else if was_last {
+            Fate::Dug
+        } else {
+            Fate::Forfeited(ended_at)
+        }
+    }
+
     fn race(&self, lords: &[&Lord], is_over: bool) -> Vec<Standing> {
-        let has_won = |lord: &Lord| lord.level.phase == Phase::Won;
-        let merit = |lord: &Lord| match has_won(lord) {
-            true => (true, Reverse(lord.level.until), true, lord.level.progress),
-            false => (false, Reverse(Frame(0)), !lord.has_forfeited(), lord.level.progress),
-        };
+        let merit = |lord: &Lord| (self.fate(lord, lords), lord.level.progress);
         let standing = |(seat, &lord): (Seat, &&Lord)| {
             let (ahead, level) =
                 (lords.iter().filter(|other| merit(other) > merit(lord)).count() as u8, lord.level);
@@ -117,7 +148,7 @@ fn lords(parts: &[Part]) -> impl Iterator<Item = &Lord> {
 
 impl Game for Frontier {
     const NAME: &'static str = "frontier";
-    const REVISION: u16 = 1;
+    const REVISION: u16 = 2;
     const TICK_RATE: u32 = TICK_RATE;
     const MODES: &'static [Mode] = &[
         Mode { name: "campaign", min_players: 1, max_players: 1 },
@@ -130,8 +161,7 @@ impl Game for Frontier {
     type Rules = Rules;
     type Part = Part;
     type Cache = ();
-    /// From a lord who is done, to the referee: whether they have won.
-    type Message = gemlock_core::Flag;
+    type Message = Tag<Finish>;
     type Held = ();
     type Command = Command;
     type Event = Event;
@@ -150,7 +180,7 @@ impl Game for Frontier {
             save::read(&rules, text, &mut start)
                 .map_err(|error| gemlock_core::ruleset::locate(text, error).to_string())?;
         }
-        Ok(Self { rules, is_duel, players: setup.players.len(), start })
+        Ok(Self { rules, is_duel, revision: setup.revision, players: setup.players.len(), start })
     }
 
     fn start(&self) -> Vec<Part> {
@@ -198,7 +228,7 @@ impl Game for Frontier {
     }
 
     fn is_over(&self, first_part: &Part) -> bool {
-        matches!(first_part, Part::Referee(referee) if referee.over.get())
+        matches!(first_part, Part::Referee(referee) if referee.race.over.get())
     }
 
     fn standings(&self, parts: &[Part]) -> Vec<Standing> {

@@ -26,14 +26,27 @@ pub enum Part {
     Lord(Lord),
 }
 
-/// Ends the match when one player has won a duel, or all are done. It learns of that by mail.
+/// Ends the match when one player has won a duel, all but one have given it up, or all are done. It
+/// learns of that by mail.
 #[derive(Default, State)]
 #[non_exhaustive]
 pub struct Referee {
     /// Which seats have no more to do.
     pub done: [Flag; MAX_SEATS],
-    /// Whether the match has ended.
-    pub over: Flag,
+    /// How the match stands.
+    #[state(flatten)]
+    pub race: Race,
+}
+
+/// What a lord who is done tells the referee.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+pub enum Finish {
+    /// The lord has not reached the goal.
+    Stopped,
+    /// The lord has reached it.
+    Won,
+    /// The lord has given up a duel. Revision 1 sends `Stopped` for that.
+    Forfeited,
 }
 
 /// All that one player has.
@@ -56,6 +69,15 @@ pub struct Lord {
 }
 
 records! {
+    /// How a match stands, as far as the referee has heard.
+    Race {
+        /// Whether the match has ended.
+        over: Flag,
+        /// How many have given up the duel.
+        #[since(2)]
+        forfeits: u8,
+    }
+
     /// A player's possessions and progress.
     Realm {
         /// A bit for each node that has been won.

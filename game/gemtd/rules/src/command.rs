@@ -68,7 +68,7 @@ pub enum Command {
         /// Whose wave.
         victim: Seat,
     },
-    /// Gives up the match.
+    /// Gives up the match. The last one standing in Versus cannot.
     Surrender,
 }
 
@@ -149,4 +149,6 @@ pub enum Refusal {
     NoNextWave,
     #[error("That seat is not a living rival.")]
     NotARival,
+    #[error("You are the last one standing. The match ends with this wave.")]
+    LastStanding,
 }

@@ -13,6 +13,7 @@ pub struct GemTd {
     rules: Rules,
     layout: Layout,
     mode: Mode,
+    revision: u16,
     players: usize,
     seed: u64,
 }
@@ -27,6 +28,9 @@ pub enum Mode {
     /// Up to four players with their own boards and one score.
     Party,
 }
+
+/// Covers an outage of 20 seconds, and the time that it takes to get back into the match.
+const ABSENCE_GRACE_S: u32 = 25;
 
 pub(crate) const ARENA: PartId = PartId(0);
 
@@ -87,6 +91,16 @@ impl GemTd {
         percent_of(self.wave_health(wave), kind.health_percent.get()).max(1)
     }
 
+    /// The revision of the rules that the match is played under.
+    pub(crate) fn revision(&self) -> u16 {
+        self.revision
+    }
+
+    /// For how many frames of unbroken absence a seat keeps its build timer.
+    pub fn absence_grace_frames(&self) -> u32 {
+        if self.revision >= 2 { ABSENCE_GRACE_S * TICK_RATE } else { 0 }
+    }
+
     pub(crate) fn players(&self) -> usize {
         self.players
     }
@@ -94,7 +108,7 @@ impl GemTd {
 
 impl Game for GemTd {
     const NAME: &'static str = "gemtd";
-    const REVISION: u16 = 1;
+    const REVISION: u16 = 2;
     const TICK_RATE: u32 = TICK_RATE;
     const MODES: &'static [gemlock_core::Mode] = &[
         gemlock_core::Mode { name: "versus", min_players: 2, max_players: 8 },
@@ -122,7 +136,8 @@ impl Game for GemTd {
     fn new(setup: &Setup, rules: Rules) -> Result<Self, String> {
         let mode = Mode::from_name(&setup.mode).ok_or("Gem TD has no such mode")?;
         let layout = Layout::new(&rules.board, setup.seed);
-        Ok(Self { rules, layout, mode, players: setup.players.len(), seed: setup.seed })
+        let Setup { revision, seed, .. } = *setup;
+        Ok(Self { rules, layout, mode, revision, players: setup.players.len(), seed })
     }
 
     fn start(&self) -> Vec<Part> {

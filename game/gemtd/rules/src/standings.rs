@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use gemlock_core::{Game, Seat, Standing};
+use gemlock_core::{Frame, Game, Seat, Standing};
 
 use crate::ruleset::Rules;
 use crate::state::{Board, Part, Phase, Player};
@@ -16,6 +16,37 @@ impl Board {
     }
 }
 
+/// What became of a board in the last round that it reached, worst first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fate {
+    /// Revision 1 records no frame, so its surrenders are all equal.
+    Surrendered(Frame),
+    Fell,
+    Survived,
+}
+
+impl Fate {
+    fn of(board: &Board, boards: &[&Board]) -> Self {
+        let Player { round, surrendered, fell_at, .. } = board.player;
+        let fell_earlier =
+            |other: &&&Board| other.phase() == Phase::Fallen && other.player.fell_at < fell_at;
+        // The last one standing can give up until the news of the other falls arrives. That is
+        // not held against the player.
+        let was_last = boards.iter().filter(fell_earlier).count() + 1 == boards.len();
+        if board.phase() != Phase::Fallen {
+            Self::Survived
+        } else if !surrendered.get() {
+            Self::Fell
+        } else if !was_last {
+            Self::Surrendered(fell_at)
+        } else if board.totals.waves < u16::from(round) {
+            Self::Fell
+        } else {
+            Self::Survived
+        }
+    }
+}
+
 pub(crate) fn rank(game: &GemTd, parts: &[Part]) -> Vec<Standing> {
     let boards = parts.iter().filter_map(|part| match part {
         Part::Board(board) => Some(board),
@@ -24,8 +55,7 @@ pub(crate) fn rank(game: &GemTd, parts: &[Part]) -> Vec<Standing> {
     let boards: Vec<&Board> = boards.collect();
     let score = |board: &Board| board.score(game.rules());
     let merit = |board: &Board| {
-        let Player { round, lives, surrendered, .. } = board.player;
-        (round, lives, !surrendered.get(), score(board))
+        (board.player.round, board.player.lives, Fate::of(board, &boards), score(board))
     };
     let is_over = game.is_over(&parts[0]);
     let anyone_stands = boards.iter().any(|board| board.phase() != Phase::Fallen);

@@ -10,7 +10,7 @@ pub use level::{CLEAR_FRAMES, FALL_FRAMES, SWAP_FRAMES};
 
 pub(crate) use self::workshop::RAW_PER_PIECE;
 use crate::ruleset::Rules;
-use crate::state::{Lord, Loss, MOST, Phase, Referee};
+use crate::state::{Finish, Lord, Loss, MOST, Phase, Referee};
 use crate::{Command, Event, Frontier, Happening, Place, Refusal};
 
 /// One lord during one step.
@@ -34,7 +34,7 @@ pub(crate) fn step_lord(game: &Frontier, lord: &mut Lord, step: &mut Step<'_, Fr
 }
 
 pub(crate) fn step_referee(game: &Frontier, referee: &mut Referee, step: &mut Step<'_, Frontier>) {
-    for (PartId(from), has_won) in step.mail() {
+    for (PartId(from), finish) in step.mail() {
         referee
             .done
             .iter_mut()
@@ -42,7 +42,14 @@ pub(crate) fn step_referee(game: &Frontier, referee: &mut Referee, step: &mut St
             .take(1)
             .for_each(|done| *done = true.into());
         let are_all_done = referee.done[..game.players()].iter().all(|done| done.get());
-        referee.over = (referee.over.get() || has_won.get() || are_all_done).into();
+        let race = &mut referee.race;
+        if game.revision() >= 2 && finish == Finish::Forfeited {
+            race.forfeits = race.forfeits.saturating_add(1);
+        }
+        let is_walkover = game.is_duel() && usize::from(race.forfeits) + 1 >= game.players();
+        if finish == Finish::Won || is_walkover || are_all_done {
+            race.over = true.into();
+        }
     }
 }
 
@@ -95,7 +102,17 @@ impl Turn<'_, '_> {
 
     fn be_done(&mut self) {
         if !std::mem::replace(&mut self.lord.realm.retired, true.into()).get() {
-            self.step.send(Address::Part(PartId(0)), (self.lord.level.phase == Phase::Won).into());
+            self.step.send(Address::Part(PartId(0)), self.finish().into());
+        }
+    }
+
+    fn finish(&self) -> Finish {
+        if self.lord.level.phase == Phase::Won {
+            Finish::Won
+        } else if self.game.revision() >= 2 && self.game.is_duel() && self.lord.has_forfeited() {
+            Finish::Forfeited
+        } else {
+            Finish::Stopped
         }
     }
 

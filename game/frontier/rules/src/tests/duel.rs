@@ -3,6 +3,7 @@
 use gemlock_core::BotLevel;
 
 use super::*;
+use crate::state::Loss;
 
 fn duel(players: usize, seed: u64) -> Table {
     Table::of(&Setup::new::<Frontier>("duel", players, seed).unwrap())
@@ -45,17 +46,81 @@ fn the_first_to_the_goal_wins_and_a_better_bot_mostly_is() {
     assert!(wins.count() >= 16);
 }
 
-#[test]
-fn when_the_time_is_up_the_deepest_wins_unless_they_gave_up() {
-    let mut table = duel(2, 1);
-    table.lord().level.progress = 50;
-    table.does(Command::Retire);
-    assert!(table.world.is_out(Seat(0)));
+/// A duel in which each seat has dug so much.
+fn dug(revision: u16, progress: &[u32]) -> Table {
+    let setup = Setup::new::<Frontier>("duel", progress.len(), 1).unwrap();
+    let mut table = Table::of(&Setup { revision, ..setup });
+    for (part, &progress) in table.world.parts_mut()[1..].iter_mut().zip(progress) {
+        let Part::Lord(lord) = part else { panic!() };
+        lord.level.progress = progress;
+    }
+    table
+}
+
+fn give_up(table: &mut Table, seat: usize) {
+    let mut inputs = vec![Input::IDLE; table.world.players()];
+    inputs[seat] = Input::command(&Command::Retire);
+    table.world.step(&inputs);
+}
+
+/// The last frame, and the seats from the best to the worst.
+fn result(mut table: Table) -> (u32, Vec<u8>) {
     while !table.world.is_over() {
         table.runs(1);
     }
-    assert_eq!(
-        (table.world.frame().0, table.world.outcome().standings[0].seat),
-        (90 + 180 * 30 + 30, Seat(1))
-    );
+    (table.world.frame().0, table.world.outcome().standings.iter().map(|s| s.seat.0).collect())
+}
+
+#[test]
+fn when_the_time_is_up_the_deepest_wins_unless_they_gave_up() {
+    let mut table = dug(2, &[50, 10, 20]);
+    give_up(&mut table, 0);
+    assert!(table.world.is_out(Seat(0)));
+    assert_eq!(result(table), (90 + 180 * 30 + 30, vec![2, 1, 0]));
+}
+
+#[test]
+fn a_later_surrender_ranks_above_an_earlier_one() {
+    let results = [1, 2].map(|revision| {
+        let mut table = dug(revision, &[50, 30, 10]);
+        (0..3).for_each(|seat| give_up(&mut table, seat));
+        result(table).1
+    });
+    assert_eq!(results, [[0, 1, 2], [2, 1, 0]]);
+}
+
+#[test]
+fn a_duel_ends_when_all_rivals_have_given_up() {
+    let results = [1, 2].map(|revision| {
+        let mut table = dug(revision, &[50, 0]);
+        give_up(&mut table, 0);
+        result(table)
+    });
+    assert_eq!(results, [(90 + 180 * 30 + 30, vec![1, 0]), (31, vec![1, 0])]);
+}
+
+#[test]
+fn the_last_one_digging_may_stop_and_ranks_by_depth_against_one_who_is_stuck() {
+    let winner = |revision, progress| {
+        let mut table = dug(revision, &[50, progress]);
+        table.runs(90);
+        // A board of one short row has no move left after this one.
+        table.lord().board = board("aama");
+        table.does(Command::Swap { from: cell(2, 0), to: cell(3, 0) });
+        table.runs_until(|lord| !lord.level.is_running());
+        assert_eq!(table.lord().level.loss, Loss::Stuck);
+        table.runs(60);
+        assert!(!table.world.is_over());
+        give_up(&mut table, 1);
+        result(table).1[0]
+    };
+    assert_eq!([winner(2, 90), winner(2, 40), winner(1, 90)], [1, 0, 0]);
+}
+
+#[test]
+fn an_absent_seat_loses_nothing_but_time() {
+    let [mut absent, mut idle] = [(); 2].map(|()| dug(2, &[50, 10]));
+    (0..900).for_each(|_| absent.step(Input::ABSENT));
+    idle.runs(900);
+    assert_eq!(absent.lord(), idle.lord());
 }

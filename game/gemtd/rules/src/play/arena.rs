@@ -12,7 +12,7 @@ const STREAM: u64 = 2;
 pub(crate) fn step_arena(game: &GemTd, arena: &mut Arena, step: &mut Step<'_, GemTd>) {
     let mut has_news = false;
     for (from, message) in step.mail() {
-        arena.hear(seat_of(from), &message);
+        arena.hear(game, seat_of(from), &message);
         has_news = true;
     }
     step.ran("hear", arena);
@@ -26,9 +26,11 @@ fn advance_round(game: &GemTd, arena: &mut Arena, step: &mut Step<'_, GemTd>) {
     let round = &mut arena.round;
     let living = round.living_seats().count();
     let is_decided = game.mode() == Mode::Versus && living == 1;
-    // The last one standing still finishes the wave. Otherwise it would be a race to leak later,
-    // which a long maze or a rival's slow could win.
-    if living == 0 || is_decided && round.phase == RoundPhase::Build {
+    // After a rival has leaked out, the last one standing still finishes the wave. Otherwise it
+    // would be a race to leak later, which a long maze or a rival's slow could win.
+    let wave_matters =
+        round.phase == RoundPhase::Wave && (game.revision() < 2 || round.has_leak_out.get());
+    if living == 0 || is_decided && !wave_matters {
         round.phase = RoundPhase::Over.into();
     } else if round.living_seats().all(|seat| round.done[seat.index()].get()) {
         round.done = Default::default();
@@ -57,7 +59,7 @@ impl Arena {
         Self { round, sends: Default::default(), entropy: 0, rng: Rng::new(seed, STREAM) }
     }
 
-    fn hear(&mut self, seat: Seat, message: &Message) {
+    fn hear(&mut self, game: &GemTd, seat: Seat, message: &Message) {
         if !self.round.is_living(seat) {
             return;
         }
@@ -67,7 +69,10 @@ impl Arena {
                 // A sum does not depend on who sits where.
                 self.entropy = self.entropy.wrapping_add(message.entropy);
             }
-            MessageKind::Fell => {
+            MessageKind::Fell | MessageKind::Surrendered => {
+                if game.revision() >= 2 && message.kind == MessageKind::Fell {
+                    self.round.has_leak_out = true.into();
+                }
                 self.round.living[seat.index()] = false.into();
                 self.sends[seat.index()] = Default::default();
             }
@@ -102,6 +107,7 @@ impl Arena {
             news[seat.index()].target = self.round.target_of(seat);
         }
         self.round.round += 1;
+        self.round.has_leak_out = false.into();
         self.round.phase = RoundPhase::Build.into();
         news
     }

@@ -9,6 +9,7 @@ mod creeps;
 mod crowd;
 mod damage;
 mod draft;
+mod elimination;
 mod hero;
 mod pattern;
 mod round;
@@ -51,6 +52,7 @@ pub(crate) fn step_board(
     let mut turn = Turn { game, rules: game.rules(), board, cache, step, seat, now };
     turn.apply("read_mail", Turn::read_mail);
     turn.apply("obey_command", Turn::obey_command);
+    turn.apply("track_absence", Turn::track_absence);
     turn.apply("run_timer", Turn::run_timer);
     turn.apply("count_down", Turn::count_down);
     if turn.board.phase() == Phase::Wave {
@@ -92,10 +94,8 @@ impl<'a> Turn<'a, '_> {
                     self.board.player.essence.earn(crate::Essence(message.amount))
                 }
                 MessageKind::Plunder => self.board.earn(Gold(message.amount)),
-                MessageKind::Ready
-                | MessageKind::Cleared
-                | MessageKind::Fell
-                | MessageKind::Send => {}
+                MessageKind::Fell | MessageKind::Surrendered => self.note_fall(seat_of(from)),
+                MessageKind::Ready | MessageKind::Cleared | MessageKind::Send => {}
             }
         }
     }

@@ -69,7 +69,9 @@ impl Board {
 
 impl Turn<'_, '_> {
     pub(super) fn begin_next_round(&mut self, news: &Message) {
-        self.board.begin_round(self.game, news, self.now);
+        // A board that hears of each fall knows of those that came after the arena wrote.
+        let living = if self.game.revision() >= 2 { self.board.versus.living } else { news.living };
+        self.board.begin_round(self.game, &Message { living, ..*news }, self.now);
     }
 
     pub(super) fn declare_ready(&mut self) -> Obeyed {
@@ -84,11 +86,26 @@ impl Turn<'_, '_> {
         Ok(())
     }
 
-    /// Finishes the build phase of a player who is out of time or gone.
+    /// Starts the grace of a player who has just gone, and ends that of one who is back.
+    pub(super) fn track_absence(&mut self) {
+        if self.game.revision() < 2 || self.board.phase() == Phase::Fallen {
+            return;
+        }
+        let grace_ends_at = &mut self.board.player.grace_ends_at;
+        if self.step.is_present(self.seat) {
+            *grace_ends_at = Frame(0);
+        } else if *grace_ends_at == Frame(0) {
+            *grace_ends_at = self.now + self.game.absence_grace_frames();
+        }
+    }
+
+    /// Finishes the build phase of a player who is out of time, or absent beyond the grace.
     pub(super) fn run_timer(&mut self) {
         let deadline = self.board.draft.deadline;
         let is_late = deadline != Frame(0) && self.now >= deadline;
-        if self.board.phase() == Phase::Build && (is_late || !self.step.is_present(self.seat)) {
+        let is_gone =
+            !self.step.is_present(self.seat) && self.now >= self.board.player.grace_ends_at;
+        if self.board.phase() == Phase::Build && (is_late || is_gone) {
             while self.board.player.lumber > 0
                 && let Some(cell) = self.default_site()
                 && self.build(cell).is_ok()
@@ -207,29 +224,12 @@ impl Turn<'_, '_> {
         (100 * left / span.max(1)).min(100) as u32
     }
 
-    fn score_wave(&mut self, for_surviving: u32, percent: u32) {
+    pub(super) fn score_wave(&mut self, for_surviving: u32, percent: u32) {
         let (wave, score) = (self.board.wave, &self.rules.score);
         let points = u64::from(for_surviving)
             + u64::from(wave.kills) * u64::from(score.per_kill.get())
             + u64::from(wave.gold.0) * u64::from(score.per_gold.get());
         let total = &mut self.board.totals.score;
         *total = total.saturating_add(points * u64::from(percent) / 100);
-    }
-
-    pub(super) fn surrender(&mut self) -> Obeyed {
-        self.board.player.surrendered = true.into();
-        self.fall();
-        Ok(())
-    }
-
-    fn fall(&mut self) {
-        if self.board.phase() == Phase::Wave {
-            self.score_wave(0, 100);
-        }
-        self.board.player.lives = 0;
-        self.board.player.phase = Phase::Fallen.into();
-        self.board.projectiles.clear();
-        self.tell_arena(Message::of(MessageKind::Fell));
-        self.report(Happening::Fell);
     }
 }

@@ -135,6 +135,6 @@ impl Turn<'_, '_> {
 }
 
 /// A seat's bit in a set of seats; none for a seat that no match has.
-fn bit(seat: Seat) -> u8 {
+pub(super) fn bit(seat: Seat) -> u8 {
     1_u8.checked_shl(seat.0.into()).unwrap_or(0)
 }

@@ -31,6 +31,9 @@ records! {
         done: [Flag; MAX_SEATS],
         /// Each seat sends to the next living one in this order.
         ring: [Seat; MAX_SEATS],
+        /// Whether a board has run out of lives in this round's wave.
+        #[since(2)]
+        has_leak_out: Flag,
     }
 }
 

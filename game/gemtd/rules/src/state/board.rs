@@ -67,6 +67,12 @@ records! {
         phase: Tag<Phase>,
         /// Whether the player gave up.
         surrendered: Flag,
+        /// The first frame on which the board was fallen; 0 while it stands.
+        #[since(2)]
+        fell_at: Frame,
+        /// From when an absent player is built for at once; 0 while the player is present.
+        #[since(2)]
+        grace_ends_at: Frame,
     }
 
     /// A build phase.
@@ -129,7 +135,8 @@ records! {
         attacker: Seat,
         /// Who will receive this round's sends, if they live.
         target: Seat,
-        /// The seats that were living when the round began, a bit each.
+        /// The seats that the board has not heard to have fallen, a bit each. Under revision 1 it
+        /// hears of that only when a round begins.
         living: u8,
         /// How often gold has bought more essence.
         investments: u8,

@@ -35,7 +35,8 @@ pub enum MessageKind {
     Ready,
     /// Board to arena: its wave is over.
     Cleared,
-    /// Board to arena: it is out.
+    /// Board to all: it has run out of lives. Under revision 1 it goes only to the arena, and also
+    /// stands for a surrender.
     Fell,
     /// Board to arena: it has bought a send.
     Send,
@@ -49,6 +50,8 @@ pub enum MessageKind {
     Refund,
     /// Board to board: gold for sent creeps that leaked.
     Plunder,
+    /// Board to all, from revision 2: its player has given up.
+    Surrendered,
 }
 
 impl Message {

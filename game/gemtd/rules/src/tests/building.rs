@@ -171,14 +171,6 @@ fn the_bank_pays_only_for_time_beyond_the_timer() {
 }
 
 #[test]
-fn the_gems_of_a_player_who_is_gone_are_placed_at_once() {
-    let mut sandbox = Sandbox::new("party", 2, OPEN, "");
-    sandbox.step(&[Input::IDLE, Input::ABSENT]);
-    let state = |seat| (sandbox.board(seat).phase(), sandbox.board(seat).towers.len());
-    assert_eq!([state(0), state(1)], [(Phase::Build, 0), (Phase::Ready, 5)]);
-}
-
-#[test]
 fn a_stone_is_removed_for_gold_from_the_next_round_on() {
     let mut sandbox = Sandbox::solo(&LANE.replace("....r.", "....rr"), "").drafted();
     sandbox.order(Command::Combine { at: at(4, 1), count: 2 }).unwrap();

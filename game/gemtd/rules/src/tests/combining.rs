@@ -190,6 +190,6 @@ fn classic_keeps_one_gem_of_five() {
 fn the_timer_keeps_the_best_gem() {
     let mut sandbox =
         board_with("rstad. ...... ......", CLASSIC).with_quality(at(3, 0), Quality::Flawed);
-    sandbox.step(&[Input::ABSENT]);
+    (0..751).for_each(|_| sandbox.step(&[Input::ABSENT]));
     assert_eq!(stones(&sandbox), [at(0, 0), at(1, 0), at(2, 0), at(4, 0)]);
 }

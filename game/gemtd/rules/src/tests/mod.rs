@@ -1,5 +1,6 @@
 //! Each rule, with literal numbers, on small boards drawn as text.
 
+mod absence;
 mod bots;
 mod building;
 mod combining;
@@ -10,6 +11,7 @@ mod modes;
 mod properties;
 mod rulesets;
 mod sandbox;
+mod surrender;
 mod towers;
 mod versus;
 

@@ -2,12 +2,6 @@ use gemlock_core::{Ending, Frame, Seat};
 
 use super::*;
 
-/// Each seat with its rank and whether it won, best first.
-fn results(sandbox: &mut Sandbox) -> Vec<(u8, u8, bool)> {
-    sandbox.run_until(|sandbox| sandbox.world.is_over());
-    sandbox.world.outcome().standings.iter().map(|s| (s.seat.0, s.rank, s.won)).collect()
-}
-
 fn play_all_three_waves(sandbox: &mut Sandbox) {
     (0..2).for_each(|_| sandbox.next_round());
     sandbox.start_wave();
@@ -19,7 +13,7 @@ fn solo_is_won_after_the_last_wave() {
     play_all_three_waves(&mut sandbox);
     let outcome = sandbox.world.outcome();
     assert_eq!((outcome.ending, outcome.standings[0].won), (Ending::Stopped, false));
-    assert_eq!(results(&mut sandbox), [(0, 1, true)]);
+    assert_eq!(sandbox.results(), [(0, 1, true)]);
     let figures = &sandbox.world.outcome().standings[0].figures;
     assert_eq!((figures["wave"], figures["lives"]), (3, 47));
 }
@@ -34,7 +28,7 @@ fn a_board_falls_at_no_lives_and_freezes() {
     );
     let creeps = sandbox.board(0).creeps.clone();
     assert_eq!(sandbox.order(Command::Ready), Err(Refusal::Fallen));
-    assert_eq!(results(&mut sandbox), [(0, 1, false)]);
+    assert_eq!(sandbox.results(), [(0, 1, false)]);
     assert_eq!((creeps.len(), &sandbox.board(0).creeps), (2, &creeps));
 }
 
@@ -80,7 +74,7 @@ fn a_party_shares_one_score_and_wins_if_one_board_stands() {
     let mut sandbox = Sandbox::new("party", 2, LANE, "");
     sandbox.edit(0).player.lives = 2;
     play_all_three_waves(&mut sandbox);
-    assert_eq!(results(&mut sandbox), [(1, 1, true), (0, 1, true)]);
+    assert_eq!(sandbox.results(), [(1, 1, true), (0, 1, true)]);
     let standings = sandbox.world.outcome().standings;
     let (fallen, survivor) = (135, 135 + 270 + 405 + 47_000);
     assert_eq!([0, 1].map(|place| standings[place].figures["own_score"]), [survivor, fallen]);
@@ -90,7 +84,7 @@ fn a_party_shares_one_score_and_wins_if_one_board_stands() {
 #[test]
 fn a_party_loses_when_all_have_fallen() {
     let mut sandbox = Sandbox::new("party", 2, LANE, "round.lives = 1").played();
-    assert_eq!(results(&mut sandbox), [(0, 1, false), (1, 1, false)]);
+    assert_eq!(sandbox.results(), [(0, 1, false), (1, 1, false)]);
 }
 
 #[test]
@@ -100,7 +94,7 @@ fn in_versus_the_last_one_standing_wins_and_the_rest_rank_by_wave() {
     sandbox.edit(2).player.lives = 2;
     sandbox.next_round();
     sandbox.start_wave();
-    assert_eq!(results(&mut sandbox), [(1, 1, true), (2, 2, false), (0, 3, false)]);
+    assert_eq!(sandbox.results(), [(1, 1, true), (2, 2, false), (0, 3, false)]);
     assert_eq!(arena(&sandbox.world).round.round, 2);
 }
 
@@ -115,7 +109,7 @@ fn the_last_two_who_fall_in_one_wave_rank_by_score_whoever_leaks_later() {
         if gives_up {
             sandbox.order(Command::Surrender).unwrap();
         }
-        results(&mut sandbox)
+        sandbox.results()
     };
     assert_eq!(ranks(false), [(0, 1, true), (1, 2, false)]);
     assert_eq!(ranks(true), [(1, 1, true), (0, 2, false)]);
@@ -127,7 +121,7 @@ fn survivors_of_the_last_wave_rank_by_lives_and_then_score() {
     sandbox.edit(0).totals.score = 1_000_000;
     sandbox.edit(3).player.lives += 1;
     play_all_three_waves(&mut sandbox);
-    assert_eq!(results(&mut sandbox), [(3, 1, true), (0, 2, false), (1, 3, false), (2, 3, false)]);
+    assert_eq!(sandbox.results(), [(3, 1, true), (0, 2, false), (1, 3, false), (2, 3, false)]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use gemlock_core::{Choice, Frame, Input, Seat, Setup, World};
+use gemlock_core::{Choice, Frame, Game, Input, Seat, Setup, World};
 use toml::{Table, Value};
 
 use crate::map::{Cell, Maze};
@@ -41,6 +41,16 @@ impl Sandbox {
     }
 
     pub(super) fn new(mode: &str, players: usize, drawing: &str, changes: &str) -> Self {
+        Self::at_revision(GemTd::REVISION, mode, players, drawing, changes)
+    }
+
+    pub(super) fn at_revision(
+        revision: u16,
+        mode: &str,
+        players: usize,
+        drawing: &str,
+        changes: &str,
+    ) -> Self {
         let maze: Maze = drawing.replace(|c| GEM_LETTERS.contains(c), ".").parse().unwrap();
         let route: Vec<_> = maze.points.iter().map(|point| [point.x, point.y]).collect();
         let (width, height) = (maze.walls.width(), maze.walls.height());
@@ -51,7 +61,7 @@ impl Sandbox {
         }
         let setup = Setup::new::<GemTd>(mode, players, 1).unwrap();
         let setup = setup.with_ruleset::<GemTd>("test", &rules.to_string()).unwrap();
-        let mut sandbox = Self::of(&setup);
+        let mut sandbox = Self::of(&Setup { revision, ..setup });
         for (cell, mark) in maze.walls.cells().zip(drawing.split_whitespace().flat_map(str::chars))
         {
             (0..players as u8).for_each(|seat| put(sandbox.edit(seat), cell, mark));
@@ -160,6 +170,12 @@ impl Sandbox {
             self.start_wave();
         }
         self.run_until(|this| boards(&this.world).any(|(_, board)| board.phase() == Phase::Build));
+    }
+
+    /// Plays to the end. Each seat with its rank and whether it won, best first.
+    pub(super) fn results(&mut self) -> Vec<(u8, u8, bool)> {
+        self.run_until(|this| this.world.is_over());
+        self.world.outcome().standings.iter().map(|s| (s.seat.0, s.rank, s.won)).collect()
     }
 
     /// What `pick` finds among the events of seat 0's present wave, each with its frame in the wave.

@@ -5,7 +5,7 @@ use gemlock_core::Choice;
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::ruleset::Keep;
 use gemlock_gemtd::state::{Hero, Tower};
-use gemlock_gemtd::{Gem, GemTd, Mode, Quality, Stats};
+use gemlock_gemtd::{Gem, GemTd, Mode, Quality, Stats, TICK_RATE};
 use gemlock_viewer::theme::{self, section};
 
 use super::{lore, widgets};
@@ -78,6 +78,23 @@ pub(super) fn show(ui: &mut Ui, game: &GemTd) {
             "Essence comes each round, and with a fast clear. Sends join the next wave of the \
             rival marked with an arrow, and cheap ones raise your gold income. Hexes strike the running wave of \
             the rival marked with a star: the one whose board you looked at last.",
+        );
+        section(
+            ui,
+            "Places",
+            "The further wave ranks higher, then more lives, then the score. Within a wave, giving up \
+            ranks below falling, and the earlier the lower. The last one standing cannot give up.",
+        );
+    }
+    let grace_s = game.absence_grace_frames() / TICK_RATE;
+    if game.mode() != Mode::Solo && grace_s > 0 {
+        section(
+            ui,
+            "A lost connection",
+            &format!(
+                "You keep your build timer for {grace_s} seconds. After that your gems are placed for \
+                you, until you are back."
+            ),
         );
     }
     section(

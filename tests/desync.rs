@@ -4,6 +4,8 @@ use serde_json::{Value as Json, json};
 
 use crate::program::{Program, column};
 
+mod faulty_machine;
+
 const MATCH: &str = "simulate --rules blitz --frames 900 --out a.replay --peer-dir peers";
 
 fn hunt(options: &str) -> (Program, Json) {
@@ -69,6 +71,7 @@ fn a_wrong_majority_is_convicted_and_the_match_goes_on() {
     assert_eq!(result["desyncs"][0]["seats"], json!([0, 2]));
     let found = gemlock.run("desync explain peers/seat-0.desync --json").exits(1).json();
     assert_eq!(essence(&found), json!([300, ["/rng/state"], [0, 2], "state"]));
+    assert_eq!(found["warning"], Json::Null);
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn each_answer_comes_before_the_next_request() {
 
 #[test]
 fn a_surrender_in_the_middle_of_a_wave_ends_a_duel_a_second_later() {
-    let requests = r#"{"step":2800}
+    let requests = r#"{"step":2600}
         {"observe":true}
         {"seat":0,"command":"surrender"}
         {"step":300}
@@ -94,7 +94,7 @@ fn a_surrender_in_the_middle_of_a_wave_ends_a_duel_a_second_later() {
         {"observe":true}"#;
     let answers = answers(&Program::new(), "--players 2", requests);
     assert_eq!(answers[1]["state"]["boards"][1]["phase"], "wave");
-    assert_eq!(json!([answers[3]["frame"], answers[3]["over"]]), json!([2831, true]));
+    assert_eq!(json!([answers[3]["frame"], answers[3]["over"]]), json!([2631, true]));
     assert_eq!(answers[4], json!({ "ok": false, "refused": "match_over" }));
     let best = &answers[5]["standings"][0];
     assert_eq!(json!([best["seat"], best["won"]]), json!([1, true]));

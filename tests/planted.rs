@@ -1,6 +1,7 @@
 //! Plants faults in random fields, frames and peers of Gem TD, and has the reports judged.
 
-use gemlock_core::desync::{Report, explain};
+use gemlock_core::desync::{Report, explain_with_replays};
+use gemlock_core::replay::{Replay, ReplayWriter};
 use gemlock_core::{BotLevel, Frame, Game, Peer, Peers, Rng, Seat, Setup, Simulation};
 use gemlock_gemtd::GemTd;
 use gemlock_net::{Corruption, End, Options, Profile, Simulator, simulated_identity};
@@ -10,9 +11,10 @@ use serde_json::Value as Json;
 const RULES: &str = "extends = 'blitz'\nround = { countdown_s = 0 }";
 
 struct Played {
-    /// Seat 0's final state at each frame of interest, and its report.
+    /// Seat 0's final state at each frame of interest, its report and its replay.
     states: Vec<Json>,
     report: Option<Report>,
+    replay: Replay,
 }
 
 fn setup(seed: u64) -> Setup {
@@ -31,9 +33,11 @@ fn play(setup: &Setup, frame: Frame, fault: Option<Corruption>) -> Played {
     let mut simulator = Simulator::new(setup, options, Profile::Internet, bot).unwrap();
     fault.into_iter().for_each(|fault| simulator.corrupt(fault).unwrap());
     let (mut straight, mut states) = (Simulation::<GemTd>::new(setup).unwrap(), Vec::new());
+    let mut writer = ReplayWriter::create(Vec::new(), setup).unwrap();
     while simulator.step().is_some() {
         while let Some(step) = simulator.session_mut(Peer(0)).poll_final() {
             assert_eq!(*straight.step(step.inputs, step.records), step.reached, "seed {seed}");
+            writer.push(step.inputs, step.records, &step.reached).unwrap();
             if (frame..frame + 6).contains(&step.reached.frame) {
                 states.push(straight.world().to_json());
             }
@@ -47,7 +51,12 @@ fn play(setup: &Setup, frame: Frame, fault: Option<Corruption>) -> Played {
         );
     }
     let report = simulator.session_mut(Peer(0)).poll_report().map(|(_, report)| report.clone());
-    Played { states, report }
+    let Some(End::Agreed { last, outcome, certificate }) = simulator.session(Peer(0)).end() else {
+        panic!()
+    };
+    writer.certify(certificate).unwrap();
+    let replay = Replay::from_bytes(writer.finish(last, outcome).unwrap()).unwrap();
+    Played { states, report, replay }
 }
 
 /// One step down at a time, so that small sections are hit as often as large ones.
@@ -96,7 +105,11 @@ fn check(seed: u64) -> bool {
 
     let planted = play(&setup, frame, Some(Corruption { peer, frame, field: field.clone() }));
     let report = Report::from_bytes(&planted.report.expect(&field).to_bytes()).unwrap();
-    let finding = explain::<GemTd>(std::slice::from_ref(&report), None).unwrap().finding.unwrap();
+    // Only in a duel does the proof need the replay.
+    let replays = Vec::from_iter((setup.players.len() == 2).then_some(planted.replay));
+    let explanation = explain_with_replays::<GemTd>(&[report], &replays, None).unwrap();
+    assert_eq!(explanation.warning, None, "seed {seed}");
+    let finding = explanation.finding.unwrap();
     let paths: Vec<_> = finding.fields.iter().map(|found| &*found.path).collect();
     assert_eq!(
         (finding.frame, paths, finding.culprits),

@@ -16,9 +16,16 @@ fn a_report_still_names_its_frame_field_and_peer() {
     gemlock.write("a.desync", include_bytes!("stored/format-1.desync"));
     let found = gemlock.run("desync explain a.desync --json").exits(1).json();
     assert_eq!(
-        json!([found["frame"], found["fields"][0]["path"], found["culprits"], found["remarks"]]),
+        json!([
+            found["frame"],
+            found["fields"][0]["path"],
+            found["differs_from"],
+            found["remarks"]
+        ]),
         json!([300, "/boards/0/gold", [1], []])
     );
+    // It is of a duel, and without the replay nothing proves that this machine is the sound one.
+    assert_eq!(json!([found["warning"], found["culprits"]]), json!([null, []]));
 }
 
 #[test]

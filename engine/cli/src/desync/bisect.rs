@@ -7,12 +7,12 @@ use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use gemlock_core::desync::{Cause, Finding, Side, differences};
-use gemlock_core::replay::{Mismatch, Playback};
+use gemlock_core::replay::{Mismatch, Playback, Replay};
 use gemlock_core::{Frame, Game, InputLog, World};
 use serde_json::Value as Json;
 
-use super::Conclusion;
 use super::diff::parse_line;
+use super::{Conclusion, recorded};
 use crate::terminal::Progress;
 use crate::{Error, ReplayFile};
 
@@ -117,6 +117,7 @@ pub(super) fn run<G: Game>(file: &ReplayFile, other: &Other) -> Result<Conclusio
                     .mismatch()
                     .map(|found| format!("Neither plays it as it was recorded: {found}.")),
             );
+            conclusion.warning = recorded::warning(file.replay(), playback.mismatch());
             return Ok(conclusion);
         }
     };
@@ -125,7 +126,9 @@ pub(super) fn run<G: Game>(file: &ReplayFile, other: &Other) -> Result<Conclusio
     let sides =
         [Side::with_image("this build", playback.world().image()), Side::named("other build")];
     let fields = differences(&playback.world().to_json(), &other.state(file, frame)?);
-    let mut finding = Finding::new(frame, Cause::State, sides, verdict(&mut playback, frame));
+    let mut finding =
+        Finding::new(frame, Cause::State, sides, verdict(&mut playback, file.replay(), frame));
+    conclusion.warning = recorded::warning(file.replay(), playback.mismatch());
     if fields.is_empty() {
         conclusion.remarks.push(
             "Every field is the same, so the builds pack or hash the state differently.".into(),
@@ -136,19 +139,23 @@ pub(super) fn run<G: Game>(file: &ReplayFile, other: &Other) -> Result<Conclusio
     Ok(Conclusion { finding: Some(finding), ..conclusion })
 }
 
-/// The replay's own checks say which build the recording sides with.
-fn verdict<G: Game>(playback: &mut Playback<'_, G>, frame: Frame) -> &'static str {
-    // No chunk is longer.
-    playback.advance_to(frame + u8::MAX.into());
+/// The replay's own checks say which build the recording sides with. This plays on to the first
+/// mismatch, or to the end.
+fn verdict<G: Game>(playback: &mut Playback<'_, G>, replay: &Replay, frame: Frame) -> &'static str {
+    playback.advance_to(recorded::next_check(replay, frame));
     match playback.mismatch() {
-        Some(Mismatch::State { good, .. }) if good < frame || frame == Frame(0) => {
-            "This build does not play the match as it was recorded."
+        Some(Mismatch::Crash(at)) if at == frame => return "This build panics in this step.",
+        Some(mismatch) if recorded::left_by(replay, mismatch).is_some() => {
+            return "This build does not play the match as it was recorded.";
         }
-        Some(Mismatch::Crash(at)) if at == frame => "This build panics in this step.",
+        Some(_) => {
+            return "The recording cannot say which build is right, since it does not verify.";
+        }
+        None => {}
+    }
+    while playback.mismatch().is_none() && playback.advance() {}
+    match playback.mismatch() {
         None => "The other build is wrong: this one plays the match as it was recorded.",
-        Some(Mismatch::State { .. } | Mismatch::Crash(_)) => {
-            "The other build leaves the recording first."
-        }
-        Some(_) => "The recording cannot say which build is right, since it does not verify.",
+        Some(_) => "The other build leaves the recording first.",
     }
 }

@@ -18,7 +18,7 @@ const REPLAY: &str = "a replay";
 
 pub(super) fn run(games: &Games, [a, b]: [&Path; 2]) -> Result<Conclusion, Error> {
     match [kind(a)?, kind(b)?] {
-        [REPORT, REPORT] => reports::explain(games, &[a.to_owned(), b.to_owned()], true),
+        [REPORT, REPORT] => reports::explain(games, &[a.to_owned(), b.to_owned()], None, true),
         [REPLAY, REPLAY] => compare_replays(games, [ReplayFile::open(a)?, ReplayFile::open(b)?]),
         [ours, theirs] if ours == theirs => {
             compare_hashes([a, b], [read_hashes(a)?, read_hashes(b)?])

@@ -3,6 +3,7 @@
 mod bisect;
 mod diff;
 mod page;
+mod recorded;
 mod reports;
 mod synctest;
 mod wording;
@@ -11,7 +12,7 @@ use std::path::PathBuf;
 
 use gemlock_core::desync::{self, Explanation, Finding, JudgeError, Report};
 use gemlock_core::replay::Replay;
-use gemlock_core::{Game, Peer, Setup};
+use gemlock_core::{Game, Peer, Peers, Setup};
 
 pub use self::page::{Illustrate, Illustration};
 pub(crate) use self::reports::ReportFiles;
@@ -28,6 +29,10 @@ pub enum DesyncCommand {
         /// Reports or folders of them. Each holds the accounts of all peers that its writer could reach
         #[arg(value_name = "REPORT", required = true)]
         reports: Vec<PathBuf>,
+        /// The match's replay, whose signatures show who repaired itself [default: the one beside
+        /// each report]
+        #[arg(long, value_name = "FILE")]
+        replay: Option<PathBuf>,
         /// How the result is given
         #[command(flatten)]
         output: Output,
@@ -79,7 +84,7 @@ pub struct Output {
     json: bool,
 }
 
-type Explain = fn(&[Report], Option<[Peer; 2]>) -> Result<Explanation, JudgeError>;
+type Explain = fn(&[Report], &[Replay], Option<[Peer; 2]>) -> Result<Explanation, JudgeError>;
 
 /// What the commands need of one game.
 pub(crate) struct Tools {
@@ -92,7 +97,7 @@ pub(crate) struct Tools {
 impl Tools {
     pub(crate) fn of<G: Game>() -> Self {
         Self {
-            explain: desync::explain::<G>,
+            explain: desync::explain_with_replays::<G>,
             compare_replays: desync::compare_replays::<G>,
             bisect: bisect::run::<G>,
             synctest: synctest::run::<G>,
@@ -103,8 +108,14 @@ impl Tools {
 /// What a command found. Its texts may hold users' words.
 #[derive(Default)]
 struct Conclusion {
+    /// Why this machine may itself be the wrong one. It is shown before all else.
+    warning: Option<String>,
     setup: Option<Setup>,
     finding: Option<Finding>,
+    /// The peers whose state this machine rebuilt.
+    agrees_with: Peers,
+    /// Those who had another.
+    differs_from: Peers,
     /// Who gave evidence, and what each one ran.
     builds: Vec<(Peer, String)>,
     remarks: Vec<String>,
@@ -131,7 +142,9 @@ impl Run for DesyncCommand {
 impl DesyncCommand {
     fn conclude(&self, games: &Games) -> Result<Conclusion, Error> {
         match self {
-            Self::Explain { reports, .. } => reports::explain(games, reports, false),
+            Self::Explain { reports, replay, .. } => {
+                reports::explain(games, reports, replay.as_deref(), false)
+            }
             Self::Diff { a, b, .. } => diff::run(games, [a, b]),
             Self::Bisect { file, with, .. } => {
                 let file = ReplayFile::open(file)?;

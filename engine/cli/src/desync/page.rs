@@ -18,6 +18,7 @@ const HEAD: &str = r#"<meta charset="utf-8">
   body { margin: 2rem auto; padding: 0 1.5rem; max-width: 110rem; background: #10131a; color: #dfe4ee; font: 16px/1.5 system-ui, sans-serif }
   h1 { margin: 0; font-size: 1.6rem } h2 { margin: 1.6rem 0 .4rem; font-size: 1.1rem }
   .quiet, th, figcaption { color: #98a2b8 } .verdict { color: #ffcf70; font-size: 1.1rem }
+  .warning { padding: .6rem 1rem; border: 1px solid #ff8f70; color: #ff8f70; font-weight: bold }
   .pictures { display: flex; flex-wrap: wrap; gap: 1rem } figure { flex: 1 1 32rem; margin: 0 } img { width: 100% }
   table { border-collapse: collapse } th, td { padding: .2rem 1.6rem .2rem 0; text-align: left; vertical-align: top; border-bottom: 1px solid #262c3a }
   td { font: 14px/1.5 ui-monospace, monospace; overflow-wrap: anywhere } td:first-child { white-space: nowrap }
@@ -49,11 +50,9 @@ pub(super) fn check_path(path: &Path) -> Result<OutputFile, Error> {
 
 impl Conclusion {
     pub(super) fn to_html(&self, games: &Games) -> String {
-        let mut page = format!(
-            "{START}{HEAD}{}{}",
-            tag("title", "", &self.headline()),
-            tag("h1", "", &self.headline())
-        );
+        let mut page = format!("{START}{HEAD}{}", tag("title", "", &self.headline()));
+        page.extend(self.warning.iter().map(|warning| tag("p", "warning", warning)));
+        page += &tag("h1", "", &self.headline());
         let heading = self.setup.as_ref().map(standings::heading);
         page.extend(heading.map(|heading| tag("p", "quiet", &console::strip_ansi_codes(&heading))));
         page.extend(self.finding.iter().map(|finding| tag("p", "verdict", &finding.verdict)));

@@ -1,15 +1,17 @@
 //! Desync reports as files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use gemlock_core::Peer;
 use gemlock_core::desync::{Explanation, Report};
+use gemlock_core::replay::Replay;
+use gemlock_core::{MAX_PEERS, Peer, Setup};
 
 use super::Conclusion;
 use crate::files::read_start;
 use crate::recording::claim_free_name;
-use crate::{Error, Games};
+use crate::{Error, Games, ReplayFile};
 
 /// Of all the reports that are judged together, inflated.
 const MAX_TOTAL_BYTES: usize = 2 * Report::MAX_BYTES;
@@ -58,10 +60,29 @@ fn read_all(paths: &[PathBuf]) -> Result<Vec<Report>, Error> {
     Ok(reports)
 }
 
+/// The replays of a match that lie beside its reports: `X.replay`, for `X.desync` and `X.1.desync`.
+/// They are optional evidence, so one that cannot be read is left out.
+fn replays_beside(reports: &[PathBuf], setup: &Setup) -> Vec<Replay> {
+    let stems = reports.iter().flat_map(|path| [path.clone(), path.with_extension("")]);
+    let paths: BTreeSet<_> = stems.map(|stem| stem.with_extension("replay")).collect();
+    let files = paths.iter().filter(|path| path.is_file()).filter_map(|path| File::open(path).ok());
+    let replays = files.filter_map(|file| Replay::read(file).ok());
+    replays.filter(|replay| replay.setup() == setup).take(MAX_PEERS).collect()
+}
+
+fn read_replay(path: &Path, setup: &Setup) -> Result<Replay, Error> {
+    let replay = ReplayFile::open(path)?.replay().clone();
+    if replay.setup() != setup {
+        return Err(Error::in_file(path, "it is of another match than the reports"));
+    }
+    Ok(replay)
+}
+
 /// With `is_pair`, the writers of the two reports are compared with each other.
 pub(super) fn explain(
     games: &Games,
     paths: &[PathBuf],
+    replay: Option<&Path>,
     is_pair: bool,
 ) -> Result<Conclusion, Error> {
     let mut files = Vec::new();
@@ -83,9 +104,22 @@ pub(super) fn explain(
             "{writer} wrote both reports: `desync diff` compares two peers, and `desync explain` judges any reports"
         )));
     }
-    let Explanation { finding, testimonies, remarks, .. } =
-        (game.desync.explain)(&reports, pair).map_err(|error| Error::in_file(&paths[0], error))?;
+    let replays = match replay {
+        Some(path) => vec![read_replay(path, &setup)?],
+        None => replays_beside(&paths, &setup),
+    };
+    let Explanation { warning, finding, agrees_with, differs_from, testimonies, remarks, .. } =
+        (game.desync.explain)(&reports, &replays, pair)
+            .map_err(|error| Error::in_file(&paths[0], error))?;
     let builds =
         testimonies.iter().map(|testimony| (testimony.peer, testimony.build.to_string())).collect();
-    Ok(Conclusion { setup: Some(setup), finding, builds, remarks })
+    Ok(Conclusion {
+        warning,
+        setup: Some(setup),
+        finding,
+        agrees_with,
+        differs_from,
+        builds,
+        remarks,
+    })
 }

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use gemlock_core::desync;
+use gemlock_core::desync::{self, Cause, Finding, Side};
+use gemlock_core::replay::{Mismatch, Replay};
 use gemlock_core::{Bot, BotLevel, Frame, Game, Input, PREDICTION_WINDOW, Seat, World};
 
-use super::{Conclusion, Output};
+use super::{Conclusion, Output, recorded};
 use crate::arguments::frame_limit;
 use crate::simulate::hire;
 use crate::terminal::{Progress, count};
@@ -75,7 +76,18 @@ pub(super) fn run<G: Game>(
         }
         progress.reach(frame);
     }
+    drop(progress);
     let reached = test.world().frame();
+    let mut warning = None;
+    if let Some(file) = file {
+        let (replay, mut playback) = (file.replay(), file.playback::<G>()?);
+        playback.advance_to(recorded::next_check(
+            replay,
+            if finding.is_some() { reached } else { last },
+        ));
+        warning = recorded::warning(replay, playback.mismatch());
+        finding = finding.or_else(|| against_recording(replay, playback.mismatch()?));
+    }
     if finding.is_none() && reached <= from {
         return Err(Error::new(format_args!(
             "nothing was checked: play stops at frame {reached}, and checks start at {from}"
@@ -86,5 +98,20 @@ pub(super) fn run<G: Game>(
         "Each of {checked} was rolled back by up to {depth}, restored from its image, and stepped with rebuilt caches."
     );
     let remarks = finding.is_none().then_some(remark).into_iter().collect();
-    Ok(Conclusion { setup: Some(setup), finding, remarks, ..Conclusion::default() })
+    Ok(Conclusion { warning, setup: Some(setup), finding, remarks, ..Conclusion::default() })
+}
+
+/// A fault that is the same in every run on this machine shows only against the recorded chains.
+fn against_recording(replay: &Replay, mismatch: Mismatch) -> Option<Finding> {
+    let sides = ["this machine", "recording"].map(Side::named);
+    if let Mismatch::Log { bad, .. } = mismatch {
+        let verdict = format!("The replay does not verify, on any machine: {mismatch}.");
+        return Some(Finding::new(bad, Cause::Inputs, sides, verdict));
+    }
+    let verdict = "This machine has left the recording by this frame at the latest, though rolling \
+                   back and restoring changed nothing where that was checked. Look for what is \
+                   constant here and was different there: the build, the platform, an environment \
+                   variable or a file. For the exact frame, give `desync diff` the `replay hashes` \
+                   of both machines.";
+    Some(Finding::new(recorded::left_by(replay, mismatch)?, Cause::State, sides, verdict))
 }

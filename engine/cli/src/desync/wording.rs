@@ -29,14 +29,18 @@ impl Conclusion {
         };
         let command = |Given { frame, seat, command, .. }: &Given| json!({ "frame": frame, "seat": seat, "command": command });
         let culprits = finding.map_or(Peers::NONE, |finding| finding.culprits);
+        let seats = |peers: Peers| peers.iter().filter_map(|peer| peer.seat()).collect::<Vec<_>>();
         let build = |(peer, build): &(gemlock_core::Peer, String)| json!({ "seat": peer.seat(), "build": build });
         json!({
+            "warning": self.warning,
             "ok": finding.is_none(),
             "frame": finding.map(|finding| finding.frame),
             "cause": finding.map(|finding| finding.cause.name()),
             "sides": finding.map(|finding| finding.sides.each_ref().map(|side| &side.name)),
             "fields": finding.iter().flat_map(|finding| &finding.fields).map(field).collect::<Json>(),
-            "culprits": culprits.iter().filter_map(|peer| peer.seat()).collect::<Vec<_>>(),
+            "culprits": seats(culprits),
+            "agrees_with": seats(self.agrees_with),
+            "differs_from": seats(self.differs_from),
             "verdict": finding.map(|finding| &finding.verdict),
             "commands": finding.iter().flat_map(|finding| &finding.commands).map(command).collect::<Json>(),
             "builds": self.builds.iter().map(build).collect::<Json>(),
@@ -45,8 +49,9 @@ impl Conclusion {
     }
 
     pub(super) fn describe(&self, is_whole: bool) -> String {
-        let mut text: String =
-            self.setup.iter().map(|setup| standings::heading(setup) + "\n\n").collect();
+        let warn = |warning: &String| format!("{}\n\n", style(escape(warning)).yellow().bold());
+        let mut text: String = self.warning.iter().map(warn).collect();
+        text.extend(self.setup.iter().map(|setup| standings::heading(setup) + "\n\n"));
         text += &format!("{}\n", style(self.headline()).bold());
         text.extend(self.finding.iter().map(|finding| escape(&finding.verdict) + "\n"));
         for Section { title, rows } in self.sections(is_whole) {

@@ -1,25 +1,31 @@
-//! Judges reports by playing the match again. No majority is asked, so none can be wrong.
+//! Judges reports by playing the match again.
 
 use std::collections::BTreeSet;
 
 use super::logs::{compare_setups, compare_steps};
+use super::proof::Proof;
+use super::rebuilt::Rebuilt;
 use super::{Cause, Difference, Finding, Report, Side, Testimony, differences};
-use crate::{
-    Checkpoint, Cursor, Frame, Game, Hash, ImageError, Input, Peer, Peers, Setup, SetupError,
-    Simulation, World, hash_image,
-};
+use crate::replay::Replay;
+use crate::{Frame, Game, ImageError, Peer, Peers, SetupError, Simulation, World};
 
-/// How often the step in question is repeated, to see whether it always gives the same. Two entries
-/// of a hash map come in the same order so many times once in 65,000.
-const REPEATS: usize = 16;
 const REBUILT: &str = "rebuilt";
+const UNSTEADY: &str = "No peer is to blame: this step gives different results each time that it is \
+                        run here. It depends on something outside the state, such as a static, a \
+                        cache or the order of a hash map.";
 
 /// What reports show.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Explanation {
+    /// Why the machine that judged may itself be the wrong one. It is to be shown first.
+    pub warning: Option<String>,
     /// The earliest divergence, if they hold one.
     pub finding: Option<Finding>,
+    /// The peers whose state this machine rebuilt.
+    pub agrees_with: Peers,
+    /// Those who had another. That alone does not make them wrong.
+    pub differs_from: Peers,
     /// The accounts of that frame.
     pub testimonies: Vec<Testimony>,
     /// What the reader should know besides, such as evidence that is missing.
@@ -44,9 +50,20 @@ pub enum JudgeError {
 }
 
 /// Finds the first frame on which a peer is wrong. `a` is then the rebuilt value, and `b` the peer's.
-/// With a `pair`, only those two peers are compared, with each other.
+/// With a `pair`, only those two peers are compared, with each other. A peer is blamed only if most
+/// peers had the rebuilt state.
 pub fn explain<G: Game>(
     reports: &[Report],
+    pair: Option<[Peer; 2]>,
+) -> Result<Explanation, JudgeError> {
+    explain_with_replays::<G>(reports, &[], pair)
+}
+
+/// Judges reports like [`explain`], and also by what the peers recorded and signed afterwards. That
+/// can convict one side of a duel, or a majority. Replays of other matches are ignored.
+pub fn explain_with_replays<G: Game>(
+    reports: &[Report],
+    replays: &[Replay],
     pair: Option<[Peer; 2]>,
 ) -> Result<Explanation, JudgeError> {
     let mut explanation = Explanation::default();
@@ -66,7 +83,7 @@ pub fn explain<G: Game>(
     let frames: BTreeSet<_> = reports.iter().map(|report| report.frame).collect();
     for &frame in &frames {
         let of_frame: Vec<_> = reports.iter().filter(|report| report.frame == frame).collect();
-        let found = judge_frame::<G>(of_frame, pair)?;
+        let found = judge_frame::<G>(of_frame, replays, pair)?;
         if found.finding.is_some() || explanation.testimonies.is_empty() {
             explanation = found;
         }
@@ -86,11 +103,15 @@ pub fn explain<G: Game>(
 /// Only the testimonies are signed, so a report whose log or start is false gives way to the next.
 fn judge_frame<G: Game>(
     mut reports: Vec<&Report>,
+    replays: &[Replay],
     pair: Option<[Peer; 2]>,
 ) -> Result<Explanation, JudgeError> {
     let mut testimonies: Vec<_> = reports.iter().flat_map(|report| report.testimonies()).collect();
     testimonies.sort_by_key(|testimony| testimony.peer);
     testimonies.dedup_by_key(|testimony| testimony.peer);
+    let witnesses = testimonies.clone();
+    let replays: Vec<_> =
+        replays.iter().filter(|replay| *replay.setup() == reports[0].setup).collect();
     if let Some(pair) = pair {
         let of = |peer| testimonies.iter().find(|testimony| testimony.peer == peer).cloned();
         testimonies = pair.into_iter().filter_map(of).collect();
@@ -100,31 +121,33 @@ fn judge_frame<G: Game>(
         let mut trial = Trial {
             report,
             testimonies: testimonies.clone(),
+            witnesses: &witnesses,
+            replays: &replays,
             is_pair: pair.is_some(),
+            proof: None,
             remarks: Vec::new(),
         };
         let finding = trial.hold::<G>()?;
-        Ok(Explanation { finding, testimonies: trial.testimonies, remarks: trial.remarks })
+        let Trial { testimonies, proof, remarks, .. } = trial;
+        let warning = proof.as_ref().and_then(Proof::warning);
+        let (agrees_with, differs_from) =
+            proof.map(|proof| (proof.agreeing, proof.differing)).unwrap_or_default();
+        Ok(Explanation { warning, finding, agrees_with, differs_from, testimonies, remarks })
     };
     reports[1..].iter().fold(hold(reports[0]), |held, report| held.or_else(|_| hold(report)))
 }
 
 struct Trial<'a> {
     report: &'a Report,
+    /// Of the peers that are compared.
     testimonies: Vec<Testimony>,
+    /// Of all peers, since those outside a pair still bear on who is right.
+    witnesses: &'a [Testimony],
+    replays: &'a [&'a Replay],
     is_pair: bool,
+    /// Set once the match has been rebuilt.
+    proof: Option<Proof>,
     remarks: Vec<String>,
-}
-
-/// The match as this build plays it, up to the frame in question.
-struct Rebuilt<G: Game> {
-    simulation: Simulation<G>,
-    /// Where it can be played from again.
-    origin: World<G>,
-    /// Of the latest frames, oldest first.
-    hashes: Vec<Hash>,
-    /// The image before the last step, and that step's inputs.
-    last_step: Option<(Vec<u8>, Vec<Input>)>,
 }
 
 impl Trial<'_> {
@@ -143,31 +166,25 @@ impl Trial<'_> {
                 .push("`desync explain` also judges the other peers in these reports.".into());
             return Ok(None);
         }
-        let mut rebuilt = self.rebuild::<G>()?;
-        let truth = *rebuilt.simulation.checkpoint();
-        let wrong: Vec<_> =
-            self.testimonies.iter().filter(|t| t.reached != truth).cloned().collect();
-        if wrong.is_empty() {
+        let (mut rebuilt, missed) = self.rebuild::<G>()?;
+        let members = rebuilt.members.unwrap_or(self.report.setup.peers());
+        let mut proof =
+            Proof::new(rebuilt.simulation.checkpoint(), self.witnesses, members, missed);
+        proof.consult(&rebuilt.simulation, self.replays);
+        let finding = if (proof.differing & heard).is_empty() {
             let verdict = format!(
                 "Playing the input log again gives the state of {heard}, so the peer that disagreed \
-                 is among {missing}. Only its own report shows whether its state or its inputs differed."
+                 is among {missing}. Only its own report shows whether its state or its inputs differed, \
+                 and it may be the one that is right."
             );
             let sides = [Side::named(heard), Side::named(missing)];
             let finding = Finding::new(self.report.frame, Cause::State, sides, verdict);
-            return Ok(Some(finding).filter(|_| !missing.is_empty() && !self.is_pair));
-        }
-        let mut finding = self.compare_states(&rebuilt, &wrong)?;
-        finding.investigate(&mut rebuilt.origin, &self.report.log);
-        let first_wrong =
-            wrong.iter().filter_map(|testimony| rebuilt.first_difference(testimony)).min();
-        if let Some(frame) = first_wrong.filter(|&frame| frame < finding.frame) {
-            self.remarks.push(format!(
-                "The reports hold the state of frame {}, so the values are from there.",
-                finding.frame
-            ));
-            finding.frame = frame;
-        }
-        Ok(Some(finding))
+            Some(finding).filter(|_| !missing.is_empty() && !self.is_pair)
+        } else {
+            Some(self.compare_states(&mut rebuilt, &proof)?)
+        };
+        self.proof = Some(proof);
+        Ok(finding)
     }
 
     fn compare_inputs<G: Game>(&self) -> Result<Option<Finding>, JudgeError> {
@@ -180,15 +197,18 @@ impl Trial<'_> {
         Ok(Some(finding))
     }
 
-    fn rebuild<G: Game>(&mut self) -> Result<Rebuilt<G>, JudgeError> {
+    /// Also returns the agreed frame, if the true inputs gave this machine another state there.
+    fn rebuild<G: Game>(&mut self) -> Result<(Rebuilt<G>, Option<Frame>), JudgeError> {
         let Report { setup, agreed: (agreed, image), is_log_whole, .. } = self.report;
         let mut rebuilt = Rebuilt::start(Simulation::<G>::new(setup)?)?;
         // Frame 0 is nobody's word: each peer has worked it out alone.
         let mut is_sure = agreed.frame == Frame(0);
+        let mut has_true_inputs = false;
         if *is_log_whole || is_sure {
             rebuilt.play(&self.report.log, agreed.frame)?;
             is_sure |= rebuilt.simulation.checkpoint() == agreed;
             rebuilt.play(&self.report.log, self.report.frame)?;
+            has_true_inputs = self.is_fed_alike(&rebuilt);
             is_sure |=
                 self.testimonies.iter().any(|t| t.reached == *rebuilt.simulation.checkpoint());
         }
@@ -196,8 +216,8 @@ impl Trial<'_> {
             if !self.testimonies.iter().all(|testimony| testimony.vouches_for(agreed)) {
                 return Err(JudgeError::FalseStart);
             }
-            let why = match *is_log_whole {
-                true => "This build does not reach the state that all peers agreed on at frame",
+            let why = match has_true_inputs {
+                true => "This machine does not reach the state that all peers agreed on at frame",
                 false => "The report lacks the inputs before frame",
             };
             self.remarks
@@ -205,23 +225,39 @@ impl Trial<'_> {
             rebuilt = Rebuilt::start(Simulation::at(setup, agreed, image)?)?;
             rebuilt.play(&self.report.log, self.report.frame)?;
         }
+        let missed = (has_true_inputs && !is_sure).then_some(agreed.frame);
+        if self.is_fed_alike(&rebuilt) { Ok((rebuilt, missed)) } else { Err(JudgeError::FalseLog) }
+    }
+
+    fn is_fed_alike<G: Game>(&self, rebuilt: &Rebuilt<G>) -> bool {
         let log = rebuilt.simulation.checkpoint().chains.log;
-        let is_true = self.testimonies.iter().all(|testimony| testimony.reached.chains.log == log);
-        if is_true { Ok(rebuilt) } else { Err(JudgeError::FalseLog) }
+        self.testimonies.iter().all(|testimony| testimony.reached.chains.log == log)
     }
 
     fn compare_states<G: Game>(
         &mut self,
-        rebuilt: &Rebuilt<G>,
-        wrong: &[Testimony],
+        rebuilt: &mut Rebuilt<G>,
+        proof: &Proof,
     ) -> Result<Finding, JudgeError> {
         let (world, frame) = (rebuilt.simulation.world(), self.report.frame);
         let is_steady = rebuilt.is_steady(&self.report.setup)?;
         let first = &self.testimonies[0];
         let rival = self.testimonies.iter().find(|other| other.reached != first.reached);
-        let (a, others) = match rival {
-            Some(rival) if self.is_pair || !is_steady => (side_of(first), vec![rival]),
-            _ => (Side::with_image(REBUILT, world.image()), wrong.iter().collect()),
+        // A rebuild that nobody shares shows only this machine's fault, and not what parted the peers.
+        let stands_alone = proof.agreeing.is_empty() && !proof.is_confirmed();
+        let (a, hashes, others) = match rival {
+            Some(rival) if self.is_pair || !is_steady || stands_alone => {
+                (side_of(first), first.hashes(), vec![rival])
+            }
+            _ => {
+                let differing =
+                    self.testimonies.iter().filter(|t| proof.differing.contains(t.peer));
+                (
+                    Side::with_image(REBUILT, world.image()),
+                    rebuilt.hashes.clone(),
+                    differing.collect(),
+                )
+            }
         };
         let state = |image: &[u8]| world.with_any_image(frame, image).map(|world| world.to_json());
         let mut read = |name: &str, image: &[u8]| {
@@ -241,78 +277,30 @@ impl Trial<'_> {
                 fields.extend(found.map(|field| Difference { peer: Some(other.peer), ..field }));
             }
         }
-        let culprits: Peers = wrong.iter().filter(|_| is_steady).map(|t| t.peer).collect();
-        let right = self.testimonies.iter().map(|t| t.peer).collect::<Peers>() - culprits;
-        let verdict = match (is_steady, right.is_empty()) {
-            (false, _) => "No peer is to blame: this step gives different results each time that \
-                           it is run. It depends on something outside the state, such as a static, \
-                           a cache or the order of a hash map."
-                .to_owned(),
-            (true, true) => {
-                format!("Wrong: {culprits}. Playing the input log again gives another state.")
-            }
-            (true, false) => format!(
-                "Wrong: {culprits}. Playing the input log again gives the state of {right}."
-            ),
+        let compared: Peers = self.testimonies.iter().map(|testimony| testimony.peer).collect();
+        let (culprits, verdict) = if is_steady {
+            (proof.culprits() & compared, proof.verdict(compared))
+        } else {
+            (Peers::NONE, UNSTEADY.to_owned())
         };
         let shown = others
             .iter()
             .find(|other| fields.first().is_some_and(|field| field.peer == Some(other.peer)));
         let sides = [a, side_of(shown.unwrap_or(&others[0]))];
-        Ok(Finding { fields, culprits, ..Finding::new(frame, Cause::State, sides, verdict) })
+        let mut finding =
+            Finding { fields, culprits, ..Finding::new(frame, Cause::State, sides, verdict) };
+        finding.investigate(&mut rebuilt.origin, &self.report.log);
+        let earliest = others.iter().filter_map(|other| other.first_difference(&hashes)).min();
+        if let Some(earliest) = earliest.filter(|&earliest| earliest < frame) {
+            self.remarks.push(format!(
+                "The reports hold the state of frame {frame}, so the values are from there."
+            ));
+            finding.frame = earliest;
+        }
+        Ok(finding)
     }
 }
 
 fn side_of(testimony: &Testimony) -> Side {
     Side::with_image(testimony.peer, testimony.image.clone())
-}
-
-impl<G: Game> Rebuilt<G> {
-    fn start(simulation: Simulation<G>) -> Result<Self, ImageError> {
-        let (world, &Checkpoint { frame, hash, .. }) =
-            (simulation.world(), simulation.checkpoint());
-        let origin = world.with_any_image(frame, &world.image())?;
-        Ok(Self { simulation, origin, hashes: vec![hash], last_step: None })
-    }
-
-    fn play(&mut self, log: &[u8], to: Frame) -> Result<(), JudgeError> {
-        let world = self.simulation.world();
-        let mut cursor =
-            Cursor::at(world.frame(), log, world.players()).ok_or(JudgeError::FalseLog)?;
-        while cursor.frame < to && !self.simulation.world().is_over() {
-            cursor.read(log).ok_or(JudgeError::FalseLog)?;
-            if cursor.frame == to {
-                self.last_step = Some((self.simulation.world().image(), cursor.inputs.clone()));
-            }
-            self.hashes.push(self.simulation.step(&cursor.inputs, &cursor.records).hash);
-            if self.hashes.len() > 2 * Testimony::MAX_EARLIER + 1 {
-                self.hashes.drain(..Testimony::MAX_EARLIER);
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether new copies of the game, with empty caches, all take the last step alike.
-    fn is_steady(&self, setup: &Setup) -> Result<bool, JudgeError> {
-        let Checkpoint { frame, hash, .. } = *self.simulation.checkpoint();
-        let is_repeatable = self.last_step.is_some() || frame == Frame(0);
-        for _ in (0..REPEATS).filter(|_| is_repeatable) {
-            let mut world = World::<G>::new(setup)?;
-            if let Some((image, inputs)) = &self.last_step {
-                world.load(Frame(frame.0 - 1), image)?;
-                world.step_or_crash(inputs);
-            }
-            if hash_image(&world.image()) != hash {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// The first of a testimony's recent frames whose hash is not ours.
-    fn first_difference(&self, testimony: &Testimony) -> Option<Frame> {
-        let theirs = testimony.earlier.iter().chain([&testimony.reached.hash]).rev();
-        let pairs = (0..=testimony.reached.frame.0).rev().zip(self.hashes.iter().rev().zip(theirs));
-        pairs.filter(|(_, (ours, theirs))| ours != theirs).map(|(frame, _)| Frame(frame)).last()
-    }
 }

@@ -7,13 +7,15 @@
 mod finding;
 mod judge;
 mod logs;
+mod proof;
+mod rebuilt;
 mod report;
 mod synctest;
 #[cfg(test)]
 mod tests;
 
 pub use finding::{Cause, Difference, Finding, Given, Side, differences};
-pub use judge::{Explanation, JudgeError, explain};
+pub use judge::{Explanation, JudgeError, explain, explain_with_replays};
 pub use logs::compare_replays;
 pub use report::{Build, Report, ReportError};
 #[doc(hidden)]

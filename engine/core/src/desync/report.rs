@@ -92,9 +92,22 @@ impl Testimony {
         }
     }
 
+    /// The hashes of its latest frames, oldest first.
+    pub(super) fn hashes(&self) -> Vec<Hash> {
+        self.earlier.iter().copied().chain([self.reached.hash]).collect()
+    }
+
+    /// The first of its recent frames whose hash is not in `others`, which end on its frame.
+    pub(super) fn first_difference(&self, others: &[Hash]) -> Option<Frame> {
+        let hashes = self.hashes();
+        let pairs =
+            (0..=self.reached.frame.0).rev().zip(hashes.iter().rev().zip(others.iter().rev()));
+        pairs.filter(|(_, (ours, theirs))| ours != theirs).map(|(frame, _)| Frame(frame)).last()
+    }
+
     /// Whether it passed through a checkpoint, by its recent hashes and its state chain.
     pub(super) fn vouches_for(&self, start: &Checkpoint) -> bool {
-        let hashes: Vec<_> = self.earlier.iter().copied().chain([self.reached.hash]).collect();
+        let hashes = self.hashes();
         let skipped = self
             .reached
             .frame

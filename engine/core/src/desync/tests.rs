@@ -120,11 +120,15 @@ fn report(peer: u8, fault: Option<(u32, &str)>) -> Report {
 }
 
 #[test]
-fn the_judge_convicts_a_wrong_majority_and_names_the_last_writer() {
+fn a_rebuild_that_most_peers_contradict_blames_nobody_and_still_names_the_last_writer() {
     let fault = Some((40, "/parts/0/commands/1"));
     let reports = [report(0, fault), report(1, None), report(2, fault)];
-    let finding = explain::<SplitTally>(&reports, None).unwrap().finding.unwrap();
-    assert_eq!((finding.frame, finding.culprits), (Frame(40), Peers::from(0b101)));
+    let Explanation { warning, finding, agrees_with, differs_from, .. } =
+        explain::<SplitTally>(&reports, None).unwrap();
+    let finding = finding.unwrap();
+    assert!(warning.unwrap().contains("than most peers had"));
+    assert_eq!((agrees_with, differs_from), (Peers::from(0b010), Peers::from(0b101)));
+    assert_eq!((finding.frame, finding.culprits), (Frame(40), Peers::NONE));
     let [field] = &finding.fields[..] else { panic!("{finding:?}") };
     assert_eq!(json!([field.path, field.a, field.b]), json!(["/parts/0/commands/1", 4, 5]));
     assert_eq!(field.writer, Some(Writer { frame: Frame(34), rule: "step" }));
@@ -151,8 +155,8 @@ fn one_report_is_enough_even_without_its_early_inputs_or_with_an_impossible_stat
 
 #[test]
 fn recent_hashes_show_a_fault_that_has_healed() {
-    let finding =
-        explain::<SplitTally>(&[report(0, Some((36, "/over")))], None).unwrap().finding.unwrap();
+    let reports = [report(0, Some((36, "/over"))), report(1, None), report(2, None)];
+    let finding = explain::<SplitTally>(&reports, None).unwrap().finding.unwrap();
     assert_eq!(
         (finding.frame, finding.culprits, finding.fields),
         (Frame(36), Peers::from(1), vec![])
@@ -209,10 +213,10 @@ fn a_state_that_cannot_be_read_still_convicts_its_peer() {
     let mut short = Testimony { image: vec![1, 2, 3], ..sound.testimonies().next().unwrap() };
     short.reached.hash = crate::hash_image(&short.image);
     let testimonies = vec![short.swear(&sound.setup, &identity(1))];
-    let Explanation { finding, remarks, .. } =
-        explain::<SplitTally>(&[Report { testimonies, ..sound }], None).unwrap();
+    let reports = [Report { testimonies, ..sound }, report(0, None), report(2, None)];
+    let Explanation { finding, remarks, .. } = explain::<SplitTally>(&reports, None).unwrap();
     assert_eq!(finding.unwrap().culprits, Peers::from(2));
-    assert!(remarks[1].starts_with("This build cannot read the state of seat 1"), "{remarks:?}");
+    assert!(remarks[0].starts_with("This build cannot read the state of seat 1"), "{remarks:?}");
 }
 
 #[test]

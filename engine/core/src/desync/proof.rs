@@ -1,0 +1,145 @@
+//! Decides how far this machine's rebuild of a frame can be trusted, since it may be the faulty one.
+
+use super::Testimony;
+use crate::replay::{Replay, Tail};
+use crate::{Checkpoint, Frame, Game, Peers, Simulation};
+
+/// What speaks for and against the state that this machine has rebuilt.
+pub(super) struct Proof {
+    /// Those who were in the match at the frame.
+    members: Peers,
+    /// Those who testify to the rebuilt state.
+    pub(super) agreeing: Peers,
+    /// Those who testify to another.
+    pub(super) differing: Peers,
+    /// Those who signed a result whose state chain passes through the rebuilt state.
+    signers: Peers,
+    /// A frame whose recorded state chain this machine does not reach.
+    missed: Option<Frame>,
+}
+
+impl Proof {
+    /// `missed` is the agreed frame, if playing from the start gave another state there.
+    pub(super) fn new(
+        rebuilt: &Checkpoint,
+        testimonies: &[Testimony],
+        members: Peers,
+        missed: Option<Frame>,
+    ) -> Self {
+        let fed_alike = testimonies.iter().filter(|t| t.reached.chains.log == rebuilt.chains.log);
+        let heard: Peers = fed_alike.clone().map(|t| t.peer).collect();
+        let agreeing: Peers = fed_alike.filter(|t| t.reached == *rebuilt).map(|t| t.peer).collect();
+        let differing = heard - agreeing;
+        Self { members: members | heard, agreeing, differing, signers: Peers::NONE, missed }
+    }
+
+    /// Plays on from the rebuilt state through replays of the match, to see whether the peers did too.
+    pub(super) fn consult<G: Game>(&mut self, rebuilt: &Simulation<G>, replays: &[&Replay]) {
+        let needs_signers = !self.agreeing.are_majority_of(self.members);
+        let mut missed = None;
+        for replay in replays {
+            match follow(rebuilt, replay, needs_signers) {
+                Ok(signers) => self.signers = self.signers | signers,
+                Err(frame) => missed = missed.or(Some(frame)),
+            }
+            // A replay that parts from the one that most have signed is itself the odd one.
+            if self.signers.are_majority_of(self.members) {
+                return;
+            }
+        }
+        self.missed = self.missed.or(missed);
+    }
+
+    /// Whether the rebuilt state is the match's.
+    pub(super) fn is_confirmed(&self) -> bool {
+        self.signers.are_majority_of(self.members)
+            || self.missed.is_none() && (self.agreeing | self.signers).are_majority_of(self.members)
+    }
+
+    /// A peer that testified to one state and then signed for another has repaired itself, which
+    /// convicts it whatever the rest say.
+    pub(super) fn culprits(&self) -> Peers {
+        if self.is_confirmed() { self.differing } else { self.differing & self.signers }
+    }
+
+    /// Why this machine is in doubt, if it is.
+    pub(super) fn warning(&self) -> Option<String> {
+        let opposed = self.differing - self.signers;
+        let reason = if let Some(frame) = self.missed {
+            format!("does not give the state chain that was recorded at frame {frame}")
+        } else if opposed.are_majority_of(self.members) {
+            format!("gives another state than most peers had ({opposed})")
+        } else if (self.agreeing | self.signers).is_empty() {
+            format!("gives another state than every peer in the reports had ({opposed})")
+        } else {
+            return None;
+        };
+        Some(format!(
+            "This machine may be the faulty one: playing the input log here {reason}. Run this on \
+             another machine too."
+        ))
+    }
+
+    /// Who among the `compared` peers is wrong, or why that is open.
+    pub(super) fn verdict(&self, compared: Peers) -> String {
+        let (right, culprits) = (self.agreeing & compared, self.culprits() & compared);
+        let state =
+            if right.is_empty() { "another state".into() } else { format!("the state of {right}") };
+        if !culprits.is_empty() {
+            let repaired = culprits & self.signers;
+            let admission = (!repaired.is_empty())
+                .then(|| format!(" The result that {repaired} signed later follows from it."));
+            let admission = admission.unwrap_or_default();
+            return format!(
+                "Wrong: {culprits}. Playing the input log again gives {state}.{admission}"
+            );
+        }
+        let doubt = match self.missed {
+            Some(_) => "this machine leaves the recorded match",
+            None => {
+                "no majority confirms that. The match's signed replay would show who repaired itself"
+            }
+        };
+        let differing = self.differing & compared;
+        format!(
+            "Nobody is proved wrong. Playing the input log here gives {state}, not that of \
+             {differing}, but {doubt}."
+        )
+    }
+}
+
+/// Plays a replay on from a state, to its next check or, for its signers, to its end. The error is
+/// the frame of a check that the state does not lead to.
+fn follow<G: Game>(
+    from: &Simulation<G>,
+    replay: &Replay,
+    needs_signers: bool,
+) -> Result<Peers, Frame> {
+    let start = from.checkpoint();
+    let Ok(mut simulation) = Simulation::<G>::at(replay.setup(), start, &from.world().image())
+    else {
+        return Ok(Peers::NONE);
+    };
+    let goes_to_end = needs_signers && !replay.certificate().signatures.is_empty();
+    let mut log = replay.log();
+    while let Some(entry) = log.next_entry() {
+        if entry.frame >= start.frame {
+            simulation.step(entry.inputs, entry.records);
+        }
+        let Some(recorded) = entry.check.filter(|_| entry.frame + 1 >= start.frame) else {
+            continue;
+        };
+        let rebuilt = simulation.checkpoint().chains.check();
+        if rebuilt.log == recorded.log && rebuilt.state != recorded.state {
+            return Err(entry.frame + 1);
+        }
+        // A replay with other inputs says nothing of this state.
+        if rebuilt.log != recorded.log || !goes_to_end {
+            return Ok(Peers::NONE);
+        }
+    }
+    let Tail::Complete(footer) = replay.tail() else { return Ok(Peers::NONE) };
+    let attestation =
+        replay.certificate().examine(replay.setup(), simulation.checkpoint(), &footer.outcome);
+    Ok(attestation.map_or(Peers::NONE, |attestation| attestation.signers))
+}

@@ -1,4 +1,4 @@
-use gemlock_core::{Choice, Frame, Input};
+use gemlock_core::{Choice, Frame};
 
 use super::*;
 

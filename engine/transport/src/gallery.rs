@@ -1,6 +1,7 @@
 //! Serves spectators. It runs beside the match and shares only the growing replay with it, so no
 //! spectator can hold a player up. Each is a position in that replay, and has no queue.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -22,6 +23,8 @@ pub(crate) const MAX_SPECTATORS: u32 = 8;
 /// Callers who have yet to show their pass.
 const MAX_CALLERS: usize = 32;
 const CALL_TIMEOUT: Duration = Duration::from_secs(3);
+/// The finished matches that are kept through rematches, for spectators who were away at their end.
+const MAX_FINISHED_MATCHES: usize = 8;
 
 /// A spectator is sent at most so much in each [`TURN`].
 const SLICE_BYTES: usize = 8 << 10;
@@ -44,8 +47,13 @@ pub(crate) struct Call {
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Word {
-    /// The other peers, who can take over.
-    Company(Vec<(Key, Contact)>),
+    /// The feeder is still there. A pause is named here, since a delayed spectator runs out of frames
+    /// long before the pause's record reaches it. It tells nothing else of the frames held back.
+    Pulse {
+        /// The other peers, who can take over.
+        company: Vec<(Key, Contact)>,
+        paused_by: Option<Peer>,
+    },
     /// Whole blocks of the replay.
     Blocks(Vec<u8>),
     WrongInvite,
@@ -65,6 +73,8 @@ pub(crate) struct Gallery {
 struct House {
     /// The match that runs or ran last. A spectator keeps hold of its own.
     replay: Option<Arc<Mutex<Replay>>>,
+    /// The complete matches before that one, the newest first.
+    finished: VecDeque<Arc<Mutex<Replay>>>,
     company: Vec<(Key, Contact)>,
     /// When this peer last knew that it follows the match, or waits for one.
     in_step_at: Instant,
@@ -86,6 +96,7 @@ impl Gallery {
             callers: Semaphore::new(MAX_CALLERS),
             house: Mutex::new(House {
                 replay: None,
+                finished: VecDeque::new(),
                 company: Vec::new(),
                 in_step_at: Instant::now(),
                 paused_by: None,
@@ -98,7 +109,12 @@ impl Gallery {
         let mut writer = ReplayWriter::create(Vec::new(), setup).ok()?;
         let replay =
             Arc::new(Mutex::new(Replay::from_bytes(std::mem::take(writer.get_mut())).ok()?));
-        lock(&self.house).replay = Some(replay.clone());
+        let mut house = lock(&self.house);
+        let earlier = house.replay.replace(replay.clone());
+        if let Some(finished) = earlier.filter(|earlier| lock(earlier).is_complete()) {
+            house.finished.push_front(finished);
+            house.finished.truncate(MAX_FINISHED_MATCHES);
+        }
         Some(Feed { writer, replay })
     }
 
@@ -147,7 +163,7 @@ impl Gallery {
         match (call, &place) {
             (None, _) => say(&mut stream, &Word::WrongInvite).await?,
             (Some(_), None) => {
-                say(&mut stream, &self.company()).await?;
+                say(&mut stream, &self.pulse()).await?;
                 say(&mut stream, &Word::Full).await?;
             }
             (Some(call), Some(_)) => {
@@ -166,9 +182,9 @@ impl Gallery {
         loop {
             if Instant::now() >= pulse_at {
                 pulse_at = Instant::now() + PULSE;
-                say(stream, &self.company()).await?;
+                say(stream, &self.pulse()).await?;
             }
-            replay = replay.or_else(|| lock(&self.house).replay.clone());
+            replay = replay.or_else(|| self.replay_for(has.map(|(id, _)| id)));
             if let Some(replay) = &replay {
                 if has.is_some_and(|(id, _)| id != lock(replay).setup().match_id) {
                     return say(stream, &Word::Gone).await;
@@ -188,8 +204,16 @@ impl Gallery {
         }
     }
 
-    fn company(&self) -> Word {
-        Word::Company(lock(&self.house).company.clone())
+    /// The finished match that a spectator follows, or else the latest.
+    fn replay_for(&self, followed: Option<[u8; 16]>) -> Option<Arc<Mutex<Replay>>> {
+        let house = lock(&self.house);
+        let finished = house.finished.iter().find(|it| Some(lock(it).setup().match_id) == followed);
+        finished.or(house.replay.as_ref()).cloned()
+    }
+
+    fn pulse(&self) -> Word {
+        let house = lock(&self.house);
+        Word::Pulse { company: house.company.clone(), paused_by: house.paused_by }
     }
 }
 

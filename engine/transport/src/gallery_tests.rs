@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use gemlock_core::replay::{Certificate, Replay};
 use gemlock_core::test_games::SplitTally;
-use gemlock_core::{Frame, Identity, Input, Key, MatchRecord, Simulation};
+use gemlock_core::{Frame, Identity, Input, Key, MatchRecord, Peer, Setup, Simulation};
 use gemlock_net::lobby::{Contact, Pass};
 use gemlock_net::{End, FinalFrame};
 use tokio::runtime::Runtime;
@@ -82,9 +82,10 @@ impl Feeder {
 
 /// It takes in nothing while the test does not listen.
 struct Watcher {
-    /// Bytes, or none for a pulse.
-    sightings: Receiver<Vec<u8>>,
+    /// Bytes, or none and who has paused for a pulse.
+    sightings: Receiver<(Vec<u8>, Option<Peer>)>,
     bytes: Vec<u8>,
+    paused_by: Option<Peer>,
 }
 
 impl Watcher {
@@ -92,16 +93,19 @@ impl Watcher {
         let (invite, (sender, sightings)) = (invite.for_spectators(), mpsc::sync_channel(0));
         std::thread::spawn(move || {
             watch(&invite, |sighting| match sighting {
-                Sighting::Bytes(bytes) => sender.send(bytes.to_vec()).is_ok(),
-                Sighting::Pulse => sender.send(Vec::new()).is_ok(),
+                Sighting::Bytes(bytes) => sender.send((bytes.to_vec(), None)).is_ok(),
+                Sighting::Pulse => sender.send((Vec::new(), None)).is_ok(),
+                Sighting::Paused(peer) => sender.send((Vec::new(), Some(peer))).is_ok(),
                 Sighting::Searching => true,
             })
         });
-        Self { sightings, bytes: Vec::new() }
+        Self { sightings, bytes: Vec::new(), paused_by: None }
     }
 
     fn hears(&mut self) -> Option<Replay> {
-        self.bytes.extend(self.sightings.recv_timeout(WATCHDOG).expect("a test has hung"));
+        let (bytes, paused_by) = self.sightings.recv_timeout(WATCHDOG).expect("a test has hung");
+        self.bytes.extend(bytes);
+        self.paused_by = paused_by;
         Replay::from_bytes(self.bytes.clone()).ok()
     }
 
@@ -130,6 +134,36 @@ fn a_spectator_with_a_delay_of_30_s_never_receives_a_newer_frame() {
     assert_eq!(Watcher::new(&feeder.invite).reaches(0).frames(), Frame(1110));
     feeder.ends();
     assert!(watcher.reaches(2015).is_complete());
+}
+
+#[test]
+fn a_delayed_spectator_is_told_of_a_pause_and_gets_no_frame_with_it() {
+    let mut feeder = Feeder::new(1);
+    feeder.plays_to(1500);
+    let mut watcher = Watcher::new(&feeder.invite);
+    watcher.reaches(600);
+    for paused_by in [Some(Peer(1)), None] {
+        feeder.gallery.set_pause(paused_by);
+        while watcher.paused_by != paused_by {
+            assert_eq!(watcher.hears().unwrap().frames(), Frame(600));
+        }
+    }
+}
+
+#[test]
+fn a_spectator_who_missed_the_end_gets_it_from_a_peer_that_is_in_a_rematch() {
+    let [mut first, mut second] = [1, 2].map(Feeder::new);
+    first.knows(&second);
+    first.plays_to(1500);
+    let mut watcher = Watcher::new(&first.invite);
+    watcher.reaches(600);
+    second.plays_to(1800);
+    second.ends();
+    let rematch = Setup { match_id: [9; 16], ..SplitTally::setup(2, 100_000) };
+    second.feed = second.gallery.open(&rematch);
+    drop(first);
+    assert!(watcher.reaches(1800).is_complete());
+    assert_eq!(Watcher::new(&second.invite).reaches(0).setup().match_id, [9; 16]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use gemlock_core::replay::{MAX_BYTES, Replay, Tail};
-use gemlock_core::{Identity, Key, MAX_PEERS};
+use gemlock_core::{Identity, Key, MAX_PEERS, Peer};
 use gemlock_net::lobby::{Contact, PROTOCOL_VERSION};
 use iroh::Endpoint;
 use iroh::endpoint::{Connection, RecvStream};
@@ -14,11 +14,17 @@ use tokio::time::{Instant, sleep, timeout};
 use crate::gallery::{ALPN, Call, SILENCE, Word};
 use crate::{Error, Invite, endpoint};
 
-/// How long the invite's peer is called in vain, and how long all of them once one has answered.
-const FIRST_PATIENCE: Duration = Duration::from_secs(8);
-const PATIENCE: Duration = Duration::from_secs(30);
+/// Give up when the invite's peer has never answered, and has been called in vain for so long.
+const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_secs(8);
+/// Give up when we have been fed before, and all peers have been called in vain for so long.
+const ABANDON_TIMEOUT: Duration = Duration::from_secs(30);
+/// Open a new endpoint after calling in vain for so long. After an outage or a sleep, the old one
+/// may be slow to find its relay again.
+const REOPEN_INTERVAL: Duration = Duration::from_secs(10);
 const DIAL_TIMEOUT: Duration = Duration::from_secs(3);
 const REDIAL: Duration = Duration::from_millis(200);
+/// A failed call that took longer spanned a sleep of this program.
+const LONGEST_CALL: Duration = DIAL_TIMEOUT.saturating_add(Duration::from_secs(2));
 
 /// What a spectator hears.
 #[derive(Debug, PartialEq, Eq)]
@@ -26,6 +32,8 @@ const REDIAL: Duration = Duration::from_millis(200);
 pub enum Sighting<'a> {
     /// A peer still feeds us, and has nothing new.
     Pulse,
+    /// A peer still feeds us, and this one has paused the match. It comes in place of each pulse.
+    Paused(Peer),
     /// More of the match's replay. The first bytes hold its whole header.
     Bytes(&'a [u8]),
     /// The peer that fed us is gone, and we call the others.
@@ -61,15 +69,17 @@ pub fn spectate(
 ) -> Result<(), Error> {
     let (runtime, identity) = (crate::runtime()?, Identity::from_secret(crate::random()?));
     let result = runtime.block_on(async {
-        let endpoint =
-            endpoint::open(&identity, &invite.relay, &endpoint::sockets(bind), &[]).await?;
+        let sockets = endpoint::sockets(bind);
+        let endpoint = endpoint::open(&identity, &invite.relay, &sockets, &[]).await?;
         let mut spectator = Spectator {
             peers: [(invite.host, invite.contact.clone())].into(),
             invite: invite.for_spectators(),
+            identity,
+            sockets,
             endpoint,
             replay: None,
             hear,
-            fed_at: None,
+            words_heard: 0,
         };
         let result = spectator.follow().await;
         let _ = timeout(REDIAL, spectator.endpoint.close()).await;
@@ -81,43 +91,91 @@ pub fn spectate(
 
 struct Spectator<F> {
     invite: Invite,
+    identity: Identity,
+    sockets: Vec<SocketAddr>,
     endpoint: Endpoint,
     /// In the order in which they are called.
     peers: VecDeque<(Key, Contact)>,
     replay: Option<Replay>,
     hear: F,
-    fed_at: Option<Instant>,
+    /// How many came from peers that had given us a place.
+    words_heard: u64,
+}
+
+/// The calls that have failed since we were last fed, or woke up. Only the time that they took
+/// counts, so it does not matter whether the clock runs on during a sleep.
+#[derive(Default)]
+struct Search {
+    calls: usize,
+    spent: Duration,
+}
+
+impl Search {
+    /// Returns whether it is time for a new endpoint.
+    fn on_failed_call(&mut self, took: Duration) -> bool {
+        if took > LONGEST_CALL {
+            *self = Self::default();
+            return false;
+        }
+        let intervals = |search: &Self| search.spent.as_secs() / REOPEN_INTERVAL.as_secs();
+        let before = intervals(self);
+        self.calls += 1;
+        self.spent += took;
+        intervals(self) > before
+    }
+
+    /// Whether it has lasted its time, and has tried each peer.
+    fn is_exhausted(&self, timeout: Duration, peers: usize) -> bool {
+        self.spent >= timeout && self.calls >= peers
+    }
 }
 
 impl<F: FnMut(Sighting<'_>) -> bool> Spectator<F> {
     async fn follow(&mut self) -> Result<(), SpectateError> {
-        let (started, mut failure) = (Instant::now(), SpectateError::Unreachable);
+        let (mut search, mut failure) = (Search::default(), SpectateError::Unreachable);
         loop {
             let (key, contact) = self.peers[0].clone();
             self.peers.rotate_left(1);
-            let fed_before = self.fed_at;
+            let (started, heard_before) = (Instant::now(), self.words_heard);
             let heard = match timeout(DIAL_TIMEOUT, self.call(key, &contact)).await {
                 Ok(Some((_connection, stream))) => self.listen(key, stream).await,
                 _ => Err(SpectateError::Unreachable),
             };
+            let was_fed = self.words_heard > heard_before;
             match heard {
                 Ok(()) => return Ok(()),
-                Err(SpectateError::Unreachable) if self.fed_at > fed_before => {
-                    failure = SpectateError::Deserted
-                }
+                Err(SpectateError::Unreachable) if was_fed => failure = SpectateError::Deserted,
                 Err(SpectateError::Unreachable) => {}
                 Err(error) if self.peers.len() == 1 && error != SpectateError::Full => {
                     return Err(error);
                 }
                 Err(error) => failure = error,
             }
-            if Instant::now() >= self.fed_at.map_or(started + FIRST_PATIENCE, |at| at + PATIENCE) {
-                return Err(failure);
-            }
             if !(self.hear)(Sighting::Searching) {
                 return Ok(());
             }
             sleep(REDIAL).await;
+            if was_fed {
+                search = Search::default();
+                continue;
+            }
+            let needs_endpoint = search.on_failed_call(started.elapsed());
+            let limit = if self.words_heard > 0 { ABANDON_TIMEOUT } else { FIRST_ANSWER_TIMEOUT };
+            if search.is_exhausted(limit, self.peers.len()) {
+                return Err(failure);
+            }
+            if needs_endpoint {
+                self.reopen().await;
+            }
+        }
+    }
+
+    /// The old endpoint stays if no other opens, as when a port was asked for by number.
+    async fn reopen(&mut self) {
+        let opened = endpoint::open(&self.identity, &self.invite.relay, &self.sockets, &[]).await;
+        if let Ok(fresh) = opened {
+            let old = std::mem::replace(&mut self.endpoint, fresh);
+            tokio::spawn(async move { old.close().await });
         }
     }
 
@@ -141,9 +199,9 @@ impl<F: FnMut(Sighting<'_>) -> bool> Spectator<F> {
         let mut is_admitted = false;
         loop {
             let goes_on = match read(&mut stream).await? {
-                Word::Company(company) => {
+                Word::Pulse { company, paused_by } => {
                     self.meet(feeder, company);
-                    !is_admitted || (self.hear)(Sighting::Pulse)
+                    !is_admitted || (self.hear)(paused_by.map_or(Sighting::Pulse, Sighting::Paused))
                 }
                 Word::Blocks(blocks) => {
                     let is_complete = self.take(&blocks).ok_or(SpectateError::Garbled)?;
@@ -158,7 +216,7 @@ impl<F: FnMut(Sighting<'_>) -> bool> Spectator<F> {
                 return Ok(());
             }
             if std::mem::replace(&mut is_admitted, true) {
-                self.fed_at = Some(Instant::now());
+                self.words_heard += 1;
             }
         }
     }
@@ -219,4 +277,31 @@ async fn read(stream: &mut RecvStream) -> Result<Word, SpectateError> {
     let body =
         bytes.strip_prefix(&PROTOCOL_VERSION.to_le_bytes()).ok_or(SpectateError::OtherVersion)?;
     postcard::from_bytes(body).map_err(|_| SpectateError::Garbled)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many more calls that get no answer it takes to give up.
+    fn calls_left(mut search: Search, peers: usize) -> usize {
+        let gives_up = |_: &usize| {
+            search.on_failed_call(DIAL_TIMEOUT + REDIAL);
+            search.is_exhausted(ABANDON_TIMEOUT, peers)
+        };
+        (1..).find(gives_up).unwrap()
+    }
+
+    #[test]
+    fn a_search_lasts_30_s_and_until_each_peer_has_been_called() {
+        assert_eq!([2, 14].map(|peers| calls_left(Search::default(), peers)), [10, 14]);
+    }
+
+    #[test]
+    fn a_search_starts_again_after_a_sleep() {
+        let mut search = Search { calls: 9, spent: Duration::from_secs(29) };
+        search.on_failed_call(Duration::from_secs(3600));
+        assert!(!search.is_exhausted(ABANDON_TIMEOUT, 2));
+        assert_eq!(calls_left(search, 2), 10);
+    }
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::sync::LazyLock;
+use std::time::Duration;
 
-use gemlock_core::broadcast::{Follower, Publisher};
+use gemlock_core::broadcast::{FeedStatus, Follower, Publisher};
 use gemlock_core::desync::{Report, Testimony, explain};
 use gemlock_core::replay::{Playback, Replay};
 use gemlock_core::test_games::{SplitTally, recorded};
@@ -100,9 +101,10 @@ pub(crate) fn manifest(input: &[u8]) -> bool {
         let answer = server
             .get(&request.url)
             .map(|body| edited(body, if number == part % 2 { edits } else { &[] }));
-        let Ok(more) = follower.answer(answer.ok_or("404".into())) else { return false };
+        let now = Duration::from_secs(number as u64);
+        let Ok(more) = follower.answer(answer.ok_or("404".into()), now) else { return false };
         got.extend(more);
-        was_troubled |= follower.trouble().is_some();
+        was_troubled |= matches!(follower.status(), FeedStatus::Retrying(_));
     }
     got == *REPLAY && !was_troubled
 }

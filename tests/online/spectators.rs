@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use gemlock_core::replay::Replay;
 
@@ -14,6 +15,12 @@ fn frames(gemlock: &Program, name: &str) -> Option<u32> {
 }
 
 impl Process<'_> {
+    fn signal(&self, name: &str) {
+        let kill =
+            Command::new("kill").args([format!("-{name}"), self.child.id().to_string()]).status();
+        assert!(kill.unwrap().success());
+    }
+
     fn spectators_invite(&mut self) -> String {
         self.types("invite");
         self.hears("For spectators: ");
@@ -50,13 +57,7 @@ fn a_spectator_stays_behind_outlives_its_feeder_and_when_frozen_holds_nobody_up(
     guests[0].plays();
     let mut frozen = watch("frozen", &guests[0].spectators_invite());
     frozen.hears("Following");
-    assert!(
-        Command::new("kill")
-            .args(["-STOP", &frozen.child.id().to_string()])
-            .status()
-            .unwrap()
-            .success()
-    );
+    frozen.signal("STOP");
 
     early.wait_until("frames", |_| {
         let (seen, played) = (
@@ -80,6 +81,46 @@ fn a_spectator_stays_behind_outlives_its_feeder_and_when_frozen_holds_nobody_up(
         .run(&format!("watch {invite} --headless {LOOPBACK}"))
         .exits(2)
         .complains("cannot be reached");
+}
+
+#[test]
+fn spectators_hear_of_a_pause_and_a_silent_broadcast_and_those_who_slept_call_again() {
+    let (_machine, gemlock) = (share_machine(), Program::new());
+    let options = format!("--bot easy {LOOPBACK}");
+    let (mut host, invite) = Process::host(
+        &gemlock,
+        "a",
+        &format!("--players 2 --frames 450 --spectator-delay 1 {options}"),
+    );
+    let source = format!("{} {LOOPBACK}", host.spectators_invite());
+    let start = |name, line: String| Process::start(&gemlock, name, &(line + " --json"));
+    let mut spectator = start("spectator", format!("watch {source} --headless"));
+    let mut broadcaster = start("caster", format!("broadcast {source} --out www/a --patience 15"));
+    broadcaster.wait_until("manifest", |_| gemlock.path("www/a/manifest.json").exists());
+    let nginx = Nginx::start(&gemlock, free_port());
+    let mut follower = start("follower", format!("watch {} --headless", nginx.url("a")));
+    let mut guest = Process::peer(&gemlock, "b", &format!("join {invite} {options}"));
+    guest.plays();
+
+    guest.types("pause");
+    spectator.hears("Paused by b");
+    follower.hears("Paused by b");
+
+    let sleepers = [spectator, broadcaster];
+    sleepers.iter().for_each(|sleeper| sleeper.signal("STOP"));
+    let wakes_at = Instant::now() + Duration::from_secs(31);
+    follower.hears("not live: the broadcast has gone silent");
+    std::thread::sleep(wakes_at.saturating_duration_since(Instant::now()));
+    sleepers.iter().for_each(|sleeper| sleeper.signal("CONT"));
+    guest.types("resume");
+    follower.hears("Live again");
+
+    let hash = &agree(vec![host, guest], 450)[0]["final_hash"];
+    let [spectator, broadcaster] = sleepers;
+    assert_eq!(broadcaster.ends().exits(0).json()["complete"], true);
+    for watcher in [spectator, follower] {
+        assert_eq!(&watcher.ends().exits(0).json()["final_hash"], hash);
+    }
 }
 
 #[test]
@@ -143,6 +184,17 @@ fn a_growing_replay_is_published_behind_its_delay_and_wrong_sources_are_named() 
     gemlock.write("www/a.replay", &whole);
 
     let nginx = Nginx::start(&gemlock, free_port());
+    let stopped = |folder| {
+        let ran = gemlock.run(&format!("watch {} --headless --json", nginx.url(folder)));
+        ran.exits(3).complains("not live: the broadcast has stopped").json()["frames"].clone()
+    };
+    assert_eq!(stopped("45"), 1650);
+    let mut interrupted = Process::start(&gemlock, "caster", "broadcast cut.replay --out www/30");
+    interrupted.hears("Following");
+    interrupted.signal("INT");
+    interrupted.ends().exits(3).prints("Published");
+    assert_eq!(stopped("30"), 2100);
+
     for (path, out) in [("10/manifest.json", "b.replay"), ("a.replay", "c.replay")] {
         gemlock
             .run(&format!("watch {} --headless --out {out}", nginx.url(path)))

@@ -1,9 +1,10 @@
 //! The viewer in the window, and what feeds it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::Ui;
 use gemlock_cli::{Error, Incoming, Source};
+use gemlock_core::broadcast::FeedStatus;
 use gemlock_core::replay::Replay;
 use gemlock_core::{Frame, Game};
 use gemlock_renderer::Scene;
@@ -19,8 +20,6 @@ use crate::{Interface, local};
 const FILE_WAIT: Duration = Duration::from_secs(1);
 /// A file counts as a live match for so long after it has grown.
 const FRESH: Duration = gemlock_net::PATIENCE;
-/// The spectator is told when a live match has not grown for so long.
-const STALL: Duration = Duration::from_secs(8);
 
 /// Starts to watch, at a frame or time if one is given.
 pub(crate) fn open(desk: &mut Desk, source: Source, at: Option<String>) -> Opened {
@@ -48,10 +47,13 @@ impl Tuning {
 
 impl Screen for Tuning {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Next> {
-        let Some(incoming) = &self.incoming else { return Some(Next::Menu) };
+        let Some(incoming) = &mut self.incoming else { return Some(Next::Menu) };
+        let trouble = incoming.status(None).explain(None);
         let gives_up = page(ui, "Watch", NARROW, |ui| {
             ui.label("Waiting for the match…");
-            incoming.trouble().inspect(|trouble| drop(ui.weak(sentence(&escape(trouble)))));
+            if let Some(trouble) = &trouble {
+                ui.weak(sentence(&escape(trouble)));
+            }
             ui.button("Cancel").clicked() || takes_escape(ui)
         });
         gives_up.then_some(Next::Menu).or_else(|| self.tune(desk, Duration::ZERO).map(Next::Open))
@@ -69,7 +71,9 @@ impl Screen for Tuning {
 struct Watching<I: Interface> {
     theatre: Theatre<I>,
     incoming: Incoming,
-    grown_at: Option<Instant>,
+    /// Whether the replay has grown lately, which is all that marks a file as a live match.
+    is_growing: bool,
+    supply: Supply,
 }
 
 pub(crate) fn watch<I: Interface>(
@@ -81,42 +85,31 @@ pub(crate) fn watch<I: Interface>(
     let at = at.map(|text| Frame::parse(text, I::Game::TICK_RATE)).transpose()?;
     let theatre = Theatre::<I>::new(replay, &desk.game_folder());
     let theatre = theatre.map_err(|error| Error::in_file(incoming.source().name(), error))?;
-    let mut watching = Watching { theatre, incoming, grown_at: None };
+    let mut watching = Watching { theatre, incoming, is_growing: false, supply: Supply::Ended };
     watching.receive()?;
     if let Some(frame) = at {
         watching.theatre.pause();
         watching.theatre.seek(frame);
-    } else if watching.is_live() {
+    } else if watching.supply != Supply::Ended {
         watching.theatre.catch_up();
     }
     Ok(Box::new(watching))
 }
 
 impl<I: Interface> Watching<I> {
-    fn is_live(&self) -> bool {
-        let is_growing = self.incoming.source().is_live()
-            || self.grown_at.is_some_and(|at| at.elapsed() < FRESH);
-        is_growing && !self.incoming.has_ended() && !self.theatre.replay().is_complete()
-    }
-
     fn receive(&mut self) -> Result<(), Error> {
         loop {
             let bytes = self.incoming.next(Duration::ZERO)?;
-            if !bytes.is_empty() {
-                self.grown_at = Some(Instant::now());
-            }
-            let supply = match self.incoming.trouble() {
-                _ if !self.is_live() => Supply::Ended,
-                Some(trouble) => Supply::Interrupted(trouble.to_owned()),
-                None => match self.grown_at.map(|at| at.elapsed()).filter(|&idle| idle > STALL) {
-                    Some(idle) => {
-                        Supply::Interrupted(format!("no new frames for {} s", idle.as_secs()))
-                    }
-                    None => Supply::Live,
-                },
+            let (replay, incoming) = (self.theatre.replay(), &mut self.incoming);
+            let status = incoming.status(Some(replay));
+            self.is_growing = !bytes.is_empty() || self.is_growing && incoming.idle() < FRESH;
+            let is_open = self.is_growing || incoming.source().is_live();
+            self.supply = match is_open && !incoming.has_ended() && !replay.is_complete() {
+                true => Supply::Open(status),
+                false => Supply::Ended,
             };
             self.theatre
-                .extend(&bytes, supply)
+                .extend(&bytes, self.supply.clone())
                 .map_err(Error::new)
                 .inspect_err(|_| self.incoming.stop())?;
             if bytes.is_empty() {
@@ -157,6 +150,12 @@ impl<I: Interface> Screen for Watching<I> {
     }
 
     fn name(&self) -> String {
-        if self.is_live() { "Live" } else { "Replay" }.into()
+        match self.supply {
+            Supply::Open(FeedStatus::Live | FeedStatus::Paused(_)) => "Live",
+            Supply::Open(FeedStatus::Silent | FeedStatus::Stopped) => "Not live",
+            Supply::Open(_) => "Waiting",
+            _ => "Replay",
+        }
+        .into()
     }
 }

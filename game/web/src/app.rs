@@ -75,11 +75,9 @@ impl App {
         let Some(tuner) = &self.tuner else { return Ok(()) };
         match (tuner.take()?, &mut self.show) {
             ((bytes, supply), Some(show)) => return show.extend(&bytes, supply),
-            ((bytes, Supply::Live), None) if bytes.is_empty() => {
-                self.waiting = "Waiting for the match…".into()
-            }
-            ((bytes, Supply::Interrupted(trouble)), None) if bytes.is_empty() => {
-                self.waiting = format!("Still trying: {trouble}")
+            ((bytes, Supply::Open(status)), None) if bytes.is_empty() => {
+                self.waiting =
+                    status.explain(None).unwrap_or_else(|| "Waiting for the match…".into());
             }
             ((bytes, supply), None) => {
                 let replay = Replay::from_bytes(bytes).map_err(|error| error.to_string())?;

@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use gemlock_core::broadcast::{Follower, Request};
+use gemlock_core::broadcast::{FeedStatus, Follower, Request};
 use gemlock_viewer::Supply;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{AbortSignal, RequestCache};
+use web_time::Instant;
 
 const TIMEOUT_MS: u32 = 60_000;
 
@@ -25,7 +26,8 @@ struct Inbox {
 
 impl Tuner {
     fn new(is_broadcast: bool, is_linked: bool) -> Self {
-        let inbox = Inbox { bytes: Vec::new(), supply: Supply::Live, failure: None };
+        let supply = Supply::Open(FeedStatus::Unconfirmed);
+        let inbox = Inbox { bytes: Vec::new(), supply, failure: None };
         Self { inbox: Rc::new(RefCell::new(inbox)), is_broadcast, is_linked }
     }
 
@@ -34,14 +36,16 @@ impl Tuner {
         let tuner = Self::new(follower.is_broadcast(), true);
         let inbox = Rc::downgrade(&tuner.inbox);
         spawn_local(async move {
+            let started = Instant::now();
             while let Some(request) = follower.request() {
-                let answer = follower.answer(fetch(request).await);
+                let body = fetch(request).await;
+                let answer = follower.answer(body, started.elapsed());
                 let Some(inbox) = inbox.upgrade() else { return };
                 context.request_repaint();
-                let supply = follower
-                    .trouble()
-                    .map_or(Supply::Live, |trouble| Supply::Interrupted(trouble.into()));
-                let supply = follower.request().map_or(Supply::Ended, |_| supply);
+                let supply = match follower.request() {
+                    Some(_) => Supply::Open(follower.status()),
+                    None => Supply::Ended,
+                };
                 if !inbox.borrow_mut().put(answer.map_err(|error| error.to_string()), supply) {
                     return;
                 }

@@ -1,15 +1,21 @@
 //! `broadcast`: writes a match into a folder that a web server serves.
 
 use std::net::SocketAddr;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
 
 use gemlock_core::Frame;
-use gemlock_core::broadcast::{File, MANIFEST, MAX_MANIFEST_BYTES, Publisher};
+use gemlock_core::broadcast::{
+    FeedStatus, File, HEARTBEAT_INTERVAL, MANIFEST, MAX_MANIFEST_BYTES, Publisher,
+};
+use gemlock_core::replay::Replay;
+use gemlock_transport::on_interrupt;
 use serde_json::json;
 
 use super::Source;
-use super::watch::follow;
+use super::follow::{Sink, follow};
 use crate::files::read_start;
 use crate::terminal::{self, escape};
 use crate::{Error, Games, ReplayFile, Run, Status, standings};
@@ -32,7 +38,7 @@ pub struct Broadcast {
     /// Stay at least so many seconds behind the players. It cannot shorten the match's own delay
     #[arg(long, value_name = "SECONDS", default_value_t = 0)]
     delay: u16,
-    /// Give up when the match has not moved on for so many seconds
+    /// Give up when the match has not moved on for so many seconds, and is not paused
     #[arg(long, value_name = "SECONDS", default_value_t = 2400)]
     patience: u32,
     /// The UDP address to call an invite's players from [default: any port, on every interface]
@@ -46,6 +52,8 @@ pub struct Broadcast {
 impl Run for Broadcast {
     fn run(self, _: &Games) -> Result<Status, Error> {
         let (source, manifest) = (Source::parse(&self.source, self.bind)?, self.out.join(MANIFEST));
+        let (interrupt, interrupts) = mpsc::sync_channel(1);
+        on_interrupt(move || _ = interrupt.try_send(()))?;
         let mut publisher = Publisher::default();
         if manifest.exists() {
             let foreign =
@@ -56,15 +64,20 @@ impl Run for Broadcast {
         } else {
             write(&self.out, publisher.manifest())?;
         }
-        let mut published = Frame(0);
-        let replay = follow(source.clone(), Duration::from_secs(self.patience.into()), |replay| {
-            // A replay may come straight from a player, also over HTTP. Other senders hold the match back.
-            let own = replay.spectator_delay_s();
-            let served = if source.is_live() { own } else { 0 };
-            published = publisher
-                .publish(replay, own.max(self.delay) - served, |file| write(&self.out, file))?;
-            Ok(())
-        })?;
+        let mut broadcaster = Broadcaster {
+            options: &self,
+            is_source_delayed: source.is_live(),
+            publisher,
+            published: Frame(0),
+            heartbeat_due: Instant::now(),
+            interrupts,
+        };
+        let patience = Duration::from_secs(self.patience.into());
+        let followed = follow(source.clone(), patience, &mut broadcaster);
+        let Broadcaster { publisher, published, .. } = broadcaster;
+        let marked = publisher.stop(|file| write(&self.out, file));
+        let replay = followed?;
+        marked?;
         let (folder, setup) = (self.out.to_string_lossy(), replay.setup());
         if self.json {
             let delay_s = replay.spectator_delay_s().max(self.delay);
@@ -80,6 +93,38 @@ impl Run for Broadcast {
             ))
         }?;
         Ok(ReplayFile::named(source.name(), replay).warn_of_flaws(None))
+    }
+}
+
+struct Broadcaster<'a> {
+    options: &'a Broadcast,
+    /// A replay may come straight from a player, also over HTTP. Other senders hold the match back.
+    is_source_delayed: bool,
+    publisher: Publisher,
+    published: Frame,
+    heartbeat_due: Instant,
+    interrupts: Receiver<()>,
+}
+
+impl Sink for Broadcaster<'_> {
+    fn on_growth(&mut self, replay: &Replay) -> Result<(), Error> {
+        let own = replay.spectator_delay_s();
+        let served = if self.is_source_delayed { own } else { 0 };
+        let delay_s = own.max(self.options.delay) - served;
+        self.published =
+            self.publisher.publish(replay, delay_s, |file| write(&self.options.out, file))?;
+        Ok(())
+    }
+
+    fn on_tick(&mut self, status: &FeedStatus) -> Result<ControlFlow<()>, Error> {
+        if self.interrupts.try_recv().is_ok() {
+            return Ok(ControlFlow::Break(()));
+        }
+        if Instant::now() >= self.heartbeat_due {
+            self.heartbeat_due = Instant::now() + HEARTBEAT_INTERVAL;
+            self.publisher.heartbeat(status, |file| write(&self.options.out, file))?;
+        }
+        Ok(ControlFlow::Continue(()))
     }
 }
 

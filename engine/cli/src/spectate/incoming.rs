@@ -1,19 +1,21 @@
 //! A replay that arrives while something else goes on.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use gemlock_core::broadcast::FeedStatus;
 use gemlock_core::replay::Replay;
 
 use super::Source;
+use super::stall::StallDetector;
 use crate::Error;
 
 /// The follower waits while so many pieces are not taken.
 const MAX_QUEUED: usize = 64;
 
 enum News {
-    Bytes(Vec<u8>),
-    Trouble(String),
+    /// More of the replay, which may be nothing.
+    Piece(Vec<u8>, FeedStatus),
     Failure(Error),
 }
 
@@ -21,7 +23,7 @@ enum News {
 pub struct Incoming {
     source: Source,
     news: Option<Receiver<News>>,
-    trouble: Option<String>,
+    detector: StallDetector,
 }
 
 impl Incoming {
@@ -29,17 +31,14 @@ impl Incoming {
     pub fn new(source: Source) -> Result<Self, Error> {
         let ((sender, news), followed) = (mpsc::sync_channel(MAX_QUEUED), source.clone());
         let follow = move || {
-            let result = followed.follow(&mut |piece| {
-                let news = piece.map_or_else(
-                    |trouble| News::Trouble(trouble.into()),
-                    |bytes| News::Bytes(bytes.into()),
-                );
-                sender.send(news).is_ok()
+            let result = followed.follow(&mut |bytes, status| {
+                sender.send(News::Piece(bytes.into(), status)).is_ok()
             });
             result.map_err(|error| sender.send(News::Failure(error)).ok())
         };
         std::thread::Builder::new().name("follower".into()).spawn(follow).map_err(Error::new)?;
-        Ok(Self { source, news: Some(news), trouble: None })
+        let detector = StallDetector::new(!source.is_live(), Instant::now());
+        Ok(Self { source, news: Some(news), detector })
     }
 
     /// What it follows.
@@ -51,14 +50,15 @@ impl Incoming {
     pub fn next(&mut self, wait: Duration) -> Result<Vec<u8>, Error> {
         let mut wait = Some(wait);
         while let Some(news) = &self.news {
-            match news.recv_timeout(wait.take().unwrap_or_default()) {
-                Ok(News::Bytes(bytes)) => {
-                    self.trouble = None;
+            let received = news.recv_timeout(wait.take().unwrap_or_default());
+            self.detector.tick(Instant::now());
+            match received {
+                Ok(News::Piece(bytes, status)) => {
+                    self.detector.on_report(status, !bytes.is_empty());
                     if !bytes.is_empty() {
                         return Ok(bytes);
                     }
                 }
-                Ok(News::Trouble(trouble)) => self.trouble = Some(trouble),
                 Ok(News::Failure(error)) => {
                     self.stop();
                     return Err(error);
@@ -77,9 +77,18 @@ impl Incoming {
         replay.transpose().map_err(|error| Error::in_file(self.source.name(), error))
     }
 
-    /// Why nothing comes at the moment. It keeps trying.
-    pub fn trouble(&self) -> Option<&str> {
-        self.trouble.as_deref()
+    /// Whether the match is arriving, and why not. Pass all of the replay that has come, once its
+    /// header has.
+    pub fn status(&mut self, replay: Option<&Replay>) -> FeedStatus {
+        match replay {
+            Some(replay) => self.detector.status(replay),
+            None => self.detector.reported().clone(),
+        }
+    }
+
+    /// How long nothing has come. It starts again after a pause, and when this program wakes up.
+    pub fn idle(&self) -> Duration {
+        self.detector.idle()
     }
 
     /// Whether nothing more will come.
@@ -89,6 +98,6 @@ impl Incoming {
 
     /// Takes no more.
     pub fn stop(&mut self) {
-        (self.news, self.trouble) = (None, None);
+        self.news = None;
     }
 }

@@ -1,8 +1,10 @@
 //! The commands that follow a match from outside: `watch --headless` and `broadcast`.
 
 mod broadcast;
+mod follow;
 mod incoming;
 mod source;
+mod stall;
 mod watch;
 
 pub use broadcast::Broadcast;

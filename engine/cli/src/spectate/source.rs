@@ -5,9 +5,9 @@ use std::io::{Read, Seek, SeekFrom};
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use gemlock_core::broadcast::{Follower, Request};
+use gemlock_core::broadcast::{FeedStatus, Follower, Request};
 use gemlock_core::replay::MAX_BYTES;
 use gemlock_transport::{Invite, InviteError, Sighting, spectate};
 
@@ -31,8 +31,8 @@ pub enum Source {
     Invite(Box<Invite>, Option<SocketAddr>),
 }
 
-/// Takes more of the replay, which may be nothing, or why none comes. Returns whether to go on.
-pub(super) type Deliver<'a> = &'a mut dyn FnMut(Result<&[u8], &str>) -> bool;
+/// Takes more of the replay, which may be nothing, and what the source says of itself. Returns whether to go on.
+pub(super) type Deliver<'a> = &'a mut dyn FnMut(&[u8], FeedStatus) -> bool;
 
 impl Source {
     /// What someone has typed or pasted. A shell splits an invite that was wrapped over several lines.
@@ -79,13 +79,30 @@ impl Source {
         match self {
             Self::File(path) => follow_file(path, deliver),
             Self::Url(url) => follow_url(url, deliver),
-            Self::Invite(invite, bind) => Ok(spectate(invite, *bind, |sighting| match sighting {
-                Sighting::Bytes(bytes) => deliver(Ok(bytes)),
-                Sighting::Searching => deliver(Err("calling the players")),
-                _ => deliver(Ok(&[])),
-            })?),
+            Self::Invite(invite, bind) => follow_invite(invite, *bind, deliver),
         }
     }
+}
+
+fn follow_invite(
+    invite: &Invite,
+    bind: Option<SocketAddr>,
+    deliver: Deliver<'_>,
+) -> Result<(), Error> {
+    // What the last pulse said also holds for the bytes after it.
+    let mut status = FeedStatus::Live;
+    Ok(spectate(invite, bind, |sighting| match sighting {
+        Sighting::Bytes(bytes) => deliver(bytes, status.clone()),
+        Sighting::Searching => deliver(&[], FeedStatus::Retrying("calling the players".into())),
+        Sighting::Paused(peer) => {
+            status = FeedStatus::Paused(peer);
+            deliver(&[], status.clone())
+        }
+        _ => {
+            status = FeedStatus::Live;
+            deliver(&[], status.clone())
+        }
+    })?)
 }
 
 /// A peer that rejoins writes its replay afresh, with the same bytes. So the path is opened anew each
@@ -96,7 +113,8 @@ fn follow_file(path: &Path, deliver: Deliver<'_>) -> Result<(), Error> {
     let known = new[..new.len().min(KNOWN_BYTES)].to_vec();
     let is_growing = !first.replay().is_complete() && path.is_file();
     drop(first);
-    while deliver(Ok(&new)) && is_growing {
+    let mut status = FeedStatus::Unconfirmed;
+    while deliver(&new, status.clone()) && is_growing {
         size += std::mem::take(&mut new).len();
         sleep(FILE_POLL);
         let Ok(mut file) = File::open(path) else { continue };
@@ -108,6 +126,9 @@ fn follow_file(path: &Path, deliver: Deliver<'_>) -> Result<(), Error> {
             .seek(SeekFrom::Start(size as u64))
             .and_then(|_| file.take(MAX_BYTES as u64).read_to_end(&mut new));
         read.map_err(|error| Error::reading(path, &error))?;
+        if !new.is_empty() {
+            status = FeedStatus::Live;
+        }
     }
     Ok(())
 }
@@ -127,13 +148,15 @@ fn follow_url(url: &str, deliver: Deliver<'_>) -> Result<(), Error> {
         .timeout_recv_response(Some(HTTP_ANSWER))
         .timeout_recv_body(Some(HTTP_BODY));
     let (agent, mut follower) = (ureq::Agent::from(config.build()), Follower::new(url));
+    let started = Instant::now();
     while let Some(Request { wait, url, max_bytes, .. }) = follower.request() {
         sleep(wait);
         let body = agent.get(url).call().and_then(|answer| {
             answer.into_body().into_with_config().limit(max_bytes as u64 + 1).read_to_vec()
         });
-        let bytes = follower.answer(body.map_err(|error| error.to_string())).map_err(Error::new)?;
-        if !deliver(follower.trouble().map_or(Ok(&bytes), Err)) {
+        let body = body.map_err(|error| error.to_string());
+        let bytes = follower.answer(body, started.elapsed()).map_err(Error::new)?;
+        if !deliver(&bytes, follower.status()) {
             break;
         }
     }

@@ -1,17 +1,16 @@
-//! `watch`, and how it follows a match without a window.
+//! `watch`.
 
+use std::fs::File;
 use std::io::Write;
 use std::net::SocketAddr;
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use gemlock_core::replay::{Replay, Tail};
+use gemlock_core::replay::Replay;
 
-use super::{Incoming, Source};
-use crate::terminal::{self, say};
-use crate::{Error, Games, ReplayFile, Run, Status, recording, replay, standings};
-
-const POLL: Duration = Duration::from_millis(250);
+use super::Source;
+use super::follow::{Sink, follow};
+use crate::{Error, Games, ReplayFile, Run, Status, recording, replay};
 
 /// The options of `watch`.
 #[derive(Debug, clap::Args)]
@@ -65,56 +64,27 @@ impl Run for Watch {
         let source = self.source()?;
         self.out.as_deref().map(recording::check_path).transpose()?;
         let idle = if matches!(source, Source::File(_)) { Duration::ZERO } else { Duration::MAX };
-        let (mut copy, mut copied) = (None, 0);
-        let replay = follow(source.clone(), idle, |replay| {
-            games.chosen(Some(&replay.setup().game))?;
-            let Some(path) = &self.out else { return Ok(()) };
-            let file = copy.take().map_or_else(|| recording::create(path), Ok)?;
-            let new = &replay.bytes()[std::mem::replace(&mut copied, replay.size_bytes())..];
-            copy.insert(file).write_all(new).map_err(|error| Error::writing(path, &error))
-        })?;
+        let mut copy = ReplayCopy { games, path: self.out.as_deref(), file: None, size_bytes: 0 };
+        let replay = follow(source.clone(), idle, &mut copy)?;
         let name = self.out.as_deref().unwrap_or(source.name());
         replay::verify_one(games, ReplayFile::named(name, replay), self.json)
     }
 }
 
-/// Shows `grown` the replay whenever more has come, until no more will or none has for `idle`. A
-/// source that fails on the way is warned of, and leaves the replay cut short.
-pub(super) fn follow(
-    source: Source,
-    idle: Duration,
-    mut grown: impl FnMut(&Replay) -> Result<(), Error>,
-) -> Result<Replay, Error> {
-    let (mut incoming, mut was_troubled) = (Incoming::new(source)?, false);
-    let mut mind = |incoming: &Incoming| {
-        if std::mem::replace(&mut was_troubled, incoming.trouble().is_some()) != was_troubled {
-            incoming
-                .trouble()
-                .inspect(|trouble| terminal::warn(format_args!("still trying: {trouble}")));
-        }
-    };
-    let mut replay = loop {
-        match incoming.first(POLL)? {
-            Some(replay) => break replay,
-            None => mind(&incoming),
-        }
-    };
-    grown(&replay)?;
-    if !replay.is_complete() && !idle.is_zero() {
-        say(format_args!("Following: {}", standings::heading(replay.setup())));
+/// Writes what arrives to the file of `--out`, if there is one.
+struct ReplayCopy<'a> {
+    games: &'a Games,
+    path: Option<&'a Path>,
+    file: Option<File>,
+    size_bytes: usize,
+}
+
+impl Sink for ReplayCopy<'_> {
+    fn on_growth(&mut self, replay: &Replay) -> Result<(), Error> {
+        self.games.chosen(Some(&replay.setup().game))?;
+        let Some(path) = self.path else { return Ok(()) };
+        let file = self.file.take().map_or_else(|| recording::create(path), Ok)?;
+        let new = &replay.bytes()[std::mem::replace(&mut self.size_bytes, replay.size_bytes())..];
+        self.file.insert(file).write_all(new).map_err(|error| Error::writing(path, &error))
     }
-    let mut grown_at = Instant::now();
-    while *replay.tail() == Tail::CutShort && !incoming.has_ended() && grown_at.elapsed() < idle {
-        let bytes =
-            incoming.next(POLL).inspect_err(|error| terminal::warn(error)).unwrap_or_default();
-        mind(&incoming);
-        if !bytes.is_empty() {
-            replay
-                .extend(&bytes)
-                .map_err(|error| Error::in_file(incoming.source().name(), error))?;
-            grown(&replay)?;
-            grown_at = Instant::now();
-        }
-    }
-    Ok(replay)
 }

@@ -3,9 +3,12 @@
 //! Slice 0 of a replay is its header, slice N the chunks that end in its Nth second, and the last
 //! slice of a complete one also all that follows them. A segment is a run of slices.
 
+use std::ops::Not;
+
 use serde::{Deserialize, Serialize};
 
 use super::FollowError;
+use crate::Peer;
 
 pub(super) const FORMAT_VERSION: u16 = 1;
 
@@ -26,9 +29,41 @@ pub(super) struct Manifest {
     pub(super) match_id: Option<String>,
     pub(super) slices: u32,
     pub(super) complete: bool,
+    /// Goes up for as long as the broadcaster runs. A complete broadcast has none, and nor has one
+    /// from the first release.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) heartbeat: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) paused_by: Option<Peer>,
+    /// Whether the broadcaster runs, but gets no frames and knows of no pause.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(super) stalled: bool,
+    /// Whether the broadcaster has ended before the match.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(super) stopped: bool,
 }
 
 impl Manifest {
+    /// One that says nothing of its broadcaster.
+    pub(super) fn new(match_id: Option<String>, slices: u32, complete: bool) -> Self {
+        Self {
+            format: FORMAT_VERSION,
+            match_id,
+            slices,
+            complete,
+            heartbeat: None,
+            paused_by: None,
+            stalled: false,
+            stopped: false,
+        }
+    }
+
+    /// Whether it was written later. Caches may hand out manifests in any order.
+    pub(super) fn is_newer_than(&self, other: &Self) -> bool {
+        let order = |it: &Self| (it.complete, it.match_id.is_some(), it.slices, it.heartbeat);
+        order(self) > order(other)
+    }
+
     /// `None` if the bytes are no manifest.
     pub(super) fn read(bytes: &[u8]) -> Result<Option<Self>, FollowError> {
         let json: serde_json::Value = serde_json::from_slice(bytes).unwrap_or_default();

@@ -4,11 +4,14 @@
 //! and turns them back into that replay. Neither touches a disk, a socket or a clock.
 
 mod follower;
+mod heartbeat;
 mod layout;
 mod publisher;
+mod status;
 #[cfg(test)]
 mod tests;
 
 pub use follower::{FollowError, Follower, Request};
 pub use layout::{MANIFEST, MAX_MANIFEST_BYTES};
-pub use publisher::{File, Publisher};
+pub use publisher::{File, HEARTBEAT_INTERVAL, Publisher};
+pub use status::FeedStatus;

@@ -1,16 +1,25 @@
 //! Cuts a growing replay into files.
 
-use super::FollowError;
-use super::layout::{FORMAT_VERSION, MANIFEST, Manifest, RUNS, seal, segment_name};
+use std::time::Duration;
+
+use super::layout::{MANIFEST, Manifest, RUNS, seal, segment_name};
+use super::{FeedStatus, FollowError};
 use crate::Frame;
 use crate::replay::Replay;
 
-/// Cuts a growing replay into files. Their contents depend on the match alone, so a publisher that is
+/// How often [`Publisher::heartbeat`] is to be called.
+pub const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Cuts a growing replay into files. The segments depend on the match alone, so a publisher that is
 /// started again, or fed by another peer, carries on the same broadcast.
+///
+/// Call [`publish`](Self::publish) whenever the replay has grown, [`heartbeat`](Self::heartbeat)
+/// every [`HEARTBEAT_INTERVAL`] whether it has or not, and [`stop`](Self::stop) at the end.
 pub struct Publisher {
+    /// What the folder holds, which may be an earlier publisher's. A match's manifest never goes back.
     manifest: Manifest,
-    /// What the folder held at the start. That match's manifest never goes back behind it.
-    earlier: Option<Manifest>,
+    /// The slices whose segments this publisher has written.
+    written_slices: u32,
 }
 
 /// A file of a broadcast. It must appear all at once, and after those before it.
@@ -26,23 +35,15 @@ pub struct File {
 
 impl Default for Publisher {
     fn default() -> Self {
-        Self {
-            manifest: Manifest {
-                format: FORMAT_VERSION,
-                match_id: None,
-                slices: 0,
-                complete: false,
-            },
-            earlier: None,
-        }
+        let manifest = Manifest { heartbeat: Some(0), ..Manifest::new(None, 0, false) };
+        Self { manifest, written_slices: 0 }
     }
 }
 
 impl Publisher {
     /// One for a folder that has this manifest already. `None` if the bytes are no manifest.
     pub fn after(manifest: &[u8]) -> Result<Option<Self>, FollowError> {
-        Ok(Manifest::read(manifest)?
-            .map(|earlier| Self { earlier: Some(earlier), ..Self::default() }))
+        Ok(Manifest::read(manifest)?.map(|manifest| Self { manifest, written_slices: 0 }))
     }
 
     /// The manifest of the whole folder. Before a match, it tells followers to wait.
@@ -68,9 +69,9 @@ impl Publisher {
             _ if complete && slices == all => replay.size_bytes(),
             _ => replay.size_through(Frame((slices - 1) * rate)),
         };
-        if slices > self.manifest.slices {
+        if slices > self.written_slices {
             let match_id = replay.setup().match_id_hex();
-            for end in self.manifest.slices + 1..=slices {
+            for end in self.written_slices + 1..=slices {
                 for run in RUNS.into_iter().filter(|&run| end.is_multiple_of(run)) {
                     let name = segment_name(&match_id, end - run, run);
                     let bytes = &replay.bytes()[end_of(end - run, slices)..end_of(end, slices)];
@@ -81,17 +82,54 @@ impl Publisher {
                     })?;
                 }
             }
-            let name = format!("{match_id}/{MANIFEST}");
-            self.manifest =
-                Manifest { match_id: Some(match_id), slices, complete, ..self.manifest };
-            let is_ahead = |earlier: &Manifest| {
-                earlier.match_id == self.manifest.match_id && earlier.slices > slices
-            };
-            if !self.earlier.as_ref().is_some_and(is_ahead) {
-                write(File { name, ..self.manifest() })?;
-                write(self.manifest())?;
+            self.written_slices = slices;
+            let is_same_match = self.manifest.match_id.as_ref() == Some(&match_id);
+            if !is_same_match || slices >= self.manifest.slices {
+                let mut manifest = Manifest::new(Some(match_id), slices, complete);
+                if !complete {
+                    manifest.heartbeat = Some(self.next_heartbeat());
+                    manifest.paused_by = self.manifest.paused_by.filter(|_| is_same_match);
+                    manifest.stalled = self.manifest.stalled && is_same_match;
+                }
+                self.manifest = manifest;
+                self.write_manifests(write)?;
             }
         }
         Ok(if complete { public } else { Frame(public.0 / rate * rate) })
+    }
+
+    /// Tells followers that the broadcaster still runs, and passes on the status of its own source.
+    pub fn heartbeat<E>(
+        &mut self,
+        source: &FeedStatus,
+        write: impl FnMut(File) -> Result<(), E>,
+    ) -> Result<(), E> {
+        // Until our replay has come, the match in the folder may be another one, and long dead.
+        let is_foreign = self.manifest.match_id.is_some() && self.written_slices == 0;
+        if is_foreign || self.manifest.complete {
+            return Ok(());
+        }
+        self.manifest.heartbeat = Some(self.next_heartbeat());
+        self.manifest.paused_by =
+            if let FeedStatus::Paused(peer) = source { Some(*peer) } else { None };
+        self.manifest.stopped = *source == FeedStatus::Stopped;
+        self.manifest.stalled = !source.is_live() && !self.manifest.stopped;
+        self.write_manifests(write)
+    }
+
+    /// Marks the broadcast as stopped, unless it is complete.
+    pub fn stop<E>(mut self, write: impl FnMut(File) -> Result<(), E>) -> Result<(), E> {
+        self.heartbeat(&FeedStatus::Stopped, write)
+    }
+
+    fn next_heartbeat(&self) -> u64 {
+        self.manifest.heartbeat.unwrap_or(0).saturating_add(1)
+    }
+
+    fn write_manifests<E>(&self, mut write: impl FnMut(File) -> Result<(), E>) -> Result<(), E> {
+        if let Some(match_id) = &self.manifest.match_id {
+            write(File { name: format!("{match_id}/{MANIFEST}"), ..self.manifest() })?;
+        }
+        write(self.manifest())
     }
 }

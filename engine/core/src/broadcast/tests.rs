@@ -1,22 +1,29 @@
 use std::collections::BTreeMap;
 use std::convert::Infallible;
+use std::time::Duration;
 
 use super::*;
 use crate::replay::Replay;
 use crate::test_games::{SplitTally, recorded};
-use crate::{Frame, Rng, Setup};
+use crate::{Frame, Peer, Rng, Setup};
 
-#[derive(Default)]
+/// For tests in which no time passes.
+const NOW: Duration = Duration::ZERO;
+const FOLDER_MANIFEST: &str = "http://host/live/manifest.json?token=1";
+
+#[derive(Clone, Default)]
 struct Server(BTreeMap<String, Vec<u8>>);
 
 impl Server {
+    fn write(&mut self, File { name, bytes, is_manifest }: File) -> Result<(), Infallible> {
+        let old = self.0.insert(format!("http://host/live/{name}?token=1"), bytes.clone());
+        assert!(is_manifest || old.is_none_or(|old| old == bytes), "{name} has changed");
+        Ok(())
+    }
+
     fn publish(&mut self, publisher: &mut Publisher, bytes: &[u8]) -> Frame {
-        let write = |File { name, bytes, is_manifest }| {
-            let old = self.0.insert(format!("http://host/live/{name}?token=1"), bytes.clone());
-            assert!(is_manifest || old.is_none_or(|old| old == bytes), "{name} has changed");
-            Ok::<_, Infallible>(())
-        };
-        publisher.publish(&Replay::from_bytes(bytes.into()).unwrap(), 30, write).unwrap()
+        let replay = Replay::from_bytes(bytes.into()).unwrap();
+        publisher.publish(&replay, 30, |file| self.write(file)).unwrap()
     }
 
     fn serve(&self, follower: &Follower) -> Result<Vec<u8>, String> {
@@ -48,7 +55,7 @@ fn a_follower_gets_the_very_replay_through_errors_and_restarts_and_never_a_frame
                 2 => Ok(body[..body.len() / 2].into()),
                 _ => Ok(body),
             });
-            got.extend(follower.answer(answer).unwrap());
+            got.extend(follower.answer(answer, NOW).unwrap());
             if let Ok(seen) = Replay::from_bytes(got.clone())
                 && written < file.len()
             {
@@ -68,14 +75,14 @@ fn a_latecomer_needs_few_requests_and_keeps_to_its_match() {
     let (mut follower, mut got, mut requests) =
         (Follower::new("http://host/live/manifest.json?token=1"), Vec::new(), 0);
     while got.is_empty() {
-        (got, requests) = (follower.answer(server.serve(&follower)).unwrap(), requests + 1);
+        (got, requests) = (follower.answer(server.serve(&follower), NOW).unwrap(), requests + 1);
     }
     assert_eq!(requests, 1 + 6 + 14 + 11);
 
     server.publish(&mut publisher, &first);
     server.publish(&mut Publisher::default(), &file(60, 2));
     while follower.request().is_some() {
-        got.extend(follower.answer(server.serve(&follower)).unwrap());
+        got.extend(follower.answer(server.serve(&follower), NOW).unwrap());
     }
     assert!(got == first);
 }
@@ -84,7 +91,7 @@ fn a_latecomer_needs_few_requests_and_keeps_to_its_match() {
 fn a_wrong_url_a_newer_format_and_a_manifest_that_leads_elsewhere_are_named() {
     let failure = |answer: Result<&str, &str>| {
         let mut follower = Follower::new("http://host/live");
-        let answer = || follower.answer(answer.map(Vec::from).map_err(String::from)).err();
+        let answer = || follower.answer(answer.map(Vec::from).map_err(String::from), NOW).err();
         std::iter::repeat_with(answer).take(10).flatten().next().unwrap().to_string()
     };
     assert_eq!(failure(Err("404")), "http://host/live/manifest.json: 404");
@@ -97,8 +104,7 @@ fn a_wrong_url_a_newer_format_and_a_manifest_that_leads_elsewhere_are_named() {
 
 #[test]
 fn a_restart_from_a_shorter_source_does_not_take_a_broadcast_back() {
-    let (whole, mut server, name) =
-        (file(3000, 1), Server::default(), "http://host/live/manifest.json?token=1");
+    let (whole, mut server, name) = (file(3000, 1), Server::default(), FOLDER_MANIFEST);
     server.publish(&mut Publisher::default(), &whole);
     let finished = server.0.clone();
     server.publish(
@@ -114,4 +120,166 @@ fn a_restart_from_a_shorter_source_does_not_take_a_broadcast_back() {
 fn a_publisher_does_not_carry_on_the_broadcast_of_a_newer_version() {
     let newer = br#"{"format":2,"match":null,"slices":0,"complete":false}"#;
     assert_eq!(Publisher::after(newer).err(), Some(FollowError::NewerFormat(2)));
+}
+
+/// A broadcast of a match that stands at 100 s, and one follower, in simulated time.
+struct Scene {
+    server: Server,
+    publisher: Publisher,
+    follower: Follower,
+    now: Duration,
+}
+
+impl Scene {
+    fn new() -> Self {
+        let (mut server, mut publisher) = (Server::default(), Publisher::default());
+        server.publish(&mut publisher, &Self::unfinished());
+        Self { server, publisher, follower: Follower::new(FOLDER_MANIFEST), now: Duration::ZERO }
+    }
+
+    fn unfinished() -> Vec<u8> {
+        let mut file = file(3000, 1);
+        file.pop();
+        file
+    }
+
+    /// The follower fetches until it has to wait, and waits.
+    fn poll(&mut self) -> Result<FeedStatus, FollowError> {
+        loop {
+            self.follower.answer(self.server.serve(&self.follower), self.now)?;
+            let wait = self.follower.request().unwrap().wait;
+            self.now += wait;
+            if !wait.is_zero() {
+                return Ok(self.follower.status());
+            }
+        }
+    }
+
+    /// What the follower shows in turn, while the broadcaster's source has this status, or is dead.
+    fn shows(&mut self, seconds: u32, source: Option<FeedStatus>) -> Vec<FeedStatus> {
+        let mut shown = Vec::new();
+        for _ in 0..seconds {
+            if let Some(source) = &source {
+                self.publisher.heartbeat(source, |file| self.server.write(file)).unwrap();
+            }
+            shown.extend([self.poll().unwrap(), self.poll().unwrap()]);
+        }
+        shown.dedup();
+        shown
+    }
+
+    fn restart(&mut self) {
+        self.publisher = Publisher::after(&self.server.0[FOLDER_MANIFEST]).unwrap().unwrap();
+    }
+
+    fn gives_up_after_s(&mut self) -> u64 {
+        let started = self.now;
+        let failure = (0..10_000).find_map(|_| self.poll().err());
+        assert_eq!(failure, Some(FollowError::Dead));
+        (self.now - started).as_secs()
+    }
+}
+
+#[test]
+fn a_pause_and_a_stall_are_passed_on_and_neither_is_taken_for_death() {
+    use FeedStatus::*;
+    let mut scene = Scene::new();
+    assert_eq!(scene.shows(2, Some(Live)), [Unconfirmed, Live]);
+    assert_eq!(scene.shows(1800, Some(Paused(Peer::REFEREE))), [Paused(Peer::REFEREE)]);
+    assert_eq!(scene.shows(60, Some(Retrying("calling the players".into()))), [Stalled]);
+    assert_eq!(scene.shows(1, Some(Live)), [Live]);
+}
+
+#[test]
+fn a_killed_broadcast_goes_silent_in_10_s_comes_back_on_a_restart_and_is_given_up_in_10_minutes() {
+    use FeedStatus::*;
+    let mut scene = Scene::new();
+    scene.shows(2, Some(Live));
+    assert_eq!(scene.shows(9, None), [Live]);
+    assert_eq!(scene.shows(1, None), [Silent]);
+    scene.restart();
+    assert_eq!(scene.shows(5, Some(Live)), [Silent], "it may have come for another match");
+    // Its new source is far behind the old one.
+    let shorter = Scene::unfinished();
+    scene.server.publish(&mut scene.publisher, &shorter[..shorter.len() / 2]);
+    assert_eq!(scene.shows(1, Some(Live)), [Live]);
+    assert_eq!(scene.gives_up_after_s(), 599);
+}
+
+#[test]
+fn a_stopped_broadcast_says_so_at_once_until_it_is_started_again() {
+    use FeedStatus::*;
+    let mut scene = Scene::new();
+    scene.shows(2, Some(Paused(Peer(0))));
+    std::mem::take(&mut scene.publisher).stop(|file| scene.server.write(file)).unwrap();
+    assert_eq!(scene.shows(1, None), [Stopped]);
+    scene.follower = Follower::new(FOLDER_MANIFEST);
+    assert_eq!(scene.shows(60, None), [Stopped]);
+    scene.restart();
+    scene.server.publish(&mut scene.publisher, &Scene::unfinished());
+    assert_eq!(scene.shows(1, Some(Live)), [Live]);
+}
+
+#[test]
+fn one_who_opens_a_dead_broadcast_is_never_told_that_it_is_live() {
+    use FeedStatus::*;
+    let mut scene = Scene::new();
+    let older = scene.server.0[FOLDER_MANIFEST].clone();
+    scene.publisher.heartbeat(&Paused(Peer(1)), |file| scene.server.write(file)).unwrap();
+    // It was killed between its two manifests.
+    scene.server.0.insert(FOLDER_MANIFEST.into(), older);
+    assert_eq!(scene.shows(60, None), [Unconfirmed, Silent]);
+}
+
+#[test]
+fn caches_that_take_turns_with_old_manifests_are_no_heartbeat() {
+    let mut scene = Scene::new();
+    let mut other_cache = scene.server.clone();
+    scene.shows(2, Some(FeedStatus::Live));
+    for _ in 0..20 {
+        std::mem::swap(&mut scene.server, &mut other_cache);
+        scene.poll().unwrap();
+    }
+    assert_eq!(scene.follower.status(), FeedStatus::Silent);
+}
+
+#[test]
+fn a_follower_that_wakes_neither_gives_up_nor_trusts_an_old_heartbeat() {
+    use FeedStatus::*;
+    let (mut scene, night) = (Scene::new(), Duration::from_secs(8 * 3600));
+    scene.shows(2, Some(Live));
+    // The broadcaster has slept too.
+    scene.now += night;
+    assert_eq!(scene.shows(3, None), [Unconfirmed]);
+    assert_eq!(scene.shows(1, Some(Live)), [Live]);
+    // The broadcaster has died in the night.
+    scene.publisher.heartbeat(&Live, |file| scene.server.write(file)).unwrap();
+    scene.now += night;
+    assert_eq!(scene.shows(20, None), [Unconfirmed, Silent]);
+}
+
+#[test]
+fn a_last_request_that_fails_across_a_sleep_is_made_again_once() {
+    let requests = |each: Duration| {
+        let mut follower = Follower::new(FOLDER_MANIFEST);
+        (1..20).find(|&number| follower.answer(Err("timeout".into()), each * number).is_err())
+    };
+    assert_eq!([1, 3600].map(|seconds| requests(Duration::from_secs(seconds))), [Some(6), Some(7)]);
+}
+
+#[test]
+fn a_manifest_of_the_first_release_is_followed_through_a_pause_and_not_shown_as_live() {
+    let (mut scene, id) = (Scene::new(), "01".repeat(16));
+    let manifest = format!(r#"{{"format":1,"match":"{id}","slices":71,"complete":false}}"#);
+    for name in [MANIFEST.to_owned(), format!("{id}/{MANIFEST}")] {
+        let file = File { name, bytes: manifest.clone().into(), is_manifest: true };
+        scene.server.write(file).unwrap();
+    }
+    assert_eq!(scene.shows(1800, None), [FeedStatus::Unconfirmed, FeedStatus::Stalled]);
+    assert_eq!(scene.gives_up_after_s(), 600);
+
+    scene.server.publish(&mut scene.publisher, &file(3000, 1));
+    scene.publisher.stop(|file| scene.server.write(file)).unwrap();
+    let complete = format!(r#"{{"format":1,"match":"{id}","slices":102,"complete":true}}"#);
+    assert_eq!(scene.server.0[FOLDER_MANIFEST], complete.as_bytes());
 }

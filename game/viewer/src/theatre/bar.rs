@@ -3,10 +3,9 @@
 use egui::{
     Align, Align2, Area, Button, Frame as Box, Id, Label, Layout, Panel, RichText, Sense, Ui, vec2,
 };
-use gemlock_core::replay::Tail;
-use gemlock_core::{Frame, Game, Seat};
-use gemlock_text::{count, escape, sentence};
+use gemlock_core::{Game, Seat};
 
+use super::badge::Badge;
 use super::hotkeys::*;
 use super::{BUFFER_S, Drawer, House, Supply, Theatre, Wish};
 use crate::{Action, Focus, Interface, theme};
@@ -87,8 +86,9 @@ impl<I: Interface> Theatre<I> {
         self.button(ui, "+", &FASTER, false);
         ui.add_space(10.0);
         let (now, last) = (self.aim(), self.replay().frames());
-        if self.supply != Supply::Ended {
-            self.button(ui, "Live", &END, !is_paused && last - now <= (2 * BUFFER_S + 1) * rate);
+        if let Supply::Open(status) = &self.supply {
+            let is_on = status.is_live() && !is_paused && last - now <= (2 * BUFFER_S + 1) * rate;
+            self.button(ui, if status.is_live() { "Live" } else { "End" }, &END, is_on);
         }
         ui.label(match self.hides_result {
             true => now.clock(rate),
@@ -175,61 +175,8 @@ impl<I: Interface> Theatre<I> {
             ui.ctx().copy_text(hash);
         }
         ui.label(RichText::new(format!("Frame {}", self.frame())).small().weak());
-        let (badge, color, meaning) = self.badge();
-        ui.label(RichText::new(badge).small().color(color)).on_hover_text(meaning);
-    }
-
-    /// What is known of the replay's truth: a few words, their colour and what they mean.
-    fn badge(&self) -> (String, egui::Color32, String) {
-        let (replay, setup) = (self.replay(), self.replay().setup());
-        let (words, color, meaning) =
-            match (self.reel.mismatch(), replay.tail(), self.reel.verdict()) {
-                (Some(mismatch), ..) => {
-                    ("Does not verify".into(), theme::DANGER, sentence(&mismatch.to_string()))
-                }
-                (_, Tail::Damaged { found, .. }, _) => (
-                    "Damaged".into(),
-                    theme::DANGER,
-                    format!("It plays as far as it is sound. Then comes {found}."),
-                ),
-                (_, Tail::CutShort, _) if self.supply != Supply::Ended => {
-                    let meaning = format!(
-                        "At least {} s behind the players. Signatures come with the end.",
-                        replay.spectator_delay_s()
-                    );
-                    ("Live, verified so far".into(), theme::GOOD, meaning)
-                }
-                (.., None) => (
-                    "Verifying…".into(),
-                    theme::MUTED,
-                    "It is being rebuilt from its inputs.".into(),
-                ),
-                (_, Tail::CutShort, _) => {
-                    ("Verified, but cut short".into(), theme::WARNING, "It has no result.".into())
-                }
-                (.., Some(verdict)) if verdict.attestation.signers.is_empty() => (
-                    "Verified, not signed".into(),
-                    theme::GOOD,
-                    "Its inputs give its hashes and its result. Anyone could have made it.".into(),
-                ),
-                (.., Some(verdict)) => {
-                    let (signers, is_certified) =
-                        (verdict.attestation.signers, verdict.attestation.is_certified);
-                    let signer = |peer| {
-                        Some(format!("{}  {}", setup.key_of(peer)?, escape(setup.name_of(peer))))
-                    };
-                    let all = signers.iter().filter_map(signer).collect::<Vec<_>>().join("\n");
-                    let signatures = count(signers.len() as u64, "signature");
-                    match is_certified {
-                        true => (format!("Verified, certified by {signatures}"), theme::GOOD, all),
-                        false => {
-                            (format!("Verified, {signatures}, no majority"), theme::WARNING, all)
-                        }
-                    }
-                }
-            };
-        let resumed = |frame: Frame| format!(", resumed at {}", frame.clock(setup.tick_rate));
-        (words + &replay.resumed_at().map(resumed).unwrap_or_default(), color, meaning)
+        let Badge { words, color, meaning } = self.badge();
+        ui.label(RichText::new(words).small().color(color)).on_hover_text(meaning);
     }
 
     fn show_corner(&mut self, ui: &Ui, house: &House<'_>) -> Option<Wish> {

@@ -2,6 +2,7 @@
 
 use egui::text::LayoutJob;
 use egui::{Align2, Area, FontId, Frame, Id, Panel, Rect, RichText, TextFormat, Ui, vec2};
+use gemlock_core::broadcast::FeedStatus;
 use gemlock_core::{Ending, Seat};
 use gemlock_text::{escape, sentence};
 
@@ -82,14 +83,16 @@ impl<I: Interface> Theatre<I> {
 
     fn banner(&self) -> Option<String> {
         let is_at_edge = self.is_indexed() && self.aim() >= self.reel.indexed();
+        // A starved playhead waits for its buffer to fill, and so may stand short of the edge.
+        let is_waiting = self.playhead.is_starved() && self.supply != Supply::Ended;
         Some(match &self.supply {
             _ if self.goal > Some(self.reel.indexed()) => "Getting there…".into(),
-            _ if !is_at_edge => return None,
-            Supply::Interrupted(trouble) => format!("Still trying: {}", escape(trouble)),
-            Supply::Live if self.frame().0 == 0 => {
+            _ if !is_at_edge && !is_waiting => return None,
+            Supply::Open(FeedStatus::Live) if self.frame().0 == 0 => {
                 "The match has begun, and shows here after its delay".into()
             }
-            Supply::Live => return None,
+            Supply::Open(FeedStatus::Unconfirmed) => "Checking whether the match is live…".into(),
+            Supply::Open(status) => sentence(&escape(status.explain(Some(self.replay().setup()))?)),
             _ => {
                 self.loss.as_ref().map_or_else(|| self.ending(), |reason| sentence(&escape(reason)))
             }

@@ -1,5 +1,6 @@
 //! The viewer: a replay or a live match, through any game's interface.
 
+mod badge;
 mod bar;
 mod builds;
 mod captions;
@@ -13,6 +14,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use egui::{Panel, Ui};
+use gemlock_core::broadcast::FeedStatus;
 use gemlock_core::replay::{Mismatch, Reel, Replay, ReplayError};
 use gemlock_core::{Frame, Game, Hash, Seat, SetupError};
 use gemlock_renderer::Scene;
@@ -72,10 +74,8 @@ pub struct Theatre<I: Interface> {
 pub enum Supply {
     /// No.
     Ended,
-    /// Yes.
-    Live,
-    /// It should, but does not at the moment, for this reason.
-    Interrupted(String),
+    /// It may. The status says whether it does at the moment.
+    Open(FeedStatus),
     /// It should, and never will, for this reason.
     Lost(String),
 }

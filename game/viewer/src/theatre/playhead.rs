@@ -46,6 +46,10 @@ impl Playhead {
         (self.position.ceil() - self.position) as f32
     }
 
+    pub(super) fn is_starved(&self) -> bool {
+        self.is_starved
+    }
+
     pub(super) fn put(&mut self, position: f64) {
         (self.position, self.is_starved) = (position.max(0.0), false);
     }

@@ -1,0 +1,50 @@
+//! Tells a running broadcast from a dead one, by whether its manifest changes.
+
+use std::time::Duration;
+
+/// A manifest that has not changed for so long has no broadcaster behind it. It leaves room for
+/// several caches in a row, each of which may keep a manifest for a second.
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(10);
+/// The most that the time between two manifests counts for. In a longer gap the follower was asleep
+/// or cut off, and the broadcaster may have been too.
+const LONGEST_INTERVAL: Duration = Duration::from_secs(2);
+
+/// Watches the manifests of a broadcast as they are fetched.
+#[derive(Default)]
+pub(super) struct HeartbeatMonitor {
+    fetched_at: Option<Duration>,
+    unchanged_for: Duration,
+    has_seen_beat: bool,
+}
+
+impl HeartbeatMonitor {
+    /// Notes a manifest, and whether it is newer than all before it.
+    pub(super) fn on_manifest(&mut self, is_newer: bool, now: Duration) {
+        let Some(before) = self.fetched_at.replace(now) else { return };
+        let interval = now.saturating_sub(before);
+        // A change during a long gap may have been the broadcaster's last.
+        self.has_seen_beat = (self.has_seen_beat || is_newer) && interval < SILENCE_TIMEOUT;
+        self.unchanged_for = match is_newer {
+            true => Duration::ZERO,
+            false => self.unchanged_for + interval.min(LONGEST_INTERVAL),
+        };
+    }
+
+    /// Makes the next manifest the one that later ones are compared with.
+    pub(super) fn rebase(&mut self) {
+        self.fetched_at = None;
+    }
+
+    /// Whether the manifest has been seen to change.
+    pub(super) fn has_seen_beat(&self) -> bool {
+        self.has_seen_beat
+    }
+
+    pub(super) fn is_silent(&self) -> bool {
+        self.unchanged_for >= SILENCE_TIMEOUT
+    }
+
+    pub(super) fn unchanged_for(&self) -> Duration {
+        self.unchanged_for
+    }
+}

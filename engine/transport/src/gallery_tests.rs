@@ -148,6 +148,10 @@ fn a_delayed_spectator_is_told_of_a_pause_and_gets_no_frame_with_it() {
             assert_eq!(watcher.hears().unwrap().frames(), Frame(600));
         }
     }
+    feeder.gallery.set_pause(Some(Peer::REFEREE));
+    let mut latecomer = Watcher::new(&feeder.invite);
+    assert!(latecomer.hears().is_none());
+    assert_eq!(latecomer.paused_by, Some(Peer::REFEREE));
 }
 
 #[test]

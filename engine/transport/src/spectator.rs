@@ -201,7 +201,13 @@ impl<F: FnMut(Sighting<'_>) -> bool> Spectator<F> {
             let goes_on = match read(&mut stream).await? {
                 Word::Pulse { company, paused_by } => {
                     self.meet(feeder, company);
-                    !is_admitted || (self.hear)(paused_by.map_or(Sighting::Pulse, Sighting::Paused))
+                    match paused_by {
+                        // One who joins during a pause must not be told first that the match runs.
+                        Some(peer) if self.words_heard == 0 || is_admitted => {
+                            (self.hear)(Sighting::Paused(peer))
+                        }
+                        _ => !is_admitted || (self.hear)(Sighting::Pulse),
+                    }
                 }
                 Word::Blocks(blocks) => {
                     let is_complete = self.take(&blocks).ok_or(SpectateError::Garbled)?;

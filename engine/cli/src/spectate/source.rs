@@ -148,7 +148,7 @@ fn follow_url(url: &str, deliver: Deliver<'_>) -> Result<(), Error> {
         .timeout_recv_response(Some(HTTP_ANSWER))
         .timeout_recv_body(Some(HTTP_BODY));
     let (agent, mut follower) = (ureq::Agent::from(config.build()), Follower::new(url));
-    let started = Instant::now();
+    let (started, mut status) = (Instant::now(), FeedStatus::Unconfirmed);
     while let Some(Request { wait, url, max_bytes, .. }) = follower.request() {
         sleep(wait);
         let body = agent.get(url).call().and_then(|answer| {
@@ -156,7 +156,12 @@ fn follow_url(url: &str, deliver: Deliver<'_>) -> Result<(), Error> {
         });
         let body = body.map_err(|error| error.to_string());
         let bytes = follower.answer(body, started.elapsed()).map_err(Error::new)?;
-        if !deliver(&bytes, follower.status()) {
+        // While segments are being fetched the status is of a later time than the bytes so far.
+        let is_catching_up = follower.request().is_some_and(|next| next.wait.is_zero());
+        if !is_catching_up {
+            status = follower.status();
+        }
+        if !deliver(&bytes, status.clone()) {
             break;
         }
     }

@@ -87,10 +87,14 @@ impl Badge {
             "{VERIFIED} {quorum} of the keys that it lists have signed to settle that result.\n\n\
              {CHECK_THE_KEYS}"
         );
-        for peer in attestation.signers.iter().filter(|_| !hides_result) {
+        if hides_result {
+            return Self::new(words, color, meaning);
+        }
+        meaning.push('\n');
+        for peer in attestation.signers.iter() {
             if let Some(key) = setup.key_of(peer) {
                 let name = escape(setup.name_of(peer));
-                meaning.push_str(&format!("\n\n{key}\ncalls itself {name}"));
+                meaning.push_str(&format!("\n{key}, which calls itself {name}"));
             }
         }
         Self::new(words, color, meaning)
@@ -122,7 +126,9 @@ mod tests {
         assert_eq!(signed.words, "Verified, signed by 2 unchecked keys");
         assert_eq!([signed.color, unsigned.color], [theme::MUTED; 2]);
         assert!(signed.meaning.contains("replay verify FILE --roster"));
-        assert!(signed.meaning.ends_with(&format!("{}\ncalls itself Champion\\n", Key([2; 32]))));
+        assert!(
+            signed.meaning.ends_with(&format!("{}, which calls itself Champion\\n", Key([2; 32])))
+        );
     }
 
     #[test]

@@ -4,6 +4,8 @@ use serde_json::{Value as Json, json};
 
 use crate::program::{Program, column};
 
+mod faulty_machine;
+
 const MATCH: &str = "simulate --rules blitz --frames 900 --out a.replay --peer-dir peers";
 
 fn hunt(options: &str) -> (Program, Json) {
@@ -69,6 +71,7 @@ fn a_wrong_majority_is_convicted_and_the_match_goes_on() {
     assert_eq!(result["desyncs"][0]["seats"], json!([0, 2]));
     let found = gemlock.run("desync explain peers/seat-0.desync --json").exits(1).json();
     assert_eq!(essence(&found), json!([300, ["/rng/state"], [0, 2], "state"]));
+    assert_eq!(found["warning"], Json::Null);
 }
 
 #[test]
@@ -146,7 +149,7 @@ fn lists_of_hashes_and_replays_show_what_they_can() {
     gemlock.write("a.json", gemlock.run("replay hashes a.replay --json").out);
     gemlock.write("b.hashes", gemlock.run("replay hashes b.replay").out);
     gemlock.run("desync diff a.hashes a.json").exits(0);
-    // The timer builds for an absent player at once.
+    // The board notes at once when the grace of an absent player ends.
     assert_eq!(gemlock.run("desync diff a.hashes b.hashes --json").exits(1).json()["frame"], 251);
     gemlock
         .run("desync diff a.hashes b.txt")

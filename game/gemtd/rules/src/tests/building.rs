@@ -1,4 +1,4 @@
-use gemlock_core::{Choice, Frame, Input};
+use gemlock_core::{Choice, Frame};
 
 use super::*;
 
@@ -168,14 +168,6 @@ fn the_bank_pays_only_for_time_beyond_the_timer() {
     assert_eq!(sandbox.board(0).draft.deadline - began, (35 + 6) * 30);
     sandbox.next_round();
     assert_eq!(sandbox.board(0).draft.bank, 6 * 30);
-}
-
-#[test]
-fn the_gems_of_a_player_who_is_gone_are_placed_at_once() {
-    let mut sandbox = Sandbox::new("party", 2, OPEN, "");
-    sandbox.step(&[Input::IDLE, Input::ABSENT]);
-    let state = |seat| (sandbox.board(seat).phase(), sandbox.board(seat).towers.len());
-    assert_eq!([state(0), state(1)], [(Phase::Build, 0), (Phase::Ready, 5)]);
 }
 
 #[test]

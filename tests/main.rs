@@ -23,6 +23,7 @@ mod rules;
 mod simulate;
 mod soak;
 mod stored;
+mod tournament;
 mod usage;
 #[cfg(target_os = "linux")]
 mod window;

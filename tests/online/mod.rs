@@ -1,6 +1,8 @@
 //! Real processes play each other on loopback.
 
 #[cfg(unix)]
+mod endings;
+#[cfg(unix)]
 mod hardship;
 mod lobby;
 mod matches;
@@ -67,6 +69,13 @@ impl<'a> Process<'a> {
 
     fn types(&mut self, lines: &str) {
         writeln!(self.child.stdin.as_ref().unwrap(), "{lines}").unwrap();
+    }
+
+    #[cfg(unix)]
+    fn signal(&self, name: &str) {
+        let kill =
+            Command::new("kill").args([format!("-{name}"), self.child.id().to_string()]).status();
+        assert!(kill.unwrap().success());
     }
 
     pub(crate) fn output(&self, extension: &str) -> String {

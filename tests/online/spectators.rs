@@ -1,7 +1,6 @@
 //! Spectators and broadcasts of real matches.
 
 use std::fs;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use gemlock_core::replay::Replay;
@@ -15,12 +14,6 @@ fn frames(gemlock: &Program, name: &str) -> Option<u32> {
 }
 
 impl Process<'_> {
-    fn signal(&self, name: &str) {
-        let kill =
-            Command::new("kill").args([format!("-{name}"), self.child.id().to_string()]).status();
-        assert!(kill.unwrap().success());
-    }
-
     fn spectators_invite(&mut self) -> String {
         self.types("invite");
         self.hears("For spectators: ");

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gemlock_core::{BotLevel, Choice, Frame, Game, Peer, Peers, Player, Rng, Setup};
+use gemlock_core::{BotLevel, Choice, Frame, Game, MAIL_DELAY, Peer, Peers, Player, Rng, Setup};
 use gemlock_gemtd::GemTd;
 use gemlock_net::{
     Corruption, Fault, FaultKind, Options, Profile, Simulator, SyncMode, simulated_identity,
@@ -70,7 +70,7 @@ impl Trial {
             traces: std::env::var_os("SOAK_TRACE").is_some(),
             setup,
         };
-        let (eliminations, end) = trial.rehearse::<G>();
+        let (eliminations, end) = if is_gem_td { trial.rehearse::<G>() } else { trial.plot() };
         trial.faults.extend(draw_faults(&mut rng, trial.setup.peers(), &eliminations, end));
         trial.corruption = rng.chance(25).then(|| Corruption {
             peer: Peer(rng.below(2) as u8),
@@ -89,7 +89,17 @@ impl Trial {
         simulator
     }
 
-    /// Plays the match without faults, for the ticks at which each player is out and it ends.
+    /// The ticks at which each player of a test game gives up, and about when it ends.
+    fn plot(&self) -> (Vec<(Peer, u32)>, u32) {
+        let loser = |fault: &Fault| Some((fault.kind.peers().iter().next()?, fault.at));
+        let eliminations: Vec<_> = self.faults.iter().filter_map(loser).collect();
+        let is_knockout =
+            self.setup.mode == "knockout" && eliminations.len() + 1 == self.setup.players.len();
+        let last = eliminations.iter().map(|&(_, tick)| tick + MAIL_DELAY).max();
+        (eliminations, last.filter(|_| is_knockout).unwrap_or(FRAMES + 10))
+    }
+
+    /// The same for a game whose players fall by themselves, by playing it without faults.
     fn rehearse<G: Game>(&self) -> (Vec<(Peer, u32)>, u32) {
         let (mut simulator, mut eliminations) = (self.start::<G>(), Vec::<(Peer, u32)>::new());
         loop {

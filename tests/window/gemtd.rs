@@ -131,7 +131,7 @@ fn a_window_plays_headless_peers_and_holds_nobody_up_while_its_display_hangs() {
 
     display.signal("STOP");
     host.wait_until("exit", Process::has_exited);
-    assert!(!host.output("err").contains("has 3 minutes"), "{}", host.output("err"));
+    assert!(!host.output("err").contains("to come back"), "{}", host.output("err"));
     let results = agree(vec![host, guest], 1200);
     display.signal("CONT");
     display.awaits(&mut window, "Result");

@@ -44,5 +44,7 @@ pub use simulator::{
     Corruption, Fault, FaultError, FaultKind, Measurements, Profile, Simulator, simulated_identity,
 };
 pub use stage::SyncMode;
-pub use timers::{ABSENCE_TIME, DEADLOCK_TIME, FORFEIT_TIME, PATIENCE, PAUSE_TIME};
+pub use timers::{
+    ABSENCE_TIME, DEADLOCK_TIME, FORFEIT_TIME, PATIENCE, PAUSE_TIME, REFEREE_PAUSE_TIME,
+};
 pub use wait::{Wait, WaitKind};

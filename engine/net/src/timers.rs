@@ -118,9 +118,11 @@ pub(crate) const NEWEST_RUN: Duration = seconds(5);
 /// A peer gives the match up after so long without progress or, if it was dropped, without contact.
 pub const PATIENCE: Duration = seconds(180);
 
-/// The longest pause of a player, and of the referee.
+/// The longest pause of a player.
 pub const PAUSE_TIME: Duration = seconds(60);
-pub(crate) const REFEREE_PAUSE_TIME: Duration = seconds(30 * 60);
+
+/// The longest pause of the referee.
+pub const REFEREE_PAUSE_TIME: Duration = seconds(30 * 60);
 
 /// The others grant a pause this much more, for the delay of the network.
 pub(crate) const PAUSE_GRACE: Duration = seconds(2);

@@ -32,10 +32,14 @@ impl Signatures {
         self.signers.iter().map(entry).collect()
     }
 
-    /// Indented lines, or nothing for a match that nobody signed.
-    pub(crate) fn describe(&self) -> String {
+    /// Indented lines, or nothing for a match that nobody signed. Anyone can sign with keys of their
+    /// own, so only those that a roster has checked are shown as trusted.
+    pub(crate) fn describe(&self, has_roster: bool) -> String {
         let verdict = match (self.is_certified, self.signers.is_empty()) {
-            (true, _) => style("certified, signed by").green(),
+            (true, _) if has_roster => style("certified, signed by").green(),
+            (true, _) => {
+                style("certified, signed by these keys, which only --roster can vouch for")
+            }
             (false, false) => style("not certified for want of a majority, signed by").yellow(),
             (false, true) => return String::new(),
         };

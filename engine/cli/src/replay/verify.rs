@@ -27,6 +27,7 @@ struct Finding {
     is_complete: bool,
     resumed_at: Option<Frame>,
     has_mismatch: bool,
+    has_roster: bool,
     signatures: Signatures,
     flaw: Option<(Status, String)>,
 }
@@ -125,6 +126,7 @@ fn examine(
         is_complete: file.replay().is_complete(),
         resumed_at: file.replay().resumed_at(),
         has_mismatch: verdict.mismatch.is_some(),
+        has_roster: roster.is_some(),
         signatures: Signatures::new(verdict.attestation, setup),
         flaw: flaws.max_by_key(|(status, _)| *status),
     })
@@ -210,7 +212,7 @@ impl Finding {
                 "{path}: {}, {length}, final hash {}\n{resumed}{}",
                 style("verified").green(),
                 last.hash,
-                self.signatures.describe()
+                self.signatures.describe(self.has_roster)
             ),
             Some((Status::CutShort, _)) => {
                 let verdict = style("sound but cut short").yellow();

@@ -13,7 +13,8 @@ const PAUSE_CHECK_DELAY: Duration = Duration::from_secs(2);
 /// How long a pause that only the replay tells of is believed: the most that a player and a
 /// referee may pause for, and some seconds.
 const LONGEST_PLAYER_PAUSE: Duration = gemlock_net::PAUSE_TIME.saturating_add(STALL_TIMEOUT);
-const LONGEST_REFEREE_PAUSE: Duration = Duration::from_secs(30 * 60).saturating_add(STALL_TIMEOUT);
+const LONGEST_REFEREE_PAUSE: Duration =
+    gemlock_net::REFEREE_PAUSE_TIME.saturating_add(STALL_TIMEOUT);
 /// A longer time between two ticks means that this program was asleep.
 const SLEEP_GAP: Duration = Duration::from_secs(2);
 

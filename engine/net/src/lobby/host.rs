@@ -139,6 +139,8 @@ impl Lobby {
         (self.stage, self.published) = (Stage::Open, Table::default());
         self.contacts.retain(|key, _| *key == self.me.key);
         self.neighbours.values_mut().for_each(|neighbour| neighbour.has_been_answered = false);
+        // A match that was resumed kept the rules revision of its past.
+        let setup = Setup { revision: self.revision, ..setup };
         self.configure(setup, options, None).inspect_err(|_| self.stage = Stage::Over)
     }
 

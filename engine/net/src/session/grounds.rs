@@ -126,7 +126,8 @@ impl<G: Game> Session<G> {
             Some(Reason::Diverged) if peer == self.me && self.is_unfit() => true,
             reason @ Some(Reason::Diverged) if self.own_wish(peer) == reason => true,
             Some(Reason::Equivocated) => self.links[peer].has_equivocated,
-            _ => motion.claimed().contains(peer) || self.may_drop(peer, self.accusers(peer)),
+            _ if motion.claim.is_some() && self.watch.accused.contains(peer) => true,
+            _ => self.may_drop(peer, self.accusers(peer)),
         };
         let may_come = |peer: Peer| {
             let status = self.links.status_in(peer, self.epoch.number);

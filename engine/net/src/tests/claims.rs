@@ -150,6 +150,14 @@ fn nobody_plays_three_minutes_against_an_empty_seat() {
 }
 
 #[test]
+fn a_player_who_is_out_backs_the_claim_of_their_half() {
+    let mut game = online(knockout(4), "surrender:0@50 surrender:2@50 split:1,2@300");
+    game.agree_among(peers(&[0, 3]), false);
+    assert_eq!(game.result(0), (peers(&[3]), peers(&[0, 3])));
+    assert_eq!(game.waits(0)[0].kind, WaitKind::OthersClaim);
+}
+
+#[test]
 fn a_referee_signs_no_claim_before_its_own_count_is_over() {
     // The referee sleeps through a minute of the absence that seat 0 counts.
     let mut game = online(refereed(knockout(2)), "kill:1@300 hang:8@600+0:50");

@@ -42,10 +42,13 @@ fn the_wrong_peers_repair_themselves_in_a_duel_and_as_a_majority() {
                 .for_each(|&odd| _ = game.when(peer.0, Notice::Repaired(Peer(odd), Frame(100))));
             let report = first_report(&mut game, peer);
             assert_eq!(report.testimonies().count(), players, "seed {seed}");
-            let finding = explain::<SplitTally>(&[report], None).unwrap().finding.unwrap();
+            let found = explain::<SplitTally>(&[report], None).unwrap();
+            let finding = found.finding.unwrap();
+            // Without the replay, only a majority proves anyone wrong.
+            let proved = if players == 8 { peers(wrong) } else { Peers::NONE };
             assert_eq!(
-                (finding.frame, finding.culprits),
-                (Frame(100), peers(wrong)),
+                (finding.frame, found.differs_from, finding.culprits),
+                (Frame(100), peers(wrong), proved),
                 "seed {seed}"
             );
         }

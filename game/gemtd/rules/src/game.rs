@@ -178,6 +178,10 @@ impl Game for GemTd {
         Some(Command::Surrender)
     }
 
+    fn is_cooperative(&self) -> bool {
+        self.mode != Mode::Versus
+    }
+
     fn is_over(&self, first_part: &Part) -> bool {
         matches!(first_part, Part::Arena(arena) if arena.round.phase == RoundPhase::Over)
     }

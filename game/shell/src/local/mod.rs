@@ -174,8 +174,10 @@ impl<I: Interface> Screen for Local<I> {
             Wish::Rematch if self.bout.is_campaign => Next::Menu,
             Wish::Rematch => {
                 let (save, setup) = (self.save, self.bout.setup().clone());
+                let revision = I::Game::REVISION;
                 Next::Open(
-                    random_seed().and_then(|seed| begin::<I>(desk, Setup { seed, ..setup }, save)),
+                    random_seed()
+                        .and_then(|seed| begin::<I>(desk, Setup { seed, revision, ..setup }, save)),
                 )
             }
         })

@@ -1,5 +1,6 @@
 //! Works the window's screens as a player would, on a tiny game and with no display.
 
+mod online;
 mod stored;
 mod watching;
 
@@ -18,7 +19,7 @@ use gemlock_core::{Frame, Seat, Setup, World};
 use gemlock_renderer::Scene;
 use gemlock_viewer::{Commentator, Highlight, Kind, Measure, Role};
 
-use crate::app::App;
+use crate::app::{App, Opened};
 use crate::desk::Desk;
 use crate::menu::Menu;
 use crate::*;
@@ -111,9 +112,13 @@ struct Window(Harness<'static, App>);
 
 impl Window {
     fn open(folder: &Path) -> Self {
+        Self::open_at(folder, |desk| Ok(Box::new(Menu::new(desk))))
+    }
+
+    fn open_at(folder: &Path, first: impl FnOnce(&mut Desk) -> Opened) -> Self {
         let titles = Titles::of::<Counter>();
         let desk = Desk::new(folder.to_owned(), titles.clone(), titles.all()[0]);
-        let app = App::new(desk, |desk| Ok(Box::new(Menu::new(desk)))).unwrap();
+        let app = App::new(desk, first).unwrap();
         let show = |ui: &mut Ui, app: &mut App| {
             app.show(ui);
             app.draw(0.0, &mut Scene::default());

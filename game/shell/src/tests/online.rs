@@ -1,0 +1,101 @@
+//! The window as a guest of a host on loopback.
+
+use gemlock_core::Game;
+use gemlock_net::lobby::{Event, Order, Stage};
+use gemlock_transport::{Hosting, Online, Participant, Relay, Report};
+
+use super::*;
+
+/// A duel in which the window is Beryl, and her rival is worked from the test.
+struct Duel {
+    window: Window,
+    rival: Online<SharedTally>,
+    _folder: tempfile::TempDir,
+}
+
+impl Duel {
+    fn start() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let participant = |name: &str| -> Participant {
+            let mut me =
+                gemlock_cli::participant(&folder.path().join(name), Some(name), None).unwrap();
+            me.bind = Some("127.0.0.1:0".parse().unwrap());
+            me
+        };
+        let setup = Setup { mode: "knockout".into(), ..SharedTally::setup(2, 100_000) };
+        let rival = Online::host(participant("Amber"), Hosting::new(setup, Relay::LAN)).unwrap();
+        let mut reports = std::iter::repeat_with(|| rival.poll_report());
+        let invite = reports.find_map(|report| match report? {
+            Report::Hosting(invite) => Some(invite),
+            _ => None,
+        });
+        let me = participant("Beryl");
+        let join = |_: &mut Desk| crate::online::join::<Counter>(me, invite.unwrap());
+        let window = Window::open_at(&folder.path().join("Beryl"), join);
+        let mut duel = Self { window, rival, _folder: folder };
+        duel.begins();
+        duel
+    }
+
+    fn begins(&mut self) {
+        self.window.sees("Copy the invite");
+        self.window.presses(Key::F5);
+        self.rival.order(Order::Ready(true));
+        self.window.awaits("readiness", |_| self.rival.lobby().table.obstacle().is_none());
+        self.rival.order(Order::Start);
+        self.window.sees("Seated");
+    }
+
+    fn rival_gives_up(&mut self) {
+        self.window.awaits("match", |_| self.rival.lobby().stage == Stage::Playing);
+        let surrender = SharedTally::surrender().unwrap();
+        self.rival.session(|session| session.submit(&surrender)).unwrap().unwrap();
+        self.window.sees("Victory");
+    }
+}
+
+#[test]
+fn escape_and_q_ask_before_leaving_and_the_player_can_give_up_there() {
+    let Duel { mut window, rival, _folder } = Duel::start();
+    [Key::Escape, Key::Q, Key::Q].into_iter().for_each(|key| window.presses(key));
+    window.sees("Leave the match?");
+    window.presses(Key::Escape);
+    assert!(window.has("Seated") && !window.has("Leave the match?"));
+
+    [Key::Escape, Key::Q, Key::Y].into_iter().for_each(|key| window.presses(key));
+    window.sees("Host a match");
+    window.awaits("result", |_| rival.lobby().stage == Stage::Over);
+    let standings = rival.session(|session| session.world().outcome().standings).unwrap();
+    assert_eq!((standings[0].seat, standings[1].rank), (Seat(0), 2));
+}
+
+#[test]
+fn the_result_has_the_certificate_the_chat_the_rematch_requests_and_the_series() {
+    let mut duel = Duel::start();
+    duel.rival_gives_up();
+    let Duel { window, rival, .. } = &mut duel;
+    for text in ["Certified:", "Series: Beryl 1 · Amber 0", "0 of 2 want a rematch"] {
+        window.sees(text);
+    }
+    rival.order(Order::Chat("well played".into()));
+    window.sees("Amber: well played");
+
+    // The letters of the buttons are typed into the line, and press nothing.
+    window.0.get_by_role(egui::Role::TextInput).focus();
+    std::thread::sleep(Duration::from_secs(1));
+    window.0.step();
+    window.presses(Key::Q);
+    window.0.event(egui::Event::Text("quite".into()));
+    window.presses(Key::Enter);
+    let is_said =
+        |report| matches!(report, Report::Lobby(Event::Chat { text, .. }) if text == "quite");
+    window.awaits("chat", |_| rival.poll_report().is_some_and(is_said));
+
+    window.clicks("Rematch");
+    window.sees("1 of 2 want a rematch");
+    assert!(window.has("Victory"));
+    rival.order(Order::Rematch);
+    duel.begins();
+    duel.rival_gives_up();
+    duel.window.sees("Series: Beryl 2 · Amber 0");
+}

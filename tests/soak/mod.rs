@@ -64,7 +64,7 @@ fn run<G: Game>(seed: u64) -> Coverage {
     check_blame(&trial, &simulator, &tapes);
     let certified = check_results::<G>(&trial, &simulator, &tapes, has_secession);
 
-    let finishers = must_finish(&trial, &simulator);
+    let finishers = must_finish(&trial, &simulator, &tapes);
     for peer in finishers.iter() {
         let end = simulator.session(peer).end();
         assert!(matches!(end, Some(End::Agreed { .. })), "{peer}: {end:?}");
@@ -131,8 +131,12 @@ fn check_results<G: Game>(
 
 /// The healthy peers that belong with half of the members or more, of whom one has the state. The
 /// members are those that each knows of, so this also holds on either side of a secession.
-fn must_finish<G: Game>(trial: &Trial, simulator: &Simulator<G>) -> Peers {
-    let healthy = trial.healthy();
+fn must_finish<G: Game>(trial: &Trial, simulator: &Simulator<G>, tapes: &[Tape]) -> Peers {
+    // A player who has the result does not start the game again.
+    let is_gone = |peer: Peer| {
+        tapes[peer.index()].ended_at.is_some_and(|time| trial.stops_after::<G>(peer, time))
+    };
+    let healthy = trial.healthy().filter(|peer| !is_gone(peer));
     if !trial.liars().is_empty() && !healthy.are_majority_of(trial.setup.peers()) {
         return Peers::NONE;
     }
@@ -143,6 +147,9 @@ fn must_finish<G: Game>(trial: &Trial, simulator: &Simulator<G>) -> Peers {
             theirs.members() == members || !members.contains(peer)
         });
         let has_state = fellows.iter().any(|other| simulator.session(other).is_in_match());
-        has_state && 2 * fellows.len() >= members.len()
+        // A liar and one other member can only disagree.
+        let can_outvote_liars =
+            (trial.liars() & members).is_empty() || fellows.are_majority_of(members);
+        has_state && can_outvote_liars && 2 * fellows.len() >= members.len()
     })
 }

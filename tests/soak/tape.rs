@@ -42,6 +42,8 @@ pub(super) struct Tape {
     pub(super) replay: Option<Vec<u8>>,
     pub(super) frames: Vec<Checkpoint>,
     pub(super) notices: Vec<Notice>,
+    /// When the match had a result here.
+    pub(super) ended_at: Option<Duration>,
     shown: Frame,
     /// The frame from which it last took the match up after being away.
     returned_at: Frame,
@@ -56,6 +58,7 @@ impl Tape {
             replay: None,
             frames: Vec::new(),
             notices: Vec::new(),
+            ended_at: None,
             shown: Frame(0),
             returned_at: Frame(0),
             current: Waits::default(),
@@ -77,6 +80,9 @@ impl Tape {
             }
             self.take(output, peer);
         });
+        if self.replay.is_some() {
+            self.ended_at.get_or_insert(now);
+        }
         self.count_waits(simulator, peer, trial);
         let Waits { for_result, unexplained, among_contenders, for_the_rest } = self.current;
         assert!(for_result <= PROMPT, "{peer} has no standings at {now:?}");

@@ -122,6 +122,14 @@ impl Trial {
         Duration::from_secs(ends.max().unwrap_or(0).into()) / G::TICK_RATE
     }
 
+    /// Whether a peer's program dies or is closed after a moment.
+    pub(super) fn stops_after<G: Game>(&self, peer: Peer, time: Duration) -> bool {
+        let stops =
+            |fault: &&Fault| [FaultKind::Kill(peer), FaultKind::Quit(peer)].contains(&fault.kind);
+        let is_later = |fault: &Fault| Duration::from_secs(fault.at.into()) / G::TICK_RATE >= time;
+        self.faults.iter().filter(stops).any(is_later)
+    }
+
     pub(super) fn liars(&self) -> Peers {
         self.named(|fault| matches!(fault.kind, FaultKind::Equivocate(_)))
     }

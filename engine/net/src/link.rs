@@ -10,7 +10,7 @@ use crate::message::{Audit, Decree, Restart, Status};
 use crate::notice::Trouble;
 use crate::pacing::Advantage;
 use crate::packet::cost;
-use crate::timers::{DETOUR, SILENCE, STALLS_REMEMBERED};
+use crate::timers::{DETOUR, ESTRANGEMENT, SILENCE, STALLS_REMEMBERED};
 
 /// The [`cost`] of what we look at from a peer in a tick. Twice as much can be saved up.
 const ALLOWANCE_PER_TICK: usize = 96;
@@ -63,6 +63,8 @@ pub(crate) struct Current {
     pub(crate) audit: Option<Audit>,
     /// For each kind of parcel, how many it has had and when it may have the next.
     pub(crate) parcels: [(u32, Duration); 2],
+    /// For how long it has been heard playing, but not in our epoch.
+    pub(crate) estranged_for: Duration,
     /// The decree without a majority by which it has left this epoch.
     pub(crate) secession: Option<Box<Decree>>,
 }
@@ -134,9 +136,12 @@ impl Links {
         self.others.filter(|peer| self.is_silent(peer))
     }
 
-    /// The peers that cannot take part in this epoch: the silent, and those who have seceded.
+    /// The peers that cannot take part in this epoch: the silent, and those who have gone their own way.
     pub(crate) fn unreachable(&self) -> Peers {
-        self.others.filter(|peer| self.is_silent(peer) || self[peer].current.secession.is_some())
+        let has_left = |Current { secession, estranged_for, .. }: &Current| {
+            secession.is_some() || *estranged_for >= ESTRANGEMENT
+        };
+        self.others.filter(|peer| self.is_silent(peer) || has_left(&self[peer].current))
     }
 
     /// A peer's status, if it is recent and of this epoch.

@@ -48,7 +48,7 @@ pub(crate) const COURTESY: Duration = ms(1500);
 /// A proposer waits this long to hear from every peer that stays, before it makes do with a majority.
 pub(crate) const STRAGGLERS: Duration = seconds(1);
 
-/// A proposer gives up a ballot after so long.
+/// A proposer gives up a ballot when its promises or its votes have taken so long.
 pub(crate) const BALLOT: Duration = seconds(3);
 
 /// A peer's ballots are heeded once in this long, after the first three. So it cannot keep
@@ -101,6 +101,16 @@ pub(crate) const CLAIM_TOLERANCE: Duration = seconds(10);
 /// The match never goes on without a majority for an outage shorter than this, which is more than
 /// Wi-Fi takes to reconnect. It leaves the time for a vote within ten seconds of the last frame.
 pub(crate) const OUTAGE_GRACE: Duration = seconds(6);
+
+/// A peer that has had the last frame for this long finishes by itself, whoever keeps it waiting.
+pub(crate) const LAST_WORD: Duration = seconds(8);
+
+/// A member that is heard, but has sent no turn or check of our epoch for this long, has gone another
+/// way.
+pub(crate) const ESTRANGEMENT: Duration = seconds(3);
+
+/// A player is told that their own link is well again after this long.
+pub(crate) const LINK_RECOVERY: Duration = seconds(2);
 
 /// A match is as good as over if it would end within this long of its confirmed frame.
 pub(crate) const FORECAST: Duration = seconds(3);

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::epoch::{Epoch, Motion};
 use crate::message::{Decree, Extent, Voting};
-use crate::timers::BALLOT_RATE;
+use crate::timers::{BALLOT_RATE, COURTESY};
 
 /// A round, and in the low four bits the peer whose ballot it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -112,6 +112,8 @@ pub(crate) struct Vote {
     pub(crate) last_activity: Option<(Duration, Peer)>,
     /// When the epoch began here.
     opened: Duration,
+    /// How many ballots we have joined or called.
+    ballots: u32,
     /// The highest ballot that we know of.
     highest: Ballot,
     /// For each peer, the time up to which its ballots have used their share.
@@ -121,6 +123,7 @@ pub(crate) struct Vote {
 /// A ballot of our own.
 pub(crate) struct Campaign {
     pub(crate) ballot: Ballot,
+    /// When it began to ask for promises, and later for votes.
     pub(crate) started: Duration,
     /// Who has promised, ourselves included, and how far those with a state had come.
     pub(crate) promisers: Peers,
@@ -152,6 +155,12 @@ impl Vote {
     /// Whether we have promised anything in this epoch.
     pub(crate) fn has_begun(&self) -> bool {
         self.pledges.promised > Ballot::NONE
+    }
+
+    /// How long a ballot is left undisturbed after each step. It doubles at most, as ballots fail, so
+    /// that proposers on a slow link stop outbidding each other.
+    pub(crate) fn courtesy(&self) -> Duration {
+        COURTESY + COURTESY * self.ballots.saturating_sub(2).min(3) / 3
     }
 
     pub(crate) fn call(&mut self, me: Peer, extent: Extent, now: Duration) {
@@ -272,6 +281,7 @@ impl Vote {
 
     fn raise(&mut self, ballot: Ballot, now: Duration) {
         self.pledges.promised = ballot;
+        self.ballots = self.ballots.saturating_add(1);
         (self.is_unsaved, self.campaign) = (true, None);
         self.last_activity = Some((now, ballot.owner()));
     }

@@ -76,7 +76,9 @@ impl<G: Game> Session<G> {
     /// The claim that would win the match for the one player on our side, if all their rivals are away.
     pub(super) fn possible_claim(&self) -> Option<Claim> {
         let (contenders, side) = (self.contenders(), self.side());
-        let by = (contenders & side).iter().next()?;
+        let has_state =
+            |&peer: &Peer| peer == self.me || self.links[peer].status.role == Role::Playing;
+        let by = (contenders & side).iter().next().filter(has_state)?;
         let against = contenders.without(by);
         let has_bots = self
             .epoch

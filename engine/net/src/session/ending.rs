@@ -62,13 +62,17 @@ impl<G: Game> Session<G> {
     /// After a result: the players who lack it, were still in the game when they lost touch, and so
     /// are likely to come back for it.
     pub fn untold(&self) -> Peers {
-        let has_left = |peer: Peer| {
-            !self.epoch.members.contains(peer)
-                && self.epoch.standings[peer.index()].last_reason == Some(Reason::Left)
-        };
         let recent = self.links.heard_within(FORFEIT_TIME) & self.unfinished();
         let is_serving = matches!(self.end(), Some(End::Agreed { .. })) && !self.closing.is_closed;
-        recent.filter(|peer| is_serving && self.links[peer].was_contender && !has_left(peer))
+        recent.filter(|peer| is_serving && self.links[peer].was_contender && !self.has_left(peer))
+    }
+
+    /// Whether a peer went by its own wish, and has not been started again since.
+    fn has_left(&self, peer: Peer) -> bool {
+        let standing = self.epoch.standings[peer.index()];
+        !self.epoch.members.contains(peer)
+            && standing.last_reason == Some(Reason::Left)
+            && standing.life == self.links[peer].status.life
     }
 
     /// Whether we are leaving or have ended because our own state is wrong.
@@ -113,7 +117,9 @@ impl<G: Game> Session<G> {
 
     pub(super) fn approach_the_end(&mut self) {
         self.sign_result();
-        self.spread_verdict();
+        if self.is_reminder_due() {
+            self.spread_verdict();
+        }
         if self.end().is_some() {
             return self.serve_the_rest();
         }
@@ -151,7 +157,8 @@ impl<G: Game> Session<G> {
         // Our signature may be that of an earlier run of the program, which had what this one lacks.
         let is_ready =
             self.has_played_out() && *self.confirmed() == verdict.last && self.archive.is_whole();
-        (is_ready && self.links.now >= *since + wait).then(|| self.agreement())?
+        let has_waited = self.links.now >= *since + wait || self.is_result_due();
+        (is_ready && has_waited).then(|| self.agreement())?
     }
 
     fn other_end(&self) -> Option<End> {
@@ -190,7 +197,8 @@ impl<G: Game> Session<G> {
     fn serve_the_rest(&mut self) {
         let (now, mut needy) = (self.links.now, self.lacking_signatures());
         if self.closing.is_leaving() || !self.closing.has_result() {
-            needy = self.unfinished() & self.links.heard_within(SERVICE_SILENCE);
+            needy = (self.unfinished() & self.links.heard_within(SERVICE_SILENCE))
+                .filter(|peer| !self.has_left(peer));
             self.closing.deadline = self.closing.deadline.min(now + SERVICE);
         }
         if needy.is_empty() {

@@ -8,7 +8,7 @@ use super::Session;
 use super::quorum::Prospect;
 use crate::message::{Role, Status};
 use crate::notice::Notice;
-use crate::timers::{EVIDENCE, IMPASSE, PENALTY, QUIET, STALLS_TO_ACCUSE};
+use crate::timers::{EVIDENCE, IMPASSE, LAST_WORD, OUTAGE_GRACE, PENALTY, QUIET, STALLS_TO_ACCUSE};
 use crate::vote::Backed;
 use crate::{Cause, Desync, Reason};
 
@@ -29,6 +29,10 @@ pub(super) struct Watch {
     pub(super) prospect: Prospect,
     /// When a frame last became final, or the match had a good reason to stand still.
     pub(super) progress: Duration,
+    /// Since when we have had the last frame.
+    at_end_since: Option<Duration>,
+    /// When all our links were last slow.
+    pub(super) poor_link_at: Option<Duration>,
     /// When we last played a frame.
     moved_at: Duration,
     last_final: Frame,
@@ -45,6 +49,10 @@ impl<G: Game> Session<G> {
         if has_moved {
             self.watch.moved_at = self.links.now;
         }
+        let is_at_end = self.is_in_step && self.play.stage.is_at_end();
+        self.watch.at_end_since =
+            is_at_end.then(|| self.watch.at_end_since.unwrap_or(self.links.now));
+        self.watch_estrangement();
         self.watch_progress();
         let lasting = self.lasting_desync().filter(|_| self.is_in_match());
         // A repair that comes late still counts.
@@ -77,6 +85,11 @@ impl<G: Game> Session<G> {
 
     pub(super) fn time_without_progress(&self) -> Duration {
         self.links.now - self.watch.progress
+    }
+
+    /// Whether the player has waited for the standings for as long as they should.
+    pub(super) fn is_result_due(&self) -> bool {
+        self.watch.at_end_since.is_some_and(|since| self.links.now >= since + LAST_WORD)
     }
 
     pub(super) fn is_standing_still(&self) -> bool {
@@ -148,8 +161,9 @@ impl<G: Game> Session<G> {
         } else {
             could_check.is_empty()
         };
-        let is_claim_sound =
-            motion.claim.is_none_or(|claim| claim.by == *author && self.backs_claim(motion));
+        let is_claim_sound = motion.claim.is_none_or(|claim| {
+            claim.by == *author && (self.backs_claim(motion) || self.trusts_its_half())
+        });
         has_cut
             && is_claim_sound
             && motion.resigned.iter().all(|peer| self.has_resigned(peer))
@@ -161,6 +175,7 @@ impl<G: Game> Session<G> {
         let is_deferred =
             matches!(self.watch.prospect, Prospect::Defer(_)) && self.contenders().contains(peer);
         self.is_quorum(accusers) && !is_deferred
+            || self.trusts_its_half() && (self.side() - accusers).is_empty()
     }
 
     /// A peer that would only stall the match again stays out.
@@ -193,12 +208,16 @@ impl<G: Game> Session<G> {
             // Nobody can prove a frame while a member is missing.
             && (self.other_members() & self.links.unreachable()).is_empty()
             && long_ago.is_some_and(|frame| self.finality.awaited_on(frame).contains(peer));
+        let is_member = self.epoch.members.contains(peer);
+        // It is heard, so it seems to make a majority, but it can take part in no vote.
+        let is_deaf = link.status.hears.is_empty() && self.time_without_progress() >= OUTAGE_GRACE;
+        let withholds_result = self.is_result_due() && !self.closing.has_result();
         let charges = [
             (link.has_equivocated, Reason::Equivocated),
-            (self.links.unreachable().contains(peer), Reason::Silent),
+            (self.links.unreachable().contains(peer) || is_member && is_deaf, Reason::Silent),
             (is_outvoted, Reason::Diverged),
             (is_trailing || link.stalls >= STALLS_TO_ACCUSE, Reason::Slow),
-            (self.epoch.members.contains(peer) && self.absences.is_overdue(peer), Reason::Slow),
+            (is_member && (withholds_result || self.absences.is_overdue(peer)), Reason::Slow),
         ];
         charges.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
     }
@@ -250,6 +269,22 @@ impl<G: Game> Session<G> {
             .checked_sub(1)
             .map_or(Duration::ZERO, |earlier| PENALTY * (1 << earlier.min(4)));
         (self.links[peer].dropped_at + penalty).saturating_sub(self.links.now)
+    }
+
+    /// A member that has seceded in an epoch that we have left can show us no decree that fits.
+    fn watch_estrangement(&mut self) {
+        let is_watching = self.is_in_match() && !self.closing.has_result();
+        for peer in self.other_members().iter() {
+            let status = self.links[peer].status;
+            let claims_to_play = status.role == Role::Playing
+                && self.epoch.has_member(peer, status.life)
+                && self.links.heard_within(QUIET).contains(peer);
+            let time = &mut self.links[peer].current.estranged_for;
+            *time = match is_watching && claims_to_play {
+                true => *time + self.clock.period(),
+                false => Duration::ZERO,
+            };
+        }
     }
 
     fn reaches_majority(&self) -> bool {

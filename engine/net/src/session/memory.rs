@@ -11,7 +11,7 @@ use super::{Session, SessionError};
 use crate::absence::{Absences, Totals};
 use crate::epoch::Motion;
 use crate::link::Links;
-use crate::message::Decree;
+use crate::message::{Decree, Resignation};
 use crate::packet::decode;
 use crate::vote::{Ballot, Pledges};
 
@@ -22,6 +22,8 @@ struct Memory {
     pledges: Pledges,
     signer: Signer,
     absences: Totals,
+    /// Whether the player has given up, and that is not final yet.
+    has_resigned: bool,
 }
 
 impl<G: Game> Session<G> {
@@ -32,9 +34,11 @@ impl<G: Game> Session<G> {
     /// `nonce` tells this run from another with the same memory, and should be random.
     pub fn restarted(mut self, memory: Option<&[u8]>, nonce: u32) -> Result<Self, SessionError> {
         let memory = memory.map(decode::<Memory>).transpose().map_err(|_| SessionError::Memory)?;
-        let Memory { life, decrees, pledges, signer, absences } = memory.unwrap_or_default();
+        let Memory { life, decrees, pledges, signer, absences, has_resigned } =
+            memory.unwrap_or_default();
         self.succeed(life, nonce);
         self.signer = signer;
+        self.resignation = has_resigned.then_some(Resignation::Requested);
         self.absences = Absences::new(absences, self.clock.next_tick());
         self.links = Links::new(self.me, self.setup.peers(), Duration::ZERO, self.epoch.frame());
         for (motion, Charter { ballot, signatures, .. }) in decrees {
@@ -55,7 +59,8 @@ impl<G: Game> Session<G> {
         std::mem::take(&mut self.vote.is_unsaved).then(|| {
             let (decrees, pledges) = (self.decrees.clone(), self.vote.pledges.clone());
             let (signer, absences) = (self.signer, self.absences.totals());
-            postcard::to_stdvec(&Memory { life: self.life, decrees, pledges, signer, absences })
+            let (life, has_resigned) = (self.life, self.resignation.is_some());
+            postcard::to_stdvec(&Memory { life, decrees, pledges, signer, absences, has_resigned })
                 .expect("postcard can write every field")
         })
     }

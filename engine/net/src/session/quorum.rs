@@ -83,7 +83,9 @@ impl<G: Game> Session<G> {
         let needs_nobody_else = self.play.stage.is_at_end()
             || !contenders.is_empty() && (contenders - side).is_empty()
             || is_half && self.forecast(missing).winners.is_some();
-        if needs_nobody_else {
+        if self.is_result_due() {
+            Prospect::Secede(Duration::ZERO)
+        } else if needs_nobody_else {
             // Those who play on without finality must secede before their backlog is full.
             after(OUTAGE_GRACE.min(self.clock.period() * (MAX_BACKLOG * 3 / 4)))
         } else if !is_half {
@@ -97,10 +99,16 @@ impl<G: Game> Session<G> {
         }
     }
 
+    /// Whether we have no state and are one of exactly half. We then take the word of the others on
+    /// our side for how long the rest have been away.
+    pub(super) fn trusts_its_half(&self) -> bool {
+        !self.is_in_match() && 2 * self.side().len() == self.epoch.members.len()
+    }
+
     /// Whether a decree without a majority is that of our own side, and we stand by it.
     pub(super) fn is_own_secession(&self, motion: &Motion, voters: Peers) -> bool {
         let is_claim = self.is_at_least_half(voters) && self.backs_claim(motion);
-        voters.contains(self.me) && (self.is_quorum(voters) || is_claim)
+        voters.contains(self.me) && (self.is_quorum(voters) || is_claim || self.trusts_its_half())
     }
 
     /// Follows peers that have seceded, if we can see for ourselves that they had to.

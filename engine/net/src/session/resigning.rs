@@ -1,7 +1,8 @@
 //! Makes a surrender count even if its command never reaches a final frame.
 //!
 //! A peer says in its status that it gives up. If it is dropped before the command is final, or the
-//! match is paused so that no command travels, a motion gives up for it.
+//! match is paused so that no command travels, a motion gives up for it. It stores that too, so
+//! a restart takes no surrender back.
 
 use gemlock_core::{Command, Game, Peer, Peers};
 
@@ -13,6 +14,7 @@ impl<G: Game> Session<G> {
     pub(super) fn note_submitted(&mut self, command: Command) {
         if self.resignation.is_none() && Some(command) == surrender::<G>() {
             self.resignation = Some(Resignation::Submitted);
+            self.vote.is_unsaved = true;
         }
     }
 
@@ -29,9 +31,11 @@ impl<G: Game> Session<G> {
                 if controls.is_settled_at(self.finality.oldest().frame()) =>
             {
                 self.resignation = None;
+                self.vote.is_unsaved = true;
             }
             Some(Resignation::Requested) if !is_contender => {
                 self.resignation = None;
+                self.vote.is_unsaved = true;
                 // One who has given up does not keep the others waiting in their own pause.
                 self.unpause();
             }

@@ -94,15 +94,13 @@ impl<G: Game> Session<G> {
             let signature = Statement::result(&last, unsigned.outcome).sign(&self.identity);
             verdict.signatures.push((self.me, signature));
             self.vote.is_unsaved = true;
+            self.spread_verdict();
         }
     }
 
     /// Sends the result to each peer that is not known to have all our signatures of it.
     pub(super) fn spread_verdict(&mut self) {
-        let Some((verdict, _)) = self.closing.verdict.clone().filter(|_| self.is_reminder_due())
-        else {
-            return;
-        };
+        let Some((verdict, _)) = self.closing.verdict.clone() else { return };
         for peer in self.lacking_signatures().iter() {
             self.send(peer, Message::Verdict(Box::new(verdict.clone())));
         }

@@ -1,5 +1,7 @@
 //! Datagrams in and out.
 
+use std::time::Duration;
+
 use gemlock_core::{Frame, Game, Peer};
 
 use super::Session;
@@ -27,6 +29,7 @@ impl<G: Game> Session<G> {
                     && self.epoch.has_member(author, status.life)
                     && self.is_in_match();
                 if let Some(progress) = progress.filter(|_| is_fellow) {
+                    self.links[author].current.estranged_for = Duration::ZERO;
                     self.hear_progress(author, progress, is_newest)?;
                 }
             }
@@ -93,7 +96,9 @@ impl<G: Game> Session<G> {
         let link = &mut self.links[peer];
         link.has_older_run |= link.restart.is_some_and(|newest| status.life < newest.life);
         if is_newest && self.epoch.has_member(peer, status.life) {
-            link.has_resigned = status.resignation().is_some();
+            // One who gives up waiting for the vote has given up the game all the same.
+            link.has_resigned =
+                status.resignation().is_some() || link.has_resigned && status.ended().is_some();
             self.links[peer].was_contender = self.contenders().contains(peer);
         }
     }

@@ -7,7 +7,7 @@ use gemlock_core::{Game, PREDICTION_WINDOW, Peer, Peers};
 use super::Session;
 use crate::message::Role;
 use crate::notice::{Notice, Trouble};
-use crate::timers::{QUIET, STALLS_TO_NAME};
+use crate::timers::{LINK_RECOVERY, QUIET, STALLS_TO_NAME};
 
 /// A peer that the match slows down for by so many frames is named.
 const FRAMES_BEHIND_TO_NAME: i32 = 5;
@@ -17,8 +17,12 @@ const SLOW_LINK_FRAMES: u32 = PREDICTION_WINDOW / 2;
 
 impl<G: Game> Session<G> {
     pub(super) fn name_troubles(&mut self) {
-        let is_ours = self.are_all_links_slow();
-        let was_ours = self.links[self.me].trouble == Some(Trouble::Link);
+        let (now, was_ours) = (self.links.now, self.links[self.me].trouble == Some(Trouble::Link));
+        if self.are_all_links_slow() {
+            self.watch.poor_link_at = Some(now);
+        }
+        let lasting = if was_ours { LINK_RECOVERY } else { Duration::ZERO };
+        let is_ours = self.watch.poor_link_at.is_some_and(|at| now <= at + lasting);
         if was_ours && !is_ours {
             self.forgive_stalls();
         }

@@ -8,7 +8,7 @@ use super::Session;
 use super::quorum::Prospect;
 use crate::epoch::Motion;
 use crate::message::{Extent, Message, Role, Voting};
-use crate::timers::{BALLOT, COURTESY, SEATING, STAGGER, STRAGGLERS, frames_in};
+use crate::timers::{BALLOT, SEATING, STAGGER, STRAGGLERS, frames_in};
 use crate::vote::{Campaign, Clerk};
 use crate::{Cause, End};
 
@@ -80,6 +80,9 @@ impl<G: Game> Session<G> {
         if campaign.proposal.is_none() && self.is_quorum(campaign.promisers) {
             let precedent = campaign.precedent.take().map(|(_, backed)| backed);
             campaign.proposal = precedent.or_else(|| self.clerk().author(self.draft(&campaign)?));
+            if campaign.proposal.is_some() {
+                campaign.started = now;
+            }
         }
         let (request, answered) = campaign.request();
         self.vote.campaign = Some(campaign);
@@ -126,10 +129,11 @@ impl<G: Game> Session<G> {
             .filter(|peer| is_able(peer) && (peer < self.me || outvoted.contains(self.me)));
         let undisturbed = match self.vote.last_activity {
             Some((at, peer))
-                if peer == self.me
-                    || self.links.others.contains(peer) && !self.links.is_silent(peer) =>
+                if self.side() != Peers::only(self.me)
+                    && (peer == self.me
+                        || self.links.others.contains(peer) && !self.links.is_silent(peer)) =>
             {
-                at + COURTESY
+                at + self.vote.courtesy()
             }
             _ => Duration::ZERO,
         };

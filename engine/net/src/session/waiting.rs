@@ -6,7 +6,7 @@ use gemlock_core::{Game, Peers};
 
 use super::Session;
 use super::quorum::Prospect;
-use crate::timers::{COUNTDOWN, PATIENCE, SILENCE};
+use crate::timers::{COUNTDOWN, OUTAGE_GRACE, PATIENCE, SILENCE};
 use crate::{Notice, Wait, WaitKind};
 
 /// The wait that the player was last told of.
@@ -39,8 +39,11 @@ impl<G: Game> Session<G> {
             (Prospect::Defer(left) | Prospect::Secede(left), _) => {
                 wait(WaitKind::PlayOn, missing, left).filter(|_| self.is_standing_still())
             }
-            // A majority is about to drop them, or to find that more are missing.
-            (Prospect::Majority, _) if !(missing & self.contenders()).is_empty() => None,
+            // A majority drops them within seconds, unless its vote is held up.
+            (Prospect::Majority, _) if !missing.is_empty() && self.is_standing_still() => {
+                wait(WaitKind::PlayOn, missing, self.absences.left(missing))
+                    .filter(|_| self.time_without_progress() >= OUTAGE_GRACE)
+            }
             (_, Some(claim)) if claim.against.iter().all(|rival| self.absences.is_away(rival)) => {
                 let has_claimed = |rival| {
                     let secession = self.links[rival].current.secession.as_ref();

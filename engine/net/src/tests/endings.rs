@@ -125,3 +125,16 @@ fn a_peer_that_finishes_alone_repairs_its_state_before_it_records_or_signs() {
         assert!(game.heard(0).contains(&Notice::Repaired(Peer(0), Frame(frame))), "{faults}");
     }
 }
+
+#[test]
+fn the_standings_follow_the_last_frame_within_ten_seconds_whoever_holds_them_up() {
+    // The rival is out, and its machine is far behind but keeps proving frames.
+    let mut game = online(tally(2, 900), "surrender:1@20 slow:1@400");
+    while game.session(0).confirmed().frame < Frame(900) {
+        game.step();
+    }
+    let last_frame = game.simulator.now();
+    assert!(game.run_to_end_of(0) - last_frame < seconds(10));
+    game.finish();
+    assert_eq!(game.result(0).0, game.result(1).0);
+}

@@ -89,6 +89,21 @@ fn a_half_that_is_back_after_the_minute_has_its_seats_within_five_seconds() {
 }
 
 #[test]
+fn a_half_plays_on_although_one_of_it_was_restarted_or_one_of_the_rest_is_heard() {
+    for faults in ["kill:0@100 kill:1@100 kill:2@200 rejoin:2@300", "deaf:0@100 kill:1@104"] {
+        online(tally(4, 400), faults).agree_among(peers(&[2, 3]), false);
+    }
+}
+
+#[test]
+fn a_vote_that_needs_a_lagging_peer_comes_to_an_end() {
+    let mut game = Match::<SplitTally>::of_bots(tally(4, 400), Options::default(), Profile::Awful);
+    game.plan("lag:1@0 kill:3@160");
+    game.run_for(seconds(40));
+    assert_eq!(game.dropped(0)[0], (3, Reason::Silent));
+}
+
+#[test]
 fn a_peer_whose_own_link_is_slow_is_told_so_and_blames_nobody() {
     for (seed, players) in (0..10).zip([3, 8].into_iter().cycle()) {
         let mut game = online(Setup { seed, ..tally(players, 1500) }, "lag:2@100+600");

@@ -43,6 +43,9 @@ fn play(mut carry: impl FnMut(&mut Session<SplitTally>, Peer, &[u8])) -> [End; 4
                 peers[from.index()].submit(&tick).unwrap();
             }
             peers[from.index()].tick(now);
+            if peers[from.index()].end().is_some() {
+                peers[from.index()].leave();
+            }
             while let Some(to) = peers[from.index()].poll_transmit(&mut datagram) {
                 if from.0 + to.0 != 1 || !(20..50).contains(&tick) {
                     carry(&mut peers[to.index()], from, &datagram);

@@ -41,3 +41,10 @@ fn a_surrender_that_the_cut_loses_is_made_good() {
     game.agree_among(peers(&[0, 2]), true);
     assert_eq!(gave_up_at(&game, 1), Some(game.records(0)[0].0 as usize));
 }
+
+#[test]
+fn a_restart_takes_no_surrender_back() {
+    let mut game = online(knockout(2), "mute:1@100+60 surrender:1@110 kill:1@120 rejoin:1@300");
+    game.agree();
+    assert_eq!(game.result(1), (peers(&[0]), peers(&[0, 1])));
+}

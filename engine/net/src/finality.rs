@@ -150,7 +150,11 @@ impl Finality {
     /// From now on we vouch for no further frame, and none becomes proven.
     pub(crate) fn freeze(&mut self) -> Extent {
         let proven = Frame(self.unproven.0.saturating_sub(1));
-        *self.frozen.get_or_insert(Extent { proven, confirmed: self.confirmed().frame() })
+        *self.frozen.get_or_insert(Extent {
+            proven,
+            confirmed: self.confirmed().frame(),
+            resigned: Peers::NONE,
+        })
     }
 
     /// Whether our frames become final with nobody to compare them with.

@@ -172,6 +172,8 @@ pub(crate) enum Voting {
 pub(crate) struct Extent {
     pub(crate) proven: Frame,
     pub(crate) confirmed: Frame,
+    /// Whom it has heard give up, so it would vote for a motion that says so.
+    pub(crate) resigned: Peers,
 }
 
 /// A motion, and the votes that carried it.

@@ -138,8 +138,7 @@ impl Notice {
             Self::Claimed(claim) => claim.describe(setup),
             Self::Outnumbered => "Too many players are out of reach to go on".into(),
             Self::Seceded => {
-                "The match goes on without a majority: its result is certified only if everyone signs it"
-                    .into()
+                "With no majority left, the result is certified only if everyone signs it".into()
             }
             Self::Mismatch(frame) => format!("The players' games are out of sync at frame {frame}"),
             Self::Repaired(peer, frame) => {

@@ -63,6 +63,14 @@ pub struct Played {
     pub replay: Option<PathBuf>,
 }
 
+impl Played {
+    /// Whether it has a result that enough peers have signed.
+    pub fn is_certified(&self) -> bool {
+        let End::Agreed { last, outcome, certificate } = &self.end else { return false };
+        certificate.examine(&self.setup, last, outcome).is_some_and(|found| found.is_certified)
+    }
+}
+
 pub(crate) struct Play<G: Game> {
     /// `Duration::MAX` once the session has closed.
     pub(crate) next_tick: Duration,

@@ -183,8 +183,8 @@ impl<'a, G: Game> Headless<'a, G> {
 
     /// Takes the last match's result again, with a signature that came late.
     fn renew_result(&mut self, played: Played) {
-        let was_certified = self.played.pop().as_ref().is_some_and(result::is_certified);
-        if !was_certified && result::is_certified(&played) {
+        let was_certified = self.played.pop().as_ref().is_some_and(Played::is_certified);
+        if !was_certified && played.is_certified() {
             say("The result is now certified");
         }
         self.keep_result(&played);

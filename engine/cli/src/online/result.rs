@@ -27,10 +27,6 @@ fn agreed(played: &Played) -> Option<(&Outcome, Attestation)> {
     Some((outcome, certificate.examine(&played.setup, last, outcome).unwrap_or_default()))
 }
 
-pub(super) fn is_certified(played: &Played) -> bool {
-    agreed(played).is_some_and(|(_, attestation)| attestation.is_certified)
-}
-
 pub(super) fn to_json(played: &Played) -> Json {
     let Played { setup, peer, last, end, replay, .. } = played;
     let (outcome, attestation) = agreed(played).unzip();

@@ -9,6 +9,7 @@ use gemlock_core::{Command, Game, Peer, Peers};
 use super::Session;
 use crate::epoch::{Motion, surrender};
 use crate::message::Resignation;
+use crate::vote::Campaign;
 
 impl<G: Game> Session<G> {
     pub(super) fn note_submitted(&mut self, command: Command) {
@@ -60,9 +61,14 @@ impl<G: Game> Session<G> {
         playing.filter(|peer| self.has_resigned(peer) && asks(peer))
     }
 
-    /// The players that a motion must give up for.
-    pub(super) fn resignations_in(&self, motion: &Motion) -> Peers {
-        let leavers = motion.leavers().filter(|peer| self.has_resigned(peer));
+    /// The players that a motion must give up for. A leaver's word that reached nobody but us would
+    /// find no second vote, and hold up the motion.
+    pub(super) fn resignations_in(&self, motion: &Motion, campaign: &Campaign) -> Peers {
+        let is_attested = |peer| {
+            campaign.promisers == Peers::only(self.me)
+                || campaign.extents.iter().any(|(_, extent)| extent.resigned.contains(peer))
+        };
+        let leavers = motion.leavers().filter(|peer| self.has_resigned(peer) && is_attested(peer));
         (leavers | self.requested_resignations()) & self.epoch.contenders(&motion.cut.agenda)
     }
 }

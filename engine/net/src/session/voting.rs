@@ -96,7 +96,8 @@ impl<G: Game> Session<G> {
 
     /// How far we have come, if we have a state at all.
     fn freeze(&mut self) -> Option<Extent> {
-        self.is_in_match().then(|| self.finality.freeze())
+        let resigned = self.epoch.members.filter(|peer| self.has_resigned(peer));
+        self.is_in_match().then(|| Extent { resigned, ..self.finality.freeze() })
     }
 
     /// A vote that has begun is grounds too: frames become final again only in the next epoch.
@@ -129,7 +130,7 @@ impl<G: Game> Session<G> {
             .filter(|peer| is_able(peer) && (peer < self.me || outvoted.contains(self.me)));
         let undisturbed = match self.vote.last_activity {
             Some((at, peer))
-                if self.side() != Peers::only(self.me)
+                if !self.is_result_due()
                     && (peer == self.me
                         || self.links.others.contains(peer) && !self.links.is_silent(peer)) =>
             {
@@ -164,7 +165,7 @@ impl<G: Game> Session<G> {
         }
         motion.cut = self.finality.get(frame)?.cut;
         (motion.joining, motion.is_dispute) = (self.arrivals(stayers), is_dispute);
-        motion.resigned = self.resignations_in(&motion);
+        motion.resigned = self.resignations_in(&motion, campaign);
         Some(motion)
     }
 

@@ -213,7 +213,7 @@ fn the_fullest_messages_fit_with_a_detour_and_read_back() {
     };
     let backed =
         Backed { motion, author: signatures[0], seconder: Some((ballot, Peer(8), signature)) };
-    let extent = Extent { proven: far, confirmed: far };
+    let extent = Extent { proven: far, confirmed: far, resigned: all };
     for message in [
         Message::Tick(status, Some(progress)),
         Message::Vote(

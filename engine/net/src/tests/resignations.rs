@@ -48,3 +48,10 @@ fn a_restart_takes_no_surrender_back() {
     game.agree();
     assert_eq!(game.result(1), (peers(&[0]), peers(&[0, 1])));
 }
+
+#[test]
+fn a_surrender_that_only_one_peer_has_heard_holds_up_no_vote() {
+    let mut game = online(tally(3, 400), "split:0,1@100+30 surrender:0@105 kill:0@115");
+    game.agree_among(peers(&[1, 2]), true);
+    assert!(game.longest_freeze(peers(&[1, 2])) < ms(2500));
+}

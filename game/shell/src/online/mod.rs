@@ -134,7 +134,7 @@ impl<I: Interface> Room<I> {
             Report::Ended(played) => self.end_match(&played)?,
             Report::Countersigned(played) => {
                 if let Some(result) = self.bout.as_mut().and_then(Bout::online_result) {
-                    result.is_certified = is_certified(&played);
+                    result.is_certified = played.is_certified();
                 }
                 self.keep_result(&played);
             }
@@ -168,8 +168,11 @@ impl<I: Interface> Room<I> {
             (End::Agreed { outcome, .. }, Some(bout)) => {
                 let remark = played.claim.map(|claim| claim.describe(&played.setup));
                 let wins = self.series.count(&played.setup, outcome);
-                let online =
-                    OnlineResult { is_certified: is_certified(played), wins, wants_rematch: false };
+                let online = OnlineResult {
+                    is_certified: played.is_certified(),
+                    wins,
+                    wants_rematch: false,
+                };
                 bout.conclude(played.replay.as_deref(), remark, Some(online));
                 Ok(())
             }
@@ -180,11 +183,6 @@ impl<I: Interface> Room<I> {
             }
         }
     }
-}
-
-fn is_certified(played: &Played) -> bool {
-    let End::Agreed { last, outcome, certificate } = &played.end else { return false };
-    certificate.examine(&played.setup, last, outcome).is_some_and(|found| found.is_certified)
 }
 
 impl<I: Interface> Screen for Room<I> {

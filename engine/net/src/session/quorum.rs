@@ -8,6 +8,7 @@ use std::time::Duration;
 use gemlock_core::{Game, Peer, Peers};
 
 use super::Session;
+use super::forecast::Forecast;
 use super::signing::Consent;
 use crate::epoch::Motion;
 use crate::finality::MAX_BACKLOG;
@@ -140,11 +141,13 @@ impl<G: Game> Session<G> {
             return (has_listened && (!could_go_on || !self.hears_a_player()))
                 .then_some(Consent::Any);
         }
-        let forecast = self.forecast(voters.without(self.me));
+        // One who is awake plays out the last seconds by themselves, rather than on others' word.
+        let has_slept = !self.absences.latest_sleep().is_zero();
+        let forecast =
+            if has_slept { self.forecast(voters.without(self.me)) } else { Forecast::default() };
         let would_win = forecast.winners.is_some_and(|winners| winners.contains(self.me));
         let contenders = (self.contenders() & members) - forecast.out;
         let has_all_contenders = !contenders.is_empty() && (contenders - voters).is_empty();
-        let has_slept = !self.absences.latest_sleep().is_zero();
         let allowed = ABSENCE_TIME - CLAIM_TOLERANCE;
         let apart = self.absences.apart_from(voters);
         let is_overdue = match decree.motion.claim.or(self.possible_claim()) {

@@ -138,3 +138,13 @@ fn the_standings_follow_the_last_frame_within_ten_seconds_whoever_holds_them_up(
     game.finish();
     assert_eq!(game.result(0).0, game.result(1).0);
 }
+
+#[test]
+fn a_player_who_is_awake_signs_no_ending_that_the_rival_played_out_alone() {
+    // Seat 1 hears seat 0 secede before it would itself, since its machine counts time slowly.
+    let mut game = online(tally(2, 300), "mute:1@270+300 slow:1@270+300");
+    game.finish();
+    assert!(game.when(0, Notice::Seceded) < game.when(1, Notice::Seceded));
+    assert_eq!([0, 1].map(|peer| game.result(peer).1), [peers(&[0]), peers(&[1])]);
+    assert!(game.inputs(1, Seat(1)).iter().all(|input| input.present));
+}

@@ -34,7 +34,8 @@ fn after_a_leak_out(revision: u16) -> Sandbox {
 
 #[test]
 fn a_later_surrender_ranks_above_an_earlier_one_in_any_phase() {
-    let prepare: [(Phase, fn(&mut Sandbox)); 4] = [
+    type Prepare = fn(&mut Sandbox);
+    let prepare: [(Phase, Prepare); 4] = [
         (Phase::Build, |_| {}),
         (Phase::Ready, |sandbox| {
             (0..3).for_each(|seat| sandbox.edit(seat).draft.deadline.0 = 1);

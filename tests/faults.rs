@@ -70,7 +70,7 @@ fn an_equivocator_is_a_desync_that_names_it_alone() {
 fn the_rest_of_a_duel_verifies_and_is_not_certified() {
     let gemlock = Program::new();
     let line = "simulate --players 2 --frames 600 --fault kill:1@0:05 --out a.replay";
-    gemlock.run(line).exits(0).prints("1:05  Playing on without a majority");
+    gemlock.run(line).exits(0).prints("1:35  normal bot 0 has claimed the win");
     gemlock.run("replay verify a.replay").exits(0).prints("not certified").prints("normal bot 0");
 }
 

@@ -69,7 +69,10 @@ fn a_spectator_stays_behind_outlives_its_feeder_and_when_frozen_holds_nobody_up(
         [&result["final_hash"], &true.into()]
     );
     assert_eq!(gemlock.json("replay info early.replay")["spectator_delay_s"], 4);
-    assert_eq!(gemlock.read("b.err").windows(9).filter(|words| words == b"3 minutes").count(), 1);
+    assert_eq!(
+        gemlock.read("b.err").windows(12).filter(|words| words == b"to come back").count(),
+        1
+    );
     gemlock
         .run(&format!("watch {invite} --headless {LOOPBACK}"))
         .exits(2)

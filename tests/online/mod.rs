@@ -118,8 +118,10 @@ impl<'a> Process<'a> {
     #[track_caller]
     pub(crate) fn ends(mut self) -> Ran {
         self.wait_until("exit", Self::has_exited);
-        let code = self.child.wait().unwrap().code();
-        Ran { code, out: self.output("out"), err: self.output("err") }
+        let status = self.child.wait().unwrap();
+        // A failing test shows this, and with it any signal that ended the program.
+        eprintln!("{}: {status}", self.name);
+        Ran { code: status.code(), out: self.output("out"), err: self.output("err") }
     }
 }
 

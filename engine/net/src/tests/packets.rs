@@ -95,7 +95,7 @@ fn damaged_packets_change_nothing() {
 #[test]
 fn one_peers_forged_packets_neither_panic_nor_hang_nor_split_the_others() {
     let (mut accepted, mut refused) = (0, 0);
-    for seed in 0..45 {
+    for seed in 0..54 {
         let (mut rng, liar) = (Rng::new(seed, 2), Peer([0, 2][seed as usize % 2]));
         let post = Post::new(&setup(), liar);
         // Rare forgeries let it stay in the match long enough to lie about votes and results.

@@ -88,7 +88,7 @@ impl NewMatch {
 pub(crate) fn choose_rules(ui: &mut Ui, desk: &Desk, current: &str) -> Option<PathBuf> {
     let (folder, mut picked) = (desk.game_folder().join("rulesets"), None);
     let list = ComboBox::from_id_salt("rules").width(150.0).truncate().height(320.0);
-    list.selected_text(theme::title(&escape(current))).show_ui(ui, |ui| {
+    let shown = list.selected_text(theme::title(&escape(current))).show_ui(ui, |ui| {
         let files =
             std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let is_toml =
@@ -103,5 +103,6 @@ pub(crate) fn choose_rules(ui: &mut Ui, desk: &Desk, current: &str) -> Option<Pa
         }
         ui.weak("Your own…").on_hover_text(format!("Put TOML files in {}", folder.display()));
     });
+    shown.response.accessible_name("Rules");
     picked
 }

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use egui::{Align, Grid, Key, Label, Layout, RichText, Ui, vec2};
 use gemlock_cli::terminal::escape;
 use gemlock_cli::{Error, ReplayFile};
-use gemlock_core::{Ending, Game, Outcome, Player, Seat, Setup, Standing};
+use gemlock_core::{Ending, Game, Outcome, Seat, Setup, Standing};
 use gemlock_net::lobby::Order;
 use gemlock_viewer::{Chronicle, Commentator, Graphs};
 
@@ -141,9 +141,10 @@ impl<I: Interface> Bout<I> {
             ui.colored_label(theme::WARNING, escape(remark));
         }
         if let Some(online) = &results.online {
-            online.show(ui, setup, !mirror.world.game().is_cooperative());
+            online.show_certificate(ui);
         }
-        show_standings(ui, setup, &standings);
+        let series = results.online.as_ref().filter(|_| !mirror.world.game().is_cooperative());
+        show_standings(ui, setup, &standings, series.map(|online| &online.wins[..]));
         ui.separator();
         ui.allocate_ui_with_layout(vec2(WIDTH, 280.0), Layout::top_down(Align::Min), |ui| {
             ui.set_min_height(280.0);
@@ -188,7 +189,7 @@ impl<I: Interface> Bout<I> {
 }
 
 impl OnlineResult {
-    fn show(&self, ui: &mut Ui, setup: &Setup, has_series: bool) {
+    fn show_certificate(&self, ui: &mut Ui) {
         match self.is_certified {
             true => ui.colored_label(theme::GOOD, "Certified: enough players have signed this result"),
             false => ui.colored_label(
@@ -196,17 +197,10 @@ impl OnlineResult {
                 "Not certified: too few players have signed this result, and the others may have another",
             ),
         };
-        if has_series {
-            let score = |(player, wins): (&Player, _)| format!("{} {wins}", escape(&player.name));
-            let mut scores: Vec<_> = setup.players.iter().zip(&self.wins).collect();
-            scores.sort_by_key(|&(_, wins)| std::cmp::Reverse(wins));
-            let scores: Vec<_> = scores.into_iter().map(score).collect();
-            ui.add(Label::new(format!("Series: {}", scores.join(" · "))).truncate());
-        }
     }
 }
 
-fn show_standings(ui: &mut Ui, setup: &Setup, standings: &[Standing]) {
+fn show_standings(ui: &mut Ui, setup: &Setup, standings: &[Standing], series: Option<&[u32]>) {
     let figures = standings.first().into_iter().flat_map(|first| first.figures.keys());
     Grid::new("standings").striped(true).min_col_width(82.0).min_row_height(18.0).show(ui, |ui| {
         for name in
@@ -214,18 +208,24 @@ fn show_standings(ui: &mut Ui, setup: &Setup, standings: &[Standing]) {
         {
             ui.label(theme::caption(&theme::title(name)));
         }
+        if series.is_some() {
+            ui.label(theme::caption("Series"));
+        }
         ui.end_row();
         for Standing { seat, rank, score, figures: values, .. } in standings {
             ui.label(rank.to_string());
             let name = RichText::new(escape(&setup.players[seat.index()].name));
             ui.vertical(|ui| {
-                ui.set_width(260.0);
+                ui.set_width(if series.is_some() { 220.0 } else { 260.0 });
                 ui.add(Label::new(name.color(theme::seat(*seat))).truncate());
             });
             ui.label(theme::grouped(*score));
             for value in figures.clone().map(|name| values.get(name).copied().unwrap_or(0)) {
                 let sign = if value < 0 { "-" } else { "" };
                 ui.label(format!("{sign}{}", theme::grouped(value.unsigned_abs())));
+            }
+            if let Some(wins) = series {
+                ui.label(gemlock_text::count(wins[seat.index()], "win"));
             }
             ui.end_row();
         }

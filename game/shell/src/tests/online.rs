@@ -74,7 +74,7 @@ fn the_result_has_the_certificate_the_chat_the_rematch_requests_and_the_series()
     let mut duel = Duel::start();
     duel.rival_gives_up();
     let Duel { window, rival, .. } = &mut duel;
-    for text in ["Certified:", "Series: Beryl 1 · Amber 0", "0 of 2 want a rematch"] {
+    for text in ["Certified:", "1 win", "0 wins", "0 of 2 want a rematch"] {
         window.sees(text);
     }
     rival.order(Order::Chat("well played".into()));
@@ -97,5 +97,5 @@ fn the_result_has_the_certificate_the_chat_the_rematch_requests_and_the_series()
     rival.order(Order::Rematch);
     duel.begins();
     duel.rival_gives_up();
-    duel.window.sees("Series: Beryl 2 · Amber 0");
+    duel.window.sees("2 wins");
 }

@@ -71,7 +71,8 @@ impl<G: Game> Session<G> {
         self.watch.grounds_since = has_grounds.then(|| self.watch.grounds_since.unwrap_or(now));
         if self.vote.campaign.is_none() && self.turn_to_call().is_some_and(|turn| now >= turn) {
             // A cut that no other peer can check would make a wrong frame final.
-            if !self.hears_a_player() && !self.audit_unproven_frames() {
+            let is_unchecked = self.side() == Peers::only(self.me) || !self.hears_a_player();
+            if is_unchecked && !self.audit_unproven_frames() {
                 return;
             }
             self.vote.call(self.me, self.finality.freeze(), now);

@@ -1,6 +1,7 @@
 //! A decided game ends at once, whoever vanishes, and those who were away get the result.
 
 use super::*;
+use crate::message::Message;
 use crate::{Corruption, WaitKind};
 
 #[test]
@@ -147,4 +148,21 @@ fn a_player_who_is_awake_signs_no_ending_that_the_rival_played_out_alone() {
     assert!(game.when(0, Notice::Seceded) < game.when(1, Notice::Seceded));
     assert_eq!([0, 1].map(|peer| game.result(peer).1), [peers(&[0]), peers(&[1])]);
     assert!(game.inputs(1, Seat(1)).iter().all(|input| input.present));
+}
+
+#[test]
+fn a_peer_that_secedes_from_one_that_it_still_hears_repairs_its_state_first() {
+    let mut game = online(tally(2, 300), "");
+    let fault = Corruption { peer: Peer(0), frame: Frame(295), field: "/sums/0".into() };
+    game.simulator.corrupt(fault).unwrap();
+    game.run_to(270);
+    let withhold_checks = |_, message: &mut Message| {
+        let Message::Tick(_, Some(progress)) = message else { return false };
+        progress.checks.clear();
+        true
+    };
+    game.simulator.modify(Peer(1), Some(Box::new(withhold_checks)));
+    assert!(game.run_to_end_of(0) < ms(10_300 + 10_000));
+    assert_eq!(game.agree_among(peers(&[0]), false), Frame(300));
+    assert!(game.heard(0).contains(&Notice::Repaired(Peer(0), Frame(295))));
 }

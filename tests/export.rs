@@ -41,7 +41,7 @@ fn the_statistics_of_the_waves_add_up_to_the_standings() {
 
     gemlock.run("replay export a.replay --out a.CSV").exits(0);
     let csv = String::from_utf8(gemlock.read("a.CSV")).unwrap();
-    assert!(csv.starts_with("wave,seat,player,start_frame,end_frame,actions,lives,gold,gold_earned,essence,maze_length,damage,"));
+    assert!(csv.starts_with("\u{feff}wave,seat,player,start_frame,end_frame,actions,lives,gold,gold_earned,essence,maze_length,damage,"));
     assert_eq!(csv.lines().count() as u64, count + 1);
     assert!(
         (1..count).contains(

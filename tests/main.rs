@@ -3,11 +3,13 @@
 mod balance;
 #[cfg(target_os = "linux")]
 mod browser;
+mod budget;
 mod desync;
 mod docs;
 mod drive;
 mod export;
 mod faults;
+mod folders;
 mod games;
 mod golden;
 mod maze;

@@ -48,7 +48,7 @@ fn verify_and_info_tell_what_simulate_did() {
     let verified = json!({
         "file": "a.replay", "ok": true, "complete": true, "frames": 300,
         "final_hash": result["final_hash"], "signed_by": [0, 1], "signers": info["seats"],
-        "certified": true, "resumed_at": null, "error": null,
+        "certified": true, "resumed_at": null, "error": null, "work": 1,
     });
     assert_eq!(gemlock.json("replay verify a.replay"), verified);
     gemlock
@@ -154,7 +154,7 @@ fn altered_inputs_fail_verify_and_are_a_warning_elsewhere() {
 fn a_missing_empty_or_foreign_file_is_called_that() {
     let gemlock = Program::new();
     gemlock.write("empty", "");
-    gemlock.write("foreign", "PK\x03\x04 an archive");
+    gemlock.write("foreign", "%PDF-1.7");
     let mut chess = Vec::new();
     let setup = Setup { game: "chess".into(), ..Setup::new::<GemTd>("solo", 1, 1).unwrap() };
     ReplayWriter::create(&mut chess, &setup).unwrap();

@@ -64,3 +64,79 @@ fn a_huge_file_is_refused_by_its_size() {
     gemlock.write("huge.toml", "#".repeat(300_000));
     gemlock.run("rules check huge.toml").exits(2).complains("over the limit of 262144 bytes");
 }
+
+#[test]
+fn a_file_that_is_not_unicode_is_refused_with_its_line_and_the_remedy() {
+    let gemlock = Program::new();
+    gemlock.write("a.txt", b"# Made by\r\n# Jos\xe9\r\n");
+    for line in [
+        "rules check a.txt",
+        "maze a.txt",
+        "replay build a.txt --out a.replay",
+        "replay verify a.replay --roster a.txt",
+        "desync diff a.txt a.txt",
+    ] {
+        let message = "a.txt: line 2: this is not UTF-8 text. Save the file as UTF-8";
+        gemlock.run(line).exits(2).complains(message);
+    }
+}
+
+#[test]
+fn a_changed_ruleset_never_goes_by_the_name_of_a_built_in_one() {
+    let gemlock = Program::new();
+    for (file, changes, name) in [
+        ("standard.toml", "round.lives = 3", "modified standard"),
+        ("Stаndard.toml", "round.lives = 3", "modified standard"),
+        ("blitz.toml", "", "modified blitz"),
+        ("standard.toml", "round.lives = 50", "standard"),
+    ] {
+        gemlock.write(file, format!("extends = 'standard'\n{changes}"));
+        let line = format!("simulate --rules {file} --frames 1 --net none");
+        assert_eq!(gemlock.json(&line)["rules"], name);
+    }
+
+    // A replay keeps whatever name it was given, and is shown under a true one.
+    let text = "game gemtd\nmode solo\nseed 1\nrules standard\nplayer \"A\"\nframes 1\nruleset\n\
+                extends = 'standard'\nround.lives = 3";
+    gemlock.write("a.txt", text);
+    gemlock.run("replay build a.txt --out a.replay").exits(0);
+    gemlock.run("replay dump a.replay").prints("\nrules standard\n");
+    gemlock.run("replay info a.replay").prints("· modified standard rules ·");
+}
+
+#[test]
+fn a_comparison_names_the_nearest_built_in_ruleset_and_every_change() {
+    let text = "extends = 'blitz'\nround.lives = 3\nround.build_s = 9.5\nspecials.jade = false\n\
+                gems.opal.effects.stun = { percent = 5, seconds = 1 }\n\
+                quality.upgrade_gold = [20, 65]\nboard.route = [[4, 4], [4, 19]]";
+    let found = gemlock_core::ruleset::compare::<GemTd>(text).unwrap();
+    let expected = [
+        "board.route[1][1]: 19 instead of 18",
+        "board.route: 2 items instead of 7 items",
+        "round.lives: 3 instead of 35",
+        "round.build_s: 9.5 instead of 14",
+        "quality.upgrade_gold: [20, 65] instead of [20, 65, 200, 600]",
+        "gems.opal.effects.stun: added, as { percent = 5, seconds = 1 }",
+        "specials.jade: removed",
+    ];
+    assert_eq!(found.base, "blitz");
+    assert_eq!(Vec::from_iter(found.differences.iter().map(ToString::to_string)), expected);
+}
+
+#[test]
+fn an_endless_ruleset_is_refused_for_new_matches_and_its_old_replay_still_plays() {
+    let gemlock = Program::new();
+    let rules = "extends = 'standard'\ncombat.max_creeps = 1\ncreeps.ordinary.count = 400\n";
+    gemlock.write("slow.toml", rules);
+    let reason = "waves.list[0]: wave 1 can last 82 minutes";
+    gemlock.run("rules check slow.toml").exits(1).complains(reason);
+    for command in ["simulate", "drive", "host --headless --bind 127.0.0.1:0"] {
+        gemlock.run(&format!("{command} --rules slow.toml")).exits(2).complains(reason);
+    }
+    gemlock.write(
+        "a.txt",
+        format!("game gemtd\nmode solo\nseed 1\nplayer \"A\"\nframes 60\nruleset\n{rules}"),
+    );
+    gemlock.run("replay build a.txt --out a.replay").exits(0);
+    gemlock.run("replay verify a.replay --rules slow.toml").exits(0);
+}

@@ -11,7 +11,7 @@ mod wire;
 pub type Target = fn(&[u8]) -> bool;
 
 /// Each with its name.
-pub const TARGETS: [(&str, Target); 9] = [
+pub const TARGETS: [(&str, Target); 10] = [
     ("replay", files::replay),
     ("report", files::report),
     ("manifest", files::manifest),
@@ -20,6 +20,7 @@ pub const TARGETS: [(&str, Target); 9] = [
     ("invite", wire::invite),
     ("replay-text", texts::replay_text),
     ("maze", texts::maze),
+    ("roster", texts::roster),
     ("profile", texts::profile),
 ];
 

@@ -1,4 +1,4 @@
-//! What people type: the text of a replay, mazes, saves and profiles.
+//! What people type: the text of a replay, mazes, rosters, saves and profiles.
 
 use std::path::Path;
 
@@ -9,6 +9,7 @@ use gemlock_core::{BotLevel, Game, Seat, Setup, World};
 use gemlock_descent::Descent;
 use gemlock_frontier::Frontier;
 use gemlock_gemtd::map::Maze;
+use gemlock_net::lobby::Roster;
 
 use crate::{choice, edited};
 
@@ -36,6 +37,13 @@ pub(crate) fn maze(input: &[u8]) -> bool {
     String::from_utf8_lossy(&edited(MAZE.as_bytes(), choice(input).1))
         .parse::<Maze>()
         .is_ok_and(|maze| maze.solve().is_ok())
+}
+
+pub(crate) fn roster(input: &[u8]) -> bool {
+    let [a, b, c] = ["a", "b", "c"].map(|digit| digit.repeat(64));
+    let sound =
+        format!("Cup\n\nName,Key,Notes\n#1 Fan,{a},\"x\ny\"\n# {b}\n\"Zoë, Jr\",{b},\n{c} Onyx\n");
+    Roster::parse(&String::from_utf8_lossy(&edited(sound.as_bytes(), choice(input).1))).is_ok()
 }
 
 pub(crate) fn profile(input: &[u8]) -> bool {

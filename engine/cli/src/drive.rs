@@ -98,7 +98,7 @@ fn parse<G: Game>(line: &[u8], players: usize) -> Result<Option<Request>, String
     if line.len() > MAX_LINE_BYTES {
         return Err(format!("a request has at most {MAX_LINE_BYTES} bytes"));
     }
-    let text = gemlock_text::decode(line);
+    let text = gemlock_text::decode(line).map_err(|_| "a request must be UTF-8 text")?;
     if text.trim().is_empty() {
         return Ok(None);
     }

@@ -5,6 +5,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
+use gemlock_text::is_system_entry;
+use walkdir::WalkDir;
 
 use crate::Error;
 
@@ -22,7 +24,7 @@ pub(crate) fn read_start(path: &Path, max_bytes: usize) -> Result<Vec<u8>, Error
 }
 
 /// The path itself or, for a folder, the files under it with that extension, in the order of their
-/// names. Each comes with what kept it from being listed.
+/// names. Each comes with what kept it from being listed. The system's own files are passed over.
 pub(crate) fn under(path: &Path, extension: &str) -> Vec<(PathBuf, Result<(), Error>)> {
     if !path.is_dir() {
         return vec![(path.to_owned(), Ok(()))];
@@ -32,7 +34,8 @@ pub(crate) fn under(path: &Path, extension: &str) -> Vec<(PathBuf, Result<(), Er
             && path.is_file()
     };
     let mut found = Vec::new();
-    for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
+    let entries = WalkDir::new(path).sort_by_file_name().into_iter();
+    for entry in entries.filter_entry(|it| it.depth() == 0 || !is_system_entry(it.file_name())) {
         match entry {
             Ok(entry) if is_wanted(entry.path()) => found.push((entry.into_path(), Ok(()))),
             Ok(_) => {}
@@ -42,8 +45,8 @@ pub(crate) fn under(path: &Path, extension: &str) -> Vec<(PathBuf, Result<(), Er
         }
     }
     if found.is_empty() {
-        let problem = Error::in_file(path, format_args!("the folder has no *.{extension} files"));
-        found.push((path.to_owned(), Err(problem)));
+        let problem = format!("the folder has no *.{extension} files; unpack any archives first");
+        found.push((path.to_owned(), Err(Error::in_file(path, problem))));
     }
     found
 }

@@ -1,7 +1,7 @@
 //! The games of a program, with their types erased.
 
 use gemlock_core::ruleset::{self, RulesetError};
-use gemlock_core::{Game, Mode};
+use gemlock_core::{Game, Mode, Setup};
 use gemlock_transport::Invite;
 
 use crate::desync::{self, Illustrate};
@@ -19,6 +19,8 @@ pub(crate) struct Entry {
     pub(crate) modes: &'static [Mode],
     pub(crate) rulesets: &'static [(&'static str, &'static str)],
     pub(crate) resolve: fn(&str) -> Result<String, RulesetError>,
+    pub(crate) admit: fn(&str) -> Result<String, RulesetError>,
+    relabelled: fn(&Setup) -> Setup,
     pub(crate) simulate: fn(&Simulate) -> Result<Status, Error>,
     pub(crate) host: fn(&Host) -> Result<Status, Error>,
     pub(crate) join: fn(&Join, Invite) -> Result<Status, Error>,
@@ -40,6 +42,8 @@ impl Entry {
             modes: G::MODES,
             rulesets: G::RULESETS,
             resolve: ruleset::resolve::<G>,
+            admit: ruleset::admit::<G>,
+            relabelled: Setup::relabelled::<G>,
             simulate: simulate::run::<G>,
             host: online::host::<G>,
             join: online::join::<G>,
@@ -76,6 +80,12 @@ impl Games {
     /// Each game's name, with the newest revision of its rules.
     pub fn revisions(&self) -> impl Iterator<Item = (&'static str, u16)> {
         self.0.iter().map(|game| (game.name, game.revision))
+    }
+
+    /// [`Setup::relabelled`] for any of the games. The setup of another game stays as it is.
+    pub fn relabelled(&self, setup: &Setup) -> Setup {
+        let game = self.chosen(Some(&setup.game));
+        game.map_or_else(|_| setup.clone(), |game| (game.relabelled)(setup))
     }
 
     pub(crate) fn all(&self) -> &[Entry] {

@@ -45,7 +45,7 @@ pub use files::{OutputFile, data_folder, read_text};
 pub use games::Games;
 pub use online::{Host, Join, ServeRelay, ShowKey, participant, write_result};
 pub use recording::{Recording, claim_free_name};
-pub use replay::{ReplayCommand, ReplayFile};
+pub use replay::{BudgetArguments, ReplayCommand, ReplayFile};
 pub use rules::{RulesCommand, RulesText};
 pub use simulate::Simulate;
 pub use spectate::{Broadcast, Incoming, Source, Watch};

@@ -130,7 +130,7 @@ fn make_way(path: &Path) -> Result<(), Error> {
         return Ok(());
     }
     let kept = claim_replay_name(path)?;
-    let moved = if has_replay { fs::rename(path, &kept) } else { fs::remove_file(&kept) };
+    let moved = if has_replay { gemlock_text::rename(path, &kept) } else { fs::remove_file(&kept) };
     moved.map_err(|error| Error::writing(path, &error))?;
     let tell = |what, from: &Path, to: &Path| {
         terminal::warn(format_args!(

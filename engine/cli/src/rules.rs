@@ -146,7 +146,7 @@ fn check(game: &Entry, arguments: &[PathBuf], json: bool) -> Result<Status, Erro
     for argument in arguments {
         let file = argument.to_string_lossy();
         let loaded = RulesText::find(game.rulesets, argument);
-        entries.push(match loaded.map(|rules| (game.resolve)(&rules.text)) {
+        entries.push(match loaded.map(|rules| (game.admit)(&rules.text)) {
             Ok(Ok(_)) => {
                 if !json {
                     terminal::print(&format!(

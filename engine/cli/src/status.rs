@@ -58,7 +58,7 @@ impl Error {
     pub fn reading(path: &Path, error: &io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound => Self::in_file(path, "no such file"),
-            io::ErrorKind::FileTooLarge => Self::in_file(path, error),
+            io::ErrorKind::FileTooLarge | io::ErrorKind::InvalidData => Self::in_file(path, error),
             _ => Self::in_file(path, format_args!("cannot be read: {error}")),
         }
     }

@@ -115,6 +115,11 @@ impl Ledger {
         &self.checkpoint
     }
 
+    /// The size of the last image that was hashed here.
+    pub(crate) fn image_bytes(&self) -> usize {
+        self.image.len()
+    }
+
     /// Confirms the next frame. `write_image` appends the state that these inputs led to.
     pub(crate) fn confirm(
         &mut self,

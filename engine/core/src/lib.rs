@@ -54,6 +54,7 @@ pub mod test_games;
 mod tests;
 mod timeline;
 mod trace;
+mod work;
 mod world;
 
 pub use bot::{Bot, BotLevel};
@@ -81,6 +82,7 @@ pub use state::{Field, Section, Shape, Tagged};
 pub use step::Step;
 pub use timeline::{PREDICTION_WINDOW, Timeline};
 pub use trace::Writer;
+pub use work::{Work, WorkError};
 pub use world::World;
 /// The versions whose traits and values this crate takes and gives.
 pub use {bytemuck, serde_json};

@@ -128,10 +128,18 @@ impl Setup {
         })
     }
 
-    /// Replaces the ruleset with the one that `text` describes.
+    /// Replaces the ruleset with the one that `text` describes, if it is [fit](ruleset::admit) for a new
+    /// match. It goes by `name`, unless that would pass for a built-in ruleset with other values.
     pub fn with_ruleset<G: Game>(self, name: &str, text: &str) -> Result<Self, RulesetError> {
-        let ruleset_name = name[..name.floor_char_boundary(Self::MAX_NAME_BYTES)].to_owned();
-        Ok(Self { ruleset_name, ruleset: ruleset::resolve::<G>(text)?, ..self })
+        let ruleset = ruleset::admit::<G>(text)?;
+        Ok(Self { ruleset_name: ruleset::label::<G>(name, &ruleset), ruleset, ..self })
+    }
+
+    /// A copy to show to people, whose ruleset has a [true name](ruleset::label). The name in a setup
+    /// from a host or a file is only their word.
+    pub fn relabelled<G: Game>(&self) -> Self {
+        let ruleset_name = ruleset::label::<G>(&self.ruleset_name, &self.ruleset);
+        Self { ruleset_name, ..self.clone() }
     }
 
     /// The match's id as 32 hex digits.

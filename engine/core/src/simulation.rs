@@ -1,26 +1,35 @@
 //! A match whose inputs are already certain.
 
 use crate::ledger::Ledger;
-use crate::{Checkpoint, Game, Input, MatchRecord, Setup, SetupError, World};
+use crate::{Checkpoint, Game, Input, MatchRecord, Setup, SetupError, Work, World};
+
+/// Folding both chains.
+const FRAME_WORK: Work = Work(500);
+/// What a command is taken to cost, unless the game counts more.
+const COMMAND_WORK: Work = Work(1000);
+/// So many bytes of an image are packed, compared and hashed for one operation.
+const BYTES_PER_OPERATION: usize = 6;
 
 /// A [`World`] that hashes every frame and folds both chains. It serves local matches and replays.
 pub struct Simulation<G: Game> {
     world: World<G>,
     ledger: Ledger,
+    /// The engine's own share of the work so far.
+    overhead: Work,
 }
 
 impl<G: Game> Simulation<G> {
     /// The match at frame 0.
     pub fn new(setup: &Setup) -> Result<Self, SetupError> {
         let world = World::new(setup)?;
-        Ok(Self { ledger: Ledger::start(setup, &world), world })
+        Ok(Self { ledger: Ledger::start(setup, &world), world, overhead: Work(0) })
     }
 
     /// The match at a later frame, whose image is checked against its hash.
     pub fn at(setup: &Setup, checkpoint: &Checkpoint, image: &[u8]) -> Result<Self, SetupError> {
-        let Self { world, mut ledger } = Self::new(setup)?;
+        let Self { world, mut ledger, overhead } = Self::new(setup)?;
         ledger.restore(*checkpoint);
-        Ok(Self { world: world.at(checkpoint, image)?, ledger })
+        Ok(Self { world: world.at(checkpoint, image)?, ledger, overhead })
     }
 
     /// Advances one frame, with one input a seat. A panic in the game's step ends the match with a
@@ -28,7 +37,15 @@ impl<G: Game> Simulation<G> {
     pub fn step(&mut self, inputs: &[Input], records: &[MatchRecord]) -> &Checkpoint {
         self.world.step_or_crash(inputs);
         self.ledger.confirm(inputs, records, |image| self.world.write_image(image));
+        let commands = inputs.iter().filter(|input| !input.command.is_empty()).count();
+        let hashing = Work(1) * (self.ledger.image_bytes() / BYTES_PER_OPERATION);
+        self.overhead += FRAME_WORK + COMMAND_WORK * commands + hashing;
         self.ledger.checkpoint()
+    }
+
+    /// What its steps have cost so far.
+    pub fn work(&self) -> Work {
+        self.overhead + self.world.work()
     }
 
     /// The state.

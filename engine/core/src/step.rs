@@ -2,7 +2,7 @@
 
 use crate::mail::Letter;
 use crate::trace::Trace;
-use crate::{Address, Frame, Game, Input, PartId, Pool, Seat, State, Writer};
+use crate::{Address, Frame, Game, Input, PartId, Pool, Seat, State, Work, Writer};
 
 /// A part's view of one step: its seats' inputs, its mail, and where to put what it has to say.
 pub struct Step<'a, G: Game> {
@@ -13,6 +13,7 @@ pub struct Step<'a, G: Game> {
     pub(crate) mail: &'a [Letter<G::Message>],
     pub(crate) outbox: &'a mut Pool<Letter<G::Message>>,
     pub(crate) sent: usize,
+    pub(crate) work: &'a mut Work,
     pub(crate) events: Option<&'a mut Vec<G::Event>>,
     pub(crate) trace: Option<&'a mut Trace>,
 }
@@ -79,6 +80,14 @@ impl<'a, G: Game> Step<'a, G> {
         if let Some(events) = &mut self.events {
             events.push(event);
         }
+    }
+
+    /// Counts work against the [budget](Work::BUDGET) of whoever rebuilds the match. The engine counts
+    /// frames, commands and the size of the state, so a game adds only what can grow faster than those,
+    /// such as searches and loops over pairs. It has no effect on the state.
+    #[inline]
+    pub fn count_work(&mut self, work: Work) {
+        *self.work += work;
     }
 
     /// Says that a rule has just run on the part, so that the desync tools can name the rule that

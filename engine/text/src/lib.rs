@@ -1,34 +1,15 @@
 //! Users' text on its way in and out, for the commands, the window and the browser alike.
 
+mod folder;
+pub mod name;
+mod reading;
+mod writing;
+
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::Path;
 
-/// Reads a text file of at most `max_bytes`. It is UTF-8, or UTF-16 if a byte order mark says so.
-pub fn read(path: &Path, max_bytes: usize) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > max_bytes {
-        let problem = format!("the file is over the limit of {max_bytes} bytes");
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, problem));
-    }
-    Ok(decode(&bytes))
-}
-
-/// Writes a file, and its folder. A reader sees all of the old one or all of the new, and a full
-/// disk leaves the old one. Unlike a temporary file, it gets the usual permissions.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let draft = path.with_extension(format!("{}.draft", std::process::id()));
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path));
-    written.inspect_err(|_| _ = fs::remove_file(&draft))
-}
-
-/// Bytes as text, as [`read`] takes them.
-pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}
+pub use folder::{files_in, is_system_entry};
+pub use reading::{DecodeError, decode, read};
+pub use writing::{rename, replace, retry_while_locked};
 
 /// Makes users' text safe to show: what could steer a terminal, break the line or turn it round
 /// is spelled out.

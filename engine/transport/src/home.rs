@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
 use gemlock_core::{Identity, Key, Setup};
+use gemlock_text::retry_while_locked;
 use tempfile::NamedTempFile;
 
 use crate::{Error, Ticket};
@@ -32,15 +33,17 @@ impl Home {
         if !path.try_exists().map_err(Error::file(&path))? {
             let text = HEXLOWER.encode(&crate::random::<32>()?) + "\n";
             // Of two programs that start at once, the second must not replace the first's key.
-            match draft(&path, text.as_bytes())?.persist_noclobber(&path) {
-                Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => {
-                    return Err(Error::file(&path)(lost.error));
+            match retry_while_locked(
+                || Ok(draft(&path, text.as_bytes())?.persist_noclobber(&path)?),
+            ) {
+                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
+                    return Err(Error::file(&path)(error));
                 }
                 _ => {}
             }
         }
-        let text = read_start(&path, 256).map_err(Error::file(&path))?;
-        let secret = HEXLOWER_PERMISSIVE.decode(text.trim_ascii()).ok();
+        let text = gemlock_text::decode(&read_start(&path, 256).map_err(Error::file(&path))?).ok();
+        let secret = text.and_then(|text| HEXLOWER_PERMISSIVE.decode(text.trim().as_bytes()).ok());
         let secret = secret.and_then(|bytes| bytes.try_into().ok()).ok_or(Error::Identity(path))?;
         Ok(Self {
             folder: folder.to_owned(),
@@ -84,7 +87,7 @@ impl Home {
     /// Forgets the unfinished match. A ticket that cannot be removed only leads to a match that says
     /// it is over.
     pub fn discard_ticket(&self) {
-        let _ = fs::remove_file(self.ticket_path());
+        let _ = retry_while_locked(|| fs::remove_file(self.ticket_path()));
     }
 
     /// Remembers that the player has a match's result. A folder that cannot be written keeps no
@@ -123,7 +126,7 @@ impl Home {
 /// Replaces a file with one that only its owner can read. A reader sees all of the old one or all
 /// of the new, and the new one survives a power cut.
 pub fn write_private(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    draft(path, bytes)?.persist(path).map_err(|lost| Error::file(path)(lost.error))?;
+    retry_while_locked(|| Ok(draft(path, bytes)?.persist(path)?)).map_err(Error::file(path))?;
     if cfg!(unix) {
         let folder = File::open(folder_of(path));
         folder.and_then(|folder| folder.sync_all()).map_err(Error::file(path))?;
@@ -132,9 +135,10 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 }
 
 /// A file beside `path`, with the bytes on the disk. `tempfile` gives it the mode 0600.
-fn draft(path: &Path, bytes: &[u8]) -> Result<NamedTempFile, Error> {
-    let mut file = NamedTempFile::new_in(folder_of(path)).map_err(Error::file(path))?;
-    file.write_all(bytes).and_then(|()| file.as_file().sync_all()).map_err(Error::file(path))?;
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let mut file = NamedTempFile::new_in(folder_of(path))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
     Ok(file)
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gemlock_cli::{Error, ReplayFile, Status, terminal};
+use gemlock_cli::{BudgetArguments, Error, ReplayFile, Status, terminal};
 use gemlock_core::{Frame, Seat};
 use gemlock_renderer::{Color, MAX_CAPTURE_SIDE, Offscreen, Scene};
 
@@ -28,6 +28,8 @@ pub struct Render {
     /// Show one seat in detail, counting from 0 [default: all of them]
     #[arg(long, value_name = "SEAT")]
     board: Option<usize>,
+    #[command(flatten)]
+    budget: BudgetArguments,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -37,7 +39,7 @@ impl Render {
     /// Writes the picture. A replay that is cut short or damaged is drawn as far as it goes, with a
     /// warning and the status that `replay state` gives.
     pub fn run(self, views: &Views) -> Result<Status, Error> {
-        let file = ReplayFile::open(&self.file)?;
+        let file = self.budget.open(&self.file)?;
         let view = views.showing(&file)?;
         let frame = file.frame(self.frame.as_deref())?;
         let focus =

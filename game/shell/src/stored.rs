@@ -39,17 +39,26 @@ struct Version {
     _format: Format,
 }
 
-pub(crate) struct Stored<T> {
+pub(crate) trait Storable:
+    Clone + Default + PartialEq + Serialize + DeserializeOwned
+{
+}
+
+impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned> Storable for T {}
+
+pub(crate) struct Stored<T: Storable> {
     pub(crate) value: T,
     path: PathBuf,
     /// What the file holds. One that cannot be read is never written over.
     saved: Result<T, Error>,
+    /// The value whose write has failed last.
+    unwritten: Option<T>,
 }
 
-impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned> Stored<T> {
+impl<T: Storable> Stored<T> {
     pub(crate) fn open(path: PathBuf) -> Self {
         let saved = if path.exists() { read(&path) } else { Ok(T::default()) };
-        Self { value: saved.clone().unwrap_or_default(), path, saved }
+        Self { value: saved.clone().unwrap_or_default(), path, saved, unwritten: None }
     }
 
     /// Why changes are not kept, if they are not.
@@ -59,22 +68,31 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned> Stored<T> {
     }
 
     /// Writes the value if it has changed, unless someone else has changed the file since it was read.
-    /// A change that fails is not tried again.
+    /// A write that fails is tried again with the next change, and when this is dropped.
     pub(crate) fn save(&mut self) -> Result<(), Error> {
-        match &mut self.saved {
-            Ok(saved) if *saved != self.value => {
-                let expected = std::mem::replace(saved, self.value.clone());
-                if self.path.exists() && read(&self.path).ok() != Some(expected) {
-                    let error = Error::in_file(
-                        &self.path,
-                        "it has been edited meanwhile. Start the game again to use it",
-                    );
-                    self.saved = Err(error.clone());
-                    return Err(error);
-                }
-                write(&self.path, &self.value).inspect_err(|error| self.saved = Err(error.clone()))
-            }
-            _ => Ok(()),
+        let Ok(saved) = &self.saved else { return Ok(()) };
+        if *saved == self.value || self.unwritten.as_ref() == Some(&self.value) {
+            return Ok(());
+        }
+        if self.path.exists() && read::<T>(&self.path).ok().as_ref() != Some(saved) {
+            let problem = "it has been edited meanwhile. Start the game again to use it";
+            let error = Error::in_file(&self.path, problem);
+            self.saved = Err(error.clone());
+            return Err(error);
+        }
+        self.unwritten = Some(self.value.clone());
+        write(&self.path, &self.value)?;
+        self.unwritten = None;
+        self.saved = Ok(self.value.clone());
+        Ok(())
+    }
+}
+
+impl<T: Storable> Drop for Stored<T> {
+    fn drop(&mut self) {
+        if self.unwritten.take().is_some() {
+            // The player has been told of the first failure.
+            let _ = self.save();
         }
     }
 }
@@ -116,5 +134,35 @@ impl<'de, C: gemlock_core::Choice> serde::Deserialize<'de> for Named<C> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let name = String::deserialize(deserializer)?;
         gemlock_cli::parse_choice(&name).map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn a_write_that_fails_once_loses_nothing() {
+        let home = tempfile::tempdir().unwrap();
+        let (folder, path) = (home.path().join("in"), home.path().join("in/a.toml"));
+        for is_changed_again in [true, false] {
+            std::fs::write(&folder, "a file is in the folder's way").unwrap();
+            let mut stored = Stored::<BTreeMap<String, u32>>::open(path.clone());
+            stored.value.insert("a".into(), 1);
+            assert!(stored.save().is_err());
+            assert_eq!(stored.save(), Ok(()), "the same failure is reported once");
+            std::fs::remove_file(&folder).unwrap();
+            if is_changed_again {
+                stored.value.insert("a".into(), 2);
+                stored.save().unwrap();
+                assert_eq!(std::fs::read_to_string(&path).unwrap(), "a = 2\n");
+            } else {
+                drop(stored);
+                assert_eq!(std::fs::read_to_string(&path).unwrap(), "a = 1\n");
+            }
+            std::fs::remove_dir_all(&folder).unwrap();
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use gemlock_core::replay::{Entry, Mismatch, Reel, Replay};
-use gemlock_core::{Frame, Game, Held, Seat, SetupError, World};
+use gemlock_core::replay::{Entry, Mismatch, Playback};
+use gemlock_core::{Frame, Game, Held, Seat, World};
 
 use crate::{Commentator, Highlight};
 
@@ -63,13 +63,15 @@ pub struct Row {
 }
 
 impl<C: Commentator> Chronicle<C> {
-    /// That of a whole replay, with a last row for each chapter that it cuts short. The mismatch is the
+    /// That of a whole replay from frame 0, with a last row for each chapter that it cuts short. The mismatch is the
     /// first that playing it has shown.
-    pub fn of(replay: Replay) -> Result<(Self, Option<Mismatch>), SetupError> {
-        let mut reel = Reel::with_budget(replay, 0)?;
-        let mut chronicle = Self::new(reel.newest());
-        while reel.index(|entry, world| chronicle.note(entry, world)) {}
-        let world = reel.newest();
+    pub fn of(mut playback: Playback<'_, C::Game>) -> (Self, Option<Mismatch>) {
+        playback.listen();
+        let mut chronicle = Self::new(playback.world());
+        while playback.world().crash().is_none()
+            && playback.advance_observing(|entry, world| chronicle.note(entry, world))
+        {}
+        let world = playback.world();
         for seat in Seat::all(world.players()).filter(|_| !world.is_over()) {
             let course = &chronicle.courses[seat.index()];
             if !course.is_out && course.before.frame < world.frame() {
@@ -77,7 +79,7 @@ impl<C: Commentator> Chronicle<C> {
             }
         }
         chronicle.rows.sort_by_key(|row| (row.chapter, row.seat));
-        Ok((chronicle, reel.mismatch()))
+        (chronicle, playback.verdict().mismatch)
     }
 
     pub(crate) fn new(start: &World<C::Game>) -> Self {

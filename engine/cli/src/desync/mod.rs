@@ -147,11 +147,12 @@ impl DesyncCommand {
             }
             Self::Diff { a, b, .. } => diff::run(games, [a, b]),
             Self::Bisect { file, with, .. } => {
-                let file = ReplayFile::open(file)?;
+                let file = ReplayFile::open(file)?.unlimited();
                 (games.playing(&file)?.desync.bisect)(&file, &bisect::Other::new(with)?)
             }
             Self::Synctest(command) => {
                 let file = command.file.as_deref().map(ReplayFile::open).transpose()?;
+                let file = file.map(ReplayFile::unlimited);
                 let chosen = || games.chosen(command.play.game.as_deref());
                 let game = file.as_ref().map_or_else(chosen, |file| games.playing(file))?;
                 (game.desync.synctest)(command, file.as_ref())

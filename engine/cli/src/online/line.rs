@@ -111,9 +111,10 @@ fn next(input: &mut impl BufRead) -> Option<Result<Line, String>> {
             input.skip_until(b'\n').ok()?;
             return Some(Err(format!("a line has at most {MAX_LINE_BYTES} bytes")));
         }
-        match gemlock_text::decode(&bytes).trim() {
-            "" => {}
-            text => return Some(Line::parse(text)),
+        match gemlock_text::decode(&bytes).as_deref().map(str::trim) {
+            Ok("") => {}
+            Ok(text) => return Some(Line::parse(text)),
+            Err(_) => return Some(Err("the line is not UTF-8: set the terminal to that".into())),
         }
     }
 }
@@ -136,5 +137,6 @@ mod tests {
             Ok(Line::Quit),
         ];
         assert_eq!(lines, expected);
+        assert!(next(&mut &b"chat Jos\xe9\n"[..]).unwrap().unwrap_err().contains("not UTF-8"));
     }
 }

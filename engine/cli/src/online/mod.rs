@@ -14,7 +14,6 @@ use gemlock_core::{BotLevel, Game, Mode, Seat};
 use gemlock_net::lobby::{Order, Roster};
 use gemlock_net::{Options, SyncMode};
 use gemlock_transport::{Home, Hosting, Invite, Online, Participant, Relay};
-use icu_normalizer::ComposingNormalizerBorrowed;
 use serde_json::json;
 
 use self::headless::Headless;
@@ -309,10 +308,15 @@ pub fn participant(
 
 impl Run for ShowKey {
     fn run(self, _: &Games) -> Result<Status, Error> {
-        let key = home()?.key().to_string();
+        let key = home()?.key();
         match self.name {
-            name if self.json => terminal::print_json(&json!({ "key": key, "name": name })),
-            Some(name) => terminal::print(&format!("{key} {}\n", terminal::escape(name))),
+            name if self.json => {
+                terminal::print_json(&json!({ "key": key.to_string(), "name": name }))
+            }
+            Some(name) => {
+                let line = Roster::line(key, &name).map_err(Error::new)?;
+                terminal::print(&(terminal::escape(line) + "\n"))
+            }
             None => terminal::print(&format!("{key}\n")),
         }?;
         Ok(Status::Fine)
@@ -324,10 +328,7 @@ fn home() -> Result<Home, Error> {
 }
 
 pub(crate) fn read_roster(path: &Path) -> Result<Roster, Error> {
-    // Editors differ in how they store accents, and a name must not.
-    let text = read_text(path, Roster::MAX_BYTES)?;
-    Roster::parse(&ComposingNormalizerBorrowed::new_nfc().normalize(&text))
-        .map_err(|error| Error::in_file(path, error))
+    Roster::parse(&read_text(path, Roster::MAX_BYTES)?).map_err(|error| Error::in_file(path, error))
 }
 
 impl From<gemlock_transport::Error> for Error {

@@ -1,8 +1,8 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use gemlock_core::replay::{self, Mismatch, Past, Playback, Replay, ReplayError, Tail, Verdict};
-use gemlock_core::{Frame, Game};
+use gemlock_core::replay::{Mismatch, Past, Playback, Replay, ReplayError, Tail, Verdict};
+use gemlock_core::{Frame, Game, Work};
 
 use crate::terminal::{self, Progress};
 use crate::{Error, Status};
@@ -11,6 +11,23 @@ use crate::{Error, Status};
 pub struct ReplayFile {
     path: PathBuf,
     replay: Replay,
+    budget: Work,
+}
+
+/// The option of the commands that rebuild a replay.
+#[derive(Clone, Copy, Debug, clap::Args)]
+#[non_exhaustive]
+pub struct BudgetArguments {
+    /// Give up on a replay after so many million operations, each million about a millisecond
+    #[arg(long, value_name = "N|unlimited", default_value_t = Work::BUDGET)]
+    pub max_work: Work,
+}
+
+impl BudgetArguments {
+    /// Reads a replay that may be rebuilt within this budget.
+    pub fn open(self, path: &Path) -> Result<ReplayFile, Error> {
+        Ok(ReplayFile { budget: self.max_work, ..ReplayFile::open(path)? })
+    }
 }
 
 /// [`ReplayFile::rebuild`] for one game.
@@ -20,7 +37,7 @@ impl ReplayFile {
     /// Reads a replay. Trouble after its header is no error: the frames before it still play.
     pub fn open(path: &Path) -> Result<Self, Error> {
         match File::open(path).map_err(ReplayError::Io).and_then(Replay::read) {
-            Ok(replay) => Ok(Self { path: path.to_owned(), replay }),
+            Ok(replay) => Ok(Self::named(path, replay)),
             Err(ReplayError::Io(error)) => Err(Error::reading(path, &error)),
             Err(error) => Err(Error::in_file(path, error)),
         }
@@ -28,7 +45,12 @@ impl ReplayFile {
 
     /// A replay that came from elsewhere, and what messages call it.
     pub(crate) fn named(name: &Path, replay: Replay) -> Self {
-        Self { path: name.to_owned(), replay }
+        Self { path: name.to_owned(), replay, budget: Work::BUDGET }
+    }
+
+    /// Lifts the budget of work, for a replay that this program has just made or that a developer studies.
+    pub(crate) fn unlimited(self) -> Self {
+        Self { budget: Work::UNLIMITED, ..self }
     }
 
     /// Where it was read from.
@@ -62,20 +84,36 @@ impl ReplayFile {
             progress.reach(playback.checkpoint().frame);
         }
         drop(progress);
+        self.check_budget(playback.mismatch())?;
         let status = self.warn_of_flaws(playback.mismatch());
         Ok((playback, status))
     }
 
-    pub(crate) fn playback<G: Game>(&self) -> Result<Playback<'_, G>, Error> {
-        Playback::new(&self.replay).map_err(|error| Error::in_file(&self.path, error))
+    /// The match at frame 0. Once it stops, pass its mismatch to [`check_budget`](Self::check_budget).
+    pub fn playback<G: Game>(&self) -> Result<Playback<'_, G>, Error> {
+        let playback =
+            Playback::new(&self.replay).map_err(|error| Error::in_file(&self.path, error))?;
+        Ok(playback.with_budget(self.budget))
     }
 
-    /// Plays all of it from the inputs alone.
+    /// Refuses a replay whose playback has spent its budget.
+    pub fn check_budget(&self, mismatch: Option<Mismatch>) -> Result<(), Error> {
+        let Some(spent @ Mismatch::OverBudget { .. }) = mismatch else { return Ok(()) };
+        let problem = format_args!(
+            "{spent} of {}. To go on, give the `replay` command a larger --max-work, or \
+             --max-work unlimited",
+            self.replay.frames()
+        );
+        Err(Error::in_file(&self.path, problem))
+    }
+
+    /// Plays it from the inputs alone, to its end or its first mismatch.
     pub(crate) fn rebuild<G: Game>(&self, with_bar: bool) -> Result<Verdict, Error> {
         let last = Some(self.replay.frames());
         let progress = with_bar.then(|| Progress::frames("Verifying", last, G::TICK_RATE));
-        replay::verify::<G>(&self.replay, |frame| progress.iter().for_each(|bar| bar.reach(frame)))
-            .map_err(|error| Error::in_file(&self.path, error))
+        let verdict =
+            self.playback::<G>()?.verify(|frame| progress.iter().for_each(|bar| bar.reach(frame)));
+        self.check_budget(verdict.mismatch).map(|()| verdict)
     }
 
     /// The match up to a frame, for another to play on from.

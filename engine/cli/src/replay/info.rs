@@ -1,28 +1,28 @@
 //! What a replay says about itself. It needs no game, and proves nothing.
 
 use gemlock_core::replay::{Footer, Tail};
-use gemlock_core::{Ending, Player, Seat};
+use gemlock_core::{Ending, Player, Seat, Setup};
 use indicatif::DecimalBytes;
 use serde_json::{Value as Json, json};
 
 use crate::terminal::{self, Table};
-use crate::{Error, ReplayFile, Status, standings};
+use crate::{Error, Games, ReplayFile, Status, standings};
 
-pub(super) fn run(file: &ReplayFile, json: bool) -> Result<Status, Error> {
+pub(super) fn run(games: &Games, file: &ReplayFile, json: bool) -> Result<Status, Error> {
+    let setup = &games.relabelled(file.replay().setup());
     let footer = match file.replay().tail() {
         Tail::Complete(footer) => Some(footer),
         Tail::CutShort | Tail::Damaged { .. } => None,
     };
     if json {
-        terminal::print_json(&to_json(file, footer))
+        terminal::print_json(&to_json(file, setup, footer))
     } else {
-        terminal::print(&describe(file, footer))
+        terminal::print(&describe(file, setup, footer))
     }?;
     Ok(file.warn_of_flaws(None))
 }
 
-fn to_json(file: &ReplayFile, footer: Option<&Footer>) -> Json {
-    let setup = file.replay().setup();
+fn to_json(file: &ReplayFile, setup: &Setup, footer: Option<&Footer>) -> Json {
     let seat = |(seat, player): (Seat, &Player)| json!({ "seat": seat, "name": player.name, "key": player.key.map(|key| key.to_string()) });
     json!({
         "file": file.path().to_string_lossy(),
@@ -47,8 +47,7 @@ fn to_json(file: &ReplayFile, footer: Option<&Footer>) -> Json {
     })
 }
 
-fn describe(file: &ReplayFile, footer: Option<&Footer>) -> String {
-    let setup = file.replay().setup();
+fn describe(file: &ReplayFile, setup: &Setup, footer: Option<&Footer>) -> String {
     let players = match footer {
         Some(footer) => standings::table(&footer.outcome.standings, setup),
         None => {

@@ -10,9 +10,10 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use gemlock_core::Game;
+use gemlock_core::replay::Replay;
 
 pub(crate) use self::file::Rebuild;
-pub use self::file::ReplayFile;
+pub use self::file::{BudgetArguments, ReplayFile};
 pub(crate) use self::signatures::Signatures;
 pub(crate) use self::text::{Script, build, dump};
 pub(crate) use self::verify::verify_one;
@@ -33,10 +34,12 @@ pub enum ReplayCommand {
         json: bool,
     },
     /// Rebuild matches from their inputs, and check every hash and the result
-    #[command(after_help = "Exit codes: 0 verified, 1 damaged or not as recorded, 2 unreadable, \
+    #[command(
+        after_help = "Exit codes: 0 verified, 1 damaged or not as recorded, 2 unreadable or over the budget, \
                             3 sound but cut short.\n\nExamples:\n  \
                             gemlock replay verify match.replay\n  \
-                            gemlock replay verify league/ --rules standard --json")]
+                            gemlock replay verify league/ --rules standard --json"
+    )]
     #[non_exhaustive]
     Verify {
         /// Replays, or folders to search for *.replay
@@ -53,6 +56,9 @@ pub enum ReplayCommand {
         /// recorded, 125 if it cannot read one, and else 0
         #[arg(long)]
         bisect: bool,
+        /// How much work it may take
+        #[command(flatten)]
+        budget: BudgetArguments,
         /// Print one JSON value
         #[arg(long)]
         json: bool,
@@ -66,6 +72,9 @@ pub enum ReplayCommand {
         /// A frame number, or a time such as 12:30 [default: the last frame]
         #[arg(long, value_name = "N")]
         frame: Option<String>,
+        /// How much work it may take
+        #[command(flatten)]
+        budget: BudgetArguments,
         /// Changes nothing: the state is always JSON
         #[arg(long)]
         json: bool,
@@ -76,6 +85,9 @@ pub enum ReplayCommand {
     Hashes {
         /// The replay
         file: PathBuf,
+        /// How much work it may take
+        #[command(flatten)]
+        budget: BudgetArguments,
         /// Print one JSON list of the hashes
         #[arg(long)]
         json: bool,
@@ -102,33 +114,39 @@ pub enum ReplayCommand {
 impl Run for ReplayCommand {
     fn run(self, games: &Games) -> Result<Status, Error> {
         match self {
-            Self::Info { file, json } => info::run(&ReplayFile::open(&file)?, json),
-            Self::Verify { paths, rules, roster, bisect, json } => {
-                verify::run(games, &paths, rules.as_deref(), roster.as_deref(), bisect, json)
-            }
+            Self::Info { file, json } => info::run(games, &ReplayFile::open(&file)?, json),
+            Self::Verify { paths, rules, roster, bisect, budget, json } => verify::run(
+                games,
+                &paths,
+                rules.as_deref(),
+                roster.as_deref(),
+                budget,
+                bisect,
+                json,
+            ),
             Self::Dump { file } => {
                 let file = ReplayFile::open(&file)?;
                 terminal::print(&(games.playing(&file)?.dump)(&file))?;
                 Ok(file.warn_of_flaws(None))
             }
             Self::Build { text: path, out } => {
-                let text = crate::read_text(&path, text::MAX_BYTES)?;
-                if text.starts_with("\u{fffd}GEMLCK") {
+                if path.is_file() && Replay::is_replay(&crate::files::read_start(&path, 16)?) {
                     return Err(Error::in_file(
                         &path,
                         "this is a replay: `replay dump` makes its text",
                     ));
                 }
+                let text = crate::read_text(&path, text::MAX_BYTES)?;
                 let text = text.replace("\r\n", "\n").replace('\r', "\n");
                 let script = Script::split(&path, &text)?;
                 (script.game(games)?.build)(&script, &out)
             }
-            Self::State { file, frame, json: _ } => {
-                let file = ReplayFile::open(&file)?;
+            Self::State { file, frame, budget, json: _ } => {
+                let file = budget.open(&file)?;
                 (games.playing(&file)?.print_state)(&file, frame.as_deref())
             }
-            Self::Hashes { file, json } => {
-                let file = ReplayFile::open(&file)?;
+            Self::Hashes { file, budget, json } => {
+                let file = budget.open(&file)?;
                 (games.playing(&file)?.print_hashes)(&file, json)
             }
         }
@@ -159,6 +177,7 @@ pub(crate) fn print_hashes<G: Game>(file: &ReplayFile, json: bool) -> Result<Sta
         };
         if is_last || piece.len() >= PIECE_BYTES {
             if !terminal::stream(&piece)? || is_last {
+                file.check_budget(playback.mismatch())?;
                 return Ok(file.warn_of_flaws(playback.mismatch()));
             }
             piece.clear();

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::signatures::Signatures;
 use console::style;
-use gemlock_core::replay::Attestation;
-use gemlock_core::{Checkpoint, Frame, Peer, Setup};
+use gemlock_core::replay::{Attestation, Verdict};
+use gemlock_core::{Checkpoint, Frame, Peer, Setup, Work};
 use gemlock_net::lobby::Roster;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
 use crate::games::Entry;
 use crate::terminal::{self, Progress, count, escape};
-use crate::{Error, Games, ReplayFile, Status, online, rules, standings};
+use crate::{BudgetArguments, Error, Games, ReplayFile, Status, online, rules, standings};
 
 /// What became of one file.
 struct Report {
@@ -20,16 +20,23 @@ struct Report {
     finding: Result<Finding, Error>,
 }
 
-/// A file that could be played.
+/// A file that could be read.
 struct Finding {
-    last: Checkpoint,
-    length: String,
+    /// `None` if the header alone has failed it.
+    rebuilt: Option<Rebuilt>,
     is_complete: bool,
     resumed_at: Option<Frame>,
     has_mismatch: bool,
     has_roster: bool,
     signatures: Signatures,
     flaw: Option<(Status, String)>,
+}
+
+/// How far a replay was played.
+struct Rebuilt {
+    last: Checkpoint,
+    length: String,
+    work: Work,
 }
 
 /// The `--rules` option, resolved for each game that takes it.
@@ -43,6 +50,7 @@ pub(super) fn run(
     paths: &[PathBuf],
     rules: Option<&Path>,
     roster: Option<&Path>,
+    budget: BudgetArguments,
     is_bisecting: bool,
     json: bool,
 ) -> Result<Status, Error> {
@@ -53,7 +61,7 @@ pub(super) fn run(
     let progress = (!is_single).then(|| Progress::items("Verifying", files.len() as u64));
     let report = |(path, found): (PathBuf, Result<(), Error>)| {
         let finding = found.and_then(|()| {
-            examine(games, &ReplayFile::open(&path)?, rules.as_ref(), roster.as_ref(), is_single)
+            examine(games, &budget.open(&path)?, rules.as_ref(), roster.as_ref(), is_single)
         });
         progress.iter().for_each(Progress::step);
         Report { path, finding }
@@ -114,21 +122,29 @@ fn examine(
     with_bar: bool,
 ) -> Result<Finding, Error> {
     let (game, setup) = (games.playing(file)?, file.replay().setup());
-    let verdict = (game.rebuild)(file, with_bar)?;
-    let other_rules = rules.and_then(|rules| rules.object_to(game, setup));
-    let unvouched = || object_to_signatures(file, verdict.attestation);
-    let other_players = roster.and_then(|roster| roster.object_to(setup).or_else(unvouched));
-    let other_players = other_players.map(|problem| (Status::Failed, problem));
-    let flaws = other_players.into_iter().chain(other_rules).chain(file.flaw(verdict.mismatch));
-    Ok(Finding {
-        last: verdict.last,
-        length: standings::length(verdict.last.frame, setup),
+    let unplayed = Finding {
+        rebuilt: None,
         is_complete: file.replay().is_complete(),
         resumed_at: file.replay().resumed_at(),
-        has_mismatch: verdict.mismatch.is_some(),
+        has_mismatch: false,
         has_roster: roster.is_some(),
-        signatures: Signatures::new(verdict.attestation, setup),
+        signatures: Signatures::default(),
+        flaw: None,
+    };
+    let other_rules = rules.and_then(|rules| rules.object_to(game, setup));
+    if let Some(problem) = other_rules.or_else(|| roster?.object_to(setup)) {
+        return Ok(Finding { flaw: Some((Status::Failed, problem)), ..unplayed });
+    }
+    let Verdict { last, mismatch, attestation, work, .. } = (game.rebuild)(file, with_bar)?;
+    let unvouched = roster.and_then(|_| object_to_signatures(file, attestation));
+    let flaws =
+        unvouched.map(|problem| (Status::Failed, problem)).into_iter().chain(file.flaw(mismatch));
+    Ok(Finding {
+        rebuilt: Some(Rebuilt { last, length: standings::length(last.frame, setup), work }),
+        has_mismatch: mismatch.is_some(),
+        signatures: Signatures::new(attestation, setup),
         flaw: flaws.max_by_key(|(status, _)| *status),
+        ..unplayed
     })
 }
 
@@ -163,11 +179,11 @@ impl<'a> RequiredRules<'a> {
 
     /// The values count and the ruleset's name does not. The replay's text is resolved again, since
     /// an older one lacks the keys that were added later.
-    fn object_to(&self, game: &Entry, setup: &Setup) -> Option<(Status, String)> {
+    fn object_to(&self, game: &Entry, setup: &Setup) -> Option<String> {
         let played = (game.resolve)(&setup.ruleset);
         let is_required = played.is_ok_and(|played| self.by_game.contains(&(game.name, played)));
         let problem = format!("played under other rules than {}", self.argument.display());
-        (!is_required).then_some((Status::Failed, problem))
+        (!is_required).then_some(problem)
     }
 }
 
@@ -185,14 +201,16 @@ impl Report {
             Ok(finding) => finding.flaw.as_ref().map(|(_, problem)| problem.clone()),
             Err(error) => Some(error.to_string()),
         };
+        let rebuilt = finding.and_then(|finding| finding.rebuilt.as_ref());
         let unsigned = Signatures::default();
         let signatures = finding.map_or(&unsigned, |finding| &finding.signatures);
         json!({
             "file": self.path.to_string_lossy(),
             "ok": self.status() <= Status::CutShort,
             "complete": finding.is_some_and(|finding| finding.is_complete),
-            "frames": finding.map(|finding| finding.last.frame),
-            "final_hash": finding.map(|finding| finding.last.hash.to_string()),
+            "frames": rebuilt.map(|rebuilt| rebuilt.last.frame),
+            "final_hash": rebuilt.map(|rebuilt| rebuilt.last.hash.to_string()),
+            "work": rebuilt.map(|rebuilt| rebuilt.work.millions()),
             "signed_by": signatures.seats(),
             "signers": signatures.to_json(),
             "certified": signatures.is_certified,
@@ -204,21 +222,22 @@ impl Report {
 
 impl Finding {
     fn describe(&self, path: &Path) -> String {
-        let (path, Self { length, last, .. }) = (escape(path.display()), self);
+        let path = escape(path.display());
         let resumed = |frame| format!("  a copy of another match up to frame {frame}\n");
         let resumed = self.resumed_at.map(resumed).unwrap_or_default();
-        match &self.flaw {
-            None => format!(
+        match (&self.flaw, &self.rebuilt) {
+            (None, Some(Rebuilt { length, last, .. })) => format!(
                 "{path}: {}, {length}, final hash {}\n{resumed}{}",
                 style("verified").green(),
                 last.hash,
                 self.signatures.describe(self.has_roster)
             ),
-            Some((Status::CutShort, _)) => {
+            (Some((Status::CutShort, _)), Some(Rebuilt { length, last, .. })) => {
                 let verdict = style("sound but cut short").yellow();
                 format!("{path}: {verdict}, {length}, last hash {}\n", last.hash)
             }
-            Some((_, problem)) => {
+            (flaw, _) => {
+                let problem = flaw.as_ref().map_or("", |(_, problem)| problem);
                 format!("{path}: {}, {}\n", style("FAILED").red(), escape(problem))
             }
         }

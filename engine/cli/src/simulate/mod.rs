@@ -103,7 +103,7 @@ impl Simulate {
             Some(profile) => plan.play_as_peers::<G>(profile)?,
             None => plan.play_alone::<G>()?,
         };
-        let file = ReplayFile::open(&played.path)?;
+        let file = ReplayFile::open(&played.path)?.unlimited();
         let verdict = file.rebuild::<G>(true)?;
         Ok(Summary { command: self, played, file, verdict })
     }

@@ -9,6 +9,18 @@ use crate::Setup;
 /// The high first byte and the line feed show up a transfer that took the file for text.
 pub(super) const MAGIC: &[u8; 8] = b"\x89GEMLCK\n";
 
+/// What people pack replays in, each with the offset and the bytes of its magic.
+const ARCHIVES: [(&str, usize, &[u8]); 8] = [
+    ("a zip", 0, b"PK\x03\x04"),
+    ("a 7z", 0, b"7z\xbc\xaf\x27\x1c"),
+    ("a RAR", 0, b"Rar!\x1a\x07"),
+    ("a gzip", 0, b"\x1f\x8b"),
+    ("a bzip2", 0, b"BZh"),
+    ("an xz", 0, b"\xfd7zXZ\0"),
+    ("a zstd", 0, b"\x28\xb5\x2f\xfd"),
+    ("a tar", 257, b"ustar"),
+];
+
 const MAX_SETUP_BYTES: usize = 1 << 20;
 
 pub(super) fn write(setup: &Setup) -> Vec<u8> {
@@ -28,7 +40,11 @@ pub(super) fn read(file: &[u8]) -> Result<(Setup, usize), ReplayError> {
         return Err(ReplayError::Empty);
     }
     if !file.iter().zip(MAGIC).all(|(found, expected)| found == expected) {
-        return Err(ReplayError::Foreign);
+        let is_it = |(_, at, magic): &&(_, usize, &[u8])| {
+            file.get(*at..).is_some_and(|rest| rest.starts_with(magic))
+        };
+        let archive = ARCHIVES.iter().find(is_it);
+        return Err(archive.map_or(ReplayError::Foreign, |(kind, ..)| ReplayError::Archive(kind)));
     }
     let &[.., v0, v1, l0, l1, l2, l3] = sealed(file, MAGIC.len() + 6)? else {
         unreachable!("the prefix has fourteen bytes")

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Mismatch, Playback, Replay};
 use crate::{
     Checkpoint, Cursor, Frame, Game, Input, InputLog, Key, MatchRecord, Setup, SetupError,
-    Simulation,
+    Simulation, Work,
 };
 
 /// The inputs of a match up to a frame, from which another plays on. The new match has its own id
@@ -86,6 +86,10 @@ impl Past {
             records.clear();
             if simulation.world().is_over() {
                 return Err(PastError::Over(cursor.frame));
+            }
+            if simulation.work() > Work::BUDGET {
+                let (frame, budget) = (cursor.frame, Work::BUDGET);
+                return Err(PastError::Mismatch(Mismatch::OverBudget { frame, budget }));
             }
         }
         Ok(simulation)

@@ -1,6 +1,6 @@
 use super::log::Bookmark;
 use super::{Attestation, Entry, Replay, Tail};
-use crate::{ChainCheck, Checkpoint, Frame, Game, Outcome, SetupError, Simulation, World};
+use crate::{ChainCheck, Checkpoint, Frame, Game, Outcome, SetupError, Simulation, Work, World};
 
 /// The first way in which a replay's inputs fail to give what it recorded, or any sound match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,23 +21,60 @@ pub enum Mismatch {
     Outcome,
     #[error("a signature is false: it is not of this match, or not by its player")]
     Signature,
+    #[error(
+        "rebuilding it takes more than the budget of {budget} million operations, and stopped at \
+         frame {frame}"
+    )]
+    OverBudget { frame: Frame, budget: Work },
 }
 
 /// Rebuilds a match from its replay, frame by frame. It notes the first mismatch and goes on.
+///
+/// A small file can ask for hours of work, so it stops for good once its budget is spent. Its mismatch
+/// is then [`Mismatch::OverBudget`], whatever it was before.
 pub struct Playback<'a, G: Game> {
     replay: &'a Replay,
     rebuilder: Rebuilder<G>,
+    budget: Work,
 }
 
 impl<'a, G: Game> Playback<'a, G> {
-    /// The match at frame 0.
+    /// The match at frame 0, with the [usual budget](Work::BUDGET).
     pub fn new(replay: &'a Replay) -> Result<Self, SetupError> {
-        Ok(Self { replay, rebuilder: Rebuilder::new(replay)? })
+        Ok(Self { replay, rebuilder: Rebuilder::new(replay)?, budget: Work::BUDGET })
     }
 
-    /// Plays one frame. Returns `false`, and does nothing, at the end of the replay.
+    /// The same with another budget.
+    pub fn with_budget(self, budget: Work) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Plays one frame. Returns `false`, and does nothing, at the end of the replay or of the budget.
     pub fn advance(&mut self) -> bool {
-        self.rebuilder.advance(self.replay, |_, _| ())
+        self.advance_observing(|_, _| ())
+    }
+
+    /// Like [`advance`](Self::advance). `observe` gets the step's entry, and the state that it led to.
+    pub fn advance_observing(&mut self, observe: impl FnOnce(&Entry<'_>, &World<G>)) -> bool {
+        let (frame, budget) = (self.checkpoint().frame, self.budget);
+        if self.rebuilder.simulation.work() > budget && frame < self.replay.frames() {
+            self.rebuilder.mismatch = Some(Mismatch::OverBudget { frame, budget });
+            return false;
+        }
+        self.rebuilder.advance(self.replay, observe)
+    }
+
+    /// Plays on to the end or to the first mismatch. `progress` hears of every frame.
+    pub fn verify(mut self, mut progress: impl FnMut(Frame)) -> Verdict {
+        while self.mismatch().is_none() && self.advance() {
+            progress(self.checkpoint().frame);
+        }
+        self.verdict()
+    }
+
+    /// The verdict, once playing has stopped.
+    pub fn verdict(mut self) -> Verdict {
+        self.rebuilder.verdict(self.replay)
     }
 
     /// Plays on to a frame, or to the end of the replay if that comes first.
@@ -116,7 +153,8 @@ impl<G: Game> Rebuilder<G> {
             _ => Some(Attestation::default()),
         };
         let mismatch = attestation.map_or(Some(Mismatch::Signature), |_| self.mismatch);
-        Verdict { last, outcome, mismatch, attestation: attestation.unwrap_or_default() }
+        let (attestation, work) = (attestation.unwrap_or_default(), self.simulation.work());
+        Verdict { last, outcome, mismatch, attestation, work }
     }
 
     fn check_chains(&mut self, recorded: ChainCheck) {
@@ -150,7 +188,7 @@ impl<G: Game> Rebuilder<G> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Verdict {
-    /// The last frame, its hash and the chains, as rebuilt.
+    /// The last frame that was rebuilt, its hash and the chains.
     pub last: Checkpoint,
     /// The result, as rebuilt.
     pub outcome: Outcome,
@@ -158,16 +196,15 @@ pub struct Verdict {
     pub mismatch: Option<Mismatch>,
     /// Who signed the result. Nobody did if the replay is incomplete or has a mismatch.
     pub attestation: Attestation,
+    /// What rebuilding took.
+    pub work: Work,
 }
 
-/// Rebuilds a match from its input log alone. `progress` hears of every frame.
+/// Rebuilds a match from its input log alone, up to the first mismatch and within the usual budget.
+/// `progress` hears of every frame.
 pub fn verify<G: Game>(
     replay: &Replay,
-    mut progress: impl FnMut(Frame),
+    progress: impl FnMut(Frame),
 ) -> Result<Verdict, SetupError> {
-    let mut playback = Playback::<G>::new(replay)?;
-    while playback.advance() {
-        progress(playback.checkpoint().frame);
-    }
-    Ok(playback.rebuilder.verdict(replay))
+    Ok(Playback::<G>::new(replay)?.verify(progress))
 }

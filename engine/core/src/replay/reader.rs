@@ -19,6 +19,8 @@ pub enum ReplayError {
     Empty,
     #[error("not a Gemlock replay")]
     Foreign,
+    #[error("this is {0} archive: unpack it first, and open the replays that are in it")]
+    Archive(&'static str),
     #[error("the file is over {} MiB, the limit for a replay", MAX_BYTES >> 20)]
     TooLarge,
     #[error("the replay has over {} frames, the limit for a match", Frame::LIMIT)]

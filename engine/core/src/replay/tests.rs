@@ -73,6 +73,41 @@ fn a_replay_gives_back_its_setup_its_log_and_its_result() {
 }
 
 #[test]
+fn verifying_stops_at_the_first_mismatch() {
+    let (setup, played) = sample();
+    let mut logged = played.clone();
+    logged[40].0[0] = Input::command(&7_u32);
+    let replay = Replay::from_bytes(forge(&setup, &played, &logged, |_| ())).unwrap();
+    let Verdict { last, mismatch, .. } = verify::<SplitTally>(&replay, |_| ()).unwrap();
+    assert_eq!(mismatch, Some(Mismatch::Log { good: Frame(30), bad: Frame(60) }));
+    assert_eq!(last.frame, Frame(60));
+}
+
+#[test]
+fn rebuilding_stops_where_its_budget_is_spent_and_never_passes_for_verified() {
+    let replay = Replay::from_bytes(sample_file()).unwrap();
+    let within =
+        |budget| Playback::<SplitTally>::new(&replay).unwrap().with_budget(budget).verify(|_| ());
+    let needed = within(Work::UNLIMITED).work;
+    assert_eq!(within(needed).mismatch, None);
+    let budget = Work(needed.0 / 2);
+    let Verdict { last, mismatch, .. } = within(budget);
+    assert_eq!(mismatch, Some(Mismatch::OverBudget { frame: last.frame, budget }));
+    assert!((45..55).contains(&last.frame.0), "{}", last.frame);
+}
+
+#[test]
+fn an_archive_is_called_one() {
+    let tar = [&[b'a'; 257][..], b"ustar"].concat();
+    for (start, kind) in
+        [(&b"PK\x03\x04\x14"[..], "a zip"), (b"\x1f\x8b\x08", "a gzip"), (&tar, "a tar")]
+    {
+        let message = Replay::read(start).err().unwrap().to_string();
+        assert!(message.starts_with(&format!("this is {kind} archive: unpack it")), "{message}");
+    }
+}
+
+#[test]
 fn a_match_of_no_frames_is_complete() {
     let file = record(&sample().0, &Vec::new());
     assert!(matches!(Replay::from_bytes(file.clone()).unwrap().tail(), Tail::Complete(_)));

@@ -5,9 +5,11 @@
 //! not matter in keys or words. Decimals never pass through a float.
 
 mod bounded;
+mod compare;
 mod document;
 
 pub use bounded::{Decimal, Every, Int, List};
+pub use compare::{Comparison, Difference, compare, label};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -27,6 +29,12 @@ pub const MAX_BYTES: usize = 256 << 10;
 pub trait Ruleset: Serialize + DeserializeOwned {
     /// Checks what the types cannot: how the values fit together.
     fn check(&self) -> Result<(), RulesetError> {
+        Ok(())
+    }
+
+    /// Refuses rules that are sound, but too slow or too long to play. Only a new match must pass, so
+    /// this may grow stricter after a release: old replays still play.
+    fn check_playable(&self) -> Result<(), RulesetError> {
         Ok(())
     }
 }
@@ -98,8 +106,19 @@ pub fn read<G: Game>(text: &str) -> Result<G::Rules, RulesetError> {
 /// Reads and checks a ruleset, and writes all of it in one standard form. Two files that mean the
 /// same give the same text, and it does not depend on any built-in ruleset.
 pub fn resolve<G: Game>(text: &str) -> Result<String, RulesetError> {
-    let resolved = toml::to_string(&read::<G>(text)?)
-        .map_err(|error| RulesetError::at("", error.to_string()))?;
+    write(&read::<G>(text)?)
+}
+
+/// Like [`resolve`], for a new match: the rules must also be [playable](Ruleset::check_playable).
+pub fn admit<G: Game>(text: &str) -> Result<String, RulesetError> {
+    let rules = read::<G>(text)?;
+    rules.check_playable().map_err(|error| locate(text, error))?;
+    write(&rules)
+}
+
+fn write(rules: &impl Ruleset) -> Result<String, RulesetError> {
+    let resolved =
+        toml::to_string(rules).map_err(|error| RulesetError::at("", error.to_string()))?;
     document::check_size(&resolved)?;
     Ok(resolved)
 }

@@ -9,7 +9,7 @@ use crate::mail::{EVERYONE, Letter};
 use crate::trace::Trace;
 use crate::{
     Crash, Ending, Frame, Game, Input, MAIL_DELAY, Outcome, PartId, Pool, Seat, Setup, SetupError,
-    Step, Writer,
+    Step, Work, Writer,
 };
 
 /// One match at one frame.
@@ -23,6 +23,8 @@ pub struct World<G: Game> {
     mail: Vec<Letter<G::Message>>,
     events: Option<Vec<G::Event>>,
     trace: Option<Trace>,
+    /// What the game's steps have counted. It is no part of the state.
+    work: Work,
 }
 
 /// What the engine keeps beside each part.
@@ -51,7 +53,7 @@ impl<G: Game> World<G> {
         let sides = parts.iter().enumerate().map(side).collect();
         let mail = Vec::with_capacity(G::MESSAGES_PER_STEP * parts.len());
         let (frame, events, trace) = (Frame(0), None, None);
-        Self { game, revision, players, frame, parts, sides, mail, events, trace }
+        Self { game, revision, players, frame, parts, sides, mail, events, trace, work: Work(0) }
     }
 
     /// The match's rules.
@@ -180,7 +182,9 @@ impl<G: Game> World<G> {
         }
         let (state, events, trace) =
             (&mut self.parts[part.index()], self.events.as_mut(), self.trace.as_mut());
-        let mut step = Step { frame, part, seats, inputs, mail, outbox, sent: 0, events, trace };
+        let work = &mut self.work;
+        let mut step =
+            Step { frame, part, seats, inputs, mail, outbox, sent: 0, work, events, trace };
         if step.outbox.first().is_some_and(|letter| letter.is_due(frame)) {
             step.outbox.retain(|letter| !letter.is_due(frame));
             step.ran("deliver_mail", state);
@@ -223,6 +227,10 @@ impl<G: Game> World<G> {
     /// Ends the watch, and says what changed each field last.
     pub(crate) fn take_writers(&mut self) -> Vec<Option<Writer>> {
         self.trace.take().iter().flat_map(Trace::writers).collect()
+    }
+
+    pub(crate) fn work(&self) -> Work {
+        self.work
     }
 
     pub(crate) fn revision(&self) -> u16 {

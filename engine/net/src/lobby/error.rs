@@ -117,7 +117,10 @@ pub enum OrderError {
     TooFewSeats { players: usize },
     #[error("the host's own key is not on the roster")]
     NotOnRoster,
-    #[error("a name has 1 to {} bytes and no control characters", Setup::MAX_NAME_BYTES)]
+    #[error(
+        "a name has at most {} bytes, something visible, and no control characters",
+        Setup::MAX_NAME_BYTES
+    )]
     Name,
     #[error("a line of chat has 1 to {MAX_CHAT_BYTES} bytes")]
     ChatLength,

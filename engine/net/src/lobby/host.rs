@@ -175,7 +175,7 @@ impl Lobby {
         if self.kicked.contains(&key) {
             return Err(Refusal::Kicked);
         }
-        let name = self.listed_name(key, hello.name.trim()).ok_or(Refusal::NotOnRoster)?;
+        let name = self.listed_name(key, &hello.name).ok_or(Refusal::NotOnRoster)?;
         if hello.revision < plan.setup.revision {
             return Err(Refusal::OlderRules { needed: plan.setup.revision, found: hello.revision });
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::draw::{Commitment, Share};
 use super::pass::Proof;
-use super::table::check_name;
+use super::table::is_checked_name;
 use super::{Contact, Link, Plan, Refusal, Table, Terms, plan};
 
 /// Goes up with every change to what peers send, in the lobby or in a match. It is the first two
@@ -141,7 +141,7 @@ impl Message {
                     && terms.past.as_ref().is_none_or(plan::is_bounded)
                     && are_bounded(contacts)
             }
-            Self::Hello(hello) => check_name(&hello.name).is_some() && hello.contact.is_bounded(),
+            Self::Hello(hello) => is_checked_name(&hello.name) && hello.contact.is_bounded(),
             Self::Chat(text) => text.len() <= MAX_CHAT_BYTES,
             Self::Contact(contact) => contact.is_bounded(),
             Self::Links(links) => links.len() < MAX_PEERS,

@@ -136,7 +136,7 @@ impl Neighbour {
 
 impl Lobby {
     fn new<G: Game>(mut me: Entrant, now: Duration) -> Result<Self, OrderError> {
-        me.name = table::check_name(&me.name).ok_or(OrderError::Name)?.to_owned();
+        me.name = table::check_name(&me.name).ok_or(OrderError::Name)?;
         Ok(Self {
             me,
             revision: G::REVISION,

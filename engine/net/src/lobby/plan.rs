@@ -1,9 +1,10 @@
 //! What the host proposes, the self-test of it, and the terms that it becomes.
 
 use gemlock_core::replay::Past;
+use gemlock_core::ruleset::{self, Ruleset};
 use gemlock_core::{
     BotLevel, Choice, Command, Frame, Game, Hash, Held, Input, MAX_SEATS, Player, Seat, Setup,
-    Simulation,
+    SetupError, Simulation,
 };
 use serde::{Deserialize, Serialize};
 
@@ -72,7 +73,9 @@ impl Plan {
             return Err("it would end before the frame that it is resumed from".into());
         }
         let seed = if past.is_some() { setup.seed } else { 0 };
-        let setup = Setup { match_id: [0; 16], seed, players, referee: None, ..setup };
+        let setup =
+            Setup { match_id: [0; 16], seed, players, referee: None, ..setup.relabelled::<G>() };
+        check_playable::<G>(&setup, past.as_ref())?;
         let mut simulation = Simulation::<G>::new(&setup).map_err(|error| error.to_string())?;
         let seats = Seat::all(setup.players.len());
         let bot = |seat| simulation.world().game().bot(seat, BotLevel::Normal, 0);
@@ -97,6 +100,7 @@ impl Plan {
 
     /// Plays the script and the past, and hashes both chains. They cover the setup and every frame's state.
     pub(super) fn self_test<G: Game>(&self) -> Result<Hash, String> {
+        check_playable::<G>(&self.setup, self.past.as_ref())?;
         let mut simulation =
             Simulation::<G>::new(&self.setup).map_err(|error| error.to_string())?;
         let mut inputs = vec![Input::IDLE; self.setup.players.len()];
@@ -133,13 +137,25 @@ impl Plan {
             if let Place::Bot(level) = place {
                 *bot = *level;
             }
-            let bot = || Player { name: format!("{} bot {seat}", bot.name()), key: None };
+            let name = || table.distinct_name(&format!("{} bot {seat}", bot.name()));
+            let bot = || Player { name: name(), key: None };
             players.push(place.member().map_or_else(bot, person));
         }
         let referee = table.referee.as_ref().map(person);
         let setup = Setup { players, referee, ..self.setup.clone() };
         Terms { setup, options, past: self.past.clone(), drawn: 0 }
     }
+}
+
+/// A match that is resumed keeps its rules, even if they are too slow for a new one.
+fn check_playable<G: Game>(setup: &Setup, past: Option<&Past>) -> Result<(), String> {
+    if past.is_some() || setup.game != G::NAME || setup.revision > G::REVISION {
+        return Ok(());
+    }
+    let rules = ruleset::parse::<G::Rules>(&setup.ruleset);
+    rules
+        .and_then(|rules| rules.check_playable())
+        .map_err(|error| SetupError::from(error).to_string())
 }
 
 pub(super) fn is_bounded(past: &Past) -> bool {

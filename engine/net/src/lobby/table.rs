@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use gemlock_core::{BotLevel, Key, MAX_PEERS, MAX_SEATS, Seat, Setup};
+use gemlock_text::name;
 use serde::{Deserialize, Serialize};
 
 use super::OrderError;
@@ -154,20 +155,24 @@ impl Table {
         Ok(table)
     }
 
-    /// The name, with a number after it if someone here has it already.
+    /// The name, with a number after it if someone here has one that looks like it.
     pub(super) fn distinct_name(&self, wanted: &str) -> String {
-        let stem = &wanted[..wanted.floor_char_boundary(Setup::MAX_NAME_BYTES - " (10)".len())];
-        let numbered = (2..).map(|number| format!("{stem} ({number})"));
-        let is_free = |name: &String| self.members().all(|member| member.name != *name);
+        let stem = name::visible(wanted);
+        let stem = stem[..stem.floor_char_boundary(Setup::MAX_NAME_BYTES - " (10)".len())].trim();
+        let numbered = (2..).map(|number| name::normalize(&format!("{stem} ({number})")));
+        let is_free = |name: &String| !self.members().any(|it| name::look_alike(&it.name, name));
         [wanted.to_owned()].into_iter().chain(numbered).find(is_free).expect("numbers do not end")
     }
 
-    /// Whether a table from outside keeps to the limits, and lists no key twice.
+    /// Whether a table from outside keeps to the limits, and has no key twice and no names that look alike.
     pub(super) fn is_sound(&self) -> bool {
-        let mut keys = BTreeSet::new();
+        let (mut keys, mut skeletons) = (BTreeSet::new(), BTreeSet::new());
         self.places.len() <= MAX_SEATS
             && self.members().all(|Member { key, name, links, .. }| {
-                keys.insert(*key) && check_name(name) == Some(name) && links.len() < MAX_PEERS
+                keys.insert(*key)
+                    && links.len() < MAX_PEERS
+                    && is_checked_name(name)
+                    && name::skeletons(name).into_iter().enumerate().all(|it| skeletons.insert(it))
             })
     }
 
@@ -176,9 +181,14 @@ impl Table {
     }
 }
 
-/// The name without the spaces around it, if it is one that a player may have.
-pub(super) fn check_name(name: &str) -> Option<&str> {
-    let name = name.trim();
-    let is_sized = (1..=Setup::MAX_NAME_BYTES).contains(&name.len());
-    (is_sized && !name.contains(char::is_control)).then_some(name)
+/// The name in its normal form, if it is one that a player may have.
+pub(super) fn check_name(typed: &str) -> Option<String> {
+    let name = name::normalize(typed);
+    let is_fit = name.len() <= Setup::MAX_NAME_BYTES && !name.contains(char::is_control);
+    (is_fit && !name::is_blank(&name)).then_some(name)
+}
+
+/// Whether a name from a peer is one that [`check_name`] gives.
+pub(super) fn is_checked_name(name: &str) -> bool {
+    name.len() <= Setup::MAX_NAME_BYTES && check_name(name).as_deref() == Some(name)
 }

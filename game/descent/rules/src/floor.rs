@@ -206,9 +206,10 @@ impl Default for Distances {
 
 impl Distances {
     /// Measures from `goal`, unless it has done just that.
-    pub fn refresh(&mut self, floor: &Tiles, goal: Tile) {
+    /// Returns the number of tiles that it had to search.
+    pub fn refresh(&mut self, floor: &Tiles, goal: Tile) -> usize {
         if (&self.key.0, self.key.1) == (floor, goal) {
-            return;
+            return 0;
         }
         (self.key, *self.steps) = ((*floor, goal), [[u16::MAX; SIDE]; SIDE]);
         self.queue.clear();
@@ -218,6 +219,7 @@ impl Distances {
             SIDES.into_iter().for_each(|side| self.reach(tile.shifted(side), self.of(tile) + 1));
             next += 1;
         }
+        next
     }
 
     /// `u16::MAX` for a tile that cannot be reached.

@@ -19,6 +19,7 @@ mod stats;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod work;
 
 pub use command::{Command, Refusal};
 pub use event::{Event, Happening};

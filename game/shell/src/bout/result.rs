@@ -46,7 +46,10 @@ impl<C: Commentator> Results<C> {
         remark: Option<String>,
         online: Option<OnlineResult>,
     ) -> Self {
-        let read = |path: PathBuf| Ok(Chronicle::of(ReplayFile::open(&path)?.replay().clone())?.0);
+        let read = |path: PathBuf| {
+            let file = ReplayFile::open(&path)?;
+            Ok(Chronicle::of(file.playback()?.with_budget(gemlock_core::Work::UNLIMITED)).0)
+        };
         Self {
             replay: replay.map(Path::to_owned),
             remark,

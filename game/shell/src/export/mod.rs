@@ -5,7 +5,7 @@ mod video;
 
 use std::path::PathBuf;
 
-use gemlock_cli::{Error, ReplayFile, Status, terminal};
+use gemlock_cli::{BudgetArguments, Error, ReplayFile, Status, terminal};
 use serde_json::Value as Json;
 
 use crate::{Interface, Titles};
@@ -30,6 +30,8 @@ pub struct Export {
     to: Option<String>,
     #[command(flatten)]
     filming: video::Filming,
+    #[command(flatten)]
+    budget: BudgetArguments,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -39,7 +41,7 @@ impl Export {
     /// Writes the file. A replay that is cut short or damaged is exported as far as it goes, with a
     /// warning and the status that `replay state` gives.
     pub fn run(self, titles: &Titles) -> Result<Status, Error> {
-        let file = ReplayFile::open(&self.file)?;
+        let file = self.budget.open(&self.file)?;
         let title = titles.named(Some(&file.replay().setup().game));
         (title.map_err(|error| Error::in_file(file.path(), error))?.export)(&self, file)
     }
@@ -60,6 +62,10 @@ pub(crate) fn run<I: Interface>(command: &Export, file: ReplayFile) -> Result<St
             ("row", statistics::write::<I::Commentator>(&file, from..=to, out, kind)?)
         }
         kind @ ("mp4" | "mkv" | "webm") => {
+            // The viewer that is filmed has no budget of its own.
+            let mut playback = file.playback::<I::Game>()?;
+            playback.advance_to(to);
+            file.check_budget(playback.mismatch())?;
             ("picture", command.filming.write::<I>(&file, from..=to, out, kind)?)
         }
         _ => {

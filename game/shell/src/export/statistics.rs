@@ -9,6 +9,9 @@ use gemlock_core::Frame;
 use gemlock_viewer::{Chronicle, Commentator, Row};
 use serde_json::{Map, Value as Json, json};
 
+/// Without it, Excel reads a CSV file in the system's legacy code page.
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
 /// Writes the chapters that end within the frames, and returns how many rows that made.
 pub(super) fn write<C: Commentator>(
     file: &ReplayFile,
@@ -23,11 +26,13 @@ pub(super) fn write<C: Commentator>(
         .collect();
     let opening =
         if kind == "csv" { columns[..3].join(",") } else { "{\n  \"match_id\"".to_owned() };
-    let output = OutputFile::new(out, kind, |start| start.starts_with(opening.as_bytes()))?;
+    let output = OutputFile::new(out, kind, |start| {
+        start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start).starts_with(opening.as_bytes())
+    })?;
 
     let setup = file.replay().setup();
-    let (chronicle, mismatch) = Chronicle::<C>::of(file.replay().clone())
-        .map_err(|error| Error::in_file(file.path(), error))?;
+    let (chronicle, mismatch) = Chronicle::<C>::of(file.playback()?);
+    file.check_budget(mismatch)?;
     let cells = |Row { chapter, seat, start, reading, .. }: &Row| {
         let known = [
             json!(chapter),
@@ -69,7 +74,7 @@ fn number(value: f64) -> Json {
 }
 
 fn to_csv(columns: &[&str], rows: &[Vec<Json>]) -> csv::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    let mut bytes = BYTE_ORDER_MARK.to_vec();
     // Text is always quoted, since a spreadsheet may be set to split at semicolons.
     let mut writer =
         csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
@@ -104,7 +109,7 @@ mod tests {
     fn a_name_stays_text_in_a_spreadsheet() {
         let names = ["Onyx, \"Jr\"", "=1+1", " @SUM(A1)", "\t-2", "a;=B1", "1/2", "玩家"];
         let rows = names.map(|name| vec![json!(name), json!(-1)]);
-        let expected = "player,gold\n\"Onyx, \"\"Jr\"\"\",-1\n\"'=1+1\",-1\n\"' @SUM(A1)\",-1\n\"\\t-2\",-1\n\"a;'=B1\",-1\n\"'1/2\",-1\n\"玩家\",-1\n";
+        let expected = "\u{feff}player,gold\n\"Onyx, \"\"Jr\"\"\",-1\n\"'=1+1\",-1\n\"' @SUM(A1)\",-1\n\"\\t-2\",-1\n\"a;'=B1\",-1\n\"'1/2\",-1\n\"玩家\",-1\n";
         assert_eq!(
             String::from_utf8(to_csv(&["player", "gold"], &rows).unwrap()).unwrap(),
             expected

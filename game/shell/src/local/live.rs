@@ -84,7 +84,9 @@ fn catch_up<G: Game>(
     }
     let placed = recording.and_then(|mut recording| {
         recording.flush()?;
-        fs::rename(&draft, path).map_err(|error| Error::writing(path, &error)).map(|()| recording)
+        gemlock_text::rename(&draft, path)
+            .map_err(|error| Error::writing(path, &error))
+            .map(|()| recording)
     });
     Ok(placed.inspect_err(|_| _ = fs::remove_file(&draft)))
 }

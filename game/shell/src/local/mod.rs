@@ -5,10 +5,10 @@ mod live;
 mod runner;
 mod save;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::Ui;
-use gemlock_cli::{Error, Recording, ReplayFile, Source};
+use gemlock_cli::{Error, Recording, ReplayFile, RulesText, Source};
 use gemlock_core::replay::{Past, Replay};
 use gemlock_core::{Choice, Frame, Game, Player, Seat, Setup};
 use gemlock_renderer::Scene;
@@ -51,7 +51,11 @@ pub(crate) fn play<I: Interface>(desk: &mut Desk, plan: Plan) -> Opened {
         (Some(_), Profile::None) => None,
         (Some(_), Profile::At(path)) => Some(Keeper::open::<I::Game>(path, &mut setup)?),
         (Some(campaign), Profile::Usual) => {
-            let path = desk.game_folder().join(usual_file::<I::Game>(campaign.file, &setup)?);
+            let path = desk.game_folder().join(usual_file::<I::Game>(
+                campaign.file,
+                &setup,
+                plan.rules.as_deref(),
+            )?);
             Some(Keeper::open::<I::Game>(path, &mut setup)?)
         }
     };
@@ -65,10 +69,12 @@ pub(crate) fn play<I: Interface>(desk: &mut Desk, plan: Plan) -> Opened {
     Ok(Box::new(Local { runner, bout, replay, save }))
 }
 
-/// A mod has a campaign of its own, which the default rules might refuse.
-fn usual_file<G: Game>(file: &str, setup: &Setup) -> Result<String, Error> {
+/// A mod has a campaign of its own, which the default rules might refuse. It is named after the mod's file.
+fn usual_file<G: Game>(file: &str, setup: &Setup, rules: Option<&Path>) -> Result<String, Error> {
     let is_default = setup.ruleset == Setup::new::<G>(&setup.mode, setup.players.len(), 0)?.ruleset;
-    Ok(if is_default { file.to_owned() } else { format!("{}-{file}", setup.ruleset_name) })
+    let Some(rules) = rules.filter(|_| !is_default) else { return Ok(file.to_owned()) };
+    let name = RulesText::load::<G>(rules)?.name;
+    Ok(format!("{}-{file}", &name[..name.floor_char_boundary(Setup::MAX_NAME_BYTES)]))
 }
 
 /// The match is played even if it cannot be recorded.

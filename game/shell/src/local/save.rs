@@ -54,7 +54,7 @@ pub(super) fn lock(file: File, path: &Path) -> Result<File, Error> {
 
 /// The replay of the unfinished match that was played last.
 pub(crate) fn latest_unfinished(user_folder: &Path) -> Option<PathBuf> {
-    let paths = fs::read_dir(user_folder.join("replays")).ok()?.flatten().map(|entry| entry.path());
+    let paths = gemlock_text::files_in(&user_folder.join("replays")).into_iter();
     let saves = paths.filter(|path| path.extension().is_some_and(|extension| extension == "save"));
     let dated = |replay: PathBuf| Some((fs::metadata(&replay).ok()?.modified().ok()?, replay));
     saves.map(|save| save.with_extension("replay")).filter_map(dated).max().map(|(_, path)| path)

@@ -121,7 +121,7 @@ impl Menu {
             ("Join a match", Key::J, |_| Page::Join(Joining::default())),
             ("Watch live", Key::W, |_| Page::Watch(Spectating::default())),
             ("Replays", Key::R, |desk| Page::Replays(Replays::new(desk))),
-            ("Best scores", Key::T, |desk| Page::Scores(desk.scores().value)),
+            ("Best scores", Key::T, |desk| Page::Scores(desk.scores().value.clone())),
             ("Settings", Key::S, |_| Page::Settings(Preferences::default())),
         ];
         ui.add_space(8.0);

@@ -89,12 +89,9 @@ pub(crate) fn choose_rules(ui: &mut Ui, desk: &Desk, current: &str) -> Option<Pa
     let (folder, mut picked) = (desk.game_folder().join("rulesets"), None);
     let list = ComboBox::from_id_salt("rules").width(150.0).truncate().height(320.0);
     let shown = list.selected_text(theme::title(&escape(current))).show_ui(ui, |ui| {
-        let files =
-            std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let is_toml =
             |path: &PathBuf| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
-        let mut files: Vec<_> = files.filter(is_toml).collect();
-        files.sort();
+        let files = gemlock_text::files_in(&folder).into_iter().filter(is_toml);
         for path in desk.title.rulesets.iter().map(|(name, _)| PathBuf::from(name)).chain(files) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
             if ui.selectable_label(name == current, theme::title(&escape(&name))).clicked() {

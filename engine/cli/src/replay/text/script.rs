@@ -146,10 +146,13 @@ impl<'a> Script<'a> {
             );
             crate::terminal::warn(Error::in_file(self.path, problem));
         }
-        setup.with_ruleset::<G>(&name, text).map_err(|mut error| {
+        // The text of an old replay must give that replay again, whatever a new match may be.
+        let ruleset = ruleset::resolve::<G>(text).map_err(|mut error| {
             error.line = Some(start + error.line.unwrap_or(0));
             Error::in_file(self.path, error)
-        })
+        })?;
+        let ruleset_name = name[..name.floor_char_boundary(Setup::MAX_NAME_BYTES)].to_owned();
+        Ok(Setup { ruleset_name, ruleset, ..setup })
     }
 
     pub(super) fn frames<G: Game>(&self) -> Result<Frame, Error> {

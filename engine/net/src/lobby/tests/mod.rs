@@ -3,6 +3,7 @@
 mod bad_peers;
 mod draw;
 mod gathering;
+mod names;
 mod refusals;
 mod returning;
 mod roster;

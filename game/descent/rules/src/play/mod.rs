@@ -7,11 +7,17 @@ mod raid;
 mod squad;
 mod supplies;
 
-use gemlock_core::{Choice, Frame, Seat, Step};
+use gemlock_core::{Choice, Frame, Seat, Step, Work};
 
 use crate::ruleset::Rules;
 use crate::state::Camp;
 use crate::{Chain, Command, Descent, Distances, Event, Refusal, Screen, Sheet, Tile};
+
+/// What a frame below costs besides its creatures, and what each of those adds.
+const FLOOR_WORK: Work = Work(2000);
+const CREATURE_WORK: Work = Work(150);
+/// Reaching one tile in the search for the ways to the squad.
+const TILE_WORK: Work = Work(12);
 
 /// The camp during one step.
 struct Turn<'a, 'step> {
@@ -39,6 +45,7 @@ pub(crate) fn step(
         return;
     }
     turn.camp.raid.now = turn.now() + 1;
+    turn.step.count_work(FLOOR_WORK + CREATURE_WORK * turn.camp.creatures.len());
     let rules: [(_, fn(&mut _)); _] = [
         ("steer", Turn::steer),
         ("keep_formation", Turn::keep_formation),
@@ -114,7 +121,8 @@ impl Turn<'_, '_> {
 
     /// The way to the squad from anywhere.
     fn ways(&mut self) -> &Distances {
-        self.distances.refresh(&self.camp.floor, Tile::holding(self.camp.raid.lead));
+        let searched = self.distances.refresh(&self.camp.floor, Tile::holding(self.camp.raid.lead));
+        self.step.count_work(TILE_WORK * searched);
         self.distances
     }
 

@@ -1,6 +1,6 @@
 //! A level, from its deal to its spoils. One swap with all its cascades is one move.
 
-use gemlock_core::{Choice, Frame, Rng};
+use gemlock_core::{Choice, Frame, Rng, Work};
 
 use super::{Obeyed, Turn, gain, require};
 use crate::ruleset::{LevelRules, Rules};
@@ -13,6 +13,9 @@ pub const SWAP_FRAMES: u32 = 5;
 pub const CLEAR_FRAMES: u32 = 7;
 /// How long the rest take to fall.
 pub const FALL_FRAMES: u32 = 9;
+
+/// Dealing a board, or looking through one for its rows and moves.
+const BOARD_WORK: Work = Work(20_000);
 
 impl Lord {
     /// Starts a level, whose first move can be made at `ready`.
@@ -43,6 +46,7 @@ impl Turn<'_, '_> {
             Refusal::NoItem,
         )?;
         stock.iter_mut().zip(carry).for_each(|(has, wants)| *has -= u32::from(wants));
+        self.step.count_work(BOARD_WORK);
         self.lord.deal(
             self.rules,
             &self.rules.nodes[usize::from(node)].level,
@@ -129,6 +133,7 @@ impl Turn<'_, '_> {
 
     /// Counts what goes next, or ends the move if nothing does.
     fn clear(&mut self) {
+        self.step.count_work(BOARD_WORK);
         self.lord.board.mark_rows();
         let mut groups = self.lord.board.groups().peekable();
         if groups.peek().is_none() {

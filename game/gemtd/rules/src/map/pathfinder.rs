@@ -48,6 +48,8 @@ pub struct PathFinder {
     queues: [VecDeque<(Distance, u32)>; 2],
     seen: Vec<bool>,
     stack: Vec<u32>,
+    /// The cells of all the grids that have been searched since that was last asked.
+    searched_cells: usize,
 }
 
 impl PathFinder {
@@ -59,7 +61,12 @@ impl PathFinder {
             queues: [(); 2].map(|()| VecDeque::with_capacity(slots)),
             seen: vec![false; slots],
             stack: Vec::with_capacity(slots),
+            searched_cells: 0,
         }
+    }
+
+    pub(crate) fn take_searched_cells(&mut self) -> usize {
+        std::mem::take(&mut self.searched_cells)
     }
 
     /// The length of the shortest path, or `None` if there is none. `visit` is given each cell of
@@ -89,6 +96,7 @@ impl PathFinder {
 
     /// Dijkstra's search from `source`, as far out as `target`.
     fn measure(&mut self, grid: &Grid, source: usize, target: usize) -> Option<Distance> {
+        self.searched_cells = self.searched_cells.saturating_add(grid.blocked.len());
         self.distances.fill(Distance::UNREACHED);
         self.queues.iter_mut().for_each(VecDeque::clear);
         self.distances[source] = Distance(0);
@@ -142,6 +150,7 @@ impl PathFinder {
         if !points.iter().all(|&point| grid.is_free(point)) {
             return false;
         }
+        self.searched_cells = self.searched_cells.saturating_add(grid.blocked.len());
         self.seen.copy_from_slice(&grid.blocked);
         self.stack.clear();
         self.stack.extend(points.first().map(|&first| grid.slot(first) as u32));

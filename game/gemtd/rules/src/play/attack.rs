@@ -1,6 +1,6 @@
 //! What towers do: choose targets, shoot, and use their active abilities.
 
-use gemlock_core::{Frame, Fx};
+use gemlock_core::{Frame, Fx, Work};
 
 use super::crowd::ones;
 use super::damage::Blow;
@@ -9,7 +9,7 @@ use crate::map::Cell;
 use crate::ruleset::{Active, Rules, frames};
 use crate::state::{Board, Phase, Projectile};
 use crate::stats::{SUBFRAMES, faster};
-use crate::{ActiveKind, Gold, Happening, Hex, Priority, Refusal, percent_of};
+use crate::{ActiveKind, Gold, Happening, Hex, Priority, Refusal, percent_of, work};
 
 /// However it is jammed, a tower keeps this share of its attack speed.
 const SLOWEST_ATTACK_PERCENT: u32 = 10;
@@ -36,6 +36,7 @@ impl Turn<'_, '_> {
     pub(super) fn fire(&mut self) {
         let now = self.now.0.saturating_mul(SUBFRAMES);
         for word in 0..self.cache.alerted.len() {
+            self.cache.work += work::LOOK * self.cache.alerted[word].count_ones() as usize;
             for tower in ones(self.cache.alerted[word], word) {
                 let ready_at = self.board.turrets[tower].ready_at;
                 if ready_at <= now && self.attack(tower) {
@@ -63,20 +64,24 @@ impl Turn<'_, '_> {
     /// Shoots at the best targets in range. Returns whether there were any.
     fn attack(&mut self, tower: usize) -> bool {
         let mut targets = std::mem::take(&mut self.cache.targets);
-        self.rank_targets(tower, &mut targets);
+        let work = self.rank_targets(tower, &mut targets);
+        self.cache.work += work;
         targets.iter().for_each(|&key| self.shoot(tower, usize::from(key as u16)));
         let has_attacked = !targets.is_empty();
         self.cache.targets = targets;
         has_attacked
     }
 
-    fn rank_targets(&self, tower: usize, targets: &mut Vec<u64>) {
+    /// Returns what that took.
+    fn rank_targets(&self, tower: usize, targets: &mut Vec<u64>) -> Work {
         let (stats, centre) = (&self.cache.stats()[tower], self.board.towers[tower].cell.centre());
         let priority = self.board.turrets[tower].priority.get();
         targets.clear();
         let (crowd, groups) = (&self.cache.crowd, 0..self.cache.positions.len().div_ceil(64));
         let square = crowd.square(centre, stats.range);
+        let mut looks = groups.len();
         for index in groups.flat_map(|group| crowd.within(square, group)) {
+            looks += 1;
             let (creep, position) = (&self.board.creeps[index], self.cache.positions[index]);
             if !centre.is_within(stats.range, position) || creep.health == 0 {
                 continue;
@@ -96,12 +101,14 @@ impl Turn<'_, '_> {
             };
             targets.push(rank << 16 | index as u64);
         }
+        let work = work::LOOK * looks + work::RANK * targets.len();
         let wanted = stats.targets as usize;
         if targets.len() > wanted {
             targets.select_nth_unstable(wanted - 1);
             targets.truncate(wanted);
         }
         targets.sort_unstable();
+        work
     }
 
     /// With no room for another projectile, the hit lands at once: none is ever lost.
@@ -156,10 +163,13 @@ impl Turn<'_, '_> {
         let route = self.cache.route(shot.airborne.get());
         let centre = target.map_or_else(|| route.position(shot.aim), |t| self.cache.positions[t]);
         let square = self.cache.crowd.square(centre, radius);
+        let mut looks = 0;
         for group in 0..self.cache.positions.len().div_ceil(64) {
+            looks += 1;
             for other in
                 self.cache.crowd.within(square, group).filter(|&other| Some(other) != target)
             {
+                looks += 1;
                 if centre.is_within(radius, self.cache.positions[other])
                     && self.rules.creeps[self.board.creeps[other].kind].flying
                         == shot.airborne.get()
@@ -168,10 +178,12 @@ impl Turn<'_, '_> {
                 }
             }
         }
+        self.cache.work += work::LOOK * looks;
     }
 
     /// One hit at so many percent of a tower's damage, and then its effects.
     fn strike(&mut self, tower: usize, creep: usize, percent: u32, critical: bool) {
+        self.cache.work += work::STRIKE;
         let stats = &self.cache.stats()[tower];
         let mut damage = percent_of(stats.damage, percent);
         if stats.bonus.1 > 0 && self.is_prey(creep, stats.bonus.0) {
@@ -211,6 +223,7 @@ impl Turn<'_, '_> {
         mut act: impl FnMut(&mut Self, usize),
     ) {
         self.relocate();
+        self.cache.work += work::STRIKE * self.board.creeps.len();
         for creep in 0..self.board.creeps.len() {
             if cell.centre().is_within(radius, self.cache.positions[creep]) {
                 act(self, creep);

@@ -1,13 +1,13 @@
 //! What a board works out once and keeps until it changes: the routes, and each tower's figures
 //! and reach.
 
-use gemlock_core::{Fx, Vec2};
+use gemlock_core::{Fx, Vec2, Work};
 
 use super::crowd::Crowd;
 use crate::map::{Cell, Grid, Layout, PathFinder, Route};
 use crate::ruleset::Rules;
 use crate::state::{Board, Creep, Hero, Stone, Tower};
-use crate::{GemTd, Stats};
+use crate::{GemTd, Stats, work};
 
 /// No point of a cell is further than this from its middle: half of √2, rounded up.
 const HALF_DIAGONAL: Fx = Fx::from_bits(46_400);
@@ -34,6 +34,8 @@ pub struct Cache {
     pub(super) alerted: Vec<u64>,
     /// One tower's candidates, as a sort key above the creep's position in the pool.
     pub(super) targets: Vec<u64>,
+    /// What the step has cost so far, besides its searches.
+    pub(super) work: Work,
 }
 
 struct Key {
@@ -67,6 +69,7 @@ impl Cache {
             crowd: Crowd::new(terrain.width(), terrain.height(), creeps),
             alerted: vec![0; words],
             targets: Vec::with_capacity(creeps),
+            work: Work(0),
         };
         cache.ground.walk(&mut cache.finder, terrain, points);
         cache.air.fly(points);
@@ -110,11 +113,19 @@ impl Cache {
     /// A board's walls as they are now, and a path finder for them, without finding any route.
     pub(crate) fn survey(&mut self, layout: &Layout, board: &Board) -> (&mut PathFinder, &Grid) {
         board.write_walls(layout, &mut self.surveyed);
+        self.work += work::LOOK * (self.walls.width() * self.walls.height());
         (&mut self.finder, &self.surveyed)
+    }
+
+    /// The work that has been counted since the last call.
+    #[inline]
+    pub(super) fn take_work(&mut self) -> Work {
+        std::mem::take(&mut self.work) + work::SEARCH * self.finder.take_searched_cells()
     }
 
     /// Works out `positions`, `crowd` and `alerted`.
     pub(super) fn locate(&mut self, rules: &Rules, creeps: &[Creep]) {
+        self.work += work::MOVE * creeps.len();
         self.positions.clear();
         self.alerted.fill(0);
         for creep in creeps {
@@ -134,25 +145,32 @@ impl Cache {
         }
         Stats::of_all(game.rules(), &board.towers, &board.hero, &mut self.stats);
         self.coverage.fill(0);
+        let mut covered_cells = self.coverage.len();
         for (index, tower) in board.towers.iter().enumerate() {
             if !tower.disabled.get() {
-                self.cover(index, tower.cell, self.stats[index].range + HALF_DIAGONAL);
+                covered_cells +=
+                    self.cover(index, tower.cell, self.stats[index].range + HALF_DIAGONAL);
             }
         }
+        self.work += work::survey(board.towers.len(), covered_cells);
     }
 
-    fn cover(&mut self, tower: usize, centre: Cell, radius: Fx) {
+    /// Returns the number of cells that it has marked.
+    fn cover(&mut self, tower: usize, centre: Cell, radius: Fx) -> usize {
         let (x, y) = (i32::from(centre.x), i32::from(centre.y));
         let (right, bottom) = (self.walls.width() as i32 - 1, self.walls.height() as i32 - 1);
         let radius_squared = (radius * radius).floor();
         let rows = radius_squared.isqrt();
+        let mut cells = 0;
         for row in (y - rows).max(0)..=(y + rows).min(bottom) {
             let columns = (radius_squared - (row - y).pow(2)).isqrt();
             let [first, last] = [(x - columns).max(0), (x + columns).min(right)]
                 .map(|column| self.coverage_start(Cell::new(column as u8, row as u8)) + tower / 64);
             let words = self.coverage[first..=last].iter_mut().step_by(self.words);
+            cells += words.len();
             words.for_each(|word| *word |= 1 << (tower % 64));
         }
+        cells
     }
 
     #[inline]

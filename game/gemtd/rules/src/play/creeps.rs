@@ -5,7 +5,7 @@ use gemlock_core::Choice;
 use super::Turn;
 use crate::ruleset::{CreepKind, Rules, frames};
 use crate::state::{Board, Creep, Message, MessageKind, Spawner};
-use crate::{Gold, Happening, Hex, SendKind, percent_of};
+use crate::{Gold, Happening, Hex, SendKind, percent_of, work};
 
 /// So many creeps of one kind in a line at the entrance.
 #[derive(Clone, Copy, Default)]
@@ -97,6 +97,7 @@ impl Turn<'_, '_> {
             if self.now < summons_at {
                 continue;
             }
+            self.cache.work += work::STRIKE;
             let kind = self.rules.creep_named(&summon.creep);
             let group = self.rules.creeps[kind].count.get();
             while u32::from(self.board.creeps[index].minions) < group * summon.times.get()
@@ -185,6 +186,7 @@ impl Turn<'_, '_> {
                 continue;
             }
             self.board.creeps[index].besieges_at = self.now + frames(siege.every_s);
+            self.cache.work += work::LOOK * self.board.towers.len();
             let (position, radius) = (self.cache.positions[index], siege.radius_cells.fx());
             let Board { towers, turrets, .. } = &mut *self.board;
             let nearest = (towers.iter_mut().zip(turrets.iter_mut()))
@@ -213,6 +215,7 @@ impl Turn<'_, '_> {
         let Board { creeps, projectiles, .. } = &mut *self.board;
         creeps.retain(|creep| {
             if creep.health == 0 {
+                self.cache.work += work::LOOK * projectiles.len();
                 let shots = projectiles.iter_mut().filter(|shot| shot.target == creep.id);
                 shots.for_each(|shot| shot.aim = creep.progress);
             }

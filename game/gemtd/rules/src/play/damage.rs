@@ -12,6 +12,10 @@ use crate::{
 /// Poison and mending act so many times a second.
 const TICKS_PER_SECOND: u32 = 2;
 
+/// Hits are reported only to be drawn and heard. A board reports the first so many of a step, where a
+/// heavy ruleset can land millions.
+const MAX_REPORTED_HITS: u32 = 1024;
+
 /// Damage on its way to a creep's armour.
 #[derive(Clone, Copy)]
 pub(super) struct Blow {
@@ -37,8 +41,11 @@ impl<'a> Turn<'a, '_> {
         } else {
             percent_of(through, weight)
         };
-        let (at, tower) = (self.cache.positions[creep], blow.tower.map(|tower| tower as u16));
-        self.report(Happening::Hit { at, damage, critical: blow.critical, tower });
+        if self.reported_hits < MAX_REPORTED_HITS {
+            self.reported_hits += 1;
+            let (at, tower) = (self.cache.positions[creep], blow.tower.map(|tower| tower as u16));
+            self.report(Happening::Hit { at, damage, critical: blow.critical, tower });
+        }
         self.wound(creep, damage, blow.tower);
     }
 

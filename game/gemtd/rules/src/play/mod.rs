@@ -26,7 +26,7 @@ pub(crate) use round::start;
 use crate::game::{ARENA, seat_of};
 use crate::ruleset::{Rules, Wave};
 use crate::state::{Board, Message, MessageKind, Phase};
-use crate::{Command, Event, GemTd, Gold, Happening, Refusal};
+use crate::{Command, Event, GemTd, Gold, Happening, Refusal, work};
 
 /// One board during one step.
 struct Turn<'a, 'step> {
@@ -37,6 +37,8 @@ struct Turn<'a, 'step> {
     step: &'a mut Step<'step, GemTd>,
     seat: Seat,
     now: Frame,
+    /// The hits that have been reported in this step.
+    reported_hits: u32,
 }
 
 /// A command's rule checks everything before it changes anything.
@@ -49,7 +51,8 @@ pub(crate) fn step_board(
     step: &mut Step<'_, GemTd>,
 ) {
     let (seat, now) = (seat_of(step.part()), step.frame());
-    let mut turn = Turn { game, rules: game.rules(), board, cache, step, seat, now };
+    let mut turn =
+        Turn { game, rules: game.rules(), board, cache, step, seat, now, reported_hits: 0 };
     turn.apply("read_mail", Turn::read_mail);
     turn.apply("obey_command", Turn::obey_command);
     turn.apply("track_absence", Turn::track_absence);
@@ -58,6 +61,7 @@ pub(crate) fn step_board(
     if turn.board.phase() == Phase::Wave {
         turn.fight();
     }
+    turn.step.count_work(turn.cache.take_work());
 }
 
 impl<'a> Turn<'a, '_> {
@@ -114,7 +118,10 @@ impl<'a> Turn<'a, '_> {
             Command::Build(cell) => self.build(cell),
             Command::Ready => self.declare_ready(),
             Command::Combine { at, count } => self.combine(at, Combination::Alike(count)),
-            Command::Craft { at, recipe } => self.combine(at, Combination::Recipe(recipe)),
+            Command::Craft { at, recipe } => {
+                self.cache.work += work::CRAFT;
+                self.combine(at, Combination::Recipe(recipe))
+            }
             Command::Keep(cell) => self.keep(cell),
             Command::Upgrade { at, track } => self.upgrade(at, track),
             Command::RemoveStone(cell) => self.remove_stone(cell),

@@ -31,6 +31,10 @@ impl Ruleset for Rules {
         self.check_work()?;
         self.check_talents()
     }
+
+    fn check_playable(&self) -> Checked {
+        super::playable::check(self)
+    }
 }
 
 /// The position of the first item that equals an earlier one.
@@ -135,7 +139,7 @@ impl Rules {
     }
 
     /// One group of a kind, with all that it can summon.
-    fn brood(&self, kind: &CreepKind) -> u32 {
+    pub(super) fn brood(&self, kind: &CreepKind) -> u32 {
         let minions = kind.summon.as_ref().map_or(0, |summon| {
             summon.times.get() * self.creeps[self.creep_named(&summon.creep)].count.get()
         });

@@ -8,6 +8,7 @@
 mod check;
 mod creeps;
 mod named;
+mod playable;
 mod towers;
 mod versus;
 

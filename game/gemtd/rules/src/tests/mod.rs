@@ -8,6 +8,7 @@ mod creeps;
 mod effects;
 mod hero;
 mod modes;
+mod playable;
 mod properties;
 mod rulesets;
 mod sandbox;

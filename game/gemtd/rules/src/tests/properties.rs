@@ -165,7 +165,9 @@ fn no_accepted_ruleset_overflows_or_hangs() {
             }
         }
         let text = rules.as_table().unwrap().to_string();
-        let Ok(setup) = setup.clone().with_ruleset::<GemTd>("extreme", &text) else { continue };
+        // An old replay may have rules that no new match may.
+        let Ok(ruleset) = gemlock_core::ruleset::resolve::<GemTd>(&text) else { continue };
+        let setup = Setup { ruleset, ..setup.clone() };
         accepted += 1;
         let mut world = World::<GemTd>::new(&setup).unwrap();
         let mut bot: Box<dyn Bot<GemTd>> = world.game().bot(Seat(0), BotLevel::Hard, seed).unwrap();

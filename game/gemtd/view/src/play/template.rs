@@ -178,6 +178,9 @@ impl Template {
         if name.is_empty() || !name.chars().all(is_plain) {
             return Err("Give it a name of letters, digits, spaces, - and _.".into());
         }
+        if is_device_name(name) {
+            return Err("Windows keeps that name for a device. Give it another.".into());
+        }
         let path = self.folder.join("mazes").join(format!("{name}.txt"));
         if path.exists() {
             return Err("A saved maze has that name already.".into());
@@ -186,12 +189,8 @@ impl Template {
     }
 
     pub(super) fn saved(&self) -> Vec<PathBuf> {
-        let entries = std::fs::read_dir(self.folder.join("mazes")).into_iter().flatten().flatten();
-        let mut paths: Vec<_> = entries
-            .map(|entry| entry.path())
-            .filter(|path| path.is_file() && *path != path.with_extension("order"))
-            .collect();
-        paths.sort();
+        let mut paths = gemlock_text::files_in(&self.folder.join("mazes"));
+        paths.retain(|path| *path != path.with_extension("order"));
         paths
     }
 
@@ -206,6 +205,15 @@ impl Template {
     }
 }
 
+/// Whether Windows takes a file of this name, with any extension, for a device. Such names are refused
+/// on every system, since people share their mazes.
+fn is_device_name(name: &str) -> bool {
+    let name = name.to_ascii_uppercase();
+    let port = name.strip_prefix("COM").or(name.strip_prefix("LPT"));
+    let is_port = |number: &str| number.parse().is_ok_and(char::is_numeric);
+    ["CON", "PRN", "AUX", "NUL"].contains(&&*name) || port.is_some_and(is_port)
+}
+
 fn write(path: &Path, text: &str, order: &[Cell]) -> Result<(), String> {
     let order: String = order.iter().map(|Cell { x, y }| format!("{x} {y}\n")).collect();
     gemlock_text::replace(path, text.as_bytes())
@@ -218,7 +226,23 @@ pub(super) fn read(path: &Path) -> Result<(Maze, Vec<Cell>), String> {
     let named = |error: &dyn std::error::Error| format!("{}: {error}", path.display());
     let text = gemlock_text::read(path, MAX_BYTES).map_err(|error| named(&error))?;
     let maze = text.parse().map_err(|error| named(&error))?;
-    let order = gemlock_text::read(&path.with_extension("order"), MAX_BYTES).unwrap_or_default();
+    let order_path = path.with_extension("order");
+    let order = match gemlock_text::read(&order_path, MAX_BYTES) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
+        read => read.map_err(|error| format!("{}: {error}", order_path.display()))?,
+    };
     let numbers: Vec<u8> = order.split_whitespace().map_while(|word| word.parse().ok()).collect();
     Ok((maze, numbers.as_chunks().0.iter().map(|&[x, y]| Cell::new(x, y)).collect()))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_names_of_windows_devices_are_known_in_any_letter_case() {
+        assert!(
+            ["con", "Nul", "AUX", "prn", "COM1", "lpt9", "com²"].map(super::is_device_name)
+                == [true; 7]
+        );
+        assert!(["cone", "com", "com10", "my con"].map(super::is_device_name) == [false; 4]);
+    }
 }

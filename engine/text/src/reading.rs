@@ -1,0 +1,63 @@
+//! Turns bytes into text, and refuses those that are none.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs::{DecoderResult, UTF_8};
+
+/// Bytes that are not valid in their encoding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "line {line}: this is not {encoding} text. Save the file as UTF-8, which Excel calls \
+     \"CSV UTF-8\""
+)]
+#[non_exhaustive]
+pub struct DecodeError {
+    /// The line of the first such byte, from 1.
+    pub line: usize,
+    /// What the bytes were read as.
+    pub encoding: &'static str,
+}
+
+/// Reads a text file of at most `max_bytes`, as [`decode`] does.
+pub fn read(path: &Path, max_bytes: usize) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > max_bytes {
+        let problem = format!("the file is over the limit of {max_bytes} bytes");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, problem));
+    }
+    decode(&bytes).map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
+}
+
+/// Bytes as text. They are UTF-8, or UTF-16 if a byte order mark says so.
+pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
+    let mut decoder = UTF_8.new_decoder();
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    let mut text = String::with_capacity(room.expect("the bytes fit in memory"));
+    if decoder.decode_to_string_without_replacement(bytes, &mut text, true).0
+        == DecoderResult::InputEmpty
+    {
+        return Ok(text);
+    }
+    let line_ends = text.matches(['\r', '\n']).count() - text.matches("\r\n").count();
+    Err(DecodeError { line: line_ends + 1, encoding: decoder.encoding().name() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bytes_that_do_not_decode_are_named_by_their_line() {
+        let fault = |bytes: &[u8]| decode(bytes).map_err(|error| (error.line, error.encoding));
+        for line_end in ["\n", "\r\n", "\r"] {
+            let start = ["Name", "\u{fffd}", "Jos"].join(line_end);
+            assert_eq!(fault(&[start.as_bytes(), b"\xe9,"].concat()), Err((3, "UTF-8")));
+        }
+        assert_eq!(fault(b"\xef\xbb\xbfcut \xc3"), Err((1, "UTF-8")));
+        assert_eq!(fault(b"\xff\xfea\0\n\0\x00\xd8b\0"), Err((2, "UTF-16LE")));
+        assert_eq!(fault(b"\xfe\xff\0a\0"), Err((1, "UTF-16BE")));
+    }
+}

@@ -1,0 +1,24 @@
+//! What the steps of a fight cost. A board counts them as it plays, and a ruleset's check adds up the
+//! most that a frame could take. The weights come from timing matches that each step dominates.
+
+use gemlock_core::Work;
+
+/// Walking one creep and finding where it stands.
+pub(crate) const MOVE: Work = Work(25);
+/// Looking at one creep, tower or shot, to see whether it matters.
+pub(crate) const LOOK: Work = Work(3);
+/// Ranking one creep as a tower's target.
+pub(crate) const RANK: Work = Work(12);
+/// One hit with its effects.
+pub(crate) const STRIKE: Work = Work(30);
+/// One cell of a search for a path.
+pub(crate) const SEARCH: Work = Work(10);
+/// Working out one tower's figures.
+const STATS: Work = Work(150);
+/// Looking for the gems of a recipe.
+pub(crate) const CRAFT: Work = Work(20_000);
+
+/// Rebuilding a board's cache: every tower's figures, the auras between them, and the cells in their reach.
+pub(crate) fn survey(towers: usize, covered_cells: usize) -> Work {
+    STATS * towers + Work(1) * (towers * towers + covered_cells)
+}

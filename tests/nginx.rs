@@ -6,6 +6,8 @@ use std::process::Command;
 use crate::online::Process;
 use crate::program::Program;
 
+const DOCS: &str = include_str!("../docs/spectating.md");
+
 /// Dropping it kills it.
 pub(crate) struct Nginx<'a> {
     _process: Process<'a>,
@@ -17,16 +19,23 @@ pub(crate) fn free_port() -> u16 {
 }
 
 impl<'a> Nginx<'a> {
-    /// While the file `www/broken` exists, it answers with errors.
+    /// While the file `www/broken` exists, it answers with errors. While `www/cached` does, it gives
+    /// them as a cache would, to all but requests for a fresh copy. `/final/` is set up as the docs say.
     pub(crate) fn start(gemlock: &'a Program, port: u16) -> Self {
         let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
             .map(|kind| format!("{kind}_temp_path .;"))
             .concat();
+        let documented = DOCS.split("```").find_map(|block| block.strip_prefix("nginx")).unwrap();
         gemlock.write("nginx.conf", format!(
             "daemon off; master_process off; pid nginx.pid; events {{ worker_connections 900; }}
             http {{ {temporary} access_log access.log;
                 types {{ text/html html; text/javascript js; application/wasm wasm; }}
-                server {{ listen 127.0.0.1:{port}; root www; if (-f $document_root/broken) {{ return 503; }} }} }}"
+                server {{ listen 127.0.0.1:{port}; root www; if (-f $document_root/broken) {{ return 503; }}
+                    if (-f $document_root/cached) {{ set $stale 1; }}
+                    if ($http_cache_control = no-cache) {{ set $stale 0; }}
+                    if ($stale) {{ return 404; }}
+                    uninitialized_variable_warn off;
+                    {documented} }} }}"
         ));
         // Debian keeps it where only root's PATH looks.
         let path = format!("{}:/usr/sbin", std::env::var("PATH").unwrap());

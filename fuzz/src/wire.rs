@@ -103,7 +103,7 @@ pub(crate) fn lobby(input: &[u8]) -> bool {
 
 /// Its bytes, or its letters.
 pub(crate) fn invite(input: &[u8]) -> bool {
-    const SOUND: &str = "gemlockaecwozlnorsitze7jfspn6nhvo6flfexwtxt6w5shjtaemczxlsgqghudzklkhrn57byuqshivgcdsvo3qciivkhaaaaaaiap4aaaapgsubeqobq5q";
+    const SOUND: &str = "gemlockaicwozlnorscpyf3kk3l54kl4dzcpqvev7nxzeigdy3ovide32jr3p2aqw7ebwygvrtzmgpibudaol5u63t6hh5eaabacf3ior2haorpf4ytenzogaxdalrrhiztonbyhexqaaiap4aaaapv4qbadlnnbuqfux7y2qt5jg2vqo3ihdwjpcembhjsasijxb3gqcgnx5knbqc5nxi";
     let (part, edits) = choice(input);
     let mut text = edited(SOUND.as_bytes(), edits);
     if part % 4 > 0 {

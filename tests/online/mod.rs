@@ -4,12 +4,16 @@
 mod endings;
 #[cfg(unix)]
 mod hardship;
+mod invites;
 mod lobby;
 mod matches;
 mod refusals;
+mod relays;
 mod resuming;
 #[cfg(unix)]
 mod spectators;
+#[cfg(target_os = "linux")]
+mod surroundings;
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -43,7 +47,10 @@ pub(crate) struct Process<'a> {
 
 impl<'a> Process<'a> {
     pub(crate) fn start(gemlock: &'a Program, name: &str, line: &str) -> Self {
-        Self::of(gemlock, name, gemlock.command(line))
+        let mut command = gemlock.command(line);
+        // A relay that is called by name must not be sought through the machine's proxy.
+        command.env("NO_PROXY", "*");
+        Self::of(gemlock, name, command)
     }
 
     pub(crate) fn of(gemlock: &'a Program, name: &str, mut command: Command) -> Self {
@@ -65,6 +72,29 @@ impl<'a> Process<'a> {
         let mut host = Self::peer(gemlock, name, &format!("host --invite-file invite {options}"));
         host.hears("this invite");
         (host, String::from_utf8(gemlock.read("invite")).unwrap())
+    }
+
+    /// A relay on loopback, and its URL.
+    fn relay(gemlock: &'a Program, name: &str, options: &str) -> (Self, String) {
+        let mut relay = Self::start(gemlock, name, &format!("relay {options}"));
+        relay.hears("The relay runs");
+        let url = relay.output("out").trim().to_owned();
+        (relay, url)
+    }
+
+    /// What the line `invite` prints now: the invite for players, and that for spectators.
+    fn invites(&mut self) -> [String; 2] {
+        let known = self.output("err").len();
+        self.types("invite");
+        let news = |process: &Self| process.output("err").split_off(known);
+        self.wait_until("invites", |process| {
+            news(process)
+                .split_once("For spectators: ")
+                .is_some_and(|(_, rest)| rest.contains('\n'))
+        });
+        let said = news(self);
+        ["For players: ", "For spectators: "]
+            .map(|label| said.split_once(label).unwrap().1.lines().next().unwrap().to_owned())
     }
 
     fn types(&mut self, lines: &str) {

@@ -15,16 +15,8 @@ fn frames(gemlock: &Program, name: &str) -> Option<u32> {
 
 impl Process<'_> {
     fn spectators_invite(&mut self) -> String {
-        self.types("invite");
-        self.hears("For spectators: ");
-        self.output("err")
-            .split_once("For spectators: ")
-            .unwrap()
-            .1
-            .lines()
-            .next()
-            .unwrap()
-            .to_owned()
+        let [_, watching] = self.invites();
+        watching
     }
 }
 
@@ -206,4 +198,46 @@ fn a_growing_replay_is_published_behind_its_delay_and_wrong_sources_are_named() 
     gemlock.run("watch a.replay --at 9:00").exits(2).complains("the last is 3000");
     gemlock.write("app/manifest.json", "{\"name\": \"Mine\"}");
     gemlock.run("broadcast a.replay --out app").exits(2).complains("no broadcast's");
+}
+
+#[test]
+fn the_documented_server_lets_a_page_read_an_error_and_no_cache_keep_it() {
+    let gemlock = Program::new();
+    gemlock.write("www/final/manifest.json", "{}");
+    gemlock.write("www/final/a/0-0.segment", "");
+    let nginx = Nginx::start(&gemlock, free_port());
+    let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
+    let agent = ureq::Agent::from(config.build());
+    for (file, status, caching) in [
+        ("manifest.json", 200, Some("public, max-age=1")),
+        ("a/0-0.segment", 200, Some("public, max-age=31536000, immutable")),
+        ("a/manifest.json", 404, None),
+        ("a/1-1.segment", 404, None),
+    ] {
+        let answer = agent.get(nginx.url(&format!("final/{file}"))).call().unwrap();
+        let header = |name| answer.headers().get(name).map(|value| value.to_str().unwrap());
+        assert_eq!(
+            (
+                answer.status().as_u16(),
+                header("access-control-allow-origin"),
+                header("cache-control")
+            ),
+            (status, Some("*"), caching)
+        );
+    }
+}
+
+#[test]
+fn a_follower_gets_past_a_failure_that_a_cache_has_kept() {
+    let gemlock = Program::new();
+    gemlock.write("a.txt", "game gemtd\nmode solo\nseed 1\nplayer \"Onyx\"\nframes 20");
+    gemlock.run("replay build a.txt --out a.replay").exits(0);
+    gemlock.run("broadcast a.replay --out www/final").exits(0);
+    gemlock.write("www/cached", "");
+    let nginx = Nginx::start(&gemlock, free_port());
+    gemlock.run(&format!("watch {} --headless", nginx.url("final"))).exits(0).prints("verified");
+    // A segment is first asked for as any cache may have it.
+    assert!(
+        String::from_utf8(gemlock.read("access.log")).unwrap().contains(".segment HTTP/1.1\" 404")
+    );
 }

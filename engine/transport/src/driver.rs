@@ -10,11 +10,10 @@ use gemlock_net::lobby::{
     self, Contact, Entrant, Event, Failure, Lobby, Order, Refusal, Roster, Stage, Terms,
 };
 use gemlock_net::{End, Session};
-use iroh::Endpoint;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::gallery::Gallery;
+use crate::gallery::{self, Gallery};
 use crate::mesh::{Arrival, Mesh};
 use crate::online::{Shared, lock};
 use crate::play::Play;
@@ -60,6 +59,7 @@ struct Driver<G: Game> {
     next_lobby_tick: Duration,
     /// When we last had a peer or the relay, or started the endpoint.
     in_touch: Instant,
+    has_reported_throttling: bool,
     wants_rematch: bool,
     is_quitting: bool,
 }
@@ -88,14 +88,15 @@ pub(crate) async fn run<G: Game>(
             (Lobby::join::<G>(entrant, contacts, Duration::ZERO)?, ticket.map(|ticket| *ticket))
         }
     };
-    let endpoint = listen(&me, &invite, ticket.as_ref()).await?;
+    let gallery = Gallery::new(invite.pass);
+    let mut mesh = listen(&me, &invite, ticket.as_ref(), &gallery).await?;
     if is_hosting {
-        invite.contact = become_reachable(&endpoint, &invite.relay).await?;
+        timeout(RELAY_TIMEOUT, mesh.online()).await.map_err(|_| Error::RelayUnreachable)?;
+        invite.contact = mesh.contact();
         shared.report(Report::Hosting(invite.clone()));
     }
-    let gallery = Gallery::new(invite.pass, me.home.key());
     let mut driver = Driver {
-        mesh: Mesh::new(endpoint, invite.relay.clone(), gallery.clone()),
+        mesh,
         gallery,
         me,
         invite,
@@ -108,6 +109,7 @@ pub(crate) async fn run<G: Game>(
         awake_at: started.elapsed(),
         next_lobby_tick: Duration::ZERO,
         in_touch: Instant::now(),
+        has_reported_throttling: false,
         wants_rematch: false,
         is_quitting: false,
     };
@@ -124,14 +126,15 @@ async fn listen(
     me: &Participant,
     invite: &Invite,
     ticket: Option<&Ticket>,
-) -> Result<Endpoint, Error> {
+    gallery: &Arc<Gallery>,
+) -> Result<Mesh, Error> {
     let former = match ticket {
         Some(ticket) => &ticket.sockets[..],
         None if invite.host == me.home.key() => &invite.contact.sockets[..],
         None => &[],
     };
     let open = async |sockets: &[_]| {
-        endpoint::open(&me.home.identity, &invite.relay, sockets, former).await
+        Mesh::open(&me.home.identity, &invite.relay, invite.pass, gallery, sockets, former).await
     };
     if me.is_relay_only {
         return open(&[]).await;
@@ -139,18 +142,11 @@ async fn listen(
     // This also keeps one who used only the relay from giving their address away in a hurry.
     if ticket.is_some()
         && me.bind.is_none()
-        && let Ok(endpoint) = open(&endpoint::on_any_port(former)).await
+        && let Ok(mesh) = open(&endpoint::on_any_port(former)).await
     {
-        return Ok(endpoint);
+        return Ok(mesh);
     }
     open(&endpoint::sockets(me.bind)).await
-}
-
-async fn become_reachable(endpoint: &Endpoint, relay: &Relay) -> Result<Contact, Error> {
-    if *relay != Relay::LAN {
-        timeout(RELAY_TIMEOUT, endpoint.online()).await.map_err(|_| Error::RelayUnreachable)?;
-    }
-    Ok(endpoint::contact(endpoint, relay))
 }
 
 impl<G: Game> Driver<G> {
@@ -168,7 +164,7 @@ impl<G: Game> Driver<G> {
             let next_tick = self.play.as_ref().map_or(Duration::MAX, |play| play.next_tick);
             let pause = next_tick.min(self.next_lobby_tick).saturating_sub(self.started.elapsed());
             tokio::select! {
-                arrival = self.mesh.next() => self.take_in(arrival),
+                arrival = self.mesh.next() => self.take_in(arrival)?,
                 order = orders.recv(), if !self.is_quitting => {
                     let count = usize::from(order.is_some());
                     self.obey(order);
@@ -181,15 +177,25 @@ impl<G: Game> Driver<G> {
         }
     }
 
-    fn take_in(&mut self, arrival: Arrival) {
+    fn take_in(&mut self, arrival: Arrival) -> Result<(), Error> {
         match arrival {
             Arrival::Connected(key) => self.lobby.connected(key),
+            // With a ticket, the match may go on among the others while its host is in another.
+            Arrival::Rejected(key)
+                if key == self.invite.host
+                    && self.lobby.stage() == Stage::Knocking
+                    && self.ticket.is_none() =>
+            {
+                return Err(Failure::Refused(Refusal::WrongInvite).into());
+            }
+            Arrival::Rejected(_) => {}
             Arrival::Disconnected(key) => self.lobby.disconnected(key),
             Arrival::Message(key, message) => self.lobby.receive(key, &message),
             Arrival::Parcel(key, parcel) => {
                 self.play.iter().for_each(|play| play.receive_parcel(key, &parcel));
             }
         }
+        Ok(())
     }
 
     /// No order means that the handle has quit.
@@ -277,18 +283,36 @@ impl<G: Game> Driver<G> {
         if self.play.is_none() {
             self.mesh.datagrams().for_each(drop);
         }
-        let contact = endpoint::contact(&self.mesh.endpoint, &self.invite.relay);
-        self.lobby.moved(contact.clone());
-        let own = Invite { host: self.me.home.key(), contact, ..self.invite.for_spectators() };
-        lock(&self.shared.view).spectators_invite = Some(own);
+        self.publish_contact();
         if self.play.as_ref().is_none_or(|play| play.is_in_step) {
-            self.gallery.keep_open(contacts(&self.lobby));
+            let feeder = |(key, contact)| gallery::feeder(key, &contact, &self.invite.relay);
+            self.gallery.keep_open(contacts(&self.lobby).into_iter().map(feeder).collect());
         }
         let pause = lock(&self.shared.session).as_ref().and_then(Session::paused_by);
         self.gallery.set_pause(pause.map(|(peer, _)| peer));
         self.lobby.tick(now);
         self.show_lobby();
         self.renew_contacts();
+        self.report_throttling();
+    }
+
+    /// Tells the lobby where we are now, and renews the invites that lead to us.
+    fn publish_contact(&mut self) {
+        let contact = self.mesh.contact();
+        self.lobby.moved(contact.clone());
+        let own = Invite { host: self.me.home.key(), contact, ..self.invite.clone() };
+        let mut view = lock(&self.shared.view);
+        view.spectators_invite = Some(own.for_spectators());
+        view.players_invite = Some(if view.is_host { own } else { self.invite.clone() });
+    }
+
+    fn report_throttling(&mut self) {
+        if !self.has_reported_throttling && self.mesh.is_throttled() {
+            self.has_reported_throttling = true;
+            let warning = "the relay is throttling what you send. If the others are told that \
+                           your connection is slow, the relay is the likely cause";
+            self.shared.report(Report::Warning(warning.into()));
+        }
     }
 
     /// In a long outage iroh calls its relay ever more rarely, and only a new endpoint resets that.
@@ -299,13 +323,11 @@ impl<G: Game> Driver<G> {
             self.in_touch = Instant::now();
         } else if self.in_touch.elapsed() >= ISOLATION {
             let sockets = endpoint::on_any_port(&self.mesh.endpoint.bound_sockets());
-            let relay = &self.invite.relay;
-            if let Ok(fresh) = endpoint::open(&self.me.home.identity, relay, &sockets, &[]).await {
-                let old = std::mem::replace(
-                    &mut self.mesh,
-                    Mesh::new(fresh, relay.clone(), self.gallery.clone()),
-                );
-                tokio::spawn(old.close());
+            let (identity, Invite { relay, pass, .. }) = (&self.me.home.identity, &self.invite);
+            if let Ok(fresh) =
+                Mesh::open(identity, relay, *pass, &self.gallery, &sockets, &[]).await
+            {
+                tokio::spawn(std::mem::replace(&mut self.mesh, fresh).close());
             }
             self.in_touch = Instant::now();
         }
@@ -342,6 +364,7 @@ impl<G: Game> Driver<G> {
             Failure::Unreachable | Failure::Deserted if self.mesh.lacks_relay() => {
                 Error::RelayUnreachable
             }
+            Failure::Unreachable if self.invite.relay == Relay::LAN => Error::LanUnreachable,
             Failure::Refused(Refusal::Over) => {
                 self.discard_ticket();
                 failure.into()

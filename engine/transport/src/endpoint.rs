@@ -4,16 +4,40 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use gemlock_core::{Identity, Key};
-use gemlock_net::lobby::Contact;
-use iroh::endpoint::{AckFrequencyConfig, BindOpts, QuicTransportConfig, presets};
-use iroh::{Endpoint, EndpointAddr, EndpointId, NetReportConfig, SecretKey, TransportAddr};
+use gemlock_core::Identity;
+use gemlock_net::lobby::Pass;
+use iroh::dns::DnsResolver;
+use iroh::endpoint::{AckFrequencyConfig, BindOpts, Builder, QuicTransportConfig, presets};
+use iroh::{
+    Endpoint, EndpointAddr, EndpointId, NetReportConfig, RelayMap, RelayMode, RelayUrl, SecretKey,
+    TransportAddr,
+};
 
 use crate::congestion::FlooredCubic;
-use crate::{Error, Relay, gallery};
+use crate::{Error, Relay, web};
 
-/// It is the same in every version, so that two versions can tell each other that they differ.
-pub(crate) const ALPN: &[u8] = b"gemlock";
+/// The protocols that the players of one lobby speak to each other.
+///
+/// iroh offers an endpoint's addresses to whoever completes a handshake, before we can turn them
+/// away, and every spectator reads the players' keys in the replay. So in a match with a relay these
+/// names come from the players' pass, and a handshake without it fails at its first packet.
+#[derive(Clone)]
+pub(crate) struct Alpns {
+    /// It is the same in every version, so that two versions can tell each other that they differ.
+    pub(crate) game: Vec<u8>,
+    /// A connection that carries nothing. It finds a peer's relay, or sets off hole punching.
+    pub(crate) probe: Vec<u8>,
+}
+
+impl Alpns {
+    pub(crate) fn new(relay: &Relay, pass: Pass) -> Self {
+        let secret = |purpose| blake3::derive_key(purpose, &pass.0).to_vec();
+        Self {
+            game: if *relay == Relay::LAN { b"gemlock".into() } else { secret("gemlock alpn") },
+            probe: secret("gemlock probe alpn"),
+        }
+    }
+}
 
 /// A connection that is silent for so long is given up, and dialled again.
 pub(crate) const IDLE_TIMEOUT: Duration = Duration::from_secs(6);
@@ -34,6 +58,7 @@ pub(crate) fn on_any_port(sockets: &[SocketAddr]) -> Vec<SocketAddr> {
 pub(crate) async fn open(
     identity: &Identity,
     relay: &Relay,
+    alpns: &[&[u8]],
     sockets: &[SocketAddr],
     former: &[SocketAddr],
 ) -> Result<Endpoint, Error> {
@@ -42,28 +67,39 @@ pub(crate) async fn open(
         old.map_or(*socket, |old| SocketAddr::new(socket.ip(), old.port()))
     };
     let preferred: Vec<_> = sockets.iter().map(as_before).collect();
-    match bind(identity, relay, &preferred).await {
-        Err(_) if preferred != sockets => bind(identity, relay, sockets).await,
+    let builder = || builder(identity, relay).alpns(alpns.iter().map(|it| it.to_vec()).collect());
+    match bind(builder(), &preferred).await {
+        Err(_) if preferred != sockets => bind(builder(), sockets).await,
         result => result,
     }
 }
 
-async fn bind(
-    identity: &Identity,
-    relay: &Relay,
-    sockets: &[SocketAddr],
-) -> Result<Endpoint, Error> {
+/// An endpoint that only calls out, through relays and under a new key.
+pub(crate) async fn open_scout(relay: &Relay) -> Result<Endpoint, Error> {
+    let builder = builder(&Identity::from_secret(crate::random()?), relay);
+    bind(builder.relay_mode(RelayMode::Custom(RelayMap::empty())), &[]).await
+}
+
+fn builder(identity: &Identity, relay: &Relay) -> Builder {
     let mut probes = NetReportConfig::default();
     probes.captive_portal_check = false;
     // The minimal preset publishes our address nowhere, and looks nobody's up.
-    let mut builder = Endpoint::builder(presets::Minimal)
+    let builder = Endpoint::builder(presets::Minimal)
         .secret_key(SecretKey::from_bytes(&identity.secret()))
-        .alpns(vec![ALPN.to_vec(), gallery::ALPN.to_vec()])
         .relay_mode(relay.mode())
         .ca_tls_config(relay.trust())
+        // iroh would also ask public resolvers, which nobody has chosen.
+        .dns_resolver(DnsResolver::builder().with_system_defaults().disable_fallback().build())
         .net_report_config(probes)
         .transport_config(tuning())
         .clear_ip_transports();
+    match relay.urls().first().and_then(|url| web::proxy_for(url)) {
+        Some(proxy) => builder.proxy_url(proxy),
+        None => builder,
+    }
+}
+
+async fn bind(mut builder: Builder, sockets: &[SocketAddr]) -> Result<Endpoint, Error> {
     for (index, socket) in sockets.iter().enumerate() {
         // The second is for IPv6, which a machine may lack.
         let options = BindOpts::default().set_is_required(index == 0);
@@ -73,21 +109,14 @@ async fn bind(
     builder.bind().await.map_err(|error| Error::bind(&error))
 }
 
-/// Where the endpoint can be reached now. IPv4 comes first, so a long list loses IPv6 addresses.
-pub(crate) fn contact(endpoint: &Endpoint, relay: &Relay) -> Contact {
-    let address = endpoint.addr();
-    let public = address.relay_urls().next().filter(|_| *relay == Relay::PUBLIC);
-    Contact {
-        relay: public.map(ToString::to_string),
-        sockets: address.ip_addrs().copied().take(Contact::MAX_SOCKETS).collect(),
-    }
-}
-
-/// Where to dial a key.
-pub(crate) fn address(key: Key, contact: &Contact, relay: &Relay) -> Option<EndpointAddr> {
-    let sockets = contact.sockets.iter().copied().map(TransportAddr::Ip);
-    let routes = sockets.chain(relay.of(contact).map(TransportAddr::Relay));
-    Some(EndpointAddr::from_parts(EndpointId::from_bytes(&key.0).ok()?, routes))
+/// Where to dial a peer.
+pub(crate) fn address(
+    peer: EndpointId,
+    sockets: &[SocketAddr],
+    relays: impl IntoIterator<Item = RelayUrl>,
+) -> EndpointAddr {
+    let sockets = sockets.iter().copied().map(TransportAddr::Ip);
+    EndpointAddr::from_parts(peer, sockets.chain(relays.into_iter().map(TransportAddr::Relay)))
 }
 
 fn tuning() -> QuicTransportConfig {

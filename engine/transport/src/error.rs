@@ -32,8 +32,23 @@ pub enum Error {
     Bind(String),
     #[error("to use only a relay, the match needs one, and this is a LAN match")]
     NoRelay,
-    #[error("the relay cannot be reached: check its URL and your connection")]
+    #[error(
+        "the invite names the relay {0}, which would see your address and may be the host's own. \
+         If you trust whoever runs it, add --trust-relay {0}"
+    )]
+    UntrustedRelay(String),
+    #[error(
+        "the relay cannot be reached: check its URL and your connection. If your network needs a \
+         proxy or has its own certificate authority, set HTTPS_PROXY or SSL_CERT_FILE"
+    )]
     RelayUnreachable,
+    #[error(
+        "the host cannot be reached: check that it is still running, and that you are on its \
+         network. On Windows the host's firewall must allow Gemlock, which on a Public network it \
+         does not at first. On macOS both of you need the Local Network permission, under Privacy \
+         & Security"
+    )]
+    LanUnreachable,
     #[error("the certificate or its key cannot be used: {0}")]
     Certificate(String),
     #[error(transparent)]

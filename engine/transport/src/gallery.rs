@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use gemlock_core::replay::{Replay, ReplayWriter};
-use gemlock_core::{Frame, Key, Peer, Setup};
+use gemlock_core::{Frame, Identity, Key, Peer, Setup};
 use gemlock_net::lobby::{Contact, MAX_STRANGER_BYTES, PROTOCOL_VERSION, Pass, Proof};
 use gemlock_net::{End, FinalFrame};
 use iroh::endpoint::{Connection, SendStream};
@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout};
 
+use crate::Relay;
 use crate::online::lock;
 use crate::wire::key_of;
 
@@ -64,7 +65,6 @@ pub(crate) enum Word {
 
 pub(crate) struct Gallery {
     pass: Pass,
-    own: Key,
     places: Semaphore,
     callers: Semaphore,
     house: Mutex<House>,
@@ -87,11 +87,25 @@ pub(crate) struct Feed {
     replay: Arc<Mutex<Replay>>,
 }
 
+/// Under whose key a player feeds the spectators of a match with a relay. It stays the same after a
+/// restart, so that their invites do.
+pub(crate) fn identity(player: &Identity, pass: Pass) -> Identity {
+    let material = [&player.secret()[..], &pass.0].concat();
+    Identity::from_secret(blake3::derive_key("gemlock gallery identity", &material))
+}
+
+/// Whom and where a spectator calls to be fed by a player. With a relay that holds no address.
+pub(crate) fn feeder(player: Key, contact: &Contact, relay: &Relay) -> (Key, Contact) {
+    match *relay == Relay::LAN {
+        true => (player, contact.clone()),
+        false => (contact.gallery.unwrap_or(player), Contact::default()),
+    }
+}
+
 impl Gallery {
-    pub(crate) fn new(players_pass: Pass, own: Key) -> Arc<Self> {
+    pub(crate) fn new(players_pass: Pass) -> Arc<Self> {
         Arc::new(Self {
             pass: players_pass.for_spectators(),
-            own,
             places: Semaphore::new(MAX_SPECTATORS as usize),
             callers: Semaphore::new(MAX_CALLERS),
             house: Mutex::new(House {
@@ -141,12 +155,12 @@ impl Gallery {
         }
     }
 
-    pub(crate) async fn serve(self: Arc<Self>, connection: Connection) {
-        self.converse(&connection).await;
+    pub(crate) async fn serve(self: Arc<Self>, connection: Connection, own: Key) {
+        self.converse(&connection, own).await;
         connection.close(0_u32.into(), b"");
     }
 
-    async fn converse(&self, connection: &Connection) -> Option<()> {
+    async fn converse(&self, connection: &Connection, own: Key) -> Option<()> {
         let caller = self.callers.try_acquire().ok()?;
         let hear = async {
             let call =
@@ -157,8 +171,7 @@ impl Gallery {
         let call = call
             .strip_prefix(&PROTOCOL_VERSION.to_le_bytes())
             .and_then(|call| postcard::from_bytes::<Call>(call).ok());
-        let call =
-            call.filter(|call| self.pass.is_proven(call.proof, key_of(connection), self.own));
+        let call = call.filter(|call| self.pass.is_proven(call.proof, key_of(connection), own));
         let place = call.as_ref().and_then(|_| self.places.try_acquire().ok());
         match (call, &place) {
             (None, _) => say(&mut stream, &Word::WrongInvite).await?,

@@ -13,7 +13,7 @@ use tokio::runtime::Runtime;
 
 use crate::gallery::{Feed, Gallery, MAX_SPECTATORS};
 use crate::mesh::Mesh;
-use crate::{Error, Invite, Relay, Sighting, SpectateError, endpoint, spectate};
+use crate::{Error, Invite, Relay, Sighting, SpectateError, spectate};
 
 const PASS: Pass = Pass([5; 16]);
 const WATCHDOG: Duration = Duration::from_secs(120);
@@ -31,15 +31,14 @@ struct Feeder {
 impl Feeder {
     fn new(number: u8) -> Self {
         let (identity, runtime) = (Identity::from_secret([number; 32]), crate::runtime().unwrap());
-        let (gallery, setup) = (Gallery::new(PASS, identity.key()), SplitTally::setup(2, 100_000));
+        let (gallery, setup) = (Gallery::new(PASS), SplitTally::setup(2, 100_000));
         let sockets = [([127, 0, 0, 1], 0).into()];
-        let endpoint =
-            runtime.block_on(endpoint::open(&identity, &Relay::LAN, &sockets, &[])).unwrap();
-        let (contact, company) =
-            (endpoint::contact(&endpoint, &Relay::LAN), Arc::new(Mutex::new(Vec::new())));
+        let mesh = Mesh::open(&identity, &Relay::LAN, PASS, &gallery, &sockets, &[]);
+        let mut mesh = runtime.block_on(mesh).unwrap();
+        let (contact, company) = (mesh.contact(), Arc::new(Mutex::new(Vec::new())));
         let (served, known) = (gallery.clone(), company.clone());
         runtime.spawn(async move {
-            let _mesh = Mesh::new(endpoint, Relay::LAN, served.clone());
+            let _mesh = mesh;
             loop {
                 served.keep_open(known.lock().unwrap().clone());
                 tokio::time::sleep(Duration::from_millis(50)).await;

@@ -1,22 +1,24 @@
 //! The one word that lets someone into a lobby.
 
 use std::fmt;
-use std::str::FromStr;
 
 use data_encoding::BASE32_NOPAD;
 use gemlock_core::Key;
 use gemlock_net::lobby::{Contact, Pass};
 use serde::{Deserialize, Serialize};
 
-use crate::Relay;
+use crate::{Relay, gallery};
 
 /// An invite is letters and digits only, so that a double click selects all of it.
-const PREFIX: &str = "gemlock";
+pub(crate) const PREFIX: &str = "gemlock";
 /// The first byte. It and the checksum keep their places in every version.
-const FORMAT: u8 = 1;
+const FORMAT: u8 = 2;
 const CHECK_BYTES: usize = 4;
+/// No invite has more letters after its prefix.
+const MAX_DIGITS: usize = 4 << 10;
 
-/// Says whom to call, how to reach them, and the secret that lets one in.
+/// Says whom to call, how to reach them, and the secret that lets one in. Parsing finds it within
+/// other text, and prefers a match's invite for players to that for spectators.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Invite {
     pub(crate) game: String,
@@ -38,11 +40,15 @@ pub enum InviteError {
     Damaged,
     #[error("the invite is from another protocol version: you and the host need the same version")]
     OtherVersion,
+    #[error("this holds the invites of more than one match: give only the one that you mean")]
+    Ambiguous,
+    #[error("this is over {} KiB, too long to search for an invite: copy less", Invite::MAX_BYTES >> 10)]
+    TooLong,
 }
 
 impl Invite {
-    /// The longest text that is read as an invite.
-    pub const MAX_BYTES: usize = 4 << 10;
+    /// The longest text that is searched for an invite.
+    pub const MAX_BYTES: usize = 256 << 10;
 
     /// The name of the game that is played.
     pub fn game(&self) -> &str {
@@ -54,10 +60,41 @@ impl Invite {
         &self.relay
     }
 
-    /// The invite to the same match that gives no seat.
+    /// The invite to the same match that gives no seat. If the match has a relay, it holds no
+    /// address, and leads to none.
     pub fn for_spectators(&self) -> Self {
-        let pass = if self.is_for_spectators { self.pass } else { self.pass.for_spectators() };
-        Self { pass, is_for_spectators: true, ..self.clone() }
+        if self.is_for_spectators {
+            return self.clone();
+        }
+        let (host, contact) = gallery::feeder(self.host, &self.contact, &self.relay);
+        let pass = self.pass.for_spectators();
+        Self { host, pass, is_for_spectators: true, contact, ..self.clone() }
+    }
+
+    /// Reads the invite at the start of the upper-case letters and digits that follow a prefix. Its
+    /// end is where the checksum fits.
+    pub(crate) fn read_start(letters: &str) -> Result<Self, InviteError> {
+        let is_digit = |letter: &u8| matches!(letter, b'A'..=b'Z' | b'2'..=b'7');
+        let mut digits: Vec<_> = letters.bytes().take(MAX_DIGITS).take_while(is_digit).collect();
+        let whole_bytes = digits.len() * 5 / 8;
+        digits.resize(digits.len().next_multiple_of(8), b'A');
+        let bytes = BASE32_NOPAD.decode(&digits).map_err(|_| InviteError::Damaged)?;
+        let mut hasher = blake3::Hasher::new();
+        let last = bytes[..whole_bytes].windows(1 + CHECK_BYTES).position(|window| {
+            hasher.update(&window[..1]).finalize().as_bytes().starts_with(&window[1..])
+        });
+        let body = &bytes[..=last.ok_or(InviteError::Damaged)?];
+        // The last digit may have spare bits, which the checksum does not cover.
+        if !letters.starts_with(&encode(body.to_vec())[PREFIX.len()..].to_ascii_uppercase()) {
+            return Err(InviteError::Damaged);
+        }
+        let [FORMAT, fields @ ..] = body else { return Err(InviteError::OtherVersion) };
+        match postcard::take_from_bytes::<Self>(fields) {
+            Ok((invite, [])) if invite.contact.is_bounded() && invite.relay.is_valid() => {
+                Ok(invite)
+            }
+            _ => Err(InviteError::Damaged),
+        }
     }
 }
 
@@ -77,33 +114,11 @@ impl fmt::Display for Invite {
     }
 }
 
-/// Only letters and digits count, in any case: mail and chat programs wrap and quote long words.
-impl FromStr for Invite {
-    type Err = InviteError;
-
-    fn from_str(text: &str) -> Result<Self, InviteError> {
-        if text.len() > Self::MAX_BYTES {
-            return Err(InviteError::Foreign);
-        }
-        let word = text.replace(|letter: char| !letter.is_alphanumeric(), "").to_ascii_lowercase();
-        let digits = word.strip_prefix(PREFIX).ok_or(InviteError::Foreign)?.to_ascii_uppercase();
-        let bytes = BASE32_NOPAD.decode(digits.as_bytes()).map_err(|_| InviteError::Damaged)?;
-        let checked = bytes.split_last_chunk().filter(|(body, sum)| check(body) == **sum);
-        let [FORMAT, body @ ..] = checked.ok_or(InviteError::Damaged)?.0 else {
-            return Err(InviteError::OtherVersion);
-        };
-        match postcard::take_from_bytes::<Self>(body) {
-            Ok((invite, [])) if invite.contact.is_bounded() => Ok(invite),
-            _ => Err(InviteError::Damaged),
-        }
-    }
-}
-
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use super::*;
 
-    fn invite() -> Invite {
+    pub(crate) fn invite() -> Invite {
         let sockets = ["192.168.1.20:50000", "[2001:db8::7]:50001"];
         Invite {
             game: "gemtd".into(),
@@ -114,30 +129,15 @@ mod tests {
             contact: Contact {
                 relay: Some("http://relay.example:3340/".into()),
                 sockets: sockets.map(|socket| socket.parse().unwrap()).into(),
+                gallery: Some(Key([8; 32])),
             },
-        }
-    }
-
-    #[test]
-    fn survives_being_pasted() {
-        let text = invite().to_string();
-        assert!(text.chars().all(|letter| letter.is_ascii_alphanumeric()));
-        let (start, end) = text.split_at(60);
-        for pasted in [
-            text.clone(),
-            format!("  {text}\r\n"),
-            format!("> {start}\r\n> {end}"),
-            format!("`{}`", text.to_uppercase()),
-            format!("\u{feff}“{start}\u{200b}{end}”."),
-        ] {
-            assert_eq!(pasted.parse(), Ok(invite()), "{pasted:?}");
         }
     }
 
     #[test]
     fn every_cut_and_every_wrong_letter_is_noticed() {
         let text = invite().to_string();
-        for at in PREFIX.len()..text.len() {
+        for at in PREFIX.len() + 1..text.len() {
             let other = if &text[at..=at] == "a" { 'b' } else { 'a' };
             let mistyped = format!("{}{other}{}", &text[..at], &text[at + 1..]);
             assert_eq!(mistyped.parse::<Invite>(), Err(InviteError::Damaged));
@@ -148,12 +148,15 @@ mod tests {
     #[test]
     fn tells_other_text_from_another_version() {
         assert_eq!("10.0.0.1:7000".parse::<Invite>(), Err(InviteError::Foreign));
-        assert_eq!(encode(vec![2, 1, 2, 3]).parse::<Invite>(), Err(InviteError::OtherVersion));
+        assert_eq!(encode(vec![1, 1, 2, 3]).parse::<Invite>(), Err(InviteError::OtherVersion));
     }
 
     #[test]
-    fn a_spectators_invite_lacks_the_players_pass() {
+    fn a_spectators_invite_lacks_the_players_pass_and_with_a_relay_their_addresses() {
+        let on_lan = Invite { relay: Relay::LAN, ..invite() }.for_spectators();
+        assert_eq!((on_lan.host, on_lan.contact), (Key([7; 32]), invite().contact));
         let watching = invite().for_spectators();
+        assert_eq!((watching.host, &watching.contact), (Key([8; 32]), &Contact::default()));
         assert_ne!(watching.pass, invite().pass);
         assert_eq!(watching.for_spectators(), watching);
     }

@@ -5,7 +5,9 @@
 //! serves peers that cannot reach each other, and [`spectate`] follows a match from outside.
 //! `docs/online.md` is the manual.
 
+mod addresses;
 mod congestion;
+mod dialer;
 mod driver;
 mod endpoint;
 mod error;
@@ -18,13 +20,17 @@ mod invite;
 mod mesh;
 mod online;
 mod pairing;
+mod paste;
 mod play;
 mod relay;
 mod relay_server;
+#[cfg(test)]
+mod relay_tests;
 mod spectator;
 #[cfg(test)]
 mod tests;
 mod ticket;
+mod web;
 mod wire;
 
 pub use error::Error;
@@ -39,6 +45,7 @@ pub use relay::Relay;
 pub use relay_server::{RelayServer, TlsFiles};
 pub use spectator::{Sighting, SpectateError, spectate};
 pub use ticket::Ticket;
+pub use web::{proxy_for, root_certificates};
 
 /// Bytes from the operating system's generator.
 fn random<const N: usize>() -> Result<[u8; N], Error> {

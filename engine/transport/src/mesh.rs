@@ -1,22 +1,25 @@
 //! Keeps one connection to each member, and a few to strangers for a short while.
 
 use std::collections::BTreeMap;
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use gemlock_core::Key;
-use gemlock_net::lobby::{Contact, Link};
+use gemlock_core::{Identity, Key};
+use gemlock_net::lobby::{Contact, Link, Pass};
 use iroh::endpoint::Connection;
 use iroh::{Endpoint, Watcher};
 use tokio::sync::{Semaphore, mpsc};
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, timeout};
 
-use crate::Relay;
-use crate::endpoint::{ALPN, IDLE_TIMEOUT, address};
-use crate::gallery::Gallery;
+use crate::addresses::Shortlist;
+use crate::dialer::{Answer, Dialer};
+use crate::endpoint::{self, Alpns, IDLE_TIMEOUT};
+use crate::gallery::{self, Gallery};
 use crate::wire::{Inbox, Note, Wire, key_of};
+use crate::{Error, Relay};
 
 const MAX_HANDSHAKES: usize = 64;
 /// One more pushes out the stranger who has been here longest.
@@ -37,6 +40,8 @@ const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Arrival {
     Connected(Key),
+    /// The key is in a lobby with another invite.
+    Rejected(Key),
     Message(Key, Vec<u8>),
     Parcel(Key, Vec<u8>),
     Disconnected(Key),
@@ -44,7 +49,12 @@ pub(crate) enum Arrival {
 
 pub(crate) struct Mesh {
     pub(crate) endpoint: Endpoint,
+    /// In a match with a relay, spectators call this one. It has no socket, and so no address to give
+    /// away.
+    gallery_endpoint: Option<Endpoint>,
     relay: Relay,
+    dialer: Dialer,
+    shortlist: Shortlist,
     inbox: Inbox,
     notes: mpsc::Receiver<Note>,
     datagrams: mpsc::Receiver<(Key, Bytes)>,
@@ -71,13 +81,60 @@ impl Drop for Dial {
 }
 
 impl Mesh {
-    pub(crate) fn new(endpoint: Endpoint, relay: Relay, gallery: Arc<Gallery>) -> Self {
+    /// Listens as [`endpoint::open`] does, for the players who have this pass and their spectators.
+    pub(crate) async fn open(
+        identity: &Identity,
+        relay: &Relay,
+        pass: Pass,
+        gallery: &Arc<Gallery>,
+        sockets: &[SocketAddr],
+        former: &[SocketAddr],
+    ) -> Result<Self, Error> {
+        let (alpns, is_lan) = (Alpns::new(relay, pass), *relay == Relay::LAN);
+        let offered = [&alpns.game[..], if is_lan { gallery::ALPN } else { &alpns.probe[..] }];
+        let endpoint = endpoint::open(identity, relay, &offered, sockets, former).await?;
+        let gallery_endpoint = if is_lan {
+            None
+        } else {
+            let identity = gallery::identity(identity, pass);
+            Some(endpoint::open(&identity, relay, &[gallery::ALPN], &[], &[]).await?)
+        };
         let (notes_in, notes) = mpsc::channel(MAX_QUEUED_NOTES);
         let (datagrams_in, datagrams) = mpsc::channel(MAX_QUEUED_DATAGRAMS);
-        tokio::spawn(answer_calls(endpoint.clone(), notes_in.clone(), gallery));
-        let inbox = Inbox { notes: notes_in, datagrams: datagrams_in };
-        let (wires, members, strangers) = Default::default();
-        Self { endpoint, relay, inbox, notes, datagrams, wires, members, strangers }
+        for endpoint in gallery_endpoint.iter().chain([&endpoint]).cloned() {
+            tokio::spawn(answer_calls(endpoint, alpns.clone(), notes_in.clone(), gallery.clone()));
+        }
+        Ok(Self {
+            dialer: Dialer::new(endpoint.clone(), relay.clone(), alpns),
+            endpoint,
+            gallery_endpoint,
+            relay: relay.clone(),
+            shortlist: Shortlist::default(),
+            inbox: Inbox { notes: notes_in, datagrams: datagrams_in },
+            notes,
+            datagrams,
+            wires: BTreeMap::new(),
+            members: BTreeMap::new(),
+            strangers: BTreeMap::new(),
+        })
+    }
+
+    /// Waits until players and spectators can reach us at a relay, if the match has one.
+    pub(crate) async fn online(&self) {
+        if let Some(gallery_endpoint) = &self.gallery_endpoint {
+            tokio::join!(self.endpoint.online(), gallery_endpoint.online());
+        }
+    }
+
+    /// Where we can be reached now.
+    pub(crate) fn contact(&mut self) -> Contact {
+        let address = self.endpoint.addr();
+        let relay = address.relay_urls().next().filter(|_| self.relay.urls().len() > 1);
+        Contact {
+            relay: relay.map(ToString::to_string),
+            sockets: self.shortlist.choose(address.ip_addrs().copied().collect()),
+            gallery: self.gallery_endpoint.as_ref().map(|endpoint| Key(*endpoint.id().as_bytes())),
+        }
     }
 
     /// Sets who the members are, dials those that lack a connection, and drops old strangers.
@@ -92,7 +149,7 @@ impl Mesh {
             member.dial.take_if(|dial| dial.0.is_finished());
             let is_due = member.dialled.is_none_or(|last| now >= last + REDIAL);
             if is_due && member.dial.is_none() && !self.wires.contains_key(&key) {
-                member.dial = contact.and_then(|contact| self.dial(key, contact));
+                member.dial = contact.map(|contact| self.dial(key, contact));
                 member.dialled = Some(now);
             }
             self.members.insert(key, member);
@@ -134,6 +191,7 @@ impl Mesh {
                 Note::Message(key, id, message) if self.is_current(key, id) => {
                     return Arrival::Message(key, message);
                 }
+                Note::Rejected(key) => return Arrival::Rejected(key),
                 Note::Parcel(key, parcel) => return Arrival::Parcel(key, parcel),
                 Note::Closed(key, id) if self.is_current(key, id) => {
                     self.wires.remove(&key);
@@ -165,6 +223,11 @@ impl Mesh {
             && !self.endpoint.home_relay_status().get().iter().any(|relay| relay.is_connected())
     }
 
+    /// Whether a relay has said that it holds back what we send.
+    pub(crate) fn is_throttled(&self) -> bool {
+        self.endpoint.metrics().socket.relay_conns_ratelimited.get() > 0
+    }
+
     pub(crate) fn is_isolated(&self) -> bool {
         self.wires.is_empty() && self.lacks_relay()
     }
@@ -174,7 +237,13 @@ impl Mesh {
         for farewell in self.wires.into_values().map(Wire::finish).collect::<Vec<_>>() {
             farewell.await;
         }
-        let _ = timeout(CLOSE_TIMEOUT, self.endpoint.close()).await;
+        let gallery = async {
+            if let Some(endpoint) = &self.gallery_endpoint {
+                endpoint.close().await;
+            }
+        };
+        let all = async { tokio::join!(self.endpoint.close(), self.dialer.close(), gallery) };
+        let _ = timeout(CLOSE_TIMEOUT, all).await;
     }
 
     fn is_current(&self, key: Key, id: usize) -> bool {
@@ -196,23 +265,35 @@ impl Mesh {
         }
         let member = self.members.get_mut(&key);
         let is_member = member.map(|member| member.dial = None).is_some();
+        // Only the end that called can punch holes.
+        if connection.side().is_client() && self.relay != Relay::LAN {
+            tokio::spawn(self.dialer.clone().keep_direct(connection.clone()));
+        }
         self.wires.insert(key, Wire::new(connection, is_member, self.inbox.clone()));
         true
     }
 
-    fn dial(&self, key: Key, contact: &Contact) -> Option<Dial> {
-        let address = address(key, contact, &self.relay)?;
-        let (endpoint, notes) = (self.endpoint.clone(), self.inbox.notes.clone());
-        Some(Dial(tokio::spawn(async move {
-            if let Ok(Ok(connection)) = timeout(IDLE_TIMEOUT, endpoint.connect(address, ALPN)).await
-            {
-                let _ = notes.send(Note::Opened(connection)).await;
-            }
-        })))
+    fn dial(&self, key: Key, contact: &Contact) -> Dial {
+        let (dialer, notes) = (self.dialer.clone(), self.inbox.notes.clone());
+        let contact = contact.clone();
+        Dial(tokio::spawn(async move {
+            let note = match dialer.dial(key, &contact).await {
+                Answer::Connected(connection) => Note::Opened(connection),
+                Answer::Rejected => Note::Rejected(key),
+                Answer::None => return,
+            };
+            let _ = notes.send(note).await;
+        }))
     }
 }
 
-async fn answer_calls(endpoint: Endpoint, notes: mpsc::Sender<Note>, gallery: Arc<Gallery>) {
+async fn answer_calls(
+    endpoint: Endpoint,
+    alpns: Alpns,
+    notes: mpsc::Sender<Note>,
+    gallery: Arc<Gallery>,
+) {
+    let own = Key(*endpoint.id().as_bytes());
     let handshakes = Arc::new(Semaphore::new(MAX_HANDSHAKES));
     while let Some(call) = endpoint.accept().await {
         // When it is busy, a caller first proves its address, so forged ones cannot fill the rest.
@@ -224,11 +305,16 @@ async fn answer_calls(endpoint: Endpoint, notes: mpsc::Sender<Note>, gallery: Ar
             call.ignore();
             continue;
         };
-        let (notes, gallery) = (notes.clone(), gallery.clone());
+        let (alpns, notes, gallery) = (alpns.clone(), notes.clone(), gallery.clone());
         tokio::spawn(async move {
             match timeout(IDLE_TIMEOUT, call).await {
-                Ok(Ok(call)) if call.alpn() == ALPN => drop(notes.send(Note::Opened(call)).await),
-                Ok(Ok(call)) => drop(tokio::spawn(gallery.serve(call))),
+                Ok(Ok(call)) if call.alpn() == alpns.game => {
+                    drop(notes.send(Note::Opened(call)).await)
+                }
+                Ok(Ok(call)) if call.alpn() == alpns.probe => {
+                    drop(timeout(IDLE_TIMEOUT, call.closed()).await)
+                }
+                Ok(Ok(call)) => drop(tokio::spawn(gallery.serve(call, own))),
                 _ => {}
             }
             drop(permit);

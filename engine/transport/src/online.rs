@@ -15,7 +15,7 @@ use gemlock_net::{Notice, Options, Session};
 use tokio::sync::mpsc::{self, error::TrySendError};
 
 use crate::driver::{self, Entry};
-use crate::{Error, Home, Invite, Played, Recorder, Relay};
+use crate::{Error, Home, Invite, Played, Recorder, Relay, Ticket};
 
 const MAX_QUEUED_ORDERS: usize = 64;
 
@@ -31,8 +31,11 @@ pub struct Participant {
     pub name: String,
     /// The UDP address to listen on, instead of any port on every interface.
     pub bind: Option<SocketAddr>,
-    /// Opens no UDP socket, so the other players never learn our address.
+    /// Opens no UDP socket, so that only the relay learns our address.
     pub is_relay_only: bool,
+    /// With `is_relay_only`, an invite is refused if its relay [may be the
+    /// host's](Relay::may_be_the_hosts) and is not this one.
+    pub trusted_relay: Relay,
     /// Lets a bot play our seat.
     pub bot: Option<BotLevel>,
     /// Leaves it to the player to claim the win over a rival who is away, or to wait on.
@@ -49,10 +52,22 @@ impl Participant {
             name,
             bind: None,
             is_relay_only: false,
+            trusted_relay: Relay::LAN,
             bot: None,
             claims_manually: false,
             recorder,
         }
+    }
+
+    /// Whether we have a ticket to the invite's match.
+    pub fn is_returning_to(&self, invite: &Invite) -> bool {
+        self.ticket_to(invite).is_some()
+    }
+
+    /// With a damaged ticket we are no worse off than with none.
+    fn ticket_to(&self, invite: &Invite) -> Option<Ticket> {
+        let ticket = self.home.ticket().ok().flatten()?;
+        (ticket.invite.pass == invite.pass && ticket.invite.relay == invite.relay).then_some(ticket)
     }
 }
 
@@ -126,6 +141,8 @@ pub struct LobbyView {
     pub links: Vec<Link>,
     /// The frame that the match plays on from, if it is resumed.
     pub resumed_at: Option<Frame>,
+    /// The invite that gives a seat. The host's follows its addresses.
+    pub players_invite: Option<Invite>,
     /// An invite that gives no seat, and leads to us. It works for as long as we are in the match.
     pub spectators_invite: Option<Invite>,
     /// How many spectators we feed.
@@ -172,14 +189,17 @@ impl<G: Game> Online<G> {
     }
 
     /// Takes a seat in the invite's lobby, or takes ours back in its match. For a match that we
-    /// have a [`Ticket`](crate::Ticket) to, pass the ticket's invite.
+    /// have a [`Ticket`] to, pass the ticket's invite.
     pub fn join(me: Participant, invite: Invite) -> Result<Self, Error> {
         if invite.is_for_spectators {
             return Err(Failure::Refused(Refusal::Spectator).into());
         }
-        // With a damaged ticket we are no worse off than with none.
-        let ticket = me.home.ticket().ok().flatten();
-        let ticket = ticket.filter(|ticket| ticket.invite.pass == invite.pass);
+        let ticket = me.ticket_to(&invite);
+        // The relay of a match that we return to has seen our address already.
+        let is_trusted = ticket.is_some() || invite.relay.is_among(&me.trusted_relay);
+        if me.is_relay_only && invite.relay.may_be_the_hosts() && !is_trusted {
+            return Err(Error::UntrustedRelay(invite.relay.origins()));
+        }
         Self::spawn(me, invite, Entry::Join(ticket.map(Box::new)))
     }
 
@@ -204,6 +224,7 @@ impl<G: Game> Online<G> {
             is_ready: false,
             links: Vec::new(),
             resumed_at: None,
+            players_invite: None,
             spectators_invite: None,
             spectators: 0,
             rematch_requests: 0,

@@ -7,12 +7,12 @@ use std::time::Duration;
 use gemlock_core::replay::{MAX_BYTES, Replay, Tail};
 use gemlock_core::{Identity, Key, MAX_PEERS, Peer};
 use gemlock_net::lobby::{Contact, PROTOCOL_VERSION};
-use iroh::Endpoint;
 use iroh::endpoint::{Connection, RecvStream};
+use iroh::{Endpoint, EndpointId};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::gallery::{ALPN, Call, SILENCE, Word};
-use crate::{Error, Invite, endpoint};
+use crate::{Error, Invite, Relay, endpoint};
 
 /// Give up when the invite's peer has never answered, and has been called in vain for so long.
 const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_secs(8);
@@ -61,7 +61,8 @@ pub enum SpectateError {
 
 /// Follows the match of an invite of either kind until its replay is complete, or until `hear`
 /// returns `false`. It blocks, and calls `hear` every few seconds at least. Each call has a new key,
-/// so players do not learn who watches.
+/// so players do not learn who watches. If the match has a relay, all goes through that, and `bind`
+/// is not used.
 pub fn spectate(
     invite: &Invite,
     bind: Option<SocketAddr>,
@@ -69,11 +70,12 @@ pub fn spectate(
 ) -> Result<(), Error> {
     let (runtime, identity) = (crate::runtime()?, Identity::from_secret(crate::random()?));
     let result = runtime.block_on(async {
-        let sockets = endpoint::sockets(bind);
-        let endpoint = endpoint::open(&identity, &invite.relay, &sockets, &[]).await?;
+        let invite = invite.for_spectators();
+        let sockets = if invite.relay == Relay::LAN { endpoint::sockets(bind) } else { Vec::new() };
+        let endpoint = endpoint::open(&identity, &invite.relay, &[], &sockets, &[]).await?;
         let mut spectator = Spectator {
             peers: [(invite.host, invite.contact.clone())].into(),
-            invite: invite.for_spectators(),
+            invite,
             identity,
             sockets,
             endpoint,
@@ -172,7 +174,8 @@ impl<F: FnMut(Sighting<'_>) -> bool> Spectator<F> {
 
     /// The old endpoint stays if no other opens, as when a port was asked for by number.
     async fn reopen(&mut self) {
-        let opened = endpoint::open(&self.identity, &self.invite.relay, &self.sockets, &[]).await;
+        let opened =
+            endpoint::open(&self.identity, &self.invite.relay, &[], &self.sockets, &[]).await;
         if let Ok(fresh) = opened {
             let old = std::mem::replace(&mut self.endpoint, fresh);
             tokio::spawn(async move { old.close().await });
@@ -180,7 +183,9 @@ impl<F: FnMut(Sighting<'_>) -> bool> Spectator<F> {
     }
 
     async fn call(&self, key: Key, contact: &Contact) -> Option<(Connection, RecvStream)> {
-        let address = endpoint::address(key, contact, &self.invite.relay)?;
+        // A feeder may have moved to any of the relays.
+        let feeder = EndpointId::from_bytes(&key.0).ok()?;
+        let address = endpoint::address(feeder, &contact.sockets, self.invite.relay.urls());
         let connection = self.endpoint.connect(address, ALPN).await.ok()?;
         let call = Call {
             proof: self.invite.pass.prove(Key(*self.endpoint.id().as_bytes()), key),

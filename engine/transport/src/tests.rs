@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use gemlock_core::{Identity, Key};
-use gemlock_net::lobby::{Contact, MAX_STRANGER_BYTES};
+use gemlock_net::lobby::{Contact, MAX_STRANGER_BYTES, Pass};
 
+use crate::gallery::Gallery;
 use crate::mesh::{Arrival, Mesh};
-use crate::{Error, Home, Relay, endpoint};
+use crate::{Error, Home, Relay};
 
 #[test]
 fn programs_that_start_at_once_get_one_private_identity() {
@@ -38,13 +39,14 @@ fn damaged_files_are_named_and_left_alone() {
 
 async fn mesh(number: u8) -> (Mesh, Key, Contact) {
     let (identity, sockets) = (Identity::from_secret([number; 32]), [([127, 0, 0, 1], 0).into()]);
-    let endpoint = endpoint::open(&identity, &Relay::LAN, &sockets, &[]).await.unwrap();
-    let contact = endpoint::contact(&endpoint, &Relay::LAN);
-    let gallery = crate::gallery::Gallery::new(gemlock_net::lobby::Pass([0; 16]), identity.key());
-    (Mesh::new(endpoint, Relay::LAN, gallery), identity.key(), contact)
+    let pass = Pass([0; 16]);
+    let gallery = Gallery::new(pass);
+    let mut mesh = Mesh::open(&identity, &Relay::LAN, pass, &gallery, &sockets, &[]).await.unwrap();
+    let contact = mesh.contact();
+    (mesh, identity.key(), contact)
 }
 
-async fn next(mesh: &mut Mesh) -> Arrival {
+pub(crate) async fn next(mesh: &mut Mesh) -> Arrival {
     tokio::time::timeout(Duration::from_secs(120), mesh.next()).await.expect("a test has hung")
 }
 

@@ -27,6 +27,7 @@ const FAREWELL: Duration = Duration::from_millis(700);
 /// What the tasks of the mesh tell it. A number is a connection's id.
 pub(crate) enum Note {
     Opened(Connection),
+    Rejected(Key),
     Message(Key, usize, Vec<u8>),
     Parcel(Key, Vec<u8>),
     Closed(Key, usize),

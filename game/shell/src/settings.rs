@@ -28,6 +28,8 @@ pub(crate) struct Settings {
     pub(crate) bots: Named<BotLevel>,
     /// The URL of the player's own relay.
     pub(crate) relay: String,
+    /// Where the switch stands that keeps the player's address from the other players.
+    pub(crate) relay_only: bool,
     /// For each game, the hotkeys that differ from the defaults.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) keys: BTreeMap<String, BTreeMap<String, Binding>>,
@@ -46,6 +48,7 @@ impl Default for Settings {
             hide_results: false,
             bots: Named(BotLevel::Easy),
             relay: String::new(),
+            relay_only: false,
             keys: BTreeMap::new(),
         }
     }

@@ -51,6 +51,9 @@ impl Screen for Tuning {
         let trouble = incoming.status(None).explain(None);
         let gives_up = page(ui, "Watch", NARROW, |ui| {
             ui.label("Waiting for the match…");
+            if let Some(notice) = incoming.source().relay_notice() {
+                ui.weak(notice);
+            }
             if let Some(trouble) = &trouble {
                 ui.weak(sentence(&escape(trouble)));
             }

@@ -262,8 +262,12 @@ impl<'a, G: Game> Headless<'a, G> {
             }
             Line::Status => self.show_status(),
             Line::Invite => self.invite.iter().for_each(|invite| {
-                say(format_args!("For players: {invite}"));
-                let own = self.online.lobby().spectators_invite;
+                let lobby = self.online.lobby();
+                say(format_args!(
+                    "For players: {}",
+                    lobby.players_invite.as_ref().unwrap_or(invite)
+                ));
+                let own = lobby.spectators_invite;
                 say(format_args!(
                     "For spectators: {}",
                     own.unwrap_or_else(|| invite.for_spectators())

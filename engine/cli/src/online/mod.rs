@@ -67,7 +67,8 @@ pub struct Host {
     /// The frame or time to resume at [default: the replay's last]
     #[arg(long, value_name = "N", requires = "resume")]
     at: Option<String>,
-    /// Play over the internet, with iroh's public relays or your own [default: LAN, no relay]
+    /// Play over the internet, with your own relays or iroh's public ones, which are meant for
+    /// hobby use [default: LAN, no relay]
     #[arg(long, value_name = "URL|public")]
     relay: Option<Relay>,
     /// Also write the invite to a file
@@ -89,8 +90,11 @@ pub struct Host {
                         gemlock join \"$(cat invite.txt)\" --headless --bot hard\n  \
                         gemlock join --headless --bot hard    # back into the unfinished match")]
 pub struct Join {
-    /// The host's invite [default: that of your unfinished match]
+    /// The host's invite, or a message or a file that holds it [default: that of your unfinished match]
     invite: Vec<String>,
+    /// Let this relay see your address, although the host chose it and may run it
+    #[arg(long, value_name = "URL", requires = "relay_only")]
+    trust_relay: Option<Relay>,
     #[command(flatten)]
     peer: PeerArguments,
 }
@@ -104,7 +108,7 @@ struct PeerArguments {
     /// The UDP address to listen on, such as 0.0.0.0:7777 [default: any port, on every interface]
     #[arg(long, value_name = "ADDR")]
     bind: Option<SocketAddr>,
-    /// Send everything through the relay, so that no player learns your address
+    /// Send everything through the relay, so that only the relay learns your address
     #[arg(long, conflicts_with = "bind")]
     relay_only: bool,
     /// Where the replay goes; one that is already there is kept under a numbered name
@@ -211,6 +215,9 @@ impl Host {
             .filter(|_| self.referee)
             .map(result_file::check_path)
             .transpose()?;
+        if let Some(notice) = hosting.relay.notice_for_host() {
+            terminal::say(notice);
+        }
         let online = Online::<G>::host(self.peer.participant()?, hosting)?;
         bot_seats.zip(bots).for_each(|(seat, level)| online.order(Order::Bot(seat, Some(*level))));
         Ok(online)
@@ -224,7 +231,7 @@ impl Host {
 
 /// Only an old invite may be overwritten.
 fn check_invite_file(path: &Path) -> Result<(), Error> {
-    let is_spent = |text: String| text.trim().is_empty() || text.parse::<Invite>().is_ok();
+    let is_spent = |text: String| text.trim().is_empty() || Invite::is_all_of(&text);
     match !path.exists() || path.is_file() && read_text(path, Invite::MAX_BYTES).is_ok_and(is_spent)
     {
         true => Ok(()),
@@ -245,18 +252,28 @@ impl Join {
         self.peer.headless
     }
 
-    /// The invite that was given, or else that of the unfinished match.
+    /// The invite that was given, or else that of the unfinished match. It prints which relay will
+    /// see our address.
     pub fn invite(&self) -> Result<Invite, Error> {
-        match &self.invite[..] {
-            [] => self.unfinished(),
-            // A shell splits an invite that was wrapped over several lines.
-            words => words.concat().parse().map_err(Error::new),
+        let invite: Invite = match &self.invite[..] {
+            [] => self.unfinished()?,
+            [file] if Path::new(file).is_file() => {
+                let text = read_text(file.as_ref(), Invite::MAX_BYTES)?;
+                text.parse().map_err(|error| Error::in_file(file.as_ref(), error))?
+            }
+            words => words.join(" ").parse().map_err(Error::new)?,
+        };
+        if let Some(notice) = invite.relay().notice_for_guest() {
+            terminal::say(notice);
         }
+        Ok(invite)
     }
 
     /// Who joins.
     pub fn participant(&self) -> Result<Participant, Error> {
-        self.peer.participant()
+        let mut me = self.peer.participant()?;
+        me.trusted_relay = self.trust_relay.clone().unwrap_or(Relay::LAN);
+        Ok(me)
     }
 
     /// Sets the player's name, unless an option has.
@@ -274,10 +291,7 @@ impl Join {
 
 pub(crate) fn join<G: Game>(command: &Join, invite: Invite) -> Result<Status, Error> {
     command.peer.check_headless()?;
-    let me = command.peer.participant()?;
-    if let Some(url) = invite.relay().url() {
-        terminal::say(format_args!("Relay: {}", terminal::escape(url)));
-    }
+    let me = command.participant()?;
     Headless::new(Online::<G>::join(me, invite.clone())?, &command.peer, Some(invite), None).run()
 }
 

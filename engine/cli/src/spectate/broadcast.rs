@@ -41,7 +41,7 @@ pub struct Broadcast {
     /// Give up when the match has not moved on for so many seconds, and is not paused
     #[arg(long, value_name = "SECONDS", default_value_t = 2400)]
     patience: u32,
-    /// The UDP address to call an invite's players from [default: any port, on every interface]
+    /// The UDP address to call a LAN invite's players from [default: any port, on every interface]
     #[arg(long, value_name = "ADDR")]
     bind: Option<SocketAddr>,
     /// Print one JSON value, at the end
@@ -51,7 +51,8 @@ pub struct Broadcast {
 
 impl Run for Broadcast {
     fn run(self, _: &Games) -> Result<Status, Error> {
-        let (source, manifest) = (Source::parse(&self.source, self.bind)?, self.out.join(MANIFEST));
+        let (source, manifest) =
+            (Source::announced(&self.source, self.bind)?, self.out.join(MANIFEST));
         let (interrupt, interrupts) = mpsc::sync_channel(1);
         on_interrupt(move || _ = interrupt.try_send(()))?;
         let mut publisher = Publisher::default();

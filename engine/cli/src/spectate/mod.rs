@@ -2,6 +2,7 @@
 
 mod broadcast;
 mod follow;
+mod http;
 mod incoming;
 mod source;
 mod stall;

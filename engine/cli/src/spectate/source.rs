@@ -7,17 +7,19 @@ use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use gemlock_core::broadcast::{FeedStatus, Follower, Request};
-use gemlock_core::replay::MAX_BYTES;
+use gemlock_core::broadcast::{FeedStatus, Follower};
+use gemlock_core::replay::{MAX_BYTES, Replay, ReplayError};
 use gemlock_transport::{Invite, InviteError, Sighting, spectate};
 
-use crate::{Error, ReplayFile};
+use super::http::HttpClient;
+use crate::files::read_start;
+use crate::{Error, ReplayFile, read_text, terminal};
 
 const FILE_POLL: Duration = Duration::from_millis(200);
 /// So much of a growing file's start must stay the same. It holds the match's id.
 const KNOWN_BYTES: usize = 256;
-const HTTP_ANSWER: Duration = Duration::from_secs(10);
-const HTTP_BODY: Duration = Duration::from_secs(120);
+/// A word of so many letters is taken for a part of an invite, and not of a file's name.
+const LONG_WORD: usize = 40;
 
 /// Where a match is watched from.
 #[derive(Clone, Debug)]
@@ -35,25 +37,66 @@ pub enum Source {
 pub(super) type Deliver<'a> = &'a mut dyn FnMut(&[u8], FeedStatus) -> bool;
 
 impl Source {
-    /// What someone has typed or pasted. A shell splits an invite that was wrapped over several lines.
+    /// What someone has typed or pasted, which a shell may have split into words. A text file that
+    /// holds an invite stands for that.
     pub fn parse(words: &[PathBuf], bind: Option<SocketAddr>) -> Result<Self, Error> {
-        let text: String = words.iter().map(|word| word.to_string_lossy()).collect();
-        let is_url = |scheme| text.trim().to_ascii_lowercase().starts_with(scheme);
-        match (words, text.parse::<Invite>()) {
-            _ if text.trim().is_empty() => Err(Error::new("give an invite, a URL or a replay")),
-            ([path], _) if path.exists() => Ok(Self::File(path.clone())),
-            ([_], _) if is_url("http://") || is_url("https://") => {
-                Ok(Self::Url(text.trim().to_owned()))
-            }
+        let texts: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+        let pasted = texts.join(" ");
+        let text = pasted.trim();
+        let has_scheme = |scheme| text.to_ascii_lowercase().starts_with(scheme);
+        let is_url = has_scheme("http://") || has_scheme("https://");
+        let is_like_path = text.contains(['.', '/', '\\'])
+            && text
+                .split(|letter: char| !letter.is_alphanumeric())
+                .all(|word| word.len() < LONG_WORD);
+        match (words, Invite::find_for_watching(&pasted)) {
+            _ if text.is_empty() => Err(Error::new("give an invite, a URL or a replay")),
+            ([path], _) if path.exists() => Self::in_file(path, bind),
+            _ if is_url && !text.contains(char::is_whitespace) => Ok(Self::Url(text.to_owned())),
             (_, Ok(invite)) => Ok(Self::Invite(Box::new(invite), bind)),
+            ([_], _) if is_url => Ok(Self::Url(text.to_owned())),
             (_, Err(error))
-                if error != InviteError::Foreign && !text.contains(['.', '/', '\\']) =>
+                if error == InviteError::TooLong
+                    || error != InviteError::Foreign && !is_like_path =>
             {
                 Err(Error::new(error))
             }
-            ([path], _) => Err(Error::in_file(path, "no such file, and it is no URL or invite")),
+            ([path], _) if is_like_path || !text.contains(char::is_whitespace) => {
+                Err(Error::in_file(path, "no such file, and it is no URL or invite"))
+            }
             _ => Err(Error::new("give one replay, URL or invite")),
         }
+    }
+
+    fn in_file(path: &Path, bind: Option<SocketAddr>) -> Result<Self, Error> {
+        let is_foreign = |start| matches!(Replay::from_bytes(start), Err(ReplayError::Foreign));
+        // A pipe can be read only once, and the text within a replay must never make us dial.
+        if path.is_file()
+            && read_start(path, KNOWN_BYTES).is_ok_and(is_foreign)
+            && let Ok(text) = read_text(path, Invite::MAX_BYTES)
+        {
+            match Invite::find_for_watching(&text) {
+                Ok(invite) => return Ok(Self::Invite(Box::new(invite), bind)),
+                Err(InviteError::Foreign) => {}
+                Err(error) => return Err(Error::in_file(path, error)),
+            }
+        }
+        Ok(Self::File(path.to_owned()))
+    }
+
+    /// Which relay will see our address, if any will.
+    pub fn relay_notice(&self) -> Option<String> {
+        let Self::Invite(invite, _) = self else { return None };
+        invite.relay().notice_for_guest()
+    }
+
+    /// [Parses](Self::parse) a command's arguments, and prints the relay's notice.
+    pub(super) fn announced(words: &[PathBuf], bind: Option<SocketAddr>) -> Result<Self, Error> {
+        let source = Self::parse(words, bind)?;
+        if let Some(notice) = source.relay_notice() {
+            terminal::say(notice);
+        }
+        Ok(source)
     }
 
     /// Whether it is meant for a match that still runs.
@@ -134,27 +177,11 @@ fn follow_file(path: &Path, deliver: Deliver<'_>) -> Result<(), Error> {
 }
 
 fn follow_url(url: &str, deliver: Deliver<'_>) -> Result<(), Error> {
-    url.parse::<ureq::http::Uri>()
-        .map_err(|error| Error::new(format_args!("that is no URL: {error}")))?;
-    // It fails only if the program has chosen a provider already.
-    #[allow(
-        deprecated,
-        reason = "iroh brings ring, and the other provider is a second C library to build"
-    )]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let config = ureq::Agent::config_builder()
-        .user_agent(concat!("gemlock/", env!("CARGO_PKG_VERSION")))
-        .timeout_connect(Some(HTTP_ANSWER))
-        .timeout_recv_response(Some(HTTP_ANSWER))
-        .timeout_recv_body(Some(HTTP_BODY));
-    let (agent, mut follower) = (ureq::Agent::from(config.build()), Follower::new(url));
+    let (client, mut follower) = (HttpClient::new(url)?, Follower::new(url));
     let (started, mut status) = (Instant::now(), FeedStatus::Unconfirmed);
-    while let Some(Request { wait, url, max_bytes, .. }) = follower.request() {
-        sleep(wait);
-        let body = agent.get(url).call().and_then(|answer| {
-            answer.into_body().into_with_config().limit(max_bytes as u64 + 1).read_to_vec()
-        });
-        let body = body.map_err(|error| error.to_string());
+    while let Some(request) = follower.request() {
+        sleep(request.wait);
+        let body = client.get(&request);
         let bytes = follower.answer(body, started.elapsed()).map_err(Error::new)?;
         // While segments are being fetched the status is of a later time than the bytes so far.
         let is_catching_up = follower.request().is_some_and(|next| next.wait.is_zero());

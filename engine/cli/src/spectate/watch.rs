@@ -25,7 +25,7 @@ pub struct Watch {
     /// Start at this frame or time [default: the start, or as near to a live match as is allowed]
     #[arg(long, value_name = "N", conflicts_with = "headless")]
     at: Option<String>,
-    /// The UDP address to call an invite's players from [default: any port, on every interface]
+    /// The UDP address to call a LAN invite's players from [default: any port, on every interface]
     #[arg(long, value_name = "ADDR")]
     bind: Option<SocketAddr>,
     /// Open no window: follow the match to its end, and verify it
@@ -47,7 +47,7 @@ impl Watch {
 
     /// What is to be watched.
     pub fn source(&self) -> Result<Source, Error> {
-        Source::parse(&self.source, self.bind)
+        Source::announced(&self.source, self.bind)
     }
 
     /// The frame or time to start at.

@@ -2,15 +2,18 @@
 
 use std::net::SocketAddr;
 
+use gemlock_core::Key;
 use serde::{Deserialize, Serialize};
 
 /// Where a key can be reached. The lobby passes it on, and the transport dials it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contact {
-    /// The URL of the relay at which it listens.
+    /// The URL of the relay at which it last listened.
     pub relay: Option<String>,
     /// Its UDP addresses.
     pub sockets: Vec<SocketAddr>,
+    /// In a match with a relay, the key under which it feeds spectators there.
+    pub gallery: Option<Key>,
 }
 
 impl Contact {

@@ -74,10 +74,7 @@ impl Refusal {
 pub enum Failure {
     #[error(transparent)]
     Refused(Refusal),
-    #[error(
-        "the host cannot be reached: check that it is still running and, for a LAN invite, that \
-         you are on its network"
-    )]
+    #[error("the host cannot be reached: check that it is still running")]
     Unreachable,
     #[error("no other player of the match can be reached: it may be over")]
     Deserted,

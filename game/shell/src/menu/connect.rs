@@ -7,6 +7,7 @@ use gemlock_transport::{Invite, Relay};
 use super::preferences::name_field;
 use crate::app::Opened;
 use crate::desk::Desk;
+use crate::online::relay_only_switch;
 use crate::watching;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -22,17 +23,17 @@ impl Hosting {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> &'static str {
         ui.horizontal(|ui| name_field(ui, desk));
         ui.add_space(6.0);
+        let public = format!(
+            "Nobody forwards a port. {}",
+            Relay::PUBLIC.notice_for_host().unwrap_or_default()
+        );
         for (choice, name, blurb) in [
             (Self::Lan, "LAN", "For players on your network or VPN. It contacts nobody else."),
-            (
-                Self::Internet,
-                "Internet",
-                "Players meet through iroh's public relays. Nobody forwards a port.",
-            ),
+            (Self::Internet, "Internet", public.as_str()),
             (
                 Self::OwnRelay,
                 "Internet, with your own relay",
-                "The command gemlock relay runs one on a server.",
+                "The command gemlock relay runs one on a server. It sees every player's address.",
             ),
         ] {
             ui.radio_value(self, choice, name);
@@ -41,6 +42,10 @@ impl Hosting {
         if *self == Self::OwnRelay {
             let url = TextEdit::singleline(&mut desk.settings.value.relay).char_limit(200);
             ui.add(url.hint_text("http://203.0.113.7:3340").desired_width(f32::INFINITY));
+        }
+        if *self != Self::Lan {
+            ui.add_space(6.0);
+            relay_only_switch(ui, &mut desk.settings.value.relay_only, false);
         }
         "Open the lobby"
     }
@@ -80,12 +85,21 @@ impl Joining {
 #[derive(Default)]
 pub(super) struct Spectating {
     source: String,
+    /// Which relay will see our address, if the source is an invite that names one.
+    notice: Option<String>,
 }
 
 impl Spectating {
     /// Returns the name of the button that starts it.
     pub(super) fn show(&mut self, ui: &mut Ui) -> &'static str {
-        paste_field(ui, "Paste an invite, or the URL of a broadcast or a replay", &mut self.source);
+        let label = "Paste an invite, or the URL of a broadcast or a replay";
+        if paste_field(ui, label, &mut self.source) {
+            let invite = Invite::find_for_watching(&self.source).ok();
+            self.notice = invite.and_then(|invite| invite.relay().notice_for_guest());
+        }
+        if let Some(notice) = &self.notice {
+            ui.weak(notice);
+        }
         "Watch"
     }
 
@@ -94,17 +108,23 @@ impl Spectating {
     }
 }
 
-fn paste_field(ui: &mut Ui, label: &str, text: &mut String) {
+/// Returns whether the text has changed.
+fn paste_field(ui: &mut Ui, label: &str, text: &mut String) -> bool {
     let label = ui.label(label);
-    let field = TextEdit::singleline(text).char_limit(Invite::MAX_BYTES);
+    // One letter over the limit, so that a longer paste is refused and not searched in part.
+    let field = TextEdit::singleline(text).char_limit(Invite::MAX_BYTES + 1);
     let field = ui.add(field.desired_width(f32::INFINITY)).labelled_by(label.id);
     if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.pointer.any_down())
     {
         field.request_focus();
     }
+    field.changed()
 }
 
 pub(super) fn join(desk: &mut Desk, invite: Invite) -> Opened {
     desk.choose(desk.titles.named(Some(invite.game()))?);
-    (desk.title.join)(desk.participant()?, invite)
+    let mut me = desk.participant()?;
+    // A ticket knows how its match was joined.
+    me.is_relay_only = desk.settings.value.relay_only && !me.is_returning_to(&invite);
+    (desk.title.join)(me, invite)
 }

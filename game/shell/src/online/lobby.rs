@@ -5,7 +5,7 @@ use gemlock_cli::terminal::escape;
 use gemlock_core::{BotLevel, Choice, Game, Seat, Setup};
 use gemlock_net::lobby::{Member, Obstacle, Order, Place, Stage};
 use gemlock_net::{Options, SyncMode};
-use gemlock_transport::LobbyView;
+use gemlock_transport::{Invite, LobbyView, Relay};
 
 use super::Room;
 use crate::app::{sentence, takes_escape, takes_key};
@@ -37,7 +37,7 @@ impl<I: Interface> Room<I> {
         };
         page(ui, "Lobby", 1040.0, |ui| {
             ui.horizontal(|ui| {
-                self.show_invite(ui);
+                self.show_invite(ui, &lobby);
                 self.show_spectators(ui, &lobby, &plan);
             });
             let is_free = lobby.is_host && lobby.resumed_at.is_none();
@@ -59,11 +59,15 @@ impl<I: Interface> Room<I> {
             });
             ui.separator();
             ui.horizontal(|ui| self.show_start(ui, &lobby));
+            let relay = lobby.players_invite.as_ref().map(Invite::relay);
+            if let Some(notice) = relay.and_then(Relay::notice_for_host) {
+                ui.add(Label::new(RichText::new(notice).weak()).truncate());
+            }
         });
     }
 
-    fn show_invite(&mut self, ui: &mut Ui) {
-        let Some(invite) = self.invite.as_ref().map(ToString::to_string) else { return };
+    fn show_invite(&mut self, ui: &mut Ui, lobby: &LobbyView) {
+        let Some(invite) = lobby.players_invite.as_ref().map(ToString::to_string) else { return };
         ui.horizontal(|ui| {
             if ui.button("Copy the invite").clicked() {
                 ui.ctx().copy_text(invite.clone());

@@ -1,6 +1,7 @@
 //! An online lobby, and the matches that are played from it.
 
 mod chat;
+mod consent;
 mod lobby;
 mod series;
 
@@ -17,6 +18,8 @@ use gemlock_transport::{
 };
 
 pub(crate) use self::chat::Chat;
+use self::consent::Consent;
+pub(crate) use self::consent::relay_only_switch;
 use self::series::Series;
 use crate::app::{Next, Opened, Screen, sentence};
 use crate::bout::{Bout, Feed, OnlineResult, Wish};
@@ -26,8 +29,6 @@ use crate::{Interface, watching};
 
 struct Room<I: Interface> {
     online: Online<I::Game>,
-
-    invite: Option<Invite>,
     invite_file: Option<PathBuf>,
     /// The lobby's. A match borrows it.
     chat: Chat,
@@ -48,28 +49,36 @@ pub(crate) fn host<I: Interface>(
     let mode = Mode::for_company::<I::Game>();
     let fresh = || Setup::new::<I::Game>(mode.name, usual_seats(mode), 0);
     let setup = resumed.map_or_else(fresh, |file| Ok(file.replay().setup().clone()))?;
+    let mut me = desk.participant()?;
+    me.is_relay_only = desk.settings.value.relay_only && relay != Relay::LAN;
     let mut hosting = Hosting::new(setup, relay);
     if let Some(file) = resumed {
         hosting.options.spectator_delay_s = file.replay().spectator_delay_s();
         hosting.past = Some(file.past::<I::Game>(file.replay().frames())?);
     }
-    Ok(Box::new(Room::<I>::new(Online::host(desk.participant()?, hosting)?, None)))
+    Ok(Box::new(Room::<I>::new(Online::host(me, hosting)?)))
 }
 
 pub(crate) fn host_as_told<I: Interface>(command: &Host) -> Opened {
     let invite_file = command.invite_file().map(PathBuf::from);
-    Ok(Box::new(Room::<I> { invite_file, ..Room::new(command.open()?, None) }))
+    Ok(Box::new(Room::<I> { invite_file, ..Room::new(command.open()?) }))
 }
 
 pub(crate) fn join<I: Interface>(me: Participant, invite: Invite) -> Opened {
-    Ok(Box::new(Room::<I>::new(Online::join(me, invite.clone())?, Some(invite))))
+    let connect: fn(Participant, Invite) -> Opened =
+        |me, invite| Ok(Box::new(Room::<I>::new(Online::join(me, invite)?)));
+    let has_choice = *invite.relay() != Relay::LAN || me.is_relay_only;
+    // Nobody may be there to ask for a bot, and one who returns has been asked.
+    match has_choice && me.bot.is_none() && !me.is_returning_to(&invite) {
+        true => Ok(Box::new(Consent::new(me, invite, connect))),
+        false => connect(me, invite),
+    }
 }
 
 impl<I: Interface> Room<I> {
-    fn new(online: Online<I::Game>, invite: Option<Invite>) -> Self {
+    fn new(online: Online<I::Game>) -> Self {
         Self {
             online,
-            invite,
             invite_file: None,
             chat: Chat::default(),
             bout: None,
@@ -92,7 +101,7 @@ impl<I: Interface> Room<I> {
     fn take(&mut self, report: Report, desk: &mut Desk) -> Result<(), Error> {
         match report {
             Report::Hosting(invite) => {
-                let text = format!("{}\n", self.invite.insert(invite));
+                let text = format!("{invite}\n");
                 self.invite_file
                     .as_ref()
                     .map(|path| write_private(path, text.as_bytes()))

@@ -2,7 +2,7 @@
 
 use gemlock_core::Game;
 use gemlock_net::lobby::{Event, Order, Stage};
-use gemlock_transport::{Hosting, Online, Participant, Relay, Report};
+use gemlock_transport::{Hosting, Online, Participant, Relay, RelayServer, Report};
 
 use super::*;
 
@@ -98,4 +98,42 @@ fn the_result_has_the_certificate_the_chat_the_rematch_requests_and_the_series()
     duel.begins();
     duel.rival_gives_up();
     duel.window.sees("2 wins");
+}
+
+#[test]
+fn a_guest_is_told_of_the_relay_before_it_dials_and_can_use_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let loopback = "127.0.0.1:0".parse().unwrap();
+    let server = RelayServer::start(loopback, None).unwrap();
+    let url = format!("http://{}", server.address());
+    let mut me = gemlock_cli::participant(&folder.path().join("host"), None, None).unwrap();
+    me.bind = Some(loopback);
+    let setup = Setup { mode: "knockout".into(), ..SharedTally::setup(2, 100_000) };
+    let host = Online::<SharedTally>::host(me, Hosting::new(setup, url.parse().unwrap())).unwrap();
+    let mut window = Window::open(folder.path());
+    window.awaits("invite", |_| host.lobby().players_invite.is_some());
+    let invite = host.lobby().players_invite.unwrap();
+    let log = "<Amber> who is up for Gemlock?\n".repeat(200);
+    let message = format!("{log}{invite}\nor to watch: {}", invite.for_spectators());
+
+    for page in ["Watch live", "Join a match"] {
+        window.clicks(page);
+        window.0.event(egui::Event::Paste(message.clone()));
+        if page == "Join a match" {
+            window.clicks("Join");
+        }
+        window.sees(&format!("The relay {url} sees your address. The host chose it"));
+        if page == "Watch live" {
+            window.clicks("Back");
+        }
+    }
+    window.clicks("Use only the relay");
+    assert!(host.lobby().links.is_empty());
+    window.clicks("Connect");
+    window.sees("Copy the invite");
+    window.sees(", relayed");
+    let lobby = host.lobby();
+    assert!(matches!(&lobby.links[..], [link] if !link.is_direct));
+    let settings = fs::read_to_string(folder.path().join("settings.toml")).unwrap();
+    assert!(settings.contains("relay_only = true"));
 }

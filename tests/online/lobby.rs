@@ -35,3 +35,19 @@ fn the_host_arranges_the_match_and_the_guest_gets_its_rules() {
     assert_eq!((&result["seat"], &result["seats"][1]["name"]), (&2.into(), &"hard bot 1".into()));
     gemlock.run("replay verify b.replay --rules blitz").exits(0);
 }
+
+#[test]
+fn a_guest_is_told_how_the_rules_differ_and_gets_a_name_of_its_own() {
+    let (_machine, gemlock) = (share_machine(), Program::new());
+    gemlock.write("standard.toml", "extends = 'standard'\nround.lives = 3\nspecials.jade = false");
+    let options = format!("--players 2 --rules standard.toml --frames 30 {LOOPBACK}");
+    let (host, invite) = Process::host(&gemlock, "a", &options);
+    let mut guest = Process::peer(&gemlock, "а", &format!("join {invite} {LOOPBACK}"));
+    guest.hears(
+        "· modified standard rules · rollback · spectators 30 s behind\n\
+         These rules differ from standard in 2 keys:\n  round.lives: 3 instead of 50\n  specials.jade: removed\n",
+    );
+    let result = agree(vec![host, guest], 30).remove(1);
+    assert_eq!(result["rules"], "modified standard");
+    assert_eq!(result["seats"][1]["name"], "а (2)");
+}

@@ -83,7 +83,7 @@ impl Games {
     }
 
     /// [`Setup::relabelled`] for any of the games. The setup of another game stays as it is.
-    pub fn relabelled(&self, setup: &Setup) -> Setup {
+    pub(crate) fn relabelled(&self, setup: &Setup) -> Setup {
         let game = self.chosen(Some(&setup.game));
         game.map_or_else(|_| setup.clone(), |game| (game.relabelled)(setup))
     }

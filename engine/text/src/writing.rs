@@ -36,8 +36,8 @@ pub fn retry_while_locked<T>(mut operation: impl FnMut() -> io::Result<T>) -> io
     operation()
 }
 
-/// Other systems say "busy" of a locked file on a Windows share.
-fn is_locked(error: &io::Error) -> bool {
+/// Whether another program has the file locked. Other systems say "busy" of one on a Windows share.
+pub fn is_locked(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::ResourceBusy
         || cfg!(windows)
             && error.raw_os_error().is_some_and(|code| LOCKED_ON_WINDOWS.contains(&code))

@@ -347,10 +347,7 @@ impl<G: Game> Driver<G> {
             match &event {
                 Event::Closed(failure) => return Err(self.explain(failure.clone())),
                 Event::Start { terms, is_running } => self.start(terms, *is_running)?,
-                Event::Planned => {
-                    let plan = self.lobby.plan().map(|(setup, options)| (setup.clone(), options));
-                    lock(&self.shared.view).plan = plan.map(Arc::new);
-                }
+                Event::Planned => self.show_plan(),
                 _ => {}
             }
             self.show_lobby();
@@ -415,6 +412,15 @@ impl<G: Game> Driver<G> {
         }
     }
 
+    fn show_plan(&self) {
+        let Some((setup, options)) = self.lobby.plan() else { return };
+        let plan = Arc::new((setup.relabelled::<G>(), options));
+        let rules = gemlock_core::ruleset::compare::<G>(&setup.ruleset).map(Arc::new);
+        let mut view = lock(&self.shared.view);
+        view.plan = Some(plan);
+        view.rules = rules;
+    }
+
     fn show_lobby(&self) {
         let mut view = lock(&self.shared.view);
         (view.stage, view.is_ready) = (self.lobby.stage(), self.lobby.is_ready());
@@ -430,13 +436,15 @@ fn contacts(lobby: &Lobby) -> Vec<(gemlock_core::Key, Contact)> {
     lobby.company().filter_map(|(key, contact)| Some((key, contact?.clone()))).collect()
 }
 
-/// A full disk does not end the match. The ticket on it would lack a vote, so it goes: a player who
-/// comes back is then one who remembers nothing.
+/// A full disk does not end the match. The ticket on it would lack a vote, so it goes, which may also make
+/// room for the new one. If not, a player who comes back before the next vote is one who remembers nothing.
 fn keep<G: Game>(ticket: &Ticket, home: &crate::Home, shared: &Shared<G>) {
-    if let Err(error) = home.keep_ticket(ticket) {
+    let kept = home.keep_ticket(ticket).or_else(|_| {
         home.discard_ticket();
-        shared.report(Report::Warning(format!(
-            "after a crash you will need an invite to rejoin: {error}"
-        )));
+        home.keep_ticket(ticket)
+    });
+    if let Err(error) = kept {
+        let warning = format!("after a crash you will need an invite to rejoin: {error}");
+        shared.report(Report::Warning(warning));
     }
 }

@@ -126,7 +126,11 @@ impl Home {
 /// Replaces a file with one that only its owner can read. A reader sees all of the old one or all
 /// of the new, and the new one survives a power cut.
 pub fn write_private(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    retry_while_locked(|| Ok(draft(path, bytes)?.persist(path)?)).map_err(Error::file(path))?;
+    // On Windows, `persist` fails for any reader of the old file. The standard rename fails for fewer.
+    let (_, draft) =
+        draft(path, bytes).and_then(|draft| Ok(draft.keep()?)).map_err(Error::file(path))?;
+    let renamed = gemlock_text::rename(&draft, path).inspect_err(|_| _ = fs::remove_file(&draft));
+    renamed.map_err(Error::file(path))?;
     if cfg!(unix) {
         let folder = File::open(folder_of(path));
         folder.and_then(|folder| folder.sync_all()).map_err(Error::file(path))?;

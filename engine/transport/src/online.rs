@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
 use gemlock_core::replay::Past;
+use gemlock_core::ruleset::Comparison;
 use gemlock_core::{BotLevel, Frame, Game, Key, Setup};
 use gemlock_net::lobby::{
     self, Entrant, Failure, Link, Order, OrderError, Pass, Refusal, Roster, Stage, Table,
@@ -131,8 +132,10 @@ pub struct LobbyView {
     pub stage: Stage,
     /// Who sits where.
     pub table: Table,
-    /// What is to be played.
+    /// What is to be played. The ruleset has its [true name](Setup::relabelled).
     pub plan: Option<Arc<(Setup, Options)>>,
+    /// How the plan's ruleset differs from the nearest built-in one, as worked out on this machine.
+    pub rules: Option<Arc<Comparison>>,
     /// Whether we are its host.
     pub is_host: bool,
     /// Our own ready mark.
@@ -220,6 +223,7 @@ impl<G: Game> Online<G> {
             stage: Stage::Knocking,
             table: Table::default(),
             plan: None,
+            rules: None,
             is_host: entrant.key == entrant.host,
             is_ready: false,
             links: Vec::new(),

@@ -51,6 +51,8 @@ pub trait Recorder: Send {
 pub struct Played {
     /// What was played.
     pub setup: Setup,
+    /// The [true name](Setup::relabelled) of its ruleset.
+    pub rules_name: String,
     /// Who we were in it.
     pub peer: Peer,
     /// How it ended.
@@ -190,6 +192,7 @@ impl<G: Game> Play<G> {
         self.next_tick = session.next_tick().unwrap_or(Duration::MAX);
         end.map(|end| Played {
             setup: self.setup.clone(),
+            rules_name: self.setup.relabelled::<G>().ruleset_name,
             peer: session.peer(),
             end,
             last: self.outlets.last,

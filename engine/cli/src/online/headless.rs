@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use gemlock_core::ruleset::Comparison;
 use gemlock_core::{Game, Mode, Peer, Peers, Setup};
 use gemlock_net::lobby::{Event, Obstacle, Order, OrderError, Stage};
 use gemlock_net::{End, Session};
@@ -36,6 +37,8 @@ pub(super) struct Headless<'a, G: Game> {
     invite_file: Option<&'a Path>,
     /// The match that runs or ran last.
     setup: Option<Setup>,
+    /// The rules whose differences were printed last.
+    listed_rules: Option<Arc<Comparison>>,
     played: Vec<Played>,
     /// How many more matches were asked for.
     rematches: u32,
@@ -60,6 +63,7 @@ impl<'a, G: Game> Headless<'a, G> {
             invite,
             invite_file,
             setup: None,
+            listed_rules: None,
             played: Vec::new(),
             rematches: 0,
             next_start: Instant::now(),
@@ -114,7 +118,16 @@ impl<'a, G: Game> Headless<'a, G> {
                 self.invite = Some(invite);
             }
             Report::Lobby(event) => {
-                narration::event(&event, &self.online.lobby()).into_iter().for_each(say);
+                let lobby = self.online.lobby();
+                narration::event::<G>(&event, &lobby).into_iter().for_each(say);
+                if event == Event::Planned && self.listed_rules != lobby.rules {
+                    self.listed_rules = lobby.rules;
+                    if let Some(lines) =
+                        self.listed_rules.as_deref().and_then(narration::differences)
+                    {
+                        say(lines);
+                    }
+                }
                 match event {
                     Event::Planned if !self.arguments.wait => self.online.order(Order::Ready(true)),
                     Event::Start { terms, .. } => self.setup = Some(terms.setup),

@@ -1,6 +1,7 @@
 //! A lobby in words.
 
-use gemlock_core::{Choice, Frame, Key, Setup};
+use gemlock_core::ruleset::Comparison;
+use gemlock_core::{Choice, Frame, Game, Key, Setup};
 use gemlock_net::Options;
 use gemlock_net::lobby::{Event, Link, Member, Place};
 use gemlock_transport::LobbyView;
@@ -9,13 +10,13 @@ use crate::standings;
 use crate::terminal::{Table, count, escape};
 
 /// A line that is safe to print, for those events that have one.
-pub(super) fn event(event: &Event, lobby: &LobbyView) -> Option<String> {
+pub(super) fn event<G: Game>(event: &Event, lobby: &LobbyView) -> Option<String> {
     Some(escape(match event {
         Event::Planned => plan(lobby.plan.as_deref()?, lobby.resumed_at),
         Event::Chat { name, text } => format!("<{name}> {text}"),
         Event::Start { terms, is_running } => {
             let news = if *is_running { "Rejoining" } else { "The match starts" };
-            return Some(format!("{news}: {}", standings::heading(&terms.setup)));
+            return Some(format!("{news}: {}", standings::heading(&terms.setup.relabelled::<G>())));
         }
         _ => event.describe()?,
     }))
@@ -31,6 +32,12 @@ fn plan((setup, options): &(Setup, Options), resumed_at: Option<Frame>) -> Strin
     format!(
         "Lobby: {game} {mode} · {seats} · {ruleset_name} rules · {sync} · spectators {delay_s} s behind{resumed}"
     )
+}
+
+/// A line for each key in which the lobby's rules are not a built-in ruleset's.
+pub(super) fn differences(rules: &Comparison) -> Option<String> {
+    let lines = rules.differences.iter().map(|difference| format!("\n  {}", escape(difference)));
+    Some(format!("{}:{}", rules.heading()?, lines.collect::<String>()))
 }
 
 /// Who sits where, with each one's ready mark and slowest link.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use gemlock_core::replay::Attestation;
-use gemlock_core::{Outcome, Player};
+use gemlock_core::{Outcome, Player, Setup};
 use gemlock_net::End;
 use gemlock_transport::Played;
 use serde_json::{Value as Json, json};
@@ -45,7 +45,7 @@ pub(super) fn to_json(played: &Played) -> Json {
         "match_id": setup.match_id_hex(),
         "game": setup.game,
         "mode": setup.mode,
-        "rules": setup.ruleset_name,
+        "rules": played.rules_name,
         "seed": setup.seed,
         "seats": (0..).zip(&setup.players).map(seated).collect::<Json>(),
         "referee": setup.referee.as_ref().map(person),
@@ -65,7 +65,8 @@ pub(super) fn to_json(played: &Played) -> Json {
 
 pub(super) fn describe(played: &Played) -> String {
     let Played { setup, peer, last, replay, .. } = played;
-    let mut text = standings::heading(setup) + "\n";
+    let shown = Setup { ruleset_name: played.rules_name.clone(), ..setup.clone() };
+    let mut text = standings::heading(&shown) + "\n";
     if let Some((outcome, attestation)) = agreed(played) {
         let verdict = if attestation.is_certified { "certified" } else { "not certified" };
         let table = standings::table(&outcome.standings, setup);

@@ -2,13 +2,13 @@
 
 use std::net::SocketAddr;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use gemlock_core::Frame;
 use gemlock_core::broadcast::{
-    FeedStatus, File, HEARTBEAT_INTERVAL, MANIFEST, MAX_MANIFEST_BYTES, Publisher,
+    FeedStatus, HEARTBEAT_INTERVAL, MANIFEST, MAX_MANIFEST_BYTES, Publisher,
 };
 use gemlock_core::replay::Replay;
 use gemlock_transport::on_interrupt;
@@ -16,6 +16,7 @@ use serde_json::json;
 
 use super::Source;
 use super::follow::{Sink, follow};
+use super::site::Site;
 use crate::files::read_start;
 use crate::terminal::{self, escape};
 use crate::{Error, Games, ReplayFile, Run, Status, standings};
@@ -56,6 +57,7 @@ impl Run for Broadcast {
         let (interrupt, interrupts) = mpsc::sync_channel(1);
         on_interrupt(move || _ = interrupt.try_send(()))?;
         let mut publisher = Publisher::default();
+        let mut site = Site::new(&self.out);
         if manifest.exists() {
             let foreign =
                 || Error::in_file(&manifest, "this is no broadcast's: give another folder");
@@ -63,20 +65,21 @@ impl Run for Broadcast {
             publisher =
                 earlier.map_err(|error| Error::in_file(&manifest, error))?.ok_or_else(foreign)?;
         } else {
-            write(&self.out, publisher.manifest())?;
+            site.write(publisher.manifest())?;
         }
         let mut broadcaster = Broadcaster {
             options: &self,
             is_source_delayed: source.is_live(),
             publisher,
+            site,
             published: Frame(0),
             heartbeat_due: Instant::now(),
             interrupts,
         };
         let patience = Duration::from_secs(self.patience.into());
         let followed = follow(source.clone(), patience, &mut broadcaster);
-        let Broadcaster { publisher, published, .. } = broadcaster;
-        let marked = publisher.stop(|file| write(&self.out, file));
+        let Broadcaster { publisher, mut site, published, .. } = broadcaster;
+        let marked = publisher.stop(|file| site.write(file)).and_then(|()| site.finish());
         let replay = followed?;
         marked?;
         let (folder, setup) = (self.out.to_string_lossy(), replay.setup());
@@ -102,6 +105,7 @@ struct Broadcaster<'a> {
     /// A replay may come straight from a player, also over HTTP. Other senders hold the match back.
     is_source_delayed: bool,
     publisher: Publisher,
+    site: Site<'a>,
     published: Frame,
     heartbeat_due: Instant,
     interrupts: Receiver<()>,
@@ -112,8 +116,7 @@ impl Sink for Broadcaster<'_> {
         let own = replay.spectator_delay_s();
         let served = if self.is_source_delayed { own } else { 0 };
         let delay_s = own.max(self.options.delay) - served;
-        self.published =
-            self.publisher.publish(replay, delay_s, |file| write(&self.options.out, file))?;
+        self.published = self.publisher.publish(replay, delay_s, |file| self.site.write(file))?;
         Ok(())
     }
 
@@ -123,19 +126,8 @@ impl Sink for Broadcaster<'_> {
         }
         if Instant::now() >= self.heartbeat_due {
             self.heartbeat_due = Instant::now() + HEARTBEAT_INTERVAL;
-            self.publisher.heartbeat(status, |file| write(&self.options.out, file))?;
+            self.publisher.heartbeat(status, |file| self.site.write(file))?;
         }
         Ok(ControlFlow::Continue(()))
     }
-}
-
-/// A server sees all of a file or none.
-fn write(folder: &Path, File { name, bytes, is_manifest, .. }: File) -> Result<(), Error> {
-    let path = folder.join(name);
-    if !is_manifest && path.exists() {
-        let is_same = read_start(&path, bytes.len() + 1)? == bytes;
-        let problem = "this is of another recording of the same match: give another folder";
-        return is_same.then_some(()).ok_or_else(|| Error::in_file(&path, problem));
-    }
-    gemlock_text::replace(&path, &bytes).map_err(|error| Error::writing(&path, &error))
 }

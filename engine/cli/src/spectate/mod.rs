@@ -4,6 +4,7 @@ mod broadcast;
 mod follow;
 mod http;
 mod incoming;
+mod site;
 mod source;
 mod stall;
 mod watch;

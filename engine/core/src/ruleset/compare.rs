@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use gemlock_text::count;
 use gemlock_text::name::{is_blank, look_alike};
 use serde_json::Value as Json;
 
@@ -32,6 +33,15 @@ pub struct Difference {
     pub base: Option<String>,
     /// The ruleset's value, or `None` if the key was removed.
     pub value: Option<String>,
+}
+
+impl Comparison {
+    /// Such as `These rules differ from standard in 2 keys`, or `None` if they do not differ.
+    pub fn heading(&self) -> Option<String> {
+        let keys = count(self.differences.len() as u64, "key");
+        (!self.differences.is_empty())
+            .then(|| format!("These rules differ from {} in {keys}", self.base))
+    }
 }
 
 impl fmt::Display for Difference {
@@ -91,8 +101,7 @@ fn collect(key: String, base: Option<&Json>, value: Option<&Json>, found: &mut V
                 collect(format!("{key}[{index}]"), Some(base), Some(item), found);
             }
             if base.len() != list.len() {
-                let [base, value] =
-                    [base, list].map(|it| Some(gemlock_text::count(it.len() as u64, "item")));
+                let [base, value] = [base, list].map(|it| Some(count(it.len() as u64, "item")));
                 found.push(Difference { key, base, value });
             }
         }

@@ -143,7 +143,8 @@ fn open<I: Interface>(
     save: Save,
     past: Option<ReplayFile>,
 ) -> Opened {
-    let (mut bout, replay) = (Bout::<I>::new(desk, &setup, Some(save.seat))?, path.clone().ok());
+    let shown = setup.relabelled::<I::Game>();
+    let (mut bout, replay) = (Bout::<I>::new(desk, &shown, Some(save.seat))?, path.clone().ok());
     let lock = replay.as_deref().map(Save::lock).transpose()?;
     bout.is_scored = past.as_ref().is_none_or(|past| past.replay().resumed_at().is_none());
     if I::CAMPAIGN.is_some_and(|campaign| campaign.mode == setup.mode) {
@@ -179,12 +180,14 @@ impl<I: Interface> Screen for Local<I> {
             Wish::Watch(path) => Next::Open(watching::open(desk, Source::File(path), None)),
             Wish::Rematch if self.bout.is_campaign => Next::Menu,
             Wish::Rematch => {
-                let (save, setup) = (self.save, self.bout.setup().clone());
-                let revision = I::Game::REVISION;
-                Next::Open(
-                    random_seed()
-                        .and_then(|seed| begin::<I>(desk, Setup { seed, revision, ..setup }, save)),
-                )
+                let Setup { ruleset_name, ruleset, .. } = self.bout.setup();
+                // A save from an older version may have rules that no new match may.
+                let setup =
+                    self.bout.setup().clone().with_ruleset::<I::Game>(ruleset_name, ruleset);
+                Next::Open(setup.map_err(Error::new).and_then(|setup| {
+                    let (seed, revision) = (random_seed()?, I::Game::REVISION);
+                    begin::<I>(desk, Setup { seed, revision, ..setup }, self.save)
+                }))
             }
         })
     }

@@ -1,7 +1,8 @@
 //! The lobby's page.
 
-use egui::{Align, Button, ComboBox, Key, Label, Layout, RichText, Ui, vec2};
+use egui::{Align, Button, ComboBox, Key, Label, Layout, RichText, ScrollArea, Ui, vec2};
 use gemlock_cli::terminal::escape;
+use gemlock_core::ruleset::Comparison;
 use gemlock_core::{BotLevel, Choice, Game, Seat, Setup};
 use gemlock_net::lobby::{Member, Obstacle, Order, Place, Stage};
 use gemlock_net::{Options, SyncMode};
@@ -15,6 +16,9 @@ use crate::plan::{Plan, Profile};
 use crate::{Interface, theme};
 
 const SPECTATOR_DELAYS_S: [u16; 4] = [0, 30, 120, 300];
+
+/// More differences than this would not fit into one line.
+const INLINE_DIFFERENCES: usize = 8;
 
 impl<I: Interface> Room<I> {
     pub(super) fn show_lobby(&mut self, ui: &mut Ui, desk: &mut Desk) {
@@ -42,6 +46,9 @@ impl<I: Interface> Room<I> {
             });
             let is_free = lobby.is_host && lobby.resumed_at.is_none();
             ui.add_enabled_ui(is_free, |ui| self.show_plan(ui, desk, &plan.0, plan.1));
+            if let Some(rules) = &lobby.rules {
+                show_differences(ui, rules);
+            }
             ui.separator();
             ui.horizontal_top(|ui| {
                 let down = Layout::top_down(Align::Min);
@@ -277,4 +284,24 @@ fn show_member(ui: &mut Ui, member: &Member, is_own_host: bool) {
         let ping = ui.weak(format!("{} ms{way}  ", worst.round_trip_ms));
         ping.on_hover_text("The longest round trip from this player to any other");
     }
+}
+
+/// One line with the first differences from the built-in rules, and a button that lists them all.
+fn show_differences(ui: &mut Ui, rules: &Comparison) {
+    let Some(heading) = rules.heading() else { return };
+    ui.horizontal(|ui| {
+        ui.colored_label(theme::WARNING, heading);
+        ui.menu_button("List them", |ui| {
+            ui.set_width(620.0);
+            let row = ui.text_style_height(&egui::TextStyle::Body);
+            let list = ScrollArea::vertical().max_height(360.0).auto_shrink([false, true]);
+            list.show_rows(ui, row, rules.differences.len(), |ui, shown| {
+                for difference in &rules.differences[shown] {
+                    ui.add(Label::new(escape(difference)).truncate());
+                }
+            });
+        });
+        let first: Vec<_> = rules.differences.iter().take(INLINE_DIFFERENCES).map(escape).collect();
+        ui.add(Label::new(first.join(" · ")).truncate());
+    });
 }

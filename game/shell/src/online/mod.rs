@@ -109,7 +109,7 @@ impl<I: Interface> Room<I> {
             }
             Report::Lobby(Event::Start { terms, .. }) if self.parting.is_none() => {
                 let seat = terms.setup.peer_of(self.online.key()).and_then(Peer::seat);
-                let mut bout = Bout::new(desk, &terms.setup, seat)?;
+                let mut bout = Bout::new(desk, &terms.setup.relabelled::<I::Game>(), seat)?;
                 bout.is_scored = terms.past.is_none();
                 bout.chat = std::mem::take(self.chat());
                 self.bout = Some(bout);

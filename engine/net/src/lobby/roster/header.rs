@@ -64,6 +64,10 @@ impl Header {
         !has_only_heading_words(&self.cells.join(" ")) && !(0..self.cells.len()).any(heads_keys)
     }
 
+    pub(super) fn mentions_keys(&self) -> bool {
+        self.cells.iter().any(|cell| has_word(cell, KEY_WORDS))
+    }
+
     fn heading(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }

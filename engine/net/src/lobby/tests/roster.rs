@@ -160,6 +160,7 @@ fn a_mistake_names_its_line() {
     assert_eq!(parse("K0 A\nKA a"), Err(RosterError::Repeated { line: 2, first: 1, what: "name" }));
     assert_eq!(parse("K0 Onyx\nKA Оnух"), Err(RosterError::LookAlike { line: 2, first: 1 }));
     assert_eq!(parse("K0,\u{3164}"), Err(RosterError::Name { line: 1 }));
+    assert_eq!(parse("Player,Key,Email\n"), Err(RosterError::Empty));
     assert_eq!(parse("# nobody\n"), Err(RosterError::Empty));
 }
 

@@ -13,15 +13,19 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [ubuntu-22.04, macos-14, windows-2022]
+        system: [ubuntu-24.04, macos-26, windows-2025]
+        include:
+          - system: macos-26
+            target: universal-apple-darwin
     runs-on: ${{ matrix.system }}
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup default 1.95.0
-      - run: scripts/archive
+      # The script fixes the oldest glibc and macOS, whatever the runner has.
+      - run: scripts/archive ${{ matrix.target }}
         shell: bash
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.system }}
           path: target/archives/*

@@ -119,6 +119,9 @@ fn chromium_opens_a_golden_replay_seeks_and_shows_the_boards_and_the_native_hash
     let status = |frame: usize| format!("Frame {frame}, hash {}", hashes[frame].as_str().unwrap());
     let (nginx, middle) =
         (Nginx::start(&gemlock, free_port()), hashes.as_array().unwrap().len() / 2);
+    // Ubuntu's Chromium is a snap, which has a /tmp of its own but can read the user's home.
+    let dropped = concat!(env!("CARGO_MANIFEST_DIR"), "/../../replays/versus-standard.replay");
+    let dropped = std::fs::canonicalize(dropped).unwrap();
 
     for (backend, flags, source) in
         [("WebGL2", WEBGL, "golden.replay"), ("WebGPU", WEBGPU, "live/")]
@@ -138,7 +141,7 @@ fn chromium_opens_a_golden_replay_seeks_and_shows_the_boards_and_the_native_hash
         browser.visits(&nginx.url("?watch=missing.replay"));
         browser.says("404");
         assert!(browser.grass("poster") < 20_000);
-        let data = json!({ "items": [], "files": [gemlock.path("www/golden.replay")], "dragOperationsMask": 1 });
+        let data = json!({ "items": [], "files": [dropped], "dragOperationsMask": 1 });
         for kind in ["dragEnter", "dragOver", "drop"] {
             browser.devtools(
                 "Input.dispatchDragEvent",

@@ -73,6 +73,61 @@ fn a_video_has_its_size_and_length_and_shows_what_its_camera_is_on() {
     assert!(differences(&one[..320 * 180], &one[9 * 320 * 180..]) > 20);
 }
 
+/// Three frames.
+const CLIP: &str = "replay export a.replay --to 9 --fps 10 --size 320x180";
+
+fn codec(gemlock: &Program, video: &str) -> String {
+    let mut ffprobe = Command::new("ffprobe");
+    ffprobe.args(["-show_entries", "stream=codec_name,pix_fmt", "-of", "csv=p=0"]);
+    Ran::from(ffprobe.arg(gemlock.path(video)).output().unwrap()).exits(0).out.trim().to_owned()
+}
+
+#[test]
+fn each_container_has_its_codec_and_an_mp4_has_its_index_first() {
+    let gemlock = golden();
+    for (out, expected) in
+        [("a.mp4", "h264,yuv420p"), ("a.mkv", "h264,yuv420p"), ("a.webm", "vp9,yuv420p")]
+    {
+        assert_eq!(gemlock.run(&format!("{CLIP} --out {out}")).exits(0).err, "");
+        assert_eq!(codec(&gemlock, out), expected);
+    }
+    let mp4 = gemlock.read("a.mp4");
+    let find = |text: &[u8]| mp4.windows(text.len()).position(|bytes| bytes == text);
+    assert!(find(b"moov").unwrap() < find(b"mdat").unwrap());
+    // x264 writes its settings into the stream.
+    assert!(find(b" crf=18.0 ").is_some());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_ffmpeg_without_libx264_gives_vp9_and_one_without_either_is_refused() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let gemlock = golden();
+    let path = std::env::var("PATH").unwrap();
+    gemlock.write(
+        "lean/ffmpeg",
+        r#"#!/bin/sh
+        PATH=${PATH#*:}
+        case "$*" in
+        *-encoders*) ffmpeg "$@" | grep -vE " ($LACKS) " ;;
+        *) exec ffmpeg "$@" ;;
+        esac"#,
+    );
+    std::fs::set_permissions(gemlock.path("lean/ffmpeg"), PermissionsExt::from_mode(0o755))
+        .unwrap();
+    let export = |lacks: &str, out: &str| {
+        let mut command = gemlock.command(&format!("{CLIP} --out {out}"));
+        command.env("PATH", format!("{}:{path}", gemlock.path("lean").display()));
+        Ran::from(command.env("LACKS", lacks).output().unwrap())
+    };
+    export("libx264", "a.mp4").exits(0).complains("lacks libx264, so the video is VP9");
+    assert_eq!(codec(&gemlock, "a.mp4"), "vp9,yuv420p");
+    export("libx264|libvpx-vp9", "b.mkv").exits(2).complains("neither libx264 nor libvpx-vp9");
+    export("libvpx-vp9", "b.webm").exits(2).complains("lacks libvpx-vp9");
+    assert_eq!(std::fs::read_dir(gemlock.path("")).unwrap().count(), 3);
+}
+
 #[test]
 fn what_cannot_be_exported_is_named_and_no_file_is_touched() {
     let gemlock = golden();

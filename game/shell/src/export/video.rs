@@ -1,9 +1,9 @@
 //! Films the viewer's clean view with no display, and pipes the pictures to ffmpeg.
 
-use std::io::{self, Read, Seek, Write};
+mod encoder;
+
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
 use egui_system_font_provider::SystemFontProvider;
@@ -13,6 +13,7 @@ use gemlock_core::{Frame, Game};
 use gemlock_renderer::{Color, Offscreen, Scene, wgpu};
 use gemlock_viewer::Theatre;
 
+use self::encoder::Encoder;
 use crate::render::{parse_size, seat};
 use crate::{Focus, Interface, Painter, Panels, theme};
 
@@ -64,7 +65,7 @@ impl Filming {
         let folder = std::path::absolute(out).map_err(Error::new)?.with_file_name("");
         let drafts = tempfile::tempdir_in(folder).map_err(|error| Error::writing(out, &error))?;
         let draft = drafts.path().join(format!("draft.{kind}"));
-        let mut encoder = Encoder::start(self, &draft)?;
+        let mut encoder = Encoder::start(self.size, self.fps, kind, &draft)?;
 
         let stride = self.speed * f64::from(I::Game::TICK_RATE) / f64::from(self.fps);
         let pictures = ((f64::from(*frames.end() - *frames.start()) / stride).ceil() as u64).max(1);
@@ -134,65 +135,5 @@ impl Filming {
             keep(gpu.read(target.texture()).map_err(Error::new)?.rgba())?;
         }
         Ok(())
-    }
-}
-
-/// A run of ffmpeg, which ends when this is dropped.
-struct Encoder {
-    child: Child,
-    complaints: std::fs::File,
-}
-
-impl Encoder {
-    /// `out` is absolute, so ffmpeg takes it for neither an option nor a protocol. Its extension chooses the codec.
-    fn start(
-        Filming { size: [width, height], fps, .. }: &Filming,
-        out: &Path,
-    ) -> Result<Self, Error> {
-        let complaints = tempfile::tempfile().map_err(Error::new)?;
-        let options = format!(
-            "-loglevel error -f rawvideo -pixel_format rgba -video_size {width}x{height} -framerate {fps} -i - \
-             -vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
-        );
-        let mut command = Command::new("ffmpeg");
-        command.args(options.split(' ')).arg(out).stdin(Stdio::piped()).stdout(Stdio::null());
-        let child = command.stderr(complaints.try_clone().map_err(Error::new)?).spawn();
-        let child = child.map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => Error::new(
-                "a video needs ffmpeg, which is not on the PATH. Install it from https://ffmpeg.org, or with \
-                 `apt-get install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`",
-            ),
-            _ => Error::new(format_args!("ffmpeg cannot be started: {error}")),
-        })?;
-        Ok(Self { child, complaints })
-    }
-
-    fn write(&mut self, pixels: &[u8]) -> Result<(), Error> {
-        let written = self.child.stdin.as_mut().expect("it is piped").write_all(pixels);
-        written.map_err(|_| self.failure())
-    }
-
-    fn finish(mut self) -> Result<(), Error> {
-        if self.child.wait().is_ok_and(|status| status.success()) {
-            Ok(())
-        } else {
-            Err(self.failure())
-        }
-    }
-
-    fn failure(&mut self) -> Error {
-        let mut said = Vec::new();
-        let _ = self.child.wait().and_then(|_| self.complaints.rewind());
-        let _ = (&self.complaints).take(2048).read_to_end(&mut said);
-        Error::new(format_args!(
-            "ffmpeg has failed: {}",
-            String::from_utf8_lossy(&said).trim().replace('\n', "; ")
-        ))
-    }
-}
-
-impl Drop for Encoder {
-    fn drop(&mut self) {
-        let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }

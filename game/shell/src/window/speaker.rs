@@ -1,10 +1,13 @@
 //! Plays cues through kira, if there is a sound device.
 
+#[cfg(all(target_os = "linux", not(feature = "sound")))]
+mod pulse;
+
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use kira::sound::static_sound::StaticSoundData;
-use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Frame};
+use kira::{AudioManager, AudioManagerSettings, Decibels, Frame};
 
 use crate::Sounds;
 use gemlock_viewer::SAMPLE_RATE;
@@ -12,10 +15,23 @@ use gemlock_viewer::SAMPLE_RATE;
 /// Two hundred towers would otherwise make one roar.
 const LEAST_GAP: Duration = Duration::from_millis(70);
 
-const HAS_OUTPUT: bool = cfg!(any(feature = "sound", windows, target_os = "macos"));
+cfg_select! {
+    all(target_os = "linux", not(feature = "sound")) => {
+        type Output = pulse::PulseBackend;
+        const NO_OUTPUT: &str = "There is no sound: neither PipeWire nor PulseAudio answers.";
+    }
+    _ => {
+        type Output = kira::DefaultBackend;
+        const NO_OUTPUT: &str = "No sound device was found.";
+    }
+}
+
+/// On any other system, kira's default backend is one that plays nothing.
+const HAS_OUTPUT: bool =
+    cfg!(any(feature = "sound", target_os = "linux", target_os = "macos", windows));
 
 pub(super) struct Speaker {
-    manager: Result<AudioManager, String>,
+    manager: Result<AudioManager<Output>, String>,
     /// Each cue that has been played, and when it last was.
     cues: HashMap<&'static str, (StaticSoundData, Option<Instant>)>,
 }
@@ -23,8 +39,7 @@ pub(super) struct Speaker {
 impl Speaker {
     pub(super) fn open() -> Self {
         let manager = if HAS_OUTPUT {
-            AudioManager::<DefaultBackend>::new(AudioManagerSettings::default())
-                .map_err(|_| "No sound device was found.".to_owned())
+            AudioManager::new(AudioManagerSettings::default()).map_err(|_| NO_OUTPUT.to_owned())
         } else {
             Err("This copy of the game was built without sound.".to_owned())
         };

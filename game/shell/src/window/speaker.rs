@@ -4,6 +4,7 @@
 mod pulse;
 
 use std::collections::HashMap;
+use std::panic;
 use std::time::{Duration, Instant};
 
 use kira::sound::static_sound::StaticSoundData;
@@ -39,7 +40,9 @@ pub(super) struct Speaker {
 impl Speaker {
     pub(super) fn open() -> Self {
         let manager = if HAS_OUTPUT {
-            AudioManager::new(AudioManagerSettings::default()).map_err(|_| NO_OUTPUT.to_owned())
+            // cpal panics on a Windows that has no audio subsystem.
+            let opened = panic::catch_unwind(|| AudioManager::new(AudioManagerSettings::default()));
+            opened.ok().and_then(Result::ok).ok_or_else(|| NO_OUTPUT.to_owned())
         } else {
             Err("This copy of the game was built without sound.".to_owned())
         };

@@ -41,7 +41,8 @@ impl Program {
         command
             .args(line.split_whitespace())
             .current_dir(&self.0)
-            .env("GEMLOCK_HOME", self.path("home"));
+            .env("GEMLOCK_HOME", self.path("home"))
+            .env("PULSE_SERVER", "unix:/nonexistent");
         for variable in ["CLICOLOR_FORCE", "DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
             command.env_remove(variable);
         }

@@ -78,7 +78,7 @@ impl Filming {
         })?;
         encoder.finish()?;
         drop(progress);
-        std::fs::rename(draft, out).map_err(|error| Error::writing(out, &error))?;
+        gemlock_text::rename(&draft, out).map_err(|error| Error::writing(out, &error))?;
         Ok((pictures, file.warn_of_flaws(theatre.mismatch())))
     }
 

@@ -1,5 +1,6 @@
 //! What can go wrong, and how wgpu's errors become values.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
@@ -51,14 +52,21 @@ impl Error {
 }
 
 /// Runs `work` and returns the device errors it causes, on which wgpu would otherwise panic.
-pub(crate) fn catch_device_errors<T>(
+///
+/// Some calls panic on a failed device even so: `Device::poll`, `create_buffer_init` and egui's
+/// uploads. Such a panic becomes an error too. One on a sound device is a bug, and goes on.
+///
+/// # Errors
+///
+/// [`Error::Device`], or the error of `work`.
+pub fn catch_device_errors<T>(
     device: &wgpu::Device,
     work: impl FnOnce() -> Result<T, Error>,
 ) -> Result<T, Error> {
     use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
 
     let scopes = [Validation, Internal, OutOfMemory].map(|kind| device.push_error_scope(kind));
-    let result = work();
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
     let mut root_cause = None;
     for scope in scopes.into_iter().rev() {
         // Native backends answer at once. A browser answers later, and must not be blocked on.
@@ -67,5 +75,21 @@ pub(crate) fn catch_device_errors<T>(
             root_cause.get_or_insert(error);
         }
     }
-    root_cause.map_or(result, |error| Err(Error::device(error)))
+    match (root_cause, result) {
+        (Some(error), _) => Err(Error::device(error)),
+        (None, Ok(result)) => result,
+        (None, Err(_)) if is_lost(device) => Err(Error::device("it was lost")),
+        (None, Err(panic)) => panic::resume_unwind(panic),
+    }
+}
+
+/// wgpu has no such query, but a lost device gives out only invalid buffers.
+fn is_lost(device: &wgpu::Device) -> bool {
+    let probe = device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: wgpu::COPY_BUFFER_ALIGNMENT,
+        usage: wgpu::BufferUsages::MAP_WRITE,
+        mapped_at_creation: true,
+    });
+    probe.get_mapped_range_mut(..).is_err()
 }

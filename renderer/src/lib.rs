@@ -60,9 +60,9 @@ mod text;
 
 pub use camera::Camera;
 pub use color::Color;
-pub use error::Error;
+pub use error::{Error, catch_device_errors};
 pub use glam::{Vec2, vec2};
-pub use gpu::open_gpu;
+pub use gpu::{Gpu, open_gpu};
 pub use image::Image;
 pub use offscreen::{MAX_CAPTURE_SIDE, Offscreen};
 pub use rect::Rect;

@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 
 use crate::error::catch_device_errors;
-use crate::{DrawStats, Error, Image, Renderer, Scene, open_gpu, pipeline};
+use crate::{DrawStats, Error, Gpu, Image, Renderer, Scene, open_gpu, pipeline};
 
 /// The longest side of a captured picture, in pixels. An old device may allow less.
 pub const MAX_CAPTURE_SIDE: u32 = 8192;
@@ -31,9 +31,11 @@ impl Offscreen {
     /// [`Error::NoAdapter`] or [`Error::Device`].
     pub fn new() -> Result<Self, Error> {
         let no_display = wgpu::InstanceDescriptor::new_without_display_handle;
-        let (_, _, device, queue) = open_gpu(no_display, |_| Some(None))?;
-        let renderer = Renderer::new(&device, &queue, FORMAT)?;
-        Ok(Self { device, queue, renderer, stats: DrawStats::default() })
+        let prepare = |Gpu { device, queue, .. }| {
+            let renderer = Renderer::new(&device, &queue, FORMAT)?;
+            Ok(Self { device, queue, renderer, stats: DrawStats::default() })
+        };
+        open_gpu(no_display, |_| Some(None), prepare)
     }
 
     /// Checks a size without opening a device, so that a command can refuse it at once.
@@ -79,6 +81,10 @@ impl Offscreen {
     ///
     /// [`Error::Device`].
     pub fn read(&self, texture: &wgpu::Texture) -> Result<Image, Error> {
+        catch_device_errors(&self.device, || self.copy_out(texture))
+    }
+
+    fn copy_out(&self, texture: &wgpu::Texture) -> Result<Image, Error> {
         let (width, height) = (texture.width(), texture.height());
         let row_bytes = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let size_bytes = row_bytes as usize * height as usize;
@@ -96,8 +102,12 @@ impl Offscreen {
 
         let (sender, mapped) = mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(Error::device)?;
-        mapped.recv().map_err(Error::device)?.map_err(Error::device)?;
+        // A lost device refuses at once, and polling it would panic.
+        let answer = mapped.try_recv().or_else(|_| {
+            self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(Error::device)?;
+            mapped.recv().map_err(Error::device)
+        });
+        answer?.map_err(Error::device)?;
 
         let rows = buffer.get_mapped_range(..).map_err(Error::device)?;
         let mut pixels = Vec::with_capacity(width as usize * height as usize);

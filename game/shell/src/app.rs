@@ -1,6 +1,6 @@
 //! The window's contents: one screen at a time. It needs no display, so tests drive it directly.
 
-use egui::{Id, Key, Modal, RichText, Ui};
+use egui::{Event, Id, Key, Modal, RichText, Ui};
 use gemlock_cli::{Error, Source};
 use gemlock_renderer::Scene;
 pub(crate) use gemlock_text::sentence;
@@ -53,6 +53,7 @@ impl App {
 
     pub(crate) fn show(&mut self, ui: &mut Ui) {
         let desk = &mut self.desk;
+        desk.wants_to_quit |= takes_command_q(ui);
         desk.keys.update(ui.ctx());
         desk.settings.value.fullscreen ^= desk.keys.pressed(&hotkeys::FULLSCREEN);
         show_alert(ui, desk);
@@ -72,6 +73,7 @@ impl App {
             Some(Next::Open(Err(error))) => desk.complain(error),
             Some(Next::Quit) => self.has_quit = true,
         }
+        self.has_quit |= desk.wants_to_quit;
         if !ui.input(|input| input.pointer.any_down()) {
             let saved = desk.settings.save();
             desk.check(saved);
@@ -97,9 +99,25 @@ impl App {
     }
 }
 
-/// Whether a key that no one can rebind went down. Nobody else then hears of it.
+/// Whether a key that no one can rebind went down. Nobody else then hears of it. It may come with
+/// Shift, which some layouts need for a digit, and with no other modifier.
 pub(crate) fn takes_key(ui: &Ui, key: Key) -> bool {
-    ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key))
+    takes_event(ui, |event| {
+        matches!(event, Event::Key { key: pressed, pressed: true, modifiers, .. }
+            if *pressed == key && (modifiers.is_none() || modifiers.shift_only()))
+    })
+}
+
+/// A Mac's way to quit. A repeat does not count, since it would answer the question that a match asks.
+fn takes_command_q(ui: &Ui) -> bool {
+    takes_event(ui, |event| {
+        matches!(event, Event::Key { key: Key::Q, pressed: true, repeat: false, modifiers, .. }
+            if modifiers.mac_cmd)
+    })
+}
+
+fn takes_event(ui: &Ui, is_wanted: impl Fn(&Event) -> bool) -> bool {
+    ui.input_mut(|input| input.events.extract_if(.., |event| is_wanted(event)).count() > 0)
 }
 
 /// Escape, unless a list that is open or a field that was being typed in has a use for it.

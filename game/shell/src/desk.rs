@@ -29,6 +29,11 @@ pub(crate) struct Desk {
     pub(crate) silence: Option<String>,
     /// A problem that the player has yet to read.
     pub(crate) alert: Option<String>,
+    /// Whether the window hears of files that are dropped on it.
+    pub(crate) takes_dropped_files: bool,
+    /// The program ends if this is still set once the screen has been shown. A match clears it, and
+    /// asks first.
+    pub(crate) wants_to_quit: bool,
 }
 
 impl Desk {
@@ -45,6 +50,8 @@ impl Desk {
             profile: None,
             default_effects: Effects::High,
             silence: None,
+            takes_dropped_files: true,
+            wants_to_quit: false,
         };
         desk.choose(title);
         desk

@@ -24,7 +24,7 @@ impl Action {
     }
 }
 
-/// A key with its modifiers. Ctrl stands for ⌘ on a Mac.
+/// A key with its modifiers. On a Mac, Ctrl and Cmd are the same modifier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chord {
     key: Key,
@@ -43,6 +43,8 @@ pub struct Keys {
     is_muted: bool,
     /// What is printed on the keys that have been pressed, where that is not their US name.
     caps: BTreeMap<Key, Key>,
+    /// Whether labels name a Mac's modifiers.
+    is_mac: bool,
 }
 
 impl Keys {
@@ -62,6 +64,7 @@ impl Keys {
         let is_typing = context.text_edit_focused();
         self.pressed.clear();
         self.is_muted = false;
+        self.is_mac = context.os().is_mac();
         context.input(|input| input.events.iter().for_each(|event| self.take(event)));
         if is_typing {
             self.release();
@@ -99,7 +102,10 @@ impl Keys {
             ..*chord
         };
         let name = self.chords.get(action.id).map(|chord| printed(chord).to_string());
-        name.unwrap_or_default().replace("OpenBracket", "[").replace("CloseBracket", "]")
+        let name =
+            name.unwrap_or_default().replace("OpenBracket", "[").replace("CloseBracket", "]");
+        // Cmd is the one to name, since macOS can take Ctrl and a digit for switching desktops.
+        if self.is_mac { name.replace("Ctrl+", "Cmd+").replace("Alt+", "Option+") } else { name }
     }
 
     /// A name with its action's key after it, for a button or a tooltip.
@@ -138,10 +144,12 @@ impl Keys {
                 let key = physical_key.unwrap_or(cap);
                 // egui tells a repeat by the letter, which Shift can change while the key is down.
                 let is_new = if pressed { self.down.insert(key) } else { !self.down.remove(&key) };
-                if modifiers.is_none() {
+                let Modifiers { ctrl, command, alt, shift, .. } = modifiers;
+                // AltGr is reported as no modifier, but only as the key in the place of the right Alt.
+                let (ctrl, alt) = (ctrl || command, alt || self.down.contains(&Key::AltRight));
+                if !(ctrl || alt || shift) {
                     self.caps.insert(key, cap);
                 }
-                let Modifiers { command: ctrl, alt, shift, .. } = modifiers;
                 let is_modifier = ["Shift", "Control", "Alt", "Super"]
                     .iter()
                     .any(|name| key.name().starts_with(name));
@@ -171,8 +179,8 @@ impl FromStr for Chord {
         };
         for word in words {
             *match &*word.to_lowercase() {
-                "ctrl" => &mut chord.ctrl,
-                "alt" => &mut chord.alt,
+                "ctrl" | "cmd" => &mut chord.ctrl,
+                "alt" | "option" => &mut chord.alt,
                 "shift" => &mut chord.shift,
                 _ => return Err(()),
             } = true;
@@ -235,6 +243,51 @@ mod tests {
         assert!(keys.held(&LEFT) && !keys.pressed(&LEFT));
         keys.take(&Event::WindowFocused(false));
         assert!(!keys.held(&LEFT));
+    }
+
+    #[test]
+    fn ctrl_and_cmd_are_one_modifier_and_no_modifier_gives_the_plain_key() {
+        const LEARN: Action = Action::new("learn", "Learn", "Ctrl+Q");
+        let (ctrl, cmd, command) = (Modifiers::CTRL, Modifiers::MAC_CMD, Modifiers::COMMAND);
+        // As a PC, a Mac and a Mac's browser report them.
+        for (modifiers, learns) in [
+            (ctrl | command, true),
+            (ctrl, true),
+            (cmd | command, true),
+            (ctrl | cmd | command, true),
+            (Modifiers::ALT, false),
+            (ctrl | Modifiers::SHIFT, false),
+        ] {
+            let mut keys = Keys::new(&[LEFT, ALL, LEARN]);
+            keys.take(&press(modifiers));
+            let pressed = [LEFT, ALL, LEARN].map(|action| keys.pressed(&action));
+            assert_eq!(pressed, [false, false, learns], "{modifiers:?}");
+        }
+    }
+
+    #[test]
+    fn a_key_with_altgr_is_not_the_plain_key() {
+        let mut keys = Keys::new(&[LEFT]);
+        let (key, modifiers) = (Key::AltRight, Modifiers::NONE);
+        let physical_key = Some(key);
+        keys.take(&Event::Key { key, physical_key, pressed: true, repeat: false, modifiers });
+        keys.take(&press(Modifiers::NONE));
+        assert_eq!(keys.any_pressed().unwrap().to_string(), "Alt+Q");
+    }
+
+    #[test]
+    fn a_mac_names_its_own_modifiers_and_they_read_back() {
+        const FAVOUR: Action = Action::new("favour", "Favour", "Ctrl+Alt+F");
+        let (mut keys, context) = (Keys::new(&[FAVOUR]), egui::Context::default());
+        for (os, label) in [
+            (egui::os::OperatingSystem::Mac, "Cmd+Option+F"),
+            (egui::os::OperatingSystem::Windows, "Ctrl+Alt+F"),
+        ] {
+            context.set_os(os);
+            keys.update(&context);
+            assert_eq!(keys.only(&[FAVOUR]).label(&FAVOUR), label);
+            assert_eq!(label.parse().ok(), keys.chord(&FAVOUR));
+        }
     }
 
     #[test]

@@ -7,7 +7,9 @@
 pub mod canvas;
 mod chronicle;
 mod commentary;
+mod control_click;
 mod graphs;
+mod health;
 mod icons;
 mod interface;
 mod keys;

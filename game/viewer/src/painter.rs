@@ -1,11 +1,14 @@
 //! Draws a scene, and egui's panels over it.
 
 use egui::{Context, FullOutput};
-use gemlock_renderer::{DrawStats, Error, Renderer, Scene, wgpu};
+use gemlock_renderer::{DrawStats, Error, Renderer, Scene, catch_device_errors, wgpu};
 
+use crate::health::DeviceHealth;
 use crate::icons::{self, SHEET_SIDE};
 
 /// Puts the window's pictures into textures. One painter serves one egui context.
+///
+/// Once its device is lost, every call gives [`Error::Device`].
 pub struct Painter {
     device: wgpu::Device,
     queue: wgpu::Queue,
@@ -17,24 +20,45 @@ pub struct Painter {
 pub struct Scenery {
     world: Renderer,
     icons: wgpu::TextureView,
+    health: DeviceHealth,
 }
 
 impl Scenery {
     /// Prepares for targets of `format`. No texture may have been registered with `panels` yet.
+    /// It takes over the device's callbacks for a loss and for uncaptured errors.
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         format: wgpu::TextureFormat,
         panels: &mut egui_wgpu::Renderer,
     ) -> Result<Self, Error> {
+        let health = DeviceHealth::watch(device);
         let icons = Painter::target(device, format, [SHEET_SIDE; 2]);
         let id = panels.register_native_texture(device, &icons, wgpu::FilterMode::Linear);
         assert_eq!(id, icons::SHEET, "egui numbers textures from 0");
-        Ok(Self { world: Renderer::new(device, queue, format)?, icons })
+        let world = Renderer::new(device, queue, format);
+        health.check()?;
+        Ok(Self { world: world?, icons, health })
     }
 
     /// Draws the icons that a pass of `context` has asked for, and the scene.
+    ///
+    /// If the device is lost, it also discards the shapes of a pass that is still open. egui's
+    /// renderer would panic on them, and in a browser a panic cannot be caught.
     pub fn paint(
+        &mut self,
+        context: &Context,
+        scene: &Scene,
+        target: &wgpu::TextureView,
+    ) -> Result<DrawStats, Error> {
+        let drawn = self.health.check().and_then(|()| self.draw(context, scene, target));
+        if self.health.is_lost() {
+            context.graphics_mut(std::mem::take);
+        }
+        self.health.check().and(drawn)
+    }
+
+    fn draw(
         &mut self,
         context: &Context,
         scene: &Scene,
@@ -70,6 +94,13 @@ impl Panels {
     }
 }
 
+impl Drop for Panels {
+    /// egui asserts that its textures were taken in, which they are not once the device has failed.
+    fn drop(&mut self) {
+        self.textures.clear();
+    }
+}
+
 impl Painter {
     /// Prepares for targets of `format`, which should not be sRGB: egui blends in gamma space.
     pub fn new(
@@ -78,9 +109,11 @@ impl Painter {
         format: wgpu::TextureFormat,
     ) -> Result<Self, Error> {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let mut panels = egui_wgpu::Renderer::new(device, format, options);
-        let scenery = Scenery::new(device, queue, format, &mut panels)?;
-        Ok(Self { device: device.clone(), queue: queue.clone(), scenery, panels })
+        catch_device_errors(device, || {
+            let mut panels = egui_wgpu::Renderer::new(device, format, options);
+            let scenery = Scenery::new(device, queue, format, &mut panels)?;
+            Ok(Self { device: device.clone(), queue: queue.clone(), scenery, panels })
+        })
     }
 
     /// A texture to paint into where there is no window.
@@ -114,19 +147,24 @@ impl Painter {
         scene: &Scene,
         target: Option<&wgpu::TextureView>,
     ) -> Result<DrawStats, Error> {
-        let freed = std::mem::take(&mut panels.textures.free);
-        for (id, deltas) in panels.textures.set.drain() {
-            for delta in deltas {
-                self.panels.update_texture(&self.device, &self.queue, id, &delta);
+        let painted = catch_device_errors(&self.device.clone(), || {
+            for (id, deltas) in panels.textures.set.drain() {
+                for delta in deltas {
+                    self.panels.update_texture(&self.device, &self.queue, id, &delta);
+                }
             }
-        }
-        let painted = target.map_or(Ok(DrawStats::default()), |target| {
+            let Some(target) = target else { return Ok(DrawStats::default()) };
             let stats = self.scenery.paint(context, scene, target)?;
             self.paint_panels(&panels, target);
             Ok(stats)
         });
-        freed.iter().for_each(|id| self.panels.free_texture(id));
-        painted
+        panels.textures.free.iter().for_each(|id| self.panels.free_texture(id));
+        self.check().and(painted)
+    }
+
+    /// Fails if the device has been lost, or has refused a command that was not the painter's.
+    pub fn check(&self) -> Result<(), Error> {
+        self.scenery.health.check()
     }
 
     fn paint_panels(&mut self, panels: &Panels, target: &wgpu::TextureView) {

@@ -75,8 +75,9 @@ pub fn pixels_per_point([width, height]: [u32; 2], percent: u32) -> f32 {
     ((fitting * percent as f32 / 100.0 * 16.0).floor() / 16.0).max(0.25)
 }
 
-/// Gives a context the look.
+/// Gives a context the look, and the ways of input that all games share.
 pub fn apply(context: &egui::Context) {
+    context.add_plugin(crate::control_click::ControlClick::default());
     context.set_theme(egui::Theme::Dark);
     // The window's own scale would fight egui's, and its hotkeys may be any keys.
     context.options_mut(|options| {

@@ -9,6 +9,7 @@ use gemlock_net::{ABSENCE_TIME, FORFEIT_TIME};
 use super::{Bout, Feed, Wish};
 use crate::app::{takes_escape, takes_key};
 use crate::desk::Desk;
+use crate::local::Runner;
 use crate::menu::Preferences;
 use crate::{Interface, hotkeys, theme};
 
@@ -19,6 +20,8 @@ pub(super) enum Dialog {
     Surrender,
     /// The player is about to leave an online match.
     Leave,
+    /// The player has closed the window in the middle of a match.
+    Quit,
     /// The player has just been knocked out.
     Out,
     Result,
@@ -58,13 +61,21 @@ impl<I: Interface> Bout<I> {
             self.interrupt(Dialog::Out);
         }
 
+        // Whoever closes the window a second time has answered.
+        let is_playing = self.seat.is_some() && !is_out && self.results.is_none();
+        if desk.wants_to_quit && is_playing && !matches!(self.dialog, Some(Dialog::Quit)) {
+            desk.wants_to_quit = false;
+            self.dialog = Some(Dialog::Quit);
+        }
+
         let mut dialog = self.dialog.take()?;
-        // A line of chat is finished first.
-        if self.chat.is_typing() {
+        // A line of chat is finished first. Only the question on closing shows meanwhile, deaf to keys.
+        if self.chat.is_typing() && !matches!(dialog, Dialog::Quit) {
             self.interrupt(dialog);
             return None;
         }
-        if self.interrupted.is_some_and(|since| since.elapsed() < GRACE) {
+        let for_chat = self.chat.is_typing().then(|| ui.input(|input| input.events.clone()));
+        if for_chat.is_some() || self.interrupted.is_some_and(|since| since.elapsed() < GRACE) {
             ui.input_mut(|input| {
                 input.events.retain(|event| !matches!(event, egui::Event::Key { .. }))
             });
@@ -82,6 +93,14 @@ impl<I: Interface> Bout<I> {
                 }
                 Dialog::Surrender => self.show_surrender(ui, feed),
                 Dialog::Leave => self.show_leave(ui, feed),
+                Dialog::Quit => {
+                    let answer = match feed.local() {
+                        Some(runner) => self.show_quit(ui, runner),
+                        None => self.show_leave(ui, feed),
+                    };
+                    desk.wants_to_quit |= matches!(answer, Some(Some(Wish::Leave)));
+                    answer
+                }
                 Dialog::Out => show_out(ui, feed),
                 Dialog::Result => self.show_result(ui, desk, feed),
             }
@@ -90,6 +109,9 @@ impl<I: Interface> Bout<I> {
         let closed = shown.inner.or_else(|| takes_escape(ui).then_some(None));
         if closed.is_none() {
             self.dialog = Some(dialog);
+        }
+        if let Some(events) = for_chat {
+            ui.input_mut(|input| input.events = events);
         }
         desk.keys.release();
         closed.flatten()
@@ -186,6 +208,20 @@ impl<I: Interface> Bout<I> {
             }
         };
         (choice(ui, "Stay", Key::Escape) || leaves).then_some(leaves.then_some(Wish::Leave))
+    }
+
+    /// Closing the window is not quitting from the menu: a campaign's parting command is not given.
+    fn show_quit(&self, ui: &mut Ui, runner: &Runner<I::Game>) -> Option<Option<Wish>> {
+        ui.set_width(WIDTH);
+        ui.heading("Close the game?");
+        let problem = runner.tray().problem.clone();
+        match problem {
+            Some(problem) => ui.colored_label(theme::WARNING, gemlock_text::escape(problem)),
+            None if self.is_campaign => ui.weak("What you have done since the last save is lost."),
+            None => ui.weak("The match is saved, and the menu will offer to continue it."),
+        };
+        let quits = choice(ui, "Yes, close it", Key::Y);
+        (choice(ui, "Stay", Key::Escape) || quits).then_some(quits.then_some(Wish::Leave))
     }
 
     fn show_surrender(&mut self, ui: &mut Ui, feed: &Feed<'_, I::Game>) -> Option<Option<Wish>> {

@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use egui::{Align, Label, Layout, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, Key, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
 use gemlock_cli::ReplayFile;
 use gemlock_cli::terminal::{count, escape};
 use gemlock_core::Ending;
 use gemlock_core::replay::Tail;
 
+use crate::app::takes_key;
 use crate::desk::Desk;
 use crate::local::Save;
 use crate::theme;
@@ -20,6 +21,8 @@ pub(super) struct Replays {
     folder: PathBuf,
     /// Newest first.
     rows: Vec<Row>,
+    /// The path of a replay elsewhere, as it was pasted.
+    other: String,
 }
 
 struct Row {
@@ -50,24 +53,16 @@ impl Replays {
         let mut rows: Vec<_> =
             std::fs::read_dir(&folder).into_iter().flatten().flatten().filter_map(row).collect();
         rows.sort_by_key(|row| Reverse(row.written));
-        Self { folder, rows }
+        Self { folder, rows, other: String::new() }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &Desk) -> Option<(Choice, PathBuf)> {
-        ui.add(
-            Label::new(
-                RichText::new(format!(
-                    "Drop any replay on the window to watch it. These are in {}",
-                    self.folder.display()
-                ))
-                .weak(),
-            )
-            .truncate(),
-        );
+        let mut opened = self.show_other(ui, desk).map(|path| (Choice::Watch, path));
+        let place = format!("These are in {}", self.folder.display());
+        ui.add(Label::new(RichText::new(place).weak()).truncate());
         if self.rows.is_empty() {
             ui.label("Every match that you play is recorded, and will be listed here.");
         }
-        let mut opened = None;
         let list = ScrollArea::vertical()
             .min_scrolled_height(430.0)
             .max_height(430.0)
@@ -82,6 +77,30 @@ impl Replays {
         });
         opened
     }
+
+    fn show_other(&mut self, ui: &mut Ui, desk: &Desk) -> Option<PathBuf> {
+        let hint = match desk.takes_dropped_files {
+            true => "Drop any replay on the window, or paste its path here",
+            false => "Copy any replay in your file manager, and paste it or its path here",
+        };
+        let row = ui.horizontal(|ui| {
+            let field = TextEdit::singleline(&mut self.other).hint_text(hint);
+            let field = ui.add(field.desired_width(660.0)).accessible_name(hint);
+            let is_entered = field.lost_focus() && takes_key(ui, Key::Enter);
+            ui.button("Open").clicked() || is_entered
+        });
+        (row.inner && !self.other.trim().is_empty()).then(|| pasted_path(&self.other))
+    }
+}
+
+/// File managers copy a file as its path, as its path in quotes, or as a `file:` URL.
+fn pasted_path(text: &str) -> PathBuf {
+    let text = text.trim();
+    let unquoted = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    let text = unquoted('"').or_else(|| unquoted('\'')).unwrap_or(text);
+    let from_url = url::Url::parse(text).ok().filter(|url| url.scheme() == "file");
+    let from_home = || Some(std::env::home_dir()?.join(text.strip_prefix("~/")?));
+    from_url.and_then(|url| url.to_file_path().ok()).or_else(from_home).unwrap_or(text.into())
 }
 
 impl Row {

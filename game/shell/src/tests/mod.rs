@@ -1,5 +1,6 @@
 //! Works the window's screens as a player would, on a tiny game and with no display.
 
+mod closing;
 mod online;
 mod stored;
 mod watching;

@@ -70,6 +70,27 @@ fn escape_and_q_ask_before_leaving_and_the_player_can_give_up_there() {
 }
 
 #[test]
+fn closing_the_window_asks_the_same_and_a_line_of_chat_does_not_answer() {
+    let Duel { mut window, rival, _folder } = Duel::start();
+    window.presses(Key::Enter);
+    window.is_closed();
+    window.presses(Key::Y);
+    assert!(window.has("Leave the match?") && !window.has_quit());
+    [Key::Escape, Key::Escape].into_iter().for_each(|key| window.presses(key));
+    assert!(!window.has("Leave the match?"));
+
+    window.presses_command_q();
+    window.clicks("Give up and leave");
+    assert!(window.has_quit());
+    drop(window);
+    let started = Instant::now();
+    while rival.lobby().stage != Stage::Over {
+        assert!(started.elapsed() < Duration::from_secs(20), "the surrender has not come");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+#[test]
 fn the_result_has_the_certificate_the_chat_the_rematch_requests_and_the_series() {
     let mut duel = Duel::start();
     duel.rival_gives_up();

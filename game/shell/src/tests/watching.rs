@@ -72,6 +72,25 @@ fn a_dropped_replay_is_stepped_skipped_reversed_and_shows_each_frames_hash() {
 }
 
 #[test]
+fn where_nothing_can_be_dropped_a_replay_is_pasted_as_file_managers_copy_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("Zoë's #1.replay");
+    fs::write(&path, replay().bytes()).unwrap();
+    let (plain, url) = (path.display(), url::Url::from_file_path(&path).unwrap());
+    for pasted in [format!("{plain}"), format!("\"{plain}\""), format!("{url}\r\n")] {
+        let mut window = Window::open(folder.path());
+        window.0.state_mut().desk.takes_dropped_files = false;
+        window.clicks("Replays");
+        assert!(window.has("Copy any replay") && !window.has("Drop"));
+        window.0.get_by_role(egui::Role::TextInput).focus();
+        window.0.step();
+        window.0.event(egui::Event::Paste(pasted));
+        window.presses(Key::Enter);
+        window.sees("Verified, not signed");
+    }
+}
+
+#[test]
 fn events_are_jumped_to_and_listed_and_a_hidden_result_stays_hidden() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = Window::watching(folder.path());

@@ -1,38 +1,47 @@
-//! The window's surface, with the device and the egui context that draw on it.
+//! The window's surface, with the device that draws on it.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
-use egui_system_font_provider::SystemFontProvider;
 use gemlock_renderer::wgpu::{self, CurrentSurfaceTexture as Acquired};
-use gemlock_renderer::{Error, Scene, open_gpu};
+use gemlock_renderer::{Error, Gpu, Scene, catch_device_errors, open_gpu};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use crate::{Painter, Panels, theme};
+use crate::{Painter, Panels};
 
-/// When the surface or the device is lost, all of this is made anew, since egui's textures go too.
+/// After an [`Error::Device`] it is of no more use. It must be discarded before another is opened,
+/// since a window can have only one surface.
 pub(super) struct Canvas {
-    pub(super) input: egui_winit::State,
     pub(super) is_software: bool,
-    pub(super) refresh_period: Duration,
-    surface: Option<wgpu::Surface<'static>>,
+    surface: Arc<wgpu::Surface<'static>>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
     device: wgpu::Device,
     queue: wgpu::Queue,
     painter: Painter,
-    is_lost: Arc<AtomicBool>,
+    window: Arc<Window>,
 }
 
 impl Canvas {
-    pub(super) fn new(events: &ActiveEventLoop, window: &Arc<Window>) -> Result<Self, Error> {
+    pub(super) fn open(
+        events: &ActiveEventLoop,
+        window: &Arc<Window>,
+        accepts_software: bool,
+    ) -> Result<Self, Error> {
         let display = || Box::new(events.owned_display_handle());
-        let (surface, adapter, device, queue) = open_gpu(
+        open_gpu(
             || wgpu::InstanceDescriptor::new_with_display_handle(display()),
             |instance| instance.create_surface(window.clone()).ok().map(Some),
-        )?;
+            |gpu| match gpu.is_software && !accepts_software {
+                true => Err(Error::NoAdapter),
+                false => Self::new(gpu, window.clone()),
+            },
+        )
+    }
+
+    fn new(gpu: Gpu, window: Arc<Window>) -> Result<Self, Error> {
+        let Gpu { surface, adapter, device, queue, is_software, .. } = gpu;
         let surface = surface.ok_or(Error::NoAdapter)?;
         let mut configuration =
             surface.get_default_config(&adapter, 1, 1).ok_or(Error::NoAdapter)?;
@@ -45,79 +54,94 @@ impl Canvas {
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         configuration.desired_maximum_frame_latency = 1;
 
-        let is_lost = Arc::new(AtomicBool::new(false));
-        let [on_loss, on_error] = [is_lost.clone(), is_lost.clone()];
-        device.set_device_lost_callback(move |_, _| on_loss.store(true, Ordering::Relaxed));
-        // wgpu would panic, as it does when a surface dies while it is being configured.
-        device.on_uncaptured_error(Arc::new(move |error| {
-            gemlock_cli::terminal::warn(error);
-            on_error.store(true, Ordering::Relaxed);
-        }));
-
-        let context = egui::Context::default();
-        theme::apply(&context);
-        context.add_font_provider(Arc::new(SystemFontProvider::new()));
-        let (scale, side) = (window.scale_factor(), device.limits().max_texture_dimension_2d);
-        let (root, side) = (egui::ViewportId::ROOT, Some(side as usize));
-        let rate = window.current_monitor().and_then(|screen| screen.refresh_rate_millihertz());
-        Ok(Self {
-            input: egui_winit::State::new(context, root, window, Some(scale as f32), None, side),
-            is_software: adapter.get_info().device_type == wgpu::DeviceType::Cpu,
-            refresh_period: Duration::from_secs(1000) / rate.unwrap_or(0).max(60_000),
+        let mut canvas = Self {
             painter: Painter::new(&device, &queue, configuration.format)?,
-            surface: Some(surface),
+            is_software,
+            surface,
             configuration,
             is_configured: false,
             device,
             queue,
-            is_lost,
-        })
+            window,
+        };
+        // An adapter that claims the surface may still fail to make a swapchain for it.
+        canvas.configure(canvas.window.inner_size().into())?;
+        Ok(canvas)
     }
 
-    pub(super) fn is_lost(&self) -> bool {
-        self.is_lost.load(Ordering::Relaxed)
+    pub(super) fn max_texture_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
     }
 
-    /// Lets go of the window, which can have only one surface.
-    pub(super) fn release(&mut self) {
-        self.surface = None;
-    }
-
+    /// Returns whether a frame went to the screen. A hidden window only takes in egui's textures.
     pub(super) fn present(
         &mut self,
+        context: &egui::Context,
         panels: Panels,
         scene: &Scene,
         is_visible: bool,
-    ) -> Result<(), Error> {
-        let frame = is_visible.then(|| self.acquire(scene.size())).flatten();
-        let view = frame.as_ref().map(|frame| frame.texture.create_view(&Default::default()));
-        let painted = self.painter.paint(self.input.egui_ctx(), panels, scene, view.as_ref());
-        frame.into_iter().for_each(|frame| self.queue.present(frame));
-        if self.is_lost() { Ok(()) } else { painted.map(drop) }
+    ) -> Result<bool, Error> {
+        let presented = catch_device_errors(&self.device.clone(), || {
+            let frame = if is_visible { self.acquire(scene.size())? } else { None };
+            let view = frame.as_ref().map(|frame| frame.texture.create_view(&Default::default()));
+            let painted = self.painter.paint(context, panels, scene, view.as_ref());
+            let Some(frame) = frame else { return painted.map(|_| false) };
+            if let Err(error) = painted {
+                abandon(frame);
+                return Err(error);
+            }
+            self.window.pre_present_notify();
+            self.queue.present(frame);
+            Ok(true)
+        });
+        // A loss is the cause of whatever else went wrong.
+        self.painter.check().and(presented)
     }
 
-    fn acquire(&mut self, size: [u32; 2]) -> Option<wgpu::SurfaceTexture> {
-        let size = size.map(|side| side.min(self.device.limits().max_texture_dimension_2d));
-        let Self { surface, configuration, .. } = self;
-        let surface = surface.as_ref()?;
-        if !self.is_configured || size != [configuration.width, configuration.height] {
-            [configuration.width, configuration.height] = size;
-            surface.configure(&self.device, configuration);
-            self.is_configured = true;
+    /// Drops a canvas that has failed. wgpu asserts that a queue and a swapchain have finished their
+    /// work, which on a lost device they may never do. Two panics in one drop would abort.
+    pub(super) fn discard(self) {
+        let Self { painter, queue, device, surface, .. } = self;
+        let _ = panic::catch_unwind(AssertUnwindSafe(|| drop((painter, queue, device))));
+        let _ = panic::catch_unwind(AssertUnwindSafe(|| drop(surface)));
+    }
+
+    fn configure(&mut self, size: [u32; 2]) -> Result<(), Error> {
+        let size = size.map(|side| side.clamp(1, self.max_texture_side()));
+        let configuration = &mut self.configuration;
+        if self.is_configured && size == [configuration.width, configuration.height] {
+            return Ok(());
         }
-        if self.is_lost.load(Ordering::Relaxed) {
-            return None;
-        }
-        match surface.get_current_texture() {
-            Acquired::Success(frame) => return Some(frame),
+        [configuration.width, configuration.height] = size;
+        self.is_configured = true;
+        catch_device_errors(&self.device, || {
+            self.surface.configure(&self.device, configuration);
+            self.painter.check()
+        })
+    }
+
+    fn acquire(&mut self, size: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>, Error> {
+        self.configure(size)?;
+        match self.surface.get_current_texture() {
+            Acquired::Success(frame) => return Ok(Some(frame)),
             Acquired::Suboptimal(frame) => {
                 self.is_configured = false;
-                return Some(frame);
+                return Ok(Some(frame));
             }
             Acquired::Timeout | Acquired::Occluded => {}
             Acquired::Outdated => self.is_configured = false,
-            _ => self.is_lost.store(true, Ordering::Relaxed),
+            _ => return Err(Error::Device("the window's surface was lost".into())),
         }
-        None
+        Ok(None)
     }
+}
+
+/// Lets go of a frame that will not be presented. wgpu 30 keeps a lost device's frame when it is
+/// dropped, and then panics as the surface goes. It does release one that is dropped while the thread
+/// unwinds, and `resume_unwind` prints nothing.
+fn abandon(frame: wgpu::SurfaceTexture) {
+    let _ = panic::catch_unwind(AssertUnwindSafe(|| {
+        let _frame = frame;
+        panic::resume_unwind(Box::new(()))
+    }));
 }

@@ -1,35 +1,39 @@
-//! The real window: its events, and the pace of its pictures.
+//! The real window: its events, and each run of the app in it.
 
 mod backlog;
 mod canvas;
+mod desktop;
+mod keyboard;
+mod pacing;
+mod recovery;
 mod speaker;
 
 use std::fmt::Display;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use egui_system_font_provider::SystemFontProvider;
 use gemlock_cli::Error;
 use gemlock_renderer::{Color, Scene};
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::window::{Fullscreen, UserAttentionType, Window, WindowId};
 
 use self::backlog::Backlog;
 use self::canvas::Canvas;
+use self::keyboard::KeyFilter;
+use self::pacing::{Demand, Pacer};
+use self::recovery::{Recovery, Step};
 use self::speaker::Speaker;
 use crate::app::App;
 use crate::{Effects, Panels, theme};
-
-/// A window that is hidden, or has nothing moving in it, still looks at its match or lobby so often.
-const IDLE: Duration = Duration::from_millis(100);
 
 type Start = Box<dyn FnOnce() -> Result<App, Error>>;
 
 /// Opens the window, then starts the app, and returns when either has ended.
 pub(crate) fn run(start: Start) -> Result<(), Error> {
-    let events = EventLoop::new().map_err(|error| cannot_open(display_problem(&error)))?;
+    let events = desktop::event_loop().map_err(|error| cannot_open(display_problem(&error)))?;
     let mut runner = Runner { start: Some(start), open: None, result: Ok(()) };
     events.run_app(&mut runner).map_err(Error::new)?;
     runner.result
@@ -57,17 +61,21 @@ struct Runner {
 
 /// The window goes before the app, which may take seconds to leave a match in good order.
 struct Open {
-    canvas: Canvas,
+    /// While there is none, the error is why. The app then runs on unseen.
+    canvas: Result<Canvas, gemlock_renderer::Error>,
+    recovery: Recovery,
+    input: egui_winit::State,
     window: Arc<Window>,
     speaker: Speaker,
+    key_filter: KeyFilter,
     backlog: Backlog,
+    pacer: Pacer,
     scene: Scene,
     title: String,
-    is_hidden: bool,
+    is_occluded: bool,
     is_fullscreen: bool,
-    /// When the last picture was begun, and when the next is due.
-    last: Instant,
-    due: Instant,
+    /// Animations count from here, so that their time never runs back when egui's context is new.
+    opened: Instant,
     app: App,
 }
 
@@ -90,23 +98,29 @@ impl ApplicationHandler for Runner {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
-        let _ = open.canvas.input.on_window_event(&open.window, &event);
+        if open.key_filter.admits(&event) {
+            let _ = open.input.on_window_event(&open.window, &event);
+        }
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => return events.exit(),
-            WindowEvent::Occluded(is_hidden) => open.is_hidden = is_hidden,
+            WindowEvent::Destroyed => return events.exit(),
+            WindowEvent::CloseRequested => open.request_close(),
+            WindowEvent::Occluded(is_occluded) => open.is_occluded = is_occluded,
+            WindowEvent::MouseInput { state, .. } if state.is_pressed() => open.pacer.on_click(),
             _ => {}
         }
-        open.due = open.due.min(open.last + open.period());
         // Windows runs no timer while the edge of a window is dragged, but asks for pictures.
         if event == WindowEvent::RedrawRequested {
+            open.pacer.on_redraw();
             self.about_to_wait(events);
+        } else {
+            open.pacer.on_event();
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
-        let shown = if Instant::now() >= open.due { open.show(events) } else { Ok(()) };
-        events.set_control_flow(ControlFlow::WaitUntil(open.due));
+        let shown = if Instant::now() >= open.pacer.due() { open.show(events) } else { Ok(()) };
+        events.set_control_flow(ControlFlow::WaitUntil(open.pacer.due()));
         self.settle(events, shown);
     }
 
@@ -117,64 +131,126 @@ impl ApplicationHandler for Runner {
 
 impl Open {
     fn new(events: &ActiveEventLoop, start: Start) -> Result<Self, Error> {
-        let size = LogicalSize::new(theme::LEAST_SIZE.x, theme::LEAST_SIZE.y);
-        let attributes = Window::default_attributes().with_title("Gemlock").with_inner_size(size);
-        let window = Arc::new(events.create_window(attributes).map_err(cannot_open)?);
-        let canvas = Canvas::new(events, &window).map_err(cannot_open)?;
+        let window = events.create_window(desktop::first_window(events)).map_err(cannot_open)?;
+        let window = Arc::new(window);
+        let canvas = Canvas::open(events, &window, true).map_err(cannot_open)?;
         let (mut app, speaker, now) = (start()?, Speaker::open(), Instant::now());
-        app.desk.default_effects = if canvas.is_software { Effects::Low } else { Effects::High };
+        let is_wayland = desktop::is_wayland(events);
+        app.desk.default_effects = suitable_effects(&canvas);
         app.desk.silence = speaker.problem();
+        // winit reports no dropped file on Wayland.
+        app.desk.takes_dropped_files = !is_wayland;
         Ok(Self {
-            canvas,
+            input: new_input(&window, &canvas),
+            canvas: Ok(canvas),
+            recovery: Recovery::default(),
             window,
             speaker,
+            key_filter: KeyFilter::default(),
             backlog: Backlog::default(),
+            pacer: Pacer::new(now, is_wayland),
             scene: Scene::default(),
             title: String::new(),
-            is_hidden: false,
+            is_occluded: false,
             is_fullscreen: false,
-            last: now,
-            due: now,
+            opened: now,
             app,
         })
     }
 
-    /// A little under the display's, so that it sets the pace wherever it holds a picture back.
-    fn period(&self) -> Duration {
-        self.canvas.refresh_period.mul_f32(0.9)
+    /// A match asks first, and a window that is closed from the taskbar must show that question.
+    fn request_close(&mut self) {
+        self.app.desk.wants_to_quit = true;
+        if !self.window.has_focus() {
+            self.window.set_minimized(false);
+            self.window.request_user_attention(Some(UserAttentionType::Informational));
+        }
     }
 
+    /// Runs the app once. All but the drawing goes on while nothing can be seen.
     fn show(&mut self, events: &ActiveEventLoop) -> Result<(), Error> {
-        self.last = Instant::now();
-        if self.canvas.is_lost() {
-            self.canvas.release();
-            self.canvas = Canvas::new(events, &self.window).map_err(cannot_open)?;
-        }
-        let Self { canvas, window, app, scene, .. } = self;
+        self.recover(events)?;
+        let Self { window, input, app, scene, pacer, .. } = self;
+        let rate = || window.current_monitor()?.refresh_rate_millihertz();
+        let may_present = pacer.begin(Instant::now(), rate);
         let size: [u32; 2] = window.inner_size().into();
-        let is_visible =
-            !self.is_hidden && !size.contains(&0) && window.is_minimized() != Some(true);
-        let context = canvas.input.egui_ctx().clone();
-        if is_visible {
+        let is_shown =
+            !self.is_occluded && !size.contains(&0) && window.is_minimized() != Some(true);
+        let draws = is_shown && may_present && self.canvas.is_ok();
+
+        let context = input.egui_ctx().clone();
+        if is_shown {
             let scale =
                 theme::pixels_per_point(size, app.desk.settings.value.interface_percent.get());
             context.options_mut(|all| all.zoom_factor = scale / window.scale_factor() as f32);
         }
-        let mut input = canvas.input.take_egui_input(window);
-        input.events = self.backlog.pass(input.events);
-        let mut output = context.run_ui(input, |ui| app.show(ui));
-        canvas.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
-
-        let panels = Panels::new(&context, output);
-        scene.reset(size[0], size[1], Color::BLACK);
-        let is_moving = is_visible && app.draw(context.input(|input| input.time), scene);
-        canvas.present(panels, scene, is_visible).map_err(Error::new)?;
-
+        let time = self.opened.elapsed().as_secs_f64();
+        let mut raw = egui::RawInput { time: Some(time), ..input.take_egui_input(window) };
+        raw.events = self.backlog.pass(raw.events);
+        let mut output = context.run_ui(raw, |ui| {
+            #[cfg(target_os = "macos")]
+            desktop::hide_on_request(events, ui.ctx());
+            app.show(ui);
+        });
+        input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
         self.speaker.play(&mut app.desk.sounds, app.desk.settings.value.volume_percent.get());
-        let is_eager =
-            is_moving || !self.backlog.is_empty() || is_visible && context.has_requested_repaint();
-        self.due = self.last + if is_eager { self.period() } else { IDLE };
+
+        let mut demand = Demand::Idle;
+        if draws {
+            scene.reset(size[0], size[1], Color::BLACK);
+            if app.draw(time, scene) || context.has_requested_repaint() {
+                demand = Demand::Animation;
+            }
+        } else {
+            output.shapes.clear();
+        }
+        if !self.backlog.is_empty() {
+            demand = Demand::Input;
+        }
+        let has_presented = self.present(Panels::new(&context, output), draws)?;
+        if self.pacer.end(demand, has_presented) {
+            self.window.request_redraw();
+        }
         self.dress();
+        Ok(())
+    }
+
+    /// Returns whether a frame went to the screen.
+    fn present(&mut self, panels: Panels, draws: bool) -> Result<bool, Error> {
+        let Ok(canvas) = &mut self.canvas else { return Ok(false) };
+        match canvas.present(self.input.egui_ctx(), panels, &self.scene, draws) {
+            Ok(true) => {
+                self.recovery.on_present(canvas.is_software);
+                Ok(true)
+            }
+            Ok(false) => Ok(false),
+            Err(error @ gemlock_renderer::Error::Device(_)) => {
+                gemlock_cli::terminal::warn(&error);
+                if let Ok(failed) = std::mem::replace(&mut self.canvas, Err(error)) {
+                    failed.discard();
+                }
+                Ok(false)
+            }
+            Err(error) => Err(Error::new(error)),
+        }
+    }
+
+    /// Opens another device, if the last has failed and it is time to try.
+    fn recover(&mut self, events: &ActiveEventLoop) -> Result<(), Error> {
+        let Err(cause) = &self.canvas else { return Ok(()) };
+        self.canvas = match self.recovery.poll(Instant::now()) {
+            Step::Wait => return Ok(()),
+            Step::GiveUp => return Err(Error::new(format_args!("cannot draw any more: {cause}"))),
+            Step::Open { accepts_software } => Canvas::open(events, &self.window, accepts_software),
+        };
+        if let Ok(canvas) = &self.canvas {
+            // egui's textures went with the old device. A key that came up meanwhile must not stick.
+            let unread = self.input.egui_input_mut().take();
+            self.input = new_input(&self.window, canvas);
+            *self.input.egui_input_mut() = unread;
+            self.input.set_max_texture_side(canvas.max_texture_side() as usize);
+            self.app.desk.default_effects = suitable_effects(canvas);
+        }
         Ok(())
     }
 
@@ -189,4 +265,17 @@ impl Open {
             self.window.set_fullscreen(is_fullscreen.then_some(Fullscreen::Borderless(None)));
         }
     }
+}
+
+fn suitable_effects(canvas: &Canvas) -> Effects {
+    if canvas.is_software { Effects::Low } else { Effects::High }
+}
+
+/// A new egui context, and what feeds it. It serves one canvas.
+fn new_input(window: &Window, canvas: &Canvas) -> egui_winit::State {
+    let context = egui::Context::default();
+    theme::apply(&context);
+    context.add_font_provider(Arc::new(SystemFontProvider::new()));
+    let (scale, side) = (window.scale_factor() as f32, canvas.max_texture_side() as usize);
+    egui_winit::State::new(context, egui::ViewportId::ROOT, window, Some(scale), None, Some(side))
 }

@@ -137,3 +137,22 @@ fn a_template_that_is_replaced_is_not_lost() {
     let earlier = player.0.state().folder.path().join("mazes/Earlier template 1.txt");
     assert_eq!(std::fs::read_to_string(earlier).unwrap().matches('#').count(), 3);
 }
+
+#[test]
+fn on_a_mac_a_click_with_ctrl_moves_the_hero_and_builds_nothing() {
+    use egui::os::OperatingSystem::{Mac, Windows};
+    let cell = Cell::new(17, 17);
+    for (os, command) in [(Mac, Command::MoveHero(cell)), (Windows, Command::Build(cell))] {
+        let mut player = Player::solo();
+        player.0.ctx.set_os(os);
+        for mut event in player.stroke((17, 17), (17, 17)) {
+            // Ctrl comes up before the button.
+            if let Event::PointerButton { pressed: true, modifiers, .. } = &mut event {
+                *modifiers = Modifiers::CTRL;
+            }
+            player.0.event(event);
+        }
+        player.waits(3);
+        assert_eq!(player.0.state().given, [command]);
+    }
+}

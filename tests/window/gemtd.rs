@@ -21,7 +21,7 @@ impl Display {
 }
 
 /// What has happened on a board, as far as the replay has been written.
-fn happenings(path: &Path, seat: Seat) -> Vec<Happening> {
+pub(super) fn happenings(path: &Path, seat: Seat) -> Vec<Happening> {
     let Ok(replay) = Replay::from_bytes(fs::read(path).unwrap_or_default()) else {
         return Vec::new();
     };
@@ -34,7 +34,7 @@ fn happenings(path: &Path, seat: Seat) -> Vec<Happening> {
     all
 }
 
-fn built(all: &[Happening]) -> Vec<Cell> {
+pub(super) fn built(all: &[Happening]) -> Vec<Cell> {
     all.iter()
         .filter_map(|what| if let Happening::Built { at, .. } = what { Some(*at) } else { None })
         .collect()

@@ -1,8 +1,10 @@
 //! The real window, under Xvfb, worked through xdotool.
 
 mod descent;
+mod driver;
 mod frontier;
 mod gemtd;
+mod wayland;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -15,7 +17,11 @@ use gemlock_core::{Game, World};
 use crate::online::Process;
 use crate::program::Program;
 
-const SIZE: [usize; 2] = [1280, 720];
+/// The smallest screen on which the window opens at 1280×720. It does so in the top left corner.
+const SIZE: [usize; 2] = [1600, 900];
+
+/// The colour of Ready, and of other buttons that most players want next.
+const ACCENT: [u8; 3] = [0xff, 0xcb, 0x4d];
 
 /// An X server of our own, whose pixels lie in a file. Dropping it kills it.
 struct Display {
@@ -47,7 +53,15 @@ impl Display {
 
     /// Starts the program, and gives its window the keyboard once it has this title.
     fn open<'a>(&self, gemlock: &'a Program, line: &str, title: &str) -> Process<'a> {
-        let mut command = gemlock.command(line);
+        self.open_with(gemlock, gemlock.command(line), title)
+    }
+
+    fn open_with<'a>(
+        &self,
+        gemlock: &'a Program,
+        mut command: Command,
+        title: &str,
+    ) -> Process<'a> {
         command.env("DISPLAY", &self.name).env("NODEVICE_SELECT", "1");
         let mut window = Process::of(gemlock, "window", command);
         self.awaits(&mut window, title);
@@ -88,9 +102,7 @@ impl Display {
         let file = fs::read(&self.pixels).unwrap();
         let pixels = file[file.len() - 4 * SIZE[0] * SIZE[1]..].as_chunks::<4>().0;
         let is_it = |pixel: &[u8; 4]| pixel[..3] == [blue, green, red];
-        pixels[rows.start * SIZE[0]..rows.end * SIZE[0]]
-            .windows(150)
-            .any(|run| run.iter().all(is_it))
+        has_line(&pixels[rows.start * SIZE[0]..rows.end * SIZE[0]], is_it)
     }
 
     fn signal(&self, name: &str) {
@@ -106,6 +118,11 @@ impl Drop for Display {
         self.signal("TERM");
         let _ = self.server.wait();
     }
+}
+
+/// Whether as many pixels in a row are wanted as a wide button has.
+fn has_line<P>(pixels: &[P], is_wanted: impl Fn(&P) -> bool) -> bool {
+    pixels.split(|pixel| !is_wanted(pixel)).any(|run| run.len() >= 140)
 }
 
 /// Looks at a match as far as its replay has been written.

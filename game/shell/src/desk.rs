@@ -105,7 +105,7 @@ impl Desk {
     pub(crate) fn name(&self) -> Option<&str> {
         let name = self.settings.value.name.trim();
         let name = &name[..name.floor_char_boundary(gemlock_core::Setup::MAX_NAME_BYTES)];
-        Some(name).filter(|name| !name.is_empty())
+        Some(name).filter(|name| !gemlock_text::name::is_blank(name))
     }
 
     pub(crate) fn participant(&self) -> Result<Participant, Error> {

@@ -1,11 +1,12 @@
 //! The choices before a local match.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{ComboBox, Grid, TextEdit, Ui};
 use gemlock_cli::Error;
 use gemlock_cli::terminal::escape;
 use gemlock_core::{BotLevel, Choice, Mode};
+use gemlock_text::name::look_alike;
 
 use crate::app::Opened;
 use crate::desk::Desk;
@@ -28,9 +29,8 @@ impl NewMatch {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> &'static str {
         ui.weak((desk.title.blurb)(self.mode.name));
         ui.add_space(6.0);
-        let chosen = self.rules.as_deref().and_then(|path| path.file_stem()?.to_str());
-        let rules =
-            chosen.or(desk.title.rulesets.first().map(|(name, _)| *name)).unwrap_or("").to_owned();
+        let default = desk.title.rulesets.first().map_or("", |(name, _)| name);
+        let rules = rules_name(desk, self.rules.as_deref().unwrap_or(Path::new(default)));
         Grid::new("new match").min_col_width(90.0).spacing([8.0, 10.0]).show(ui, |ui| {
             if self.mode.max_players > 1 {
                 ui.label("Players");
@@ -93,7 +93,7 @@ pub(crate) fn choose_rules(ui: &mut Ui, desk: &Desk, current: &str) -> Option<Pa
             |path: &PathBuf| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
         let files = gemlock_text::files_in(&folder).into_iter().filter(is_toml);
         for path in desk.title.rulesets.iter().map(|(name, _)| PathBuf::from(name)).chain(files) {
-            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            let name = rules_name(desk, &path);
             if ui.selectable_label(name == current, theme::title(&escape(&name))).clicked() {
                 picked = Some(path.clone());
             }
@@ -102,4 +102,12 @@ pub(crate) fn choose_rules(ui: &mut Ui, desk: &Desk, current: &str) -> Option<Pa
     });
     shown.response.accessible_name("Rules");
     picked
+}
+
+/// A built-in ruleset's name, or a file's. That keeps its extension if it could pass for a built-in one.
+fn rules_name(desk: &Desk, rules: &Path) -> String {
+    let stem = rules.file_stem().unwrap_or_default().to_string_lossy();
+    let is_taken = desk.title.rulesets.iter().any(|(name, _)| look_alike(name, &stem));
+    if is_taken { rules.file_name().unwrap_or_default().to_string_lossy() } else { stem }
+        .into_owned()
 }

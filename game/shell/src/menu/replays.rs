@@ -45,13 +45,13 @@ pub(super) enum Choice {
 impl Replays {
     pub(super) fn new(desk: &Desk) -> Self {
         let folder = desk.folder.join("replays");
-        let row = |entry: std::fs::DirEntry| {
-            let (path, file) = (entry.path(), std::fs::metadata(entry.path()).ok()?);
-            let is_replay = file.is_file() && path.extension()?.eq_ignore_ascii_case("replay");
-            is_replay.then_some(Row { path, written: file.modified().ok()?, summary: None })
+        let row = |path: PathBuf| {
+            let written = std::fs::metadata(&path).ok()?.modified().ok()?;
+            let is_replay = path.extension()?.eq_ignore_ascii_case("replay");
+            is_replay.then_some(Row { path, written, summary: None })
         };
         let mut rows: Vec<_> =
-            std::fs::read_dir(&folder).into_iter().flatten().flatten().filter_map(row).collect();
+            gemlock_text::files_in(&folder).into_iter().filter_map(row).collect();
         rows.sort_by_key(|row| Reverse(row.written));
         Self { folder, rows, other: String::new() }
     }
@@ -105,9 +105,8 @@ fn pasted_path(text: &str) -> PathBuf {
 
 impl Row {
     fn show(&mut self, ui: &mut Ui, desk: &Desk) -> Option<(Choice, PathBuf)> {
-        let (what, detail, sequel) = self
-            .summary
-            .get_or_insert_with(|| summarise(&self.path, desk.settings.value.hide_results));
+        let (what, detail, sequel) =
+            self.summary.get_or_insert_with(|| summarise(&self.path, desk));
         let watches = ui.button("Watch").clicked().then_some(Choice::Watch);
         let goes_on = sequel.filter(|&sequel| match sequel {
             Choice::Resume => ui.button("Resume online").clicked(),
@@ -124,7 +123,7 @@ impl Row {
     }
 }
 
-fn summarise(path: &Path, hides_result: bool) -> (String, String, Option<Choice>) {
+fn summarise(path: &Path, desk: &Desk) -> (String, String, Option<Choice>) {
     let file = match ReplayFile::open(path) {
         Ok(file) => file,
         Err(error) => return ("Unreadable".into(), escape(error), None),
@@ -139,8 +138,14 @@ fn summarise(path: &Path, hides_result: bool) -> (String, String, Option<Choice>
     let names: Vec<_> = setup.players.iter().map(|player| &*player.name).collect();
     let players = count(names.len() as u64, "player");
     let what = format!("{mode} · {players}")
-        + &if hides_result { String::new() } else { format!(" · {length} · {ending}") };
-    let detail = format!("{} rules · {}", setup.ruleset_name, names.join(", "));
+        + &if desk.settings.value.hide_results {
+            String::new()
+        } else {
+            format!(" · {length} · {ending}")
+        };
+    let title = desk.titles.named(Some(&setup.game));
+    let shown = title.map_or_else(|_| setup.clone(), |title| (title.relabelled)(setup));
+    let detail = format!("{} rules · {}", shown.ruleset_name, names.join(", "));
     let was_interrupted = !replay.is_complete() && !setup.peers().is_empty();
     let sequel = Save::path(path)
         .exists()

@@ -77,9 +77,7 @@ impl Sheet {
         }
         match (sheet.entries.first(), preamble.last()) {
             (Some(_), _) => Ok(sheet),
-            (None, Some(row)) if !row.mentions_keys() => {
-                Err(RosterError::NoKey { line: row.line })
-            }
+            (None, Some(row)) if !row.mentions_keys() => Err(RosterError::NoKey { line: row.line }),
             (None, _) => Err(RosterError::Empty),
         }
     }

@@ -102,8 +102,11 @@ fn time_match(setup: &Setup) -> Pace {
 
 fn pace(lab: &Lab<'_>) -> Vec<Figure> {
     let matches = lab.trials("versus", MAX_SEATS, |setup, _| time_match(setup));
-    let (shortest, longest) =
-        if lab.setup.ruleset_name == "blitz" { (8.5, 11.5) } else { (20.0, 35.0) };
+    let (shortest, longest) = if lab.setup.ruleset_name.trim_start_matches("modified ") == "blitz" {
+        (8.5, 11.5)
+    } else {
+        (20.0, 35.0)
+    };
     let first_falls = || matches.iter().map(|pace| pace.first_fall);
     let waits = matches.iter().flat_map(|pace| pace.waits_s.iter().copied());
     let wins: Vec<f64> =

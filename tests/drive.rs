@@ -32,7 +32,7 @@ fn a_bad_request_gets_an_error_and_costs_no_frame() {
     let too_long = format!(r#"{{"step":1{}}}"#, " ".repeat(70_000));
     let cases: [(&[u8], &str); 11] = [
         (b"step 30", "column 1"),
-        (b"\xff\x00", "column 1"),
+        (b"\xff\x00", "must be UTF-8"),
         (b"[0]", "expected a map"),
         (b"{}", "a request is one of"),
         (br#"{"step":1,"observe":true}"#, "a request is one of"),

@@ -128,7 +128,7 @@ fn an_endless_ruleset_is_refused_for_new_matches_and_its_old_replay_still_plays(
     let gemlock = Program::new();
     let rules = "extends = 'standard'\ncombat.max_creeps = 1\ncreeps.ordinary.count = 400\n";
     gemlock.write("slow.toml", rules);
-    let reason = "waves.list[0]: wave 1 can last 82 minutes";
+    let reason = "waves.list[10]: wave 11 can last 100 minutes";
     gemlock.run("rules check slow.toml").exits(1).complains(reason);
     for command in ["simulate", "drive", "host --headless --bind 127.0.0.1:0"] {
         gemlock.run(&format!("{command} --rules slow.toml")).exits(2).complains(reason);

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-use crate::ruleset::{Int, Ruleset};
+use crate::ruleset::{Int, Ruleset, RulesetError, require};
 use crate::{
     Address, Bot, BotLevel, Flag, Frame, Game, MAX_SEATS, Mode, PartId, Rng, Seat, Setup, Standing,
     State, Step, Value, World,
@@ -34,7 +34,11 @@ pub struct TallyRules {
     frames: Int<1, 1_000_000>,
 }
 
-impl Ruleset for TallyRules {}
+impl Ruleset for TallyRules {
+    fn check_playable(&self) -> Result<(), RulesetError> {
+        require(self.frames.get() <= 900_000, "frames", "that takes too long")
+    }
+}
 
 /// One part of [`Tally`].
 #[derive(State)]

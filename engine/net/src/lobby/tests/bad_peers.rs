@@ -74,3 +74,22 @@ fn the_terms_are_sent_once_however_often_they_are_asked_for() {
     (0..1000).for_each(|_| hall.at(0).receive(key(1), &hello));
     assert_eq!(hall.at(0).outbox.len(), 1);
 }
+
+#[test]
+fn neither_a_host_nor_its_guest_takes_rules_that_are_unfit_for_a_new_match() {
+    const ENDLESS: &str = "frames = 1000000";
+    let reason = "in the ruleset, frames: that takes too long".to_owned();
+    let mut hall = Hall::of(1, 2);
+    let setup = Setup { ruleset: ENDLESS.into(), ..SharedTally::setup(2, 90) };
+    let ordered = hall.order(0, Order::Configure(Box::new(setup), Options::default()));
+    assert_eq!(ordered, Err(OrderError::Unplayable(reason.clone())));
+
+    hall.tamper = Box::new(|_, _, mut message| {
+        if let Message::Plan(plan) = &mut message {
+            plan.setup.ruleset = ENDLESS.into();
+        }
+        Some(message)
+    });
+    hall.join(entrant(1));
+    assert_eq!(hall.failure(1), Some(Failure::Unplayable(reason)));
+}

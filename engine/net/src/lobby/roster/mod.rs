@@ -52,6 +52,11 @@ pub enum RosterError {
          quotes, or a space after the # of a comment"
     )]
     NameOrComment { line: usize },
+    #[error(
+        "line {line}: an email address would become part of the name. Remove it, part the columns \
+         by commas under a header, or put the whole name in quotes"
+    )]
+    EmailInName { line: usize },
     #[error("line {line}: the {what} is already on line {first}")]
     Repeated { line: usize, first: usize, what: &'static str },
     #[error("line {line}: the name looks like the one on line {first}. Change one of them")]

@@ -110,6 +110,9 @@ impl Sheet {
         let plain = whole.name().filter(|_| whole.delimiter().is_none() && !is_cell);
         let key = whole.key;
         if let Some(beside) = plain {
+            if has_email_beside(&beside) && !row.contains(&quote(&beside)) {
+                return Err(RosterError::EmailInName { line });
+            }
             return Ok(Some(Entry { line, key, beside, cells: Vec::new(), layout: None }));
         }
         let beside = found.name().ok_or(RosterError::NoKey { line })?;
@@ -185,6 +188,16 @@ fn find_keys(text: &str) -> impl Iterator<Item = Found<'_>> {
 fn has_near_key(text: &str) -> bool {
     words(text)
         .any(|(_, word)| word.bytes().filter(u8::is_ascii_hexdigit).count() >= NEAR_KEY_DIGITS)
+}
+
+/// Whether an email address stands beside other words, as if in a column of its own. A name goes into
+/// public replays.
+fn has_email_beside(name: &str) -> bool {
+    let divides = |it: char| it == ' ' || DELIMITERS.contains(&it) || PUNCTUATION.contains(&it);
+    let is_email = |word: &str| {
+        word.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.'))
+    };
+    name.contains(divides) && name.split(divides).any(is_email)
 }
 
 /// The delimiter beside the first player's key, or else the one in the line above it.

@@ -74,6 +74,7 @@ fn no_name_is_altered() {
         "Name",
         "key",
         "007",
+        "DJ me@home.fm",
         "-",
         "José",
         "👩\u{200d}🚀",
@@ -147,6 +148,9 @@ fn an_unclear_name_column_is_an_error_that_lists_the_candidates() {
         let message = parse(text).unwrap_err().to_string();
         assert!(message.starts_with(&format!("line {line}: it is unclear which")), "{message}");
         assert!(message.contains(&format!(": {columns}. Head")), "{message}");
+    }
+    for joined in ["K0 Onyx,o@example.org", "K0 Onyx o@example.org", "o@example.org:Onyx:K0"] {
+        assert_eq!(parse(joined), Err(RosterError::EmailInName { line: 1 }));
     }
     let split = parse("Key,Name\nK0,Smith, Jo");
     assert_eq!(split, Err(RosterError::ExtraCells { line: 2, separator: ',' }));

@@ -31,6 +31,9 @@ const MAX_QUEUED_DATAGRAMS: usize = 1024;
 
 /// The least time between two dials of one key. A dial itself repeats its call every second.
 const REDIAL: Duration = Duration::from_millis(500);
+/// The wait before dialling a peer that has replaced our connection. Another program with our key may
+/// have called it, and would never get a word in if we called back at once.
+const REPLACED_BACKOFF: Duration = Duration::from_secs(3);
 /// Two connections that open within this time are taken for calls that crossed.
 const CROSSING: Duration = Duration::from_secs(2);
 /// How long we wait for the peers to confirm that we have gone.
@@ -68,7 +71,8 @@ pub(crate) struct Mesh {
 struct Member {
     contact: Option<Contact>,
     dial: Option<Dial>,
-    dialled: Option<Instant>,
+    /// No dial starts before this.
+    next_dial: Option<Instant>,
 }
 
 /// A call that is hung up when it is dropped.
@@ -147,10 +151,10 @@ impl Mesh {
                 member.contact = contact.cloned();
             }
             member.dial.take_if(|dial| dial.0.is_finished());
-            let is_due = member.dialled.is_none_or(|last| now >= last + REDIAL);
+            let is_due = member.next_dial.is_none_or(|at| now >= at);
             if is_due && member.dial.is_none() && !self.wires.contains_key(&key) {
                 member.dial = contact.map(|contact| self.dial(key, contact));
-                member.dialled = Some(now);
+                member.next_dial = Some(now + REDIAL);
             }
             self.members.insert(key, member);
         }
@@ -170,11 +174,16 @@ impl Mesh {
         surplus.filter_map(|(_, key)| self.wires.get(key)).for_each(Wire::cut);
     }
 
+    #[cfg(test)]
+    pub(crate) fn next_dial(&self, key: Key) -> Option<Instant> {
+        self.members.get(&key)?.next_dial
+    }
+
     /// Hangs up every connection and call, so that each member is dialled afresh.
     pub(crate) fn redial(&mut self) {
         self.wires.values().for_each(Wire::cut);
         for member in self.members.values_mut() {
-            (member.dial, member.dialled) = (None, None);
+            (member.dial, member.next_dial) = (None, None);
         }
     }
 
@@ -193,12 +202,15 @@ impl Mesh {
                 }
                 Note::Rejected(key) => return Arrival::Rejected(key),
                 Note::Parcel(key, parcel) => return Arrival::Parcel(key, parcel),
-                Note::Closed(key, id) if self.is_current(key, id) => {
+                Note::Closed { key, id, was_replaced } if self.is_current(key, id) => {
+                    if let Some(member) = self.members.get_mut(&key).filter(|_| was_replaced) {
+                        member.next_dial = Some(Instant::now() + REPLACED_BACKOFF);
+                    }
                     self.wires.remove(&key);
                     self.strangers.remove(&key);
                     return Arrival::Disconnected(key);
                 }
-                Note::Message(..) | Note::Closed(..) => {}
+                Note::Message(..) | Note::Closed { .. } => {}
             }
         }
     }
@@ -261,10 +273,14 @@ impl Mesh {
             if is_fresh && is_preferred(&old.connection) && !is_preferred(&connection) {
                 return false;
             }
-            old.cut();
+            old.cut_as_replaced();
         }
         let member = self.members.get_mut(&key);
-        let is_member = member.map(|member| member.dial = None).is_some();
+        let is_member = member.is_some();
+        if let Some(member) = member {
+            member.dial = None;
+            member.next_dial = member.next_dial.min(Some(Instant::now() + REDIAL));
+        }
         // Only the end that called can punch holes.
         if connection.side().is_client() && self.relay != Relay::LAN {
             tokio::spawn(self.dialer.clone().keep_direct(connection.clone()));

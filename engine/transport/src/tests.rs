@@ -80,7 +80,10 @@ async fn a_restarted_peer_at_another_port_replaces_its_old_connection() {
     host.keep([(from, None)].into_iter());
     let mut old = call(&mut host, key, &contact).await;
     let mut new = call(&mut host, key, &contact).await;
+    let before = tokio::time::Instant::now();
     assert_eq!(next(&mut old).await, Arrival::Disconnected(key));
+    // If the old one called back at once, the two would push each other off for good.
+    assert!(old.next_dial(key) >= Some(before + Duration::from_secs(3)));
     let parcel: Vec<_> = (0..1_000_000_u32).map(|index| (index % 251) as u8).collect();
     host.wire(from).unwrap().send_parcel(parcel.clone());
     assert!(next(&mut new).await == Arrival::Parcel(key, parcel));

@@ -6,7 +6,7 @@ use bytes::Bytes;
 use gemlock_core::Key;
 use gemlock_net::lobby::{Link, MAX_MESSAGE_BYTES, MAX_STRANGER_BYTES};
 use gemlock_net::{MAX_PACKET_BYTES, MAX_PARCEL_BYTES};
-use iroh::endpoint::{Connection, RecvStream, SendStream};
+use iroh::endpoint::{Connection, ConnectionError, RecvStream, SendStream, VarInt};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep_until, timeout};
@@ -24,13 +24,16 @@ const DATAGRAMS_PER_SECOND: u32 = 2000;
 /// How long the last messages may take to arrive when we leave.
 const FAREWELL: Duration = Duration::from_millis(700);
 
+/// The code that closes a connection for which a newer one of the same key has come.
+const REPLACED: VarInt = VarInt::from_u32(1);
+
 /// What the tasks of the mesh tell it. A number is a connection's id.
 pub(crate) enum Note {
     Opened(Connection),
     Rejected(Key),
     Message(Key, usize, Vec<u8>),
     Parcel(Key, Vec<u8>),
-    Closed(Key, usize),
+    Closed { key: Key, id: usize, was_replaced: bool },
 }
 
 /// The bounded queues into the driver. They serve waiting connections in turn.
@@ -64,8 +67,11 @@ impl Wire {
                 _ = write(&served, queued_messages, queued_parcels) => {}
                 _ = read(&served, membership, &inbox) => {}
             }
+            let was_replaced = matches!(served.close_reason(),
+                Some(ConnectionError::ApplicationClosed(close)) if close.error_code == REPLACED);
             served.close(0_u32.into(), b"");
-            let _ = inbox.notes.send(Note::Closed(key_of(&served), served.stable_id())).await;
+            let (key, id) = (key_of(&served), served.stable_id());
+            let _ = inbox.notes.send(Note::Closed { key, id, was_replaced }).await;
         });
         Self { connection, opened: Instant::now(), messages, parcels, is_member, task }
     }
@@ -99,6 +105,11 @@ impl Wire {
 
     pub(crate) fn cut(&self) {
         self.connection.close(0_u32.into(), b"");
+    }
+
+    /// Cuts it, and tells the other end that a newer connection has its place.
+    pub(crate) fn cut_as_replaced(&self) {
+        self.connection.close(REPLACED, b"");
     }
 
     /// Lets the queued messages go out. The future ends when they have arrived, or soon.

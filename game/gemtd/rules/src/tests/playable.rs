@@ -53,7 +53,7 @@ fn a_wave_that_can_last_over_half_an_hour_is_refused() {
     let trickle = "extends = 'standard'\ncreeps.ordinary = { count = 400, gap_s = 10 }";
     assert!(refusal(trickle).contains("wave 11 can last 68 minutes"), "{}", refusal(trickle));
     let sent = "extends = 'standard'\ncreeps.sent_tank = { count = 200, gap_s = 10 }";
-    assert!(refusal(sent).contains("can last 68 minutes"), "{}", refusal(sent));
+    assert!(refusal(sent).contains("wave 20 can last 69 minutes"), "{}", refusal(sent));
 }
 
 #[test]

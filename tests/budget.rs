@@ -3,13 +3,8 @@
 use gemlock_core::Work;
 use serde_json::{Value as Json, json};
 
+use crate::export::golden;
 use crate::program::{Program, column};
-
-fn golden() -> Program {
-    let gemlock = Program::new();
-    gemlock.write("a.replay", include_bytes!("../replays/versus-blitz.replay"));
-    gemlock
-}
 
 #[test]
 fn every_command_that_rebuilds_stops_at_the_budget_and_names_the_option() {

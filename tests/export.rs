@@ -6,7 +6,8 @@ use serde_json::Value as Json;
 
 use crate::program::{Program, Ran};
 
-fn golden() -> Program {
+/// A folder whose `a.replay` is a golden match.
+pub(crate) fn golden() -> Program {
     let gemlock = Program::new();
     gemlock.write("a.replay", include_bytes!("../replays/versus-blitz.replay"));
     gemlock

@@ -2,7 +2,7 @@
 
 use gemlock_core::Choice;
 use gemlock_core::ruleset::require;
-use gemlock_core::ruleset::{Int, Ruleset, RulesetError};
+use gemlock_core::ruleset::{Ruleset, RulesetError};
 
 use super::{CreepKind, RecipeSource, Rules, Special};
 use crate::{ActiveKind, Hex, Pattern, Talent};
@@ -157,14 +157,11 @@ impl Rules {
         let specials =
             self.specials.iter().map(|(_, name, s)| (format!("specials.{name}.tower"), &s.tower));
         gems.chain(specials).try_for_each(|(key, weapon)| {
-            let both = [&weapon.effects, &weapon.ability];
-            let targets =
-                both.iter().filter_map(|effects| effects.targets).max().map_or(1, Int::get);
-            let splashes = both.iter().any(|effects| effects.splash.is_some());
+            let targets = weapon.most_targets();
             let problem = format!(
                 "expected at most {MAX_TARGETS_WITH_SPLASH} targets with splash, not {targets}"
             );
-            require(!splashes || targets <= MAX_TARGETS_WITH_SPLASH, key, problem)
+            require(!weapon.can_splash() || targets <= MAX_TARGETS_WITH_SPLASH, key, problem)
         })
     }
 

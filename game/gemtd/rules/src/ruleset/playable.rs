@@ -6,7 +6,7 @@
 use gemlock_core::ruleset::{RulesetError, require};
 use gemlock_core::{Work, percent_of};
 
-use super::{CreepKind, Effects, LayoutKind, Levels, Rules, Wave, Weapon, frames};
+use super::{CreepKind, LayoutKind, Levels, Rules, Wave, Weapon, frames};
 use crate::map::Cell;
 use crate::stats::{SUBFRAMES, faster};
 use crate::{ActiveKind, AuraKind, TICK_RATE, Talent, work};
@@ -159,17 +159,14 @@ fn weapons(rules: &Rules) -> impl Iterator<Item = (String, &Weapon, u32)> {
     }))
 }
 
-fn effects(weapon: &Weapon) -> impl Iterator<Item = &Effects> {
-    [&weapon.effects, &weapon.ability].into_iter()
-}
-
 /// The attack speed of a tower that has every upgrade and stands in the strongest aura.
 fn haste_percent(rules: &Rules) -> u32 {
     let bought = |levels: &Levels| 100 + levels.gain_percent.get() * levels.gold.len() as u32;
     let by_quality = rules.quality.effect_percent.iter().map(|percent| percent.get()).max();
     let strength = percent_of(by_quality.unwrap_or(100), bought(&rules.upgrades.strength));
-    let auras =
-        weapons(rules).flat_map(|(_, weapon, _)| effects(weapon)).filter_map(|it| it.aura.as_ref());
+    let auras = weapons(rules)
+        .flat_map(|(_, weapon, _)| weapon.all_effects())
+        .filter_map(|it| it.aura.as_ref());
     let auras = auras.filter(|aura| aura.kind == AuraKind::Speed);
     let drums = &rules.hero.talents[Talent::Drums];
     let strongest = (auras.map(|aura| percent_of(aura.percent.get(), strength)))
@@ -179,9 +176,8 @@ fn haste_percent(rules: &Rules) -> u32 {
 
 /// What one tower takes in a frame. One that finds no target looks again in every frame.
 fn tower_work(weapon: &Weapon, haste_percent: u32, creeps: usize) -> Work {
-    let targets = effects(weapon).filter_map(|it| it.targets).max().map_or(1, |most| most.get());
-    let splashed = if effects(weapon).any(|it| it.splash.is_some()) { creeps } else { 1 };
-    let strikes = creeps.min(targets as usize) * splashed;
+    let splashed = if weapon.can_splash() { creeps } else { 1 };
+    let strikes = creeps.min(weapon.most_targets() as usize) * splashed;
     let attack = work::RANK * creeps + (work::LOOK + work::STRIKE) * strikes;
     let cooldown = faster(weapon.cooldown_s.times(TICK_RATE * SUBFRAMES), haste_percent);
     work::LOOK * creeps + Work(attack.0 * u64::from(SUBFRAMES) / u64::from(cooldown))

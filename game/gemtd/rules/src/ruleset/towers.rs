@@ -129,6 +129,23 @@ tables! {
     }
 }
 
+impl Weapon {
+    /// Its own effects, and those of its ability.
+    pub(super) fn all_effects(&self) -> impl Iterator<Item = &Effects> {
+        [&self.effects, &self.ability].into_iter()
+    }
+
+    /// The most creeps that one attack shoots at, with or without the ability.
+    pub(super) fn most_targets(&self) -> u32 {
+        self.all_effects().filter_map(|effects| effects.targets).max().map_or(1, Int::get)
+    }
+
+    /// Whether it splashes, with or without the ability.
+    pub(super) fn can_splash(&self) -> bool {
+        self.all_effects().any(|effects| effects.splash.is_some())
+    }
+}
+
 impl UpgradeRules {
     /// The levels of a track, for those that have levels.
     pub fn levels(&self, track: Track) -> Option<&Levels> {

@@ -16,6 +16,7 @@ fn every_command_that_rebuilds_stops_at_the_budget_and_names_the_option() {
         "render --out a.png",
         "export --out a.csv",
         "export --out a.mp4",
+        "export --out a.mp4 --to 9",
     ] {
         let ran = gemlock.run(&format!("replay {command} a.replay --max-work 2")).exits(2);
         ran.complains("more than the budget of 2 million operations")

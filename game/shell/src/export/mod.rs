@@ -62,9 +62,9 @@ pub(crate) fn run<I: Interface>(command: &Export, file: ReplayFile) -> Result<St
             ("row", statistics::write::<I::Commentator>(&file, from..=to, out, kind)?)
         }
         kind @ ("mp4" | "mkv" | "webm") => {
-            // The viewer that is filmed has no budget of its own.
+            // The viewer that is filmed has no budget of its own, and plays the whole replay first.
             let mut playback = file.playback::<I::Game>()?;
-            playback.advance_to(to);
+            playback.advance_to(file.replay().frames());
             file.check_budget(playback.mismatch())?;
             ("picture", command.filming.write::<I>(&file, from..=to, out, kind)?)
         }

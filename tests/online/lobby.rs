@@ -37,6 +37,18 @@ fn the_host_arranges_the_match_and_the_guest_gets_its_rules() {
 }
 
 #[test]
+fn lines_that_are_sent_before_the_lobby_opens_take_effect_in_order() {
+    let (_machine, gemlock) = (share_machine(), Program::new());
+    let mut host = Process::peer(&gemlock, "a", &format!("host --frames 30 {LOOPBACK}"));
+    host.types("players 3\nrules blitz\nbot 1 easy\nbot 2 hard");
+    let ran = host.ends().exits(0);
+    assert!(!ran.err.contains("error"), "{}", ran.err);
+    let names = crate::program::column(&ran.json()["seats"], "name");
+    assert_eq!(names, serde_json::json!(["a", "easy bot 1", "hard bot 2"]));
+    assert_eq!(ran.json()["rules"], "blitz");
+}
+
+#[test]
 fn a_guest_is_told_how_the_rules_differ_and_gets_a_name_of_its_own() {
     let (_machine, gemlock) = (share_machine(), Program::new());
     gemlock.write("standard.toml", "extends = 'standard'\nround.lives = 3\nspecials.jade = false");

@@ -9,11 +9,8 @@ fn whoever_is_kept_out_hears_why() {
         |name, invite: &str| Process::peer(&gemlock, name, &format!("join {invite} {LOOPBACK}"));
     let (mut host, invite) =
         Process::host(&gemlock, "a", &format!("--players 2 --wait {LOOPBACK}"));
-    host.types("invite");
-    host.hears("For spectators: ");
-    let said = host.output("err");
-    let watching = said.split_once("For spectators: ").unwrap().1.lines().next().unwrap();
-    join("b", watching).ends().exits(2).complains("a spectator's invite, which gives no seat");
+    let [_, watching] = host.invites();
+    join("b", &watching).ends().exits(2).complains("a spectator's invite, which gives no seat");
     join("b", &invite[..60]).ends().exits(2).complains("cut short or mistyped");
     let twin = gemlock
         .command("join --headless")

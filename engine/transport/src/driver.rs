@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use gemlock_core::Game;
 use gemlock_core::replay::Past;
+use gemlock_core::{Game, Setup, ruleset};
 use gemlock_net::lobby::{
     self, Contact, Entrant, Event, Failure, Lobby, Order, Refusal, Roster, Stage, Terms,
 };
-use gemlock_net::{End, Session};
+use gemlock_net::{End, Options, Session};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
 
@@ -48,6 +48,12 @@ struct Driver<G: Game> {
     mesh: Mesh,
     gallery: Arc<Gallery>,
     lobby: Lobby,
+    /// Where we could be reached at the lobby's last tick.
+    contact: Contact,
+    /// The plan that the view was made from. Comparing its ruleset is too slow for every tick.
+    shown_plan: Option<(Setup, Options)>,
+    /// Whether the view is to be renewed once the lobby's events have been acted on.
+    is_view_stale: bool,
     /// The match, for as long as its session ticks.
     play: Option<Play<G>>,
     /// What is in the ticket's file, if that is for this invite.
@@ -92,8 +98,10 @@ pub(crate) async fn run<G: Game>(
     let mut mesh = listen(&me, &invite, ticket.as_ref(), &gallery).await?;
     if is_hosting {
         timeout(RELAY_TIMEOUT, mesh.online()).await.map_err(|_| Error::RelayUnreachable)?;
-        invite.contact = mesh.contact();
-        shared.report(Report::Hosting(invite.clone()));
+    }
+    let contact = mesh.contact();
+    if is_hosting {
+        invite.contact = contact.clone();
     }
     let mut driver = Driver {
         mesh,
@@ -103,6 +111,9 @@ pub(crate) async fn run<G: Game>(
         roster,
         shared,
         lobby,
+        contact,
+        shown_plan: None,
+        is_view_stale: false,
         play: None,
         ticket,
         started,
@@ -113,6 +124,11 @@ pub(crate) async fn run<G: Game>(
         wants_rematch: false,
         is_quitting: false,
     };
+    if is_hosting {
+        // Whoever has the invite may look at the lobby at once.
+        driver.show_lobby();
+        driver.shared.report(Report::Hosting(driver.invite.clone()));
+    }
     let result = driver.drive(&mut orders).await;
     driver.lobby.close();
     driver.send_messages();
@@ -214,7 +230,7 @@ impl<G: Game> Driver<G> {
                 if let Err(error) = self.lobby.order(order) {
                     self.shared.report(Report::Declined(error));
                 }
-                self.show_lobby();
+                self.is_view_stale = true;
             }
         }
     }
@@ -283,7 +299,8 @@ impl<G: Game> Driver<G> {
         if self.play.is_none() {
             self.mesh.datagrams().for_each(drop);
         }
-        self.publish_contact();
+        self.contact = self.mesh.contact();
+        self.lobby.moved(self.contact.clone());
         if self.play.as_ref().is_none_or(|play| play.is_in_step) {
             let feeder = |(key, contact)| gallery::feeder(key, &contact, &self.invite.relay);
             self.gallery.keep_open(contacts(&self.lobby).into_iter().map(feeder).collect());
@@ -291,19 +308,9 @@ impl<G: Game> Driver<G> {
         let pause = lock(&self.shared.session).as_ref().and_then(Session::paused_by);
         self.gallery.set_pause(pause.map(|(peer, _)| peer));
         self.lobby.tick(now);
-        self.show_lobby();
+        self.is_view_stale = true;
         self.renew_contacts();
         self.report_throttling();
-    }
-
-    /// Tells the lobby where we are now, and renews the invites that lead to us.
-    fn publish_contact(&mut self) {
-        let contact = self.mesh.contact();
-        self.lobby.moved(contact.clone());
-        let own = Invite { host: self.me.home.key(), contact, ..self.invite.clone() };
-        let mut view = lock(&self.shared.view);
-        view.spectators_invite = Some(own.for_spectators());
-        view.players_invite = Some(if view.is_host { own } else { self.invite.clone() });
     }
 
     fn report_throttling(&mut self) {
@@ -342,18 +349,32 @@ impl<G: Game> Driver<G> {
         }
     }
 
+    /// Acts on the lobby's events, renews the view, and only then reports them. So a caller who sees
+    /// that a match has started finds its session.
     fn take_events(&mut self) -> Result<(), Error> {
-        while let Some(event) = self.lobby.poll_event() {
-            match &event {
-                Event::Closed(failure) => return Err(self.explain(failure.clone())),
-                Event::Start { terms, is_running } => self.start(terms, *is_running)?,
-                Event::Planned => self.show_plan(),
-                _ => {}
+        let mut events = Vec::new();
+        let result = loop {
+            let Some(event) = self.lobby.poll_event() else { break Ok(()) };
+            match self.act_on(&event) {
+                Ok(()) => events.push(event),
+                Err(error) => break Err(error),
             }
+        };
+        if std::mem::take(&mut self.is_view_stale) || !events.is_empty() {
             self.show_lobby();
+        }
+        for event in events {
             self.shared.report(Report::Lobby(event));
         }
-        Ok(())
+        result
+    }
+
+    fn act_on(&mut self, event: &Event) -> Result<(), Error> {
+        match event {
+            Event::Closed(failure) => Err(self.explain(failure.clone())),
+            Event::Start { terms, is_running } => self.start(terms, *is_running),
+            _ => Ok(()),
+        }
     }
 
     fn explain(&mut self, failure: Failure) -> Error {
@@ -412,17 +433,25 @@ impl<G: Game> Driver<G> {
         }
     }
 
-    fn show_plan(&self) {
-        let Some((setup, options)) = self.lobby.plan() else { return };
-        let plan = Arc::new((setup.relabelled::<G>(), options));
-        let rules = gemlock_core::ruleset::compare::<G>(&setup.ruleset).map(Arc::new);
-        let mut view = lock(&self.shared.view);
-        view.plan = Some(plan);
-        view.rules = rules;
-    }
+    /// Renews the whole view under one lock, so that no reader sees a table without its plan.
+    fn show_lobby(&mut self) {
+        let shown = self.shown_plan.as_ref().map(|(setup, options)| (setup, *options));
+        let mut new_plan = None;
+        if let Some((setup, options)) = self.lobby.plan().filter(|plan| Some(*plan) != shown) {
+            let rules = ruleset::compare::<G>(&setup.ruleset);
+            new_plan = Some(((setup.relabelled::<G>(), options), rules));
+            self.shown_plan = Some((setup.clone(), options));
+        }
+        let (host, contact) = (self.me.home.key(), self.contact.clone());
+        let own = Invite { host, contact, ..self.invite.clone() };
 
-    fn show_lobby(&self) {
         let mut view = lock(&self.shared.view);
+        if let Some((plan, rules)) = new_plan {
+            view.plan = Some(Arc::new(plan));
+            view.rules = rules.map(Arc::new);
+        }
+        view.spectators_invite = Some(own.for_spectators());
+        view.players_invite = Some(if view.is_host { own } else { self.invite.clone() });
         (view.stage, view.is_ready) = (self.lobby.stage(), self.lobby.is_ready());
         view.table.clone_from(self.lobby.table());
         view.links = self.mesh.links().collect();

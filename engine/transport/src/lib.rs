@@ -19,6 +19,8 @@ mod interrupt;
 mod invite;
 mod mesh;
 mod online;
+#[cfg(test)]
+mod online_tests;
 mod pairing;
 mod paste;
 mod play;

@@ -102,7 +102,7 @@ impl Hosting {
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Report {
-    /// Our lobby can be reached, with this invite.
+    /// Our lobby is open, and can be reached with this invite.
     Hosting(Invite),
     /// News of the lobby, chat, and the start of a match.
     Lobby(lobby::Event),
@@ -124,7 +124,8 @@ pub enum Report {
     Closed(Result<(), Error>),
 }
 
-/// The lobby as it was a moment ago.
+/// The whole lobby as it was at one recent moment. It is never older than a report that was polled
+/// before it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct LobbyView {

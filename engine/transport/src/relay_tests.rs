@@ -1,22 +1,19 @@
 //! Meshes and lobbies that meet at a relay on loopback.
 
-use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use gemlock_core::test_games::SplitTally;
-use gemlock_core::{Identity, Key, Setup};
+use gemlock_core::{Identity, Key};
 use gemlock_net::lobby::{Contact, PROTOCOL_VERSION, Pass};
-use gemlock_net::{End, FinalFrame};
 use iroh::endpoint::Connection;
 use iroh::{Endpoint, EndpointId};
 
 use crate::endpoint::{self, Alpns};
 use crate::gallery::{self, Call, Gallery, Word};
 use crate::mesh::{Arrival, Mesh};
+use crate::online_tests::{LOOPBACK, participant};
 use crate::tests::next;
-use crate::{Home, Hosting, Invite, Online, Participant, Recorder, Relay, RelayServer};
-
-const LOOPBACK: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
+use crate::{Hosting, Invite, Online, Relay, RelayServer};
 
 fn relay() -> (RelayServer, Relay) {
     let server = RelayServer::start(LOOPBACK, None).unwrap();
@@ -31,22 +28,6 @@ fn wait_for<T>(mut look: impl FnMut() -> Option<T>) -> T {
         look()
     });
     seen.expect("a test has hung")
-}
-
-struct Unrecorded;
-
-impl Recorder for Unrecorded {
-    fn start(&mut self, _: &Setup) -> Result<(), String> {
-        Ok(())
-    }
-
-    fn push(&mut self, _: &FinalFrame<'_>) -> Result<(), String> {
-        Ok(())
-    }
-
-    fn finish(&mut self, _: &End) -> Result<Option<std::path::PathBuf>, String> {
-        Ok(None)
-    }
 }
 
 async fn connect(from: &Endpoint, to: Key, relay: &Relay, alpn: &[u8]) -> Option<Connection> {
@@ -77,13 +58,7 @@ async fn company(connection: &Connection, call: &Call) -> Vec<(Key, Contact)> {
 #[test]
 fn a_spectator_learns_no_address_of_players_who_have_a_direct_link() {
     let ((_server, relay), folder) = (relay(), tempfile::tempdir().unwrap());
-    let player = |name: &str| {
-        let home = Home::open(&folder.path().join(name)).unwrap();
-        Participant {
-            bind: Some(LOOPBACK),
-            ..Participant::new(home, name.into(), Box::new(Unrecorded))
-        }
-    };
+    let player = |name| participant(folder.path(), name);
     let hosting = Hosting::new(SplitTally::setup(2, 9), relay.clone());
     let host = Online::<SplitTally>::host(player("a"), hosting).unwrap();
     let playing = wait_for(|| host.lobby().players_invite);

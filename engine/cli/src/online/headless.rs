@@ -37,6 +37,8 @@ pub(super) struct Headless<'a, G: Game> {
     invite_file: Option<&'a Path>,
     /// The match that runs or ran last.
     setup: Option<Setup>,
+    /// Whether a plan has been reported, and so answered with any ready mark of our own.
+    has_plan: bool,
     /// The rules whose differences were printed last.
     listed_rules: Option<Arc<Comparison>>,
     played: Vec<Played>,
@@ -63,6 +65,7 @@ impl<'a, G: Game> Headless<'a, G> {
             invite,
             invite_file,
             setup: None,
+            has_plan: false,
             listed_rules: None,
             played: Vec::new(),
             rematches: 0,
@@ -83,6 +86,7 @@ impl<'a, G: Game> Headless<'a, G> {
         })?;
         let lines = line::read();
         loop {
+            let was_settled = self.online.is_settled();
             while let Some(report) = self.online.poll_report() {
                 match report {
                     Report::Closed(closed) => return self.conclude(closed.map_err(Error::from)),
@@ -92,9 +96,9 @@ impl<'a, G: Game> Headless<'a, G> {
             if is_interrupted.load(Ordering::Relaxed) || self.is_done() {
                 self.online.quit();
             }
-            // A line that was piped in waits for a lobby, and for the effect of the line before.
-            let is_in = self.setup.is_some() || !self.online.lobby().table.places.is_empty();
-            if is_in && self.online.is_settled() {
+            // A line that was piped in waits for a lobby, for the effect of the line before, and for
+            // the effect of what we ordered in answer to that line's reports.
+            if was_settled && self.online.is_settled() && self.is_in() {
                 match lines.try_recv().map(|line| self.obey(line.map_err(Error::new)?)) {
                     Ok(obeyed) => obeyed.unwrap_or_else(terminal::error),
                     Err(_) => self.mind_start(),
@@ -102,6 +106,11 @@ impl<'a, G: Game> Headless<'a, G> {
             }
             std::thread::sleep(POLL);
         }
+    }
+
+    /// Whether we have got into the lobby, or back into a match.
+    fn is_in(&self) -> bool {
+        self.setup.is_some() || self.has_plan && !self.online.lobby().table.places.is_empty()
     }
 
     fn take(&mut self, report: Report) -> Result<(), Error> {
@@ -120,6 +129,7 @@ impl<'a, G: Game> Headless<'a, G> {
             Report::Lobby(event) => {
                 let lobby = self.online.lobby();
                 narration::event::<G>(&event, &lobby).into_iter().for_each(say);
+                self.has_plan |= event == Event::Planned;
                 if event == Event::Planned && self.listed_rules != lobby.rules {
                     self.listed_rules = lobby.rules;
                     if let Some(lines) =

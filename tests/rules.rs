@@ -101,7 +101,14 @@ fn a_changed_ruleset_never_goes_by_the_name_of_a_built_in_one() {
     gemlock.write("a.txt", text);
     gemlock.run("replay build a.txt --out a.replay").exits(0);
     gemlock.run("replay dump a.replay").prints("\nrules standard\n");
-    gemlock.run("replay info a.replay").prints("· modified standard rules ·");
+    let heading = "· modified standard rules ·";
+    gemlock.run("replay info a.replay").prints(heading);
+    gemlock.run("desync synctest a.replay --html a.html").prints(heading);
+    assert!(String::from_utf8(gemlock.read("a.html")).unwrap().contains(heading));
+
+    let whole = gemlock.read("a.replay");
+    gemlock.write("growing.replay", &whole[..whole.len() - 1]);
+    gemlock.run("broadcast growing.replay --out www --patience 1").complains(heading);
 }
 
 #[test]

@@ -9,12 +9,16 @@ use serde_json::{Value as Json, json};
 
 use crate::terminal::{Table, count, escape};
 
-/// One line that says what was played.
+/// One line that says what was played. A setup from a file or a peer must be
+/// [relabelled](Setup::relabelled) first.
 pub(crate) fn heading(setup: &Setup) -> String {
-    let Setup { game, mode, ruleset_name, seed, .. } = setup;
-    let players = count(setup.players.len() as u64, "player");
-    let title = style(escape(format_args!("{game} {mode}"))).bold();
-    format!("{title} · {players} · {} rules · seed {seed}", escape(ruleset_name))
+    format!("{} · {} rules · seed {}", title(setup), escape(&setup.ruleset_name), setup.seed)
+}
+
+/// Such as `gemtd versus · 2 players`.
+pub(crate) fn title(setup: &Setup) -> String {
+    let game = style(escape(format_args!("{} {}", setup.game, setup.mode))).bold();
+    format!("{game} · {}", count(setup.players.len() as u64, "player"))
 }
 
 /// Such as `30:00 (54,000 frames)`.

@@ -132,7 +132,7 @@ impl Run for DesyncCommand {
         if output.json {
             terminal::print_json(&conclusion.to_json())
         } else {
-            terminal::print(&conclusion.describe(output.all))
+            terminal::print(&conclusion.describe(games, output.all))
         }?;
         page.map(|file| file.write(conclusion.to_html(games).as_bytes())).transpose()?;
         Ok(if conclusion.finding.is_some() { Status::Failed } else { Status::Fine })

@@ -8,7 +8,7 @@ use gemlock_core::desync::Finding;
 
 use super::Conclusion;
 use super::wording::Section;
-use crate::{Error, Games, OutputFile, standings, terminal};
+use crate::{Error, Games, OutputFile, terminal};
 
 const START: &str = "<!doctype html>\n<html lang=\"en\" class=\"gemlock-desync\">\n";
 const HEAD: &str = r#"<meta charset="utf-8">
@@ -53,7 +53,7 @@ impl Conclusion {
         let mut page = format!("{START}{HEAD}{}", tag("title", "", &self.headline()));
         page.extend(self.warning.iter().map(|warning| tag("p", "warning", warning)));
         page += &tag("h1", "", &self.headline());
-        let heading = self.setup.as_ref().map(standings::heading);
+        let heading = self.heading(games);
         page.extend(heading.map(|heading| tag("p", "quiet", &console::strip_ansi_codes(&heading))));
         page.extend(self.finding.iter().map(|finding| tag("p", "verdict", &finding.verdict)));
         page.extend(self.remarks.iter().map(|remark| tag("p", "", remark)));

@@ -6,8 +6,8 @@ use gemlock_core::{Choice, Frame, Peers, Writer};
 use serde_json::{Value as Json, json};
 
 use super::Conclusion;
-use crate::standings;
 use crate::terminal::{Table, count, escape};
+use crate::{Games, standings};
 
 /// A longer difference is summarised after so many fields, in at most as many groups.
 const MAX_SHOWN: usize = 10;
@@ -48,10 +48,14 @@ impl Conclusion {
         })
     }
 
-    pub(super) fn describe(&self, is_whole: bool) -> String {
+    pub(super) fn heading(&self, games: &Games) -> Option<String> {
+        self.setup.as_ref().map(|setup| standings::heading(&games.relabelled(setup)))
+    }
+
+    pub(super) fn describe(&self, games: &Games, is_whole: bool) -> String {
         let warn = |warning: &String| format!("{}\n\n", style(escape(warning)).yellow().bold());
         let mut text: String = self.warning.iter().map(warn).collect();
-        text.extend(self.setup.iter().map(|setup| standings::heading(setup) + "\n\n"));
+        text.extend(self.heading(games).map(|heading| heading + "\n\n"));
         text += &format!("{}\n", style(self.headline()).bold());
         text.extend(self.finding.iter().map(|finding| escape(&finding.verdict) + "\n"));
         for Section { title, rows } in self.sections(is_whole) {

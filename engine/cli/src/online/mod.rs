@@ -283,7 +283,7 @@ impl Join {
     fn unfinished(&self) -> Result<Invite, Error> {
         let lacking = || Error::new("you have no unfinished match: give an invite");
         let ticket = home()?.ticket()?.ok_or_else(lacking)?;
-        terminal::say(format_args!("Unfinished: {}", standings::heading(ticket.setup())));
+        terminal::say(format_args!("Unfinished: {}", standings::title(ticket.setup())));
         Ok(ticket.invite().clone())
     }
 }

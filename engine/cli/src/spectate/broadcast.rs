@@ -51,7 +51,7 @@ pub struct Broadcast {
 }
 
 impl Run for Broadcast {
-    fn run(self, _: &Games) -> Result<Status, Error> {
+    fn run(self, games: &Games) -> Result<Status, Error> {
         let (source, manifest) =
             (Source::announced(&self.source, self.bind)?, self.out.join(MANIFEST));
         let (interrupt, interrupts) = mpsc::sync_channel(1);
@@ -77,7 +77,7 @@ impl Run for Broadcast {
             interrupts,
         };
         let patience = Duration::from_secs(self.patience.into());
-        let followed = follow(source.clone(), patience, &mut broadcaster);
+        let followed = follow(games, source.clone(), patience, &mut broadcaster);
         let Broadcaster { publisher, mut site, published, .. } = broadcaster;
         let marked = publisher.stop(|file| site.write(file)).and_then(|()| site.finish());
         let replay = followed?;

@@ -11,7 +11,7 @@ use gemlock_text::{escape, sentence};
 
 use super::{Incoming, Source};
 use crate::terminal::{self, say};
-use crate::{Error, standings};
+use crate::{Error, Games, standings};
 
 const POLL: Duration = Duration::from_millis(250);
 
@@ -29,6 +29,7 @@ pub(super) trait Sink {
 /// Follows until no more will come, or none has for `idle_timeout`. A source that fails on the way
 /// is warned of, and leaves the replay cut short.
 pub(super) fn follow(
+    games: &Games,
     source: Source,
     idle_timeout: Duration,
     sink: &mut impl Sink,
@@ -46,7 +47,7 @@ pub(super) fn follow(
     };
     sink.on_growth(&replay)?;
     if !replay.is_complete() && !idle_timeout.is_zero() {
-        say(format_args!("Following: {}", standings::heading(replay.setup())));
+        say(format_args!("Following: {}", standings::heading(&games.relabelled(replay.setup()))));
     }
     while *replay.tail() == Tail::CutShort && !incoming.has_ended() {
         let status = incoming.status(Some(&replay));

@@ -65,7 +65,7 @@ impl Run for Watch {
         self.out.as_deref().map(recording::check_path).transpose()?;
         let idle = if matches!(source, Source::File(_)) { Duration::ZERO } else { Duration::MAX };
         let mut copy = ReplayCopy { games, path: self.out.as_deref(), file: None, size_bytes: 0 };
-        let replay = follow(source.clone(), idle, &mut copy)?;
+        let replay = follow(games, source.clone(), idle, &mut copy)?;
         let name = self.out.as_deref().unwrap_or(source.name());
         replay::verify_one(games, ReplayFile::named(name, replay), self.json)
     }

@@ -6,18 +6,20 @@ use serde::{Deserialize, Serialize};
 use crate::ruleset::{Int, Ruleset, RulesetError, require};
 use crate::{
     Address, Bot, BotLevel, Flag, Frame, Game, MAX_SEATS, Mode, PartId, Rng, Seat, Setup, Standing,
-    State, Step, Value, World,
+    State, Step, Value, Work, World,
 };
 
 /// A game in which each seat adds up numbers. With `SPLIT`, each seat has a part of its own and
 /// tells the others about every command. Without, all seats share the first part.
 ///
 /// In the mode `knockout` it also ends when the first part knows that only one player is left, and
-/// those who have given up rank last.
+/// those who have given up rank last. In the mode `costly` a step counts a hundredth of the budget
+/// of work.
 pub struct Tally<const SPLIT: bool> {
     players: usize,
     end: Frame,
     is_knockout: bool,
+    is_costly: bool,
 }
 
 /// [`Tally`] with one part a seat.
@@ -77,6 +79,7 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
     const MODES: &'static [Mode] = &[
         Mode { name: "count", min_players: 1, max_players: 8 },
         Mode { name: "knockout", min_players: 2, max_players: 8 },
+        Mode { name: "costly", min_players: 1, max_players: 8 },
     ];
     const RULESETS: &'static [(&'static str, &'static str)] = &[("standard", "frames = 600")];
     const MESSAGES_PER_STEP: usize = SPLIT as usize;
@@ -91,7 +94,12 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
 
     fn new(setup: &Setup, rules: TallyRules) -> Result<Self, String> {
         let (end, is_knockout) = (Frame(rules.frames.get()), setup.mode == "knockout");
-        Ok(Self { players: setup.players.len(), end, is_knockout })
+        Ok(Self {
+            players: setup.players.len(),
+            end,
+            is_knockout,
+            is_costly: setup.mode == "costly",
+        })
     }
 
     fn start(&self) -> Vec<Sheet> {
@@ -112,6 +120,9 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
     }
 
     fn step(&self, sheet: &mut Sheet, (): &mut (), step: &mut Step<'_, Self>) {
+        if self.is_costly {
+            step.count_work(Work(Work::BUDGET.0 / 100));
+        }
         let now = u64::from(step.frame().0) << 40;
         for (from, added) in step.mail() {
             sheet.digest.stir(now | u64::from(from.0) << 32 | u64::from(added.amount));

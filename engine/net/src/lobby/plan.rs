@@ -4,7 +4,7 @@ use gemlock_core::replay::Past;
 use gemlock_core::ruleset::{self, Ruleset};
 use gemlock_core::{
     BotLevel, Choice, Command, Frame, Game, Hash, Held, Input, MAX_SEATS, Player, Seat, Setup,
-    SetupError, Simulation,
+    SetupError, Simulation, Work,
 };
 use serde::{Deserialize, Serialize};
 
@@ -93,7 +93,7 @@ impl Plan {
                     script.push(Cue { frame, seat, held: held.into(), command: command.into() });
                 }
             }
-            simulation.step(&inputs, &[]);
+            step_within_budget(&mut simulation, &inputs)?;
         }
         Ok(Self { edition, setup, options, past, script })
     }
@@ -115,7 +115,7 @@ impl Plan {
                 let (input, cued) = played.ok_or("its self-test is malformed")?;
                 *input = cued;
             }
-            simulation.step(&inputs, &[]);
+            step_within_budget(&mut simulation, &inputs)?;
         }
         let play = |past: &Past| past.play::<G>(&self.setup, &[], |_, _, _| ());
         let resumed =
@@ -156,6 +156,22 @@ fn check_playable<G: Game>(setup: &Setup, past: Option<&Past>) -> Result<(), Str
     rules
         .and_then(|rules| rules.check_playable())
         .map_err(|error| SetupError::from(error).to_string())
+}
+
+/// This bounds the self-test where [`check_playable`] does not, as for a resumed match.
+fn step_within_budget<G: Game>(
+    simulation: &mut Simulation<G>,
+    inputs: &[Input],
+) -> Result<(), String> {
+    let frame = simulation.step(inputs, &[]).frame;
+    if simulation.work() > Work::BUDGET {
+        let budget = Work::BUDGET;
+        return Err(format!(
+            "the rules are too slow to play: the first {frame} frames take more than {budget} \
+             million operations"
+        ));
+    }
+    Ok(())
 }
 
 pub(super) fn is_bounded(past: &Past) -> bool {

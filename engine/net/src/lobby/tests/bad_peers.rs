@@ -93,3 +93,22 @@ fn neither_a_host_nor_its_guest_takes_rules_that_are_unfit_for_a_new_match() {
     hall.join(entrant(1));
     assert_eq!(hall.failure(1), Some(Failure::Unplayable(reason)));
 }
+
+#[test]
+fn a_self_test_stops_at_the_budget_of_work_for_a_host_and_for_its_guest() {
+    let reason = "the rules are too slow to play: the first 100 frames take more than 60000 million \
+                  operations";
+    let costly = || Setup { mode: "costly".into(), ..SharedTally::setup(2, 900) };
+    let mut hall = Hall::of(1, 2);
+    let ordered = hall.order(0, Order::Configure(Box::new(costly()), Options::default()));
+    assert_eq!(ordered, Err(OrderError::Unplayable(reason.into())));
+
+    hall.tamper = Box::new(move |_, _, mut message| {
+        if let Message::Plan(plan) = &mut message {
+            plan.setup = costly();
+        }
+        Some(message)
+    });
+    hall.join(entrant(1));
+    assert_eq!(hall.failure(1), Some(Failure::Unplayable(reason.into())));
+}

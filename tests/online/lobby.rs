@@ -19,17 +19,10 @@ fn the_host_arranges_the_match_and_the_guest_gets_its_rules() {
     host.hears("seat 2 is open");
     guest.hears("gemtd party · 3 seats · mine rules · lockstep");
     guest.types("sit 2\nready");
-    let says = |host: &mut Process<'_>, line, text: &str| {
-        host.wait_until(text, |host| {
-            host.types(line);
-            std::thread::sleep(Duration::from_millis(200));
-            host.output("err").contains(text)
-        });
-    };
-    says(&mut host, "start", "seat 1 is open");
+    host.repeats("start", "seat 1 is open");
     host.types("bot 1 hard\nstatus");
     host.hears("(hard bot)");
-    says(&mut host, "start", "The match starts");
+    host.repeats("start", "The match starts");
 
     let result = agree(vec![host, guest], 60).remove(1);
     assert_eq!((&result["seat"], &result["seats"][1]["name"]), (&2.into(), &"hard bot 1".into()));

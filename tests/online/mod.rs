@@ -101,6 +101,16 @@ impl<'a> Process<'a> {
         writeln!(self.child.stdin.as_ref().unwrap(), "{lines}").unwrap();
     }
 
+    /// Types a line again and again, until the program says a text.
+    #[track_caller]
+    fn repeats(&mut self, line: &str, text: &str) {
+        self.wait_until(text, |process| {
+            process.types(line);
+            std::thread::sleep(Duration::from_millis(200));
+            process.output("err").contains(text)
+        });
+    }
+
     #[cfg(unix)]
     fn signal(&self, name: &str) {
         let kill =

@@ -48,3 +48,24 @@ fn the_guest_of_a_match_that_died_resumes_it_and_all_get_their_old_seats() {
         .exits(2)
         .complains("would end before");
 }
+
+#[test]
+fn a_match_is_resumed_with_rules_that_no_new_match_may_have() {
+    let (_machine, gemlock) = (share_machine(), Program::new());
+    let rules = "extends = 'standard'\ncombat.max_creeps = 1\ncreeps.ordinary.count = 400";
+    gemlock.write("long.toml", rules);
+    gemlock.run("rules check long.toml").exits(1).complains("a new match allows 30");
+    let header = "game gemtd\nmode versus\nseed 1\nplayer \"A\"\nplayer \"B\"\nframes 30";
+    gemlock.write("old.txt", format!("{header}\nruleset\n{rules}"));
+    gemlock.run("replay build old.txt --out old.replay").exits(0);
+
+    let options = format!("--resume old.replay --frames 60 --wait {LOOPBACK}");
+    let (mut host, invite) = Process::host(&gemlock, "a", &options);
+    host.types("open 1\nready\nrematch\nstatus");
+    host.hears("(open)");
+    let guest = Process::peer(&gemlock, "b", &format!("join {invite} {LOOPBACK}"));
+    host.repeats("start", "The match starts");
+    host.hears("there can be no rematch: in the ruleset");
+    agree(vec![host, guest], 60);
+    assert_eq!(gemlock.json("replay verify b.replay")["resumed_at"], 30);
+}

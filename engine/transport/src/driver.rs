@@ -83,9 +83,13 @@ pub(crate) async fn run<G: Game>(
     let (lobby, ticket) = match entry {
         Entry::Host(hosting) => {
             let Hosting { setup, options, is_referee, past, .. } = *hosting;
-            let mut lobby =
-                Lobby::host::<G>(entrant, setup.clone(), options, is_referee, Duration::ZERO)?;
-            past.map(|past| lobby.resume_from(past, setup)).transpose()?;
+            let now = Duration::ZERO;
+            let lobby = match past {
+                Some(past) => {
+                    Lobby::host_resumed::<G>(entrant, setup, past, options, is_referee, now)?
+                }
+                None => Lobby::host::<G>(entrant, setup, options, is_referee, now)?,
+            };
             (lobby, None)
         }
         Entry::Join(ticket) => {

@@ -144,6 +144,15 @@ impl<'a, G: Game> Headless<'a, G> {
                     _ => {}
                 }
             }
+            // The rules of a resumed match may be unfit for a new one.
+            Report::Declined(OrderError::Unplayable(reason))
+                if self.online.lobby().stage == Stage::Over =>
+            {
+                terminal::error(format_args!("there can be no rematch: {reason}"));
+                if let Some(setup) = self.setup.clone() {
+                    self.linger(&setup);
+                }
+            }
             Report::Declined(error) => terminal::error(error),
             Report::Notice(notice) => {
                 self.setup.iter().for_each(|setup| say(escape(notice.describe(setup))));

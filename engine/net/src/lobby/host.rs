@@ -28,6 +28,41 @@ impl Lobby {
         is_referee: bool,
         now: Duration,
     ) -> Result<Self, OrderError> {
+        let mut lobby = Self::without_plan::<G>(me, is_referee, now)?;
+        lobby.configure(setup, options, None)?;
+        Ok(lobby)
+    }
+
+    /// Opens a lobby that plays on from a past of this setup. Keys get their old seats, and seats
+    /// that had none get bots.
+    pub fn host_resumed<G: Game>(
+        me: Entrant,
+        setup: Setup,
+        past: Past,
+        options: Options,
+        is_referee: bool,
+        now: Duration,
+    ) -> Result<Self, OrderError> {
+        let mut lobby = Self::without_plan::<G>(me, is_referee, now)?;
+        let (own_key, keys) = (lobby.me.key, past.keys().to_vec());
+        lobby.configure(setup, options, Some(past))?;
+        if let Some((from, to)) = lobby.table.seat_of(own_key).zip(lobby.former_seat(own_key)) {
+            lobby.table.places.swap(from.index(), to.index());
+        }
+        for (place, key) in lobby.table.places.iter_mut().zip(keys) {
+            if *place == Place::Open && key.is_none() {
+                *place = Place::Bot(BotLevel::Normal);
+            }
+        }
+        Ok(lobby)
+    }
+
+    /// An open lobby with only its host in it.
+    fn without_plan<G: Game>(
+        me: Entrant,
+        is_referee: bool,
+        now: Duration,
+    ) -> Result<Self, OrderError> {
         let mut lobby = Self::new::<G>(Entrant { host: me.key, ..me }, now)?;
         let name =
             lobby.listed_name(lobby.me.key, &lobby.me.name).ok_or(OrderError::NotOnRoster)?;
@@ -37,27 +72,7 @@ impl Lobby {
             false => lobby.table.places.push(Place::Taken(own)),
         }
         lobby.stage = Stage::Open;
-        lobby.configure(setup, options, None)?;
         Ok(lobby)
-    }
-
-    /// Makes a lobby that has just been opened play on from a past of this setup. Keys get their old
-    /// seats, and seats that had none get bots.
-    pub fn resume_from(&mut self, past: Past, setup: Setup) -> Result<(), OrderError> {
-        let options = self.plan().ok_or(OrderError::NotOpen)?.1;
-        let keys = past.keys().to_vec();
-        self.events.clear();
-        self.configure(setup, options, Some(past))?;
-        if let Some((from, to)) = self.table.seat_of(self.me.key).zip(self.former_seat(self.me.key))
-        {
-            self.table.places.swap(from.index(), to.index());
-        }
-        for (place, key) in self.table.places.iter_mut().zip(keys) {
-            if *place == Place::Open && key.is_none() {
-                *place = Place::Bot(BotLevel::Normal);
-            }
-        }
-        Ok(())
     }
 
     pub(super) fn reconfigure(&mut self, setup: Setup, options: Options) -> Result<(), OrderError> {

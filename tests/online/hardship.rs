@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use super::{LOOPBACK, Process, share_machine};
+use super::{LOOPBACK, Process, share_machine, with_default_signals};
 use crate::program::{Program, Ran};
 
 #[test]
@@ -60,17 +60,13 @@ fn a_driven_match_outlasts_a_full_disk() {
 #[test]
 fn ctrl_c_leaves_a_replay_that_plays() {
     let gemlock = Program::new();
-    let mut simulation = Process::start(&gemlock, "home", "simulate --out a.replay");
+    let mut command = with_default_signals(&gemlock, env!("CARGO_BIN_EXE_gemlock"));
+    command.args(["simulate", "--out", "a.replay"]);
+    let mut simulation = Process::of(&gemlock, "home", command);
     simulation.wait_until("frames", |_| {
         std::fs::metadata(gemlock.path("a.replay")).is_ok_and(|file| file.len() > 9000)
     });
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", simulation.child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
+    simulation.signal("INT");
     simulation.ends();
     let verdict = gemlock.run("replay verify a.replay --json").exits(3).json();
     assert!(verdict["ok"] == true && verdict["frames"].as_u64() > Some(300));

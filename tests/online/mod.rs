@@ -38,6 +38,18 @@ fn share_machine() -> RwLockReadGuard<'static, ()> {
     MACHINE.read().unwrap_or_else(|poisoned| poisoned.into_inner())
 }
 
+/// A command that takes Ctrl-C and a hang-up as it would in a terminal. Tests that run in the
+/// background or under `nohup` would pass on to it that those signals are ignored.
+#[cfg(unix)]
+fn with_default_signals(gemlock: &Program, program: &str) -> Command {
+    let script = "import os, signal, sys\n\
+                  for each in signal.SIGINT, signal.SIGHUP: signal.signal(each, signal.SIG_DFL)\n\
+                  os.execvp(sys.argv[1], sys.argv[1:])";
+    let mut command = Command::new("python3");
+    command.args(["-c", script, program]).current_dir(gemlock.path(""));
+    command
+}
+
 /// A running `gemlock` whose home, output and replay are named after it. Dropping it kills it.
 pub(crate) struct Process<'a> {
     gemlock: &'a Program,

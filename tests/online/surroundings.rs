@@ -104,10 +104,9 @@ fn a_closed_terminal_is_a_quit_and_nohup_still_works() {
     let (_machine, gemlock) = (share_machine(), Program::new());
     // The master side of a new pseudo-terminal counts as a terminal.
     let host = |name, script: &str| {
-        let mut command = Command::new("sh");
+        let mut command = with_default_signals(&gemlock, "sh");
         let line = format!("host --headless --json --invite-file invite {LOOPBACK}");
         command.args(["-c", script, env!("CARGO_BIN_EXE_gemlock")]).args(line.split(' '));
-        command.current_dir(gemlock.path(""));
         let mut host = Process::of(&gemlock, name, command);
         host.hears("this invite");
         host

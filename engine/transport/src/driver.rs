@@ -102,12 +102,10 @@ pub(crate) async fn run<G: Game>(
     let mut mesh = listen(&me, &invite, ticket.as_ref(), &gallery).await?;
     if is_hosting {
         timeout(RELAY_TIMEOUT, mesh.online()).await.map_err(|_| Error::RelayUnreachable)?;
-    }
-    let contact = mesh.contact();
-    if is_hosting {
-        invite.contact = contact.clone();
+        invite.contact = mesh.contact();
     }
     let mut driver = Driver {
+        contact: mesh.contact(),
         mesh,
         gallery,
         me,
@@ -115,7 +113,6 @@ pub(crate) async fn run<G: Game>(
         roster,
         shared,
         lobby,
-        contact,
         shown_plan: None,
         is_view_stale: false,
         play: None,

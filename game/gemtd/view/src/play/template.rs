@@ -231,12 +231,59 @@ pub(super) fn read(path: &Path) -> Result<(Maze, Vec<Cell>), String> {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
         read => read.map_err(|error| format!("{}: {error}", order_path.display()))?,
     };
-    let numbers: Vec<u8> = order.split_whitespace().map_while(|word| word.parse().ok()).collect();
-    Ok((maze, numbers.as_chunks().0.iter().map(|&[x, y]| Cell::new(x, y)).collect()))
+    let order =
+        parse_order(&order).map_err(|error| format!("{}: {error}", order_path.display()))?;
+    Ok((maze, order))
+}
+
+/// Reads a column and a row a line, as they are typed or as a spreadsheet saves them. Lines without a
+/// digit above the first cell are titles, but a header that puts the row first is an error.
+fn parse_order(text: &str) -> Result<Vec<Cell>, String> {
+    let text = text.to_lowercase().replace("\r\n", "\n");
+    let mut cells = Vec::new();
+    for (line, number) in text.split(['\n', '\r']).zip(1..) {
+        let words = line.split(|letter: char| letter.is_whitespace() || ",;|\"".contains(letter));
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        let is_title = cells.is_empty()
+            && !line.contains(char::is_numeric)
+            && !matches!(words[..], ["y" | "row", ..]);
+        if words.is_empty() || is_title {
+            continue;
+        }
+        let values: Result<Vec<u8>, _> = words.into_iter().map(str::parse).collect();
+        let Ok(&[x, y]) = values.as_deref() else {
+            return Err(format!("line {number}: expected a column and then a row, such as `12 7`"));
+        };
+        cells.push(Cell::new(x, y));
+    }
+    Ok(cells)
 }
 
 #[cfg(test)]
 mod tests {
+    use super::{Cell, parse_order};
+
+    #[test]
+    fn an_order_reads_the_same_as_editors_and_spreadsheets_save_it() {
+        for text in [
+            "12 7\n3 40\n",
+            "12\t7\r3\t40\r",
+            "My order\r\n\r\nColumn,Row\r\n12,7\r\n,\r\n3,40\r\n",
+            "\"12\";\"7\";\n 3 ; 40 ;\n",
+        ] {
+            assert_eq!(parse_order(text), Ok(vec![Cell::new(12, 7), Cell::new(3, 40)]), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_mistake_in_an_order_is_named_by_its_line() {
+        for line in ["3", "3,0;4,0", "3 x", "3 256", "-3 4", "3.5 4", "then"] {
+            let error = parse_order(&format!("Title\r\n12 7\r\n{line}\r\n1 1")).unwrap_err();
+            assert!(error.starts_with("line 3: expected a column"), "{line}: {error}");
+        }
+        assert!(parse_order("Title\nRow,Column\n7,12").unwrap_err().starts_with("line 2:"));
+    }
+
     #[test]
     fn the_names_of_windows_devices_are_known_in_any_letter_case() {
         assert!(

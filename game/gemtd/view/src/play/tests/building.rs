@@ -124,6 +124,23 @@ fn a_template_file_that_cannot_be_read_is_never_written_over() {
 }
 
 #[test]
+fn an_order_of_building_that_cannot_be_read_is_never_written_over() {
+    let mut player = Player::solo();
+    player.presses(Modifiers::NONE, Key::M);
+    player.drags((8, 10), (10, 10));
+    let folder = player.0.into_state().folder;
+    let path = folder.path().join("template.order");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "8 10\n9 10\n10 10\n");
+
+    let mistyped = "10 10\n9\n8 10\n";
+    std::fs::write(&path, mistyped).unwrap();
+    let mut player = Player::with_folder("solo", 1, "", folder);
+    assert!(player.sees("template.order: line 2"));
+    ["Maze", "Suggest"].into_iter().for_each(|label| player.clicks(label));
+    assert_eq!(std::fs::read_to_string(path).unwrap(), mistyped);
+}
+
+#[test]
 fn a_template_that_is_replaced_is_not_lost() {
     let mut player = Player::solo();
     player.presses(Modifiers::NONE, Key::M);

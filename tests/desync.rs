@@ -147,7 +147,7 @@ fn lists_of_hashes_and_replays_show_what_they_can() {
         gemlock.run("replay hashes a.replay").out.replace('\n', "\r\n\r\n").to_uppercase(),
     );
     gemlock.write("a.json", gemlock.run("replay hashes a.replay --json").out);
-    gemlock.write("b.hashes", gemlock.run("replay hashes b.replay").out);
+    gemlock.write("b.hashes", gemlock.run("replay hashes b.replay").out.replace('\n', "\r"));
     gemlock.run("desync diff a.hashes a.json").exits(0);
     // The board notes at once when the grace of an absent player ends.
     assert_eq!(gemlock.run("desync diff a.hashes b.hashes --json").exits(1).json()["frame"], 251);

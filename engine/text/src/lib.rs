@@ -8,7 +8,7 @@ mod writing;
 use std::fmt::Display;
 
 pub use folder::{files_in, is_system_entry};
-pub use reading::{DecodeError, decode, read};
+pub use reading::{DecodeError, decode, normalize_line_ends, read};
 pub use writing::{is_locked, rename, replace, retry_while_locked};
 
 /// Makes users' text safe to show: what could steer a terminal, break the line or turn it round

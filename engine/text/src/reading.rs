@@ -41,8 +41,13 @@ pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
     {
         return Ok(text);
     }
-    let line_ends = text.matches(['\r', '\n']).count() - text.matches("\r\n").count();
-    Err(DecodeError { line: line_ends + 1, encoding: decoder.encoding().name() })
+    let line = normalize_line_ends(&text).matches('\n').count() + 1;
+    Err(DecodeError { line, encoding: decoder.encoding().name() })
+}
+
+/// Ends every line with a line feed, whether it had that, a carriage return, or both.
+pub fn normalize_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 #[cfg(test)]

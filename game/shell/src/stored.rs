@@ -98,7 +98,7 @@ impl<T: Storable> Drop for Stored<T> {
 }
 
 pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
-    let text = read_text(path, MAX_BYTES)?;
+    let text = gemlock_text::normalize_line_ends(&read_text(path, MAX_BYTES)?);
     gemlock_core::ruleset::check_nesting(&text).map_err(|error| Error::in_file(path, error))?;
     toml::from_str::<Version>(&text).and_then(|_| toml::from_str(&text)).map_err(|error| {
         let before = &text[..text.floor_char_boundary(error.span().map_or(0, |span| span.start))];

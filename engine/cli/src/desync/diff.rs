@@ -93,7 +93,8 @@ fn compare_hashes(
 
 /// Either form that `replay hashes` prints, sorted by frame.
 fn read_hashes(path: &Path) -> Result<Vec<(Frame, Hash)>, Error> {
-    let (text, mut hashes) = (read_text(path, MAX_HASH_LIST_BYTES)?, Vec::new());
+    let text = gemlock_text::normalize_line_ends(&read_text(path, MAX_HASH_LIST_BYTES)?);
+    let mut hashes = Vec::new();
     for (number, line) in (1_u64..).zip(text.lines()) {
         let line = line.trim_matches(|c: char| c.is_whitespace() || "[],\"".contains(c));
         if !line.is_empty() {

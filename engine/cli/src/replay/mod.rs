@@ -137,7 +137,7 @@ impl Run for ReplayCommand {
                     ));
                 }
                 let text = crate::read_text(&path, text::MAX_BYTES)?;
-                let text = text.replace("\r\n", "\n").replace('\r', "\n");
+                let text = gemlock_text::normalize_line_ends(&text);
                 let script = Script::split(&path, &text)?;
                 (script.game(games)?.build)(&script, &out)
             }

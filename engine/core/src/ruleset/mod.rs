@@ -10,6 +10,7 @@ mod document;
 
 pub use bounded::{Decimal, Every, Int, List};
 pub use compare::{Comparison, Difference, compare, label};
+use gemlock_text::normalize_line_ends;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -86,7 +87,8 @@ pub fn built_in<G: Game>(name: &str) -> Option<&'static str> {
 
 /// Reads and checks a ruleset.
 pub fn read<G: Game>(text: &str) -> Result<G::Rules, RulesetError> {
-    let document = Document::parse(text)?;
+    let text = normalize_line_ends(text);
+    let document = Document::parse(&text)?;
     let tree = document.to_tree().map_err(|error| document.locate(error))?;
     let extends = tree.get("extends").is_some();
     extend::<G>(tree, G::RULESETS.len()).and_then(interpret).map_err(|error| {
@@ -126,13 +128,15 @@ fn write(rules: &impl Ruleset) -> Result<String, RulesetError> {
 /// Reads what [`resolve`] wrote, or any other file of a game's in the same style, such as a save. It
 /// has no `extends`, whose meaning would change with the build.
 pub fn parse<R: Ruleset>(text: &str) -> Result<R, RulesetError> {
-    let document = Document::parse(text)?;
+    let text = normalize_line_ends(text);
+    let document = Document::parse(&text)?;
     document.to_tree().and_then(interpret).map_err(|error| document.locate(error))
 }
 
 /// Gives a mistake that was found after [`parse`] its line.
 pub fn locate(text: &str, error: RulesetError) -> RulesetError {
-    Document::parse(text).map_or_else(|earlier| earlier, |document| document.locate(error))
+    let text = normalize_line_ends(text);
+    Document::parse(&text).map_or_else(|earlier| earlier, |document| document.locate(error))
 }
 
 /// Lays a ruleset over the one that it extends, at most `depth` deep.

@@ -116,6 +116,7 @@ fn a_file_as_people_save_it_resolves_to_the_same_text() {
     let clean = resolve::<Siege>(STANDARD).unwrap();
     let variants = [
         format!("\u{feff}{}", STANDARD.replace('\n', "\r\n")),
+        STANDARD.replace('\n', "\r"),
         STANDARD.to_uppercase(),
         STANDARD.replace('\n', " \t\n\n"),
         STANDARD.replace("20", "20.0").replace("0.1", "0.100").replace("= 3", "= '3'"),

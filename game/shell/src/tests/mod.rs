@@ -281,7 +281,7 @@ fn settings_read_as_people_type_them_and_a_broken_file_is_named_and_kept() {
     let path = folder.path().join("settings.toml");
     fs::write(
         &path,
-        "\u{feff}\r\neffects = 'LOW'\r\n\r\n[keys.shared-tally]\r\nADD = 'ctrl + b'\r\n",
+        "\u{feff}\r\neffects = 'LOW'\r\n\r\n[keys.shared-tally]\rADD = 'ctrl + b'\r\n",
     )
     .unwrap();
     let window = Window::open(folder.path());

@@ -51,7 +51,7 @@ struct Found<'a> {
 
 impl Sheet {
     pub(super) fn read(text: &str) -> Result<Self, RosterError> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = gemlock_text::normalize_line_ends(text.trim_start_matches('\u{feff}'));
         let delimiter = usual_delimiter(&text);
         let mut sheet = Self { header: None, entries: Vec::new() };
         let mut preamble = Vec::new();

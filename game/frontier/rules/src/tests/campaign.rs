@@ -46,6 +46,7 @@ fn a_full_save_gives_every_field_and_is_written_back_as_it_was() {
     );
     assert_eq!(table.save(), SAVE);
     assert_eq!(from_save(&SAVE.to_uppercase().replace('\n', "\r\n\r\n")).unwrap().save(), SAVE);
+    assert_eq!(from_save(&SAVE.replace('\n', "\r")).unwrap().save(), SAVE);
 }
 
 #[test]

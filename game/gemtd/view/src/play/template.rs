@@ -239,9 +239,9 @@ pub(super) fn read(path: &Path) -> Result<(Maze, Vec<Cell>), String> {
 /// Reads a column and a row a line, as they are typed or as a spreadsheet saves them. Lines without a
 /// digit above the first cell are titles, but a header that puts the row first is an error.
 fn parse_order(text: &str) -> Result<Vec<Cell>, String> {
-    let text = text.to_lowercase().replace("\r\n", "\n");
+    let text = gemlock_text::normalize_line_ends(text).to_lowercase();
     let mut cells = Vec::new();
-    for (line, number) in text.split(['\n', '\r']).zip(1..) {
+    for (line, number) in text.lines().zip(1..) {
         let words = line.split(|letter: char| letter.is_whitespace() || ",;|\"".contains(letter));
         let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
         let is_title = cells.is_empty()

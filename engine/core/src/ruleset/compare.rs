@@ -81,7 +81,7 @@ pub fn label<G: Game>(name: &str, text: &str) -> String {
 
 /// Every value, with the defaults of the keys that an older text lacks.
 fn values<G: Game>(text: &str) -> Result<Json, RulesetError> {
-    Document::parse(&resolve::<G>(text)?)?.to_tree()
+    Document::parse(&resolve::<G>(text)?, |document| document.to_tree())
 }
 
 fn collect(key: String, base: Option<&Json>, value: Option<&Json>, found: &mut Vec<Difference>) {

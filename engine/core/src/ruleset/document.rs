@@ -15,9 +15,14 @@ pub(super) struct Document<'a> {
     root: Spanned<DeValue<'a>>,
 }
 
-impl<'a> Document<'a> {
-    pub(super) fn parse(text: &'a str) -> Result<Self, RulesetError> {
+impl Document<'_> {
+    /// Parses text with any line ends, and lends the document to `read`.
+    pub(super) fn parse<T>(
+        text: &str,
+        read: impl FnOnce(&Document) -> Result<T, RulesetError>,
+    ) -> Result<T, RulesetError> {
         check_size(text)?;
+        let text = &gemlock_text::normalize_line_ends(text);
         check_nesting(text)?;
         let table = DeTable::parse(text).map_err(|error| {
             let line = error.span().map(|span| line_at(text, span.start));
@@ -26,7 +31,8 @@ impl<'a> Document<'a> {
             let problem = format!("{} in `{quoted}`", error.message());
             RulesetError { line, ..RulesetError::at("", problem) }
         })?;
-        Ok(Self { text, root: Spanned::new(table.span(), DeValue::Table(table.into_inner())) })
+        let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
+        read(&Document { text, root })
     }
 
     /// Keys and words become lower case. A decimal becomes the string that was written.

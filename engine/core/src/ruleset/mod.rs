@@ -10,7 +10,6 @@ mod document;
 
 pub use bounded::{Decimal, Every, Int, List};
 pub use compare::{Comparison, Difference, compare, label};
-use gemlock_text::normalize_line_ends;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -87,8 +86,10 @@ pub fn built_in<G: Game>(name: &str) -> Option<&'static str> {
 
 /// Reads and checks a ruleset.
 pub fn read<G: Game>(text: &str) -> Result<G::Rules, RulesetError> {
-    let text = normalize_line_ends(text);
-    let document = Document::parse(&text)?;
+    Document::parse(text, read_document::<G>)
+}
+
+fn read_document<G: Game>(document: &Document) -> Result<G::Rules, RulesetError> {
     let tree = document.to_tree().map_err(|error| document.locate(error))?;
     let extends = tree.get("extends").is_some();
     extend::<G>(tree, G::RULESETS.len()).and_then(interpret).map_err(|error| {
@@ -128,15 +129,14 @@ fn write(rules: &impl Ruleset) -> Result<String, RulesetError> {
 /// Reads what [`resolve`] wrote, or any other file of a game's in the same style, such as a save. It
 /// has no `extends`, whose meaning would change with the build.
 pub fn parse<R: Ruleset>(text: &str) -> Result<R, RulesetError> {
-    let text = normalize_line_ends(text);
-    let document = Document::parse(&text)?;
-    document.to_tree().and_then(interpret).map_err(|error| document.locate(error))
+    Document::parse(text, |document| {
+        document.to_tree().and_then(interpret).map_err(|error| document.locate(error))
+    })
 }
 
 /// Gives a mistake that was found after [`parse`] its line.
 pub fn locate(text: &str, error: RulesetError) -> RulesetError {
-    let text = normalize_line_ends(text);
-    Document::parse(&text).map_or_else(|earlier| earlier, |document| document.locate(error))
+    Document::parse(text, |document| Ok(document.locate(error))).unwrap_or_else(|earlier| earlier)
 }
 
 /// Lays a ruleset over the one that it extends, at most `depth` deep.
@@ -148,7 +148,7 @@ fn extend<G: Game>(mut tree: Json, depth: usize) -> Result<Json, RulesetError> {
         let known: Vec<_> = G::RULESETS.iter().map(|(name, _)| *name).collect();
         RulesetError::at("extends", format!("expected one of {}, not {name}", known.join(", ")))
     })?;
-    let mut base = extend::<G>(Document::parse(text)?.to_tree()?, depth - 1)?;
+    let mut base = extend::<G>(Document::parse(text, |document| document.to_tree())?, depth - 1)?;
     merge(&mut base, tree);
     Ok(base)
 }

@@ -177,6 +177,8 @@ fn extending_merges_tables_replaces_lists_and_removes_with_false() {
 #[test]
 fn hostile_text_is_refused_and_stays_text() {
     assert!(read::<Siege>(&"#".repeat(MAX_BYTES + 1)).unwrap_err().problem.contains("at most"));
+    let padded = STANDARD.to_owned() + &"\r\n".repeat(MAX_BYTES / 2);
+    assert!(read::<Siege>(&padded).unwrap_err().problem.contains("at most"));
     assert!(read::<Siege>(&format!("lives = {}", "[".repeat(100_000))).is_err());
     assert!(read::<Siege>(&format!("{}a = 1", "a.".repeat(100_000))).is_err());
     let both = format!("{}k = {{ ", "k.".repeat(78)).repeat(79) + &"}".repeat(79);

@@ -5,18 +5,18 @@
 //! `hud` draws the bars around the boards. In the window, `stage` sets the boards in motion and
 //! `play` holds the panels and the controls. `docs/rendering.md` says how to read the result.
 
-mod field;
+mod desync_marks;
+mod format;
 mod hud;
 mod layout;
-mod marks;
 mod maze;
 mod moment;
+mod palette;
 mod play;
+mod playfield;
 mod poster;
-mod stage;
-mod theme;
+mod scene;
 mod view;
-mod words;
 
 pub use maze::maze_scene;
 pub use play::{GemTdCommentator, GemTdInterface};

@@ -16,7 +16,7 @@ pub(crate) struct Moment<'a> {
 }
 
 /// One seat at that frame.
-pub(crate) struct Player<'a> {
+pub(crate) struct PlayerBoard<'a> {
     pub(crate) moment: &'a Moment<'a>,
     pub(crate) game: &'a GemTd,
     pub(crate) rules: &'a Rules,
@@ -36,10 +36,10 @@ impl<'a> Moment<'a> {
         Self { world, names, caches, standings: OnceCell::new() }
     }
 
-    pub(crate) fn player(&self, seat: Seat) -> Player<'_> {
+    pub(crate) fn player(&self, seat: Seat) -> PlayerBoard<'_> {
         let (game, now) = (self.world.game(), self.world.frame());
         let (board, cache) = (board(self.world, seat), &self.caches[seat.index()]);
-        Player {
+        PlayerBoard {
             moment: self,
             game,
             rules: game.rules(),
@@ -63,7 +63,7 @@ impl<'a> Moment<'a> {
     }
 }
 
-impl Player<'_> {
+impl PlayerBoard<'_> {
     /// How far along its route the creep at an index is in the picture.
     pub(crate) fn progress(&self, creep: usize) -> Fx {
         let behind = self.speeds.get(creep).map_or(0.0, |speed| speed * self.lag);

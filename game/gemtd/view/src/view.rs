@@ -7,7 +7,7 @@ use gemlock_viewer::{Focus, Framing, View};
 
 use crate::layout::Layout;
 use crate::moment::Moment;
-use crate::{field, hud, marks, theme};
+use crate::{desync_marks, hud, palette, playfield};
 
 /// Shows a match of Gem TD: all its boards, or one with panels of detail.
 ///
@@ -47,7 +47,7 @@ impl View for GemTdView {
             cache.refresh(world.game(), board);
         }
         let moment = Moment::new(world, &self.names, &self.caches);
-        let cells = field::extent(world.game().layout().terrain());
+        let cells = playfield::extent(world.game().layout().terrain());
         let layout = match focus {
             Focus::Seat(seat) if seat.index() < world.players() => {
                 Layout::single(area, cells.size(), seat)
@@ -56,26 +56,26 @@ impl View for GemTdView {
         };
 
         // Bars and panels share one clip, and so one draw call. Each board takes one more.
-        let backdrop = Shape::rect(area).fill(theme::BACKDROP).gradient(theme::BACKDROP_LOW);
+        let backdrop = Shape::rect(area).fill(palette::BACKDROP).gradient(palette::BACKDROP_LOW);
         scene.layer(Camera::pixels(area)).draw(backdrop);
         hud::draw(scene, &layout, &moment);
         for card in &layout.cards {
             let (player, camera) = (moment.player(card.seat), Camera::fit(cells, card.field));
             let mut layer = scene.layer(camera);
-            field::draw(&mut layer, &player);
+            playfield::draw(&mut layer, &player);
             hud::draw_verdict(&mut layer, &player, layout.unit);
             self.cameras.push((card.seat, camera));
         }
     }
 
     fn focus_on(path: &str) -> Focus {
-        marks::on_board(path).map_or(Focus::All, |(seat, _)| Focus::Seat(seat))
+        desync_marks::on_board(path).map_or(Focus::All, |(seat, _)| Focus::Seat(seat))
     }
 
     fn mark(&self, world: &World<GemTd>, fields: &[(&str, String)], scene: &mut Scene) {
         let moment = Moment::new(world, &self.names, &self.caches);
         for &(seat, camera) in &self.cameras {
-            marks::draw(&mut scene.layer(camera), &moment.player(seat), fields);
+            desync_marks::draw(&mut scene.layer(camera), &moment.player(seat), fields);
         }
     }
 }

@@ -3,8 +3,8 @@
 use gemlock_gemtd::ruleset::CreepKind;
 use gemlock_renderer::{Color, Layer, Shape, Vec2, vec2};
 
-use crate::field::creep::{self, Pose};
-use crate::theme;
+use crate::palette;
+use crate::playfield::creep::{self, Pose};
 
 #[derive(Clone, Copy, Hash)]
 pub(crate) enum Icon {
@@ -17,9 +17,9 @@ pub(crate) enum Icon {
 impl Icon {
     pub(crate) fn color(self) -> Color {
         match self {
-            Self::Lives => theme::DANGER,
-            Self::Gold => theme::GOLD,
-            Self::Essence => theme::ESSENCE,
+            Self::Lives => palette::DANGER,
+            Self::Gold => palette::GOLD,
+            Self::Essence => palette::ESSENCE,
             Self::Lumber => Color::hex(0xd09a60),
         }
     }
@@ -51,6 +51,6 @@ impl Icon {
 
 /// A kind of creep, facing the reader.
 pub(crate) fn portrait(layer: &mut Layer<'_>, kind: &CreepKind, at: Vec2, radius: f32) {
-    layer.draw(Shape::circle(at, radius * 2.1).fill(theme::EDGE));
+    layer.draw(Shape::circle(at, radius * 2.1).fill(palette::EDGE));
     creep::draw_body(layer, kind, Pose { at, heading: Vec2::Y, radius, stride: 0.0 });
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use gemlock_renderer::{Align, Camera, Color, Layer, Rect, Scene, Shape, TextStyle, Vec2, vec2};
 
-use crate::theme;
+use crate::palette;
 
 /// The margin of a panel.
 pub(super) const PAD: f32 = 14.0;
@@ -45,8 +45,8 @@ impl<'a> Sheet<'a> {
     }
 
     pub(super) fn card(&mut self) {
-        let card = Shape::rect(self.whole()).rounded(6.0).outline(1.0, theme::EDGE);
-        self.layer.draw(card.fill(theme::CARD).gradient(theme::CARD_LOW));
+        let card = Shape::rect(self.whole()).rounded(6.0).outline(1.0, palette::EDGE);
+        self.layer.draw(card.fill(palette::CARD).gradient(palette::CARD_LOW));
     }
 
     /// Writes from `x` on, and returns where the text ends.
@@ -61,33 +61,34 @@ impl<'a> Sheet<'a> {
 
     /// A section's title, with a rule to the margin.
     pub(super) fn heading(&mut self, text: impl Display, y: f32) {
-        let end = self.text(text, PAD, y, bold(11.0, theme::MUTED).max_width(self.width())) + 8.0;
-        self.layer.draw(Shape::rect(Rect::new(end, y, self.right() - end, 1.0)).fill(theme::EDGE));
+        let end = self.text(text, PAD, y, bold(11.0, palette::MUTED).max_width(self.width())) + 8.0;
+        self.layer
+            .draw(Shape::rect(Rect::new(end, y, self.right() - end, 1.0)).fill(palette::EDGE));
     }
 
     /// A label on the left and its value on the right.
     pub(super) fn row(&mut self, label: impl Display, value: impl Display, y: f32, color: Color) {
         let style = bold(13.0, color).max_width(self.width() * 0.6);
         let start = self.text_to(value, self.right(), y, style);
-        self.text(label, PAD, y, plain(13.0, theme::MUTED).max_width(start - PAD - 6.0));
+        self.text(label, PAD, y, plain(13.0, palette::MUTED).max_width(start - PAD - 6.0));
     }
 
     pub(super) fn bar(&mut self, bar: Rect, share: f32, color: Color) {
         let Vec2 { x: width, y: height } = bar.size();
         let filled = Rect::new(bar.min.x, bar.min.y, width * share.clamp(0.0, 1.0), height);
-        self.layer.draw(Shape::rect(bar).rounded(height / 2.0).fill(theme::INK));
+        self.layer.draw(Shape::rect(bar).rounded(height / 2.0).fill(palette::OUTLINE));
         self.layer.draw(Shape::rect(filled).rounded(height / 2.0).fill(color));
     }
 
     /// The width of a [`chip`](Self::chip).
     pub(super) fn chip_width(text: &str) -> f32 {
-        bold(11.0, theme::TEXT).measure(text) + 12.0
+        bold(11.0, palette::TEXT).measure(text) + 12.0
     }
 
     /// A word on a tinted lozenge that starts at `x`.
     pub(super) fn chip(&mut self, text: &str, x: f32, y: f32, color: Color) {
         let chip = Shape::rect(Rect::new(x, y - 8.5, Self::chip_width(text), 17.0)).rounded(5.0);
-        self.layer.draw(chip.fill(theme::CARD_LOW.mix(color, 0.2)));
+        self.layer.draw(chip.fill(palette::CARD_LOW.mix(color, 0.2)));
         self.text(text, x + 6.0, y, bold(11.0, color));
     }
 

@@ -6,21 +6,21 @@ use gemlock_renderer::{Rect, Shape, vec2};
 
 use super::icon;
 use super::sheet::{PAD, Sheet, bold, plain};
-use crate::field::gem;
+use crate::format::{abbreviated, title};
 use crate::moment::Moment;
-use crate::theme;
-use crate::words::{short, title};
+use crate::palette;
+use crate::playfield::gem;
 
 pub(super) fn draw(sheet: &mut Sheet<'_>, moment: &Moment<'_>) {
     let (world, y) = (moment.world, sheet.size.y / 2.0);
     let (rules, mode) = (world.game().rules(), world.game().mode());
-    sheet.layer.draw(Shape::rect(sheet.whole()).fill(theme::CARD).gradient(theme::CARD_LOW));
+    sheet.layer.draw(Shape::rect(sheet.whole()).fill(palette::CARD).gradient(palette::CARD_LOW));
     let rule = Rect::new(0.0, sheet.size.y - 1.0, sheet.size.x, 1.0);
-    sheet.layer.draw(Shape::rect(rule).fill(theme::EDGE));
+    sheet.layer.draw(Shape::rect(rule).fill(palette::EDGE));
 
     sheet.layer.draw(gem::stone(Gem::Ruby, vec2(PAD + 9.0, y), 11.0));
-    let x = sheet.text("GEM TD", PAD + 27.0, y, bold(16.0, theme::TEXT));
-    let x = sheet.text(title(mode.name()), x + 10.0, y, plain(14.0, theme::MUTED));
+    let x = sheet.text("GEM TD", PAD + 27.0, y, bold(16.0, palette::TEXT));
+    let x = sheet.text(title(mode.name()), x + 10.0, y, plain(14.0, palette::MUTED));
     let left = match mode {
         Mode::Versus => {
             let living = boards(world).filter(|(seat, _)| !moment.player(*seat).has_fallen());
@@ -28,21 +28,22 @@ pub(super) fn draw(sheet: &mut Sheet<'_>, moment: &Moment<'_>) {
         }
         Mode::Solo | Mode::Party => {
             let score = moment.standing(gemlock_core::Seat(0)).map_or(0, |team| team.score);
-            format!(" · score {}", short(score))
+            format!(" · score {}", abbreviated(score))
         }
     };
-    let left = sheet.text(left, x, y, plain(14.0, theme::MUTED)) + PAD;
+    let left = sheet.text(left, x, y, plain(14.0, palette::MUTED)) + PAD;
 
     let now = world.frame();
-    let x = sheet.text_to(now.clock(TICK_RATE), sheet.right(), y, bold(17.0, theme::TEXT));
-    let right = sheet.text_to(format_args!("frame {now}"), x - 10.0, y, plain(12.0, theme::MUTED));
+    let x = sheet.text_to(now.clock(TICK_RATE), sheet.right(), y, bold(17.0, palette::TEXT));
+    let right =
+        sheet.text_to(format_args!("frame {now}"), x - 10.0, y, plain(12.0, palette::MUTED));
 
     // The arena is a second ahead of the boards, so it would disagree with their panels.
     let rounds = boards(world).map(|(_, board)| board.player.round);
     let round = rounds.max().unwrap_or(1);
     let creep = &rules.wave(round).creep;
     let (wave, of) = (format!("WAVE {round}"), format!(" / {}", rules.last_wave()));
-    let (wave_style, of_style) = (bold(18.0, theme::GOLD), plain(14.0, theme::MUTED));
+    let (wave_style, of_style) = (bold(18.0, palette::GOLD), plain(14.0, palette::MUTED));
     let width = wave_style.measure(&wave) + of_style.measure(&of) + 110.0;
     let x = ((sheet.size.x - width) / 2.0).max(left);
     let x = sheet.text(wave, x, y, wave_style);
@@ -53,5 +54,5 @@ pub(super) fn draw(sheet: &mut Sheet<'_>, moment: &Moment<'_>) {
         vec2(x + 26.0, y),
         7.5,
     );
-    sheet.text(title(creep), x + 48.0, y, bold(14.0, theme::TEXT).max_width(right - x - 56.0));
+    sheet.text(title(creep), x + 48.0, y, bold(14.0, palette::TEXT).max_width(right - x - 56.0));
 }

@@ -6,22 +6,22 @@ use gemlock_core::Choice;
 use gemlock_renderer::{Rect, vec2};
 
 use super::sheet::{PAD, Sheet, bold, plain};
-use crate::field::gem;
-use crate::moment::Player;
-use crate::theme;
-use crate::words::{short, title};
+use crate::format::{abbreviated, title};
+use crate::moment::PlayerBoard;
+use crate::palette;
+use crate::playfield::gem;
 
 const TOP: f32 = 34.0;
 const ROW: f32 = 35.5;
 
-pub(super) fn draw(sheet: &mut Sheet<'_>, player: &Player<'_>) {
-    let Player { board, rules, .. } = *player;
+pub(super) fn draw(sheet: &mut Sheet<'_>, player: &PlayerBoard<'_>) {
+    let PlayerBoard { board, rules, .. } = *player;
     sheet.heading("BEST TOWERS BY DAMAGE", 20.0);
     let damage = board.turrets.iter().map(|turret| turret.damage);
     let mut ranked: Vec<_> = board.towers.iter().zip(damage).collect();
     ranked.sort_by_key(|&(_, damage)| Reverse(damage));
     let Some(&(_, most)) = ranked.first() else {
-        sheet.text("No towers yet", PAD, 41.0, plain(13.0, theme::FAINT));
+        sheet.text("No towers yet", PAD, 41.0, plain(13.0, palette::FAINT));
         return;
     };
     let rows = ((sheet.size.y - TOP - 6.0) / ROW) as usize;
@@ -32,9 +32,10 @@ pub(super) fn draw(sheet: &mut Sheet<'_>, player: &Player<'_>) {
         gem::draw_plinth(&mut sheet.layer, quality, at, 23.0);
         gem::draw(&mut sheet.layer, rules, tower, at, 23.0);
 
-        let end = sheet.text_to(short(damage), sheet.right(), y - 6.0, bold(12.0, theme::TEXT));
+        let end =
+            sheet.text_to(abbreviated(damage), sheet.right(), y - 6.0, bold(12.0, palette::TEXT));
         let kind = tower.recipe().map_or(tower.gem.get().name(), |at| rules.specials.name(at));
-        let color = if tower.recipe().is_some() { theme::GOLD } else { theme::TEXT };
+        let color = if tower.recipe().is_some() { palette::GOLD } else { palette::TEXT };
         let name = format_args!("{} {}", title(quality.name()), title(kind));
         sheet.text(name, x, y - 6.0, plain(13.0, color).max_width(end - x - 6.0));
         let bar = Rect::new(x, y + 5.0, sheet.right() - x, 5.0);

@@ -7,11 +7,11 @@ use gemlock_renderer::vec2;
 
 use super::icon;
 use super::sheet::{PAD, Sheet, bold, plain};
-use crate::moment::Player;
-use crate::theme;
-use crate::words::{short, title};
+use crate::format::{abbreviated, title};
+use crate::moment::PlayerBoard;
+use crate::palette;
 
-pub(super) fn draw(sheet: &mut Sheet<'_>, player: &Player<'_>) {
+pub(super) fn draw(sheet: &mut Sheet<'_>, player: &PlayerBoard<'_>) {
     // Without rivals there is room to look further ahead.
     let shown = if player.is_versus() { 2 } else { 3 };
     let waves = player.board.player.round..=player.rules.last_wave();
@@ -26,18 +26,18 @@ pub(super) fn draw(sheet: &mut Sheet<'_>, player: &Player<'_>) {
     }
 }
 
-fn draw_wave(sheet: &mut Sheet<'_>, player: &Player<'_>, number: u8, y: f32) {
+fn draw_wave(sheet: &mut Sheet<'_>, player: &PlayerBoard<'_>, number: u8, y: f32) {
     let wave = player.rules.wave(number);
     let kind = &player.rules.creeps[player.rules.creep_named(&wave.creep)];
     icon::portrait(&mut sheet.layer, kind, vec2(PAD + 24.0, y + 42.0), 11.5);
     let x = PAD + 58.0;
     let room = sheet.right() - x;
     let name = format_args!("{} × {}", kind.count.get(), title(&wave.creep));
-    sheet.text(name, x, y + 24.0, bold(16.0, theme::TEXT).max_width(room));
-    let health = short(player.game.creep_health(kind, number));
+    sheet.text(name, x, y + 24.0, bold(16.0, palette::TEXT).max_width(room));
+    let health = abbreviated(player.game.creep_health(kind, number));
     let figures = format_args!("{health} health · {} armour", kind.armour(wave));
-    sheet.text(figures, x, y + 44.0, plain(12.0, theme::MUTED).max_width(room));
-    sheet.text(traits(kind), x, y + 62.0, plain(12.0, theme::WARNING).max_width(room));
+    sheet.text(figures, x, y + 44.0, plain(12.0, palette::MUTED).max_width(room));
+    sheet.text(traits(kind), x, y + 62.0, plain(12.0, palette::WARNING).max_width(room));
 }
 
 pub(crate) fn traits(kind: &CreepKind) -> String {
@@ -55,28 +55,28 @@ pub(crate) fn traits(kind: &CreepKind) -> String {
     held.join(" · ")
 }
 
-fn draw_sends(sheet: &mut Sheet<'_>, player: &Player<'_>, y: f32) {
+fn draw_sends(sheet: &mut Sheet<'_>, player: &PlayerBoard<'_>, y: f32) {
     let versus = &player.board.versus;
     let sends = SendKind::ALL.iter().zip(versus.incoming).filter(|(_, count)| *count > 0);
-    let color = theme::seat(versus.attacker);
+    let color = palette::seat(versus.attacker);
     let chips = sends.map(|(send, count)| (format!("{} ×{count}", title(send.name())), color));
     if sheet.chips(chips, y + 21.0, 2) == 0 {
         sheet.heading("INCOMING SENDS", y);
-        sheet.text("None", PAD, y + 21.0, plain(13.0, theme::FAINT));
+        sheet.text("None", PAD, y + 21.0, plain(13.0, palette::FAINT));
     } else {
         sheet.heading(format_args!("SENDS FROM {}", player.moment.name(versus.attacker)), y);
     }
 }
 
-fn draw_hexes(sheet: &mut Sheet<'_>, player: &Player<'_>, y: f32) {
+fn draw_hexes(sheet: &mut Sheet<'_>, player: &PlayerBoard<'_>, y: f32) {
     sheet.heading("HEXES", y);
-    let Player { board, now, .. } = *player;
+    let PlayerBoard { board, now, .. } = *player;
     let hexes = Hex::ALL.iter().filter(|&&hex| board.is_hexed(hex, now) && !player.has_fallen());
     let chips = hexes.map(|&hex| {
         let seconds = (board.versus.hexed_until[hex.index()] - now).div_ceil(TICK_RATE);
-        (format!("{} {seconds}s", title(hex.name())), theme::hex(hex))
+        (format!("{} {seconds}s", title(hex.name())), palette::hex(hex))
     });
     if sheet.chips(chips, y + 21.0, 2) == 0 {
-        sheet.text("None", PAD, y + 21.0, plain(13.0, theme::FAINT));
+        sheet.text("None", PAD, y + 21.0, plain(13.0, palette::FAINT));
     }
 }

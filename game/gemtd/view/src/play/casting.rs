@@ -56,7 +56,7 @@ impl GemTdInterface {
                     );
                     plate.text(Align2::RIGHT_CENTER, [-18.0, -1.0], lives, 14.0, theme::TEXT);
                     let share = lives as f32 / table.rules.round.lives.get() as f32;
-                    plate.gauge(share, ink(crate::theme::health(share)));
+                    plate.gauge(share, ink(crate::palette::health(share)));
                 }
             });
         });
@@ -91,7 +91,7 @@ impl GemTdInterface {
             let barbs =
                 [2.6, -2.6].map(|turn| tip + Vec2::from_angle(turn).rotate(way) * 2.4 * unit);
             for (width, color) in
-                [(0.9 * unit, crate::theme::INK), (0.45 * unit, Color::rgb(r, g, b))]
+                [(0.9 * unit, crate::palette::OUTLINE), (0.45 * unit, Color::rgb(r, g, b))]
             {
                 for tail in [start, barbs[0], barbs[1]] {
                     layer.draw(Shape::line(tail, tip, width).fill(color).alpha(fade));

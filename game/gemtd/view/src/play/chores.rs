@@ -9,7 +9,7 @@ use gemlock_gemtd::{Command, Priority, TICK_RATE, Talent};
 use gemlock_viewer::Sounds;
 
 use super::{GemTdInterface, Table};
-use crate::stage::TICK;
+use crate::scene::TICK;
 
 /// So many chores are handed on with each picture. A frame takes one, and a click gets in between.
 const CHORES_A_PICTURE: usize = 4;

@@ -6,9 +6,9 @@ use gemlock_gemtd::state::Phase;
 use gemlock_gemtd::{Event, GemTd, Happening, board, boards};
 use gemlock_viewer::{Commentator, Highlight, Kind, Measure, Role, theme};
 
-use super::lore;
+use super::descriptions;
 use super::survey::Survey;
-use crate::words::title;
+use crate::format::title;
 
 const WAVES: Kind = Kind { name: "Waves", color: theme::MUTED, role: Role::Milestone };
 const FALLS: Kind = Kind { name: "Eliminations", color: Color32::WHITE, role: Role::Loss };
@@ -80,7 +80,7 @@ impl Commentator for GemTdCommentator {
     fn highlight(world: &World<GemTd>, &Event { seat, what, .. }: &Event) -> Option<Highlight> {
         let (rules, board) = (world.game().rules(), board(world, seat));
         let own = |kind, text: String| Highlight::new(world, kind, Some(seat), text);
-        let tower = |at| Some(lore::tower_name(rules, &board.towers[board.tower_at(at)?]));
+        let tower = |at| Some(descriptions::tower_name(rules, &board.towers[board.tower_at(at)?]));
         Some(match what {
             Happening::WaveStarted { wave } => {
                 Highlight::new(world, &WAVES, None, format!("Wave {wave}"))

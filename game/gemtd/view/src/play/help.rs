@@ -8,7 +8,7 @@ use gemlock_gemtd::state::{Hero, Tower};
 use gemlock_gemtd::{Gem, GemTd, Mode, Quality, Stats, TICK_RATE};
 use gemlock_viewer::theme::{self, section};
 
-use super::{lore, widgets};
+use super::{descriptions, widgets};
 
 pub(super) fn blurb(name: &str) -> &'static str {
     match name {
@@ -62,7 +62,7 @@ pub(super) fn show(ui: &mut Ui, game: &GemTd) {
                 ui.add(widgets::gem_icon(ui, gem, 20.0));
                 ui.label(theme::title(gem.name()));
             });
-            ui.weak(lore::specialities(&stats));
+            ui.weak(descriptions::summary(&stats));
             ui.end_row();
         }
     });

@@ -8,9 +8,9 @@ use gemlock_renderer::Vec2;
 use gemlock_viewer::{Focus, theme};
 
 use super::widgets::{creep_icon, topic};
-use super::{GemTdInterface, Table, lore};
-use crate::field::point;
-use crate::words::title;
+use super::{GemTdInterface, Table, descriptions};
+use crate::format::title;
+use crate::playfield::point;
 
 /// How near to a creep's middle the pointer must be.
 const REACH_CELLS: f32 = 0.6;
@@ -75,7 +75,7 @@ impl GemTdInterface {
                 .iter()
                 .filter(|(holds, _)| *holds)
                 .for_each(|(_, text)| drop(ui.colored_label(theme::WARNING, text)));
-            ui.weak(lore::creep(table.rules, kind, round));
+            ui.weak(descriptions::creep(table.rules, kind, round));
         });
         Some(())
     }

@@ -7,7 +7,7 @@ use gemlock_core::{Choice, Seat};
 use gemlock_gemtd::{Event, Happening};
 use gemlock_viewer::{Sounds, theme};
 
-use crate::stage::REFUSED;
+use crate::scene::REFUSED;
 
 const MAX_MESSAGES: usize = 3;
 

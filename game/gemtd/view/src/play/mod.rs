@@ -4,10 +4,10 @@ mod actions;
 mod casting;
 mod chores;
 mod commentary;
+mod descriptions;
 mod help;
 mod hints;
 mod inspection;
-mod lore;
 mod messages;
 mod overlay;
 mod panels;
@@ -43,7 +43,7 @@ use self::prospect::Prospects;
 use self::survey::Survey;
 use self::template::Template;
 use crate::poster;
-use crate::stage::Stage;
+use crate::scene::MatchScene;
 
 /// Lets a person play or watch a match of Gem TD in the window.
 pub struct GemTdInterface {
@@ -54,7 +54,7 @@ pub struct GemTdInterface {
     subject: Seat,
     /// The rival whom hexes go to, if one was picked.
     victim: Option<Seat>,
-    stage: Stage,
+    stage: MatchScene,
     pointer: Pointer,
     tool: Tool,
     /// Towers and stones of the subject.
@@ -172,7 +172,7 @@ impl Interface for GemTdInterface {
             own: seat,
             subject: seat.unwrap_or(Seat(0)),
             victim: None,
-            stage: Stage::new(game, setup.players.len(), seat),
+            stage: MatchScene::new(game, setup.players.len(), seat),
             pointer: Pointer::default(),
             tool: Tool::Hand,
             selection: BTreeSet::new(),

@@ -8,9 +8,9 @@ use gemlock_renderer::{Align, Color, Cut, Layer, Rect, Scene, Shape, TextStyle, 
 use gemlock_viewer::{Focus, theme as look};
 
 use super::pointer::Tool;
-use super::{GemTdInterface, Table, lore, widgets};
-use crate::field::{gem, hero, middle, point, terrain};
-use crate::theme;
+use super::{GemTdInterface, Table, descriptions, widgets};
+use crate::palette;
+use crate::playfield::{cell_center, gem, hero, point, terrain};
 
 /// Ranges are shown for up to so many selected towers.
 const MAX_RANGES: usize = 3;
@@ -45,12 +45,12 @@ impl GemTdInterface {
             draw_ghost(layer, cell, verdict.ok(), self.stage.cache(table.seat).route(false));
         }
         if let Some((_, cell)) = self.pointer.over.filter(|&(seat, _)| seat == table.seat) {
-            self.draw_tool(layer, table, middle(cell));
+            self.draw_tool(layer, table, cell_center(cell));
         }
         if let Some(lasso) = self.pointer.lasso() {
             let [min, max] = [lasso.min, lasso.max].map(|corner| layer.camera().to_world(corner));
-            let shape = Shape::rect(Rect { min, max }).fill(theme::GOOD.alpha(0.08));
-            layer.draw(shape.outline(layer.pixel(), theme::GOOD));
+            let shape = Shape::rect(Rect { min, max }).fill(palette::GOOD.alpha(0.08));
+            layer.draw(shape.outline(layer.pixel(), palette::GOOD));
         }
     }
 
@@ -60,8 +60,8 @@ impl GemTdInterface {
         let open = self.template.cells().iter().filter(|&&cell| self.survey.walls().is_free(cell));
         for &cell in open {
             let (tint, edge) = if next.contains(&cell) { (0.3, 0.95) } else { (0.1, 0.4) };
-            let square = square(middle(cell), 0.78).fill(theme::SKY.alpha(tint));
-            layer.draw(square.outline(layer.pixel(), theme::SKY.alpha(edge)));
+            let square = square(cell_center(cell), 0.78).fill(palette::SKY.alpha(tint));
+            layer.draw(square.outline(layer.pixel(), palette::SKY.alpha(edge)));
         }
     }
 
@@ -69,17 +69,19 @@ impl GemTdInterface {
         let (towers, width) = (&table.board.towers, (1.5 * layer.pixel()).max(0.08));
         let pulse = (table.showing.time * 5.0).sin() as f32;
         for tower in towers.iter() {
-            let at = middle(tower.cell);
+            let at = cell_center(tower.cell);
             if self.prospects.offers.iter().any(|offer| offer.result.cell == tower.cell) {
-                layer.draw(Shape::ring(at, 0.74 + 0.06 * pulse, 1.4 * width).fill(theme::GOLD));
+                layer.draw(Shape::ring(at, 0.74 + 0.06 * pulse, 1.4 * width).fill(palette::GOLD));
             }
             if self.chores.autocast.contains(&tower.cell) {
-                layer.draw(Shape::star(at + vec2(0.42, -0.42), 0.26, 4, 0.4).fill(theme::GOLD));
+                layer.draw(Shape::star(at + vec2(0.42, -0.42), 0.26, 4, 0.4).fill(palette::GOLD));
             }
         }
         for &cell in &self.selection {
             layer.draw(
-                square(middle(cell), 1.16).fill(Color::TRANSPARENT).outline(width, theme::GOOD),
+                square(cell_center(cell), 1.16)
+                    .fill(Color::TRANSPARENT)
+                    .outline(width, palette::GOOD),
             );
         }
         let selected = Some(self.selected_towers(table)).filter(|all| all.len() <= MAX_RANGES);
@@ -87,17 +89,17 @@ impl GemTdInterface {
             self.pointer.over.filter(|&(seat, _)| seat == table.seat && !table.can_build());
         let hovered = hovered.and_then(|(_, cell)| table.board.tower_at(cell));
         for at in selected.into_iter().flatten().chain(hovered) {
-            draw_range(layer, middle(towers[at].cell), &self.cache().stats()[at]);
+            draw_range(layer, cell_center(towers[at].cell), &self.cache().stats()[at]);
         }
     }
 
     fn draw_tool(&self, layer: &mut Layer<'_>, table: &Table<'_>, at: Vec2) {
-        let (rules, color) = (&table.rules.hero, theme::seat(table.seat));
+        let (rules, color) = (&table.rules.hero, palette::seat(table.seat));
         match self.tool {
             Tool::Hand => {}
-            Tool::Template => layer.draw(square(at, 1.0).fill(theme::SKY.alpha(0.4))),
+            Tool::Template => layer.draw(square(at, 1.0).fill(palette::SKY.alpha(0.4))),
             Tool::Meteor => {
-                draw_circle(layer, at, rules.meteor_radius_cells.fx().to_f32(), theme::WARNING)
+                draw_circle(layer, at, rules.meteor_radius_cells.fx().to_f32(), palette::WARNING)
             }
             Tool::Hero => {
                 draw_circle(layer, at, rules.aura_radius_cells.fx().to_f32(), color);
@@ -156,7 +158,7 @@ impl GemTdInterface {
                 Err(Refusal::BlocksPath) => ("This would block the route".to_owned(), look::DANGER),
                 Err(_) => ("Creeps must pass here".to_owned(), look::DANGER),
             };
-            let above = self.stage.camera(table.seat).to_pixel(middle(cell) - vec2(0.0, 1.3));
+            let above = self.stage.camera(table.seat).to_pixel(cell_center(cell) - vec2(0.0, 1.3));
             plate(point(above), Align2::CENTER_BOTTOM, text, color);
         } else if self.pointer.lasso().is_none() && self.tool == Tool::Hand && !table.can_build() {
             let pointed = self.pointer.over.and_then(|_| self.creep_at(table, self.pointer.at));
@@ -178,7 +180,7 @@ impl GemTdInterface {
             .gap(18.0)
             .show(|ui| {
                 widgets::tower_heading(ui, table.rules, tower, stats);
-                ui.weak(lore::specialities(stats));
+                ui.weak(descriptions::summary(stats));
             });
         Some(())
     }
@@ -200,16 +202,16 @@ fn draw_circle(layer: &mut Layer<'_>, at: Vec2, radius: f32, color: Color) {
 fn draw_range(layer: &mut Layer<'_>, at: Vec2, stats: &Stats) {
     draw_circle(layer, at, stats.range.to_f32(), Color::hex(0xdfe8f5));
     if stats.aura.1 > 0 {
-        draw_circle(layer, at, stats.aura.2.to_f32(), theme::ESSENCE);
+        draw_circle(layer, at, stats.aura.2.to_f32(), palette::ESSENCE);
     }
 }
 
 /// The result where it would stand, and stones for the other parts.
 fn draw_preview(layer: &mut Layer<'_>, table: &Table<'_>, offer: &Offer) {
-    let at = middle(offer.result.cell);
+    let at = cell_center(offer.result.cell);
     for cell in offer.parts.iter().map(|&part| table.board.towers[part].cell) {
-        layer.draw(Shape::line(middle(cell), at, 0.12).fill(theme::GOLD));
-        layer.draw(square(middle(cell), 1.0).fill(theme::INK));
+        layer.draw(Shape::line(cell_center(cell), at, 0.12).fill(palette::GOLD));
+        layer.draw(square(cell_center(cell), 1.0).fill(palette::OUTLINE));
         terrain::draw_stone(layer, cell);
     }
     gem::draw_glow(layer, table.rules, &offer.result, at, 1.3);
@@ -219,9 +221,11 @@ fn draw_preview(layer: &mut Layer<'_>, table: &Table<'_>, offer: &Offer) {
 }
 
 fn draw_ghost(layer: &mut Layer<'_>, cell: Cell, route: Option<(&Route, f32)>, now: &Route) {
-    let (at, width) = (middle(cell), (2.0 * layer.pixel()).max(0.14));
+    let (at, width) = (cell_center(cell), (2.0 * layer.pixel()).max(0.14));
     let Some((route, _)) = route else {
-        layer.draw(square(at, 1.2).fill(theme::DANGER.alpha(0.45)).outline(width, theme::DANGER));
+        layer.draw(
+            square(at, 1.2).fill(palette::DANGER.alpha(0.45)).outline(width, palette::DANGER),
+        );
         for arm in [vec2(0.28, 0.28), vec2(0.28, -0.28)] {
             layer.draw(Shape::line(at - arm, at + arm, width));
         }
@@ -231,9 +235,11 @@ fn draw_ghost(layer: &mut Layer<'_>, cell: Cell, route: Option<(&Route, f32)>, n
         |route: &Route| route.corners().zip(route.corners().skip(1)).collect::<Vec<_>>();
     let old = stretches(now);
     for (from, to) in stretches(route).into_iter().filter(|stretch| !old.contains(stretch)) {
-        layer.draw(Shape::line(point(from), point(to), width).fill(theme::GOOD));
+        layer.draw(Shape::line(point(from), point(to), width).fill(palette::GOOD));
     }
-    layer.draw(square(at, 1.0).fill(theme::INK.alpha(0.5)).outline(width / 2.0, theme::TEXT));
+    layer.draw(
+        square(at, 1.0).fill(palette::OUTLINE.alpha(0.5)).outline(width / 2.0, palette::TEXT),
+    );
     layer.draw(Shape::gem(at, 0.44, 6, Cut::Brilliant).fill(Color::hex(0xcfe0ff)).alpha(0.7));
-    layer.text('?', at, TextStyle::new(0.7).bold().align(Align::Center).color(theme::INK));
+    layer.text('?', at, TextStyle::new(0.7).bold().align(Align::Center).color(palette::OUTLINE));
 }

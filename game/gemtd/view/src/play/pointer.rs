@@ -8,7 +8,7 @@ use gemlock_renderer::{Vec2, vec2};
 use gemlock_viewer::{Focus, Interface};
 
 use super::{GemTdInterface, Table};
-use crate::field::middle;
+use crate::playfield::cell_center;
 
 /// A press that moves so many points is a drag.
 const DRAG_POINTS: f32 = 6.0;
@@ -195,7 +195,8 @@ impl GemTdInterface {
             .map(|tower| tower.cell)
             .chain(board.stones.iter().map(|stone| stone.cell));
         self.selection.retain(|_| adds);
-        self.selection.extend(cells.filter(|&cell| lasso.contains(camera.to_pixel(middle(cell)))));
+        self.selection
+            .extend(cells.filter(|&cell| lasso.contains(camera.to_pixel(cell_center(cell)))));
         self.panels.show_towers();
     }
 

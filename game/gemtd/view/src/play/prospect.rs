@@ -7,7 +7,7 @@ use gemlock_gemtd::ruleset::{RecipeSource, Special};
 use gemlock_gemtd::state::Tower;
 use gemlock_gemtd::{Combination, Offer, Pattern, Quality, Stats};
 
-use super::{Table, lore};
+use super::{Table, descriptions};
 
 #[derive(Default)]
 pub(super) struct Prospects {
@@ -50,8 +50,9 @@ impl Prospects {
         }
         self.basis = Some((board.towers.to_vec(), lumber, is_open));
         self.offers = board.offers(rules).collect();
-        let power =
-            |offer: &Offer| lore::damage_a_second(&Stats::of(rules, &offer.result, &board.hero));
+        let power = |offer: &Offer| {
+            descriptions::damage_per_second(&Stats::of(rules, &offer.result, &board.hero))
+        };
         self.offers.sort_by_cached_key(|offer| Reverse(power(offer)));
 
         let mut sites = walls.clone();

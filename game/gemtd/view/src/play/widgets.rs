@@ -13,10 +13,10 @@ use gemlock_gemtd::{Gem, Hex, Stats};
 use gemlock_renderer::{Color, Layer, Shape, Vec2};
 use gemlock_viewer::{icon, theme};
 
-use super::lore;
-use crate::field::{creep, gem};
+use super::descriptions;
+use crate::format::abbreviated;
 use crate::hud::icon::Icon;
-use crate::words::short;
+use crate::playfield::{creep, gem};
 
 pub(super) fn ink(color: Color) -> Color32 {
     Color32::from_rgb(color.r, color.g, color.b)
@@ -64,7 +64,7 @@ pub(super) fn hex_icon(ui: &Ui, hex: Hex, size: f32) -> Image<'static> {
 }
 
 fn draw_hex(layer: &mut Layer<'_>, hex: Hex) {
-    let (color, at) = (crate::theme::hex(hex), gemlock_renderer::vec2);
+    let (color, at) = (crate::palette::hex(hex), gemlock_renderer::vec2);
     let line = |from, to| Shape::line(from, to, 0.24);
     let shapes = match hex {
         Hex::Haste => [-0.35, 0.35]
@@ -96,10 +96,10 @@ pub(super) fn tower_heading(ui: &mut Ui, rules: &Rules, tower: &Tower, stats: &S
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             let color = ink(gem::tower_color(rules, tower).lighten(0.45));
-            ui.label(RichText::new(lore::tower_name(rules, tower)).size(16.0).color(color));
+            ui.label(RichText::new(descriptions::tower_name(rules, tower)).size(16.0).color(color));
             ui.weak(format!(
                 "{} {} damage a second",
-                short(lore::damage_a_second(stats)),
+                abbreviated(descriptions::damage_per_second(stats)),
                 stats.damage_type
             ))
             .on_hover_text("Against one creep with no armour, with auras and criticals.");

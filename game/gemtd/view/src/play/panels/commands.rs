@@ -8,11 +8,11 @@ use gemlock_gemtd::{Command, Hex, Refusal, SendKind, TICK_RATE, Talent};
 use gemlock_viewer::{Action, Keys, theme};
 
 use super::{section, share};
+use crate::format::{abbreviated, title};
 use crate::hud::icon::Icon;
 use crate::play::pointer::Tool;
 use crate::play::widgets::{Plate, creep_icon, hex_icon, ink, resource_icon, topic};
-use crate::play::{GemTdInterface, Table, actions, lore};
-use crate::words::{short, title};
+use crate::play::{GemTdInterface, Table, actions, descriptions};
 
 impl GemTdInterface {
     pub(super) fn show_commands(&mut self, ui: &mut Ui, table: &Table<'_>, keys: &Keys) {
@@ -59,12 +59,12 @@ impl GemTdInterface {
                 topic(ui, keys.titled(&title(send.name()), action));
                 ui.label(format!(
                     "For {} essence, {} creeps of {} health join your target's next wave. Up to {} times a wave, from wave {}.",
-                    terms.essence.get(), kind.count.get(), short(table.game.creep_health(kind, wave)),
+                    terms.essence.get(), kind.count.get(), abbreviated(table.game.creep_health(kind, wave)),
                     terms.per_wave.get(), terms.from_wave.get()));
                 if terms.income.get() > 0 {
                     ui.colored_label(theme::GOOD, format!("You earn {} more gold in every later round.", terms.income.get()));
                 }
-                ui.weak(lore::creep(rules, kind, wave));
+                ui.weak(descriptions::creep(rules, kind, wave));
             });
             self.commands.extend(is_clicked.then_some(Command::Send(send)));
         }
@@ -82,9 +82,9 @@ impl GemTdInterface {
                 seconds => format!("{seconds} s"),
             };
             let is_clicked = tile(ui, action, width, &hex_icon(ui, hex, 24.0), price, refusal).explained(refusal, |ui| {
-                let [time, rest, cap] = [frames(terms.seconds), frames(terms.cooldown_s), frames(terms.cap_s)].map(lore::seconds);
+                let [time, rest, cap] = [frames(terms.seconds), frames(terms.cooldown_s), frames(terms.cap_s)].map(descriptions::seconds);
                 topic(ui, keys.titled(&title(hex.name()), action));
-                ui.label(format!("{}, for {time}.", lore::hex(rules, hex)));
+                ui.label(format!("{}, for {time}.", descriptions::hex(rules, hex)));
                 ui.weak(format!(
                     "{} essence, at most every {rest}, from wave {}. A board suffers at most {cap} of it in a wave, \
                      and what cannot take effect is refunded.", terms.essence.get(), terms.from_wave.get()));

@@ -9,10 +9,10 @@ use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::Phase;
 use gemlock_viewer::theme;
 
-use crate::field::gem;
+use crate::format::abbreviated;
 use crate::play::widgets::{Plate, ink, tower_icon};
-use crate::play::{GemTdInterface, Table, lore};
-use crate::words::short;
+use crate::play::{GemTdInterface, Table, descriptions};
+use crate::playfield::gem;
 
 const ROWS: usize = 20;
 
@@ -71,12 +71,14 @@ impl GemTdInterface {
         let total: u64 = rows.iter().map(|&(_, damage)| u64::from(damage)).sum();
         ui.weak(format!(
             "{} damage by {}",
-            short(total),
+            abbreviated(total),
             gemlock_text::count(rows.len() as u64, "tower")
         ));
         for &(tower, damage) in rows.iter().take(most) {
-            let (name, is_selected) =
-                (lore::tower_name(table.rules, tower), self.selection.contains(&tower.cell));
+            let (name, is_selected) = (
+                descriptions::tower_name(table.rules, tower),
+                self.selection.contains(&tower.cell),
+            );
             let plate = Plate::new(
                 ui,
                 &format!("{name} dealt {damage}"),
@@ -90,7 +92,7 @@ impl GemTdInterface {
                 &tower_icon(ui, table.rules, tower, 20.0),
             );
             plate.clipped_text([30.0, -1.0], &name, 13.0, theme::TEXT, 170.0);
-            plate.text(Align2::RIGHT_CENTER, [-48.0, -1.0], short(damage), 13.0, theme::TEXT);
+            plate.text(Align2::RIGHT_CENTER, [-48.0, -1.0], abbreviated(damage), 13.0, theme::TEXT);
             plate.text(
                 Align2::RIGHT_CENTER,
                 [-8.0, -1.0],

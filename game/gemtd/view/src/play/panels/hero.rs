@@ -6,12 +6,12 @@ use gemlock_gemtd::{Command, Gem, Talent};
 use gemlock_viewer::{Keys, icon, theme};
 
 use super::{section, share};
-use crate::field::hero;
+use crate::format::title;
 use crate::hud::level_progress;
 use crate::play::pointer::Tool;
 use crate::play::widgets::{Plate, gem_icon, topic};
-use crate::play::{GemTdInterface, Table, actions, lore};
-use crate::words::title;
+use crate::play::{GemTdInterface, Table, actions, descriptions};
+use crate::playfield::hero;
 
 impl GemTdInterface {
     pub(super) fn show_hero(&mut self, ui: &mut Ui, table: &Table<'_>, keys: &Keys) {
@@ -46,7 +46,7 @@ impl GemTdInterface {
     }
 
     fn show_level(&mut self, ui: &mut Ui, table: &Table<'_>, keys: &Keys) {
-        let (state, color) = (&table.board.hero, crate::theme::seat(table.seat));
+        let (state, color) = (&table.board.hero, crate::palette::seat(table.seat));
         let (to, share) = level_progress(table.rules, state);
         let plate = Plate::new(
             ui,
@@ -107,11 +107,11 @@ impl GemTdInterface {
         );
         plate.text(Align2::LEFT_TOP, [7.0, 4.0], title(talent.name()), 14.0, theme::TEXT);
         plate.text(Align2::RIGHT_TOP, [-7.0, 5.0], format!("{rank}/{ranks}"), 13.0, theme::ACCENT);
-        plate.paragraph([7.0, 23.0], lore::talent(rules, talent), 11.5, theme::MUTED);
+        plate.paragraph([7.0, 23.0], descriptions::talent(rules, talent), 11.5, theme::MUTED);
         plate.gauge(rank as f32 / ranks.max(1) as f32, theme::ACCENT);
         let is_clicked = plate.explained(refusal, |ui| {
             topic(ui, keys.titled(&title(talent.name()), action));
-            ui.label(format!("{}, for each rank.", lore::talent(rules, talent)));
+            ui.label(format!("{}, for each rank.", descriptions::talent(rules, talent)));
             terms.requires.inspect(|parent| {
                 drop(ui.weak(format!("It needs every rank of {}.", title(parent.name()))))
             });

@@ -5,9 +5,9 @@ use gemlock_gemtd::{Combination, Offer, Stats};
 use gemlock_viewer::{Keys, theme};
 
 use super::section;
+use crate::format::abbreviated;
 use crate::play::widgets::{Plate, tower_heading, tower_icon};
-use crate::play::{GemTdInterface, Table, actions, lore};
-use crate::words::short;
+use crate::play::{GemTdInterface, Table, actions, descriptions};
 
 impl GemTdInterface {
     pub(super) fn show_offers(&mut self, ui: &mut Ui, table: &Table<'_>, keys: &Keys) {
@@ -30,8 +30,9 @@ impl GemTdInterface {
         let Table { rules, board, .. } = *table;
         let stats = |tower| Stats::of(rules, tower, &board.hero);
         let parts = offer.parts.iter().map(|&part| &board.towers[part]);
-        let before: u64 = parts.clone().map(|part| lore::damage_a_second(&stats(part))).sum();
-        let (result, name) = (stats(&offer.result), lore::tower_name(rules, &offer.result));
+        let before: u64 =
+            parts.clone().map(|part| descriptions::damage_per_second(&stats(part))).sum();
+        let (result, name) = (stats(&offer.result), descriptions::tower_name(rules, &offer.result));
         let count = match offer.combination {
             Combination::Alike(count) => format!("{count} alike"),
             Combination::Recipe(_) => "Recipe".into(),
@@ -42,8 +43,8 @@ impl GemTdInterface {
         plate.clipped_text([44.0, -9.0], &name, 15.0, theme::ACCENT, 230.0);
         let gain = format!(
             "{count} · {} » {} damage a second",
-            short(before),
-            short(lore::damage_a_second(&result))
+            abbreviated(before),
+            abbreviated(descriptions::damage_per_second(&result))
         );
         plate.clipped_text([44.0, 10.0], &gain, 12.0, theme::MUTED, 255.0);
         plate.text(Align2::RIGHT_TOP, [-7.0, 4.0], key, 12.0, theme::MUTED);
@@ -52,12 +53,12 @@ impl GemTdInterface {
         }
         plate.explained(None::<&str>, |ui| {
             tower_heading(ui, rules, &offer.result, &result);
-            ui.label(lore::specialities(&result));
+            ui.label(descriptions::summary(&result));
             offer
                 .result
                 .special(rules)
-                .inspect(|special| drop(ui.label(lore::active(&special.active))));
-            let names: Vec<_> = parts.map(|part| lore::tower_name(rules, part)).collect();
+                .inspect(|special| drop(ui.label(descriptions::active(&special.active))));
+            let names: Vec<_> = parts.map(|part| descriptions::tower_name(rules, part)).collect();
             ui.weak(format!(
                 "From {}. It stands on the part that you select, and the others turn to stone.",
                 names.join(", ")

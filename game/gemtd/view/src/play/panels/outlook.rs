@@ -7,10 +7,10 @@ use gemlock_gemtd::{Hex, Quality, SendKind, TICK_RATE};
 use gemlock_viewer::theme;
 
 use super::{section, share};
+use crate::format::{abbreviated, title};
 use crate::hud::traits;
 use crate::play::widgets::{Plate, creep_icon, hex_icon, ink, topic};
-use crate::play::{GemTdInterface, Table, lore};
-use crate::words::{short, title};
+use crate::play::{GemTdInterface, Table, descriptions};
 
 impl GemTdInterface {
     pub(super) fn show_outlook(&self, ui: &mut Ui, table: &Table<'_>) {
@@ -64,7 +64,7 @@ impl GemTdInterface {
                             ui,
                             format!("{}: {creeps} more creeps in this wave", title(send.name())),
                         );
-                        ui.label(lore::creep(rules, kind, board.player.round));
+                        ui.label(descriptions::creep(rules, kind, board.player.round));
                     },
                 );
             }
@@ -74,7 +74,7 @@ impl GemTdInterface {
                     None::<&str>,
                     |ui| {
                         topic(ui, title(hex.name()));
-                        ui.label(format!("{}.", lore::hex(rules, hex)));
+                        ui.label(format!("{}.", descriptions::hex(rules, hex)));
                     },
                 );
             }
@@ -93,7 +93,7 @@ fn show_odds(ui: &mut Ui, table: &Table<'_>) {
             let plate = Plate::new(ui, &format!("{name} {percent}%"), size, percent > 0, false);
             plate.text(Align2::CENTER_TOP, [0.0, 2.0], format!("{percent}%"), 14.0, theme::TEXT);
             plate.text(Align2::CENTER_BOTTOM, [0.0, -6.0], &name, 10.0, theme::MUTED);
-            plate.gauge(1.0, ink(crate::theme::quality(quality)));
+            plate.gauge(1.0, ink(crate::palette::quality(quality)));
             plate.explained(None::<&str>, |ui| {
                 let power = table.rules.quality.damage_percent[quality.index()].get() as f32 / 100.0;
                 let (waves, levels) = (table.rules.draft.waves_per_row.get(), table.rules.draft.hero_levels_per_row.get());
@@ -113,7 +113,7 @@ fn show_wave(ui: &mut Ui, table: &Table<'_>, number: u8) {
     let color = if number == table.board.player.round { theme::ACCENT } else { theme::TEXT };
     let figures = format!(
         "{} health · {} armour",
-        short(table.game.creep_health(kind, number)),
+        abbreviated(table.game.creep_health(kind, number)),
         kind.armour(wave)
     );
     plate.image(Align2::LEFT_TOP, [0.0, 2.0], &creep_icon(ui, kind, 40.0));
@@ -122,6 +122,6 @@ fn show_wave(ui: &mut Ui, table: &Table<'_>, number: u8) {
     plate.clipped_text([46.0, 13.0], &traits(kind), 11.5, theme::WARNING, room);
     plate.explained(None::<&str>, |ui| {
         topic(ui, format!("Wave {number}: {}", title(&wave.creep)));
-        ui.label(lore::creep(rules, kind, number));
+        ui.label(descriptions::creep(rules, kind, number));
     });
 }

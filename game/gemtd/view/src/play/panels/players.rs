@@ -50,7 +50,7 @@ impl GemTdInterface {
         plate.image(Align2::RIGHT_TOP, [-7.0, 5.0], &resource_icon(ui, Icon::Lives, 12.0));
         plate.text(Align2::RIGHT_TOP, [-22.0, 2.0], board.player.lives, 14.0, theme::TEXT);
         let share = board.player.lives as f32 / table.rules.round.lives.get() as f32;
-        plate.gauge(share, ink(crate::theme::health(share)));
+        plate.gauge(share, ink(crate::palette::health(share)));
 
         let (doing, color) = status(table.world, board);
         let doing = format!("Wave {} · {doing}", board.player.round);
@@ -72,7 +72,7 @@ impl GemTdInterface {
             [(gets_sends, "➡", "Your sends go here."), (gets_hexes, "★", "Your hexes go here.")];
         let marks = marks.into_iter().filter(|(holds, ..)| *holds && is_rival);
         let signs: String = marks.clone().map(|(_, sign, _)| sign).collect();
-        plate.text(Align2::RIGHT_TOP, [-48.0, 3.0], signs, 13.0, ink(crate::theme::ESSENCE));
+        plate.text(Align2::RIGHT_TOP, [-48.0, 3.0], signs, 13.0, ink(crate::palette::ESSENCE));
         plate.explained(None::<&str>, |ui| {
             topic(ui, name);
             ui.label(format!("{} lives. Click to look at this board.", board.player.lives));

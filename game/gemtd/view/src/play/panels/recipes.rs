@@ -8,10 +8,10 @@ use gemlock_gemtd::state::Tower;
 use gemlock_gemtd::{Combination, Quality, Stats};
 use gemlock_viewer::theme;
 
+use crate::format::title;
 use crate::play::prospect::{Prospect, Reach};
 use crate::play::widgets::{Plate, gem_icon, topic, tower_icon};
-use crate::play::{GemTdInterface, Table, lore};
-use crate::words::title;
+use crate::play::{GemTdInterface, Table, descriptions};
 
 impl GemTdInterface {
     pub(super) fn show_recipes(&mut self, ui: &mut Ui, table: &Table<'_>) {
@@ -66,7 +66,7 @@ fn sample(table: &Table<'_>, recipe: u8) -> (Tower, Stats) {
 fn index(table: &Table<'_>, recipe: u8) -> String {
     let (special, (_, stats)) = (&table.rules.specials[recipe], sample(table, recipe));
     let parts: Vec<_> = special.parts.iter().map(ToString::to_string).collect();
-    let (name, effects) = (title(table.rules.specials.name(recipe)), lore::specialities(&stats));
+    let (name, effects) = (title(table.rules.specials.name(recipe)), descriptions::summary(&stats));
     format!(
         "{name} {} {} {effects} {} {}",
         parts.join(" "),
@@ -135,7 +135,13 @@ fn show_recipe(ui: &mut Ui, table: &Table<'_>, prospect: &Prospect) -> (bool, bo
         12.0,
         theme::MUTED,
     );
-    plate.clipped_text([7.0, 21.0], &lore::specialities(&stats), 11.0, theme::MUTED, size.x - 14.0);
+    plate.clipped_text(
+        [7.0, 21.0],
+        &descriptions::summary(&stats),
+        11.0,
+        theme::MUTED,
+        size.x - 14.0,
+    );
     let is_hovered = plate.response.hovered();
     let is_clicked = plate.explained(None::<&str>, |ui| {
         topic(ui, name);
@@ -146,16 +152,16 @@ fn show_recipe(ui: &mut Ui, table: &Table<'_>, prospect: &Prospect) -> (bool, bo
             });
         }
         ui.label(if has_shape {
-            lore::pattern(special.shape)
+            descriptions::pattern(special.shape)
         } else {
             "The parts may stand anywhere."
         });
         ui.weak(format!(
             "From chipped parts: {} damage a second. {}.",
-            lore::damage_a_second(&stats),
-            lore::specialities(&stats)
+            descriptions::damage_per_second(&stats),
+            descriptions::summary(&stats)
         ));
-        ui.weak(lore::active(&special.active));
+        ui.weak(descriptions::active(&special.active));
     });
     (is_hovered, is_clicked)
 }

@@ -6,11 +6,11 @@ use gemlock_gemtd::TICK_RATE;
 use gemlock_gemtd::state::Phase;
 use gemlock_viewer::theme;
 
+use crate::format::{abbreviated, countdown};
 use crate::hud::icon::Icon;
 use crate::hud::status;
 use crate::play::widgets::{Plate, ink, resource_icon, topic};
-use crate::play::{GemTdInterface, Table, lore};
-use crate::words::{countdown, short};
+use crate::play::{GemTdInterface, Table, descriptions};
 
 /// The timer turns red with so many frames left.
 const URGENT_FRAMES: u32 = 10 * TICK_RATE;
@@ -63,7 +63,7 @@ impl GemTdInterface {
                 write(
                     &plate,
                     25.0,
-                    (&short(amount).to_string(), theme::TEXT),
+                    (&abbreviated(amount).to_string(), theme::TEXT),
                     &name.to_lowercase(),
                 );
                 plate.explained(None::<&str>, |ui| {
@@ -98,7 +98,7 @@ fn explain_timer(table: &Table<'_>) -> String {
     match table.time_left() {
         Some(_) => format!(
             "The time left to build. After it, your bank of {} runs down, and is not refilled. Then your \
-             remaining gems are placed for you.", lore::seconds(table.board.draft.bank)),
+             remaining gems are placed for you.", descriptions::seconds(table.board.draft.bank)),
         None if table.is_before_wave() => "The wave starts when everyone is ready.".into(),
         None => "The creeps that are alive or yet to come. Those that outlast the clock enrage: they run faster \
             and cost more lives. A fast clear earns score and, in Versus, essence.".into(),

@@ -10,11 +10,11 @@ use gemlock_gemtd::{Priority, Quality, Refusal, Stats, Track};
 use gemlock_viewer::{Keys, theme};
 
 use super::{section, share};
+use crate::format::{abbreviated, title};
 use crate::hud::icon::Icon;
 use crate::play::selection::Kind;
 use crate::play::widgets::{Plate, resource_icon, topic, tower_heading, tower_icon};
-use crate::play::{GemTdInterface, Table, actions, lore};
-use crate::words::{short, title};
+use crate::play::{GemTdInterface, Table, actions, descriptions};
 
 impl GemTdInterface {
     pub(super) fn show_towers(&mut self, ui: &mut Ui, table: &Table<'_>, keys: &Keys) {
@@ -52,7 +52,7 @@ impl GemTdInterface {
             section(ui, "This round's gems");
         }
         for (at, gem) in board.fresh_gems() {
-            let (name, stats) = (lore::tower_name(rules, gem), self.cache().stats()[at]);
+            let (name, stats) = (descriptions::tower_name(rules, gem), self.cache().stats()[at]);
             let plate = Plate::new(
                 ui,
                 &format!("Gem {at}: {name}"),
@@ -62,7 +62,13 @@ impl GemTdInterface {
             );
             plate.image(Align2::LEFT_CENTER, [4.0, 0.0], &tower_icon(ui, rules, gem, 26.0));
             plate.clipped_text([38.0, -7.0], &name, 13.0, theme::TEXT, 260.0);
-            plate.clipped_text([38.0, 8.0], &lore::specialities(&stats), 11.0, theme::MUTED, 264.0);
+            plate.clipped_text(
+                [38.0, 8.0],
+                &descriptions::summary(&stats),
+                11.0,
+                theme::MUTED,
+                264.0,
+            );
             if plate.explained(None::<&str>, |ui| tower_heading(ui, rules, gem, &stats)) {
                 self.selection = [gem.cell].into();
             }
@@ -142,12 +148,12 @@ impl GemTdInterface {
                 }
                 ui.add(egui::Label::new(job).extend()).on_hover_text(meaning);
             };
-            lore::figures(stats)
+            descriptions::stat_list(stats)
                 .iter()
-                .for_each(|each| figure(each.name, &each.value, each.meaning));
+                .for_each(|each| figure(each.name, &each.value, each.tooltip));
             figure(
                 "Dealt",
-                &short(turret.damage).to_string(),
+                &abbreviated(turret.damage).to_string(),
                 "The health that it has taken in the whole match.",
             );
             figure(
@@ -176,7 +182,7 @@ impl GemTdInterface {
                 );
                 if plate.explained(None::<&str>, |ui| {
                     topic(ui, keys.titled("Target priority", &actions::PRIORITY));
-                    ui.label(lore::priority(priority));
+                    ui.label(descriptions::priority(priority));
                 }) && table.is_own
                 {
                     self.set_priority(table, priority);
@@ -208,7 +214,9 @@ impl GemTdInterface {
         if let [at] = *selected {
             let (tower, before) = (&board.towers[at], &self.cache().stats()[at]);
             let after = Stats::of(rules, &tower.upgraded(track), &board.hero).under(before.auras);
-            changes.extend(lore::changes(before, &after).into_iter().filter(|_| purchase.is_ok()));
+            changes.extend(
+                descriptions::changes(before, &after).into_iter().filter(|_| purchase.is_ok()),
+            );
             if let Some(levels) = rules.upgrades.levels(track) {
                 name = format!("{name} {}/{}", tower.levels[track.index()], levels.gold.len());
             }
@@ -244,14 +252,14 @@ impl GemTdInterface {
             plate.text(
                 Align2::RIGHT_CENTER,
                 [-20.0, 0.0],
-                short(purchase.price.0),
+                abbreviated(purchase.price.0),
                 13.0,
                 theme::ACCENT,
             );
         }
         let is_clicked = plate.explained(refusal, |ui| {
             topic(ui, keys.titled(action.label, action));
-            ui.label(lore::track(track));
+            ui.label(descriptions::track(track));
             for (old, new) in changes {
                 ui.colored_label(theme::GOOD, format!("{}: {} » {}", new.name, old.unwrap_or("none".into()), new.value));
             }
@@ -291,7 +299,7 @@ impl GemTdInterface {
                 13.0,
                 theme::WARNING,
             );
-            if plate.explained(refusal, |ui| drop(ui.label(lore::active(&special.active))))
+            if plate.explained(refusal, |ui| drop(ui.label(descriptions::active(&special.active))))
                 && table.is_own
             {
                 self.activate(table);

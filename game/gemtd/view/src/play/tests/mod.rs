@@ -1,7 +1,7 @@
 //! Works the panels and the board as a player would, with no display.
 
 mod building;
-mod stage;
+mod scene;
 mod towers;
 
 use std::collections::VecDeque;

@@ -1,4 +1,4 @@
-//! What events sound like.
+//! The sound of each event.
 
 use gemlock_gemtd::{Happening, Quality};
 use gemlock_viewer::Timbre::{Bell, Noise, Reed, Sine};
@@ -31,8 +31,8 @@ cues! {
     FELL: [Note::tone(0, 500, 220.0, Reed, 0.3), Note::tone(380, 500, 175.0, Reed, 0.3), Note::tone(760, 1300, 131.0, Reed, 0.35)];
 }
 
-/// The fight is heard on the board that is in view, and the player's own news from anywhere.
-pub(super) fn of(what: Happening, is_own: bool, is_in_view: bool) -> Option<&'static Cue> {
+/// Combat sounds play for the board in view. All others play only for the local player's board.
+pub(super) fn cue_for(what: Happening, is_own: bool, is_in_view: bool) -> Option<&'static Cue> {
     Some(match what {
         Happening::Hit { .. } if is_in_view => &HIT,
         Happening::Killed { .. } if is_in_view => &KILLED,

@@ -3,41 +3,41 @@
 use gemlock_gemtd::Talent;
 use gemlock_renderer::{Color, Layer, Shape, Vec2, vec2};
 
-use super::middle;
-use crate::moment::Player;
-use crate::theme;
+use super::cell_center;
+use crate::moment::PlayerBoard;
+use crate::palette;
 
-pub(super) fn draw_aura(layer: &mut Layer<'_>, player: &Player<'_>) {
+pub(super) fn draw_aura(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
     let hero = &player.board.hero;
     if hero.rank(Talent::Banner) + hero.rank(Talent::Drums) > 0 {
         let radius = player.rules.hero.aura_radius_cells.fx().to_f32();
-        let (color, width) = (theme::seat(player.seat), layer.pixel().max(0.05));
-        let aura = Shape::circle(middle(hero.cell), radius).fill(color.alpha(0.02));
+        let (color, width) = (palette::seat(player.seat), layer.pixel().max(0.05));
+        let aura = Shape::circle(cell_center(hero.cell), radius).fill(color.alpha(0.02));
         layer.draw(aura.outline(width, color.alpha(0.55)));
     }
 }
 
-/// The hero blocks nothing. On a tower's cell it steps to the corner, so that the tower shows.
-pub(super) fn draw(layer: &mut Layer<'_>, player: &Player<'_>) {
+/// The hero can share a cell with a tower. It is then drawn at the corner, so the tower is visible.
+pub(super) fn draw(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
     let cell = player.board.hero.cell;
     let (aside, size) = match player.board.tower_at(cell) {
         Some(_) => (vec2(0.5, -0.5), 0.95),
         None => (vec2(0.0, -0.1), 1.2),
     };
-    draw_figure(layer, middle(cell) + aside, size, theme::seat(player.seat));
+    draw_figure(layer, cell_center(cell) + aside, size, palette::seat(player.seat));
 }
 
-/// A hooded figure with a staff, `size` tall.
+/// Draws the hero: a hooded figure with a staff, `size` tall.
 pub(crate) fn draw_figure(layer: &mut Layer<'_>, at: Vec2, size: f32, color: Color) {
     let spot = |x, y| at + vec2(x, y) * size;
-    let inked = |shape: Shape| shape.outline(size * 0.04, theme::INK);
+    let outlined = |shape: Shape| shape.outline(size * 0.04, palette::OUTLINE);
     let shadow = Shape::ellipse(spot(0.0, 0.42), vec2(0.42, 0.15) * size).blurred(size * 0.15);
     layer.draw(shadow.fill(Color::BLACK.alpha(0.7)));
     let cloak = Shape::polygon(spot(0.0, 0.17), size * 0.56, 3).stretched(0.8, 1.0);
-    layer.draw(inked(cloak.fill(color.lighten(0.15)).gradient(color.darken(0.45))));
-    layer.draw(inked(Shape::circle(spot(0.0, -0.14), size * 0.2).fill(Color::hex(0xffdcb8))));
+    layer.draw(outlined(cloak.fill(color.lighten(0.15)).gradient(color.darken(0.45))));
+    layer.draw(outlined(Shape::circle(spot(0.0, -0.14), size * 0.2).fill(Color::hex(0xffdcb8))));
     let hat = Shape::polygon(spot(0.0, -0.33), size * 0.33, 3).stretched(1.15, 0.95);
-    layer.draw(inked(hat.fill(color.lighten(0.3)).gradient(color)));
+    layer.draw(outlined(hat.fill(color.lighten(0.3)).gradient(color)));
     layer.draw(
         Shape::line(spot(0.36, 0.42), spot(0.42, -0.25), size * 0.06).fill(Color::hex(0xd8b078)),
     );

@@ -1,10 +1,10 @@
-//! What is on a board. Lengths are in cells, and the middle of cell (x, y) is the point (x, y).
+//! Draws the contents of a board. Lengths are in cells, and the centre of cell (x, y) is the point (x, y).
 
 pub(crate) mod creep;
 pub(crate) mod gem;
 pub(crate) mod hero;
+mod projectiles;
 pub(crate) mod route;
-mod shots;
 pub(crate) mod terrain;
 mod towers;
 
@@ -13,21 +13,21 @@ use gemlock_gemtd::Hex;
 use gemlock_gemtd::map::{Cell, Grid};
 use gemlock_renderer::{Color, Layer, Rect, Shape, Vec2, vec2};
 
-use crate::moment::Player;
-use crate::theme;
+use crate::moment::PlayerBoard;
+use crate::palette;
 
-/// The wall around a board. It leaves room for what overhangs a cell on the edge.
+/// The width of the wall around a board. It leaves room for shapes that overhang an edge cell.
 pub(crate) const BORDER: f32 = 0.5;
 
-/// From this many pixels a cell, fine detail is more than noise.
-const DETAIL_SCALE: f32 = 13.0;
+/// Fine detail is drawn only on things at least this many pixels across.
+const MIN_DETAIL_PX: f32 = 13.0;
 
-/// A board with its border.
+/// The bounds of a board, border included.
 pub(crate) fn extent(grid: &Grid) -> Rect {
     Rect::new(-0.5, -0.5, grid.width() as f32, grid.height() as f32).inset(-BORDER)
 }
 
-pub(crate) fn middle(cell: Cell) -> Vec2 {
+pub(crate) fn cell_center(cell: Cell) -> Vec2 {
     vec2(cell.x.into(), cell.y.into())
 }
 
@@ -35,7 +35,7 @@ pub(crate) fn point(exact: gemlock_core::Vec2) -> Vec2 {
     vec2(exact.x.to_f32(), exact.y.to_f32())
 }
 
-/// The ends of each side, clockwise.
+/// The two end points of each of a rectangle's sides, clockwise from the top.
 fn sides(Rect { min, max }: Rect) -> [[Vec2; 2]; 4] {
     let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y)];
     std::array::from_fn(|side| [corners[side], corners[(side + 1) % 4]])
@@ -43,17 +43,17 @@ fn sides(Rect { min, max }: Rect) -> [[Vec2; 2]; 4] {
 
 /// Whether something `size` across is large enough for fine detail.
 pub(crate) fn is_detailed(layer: &Layer<'_>, size: f32) -> bool {
-    size * layer.camera().scale() >= DETAIL_SCALE
+    size * layer.camera().scale() >= MIN_DETAIL_PX
 }
 
 /// Draws a board, back to front.
-pub(crate) fn draw(layer: &mut Layer<'_>, player: &Player<'_>) {
-    draw_still(layer, player);
-    draw_moving(layer, player);
+pub(crate) fn draw(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
+    draw_static(layer, player);
+    draw_dynamic(layer, player);
 }
 
-/// What changes only with the towers, the stones, the hero and [`has_flyers`].
-pub(crate) fn draw_still(layer: &mut Layer<'_>, player: &Player<'_>) {
+/// Draws the parts of a board that change only with the towers, the stones, the hero and [`has_flyers`].
+pub(crate) fn draw_static(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
     let (layout, board) = (player.game.layout(), player.board);
     terrain::draw_ground(layer, layout.terrain());
     route::draw_road(layer, layout.terrain(), player.cache.route(false));
@@ -68,16 +68,17 @@ pub(crate) fn draw_still(layer: &mut Layer<'_>, player: &Player<'_>) {
     hero::draw(layer, player);
 }
 
-pub(crate) fn draw_moving(layer: &mut Layer<'_>, player: &Player<'_>) {
-    towers::draw_marks(layer, player);
+/// Draws the parts of a board that change from frame to frame.
+pub(crate) fn draw_dynamic(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
+    towers::draw_status(layer, player);
     creep::draw_all(layer, player);
-    shots::draw(layer, player);
-    draw_alarm(layer, player);
+    projectiles::draw(layer, player);
+    draw_alert_border(layer, player);
 }
 
-/// Whether anything flies in this round's wave, or will.
-pub(crate) fn has_flyers(player: &Player<'_>) -> bool {
-    let Player { rules, board, .. } = player;
+/// Whether this round's wave, or a send that joins it, has flying creeps.
+pub(crate) fn has_flyers(player: &PlayerBoard<'_>) -> bool {
+    let PlayerBoard { rules, board, .. } = player;
     let sends =
         rules.versus.sends.iter().filter(|(send, _)| board.versus.incoming[send.index()] > 0);
     let names = sends.map(|(_, send)| &send.creep).chain([&rules.wave(board.player.round).creep]);
@@ -86,15 +87,16 @@ pub(crate) fn has_flyers(player: &Player<'_>) -> bool {
 }
 
 /// Lights the border of a board that is enraged or hexed.
-fn draw_alarm(layer: &mut Layer<'_>, player: &Player<'_>) {
+fn draw_alert_border(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
     let hex = Hex::ALL.iter().find(|&&hex| player.board.is_hexed(hex, player.now));
-    let color = player.is_enraged().then_some(theme::DANGER).or(hex.map(|&hex| theme::hex(hex)));
+    let color =
+        player.is_enraged().then_some(palette::DANGER).or(hex.map(|&hex| palette::hex(hex)));
     if let Some(color) = color.filter(|_| !player.has_fallen()) {
         draw_border(layer, extent(player.game.layout().terrain()), color);
     }
 }
 
-/// Each side is a shape of its own, since an outline would cost all the pixels within it.
+/// Draws a glowing border as four lines. One outlined rectangle would shade every pixel inside it.
 pub(crate) fn draw_border(layer: &mut Layer<'_>, whole: Rect, color: Color) {
     for side in sides(whole.inset(layer.pixel())) {
         layer.draw(Shape::line(side[0], side[1], 1.0).fill(color.alpha(0.3)).blurred(1.0));

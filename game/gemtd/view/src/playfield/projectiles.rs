@@ -2,21 +2,21 @@
 
 use gemlock_renderer::{Layer, Shape};
 
-use super::{gem, is_detailed, middle, point};
-use crate::moment::Player;
+use super::{cell_center, gem, is_detailed, point};
+use crate::moment::PlayerBoard;
 
 const TRAIL_CELLS: f32 = 0.9;
 
-pub(super) fn draw(layer: &mut Layer<'_>, player: &Player<'_>) {
-    let Player { board, cache, rules, .. } = player;
+pub(super) fn draw(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
+    let PlayerBoard { board, cache, rules, .. } = player;
     for shot in board.projectiles.iter() {
         let Some(tower) = board.towers.get(usize::from(shot.tower)) else { continue };
         let target = match board.creeps.binary_search_by_key(&shot.target, |creep| creep.id) {
             Ok(creep) => cache.route(shot.airborne.get()).position(player.progress(creep)),
             Err(_) => cache.route(shot.airborne.get()).position(shot.aim),
         };
-        let (from, to) = (middle(tower.cell), point(target));
-        // The step that lands it is numbered `lands_at`, so it is last seen in that frame.
+        let (from, to) = (cell_center(tower.cell), point(target));
+        // The projectile hits in the step from frame `lands_at`, so that is the last frame to show it.
         let left = (shot.lands_at - player.now) as f32 + 0.5 + player.lag;
         let head = to.lerp(from, (left / f32::from(shot.flight.max(1))).min(1.0));
         let tail = head.move_towards(from, TRAIL_CELLS);

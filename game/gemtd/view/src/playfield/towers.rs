@@ -1,4 +1,4 @@
-//! A board's towers, and the marks of their condition.
+//! Draws towers, and the markers for new, worn, disabled and activated ones.
 
 use std::f32::consts::TAU;
 
@@ -7,38 +7,38 @@ use gemlock_gemtd::ActiveKind;
 use gemlock_gemtd::ruleset::frames;
 use gemlock_renderer::{Color, Layer, Shape, Vec2, vec2};
 
-use super::{gem, is_detailed, middle};
-use crate::moment::Player;
-use crate::theme;
+use super::{cell_center, gem, is_detailed};
+use crate::moment::PlayerBoard;
+use crate::palette;
 
 /// How long the ring of a blast or a freeze takes to spread.
-const WAVE_FRAMES: u32 = 12;
+const SHOCKWAVE_FRAMES: u32 = 12;
 
-pub(super) fn draw(layer: &mut Layer<'_>, player: &Player<'_>) {
+pub(super) fn draw(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
     let towers = &player.board.towers;
     for tower in towers.iter() {
-        gem::draw_glow(layer, player.rules, tower, middle(tower.cell), 1.0);
+        gem::draw_glow(layer, player.rules, tower, cell_center(tower.cell), 1.0);
         if tower.fresh.get() {
-            layer.draw(Shape::glow(middle(tower.cell), 1.8).fill(Color::WHITE.alpha(0.25)));
+            layer.draw(Shape::glow(cell_center(tower.cell), 1.8).fill(Color::WHITE.alpha(0.25)));
         }
     }
     for tower in towers.iter() {
-        gem::draw_plinth(layer, tower.quality.get(), middle(tower.cell), 1.0);
+        gem::draw_plinth(layer, tower.quality.get(), cell_center(tower.cell), 1.0);
     }
     // Special towers overhang their cells, so they go on top.
     for special in [false, true] {
         for tower in towers.iter().filter(|tower| tower.recipe().is_some() == special) {
-            gem::draw(layer, player.rules, tower, middle(tower.cell), 1.0);
+            gem::draw(layer, player.rules, tower, cell_center(tower.cell), 1.0);
         }
     }
 }
 
-pub(super) fn draw_marks(layer: &mut Layer<'_>, player: &Player<'_>) {
+pub(super) fn draw_status(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
     for (index, tower) in player.board.towers.iter().enumerate() {
-        let at = middle(tower.cell);
+        let at = cell_center(tower.cell);
         if tower.disabled.get() {
             for arm in [vec2(0.3, 0.3), vec2(0.3, -0.3)] {
-                layer.draw(Shape::line(at - arm, at + arm, 0.15).fill(theme::DANGER));
+                layer.draw(Shape::line(at - arm, at + arm, 0.15).fill(palette::DANGER));
             }
         } else if tower.fresh.get() {
             draw_fresh(layer, at);
@@ -49,7 +49,7 @@ pub(super) fn draw_marks(layer: &mut Layer<'_>, player: &Player<'_>) {
     }
 }
 
-/// White brackets around one of this round's gems.
+/// Draws white brackets around one of this round's gems.
 fn draw_fresh(layer: &mut Layer<'_>, at: Vec2) {
     let width = layer.pixel().max(0.09);
     for side in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
@@ -60,32 +60,32 @@ fn draw_fresh(layer: &mut Layer<'_>, at: Vec2) {
     }
 }
 
-fn draw_wear(layer: &mut Layer<'_>, player: &Player<'_>, wear: u8, at: Vec2) {
+fn draw_wear(layer: &mut Layer<'_>, player: &PlayerBoard<'_>, wear: u8, at: Vec2) {
     if wear > 0 && is_detailed(layer, 1.0) {
         let share = f32::from(wear) / player.rules.combat.tower_durability.get() as f32;
-        layer.draw(Shape::arc(at, 0.5, 0.1, 0.0, TAU * share).fill(theme::DANGER));
+        layer.draw(Shape::arc(at, 0.5, 0.1, 0.0, TAU * share).fill(palette::DANGER));
     }
 }
 
-fn draw_active(layer: &mut Layer<'_>, player: &Player<'_>, index: usize, since: Frame) {
+fn draw_active(layer: &mut Layer<'_>, player: &PlayerBoard<'_>, index: usize, since: Frame) {
     let tower = &player.board.towers[index];
     let Some(special) = (since != Frame(0)).then(|| tower.special(player.rules)).flatten() else {
         return;
     };
-    let (age, at) = (player.now - since, middle(tower.cell));
+    let (age, at) = (player.now - since, cell_center(tower.cell));
     let color = match special.active.kind {
         ActiveKind::Frenzy if age < frames(special.active.seconds) => {
             let spin = (age as f32 - player.lag) * 0.3;
             for start in [spin, spin + TAU / 2.0] {
-                layer.draw(Shape::arc(at, 0.95, 0.12, start, 2.0).fill(theme::WARNING));
+                layer.draw(Shape::arc(at, 0.95, 0.12, start, 2.0).fill(palette::WARNING));
             }
             return;
         }
-        ActiveKind::Blast if age < WAVE_FRAMES => theme::WARNING,
-        ActiveKind::Freeze if age < WAVE_FRAMES => theme::SKY,
+        ActiveKind::Blast if age < SHOCKWAVE_FRAMES => palette::WARNING,
+        ActiveKind::Freeze if age < SHOCKWAVE_FRAMES => palette::SKY,
         _ => return,
     };
-    let spread = ((age + 1) as f32 - player.lag).max(0.0) / WAVE_FRAMES as f32;
+    let spread = ((age + 1) as f32 - player.lag).max(0.0) / SHOCKWAVE_FRAMES as f32;
     let radius = player.cache.stats()[index].range.to_f32() * spread;
     layer.draw(
         Shape::ring(at, radius, 0.25).blurred(0.3).fill(color).alpha(1.1 - spread).additive(),

@@ -1,4 +1,4 @@
-//! The colours that mean the same everywhere.
+//! Colours shared by the boards and the panels, in the renderer's type.
 
 use gemlock_core::{Choice, Seat};
 use gemlock_gemtd::{Hex, Quality};
@@ -11,7 +11,7 @@ pub(crate) const CARD: Color = Color::hex(0x1a2236);
 pub(crate) const CARD_LOW: Color = Color::hex(0x141b2b);
 pub(crate) const EDGE: Color = Color::hex(0x2c3752);
 /// Outlines, halos and the empty part of a bar.
-pub(crate) const INK: Color = Color::hex(0x090c14);
+pub(crate) const OUTLINE: Color = Color::hex(0x090c14);
 
 pub(crate) const TEXT: Color = paint(panels::TEXT);
 pub(crate) const MUTED: Color = paint(panels::MUTED);
@@ -44,7 +44,7 @@ pub(crate) fn hex(hex: Hex) -> Color {
     }
 }
 
-/// From green for a whole share, through gold, to red for none.
+/// The colour of a health bar: green when `share` is 1, through gold, to red at 0.
 pub(crate) fn health(share: f32) -> Color {
     if share > 0.5 {
         GOLD.mix(GOOD, share * 4.0 - 2.0)

@@ -1,4 +1,4 @@
-//! What the stage remembers of one board from picture to picture.
+//! One board's state between rendered frames: censoring, creep speeds and cached static shapes.
 
 use gemlock_core::{Frame, Fx, Seat, World};
 use gemlock_gemtd::map::Cell;
@@ -6,44 +6,46 @@ use gemlock_gemtd::state::{Board, Phase, Stone, Tower};
 use gemlock_gemtd::{GemTd, Talent, board};
 use gemlock_renderer::{Camera, Color, Scene, Shape};
 
-use crate::moment::Player;
-use crate::{field, theme};
+use crate::moment::PlayerBoard;
+use crate::{palette, playfield};
 
-/// A step that is longer than this, in cells a frame, was a correction.
+/// A creep that moves faster than this, in cells a frame, was moved by a rollback or a seek.
 const MAX_SPEED: f32 = 1.0;
 
 #[derive(Default)]
-pub(super) struct Lot {
-    /// A rival's board without this round's building, while that is secret. All draw the same gems.
-    veiled: Option<Board>,
+pub(super) struct BoardView {
+    /// The board without this round's towers and stones, while those are hidden from the local
+    /// player. All players get the same gems, so a rival's would reveal the next ones.
+    censored: Option<Board>,
     frame: Frame,
-    /// Each creep's id and progress at that frame, and how fast it came there.
+    /// Each creep's id and progress at `frame`.
     creeps: Vec<(u16, Fx)>,
+    /// Each creep's speed in cells a frame, for interpolation.
     speeds: Vec<f32>,
-    still: Scene,
-    look: Option<Look>,
+    static_scene: Scene,
+    static_key: Option<StaticKey>,
     towers: Vec<Tower>,
     stones: Vec<Stone>,
 }
 
-/// With the towers and the stones, all that the still part was drawn from.
+/// The cache key of `static_scene`, together with the towers and the stones.
 #[derive(PartialEq)]
-struct Look {
+struct StaticKey {
     camera: Camera,
     size: [u32; 2],
     hero: (Cell, [u8; Talent::COUNT]),
     phase: [bool; 2],
 }
 
-impl Lot {
-    /// `viewer` is the board of the player who looks, if that is a rival.
+impl BoardView {
+    /// `viewer` is the local player's board, if this board is a rival's.
     pub(super) fn observe(&mut self, world: &World<GemTd>, seat: Seat, viewer: Option<&Board>) {
         let board = board(world, seat);
         let is_secret = viewer.is_some_and(|viewer| {
             matches!(viewer.phase(), Phase::Build | Phase::Ready)
                 && viewer.player.round == board.player.round
         });
-        self.veiled = is_secret.then(|| {
+        self.censored = is_secret.then(|| {
             let (mut board, round) = (board.clone(), board.player.round);
             let mut is_old = board.towers.iter().map(|tower| tower.round < round);
             board.turrets.retain(|_| is_old.next() == Some(true));
@@ -68,34 +70,44 @@ impl Lot {
         self.frame = now;
     }
 
-    pub(super) fn is_veiled(&self) -> bool {
-        self.veiled.is_some()
+    pub(super) fn is_censored(&self) -> bool {
+        self.censored.is_some()
     }
 
     pub(super) fn board<'a>(&'a self, world: &'a World<GemTd>, seat: Seat) -> &'a Board {
-        self.veiled.as_ref().unwrap_or_else(|| board(world, seat))
+        self.censored.as_ref().unwrap_or_else(|| board(world, seat))
     }
 
     pub(super) fn speeds(&self) -> &[f32] {
         &self.speeds
     }
 
-    /// The shapes that stand still. They are made again only when they would differ.
-    pub(super) fn still(&mut self, player: Player<'_>, camera: Camera, size: [u32; 2]) -> &Scene {
-        let player = Player { board: self.veiled.as_ref().unwrap_or(player.board), ..player };
+    /// The board's static shapes, which are rebuilt only when they would differ.
+    pub(super) fn static_scene(
+        &mut self,
+        player: PlayerBoard<'_>,
+        camera: Camera,
+        size: [u32; 2],
+    ) -> &Scene {
+        let player =
+            PlayerBoard { board: self.censored.as_ref().unwrap_or(player.board), ..player };
         let Board { hero, towers, stones, .. } = player.board;
-        let phase = [player.has_fallen(), field::has_flyers(&player)];
-        let look = Some(Look { camera, size, hero: (hero.cell, hero.talents), phase });
-        if self.look != look || self.towers[..] != towers[..] || self.stones[..] != stones[..] {
-            (self.look, self.towers, self.stones) = (look, towers.to_vec(), stones.to_vec());
-            self.still.reset(size[0], size[1], Color::BLACK);
-            let mut layer = self.still.layer(camera);
-            field::draw_still(&mut layer, &player);
+        let phase = [player.has_fallen(), playfield::has_flyers(&player)];
+        let static_key = Some(StaticKey { camera, size, hero: (hero.cell, hero.talents), phase });
+        if self.static_key != static_key
+            || self.towers[..] != towers[..]
+            || self.stones[..] != stones[..]
+        {
+            (self.static_key, self.towers, self.stones) =
+                (static_key, towers.to_vec(), stones.to_vec());
+            self.static_scene.reset(size[0], size[1], Color::BLACK);
+            let mut layer = self.static_scene.layer(camera);
+            playfield::draw_static(&mut layer, &player);
             if player.has_fallen() {
-                let whole = field::extent(player.game.layout().terrain());
-                layer.draw(Shape::rect(whole).fill(theme::INK.alpha(0.6)));
+                let whole = playfield::extent(player.game.layout().terrain());
+                layer.draw(Shape::rect(whole).fill(palette::OUTLINE.alpha(0.6)));
             }
         }
-        &self.still
+        &self.static_scene
     }
 }

@@ -1,4 +1,4 @@
-//! The way that creeps go, and the points that they must pass.
+//! Draws the creeps' route and its checkpoints.
 
 use std::f32::consts::FRAC_PI_4;
 
@@ -6,17 +6,17 @@ use gemlock_core::{Fx, Seat};
 use gemlock_gemtd::map::{Cell, Grid, Leg, Route};
 use gemlock_renderer::{Align, Color, Layer, Shape, TextStyle, Vec2};
 
-use super::{middle, point};
-use crate::theme;
+use super::{cell_center, point};
+use crate::palette;
 
 const ROAD: Color = Color::hex(0x5c5640);
 const VERGE: Color = Color::hex(0x363f30);
 const ARROW: Color = Color::hex(0xa39a72);
 const CELLS_BETWEEN_ARROWS: usize = 3;
-/// A route point is never smaller, so that its number can be read.
-const LEAST_POINT_RADIUS_PX: f32 = 6.5;
+/// The smallest radius at which a checkpoint's number is legible.
+const MIN_POINT_RADIUS_PX: f32 = 6.5;
 
-/// The unit direction of travel so far along a route.
+/// The unit direction of travel at `progress` cells along a route.
 pub(super) fn heading(route: &Route, progress: Fx) -> Vec2 {
     let step = Fx::ratio(1, 4);
     let (behind, ahead) = (route.position(progress - step), route.position(progress + step));
@@ -29,45 +29,51 @@ pub(super) fn draw_road(layer: &mut Layer<'_>, grid: &Grid, route: &Route) {
             layer.draw(Shape::line(point(from), point(to), width).fill(color));
         }
     }
-    for (cell, ways) in grid.cells().zip(ways_through(grid, route)) {
-        // Where the road turns, crosses itself or is walked both ways, an arrow would mislead.
-        if ways.is_power_of_two() {
-            let way = Vec2::from_angle(ways.ilog2() as f32 * FRAC_PI_4);
-            let along = if way.x.abs() > 0.5 { cell.x } else { cell.y };
+    for (cell, directions) in grid.cells().zip(directions_through(grid, route)) {
+        // Where the road turns, crosses itself or is walked both directions, an arrow would mislead.
+        if directions.is_power_of_two() {
+            let direction = Vec2::from_angle(directions.ilog2() as f32 * FRAC_PI_4);
+            let along = if direction.x.abs() > 0.5 { cell.x } else { cell.y };
             if usize::from(along).is_multiple_of(CELLS_BETWEEN_ARROWS) {
-                draw_arrow(layer, middle(cell), way, 0.17, ARROW);
+                draw_arrow(layer, cell_center(cell), direction, 0.17, ARROW);
             }
         }
     }
 }
 
-/// For each cell, a bit for each of the eight directions in which a walk enters or leaves it.
-fn ways_through(grid: &Grid, route: &Route) -> Vec<u8> {
-    let mut ways = vec![0; grid.width() * grid.height()];
+/// For each cell, a bit for each of the eight directions in which the route enters or leaves it.
+fn directions_through(grid: &Grid, route: &Route) -> Vec<u8> {
+    let mut directions = vec![0; grid.width() * grid.height()];
     for (from, to) in route.corners().map(point).zip(route.corners().skip(1).map(point)) {
         let steps = (to - from).abs().max_element();
-        let way = ((to - from).to_angle() / FRAC_PI_4).round().rem_euclid(8.0) as u8;
+        let direction = ((to - from).to_angle() / FRAC_PI_4).round().rem_euclid(8.0) as u8;
         for step in 0..=steps as u32 {
             let at = from.lerp(to, step as f32 / steps).round();
-            ways[at.y as usize * grid.width() + at.x as usize] |= 1 << way;
+            directions[at.y as usize * grid.width() + at.x as usize] |= 1 << direction;
         }
     }
-    ways
+    directions
 }
 
 /// Draws each leg in a colour of its own. Later legs are thinner, so that shared cells show all.
 pub(crate) fn draw_plan(layer: &mut Layer<'_>, legs: &[Leg]) {
     for (index, leg) in legs.iter().enumerate() {
-        let color = theme::seat(Seat(index as u8 + 1));
+        let color = palette::seat(Seat(index as u8 + 1));
         let width = 0.5 - 0.36 * index as f32 / legs.len() as f32;
-        let steps = leg.cells.windows(2).map(|step| (middle(step[0]), middle(step[1])));
+        let steps = leg.cells.windows(2).map(|step| (cell_center(step[0]), cell_center(step[1])));
         let steps: Vec<_> = steps.collect();
         for straight in steps.chunk_by(|a, b| a.1 - a.0 == b.1 - b.0) {
             let (from, to) = (straight[0].0, straight[straight.len() - 1].1);
             layer.draw(Shape::line(from, to, width).fill(color));
         }
         for (from, to) in steps.into_iter().skip(1).step_by(CELLS_BETWEEN_ARROWS) {
-            draw_arrow(layer, from.midpoint(to), (to - from).normalize(), width * 0.36, theme::INK);
+            draw_arrow(
+                layer,
+                from.midpoint(to),
+                (to - from).normalize(),
+                width * 0.36,
+                palette::OUTLINE,
+            );
         }
     }
 }
@@ -81,7 +87,7 @@ fn draw_arrow(layer: &mut Layer<'_>, at: Vec2, heading: Vec2, size: f32, color: 
 
 pub(super) fn draw_flight(layer: &mut Layer<'_>, points: &[Cell]) {
     for leg in points.windows(2) {
-        draw_dashes(layer, middle(leg[0]), middle(leg[1]), 0.11, theme::SKY.alpha(0.6));
+        draw_dashes(layer, cell_center(leg[0]), cell_center(leg[1]), 0.11, palette::SKY.alpha(0.6));
     }
 }
 
@@ -95,14 +101,14 @@ pub(crate) fn draw_dashes(layer: &mut Layer<'_>, from: Vec2, to: Vec2, width: f3
 
 /// Draws the entrance, the numbered checkpoints and the exit, marked as in a maze's text.
 pub(crate) fn draw_points(layer: &mut Layer<'_>, points: &[Cell]) {
-    let least = (LEAST_POINT_RADIUS_PX * layer.pixel()).min(1.0);
-    for (index, at) in points.iter().copied().map(middle).enumerate() {
+    let min_radius = (MIN_POINT_RADIUS_PX * layer.pixel()).min(1.0);
+    for (index, at) in points.iter().copied().map(cell_center).enumerate() {
         let (mark, color, radius) = match index {
-            0 => ('S', theme::GOOD, 0.62),
-            _ if index + 1 == points.len() => ('E', theme::DANGER, 0.62),
+            0 => ('S', palette::GOOD, 0.62),
+            _ if index + 1 == points.len() => ('E', palette::DANGER, 0.62),
             _ => (char::from_digit(index as u32, 10).unwrap_or('?'), Color::hex(0xe8dcb0), 0.5),
         };
-        let radius = least.max(radius);
+        let radius = min_radius.max(radius);
         if !mark.is_ascii_digit() {
             layer.draw(Shape::glow(at, radius * 4.0).fill(color.alpha(0.4)));
             for third in [0.3, 2.4, 4.5] {

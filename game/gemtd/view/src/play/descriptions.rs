@@ -7,18 +7,18 @@ use gemlock_gemtd::{
     ActiveKind, DamageType, Hex, Hits, Lasting, Pattern, Priority, Stats, TICK_RATE, Talent, Track,
 };
 
-use crate::words::{short, title};
+use crate::format::{abbreviated, title};
 
 /// One of a tower's figures.
 #[derive(PartialEq)]
-pub(super) struct Figure {
+pub(super) struct Stat {
     pub(super) name: &'static str,
     pub(super) value: String,
-    pub(super) meaning: &'static str,
+    pub(super) tooltip: &'static str,
 }
 
 /// The figures that every tower has come first, and are so many.
-pub(super) const BASIC_FIGURES: usize = 3;
+pub(super) const BASIC_STATS: usize = 3;
 
 pub(super) fn seconds(frames: u32) -> String {
     format!("{} s", (frames as f32 / TICK_RATE as f32 * 10.0).round() / 10.0)
@@ -30,16 +30,16 @@ pub(super) fn tower_name(rules: &Rules, tower: &Tower) -> String {
 }
 
 /// Against one creep with no armour, with criticals.
-pub(super) fn damage_a_second(stats: &Stats) -> u64 {
+pub(super) fn damage_per_second(stats: &Stats) -> u64 {
     let (chance, percent) =
         (f64::from(stats.critical.0) / 100.0, f64::from(stats.critical.1) / 100.0);
     let mean_hit = f64::from(stats.damage) * (1.0 + chance * (percent - 1.0));
     (mean_hit * f64::from(stats.attacks_per_100_s()) / 100.0).round() as u64
 }
 
-pub(super) fn figures(stats: &Stats) -> Vec<Figure> {
+pub(super) fn stat_list(stats: &Stats) -> Vec<Stat> {
     let lasting = |effect: Lasting, unit: &str| {
-        format!("{}{unit} for {}", short(effect.strength), seconds(effect.frames))
+        format!("{}{unit} for {}", abbreviated(effect.strength), seconds(effect.frames))
     };
     let damage = match stats.damage_type {
         DamageType::Physical => {
@@ -52,7 +52,7 @@ pub(super) fn figures(stats: &Stats) -> Vec<Figure> {
     };
     let Stats { splash, critical, bonus, aura, .. } = *stats;
     let all: [(_, _, &dyn Fn() -> String, _); _] = [
-        (true, "Damage", &|| short(stats.damage).to_string(), damage),
+        (true, "Damage", &|| abbreviated(stats.damage).to_string(), damage),
         (
             true,
             "Speed",
@@ -128,13 +128,13 @@ pub(super) fn figures(stats: &Stats) -> Vec<Figure> {
         ),
     ];
     let held = all.into_iter().filter(|(holds, ..)| *holds);
-    held.map(|(_, name, value, meaning)| Figure { name, value: value(), meaning }).collect()
+    held.map(|(_, name, value, tooltip)| Stat { name, value: value(), tooltip }).collect()
 }
 
 /// What sets a tower apart, in one line.
-pub(super) fn specialities(stats: &Stats) -> String {
-    let all = figures(stats);
-    let telling = if all.len() > BASIC_FIGURES { &all[BASIC_FIGURES..] } else { &all[1..] };
+pub(super) fn summary(stats: &Stats) -> String {
+    let all = stat_list(stats);
+    let telling = if all.len() > BASIC_STATS { &all[BASIC_STATS..] } else { &all[1..] };
     telling
         .iter()
         .map(|figure| format!("{} {}", figure.name, figure.value))
@@ -143,11 +143,11 @@ pub(super) fn specialities(stats: &Stats) -> String {
 }
 
 /// Each figure that differs, with its old value if it had one.
-pub(super) fn changes(before: &Stats, after: &Stats) -> Vec<(Option<String>, Figure)> {
-    let old = figures(before);
+pub(super) fn changes(before: &Stats, after: &Stats) -> Vec<(Option<String>, Stat)> {
+    let old = stat_list(before);
     let was =
         |name| old.iter().find(|figure| figure.name == name).map(|figure| figure.value.clone());
-    figures(after)
+    stat_list(after)
         .into_iter()
         .filter(|new| !old.contains(new))
         .map(|new| (was(new.name), new))

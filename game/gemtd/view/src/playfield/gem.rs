@@ -7,7 +7,7 @@ use gemlock_gemtd::{Gem, Quality};
 use gemlock_renderer::{Color, Cut, Layer, Rect, Shape, Vec2, vec2};
 
 use super::is_detailed;
-use crate::theme;
+use crate::palette;
 
 const PLINTH: Color = Color::hex(0x161b28);
 const DISABLED: Color = Color::hex(0x4a4d55);
@@ -72,50 +72,50 @@ pub(crate) fn tower_color(rules: &Rules, tower: &Tower) -> Color {
     mineral.map_or(of_parts, |&(_, rgb)| Color::hex(rgb))
 }
 
-/// How good a tower's quality is, from 0 to 1.
-fn grade(tower: &Tower) -> f32 {
+/// A tower's quality, from 0 for the lowest to 1 for the highest.
+fn quality_fraction(tower: &Tower) -> f32 {
     tower.quality.get().index() as f32 / (Quality::COUNT - 1) as f32
 }
 
-/// The light that a fine or special tower casts around its plinth.
+/// Draws the glow around a special tower, or a gem that is flawless or better.
 pub(crate) fn draw_glow(layer: &mut Layer<'_>, rules: &Rules, tower: &Tower, at: Vec2, size: f32) {
-    let is_fine = tower.quality.get() >= Quality::Flawless || tower.recipe().is_some();
-    if is_fine && !tower.disabled.get() {
-        let glow = Shape::glow(at, size * (1.1 + grade(tower) * 0.7));
+    let has_glow = tower.quality.get() >= Quality::Flawless || tower.recipe().is_some();
+    if has_glow && !tower.disabled.get() {
+        let glow = Shape::glow(at, size * (1.1 + quality_fraction(tower) * 0.7));
         layer.draw(glow.fill(tower_color(rules, tower).alpha(0.6)));
     }
 }
 
-/// The square that a tower stands on. Its metal tells the quality.
+/// Draws the square base of a tower. Its rim has the quality's colour.
 pub(crate) fn draw_plinth(layer: &mut Layer<'_>, quality: Quality, at: Vec2, size: f32) {
-    let metal = theme::quality(quality);
+    let metal = palette::quality(quality);
     let plinth = Shape::rect(Rect::around(at, Vec2::splat(size * 0.96))).rounded(size * 0.18);
     layer.draw(plinth.fill(PLINTH.mix(metal, 0.1)).gradient(PLINTH).outline(size * 0.055, metal));
 }
 
-/// What stands on the plinth, for a cell `size` across. A better stone is larger and brighter.
+/// Draws a tower's stone, for a cell `size` across. A better stone is larger and brighter.
 pub(crate) fn draw(layer: &mut Layer<'_>, rules: &Rules, tower: &Tower, at: Vec2, size: f32) {
-    let (quality, grade) = (tower.quality.get(), grade(tower));
+    let (quality, quality_fraction) = (tower.quality.get(), quality_fraction(tower));
     let is_lit = !tower.disabled.get();
     let body = if is_lit { tower_color(rules, tower) } else { DISABLED };
-    let glint = if is_lit { grade } else { 0.0 };
+    let glint = if is_lit { quality_fraction } else { 0.0 };
     let Some(recipe) = tower.recipe() else {
         // Small stones would vanish where a cell is only a few pixels.
-        let least = if is_detailed(layer, size) { 0.31 } else { 0.37 };
-        let radius = size * (least + (0.56 - least) * grade);
+        let min_radius = if is_detailed(layer, size) { 0.31 } else { 0.37 };
+        let radius = size * (min_radius + (0.56 - min_radius) * quality_fraction);
         layer.draw(stone(tower.gem.get(), at, radius).fill(body).glint(glint));
         return;
     };
 
-    // Points, sides, cut and turn give each of a ruleset's hundred recipes a form of its own.
+    // Star points, sides, cut and rotation give each of up to 100 recipes a distinct shape.
     let (points, sides) = (4 + recipe % 5, [8, 6, 4, 5, 3][usize::from(recipe / 5 % 5)]);
     let cut = if (recipe / 25).is_multiple_of(2) { Cut::Brilliant } else { Cut::Step };
-    let metal = if is_lit { theme::quality(quality).lighten(0.25) } else { DISABLED };
-    let star = Shape::star(at, size * (0.72 + grade * 0.14), points, 0.56);
+    let metal = if is_lit { palette::quality(quality).lighten(0.25) } else { DISABLED };
+    let star = Shape::star(at, size * (0.72 + quality_fraction * 0.14), points, 0.56);
     let star = if recipe < 50 { star } else { star.flat_top() };
     layer.draw(
         star.fill(body.lighten(0.15)).gradient(body.darken(0.45)).outline(size * 0.06, metal),
     );
-    layer.draw(Shape::circle(at, size * 0.38).fill(theme::INK));
+    layer.draw(Shape::circle(at, size * 0.38).fill(palette::OUTLINE));
     layer.draw(Shape::gem(at, size * 0.37, sides, cut).fill(body).glint(glint + 0.3));
 }

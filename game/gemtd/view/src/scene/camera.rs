@@ -1,0 +1,228 @@
+//! The arrangement of the boards in the world, and the camera that pans and zooms over them.
+
+use gemlock_core::Seat;
+use gemlock_renderer::{Camera, Rect, Vec2, vec2};
+use gemlock_viewer::Focus;
+
+/// The cells between boards. Names are written in the space above each.
+const GAP: Vec2 = vec2(3.0, 4.0);
+/// The cells that a fitted view shows around the boards.
+const MARGIN: f32 = 0.3;
+/// The extra cells that it shows above several boards, for their names.
+const HEADROOM: f32 = 3.5;
+/// The closest view shows this many cells along the viewport's shorter side.
+const MIN_VISIBLE_CELLS: f32 = 8.0;
+/// The time constant of the camera's exponential easing.
+const GLIDE_S: f32 = 0.07;
+
+/// The boards in rows. World units are cells, with the origin at the first board's cell (0, 0).
+pub(super) struct BoardGrid {
+    /// A board with its border, in its own cells.
+    pub(super) board: Rect,
+    /// The seats whose boards are in the grid, in order.
+    seats: Vec<Seat>,
+    players: usize,
+    columns: usize,
+}
+
+impl BoardGrid {
+    pub(super) fn new(board: Rect, players: usize) -> Self {
+        Self { board, seats: Seat::all(players).collect(), players, columns: 1 }
+    }
+
+    pub(super) fn seats(&self) -> impl Iterator<Item = Seat> {
+        self.seats.iter().copied()
+    }
+
+    /// The world position of a seat's cell (0, 0).
+    pub(super) fn origin(&self, seat: Seat) -> Vec2 {
+        let index = self.seats().position(|seats| seats == seat).unwrap_or(0);
+        let (column, row) = (index % self.columns, index / self.columns);
+        let missing = self.columns.saturating_sub(self.seats.len() - row * self.columns);
+        vec2(column as f32 + missing as f32 / 2.0, row as f32) * (self.board.size() + GAP)
+    }
+
+    pub(super) fn extent(&self, focus: Focus) -> Rect {
+        match focus {
+            Focus::Seat(seat) if seat.index() < self.players => {
+                Rect::around(self.origin(seat) + self.board.center(), self.board.size())
+            }
+            _ => Rect { max: self.board.min + self.size(self.columns), ..self.board },
+        }
+    }
+
+    fn size(&self, columns: usize) -> Vec2 {
+        vec2(columns as f32, self.seats.len().div_ceil(columns) as f32) * (self.board.size() + GAP)
+            - GAP
+    }
+
+    /// Places a pair side by side, or else all boards in the rows that best fill the viewport.
+    fn arrange(&mut self, pair: Option<[Seat; 2]>, viewport_size: Vec2) {
+        self.seats = pair.map_or_else(|| Seat::all(self.players).collect(), Vec::from);
+        let scale = |&columns: &usize| (viewport_size / self.size(columns)).min_element();
+        let best = (1..=self.players).rev().max_by(|a, b| scale(a).total_cmp(&scale(b)));
+        self.columns = best.filter(|_| pair.is_none()).unwrap_or(2);
+    }
+}
+
+/// The world point at the viewport's centre, and the size of a pixel in cells.
+#[derive(Clone, Copy)]
+struct CameraPose {
+    center: Vec2,
+    pixel: f32,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    /// Fits the focus into the viewport, even after a resize.
+    Fitted(Focus),
+    /// Where the player has panned or zoomed to.
+    Free(CameraPose),
+}
+
+/// The one camera over all boards. Its pixels are those of the scene.
+pub(crate) struct CameraRig {
+    pub(super) grid: BoardGrid,
+    viewport: Rect,
+    target: Target,
+    /// Two boards that are shown side by side, with the others hidden.
+    pair: Option<[Seat; 2]>,
+    /// The current pose, while the camera is easing towards its target.
+    in_flight: Option<CameraPose>,
+    /// The time of the last `glide`. Before the first, the camera jumps to its target.
+    time: Option<f64>,
+}
+
+impl CameraRig {
+    pub(super) fn new(grid: BoardGrid, focus: Focus) -> Self {
+        Self {
+            grid,
+            viewport: Rect::default(),
+            target: Target::Fitted(focus),
+            pair: None,
+            in_flight: None,
+            time: None,
+        }
+    }
+
+    pub(crate) fn set_viewport(&mut self, viewport: Rect) {
+        if viewport.size().is_finite() && viewport.size().min_element() >= 1.0 {
+            self.viewport = viewport;
+            self.grid.arrange(self.pair, self.viewport_size());
+        }
+    }
+
+    pub(crate) fn viewport(&self) -> Rect {
+        self.viewport
+    }
+
+    pub(crate) fn look_at(&mut self, focus: Focus) {
+        self.move_to(Target::Fitted(focus));
+        let pair = if let Focus::Pair(left, right) = focus { Some([left, right]) } else { None };
+        if std::mem::replace(&mut self.pair, pair) != pair {
+            self.grid.arrange(pair, self.viewport_size());
+            self.in_flight = None;
+        }
+    }
+
+    /// Pans at once, without easing, so that a drag sticks to the pointer.
+    pub(crate) fn pan(&mut self, pixels: Vec2) {
+        if pixels.is_finite() && pixels != Vec2::ZERO {
+            let dragged = |pose: CameraPose| {
+                self.clamped(CameraPose { center: pose.center - pixels * pose.pixel, ..pose })
+            };
+            (self.target, self.in_flight) =
+                (Target::Free(dragged(self.destination())), self.in_flight.map(dragged));
+        }
+    }
+
+    pub(crate) fn zoom(&mut self, factor: f32, about: Vec2) {
+        if factor.is_normal() && factor > 0.0 && factor != 1.0 && about.is_finite() {
+            let (now, offset) = (self.pose(), about - self.viewport().center());
+            let pixel =
+                self.clamped(CameraPose { pixel: self.destination().pixel / factor, ..now }).pixel;
+            let center = now.center + offset * (now.pixel - pixel);
+            self.move_to(Target::Free(self.clamped(CameraPose { center, pixel })));
+        }
+    }
+
+    /// Eases towards the target. Centre and scale ease at one rate, so a zoom keeps its pivot fixed.
+    pub(crate) fn glide(&mut self, time: f64) {
+        let passed = self.time.replace(time).map_or(0.0, |last| (time - last).max(0.0) as f32);
+        let (Some(from), to) = (self.in_flight, self.destination()) else { return };
+        let left = (-passed / GLIDE_S).exp();
+        let center = to.center.lerp(from.center, left);
+        let pixel = to.pixel + (from.pixel - to.pixel) * left;
+        let at_edge = (pixel - to.pixel).abs() * self.viewport().size().max_element() / 2.0;
+        let is_there = center.distance(to.center) + at_edge < 0.5 * to.pixel;
+        self.in_flight = (!is_there).then_some(CameraPose { center, pixel });
+    }
+
+    pub(crate) fn focus(&self) -> Focus {
+        if let Some([left, right]) = self.pair {
+            return Focus::Pair(left, right);
+        }
+        let pose = self.destination();
+        let [one, all] = [Focus::Seat(Seat(0)), Focus::All].map(|focus| self.fitted(focus).pixel);
+        match self.target {
+            Target::Fitted(focus) => focus,
+            Target::Free(_) if self.grid.players > 1 && pose.pixel > (one * all).sqrt() => {
+                Focus::All
+            }
+            Target::Free(_) => {
+                let away = |&focus: &Focus| self.grid.extent(focus).center().distance(pose.center);
+                let boards = self.grid.seats().map(Focus::Seat);
+                boards.min_by(|a, b| away(a).total_cmp(&away(b))).unwrap_or_default()
+            }
+        }
+    }
+
+    /// A camera for the board at `origin`. All boards share the viewport as their clip.
+    pub(super) fn camera(&self, origin: Vec2) -> Camera {
+        let CameraPose { center, pixel } = self.pose();
+        Camera::new(center - origin, pixel.recip(), self.viewport)
+    }
+
+    fn move_to(&mut self, target: Target) {
+        self.in_flight = self.time.map(|_| self.pose());
+        self.target = target;
+    }
+
+    fn pose(&self) -> CameraPose {
+        self.in_flight.unwrap_or_else(|| self.destination())
+    }
+
+    fn destination(&self) -> CameraPose {
+        match self.target {
+            Target::Fitted(focus) => self.fitted(focus),
+            Target::Free(pose) => self.clamped(pose),
+        }
+    }
+
+    fn viewport_size(&self) -> Vec2 {
+        self.viewport().size().max(Vec2::ONE)
+    }
+
+    fn fitted(&self, focus: Focus) -> CameraPose {
+        let mut shown = self.grid.extent(focus).inset(-MARGIN);
+        shown.min.y -= if matches!(focus, Focus::Seat(_)) { 0.0 } else { HEADROOM };
+        CameraPose {
+            center: shown.center(),
+            pixel: (shown.size() / self.viewport_size()).max_element(),
+        }
+    }
+
+    /// Limits zoom and pan. Zoomed in, any cell can be centred. Zoomed out, the grid is centred.
+    fn clamped(&self, pose: CameraPose) -> CameraPose {
+        let widest = self.fitted(Focus::All);
+        let closest =
+            (MIN_VISIBLE_CELLS / self.viewport_size().min_element()).min(widest.pixel / 2.0);
+        let pixel = pose.pixel.clamp(closest, widest.pixel);
+        let freedom = (2.0 - 2.0 * pixel / widest.pixel).min(1.0);
+        let reach = self.grid.extent(Focus::All).size() / 2.0 * freedom;
+        CameraPose {
+            center: pose.center.clamp(widest.center - reach, widest.center + reach),
+            pixel,
+        }
+    }
+}

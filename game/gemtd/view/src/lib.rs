@@ -5,19 +5,28 @@
 //! `hud` draws the bars around the boards. In the window, `stage` sets the boards in motion and
 //! `play` holds the panels and the controls. `docs/rendering.md` says how to read the result.
 
+mod actions;
+mod commentary;
+mod context;
+mod descriptions;
 mod desync_marks;
 mod format;
 mod hud;
+mod icons;
+mod interface;
 mod layout;
 mod maze;
 mod moment;
 mod palette;
-mod play;
+mod panels;
+mod path_preview;
 mod playfield;
 mod poster;
 mod scene;
+mod state;
 mod view;
 
+pub use commentary::GemTdCommentator;
+pub use interface::GemTdInterface;
 pub use maze::maze_scene;
-pub use play::{GemTdCommentator, GemTdInterface};
 pub use view::GemTdView;

@@ -24,6 +24,11 @@ pub(crate) const WARNING: Color = paint(panels::WARNING);
 pub(crate) const DANGER: Color = paint(panels::DANGER);
 pub(crate) const SKY: Color = Color::hex(0x7fd0ff);
 
+/// An opaque colour as egui takes it.
+pub(crate) fn to_egui(color: Color) -> egui::Color32 {
+    egui::Color32::from_rgb(color.r, color.g, color.b)
+}
+
 pub(crate) fn seat(seat: Seat) -> Color {
     paint(panels::seat(seat))
 }

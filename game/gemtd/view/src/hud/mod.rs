@@ -11,10 +11,7 @@ mod verdict;
 mod wave_panel;
 
 use gemlock_renderer::Scene;
-pub(crate) use header::status;
-pub(crate) use hero_panel::level_progress;
 pub(crate) use verdict::draw as draw_verdict;
-pub(crate) use wave_panel::traits;
 
 use self::sheet::Sheet;
 use crate::layout::Layout;

@@ -34,7 +34,8 @@ struct StaticKey {
     camera: Camera,
     size: [u32; 2],
     hero: (Cell, [u8; Talent::COUNT]),
-    phase: [bool; 2],
+    has_fallen: bool,
+    has_flyers: bool,
 }
 
 impl BoardView {
@@ -92,14 +93,20 @@ impl BoardView {
         let player =
             PlayerBoard { board: self.censored.as_ref().unwrap_or(player.board), ..player };
         let Board { hero, towers, stones, .. } = player.board;
-        let phase = [player.has_fallen(), playfield::has_flyers(&player)];
-        let static_key = Some(StaticKey { camera, size, hero: (hero.cell, hero.talents), phase });
+        let static_key = Some(StaticKey {
+            camera,
+            size,
+            hero: (hero.cell, hero.talents),
+            has_fallen: player.has_fallen(),
+            has_flyers: playfield::has_flyers(&player),
+        });
         if self.static_key != static_key
             || self.towers[..] != towers[..]
             || self.stones[..] != stones[..]
         {
-            (self.static_key, self.towers, self.stones) =
-                (static_key, towers.to_vec(), stones.to_vec());
+            self.static_key = static_key;
+            self.towers = towers.to_vec();
+            self.stones = stones.to_vec();
             self.static_scene.reset(size[0], size[1], Color::BLACK);
             let mut layer = self.static_scene.layer(camera);
             playfield::draw_static(&mut layer, &player);

@@ -1,8 +1,12 @@
 //! The arrangement of the boards in the world, and the camera that pans and zooms over them.
 
 use gemlock_core::Seat;
+use gemlock_gemtd::GemTd;
+use gemlock_gemtd::map::Cell;
 use gemlock_renderer::{Camera, Rect, Vec2, vec2};
 use gemlock_viewer::Focus;
+
+use crate::playfield;
 
 /// The cells between boards. Names are written in the space above each.
 const GAP: Vec2 = vec2(3.0, 4.0);
@@ -16,9 +20,9 @@ const MIN_VISIBLE_CELLS: f32 = 8.0;
 const GLIDE_S: f32 = 0.07;
 
 /// The boards in rows. World units are cells, with the origin at the first board's cell (0, 0).
-pub(super) struct BoardGrid {
+struct BoardGrid {
     /// A board with its border, in its own cells.
-    pub(super) board: Rect,
+    board: Rect,
     /// The seats whose boards are in the grid, in order.
     seats: Vec<Seat>,
     players: usize,
@@ -26,23 +30,23 @@ pub(super) struct BoardGrid {
 }
 
 impl BoardGrid {
-    pub(super) fn new(board: Rect, players: usize) -> Self {
+    fn new(board: Rect, players: usize) -> Self {
         Self { board, seats: Seat::all(players).collect(), players, columns: 1 }
     }
 
-    pub(super) fn seats(&self) -> impl Iterator<Item = Seat> {
+    fn seats(&self) -> impl Iterator<Item = Seat> {
         self.seats.iter().copied()
     }
 
     /// The world position of a seat's cell (0, 0).
-    pub(super) fn origin(&self, seat: Seat) -> Vec2 {
-        let index = self.seats().position(|seats| seats == seat).unwrap_or(0);
+    fn origin(&self, seat: Seat) -> Vec2 {
+        let index = self.seats().position(|other| other == seat).unwrap_or(0);
         let (column, row) = (index % self.columns, index / self.columns);
         let missing = self.columns.saturating_sub(self.seats.len() - row * self.columns);
         vec2(column as f32 + missing as f32 / 2.0, row as f32) * (self.board.size() + GAP)
     }
 
-    pub(super) fn extent(&self, focus: Focus) -> Rect {
+    fn extent(&self, focus: Focus) -> Rect {
         match focus {
             Focus::Seat(seat) if seat.index() < self.players => {
                 Rect::around(self.origin(seat) + self.board.center(), self.board.size())
@@ -82,7 +86,7 @@ enum Target {
 
 /// The one camera over all boards. Its pixels are those of the scene.
 pub(crate) struct CameraRig {
-    pub(super) grid: BoardGrid,
+    grid: BoardGrid,
     viewport: Rect,
     target: Target,
     /// Two boards that are shown side by side, with the others hidden.
@@ -94,9 +98,9 @@ pub(crate) struct CameraRig {
 }
 
 impl CameraRig {
-    pub(super) fn new(grid: BoardGrid, focus: Focus) -> Self {
+    pub(crate) fn new(game: &GemTd, players: usize, focus: Focus) -> Self {
         Self {
-            grid,
+            grid: BoardGrid::new(playfield::extent(game.layout().terrain()), players),
             viewport: Rect::default(),
             target: Target::Fitted(focus),
             pair: None,
@@ -131,8 +135,9 @@ impl CameraRig {
             let dragged = |pose: CameraPose| {
                 self.clamped(CameraPose { center: pose.center - pixels * pose.pixel, ..pose })
             };
-            (self.target, self.in_flight) =
-                (Target::Free(dragged(self.destination())), self.in_flight.map(dragged));
+            let (target, in_flight) = (dragged(self.destination()), self.in_flight.map(dragged));
+            self.target = Target::Free(target);
+            self.in_flight = in_flight;
         }
     }
 
@@ -170,17 +175,43 @@ impl CameraRig {
                 Focus::All
             }
             Target::Free(_) => {
-                let away = |&focus: &Focus| self.grid.extent(focus).center().distance(pose.center);
+                let distance =
+                    |&focus: &Focus| self.grid.extent(focus).center().distance(pose.center);
                 let boards = self.grid.seats().map(Focus::Seat);
-                boards.min_by(|a, b| away(a).total_cmp(&away(b))).unwrap_or_default()
+                boards.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or_default()
             }
         }
     }
 
-    /// A camera for the board at `origin`. All boards share the viewport as their clip.
-    pub(super) fn camera(&self, origin: Vec2) -> Camera {
+    /// The seats whose boards are in the grid.
+    pub(crate) fn seats(&self) -> impl Iterator<Item = Seat> {
+        self.grid.seats()
+    }
+
+    pub(crate) fn shows(&self, seat: Seat) -> bool {
+        self.seats().any(|other| other == seat)
+    }
+
+    /// Maps a board's cells to pixels. All boards share the viewport as their clip.
+    pub(crate) fn board_camera(&self, seat: Seat) -> Camera {
         let CameraPose { center, pixel } = self.pose();
-        Camera::new(center - origin, pixel.recip(), self.viewport)
+        Camera::new(center - self.grid.origin(seat), pixel.recip(), self.viewport)
+    }
+
+    /// The pixels of a board, border included.
+    pub(crate) fn board_rect(&self, seat: Seat) -> Rect {
+        let (camera, Rect { min, max }) = (self.board_camera(seat), self.grid.board);
+        Rect { min: camera.to_pixel(min), max: camera.to_pixel(max) }
+    }
+
+    /// The cell under a pixel.
+    pub(crate) fn pick(&self, pixel: Vec2) -> Option<(Seat, Cell)> {
+        let cells = self.grid.board.inset(playfield::BORDER);
+        self.seats().find_map(|seat| {
+            let point = self.board_camera(seat).to_world(pixel);
+            let cell = Cell::new((point.x + 0.5) as u8, (point.y + 0.5) as u8);
+            cells.contains(point).then_some((seat, cell))
+        })
     }
 
     fn move_to(&mut self, target: Target) {

@@ -1,0 +1,145 @@
+//! Gem TD in the window: wires the panels, the pointer and the hotkeys to the UI's state.
+
+mod attack_arrows;
+mod creep_card;
+mod help;
+mod hints;
+mod hotkeys;
+mod overlay;
+mod pointer;
+#[cfg(test)]
+mod tests;
+mod tooltips;
+
+use std::path::Path;
+
+use egui::Ui;
+use gemlock_core::{Frame, Seat, Setup};
+use gemlock_gemtd::{Event, GemTd};
+use gemlock_renderer::Scene;
+use gemlock_viewer::{Action, Controls, Focus, Interface, Showing, Sounds, theme};
+
+use self::pointer::Pointer;
+use crate::commentary::GemTdCommentator;
+use crate::context::SeatContext;
+use crate::panels::{self, Panels};
+use crate::scene::MatchScene;
+use crate::state::UiState;
+use crate::{actions, format, poster};
+
+/// Lets the user play or watch a match of Gem TD in the window.
+pub struct GemTdInterface {
+    names: Vec<String>,
+    local_seat: Option<Seat>,
+    scene: MatchScene,
+    state: UiState,
+    panels: Panels,
+    pointer: Pointer,
+}
+
+impl Interface for GemTdInterface {
+    type Game = GemTd;
+    type Commentator = GemTdCommentator;
+
+    const TITLE: &'static str = "Gem Tower Defense";
+    const ACTIONS: &'static [Action] = actions::ALL;
+    const SCORED_MODES: &'static [&'static str] = &["solo", "party"];
+
+    fn poster(scene: &mut Scene, time: f64) {
+        poster::draw(scene, time);
+    }
+
+    fn blurb(name: &str) -> &'static str {
+        help::blurb(name)
+    }
+
+    fn new(setup: &Setup, game: &GemTd, seat: Option<Seat>, folder: &Path) -> Self {
+        Self {
+            names: format::escaped_names(setup),
+            local_seat: seat,
+            scene: MatchScene::new(game, setup.players.len(), seat),
+            state: UiState::new(game, setup.players.len(), seat, folder),
+            panels: Panels::default(),
+            pointer: Pointer::default(),
+        }
+    }
+
+    fn hear(&mut self, _: Frame, event: &Event, sounds: &mut Sounds) {
+        self.scene.on_event(event, self.state.camera().focus(), sounds);
+        self.state.messages_mut().on_event(event, self.local_seat, &self.names);
+    }
+
+    fn control(
+        &mut self,
+        ui: &mut Ui,
+        showing: &Showing<'_, GemTd>,
+        controls: &mut Controls<'_, GemTd>,
+    ) {
+        let Self { names, local_seat, scene, state, panels, pointer } = self;
+        let keys = controls.keys;
+        state.choose_subject(showing.world);
+        scene.observe(showing.world);
+        let seat = state.subject();
+        let cx = &SeatContext::new(showing, seat, *local_seat, scene.cache(seat), names);
+        state.refresh(cx);
+        state.deselect_empty_cells(cx);
+
+        if showing.is_clean {
+            panels::show_scoreboard(ui, cx, state.camera().focus());
+        } else {
+            // The replay viewer binds a player's other keys to its own controls.
+            let spectator_keys = local_seat.is_none().then(|| keys.only(&actions::TABS));
+            for intent in panels.show(ui, cx, state, spectator_keys.as_ref().unwrap_or(keys)) {
+                state.apply(cx, intent);
+            }
+        }
+        controls.free_area = ui.available_rect_before_wrap();
+        pointer.handle_input(ui, controls.free_area, cx, scene, state);
+        if local_seat.is_some() {
+            state.sync_mazes(cx);
+        }
+        hotkeys::handle(ui, controls.free_area, keys, cx, state);
+
+        state.preview_build(cx, pointer.hovered_cell(seat));
+        tooltips::show(ui, controls.free_area, cx, scene, state, pointer);
+        if showing.wants_hints && cx.is_own {
+            controls.has_seen_hints = hints::show(ui, &mut controls.free_area, keys, cx, state);
+        }
+        state.submit(cx, controls);
+        state.messages_mut().show(ui, controls.free_area, showing.time, controls.sounds);
+    }
+
+    fn draw(&mut self, showing: &Showing<'_, GemTd>, scene: &mut Scene) {
+        scene.set_background(theme::paint(theme::PANEL));
+        self.scene.draw(showing, self.state.camera(), scene);
+        // The world may have changed since `control`.
+        let seat = self.state.subject();
+        let cx =
+            &SeatContext::new(showing, seat, self.local_seat, self.scene.cache(seat), &self.names);
+        self.state.refresh(cx);
+        self.state.preview_build(cx, self.pointer.hovered_cell(seat));
+        overlay::draw(scene, cx, &self.state, &self.pointer, self.panels.hovered_offer());
+        attack_arrows::draw(scene, cx, self.state.camera());
+    }
+
+    fn look_at(&mut self, focus: Focus) {
+        self.state.look_at(focus);
+    }
+
+    fn focus(&self) -> Focus {
+        self.state.camera().focus()
+    }
+
+    fn forget(&mut self) {
+        self.scene.clear_effects();
+        self.state.messages_mut().clear();
+    }
+
+    fn cancel(&mut self) -> bool {
+        self.state.cancel_tool() || self.pointer.unpin_creep() || self.state.clear_selection()
+    }
+
+    fn help(&self, ui: &mut Ui, game: &GemTd) {
+        help::show(ui, game);
+    }
+}

@@ -1,0 +1,287 @@
+//! Uses the panels and the board as a player would, with no display.
+
+mod building;
+mod scene;
+mod towers;
+
+use std::collections::{BTreeSet, VecDeque};
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Ui};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use gemlock_core::{Input, World};
+use gemlock_gemtd::map::Cell;
+use gemlock_gemtd::state::{Board, Part, Phase, Tower, Turret};
+use gemlock_gemtd::{Command, Gem, Gold, Quality, board};
+use gemlock_renderer::Color;
+use gemlock_viewer::{Keys, Presence};
+use tempfile::TempDir;
+
+use super::*;
+
+const OWN: Seat = Seat(0);
+
+/// A match that advances one frame for each rendered frame.
+struct TestMatch {
+    world: World<GemTd>,
+    interface: GemTdInterface,
+    keys: Keys,
+    queue: VecDeque<Command>,
+    sent_commands: Vec<Command>,
+    presences: Vec<Presence>,
+    wants_hints: bool,
+    is_waiting: bool,
+    scene: Scene,
+    folder: TempDir,
+}
+
+/// Sends input to a [`TestMatch`] as the player in seat [`OWN`].
+struct TestPlayer(Harness<'static, TestMatch>);
+
+impl TestMatch {
+    fn show(ui: &mut Ui, this: &mut Self) {
+        let Self { world, interface, keys, queue, scene, .. } = this;
+        let mut sounds = Sounds::default();
+        keys.update(ui.ctx());
+        let mut showing = Showing::new(world, ui.input(|input| input.time));
+        showing.wants_hints = this.wants_hints;
+        showing.presences = &this.presences;
+        let mut controls = Controls::new(keys, &mut sounds);
+        controls.is_busy = !queue.is_empty();
+        interface.control(ui, &showing, &mut controls);
+        scene.reset(1280, 720, Color::BLACK);
+        interface.draw(&showing, scene);
+        this.wants_hints &= !controls.has_seen_hints;
+        this.is_waiting = controls.is_waiting;
+        this.sent_commands.extend(&controls.commands);
+        queue.extend(controls.commands);
+
+        let mut inputs = vec![Input::IDLE; world.players()];
+        inputs[0] = queue.pop_front().map_or(Input::IDLE, |command| Input::command(&command));
+        world.step(&inputs);
+        world.events().iter().for_each(|event| interface.hear(world.frame(), event, &mut sounds));
+    }
+}
+
+impl TestPlayer {
+    fn new(mode: &str, players: usize, rules: &str) -> Self {
+        Self::with_folder(mode, players, rules, tempfile::tempdir().unwrap())
+    }
+
+    fn with_folder(mode: &str, players: usize, rules: &str, folder: TempDir) -> Self {
+        let rules = if rules.contains("extends") {
+            rules.into()
+        } else {
+            format!("extends = 'standard'\n{rules}")
+        };
+        let setup = Setup::new::<GemTd>(mode, players, 4)
+            .unwrap()
+            .with_ruleset::<GemTd>("test", &rules)
+            .unwrap();
+        let mut world = World::new(&setup).unwrap();
+        world.listen();
+        let state = TestMatch {
+            interface: GemTdInterface::new(&setup, world.game(), Some(OWN), folder.path()),
+            world,
+            keys: Keys::new(GemTdInterface::ACTIONS),
+            queue: VecDeque::new(),
+            sent_commands: Vec::new(),
+            presences: Vec::new(),
+            wants_hints: false,
+            is_waiting: false,
+            scene: Scene::default(),
+            folder,
+        };
+        let builder = Harness::builder().with_size(theme::LEAST_SIZE).with_step_dt(1.0 / 30.0);
+        let mut player =
+            Self(builder.with_context_setup(theme::apply).build_ui_state(TestMatch::show, state));
+        player.run_frames(3);
+        player
+    }
+
+    fn solo() -> Self {
+        Self::new("solo", 1, "")
+    }
+
+    fn board(&self) -> &Board {
+        board(&self.0.state().world, OWN)
+    }
+
+    fn board_of(&mut self, seat: Seat) -> &mut Board {
+        let Part::Board(board) = &mut self.0.state_mut().world.parts_mut()[seat.index() + 1] else {
+            panic!()
+        };
+        board
+    }
+
+    fn interface(&self) -> &GemTdInterface {
+        &self.0.state().interface
+    }
+
+    /// Puts this round's gems on the board, and sets the player's lumber and gold.
+    fn give_gems(&mut self, gems: impl IntoIterator<Item = (u8, u8, Gem)>, lumber: u8, gold: u32) {
+        let board = self.board_of(OWN);
+        for (x, y, gem) in gems {
+            board.towers.try_push(Tower::gem(Cell::new(x, y), gem, Quality::Chipped, 1)).unwrap();
+            board.turrets.try_push(Turret::default()).unwrap();
+        }
+        board.player.lumber = lumber;
+        board.player.gold = Gold(gold);
+        self.run_frames(2);
+    }
+
+    fn run_frames(&mut self, frames: usize) {
+        self.0.run_steps(frames);
+    }
+
+    fn has_label(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        self.0.get_by_label(label).click();
+        self.run_frames(3);
+    }
+
+    #[track_caller]
+    fn click_all(&mut self, labels: &[&str]) {
+        for label in labels {
+            self.click(label);
+        }
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.run_frames(3);
+    }
+
+    fn screen_pos(&self, (x, y): (u8, u8)) -> Pos2 {
+        self.interface()
+            .state
+            .camera()
+            .board_camera(OWN)
+            .to_pixel([x, y].map(f32::from).into())
+            .to_array()
+            .into()
+    }
+
+    /// The events of a press on one cell and a release on another.
+    fn drag_events(&self, from: (u8, u8), to: (u8, u8)) -> [Event; 4] {
+        let (button, modifiers, [from, to]) =
+            (PointerButton::Primary, Modifiers::NONE, [from, to].map(|cell| self.screen_pos(cell)));
+        let at = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        [Event::PointerMoved(from), at(from, true), Event::PointerMoved(to), at(to, false)]
+    }
+
+    fn drag(&mut self, from: (u8, u8), to: (u8, u8)) {
+        for event in self.drag_events(from, to) {
+            self.0.event(event);
+        }
+        self.run_frames(3);
+    }
+
+    fn click_cell(&mut self, cell: (u8, u8)) {
+        self.drag(cell, cell);
+    }
+
+    /// Whether the text is painted anywhere, as a widget or not.
+    fn has_text(&self, text: &str) -> bool {
+        let has_it = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(it) if it.galley.text().contains(text));
+        self.0.output().shapes.iter().any(|clipped| has_it(&clipped.shape))
+    }
+
+    fn tower_cells(&self) -> Vec<(u8, u8)> {
+        self.board().towers.iter().map(|tower| (tower.cell.x, tower.cell.y)).collect()
+    }
+}
+
+#[test]
+fn no_two_actions_share_a_key_or_an_id() {
+    let (keys, all) = (Keys::new(actions::ALL), actions::ALL.iter());
+    let labels: BTreeSet<_> = all.clone().map(|action| keys.label(action)).collect();
+    let ids: BTreeSet<_> = all.map(|action| action.id).collect();
+    assert_eq!([labels.len(), ids.len()], [actions::ALL.len(); 2]);
+}
+
+#[test]
+fn with_eight_players_all_that_matters_is_in_sight() {
+    let mut player = TestPlayer::new("versus", 8, "");
+    let versus = &mut player.board_of(OWN).versus;
+    versus.incoming = [1; 6];
+    versus.hexed_until = [Frame(300); 6];
+    let mut presences = [Presence::default(); 3];
+    presences[1].ping_ms = Some(42);
+    presences[2].trouble = Some(gemlock_viewer::Trouble::Link);
+    player.0.state_mut().presences = presences.into();
+    player.run_frames(3);
+    let window = egui::Rect::from_min_size(Pos2::ZERO, theme::LEAST_SIZE);
+    for label in [
+        "Lives 50",
+        "Gold 10",
+        "Lumber 5",
+        "Essence 12",
+        "Chipped 100%",
+        "Seat 7",
+        "Incoming siege",
+        "Incoming famine",
+        "Hex: jam",
+        "Ready",
+    ] {
+        assert!(window.contains_rect(player.0.get_by_label(label).rect()), "{label}");
+    }
+    assert!(player.has_label("Building 1:00") && player.has_label("Wave 2: 12 × Ordinary"));
+    assert!(player.has_text("42 ms") && player.has_text("lagging"));
+}
+
+#[test]
+fn sends_go_out_and_hexes_go_to_the_rival_who_was_looked_at() {
+    let mut player = TestPlayer::new("versus", 4, "");
+    player.click("Send a swarm");
+    assert_eq!((player.board().versus.sent[0], player.board().player.essence.0), (1, 4));
+    player.press(Modifiers::NONE, Key::Num3);
+    assert!(player.has_label("That is not unlocked yet."));
+    for seat in [1, 2] {
+        player.click(&format!("Seat {seat}"));
+        player.press(Modifiers::SHIFT, Key::Num2);
+        let hex = Command::Hex { hex: gemlock_gemtd::Hex::Slow, victim: Seat(seat) };
+        assert_eq!(player.0.state().sent_commands.last(), Some(&hex));
+    }
+}
+
+#[test]
+fn talents_are_learnt_on_the_hero_tab() {
+    let mut player = TestPlayer::solo();
+    player.board_of(OWN).hero.points = 1;
+    player.click_all(&["Hero", "Learn Affinity"]);
+    assert!(player.has_label("Choose a favoured gem first."));
+    player.click_all(&["Favour Ruby", "Learn Affinity"]);
+    let hero = player.board().hero;
+    assert_eq!(
+        (hero.favourite(), hero.rank(gemlock_gemtd::Talent::Affinity)),
+        (Some(Gem::Ruby), 1)
+    );
+}
+
+#[test]
+fn hints_follow_the_first_round_until_they_are_dismissed() {
+    let mut player = TestPlayer::solo();
+    player.0.state_mut().wants_hints = true;
+    player.run_frames(3);
+    assert!(player.has_label("Place a gem"));
+    player.click_cell((17, 17));
+    assert!(player.has_label("4 more to place"));
+    player.click("No more hints");
+    assert!(!player.0.state().wants_hints && player.tower_cells().len() == 1);
+}
+
+#[test]
+fn a_ready_player_waits_for_the_others_only_until_the_countdown() {
+    let mut player = TestPlayer::new("party", 2, "round = { first_build_s = 1, time_bank_s = 0 }");
+    player.give_gems([], 0, 0);
+    assert!(!player.0.state().is_waiting);
+    player.click("Ready");
+    assert!(player.0.state().is_waiting);
+    player.run_frames(90);
+    assert!(!player.0.state().is_waiting && player.has_label("Wave in"));
+}

@@ -1,0 +1,127 @@
+//! What is coming: the odds of the next gems, the waves, and the rivals' attacks.
+
+use egui::{Align2, Ui, vec2};
+use gemlock_core::Choice;
+use gemlock_gemtd::state::Phase;
+use gemlock_gemtd::{Hex, Quality, SendKind, TICK_RATE};
+use gemlock_viewer::theme;
+
+use super::{Card, column_width, section, tooltip_title};
+use crate::context::SeatContext;
+use crate::format::{abbreviated, title};
+use crate::{descriptions, icons, palette};
+
+pub(super) fn show(ui: &mut Ui, cx: &SeatContext<'_>) {
+    show_odds(ui, cx);
+    // A longer list of players leaves room for fewer waves.
+    let waves = match cx.world.players() {
+        1 => 6,
+        2..=4 => 4,
+        _ => 2,
+    };
+    show_waves(ui, cx, waves);
+    if cx.is_versus() {
+        show_incoming(ui, cx);
+    } else {
+        let whose = if cx.is_own { "Your path" } else { "Path" };
+        let length = cx.cache.route(false).length().to_f32();
+        section(ui, &format!("{whose}: {length:.0} cells"))
+            .on_hover_text("How far creeps that walk have to go on this board.");
+    }
+}
+
+fn show_odds(ui: &mut Ui, cx: &SeatContext<'_>) {
+    let rules = cx.rules;
+    let odds = rules.odds(cx.board.player.round, cx.board.hero.level);
+    section(ui, "Quality odds");
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let size = vec2(column_width(ui, odds.len()), 38.0);
+        for (&quality, percent) in Quality::ALL.iter().zip(odds) {
+            let name = title(quality.name());
+            let card = Card::new(ui, &format!("{name} {percent}%"), size, percent > 0, false);
+            card.text(Align2::CENTER_TOP, [0.0, 2.0], format!("{percent}%"), 14.0, theme::TEXT);
+            card.text(Align2::CENTER_BOTTOM, [0.0, -6.0], &name, 10.0, theme::MUTED);
+            card.progress_bar(1.0, palette::to_egui(palette::quality(quality)));
+            card.tooltip(|ui| {
+                let power = rules.quality.damage_percent[quality.index()].get() as f32 / 100.0;
+                let waves = rules.draft.waves_per_row.get();
+                let levels = rules.draft.hero_levels_per_row.get();
+                tooltip_title(ui, format!("{name}: {percent}% of new gems"));
+                ui.label(format!(
+                    "It does {power}× a gem's base damage. The odds improve every {waves} waves and \
+                     every {levels} hero levels."
+                ));
+            });
+        }
+    });
+}
+
+/// The next `count` waves that the subject has not cleared.
+pub(super) fn show_waves(ui: &mut Ui, cx: &SeatContext<'_>, count: usize) {
+    let SeatContext { rules, board, .. } = *cx;
+    let first = board.player.round + u8::from(board.phase() == Phase::Cleared);
+    section(ui, "Coming");
+    for number in (first..=rules.last_wave()).take(count) {
+        let wave = rules.wave(number);
+        let kind = &rules.creeps[rules.creep_named(&wave.creep)];
+        let name = format!("Wave {number}: {} × {}", kind.count.get(), title(&wave.creep));
+        let card = Card::plain(ui, &name, vec2(ui.available_width(), 48.0));
+        let width = ui.available_width() - 46.0;
+        let color = if number == board.player.round { theme::ACCENT } else { theme::TEXT };
+        let health = abbreviated(cx.game.creep_health(kind, number));
+        let stats = format!("{health} health · {} armour", kind.armour(wave));
+        card.image(Align2::LEFT_TOP, [0.0, 2.0], &icons::creep(ui, kind, 40.0));
+        card.clipped_text([46.0, -15.0], &name, 14.0, color, width);
+        card.clipped_text([46.0, 0.0], &stats, 11.5, theme::MUTED, width);
+        let traits = descriptions::creep_traits(kind);
+        card.clipped_text([46.0, 13.0], &traits, 11.5, theme::WARNING, width);
+        card.tooltip(|ui| {
+            tooltip_title(ui, format!("Wave {number}: {}", title(&wave.creep)));
+            ui.label(descriptions::creep(rules, kind, number));
+        });
+    }
+}
+
+/// The sends and hexes that affect the subject's current wave.
+fn show_incoming(ui: &mut Ui, cx: &SeatContext<'_>) {
+    let SeatContext { board, rules, now, .. } = *cx;
+    let has_wave = !matches!(board.phase(), Phase::Cleared | Phase::Fallen);
+    let sends = SendKind::ALL.iter().zip(board.versus.incoming);
+    let sends: Vec<_> = sends.filter(|&(_, count)| count > 0 && has_wave).collect();
+    let hexes: Vec<_> =
+        Hex::ALL.iter().filter(|&&hex| board.is_hexed(hex, now) && has_wave).collect();
+    match sends.is_empty() {
+        true => section(ui, "Incoming"),
+        false => section(ui, &format!("Incoming from {}", cx.name(board.versus.attacker))),
+    };
+    if sends.is_empty() && hexes.is_empty() {
+        ui.weak("No sends or hexes");
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let chip = |ui: &mut Ui, name: &str, image, amount: String| {
+            let card = Card::new(ui, &format!("Incoming {name}"), vec2(54.0, 26.0), true, false);
+            card.image(Align2::LEFT_CENTER, [3.0, 0.0], &image);
+            card.text(Align2::RIGHT_CENTER, [-5.0, 0.0], amount, 13.0, theme::WARNING);
+            card
+        };
+        for (&send, count) in sends {
+            let kind = &rules.creeps[rules.creep_named(&rules.versus.sends[send].creep)];
+            let (name, creeps) = (title(send.name()), u32::from(count) * kind.count.get());
+            chip(ui, send.name(), icons::creep(ui, kind, 24.0), format!("×{creeps}")).tooltip(
+                |ui| {
+                    tooltip_title(ui, format!("{name}: {creeps} more creeps in this wave"));
+                    ui.label(descriptions::creep(rules, kind, board.player.round));
+                },
+            );
+        }
+        for &hex in hexes {
+            let left = (board.versus.hexed_until[hex.index()] - now).div_ceil(TICK_RATE);
+            chip(ui, hex.name(), icons::hex(ui, hex, 18.0), format!("{left} s")).tooltip(|ui| {
+                tooltip_title(ui, title(hex.name()));
+                ui.label(format!("{}.", descriptions::hex(rules, hex)));
+            });
+        }
+    });
+}

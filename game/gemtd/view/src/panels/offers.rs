@@ -1,0 +1,64 @@
+//! The combinations that can be made now, each with its result.
+
+use egui::{Align2, Ui, vec2};
+use gemlock_gemtd::{Combination, Offer, Stats};
+use gemlock_viewer::theme;
+
+use super::{Card, PanelIo, section, tower_heading};
+use crate::context::SeatContext;
+use crate::descriptions::{self, damage_per_second, tower_name};
+use crate::format::abbreviated;
+use crate::state::Intent;
+use crate::{actions, icons};
+
+pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>) {
+    let selection = io.state.selection();
+    let mut offers = io.state.combinations().distinct_offers(selection);
+    // With a selection there is room only for the offers that it is part of, or else the best one.
+    if !selection.is_empty() {
+        let count = offers.iter().filter(|offer| selection.contains(offer.result.cell)).count();
+        offers.truncate(count.max(1));
+    }
+    if !offers.is_empty() {
+        section(ui, "Combine");
+    }
+    for (rank, offer) in offers.into_iter().enumerate() {
+        let hotkey = if rank == 0 { io.keys.label(&actions::COMBINE) } else { String::new() };
+        let response = show_offer(ui, io.cx, &offer, hotkey);
+        if response.hovered() {
+            io.hovered_offer = Some(offer);
+        }
+        io.on_click(response, Intent::Combine(offer));
+    }
+}
+
+fn show_offer(ui: &mut Ui, cx: &SeatContext<'_>, offer: &Offer, hotkey: String) -> egui::Response {
+    let SeatContext { rules, board, .. } = *cx;
+    let stats = |tower| Stats::of(rules, tower, &board.hero);
+    let parts = offer.parts.iter().map(|&part| &board.towers[part]);
+    let (result, name) = (stats(&offer.result), tower_name(rules, &offer.result));
+    let before: u64 = parts.clone().map(|part| damage_per_second(&stats(part))).sum();
+    let [before, after] = [before, damage_per_second(&result)].map(abbreviated);
+    let kind = match offer.combination {
+        Combination::Alike(count) => format!("{count} alike"),
+        Combination::Recipe(_) => "Recipe".into(),
+    };
+    let card = Card::new(ui, &format!("Make {name}"), vec2(ui.available_width(), 42.0), true, true);
+    card.image(Align2::LEFT_CENTER, [5.0, 0.0], &icons::tower(ui, rules, &offer.result, 32.0));
+    card.clipped_text([44.0, -9.0], &name, 15.0, theme::ACCENT, 230.0);
+    let gain = format!("{kind} · {before} » {after} damage a second");
+    card.clipped_text([44.0, 10.0], &gain, 12.0, theme::MUTED, 255.0);
+    card.text(Align2::RIGHT_TOP, [-7.0, 4.0], hotkey, 12.0, theme::MUTED);
+    card.tooltip(|ui| {
+        tower_heading(ui, rules, &offer.result, &result);
+        ui.label(descriptions::summary(&result));
+        if let Some(special) = offer.result.special(rules) {
+            ui.label(descriptions::active(&special.active));
+        }
+        let names: Vec<_> = parts.map(|part| tower_name(rules, part)).collect();
+        ui.weak(format!(
+            "From {}. It stands on the part that you select, and the others turn to stone.",
+            names.join(", ")
+        ));
+    })
+}

@@ -1,0 +1,108 @@
+//! What the player asks for. Panels, hotkeys and the pointer produce intents, and
+//! [`UiState::apply`](super::UiState::apply) carries them out.
+
+use std::fmt::{self, Display};
+
+use gemlock_core::Seat;
+use gemlock_gemtd::{Command, Hex, Offer, Priority, Refusal, Track};
+use gemlock_viewer::Focus;
+
+use super::{LibraryAction, Selection, TemplateEdit};
+
+pub(crate) enum Intent {
+    /// It is ignored unless the subject is the local player.
+    Order(Order),
+    LookAt(Focus),
+    /// Makes the panels describe the other of two boards that are side by side.
+    SetSubject(Seat),
+    Select(Selection),
+    /// Selects, and opens the Towers tab.
+    Inspect(Selection),
+    /// Gives an offer's command, and selects its result.
+    Combine(Offer),
+    ShowTab(Tab),
+    /// Picks a tool, or returns to the default one if it is already picked.
+    ToggleTool(Tool),
+    EditTemplate(TemplateEdit),
+    Library(LibraryAction),
+    /// Shows a confirmation over the board.
+    Notify(&'static str),
+}
+
+/// A request that becomes game commands. Those about towers or stones apply to the selected ones.
+#[derive(Clone, Copy)]
+pub(crate) enum Order {
+    Command(Command),
+    Ready,
+    BuildOnTemplate,
+    CombineBest,
+    Keep,
+    Favour,
+    Upgrade(Track),
+    SetPriority(Priority),
+    CyclePriority,
+    Activate,
+    ToggleAutocast,
+    ToggleAutoMeteor,
+    RemoveStones,
+    Hex(Hex),
+}
+
+impl From<Order> for Intent {
+    fn from(order: Order) -> Self {
+        Self::Order(order)
+    }
+}
+
+impl From<Command> for Intent {
+    fn from(command: Command) -> Self {
+        Self::Order(Order::Command(command))
+    }
+}
+
+impl From<TemplateEdit> for Intent {
+    fn from(edit: TemplateEdit) -> Self {
+        Self::EditTemplate(edit)
+    }
+}
+
+/// What a click on the board does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tool {
+    /// Builds on a free cell, and selects on any other.
+    Default,
+    MoveHero,
+    Meteor,
+    Template,
+}
+
+/// A page of the right-hand panel.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tab {
+    Towers,
+    Recipes,
+    Hero,
+    Damage,
+    Maze,
+}
+
+/// Why an intent was not carried out. Its text is shown to the player.
+pub(super) enum Rejection {
+    Rules(Refusal),
+    Other(&'static str),
+}
+
+impl From<Refusal> for Rejection {
+    fn from(refusal: Refusal) -> Self {
+        Self::Rules(refusal)
+    }
+}
+
+impl Display for Rejection {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rules(refusal) => refusal.fmt(out),
+            Self::Other(reason) => out.write_str(reason),
+        }
+    }
+}

@@ -1,0 +1,354 @@
+//! What the window remembers besides the match: the selection, the tool, the maze template and the
+//! commands that wait. Other modules read it, and change it through [`Intent`]s.
+
+mod automation;
+mod combinations;
+mod intent;
+mod maze_library;
+mod messages;
+mod queue;
+mod selection;
+mod storage;
+mod subject;
+mod template;
+
+use std::path::Path;
+
+use gemlock_core::{Choice, Frame, Seat, World};
+use gemlock_gemtd::map::Cell;
+use gemlock_gemtd::state::Phase;
+use gemlock_gemtd::{Command, GemTd, Offer, Priority, Refusal, Talent};
+use gemlock_viewer::{Controls, Focus, theme};
+
+use self::automation::Automation;
+pub(crate) use self::combinations::{Combinations, RecipeProgress, RecipeStatus};
+use self::intent::Rejection;
+pub(crate) use self::intent::{Intent, Order, Tab, Tool};
+pub(crate) use self::maze_library::LibraryAction;
+use self::maze_library::MazeLibrary;
+use self::messages::Messages;
+use self::queue::CommandQueue;
+pub(crate) use self::selection::{Selection, TowerType};
+use self::subject::Subject;
+use self::template::Template;
+pub(crate) use self::template::TemplateEdit;
+use crate::context::SeatContext;
+use crate::path_preview::PathPreview;
+use crate::scene::{CameraRig, TICK};
+
+const SELECT_ONE_GEM: Rejection = Rejection::Other("Select one gem first.");
+
+pub(crate) struct UiState {
+    camera: CameraRig,
+    subject: Subject,
+    tab: Tab,
+    tool: Tool,
+    selection: Selection,
+    combinations: Combinations,
+    path: PathPreview,
+    template: Template,
+    library: MazeLibrary,
+    queue: CommandQueue,
+    automation: Automation,
+    messages: Messages,
+}
+
+/// Reading.
+impl UiState {
+    pub(crate) fn camera(&self) -> &CameraRig {
+        &self.camera
+    }
+
+    /// The seat that the panels describe.
+    pub(crate) fn subject(&self) -> Seat {
+        self.subject.seat()
+    }
+
+    pub(crate) fn hex_target(&self, cx: &SeatContext<'_>) -> Option<Seat> {
+        self.subject.hex_target(cx)
+    }
+
+    pub(crate) fn tab(&self) -> Tab {
+        self.tab
+    }
+
+    pub(crate) fn tool(&self) -> Tool {
+        self.tool
+    }
+
+    pub(crate) fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    pub(crate) fn combinations(&self) -> &Combinations {
+        &self.combinations
+    }
+
+    pub(crate) fn path(&self) -> &PathPreview {
+        &self.path
+    }
+
+    pub(crate) fn template(&self) -> &Template {
+        &self.template
+    }
+
+    pub(crate) fn library(&self) -> &MazeLibrary {
+        &self.library
+    }
+
+    pub(crate) fn queue(&self) -> &CommandQueue {
+        &self.queue
+    }
+
+    pub(crate) fn automation(&self) -> &Automation {
+        &self.automation
+    }
+
+    /// Whether the camera is close enough for the local player to build on their board.
+    pub(crate) fn is_board_editable(&self, cx: &SeatContext<'_>) -> bool {
+        cx.is_own && self.camera.focus() != Focus::All
+    }
+}
+
+/// Changing.
+impl UiState {
+    /// `folder` is where the maze template and the saved mazes are stored.
+    pub(crate) fn new(
+        game: &GemTd,
+        players: usize,
+        local_seat: Option<Seat>,
+        folder: &Path,
+    ) -> Self {
+        let seat = local_seat.or((players == 1).then_some(Seat(0)));
+        Self {
+            camera: CameraRig::new(game, players, seat.map_or(Focus::All, Focus::Seat)),
+            subject: Subject::new(local_seat),
+            tab: Tab::Towers,
+            tool: Tool::Default,
+            selection: Selection::default(),
+            combinations: Combinations::default(),
+            path: PathPreview::new(game.layout()),
+            template: Template::new(game.layout()),
+            library: MazeLibrary::new(folder),
+            queue: CommandQueue::default(),
+            automation: Automation::default(),
+            messages: Messages::default(),
+        }
+    }
+
+    pub(crate) fn camera_mut(&mut self) -> &mut CameraRig {
+        &mut self.camera
+    }
+
+    pub(crate) fn messages_mut(&mut self) -> &mut Messages {
+        &mut self.messages
+    }
+
+    pub(crate) fn choose_subject(&mut self, world: &World<GemTd>) {
+        if self.subject.follow(world, self.camera.focus()) {
+            self.selection = Selection::default();
+        }
+    }
+
+    /// Updates what is derived from the subject's board.
+    pub(crate) fn refresh(&mut self, cx: &SeatContext<'_>) {
+        self.path.refresh(cx.game.layout(), cx.board);
+        self.combinations.refresh(cx, self.path.walls());
+    }
+
+    pub(crate) fn deselect_empty_cells(&mut self, cx: &SeatContext<'_>) {
+        let (walls, terrain) = (self.path.walls(), cx.game.layout().terrain());
+        self.selection.retain(|&cell| !walls.is_free(cell) && terrain.is_free(cell));
+    }
+
+    /// Previews a gem on the hovered cell, if a click would build there.
+    pub(crate) fn preview_build(&mut self, cx: &SeatContext<'_>, hovered: Option<Cell>) {
+        let builds = self.tool == Tool::Default && cx.can_build() && self.is_board_editable(cx);
+        let site = hovered.filter(|&cell| builds && self.path.walls().is_free(cell));
+        self.path.set_site(cx.game.layout(), site);
+    }
+
+    pub(crate) fn look_at(&mut self, focus: Focus) {
+        self.camera.look_at(focus);
+        self.subject.on_look_at(focus);
+    }
+
+    /// Returns to the default tool, and returns whether another was picked.
+    pub(crate) fn cancel_tool(&mut self) -> bool {
+        std::mem::replace(&mut self.tool, Tool::Default) != Tool::Default
+    }
+
+    /// Returns whether anything was selected.
+    pub(crate) fn clear_selection(&mut self) -> bool {
+        !std::mem::take(&mut self.selection).is_empty()
+    }
+
+    /// Does all the interface's file I/O. See [`MazeLibrary::sync`].
+    pub(crate) fn sync_mazes(&mut self, cx: &SeatContext<'_>) {
+        let is_listed = self.tab == Tab::Maze;
+        if let Err(error) = self.library.sync(&mut self.template, cx.game.layout(), is_listed) {
+            self.messages.error(error);
+        }
+    }
+
+    /// Carries out an intent, or shows the player why it cannot be.
+    pub(crate) fn apply(&mut self, cx: &SeatContext<'_>, intent: impl Into<Intent>) {
+        if let Err(rejection) = self.try_apply(cx, intent.into()) {
+            self.messages.error(rejection);
+        }
+    }
+
+    /// Hands this rendered frame's commands to the match, automatic ones included.
+    pub(crate) fn submit(&mut self, cx: &SeatContext<'_>, controls: &mut Controls<'_, GemTd>) {
+        if !cx.is_own {
+            return;
+        }
+        if controls.is_seated {
+            self.automate(cx, controls);
+            controls.commands.extend(self.queue.take_immediate());
+            controls.is_waiting =
+                cx.board.phase() == Phase::Ready && cx.board.wave.starts_at == Frame(0);
+        } else if !self.queue.take_immediate().is_empty() {
+            self.messages.error("Nothing can be done until the match is resumed.");
+        }
+    }
+
+    fn automate(&mut self, cx: &SeatContext<'_>, controls: &mut Controls<'_, GemTd>) {
+        let is_idle = !controls.is_busy && !self.queue.has_immediate();
+        let auto_fills = self.template.auto_fills() && self.template.is_enabled();
+        if is_idle && auto_fills && self.automation.poll_fill(cx) {
+            self.build_on_template(cx, cx.board.player.lumber.into());
+        }
+        if self.automation.poll_tick(cx) {
+            controls.sounds.play(&TICK);
+        }
+        if !cx.is_before_wave() && self.queue.drop_build_commands() {
+            self.messages.error("The wave began before all your orders were carried out.");
+        }
+        if is_idle {
+            self.queue.advance_backlog();
+            if let Some(cast) = self.automation.poll_cast(cx) {
+                self.queue.push_front(cast);
+            }
+        }
+    }
+
+    fn try_apply(&mut self, cx: &SeatContext<'_>, intent: Intent) -> Result<(), Rejection> {
+        match intent {
+            Intent::Order(_) | Intent::ToggleTool(_) if !cx.is_own => {}
+            Intent::Order(order) => self.give(cx, order)?,
+            Intent::ToggleTool(tool) => self.toggle_tool(cx, tool)?,
+            Intent::LookAt(focus) => self.look_at(focus),
+            Intent::SetSubject(seat) => self.subject.set(seat),
+            Intent::Select(selection) => self.selection = selection,
+            Intent::Inspect(selection) => {
+                self.selection = selection;
+                self.tab = Tab::Towers;
+            }
+            Intent::Combine(offer) => self.combine(cx, &offer),
+            Intent::ShowTab(tab) => self.tab = tab,
+            Intent::EditTemplate(edit) => self.template.edit(cx, edit)?,
+            Intent::Notify(text) => self.messages.info(text, theme::GOOD),
+            Intent::Library(action) => self.library.request(action),
+        }
+        Ok(())
+    }
+
+    fn toggle_tool(&mut self, cx: &SeatContext<'_>, tool: Tool) -> Result<(), Rejection> {
+        if tool == Tool::Meteor && cx.board.hero.rank(Talent::Meteor) == 0 {
+            return Err(Rejection::Other("The hero has not learnt Meteor."));
+        }
+        self.tool = if self.tool == tool { Tool::Default } else { tool };
+        if self.tool == Tool::Template {
+            self.template.edit(cx, TemplateEdit::SetEnabled(true))?;
+            self.tab = Tab::Maze;
+        }
+        Ok(())
+    }
+
+    /// Turns an order into queued commands.
+    fn give(&mut self, cx: &SeatContext<'_>, order: Order) -> Result<(), Rejection> {
+        let (board, selection) = (cx.board, &self.selection);
+        match order {
+            Order::Command(command) => self.queue.push(command),
+            Order::Ready => self.queue.push_ready(),
+            Order::BuildOnTemplate => {
+                if !self.build_on_template(cx, 1) {
+                    return Err(Rejection::Other(
+                        "The maze template has no cell left to build on.",
+                    ));
+                }
+            }
+            Order::CombineBest => {
+                board.check_workshop_open()?;
+                let offers = self.combinations.distinct_offers(selection);
+                self.combine(cx, offers.first().ok_or(Rejection::Other("No gems can combine."))?);
+            }
+            Order::Keep => match selection.cells().collect::<Vec<_>>()[..] {
+                [cell] => self.queue.push(Command::Keep(cell)),
+                _ => return Err(SELECT_ONE_GEM),
+            },
+            Order::Favour => match selection.towers(board)[..] {
+                [at] if board.towers[at].recipe().is_none() => {
+                    self.queue.push(Command::Favour(board.towers[at].gem.get()));
+                }
+                _ => return Err(SELECT_ONE_GEM),
+            },
+            Order::Upgrade(track) => {
+                board.check_workshop_open()?;
+                let cells = match self.queue.plan_purchase(cx, selection, track) {
+                    Err(Refusal::NoTower) => return Err(Rejection::Other("Select a tower first.")),
+                    purchase => purchase?.cells,
+                };
+                if cells.is_empty() {
+                    return Err(Refusal::NotEnoughGold.into());
+                }
+                self.queue.push_bulk(cells.into_iter().map(|at| Command::Upgrade { at, track }));
+            }
+            Order::SetPriority(priority) => self.queue.push_priority(board, selection, priority),
+            Order::CyclePriority => {
+                let shared = self.queue.shared_priority(board, selection);
+                let next = shared.map_or(0, |priority| (priority.index() + 1) % Priority::COUNT);
+                self.queue.push_priority(board, selection, Priority::ALL[next]);
+            }
+            Order::Activate => {
+                for cell in selection.ready_specials(cx)? {
+                    self.queue.push(Command::Activate(cell));
+                }
+            }
+            Order::ToggleAutocast if selection.specials(board).is_empty() => {
+                return Err(Refusal::NoActive.into());
+            }
+            Order::ToggleAutocast => self.automation.toggle_autocast(board, selection),
+            Order::ToggleAutoMeteor => self.automation.toggle_meteor(),
+            Order::RemoveStones => {
+                let stones = selection.stones(board);
+                if stones.is_empty() {
+                    return Err(Rejection::Other("Select a stone first."));
+                }
+                self.queue.push_bulk(stones.into_iter().map(Command::RemoveStone));
+            }
+            Order::Hex(hex) => {
+                let victim = self.hex_target(cx).ok_or(Refusal::NotVersus)?;
+                self.queue.push(Command::Hex { hex, victim });
+            }
+        }
+        Ok(())
+    }
+
+    fn combine(&mut self, cx: &SeatContext<'_>, offer: &Offer) {
+        if cx.is_own {
+            self.queue.push(offer.command());
+        }
+        self.selection = Selection::of([offer.result.cell]);
+    }
+
+    /// Places up to `count` gems on the template's next cells. Returns whether it placed any.
+    fn build_on_template(&mut self, cx: &SeatContext<'_>, count: usize) -> bool {
+        let sites = self.template.next_sites(cx.game.layout(), self.path.walls(), count);
+        for &cell in &sites {
+            self.queue.push(Command::Build(cell));
+        }
+        !sites.is_empty()
+    }
+}

@@ -5,7 +5,7 @@ use std::time::Duration;
 use gemlock_core::{MAX_PEERS, Peer, Peers};
 use serde::{Deserialize, Serialize};
 
-use crate::timers::{ABSENCE_TIME, OUTAGE_GRACE, QUIET, SLEEP};
+use crate::timers::{ABSENCE_TIME, OUTAGE_GRACE, QUIET_TIMEOUT, SLEEP_THRESHOLD};
 
 /// What is counted over the whole match, and so outlasts a restart.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -53,9 +53,9 @@ impl Absences {
     }
 
     /// Takes the driver's time of a tick, which also passes while this peer sleeps.
-    pub(crate) fn note_tick(&mut self, now: Duration) {
+    pub(crate) fn detect_sleep(&mut self, now: Duration) {
         let gap = now.saturating_sub(std::mem::replace(&mut self.last_tick, now));
-        if gap >= SLEEP {
+        if gap >= SLEEP_THRESHOLD {
             self.totals.slept = self.totals.slept.saturating_add(gap);
             self.latest_sleep = self.latest_sleep.saturating_add(gap);
             self.run_since_waking = Duration::ZERO;
@@ -69,8 +69,9 @@ impl Absences {
             let (index, was_away) = (peer.index(), self.is_away(peer));
             if away.contains(peer) {
                 self.totals.spent[index] = self.totals.spent[index].saturating_add(period);
-                self.recent[index] = (self.recent[index] + period).min(OUTAGE_GRACE + QUIET);
-                self.current[index] = (self.current[index] + period).min(2 * QUIET);
+                self.recent[index] =
+                    (self.recent[index] + period).min(OUTAGE_GRACE + QUIET_TIMEOUT);
+                self.current[index] = (self.current[index] + period).min(2 * QUIET_TIMEOUT);
                 self.present_for[index] = Some(Duration::ZERO);
             } else {
                 self.recent[index] = self.recent[index].saturating_sub(period / 10);
@@ -90,8 +91,8 @@ impl Absences {
 
     /// Whether a peer is away now, for longer than a mere stall.
     pub(crate) fn is_away(&self, peer: Peer) -> bool {
-        self.current[peer.index()] >= QUIET
-            && self.present_for[peer.index()].is_some_and(|time| time < QUIET)
+        self.current[peer.index()] >= QUIET_TIMEOUT
+            && self.present_for[peer.index()].is_some_and(|time| time < QUIET_TIMEOUT)
     }
 
     /// How much longer some peers may stay away before all have spent their time. One whose time is

@@ -6,8 +6,8 @@ use gemlock_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::agenda::Agenda;
-use crate::timers::{FORFEIT_TIME, SEATING, frames_in};
+use crate::schedule::Schedule;
+use crate::timers::{FORFEIT_TIME, JOIN_DELAY, frames_in};
 
 /// No sound proposer is further than this beyond the cut.
 const MAX_LEAD_FRAMES: u32 = 512;
@@ -34,19 +34,19 @@ pub enum Reason {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Cut {
     pub(crate) checkpoint: Checkpoint,
-    pub(crate) agenda: Agenda,
+    pub(crate) schedule: Schedule,
 }
 
 /// What the members vote on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Motion {
+pub(crate) struct ViewChange {
     /// The last frame of the old epoch. It is no earlier than any final frame.
     pub(crate) cut: Cut,
     pub(crate) leaving: [Option<Reason>; MAX_PEERS],
     /// Each newcomer's life. A peer that was restarted may both leave and join.
     pub(crate) joining: [Option<u32>; MAX_PEERS],
     /// The frame from which the inputs of newcomers and of moved bots count.
-    pub(crate) seating: Frame,
+    pub(crate) active_from: Frame,
     /// Whether the members have different inputs, and so must send theirs again.
     pub(crate) is_dispute: bool,
     /// The players who have given up, and whose own command the cut lacks.
@@ -69,8 +69,8 @@ pub(crate) struct Epoch {
     pub(crate) lineage: Lineage,
     pub(crate) cut: Cut,
     pub(crate) members: Peers,
-    pub(crate) standings: [Standing; MAX_PEERS],
-    pub(crate) seats: Vec<Tenure>,
+    pub(crate) history: [PeerHistory; MAX_PEERS],
+    pub(crate) seats: Vec<SeatOwner>,
     /// Whether every run must be signed, so that the next lie can be proved.
     pub(crate) signs_inputs: bool,
     /// Those who may be admitted.
@@ -80,20 +80,20 @@ pub(crate) struct Epoch {
 
 /// A peer's history in the match.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Standing {
+pub(crate) struct PeerHistory {
     /// Tells the runs of its program apart. Only the one that was admitted is the member.
-    pub(crate) life: u32,
+    pub(crate) incarnation: u32,
     /// The epoch of its last admission, with which its stream began.
     pub(crate) since: u32,
     /// The frame from which its turns count.
-    pub(crate) seating: Frame,
+    pub(crate) active_from: Frame,
     pub(crate) departures: u32,
     pub(crate) last_reason: Option<Reason>,
 }
 
 /// Where a seat's inputs come from.
 #[derive(Clone, Copy)]
-pub(crate) struct Tenure {
+pub(crate) struct SeatOwner {
     pub(crate) is_bot: bool,
     pub(crate) host: Option<Peer>,
     /// The frame from which they come from the host's stream.
@@ -104,13 +104,13 @@ pub(crate) struct Tenure {
     pub(crate) conceded: Option<Frame>,
 }
 
-impl Tenure {
+impl SeatOwner {
     pub(crate) fn host_at(&self, frame: Frame) -> Option<Peer> {
         self.host.filter(|_| frame >= self.from)
     }
 
     /// The input of a frame that has no host, or on which the player concedes.
-    pub(crate) fn stand_in<G: Game>(&self, frame: Frame) -> Input {
+    pub(crate) fn substitute_input<G: Game>(&self, frame: Frame) -> Input {
         let gives_up = [self.forfeit, self.conceded].contains(&Some(frame));
         let command = surrender::<G>().filter(|_| gives_up).unwrap_or_default();
         Input { present: self.is_bot, command, ..Input::IDLE }
@@ -122,13 +122,13 @@ pub(crate) fn surrender<G: Game>() -> Option<Command> {
     G::surrender().map(|command| Input::command(&command).command)
 }
 
-impl Motion {
+impl ViewChange {
     pub(crate) fn leavers(&self) -> Peers {
-        among(&self.leaving)
+        peers_in(&self.leaving)
     }
 
     pub(crate) fn joiners(&self) -> Peers {
-        among(&self.joining)
+        peers_in(&self.joining)
     }
 
     /// The rivals that it claims a win over.
@@ -137,25 +137,25 @@ impl Motion {
     }
 }
 
-fn among<T>(list: &[Option<T>; MAX_PEERS]) -> Peers {
+fn peers_in<T>(list: &[Option<T>; MAX_PEERS]) -> Peers {
     (0..).zip(list).filter(|(_, item)| item.is_some()).map(|(peer, _)| Peer(peer)).collect()
 }
 
 impl Epoch {
     pub(crate) fn first(setup: &Setup, start: Checkpoint) -> Self {
-        let (members, agenda) = (setup.peers(), Agenda::default());
-        let tenure = |seat: Seat| {
+        let (members, schedule) = (setup.peers(), Schedule::default());
+        let owner = |seat: Seat| {
             let is_bot = !members.contains(seat.into());
-            let host = if is_bot { keeper(None, members, &agenda) } else { Some(seat.into()) };
-            Tenure { is_bot, host, from: Frame(0), forfeit: None, conceded: None }
+            let host = if is_bot { bot_host(None, members, &schedule) } else { Some(seat.into()) };
+            SeatOwner { is_bot, host, from: Frame(0), forfeit: None, conceded: None }
         };
         Self {
             number: 0,
             lineage: Lineage::of(setup),
-            cut: Cut { checkpoint: start, agenda },
+            cut: Cut { checkpoint: start, schedule },
             members,
-            standings: Default::default(),
-            seats: Seat::all(setup.players.len()).map(tenure).collect(),
+            history: Default::default(),
+            seats: Seat::all(setup.players.len()).map(owner).collect(),
             signs_inputs: false,
             eligible: members,
             tick_rate: setup.tick_rate,
@@ -163,35 +163,36 @@ impl Epoch {
     }
 
     /// The epoch that a motion leads to, unless the motion is nonsense.
-    pub(crate) fn next(&self, motion: &Motion) -> Option<Self> {
+    pub(crate) fn next(&self, change: &ViewChange) -> Option<Self> {
         let (leavers, joiners, frame) =
-            (motion.leavers(), motion.joiners(), motion.cut.checkpoint.frame);
+            (change.leavers(), change.joiners(), change.cut.checkpoint.frame);
         let stayers = self.members - leavers;
-        let convicts = leavers.filter(|p| motion.leaving[p.index()] == Some(Reason::Equivocated));
-        let latest = frame + MAX_LEAD_FRAMES + frames_in(SEATING, self.tick_rate);
-        let is_sound = (self.number as usize) < MAX_EPOCHS
+        let equivocators =
+            leavers.filter(|p| change.leaving[p.index()] == Some(Reason::Equivocated));
+        let latest = frame + MAX_LEAD_FRAMES + frames_in(JOIN_DELAY, self.tick_rate);
+        let is_valid = (self.number as usize) < MAX_EPOCHS
             && (leavers - self.members).is_empty()
-            && (joiners - (self.eligible - convicts - stayers)).is_empty()
+            && (joiners - (self.eligible - equivocators - stayers)).is_empty()
             && !stayers.is_empty()
             && (self.frame()..=Frame::LIMIT).contains(&frame)
-            && (frame..=latest).contains(&motion.seating);
-        if !is_sound {
+            && (frame..=latest).contains(&change.active_from);
+        if !is_valid {
             return None;
         }
         let mut next = Self {
             number: self.number + 1,
-            lineage: self.lineage.next(stayers | joiners, Hash::of(motion)),
-            cut: motion.cut,
+            lineage: self.lineage.next(stayers | joiners, Hash::of(change)),
+            cut: change.cut,
             members: stayers | joiners,
-            signs_inputs: (self.signs_inputs || motion.is_dispute) && convicts.is_empty(),
-            eligible: self.eligible - convicts,
+            signs_inputs: (self.signs_inputs || change.is_dispute) && equivocators.is_empty(),
+            eligible: self.eligible - equivocators,
             ..self.clone()
         };
-        next.cut.agenda.pause.take_if(|pause| !stayers.contains(pause.peer));
-        leavers.iter().for_each(|peer| next.dismiss(peer, motion));
-        joiners.iter().for_each(|peer| next.admit(peer, motion));
-        next.move_bots(stayers, motion.seating);
-        next.concede(motion.resigned | motion.claimed());
+        next.cut.schedule.pause.take_if(|pause| !stayers.contains(pause.peer));
+        leavers.iter().for_each(|peer| next.remove(peer, change));
+        joiners.iter().for_each(|peer| next.admit(peer, change));
+        next.move_bots(stayers, change.active_from);
+        next.concede(change.resigned | change.claimed());
         Some(next)
     }
 
@@ -200,24 +201,24 @@ impl Epoch {
         self.cut.checkpoint.frame
     }
 
-    pub(crate) fn has_member(&self, peer: Peer, life: u32) -> bool {
-        self.members.contains(peer) && self.standings[peer.index()].life == life
+    pub(crate) fn has_member(&self, peer: Peer, incarnation: u32) -> bool {
+        self.members.contains(peer) && self.history[peer.index()].incarnation == incarnation
     }
 
     pub(crate) fn is_eligible(&self, peer: Peer) -> bool {
         self.eligible.contains(peer)
     }
 
-    pub(crate) fn tenures(&self) -> impl Iterator<Item = (Seat, &Tenure)> {
+    pub(crate) fn seat_owners(&self) -> impl Iterator<Item = (Seat, &SeatOwner)> {
         Seat::all(self.seats.len()).zip(&self.seats)
     }
 
     /// The people who are still in the game, whether they are members or not.
-    pub(crate) fn contenders(&self, agenda: &Agenda) -> Peers {
-        let is_contending = |&(seat, tenure): &(Seat, &Tenure)| {
-            !tenure.is_bot && tenure.conceded.is_none() && !agenda.is_out(seat)
+    pub(crate) fn active_players(&self, schedule: &Schedule) -> Peers {
+        let is_active = |&(seat, owner): &(Seat, &SeatOwner)| {
+            !owner.is_bot && owner.conceded.is_none() && !schedule.is_out(seat)
         };
-        self.tenures().filter(is_contending).map(|(seat, _)| Peer::from(seat)).collect()
+        self.seat_owners().filter(is_active).map(|(seat, _)| Peer::from(seat)).collect()
     }
 
     /// How long an empty seat is still kept for its player, at a frame.
@@ -226,76 +227,72 @@ impl Epoch {
     }
 
     /// The peers without whose turn a frame cannot be confirmed.
-    pub(crate) fn awaited(&self, agenda: &Agenda, frame: Frame) -> Peers {
-        let playing = self.tenures().filter(|&(seat, _)| !agenda.is_retired(seat, frame));
+    pub(crate) fn awaited(&self, schedule: &Schedule, frame: Frame) -> Peers {
+        let playing = self.seat_owners().filter(|&(seat, _)| !schedule.is_absent(seat, frame));
         let referee = Some(Peer::REFEREE).filter(|&referee| {
-            self.members.contains(referee) && frame >= self.standings[referee.index()].seating
+            self.members.contains(referee) && frame >= self.history[referee.index()].active_from
         });
-        let pauser = agenda.pause.filter(|pause| frame <= pause.frame).map(|pause| pause.peer);
-        playing
-            .filter_map(|(_, tenure)| tenure.host_at(frame))
-            .chain(referee)
-            .chain(pauser)
-            .collect()
+        let pauser = schedule.pause.filter(|pause| frame <= pause.frame).map(|pause| pause.peer);
+        playing.filter_map(|(_, owner)| owner.host_at(frame)).chain(referee).chain(pauser).collect()
     }
 
     /// Whether bots still play on the machine of a player who is out, and need not.
-    pub(crate) fn has_misplaced_bots(&self, agenda: &Agenda) -> bool {
-        self.tenures().any(|(seat, tenure)| {
-            tenure.is_bot
-                && !agenda.is_out(seat)
-                && keeper(tenure.host, self.members, agenda) != tenure.host
+    pub(crate) fn has_misplaced_bots(&self, schedule: &Schedule) -> bool {
+        self.seat_owners().any(|(seat, owner)| {
+            owner.is_bot
+                && !schedule.is_out(seat)
+                && bot_host(owner.host, self.members, schedule) != owner.host
         })
     }
 
-    fn dismiss(&mut self, peer: Peer, motion: &Motion) {
-        let standing = &mut self.standings[peer.index()];
-        standing.departures += 1;
-        standing.last_reason = motion.leaving[peer.index()];
+    fn remove(&mut self, peer: Peer, change: &ViewChange) {
+        let history = &mut self.history[peer.index()];
+        history.departures += 1;
+        history.last_reason = change.leaving[peer.index()];
         let frame = self.frame();
-        for tenure in self.seats.iter_mut().filter(|tenure| tenure.host == Some(peer)) {
+        for owner in self.seats.iter_mut().filter(|owner| owner.host == Some(peer)) {
             // Coming back without ever playing does not wind the clock again.
-            if !tenure.is_bot && frame >= tenure.from {
-                tenure.forfeit = Some(frame + frames_in(FORFEIT_TIME, self.tick_rate));
+            if !owner.is_bot && frame >= owner.from {
+                owner.forfeit = Some(frame + frames_in(FORFEIT_TIME, self.tick_rate));
             }
-            tenure.host = None;
+            owner.host = None;
         }
     }
 
-    fn admit(&mut self, peer: Peer, motion: &Motion) {
-        let standing = &mut self.standings[peer.index()];
-        standing.life = motion.joining[peer.index()].unwrap_or_default();
-        (standing.since, standing.seating) = (self.number, motion.seating);
+    fn admit(&mut self, peer: Peer, change: &ViewChange) {
+        let history = &mut self.history[peer.index()];
+        history.incarnation = change.joining[peer.index()].unwrap_or_default();
+        (history.since, history.active_from) = (self.number, change.active_from);
         if let Some(seat) = peer.seat() {
-            let tenure = &mut self.seats[seat.index()];
-            (tenure.host, tenure.from) = (Some(peer), motion.seating);
+            let owner = &mut self.seats[seat.index()];
+            (owner.host, owner.from) = (Some(peer), change.active_from);
             // A player who is back in time must not forfeit while they load the state.
-            tenure.forfeit = tenure.forfeit.map(|forfeit| forfeit.max(motion.seating));
+            owner.forfeit = owner.forfeit.map(|forfeit| forfeit.max(change.active_from));
         }
     }
 
     /// In a pause every motion has the same cut. Each takes a later frame, which keeps the order.
     fn concede(&mut self, players: Peers) {
-        let latest = self.seats.iter().filter_map(|tenure| tenure.conceded).max();
+        let latest = self.seats.iter().filter_map(|owner| owner.conceded).max();
         let frame = latest.map_or(self.frame(), |latest| self.frame().max(latest + 1));
-        for peer in (players & self.contenders(&self.cut.agenda)).iter() {
+        for peer in (players & self.active_players(&self.cut.schedule)).iter() {
             self.seats[peer.index()].conceded = Some(frame);
         }
     }
 
-    fn move_bots(&mut self, stayers: Peers, seating: Frame) {
-        for tenure in self.seats.iter_mut().filter(|tenure| tenure.is_bot) {
-            let host = keeper(tenure.host, stayers, &self.cut.agenda);
-            if host != tenure.host {
-                (tenure.host, tenure.from) = (host, seating);
+    fn move_bots(&mut self, stayers: Peers, active_from: Frame) {
+        for owner in self.seats.iter_mut().filter(|owner| owner.is_bot) {
+            let host = bot_host(owner.host, stayers, &self.cut.schedule);
+            if host != owner.host {
+                (owner.host, owner.from) = (host, active_from);
             }
         }
     }
 }
 
 /// Who should run a bot: a peer that the match waits for anyway, if there is one.
-fn keeper(current: Option<Peer>, peers: Peers, agenda: &Agenda) -> Option<Peer> {
-    let playing = peers.filter(|peer| peer.seat().is_none_or(|seat| !agenda.is_out(seat)));
+fn bot_host(current: Option<Peer>, peers: Peers, schedule: &Schedule) -> Option<Peer> {
+    let playing = peers.filter(|peer| peer.seat().is_none_or(|seat| !schedule.is_out(seat)));
     let candidates = if playing.is_empty() { peers } else { playing };
     let mut by_preference = current.into_iter().chain([Peer::REFEREE]).chain(candidates.iter());
     by_preference.find(|&peer| candidates.contains(peer))

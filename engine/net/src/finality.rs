@@ -13,7 +13,7 @@ use gemlock_core::desync::Cause;
 use gemlock_core::{ChainCheck, Frame, Input, MAX_PEERS, MAX_SEATS, MatchRecord, Peer, Peers};
 
 use crate::epoch::Cut;
-use crate::message::{Extent, MAX_CHECKS};
+use crate::message::{MAX_CHECKS, Watermarks};
 
 /// A peer makes no new turn while it keeps so many confirmed frames that are not final.
 pub(crate) const MAX_BACKLOG: u32 = 256;
@@ -40,7 +40,7 @@ pub(crate) struct Confirmed {
 
 impl Confirmed {
     /// A frame that was not reached by a step here.
-    pub(crate) fn given(cut: Cut, image: Vec<u8>) -> Self {
+    pub(crate) fn from_image(cut: Cut, image: Vec<u8>) -> Self {
         Self { cut, image, inputs: Default::default(), records: Vec::new() }
     }
 
@@ -53,26 +53,26 @@ pub(crate) struct Finality {
     /// Our frames, from the last one that was handed out. Never empty.
     history: VecDeque<Confirmed>,
     spare_images: Vec<Vec<u8>>,
-    witnesses: [Witness; MAX_PEERS],
+    peer_checks: [PeerChecks; MAX_PEERS],
     me: Peer,
     members: Peers,
     /// The first frame that is not proven, and the first that is not final.
     unproven: Frame,
-    unsettled: Frame,
+    first_not_final: Frame,
     /// Set once we have joined a vote, whose cut must hold all that is final anywhere.
-    frozen: Option<Extent>,
+    frozen: Option<Watermarks>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Witness {
+struct PeerChecks {
     /// Its chains are ours at every frame before this one.
     unproven: Frame,
     /// The first frame that it has not called proven.
-    unclaimed: Frame,
+    reported_unproven: Frame,
     /// A later frame at which they differed.
-    doubted: Option<Frame>,
+    later_mismatch: Option<Frame>,
     /// Its chains at `unproven`, if they are not ours.
-    dissent: Option<ChainCheck>,
+    mismatch: Option<ChainCheck>,
 }
 
 impl Finality {
@@ -81,11 +81,15 @@ impl Finality {
         let mut finality = Self {
             history: VecDeque::new(),
             spare_images: Vec::new(),
-            witnesses: [Witness { unproven: first, unclaimed: first, ..Witness::default() }; _],
+            peer_checks: [PeerChecks {
+                unproven: first,
+                reported_unproven: first,
+                ..PeerChecks::default()
+            }; _],
             me,
             members,
             unproven: first,
-            unsettled: first,
+            first_not_final: first,
             frozen: None,
         };
         finality.confirm(start);
@@ -101,11 +105,11 @@ impl Finality {
             first.image = image;
         }
         (self.members, self.unproven, self.frozen) = (members, first.frame() + 1, None);
-        self.unsettled = self.unproven;
-        self.witnesses.fill(Witness {
+        self.first_not_final = self.unproven;
+        self.peer_checks.fill(PeerChecks {
             unproven: self.unproven,
-            unclaimed: self.unproven,
-            ..Witness::default()
+            reported_unproven: self.unproven,
+            ..PeerChecks::default()
         });
     }
 
@@ -115,26 +119,29 @@ impl Finality {
     }
 
     pub(crate) fn confirm(&mut self, confirmed: Confirmed) {
-        self.witnesses[self.me.index()].unproven = confirmed.frame() + 1;
+        self.peer_checks[self.me.index()].unproven = confirmed.frame() + 1;
         self.history.push_back(confirmed);
-        self.settle();
+        self.advance();
     }
 
     /// Takes back our frames from one on, and all that was concluded from them. Only a peer that is
     /// alone may take back a proven frame, and none that it has handed out.
     pub(crate) fn retract(&mut self, frame: Frame) {
         self.unproven = self.unproven.min(frame);
-        self.unsettled = self.unsettled.min(frame);
+        self.first_not_final = self.first_not_final.min(frame);
         self.history.truncate((frame - self.oldest().frame()) as usize);
-        self.members.iter().for_each(|peer| self.hear_afresh(peer));
-        self.witnesses[self.me.index()].unproven = frame;
+        self.members.iter().for_each(|peer| self.forget_checks(peer));
+        self.peer_checks[self.me.index()].unproven = frame;
     }
 
     /// Forgets a peer's checks of the frames that are not proven.
-    pub(crate) fn hear_afresh(&mut self, peer: Peer) {
-        let witness = &mut self.witnesses[peer.index()];
-        *witness =
-            Witness { unproven: self.unproven, unclaimed: witness.unclaimed, ..Witness::default() };
+    pub(crate) fn forget_checks(&mut self, peer: Peer) {
+        let checked = &mut self.peer_checks[peer.index()];
+        *checked = PeerChecks {
+            unproven: self.unproven,
+            reported_unproven: checked.reported_unproven,
+            ..PeerChecks::default()
+        };
     }
 
     /// Our frames from the last that was handed out.
@@ -143,14 +150,14 @@ impl Finality {
     }
 
     /// Makes a confirmed frame final on a majority's word.
-    pub(crate) fn decree(&mut self, frame: Frame) {
-        self.unsettled = frame + 1;
+    pub(crate) fn force_final(&mut self, frame: Frame) {
+        self.first_not_final = frame + 1;
     }
 
     /// From now on we vouch for no further frame, and none becomes proven.
-    pub(crate) fn freeze(&mut self) -> Extent {
+    pub(crate) fn freeze(&mut self) -> Watermarks {
         let proven = Frame(self.unproven.0.saturating_sub(1));
-        *self.frozen.get_or_insert(Extent {
+        *self.frozen.get_or_insert(Watermarks {
             proven,
             confirmed: self.confirmed().frame(),
             resigned: Peers::NONE,
@@ -180,8 +187,8 @@ impl Finality {
     }
 
     /// The last frame that we vouch for.
-    pub(crate) fn vouched(&self) -> Frame {
-        self.frozen.map_or(self.confirmed().frame(), |extent| extent.confirmed)
+    pub(crate) fn last_reported(&self) -> Frame {
+        self.frozen.map_or(self.confirmed().frame(), |watermarks| watermarks.confirmed)
     }
 
     pub(crate) fn unproven(&self) -> Frame {
@@ -189,7 +196,7 @@ impl Finality {
     }
 
     pub(crate) fn is_final(&self, frame: Frame) -> bool {
-        frame < self.unsettled
+        frame < self.first_not_final
     }
 
     pub(crate) fn is_backlog_full(&self) -> bool {
@@ -204,10 +211,14 @@ impl Finality {
     }
 
     /// Our checks for a peer that has confirmed so far, and the frame of the first.
-    pub(crate) fn report(&self, theirs: Frame, wanted: Option<Frame>) -> (Frame, Vec<ChainCheck>) {
+    pub(crate) fn checks_for(
+        &self,
+        theirs: Frame,
+        wanted: Option<Frame>,
+    ) -> (Frame, Vec<ChainCheck>) {
         // What was handed out is final, so the peer has confirmed it and has the same chains there.
         let oldest = self.oldest().frame();
-        let last = theirs.min(self.vouched()).max(oldest);
+        let last = theirs.min(self.last_reported()).max(oldest);
         let first = wanted.map_or(last, |wanted| wanted.clamp(oldest, last));
         let frames = (first.0..=last.0).take(MAX_CHECKS);
         (first, frames.filter_map(|frame| self.ours(Frame(frame))).collect())
@@ -215,93 +226,98 @@ impl Finality {
 
     /// The frame from which we need a peer's every check, to find where it left us.
     pub(crate) fn wanted_from(&self, peer: Peer) -> Option<Frame> {
-        let witness = &self.witnesses[peer.index()];
-        (witness.doubted.is_some() && witness.dissent.is_none()).then_some(witness.unproven)
+        let checked = &self.peer_checks[peer.index()];
+        (checked.later_mismatch.is_some() && checked.mismatch.is_none()).then_some(checked.unproven)
     }
 
     /// Compares a peer's checks with ours, and notes the first frame that is not proven there.
-    pub(crate) fn hear(
+    pub(crate) fn on_checks(
         &mut self,
         peer: Peer,
         first: Frame,
         checks: &[ChainCheck],
-        unclaimed: Frame,
+        reported_unproven: Frame,
     ) {
-        let witness = &mut self.witnesses[peer.index()];
-        witness.unclaimed = witness.unclaimed.max(unclaimed);
+        let checked = &mut self.peer_checks[peer.index()];
+        checked.reported_unproven = checked.reported_unproven.max(reported_unproven);
         for (offset, &theirs) in (0..).zip(checks) {
             let frame = first + offset;
             let Some(ours) = self.ours(frame) else { continue };
-            let witness = &mut self.witnesses[peer.index()];
-            if frame < witness.unproven || witness.dissent.is_some() {
+            let checked = &mut self.peer_checks[peer.index()];
+            if frame < checked.unproven || checked.mismatch.is_some() {
                 continue;
             }
             if theirs == ours {
-                witness.unproven = frame + 1;
-                witness.doubted.take_if(|doubted| *doubted <= frame);
-            } else if frame == witness.unproven {
-                witness.dissent = Some(theirs);
+                checked.unproven = frame + 1;
+                checked.later_mismatch.take_if(|later_mismatch| *later_mismatch <= frame);
+            } else if frame == checked.unproven {
+                checked.mismatch = Some(theirs);
             } else {
-                witness.doubted = Some(frame);
+                checked.later_mismatch = Some(frame);
             }
         }
-        self.settle();
+        self.advance();
     }
 
     /// The members whose chains are known to be ours at a frame.
     pub(crate) fn agreeing_on(&self, frame: Frame) -> Peers {
-        self.members.filter(|peer| self.witnesses[peer.index()].unproven > frame)
+        self.members.filter(|peer| self.peer_checks[peer.index()].unproven > frame)
     }
 
     /// The first frame at which a peer's chains are not ours, if there is one.
-    pub(crate) fn dissent_of(&self, peer: Peer) -> Option<(Frame, Cause)> {
-        let Witness { unproven, dissent, .. } = self.witnesses[peer.index()];
-        let has_our_log = dissent?.log == self.ours(unproven)?.log;
+    pub(crate) fn mismatch_with(&self, peer: Peer) -> Option<(Frame, Cause)> {
+        let PeerChecks { unproven, mismatch, .. } = self.peer_checks[peer.index()];
+        let has_our_log = mismatch?.log == self.ours(unproven)?.log;
         Some((unproven, if has_our_log { Cause::State } else { Cause::Inputs }))
     }
 
     /// The desync, once every member's chains at the first bad frame are known.
     pub(crate) fn desync(&self) -> Option<Desync> {
         let frame = self.first_unproven();
-        let check_of = |peer: Peer| match &self.witnesses[peer.index()] {
-            witness if witness.unproven > frame => self.ours(frame),
-            witness => witness.dissent,
+        let check_of = |peer: Peer| match &self.peer_checks[peer.index()] {
+            checked if checked.unproven > frame => self.ours(frame),
+            checked => checked.mismatch,
         };
         // At least one witness is unproven at this frame, so a full list has a dissent in it.
         let checks: Vec<_> = self.members.iter().map(check_of).collect::<Option<_>>()?;
-        let allies = |peer| self.members.filter(|other| check_of(other) == check_of(peer));
-        let outvoted = self.members.filter(|peer| !allies(peer).are_majority_of(self.members));
+        let agreeing = |peer| self.members.filter(|other| check_of(other) == check_of(peer));
+        let outvoted = self.members.filter(|peer| !agreeing(peer).are_majority_of(self.members));
         let has_one_log = checks.iter().all(|check| check.log == checks[0].log);
         let cause = if has_one_log { Cause::State } else { Cause::Inputs };
         (!outvoted.is_empty()).then_some(Desync { frame, outvoted, cause })
     }
 
     /// The members that have said nothing about a frame.
-    pub(crate) fn unheard_on(&self, frame: Frame) -> Peers {
+    pub(crate) fn unreported_on(&self, frame: Frame) -> Peers {
         let unproven = self.members.without(self.me) - self.agreeing_on(frame);
-        unproven.filter(|peer| self.witnesses[peer.index()].dissent.is_none())
+        unproven.filter(|peer| self.peer_checks[peer.index()].mismatch.is_none())
     }
 
     /// The members that keep a frame from being final.
     pub(crate) fn awaited_on(&self, frame: Frame) -> Peers {
         if frame >= self.unproven {
-            return self.unheard_on(frame);
+            return self.unreported_on(frame);
         }
-        self.members.without(self.me).filter(|peer| self.witnesses[peer.index()].unclaimed <= frame)
+        self.members
+            .without(self.me)
+            .filter(|peer| self.peer_checks[peer.index()].reported_unproven <= frame)
     }
 
-    fn settle(&mut self) {
+    fn advance(&mut self) {
         if !self.is_frozen() {
             self.unproven = self.unproven.max(self.first_unproven());
         }
-        let claims =
-            self.members.without(self.me).iter().map(|peer| self.witnesses[peer.index()].unclaimed);
-        self.unsettled = self.unsettled.max(claims.fold(self.unproven, Frame::min));
+        let claims = self
+            .members
+            .without(self.me)
+            .iter()
+            .map(|peer| self.peer_checks[peer.index()].reported_unproven);
+        self.first_not_final = self.first_not_final.max(claims.fold(self.unproven, Frame::min));
     }
 
     fn first_unproven(&self) -> Frame {
-        let witnesses = self.members.with(self.me).iter();
-        witnesses.map(|peer| self.witnesses[peer.index()].unproven).min().unwrap_or_default()
+        let peer_checks = self.members.with(self.me).iter();
+        peer_checks.map(|peer| self.peer_checks[peer.index()].unproven).min().unwrap_or_default()
     }
 
     fn ours(&self, frame: Frame) -> Option<ChainCheck> {

@@ -7,43 +7,43 @@
 
 mod absence;
 mod adaptor;
-mod agenda;
-mod archive;
-mod controls;
 mod driver;
 mod epoch;
+mod final_log;
 mod finality;
+mod frame_sync;
+mod input_queue;
 mod link;
 pub mod lobby;
 mod message;
 mod notice;
 mod pacing;
 mod packet;
-mod play;
+mod paxos;
+mod playback;
+mod schedule;
 mod session;
 mod simulator;
-mod stage;
-mod stream;
 #[cfg(test)]
 mod tests;
 mod timers;
-mod vote;
+mod turn;
 mod wait;
 
-pub use agenda::PAUSES_PER_PLAYER;
-pub use archive::FinalFrame;
-pub use controls::{MAX_QUEUED_COMMANDS, QueueFull};
 pub use driver::{Driver, Output};
 pub use epoch::{Claim, Reason};
+pub use final_log::FinalFrame;
 pub use finality::Desync;
 pub use gemlock_core::desync::Cause;
+pub use input_queue::{MAX_QUEUED_COMMANDS, QueueFull};
 pub use notice::{End, Notice, Trouble};
 pub use packet::{MAX_PACKET_BYTES, PacketError};
+pub use playback::SyncMode;
+pub use schedule::PAUSES_PER_PLAYER;
 pub use session::{ClaimError, MAX_PARCEL_BYTES, Options, PauseError, Session, SessionError};
 pub use simulator::{
     Corruption, Fault, FaultError, FaultKind, Measurements, Profile, Simulator, simulated_identity,
 };
-pub use stage::SyncMode;
 pub use timers::{
     ABSENCE_TIME, DEADLOCK_TIME, FORFEIT_TIME, PATIENCE, PAUSE_TIME, REFEREE_PAUSE_TIME,
 };

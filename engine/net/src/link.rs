@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use gemlock_core::{Frame, MAX_PEERS, Peer, Peers};
 
-use crate::message::{Audit, Decree, Restart, Status};
+use crate::message::{Audit, Decision, Restart, Status};
 use crate::notice::Trouble;
 use crate::pacing::Advantage;
 use crate::packet::cost;
-use crate::timers::{DETOUR, ESTRANGEMENT, SILENCE, STALLS_REMEMBERED};
+use crate::timers::{DETOUR_TIMEOUT, MAX_STALLS, OTHER_EPOCH_TIMEOUT, SILENCE_TIMEOUT};
 
 /// The [`cost`] of what we look at from a peer in a tick. Twice as much can be saved up.
 const ALLOWANCE_PER_TICK: usize = 96;
@@ -31,8 +31,8 @@ pub(crate) struct Links {
 pub(crate) struct Link {
     /// Its newest word, by any way.
     pub(crate) status: Status,
-    heard_at: Option<Duration>,
-    heard_directly_at: Option<Duration>,
+    received_at: Option<Duration>,
+    received_directly_at: Option<Duration>,
     spent: usize,
     pub(crate) advantage: Advantage,
     /// Whether we hold its signature under two different inputs for one frame.
@@ -66,7 +66,7 @@ pub(crate) struct Current {
     /// For how long it has been heard playing, but not in our epoch.
     pub(crate) estranged_for: Duration,
     /// The decree without a majority by which it has left this epoch.
-    pub(crate) secession: Option<Box<Decree>>,
+    pub(crate) fork: Option<Box<Decision>>,
 }
 
 impl Current {
@@ -90,7 +90,7 @@ impl Links {
             let link = &mut self[peer];
             link.spent = link.spent.saturating_sub(ALLOWANCE_PER_TICK);
             link.stalls = match stalling.contains(peer) {
-                true => (link.stalls + period).min(STALLS_REMEMBERED),
+                true => (link.stalls + period).min(MAX_STALLS),
                 false => link.stalls.saturating_sub(period / 10),
             };
         }
@@ -107,29 +107,30 @@ impl Links {
     }
 
     /// Takes in a status, and says whether it is the newest.
-    pub(crate) fn hear(&mut self, peer: Peer, status: Status, is_direct: bool) -> bool {
+    pub(crate) fn on_status(&mut self, peer: Peer, status: Status, is_direct: bool) -> bool {
         let now = Some(self.now);
         let link = &mut self[peer];
         if is_direct {
-            link.heard_directly_at = now;
+            link.received_directly_at = now;
         }
-        let is_newest = (status.life, status.tick) > (link.status.life, link.status.tick);
+        let is_newest =
+            (status.incarnation, status.tick) > (link.status.incarnation, link.status.tick);
         if is_newest {
-            (link.status, link.heard_at) = (status, now);
+            (link.status, link.received_at) = (status, now);
         }
         is_newest
     }
 
-    pub(crate) fn heard_within(&self, time: Duration) -> Peers {
-        self.others.filter(|peer| self.is_within(self[peer].heard_at, time))
+    pub(crate) fn received_within(&self, time: Duration) -> Peers {
+        self.others.filter(|peer| self.is_within(self[peer].received_at, time))
     }
 
-    pub(crate) fn heard_directly(&self) -> Peers {
-        self.others.filter(|peer| self.is_within(self[peer].heard_directly_at, DETOUR))
+    pub(crate) fn received_directly(&self) -> Peers {
+        self.others.filter(|peer| self.is_within(self[peer].received_directly_at, DETOUR_TIMEOUT))
     }
 
     pub(crate) fn is_silent(&self, peer: Peer) -> bool {
-        self[peer].heard_at.map_or(self.now >= self.grace, |at| self.now - at >= SILENCE)
+        self[peer].received_at.map_or(self.now >= self.grace, |at| self.now - at >= SILENCE_TIMEOUT)
     }
 
     pub(crate) fn silent(&self) -> Peers {
@@ -138,8 +139,8 @@ impl Links {
 
     /// The peers that cannot take part in this epoch: the silent, and those who have gone their own way.
     pub(crate) fn unreachable(&self) -> Peers {
-        let has_left = |Current { secession, estranged_for, .. }: &Current| {
-            secession.is_some() || *estranged_for >= ESTRANGEMENT
+        let has_left = |Current { fork, estranged_for, .. }: &Current| {
+            fork.is_some() || *estranged_for >= OTHER_EPOCH_TIMEOUT
         };
         self.others.filter(|peer| self.is_silent(peer) || has_left(&self[peer].current))
     }
@@ -147,28 +148,29 @@ impl Links {
     /// A peer's status, if it is recent and of this epoch.
     pub(crate) fn status_in(&self, peer: Peer, epoch: u32) -> Option<&Status> {
         let link = &self[peer];
-        (self.is_within(link.heard_at, SILENCE) && link.status.epoch == epoch)
+        (self.is_within(link.received_at, SILENCE_TIMEOUT) && link.status.epoch == epoch)
             .then_some(&link.status)
     }
 
     /// Whether a peer says that our datagrams reach it.
-    pub(crate) fn hears_us(&self, peer: Peer) -> bool {
-        self.is_within(self[peer].heard_at, DETOUR) && self[peer].status.hears.contains(self.me)
+    pub(crate) fn receives_from_us(&self, peer: Peer) -> bool {
+        self.is_within(self[peer].received_at, DETOUR_TIMEOUT)
+            && self[peer].status.receives_from.contains(self.me)
     }
 
     /// The peer that a message should also go through, if it may not arrive by itself.
     pub(crate) fn detour_to(&self, to: Peer) -> Option<Peer> {
-        if self.hears_us(to) {
+        if self.receives_from_us(to) {
             return None;
         }
-        let is_current = self.is_within(self[to].heard_at, DETOUR);
+        let is_current = self.is_within(self[to].received_at, DETOUR_TIMEOUT);
         let helpers = self.others.without(to).filter(|helper| {
-            let Status { accuses, .. } = self[helper].status;
-            self.hears_us(helper)
+            let Status { suspects, .. } = self[helper].status;
+            self.receives_from_us(helper)
                 && if is_current {
-                    self[to].status.hears.contains(helper)
+                    self[to].status.receives_from.contains(helper)
                 } else {
-                    !accuses.contains(to)
+                    !suspects.contains(to)
                 }
         });
         helpers.iter().nth(self.detours.checked_rem(helpers.len())?)

@@ -4,9 +4,9 @@
 use gemlock_core::{ChainCheck, Checkpoint, Frame, Hash, Peer, Peers, Signature};
 use serde::{Deserialize, Serialize};
 
-use crate::epoch::Motion;
-use crate::stream::Run;
-use crate::vote::{Backed, Ballot};
+use crate::epoch::ViewChange;
+use crate::paxos::{Ballot, Proposal};
+use crate::turn::TurnBatch;
 
 /// The most chain checks in a message.
 pub(crate) const MAX_CHECKS: usize = 16;
@@ -16,13 +16,13 @@ pub(crate) enum Message {
     /// Goes to every peer on every tick. Members that have the state add their progress.
     Tick(Status, Option<Progress>),
     /// A step of the vote on what follows an epoch.
-    Vote(u32, Box<Voting>),
+    Paxos(u32, Box<PaxosMessage>),
     /// A request for a parcel.
-    Ask(Wanted, Frame),
+    Request(TransferKind, Frame),
     /// What a peer has signed for the sender, who has other inputs than the receiver.
-    Evidence(Peer, Run, Signature),
+    Evidence(Peer, TurnBatch, Signature),
     /// The result, and all signatures of it that the sender has.
-    Verdict(Box<Verdict>),
+    SignedResult(Box<SignedResult>),
     /// Proof that a peer's program was started again. It tells an older run that it is superseded.
     Restart(Peer, Restart),
 }
@@ -30,22 +30,22 @@ pub(crate) enum Message {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Status {
     /// With `tick`, orders the statuses of a peer, so that an old one cannot be passed off as new.
-    pub(crate) life: u32,
+    pub(crate) incarnation: u32,
     pub(crate) tick: u32,
     pub(crate) epoch: u32,
     pub(crate) role: Role,
     /// Those whose datagrams reach it without a detour.
-    pub(crate) hears: Peers,
+    pub(crate) receives_from: Peers,
     /// Those that it would drop, or not admit.
-    pub(crate) accuses: Peers,
+    pub(crate) suspects: Peers,
     /// Whether its machine has lately fallen behind its clock.
     pub(crate) is_late: bool,
-    pub(crate) parting: Option<Parting>,
+    pub(crate) exit: Option<Exit>,
 }
 
 /// How far a peer is on its way out of the match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Parting {
+pub(crate) enum Exit {
     Resigning(Resignation),
     /// Its match has ended, and it has these peers' signatures of the result.
     Ended(Peers),
@@ -53,16 +53,12 @@ pub(crate) enum Parting {
 
 impl Status {
     pub(crate) fn resignation(&self) -> Option<Resignation> {
-        if let Some(Parting::Resigning(resignation)) = self.parting {
-            Some(resignation)
-        } else {
-            None
-        }
+        if let Some(Exit::Resigning(resignation)) = self.exit { Some(resignation) } else { None }
     }
 
     /// Once its match has ended: whose signatures of the result it has.
     pub(crate) fn ended(&self) -> Option<Peers> {
-        if let Some(Parting::Ended(signers)) = self.parting { Some(signers) } else { None }
+        if let Some(Exit::Ended(signers)) = self.exit { Some(signers) } else { None }
     }
 }
 
@@ -78,7 +74,7 @@ pub(crate) enum Resignation {
 /// A run of a peer's program after the first, under that peer's signature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Restart {
-    pub(crate) life: u32,
+    pub(crate) incarnation: u32,
     pub(crate) signature: Signature,
 }
 
@@ -90,42 +86,42 @@ pub(crate) enum Role {
     /// The same, and it asks to be dropped.
     Leaving,
     /// The same, because its state keeps going wrong.
-    Unfit,
+    Faulty,
     /// A member that is fetching the state.
     Loading,
     /// It was dropped or restarted.
     Outside,
     /// The same, and it asks to be admitted.
-    Knocking,
+    Joining,
 }
 
 /// It repeats all that the receiver may lack, so any one makes up for those lost before it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Progress {
     /// The sender's turns that the receiver has not acknowledged.
-    pub(crate) run: Run,
+    pub(crate) batch: TurnBatch,
     /// Of the run, in an epoch that signs its inputs.
     pub(crate) signature: Option<Signature>,
     /// How far the sender sees itself ahead of the receiver, in the units of `pacing`.
     pub(crate) advantage: i16,
     /// The first of the receiver's turns that the sender lacks.
-    pub(crate) acknowledged: Near,
+    pub(crate) acknowledged: FrameOffset,
     /// The last frame that the sender vouches for.
-    pub(crate) confirmed: Near,
+    pub(crate) confirmed: FrameOffset,
     /// The first frame that not every member has vouched for to the sender.
-    pub(crate) unproven: Near,
+    pub(crate) unproven: FrameOffset,
     /// The sender's chains at this frame and those after it.
-    pub(crate) first_checked: Near,
+    pub(crate) first_checked: FrameOffset,
     pub(crate) checks: Vec<ChainCheck>,
     /// One byte while all is well.
-    pub(crate) inquiry: Option<Inquiry>,
+    pub(crate) mismatch_info: Option<MismatchInfo>,
 }
 
 /// What the sender has to say after a mismatch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Inquiry {
+pub(crate) struct MismatchInfo {
     /// The frame from which it asks for every check.
-    pub(crate) wanted: Option<Near>,
+    pub(crate) wanted: Option<FrameOffset>,
     /// What it has found in its own frames in this epoch.
     pub(crate) audit: Option<Audit>,
 }
@@ -142,34 +138,34 @@ pub(crate) struct Audit {
 
 /// A frame as its distance from the start of the run, which mostly takes one byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Near(i32);
+pub(crate) struct FrameOffset(i32);
 
-impl Near {
-    pub(crate) fn new(frame: Frame, run: &Run) -> Self {
-        Self(frame.0.wrapping_sub(run.start.0).cast_signed())
+impl FrameOffset {
+    pub(crate) fn new(frame: Frame, batch: &TurnBatch) -> Self {
+        Self(frame.0.wrapping_sub(batch.start.0).cast_signed())
     }
 
-    pub(crate) fn frame(self, run: &Run) -> Frame {
-        Frame(run.start.0.wrapping_add_signed(self.0))
+    pub(crate) fn frame(self, batch: &TurnBatch) -> Frame {
+        Frame(batch.start.0.wrapping_add_signed(self.0))
     }
 }
 
 /// Single-decree Paxos.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Voting {
+pub(crate) enum PaxosMessage {
     Prepare(Ballot),
     /// The sender will vote in no lower ballot, and vouches for no further frame in this epoch.
-    Promise(Ballot, Option<Extent>, Option<(Ballot, Backed)>),
-    Accept(Ballot, Backed),
+    Promise(Ballot, Option<Watermarks>, Option<(Ballot, Proposal)>),
+    Accept(Ballot, Proposal),
     Accepted(Ballot, Signature),
     /// The sender has promised this higher ballot.
-    Outbid(Ballot),
-    Decided(Decree),
+    Nack(Ballot),
+    Decided(Decision),
 }
 
 /// How far a member had come when it first promised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Extent {
+pub(crate) struct Watermarks {
     pub(crate) proven: Frame,
     pub(crate) confirmed: Frame,
     /// Whom it has heard give up, so it would vote for a motion that says so.
@@ -178,24 +174,24 @@ pub(crate) struct Extent {
 
 /// A motion, and the votes that carried it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Decree {
-    pub(crate) motion: Motion,
+pub(crate) struct Decision {
+    pub(crate) change: ViewChange,
     pub(crate) ballot: Ballot,
     pub(crate) signatures: Vec<(Peer, Signature)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Wanted {
+pub(crate) enum TransferKind {
     /// The state at the frame.
     Image,
     /// The log up to the frame.
     Log,
     /// The peer's account of a desync at the frame.
-    Testimony,
+    StateDump,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Verdict {
+pub(crate) struct SignedResult {
     pub(crate) last: Checkpoint,
     pub(crate) outcome: Hash,
     pub(crate) signatures: Vec<(Peer, Signature)>,
@@ -203,12 +199,12 @@ pub(crate) struct Verdict {
 
 impl Message {
     /// Checks all that needs no knowledge of the match.
-    pub(crate) fn is_sound(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         match self {
-            Self::Tick(_, Some(Progress { run, checks, .. })) => {
-                run.is_sound() && checks.len() <= MAX_CHECKS
+            Self::Tick(_, Some(Progress { batch, checks, .. })) => {
+                batch.is_valid() && checks.len() <= MAX_CHECKS
             }
-            Self::Evidence(_, run, _) => run.is_sound(),
+            Self::Evidence(_, batch, _) => batch.is_valid(),
             _ => true,
         }
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gemlock_core::Frame;
 
-use crate::timers::LATENESS;
+use crate::timers::LATE_FLAG_TIME;
 
 /// Advantages are counted in this many parts of a frame.
 const UNITS_PER_FRAME: i32 = 8;
@@ -22,8 +22,8 @@ const MAX_OVERDUE_TICKS: u32 = 4;
 
 /// Each tick that loses time adds this much strain, and each that does not takes off one. A single
 /// hang stays below the limit, and a machine that is always behind soon passes it.
-const STRAIN_PER_LOSS: u32 = 10;
-const STRAIN_LIMIT: u32 = 30;
+const OVERLOAD_PER_LATE_TICK: u32 = 10;
+const OVERLOAD_LIMIT: u32 = 30;
 
 /// A peer's word on its frame is believed up to so many frames from ours.
 const MAX_GAP_FRAMES: i32 = 64;
@@ -66,7 +66,7 @@ pub(crate) struct Clock {
     next_tick: Duration,
     /// When it last lost time.
     late_at: Option<Duration>,
-    strain: u32,
+    overload: u32,
 }
 
 impl Clock {
@@ -75,7 +75,7 @@ impl Clock {
             period: Duration::from_secs(1) / tick_rate,
             next_tick: now,
             late_at: None,
-            strain: 0,
+            overload: 0,
         }
     }
 
@@ -89,12 +89,12 @@ impl Clock {
 
     /// Whether the driver has lately come too late to make up for it.
     pub(crate) fn was_late(&self) -> bool {
-        self.late_at.is_some_and(|at| self.next_tick < at + LATENESS)
+        self.late_at.is_some_and(|at| self.next_tick < at + LATE_FLAG_TIME)
     }
 
     /// Whether it keeps doing so.
     pub(crate) fn is_overloaded(&self) -> bool {
-        self.strain > STRAIN_LIMIT
+        self.overload > OVERLOAD_LIMIT
     }
 
     /// Steers for the middle between the foremost and the hindmost peer, so that the match as a
@@ -106,9 +106,9 @@ impl Clock {
         let earliest = now.saturating_sub(self.period * MAX_OVERDUE_TICKS);
         if self.next_tick < earliest {
             self.late_at = Some(now);
-            self.strain = (self.strain + STRAIN_PER_LOSS).min(2 * STRAIN_LIMIT);
+            self.overload = (self.overload + OVERLOAD_PER_LATE_TICK).min(2 * OVERLOAD_LIMIT);
         } else {
-            self.strain = self.strain.saturating_sub(1);
+            self.overload = self.overload.saturating_sub(1);
         }
         self.next_tick =
             self.next_tick.max(earliest) + self.period * per_mille.cast_unsigned() / 1000;

@@ -48,7 +48,7 @@ pub(crate) enum Envelope {
 }
 
 /// A message that waits to be sent.
-pub(crate) struct Letter {
+pub(crate) struct Outgoing {
     pub(crate) to: Peer,
     /// The peer that it also goes through.
     pub(crate) via: Option<Peer>,
@@ -56,25 +56,25 @@ pub(crate) struct Letter {
 }
 
 /// One peer's datagrams, in and out.
-pub(crate) struct Post {
+pub(crate) struct PacketIo {
     me: Peer,
     match_id: [u8; 16],
     keys: [Option<Key>; MAX_PEERS],
-    pub(crate) letters: VecDeque<Letter>,
+    pub(crate) queue: VecDeque<Outgoing>,
     /// Each with its next stop.
-    sealed: VecDeque<(Peer, Envelope)>,
+    envelopes: VecDeque<(Peer, Envelope)>,
     /// By author, then by receiver.
     forwarded: [[usize; MAX_PEERS]; MAX_PEERS],
 }
 
-impl Post {
+impl PacketIo {
     pub(crate) fn new(setup: &Setup, me: Peer) -> Self {
         Self {
             me,
             match_id: setup.match_id,
             keys: std::array::from_fn(|peer| setup.key_of(Peer(peer as u8))),
-            letters: VecDeque::new(),
-            sealed: VecDeque::new(),
+            queue: VecDeque::new(),
+            envelopes: VecDeque::new(),
             forwarded: Default::default(),
         }
     }
@@ -87,22 +87,22 @@ impl Post {
             .for_each(|spent| *spent = spent.saturating_sub(FORWARDED_PER_TICK));
     }
 
-    pub(crate) fn send(&mut self, letter: Letter) {
+    pub(crate) fn send(&mut self, outgoing: Outgoing) {
         if self.has_room() {
-            self.letters.push_back(letter);
+            self.queue.push_back(outgoing);
         }
     }
 
     /// Replaces the contents of `datagram` with the next one, and says whom it goes to.
     pub(crate) fn poll(&mut self, identity: &Identity, datagram: &mut Vec<u8>) -> Option<Peer> {
-        let (to, envelope) = self.sealed.pop_front().or_else(|| {
-            let Letter { to, via, message } = self.letters.pop_front()?;
+        let (to, envelope) = self.envelopes.pop_front().or_else(|| {
+            let Outgoing { to, via, message } = self.queue.pop_front()?;
             if let Some(via) = via {
                 let message =
                     postcard::to_stdvec(&message).expect("postcard can write every field");
                 let signature =
-                    identity.sign(DETOUR_PURPOSE, &self.labelled(self.me, to, &message));
-                self.sealed
+                    identity.sign(DETOUR_PURPOSE, &self.signed_bytes(self.me, to, &message));
+                self.envelopes
                     .push_back((via, Envelope::Detour { from: self.me, to, message, signature }));
             }
             Some((to, Envelope::Direct(message)))
@@ -133,7 +133,7 @@ impl Post {
         let (author, message) = match decode(body)? {
             Envelope::Direct(message) => (sender, message),
             Envelope::Detour { from, to, message, signature } if to == self.me => {
-                let signed = self.labelled(from, to, &message);
+                let signed = self.signed_bytes(from, to, &message);
                 if !self.remote_key(from)?.verifies(DETOUR_PURPOSE, &signed, &signature) {
                     return Err(PacketError::Forged);
                 }
@@ -148,11 +148,11 @@ impl Post {
                     return Err(PacketError::Flood);
                 }
                 self.forwarded[sender.index()][to.index()] = spent;
-                self.sealed.push_back((to, envelope));
+                self.envelopes.push_back((to, envelope));
                 return Ok(None);
             }
         };
-        if message.is_sound() { Ok(Some((author, message))) } else { Err(PacketError::Malformed) }
+        if message.is_valid() { Ok(Some((author, message))) } else { Err(PacketError::Malformed) }
     }
 
     pub(crate) fn remote_key(&self, peer: Peer) -> Result<Key, PacketError> {
@@ -167,12 +167,12 @@ impl Post {
         hasher.finalize().to_le_bytes()
     }
 
-    fn labelled(&self, from: Peer, to: Peer, message: &[u8]) -> Vec<u8> {
+    fn signed_bytes(&self, from: Peer, to: Peer, message: &[u8]) -> Vec<u8> {
         [&self.match_id[..], &[from.0, to.0], message].concat()
     }
 
     fn has_room(&self) -> bool {
-        self.letters.len() + self.sealed.len() < MAX_OUTGOING
+        self.queue.len() + self.envelopes.len() < MAX_OUTGOING
     }
 }
 

@@ -11,23 +11,24 @@ pub(super) struct Endpoint {
     /// In the order of their seats, as ggrs expects.
     remotes: Vec<Remote>,
     /// How many frames ggrs has been told.
-    told: i32,
+    delivered: i32,
     deltas: Vec<u8>,
 }
 
 struct Remote {
     seat: Seat,
     /// Within two windows of the frames that were told.
-    untold: VecDeque<Packed>,
-    last_told: Packed,
+    pending: VecDeque<Packed>,
+    last_delivered: Packed,
 }
 
 impl Endpoint {
     /// `None` without seats.
     pub(super) fn new(seats: &[Seat]) -> Option<Self> {
-        let remote = |&seat| Remote { seat, untold: VecDeque::new(), last_told: Packed::default() };
+        let remote =
+            |&seat| Remote { seat, pending: VecDeque::new(), last_delivered: Packed::default() };
         let remotes = seats.iter().map(remote).collect();
-        (!seats.is_empty()).then_some(Self { remotes, told: 0, deltas: Vec::new() })
+        (!seats.is_empty()).then_some(Self { remotes, delivered: 0, deltas: Vec::new() })
     }
 
     /// Its name in ggrs.
@@ -41,24 +42,24 @@ impl Endpoint {
 
     /// The inputs that wait to be told, if the seat is one of its own.
     pub(super) fn queue_of(&mut self, seat: Seat) -> Option<&mut VecDeque<Packed>> {
-        self.remotes.iter_mut().find(|remote| remote.seat == seat).map(|remote| &mut remote.untold)
+        self.remotes.iter_mut().find(|remote| remote.seat == seat).map(|remote| &mut remote.pending)
     }
 
     /// The message with every new frame for which all its seats have their input.
-    pub(super) fn tell(&mut self, players: usize, ack_frame: i32) -> Option<mirror::Input> {
-        let frames = self.remotes.iter().map(|remote| remote.untold.len()).min();
+    pub(super) fn next_message(&mut self, players: usize, ack_frame: i32) -> Option<mirror::Input> {
+        let frames = self.remotes.iter().map(|remote| remote.pending.len()).min();
         let frames = frames.filter(|&frames| frames > 0)?;
         self.deltas.clear();
         for _ in 0..frames {
             self.deltas.extend(((Packed::BYTES * self.remotes.len()) as u16).to_le_bytes());
             for remote in &mut self.remotes {
-                let input = remote.untold.pop_front()?;
-                input.write_delta(remote.last_told, &mut self.deltas);
-                remote.last_told = input;
+                let input = remote.pending.pop_front()?;
+                input.write_delta(remote.last_delivered, &mut self.deltas);
+                remote.last_delivered = input;
             }
         }
-        let start_frame = self.told;
-        self.told += frames as i32;
+        let start_frame = self.delivered;
+        self.delivered += frames as i32;
         let connected = ConnectionStatus { disconnected: false, last_frame: ggrs::NULL_FRAME };
         Some(mirror::Input {
             peer_connect_status: vec![connected; players],

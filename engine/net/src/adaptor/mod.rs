@@ -118,7 +118,7 @@ impl Adaptor {
     /// Offers the local seats' inputs for the head, which moves on unless the window is full. Then
     /// the same must be offered again. Returns the frame that ggrs rolled back to, if it did.
     pub(crate) fn advance(&mut self, by_seat: &[Input]) -> Option<Frame> {
-        self.tell_remote_inputs();
+        self.deliver_remote_inputs();
         for &handle in &self.locals {
             let input = Packed::new(by_seat.get(handle).copied().unwrap_or_default());
             self.session.add_local_input(handle, input).expect("it is local");
@@ -145,10 +145,11 @@ impl Adaptor {
 
     /// Each message also acknowledges all local inputs. ggrs gives up on an endpoint after 128
     /// unacknowledged ones, and the window stops the head long before that.
-    fn tell_remote_inputs(&mut self) {
+    fn deliver_remote_inputs(&mut self) {
         let mut mailbox = self.socket.mailbox();
         for endpoint in &mut self.endpoints {
-            if let Some(inputs) = endpoint.tell(self.handles, self.session.current_frame()) {
+            if let Some(inputs) = endpoint.next_message(self.handles, self.session.current_frame())
+            {
                 let message = Message::new(Body::Input(inputs)).build(&mut self.scratch);
                 mailbox.incoming.push((endpoint.address(), message));
             }

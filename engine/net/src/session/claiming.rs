@@ -4,9 +4,9 @@ use gemlock_core::{Game, Peer, Peers};
 
 use super::Session;
 use crate::Reason;
-use crate::epoch::{Claim, Motion};
+use crate::epoch::{Claim, ViewChange};
 use crate::message::Role;
-use crate::timers::{ABSENCE_TIME, SLEEP};
+use crate::timers::{ABSENCE_TIME, SLEEP_THRESHOLD};
 
 /// Why the win cannot be claimed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,7 +41,7 @@ impl<G: Game> Session<G> {
 
     /// The claim that decided the match, if one did.
     pub fn claimed(&self) -> Option<Claim> {
-        self.decrees.iter().find_map(|(motion, _)| motion.claim)
+        self.decrees.iter().find_map(|(change, _)| change.claim)
     }
 
     /// Counts one tick. `stalling` are the members whose turns it waited for in vain.
@@ -57,17 +57,18 @@ impl<G: Game> Session<G> {
     fn absentees(&self, stalling: Peers, has_moved: bool) -> Peers {
         // One who asks to come back after losing the link is kept out by us, not by their absence.
         let is_kept_out = |peer: Peer| {
-            let reason = self.epoch.standings[peer.index()].last_reason;
+            let reason = self.epoch.history[peer.index()].last_reason;
             !self.links.is_silent(peer)
-                && self.links[peer].status.role == Role::Knocking
+                && self.links[peer].status.role == Role::Joining
                 && !matches!(reason, Some(Reason::Slow | Reason::Diverged | Reason::Equivocated))
         };
-        let dropped = (self.contenders() - self.epoch.members).filter(|peer| !is_kept_out(peer));
+        let dropped =
+            (self.active_players() - self.epoch.members).filter(|peer| !is_kept_out(peer));
         let others = self.other_members();
         let holding_up = match has_moved {
             true => Peers::NONE,
             // However it does it, only the rival can keep a duel's frames from becoming final.
-            false if others.len() == 1 && self.time_without_progress() >= SLEEP => others,
+            false if others.len() == 1 && self.time_without_progress() >= SLEEP_THRESHOLD => others,
             false => others & (stalling | self.watch.accused),
         };
         dropped | holding_up
@@ -75,18 +76,19 @@ impl<G: Game> Session<G> {
 
     /// The claim that would win the match for the one player on our side, if all their rivals are away.
     pub(super) fn possible_claim(&self) -> Option<Claim> {
-        let (contenders, side) = (self.contenders(), self.side());
+        let (active_players, side) = (self.active_players(), self.side());
         let has_state =
             |&peer: &Peer| peer == self.me || self.links[peer].status.role == Role::Playing;
-        let by = (contenders & side).iter().next().filter(has_state)?;
-        let against = contenders.without(by);
+        let by = (active_players & side).iter().next().filter(has_state)?;
+        let against = active_players.without(by);
         let has_bots = self
             .epoch
-            .tenures()
-            .any(|(seat, tenure)| tenure.is_bot && !self.play.agenda.is_out(seat));
+            .seat_owners()
+            .any(|(seat, owner)| owner.is_bot && !self.play.schedule.is_out(seat));
         let would_win =
             G::surrender().is_some() && !self.world().game().is_cooperative() && !has_bots;
-        let is_running = self.is_in_match() && !self.play.stage.is_at_end() && self.end().is_none();
+        let is_running =
+            self.is_in_match() && !self.play.playback.is_at_end() && self.end().is_none();
         let is_alone = !against.is_empty() && (against & side).is_empty();
         (would_win && is_running && is_alone && self.is_at_least_half(side))
             .then_some(Claim { by, against })
@@ -109,9 +111,9 @@ impl<G: Game> Session<G> {
     }
 
     /// Whether a motion has a claim that is due by our own count.
-    pub(super) fn backs_claim(&self, motion: &Motion) -> bool {
+    pub(super) fn backs_claim(&self, change: &ViewChange) -> bool {
         self.possible_claim()
-            .is_some_and(|claim| motion.claim == Some(claim) && self.is_due(&claim))
+            .is_some_and(|claim| change.claim == Some(claim) && self.is_due(&claim))
     }
 
     fn is_due(&self, claim: &Claim) -> bool {

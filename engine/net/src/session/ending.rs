@@ -7,17 +7,18 @@ use gemlock_core::{Frame, Game, Peer, Peers};
 use super::Session;
 use super::grounds::is_dispute;
 use crate::Reason;
-use crate::message::{Role, Verdict};
+use crate::message::{Role, SignedResult};
 use crate::notice::End;
 use crate::timers::{
-    ALL_SIGNATURES, ANY_SIGNATURES, EVIDENCE, FAREWELL, FORFEIT_TIME, LAST_COMMANDS, LEAVING,
-    PATIENCE, RESULT_SERVICE, SERVICE, SERVICE_SILENCE,
+    ALL_SIGNATURES_TIMEOUT, CLOSE_LINGER, EVIDENCE_TIMEOUT, FORFEIT_TIME, LAST_COMMANDS_TIMEOUT,
+    LEAVE_LINGER, LEAVE_TIMEOUT, LINGER_SILENCE_TIMEOUT, MAJORITY_SIGNATURES_TIMEOUT, PATIENCE,
+    RESULT_LINGER,
 };
 
 #[derive(Default)]
 pub(super) struct Closing {
     /// The result with the signatures so far, and when we learnt it.
-    pub(super) verdict: Option<(Verdict, Duration)>,
+    pub(super) verdict: Option<(SignedResult, Duration)>,
     leaving_since: Option<Duration>,
     pub(super) end: Option<End>,
     /// When we stop serving the others.
@@ -62,17 +63,17 @@ impl<G: Game> Session<G> {
     /// After a result: the players who lack it, were still in the game when they lost touch, and so
     /// are likely to come back for it.
     pub fn untold(&self) -> Peers {
-        let recent = self.links.heard_within(FORFEIT_TIME) & self.unfinished();
+        let recent = self.links.received_within(FORFEIT_TIME) & self.unfinished();
         let is_serving = matches!(self.end(), Some(End::Agreed { .. })) && !self.closing.is_closed;
         recent.filter(|peer| is_serving && self.links[peer].was_contender && !self.has_left(peer))
     }
 
     /// Whether a peer went by its own wish, and has not been started again since.
     fn has_left(&self, peer: Peer) -> bool {
-        let standing = self.epoch.standings[peer.index()];
+        let standing = self.epoch.history[peer.index()];
         !self.epoch.members.contains(peer)
             && standing.last_reason == Some(Reason::Left)
-            && standing.life == self.links[peer].status.life
+            && standing.incarnation == self.links[peer].status.incarnation
     }
 
     /// Whether we are leaving or have ended because our own state is wrong.
@@ -91,16 +92,16 @@ impl<G: Game> Session<G> {
         let last_final = self.finality.oldest().frame();
         let is_settled = self
             .seat()
-            .is_none_or(|seat| self.play.controls[seat.index()].is_settled_at(last_final));
+            .is_none_or(|seat| self.play.input_queues[seat.index()].is_settled_at(last_final));
         let since = self.closing.leaving_since.filter(|_| !self.closing.has_result());
         let is_settled = is_settled && !self.has_resigned(self.me);
-        since.is_some_and(|since| is_settled || self.links.now >= since + LAST_COMMANDS)
+        since.is_some_and(|since| is_settled || self.links.now >= since + LAST_COMMANDS_TIMEOUT)
     }
 
     /// The members that keep the last frame from being final.
     pub(super) fn awaited_at_the_end(&self) -> Peers {
         let is_waiting =
-            self.is_in_match() && self.play.stage.is_at_end() && !self.finality.is_frozen();
+            self.is_in_match() && self.play.playback.is_at_end() && !self.finality.is_frozen();
         if is_waiting && !self.closing.has_result() {
             self.finality.awaited_on(self.confirmed().frame)
         } else {
@@ -111,7 +112,8 @@ impl<G: Game> Session<G> {
     /// Whether others may be kept from signing. A cut at the last frame makes it final for all.
     pub(super) fn lacks_signatures(&self) -> bool {
         self.closing.verdict.as_ref().is_some_and(|(verdict, since)| {
-            self.epoch.frame() < verdict.last.frame && self.links.now >= *since + ALL_SIGNATURES
+            self.epoch.frame() < verdict.last.frame
+                && self.links.now >= *since + ALL_SIGNATURES_TIMEOUT
         })
     }
 
@@ -132,8 +134,8 @@ impl<G: Game> Session<G> {
         if self.end().is_none() {
             let service = match end {
                 _ if self.links.others.is_empty() => Duration::ZERO,
-                End::Agreed { .. } => RESULT_SERVICE,
-                End::Desync(_) => SERVICE,
+                End::Agreed { .. } => RESULT_LINGER,
+                End::Desync(_) => LEAVE_LINGER,
                 _ => Duration::ZERO,
             };
             self.closing.deadline = self.links.now + service;
@@ -151,8 +153,8 @@ impl<G: Game> Session<G> {
         let ((verdict, since), members) = (self.closing.verdict.as_ref()?, self.epoch.members);
         let wait = match self.closing.signers() {
             signers if (members - signers).is_empty() => Duration::ZERO,
-            signers if signers.are_majority_of(members) => ALL_SIGNATURES,
-            _ => ANY_SIGNATURES,
+            signers if signers.are_majority_of(members) => ALL_SIGNATURES_TIMEOUT,
+            _ => MAJORITY_SIGNATURES_TIMEOUT,
         };
         // Our signature may be that of an earlier run of the program, which had what this one lacks.
         let is_ready =
@@ -165,16 +167,16 @@ impl<G: Game> Session<G> {
         let now = self.links.now;
         if let Some(since) = self.closing.leaving_since {
             let stayers = (self.other_members() - self.links.silent()).filter(|peer| {
-                !matches!(self.links[peer].status.role, Role::Leaving | Role::Unfit)
+                !matches!(self.links[peer].status.role, Role::Leaving | Role::Faulty)
             });
             let is_needed = self.closing.has_result() || self.is_in_match() && !stayers.is_empty();
-            return (!is_needed || now >= since + LEAVING).then(|| self.departure());
+            return (!is_needed || now >= since + LEAVE_TIMEOUT).then(|| self.departure());
         }
         if let Some((desync, since)) = self.watch.desync
             && desync.outvoted == self.epoch.members
-            && (!is_dispute(&desync) || self.epoch.signs_inputs && now >= since + EVIDENCE)
+            && (!is_dispute(&desync) || self.epoch.signs_inputs && now >= since + EVIDENCE_TIMEOUT)
             // The frames on which all agree belong in the replay, which takes none after the end.
-            && (self.finality.oldest().frame() + 1 >= desync.frame || now >= since + EVIDENCE)
+            && (self.finality.oldest().frame() + 1 >= desync.frame || now >= since + EVIDENCE_TIMEOUT)
             && !self.has_convict()
         {
             return Some(End::Desync(desync));
@@ -197,12 +199,12 @@ impl<G: Game> Session<G> {
     fn serve_the_rest(&mut self) {
         let (now, mut needy) = (self.links.now, self.lacking_signatures());
         if self.closing.is_leaving() || !self.closing.has_result() {
-            needy = (self.unfinished() & self.links.heard_within(SERVICE_SILENCE))
+            needy = (self.unfinished() & self.links.received_within(LINGER_SILENCE_TIMEOUT))
                 .filter(|peer| !self.has_left(peer));
-            self.closing.deadline = self.closing.deadline.min(now + SERVICE);
+            self.closing.deadline = self.closing.deadline.min(now + LEAVE_LINGER);
         }
         if needy.is_empty() {
-            self.closing.deadline = self.closing.deadline.min(now + FAREWELL);
+            self.closing.deadline = self.closing.deadline.min(now + CLOSE_LINGER);
         }
         self.closing.is_closed |= now >= self.closing.deadline;
     }

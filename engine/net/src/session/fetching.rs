@@ -7,9 +7,9 @@ use gemlock_core::{Frame, Game, Peer, Peers};
 
 use super::Session;
 use crate::epoch::Cut;
-use crate::message::{Message, Role, Wanted};
+use crate::message::{Message, Role, TransferKind};
 use crate::notice::End;
-use crate::timers::{IMAGE_FETCH, LOG_FETCH, PARCEL_RATE};
+use crate::timers::{IMAGE_FETCH_TIMEOUT, LOG_FETCH_TIMEOUT, TRANSFER_BACKOFF};
 use crate::{Cause, Desync, PacketError};
 
 /// No parcel is longer. The log of an hour of eight busy players takes a twentieth of it.
@@ -39,7 +39,7 @@ struct Request {
 impl Fetching {
     pub(super) fn aim_at(&mut self, cut: Cut, image: Option<Vec<u8>>) {
         self.target = Some((cut, image));
-        self.requests[Wanted::Image as usize] = Request::default();
+        self.requests[TransferKind::Image as usize] = Request::default();
     }
 }
 
@@ -51,12 +51,12 @@ impl<G: Game> Session<G> {
 
     /// Takes in a parcel. The transport vouches for its sender; the bytes may be anything.
     pub fn receive_parcel(&mut self, from: Peer, parcel: &[u8]) -> Result<(), PacketError> {
-        self.post.remote_key(from)?;
+        self.io.remote_key(from)?;
         if parcel.len() > MAX_PARCEL_BYTES {
             return Err(PacketError::TooLong);
         }
-        let (wanted, contents) =
-            postcard::take_from_bytes::<Wanted>(parcel).map_err(|_| PacketError::Malformed)?;
+        let (wanted, contents) = postcard::take_from_bytes::<TransferKind>(parcel)
+            .map_err(|_| PacketError::Malformed)?;
         let Some(request) = self.fetching.requests.get_mut(wanted as usize) else {
             return self.hear_testimony(from, contents);
         };
@@ -65,7 +65,7 @@ impl<G: Game> Session<G> {
         }
         request.asked = request.asked.without(from);
         request.donor.take_if(|(donor, _)| *donor == from);
-        if wanted == Wanted::Image {
+        if wanted == TransferKind::Image {
             self.load(contents);
         } else {
             self.archive.offer(&self.setup, contents);
@@ -73,15 +73,15 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    pub(super) fn serve(&mut self, peer: Peer, wanted: Wanted, frame: Frame) {
+    pub(super) fn serve(&mut self, peer: Peer, wanted: TransferKind, frame: Frame) {
         let target = self.fetching.target.as_ref().filter(|(cut, _)| cut.checkpoint.frame == frame);
         let last_final = Some(self.finality.oldest()).filter(|oldest| oldest.frame() == frame);
         let contents = match wanted {
-            Wanted::Image => target
+            TransferKind::Image => target
                 .and_then(|(_, image)| image.as_deref())
                 .or(last_final.map(|oldest| &oldest.image[..])),
-            Wanted::Log => self.archive.log_to(frame),
-            Wanted::Testimony => return self.serve_testimony(peer, frame),
+            TransferKind::Log => self.archive.log_to(frame),
+            TransferKind::StateDump => return self.serve_testimony(peer, frame),
         };
         // A peer that was dropped learns nothing more until it is back, or the match is over.
         let is_entitled = self.epoch.members.contains(peer) || self.closing.has_result();
@@ -92,7 +92,7 @@ impl<G: Game> Session<G> {
             && now >= *next
             && self.fetching.outgoing.len() < MAX_OUTGOING
         {
-            (*next, *count) = (now + PARCEL_RATE * (1 << (*count).min(10)), *count + 1);
+            (*next, *count) = (now + TRANSFER_BACKOFF * (1 << (*count).min(10)), *count + 1);
             self.fetching.outgoing.push_back((peer, [&[wanted as u8], contents].concat()));
         }
     }
@@ -103,7 +103,7 @@ impl<G: Game> Session<G> {
         {
             self.fetching
                 .outgoing
-                .push_back((peer, [vec![Wanted::Testimony as u8], contents].concat()));
+                .push_back((peer, [vec![TransferKind::StateDump as u8], contents].concat()));
         }
     }
 
@@ -116,15 +116,17 @@ impl<G: Game> Session<G> {
             return;
         }
         match (&self.fetching.target, self.archive.wanted()) {
-            (Some((cut, None)), _) => self.ask(Wanted::Image, cut.checkpoint.frame, IMAGE_FETCH),
-            (_, Some(frame)) => self.ask(Wanted::Log, frame, LOG_FETCH),
+            (Some((cut, None)), _) => {
+                self.ask(TransferKind::Image, cut.checkpoint.frame, IMAGE_FETCH_TIMEOUT)
+            }
+            (_, Some(frame)) => self.ask(TransferKind::Log, frame, LOG_FETCH_TIMEOUT),
             _ => {}
         }
     }
 
-    fn ask(&mut self, wanted: Wanted, frame: Frame, patience: Duration) {
-        let donors = (self.other_members() & self.links.heard_directly()).filter(|peer| {
-            self.links.hears_us(peer) && self.links[peer].status.role == Role::Playing
+    fn ask(&mut self, wanted: TransferKind, frame: Frame, patience: Duration) {
+        let donors = (self.other_members() & self.links.received_directly()).filter(|peer| {
+            self.links.receives_from_us(peer) && self.links[peer].status.role == Role::Playing
         });
         let (now, request) = (self.links.now, &mut self.fetching.requests[wanted as usize]);
         if request.donor.is_none_or(|(donor, until)| now >= until || !donors.contains(donor)) {
@@ -135,13 +137,13 @@ impl<G: Game> Session<G> {
         }
         if let Some((donor, _)) = request.donor {
             request.asked = request.asked.with(donor);
-            self.send(donor, Message::Ask(wanted, frame));
+            self.send(donor, Message::Request(wanted, frame));
         }
     }
 
     fn load(&mut self, image: &[u8]) {
         let Some((cut, slot @ None)) = &mut self.fetching.target else { return };
-        if self.play.stage.timeline.restore(&cut.checkpoint, image).is_err() {
+        if self.play.playback.timeline.restore(&cut.checkpoint, image).is_err() {
             return;
         }
         *slot = Some(image.to_vec());

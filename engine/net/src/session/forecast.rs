@@ -4,9 +4,9 @@ use gemlock_core::{Frame, Game, Input, Peer, Peers, Seat};
 
 use super::Session;
 use crate::epoch::surrender;
-use crate::timers::{FORECAST, frames_in};
+use crate::timers::{FORECAST_HORIZON, frames_in};
 
-/// What would happen within [`FORECAST`] if nobody gave another command.
+/// What would happen within [`FORECAST_HORIZON`] if nobody gave another command.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Forecast {
     /// The players who would be out of the game.
@@ -21,7 +21,7 @@ pub(super) struct ForecastCache(Option<((Frame, Peers, Peers), Forecast)>);
 
 impl<G: Game> Session<G> {
     pub(super) fn forecast(&mut self, missing: Peers) -> Forecast {
-        let key = (self.confirmed().frame, missing, self.contenders());
+        let key = (self.confirmed().frame, missing, self.active_players());
         match self.forecast.0 {
             // While the match moves, a forecast at every tick would multiply the cost of a frame.
             Some((known, forecast))
@@ -34,16 +34,16 @@ impl<G: Game> Session<G> {
     }
 
     fn play_ahead(&self, missing: Peers) -> Option<Forecast> {
-        let (start, limit) = (self.finality.confirmed(), self.play.stage.limit);
+        let (start, limit) = (self.finality.confirmed(), self.play.playback.limit);
         let mut world = self.world().with_any_image(start.frame(), &start.image).ok()?;
-        let resigned = self.epoch.contenders(&self.play.agenda) - self.contenders();
-        let horizon = limit.min(start.frame() + frames_in(FORECAST, G::TICK_RATE));
+        let resigned = self.epoch.active_players(&self.play.schedule) - self.active_players();
+        let horizon = limit.min(start.frame() + frames_in(FORECAST_HORIZON, G::TICK_RATE));
         while world.frame() < horizon && !world.is_over() {
             let frame = world.frame();
             let input = |seat: Seat| {
-                let tenure = &self.epoch.seats[seat.index()];
-                let input = match tenure.host.filter(|&host| missing.contains(host)) {
-                    Some(_) => tenure.stand_in::<G>(frame),
+                let owner = &self.epoch.seats[seat.index()];
+                let input = match owner.host.filter(|&host| missing.contains(host)) {
+                    Some(_) => owner.substitute_input::<G>(frame),
                     None => self.play.input(&self.epoch, seat, frame).unwrap_or(Input::IDLE),
                 };
                 let gives_up = frame == start.frame() && resigned.contains(seat.into());

@@ -8,8 +8,11 @@ use super::Session;
 use super::quorum::Prospect;
 use crate::message::{Role, Status};
 use crate::notice::Notice;
-use crate::timers::{EVIDENCE, IMPASSE, LAST_WORD, OUTAGE_GRACE, PENALTY, QUIET, STALLS_TO_ACCUSE};
-use crate::vote::Backed;
+use crate::paxos::Proposal;
+use crate::timers::{
+    EVIDENCE_TIMEOUT, OUTAGE_GRACE, QUIET_TIMEOUT, READMISSION_BACKOFF, RESULT_TIMEOUT,
+    STALLS_TO_SUSPECT, SUSPICION_TIMEOUT,
+};
 use crate::{Cause, Desync, Reason};
 
 /// A peer whose checks trail ours by so many frames is accused, well before the backlog is full
@@ -49,7 +52,7 @@ impl<G: Game> Session<G> {
         if has_moved {
             self.watch.moved_at = self.links.now;
         }
-        let is_at_end = self.is_in_step && self.play.stage.is_at_end();
+        let is_at_end = self.is_in_step && self.play.playback.is_at_end();
         self.watch.at_end_since =
             is_at_end.then(|| self.watch.at_end_since.unwrap_or(self.links.now));
         self.watch_estrangement();
@@ -68,12 +71,12 @@ impl<G: Game> Session<G> {
             !(self.watch.accused & (self.epoch.members - self.links.silent())).is_empty();
         self.watch.accusing_since =
             is_accusing.then(|| self.watch.accusing_since.unwrap_or(self.links.now));
-        if self.is_in_match() && !self.play.stage.is_at_end() && self.end().is_none() {
+        if self.is_in_match() && !self.play.playback.is_at_end() && self.end().is_none() {
             self.name_troubles();
         }
         self.watch_prospect();
-        let seating = self.epoch.standings[self.me.index()].seating;
-        if self.watch.is_unseated && self.is_in_match() && self.play.head() >= seating {
+        let active_from = self.epoch.history[self.me.index()].active_from;
+        if self.watch.is_unseated && self.is_in_match() && self.play.head() >= active_from {
             self.watch.is_unseated = false;
             self.notify(Notice::Seated);
         }
@@ -89,11 +92,11 @@ impl<G: Game> Session<G> {
 
     /// Whether the player has waited for the standings for as long as they should.
     pub(super) fn is_result_due(&self) -> bool {
-        self.watch.at_end_since.is_some_and(|since| self.links.now >= since + LAST_WORD)
+        self.watch.at_end_since.is_some_and(|since| self.links.now >= since + RESULT_TIMEOUT)
     }
 
     pub(super) fn is_standing_still(&self) -> bool {
-        self.links.now >= self.watch.moved_at + QUIET && !self.pausing.is_within_budget()
+        self.links.now >= self.watch.moved_at + QUIET_TIMEOUT && !self.pausing.is_within_budget()
     }
 
     /// Who should go, and why.
@@ -115,12 +118,12 @@ impl<G: Game> Session<G> {
             let status = self.links.status_in(peer, self.epoch.number)?;
             // A deaf member accuses everyone, us included, so its word says nothing of this peer.
             let objectors = (self.accusers(peer) & stayers) - self.accusers(self.me);
-            let is_welcome = status.role == Role::Knocking
+            let is_welcome = status.role == Role::Joining
                 && self.epoch.is_eligible(peer)
-                && (status.accuses & stayers).is_empty()
+                && (status.suspects & stayers).is_empty()
                 && objectors.len() < 2
                 && self.penalty_left(peer).is_zero();
-            is_welcome.then_some(status.life)
+            is_welcome.then_some(status.incarnation)
         })
     }
 
@@ -130,50 +133,56 @@ impl<G: Game> Session<G> {
     }
 
     /// Whether all that a motion claims is so, as far as we can know.
-    pub(super) fn has_checked(&self, Backed { motion, author: (author, _), .. }: &Backed) -> bool {
-        let ours = self.finality.get(motion.cut.checkpoint.frame);
-        let may_go = |peer: Peer| match motion.leaving[peer.index()] {
+    pub(super) fn has_checked(
+        &self,
+        Proposal { change, author: (author, _), .. }: &Proposal,
+    ) -> bool {
+        let ours = self.finality.get(change.cut.checkpoint.frame);
+        let may_go = |peer: Peer| match change.leaving[peer.index()] {
             Some(Reason::Left) if peer == self.me => self.closing.is_leaving(),
             Some(Reason::Restarted) if peer == self.me => !self.is_member(),
             reason @ Some(Reason::Left | Reason::Restarted) => self.own_wish(peer) == reason,
             Some(Reason::Diverged) if peer == self.me && self.is_unfit() => true,
             reason @ Some(Reason::Diverged) if self.own_wish(peer) == reason => true,
             Some(Reason::Equivocated) => self.links[peer].has_equivocated,
-            _ if motion.claim.is_some() && self.watch.accused.contains(peer) => true,
+            _ if change.claim.is_some() && self.watch.accused.contains(peer) => true,
             _ => self.may_drop(peer, self.accusers(peer)),
         };
         let may_come = |peer: Peer| {
             let status = self.links.status_in(peer, self.epoch.number);
             let may_ask = !self.is_in_match() || self.penalty_left(peer).is_zero();
-            let asking =
-                status.filter(|status| may_ask && status.role == Role::Knocking).map(|s| s.life);
-            motion.joining[peer.index()] == if peer == self.me { Some(self.life) } else { asking }
+            let asking = status
+                .filter(|status| may_ask && status.role == Role::Joining)
+                .map(|s| s.incarnation);
+            change.joining[peer.index()]
+                == if peer == self.me { Some(self.incarnation) } else { asking }
         };
         // Without a state we take the cut on the author's word, but only if nobody else could check it.
-        let could_check = (self.other_members() - motion.leavers() - self.links.silent())
+        let could_check = (self.other_members() - change.leavers() - self.links.silent())
             .without(*author)
             .filter(|peer| {
-                let Status { role, hears, accuses, .. } = self.links[peer].status;
-                role == Role::Playing && (hears.contains(*author) || !accuses.contains(*author))
+                let Status { role, receives_from, suspects, .. } = self.links[peer].status;
+                role == Role::Playing
+                    && (receives_from.contains(*author) || !suspects.contains(*author))
             });
         let has_cut = if self.is_in_match() {
-            ours.is_some_and(|ours| ours.cut == motion.cut)
+            ours.is_some_and(|ours| ours.cut == change.cut)
         } else {
             could_check.is_empty()
         };
-        let is_claim_sound = motion.claim.is_none_or(|claim| {
-            claim.by == *author && (self.backs_claim(motion) || self.trusts_its_half())
+        let is_claim_sound = change.claim.is_none_or(|claim| {
+            claim.by == *author && (self.backs_claim(change) || self.trusts_its_half())
         });
         has_cut
             && is_claim_sound
-            && motion.resigned.iter().all(|peer| self.has_resigned(peer))
-            && motion.leavers().iter().all(may_go)
-            && motion.joiners().iter().all(may_come)
+            && change.resigned.iter().all(|peer| self.has_resigned(peer))
+            && change.leavers().iter().all(may_go)
+            && change.joiners().iter().all(may_come)
     }
 
     fn may_drop(&self, peer: Peer, accusers: Peers) -> bool {
-        let is_deferred =
-            matches!(self.watch.prospect, Prospect::Defer(_)) && self.contenders().contains(peer);
+        let is_deferred = matches!(self.watch.prospect, Prospect::Defer(_))
+            && self.active_players().contains(peer);
         self.is_quorum(accusers) && !is_deferred
             || self.trusts_its_half() && (self.side() - accusers).is_empty()
     }
@@ -196,7 +205,7 @@ impl<G: Game> Session<G> {
         let link = &self.links[peer];
         let is_outvoted = self.watch.desync.is_some_and(|(desync, since)| {
             let has_had_its_say = self.epoch.signs_inputs
-                && self.links.now >= since + EVIDENCE
+                && self.links.now >= since + EVIDENCE_TIMEOUT
                 && !self.has_convict();
             desync.outvoted.contains(peer)
                 && !desync.outvoted.contains(self.me)
@@ -210,13 +219,14 @@ impl<G: Game> Session<G> {
             && long_ago.is_some_and(|frame| self.finality.awaited_on(frame).contains(peer));
         let is_member = self.epoch.members.contains(peer);
         // It is heard, so it seems to make a majority, but it can take part in no vote.
-        let is_deaf = link.status.hears.is_empty() && self.time_without_progress() >= OUTAGE_GRACE;
+        let is_deaf =
+            link.status.receives_from.is_empty() && self.time_without_progress() >= OUTAGE_GRACE;
         let withholds_result = self.is_result_due() && !self.closing.has_result();
         let charges = [
             (link.has_equivocated, Reason::Equivocated),
             (self.links.unreachable().contains(peer) || is_member && is_deaf, Reason::Silent),
             (is_outvoted, Reason::Diverged),
-            (is_trailing || link.stalls >= STALLS_TO_ACCUSE, Reason::Slow),
+            (is_trailing || link.stalls >= STALLS_TO_SUSPECT, Reason::Slow),
             (is_member && (withholds_result || self.absences.is_overdue(peer)), Reason::Slow),
         ];
         charges.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
@@ -231,10 +241,11 @@ impl<G: Game> Session<G> {
         let members = self.epoch.members;
         let accused_by = |peer| match self.links.status_in(peer, self.epoch.number) {
             _ if peer == self.me => self.watch.accused,
-            status => status.map_or(Peers::NONE, |status| status.accuses),
+            status => status.map_or(Peers::NONE, |status| status.suspects),
         };
         let first_hand = members.filter(|peer| accused_by(peer).contains(accused));
-        if self.watch.accusing_since.is_none_or(|since| self.links.now < since + IMPASSE) {
+        if self.watch.accusing_since.is_none_or(|since| self.links.now < since + SUSPICION_TIMEOUT)
+        {
             return first_hand;
         }
         let victims = first_hand.filter(|peer| (accused_by(peer) & members).len() == 1);
@@ -245,13 +256,15 @@ impl<G: Game> Session<G> {
     /// A member needs no accusers to go if it says so itself.
     fn own_wish(&self, peer: Peer) -> Option<Reason> {
         let status = self.links[peer].status;
-        match (self.epoch.has_member(peer, status.life), status.role) {
+        match (self.epoch.has_member(peer, status.incarnation), status.role) {
             (true, Role::Leaving) => Some(Reason::Left),
-            (true, Role::Unfit) => Some(Reason::Diverged),
-            (false, Role::Knocking) if status.life > self.epoch.standings[peer.index()].life => {
+            (true, Role::Faulty) => Some(Reason::Diverged),
+            (false, Role::Joining)
+                if status.incarnation > self.epoch.history[peer.index()].incarnation =>
+            {
                 // It knocks at once, and is given the time to learn the epoch and find the others.
                 let is_ready =
-                    (status.accuses & (self.epoch.members - self.watch.accused)).is_empty();
+                    (status.suspects & (self.epoch.members - self.watch.accused)).is_empty();
                 (status.epoch == self.epoch.number && is_ready).then_some(Reason::Restarted)
             }
             _ => None,
@@ -260,14 +273,14 @@ impl<G: Game> Session<G> {
 
     /// How much longer a peer that was dropped stays out, even if it asks to come back.
     pub(super) fn penalty_left(&self, peer: Peer) -> Duration {
-        let standing = self.epoch.standings[peer.index()];
+        let standing = self.epoch.history[peer.index()];
         let offences = match standing.last_reason {
             Some(Reason::Slow | Reason::Diverged) => standing.departures,
             _ => standing.departures.saturating_sub(FREE_RETURNS),
         };
         let penalty = offences
             .checked_sub(1)
-            .map_or(Duration::ZERO, |earlier| PENALTY * (1 << earlier.min(4)));
+            .map_or(Duration::ZERO, |earlier| READMISSION_BACKOFF * (1 << earlier.min(4)));
         (self.links[peer].dropped_at + penalty).saturating_sub(self.links.now)
     }
 
@@ -277,8 +290,8 @@ impl<G: Game> Session<G> {
         for peer in self.other_members().iter() {
             let status = self.links[peer].status;
             let claims_to_play = status.role == Role::Playing
-                && self.epoch.has_member(peer, status.life)
-                && self.links.heard_within(QUIET).contains(peer);
+                && self.epoch.has_member(peer, status.incarnation)
+                && self.links.received_within(QUIET_TIMEOUT).contains(peer);
             let time = &mut self.links[peer].current.estranged_for;
             *time = match is_watching && claims_to_play {
                 true => *time + self.clock.period(),
@@ -316,7 +329,7 @@ impl<G: Game> Session<G> {
         }
         self.watch.prospect = prospect;
         let lacks_contenders = matches!(prospect, Prospect::Defer(_))
-            && ((self.contenders() & self.epoch.members) - self.links.unreachable()).is_empty();
+            && ((self.active_players() & self.epoch.members) - self.links.unreachable()).is_empty();
         self.watch.is_cut_off = self.is_in_match()
             && !self.closing.has_result()
             && (lacks_contenders || !self.reaches_majority());

@@ -9,17 +9,17 @@ use serde::{Deserialize, Serialize};
 use super::signing::Signer;
 use super::{Session, SessionError};
 use crate::absence::{Absences, Totals};
-use crate::epoch::Motion;
+use crate::epoch::ViewChange;
 use crate::link::Links;
-use crate::message::{Decree, Resignation};
+use crate::message::{Decision, Resignation};
 use crate::packet::decode;
-use crate::vote::{Ballot, Pledges};
+use crate::paxos::{AcceptorState, Ballot};
 
 #[derive(Default, Serialize, Deserialize)]
 struct Memory {
-    life: u32,
-    decrees: Vec<(Motion, Charter)>,
-    pledges: Pledges,
+    incarnation: u32,
+    decrees: Vec<(ViewChange, Charter)>,
+    acceptor: AcceptorState,
     signer: Signer,
     absences: Totals,
     /// Whether the player has given up, and that is not final yet.
@@ -34,19 +34,19 @@ impl<G: Game> Session<G> {
     /// `nonce` tells this run from another with the same memory, and should be random.
     pub fn restarted(mut self, memory: Option<&[u8]>, nonce: u32) -> Result<Self, SessionError> {
         let memory = memory.map(decode::<Memory>).transpose().map_err(|_| SessionError::Memory)?;
-        let Memory { life, decrees, pledges, signer, absences, has_resigned } =
+        let Memory { incarnation, decrees, acceptor, signer, absences, has_resigned } =
             memory.unwrap_or_default();
-        self.succeed(life, nonce);
+        self.succeed(incarnation, nonce);
         self.signer = signer;
         self.resignation = has_resigned.then_some(Resignation::Requested);
         self.absences = Absences::new(absences, self.clock.next_tick());
         self.links = Links::new(self.me, self.setup.peers(), Duration::ZERO, self.epoch.frame());
-        for (motion, Charter { ballot, signatures, .. }) in decrees {
+        for (change, Charter { ballot, signatures, .. }) in decrees {
             let ballot = Ballot(ballot);
-            self.clerk().voters(&motion, ballot, &signatures).ok_or(SessionError::Memory)?;
-            self.enact(Decree { motion, ballot, signatures });
+            self.signer().voters(&change, ballot, &signatures).ok_or(SessionError::Memory)?;
+            self.enact(Decision { change, ballot, signatures });
         }
-        self.vote.restore(pledges).ok_or(SessionError::Memory)?;
+        self.vote.restore(acceptor).ok_or(SessionError::Memory)?;
         self.notices.clear();
         self.watch.is_unseated = true;
         Ok(self)
@@ -57,11 +57,18 @@ impl<G: Game> Session<G> {
     /// membership.
     pub fn poll_memory(&mut self) -> Option<Vec<u8>> {
         std::mem::take(&mut self.vote.is_unsaved).then(|| {
-            let (decrees, pledges) = (self.decrees.clone(), self.vote.pledges.clone());
+            let (decrees, acceptor) = (self.decrees.clone(), self.vote.acceptor.clone());
             let (signer, absences) = (self.signer, self.absences.totals());
-            let (life, has_resigned) = (self.life, self.resignation.is_some());
-            postcard::to_stdvec(&Memory { life, decrees, pledges, signer, absences, has_resigned })
-                .expect("postcard can write every field")
+            let (incarnation, has_resigned) = (self.incarnation, self.resignation.is_some());
+            postcard::to_stdvec(&Memory {
+                incarnation,
+                decrees,
+                acceptor,
+                signer,
+                absences,
+                has_resigned,
+            })
+            .expect("postcard can write every field")
         })
     }
 }

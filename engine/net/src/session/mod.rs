@@ -46,19 +46,19 @@ use self::reporting::Reporting;
 use self::signing::Signer;
 use self::waiting::Announced;
 use crate::absence::Absences;
-use crate::archive::{Archive, FinalFrame};
-use crate::controls::QueueFull;
-use crate::epoch::{Epoch, Motion};
+use crate::epoch::{Epoch, ViewChange};
+use crate::final_log::{FinalFrame, FinalLog};
 use crate::finality::{Confirmed, Finality};
+use crate::frame_sync::FrameSync;
+use crate::input_queue::QueueFull;
 use crate::link::Links;
 use crate::message::Resignation;
 use crate::notice::{End, Notice, Trouble};
 use crate::pacing::Clock;
-use crate::packet::Post;
-use crate::play::Play;
-use crate::stage::SyncMode;
-use crate::timers::{FIRST_CONTACT, REMINDER, frames_in};
-use crate::vote::Vote;
+use crate::packet::PacketIo;
+use crate::paxos::Paxos;
+use crate::playback::SyncMode;
+use crate::timers::{FIRST_CONTACT_TIMEOUT, RESEND_INTERVAL, frames_in};
 
 /// The oldest notice makes way when so many are not taken.
 const MAX_NOTICES: usize = 256;
@@ -149,21 +149,21 @@ pub struct Session<G: Game> {
     setup: Setup,
     identity: Identity,
     me: Peer,
-    life: u32,
-    incarnation: Incarnation,
+    incarnation: u32,
+    restarts: Incarnation,
     /// Whether the play holds the match's state, rather than one from before we fell out.
     is_in_step: bool,
     epoch: Epoch,
     /// What founded each epoch after the first.
-    decrees: Vec<(Motion, Charter)>,
+    decrees: Vec<(ViewChange, Charter)>,
     /// The number and the members of the first epoch that ended without a majority.
     first_secession: Option<(u32, Peers)>,
-    vote: Vote,
-    play: Play<G>,
+    vote: Paxos,
+    play: FrameSync<G>,
     finality: Finality,
-    archive: Archive<G>,
+    archive: FinalLog<G>,
     links: Links,
-    post: Post,
+    io: PacketIo,
     clock: Clock,
     ticks: u32,
     watch: Watch,
@@ -202,7 +202,7 @@ impl<G: Game> Session<G> {
         now: Duration,
     ) -> Result<Self, SessionError> {
         let (mut timeline, mut archive) =
-            (Timeline::<G>::new(setup)?, Archive::new(setup.players.len()));
+            (Timeline::<G>::new(setup)?, FinalLog::new(setup.players.len()));
         if let Some(past) = past {
             let keep =
                 |inputs: &_, records: &_, reached: &_| archive.store(inputs, records, reached);
@@ -211,22 +211,22 @@ impl<G: Game> Session<G> {
         }
         let me = setup.peer_of(identity.key()).ok_or(SessionError::Stranger(identity.key()))?;
         let epoch = Epoch::first(setup, *timeline.confirmed());
-        let start = Confirmed::given(epoch.cut, timeline.world().image());
+        let start = Confirmed::from_image(epoch.cut, timeline.world().image());
         Ok(Self {
             setup: setup.clone(),
             identity,
             me,
-            life: 0,
-            incarnation: Incarnation::default(),
+            incarnation: 0,
+            restarts: Incarnation::default(),
             first_secession: None,
             is_in_step: true,
             decrees: Vec::new(),
-            vote: Vote::default(),
-            play: Play::new(me, timeline, options, setup.seed, &epoch),
+            vote: Paxos::default(),
+            play: FrameSync::new(me, timeline, options, setup.seed, &epoch),
             finality: Finality::new(me, epoch.members, start),
             archive,
-            links: Links::new(me, epoch.members, FIRST_CONTACT, epoch.frame()),
-            post: Post::new(setup, me),
+            links: Links::new(me, epoch.members, FIRST_CONTACT_TIMEOUT, epoch.frame()),
+            io: PacketIo::new(setup, me),
             clock: Clock::new(G::TICK_RATE, now),
             ticks: 0,
             watch: Watch::default(),
@@ -252,21 +252,23 @@ impl<G: Game> Session<G> {
     pub fn submit(&mut self, command: &G::Command) -> Result<(), QueueFull> {
         let Some(seat) = self.me.seat() else { return Ok(()) };
         let command = Input::command(command).command;
-        self.play.controls[seat.index()].submit(command)?;
+        self.play.input_queues[seat.index()].submit(command)?;
         self.note_submitted(command);
         Ok(())
     }
 
     /// Our commands that the [`world`](Self::world) does not show yet, in order.
     pub fn unseen_commands(&self) -> impl Iterator<Item = Command> {
-        let controls = self.seat().map(|seat| &self.play.controls[seat.index()]);
-        controls.into_iter().flat_map(|controls| controls.unseen_at(self.world().frame()))
+        let input_queues = self.seat().map(|seat| &self.play.input_queues[seat.index()]);
+        input_queues
+            .into_iter()
+            .flat_map(|input_queues| input_queues.unseen_at(self.world().frame()))
     }
 
     /// Sets the controls that are held from the next frame on.
     pub fn hold(&mut self, held: G::Held) {
         if let Some(seat) = self.me.seat() {
-            self.play.controls[seat.index()].held = Held::of::<G>(held);
+            self.play.input_queues[seat.index()].held = Held::of::<G>(held);
         }
     }
 
@@ -274,7 +276,7 @@ impl<G: Game> Session<G> {
     /// the world shows the effect of all commands so far.
     pub fn consult(&mut self, bot: &mut dyn Bot<G>) {
         if let Some(seat) = self.seat().filter(|_| !self.closing.is_leaving()) {
-            self.play.controls[seat.index()].consult(bot, &self.play.stage.timeline);
+            self.play.input_queues[seat.index()].consult(bot, &self.play.playback.timeline);
         }
     }
 
@@ -289,14 +291,14 @@ impl<G: Game> Session<G> {
             return;
         }
         self.ticks += 1;
-        self.absences.note_tick(now);
+        self.absences.detect_sleep(now);
         let head = self.play.head();
         let stalling = self.play_on() | self.watch_pause() | self.awaited_at_the_end();
         let has_moved = self.play.head() > head;
         // Stalls that a cut-off side counted would have everyone dropped when the sides meet again.
         let charged = if self.watch.is_cut_off { Peers::NONE } else { stalling };
         self.links.advance(self.clock.period(), charged);
-        self.post.advance();
+        self.io.advance();
         self.hand_out();
         self.audit();
         self.tend_resignation();
@@ -306,7 +308,7 @@ impl<G: Game> Session<G> {
         self.weigh_secessions();
         self.announce_wait();
         self.show_evidence();
-        self.campaign();
+        self.round();
         self.fetch();
         self.fetch_testimonies();
         self.approach_the_end();
@@ -354,24 +356,24 @@ impl<G: Game> Session<G> {
 
     /// The state to show: a prediction in rollback, the last confirmed frame in lockstep.
     pub fn world(&self) -> &World<G> {
-        self.play.stage.timeline.world()
+        self.play.playback.timeline.world()
     }
 
     /// The events of the frames that were shown since the last call, once each. The first call starts
     /// the keeping of them.
     pub fn take_events(&mut self) -> impl Iterator<Item = (Frame, G::Event)> {
-        self.play.stage.timeline.listen();
-        self.play.stage.timeline.take_events()
+        self.play.playback.timeline.listen();
+        self.play.playback.timeline.take_events()
     }
 
     /// The last frame whose inputs are all known here. It may not be final yet.
     pub fn confirmed(&self) -> &Checkpoint {
-        self.play.stage.timeline.confirmed()
+        self.play.playback.timeline.confirmed()
     }
 
     /// How many times a simulated frame turned out to have had wrong inputs.
     pub fn rollbacks(&self) -> u64 {
-        self.play.stage.rollbacks
+        self.play.playback.rollbacks
     }
 
     /// How the session ended. Every final frame is ready by then. It goes on ticking for the sake of
@@ -382,7 +384,7 @@ impl<G: Game> Session<G> {
 
     /// Whether this run of the program is in the epoch. One that was restarted only votes in it.
     fn is_member(&self) -> bool {
-        self.epoch.has_member(self.me, self.life)
+        self.epoch.has_member(self.me, self.incarnation)
     }
 
     fn other_members(&self) -> Peers {
@@ -391,7 +393,7 @@ impl<G: Game> Session<G> {
 
     /// Returns the peers for whose turns the match stalled.
     fn play_on(&mut self) -> Peers {
-        let is_complete = self.links.heard_within(Duration::MAX) == self.links.others;
+        let is_complete = self.links.received_within(Duration::MAX) == self.links.others;
         let has_started = self.epoch.number > 0 || is_complete;
         if !has_started || !self.is_in_match() || self.end().is_some() {
             return Peers::NONE;
@@ -415,13 +417,13 @@ impl<G: Game> Session<G> {
 
     /// The peers whose clocks ours is kept with. Those that nobody waits for only follow.
     fn pacemakers(&self) -> Peers {
-        let awaited = self.epoch.awaited(&self.play.agenda, self.play.head()).without(self.me);
+        let awaited = self.epoch.awaited(&self.play.schedule, self.play.head()).without(self.me);
         if self.is_in_match() { awaited } else { Peers::NONE }
     }
 
     /// Whether this is a tick on which to repeat what is not urgent.
     fn is_reminder_due(&self) -> bool {
-        self.ticks.is_multiple_of(frames_in(REMINDER, G::TICK_RATE).max(1))
+        self.ticks.is_multiple_of(frames_in(RESEND_INTERVAL, G::TICK_RATE).max(1))
     }
 
     fn notify(&mut self, notice: Notice) {

@@ -6,8 +6,8 @@ use std::time::Duration;
 use gemlock_core::{Game, Peer, Peers};
 
 use super::Session;
-use crate::agenda::{PAUSES_PER_PLAYER, Pause};
 use crate::notice::Notice;
+use crate::schedule::{PAUSES_PER_PLAYER, Pause};
 use crate::timers::{PAUSE_GRACE, PAUSE_TIME, REFEREE_PAUSE_TIME};
 
 /// Why a pause is not called.
@@ -47,13 +47,13 @@ impl<G: Game> Session<G> {
         if !is_referee && self.seat().is_none() || self.closing.has_result() {
             return Err(PauseError::NotPlaying);
         }
-        if self.play.agenda.pause.is_some() || self.play.calls_pause {
+        if self.play.schedule.pause.is_some() || self.play.requests_pause {
             return Err(PauseError::AlreadyCalled);
         }
         if self.pauses_left() == 0 {
             return Err(PauseError::NoneLeft);
         }
-        (self.play.calls_pause, self.play.resumes_after) = (true, None);
+        (self.play.requests_pause, self.play.resumes_after) = (true, None);
         Ok(())
     }
 
@@ -72,7 +72,7 @@ impl<G: Game> Session<G> {
 
     /// How many more pauses we may call.
     pub fn pauses_left(&self) -> u8 {
-        self.play.agenda.pauses_left(self.me)
+        self.play.schedule.pauses_left(self.me)
     }
 
     /// Returns the pauser if it has overstayed.

@@ -10,10 +10,10 @@ use gemlock_core::{Game, Peer, Peers};
 use super::Session;
 use super::forecast::Forecast;
 use super::signing::Consent;
-use crate::epoch::Motion;
+use crate::epoch::ViewChange;
 use crate::finality::MAX_BACKLOG;
-use crate::message::{Decree, Role};
-use crate::timers::{ABSENCE_TIME, CLAIM_TOLERANCE, DEADLOCK_TIME, OUTAGE_GRACE, SILENCE};
+use crate::message::{Decision, Role};
+use crate::timers::{ABSENCE_TIME, CLAIM_TOLERANCE, DEADLOCK_TIME, OUTAGE_GRACE, SILENCE_TIMEOUT};
 
 /// What the members that we do not accuse can do about the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,8 +34,8 @@ pub(super) enum Prospect {
 
 impl<G: Game> Session<G> {
     /// The people who are still in the game and have not said that they give up.
-    pub(super) fn contenders(&self) -> Peers {
-        self.epoch.contenders(&self.play.agenda).filter(|peer| !self.has_resigned(peer))
+    pub(super) fn active_players(&self) -> Peers {
+        self.epoch.active_players(&self.play.schedule).filter(|peer| !self.has_resigned(peer))
     }
 
     /// The members that we do not accuse, ourselves included.
@@ -58,21 +58,21 @@ impl<G: Game> Session<G> {
 
     pub(super) fn assess_prospect(&mut self) -> Prospect {
         let (members, side) = (self.epoch.members, self.side());
-        let (missing, contenders) = (members - side, self.contenders() & members);
+        let (missing, active_players) = (members - side, self.active_players() & members);
         if missing.is_empty() || !self.is_in_match() || self.closing.has_result() {
             return Prospect::Majority;
         }
-        let is_deserted = !contenders.is_empty() && (contenders & side).is_empty();
+        let is_deserted = !active_players.is_empty() && (active_players & side).is_empty();
         let awaited =
-            if (missing & contenders).is_empty() { missing } else { missing & contenders };
+            if (missing & active_players).is_empty() { missing } else { missing & active_players };
         let absence_left = self.absences.left(awaited);
         if side.are_majority_of(members) {
             let may_play_on = |peer: Peer| {
                 let status = self.links[peer].status;
-                status.role == Role::Playing && self.epoch.has_member(peer, status.life)
+                status.role == Role::Playing && self.epoch.has_member(peer, status.incarnation)
             };
             let defers = is_deserted
-                && contenders.iter().all(may_play_on)
+                && active_players.iter().all(may_play_on)
                 && !absence_left.is_zero()
                 && self.watch.desync.is_none()
                 && !self.has_convict()
@@ -81,8 +81,8 @@ impl<G: Game> Session<G> {
         }
         let (is_half, idle) = (self.is_at_least_half(side), self.time_without_progress());
         let after = |wait: Duration| Prospect::Secede(wait.saturating_sub(idle).min(absence_left));
-        let needs_nobody_else = self.play.stage.is_at_end()
-            || !contenders.is_empty() && (contenders - side).is_empty()
+        let needs_nobody_else = self.play.playback.is_at_end()
+            || !active_players.is_empty() && (active_players - side).is_empty()
             || is_half && self.forecast(missing).winners.is_some();
         if self.is_result_due() {
             Prospect::Secede(Duration::ZERO)
@@ -107,19 +107,19 @@ impl<G: Game> Session<G> {
     }
 
     /// Whether a decree without a majority is that of our own side, and we stand by it.
-    pub(super) fn is_own_secession(&self, motion: &Motion, voters: Peers) -> bool {
-        let is_claim = self.is_at_least_half(voters) && self.backs_claim(motion);
+    pub(super) fn is_own_secession(&self, change: &ViewChange, voters: Peers) -> bool {
+        let is_claim = self.is_at_least_half(voters) && self.backs_claim(change);
         voters.contains(self.me) && (self.is_quorum(voters) || is_claim || self.trusts_its_half())
     }
 
     /// Follows peers that have seceded, if we can see for ourselves that they had to.
     pub(super) fn weigh_secessions(&mut self) {
         for peer in self.links.others.iter() {
-            if let Some(decree) = self.links[peer].current.secession.clone()
-                && let Some(consent) = self.consent_to(&decree)
+            if let Some(decision) = self.links[peer].current.fork.clone()
+                && let Some(consent) = self.consent_to(&decision)
             {
                 self.signer.limit(consent);
-                return self.enact(*decree);
+                return self.enact(*decision);
             }
         }
     }
@@ -129,15 +129,15 @@ impl<G: Game> Session<G> {
     /// Those who secede can invent the inputs that we did not see become final. So a player who may
     /// yet win follows only if they were away by their own clock, and signs a loss only if that
     /// alone has spent their absence.
-    fn consent_to(&mut self, decree: &Decree) -> Option<Consent> {
-        let voters: Peers = decree.signatures.iter().map(|&(voter, _)| voter).collect();
+    fn consent_to(&mut self, decision: &Decision) -> Option<Consent> {
+        let voters: Peers = decision.signatures.iter().map(|&(voter, _)| voter).collect();
         let (members, is_half) = (self.epoch.members, self.is_at_least_half(voters));
         if self.end().is_some() || self.closing.has_result() {
             return None;
         }
         if !self.is_in_match() {
             let could_go_on = (members - self.links.unreachable()).are_majority_of(members);
-            let has_listened = self.links.now >= SILENCE;
+            let has_listened = self.links.now >= SILENCE_TIMEOUT;
             return (has_listened && (!could_go_on || !self.hears_a_player()))
                 .then_some(Consent::Any);
         }
@@ -146,11 +146,11 @@ impl<G: Game> Session<G> {
         let forecast =
             if has_slept { self.forecast(voters.without(self.me)) } else { Forecast::default() };
         let would_win = forecast.winners.is_some_and(|winners| winners.contains(self.me));
-        let contenders = (self.contenders() & members) - forecast.out;
-        let has_all_contenders = !contenders.is_empty() && (contenders - voters).is_empty();
+        let active_players = (self.active_players() & members) - forecast.out;
+        let has_all_contenders = !active_players.is_empty() && (active_players - voters).is_empty();
         let allowed = ABSENCE_TIME - CLAIM_TOLERANCE;
         let apart = self.absences.apart_from(voters);
-        let is_overdue = match decree.motion.claim.or(self.possible_claim()) {
+        let is_overdue = match decision.change.claim.or(self.possible_claim()) {
             Some(_) => has_slept && apart >= allowed,
             None => apart >= DEADLOCK_TIME / 2,
         };
@@ -159,7 +159,7 @@ impl<G: Game> Session<G> {
         } else if has_all_contenders || is_half && forecast.winners.is_some() {
             Some(if would_win { Consent::OnlyWin } else { Consent::Any })
         } else if is_half && is_overdue {
-            Some(if contenders.contains(self.me) { Consent::OnlyWin } else { Consent::Any })
+            Some(if active_players.contains(self.me) { Consent::OnlyWin } else { Consent::Any })
         } else {
             None
         }

@@ -12,10 +12,10 @@ use gemlock_core::{FieldError, Frame, Game, Peer, Peers, World};
 use super::Session;
 use crate::finality::Confirmed;
 use crate::message::Audit;
-use crate::timers::{AUDIT, RELAPSE};
+use crate::timers::{AUDIT_TIMEOUT, REPAIR_WINDOW};
 use crate::{Cause, Desync, Notice};
 
-/// So many repairs within [`RELAPSE`] are borne.
+/// So many repairs within [`REPAIR_WINDOW`] are borne.
 const MAX_REPAIRS: usize = 3;
 
 pub(super) struct Repairing<G: Game> {
@@ -47,12 +47,12 @@ impl<G: Game> Session<G> {
     /// Plants a fault: a field gains one raw unit whenever that frame is simulated, until this peer
     /// repairs itself.
     pub(crate) fn corrupt(&mut self, frame: Frame, field: &str) -> Result<(), FieldError> {
-        self.play.stage.timeline.corrupt(frame, field)
+        self.play.playback.timeline.corrupt(frame, field)
     }
 
     /// The frames at which members' chains part from ours.
     fn dissents(&self) -> impl Iterator<Item = (Frame, Cause)> {
-        self.other_members().iter().filter_map(|peer| self.finality.dissent_of(peer))
+        self.other_members().iter().filter_map(|peer| self.finality.mismatch_with(peer))
     }
 
     pub(super) fn audit(&mut self) {
@@ -131,7 +131,7 @@ impl<G: Game> Session<G> {
         self.notify(Notice::Repaired(self.me, frame));
 
         let (now, Repairing { recent, last_straw, .. }) = (self.links.now, &mut self.repairing);
-        recent.retain(|&at| now < at + RELAPSE);
+        recent.retain(|&at| now < at + REPAIR_WINDOW);
         recent.push_back(now);
         if recent.len() > MAX_REPAIRS {
             let outvoted = Peers::only(self.me);
@@ -149,7 +149,7 @@ impl<G: Game> Session<G> {
             self.links[peer].current.audit = audit;
         }
         if let Some(Audit { repaired, .. }) = audit.filter(|_| repairs(audit) > repairs(known)) {
-            self.finality.hear_afresh(peer);
+            self.finality.forget_checks(peer);
             self.reporting.hear_of_repair(peer, repaired);
         }
         repairs(audit) >= repairs(known)
@@ -173,6 +173,7 @@ impl<G: Game> Session<G> {
             *since = now;
         }
         let (have_all, since) = (has_audited(self.repairing.audit) && late.is_empty(), *since);
-        (desync.cause == Cause::Inputs || have_all || now >= since + AUDIT).then_some(desync)
+        (desync.cause == Cause::Inputs || have_all || now >= since + AUDIT_TIMEOUT)
+            .then_some(desync)
     }
 }

@@ -6,9 +6,9 @@ use gemlock_core::desync::{Build, Report, Sworn, Testimony};
 use gemlock_core::{Frame, Game, InputLog, MAX_PEERS, Peer, Peers};
 
 use super::Session;
-use crate::message::{Message, Wanted};
+use crate::message::{Message, TransferKind};
 use crate::packet::decode;
-use crate::timers::{PARCEL_RATE, TESTIMONIES};
+use crate::timers::{DUMP_FETCH_TIMEOUT, TRANSFER_BACKOFF};
 use crate::{Notice, PacketError};
 
 /// The most reports of one match, so that no peer can fill another's disk.
@@ -28,7 +28,7 @@ struct Case {
     /// The members whose testimony we lack. Each has one try.
     lacking: Peers,
     /// The members at the time. A peer that was out then learns nothing of the state.
-    witnesses: Peers,
+    peer_checks: Peers,
     /// For each peer, how often it has had our testimony and when it may have it again.
     served: [(u32, Duration); MAX_PEERS],
 }
@@ -52,7 +52,7 @@ impl<G: Game> Session<G> {
     /// It runs before frames are handed out, since a report needs the frame before its own.
     pub(super) fn open_cases(&mut self) {
         for peer in self.other_members().iter() {
-            if let Some((frame, _)) = self.finality.dissent_of(peer) {
+            if let Some((frame, _)) = self.finality.mismatch_with(peer) {
                 self.open_case(frame);
             }
             let confirmed = self.finality.confirmed().frame();
@@ -75,7 +75,7 @@ impl<G: Game> Session<G> {
                 opened: self.links.now,
                 is_unsaved: true,
                 lacking: self.other_members(),
-                witnesses: self.other_members(),
+                peer_checks: self.other_members(),
                 served: Default::default(),
             });
             self.notify(Notice::Mismatch(frame));
@@ -121,11 +121,11 @@ impl<G: Game> Session<G> {
         for number in 0..self.reporting.cases.len() {
             let (is_due, now) = (self.is_reminder_due(), self.links.now);
             let case = &mut self.reporting.cases[number];
-            if case.opened == now || is_due && now < case.opened + TESTIMONIES {
+            if case.opened == now || is_due && now < case.opened + DUMP_FETCH_TIMEOUT {
                 let (frame, peers) = (case.report.frame, case.lacking);
-                peers
-                    .iter()
-                    .for_each(|peer| self.send(peer, Message::Ask(Wanted::Testimony, frame)));
+                peers.iter().for_each(|peer| {
+                    self.send(peer, Message::Request(TransferKind::StateDump, frame))
+                });
             }
         }
     }
@@ -134,10 +134,10 @@ impl<G: Game> Session<G> {
     pub(super) fn testify(&mut self, peer: Peer, frame: Frame) -> Option<Vec<u8>> {
         let case = self.reporting.cases.iter_mut().find(|case| case.report.frame == frame)?;
         let (now, (count, next)) = (self.links.now, &mut case.served[peer.index()]);
-        if now < *next || !case.witnesses.contains(peer) {
+        if now < *next || !case.peer_checks.contains(peer) {
             return None;
         }
-        (*next, *count) = (now + PARCEL_RATE * (1 << (*count).min(10)), *count + 1);
+        (*next, *count) = (now + TRANSFER_BACKOFF * (1 << (*count).min(10)), *count + 1);
         postcard::to_stdvec(&(frame, &case.report.testimonies[0])).ok()
     }
 

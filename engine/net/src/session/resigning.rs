@@ -7,9 +7,9 @@
 use gemlock_core::{Command, Game, Peer, Peers};
 
 use super::Session;
-use crate::epoch::{Motion, surrender};
+use crate::epoch::{ViewChange, surrender};
 use crate::message::Resignation;
-use crate::vote::Campaign;
+use crate::paxos::Round;
 
 impl<G: Game> Session<G> {
     pub(super) fn note_submitted(&mut self, command: Command) {
@@ -22,14 +22,14 @@ impl<G: Game> Session<G> {
     pub(super) fn tend_resignation(&mut self) {
         let Some((seat, command)) = self.me.seat().zip(surrender::<G>()) else { return };
         let is_paused = self.paused_by().is_some();
-        let is_contender = self.epoch.contenders(&self.play.agenda).contains(self.me);
-        let controls = &mut self.play.controls[seat.index()];
+        let is_contender = self.epoch.active_players(&self.play.schedule).contains(self.me);
+        let input_queues = &mut self.play.input_queues[seat.index()];
         match self.resignation {
-            Some(Resignation::Submitted) if is_paused && controls.cancel(command) => {
+            Some(Resignation::Submitted) if is_paused && input_queues.cancel(command) => {
                 self.resignation = Some(Resignation::Requested);
             }
             Some(Resignation::Submitted)
-                if controls.is_settled_at(self.finality.oldest().frame()) =>
+                if input_queues.is_settled_at(self.finality.oldest().frame()) =>
             {
                 self.resignation = None;
                 self.vote.is_unsaved = true;
@@ -57,18 +57,18 @@ impl<G: Game> Session<G> {
             true => self.resignation == Some(Resignation::Requested),
             false => self.links[peer].status.resignation() == Some(Resignation::Requested),
         };
-        let playing = self.epoch.contenders(&self.play.agenda) & self.epoch.members;
+        let playing = self.epoch.active_players(&self.play.schedule) & self.epoch.members;
         playing.filter(|peer| self.has_resigned(peer) && asks(peer))
     }
 
     /// The players that a motion must give up for. A leaver's word that reached nobody but us would
     /// find no second vote, and hold up the motion.
-    pub(super) fn resignations_in(&self, motion: &Motion, campaign: &Campaign) -> Peers {
+    pub(super) fn resignations_in(&self, change: &ViewChange, round: &Round) -> Peers {
         let is_attested = |peer| {
-            campaign.promisers == Peers::only(self.me)
-                || campaign.extents.iter().any(|(_, extent)| extent.resigned.contains(peer))
+            round.promised_by == Peers::only(self.me)
+                || round.watermarks.iter().any(|(_, watermarks)| watermarks.resigned.contains(peer))
         };
-        let leavers = motion.leavers().filter(|peer| self.has_resigned(peer) && is_attested(peer));
-        (leavers | self.requested_resignations()) & self.epoch.contenders(&motion.cut.agenda)
+        let leavers = change.leavers().filter(|peer| self.has_resigned(peer) && is_attested(peer));
+        (leavers | self.requested_resignations()) & self.epoch.active_players(&change.cut.schedule)
     }
 }

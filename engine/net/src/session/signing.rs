@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use crate::epoch::Cut;
-use crate::message::{Message, Verdict};
+use crate::message::{Message, SignedResult};
 use crate::notice::End;
 
 /// Which results a peer is willing to sign, from the most to the fewest.
@@ -46,14 +46,14 @@ impl Signer {
     }
 }
 
-impl Verdict {
+impl SignedResult {
     pub(super) fn signers(&self) -> Peers {
         self.signatures.iter().map(|&(signer, _)| signer).collect()
     }
 }
 
 impl<G: Game> Session<G> {
-    pub(super) fn hear_verdict(&mut self, mut theirs: Verdict) {
+    pub(super) fn hear_verdict(&mut self, mut theirs: SignedResult) {
         let known = self.closing.signers();
         theirs.signatures.retain(|&(signer, _)| !known.contains(signer));
         let statement = Statement::result(&theirs.last, theirs.outcome);
@@ -66,7 +66,7 @@ impl<G: Game> Session<G> {
                 }
             }
         } else if signers.are_majority_of(self.epoch.members) && self.end().is_none() {
-            let cut = Cut { checkpoint: theirs.last, agenda: Default::default() };
+            let cut = Cut { checkpoint: theirs.last, schedule: Default::default() };
             self.closing.verdict = Some((theirs, self.links.now));
             self.go_to(cut);
         }
@@ -75,7 +75,7 @@ impl<G: Game> Session<G> {
     /// Whether the match's last frame is final, and has gone to the archive.
     pub(super) fn has_played_out(&self) -> bool {
         self.is_in_step
-            && self.play.stage.is_at_end()
+            && self.play.playback.is_at_end()
             && self.finality.oldest().frame() == self.confirmed().frame
     }
 
@@ -87,7 +87,7 @@ impl<G: Game> Session<G> {
             return;
         }
         let (last, outcome) = (*self.confirmed(), self.world().outcome());
-        let unsigned = Verdict { last, outcome: Hash::of(&outcome), signatures: Vec::new() };
+        let unsigned = SignedResult { last, outcome: Hash::of(&outcome), signatures: Vec::new() };
         let (verdict, _) = self.closing.verdict.get_or_insert((unsigned.clone(), self.links.now));
         let is_ours = (verdict.last, verdict.outcome) == (last, unsigned.outcome);
         if is_ours && self.signer.commit(self.me, &last, &outcome) {
@@ -102,7 +102,7 @@ impl<G: Game> Session<G> {
     pub(super) fn spread_verdict(&mut self) {
         let Some((verdict, _)) = self.closing.verdict.clone() else { return };
         for peer in self.lacking_signatures().iter() {
-            self.send(peer, Message::Verdict(Box::new(verdict.clone())));
+            self.send(peer, Message::SignedResult(Box::new(verdict.clone())));
         }
     }
 

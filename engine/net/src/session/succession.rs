@@ -8,27 +8,27 @@ use gemlock_core::{Game, Hash, MatchRecord, Peer, Peers};
 use super::Session;
 use super::quorum::Prospect;
 use super::signing::Consent;
-use crate::epoch::{Cut, Epoch, Motion};
+use crate::epoch::{Cut, Epoch, ViewChange};
 use crate::link::Current;
-use crate::message::{Decree, Message, Voting};
+use crate::message::{Decision, Message, PaxosMessage};
 use crate::notice::{End, Notice};
 use crate::pacing::Advantage;
-use crate::stream::Stream;
-use crate::timers::TELLING;
-use crate::vote::Ballot;
+use crate::paxos::Ballot;
+use crate::timers::DROP_RESEND_TIME;
+use crate::turn::TurnStream;
 use crate::{Cause, Desync, Reason};
 
 /// The most decrees that are sent to a peer at a time.
 const DECREES_AT_ONCE: usize = 4;
 
 impl<G: Game> Session<G> {
-    pub(super) fn hear_decree(&mut self, from: Peer, decree: Decree) {
-        let Decree { motion, ballot, signatures } = &decree;
-        let Some(voters) = self.clerk().voters(motion, *ballot, signatures) else { return };
-        if voters.are_majority_of(self.epoch.members) || self.is_own_secession(motion, voters) {
-            self.enact(decree);
+    pub(super) fn hear_decree(&mut self, from: Peer, decision: Decision) {
+        let Decision { change, ballot, signatures } = &decision;
+        let Some(voters) = self.signer().voters(change, *ballot, signatures) else { return };
+        if voters.are_majority_of(self.epoch.members) || self.is_own_secession(change, voters) {
+            self.enact(decision);
         } else if !voters.is_empty() {
-            self.links[from].current.secession = Some(Box::new(decree));
+            self.links[from].current.fork = Some(Box::new(decision));
         }
     }
 
@@ -40,42 +40,42 @@ impl<G: Game> Session<G> {
         let is_silent = self.links.is_silent(peer);
         let is_urgent =
             !is_silent && known.checked_add(1) == Some(number) && self.epoch.members.contains(peer);
-        let is_worth_it = !is_silent || self.links.now < link.dropped_at + TELLING;
+        let is_worth_it = !is_silent || self.links.now < link.dropped_at + DROP_RESEND_TIME;
         if !(is_urgent || is_worth_it && self.is_reminder_due()) {
             return;
         }
         for epoch in (known..number).take(DECREES_AT_ONCE) {
-            let (motion, Charter { ballot, signatures, .. }) = self.decrees[epoch as usize].clone();
-            let decree = Decree { motion, ballot: Ballot(ballot), signatures };
-            self.send(peer, Message::Vote(epoch, Box::new(Voting::Decided(decree))));
+            let (change, Charter { ballot, signatures, .. }) = self.decrees[epoch as usize].clone();
+            let decision = Decision { change, ballot: Ballot(ballot), signatures };
+            self.send(peer, Message::Paxos(epoch, Box::new(PaxosMessage::Decided(decision))));
         }
     }
 
     /// Starts the epoch of a decree whose votes have been checked.
-    pub(super) fn enact(&mut self, Decree { motion, ballot, signatures }: Decree) {
-        let Some(next) = self.epoch.next(&motion) else { return };
+    pub(super) fn enact(&mut self, Decision { change, ballot, signatures }: Decision) {
+        let Some(next) = self.epoch.next(&change) else { return };
         let voters: Peers = signatures.iter().map(|&(voter, _)| voter).collect();
         let is_secession = !voters.are_majority_of(self.epoch.members);
         if is_secession {
             self.first_secession.get_or_insert((self.epoch.number, self.epoch.members));
-            if self.vote.pledges.has_backed_other_than(&motion) {
+            if self.vote.acceptor.has_accepted_other_than(&change) {
                 self.signer.limit(Consent::Nothing);
             }
         }
         let charter = Charter {
             members: next.members,
-            terms: Hash::of(&motion),
+            terms: Hash::of(&change),
             ballot: ballot.0,
             signatures,
         };
-        self.decrees.push((motion, charter));
+        self.decrees.push((change, charter));
         self.open_cases();
-        self.vote = self.vote.next(&motion, ballot, self.links.now);
+        self.vote = self.vote.next(&change, ballot, self.links.now);
         self.open_records(&next);
         self.epoch = next;
-        self.renew_links(&motion);
-        self.announce(&motion, is_secession);
-        if motion.leavers().contains(self.me) {
+        self.renew_links(&change);
+        self.announce(&change, is_secession);
+        if change.leavers().contains(self.me) {
             self.play.withdraw(self.epoch.frame());
         }
         let progress = self.watch.progress;
@@ -90,7 +90,7 @@ impl<G: Game> Session<G> {
         {
             self.watch.progress = progress;
         }
-        match motion.leaving[self.me.index()] {
+        match change.leaving[self.me.index()] {
             Some(Reason::Equivocated) => self.close(End::Expelled),
             _ if self.closing.is_leaving() && !self.is_member() => self.close(self.departure()),
             _ => {}
@@ -105,7 +105,7 @@ impl<G: Game> Session<G> {
         let is_ours =
             self.finality.get(frame).is_some_and(|ours| ours.cut.checkpoint == cut.checkpoint);
         if is_ours {
-            self.finality.decree(frame);
+            self.finality.force_final(frame);
             self.hand_out();
         } else if self.is_in_step && self.finality.get(frame).is_some() {
             self.open_case(frame);
@@ -146,8 +146,8 @@ impl<G: Game> Session<G> {
         });
     }
 
-    fn renew_links(&mut self, motion: &Motion) {
-        let (cut, changed) = (self.epoch.frame(), motion.leavers() | motion.joiners());
+    fn renew_links(&mut self, change: &ViewChange) {
+        let (cut, changed) = (self.epoch.frame(), change.leavers() | change.joiners());
         for peer in self.links.others.iter() {
             let link = &mut self.links[peer];
             link.current = Current::at(cut);
@@ -155,16 +155,16 @@ impl<G: Game> Session<G> {
                 (link.advantage, link.trouble, link.stalls) =
                     (Advantage::default(), None, Duration::ZERO);
             }
-            if motion.leavers().contains(peer) {
+            if change.leavers().contains(peer) {
                 link.has_resigned = false;
                 self.links[peer].dropped_at = self.links.now;
             }
-            if changed.contains(peer) || motion.is_dispute {
-                self.play.streams[peer.index()] = Stream::starting_at(cut);
+            if changed.contains(peer) || change.is_dispute {
+                self.play.streams[peer.index()] = TurnStream::starting_at(cut);
                 self.receipts.forget(peer);
             }
         }
-        if motion.leavers().contains(self.me) {
+        if change.leavers().contains(self.me) {
             self.links[self.me].dropped_at = self.links.now;
             self.links[self.me].trouble = None;
         }
@@ -177,33 +177,33 @@ impl<G: Game> Session<G> {
     /// How long the seat of a player who is out of the epoch is kept. With one rival left, the
     /// countdown to a claim says that instead.
     fn time_to_return(&self, peer: Peer) -> Option<Duration> {
-        let contenders = self.epoch.contenders(&self.epoch.cut.agenda);
+        let active_players = self.epoch.active_players(&self.epoch.cut.schedule);
         let is_away =
-            (contenders - self.epoch.members).contains(peer) && self.epoch.is_eligible(peer);
+            (active_players - self.epoch.members).contains(peer) && self.epoch.is_eligible(peer);
         let frames = self.epoch.frames_to_forfeit(peer, self.epoch.frame())?;
-        (is_away && (contenders & self.epoch.members).len() > 1 && G::surrender().is_some())
+        (is_away && (active_players & self.epoch.members).len() > 1 && G::surrender().is_some())
             .then(|| Duration::from_secs(frames.into()) / G::TICK_RATE)
     }
 
-    fn announce(&mut self, motion: &Motion, is_secession: bool) {
-        for (peer, reason) in motion.leavers().iter().zip(motion.leaving.iter().flatten()) {
+    fn announce(&mut self, change: &ViewChange, is_secession: bool) {
+        for (peer, reason) in change.leavers().iter().zip(change.leaving.iter().flatten()) {
             self.notify(Notice::Dropped(peer, *reason));
             if let Some(left) = self.time_to_return(peer) {
                 self.notify(Notice::SeatKept(peer, left));
             }
         }
-        for peer in motion.resigned.iter() {
+        for peer in change.resigned.iter() {
             self.notify(Notice::Resigned(peer));
         }
-        if let Some(claim) = motion.claim {
+        if let Some(claim) = change.claim {
             self.notify(Notice::Claimed(claim));
         }
-        motion
+        change
             .joiners()
             .without(self.me)
             .iter()
             .for_each(|peer| self.notify(Notice::Admitted(peer)));
-        self.watch.is_unseated |= motion.leavers().contains(self.me);
+        self.watch.is_unseated |= change.leavers().contains(self.me);
         if is_secession {
             self.notify(Notice::Seceded);
         }

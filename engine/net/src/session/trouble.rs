@@ -7,7 +7,7 @@ use gemlock_core::{Game, PREDICTION_WINDOW, Peer, Peers};
 use super::Session;
 use crate::message::Role;
 use crate::notice::{Notice, Trouble};
-use crate::timers::{LINK_RECOVERY, QUIET, STALLS_TO_NAME};
+use crate::timers::{LINK_RECOVERY_TIME, QUIET_TIMEOUT, STALLS_TO_REPORT};
 
 /// A peer that the match slows down for by so many frames is named.
 const FRAMES_BEHIND_TO_NAME: i32 = 5;
@@ -21,7 +21,7 @@ impl<G: Game> Session<G> {
         if self.are_all_links_slow() {
             self.watch.poor_link_at = Some(now);
         }
-        let lasting = if was_ours { LINK_RECOVERY } else { Duration::ZERO };
+        let lasting = if was_ours { LINK_RECOVERY_TIME } else { Duration::ZERO };
         let is_ours = self.watch.poor_link_at.is_some_and(|at| now <= at + lasting);
         if was_ours && !is_ours {
             self.forgive_stalls();
@@ -50,7 +50,7 @@ impl<G: Game> Session<G> {
     fn are_all_links_slow(&self) -> bool {
         let (others, sent) = (self.other_members(), self.play.streams[self.me.index()].end());
         let is_slow = |peer: Peer| sent - self.links[peer].current.acknowledged >= SLOW_LINK_FRAMES;
-        let are_needed = !(others & self.contenders()).is_empty();
+        let are_needed = !(others & self.active_players()).is_empty();
         others.len() >= 2 && are_needed && others.iter().all(is_slow)
     }
 
@@ -59,16 +59,17 @@ impl<G: Game> Session<G> {
         // It takes more to be named than to stay so, or the name would flicker.
         let (stalls, frames) = match link.trouble {
             Some(Trouble::Link | Trouble::Machine) => (Duration::from_nanos(1), 2),
-            _ => (STALLS_TO_NAME, FRAMES_BEHIND_TO_NAME),
+            _ => (STALLS_TO_REPORT, FRAMES_BEHIND_TO_NAME),
         };
         let is_behind = pacemakers.contains(peer) && link.advantage.lead_frames() >= frames;
         let outvoted = self.watch.desync.map_or(Peers::NONE, |(desync, _)| desync.outvoted);
-        let has_other_cause = link.status.role == Role::Unfit
+        let has_other_cause = link.status.role == Role::Faulty
             || link.status.ended().is_some()
-            || link.current.secession.is_some()
+            || link.current.fork.is_some()
             || outvoted.contains(peer);
-        if !self.links.heard_within(QUIET).contains(peer) {
-            (self.links.now >= QUIET && pacemakers.contains(peer)).then_some(Trouble::Silence)
+        if !self.links.received_within(QUIET_TIMEOUT).contains(peer) {
+            (self.links.now >= QUIET_TIMEOUT && pacemakers.contains(peer))
+                .then_some(Trouble::Silence)
         } else if has_other_cause {
             link.trouble
         } else {

@@ -6,7 +6,7 @@ use gemlock_core::{Game, Peers};
 
 use super::Session;
 use super::quorum::Prospect;
-use crate::timers::{COUNTDOWN, OUTAGE_GRACE, PATIENCE, SILENCE};
+use crate::timers::{COUNTDOWN_INTERVAL, OUTAGE_GRACE, PATIENCE, SILENCE_TIMEOUT};
 use crate::{Notice, Wait, WaitKind};
 
 /// The wait that the player was last told of.
@@ -24,7 +24,7 @@ impl<G: Game> Session<G> {
         let patience = PATIENCE.saturating_sub(self.time_without_progress());
         if !self.is_member() {
             let penalty = self.penalty_left(self.me);
-            return match self.time_without_progress() >= SILENCE {
+            return match self.time_without_progress() >= SILENCE_TIMEOUT {
                 true => wait(WaitKind::GiveUp, self.other_members(), patience),
                 false => {
                     wait(WaitKind::Readmission, Peers::NONE, penalty).filter(|_| !penalty.is_zero())
@@ -46,8 +46,8 @@ impl<G: Game> Session<G> {
             }
             (_, Some(claim)) if claim.against.iter().all(|rival| self.absences.is_away(rival)) => {
                 let has_claimed = |rival| {
-                    let secession = self.links[rival].current.secession.as_ref();
-                    secession.is_some_and(|decree| decree.motion.claim.is_some())
+                    let fork = self.links[rival].current.fork.as_ref();
+                    fork.is_some_and(|decision| decision.change.claim.is_some())
                 };
                 let kind = match claim.by == self.me {
                     true if claim.against.iter().any(has_claimed) => WaitKind::CounterClaim,
@@ -62,7 +62,7 @@ impl<G: Game> Session<G> {
 
     /// Gives notice of a wait when it begins or changes, and at each round step of its countdown.
     pub(super) fn announce_wait(&mut self) {
-        let steps = |left: Duration| left.as_nanos().div_ceil(COUNTDOWN.as_nanos());
+        let steps = |left: Duration| left.as_nanos().div_ceil(COUNTDOWN_INTERVAL.as_nanos());
         let gist = |wait: Wait| (wait.kind, wait.peers, steps(wait.left));
         let wait = self.waiting();
         let told = std::mem::replace(&mut self.announced.0, wait);

@@ -1,8 +1,8 @@
 //! Runs every peer of a match in one thread, on a simulated network and simulated clocks.
 
 mod fault;
-mod machine;
 mod network;
+mod node;
 
 use std::time::Duration;
 
@@ -11,10 +11,10 @@ use gemlock_core::{
 };
 
 pub use self::fault::{Corruption, Fault, FaultError, FaultKind};
-pub use self::machine::Measurements;
-use self::machine::{Forgery, MILLION, Machine, equivocation};
 use self::network::Network;
 pub use self::network::Profile;
+pub use self::node::Measurements;
+use self::node::{MILLION, MessageFilter, Node, equivocation};
 use crate::{Driver, End, Options, Output, PacketError, Session, SessionError};
 
 /// Peers start within this long of each other.
@@ -24,7 +24,7 @@ const START_SPREAD_US: u32 = 250_000;
 const DRIFT_PPM: u32 = 200;
 
 /// What lasts for good. It is longer than any match, and keeps the clocks' arithmetic in 64 bits.
-const FOR_GOOD_US: u64 = 100 * 24 * 60 * 60 * MILLION;
+const FOREVER_US: u64 = 100 * 24 * 60 * 60 * MILLION;
 
 /// Keeps the network's chance apart from the streams that games take from the same seed.
 const RNG_STREAM: u64 = u64::from_be_bytes(*b"\0network");
@@ -48,14 +48,14 @@ pub struct Simulator<G: Game> {
     setup: Setup,
     options: Options,
     bot: BotMaker<G>,
-    machines: [Option<Machine<G>>; MAX_PEERS],
+    nodes: [Option<Node<G>>; MAX_PEERS],
     /// The faults to come, the next one last.
     faults: Vec<Fault>,
     corruptions: Vec<Corruption>,
     network: Network,
     now_us: u64,
     /// When the last fault so far that has a duration is over.
-    calm_us: u64,
+    faults_end_us: u64,
     datagram: Vec<u8>,
 }
 
@@ -69,12 +69,11 @@ impl<G: Game> Simulator<G> {
         profile: Profile,
         mut bot: impl FnMut(&G, Seat) -> Option<Box<dyn Bot<G>>> + 'static,
     ) -> Result<Self, SessionError> {
-        let (mut rng, mut machines) =
-            (Rng::new(setup.seed, RNG_STREAM), <[_; MAX_PEERS]>::default());
+        let (mut rng, mut nodes) = (Rng::new(setup.seed, RNG_STREAM), <[_; MAX_PEERS]>::default());
         for peer in setup.peers().iter() {
             let session = Session::new(setup, simulated_identity(peer), options, Duration::ZERO)?;
             let start_us = rng.below(START_SPREAD_US).into();
-            machines[peer.index()] = Some(Machine {
+            nodes[peer.index()] = Some(Node {
                 driver: Driver::new(peer.seat().and_then(|seat| bot(session.world().game(), seat))),
                 session,
                 disk: None,
@@ -84,7 +83,7 @@ impl<G: Game> Simulator<G> {
                 slow_until_us: 0,
                 pause_us: None,
                 resume_us: None,
-                forgery: None,
+                filter: None,
                 shown: None,
                 measurements: Measurements::default(),
             });
@@ -93,12 +92,12 @@ impl<G: Game> Simulator<G> {
             setup: setup.clone(),
             options,
             bot: Box::new(bot),
-            machines,
+            nodes,
             faults: Vec::new(),
             corruptions: Vec::new(),
             network: Network::new(profile, rng),
             now_us: 0,
-            calm_us: 0,
+            faults_end_us: 0,
             datagram: Vec::new(),
         })
     }
@@ -114,8 +113,8 @@ impl<G: Game> Simulator<G> {
 
     /// Plants a fault in a peer's state. One of a peer that the match lacks never strikes.
     pub fn corrupt(&mut self, corruption: Corruption) -> Result<(), FieldError> {
-        if let Some(Some(machine)) = self.machines.get_mut(corruption.peer.index()) {
-            machine.session.corrupt(corruption.frame, &corruption.field)?;
+        if let Some(Some(node)) = self.nodes.get_mut(corruption.peer.index()) {
+            node.session.corrupt(corruption.frame, &corruption.field)?;
             self.corruptions.push(corruption);
         }
         Ok(())
@@ -124,37 +123,36 @@ impl<G: Game> Simulator<G> {
     /// Runs the next tick of any peer and says whose it was. `None` once all have closed or died.
     pub fn step(&mut self) -> Option<Peer> {
         let (now_us, peer) = loop {
-            let wakes = self.machines.iter().flatten();
-            let next =
-                wakes.filter_map(|machine| Some((machine.wake_us?, machine.session.peer()))).min();
+            let wakes = self.nodes.iter().flatten();
+            let next = wakes.filter_map(|node| Some((node.wake_us?, node.session.peer()))).min();
             let is_due =
                 |fault: &mut Fault| next.is_none_or(|(at_us, _)| to_us::<G>(fault.at) <= at_us);
             match self.faults.pop_if(is_due) {
-                Some(fault) => self.inflict(fault),
-                None => break next.filter(|&(at_us, _)| at_us < FOR_GOOD_US)?,
+                Some(fault) => self.inject(fault),
+                None => break next.filter(|&(at_us, _)| at_us < FOREVER_US)?,
             }
         };
         self.now_us = now_us;
-        let machine = self.machines[peer.index()].as_mut()?;
+        let node = self.nodes[peer.index()].as_mut()?;
         while let Some(arrival) = self.network.receive(now_us, peer) {
-            let verdict = match arrival.is_parcel {
-                true => machine.session.receive_parcel(arrival.from, &arrival.bytes),
-                false => machine.session.receive(arrival.from, &arrival.bytes),
+            let result = match arrival.is_transfer {
+                true => node.session.receive_parcel(arrival.from, &arrival.bytes),
+                false => node.session.receive(arrival.from, &arrival.bytes),
             };
             // What piles up during a hang is more than a tick's share.
-            let is_unsound = verdict.is_err_and(|error| error != PacketError::Flood);
-            machine.measurements.refused_datagrams += u64::from(is_unsound);
+            let is_invalid = result.is_err_and(|error| error != PacketError::Flood);
+            node.measurements.refused_datagrams += u64::from(is_invalid);
         }
-        machine.tick(now_us);
-        while let Some(to) = machine.session.poll_transmit(&mut self.datagram) {
-            machine.count_sent(&self.datagram);
+        node.tick(now_us);
+        while let Some(to) = node.session.poll_transmit(&mut self.datagram) {
+            node.count_sent(&self.datagram);
             self.network.send(now_us, peer, to, &self.datagram);
         }
-        while let Some((to, parcel)) = machine.session.poll_parcel() {
-            machine.count_sent(&parcel);
-            self.network.send_parcel(now_us, peer, to, parcel);
+        while let Some((to, parcel)) = node.session.poll_parcel() {
+            node.count_sent(&parcel);
+            self.network.send_transfer(now_us, peer, to, parcel);
         }
-        self.dismiss_finished();
+        self.close_finished();
         Some(peer)
     }
 
@@ -164,7 +162,7 @@ impl<G: Game> Simulator<G> {
     ///
     /// If the match has no such peer.
     pub fn hand_out(&mut self, peer: Peer, take: impl FnMut(Output<'_>)) {
-        let Machine { driver, session, .. } = self.machine_mut(peer);
+        let Node { driver, session, .. } = self.node_mut(peer);
         driver.hand_out(session, take);
     }
 
@@ -179,56 +177,56 @@ impl<G: Game> Simulator<G> {
     ///
     /// If the match has no such peer. So do the next two.
     pub fn session(&self, peer: Peer) -> &Session<G> {
-        &self.machine(peer).session
+        &self.node(peer).session
     }
 
     /// A peer's session, to give it commands.
     pub fn session_mut(&mut self, peer: Peer) -> &mut Session<G> {
-        &mut self.machine_mut(peer).session
+        &mut self.node_mut(peer).session
     }
 
     /// What a peer has gone through so far.
     pub fn measurements(&self, peer: Peer) -> Measurements {
-        self.machine(peer).measurements
+        self.node(peer).measurements
     }
 
     /// Loses all that some peers send to others for a while from now.
     pub(crate) fn cut(&mut self, from: Peers, to: Peers, duration: Duration) {
-        let until_us = self.now_us + duration.as_micros().min(FOR_GOOD_US.into()) as u64;
+        let until_us = self.now_us + duration.as_micros().min(FOREVER_US.into()) as u64;
         from.iter().for_each(|from| to.iter().for_each(|to| self.network.cut(from, to, until_us)));
     }
 
     /// Makes a peer a modified client, or a true one again.
-    pub(crate) fn modify(&mut self, peer: Peer, forgery: Option<Forgery>) {
-        self.machine_mut(peer).forgery = forgery;
+    pub(crate) fn modify(&mut self, peer: Peer, filter: Option<MessageFilter>) {
+        self.node_mut(peer).filter = filter;
     }
 
     #[cfg(test)]
     pub(crate) fn disk(&self, peer: Peer) -> Option<&[u8]> {
-        self.machine(peer).disk.as_deref()
+        self.node(peer).disk.as_deref()
     }
 
     /// Once no program can come for the result any more, the players close theirs.
-    fn dismiss_finished(&mut self) {
-        let may_come = |machine: &Machine<G>| {
-            machine.session.end().is_none() && machine.wake_us.is_some_and(|us| us < FOR_GOOD_US)
+    fn close_finished(&mut self) {
+        let may_come = |node: &Node<G>| {
+            node.session.end().is_none() && node.wake_us.is_some_and(|us| us < FOREVER_US)
         };
-        let is_calm = self.faults.is_empty() && self.now_us >= self.calm_us;
-        if is_calm && !self.machines.iter().flatten().any(may_come) {
-            self.machines.iter_mut().flatten().for_each(|machine| machine.session.leave());
+        let are_faults_over = self.faults.is_empty() && self.now_us >= self.faults_end_us;
+        if are_faults_over && !self.nodes.iter().flatten().any(may_come) {
+            self.nodes.iter_mut().flatten().for_each(|node| node.session.leave());
         }
     }
 
-    fn inflict(&mut self, Fault { kind, at, duration }: Fault) {
-        self.now_us = self.now_us.max(to_us::<G>(at).min(FOR_GOOD_US));
-        let duration_us = duration.map_or(FOR_GOOD_US, to_us::<G>).min(FOR_GOOD_US);
+    fn inject(&mut self, Fault { kind, at, duration }: Fault) {
+        self.now_us = self.now_us.max(to_us::<G>(at).min(FOREVER_US));
+        let duration_us = duration.map_or(FOREVER_US, to_us::<G>).min(FOREVER_US);
         let (lasting, until_us) = (Duration::from_micros(duration_us), self.now_us + duration_us);
         if duration.is_some() {
-            self.calm_us = self.calm_us.max(until_us);
+            self.faults_end_us = self.faults_end_us.max(until_us);
         }
         let (named, rest) = (kind.peers(), self.setup.peers() - kind.peers());
         match kind {
-            FaultKind::Kill(peer) => self.machine_mut(peer).wake_us = None,
+            FaultKind::Kill(peer) => self.node_mut(peer).wake_us = None,
             // A peer whose match has ended has nothing to go back to, unless it left or lost touch.
             FaultKind::Rejoin(peer) if self.session(peer).end().is_none_or(End::allows_return) => {
                 self.restart(peer);
@@ -243,7 +241,7 @@ impl<G: Game> Simulator<G> {
             }
             FaultKind::Lag(peer) => self.network.lag(peer, self.now_us..until_us),
             FaultKind::Hang(peer) => {
-                let wake_us = &mut self.machine_mut(peer).wake_us;
+                let wake_us = &mut self.node_mut(peer).wake_us;
                 *wake_us = wake_us.map(|wake_us| wake_us.max(until_us));
             }
             FaultKind::Mute(_) => self.cut(named, rest, lasting),
@@ -253,16 +251,16 @@ impl<G: Game> Simulator<G> {
                 self.cut(named, rest, lasting);
                 self.cut(rest, named, lasting);
             }
-            FaultKind::Slow(peer) => self.machine_mut(peer).slow_until_us = until_us,
+            FaultKind::Slow(peer) => self.node_mut(peer).slow_until_us = until_us,
             FaultKind::Pause(peer) => {
-                let machine = self.machine_mut(peer);
-                machine.pause_us =
-                    machine.session.pause().ok().map(|()| duration_us).or(machine.pause_us);
+                let node = self.node_mut(peer);
+                node.pause_us = node.session.pause().ok().map(|()| duration_us).or(node.pause_us);
             }
             FaultKind::Equivocate(peer) => {
                 let victims = rest.iter().take((rest.len() / 3).max(1)).collect();
                 // Its turns so far have gone out truthfully.
-                let first = self.session(peer).confirmed().frame + crate::agenda::NOTICE_FRAMES;
+                let first =
+                    self.session(peer).confirmed().frame + crate::schedule::SCHEDULE_DELAY_FRAMES;
                 let frames = first..duration.map_or(Frame::LIMIT, |frames| first + frames);
                 self.modify(peer, peer.seat().map(|seat| equivocation::<G>(seat, frames, victims)));
             }
@@ -272,34 +270,34 @@ impl<G: Game> Simulator<G> {
     /// Restarts a peer with an empty folder, whether its match has ended or not.
     #[cfg(test)]
     pub(crate) fn reinstall(&mut self, peer: Peer) {
-        self.machine_mut(peer).disk = None;
+        self.node_mut(peer).disk = None;
         self.restart(peer);
     }
 
     fn restart(&mut self, peer: Peer) {
-        let Self { setup, options, bot, machines, corruptions, network, now_us, .. } = self;
-        let machine = machines[peer.index()].as_mut().expect("the fault was checked");
-        let (identity, now) = (simulated_identity(peer), machine.time(*now_us));
-        let (nonce, reached) = (now.as_millis() as u32, machine.session.confirmed().frame);
-        machine.session = Session::new(setup, identity, *options, now)
-            .and_then(|new| new.restarted(machine.disk.as_deref(), nonce))
+        let Self { setup, options, bot, nodes, corruptions, network, now_us, .. } = self;
+        let node = nodes[peer.index()].as_mut().expect("the fault was checked");
+        let (identity, now) = (simulated_identity(peer), node.time(*now_us));
+        let (nonce, reached) = (now.as_millis() as u32, node.session.confirmed().frame);
+        node.session = Session::new(setup, identity, *options, now)
+            .and_then(|new| new.restarted(node.disk.as_deref(), nonce))
             .expect("it started before");
         for fault in corruptions.iter().filter(|fault| fault.peer == peer && fault.frame > reached)
         {
-            machine.session.corrupt(fault.frame, &fault.field).expect("it was planted before");
+            node.session.corrupt(fault.frame, &fault.field).expect("it was planted before");
         }
-        let game = machine.session.world().game();
-        machine.driver = Driver::new(peer.seat().and_then(|seat| bot(game, seat)));
-        (machine.wake_us, machine.shown) = (Some(machine.start_us.max(*now_us)), None);
-        network.unplug(peer);
+        let game = node.session.world().game();
+        node.driver = Driver::new(peer.seat().and_then(|seat| bot(game, seat)));
+        (node.wake_us, node.shown) = (Some(node.start_us.max(*now_us)), None);
+        network.clear_inbox(peer);
     }
 
-    fn machine(&self, peer: Peer) -> &Machine<G> {
-        self.machines[peer.index()].as_ref().expect("the match has that peer")
+    fn node(&self, peer: Peer) -> &Node<G> {
+        self.nodes[peer.index()].as_ref().expect("the match has that peer")
     }
 
-    fn machine_mut(&mut self, peer: Peer) -> &mut Machine<G> {
-        self.machines[peer.index()].as_mut().expect("the match has that peer")
+    fn node_mut(&mut self, peer: Peer) -> &mut Node<G> {
+        self.nodes[peer.index()].as_mut().expect("the match has that peer")
     }
 }
 

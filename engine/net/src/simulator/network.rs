@@ -10,8 +10,8 @@ use gemlock_core::{Choice, MAX_PEERS, Peer, Rng};
 const MAX_IN_FLIGHT: usize = 1024;
 
 /// A parcel takes so many one-way delays, for slow start and resending, and goes at 4 Mbit/s.
-const PARCEL_TRIPS: u64 = 5;
-const PARCEL_US_PER_BYTE: u64 = 2;
+const TRANSFER_TRIPS: u64 = 5;
+const TRANSFER_US_PER_BYTE: u64 = 2;
 
 /// The quality of every link in a simulated network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
@@ -34,11 +34,11 @@ struct Conditions {
     /// A link is up or down for this long at a time.
     burst_us: u32,
     duplicate_percent: u32,
-    /// So many datagrams are held back for up to [`STRAGGLE_US`], and overtaken.
-    straggler_percent: u32,
+    /// So many datagrams are held back for up to [`REORDER_US`], and overtaken.
+    reorder_percent: u32,
 }
 
-const STRAGGLE_US: u32 = 100_000;
+const REORDER_US: u32 = 100_000;
 
 impl Profile {
     fn conditions(self) -> Conditions {
@@ -48,7 +48,7 @@ impl Profile {
             loss_percent: 0,
             burst_us: 1,
             duplicate_percent: 0,
-            straggler_percent: 0,
+            reorder_percent: 0,
         };
         match self {
             Self::Lan => lan,
@@ -61,7 +61,7 @@ impl Profile {
                 loss_percent: 20,
                 burst_us: 100_000,
                 duplicate_percent: 2,
-                straggler_percent: 5,
+                reorder_percent: 5,
             },
         }
     }
@@ -97,7 +97,7 @@ pub(super) struct Datagram {
     pub(super) from: Peer,
     pub(super) bytes: Vec<u8>,
     /// Whether it came over a stream.
-    pub(super) is_parcel: bool,
+    pub(super) is_transfer: bool,
 }
 
 impl Network {
@@ -131,24 +131,24 @@ impl Network {
     }
 
     /// A stream needs both directions, and loses nothing while it has them.
-    pub(super) fn send_parcel(&mut self, now_us: u64, from: Peer, to: Peer, bytes: Vec<u8>) {
+    pub(super) fn send_transfer(&mut self, now_us: u64, from: Peer, to: Peer, bytes: Vec<u8>) {
         let [there, back] =
             [self.paths[from.index()][to.index()], self.paths[to.index()][from.index()]];
         if now_us >= there.cut_until_us.max(back.cut_until_us) {
             let arrival_us = now_us
-                + PARCEL_TRIPS * u64::from(there.delay_us)
-                + PARCEL_US_PER_BYTE * bytes.len() as u64;
+                + TRANSFER_TRIPS * u64::from(there.delay_us)
+                + TRANSFER_US_PER_BYTE * bytes.len() as u64;
             self.inboxes[to.index()].push(Reverse(Datagram {
                 arrival_us,
                 from,
                 bytes,
-                is_parcel: true,
+                is_transfer: true,
             }));
         }
     }
 
     /// Loses all that is on its way to a peer.
-    pub(super) fn unplug(&mut self, peer: Peer) {
+    pub(super) fn clear_inbox(&mut self, peer: Peer) {
         self.inboxes[peer.index()].clear();
     }
 
@@ -168,15 +168,15 @@ impl Network {
         let copies = 1 + usize::from(rng.chance(conditions.duplicate_percent));
         for _ in 0..copies.min(MAX_IN_FLIGHT.saturating_sub(inbox.len())) {
             let mut delay_us = path.delay_us + rng.below(conditions.jitter_us);
-            if rng.chance(conditions.straggler_percent) {
-                delay_us += rng.below(STRAGGLE_US);
+            if rng.chance(conditions.reorder_percent) {
+                delay_us += rng.below(REORDER_US);
             }
             let arrival_us = now_us + u64::from(delay_us) + lag_us;
             inbox.push(Reverse(Datagram {
                 arrival_us,
                 from,
                 bytes: bytes.to_vec(),
-                is_parcel: false,
+                is_transfer: false,
             }));
         }
     }

@@ -40,15 +40,15 @@ fn a_rival_who_is_heard_and_withholds_turns_or_checks_is_away_all_the_same() {
         let mut game = online(knockout(2), "");
         game.run_to(300);
         game.session(1).claim_manually();
-        let forgery = move |_, message: &mut Message| {
+        let filter = move |_, message: &mut Message| {
             let Message::Tick(_, Some(progress)) = message else { return false };
             match withholds_turns {
-                true => (progress.run.frames, progress.run.changes) = (0, Vec::new()),
+                true => (progress.batch.frames, progress.batch.changes) = (0, Vec::new()),
                 false => progress.checks.clear(),
             }
             true
         };
-        game.simulator.modify(Peer(1), Some(Box::new(forgery)));
+        game.simulator.modify(Peer(1), Some(Box::new(filter)));
         assert!(game.run_to_end_of(0) < seconds(115));
         assert_eq!(game.result(0).0, peers(&[0]));
     }

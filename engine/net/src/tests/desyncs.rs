@@ -94,9 +94,9 @@ fn check(players: usize, faults: &[[u8; 2]], ends_there: bool, frame: u32, outvo
             // At frame 0 the odd peer has no sound frame to fill in its log from.
             assert_eq!(game.agree_among(if frame == 0 { sound } else { all }, true), Frame(200));
         }
-        let witness = sound.iter().next().unwrap().0;
+        let checked = sound.iter().next().unwrap().0;
         let found =
-            game.heard(witness).into_iter().find(|notice| matches!(notice, Notice::Desync(_)));
+            game.notices_of(checked).into_iter().find(|notice| matches!(notice, Notice::Desync(_)));
         assert_eq!(found, Some(Notice::Desync(desync)), "seed {seed}");
     }
 }
@@ -141,5 +141,5 @@ fn a_peer_that_leaves_because_its_build_is_wrong_is_not_called_slow() {
     game.agree_among(peers(&[0, 1]), true);
     assert!(matches!(game.session(2).end(), Some(End::Desync(_))));
     assert_eq!(game.dropped(0), [(2, Reason::Diverged); 2]);
-    assert!(!game.heard(0).iter().any(|notice| matches!(notice, Notice::Trouble(..))));
+    assert!(!game.notices_of(0).iter().any(|notice| matches!(notice, Notice::Trouble(..))));
 }

@@ -55,7 +55,7 @@ fn those_who_are_out_never_play_on_without_the_rest_and_sign_their_result() {
     for (outage, secedes) in [(120, false), (900, true)] {
         let mut game = online(tally(5, 1500), &format!("{out} split:1,3@200+{outage}"));
         game.agree();
-        assert_eq!(game.heard(1).contains(&Notice::Seceded), secedes);
+        assert_eq!(game.notices_of(1).contains(&Notice::Seceded), secedes);
         assert!(game.inputs(0, Seat(1)).iter().all(|input| input.present));
         assert_eq!(
             (game.waits(0)[0].kind, game.waits(0)[0].peers),
@@ -106,7 +106,7 @@ fn a_peer_that_is_cut_off_on_the_last_frame_has_the_majoritys_signatures_later()
     game.plan("split:2@0+600");
     let cut_off = game.simulator.now();
     assert!(game.run_to_end_of(2) - cut_off < seconds(10));
-    assert!(game.heard(2).contains(&Notice::Seceded));
+    assert!(game.notices_of(2).contains(&Notice::Seceded));
     game.agree_among(peers(&[0, 1, 2]), true);
 }
 
@@ -123,7 +123,7 @@ fn a_peer_that_finishes_alone_repairs_its_state_before_it_records_or_signs() {
         let fault = Corruption { peer: Peer(0), frame: Frame(frame), field: "/sums/0".into() };
         game.simulator.corrupt(fault).unwrap();
         assert_eq!(game.agree_among(peers(&[0]), is_certified), Frame(300));
-        assert!(game.heard(0).contains(&Notice::Repaired(Peer(0), Frame(frame))), "{faults}");
+        assert!(game.notices_of(0).contains(&Notice::Repaired(Peer(0), Frame(frame))), "{faults}");
     }
 }
 
@@ -164,5 +164,5 @@ fn a_peer_that_secedes_from_one_that_it_still_hears_repairs_its_state_first() {
     game.simulator.modify(Peer(1), Some(Box::new(withhold_checks)));
     assert!(game.run_to_end_of(0) < ms(10_300 + 10_000));
     assert_eq!(game.agree_among(peers(&[0]), false), Frame(300));
-    assert!(game.heard(0).contains(&Notice::Repaired(Peer(0), Frame(295))));
+    assert!(game.notices_of(0).contains(&Notice::Repaired(Peer(0), Frame(295))));
 }

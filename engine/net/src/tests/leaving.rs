@@ -31,7 +31,7 @@ fn a_seat_is_absent_from_the_frame_that_the_log_records() {
         Notice::Dropped(Peer(1), Reason::Silent),
         Notice::SeatKept(Peer(1), seconds(180)),
     ];
-    assert_eq!(game.heard(0), notices);
+    assert_eq!(game.notices_of(0), notices);
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn a_clean_quit_freezes_nobody_even_if_it_moves_bots() {
         assert_eq!(game.session(0).end(), Some(&End::Left));
         let news =
             [Notice::Dropped(Peer(0), Reason::Left), Notice::SeatKept(Peer(0), seconds(180))];
-        assert_eq!(game.heard(1), news, "seed {seed}");
+        assert_eq!(game.notices_of(1), news, "seed {seed}");
         assert_eq!(game.longest_freeze(stayers), Duration::ZERO, "seed {seed}");
         assert!(game.finals[1].starts_with(&game.finals[0]) && game.finals[0].len() > 80);
     }

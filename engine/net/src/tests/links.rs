@@ -108,10 +108,10 @@ fn a_peer_whose_own_link_is_slow_is_told_so_and_blames_nobody() {
     for (seed, players) in (0..10).zip([3, 8].into_iter().cycle()) {
         let mut game = online(Setup { seed, ..tally(players, 1500) }, "lag:2@100+600");
         game.agree();
-        assert_eq!(game.heard(0)[0], Notice::Trouble(Peer(2), Trouble::Link), "seed {seed}");
-        assert_eq!(game.heard(2)[0], Notice::PoorLink, "seed {seed}");
-        assert!(!game.heard(2).iter().any(|notice| matches!(notice, Notice::Trouble(..))));
-        assert!(!game.heard(0).contains(&Notice::PoorLink), "seed {seed}");
+        assert_eq!(game.notices_of(0)[0], Notice::Trouble(Peer(2), Trouble::Link), "seed {seed}");
+        assert_eq!(game.notices_of(2)[0], Notice::PoorLink, "seed {seed}");
+        assert!(!game.notices_of(2).iter().any(|notice| matches!(notice, Notice::Trouble(..))));
+        assert!(!game.notices_of(0).contains(&Notice::PoorLink), "seed {seed}");
     }
 }
 
@@ -137,7 +137,7 @@ fn a_slow_machine_is_named_to_all_and_dropped_and_returns_when_it_is_well() {
     let mut game = online(tally(4, 1500), "slow:2@100+600");
     game.agree();
     for peer in 0..4 {
-        assert_eq!(game.heard(peer)[0], Notice::Trouble(Peer(2), Trouble::Machine));
+        assert_eq!(game.notices_of(peer)[0], Notice::Trouble(Peer(2), Trouble::Machine));
         assert_eq!(game.dropped(peer), [(2, Reason::Slow)]);
     }
     assert!(game.when(0, Notice::Admitted(Peer(2))) > ms(23_333));

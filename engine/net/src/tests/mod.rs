@@ -1,19 +1,19 @@
 //! Whole matches of the test games, in simulated time.
 
 mod agreement;
+mod byzantine;
 mod claims;
 mod commands;
 mod desyncs;
 mod endings;
+mod incarnations;
 mod leaving;
-mod liars;
 mod links;
 mod packets;
 mod pauses;
 mod rejoining;
 mod repairs;
 mod resignations;
-mod twins;
 mod withholding;
 
 use std::time::Duration;
@@ -210,10 +210,10 @@ impl<G: Game> Match<G> {
     /// The waits that a peer was told of.
     fn waits(&self, peer: u8) -> Vec<Wait> {
         let wait = |notice| if let Notice::Waiting(wait) = notice { Some(wait) } else { None };
-        self.heard(peer).into_iter().filter_map(wait).collect()
+        self.notices_of(peer).into_iter().filter_map(wait).collect()
     }
 
-    fn heard(&self, peer: u8) -> Vec<Notice> {
+    fn notices_of(&self, peer: u8) -> Vec<Notice> {
         self.notices[usize::from(peer)].iter().map(|&(_, notice)| notice).collect()
     }
 
@@ -221,7 +221,7 @@ impl<G: Game> Match<G> {
     #[track_caller]
     fn when(&self, peer: u8, notice: Notice) -> Duration {
         let notices = &self.notices[usize::from(peer)];
-        let found = notices.iter().find(|(_, heard)| *heard == notice);
+        let found = notices.iter().find(|(_, given)| *given == notice);
         found.unwrap_or_else(|| panic!("no {notice:?} in {notices:?}")).0
     }
 
@@ -231,7 +231,7 @@ impl<G: Game> Match<G> {
             Notice::Dropped(peer, reason) => Some((peer.0, reason)),
             _ => None,
         };
-        self.heard(peer).into_iter().filter_map(drop).collect()
+        self.notices_of(peer).into_iter().filter_map(drop).collect()
     }
 
     /// The records in a peer's log, with their frames.

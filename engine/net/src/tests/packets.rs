@@ -3,14 +3,15 @@
 use gemlock_core::{ChainCheck, Command, Hash, Held, Rng};
 
 use super::*;
-use crate::agenda::Agenda;
-use crate::epoch::{Cut, Motion};
+use crate::epoch::{Cut, ViewChange};
 use crate::message::{
-    Decree, Extent, MAX_CHECKS, Message, Near, Progress, Status, Verdict, Voting,
+    Decision, FrameOffset, MAX_CHECKS, Message, PaxosMessage, Progress, SignedResult, Status,
+    Watermarks,
 };
-use crate::packet::{Letter, Post};
-use crate::stream::{Change, MAX_CHANGES, Run};
-use crate::vote::{Backed, Ballot};
+use crate::packet::{Outgoing, PacketIo};
+use crate::paxos::{Ballot, Proposal};
+use crate::schedule::Schedule;
+use crate::turn::{Change, MAX_CHANGES, TurnBatch};
 use crate::{Cause, MAX_PACKET_BYTES, MAX_PARCEL_BYTES, PacketError};
 
 fn setup() -> Setup {
@@ -97,7 +98,7 @@ fn one_peers_forged_packets_neither_panic_nor_hang_nor_split_the_others() {
     let (mut accepted, mut refused) = (0, 0);
     for seed in 0..54 {
         let (mut rng, liar) = (Rng::new(seed, 2), Peer([0, 2][seed as usize % 2]));
-        let post = Post::new(&setup(), liar);
+        let io = PacketIo::new(&setup(), liar);
         // Rare forgeries let it stay in the match long enough to lie about votes and results.
         let percent = [100, 20, 2][seed as usize % 3];
         let ends = play(|peer, from, datagram| {
@@ -108,7 +109,7 @@ fn one_peers_forged_packets_neither_panic_nor_hang_nor_split_the_others() {
             {
                 let mut forged = datagram[..datagram.len() - 4].to_vec();
                 mutate(&mut rng, &mut forged);
-                forged.extend(post.checksum(from, peer.peer(), &forged));
+                forged.extend(io.checksum(from, peer.peer(), &forged));
                 *if peer.receive(from, &forged).is_ok() { &mut accepted } else { &mut refused } +=
                     1;
             }
@@ -172,10 +173,10 @@ fn the_fullest_messages_fit_with_a_detour_and_read_back() {
     let held = Held::from_bytes(&[7; Held::CAPACITY]).unwrap();
     let change =
         Change::Input(Seat(7), held, Command::from_bytes(&[9; Command::CAPACITY]).unwrap());
-    let run = Run { start: far, frames: 255, changes: vec![(254, change); MAX_CHANGES] };
-    let near = Near::new(Frame(0), &run);
+    let batch = TurnBatch { start: far, frames: 255, changes: vec![(254, change); MAX_CHANGES] };
+    let near = FrameOffset::new(Frame(0), &batch);
     let progress = Progress {
-        run,
+        batch,
         signature: Some(signature),
         advantage: i16::MIN,
         acknowledged: near,
@@ -183,56 +184,60 @@ fn the_fullest_messages_fit_with_a_detour_and_read_back() {
         unproven: near,
         first_checked: near,
         checks: vec![ChainCheck { log: [1; 4], state: [2; 4] }; MAX_CHECKS],
-        inquiry: Some(crate::message::Inquiry {
+        mismatch_info: Some(crate::message::MismatchInfo {
             wanted: Some(near),
             audit: Some(crate::message::Audit { repairs: u32::MAX, repaired: far, through: far }),
         }),
     };
     let all = Peers::from(u16::MAX);
     let status = Status {
-        life: u32::MAX,
+        incarnation: u32::MAX,
         tick: u32::MAX,
         epoch: 4096,
-        hears: all,
-        accuses: all,
-        parting: Some(crate::message::Parting::Ended(all)),
+        receives_from: all,
+        suspects: all,
+        exit: Some(crate::message::Exit::Ended(all)),
         ..Status::default()
     };
-    let mut agenda = Agenda::default();
-    agenda.call_pause(Peer(8), far);
-    Seat::all(8).for_each(|seat| agenda.retire(seat, far));
+    let mut schedule = Schedule::default();
+    schedule.request_pause(Peer(8), far);
+    Seat::all(8).for_each(|seat| schedule.eliminate(seat, far));
     let last = Checkpoint { frame: far, ..*session(&setup(), 0).confirmed() };
-    let motion = Motion {
-        cut: Cut { checkpoint: last, agenda },
+    let change = ViewChange {
+        cut: Cut { checkpoint: last, schedule },
         leaving: [Some(Reason::Slow); MAX_PEERS],
         joining: [Some(u32::MAX); MAX_PEERS],
-        seating: far,
+        active_from: far,
         is_dispute: true,
         resigned: all,
         claim: Some(crate::Claim { by: Peer(8), against: all }),
     };
-    let backed =
-        Backed { motion, author: signatures[0], seconder: Some((ballot, Peer(8), signature)) };
-    let extent = Extent { proven: far, confirmed: far, resigned: all };
+    let signed =
+        Proposal { change, author: signatures[0], endorser: Some((ballot, Peer(8), signature)) };
+    let watermarks = Watermarks { proven: far, confirmed: far, resigned: all };
     for message in [
         Message::Tick(status, Some(progress)),
-        Message::Vote(
+        Message::Paxos(
             4096,
-            Box::new(Voting::Promise(ballot, Some(extent), Some((ballot, backed)))),
+            Box::new(PaxosMessage::Promise(ballot, Some(watermarks), Some((ballot, signed)))),
         ),
-        Message::Vote(
+        Message::Paxos(
             4096,
-            Box::new(Voting::Decided(Decree { motion, ballot, signatures: signatures.clone() })),
+            Box::new(PaxosMessage::Decided(Decision {
+                change,
+                ballot,
+                signatures: signatures.clone(),
+            })),
         ),
-        Message::Verdict(Box::new(Verdict {
+        Message::SignedResult(Box::new(SignedResult {
             last,
             outcome: Hash([3; 32]),
             signatures: signatures.clone(),
         })),
     ] {
         let ([mut first, mut middle, mut last], mut datagram) =
-            ([0, 1, 2].map(|p| Post::new(&setup(), Peer(p))), Vec::new());
-        first.send(Letter { to: Peer(2), via: Some(Peer(1)), message: message.clone() });
+            ([0, 1, 2].map(|p| PacketIo::new(&setup(), Peer(p))), Vec::new());
+        first.send(Outgoing { to: Peer(2), via: Some(Peer(1)), message: message.clone() });
         while first.poll(&identity, &mut datagram) != Some(Peer(1)) {}
         assert_eq!(middle.open(Peer(0), &datagram), Ok(None));
         assert_eq!(middle.poll(&identity, &mut datagram), Some(Peer(2)));

@@ -33,7 +33,7 @@ fn all_stop_on_the_same_confirmed_frame_until_the_pauser_goes_on() {
         }
         game.agree();
         assert_eq!((pauses(&game, 0), game.records(0)[1].0), (vec![(2, 5)], frame + 30));
-        assert_eq!(game.heard(1), [Notice::Paused(Peer(2)), Notice::Resumed]);
+        assert_eq!(game.notices_of(1), [Notice::Paused(Peer(2)), Notice::Resumed]);
     }
 }
 
@@ -85,7 +85,7 @@ fn a_pause_outlasts_a_crash_and_a_return() {
     assert!((0..3).all(|peer| game.session(peer).paused_by().is_some()));
     game.agree();
     assert_eq!(pauses(&game, 1), [(0, 20)]);
-    assert_eq!(game.heard(2).iter().filter(|&&notice| notice == Notice::Resumed).count(), 1);
+    assert_eq!(game.notices_of(2).iter().filter(|&&notice| notice == Notice::Resumed).count(), 1);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::SessionError;
-use crate::message::Wanted;
+use crate::message::TransferKind;
 
 #[test]
 fn a_killed_player_is_back_within_five_seconds_an_hour_into_the_match() {
@@ -21,7 +21,7 @@ fn an_admission_freezes_nobody() {
         game.agree();
         assert_eq!(game.longest_freeze(game.setup.peers()), Duration::ZERO, "seed {seed}");
         assert_eq!(
-            game.heard(0),
+            game.notices_of(0),
             [
                 Notice::Dropped(Peer(3), Reason::Left),
                 Notice::SeatKept(Peer(3), seconds(180)),
@@ -109,10 +109,10 @@ fn a_false_image_or_log_is_thrown_away() {
     for round in 0..300 {
         // Whoever is asked, a lie in their name arrives first.
         let parcels: [(_, &[u8]); 4] = [
-            (Wanted::Image, &other_image),
-            (Wanted::Log, other_log.bytes()),
-            (Wanted::Image, &[0xff; 50]),
-            (Wanted::Log, &[0, 0xff, 0xff]),
+            (TransferKind::Image, &other_image),
+            (TransferKind::Log, other_log.bytes()),
+            (TransferKind::Image, &[0xff; 50]),
+            (TransferKind::Log, &[0, 0xff, 0xff]),
         ];
         for (donor, (wanted, bytes)) in
             [0, 2].into_iter().flat_map(|d| parcels.iter().skip(round % 4).map(move |p| (d, p)))
@@ -123,7 +123,10 @@ fn a_false_image_or_log_is_thrown_away() {
         }
         game.step();
     }
-    assert!(game.heard(1).iter().all(|notice| *notice != Notice::Seated), "the lies took effect");
+    assert!(
+        game.notices_of(1).iter().all(|notice| *notice != Notice::Seated),
+        "the lies took effect"
+    );
     game.agree();
 }
 

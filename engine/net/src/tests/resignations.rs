@@ -18,7 +18,7 @@ fn a_surrender_in_the_rivals_pause_counts_whatever_its_player_does_next() {
         assert!(game.run_to_end_of(0) < resumed + seconds(10), "{then}");
         game.agree_among(peers(&[0]), is_certified);
         assert_eq!(game.result(0).0, peers(&[0]), "{then}");
-        assert!(game.heard(0).contains(&Notice::Resigned(Peer(1))), "{then}");
+        assert!(game.notices_of(0).contains(&Notice::Resigned(Peer(1))), "{then}");
     }
 }
 

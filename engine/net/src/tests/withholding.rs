@@ -3,8 +3,8 @@
 use gemlock_core::ChainCheck;
 
 use super::*;
-use crate::message::{Message, Near, Progress};
-use crate::stream::Change;
+use crate::message::{FrameOffset, Message, Progress};
+use crate::turn::Change;
 
 /// From frame 100 on, seat 1 accuses nobody, never votes, and alters its progress like this.
 fn modified(
@@ -15,12 +15,12 @@ fn modified(
     let mut game =
         Match::without_bots(tally(players, frames), Options::default(), Profile::Internet);
     game.run_to(100);
-    let forgery = move |to, message: &mut Message| {
+    let filter = move |to, message: &mut Message| {
         let Message::Tick(status, Some(progress)) = message else { return false };
-        status.accuses = Peers::NONE;
+        status.suspects = Peers::NONE;
         alter(to, status.tick, progress)
     };
-    game.simulator.modify(Peer(1), Some(Box::new(forgery)));
+    game.simulator.modify(Peer(1), Some(Box::new(filter)));
     game
 }
 
@@ -29,8 +29,8 @@ fn honest(game: &Match<SplitTally>) -> Peers {
 }
 
 fn withhold_turns(progress: &mut Progress) {
-    progress.run.frames = 0;
-    progress.run.changes.clear();
+    progress.batch.frames = 0;
+    progress.batch.changes.clear();
 }
 
 #[test]
@@ -76,8 +76,10 @@ fn a_frame_is_final_nowhere_while_a_member_could_vote_it_away() {
 fn a_loser_who_lets_only_one_peer_reach_the_result_voids_nothing() {
     let mut game = modified(3, 200, |to, _, progress| {
         if to == Peer(2) {
-            progress.unproven =
-                Near::new(progress.unproven.frame(&progress.run).min(Frame(200)), &progress.run);
+            progress.unproven = FrameOffset::new(
+                progress.unproven.frame(&progress.batch).min(Frame(200)),
+                &progress.batch,
+            );
         }
         true
     });
@@ -87,13 +89,14 @@ fn a_loser_who_lets_only_one_peer_reach_the_result_voids_nothing() {
 #[test]
 fn a_liar_that_sides_with_nobody_is_proved_before_the_match_is_given_up() {
     let mut game = modified(3, 600, |to, _, progress| {
-        let run = &mut progress.run;
-        for offset in (0..run.frames).filter(|&offset| (run.start.0 + u32::from(offset)) % 60 == 20)
+        let batch = &mut progress.batch;
+        for offset in
+            (0..batch.frames).filter(|&offset| (batch.start.0 + u32::from(offset)) % 60 == 20)
         {
             let Input { held, command, .. } = Input::command(&u32::from(to.0));
-            run.changes.retain(|&(at, _)| at != offset);
-            let place = run.changes.partition_point(|&(at, _)| at < offset);
-            run.changes.insert(place, (offset, Change::Input(Seat(1), held, command)));
+            batch.changes.retain(|&(at, _)| at != offset);
+            let place = batch.changes.partition_point(|&(at, _)| at < offset);
+            batch.changes.insert(place, (offset, Change::Input(Seat(1), held, command)));
         }
         true
     });

@@ -12,19 +12,19 @@ pub(crate) const MAX_CHANGES: usize = 24;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Turn {
     pub(crate) inputs: [Input; MAX_SEATS],
-    pub(crate) note: Option<Note>,
+    pub(crate) pause_signal: Option<PauseSignal>,
 }
 
 /// What a peer says to the match rather than to the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Note {
+pub(crate) enum PauseSignal {
     Pause,
     Resume { duration_ms: u32 },
 }
 
 /// Turns in a row, as they travel. It needs no earlier turn to be read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Run {
+pub(crate) struct TurnBatch {
     pub(crate) start: Frame,
     pub(crate) frames: u8,
     /// What the turn before does not predict, each with its distance from the start, in order.
@@ -35,16 +35,16 @@ pub(crate) struct Run {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Change {
     Input(Seat, Held, Command),
-    Note(Note),
+    PauseSignal(PauseSignal),
 }
 
 #[derive(Default)]
-pub(crate) struct Stream {
+pub(crate) struct TurnStream {
     start: Frame,
     turns: VecDeque<Turn>,
 }
 
-impl Stream {
+impl TurnStream {
     pub(crate) fn starting_at(start: Frame) -> Self {
         Self { start, turns: VecDeque::new() }
     }
@@ -72,70 +72,73 @@ impl Stream {
     }
 
     /// Takes the new turns of a run that leaves no gap, up to a frame. Says whether there were any.
-    pub(crate) fn extend(&mut self, run: &Run, limit: Frame) -> bool {
-        let (end, new_end) = (self.end(), run.end().min(limit));
-        let has_news = run.start <= end && end < new_end;
-        if has_news {
-            let new = run.turns().skip((end - run.start) as usize);
+    pub(crate) fn extend(&mut self, batch: &TurnBatch, limit: Frame) -> bool {
+        let (end, new_end) = (self.end(), batch.end().min(limit));
+        let has_new_turns = batch.start <= end && end < new_end;
+        if has_new_turns {
+            let new = batch.turns().skip((end - batch.start) as usize);
             self.turns.extend(new.take((new_end - end) as usize));
         }
-        has_news
+        has_new_turns
     }
 
     /// As many turns from a frame on as fit in a run.
-    pub(crate) fn run_from(&self, frame: Frame) -> Run {
+    pub(crate) fn batch_from(&self, frame: Frame) -> TurnBatch {
         let start = frame.clamp(self.start, self.end());
-        Run::of(start, self.turns.range((start - self.start) as usize..))
+        TurnBatch::of(start, self.turns.range((start - self.start) as usize..))
     }
 }
 
-impl Run {
+impl TurnBatch {
     /// As many of the turns as fit.
     pub(crate) fn of<'a>(start: Frame, turns: impl Iterator<Item = &'a Turn>) -> Self {
-        let (mut run, mut before) = (Self { start, ..Self::default() }, &Turn::default());
+        let (mut batch, mut before) = (Self { start, ..Self::default() }, &Turn::default());
         for (offset, turn) in (0..u8::MAX).zip(turns) {
-            let fitting = run.changes.len();
+            let fitting = batch.changes.len();
             for (seat, (before, input)) in (0..).zip(before.inputs.iter().zip(&turn.inputs)) {
                 if input.held != before.held || !input.command.is_empty() {
-                    run.changes
+                    batch
+                        .changes
                         .push((offset, Change::Input(Seat(seat), input.held, input.command)));
                 }
             }
-            run.changes.extend(turn.note.map(|note| (offset, Change::Note(note))));
-            if run.changes.len() > MAX_CHANGES {
-                run.changes.truncate(fitting);
+            batch.changes.extend(
+                turn.pause_signal.map(|pause_signal| (offset, Change::PauseSignal(pause_signal))),
+            );
+            if batch.changes.len() > MAX_CHANGES {
+                batch.changes.truncate(fitting);
                 break;
             }
-            (run.frames, before) = (offset + 1, turn);
+            (batch.frames, before) = (offset + 1, turn);
         }
-        run
+        batch
     }
 
     pub(crate) fn end(&self) -> Frame {
         self.start + self.frames.into()
     }
 
-    pub(crate) fn is_sound(&self) -> bool {
-        let is_sound = |&(offset, change): &(u8, Change)| {
+    pub(crate) fn is_valid(&self) -> bool {
+        let is_valid = |&(offset, change): &(u8, Change)| {
             offset < self.frames
                 && !matches!(change, Change::Input(seat, ..) if seat.index() >= MAX_SEATS)
         };
         self.changes.len() <= MAX_CHANGES
             && self.changes.is_sorted_by_key(|(offset, _)| offset)
-            && self.changes.iter().all(is_sound)
+            && self.changes.iter().all(is_valid)
     }
 
     /// The turns of a sound run.
     pub(crate) fn turns(&self) -> impl Iterator<Item = Turn> {
         let (mut turn, mut changes) = (Turn::default(), self.changes.iter().peekable());
         (0..self.frames).map(move |offset| {
-            turn = Turn { inputs: turn.inputs.map(Input::predict_next), note: None };
+            turn = Turn { inputs: turn.inputs.map(Input::predict_next), pause_signal: None };
             while let Some(&(_, change)) = changes.next_if(|(at, _)| *at == offset) {
                 match change {
                     Change::Input(seat, held, command) => {
                         turn.inputs[seat.index()] = Input { present: true, held, command };
                     }
-                    Change::Note(note) => turn.note = Some(note),
+                    Change::PauseSignal(pause_signal) => turn.pause_signal = Some(pause_signal),
                 }
             }
             turn
@@ -155,10 +158,13 @@ mod tests {
     use super::*;
 
     /// Seat 1 holds a key throughout, seat 5 clicks on every other frame, and frame 103 has a note.
-    fn sample() -> Stream {
-        let mut stream = Stream::starting_at(Frame(100));
+    fn sample() -> TurnStream {
+        let mut stream = TurnStream::starting_at(Frame(100));
         for frame in 100..200_u32 {
-            let mut turn = Turn { note: (frame == 103).then_some(Note::Pause), ..Turn::default() };
+            let mut turn = Turn {
+                pause_signal: (frame == 103).then_some(PauseSignal::Pause),
+                ..Turn::default()
+            };
             turn.inputs[1].held = Held::pack(&3_u8).unwrap();
             turn.inputs[5] = if frame % 2 == 0 { Input::command(&frame) } else { Input::IDLE };
             stream.push(turn);
@@ -168,31 +174,31 @@ mod tests {
 
     #[test]
     fn runs_carry_a_stream_whatever_their_overlap() {
-        let (sent, mut received) = (sample(), Stream::starting_at(Frame(100)));
-        assert_eq!(sent.run_from(Frame(0)).end(), Frame(144));
+        let (sent, mut received) = (sample(), TurnStream::starting_at(Frame(100)));
+        assert_eq!(sent.batch_from(Frame(0)).end(), Frame(144));
         while received.end() < sent.end() {
-            let run = sent.run_from(Frame(received.end().0 - 7));
-            assert!(run.is_sound() && received.extend(&run, Frame::LIMIT));
+            let batch = sent.batch_from(Frame(received.end().0 - 7));
+            assert!(batch.is_valid() && received.extend(&batch, Frame::LIMIT));
         }
         assert_eq!(received.turns, sent.turns);
     }
 
     #[test]
     fn a_gap_adds_nothing_and_the_limit_cuts_a_run_short() {
-        let mut received = Stream::starting_at(Frame(100));
-        assert!(!received.extend(&sample().run_from(Frame(101)), Frame::LIMIT));
-        assert!(received.extend(&sample().run_from(Frame(100)), Frame(105)));
+        let mut received = TurnStream::starting_at(Frame(100));
+        assert!(!received.extend(&sample().batch_from(Frame(101)), Frame::LIMIT));
+        assert!(received.extend(&sample().batch_from(Frame(100)), Frame(105)));
         assert_eq!(received.end(), Frame(105));
     }
 
     #[test]
     fn runs_contradict_only_where_they_overlap() {
-        let (early, late) = (sample().run_from(Frame(100)), sample().run_from(Frame(131)));
+        let (early, late) = (sample().batch_from(Frame(100)), sample().batch_from(Frame(131)));
         assert!(!early.contradicts(&late) && !late.contradicts(&early));
         let without = |index| {
-            let mut run = late.clone();
-            run.changes.remove(index);
-            run
+            let mut batch = late.clone();
+            batch.changes.remove(index);
+            batch
         };
         assert!(early.contradicts(&without(1)) && without(1).contradicts(&early));
         assert!(!early.contradicts(&without(20)));

@@ -23,7 +23,7 @@ pub struct FinalFrame<'a> {
     pub reached: Checkpoint,
 }
 
-pub(crate) struct Archive<G: Game> {
+pub(crate) struct FinalLog<G: Game> {
     /// From frame 0 to the gap.
     log: InputLog,
     /// Where each of its frames led that is not handed out yet.
@@ -52,7 +52,7 @@ struct Backfill<G: Game> {
     reached: Vec<Checkpoint>,
 }
 
-impl<G: Game> Archive<G> {
+impl<G: Game> FinalLog<G> {
     pub(crate) fn new(players: usize) -> Self {
         let (log, handed_out) = (InputLog::new(players), Cursor::new(players));
         Self { log, ready: VecDeque::new(), handed_out, gap: None, recent: VecDeque::new() }

@@ -89,14 +89,14 @@ fn the_older_of_two_programs_ends_whatever_the_newer_remembers() {
 #[test]
 fn nobody_but_the_player_can_supersede_a_program() {
     let mut game = online(tally(2, 300), "");
-    let forgery = |_, message: &mut Message| {
+    let filter = |_, message: &mut Message| {
         let signature = simulated_identity(Peer(1)).sign("gemlock 1 restart", &[0; 32]);
-        let restart = Restart { life: u32::MAX, signature };
+        let restart = Restart { incarnation: u32::MAX, signature };
         if matches!(message, Message::Tick(status, _) if status.tick % 10 == 5) {
             *message = Message::Restart(Peer(0), restart);
         }
         true
     };
-    game.simulator.modify(Peer(1), Some(Box::new(forgery)));
+    game.simulator.modify(Peer(1), Some(Box::new(filter)));
     game.agree();
 }

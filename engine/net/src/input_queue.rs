@@ -15,15 +15,15 @@ pub const MAX_QUEUED_COMMANDS: usize = 256;
 pub struct QueueFull;
 
 #[derive(Default)]
-pub(crate) struct Controls {
+pub(crate) struct InputQueue {
     pub(crate) held: Held,
     queue: VecDeque<Command>,
     /// The latest commands that left the queue, each with the frame of its step.
-    given: VecDeque<(Frame, Command)>,
+    sent: VecDeque<(Frame, Command)>,
     consulted: Option<Frame>,
 }
 
-impl Controls {
+impl InputQueue {
     pub(crate) fn submit(&mut self, command: Command) -> Result<(), QueueFull> {
         if self.queue.len() >= MAX_QUEUED_COMMANDS {
             return Err(QueueFull);
@@ -33,8 +33,8 @@ impl Controls {
     }
 
     /// Puts a command that had left the queue, and was never played, back at its front.
-    pub(crate) fn take_back(&mut self, command: Command) {
-        self.given.pop_back();
+    pub(crate) fn requeue(&mut self, command: Command) {
+        self.sent.pop_back();
         self.queue.push_front(command);
     }
 
@@ -52,7 +52,7 @@ impl Controls {
 
     /// The commands whose effect the state at a frame lacks, in order.
     pub(crate) fn unseen_at(&self, frame: Frame) -> impl Iterator<Item = Command> {
-        let under_way = self.given.iter().filter(move |(step, _)| *step >= frame);
+        let under_way = self.sent.iter().filter(move |(step, _)| *step >= frame);
         under_way.map(|&(_, command)| command).chain(self.queue.iter().copied())
     }
 
@@ -73,8 +73,8 @@ impl Controls {
     pub(crate) fn input_for(&mut self, frame: Frame) -> Input {
         let command = self.queue.pop_front().unwrap_or_default();
         if !command.is_empty() {
-            self.given.retain(|(step, _)| frame - *step <= 2 * PREDICTION_WINDOW);
-            self.given.push_back((frame, command));
+            self.sent.retain(|(step, _)| frame - *step <= 2 * PREDICTION_WINDOW);
+            self.sent.push_back((frame, command));
         }
         Input { present: true, held: self.held, command }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use gemlock_core::{Command, Frame, Game, Input, Peer, Peers, Seat};
 
 use crate::message::Message;
-use crate::stream::Run;
+use crate::turn::TurnBatch;
 use crate::{Driver, Session};
 
 pub(super) const MILLION: u64 = 1_000_000;
@@ -34,29 +34,34 @@ pub struct Measurements {
 }
 
 /// What a modified client does to each message that it sends to a peer. It keeps those that pass.
-pub(crate) type Forgery = Box<dyn FnMut(Peer, &mut Message) -> bool>;
+pub(crate) type MessageFilter = Box<dyn FnMut(Peer, &mut Message) -> bool>;
 
 /// Tells the victims once a second, in these frames, that the seat gives up.
-pub(super) fn equivocation<G: Game>(seat: Seat, frames: Range<Frame>, victims: Peers) -> Forgery {
+pub(super) fn equivocation<G: Game>(
+    seat: Seat,
+    frames: Range<Frame>,
+    victims: Peers,
+) -> MessageFilter {
     let nonsense = Command::from_bytes(&[0xff; 9]).expect("it fits");
     let command = G::surrender().map_or(nonsense, |command| Input::command(&command).command);
     Box::new(move |to, message| {
         if let Message::Tick(_, Some(progress)) = message
             && victims.contains(to)
         {
-            let (start, mut turns) = (progress.run.start, progress.run.turns().collect::<Vec<_>>());
+            let (start, mut turns) =
+                (progress.batch.start, progress.batch.turns().collect::<Vec<_>>());
             for (frame, turn) in (start.0..).map(Frame).zip(&mut turns) {
                 if frames.contains(&frame) && (frame - frames.start).is_multiple_of(G::TICK_RATE) {
                     turn.inputs[seat.index()].command = command;
                 }
             }
-            progress.run = Run::of(start, turns.iter());
+            progress.batch = TurnBatch::of(start, turns.iter());
         }
         true
     })
 }
 
-pub(super) struct Machine<G: Game> {
+pub(super) struct Node<G: Game> {
     pub(super) session: Session<G>,
     pub(super) driver: Driver<G>,
     /// What the session has stored.
@@ -70,13 +75,13 @@ pub(super) struct Machine<G: Game> {
     /// How long it keeps the pause that it has called, and then when it ends it.
     pub(super) pause_us: Option<u64>,
     pub(super) resume_us: Option<u64>,
-    pub(super) forgery: Option<Forgery>,
+    pub(super) filter: Option<MessageFilter>,
     /// The furthest frame that it has shown, and when it first did.
     pub(super) shown: Option<(Frame, u64)>,
     pub(super) measurements: Measurements,
 }
 
-impl<G: Game> Machine<G> {
+impl<G: Game> Node<G> {
     /// What its own clock says.
     pub(super) fn time(&self, now_us: u64) -> Duration {
         Duration::from_micros(now_us.saturating_sub(self.start_us) * self.rate / MILLION)
@@ -86,8 +91,8 @@ impl<G: Game> Machine<G> {
         let now = self.time(now_us);
         self.disk = self.driver.tick(&mut self.session, now).or(self.disk.take());
         self.keep_pause(now_us);
-        if let Some(forgery) = &mut self.forgery {
-            self.session.tamper(forgery);
+        if let Some(filter) = &mut self.filter {
+            self.session.tamper(filter);
         }
         let busy_us = MILLION * SLOW_PERCENT / 100 / u64::from(G::TICK_RATE);
         let free_us = now_us + if now_us < self.slow_until_us { busy_us } else { 0 };

@@ -5,21 +5,21 @@ use serde::{Deserialize, Serialize};
 
 /// What a frame schedules takes effect so many frames later. No peer runs that far beyond its
 /// confirmed frame, so all know of it in time.
-pub(crate) const NOTICE_FRAMES: u32 = 30;
+pub(crate) const SCHEDULE_DELAY_FRAMES: u32 = 30;
 
 // Lockstep's play-out buffer keeps the confirmed frame a little further back than the window.
-const _: () = assert!(NOTICE_FRAMES > PREDICTION_WINDOW + 4);
+const _: () = assert!(SCHEDULE_DELAY_FRAMES > PREDICTION_WINDOW + 4);
 
 /// How often a player may pause a match. The referee may as often as they like.
 pub const PAUSES_PER_PLAYER: u8 = 3;
 
 /// It follows from the confirmed turns, so it is the same on every peer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Agenda {
+pub(crate) struct Schedule {
     pub(crate) pause: Option<Pause>,
     pauses_taken: [u8; MAX_PEERS],
     /// For each seat that is out of the game, the frame from which it counts as absent.
-    retirements: [Option<Frame>; MAX_SEATS],
+    absent_from: [Option<Frame>; MAX_SEATS],
 }
 
 /// Nobody makes a turn for this frame until the peer has made its own.
@@ -29,30 +29,30 @@ pub(crate) struct Pause {
     pub(crate) frame: Frame,
 }
 
-impl Agenda {
+impl Schedule {
     pub(crate) fn pauses_left(&self, peer: Peer) -> u8 {
         PAUSES_PER_PLAYER.saturating_sub(self.pauses_taken[peer.index()])
     }
 
     /// Says whether the call is granted. One that comes while another is pending costs nothing.
-    pub(crate) fn call_pause(&mut self, peer: Peer, now: Frame) -> bool {
+    pub(crate) fn request_pause(&mut self, peer: Peer, now: Frame) -> bool {
         let is_granted = self.pause.is_none() && self.pauses_left(peer) > 0;
         if is_granted {
-            self.pause = Some(Pause { peer, frame: now + NOTICE_FRAMES });
+            self.pause = Some(Pause { peer, frame: now + SCHEDULE_DELAY_FRAMES });
             self.pauses_taken[peer.index()] += u8::from(peer != Peer::REFEREE);
         }
         is_granted
     }
 
-    pub(crate) fn retire(&mut self, seat: Seat, now: Frame) {
-        self.retirements[seat.index()].get_or_insert(now + NOTICE_FRAMES);
+    pub(crate) fn eliminate(&mut self, seat: Seat, now: Frame) {
+        self.absent_from[seat.index()].get_or_insert(now + SCHEDULE_DELAY_FRAMES);
     }
 
-    pub(crate) fn is_retired(&self, seat: Seat, frame: Frame) -> bool {
-        self.retirements[seat.index()].is_some_and(|from| frame >= from)
+    pub(crate) fn is_absent(&self, seat: Seat, frame: Frame) -> bool {
+        self.absent_from[seat.index()].is_some_and(|from| frame >= from)
     }
 
     pub(crate) fn is_out(&self, seat: Seat) -> bool {
-        self.retirements[seat.index()].is_some()
+        self.absent_from[seat.index()].is_some()
     }
 }

@@ -4,17 +4,17 @@ use gemlock_core::Hash;
 use gemlock_core::replay::Statement;
 
 use super::*;
-use crate::epoch::{Epoch, Motion};
-use crate::message::{Decree, Message, Status, Verdict, Voting};
-use crate::packet::{Envelope, Post};
-use crate::vote::{Ballot, Clerk};
+use crate::epoch::{Epoch, ViewChange};
+use crate::message::{Decision, Message, PaxosMessage, SignedResult, Status};
+use crate::packet::{Envelope, PacketIo};
+use crate::paxos::{Ballot, VoteSigner};
 use crate::{Cause, PacketError};
 
-const LIAR: Peer = Peer(0);
+const BYZANTINE: Peer = Peer(0);
 
 fn datagram(setup: &Setup, from: Peer, to: Peer, envelope: &Envelope) -> Vec<u8> {
     let mut datagram = Vec::new();
-    Post::new(setup, from).write(to, envelope, &mut datagram);
+    PacketIo::new(setup, from).write(to, envelope, &mut datagram);
     datagram
 }
 
@@ -24,13 +24,14 @@ fn ask(
     setup: &Setup,
     from: Peer,
     message: Message,
-) -> Vec<Voting> {
+) -> Vec<PaxosMessage> {
     let (to, mut bytes) = (session.peer(), Vec::new());
     session.receive(from, &datagram(setup, from, to, &Envelope::Direct(message))).unwrap();
-    let answer = |next: Option<Peer>, bytes: &[u8]| match Post::new(setup, next?).open(to, bytes) {
-        Ok(Some((_, Message::Vote(_, voting)))) => Some(*voting),
-        _ => None,
-    };
+    let answer =
+        |next: Option<Peer>, bytes: &[u8]| match PacketIo::new(setup, next?).open(to, bytes) {
+            Ok(Some((_, Message::Paxos(_, paxos)))) => Some(*paxos),
+            _ => None,
+        };
     let mut answers = Vec::new();
     while let Some(next) = session.poll_transmit(&mut bytes) {
         answers.extend(answer(Some(next), &bytes));
@@ -38,39 +39,39 @@ fn ask(
     answers
 }
 
-fn vote(voting: Voting) -> Message {
-    Message::Vote(0, Box::new(voting))
+fn vote(paxos: PaxosMessage) -> Message {
+    Message::Paxos(0, Box::new(paxos))
 }
 
 /// Peer 1 of five at frame 0, and a motion from there that changes nothing.
-struct Chamber {
+struct Voter {
     setup: Setup,
     epoch: Epoch,
     session: Session<SplitTally>,
-    motion: Motion,
+    change: ViewChange,
 }
 
-impl Chamber {
+impl Voter {
     fn new() -> Self {
         let setup = tally(5, 300);
         let session =
             Session::new(&setup, simulated_identity(Peer(1)), Options::default(), ms(0)).unwrap();
         let epoch = Epoch::first(&setup, *session.confirmed());
         let (leaving, joining) = Default::default();
-        let motion = Motion {
+        let change = ViewChange {
             cut: epoch.cut,
             leaving,
             joining,
-            seating: Frame(60),
+            active_from: Frame(60),
             is_dispute: false,
             resigned: Peers::NONE,
             claim: None,
         };
-        Self { setup, epoch, session, motion }
+        Self { setup, epoch, session, change }
     }
 
-    fn clerk<T>(&self, me: Peer, work: impl FnOnce(Clerk<'_>) -> Option<T>) -> T {
-        work(Clerk {
+    fn signer<T>(&self, me: Peer, work: impl FnOnce(VoteSigner<'_>) -> Option<T>) -> T {
+        work(VoteSigner {
             setup: &self.setup,
             identity: &simulated_identity(me),
             me,
@@ -79,83 +80,88 @@ impl Chamber {
         .unwrap()
     }
 
-    fn ask(&mut self, from: Peer, voting: Voting) -> Vec<Voting> {
-        ask(&mut self.session, &self.setup, from, vote(voting))
+    fn ask(&mut self, from: Peer, paxos: PaxosMessage) -> Vec<PaxosMessage> {
+        ask(&mut self.session, &self.setup, from, vote(paxos))
     }
 
     /// Whether it votes for the liar's motion.
-    fn accepts(&mut self, seconder: Option<Peer>) -> bool {
-        let (ballot, motion) = (Ballot::default().after(LIAR), self.motion);
-        let mut backed = self.clerk(LIAR, |clerk| clerk.author(motion));
-        backed.seconder = seconder
-            .map(|peer| (ballot, peer, self.clerk(peer, |clerk| clerk.sign(&motion, ballot))));
-        matches!(self.ask(LIAR, Voting::Accept(ballot, backed))[..], [Voting::Accepted(..)])
+    fn accepts(&mut self, endorser: Option<Peer>) -> bool {
+        let (ballot, change) = (Ballot::default().after(BYZANTINE), self.change);
+        let mut signed = self.signer(BYZANTINE, |signer| signer.propose(change));
+        signed.endorser = endorser
+            .map(|peer| (ballot, peer, self.signer(peer, |signer| signer.sign(&change, ballot))));
+        matches!(
+            self.ask(BYZANTINE, PaxosMessage::Accept(ballot, signed))[..],
+            [PaxosMessage::Accepted(..)]
+        )
     }
 }
 
 #[test]
 fn a_motion_on_one_peers_word_gets_no_vote() {
-    assert!(Chamber::new().accepts(None));
-    let lies: [fn(&mut Motion); 7] = [
-        |motion| motion.leaving[2] = Some(Reason::Silent),
-        |motion| motion.leaving[2] = Some(Reason::Left),
-        |motion| motion.leaving[2] = Some(Reason::Equivocated),
-        |motion| motion.leaving[1] = Some(Reason::Restarted),
-        |motion| motion.cut.checkpoint.hash = Hash([1; 32]),
-        |motion| motion.cut.checkpoint.frame = Frame(5),
-        |motion| motion.cut.agenda.retire(Seat(2), Frame(0)),
+    assert!(Voter::new().accepts(None));
+    let lies: [fn(&mut ViewChange); 7] = [
+        |change| change.leaving[2] = Some(Reason::Silent),
+        |change| change.leaving[2] = Some(Reason::Left),
+        |change| change.leaving[2] = Some(Reason::Equivocated),
+        |change| change.leaving[1] = Some(Reason::Restarted),
+        |change| change.cut.checkpoint.hash = Hash([1; 32]),
+        |change| change.cut.checkpoint.frame = Frame(5),
+        |change| change.cut.schedule.eliminate(Seat(2), Frame(0)),
     ];
     for (index, lie) in lies.into_iter().enumerate() {
-        let mut chamber = Chamber::new();
-        lie(&mut chamber.motion);
-        assert!(!chamber.accepts(None) && !chamber.accepts(Some(LIAR)), "{index}");
-        assert!(chamber.accepts(Some(Peer(3))), "{index}: two backers may have seen the grounds");
+        let mut voter = Voter::new();
+        lie(&mut voter.change);
+        assert!(!voter.accepts(None) && !voter.accepts(Some(BYZANTINE)), "{index}");
+        assert!(voter.accepts(Some(Peer(3))), "{index}: two backers may have seen the grounds");
     }
 }
 
 #[test]
 fn promises_and_votes_survive_a_restart() {
-    let mut chamber = Chamber::new();
-    assert!(chamber.accepts(None));
+    let mut voter = Voter::new();
+    assert!(voter.accepts(None));
     let (low, high) = (Ballot::default().after(Peer(2)), Ballot(0x50).after(Peer(3)));
-    chamber.ask(Peer(3), Voting::Prepare(high));
-    let (memory, identity) = (chamber.session.poll_memory(), simulated_identity(Peer(1)));
-    chamber.session = Session::new(&chamber.setup, identity, Options::default(), ms(0))
+    voter.ask(Peer(3), PaxosMessage::Prepare(high));
+    let (memory, identity) = (voter.session.poll_memory(), simulated_identity(Peer(1)));
+    voter.session = Session::new(&voter.setup, identity, Options::default(), ms(0))
         .and_then(|new| new.restarted(memory.as_deref(), 1))
         .unwrap();
-    assert_eq!(chamber.ask(Peer(2), Voting::Prepare(low)), [Voting::Outbid(high)]);
-    let answers = chamber.ask(Peer(2), Voting::Prepare(high.after(Peer(2))));
-    let [Voting::Promise(_, None, Some((_, backed)))] = &answers[..] else { panic!("{answers:?}") };
-    assert_eq!(backed.motion, chamber.motion);
+    assert_eq!(voter.ask(Peer(2), PaxosMessage::Prepare(low)), [PaxosMessage::Nack(high)]);
+    let answers = voter.ask(Peer(2), PaxosMessage::Prepare(high.after(Peer(2))));
+    let [PaxosMessage::Promise(_, None, Some((_, signed)))] = &answers[..] else {
+        panic!("{answers:?}")
+    };
+    assert_eq!(signed.change, voter.change);
 }
 
 #[test]
 fn a_decree_needs_the_signatures_of_a_majority() {
-    let mut chamber = Chamber::new();
-    chamber.motion.leaving[4] = Some(Reason::Silent);
-    let (motion, ballot) = (chamber.motion, Ballot(16));
+    let mut voter = Voter::new();
+    voter.change.leaving[4] = Some(Reason::Silent);
+    let (change, ballot) = (voter.change, Ballot(16));
     for (voters, members) in
         [(&[0][..], 5), (&[0, 2], 5), (&[0, 0, 0], 5), (&[0, 2, 7], 5), (&[0, 2, 3], 4)]
     {
         let sign =
-            |&voter| (Peer(voter), chamber.clerk(Peer(voter), |clerk| clerk.sign(&motion, ballot)));
+            |&peer| (Peer(peer), voter.signer(Peer(peer), |signer| signer.sign(&change, ballot)));
         let signatures = voters.iter().map(sign).collect();
-        chamber.ask(LIAR, Voting::Decided(Decree { motion, ballot, signatures }));
-        assert_eq!(chamber.session.members().len(), members, "{voters:?}");
+        voter.ask(BYZANTINE, PaxosMessage::Decided(Decision { change, ballot, signatures }));
+        assert_eq!(voter.session.members().len(), members, "{voters:?}");
     }
 }
 
 /// The liar plays as usual, and on each of its ticks also sends everyone a message of its own.
-fn pestered(
+fn with_injected_messages(
     faults: &str,
     mut message: impl FnMut(&mut Match<SplitTally>, Peer) -> Message,
 ) -> Match<SplitTally> {
     let mut game = online(tally(5, 600), faults);
     while let Some(peer) = game.step() {
-        for to in peers(&[1, 2, 3, 4]).iter().filter(|_| peer == LIAR) {
+        for to in peers(&[1, 2, 3, 4]).iter().filter(|_| peer == BYZANTINE) {
             let envelope = Envelope::Direct(message(&mut game, to));
-            let datagram = datagram(&game.setup, LIAR, to, &envelope);
-            let _flood = game.simulator.session_mut(to).receive(LIAR, &datagram);
+            let datagram = datagram(&game.setup, BYZANTINE, to, &envelope);
+            let _flood = game.simulator.session_mut(to).receive(BYZANTINE, &datagram);
         }
     }
     game
@@ -164,24 +170,24 @@ fn pestered(
 #[test]
 fn one_accuser_drops_nobody() {
     let mut tick = 1 << 20;
-    let mut game = pestered("", |_, _| {
+    let mut game = with_injected_messages("", |_, _| {
         tick += 1;
-        let (hears, accuses) = (peers(&[1, 2, 3, 4]), peers(&[2, 3]));
-        Message::Tick(Status { tick, hears, accuses, ..Status::default() }, None)
+        let (receives_from, suspects) = (peers(&[1, 2, 3, 4]), peers(&[2, 3]));
+        Message::Tick(Status { tick, receives_from, suspects, ..Status::default() }, None)
     });
     game.agree_among(peers(&[1, 2, 3, 4]), true);
-    assert!(game.dropped(1).iter().all(|&(peer, _)| peer == LIAR.0), "{:?}", game.dropped(1));
+    assert!(game.dropped(1).iter().all(|&(peer, _)| peer == BYZANTINE.0), "{:?}", game.dropped(1));
 }
 
 #[test]
 fn ever_higher_ballots_do_not_keep_the_others_from_voting() {
     let mut rng = gemlock_core::Rng::new(1, 1);
-    let mut game = pestered("kill:4@100", |game, to| {
+    let mut game = with_injected_messages("kill:4@100", |game, to| {
         // Some of these are at the ceiling, and some far beyond it.
         let round = [rng.below(game.simulator.now().as_millis() as u32 + 1000).into(), u64::MAX];
         let ballot = Ballot(round[rng.below(2) as usize] << 4);
         let epochs = game.records(to.0).len() as u32;
-        Message::Vote(epochs, Box::new(Voting::Prepare(ballot)))
+        Message::Paxos(epochs, Box::new(PaxosMessage::Prepare(ballot)))
     });
     game.agree_among(peers(&[1, 2, 3]), true);
     assert!(game.simulator.now() < ms(60_000), "{:?}", game.simulator.now());
@@ -189,10 +195,14 @@ fn ever_higher_ballots_do_not_keep_the_others_from_voting() {
 
 #[test]
 fn a_result_that_a_minority_signed_is_ignored() {
-    let mut game = pestered("", |game, to| {
+    let mut game = with_injected_messages("", |game, to| {
         let (last, outcome) = (*game.simulator.session(to).confirmed(), Hash([1; 32]));
-        let signature = Statement::result(&last, outcome).sign(&simulated_identity(LIAR));
-        Message::Verdict(Box::new(Verdict { last, outcome, signatures: vec![(LIAR, signature)] }))
+        let signature = Statement::result(&last, outcome).sign(&simulated_identity(BYZANTINE));
+        Message::SignedResult(Box::new(SignedResult {
+            last,
+            outcome,
+            signatures: vec![(BYZANTINE, signature)],
+        }))
     });
     assert_eq!(game.agree(), Frame(600));
 }
@@ -210,18 +220,18 @@ fn a_loser_who_falls_silent_at_the_end_voids_nothing() {
 #[test]
 fn a_peer_in_the_middle_cannot_speak_for_another() {
     let (setup, mut bytes) = (tally(3, 300), Vec::new());
-    let mut post = Post::new(&setup, Peer(2));
+    let mut io = PacketIo::new(&setup, Peer(2));
     let message = Message::Tick(Status { tick: 1, ..Status::default() }, None);
-    post.send(crate::packet::Letter { to: Peer(1), via: Some(LIAR), message });
-    while post.poll(&simulated_identity(Peer(2)), &mut bytes) != Some(LIAR) {}
+    io.send(crate::packet::Outgoing { to: Peer(1), via: Some(BYZANTINE), message });
+    while io.poll(&simulated_identity(Peer(2)), &mut bytes) != Some(BYZANTINE) {}
     let true_one: Envelope = crate::packet::decode(&bytes[..bytes.len() - 4]).unwrap();
     let Envelope::Detour { from, to, message, signature } = true_one.clone() else { panic!() };
     let mut altered = message.clone();
     altered[2] += 1;
     let open = |receiver, envelope| {
-        let datagram = datagram(&setup, LIAR, receiver, &envelope);
-        Post::new(&setup, receiver)
-            .open(LIAR, &datagram)
+        let datagram = datagram(&setup, BYZANTINE, receiver, &envelope);
+        PacketIo::new(&setup, receiver)
+            .open(BYZANTINE, &datagram)
             .map(|opened| opened.map(|(author, _)| author))
     };
     assert_eq!(open(to, true_one.clone()), Ok(Some(Peer(2))));
@@ -241,7 +251,9 @@ fn one_lie_leaves_the_majoritys_log_standing_and_blames_nobody() {
         game.agree();
         assert_eq!(game.dropped(1), []);
         assert!(!game.session(0).world().is_out(Seat(2)), "the victim was told that it gave up");
-        let Notice::Desync(desync) = game.heard(1)[1] else { panic!("{:?}", game.heard(1)) };
+        let Notice::Desync(desync) = game.notices_of(1)[1] else {
+            panic!("{:?}", game.notices_of(1))
+        };
         assert_eq!((desync.cause, desync.outvoted.contains(Peer(0))), (Cause::Inputs, true));
         assert_eq!(game.records(1)[0].0, desync.frame.0, "the cut is after the disputed step");
     }
@@ -260,51 +272,51 @@ fn a_second_lie_is_proved_and_its_author_cannot_come_back() {
         game.plan("rejoin:2@0");
         game.agree_among(setup.peers().without(Peer(2)), true);
         assert_eq!(game.dropped(0), [(2, Reason::Equivocated)], "seed {seed}");
-        assert!(!game.heard(0).contains(&Notice::Admitted(Peer(2))));
+        assert!(!game.notices_of(0).contains(&Notice::Admitted(Peer(2))));
     }
 }
 
 #[test]
 fn a_member_without_a_state_seconds_nothing_that_another_could_check() {
     for (hears_another, accepts) in [(true, false), (false, true)] {
-        let mut chamber = Chamber::new();
+        let mut voter = Voter::new();
         let identity = simulated_identity(Peer(1));
-        chamber.session = Session::new(&chamber.setup, identity, Options::default(), ms(0))
+        voter.session = Session::new(&voter.setup, identity, Options::default(), ms(0))
             .and_then(|new| new.restarted(None, 1))
             .unwrap();
-        chamber.motion.cut.checkpoint.hash = Hash([1; 32]);
+        voter.change.cut.checkpoint.hash = Hash([1; 32]);
         if hears_another {
             let tick = Message::Tick(Status { tick: 1, ..Status::default() }, None);
-            ask(&mut chamber.session, &chamber.setup, Peer(2), tick);
+            ask(&mut voter.session, &voter.setup, Peer(2), tick);
         }
-        assert_eq!(chamber.accepts(None), accepts);
+        assert_eq!(voter.accepts(None), accepts);
     }
 }
 
 #[test]
 fn junk_for_a_third_peer_is_not_passed_on_beyond_a_share() {
-    let Chamber { setup, mut session, .. } = Chamber::new();
-    let signature = simulated_identity(LIAR).sign("junk", &[]);
-    let junk = Envelope::Detour { from: LIAR, to: Peer(2), message: vec![0; 100], signature };
-    let junk = datagram(&setup, LIAR, Peer(1), &junk);
-    assert_eq!((0..60).filter(|_| session.receive(LIAR, &junk).is_ok()).count(), 10);
+    let Voter { setup, mut session, .. } = Voter::new();
+    let signature = simulated_identity(BYZANTINE).sign("junk", &[]);
+    let junk = Envelope::Detour { from: BYZANTINE, to: Peer(2), message: vec![0; 100], signature };
+    let junk = datagram(&setup, BYZANTINE, Peer(1), &junk);
+    assert_eq!((0..60).filter(|_| session.receive(BYZANTINE, &junk).is_ok()).count(), 10);
 }
 
 #[test]
 fn a_motion_that_makes_no_sense_leads_nowhere() {
-    let Chamber { epoch, motion, .. } = Chamber::new();
-    let faults: [fn(&mut Motion); 6] = [
-        |motion| motion.leaving[7] = Some(Reason::Left),
-        |motion| motion.leaving[..5].fill(Some(Reason::Left)),
-        |motion| motion.joining[1] = Some(1),
-        |motion| motion.joining[8] = Some(1),
-        |motion| motion.seating = Frame(600),
-        |motion| motion.cut.checkpoint.frame = Frame(61),
+    let Voter { epoch, change, .. } = Voter::new();
+    let faults: [fn(&mut ViewChange); 6] = [
+        |change| change.leaving[7] = Some(Reason::Left),
+        |change| change.leaving[..5].fill(Some(Reason::Left)),
+        |change| change.joining[1] = Some(1),
+        |change| change.joining[8] = Some(1),
+        |change| change.active_from = Frame(600),
+        |change| change.cut.checkpoint.frame = Frame(61),
     ];
-    assert!(epoch.next(&motion).is_some());
+    assert!(epoch.next(&change).is_some());
     for (index, fault) in faults.into_iter().enumerate() {
-        let mut motion = motion;
-        fault(&mut motion);
-        assert!(epoch.next(&motion).is_none(), "{index}");
+        let mut change = change;
+        fault(&mut change);
+        assert!(epoch.next(&change).is_none(), "{index}");
     }
 }

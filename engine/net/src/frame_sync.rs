@@ -9,40 +9,40 @@ use gemlock_core::{
 
 use crate::Options;
 use crate::adaptor::Adaptor;
-use crate::agenda::{Agenda, NOTICE_FRAMES, Pause};
-use crate::controls::Controls;
 use crate::epoch::{Cut, Epoch};
 use crate::finality::{Confirmed, Finality};
-use crate::stage::Stage;
-use crate::stream::{Note, Stream, Turn};
+use crate::input_queue::InputQueue;
+use crate::playback::Playback;
+use crate::schedule::{Pause, SCHEDULE_DELAY_FRAMES, Schedule};
+use crate::turn::{PauseSignal, Turn, TurnStream};
 
 /// A peer that nobody waits for catches up at so many frames a tick.
-const SPRINT_FRAMES: usize = 8;
+const CATCH_UP_FRAMES: usize = 8;
 
-pub(crate) struct Play<G: Game> {
+pub(crate) struct FrameSync<G: Game> {
     me: Peer,
     options: Options,
     seed: u64,
-    pub(crate) stage: Stage<G>,
+    pub(crate) playback: Playback<G>,
     adaptor: Adaptor,
     /// For each remote seat, the first frame whose input ggrs lacks.
     fed: [Frame; MAX_SEATS],
     /// The head before the last rewind. Frames up to it are played again at once.
     reached: Frame,
-    pub(crate) streams: [Stream; MAX_PEERS],
+    pub(crate) streams: [TurnStream; MAX_PEERS],
     /// As of the confirmed frame.
-    pub(crate) agenda: Agenda,
-    pub(crate) controls: [Controls; MAX_SEATS],
+    pub(crate) schedule: Schedule,
+    pub(crate) input_queues: [InputQueue; MAX_SEATS],
     bots: [Option<Box<dyn Bot<G>>>; MAX_SEATS],
     /// The records of the step from the epoch's cut.
     pub(crate) opening_records: Vec<MatchRecord>,
     /// Whether our next turn calls for a pause.
-    pub(crate) calls_pause: bool,
+    pub(crate) requests_pause: bool,
     /// How long our own pause lasted, once we want it to end.
     pub(crate) resumes_after: Option<Duration>,
 }
 
-impl<G: Game> Play<G> {
+impl<G: Game> FrameSync<G> {
     pub(crate) fn new(
         me: Peer,
         timeline: Timeline<G>,
@@ -51,24 +51,24 @@ impl<G: Game> Play<G> {
         epoch: &Epoch,
     ) -> Self {
         let start = epoch.frame();
-        let mut play = Self {
+        let mut sync = Self {
             me,
             options,
             seed,
             adaptor: adaptor(me, &timeline, epoch),
-            stage: Stage::new(timeline, options.sync, options.frame_limit),
+            playback: Playback::new(timeline, options.sync, options.frame_limit),
             fed: [start; _],
             reached: start,
-            streams: std::array::from_fn(|_| Stream::starting_at(start)),
-            agenda: Agenda::default(),
-            controls: Default::default(),
+            streams: std::array::from_fn(|_| TurnStream::starting_at(start)),
+            schedule: Schedule::default(),
+            input_queues: Default::default(),
             bots: Default::default(),
             opening_records: if start == Frame(0) { options.opening() } else { Vec::new() },
-            calls_pause: false,
+            requests_pause: false,
             resumes_after: None,
         };
-        play.hire_bots(epoch);
-        play
+        sync.start_bots(epoch);
+        sync
     }
 
     /// The frame that our next turn is for.
@@ -80,7 +80,7 @@ impl<G: Game> Play<G> {
     pub(crate) fn restart(&mut self, epoch: &Epoch, finality: &mut Finality, is_member: bool) {
         self.return_to(finality.confirmed());
         if is_member {
-            self.hire_bots(epoch);
+            self.start_bots(epoch);
             self.rewind(epoch, finality);
         }
     }
@@ -89,27 +89,27 @@ impl<G: Game> Play<G> {
     pub(crate) fn repair(&mut self, wrong: Frame, epoch: &Epoch, finality: &mut Finality) {
         finality.retract(wrong);
         self.return_to(finality.confirmed());
-        self.stage.timeline.cleanse(wrong);
+        self.playback.timeline.cleanse(wrong);
         self.rewind(epoch, finality);
     }
 
     fn return_to(&mut self, Confirmed { cut, image, .. }: &Confirmed) {
-        self.stage.timeline.return_to(&cut.checkpoint, image);
-        self.agenda = cut.agenda;
+        self.playback.timeline.return_to(&cut.checkpoint, image);
+        self.schedule = cut.schedule;
     }
 
     /// Ends our stream at the cut. The commands that it loses go back into the queue.
     pub(crate) fn withdraw(&mut self, cut: Frame) {
         let mut stream =
-            std::mem::replace(&mut self.streams[self.me.index()], Stream::starting_at(cut));
+            std::mem::replace(&mut self.streams[self.me.index()], TurnStream::starting_at(cut));
         stream.forget_before(cut);
         if let Some(seat) = self.me.seat() {
             let commands = stream.turns().rev().map(|turn| turn.inputs[seat.index()].command);
             commands
                 .filter(|command| !command.is_empty())
-                .for_each(|command| self.controls[seat.index()].take_back(command));
+                .for_each(|command| self.input_queues[seat.index()].requeue(command));
         }
-        (self.reached, self.calls_pause) = (cut, false);
+        (self.reached, self.requests_pause) = (cut, false);
     }
 
     /// Runs one tick, and returns the peers for whose turns it stalled.
@@ -117,7 +117,7 @@ impl<G: Game> Play<G> {
         self.replay(epoch, finality);
         self.consult_bots(epoch);
         let has_moved = self.step(epoch, finality);
-        for _ in 1..SPRINT_FRAMES {
+        for _ in 1..CATCH_UP_FRAMES {
             if !(self.is_trailing(epoch) && self.step(epoch, finality)) {
                 break;
             }
@@ -126,10 +126,10 @@ impl<G: Game> Play<G> {
         // ggrs takes in late inputs only when it may advance, so a pause starts a new session.
         let is_known = || self.lacking(epoch, Frame(head.0.saturating_sub(1))).is_empty();
         if self.pause().is_some() && self.adaptor.certain() < head && is_known() {
-            self.stage.timeline.rewind_to_confirmed();
+            self.playback.timeline.rewind_to_confirmed();
             self.rewind(epoch, finality);
         }
-        if has_moved || self.stage.is_at_end() {
+        if has_moved || self.playback.is_at_end() {
             return Peers::NONE;
         }
         // ggrs stops a frame short of its window.
@@ -139,27 +139,29 @@ impl<G: Game> Play<G> {
 
     /// The pause that we are in.
     pub(crate) fn pause(&self) -> Option<Pause> {
-        self.agenda.pause.filter(|&Pause { peer, frame }| {
+        self.schedule.pause.filter(|&Pause { peer, frame }| {
             let has_resumed = self.streams[peer.index()].end() > frame
                 || peer == self.me && self.resumes_after.is_some();
-            frame == self.head() && !has_resumed && !self.stage.is_at_end()
+            frame == self.head() && !has_resumed && !self.playback.is_at_end()
         })
     }
 
     /// Whether the commands for a seat count at the head, and come from here.
     pub(crate) fn plays(&self, epoch: &Epoch, seat: Seat) -> bool {
         epoch.seats[seat.index()].host_at(self.head()) == Some(self.me)
-            && !self.agenda.is_retired(seat, self.head())
+            && !self.schedule.is_absent(seat, self.head())
     }
 
     /// The peers that a frame waits for, and whose turn we lack.
     fn lacking(&self, epoch: &Epoch, frame: Frame) -> Peers {
-        epoch.awaited(&self.agenda, frame).filter(|peer| self.streams[peer.index()].end() <= frame)
+        epoch
+            .awaited(&self.schedule, frame)
+            .filter(|peer| self.streams[peer.index()].end() <= frame)
     }
 
     /// A peer that others wait for never hurries like this, or its rivals could set its pace.
     fn is_trailing(&self, epoch: &Epoch) -> bool {
-        let awaited = epoch.awaited(&self.agenda, self.head());
+        let awaited = epoch.awaited(&self.schedule, self.head());
         let is_ahead = |peer: Peer| self.streams[peer.index()].end() > self.head();
         !awaited.is_empty() && !awaited.contains(self.me) && awaited.iter().all(is_ahead)
     }
@@ -167,9 +169,9 @@ impl<G: Game> Play<G> {
     /// Starts ggrs afresh at the confirmed frame.
     fn rewind(&mut self, epoch: &Epoch, finality: &mut Finality) {
         self.reached = self.reached.max(self.head()).min(self.streams[self.me.index()].end());
-        self.adaptor = adaptor(self.me, &self.stage.timeline, epoch);
+        self.adaptor = adaptor(self.me, &self.playback.timeline, epoch);
         self.fed.fill(self.adaptor.head());
-        self.stage.restart();
+        self.playback.restart();
         self.replay(epoch, finality);
     }
 
@@ -180,20 +182,20 @@ impl<G: Game> Play<G> {
     /// Says whether the head moved.
     fn step(&mut self, epoch: &Epoch, finality: &mut Finality) -> bool {
         let head = self.head();
-        let is_held = self.stage.is_at_end()
+        let is_held = self.playback.is_at_end()
             || self.pause().is_some()
             || finality.is_backlog_full()
-            || head - self.stage.timeline.confirmed().frame >= NOTICE_FRAMES - 1;
+            || head - self.playback.timeline.confirmed().frame >= SCHEDULE_DELAY_FRAMES - 1;
         if !is_held {
             self.make_turn(epoch);
             let local = self.feed(epoch);
-            self.stage.advance(&mut self.adaptor, &local);
+            self.playback.advance(&mut self.adaptor, &local);
         }
-        self.stage.aim(&self.adaptor);
+        self.playback.aim(&self.adaptor);
         loop {
-            let frame = self.stage.timeline.confirmed().frame;
+            let frame = self.playback.timeline.confirmed().frame;
             let is_known = self.lacking(epoch, frame).is_empty();
-            if !self.stage.prepare_to_confirm(&self.adaptor, is_known) {
+            if !self.playback.prepare_to_confirm(&self.adaptor, is_known) {
                 return self.head() > head;
             }
             self.confirm(frame, epoch, finality);
@@ -209,14 +211,14 @@ impl<G: Game> Play<G> {
         let mut turn = Turn::default();
         for seat in Seat::all(epoch.seats.len()) {
             if self.plays(epoch, seat) {
-                turn.inputs[seat.index()] = self.controls[seat.index()].input_for(head);
+                turn.inputs[seat.index()] = self.input_queues[seat.index()].input_for(head);
             }
         }
-        if self.agenda.pause == Some(Pause { peer: self.me, frame: head }) {
+        if self.schedule.pause == Some(Pause { peer: self.me, frame: head }) {
             let duration_ms = self.resumes_after.take().unwrap_or_default().as_millis() as u32;
-            turn.note = Some(Note::Resume { duration_ms });
-        } else if std::mem::take(&mut self.calls_pause) {
-            turn.note = Some(Note::Pause);
+            turn.pause_signal = Some(PauseSignal::Resume { duration_ms });
+        } else if std::mem::take(&mut self.requests_pause) {
+            turn.pause_signal = Some(PauseSignal::Pause);
         }
         self.streams[self.me.index()].push(turn);
     }
@@ -224,8 +226,8 @@ impl<G: Game> Play<G> {
     /// Gives ggrs the remote inputs up to the head, and returns the local ones for the head.
     fn feed(&mut self, epoch: &Epoch) -> [Input; MAX_SEATS] {
         let (head, mut local) = (self.head(), [Input::IDLE; MAX_SEATS]);
-        for (seat, tenure) in epoch.tenures() {
-            if tenure.host == Some(self.me) {
+        for (seat, owner) in epoch.seat_owners() {
+            if owner.host == Some(self.me) {
                 local[seat.index()] = self.input(epoch, seat, head).expect("our turn is made");
                 continue;
             }
@@ -241,39 +243,42 @@ impl<G: Game> Play<G> {
 
     /// A seat's input for a frame, if it is known.
     pub(crate) fn input(&self, epoch: &Epoch, seat: Seat, frame: Frame) -> Option<Input> {
-        let tenure = &epoch.seats[seat.index()];
-        match tenure.host_at(frame) {
-            _ if self.agenda.is_retired(seat, frame) => Some(Input::ABSENT),
-            _ if tenure.conceded == Some(frame) => Some(tenure.stand_in::<G>(frame)),
+        let owner = &epoch.seats[seat.index()];
+        match owner.host_at(frame) {
+            _ if self.schedule.is_absent(seat, frame) => Some(Input::ABSENT),
+            _ if owner.conceded == Some(frame) => Some(owner.substitute_input::<G>(frame)),
             Some(host) => Some(self.streams[host.index()].get(frame)?.inputs[seat.index()]),
-            None => Some(tenure.stand_in::<G>(frame)),
+            None => Some(owner.substitute_input::<G>(frame)),
         }
     }
 
     fn confirm(&mut self, frame: Frame, epoch: &Epoch, finality: &mut Finality) {
-        let (records, inputs) = (self.read_notes(epoch, frame), self.adaptor.release());
-        let timeline = &mut self.stage.timeline;
+        let (records, inputs) = (self.apply_pause_signals(epoch, frame), self.adaptor.release());
+        let timeline = &mut self.playback.timeline;
         let mut image = finality.spare_image();
         let checkpoint = *timeline.confirm_into(&records, &mut image);
         let out = Seat::all(epoch.seats.len()).filter(|&seat| timeline.is_out(seat));
-        out.for_each(|seat| self.agenda.retire(seat, frame));
-        let cut = Cut { checkpoint, agenda: self.agenda };
+        out.for_each(|seat| self.schedule.eliminate(seat, frame));
+        let cut = Cut { checkpoint, schedule: self.schedule };
         finality.confirm(Confirmed { cut, image, inputs, records });
     }
 
     /// Puts what the turns of a frame call for on the agenda, and returns its records.
-    fn read_notes(&mut self, epoch: &Epoch, frame: Frame) -> Vec<MatchRecord> {
+    fn apply_pause_signals(&mut self, epoch: &Epoch, frame: Frame) -> Vec<MatchRecord> {
         let mut records =
             if frame == epoch.frame() { self.opening_records.clone() } else { Vec::new() };
-        let note_of = |peer: Peer| self.streams[peer.index()].get(frame)?.note;
-        for peer in epoch.awaited(&self.agenda, frame).iter() {
-            if note_of(peer) == Some(Note::Pause) && self.agenda.call_pause(peer, frame) {
+        let signal_of = |peer: Peer| self.streams[peer.index()].get(frame)?.pause_signal;
+        for peer in epoch.awaited(&self.schedule, frame).iter() {
+            if signal_of(peer) == Some(PauseSignal::Pause)
+                && self.schedule.request_pause(peer, frame)
+            {
                 records.push(MatchRecord::PauseCall { peer });
             }
         }
-        if let Some(Pause { peer, .. }) = self.agenda.pause.take_if(|pause| pause.frame <= frame) {
-            let duration_ms = match note_of(peer) {
-                Some(Note::Resume { duration_ms }) => duration_ms,
+        if let Some(Pause { peer, .. }) = self.schedule.pause.take_if(|pause| pause.frame <= frame)
+        {
+            let duration_ms = match signal_of(peer) {
+                Some(PauseSignal::Resume { duration_ms }) => duration_ms,
                 _ => 0,
             };
             records.push(MatchRecord::Pause { peer, duration_ms });
@@ -281,12 +286,12 @@ impl<G: Game> Play<G> {
         records
     }
 
-    fn hire_bots(&mut self, epoch: &Epoch) {
-        let game = self.stage.timeline.world().game();
-        for (seat, tenure) in epoch.tenures().filter(|(_, tenure)| tenure.is_bot) {
+    fn start_bots(&mut self, epoch: &Epoch) {
+        let game = self.playback.timeline.world().game();
+        for (seat, owner) in epoch.seat_owners().filter(|(_, owner)| owner.is_bot) {
             let bot = &mut self.bots[seat.index()];
-            if tenure.host != Some(self.me) {
-                (*bot, self.controls[seat.index()]) = (None, Controls::default());
+            if owner.host != Some(self.me) {
+                (*bot, self.input_queues[seat.index()]) = (None, InputQueue::default());
             } else if bot.is_none() {
                 *bot = game.bot(seat, self.options.bots[seat.index()], self.seed);
             }
@@ -298,7 +303,7 @@ impl<G: Game> Play<G> {
             if self.plays(epoch, seat)
                 && let Some(bot) = &mut self.bots[seat.index()]
             {
-                self.controls[seat.index()].consult(bot.as_mut(), &self.stage.timeline);
+                self.input_queues[seat.index()].consult(bot.as_mut(), &self.playback.timeline);
             }
         }
     }

@@ -1,0 +1,311 @@
+//! Single-decree Paxos, which chooses the motion that ends an epoch.
+//!
+//! Paxos trusts its proposers. Here a member votes only for a motion that it has checked itself, or
+//! that two members have signed. So one liar gets nothing past the others, while a motion that may
+//! have been chosen stays acceptable after its grounds are gone, as Paxos needs.
+
+use std::time::Duration;
+
+use gemlock_core::replay::Statement;
+use gemlock_core::{Identity, MAX_PEERS, Peer, Peers, Setup, Signature};
+use serde::{Deserialize, Serialize};
+
+use crate::epoch::{Epoch, ViewChange};
+use crate::message::{Decision, PaxosMessage, Watermarks};
+use crate::timers::{BALLOT_BACKOFF, BALLOT_INTERVAL};
+
+/// A round, and in the low four bits the peer whose ballot it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Ballot(pub(crate) u64);
+
+impl Ballot {
+    /// Lower than any that is held. A signature in it backs a motion without voting for it.
+    const NONE: Self = Self(0);
+
+    pub(crate) fn after(self, peer: Peer) -> Self {
+        Self(((self.0 >> 4) + 1) << 4 | u64::from(peer.0))
+    }
+
+    pub(crate) fn owner(self) -> Peer {
+        Peer(self.0 as u8 & 0xf)
+    }
+
+    /// The highest that is heeded so long into an epoch. It leaves sound peers far more rounds than
+    /// they need, and since it keeps rising, nobody can bid what cannot be outbid.
+    fn ceiling(elapsed: Duration) -> Self {
+        Self((1000 + elapsed.as_millis() as u64) << 4)
+    }
+}
+
+/// A motion with the signature of its author, and then that of the first member who checked it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Proposal {
+    pub(crate) change: ViewChange,
+    pub(crate) author: (Peer, Signature),
+    pub(crate) endorser: Option<(Ballot, Peer, Signature)>,
+}
+
+/// What a member must not forget when it is restarted.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct AcceptorState {
+    promised: Ballot,
+    accepted: Option<(Ballot, Proposal)>,
+    /// Whether we have voted for more than one motion.
+    has_accepted_several: bool,
+}
+
+impl AcceptorState {
+    /// Whether we have voted for any motion but this one.
+    pub(crate) fn has_accepted_other_than(&self, change: &ViewChange) -> bool {
+        self.has_accepted_several
+            || self.accepted.as_ref().is_some_and(|(_, ours)| ours.change != *change)
+    }
+}
+
+/// Makes and checks the signatures of one epoch's vote.
+pub(crate) struct VoteSigner<'a> {
+    pub(crate) setup: &'a Setup,
+    pub(crate) identity: &'a Identity,
+    pub(crate) me: Peer,
+    pub(crate) epoch: &'a Epoch,
+}
+
+impl VoteSigner<'_> {
+    pub(crate) fn propose(&self, change: ViewChange) -> Option<Proposal> {
+        let author = (self.me, self.sign(&change, Ballot::NONE)?);
+        Some(Proposal { change, author, endorser: None })
+    }
+
+    pub(crate) fn sign(&self, change: &ViewChange, ballot: Ballot) -> Option<Signature> {
+        Some(self.statement(change, ballot)?.sign(self.identity))
+    }
+
+    /// `None` unless all signatures are true and by members, and the motion makes sense.
+    pub(crate) fn voters(
+        &self,
+        change: &ViewChange,
+        ballot: Ballot,
+        signatures: &[(Peer, Signature)],
+    ) -> Option<Peers> {
+        let voters = self.statement(change, ballot)?.signers(self.setup, signatures)?;
+        (voters - self.epoch.members).is_empty().then_some(voters)
+    }
+
+    fn count_signers(&self, Proposal { change, author, endorser }: &Proposal) -> Option<usize> {
+        let second = |(ballot, peer, signature)| self.voters(change, ballot, &[(peer, signature)]);
+        let second = endorser.map_or(Some(Peers::NONE), second)?;
+        Some((self.voters(change, Ballot::NONE, &[*author])? | second).len())
+    }
+
+    fn statement(&self, change: &ViewChange, ballot: Ballot) -> Option<Statement> {
+        Some(Statement::vote(self.epoch.next(change)?.lineage, ballot.0))
+    }
+}
+
+/// One member's part in the vote.
+#[derive(Default)]
+pub(crate) struct Paxos {
+    pub(crate) acceptor: AcceptorState,
+    /// Whether the pledges have changed since they were stored.
+    pub(crate) is_unsaved: bool,
+    pub(crate) round: Option<Round>,
+    /// When a ballot last made a step here, and whose it was.
+    pub(crate) last_activity: Option<(Duration, Peer)>,
+    /// When the epoch began here.
+    opened: Duration,
+    /// How many ballots we have joined or called.
+    ballots: u32,
+    /// The highest ballot that we know of.
+    highest: Ballot,
+    /// For each peer, the time up to which its ballots have used their share.
+    used_until: [Duration; MAX_PEERS],
+}
+
+/// A ballot of our own.
+pub(crate) struct Round {
+    pub(crate) ballot: Ballot,
+    /// When it began to ask for promises, and later for votes.
+    pub(crate) started: Duration,
+    /// Who has promised, ourselves included, and how far those with a state had come.
+    pub(crate) promised_by: Peers,
+    pub(crate) watermarks: Vec<(Peer, Watermarks)>,
+    /// The highest vote among the promises. Its motion may have been chosen, so it must be ours.
+    pub(crate) highest_accepted: Option<(Ballot, Proposal)>,
+    pub(crate) proposal: Option<Proposal>,
+    votes: Vec<(Peer, Signature)>,
+}
+
+impl Paxos {
+    /// The vote of the next epoch.
+    pub(crate) fn next(&self, change: &ViewChange, carried_in: Ballot, now: Duration) -> Self {
+        let mut used_until = self.used_until;
+        if let Some(share) = used_until.get_mut(carried_in.owner().index())
+            && !(change.leavers() | change.joiners()).without(carried_in.owner()).is_empty()
+        {
+            *share = Duration::ZERO;
+        }
+        Self { is_unsaved: true, used_until, opened: now, ..Self::default() }
+    }
+
+    /// Takes up stored pledges, unless no vote could have led to them.
+    pub(crate) fn restore(&mut self, acceptor: AcceptorState) -> Option<()> {
+        (self.acceptor, self.is_unsaved) = (acceptor, true);
+        (self.acceptor.promised.0 < u64::MAX / 2).then_some(())
+    }
+
+    /// Whether we have promised anything in this epoch.
+    pub(crate) fn has_begun(&self) -> bool {
+        self.acceptor.promised > Ballot::NONE
+    }
+
+    /// How long a ballot is left undisturbed after each step. It doubles at most, as ballots fail, so
+    /// that proposers on a slow link stop outbidding each other.
+    pub(crate) fn backoff(&self) -> Duration {
+        BALLOT_BACKOFF + BALLOT_BACKOFF * self.ballots.saturating_sub(2).min(3) / 3
+    }
+
+    pub(crate) fn start_round(&mut self, me: Peer, watermarks: Watermarks, now: Duration) {
+        let ballot = self.highest.max(self.acceptor.promised).after(me);
+        self.raise(ballot, now);
+        self.round = Some(Round {
+            ballot,
+            started: now,
+            promised_by: Peers::only(me),
+            watermarks: vec![(me, watermarks)],
+            highest_accepted: self.acceptor.accepted.clone(),
+            proposal: None,
+            votes: Vec::new(),
+        });
+    }
+
+    /// Takes part in a peer's ballot if we may. The error is the higher one that we have promised,
+    /// if that is the reason.
+    pub(crate) fn join_ballot(
+        &mut self,
+        from: Peer,
+        ballot: Ballot,
+        now: Duration,
+    ) -> Result<(), Option<Ballot>> {
+        let promised = self.acceptor.promised;
+        let allowed = Ballot::NONE.after(Peer(0))..=Ballot::ceiling(now - self.opened);
+        if ballot.owner() != from || !allowed.contains(&ballot) {
+            return Err(None);
+        }
+        if ballot < promised {
+            return Err(Some(promised));
+        }
+        let used_until = &mut self.used_until[from.index()];
+        if ballot > promised && *used_until <= now + 2 * BALLOT_INTERVAL {
+            *used_until = now.max(*used_until) + BALLOT_INTERVAL;
+            self.raise(ballot, now);
+        }
+        if ballot == self.acceptor.promised { Ok(()) } else { Err(None) }
+    }
+
+    /// The answer to a `Prepare` whose ballot we have joined.
+    pub(crate) fn promise(&self, watermarks: Option<Watermarks>) -> PaxosMessage {
+        PaxosMessage::Promise(self.acceptor.promised, watermarks, self.acceptor.accepted.clone())
+    }
+
+    /// The answer to an `Accept` whose ballot we have joined.
+    pub(crate) fn accept(
+        &mut self,
+        signer: &VoteSigner<'_>,
+        mut signed: Proposal,
+        is_checked: bool,
+        now: Duration,
+    ) -> Option<PaxosMessage> {
+        let ballot = self.acceptor.promised;
+        if let Some((_, accepted)) = self.acceptor.accepted.as_ref().filter(|(b, _)| *b == ballot) {
+            return Some(PaxosMessage::Accepted(ballot, signer.sign(&accepted.change, ballot)?));
+        }
+        let is_endorsed = signer.count_signers(&signed)? == 2;
+        if !is_endorsed && (!is_checked || signed.author.0 == signer.me) {
+            return None;
+        }
+        let signature = signer.sign(&signed.change, ballot)?;
+        if !is_endorsed {
+            signed.endorser = Some((ballot, signer.me, signature));
+        }
+        self.acceptor.has_accepted_several = self.acceptor.has_accepted_other_than(&signed.change);
+        self.acceptor.accepted = Some((ballot, signed));
+        (self.is_unsaved, self.last_activity) = (true, Some((now, ballot.owner())));
+        Some(PaxosMessage::Accepted(ballot, signature))
+    }
+
+    /// Takes in an answer to our own ballot.
+    pub(crate) fn on_reply(
+        &mut self,
+        signer: &VoteSigner<'_>,
+        from: Peer,
+        answer: PaxosMessage,
+        now: Duration,
+    ) {
+        let Some(round) = &mut self.round else { return };
+        match (answer, &mut round.proposal) {
+            (PaxosMessage::Promise(ballot, watermarks, accepted), None)
+                if ballot == round.ballot
+                    && !round.promised_by.contains(from)
+                    && accepted
+                        .as_ref()
+                        .is_none_or(|(_, b)| signer.count_signers(b) == Some(2)) =>
+            {
+                round.promised_by = round.promised_by.with(from);
+                round.watermarks.extend(watermarks.map(|watermarks| (from, watermarks)));
+                let rank = |vote: &Option<(Ballot, Proposal)>| vote.as_ref().map(|vote| vote.0);
+                if rank(&accepted) > rank(&round.highest_accepted) {
+                    round.highest_accepted = accepted;
+                }
+            }
+            (PaxosMessage::Accepted(ballot, signature), Some(signed))
+                if ballot == round.ballot
+                    && round.votes.iter().all(|&(voter, _)| voter != from)
+                    && signer.voters(&signed.change, ballot, &[(from, signature)]).is_some() =>
+            {
+                round.votes.push((from, signature));
+                signed.endorser.get_or_insert((ballot, from, signature));
+            }
+            // The campaign goes on, since one peer's word must not end it. The next one bids higher.
+            (PaxosMessage::Nack(ballot), _) => {
+                self.highest = self.highest.max(ballot.min(Ballot::ceiling(now - self.opened)));
+            }
+            _ => {}
+        }
+    }
+
+    /// Our own vote comes last, and only if it carries the motion.
+    pub(crate) fn conclude(
+        &self,
+        signer: &VoteSigner<'_>,
+        is_quorum: impl Fn(Peers) -> bool,
+    ) -> Option<Decision> {
+        let round @ Round { ballot, votes, .. } = self.round.as_ref()?;
+        let change = round.proposal.as_ref()?.change;
+        if !is_quorum(round.voters().with(signer.me)) {
+            return None;
+        }
+        let own = (signer.me, signer.sign(&change, *ballot)?);
+        Some(Decision { change, ballot: *ballot, signatures: [&votes[..], &[own]].concat() })
+    }
+
+    fn raise(&mut self, ballot: Ballot, now: Duration) {
+        self.acceptor.promised = ballot;
+        self.ballots = self.ballots.saturating_add(1);
+        (self.is_unsaved, self.round) = (true, None);
+        self.last_activity = Some((now, ballot.owner()));
+    }
+}
+
+impl Round {
+    fn voters(&self) -> Peers {
+        self.votes.iter().map(|&(voter, _)| voter).collect()
+    }
+
+    /// What the campaign asks, and who has answered.
+    pub(crate) fn request(&self) -> (PaxosMessage, Peers) {
+        match &self.proposal {
+            None => (PaxosMessage::Prepare(self.ballot), self.promised_by),
+            Some(signed) => (PaxosMessage::Accept(self.ballot, signed.clone()), self.voters()),
+        }
+    }
+}

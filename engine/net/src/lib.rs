@@ -21,6 +21,7 @@ mod pacing;
 mod packet;
 mod paxos;
 mod playback;
+mod rate_limit;
 mod schedule;
 mod session;
 mod simulator;
@@ -39,6 +40,8 @@ pub use input_queue::{MAX_QUEUED_COMMANDS, QueueFull};
 pub use notice::{End, Notice, Trouble};
 pub use packet::{MAX_PACKET_BYTES, PacketError};
 pub use playback::SyncMode;
+#[doc(hidden)]
+pub use rate_limit::RateLimit;
 pub use schedule::PAUSES_PER_PLAYER;
 pub use session::{ClaimError, MAX_PARCEL_BYTES, Options, PauseError, Session, SessionError};
 pub use simulator::{

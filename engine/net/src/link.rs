@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use gemlock_core::{Frame, MAX_PEERS, Peer, Peers};
 
+use crate::RateLimit;
 use crate::message::{Audit, Decision, Restart, Status};
 use crate::notice::Trouble;
 use crate::pacing::Advantage;
@@ -13,12 +14,13 @@ use crate::packet::cost;
 use crate::timers::{DETOUR_TIMEOUT, MAX_STALLS, OTHER_EPOCH_TIMEOUT, SILENCE_TIMEOUT};
 
 /// The [`cost`] of what we look at from a peer in a tick. Twice as much can be saved up.
-const ALLOWANCE_PER_TICK: usize = 96;
+const RECEIVED_PER_TICK: u32 = 96;
 
 pub(crate) struct Links {
     me: Peer,
     pub(crate) others: Peers,
     links: [Link; MAX_PEERS],
+    limits: [RateLimit; MAX_PEERS],
     /// The length of our ticks so far.
     pub(crate) now: Duration,
     /// How long a peer that was never heard does not count as silent.
@@ -33,7 +35,7 @@ pub(crate) struct Link {
     pub(crate) status: Status,
     received_at: Option<Duration>,
     received_directly_at: Option<Duration>,
-    spent: usize,
+
     pub(crate) advantage: Advantage,
     /// Whether we hold its signature under two different inputs for one frame.
     pub(crate) has_equivocated: bool,
@@ -62,7 +64,7 @@ pub(crate) struct Current {
 
     pub(crate) audit: Option<Audit>,
     /// For each kind of parcel, how many it has had and when it may have the next.
-    pub(crate) parcels: [(u32, Duration); 2],
+    pub(crate) parcels: [crate::rate_limit::Backoff; 2],
     /// For how long it has been heard playing, but not in our epoch.
     pub(crate) estranged_for: Duration,
     /// The decree without a majority by which it has left this epoch.
@@ -76,10 +78,17 @@ impl Current {
 }
 
 impl Links {
-    pub(crate) fn new(me: Peer, peers: Peers, grace: Duration, start: Frame) -> Self {
+    pub(crate) fn new(
+        me: Peer,
+        peers: Peers,
+        grace: Duration,
+        start: Frame,
+        period: Duration,
+    ) -> Self {
         let link = |_| Link { current: Current::at(start), ..Link::default() };
         let (others, links) = (peers.without(me), std::array::from_fn(link));
-        Self { me, others, links, now: Duration::ZERO, grace, detours: 0 }
+        let limits = [RateLimit::new(RECEIVED_PER_TICK, period, 2 * RECEIVED_PER_TICK); _];
+        Self { me, others, links, limits, now: Duration::ZERO, grace, detours: 0 }
     }
 
     /// Starts a tick. `stalling` are the peers that the last one waited for in vain.
@@ -88,7 +97,7 @@ impl Links {
         self.detours += 1;
         for peer in self.others.iter() {
             let link = &mut self[peer];
-            link.spent = link.spent.saturating_sub(ALLOWANCE_PER_TICK);
+
             link.stalls = match stalling.contains(peer) {
                 true => (link.stalls + period).min(MAX_STALLS),
                 false => link.stalls.saturating_sub(period / 10),
@@ -98,12 +107,7 @@ impl Links {
 
     /// Says whether a peer may have us look at a datagram.
     pub(crate) fn charge(&mut self, peer: Peer, bytes: usize) -> bool {
-        let spent = self[peer].spent + cost(bytes);
-        let is_allowed = spent <= 2 * ALLOWANCE_PER_TICK;
-        if is_allowed {
-            self[peer].spent = spent;
-        }
-        is_allowed
+        self.limits[peer.index()].take_many(self.now, cost(bytes))
     }
 
     /// Takes in a status, and says whether it is the newest.

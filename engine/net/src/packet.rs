@@ -1,10 +1,12 @@
 //! The bytes of a datagram, and its way through a third peer.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use gemlock_core::{Identity, Key, MAX_PEERS, Peer, Setup, Signature};
 use serde::{Deserialize, Serialize};
 
+use crate::RateLimit;
 use crate::message::Message;
 
 /// No datagram is longer, so each fits in one QUIC datagram on any path.
@@ -15,8 +17,8 @@ const MAX_OUTGOING: usize = 512;
 
 /// The [`cost`] of what we pass on from one peer to another in a tick, and how much can be saved up.
 /// The receiver counts it against us, so all others together must not use up our share there.
-const FORWARDED_PER_TICK: usize = 10;
-const FORWARDED_AT_ONCE: usize = 32;
+const FORWARDED_PER_TICK: u32 = 10;
+const FORWARDED_AT_ONCE: u32 = 32;
 
 const DETOUR_PURPOSE: &str = "gemlock 1 forwarded message";
 
@@ -64,27 +66,30 @@ pub(crate) struct PacketIo {
     /// Each with its next stop.
     envelopes: VecDeque<(Peer, Envelope)>,
     /// By author, then by receiver.
-    forwarded: [[usize; MAX_PEERS]; MAX_PEERS],
+    forwarded: [[RateLimit; MAX_PEERS]; MAX_PEERS],
+    period: Duration,
+    /// The length of all ticks so far.
+    now: Duration,
 }
 
 impl PacketIo {
     pub(crate) fn new(setup: &Setup, me: Peer) -> Self {
+        let period = Duration::from_secs(1) / setup.tick_rate;
         Self {
             me,
             match_id: setup.match_id,
             keys: std::array::from_fn(|peer| setup.key_of(Peer(peer as u8))),
             queue: VecDeque::new(),
             envelopes: VecDeque::new(),
-            forwarded: Default::default(),
+            forwarded: [[RateLimit::new(FORWARDED_PER_TICK, period, FORWARDED_AT_ONCE); _]; _],
+            period,
+            now: Duration::ZERO,
         }
     }
 
     /// Starts a tick.
     pub(crate) fn advance(&mut self) {
-        self.forwarded
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|spent| *spent = spent.saturating_sub(FORWARDED_PER_TICK));
+        self.now += self.period;
     }
 
     pub(crate) fn send(&mut self, outgoing: Outgoing) {
@@ -143,11 +148,12 @@ impl PacketIo {
             Envelope::Detour { from, .. } if from != sender => return Err(PacketError::Forged),
             envelope @ Envelope::Detour { to, .. } => {
                 self.remote_key(to)?;
-                let spent = self.forwarded[sender.index()][to.index()] + cost(datagram.len());
-                if spent > FORWARDED_AT_ONCE || !self.has_room() {
+                let (from, tokens) = (sender.index(), cost(datagram.len()));
+                if !self.has_room() || !self.forwarded[from][to.index()].take_many(self.now, tokens)
+                {
                     return Err(PacketError::Flood);
                 }
-                self.forwarded[sender.index()][to.index()] = spent;
+
                 self.envelopes.push_back((to, envelope));
                 return Ok(None);
             }
@@ -178,8 +184,8 @@ impl PacketIo {
 
 /// One for a datagram, and one more for each signature that could fit in it, so this bounds the work
 /// that it can cause.
-pub(crate) fn cost(bytes: usize) -> usize {
-    1 + bytes / size_of::<Signature>()
+pub(crate) fn cost(bytes: usize) -> u32 {
+    1 + (bytes / size_of::<Signature>()) as u32
 }
 
 /// Exactly one value.

@@ -10,6 +10,7 @@ use gemlock_core::replay::Statement;
 use gemlock_core::{Identity, MAX_PEERS, Peer, Peers, Setup, Signature};
 use serde::{Deserialize, Serialize};
 
+use crate::RateLimit;
 use crate::epoch::{Epoch, ViewChange};
 use crate::message::{Decision, PaxosMessage, Watermarks};
 use crate::timers::{BALLOT_BACKOFF, BALLOT_INTERVAL};
@@ -103,7 +104,6 @@ impl VoteSigner<'_> {
 }
 
 /// One member's part in the vote.
-#[derive(Default)]
 pub(crate) struct Paxos {
     pub(crate) acceptor: AcceptorState,
     /// Whether the pledges have changed since they were stored.
@@ -117,8 +117,23 @@ pub(crate) struct Paxos {
     ballots: u32,
     /// The highest ballot that we know of.
     highest: Ballot,
-    /// For each peer, the time up to which its ballots have used their share.
-    used_until: [Duration; MAX_PEERS],
+    /// How often each peer may raise the ballot. It outlasts the epoch.
+    ballot_limits: [RateLimit; MAX_PEERS],
+}
+
+impl Default for Paxos {
+    fn default() -> Self {
+        Self {
+            acceptor: AcceptorState::default(),
+            is_unsaved: false,
+            round: None,
+            last_activity: None,
+            opened: Duration::ZERO,
+            ballots: 0,
+            highest: Ballot::NONE,
+            ballot_limits: [RateLimit::new(1, BALLOT_INTERVAL, 3); _],
+        }
+    }
 }
 
 /// A ballot of our own.
@@ -138,13 +153,13 @@ pub(crate) struct Round {
 impl Paxos {
     /// The vote of the next epoch.
     pub(crate) fn next(&self, change: &ViewChange, carried_in: Ballot, now: Duration) -> Self {
-        let mut used_until = self.used_until;
-        if let Some(share) = used_until.get_mut(carried_in.owner().index())
+        let mut ballot_limits = self.ballot_limits;
+        if let Some(limit) = ballot_limits.get_mut(carried_in.owner().index())
             && !(change.leavers() | change.joiners()).without(carried_in.owner()).is_empty()
         {
-            *share = Duration::ZERO;
+            limit.refill();
         }
-        Self { is_unsaved: true, used_until, opened: now, ..Self::default() }
+        Self { is_unsaved: true, ballot_limits, opened: now, ..Self::default() }
     }
 
     /// Takes up stored pledges, unless no vote could have led to them.
@@ -194,9 +209,7 @@ impl Paxos {
         if ballot < promised {
             return Err(Some(promised));
         }
-        let used_until = &mut self.used_until[from.index()];
-        if ballot > promised && *used_until <= now + 2 * BALLOT_INTERVAL {
-            *used_until = now.max(*used_until) + BALLOT_INTERVAL;
+        if ballot > promised && self.ballot_limits[from.index()].take(now) {
             self.raise(ballot, now);
         }
         if ballot == self.acceptor.promised { Ok(()) } else { Err(None) }

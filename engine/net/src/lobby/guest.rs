@@ -6,8 +6,8 @@ use gemlock_core::{Game, Key, MAX_PEERS};
 
 use super::message::Hello;
 use super::{
-    Allowance, Contact, Entrant, Event, Failure, Lobby, Message, OrderError, Plan, Refusal, Stage,
-    Table, Terms,
+    Contact, Entrant, Event, Failure, Lobby, Message, OrderError, Plan, Refusal, Stage, Table,
+    Terms, allowance,
 };
 
 /// We give up after so long without an answer.
@@ -41,7 +41,7 @@ impl Lobby {
     ) -> Result<Self, OrderError> {
         let mut lobby = Self::new::<G>(me, now)?;
         lobby.contacts.extend(contacts);
-        lobby.plans = Allowance::PLANS.doubled();
+        lobby.plans = allowance::PLANS.doubled();
         Ok(lobby)
     }
 

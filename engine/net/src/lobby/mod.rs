@@ -26,7 +26,6 @@ use std::time::Duration;
 use gemlock_core::replay::Past;
 use gemlock_core::{Game, Hash, Key, Setup};
 
-use self::allowance::Allowance;
 pub use self::contact::Contact;
 use self::draw::Draw;
 pub use self::error::{Failure, OrderError, Refusal};
@@ -39,7 +38,7 @@ use self::plan::Plan;
 pub use self::plan::Terms;
 pub use self::roster::{Roster, RosterError};
 pub use self::table::{Link, Member, Obstacle, Place, Table};
-use crate::Options;
+use crate::{Options, RateLimit};
 
 /// How often a driver should call [`Lobby::tick`].
 pub const TICK: Duration = Duration::from_millis(100);
@@ -113,8 +112,8 @@ pub struct Lobby {
     /// Who has asked for a rematch, perhaps ourselves.
     waiting_for_rematch: BTreeSet<Key>,
     reported: (Duration, Vec<Key>),
-    chat: Allowance,
-    plans: Allowance,
+    chat: RateLimit,
+    plans: RateLimit,
     outbox: VecDeque<(Key, Vec<u8>)>,
     events: VecDeque<Event>,
 }
@@ -122,8 +121,8 @@ pub struct Lobby {
 /// A key that we have a connection to.
 struct Neighbour {
     link: Link,
-    messages: Allowance,
-    chat: Allowance,
+    messages: RateLimit,
+    chat: RateLimit,
     has_been_answered: bool,
 }
 
@@ -161,8 +160,8 @@ impl Lobby {
             has_result_ready: false,
             waiting_for_rematch: BTreeSet::new(),
             reported: (now, Vec::new()),
-            chat: Allowance::CHAT,
-            plans: Allowance::PLANS,
+            chat: allowance::CHAT,
+            plans: allowance::PLANS,
             outbox: VecDeque::new(),
             events: VecDeque::new(),
         })
@@ -173,8 +172,8 @@ impl Lobby {
         self.disconnected(key);
         let neighbour = Neighbour {
             link: Link { key, round_trip_ms: 0, is_direct: true },
-            messages: Allowance::MESSAGES,
-            chat: Allowance::CHAT.doubled(),
+            messages: allowance::MESSAGES,
+            chat: allowance::CHAT.doubled(),
             has_been_answered: false,
         };
         self.neighbours.insert(key, neighbour);

@@ -86,13 +86,12 @@ impl<G: Game> Session<G> {
         // A peer that was dropped learns nothing more until it is back, or the match is over.
         let is_entitled = self.epoch.members.contains(peer) || self.closing.has_result();
         let now = self.links.now;
-        let (count, next) = &mut self.links[peer].current.parcels[wanted as usize];
+        let backoff = &mut self.links[peer].current.parcels[wanted as usize];
         if let Some(contents) = contents.filter(|contents| contents.len() < MAX_PARCEL_BYTES)
             && is_entitled
-            && now >= *next
             && self.fetching.outgoing.len() < MAX_OUTGOING
+            && backoff.take(now, TRANSFER_BACKOFF)
         {
-            (*next, *count) = (now + TRANSFER_BACKOFF * (1 << (*count).min(10)), *count + 1);
             self.fetching.outgoing.push_back((peer, [&[wanted as u8], contents].concat()));
         }
     }

@@ -40,7 +40,13 @@ impl<G: Game> Session<G> {
         self.signer = signer;
         self.resignation = has_resigned.then_some(Resignation::Requested);
         self.absences = Absences::new(absences, self.clock.next_tick());
-        self.links = Links::new(self.me, self.setup.peers(), Duration::ZERO, self.epoch.frame());
+        self.links = Links::new(
+            self.me,
+            self.setup.peers(),
+            Duration::ZERO,
+            self.epoch.frame(),
+            self.clock.period(),
+        );
         for (change, Charter { ballot, signatures, .. }) in decrees {
             let ballot = Ballot(ballot);
             self.signer().voters(&change, ballot, &signatures).ok_or(SessionError::Memory)?;

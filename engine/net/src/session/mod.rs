@@ -212,6 +212,7 @@ impl<G: Game> Session<G> {
         let me = setup.peer_of(identity.key()).ok_or(SessionError::Stranger(identity.key()))?;
         let epoch = Epoch::first(setup, *timeline.confirmed());
         let start = Confirmed::from_image(epoch.cut, timeline.world().image());
+        let clock = Clock::new(G::TICK_RATE, now);
         Ok(Self {
             setup: setup.clone(),
             identity,
@@ -225,9 +226,15 @@ impl<G: Game> Session<G> {
             play: FrameSync::new(me, timeline, options, setup.seed, &epoch),
             finality: Finality::new(me, epoch.members, start),
             archive,
-            links: Links::new(me, epoch.members, FIRST_CONTACT_TIMEOUT, epoch.frame()),
+            links: Links::new(
+                me,
+                epoch.members,
+                FIRST_CONTACT_TIMEOUT,
+                epoch.frame(),
+                clock.period(),
+            ),
             io: PacketIo::new(setup, me),
-            clock: Clock::new(G::TICK_RATE, now),
+            clock,
             ticks: 0,
             watch: Watch::default(),
             absences: Absences::new(Default::default(), now),

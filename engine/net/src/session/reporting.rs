@@ -30,7 +30,7 @@ struct Case {
     /// The members at the time. A peer that was out then learns nothing of the state.
     peer_checks: Peers,
     /// For each peer, how often it has had our testimony and when it may have it again.
-    served: [(u32, Duration); MAX_PEERS],
+    served: [crate::rate_limit::Backoff; MAX_PEERS],
 }
 
 impl Reporting {
@@ -133,11 +133,12 @@ impl<G: Game> Session<G> {
     /// Our testimony of a frame as a parcel's contents, if we have one and the peer may have it now.
     pub(super) fn testify(&mut self, peer: Peer, frame: Frame) -> Option<Vec<u8>> {
         let case = self.reporting.cases.iter_mut().find(|case| case.report.frame == frame)?;
-        let (now, (count, next)) = (self.links.now, &mut case.served[peer.index()]);
-        if now < *next || !case.peer_checks.contains(peer) {
+        if !case.peer_checks.contains(peer)
+            || !case.served[peer.index()].take(self.links.now, TRANSFER_BACKOFF)
+        {
             return None;
         }
-        (*next, *count) = (now + TRANSFER_BACKOFF * (1 << (*count).min(10)), *count + 1);
+
         postcard::to_stdvec(&(frame, &case.report.testimonies[0])).ok()
     }
 

@@ -9,7 +9,7 @@ use crate::timers::{ABSENCE_TIME, OUTAGE_GRACE, QUIET_TIMEOUT, SLEEP_THRESHOLD};
 
 /// What is counted over the whole match, and so outlasts a restart.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Totals {
+pub(crate) struct AbsenceTotals {
     /// By our own ticks. Each side of a split counts the other's.
     spent: [Duration; MAX_PEERS],
     /// By the driver's clock.
@@ -17,7 +17,7 @@ pub(crate) struct Totals {
 }
 
 pub(crate) struct Absences {
-    totals: Totals,
+    totals: AbsenceTotals,
     /// Each peer's recent absence. A tenth of the time that it is present is forgiven, so many short
     /// freezes add up as one long one does.
     recent: [Duration; MAX_PEERS],
@@ -36,7 +36,7 @@ pub(crate) struct Absences {
 const RUNNING_AGAIN: Duration = Duration::from_secs(2);
 
 impl Absences {
-    pub(crate) fn new(totals: Totals, now: Duration) -> Self {
+    pub(crate) fn new(totals: AbsenceTotals, now: Duration) -> Self {
         Self {
             totals,
             recent: Default::default(),
@@ -48,7 +48,7 @@ impl Absences {
         }
     }
 
-    pub(crate) fn totals(&self) -> Totals {
+    pub(crate) fn totals(&self) -> AbsenceTotals {
         self.totals
     }
 
@@ -108,6 +108,11 @@ impl Absences {
     /// Whether a peer is away and has spent its time.
     pub(crate) fn is_overdue(&self, peer: Peer) -> bool {
         self.is_away(peer) && self.left(Peers::only(peer)).is_zero()
+    }
+
+    /// Every peer that [`is_overdue`](Self::is_overdue).
+    pub(crate) fn overdue(&self) -> Peers {
+        (0..MAX_PEERS as u8).map(Peer).filter(|&peer| self.is_overdue(peer)).collect()
     }
 
     /// How long we have slept in the whole match.

@@ -131,6 +131,11 @@ impl ViewChange {
         peers_in(&self.joining)
     }
 
+    /// Whether the other members drop the turns that they have from a peer after the cut.
+    pub(crate) fn restarts_stream_of(&self, peer: Peer) -> bool {
+        self.is_dispute || (self.leavers() | self.joiners()).contains(peer)
+    }
+
     /// The rivals that it claims a win over.
     pub(crate) fn claimed(&self) -> Peers {
         self.claim.map_or(Peers::NONE, |claim| claim.against)
@@ -215,10 +220,16 @@ impl Epoch {
 
     /// The people who are still in the game, whether they are members or not.
     pub(crate) fn active_players(&self, schedule: &Schedule) -> Peers {
-        let is_active = |&(seat, owner): &(Seat, &SeatOwner)| {
-            !owner.is_bot && owner.conceded.is_none() && !schedule.is_out(seat)
-        };
-        self.seat_owners().filter(is_active).map(|(seat, _)| Peer::from(seat)).collect()
+        Seat::all(self.seats.len())
+            .map(Peer::from)
+            .filter(|&peer| self.is_active_player(schedule, peer))
+            .collect()
+    }
+
+    pub(crate) fn is_active_player(&self, schedule: &Schedule, peer: Peer) -> bool {
+        let is_human = |owner: &SeatOwner| !owner.is_bot && owner.conceded.is_none();
+        self.seats.get(peer.index()).is_some_and(is_human)
+            && peer.seat().is_some_and(|seat| !schedule.is_out(seat))
     }
 
     /// How long an empty seat is still kept for its player, at a frame.

@@ -31,7 +31,7 @@ pub(crate) struct FinalLog<G: Game> {
     handed_out: Cursor,
     gap: Option<Gap<G>>,
     /// The hashes of the latest frames that were pushed in a row, for a desync report.
-    pub(crate) recent: VecDeque<Hash>,
+    recent: VecDeque<Hash>,
 }
 
 /// Frames that were played without us.
@@ -66,6 +66,10 @@ impl<G: Game> FinalLog<G> {
     /// All of the log, unless it has a gap.
     pub(crate) fn whole_log(&self) -> Option<&InputLog> {
         self.is_whole().then_some(&self.log)
+    }
+
+    pub(crate) fn recent_hashes(&self) -> impl Iterator<Item = Hash> {
+        self.recent.iter().copied()
     }
 
     pub(crate) fn push(&mut self, frame: &Confirmed) {

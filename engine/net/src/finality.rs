@@ -30,6 +30,19 @@ pub struct Desync {
     pub cause: Cause,
 }
 
+impl Desync {
+    /// A desync in which one peer differs from all the others.
+    pub(crate) fn of_one(peer: Peer, frame: Frame, cause: Cause) -> Self {
+        Self { frame, outvoted: Peers::only(peer), cause }
+    }
+
+    /// Whether the inputs differ, so that sending them again could fix it. At frame 0 it is the
+    /// setups that differ.
+    pub(crate) fn is_dispute(&self) -> bool {
+        self.cause == Cause::Inputs && self.frame > Frame(0)
+    }
+}
+
 /// A confirmed frame, and the step that led to it.
 pub(crate) struct Confirmed {
     pub(crate) cut: Cut,
@@ -156,9 +169,13 @@ impl Finality {
 
     /// From now on we vouch for no further frame, and none becomes proven.
     pub(crate) fn freeze(&mut self) -> Watermarks {
-        let proven = Frame(self.unproven.0.saturating_sub(1));
-        *self.frozen.get_or_insert(Watermarks {
-            proven,
+        *self.frozen.insert(self.watermarks())
+    }
+
+    /// How far we had come when we froze, or have come now if we have not.
+    pub(crate) fn watermarks(&self) -> Watermarks {
+        self.frozen.unwrap_or(Watermarks {
+            proven: Frame(self.unproven.0.saturating_sub(1)),
             confirmed: self.confirmed().frame(),
             resigned: Peers::NONE,
         })
@@ -188,7 +205,7 @@ impl Finality {
 
     /// The last frame that we vouch for.
     pub(crate) fn last_reported(&self) -> Frame {
-        self.frozen.map_or(self.confirmed().frame(), |watermarks| watermarks.confirmed)
+        self.watermarks().confirmed
     }
 
     pub(crate) fn unproven(&self) -> Frame {
@@ -269,6 +286,11 @@ impl Finality {
         let PeerChecks { unproven, mismatch, .. } = self.peer_checks[peer.index()];
         let has_our_log = mismatch?.log == self.ours(unproven)?.log;
         Some((unproven, if has_our_log { Cause::State } else { Cause::Inputs }))
+    }
+
+    /// [`mismatch_with`](Self::mismatch_with) each of these peers that has one.
+    pub(crate) fn mismatches(&self, peers: Peers) -> impl Iterator<Item = (Frame, Cause)> {
+        peers.iter().filter_map(|peer| self.mismatch_with(peer))
     }
 
     /// The desync, once every member's chains at the first bad frame are known.

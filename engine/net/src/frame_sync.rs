@@ -3,18 +3,18 @@
 use std::time::Duration;
 
 use gemlock_core::{
-    Bot, Frame, Game, Input, MAX_PEERS, MAX_SEATS, MatchRecord, PREDICTION_WINDOW, Peer, Peers,
-    Seat, Timeline,
+    Bot, Checkpoint, FieldError, Frame, Game, Input, MAX_PEERS, MAX_SEATS, MatchRecord,
+    PREDICTION_WINDOW, Peer, Peers, Seat, Timeline,
 };
 
-use crate::Options;
 use crate::adaptor::Adaptor;
-use crate::epoch::{Cut, Epoch};
+use crate::epoch::{Cut, Epoch, ViewChange};
 use crate::finality::{Confirmed, Finality};
 use crate::input_queue::InputQueue;
 use crate::playback::Playback;
 use crate::schedule::{Pause, SCHEDULE_DELAY_FRAMES, Schedule};
-use crate::turn::{PauseSignal, Turn, TurnStream};
+use crate::turn::{PauseSignal, Turn, TurnBatch, TurnStream};
+use crate::{Options, PauseError};
 
 /// A peer that nobody waits for catches up at so many frames a tick.
 const CATCH_UP_FRAMES: usize = 8;
@@ -23,23 +23,23 @@ pub(crate) struct FrameSync<G: Game> {
     me: Peer,
     options: Options,
     seed: u64,
-    pub(crate) playback: Playback<G>,
+    playback: Playback<G>,
     adaptor: Adaptor,
     /// For each remote seat, the first frame whose input ggrs lacks.
     fed: [Frame; MAX_SEATS],
     /// The head before the last rewind. Frames up to it are played again at once.
     reached: Frame,
-    pub(crate) streams: [TurnStream; MAX_PEERS],
+    streams: [TurnStream; MAX_PEERS],
     /// As of the confirmed frame.
-    pub(crate) schedule: Schedule,
-    pub(crate) input_queues: [InputQueue; MAX_SEATS],
+    schedule: Schedule,
+    input_queues: [InputQueue; MAX_SEATS],
     bots: [Option<Box<dyn Bot<G>>>; MAX_SEATS],
     /// The records of the step from the epoch's cut.
-    pub(crate) opening_records: Vec<MatchRecord>,
+    opening_records: Vec<MatchRecord>,
     /// Whether our next turn calls for a pause.
-    pub(crate) requests_pause: bool,
+    requests_pause: bool,
     /// How long our own pause lasted, once we want it to end.
-    pub(crate) resumes_after: Option<Duration>,
+    resumes_after: Option<Duration>,
 }
 
 impl<G: Game> FrameSync<G> {
@@ -76,6 +76,105 @@ impl<G: Game> FrameSync<G> {
         self.adaptor.head()
     }
 
+    pub(crate) fn timeline(&self) -> &Timeline<G> {
+        &self.playback.timeline
+    }
+
+    pub(crate) fn schedule(&self) -> &Schedule {
+        &self.schedule
+    }
+
+    pub(crate) fn stream(&self, peer: Peer) -> &TurnStream {
+        &self.streams[peer.index()]
+    }
+
+    /// Whether the confirmed frame is the last of the match.
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.playback.is_at_end()
+    }
+
+    pub(crate) fn frame_limit(&self) -> Frame {
+        self.playback.limit
+    }
+
+    pub(crate) fn rollbacks(&self) -> u64 {
+        self.playback.rollbacks
+    }
+
+    /// The local player's input queue. A referee has none.
+    pub(crate) fn own_queue(&self) -> Option<&InputQueue> {
+        Some(&self.input_queues[self.me.seat()?.index()])
+    }
+
+    pub(crate) fn own_queue_mut(&mut self) -> Option<&mut InputQueue> {
+        Some(&mut self.input_queues[self.me.seat()?.index()])
+    }
+
+    pub(crate) fn consult(&mut self, seat: Seat, bot: &mut dyn Bot<G>) {
+        self.input_queues[seat.index()].consult(bot, &self.playback.timeline);
+    }
+
+    pub(crate) fn take_events(&mut self) -> impl Iterator<Item = (Frame, G::Event)> {
+        self.playback.timeline.listen();
+        self.playback.timeline.take_events()
+    }
+
+    pub(crate) fn corrupt(&mut self, frame: Frame, field: &str) -> Result<(), FieldError> {
+        self.playback.timeline.corrupt(frame, field)
+    }
+
+    /// Loads a fetched state image. Returns `false` if it is not that of the checkpoint.
+    pub(crate) fn restore(&mut self, checkpoint: &Checkpoint, image: &[u8]) -> bool {
+        self.playback.timeline.restore(checkpoint, image).is_ok()
+    }
+
+    /// Puts a request for a pause into our next turn.
+    pub(crate) fn request_pause(&mut self) -> Result<(), PauseError> {
+        if self.schedule.pause.is_some() || self.requests_pause {
+            return Err(PauseError::AlreadyCalled);
+        }
+        if self.schedule.pauses_left(self.me) == 0 {
+            return Err(PauseError::NoneLeft);
+        }
+        self.requests_pause = true;
+        self.resumes_after = None;
+        Ok(())
+    }
+
+    /// Ends our own pause, and records in the log how long it `lasted`.
+    pub(crate) fn resume(&mut self, lasted: Duration) {
+        self.resumes_after = Some(lasted);
+    }
+
+    /// Adds a remote peer's turns before `limit`. Returns whether any were new.
+    pub(crate) fn on_turns(&mut self, peer: Peer, batch: &TurnBatch, limit: Frame) -> bool {
+        self.streams[peer.index()].extend(batch, limit)
+    }
+
+    pub(crate) fn forget_turns_before(&mut self, frame: Frame) {
+        for stream in &mut self.streams {
+            stream.forget_before(frame);
+        }
+    }
+
+    /// Drops the turns that a view change voids, and notes the new members for the log.
+    pub(crate) fn start_epoch(&mut self, previous: &Epoch, next: &Epoch, change: &ViewChange) {
+        // Several epochs may start at one frame, and then its step records them all.
+        if next.frame() > previous.frame() {
+            self.opening_records.clear();
+        }
+        let peers = next.members.iter().collect();
+        self.opening_records.push(MatchRecord::Membership { epoch: next.number, peers });
+        for (peer, stream) in (0..).map(Peer).zip(&mut self.streams) {
+            if peer != self.me && change.restarts_stream_of(peer) {
+                *stream = TurnStream::starting_at(next.frame());
+            }
+        }
+        if change.leavers().contains(self.me) {
+            self.withdraw(next.frame());
+        }
+    }
+
     /// Goes to the last confirmed frame. A member plays what is known from there.
     pub(crate) fn restart(&mut self, epoch: &Epoch, finality: &mut Finality, is_member: bool) {
         self.return_to(finality.confirmed());
@@ -99,7 +198,7 @@ impl<G: Game> FrameSync<G> {
     }
 
     /// Ends our stream at the cut. The commands that it loses go back into the queue.
-    pub(crate) fn withdraw(&mut self, cut: Frame) {
+    fn withdraw(&mut self, cut: Frame) {
         let mut stream =
             std::mem::replace(&mut self.streams[self.me.index()], TurnStream::starting_at(cut));
         stream.forget_before(cut);

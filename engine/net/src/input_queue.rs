@@ -16,7 +16,7 @@ pub struct QueueFull;
 
 #[derive(Default)]
 pub(crate) struct InputQueue {
-    pub(crate) held: Held,
+    held: Held,
     queue: VecDeque<Command>,
     /// The latest commands that left the queue, each with the frame of its step.
     sent: VecDeque<(Frame, Command)>,
@@ -30,6 +30,10 @@ impl InputQueue {
         }
         self.queue.push_back(command);
         Ok(())
+    }
+
+    pub(crate) fn hold(&mut self, held: Held) {
+        self.held = held;
     }
 
     /// Puts a command that had left the queue, and was never played, back at its front.

@@ -17,10 +17,12 @@ mod link;
 pub mod lobby;
 mod message;
 mod notice;
+mod options;
 mod pacing;
 mod packet;
 mod paxos;
 mod playback;
+mod protocol;
 mod rate_limit;
 mod schedule;
 mod session;
@@ -38,12 +40,16 @@ pub use finality::Desync;
 pub use gemlock_core::desync::Cause;
 pub use input_queue::{MAX_QUEUED_COMMANDS, QueueFull};
 pub use notice::{End, Notice, Trouble};
+pub use options::Options;
 pub use packet::{MAX_PACKET_BYTES, PacketError};
 pub use playback::SyncMode;
+pub use protocol::claims::ClaimError;
+pub use protocol::pauses::PauseError;
+pub use protocol::recovery::MAX_PARCEL_BYTES;
 #[doc(hidden)]
 pub use rate_limit::RateLimit;
 pub use schedule::PAUSES_PER_PLAYER;
-pub use session::{ClaimError, MAX_PARCEL_BYTES, Options, PauseError, Session, SessionError};
+pub use session::{Session, SessionError};
 pub use simulator::{
     Corruption, Fault, FaultError, FaultKind, Measurements, Profile, Simulator, simulated_identity,
 };

@@ -1,103 +1,102 @@
-//! What one peer knows of the others: whether it hears them, what they say of themselves, and what
-//! they have cost it.
+//! The link to each other peer: when we last received from it, its latest status, and how much it
+//! has stalled us.
 
-use std::ops::{Index, IndexMut};
 use std::time::Duration;
 
 use gemlock_core::{Frame, MAX_PEERS, Peer, Peers};
 
 use crate::RateLimit;
-use crate::message::{Audit, Decision, Restart, Status};
-use crate::notice::Trouble;
+use crate::message::{Decision, Status};
 use crate::pacing::Advantage;
 use crate::packet::cost;
-use crate::timers::{DETOUR_TIMEOUT, MAX_STALLS, OTHER_EPOCH_TIMEOUT, SILENCE_TIMEOUT};
+use crate::timers::{
+    DETOUR_TIMEOUT, FIRST_CONTACT_TIMEOUT, MAX_STALLS, OTHER_EPOCH_TIMEOUT, SILENCE_TIMEOUT,
+};
 
-/// The [`cost`] of what we look at from a peer in a tick. Twice as much can be saved up.
+/// The total [`cost`] of the datagrams that we read from one peer in a tick. A burst may be twice that.
 const RECEIVED_PER_TICK: u32 = 96;
 
 pub(crate) struct Links {
     me: Peer,
-    pub(crate) others: Peers,
+    others: Peers,
     links: [Link; MAX_PEERS],
     limits: [RateLimit; MAX_PEERS],
-    /// The length of our ticks so far.
-    pub(crate) now: Duration,
-    /// How long a peer that was never heard does not count as silent.
-    grace: Duration,
-    /// Goes round, so that a peer that swallows what it should pass on delays only its share.
-    detours: usize,
+    /// The number and the total length of our ticks so far.
+    ticks: u32,
+    now: Duration,
+    /// Until this time, a peer that has sent us nothing yet does not count as silent.
+    startup_grace: Duration,
 }
 
 #[derive(Default)]
-pub(crate) struct Link {
-    /// Its newest word, by any way.
-    pub(crate) status: Status,
+struct Link {
+    /// The peer's newest status, whether it came directly or by a detour.
+    status: Status,
     received_at: Option<Duration>,
     received_directly_at: Option<Duration>,
-
-    pub(crate) advantage: Advantage,
-    /// Whether we hold its signature under two different inputs for one frame.
-    pub(crate) has_equivocated: bool,
-    pub(crate) trouble: Option<Trouble>,
-    /// How long it has stalled us, less what is forgiven.
-    pub(crate) stalls: Duration,
-    pub(crate) dropped_at: Duration,
-    /// Whether the run of its program that is the member last said that it gives up.
-    pub(crate) has_resigned: bool,
-    /// Whether it was still in the game when it was last heard.
-    pub(crate) was_contender: bool,
-    /// The newest run of its program that we have proof of.
-    pub(crate) restart: Option<Restart>,
-    /// Whether an older run has spoken since our last tick, and is to be shown that proof.
-    pub(crate) has_older_run: bool,
-    /// The rest starts afresh in each epoch.
-    pub(crate) current: Current,
+    advantage: Advantage,
+    /// How long the peer has stalled us. It decays while the peer keeps up.
+    stalls: Duration,
+    // The remaining fields are reset in each epoch.
+    acks: Acks,
+    /// How long the peer has said that it is playing without sending turns for our epoch.
+    time_in_other_epoch: Duration,
+    /// The decision without a majority by which the peer has left our epoch.
+    fork: Option<Box<Decision>>,
 }
 
-#[derive(Default)]
-pub(crate) struct Current {
-    // These three are the word of its newest message.
+/// What a peer's newest message says that it has, and so what we still have to send it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Acks {
+    /// The first of our turns that the peer lacks.
     pub(crate) acknowledged: Frame,
+    /// The peer's last confirmed frame.
     pub(crate) confirmed: Frame,
+    /// After a mismatch: the frame from which the peer wants our check of every frame.
     pub(crate) wanted: Option<Frame>,
-
-    pub(crate) audit: Option<Audit>,
-    /// For each kind of parcel, how many it has had and when it may have the next.
-    pub(crate) parcels: [crate::rate_limit::Backoff; 2],
-    /// For how long it has been heard playing, but not in our epoch.
-    pub(crate) estranged_for: Duration,
-    /// The decree without a majority by which it has left this epoch.
-    pub(crate) fork: Option<Box<Decision>>,
-}
-
-impl Current {
-    pub(crate) fn at(start: Frame) -> Self {
-        Self { acknowledged: start, confirmed: start, ..Self::default() }
-    }
 }
 
 impl Links {
-    pub(crate) fn new(
-        me: Peer,
-        peers: Peers,
-        grace: Duration,
-        start: Frame,
-        period: Duration,
-    ) -> Self {
-        let link = |_| Link { current: Current::at(start), ..Link::default() };
-        let (others, links) = (peers.without(me), std::array::from_fn(link));
-        let limits = [RateLimit::new(RECEIVED_PER_TICK, period, 2 * RECEIVED_PER_TICK); _];
-        Self { me, others, links, limits, now: Duration::ZERO, grace, detours: 0 }
+    /// `start` is the match's first frame, and `period` the length of a tick.
+    pub(crate) fn new(me: Peer, peers: Peers, start: Frame, period: Duration) -> Self {
+        let mut links = Self {
+            me,
+            others: peers.without(me),
+            links: Default::default(),
+            limits: [RateLimit::new(RECEIVED_PER_TICK, period, 2 * RECEIVED_PER_TICK); _],
+            ticks: 0,
+            now: Duration::ZERO,
+            startup_grace: FIRST_CONTACT_TIMEOUT,
+        };
+        links.start_epoch(start, Peers::NONE);
+        links
     }
 
-    /// Starts a tick. `stalling` are the peers that the last one waited for in vain.
-    pub(crate) fn advance(&mut self, period: Duration, stalling: Peers) {
-        self.now += period;
-        self.detours += 1;
-        for peer in self.others.iter() {
-            let link = &mut self[peer];
+    /// After a restart the other peers are already running, so they are silent until they send.
+    pub(crate) fn end_startup_grace(&mut self) {
+        self.startup_grace = Duration::ZERO;
+    }
 
+    /// Starts an epoch at `cut`. The links to `new_links` also lose their measurements.
+    pub(crate) fn start_epoch(&mut self, cut: Frame, new_links: Peers) {
+        for peer in self.others.iter() {
+            let link = &mut self.links[peer.index()];
+            link.acks = Acks { acknowledged: cut, confirmed: cut, wanted: None };
+            link.time_in_other_epoch = Duration::ZERO;
+            link.fork = None;
+            if new_links.contains(peer) {
+                link.advantage = Advantage::default();
+                link.stalls = Duration::ZERO;
+            }
+        }
+    }
+
+    /// Counts one tick, which waited in vain for `stalling`.
+    pub(crate) fn advance(&mut self, period: Duration, stalling: Peers) {
+        self.ticks += 1;
+        self.now += period;
+        for peer in self.others.iter() {
+            let link = &mut self.links[peer.index()];
             link.stalls = match stalling.contains(peer) {
                 true => (link.stalls + period).min(MAX_STALLS),
                 false => link.stalls.saturating_sub(period / 10),
@@ -105,96 +104,173 @@ impl Links {
         }
     }
 
-    /// Says whether a peer may have us look at a datagram.
+    pub(crate) fn forgive_stalls(&mut self) {
+        for link in &mut self.links {
+            link.stalls = Duration::ZERO;
+        }
+    }
+
+    /// Counts one tick against the members that say they are `playing`. Their turns for our epoch
+    /// reset the count, so it grows only for a member that plays in another epoch.
+    pub(crate) fn count_time_in_other_epoch(&mut self, playing: Peers, period: Duration) {
+        for peer in self.others.iter() {
+            let time = &mut self.links[peer.index()].time_in_other_epoch;
+            *time = if playing.contains(peer) { *time + period } else { Duration::ZERO };
+        }
+    }
+
+    pub(crate) fn on_turns_in_our_epoch(&mut self, peer: Peer) {
+        self.links[peer.index()].time_in_other_epoch = Duration::ZERO;
+    }
+
+    /// Counts a datagram against its sender's rate limit. Returns whether to read it.
     pub(crate) fn charge(&mut self, peer: Peer, bytes: usize) -> bool {
         self.limits[peer.index()].take_many(self.now, cost(bytes))
     }
 
-    /// Takes in a status, and says whether it is the newest.
+    /// Takes in a status, and returns whether it is the peer's newest.
     pub(crate) fn on_status(&mut self, peer: Peer, status: Status, is_direct: bool) -> bool {
-        let now = Some(self.now);
-        let link = &mut self[peer];
+        let link = &mut self.links[peer.index()];
         if is_direct {
-            link.received_directly_at = now;
+            link.received_directly_at = Some(self.now);
         }
         let is_newest =
             (status.incarnation, status.tick) > (link.status.incarnation, link.status.tick);
         if is_newest {
-            (link.status, link.received_at) = (status, now);
+            link.status = status;
+            link.received_at = Some(self.now);
         }
         is_newest
     }
 
-    pub(crate) fn received_within(&self, time: Duration) -> Peers {
-        self.others.filter(|peer| self.is_within(self[peer].received_at, time))
+    /// See [`Advantage::observe`].
+    pub(crate) fn observe_advantage(
+        &mut self,
+        peer: Peer,
+        local: Frame,
+        remote: Frame,
+        theirs: i16,
+    ) {
+        self.links[peer.index()].advantage.observe(local, remote, theirs);
     }
 
+    pub(crate) fn set_acks(&mut self, peer: Peer, acks: Acks) {
+        self.links[peer.index()].acks = acks;
+    }
+
+    pub(crate) fn set_fork(&mut self, peer: Peer, fork: Decision) {
+        self.links[peer.index()].fork = Some(Box::new(fork));
+    }
+
+    pub(crate) fn ticks(&self) -> u32 {
+        self.ticks
+    }
+
+    pub(crate) fn now(&self) -> Duration {
+        self.now
+    }
+
+    /// Every other peer in the setup, member or not.
+    pub(crate) fn others(&self) -> Peers {
+        self.others
+    }
+
+    /// A peer's newest status, however old.
+    pub(crate) fn status(&self, peer: Peer) -> Status {
+        self.link(peer).status
+    }
+
+    /// A peer's status, if it is recent and of this epoch.
+    pub(crate) fn status_in(&self, peer: Peer, epoch: u32) -> Option<Status> {
+        let link = self.link(peer);
+        (self.is_within(link.received_at, SILENCE_TIMEOUT) && link.status.epoch == epoch)
+            .then_some(link.status)
+    }
+
+    pub(crate) fn acks(&self, peer: Peer) -> Acks {
+        self.link(peer).acks
+    }
+
+    pub(crate) fn advantage(&self, peer: Peer) -> &Advantage {
+        &self.link(peer).advantage
+    }
+
+    pub(crate) fn stalls(&self, peer: Peer) -> Duration {
+        self.link(peer).stalls
+    }
+
+    /// The decision without a majority by which a peer has left this epoch, if it has.
+    pub(crate) fn fork(&self, peer: Peer) -> Option<&Decision> {
+        self.link(peer).fork.as_deref()
+    }
+
+    pub(crate) fn forks(&self) -> impl Iterator<Item = &Decision> {
+        self.others.iter().filter_map(|peer| self.fork(peer))
+    }
+
+    pub(crate) fn received_within(&self, time: Duration) -> Peers {
+        self.others.filter(|peer| self.is_within(self.link(peer).received_at, time))
+    }
+
+    pub(crate) fn ever_received(&self) -> Peers {
+        self.received_within(Duration::MAX)
+    }
+
+    /// The peers whose datagrams currently reach us without a detour.
     pub(crate) fn received_directly(&self) -> Peers {
-        self.others.filter(|peer| self.is_within(self[peer].received_directly_at, DETOUR_TIMEOUT))
+        self.others
+            .filter(|peer| self.is_within(self.link(peer).received_directly_at, DETOUR_TIMEOUT))
     }
 
     pub(crate) fn is_silent(&self, peer: Peer) -> bool {
-        self[peer].received_at.map_or(self.now >= self.grace, |at| self.now - at >= SILENCE_TIMEOUT)
+        match self.link(peer).received_at {
+            Some(at) => self.now - at >= SILENCE_TIMEOUT,
+            None => self.now >= self.startup_grace,
+        }
     }
 
     pub(crate) fn silent(&self) -> Peers {
         self.others.filter(|peer| self.is_silent(peer))
     }
 
-    /// The peers that cannot take part in this epoch: the silent, and those who have gone their own way.
+    /// The peers that cannot take part in this epoch, because they are silent or play in another.
     pub(crate) fn unreachable(&self) -> Peers {
-        let has_left = |Current { fork, estranged_for, .. }: &Current| {
-            fork.is_some() || *estranged_for >= OTHER_EPOCH_TIMEOUT
-        };
-        self.others.filter(|peer| self.is_silent(peer) || has_left(&self[peer].current))
+        self.others.filter(|peer| {
+            let link = self.link(peer);
+            self.is_silent(peer)
+                || link.fork.is_some()
+                || link.time_in_other_epoch >= OTHER_EPOCH_TIMEOUT
+        })
     }
 
-    /// A peer's status, if it is recent and of this epoch.
-    pub(crate) fn status_in(&self, peer: Peer, epoch: u32) -> Option<&Status> {
-        let link = &self[peer];
-        (self.is_within(link.received_at, SILENCE_TIMEOUT) && link.status.epoch == epoch)
-            .then_some(&link.status)
-    }
-
-    /// Whether a peer says that our datagrams reach it.
+    /// Whether a peer has just reported that our datagrams reach it directly.
     pub(crate) fn receives_from_us(&self, peer: Peer) -> bool {
-        self.is_within(self[peer].received_at, DETOUR_TIMEOUT)
-            && self[peer].status.receives_from.contains(self.me)
+        let link = self.link(peer);
+        self.is_within(link.received_at, DETOUR_TIMEOUT)
+            && link.status.receives_from.contains(self.me)
     }
 
-    /// The peer that a message should also go through, if it may not arrive by itself.
+    /// The peer that should forward a copy of a message, if the direct link may be down. The
+    /// candidates take a tick each, so one that drops what it should forward delays only its share.
     pub(crate) fn detour_to(&self, to: Peer) -> Option<Peer> {
         if self.receives_from_us(to) {
             return None;
         }
-        let is_current = self.is_within(self[to].received_at, DETOUR_TIMEOUT);
-        let helpers = self.others.without(to).filter(|helper| {
-            let Status { suspects, .. } = self[helper].status;
-            self.receives_from_us(helper)
-                && if is_current {
-                    self[to].status.receives_from.contains(helper)
-                } else {
-                    !suspects.contains(to)
-                }
-        });
-        helpers.iter().nth(self.detours.checked_rem(helpers.len())?)
+        let has_recent_status = self.is_within(self.link(to).received_at, DETOUR_TIMEOUT);
+        let reaches_target = |via| match has_recent_status {
+            true => self.status(to).receives_from.contains(via),
+            false => !self.status(via).suspects.contains(to),
+        };
+        let candidates =
+            self.others.without(to).filter(|via| self.receives_from_us(via) && reaches_target(via));
+        candidates.iter().nth((self.ticks as usize).checked_rem(candidates.len())?)
+    }
+
+    fn link(&self, peer: Peer) -> &Link {
+        &self.links[peer.index()]
     }
 
     fn is_within(&self, moment: Option<Duration>, time: Duration) -> bool {
         moment.is_some_and(|moment| self.now - moment < time)
-    }
-}
-
-impl Index<Peer> for Links {
-    type Output = Link;
-
-    fn index(&self, peer: Peer) -> &Link {
-        &self.links[peer.index()]
-    }
-}
-
-impl IndexMut<Peer> for Links {
-    fn index_mut(&mut self, peer: Peer) -> &mut Link {
-        &mut self.links[peer.index()]
     }
 }

@@ -1,6 +1,7 @@
 //! All that peers say to each other in datagrams. Each message is repeated until it has had its
 //! effect, and has none the second time, so any of them may be lost, doubled or late.
 
+use gemlock_core::replay::Charter;
 use gemlock_core::{ChainCheck, Checkpoint, Frame, Hash, Peer, Peers, Signature};
 use serde::{Deserialize, Serialize};
 
@@ -180,6 +181,18 @@ pub(crate) struct Decision {
     pub(crate) signatures: Vec<(Peer, Signature)>,
 }
 
+impl Decision {
+    pub(crate) fn from_charter(change: ViewChange, charter: Charter) -> Self {
+        Self { change, ballot: Ballot(charter.ballot), signatures: charter.signatures }
+    }
+
+    /// The peers that the signatures name. This does not check the signatures.
+    pub(crate) fn voters(&self) -> Peers {
+        self.signatures.iter().map(|&(voter, _)| voter).collect()
+    }
+}
+
+/// What a stream transfer holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum TransferKind {
     /// The state at the frame.

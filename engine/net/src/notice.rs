@@ -1,5 +1,6 @@
 //! What a session tells its player besides the game: who came and went, and how it all ended.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::time::Duration;
 
@@ -50,6 +51,35 @@ pub enum Notice {
     Repaired(Peer, Frame),
     /// The peers' chains differ, and no repair helps. The match goes on if a majority agrees.
     Desync(Desync),
+}
+
+/// The most notices that wait to be polled. Beyond that, the oldest is dropped.
+const MAX_NOTICES: usize = 256;
+
+#[derive(Default)]
+pub(crate) struct NoticeQueue(VecDeque<Notice>);
+
+impl NoticeQueue {
+    pub(crate) fn push(&mut self, notice: Notice) {
+        if self.0.len() == MAX_NOTICES {
+            self.0.pop_front();
+        }
+        self.0.push_back(notice);
+    }
+
+    pub(crate) fn extend(&mut self, notices: impl IntoIterator<Item = Notice>) {
+        for notice in notices {
+            self.push(notice);
+        }
+    }
+
+    pub(crate) fn pop(&mut self) -> Option<Notice> {
+        self.0.pop_front()
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
 }
 
 /// Why a peer holds up the match.

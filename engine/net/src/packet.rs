@@ -62,7 +62,7 @@ pub(crate) struct PacketIo {
     me: Peer,
     match_id: [u8; 16],
     keys: [Option<Key>; MAX_PEERS],
-    pub(crate) queue: VecDeque<Outgoing>,
+    queue: VecDeque<Outgoing>,
     /// Each with its next stop.
     envelopes: VecDeque<(Peer, Envelope)>,
     /// By author, then by receiver.
@@ -96,6 +96,11 @@ impl PacketIo {
         if self.has_room() {
             self.queue.push_back(outgoing);
         }
+    }
+
+    /// Lets `keep` alter each waiting message, and drops those for which it returns `false`.
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(Peer, &mut Message) -> bool) {
+        self.queue.retain_mut(|outgoing| keep(outgoing.to, &mut outgoing.message));
     }
 
     /// Replaces the contents of `datagram` with the next one, and says whom it goes to.

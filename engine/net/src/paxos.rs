@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::RateLimit;
 use crate::epoch::{Epoch, ViewChange};
 use crate::message::{Decision, PaxosMessage, Watermarks};
-use crate::timers::{BALLOT_BACKOFF, BALLOT_INTERVAL};
+use crate::timers::{BALLOT_BACKOFF, BALLOT_INTERVAL, BALLOT_TIMEOUT};
 
 /// A round, and in the low four bits the peer whose ballot it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -56,6 +56,11 @@ pub(crate) struct AcceptorState {
 }
 
 impl AcceptorState {
+    /// Whether we have promised any ballot in this epoch.
+    pub(crate) fn has_promised(&self) -> bool {
+        self.promised > Ballot::NONE
+    }
+
     /// Whether we have voted for any motion but this one.
     pub(crate) fn has_accepted_other_than(&self, change: &ViewChange) -> bool {
         self.has_accepted_several
@@ -82,7 +87,11 @@ impl VoteSigner<'_> {
     }
 
     /// `None` unless all signatures are true and by members, and the motion makes sense.
-    pub(crate) fn voters(
+    pub(crate) fn voters_of(&self, decision: &Decision) -> Option<Peers> {
+        self.voters(&decision.change, decision.ballot, &decision.signatures)
+    }
+
+    fn voters(
         &self,
         change: &ViewChange,
         ballot: Ballot,
@@ -105,12 +114,12 @@ impl VoteSigner<'_> {
 
 /// One member's part in the vote.
 pub(crate) struct Paxos {
-    pub(crate) acceptor: AcceptorState,
+    acceptor: AcceptorState,
     /// Whether the pledges have changed since they were stored.
-    pub(crate) is_unsaved: bool,
-    pub(crate) round: Option<Round>,
+    is_unsaved: bool,
+    round: Option<Round>,
     /// When a ballot last made a step here, and whose it was.
-    pub(crate) last_activity: Option<(Duration, Peer)>,
+    last_activity: Option<(Duration, Peer)>,
     /// When the epoch began here.
     opened: Duration,
     /// How many ballots we have joined or called.
@@ -138,24 +147,24 @@ impl Default for Paxos {
 
 /// A ballot of our own.
 pub(crate) struct Round {
-    pub(crate) ballot: Ballot,
+    ballot: Ballot,
     /// When it began to ask for promises, and later for votes.
-    pub(crate) started: Duration,
+    started: Duration,
     /// Who has promised, ourselves included, and how far those with a state had come.
-    pub(crate) promised_by: Peers,
-    pub(crate) watermarks: Vec<(Peer, Watermarks)>,
+    promised_by: Peers,
+    watermarks: Vec<(Peer, Watermarks)>,
     /// The highest vote among the promises. Its motion may have been chosen, so it must be ours.
-    pub(crate) highest_accepted: Option<(Ballot, Proposal)>,
-    pub(crate) proposal: Option<Proposal>,
+    highest_accepted: Option<(Ballot, Proposal)>,
+    proposal: Option<Proposal>,
     votes: Vec<(Peer, Signature)>,
 }
 
 impl Paxos {
     /// The vote of the next epoch.
-    pub(crate) fn next(&self, change: &ViewChange, carried_in: Ballot, now: Duration) -> Self {
+    pub(crate) fn next(&self, change: &ViewChange, decided_in: Ballot, now: Duration) -> Self {
         let mut ballot_limits = self.ballot_limits;
-        if let Some(limit) = ballot_limits.get_mut(carried_in.owner().index())
-            && !(change.leavers() | change.joiners()).without(carried_in.owner()).is_empty()
+        if let Some(limit) = ballot_limits.get_mut(decided_in.owner().index())
+            && !(change.leavers() | change.joiners()).without(decided_in.owner()).is_empty()
         {
             limit.refill();
         }
@@ -164,19 +173,56 @@ impl Paxos {
 
     /// Takes up stored pledges, unless no vote could have led to them.
     pub(crate) fn restore(&mut self, acceptor: AcceptorState) -> Option<()> {
-        (self.acceptor, self.is_unsaved) = (acceptor, true);
+        self.acceptor = acceptor;
         (self.acceptor.promised.0 < u64::MAX / 2).then_some(())
     }
 
-    /// Whether we have promised anything in this epoch.
-    pub(crate) fn has_begun(&self) -> bool {
-        self.acceptor.promised > Ballot::NONE
+    pub(crate) fn acceptor(&self) -> &AcceptorState {
+        &self.acceptor
     }
 
-    /// How long a ballot is left undisturbed after each step. It doubles at most, as ballots fail, so
-    /// that proposers on a slow link stop outbidding each other.
-    pub(crate) fn backoff(&self) -> Duration {
-        BALLOT_BACKOFF + BALLOT_BACKOFF * self.ballots.saturating_sub(2).min(3) / 3
+    /// Returns whether the acceptor's state has changed since the last call.
+    pub(crate) fn take_unsaved(&mut self) -> bool {
+        std::mem::take(&mut self.is_unsaved)
+    }
+
+    pub(crate) fn round(&self) -> Option<&Round> {
+        self.round.as_ref()
+    }
+
+    pub(crate) fn abandon_round(&mut self) {
+        self.round = None;
+    }
+
+    /// Gives up our round if its current phase has timed out.
+    pub(crate) fn expire_round(&mut self, me: Peer, now: Duration) {
+        if self.round.take_if(|round| now >= round.started + BALLOT_TIMEOUT).is_some() {
+            self.last_activity = Some((now, me));
+        }
+    }
+
+    /// Starts the accept phase of our round, once a quorum has promised. The proposal is the highest
+    /// that any of them has accepted, and otherwise the one from `draft`, if that is ready.
+    pub(crate) fn choose_proposal(
+        &mut self,
+        now: Duration,
+        draft: impl FnOnce(&Round) -> Option<Proposal>,
+    ) {
+        let Some(round) = self.round.as_mut().filter(|round| round.proposal.is_none()) else {
+            return;
+        };
+        let accepted = round.highest_accepted.take().map(|(_, proposal)| proposal);
+        round.proposal = accepted.or_else(|| draft(round));
+        if round.proposal.is_some() {
+            round.started = now;
+        }
+    }
+
+    /// Until when the latest ballot should be left alone, and its proposer. The backoff grows up to
+    /// twofold as ballots fail, so that proposers on a slow link stop preempting each other.
+    pub(crate) fn backoff_end(&self) -> Option<(Duration, Peer)> {
+        let backoff = BALLOT_BACKOFF + BALLOT_BACKOFF * self.ballots.saturating_sub(2).min(3) / 3;
+        self.last_activity.map(|(at, proposer)| (at + backoff, proposer))
     }
 
     pub(crate) fn start_round(&mut self, me: Peer, watermarks: Watermarks, now: Duration) {
@@ -224,25 +270,27 @@ impl Paxos {
     pub(crate) fn accept(
         &mut self,
         signer: &VoteSigner<'_>,
-        mut signed: Proposal,
-        is_checked: bool,
+        mut proposal: Proposal,
+        is_verified: bool,
         now: Duration,
     ) -> Option<PaxosMessage> {
         let ballot = self.acceptor.promised;
         if let Some((_, accepted)) = self.acceptor.accepted.as_ref().filter(|(b, _)| *b == ballot) {
             return Some(PaxosMessage::Accepted(ballot, signer.sign(&accepted.change, ballot)?));
         }
-        let is_endorsed = signer.count_signers(&signed)? == 2;
-        if !is_endorsed && (!is_checked || signed.author.0 == signer.me) {
+        let is_endorsed = signer.count_signers(&proposal)? == 2;
+        if !is_endorsed && (!is_verified || proposal.author.0 == signer.me) {
             return None;
         }
-        let signature = signer.sign(&signed.change, ballot)?;
+        let signature = signer.sign(&proposal.change, ballot)?;
         if !is_endorsed {
-            signed.endorser = Some((ballot, signer.me, signature));
+            proposal.endorser = Some((ballot, signer.me, signature));
         }
-        self.acceptor.has_accepted_several = self.acceptor.has_accepted_other_than(&signed.change);
-        self.acceptor.accepted = Some((ballot, signed));
-        (self.is_unsaved, self.last_activity) = (true, Some((now, ballot.owner())));
+        self.acceptor.has_accepted_several =
+            self.acceptor.has_accepted_other_than(&proposal.change);
+        self.acceptor.accepted = Some((ballot, proposal));
+        self.is_unsaved = true;
+        self.last_activity = Some((now, ballot.owner()));
         Some(PaxosMessage::Accepted(ballot, signature))
     }
 
@@ -251,11 +299,11 @@ impl Paxos {
         &mut self,
         signer: &VoteSigner<'_>,
         from: Peer,
-        answer: PaxosMessage,
+        reply: PaxosMessage,
         now: Duration,
     ) {
         let Some(round) = &mut self.round else { return };
-        match (answer, &mut round.proposal) {
+        match (reply, &mut round.proposal) {
             (PaxosMessage::Promise(ballot, watermarks, accepted), None)
                 if ballot == round.ballot
                     && !round.promised_by.contains(from)
@@ -270,13 +318,13 @@ impl Paxos {
                     round.highest_accepted = accepted;
                 }
             }
-            (PaxosMessage::Accepted(ballot, signature), Some(signed))
+            (PaxosMessage::Accepted(ballot, signature), Some(proposal))
                 if ballot == round.ballot
                     && round.votes.iter().all(|&(voter, _)| voter != from)
-                    && signer.voters(&signed.change, ballot, &[(from, signature)]).is_some() =>
+                    && signer.voters(&proposal.change, ballot, &[(from, signature)]).is_some() =>
             {
                 round.votes.push((from, signature));
-                signed.endorser.get_or_insert((ballot, from, signature));
+                proposal.endorser.get_or_insert((ballot, from, signature));
             }
             // The campaign goes on, since one peer's word must not end it. The next one bids higher.
             (PaxosMessage::Nack(ballot), _) => {
@@ -304,12 +352,25 @@ impl Paxos {
     fn raise(&mut self, ballot: Ballot, now: Duration) {
         self.acceptor.promised = ballot;
         self.ballots = self.ballots.saturating_add(1);
-        (self.is_unsaved, self.round) = (true, None);
+        self.is_unsaved = true;
+        self.round = None;
         self.last_activity = Some((now, ballot.owner()));
     }
 }
 
 impl Round {
+    pub(crate) fn started(&self) -> Duration {
+        self.started
+    }
+
+    pub(crate) fn promised_by(&self) -> Peers {
+        self.promised_by
+    }
+
+    pub(crate) fn watermarks(&self) -> &[(Peer, Watermarks)] {
+        &self.watermarks
+    }
+
     fn voters(&self) -> Peers {
         self.votes.iter().map(|&(voter, _)| voter).collect()
     }
@@ -318,7 +379,7 @@ impl Round {
     pub(crate) fn request(&self) -> (PaxosMessage, Peers) {
         match &self.proposal {
             None => (PaxosMessage::Prepare(self.ballot), self.promised_by),
-            Some(signed) => (PaxosMessage::Accept(self.ballot, signed.clone()), self.voters()),
+            Some(proposal) => (PaxosMessage::Accept(self.ballot, proposal.clone()), self.voters()),
         }
     }
 }

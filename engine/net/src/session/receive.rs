@@ -1,0 +1,173 @@
+//! Passes each incoming message to the component that handles it.
+
+use gemlock_core::{Frame, Game, Peer, Peers};
+
+use super::Session;
+use crate::epoch::Cut;
+use crate::finality::MAX_BACKLOG;
+use crate::link::Acks;
+use crate::message::{
+    Decision, Message, MismatchInfo, PaxosMessage, Progress, SignedResult, Status, TransferKind,
+};
+use crate::protocol::evidence::verify_batch;
+use crate::protocol::repair::AuditUpdate;
+use crate::protocol::result::ResultUpdate;
+use crate::schedule::SCHEDULE_DELAY_FRAMES;
+use crate::{MAX_PACKET_BYTES, PacketError};
+
+/// No correct peer's stream reaches further than this beyond our confirmed frame.
+const MAX_STREAM_LEAD: u32 = MAX_BACKLOG + 2 * SCHEDULE_DELAY_FRAMES;
+
+impl<G: Game> Session<G> {
+    /// Takes in a datagram. The transport must have authenticated its sender. The bytes may be
+    /// anything.
+    pub fn receive(&mut self, from: Peer, datagram: &[u8]) -> Result<(), PacketError> {
+        self.io.remote_key(from)?;
+        if !self.cx.links.charge(from, datagram.len().min(MAX_PACKET_BYTES)) {
+            return Err(PacketError::Flood);
+        }
+        let Some((author, message)) = self.io.open(from, datagram)? else { return Ok(()) };
+        let cx = &mut self.cx;
+        match message {
+            Message::Tick(status, progress) => {
+                let is_newest = self.on_status(author, status, author == from);
+                let is_in_our_epoch = status.epoch == self.cx.epoch().number
+                    && self.cx.epoch().has_member(author, status.incarnation)
+                    && self.is_in_match();
+                if let Some(progress) = progress.filter(|_| is_in_our_epoch) {
+                    self.on_progress(author, progress, is_newest)?;
+                }
+            }
+            Message::Paxos(epoch, message) if epoch == cx.epoch().number => {
+                self.on_paxos(author, *message)
+            }
+            Message::Paxos(..) => {}
+            Message::Request(kind, frame) => {
+                let state_dump = || self.reports.dump_for(author, frame, cx.now());
+                self.recovery.serve(cx, &self.log, author, (kind, frame), state_dump);
+            }
+            Message::Evidence(peer, batch, signature) => {
+                self.evidence.on_evidence(cx, peer, &batch, &signature)
+            }
+            Message::SignedResult(result) => self.on_result(*result),
+            Message::Restart(peer, restart) => {
+                if cx.incarnations.on_restart(&cx.setup, peer, restart) {
+                    self.on_higher_incarnation(restart.incarnation);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes in a parcel. The transport must have authenticated its sender. The bytes may be anything.
+    pub fn receive_parcel(&mut self, from: Peer, parcel: &[u8]) -> Result<(), PacketError> {
+        self.io.remote_key(from)?;
+        match self.recovery.open(from, parcel)? {
+            Some((TransferKind::Image, image)) => self.load_image(image),
+            Some((TransferKind::Log, log)) => self.log.offer(&self.cx.setup, log),
+            Some((TransferKind::StateDump, dump)) => {
+                self.reports.on_dump(&self.cx.setup, from, dump)?
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Returns whether the status is the peer's newest.
+    fn on_status(&mut self, peer: Peer, status: Status, is_direct: bool) -> bool {
+        let cx = &mut self.cx;
+        let is_newest = cx.links.on_status(peer, status, is_direct);
+        cx.incarnations.on_status(peer, status.incarnation);
+        if is_newest && cx.epoch().has_member(peer, status.incarnation) {
+            cx.resignations.on_status(peer, status);
+            cx.shutdown.on_status(peer, cx.is_active_player(peer));
+        }
+        is_newest
+    }
+
+    fn on_progress(
+        &mut self,
+        peer: Peer,
+        progress: Progress,
+        is_newest: bool,
+    ) -> Result<(), PacketError> {
+        let (cx, batch) = (&mut self.cx, &progress.batch);
+        cx.links.on_turns_in_our_epoch(peer);
+
+        let has_new_turns = batch.end() > cx.sync.stream(peer).end();
+        let signature =
+            if has_new_turns { verify_batch(cx, peer, batch, progress.signature)? } else { None };
+        let limit =
+            (cx.confirmed().frame + MAX_STREAM_LEAD).min(Frame::LIMIT + SCHEDULE_DELAY_FRAMES);
+        if cx.sync.on_turns(peer, batch, limit) {
+            if let Some(signature) = signature {
+                self.evidence.keep(peer, batch, signature);
+            }
+            let head = cx.sync.head();
+            let active_from = |peer: Peer| cx.epoch().history[peer.index()].active_from;
+            // The frame of a peer that is still catching up says nothing about its clock.
+            if head >= active_from(cx.me) && batch.end() >= active_from(peer) {
+                cx.links.observe_advantage(peer, head, batch.end(), progress.advantage);
+            }
+        }
+
+        let MismatchInfo { wanted, audit } = progress.mismatch_info.unwrap_or_default();
+        let update = self.repair.on_audit(peer, audit);
+        if let AuditUpdate::Repaired(frame) = update {
+            cx.finality.forget_checks(peer);
+            self.reports.on_repair(peer, frame);
+        }
+        if !matches!(update, AuditUpdate::Stale) {
+            let (first, unproven) =
+                (progress.first_checked.frame(batch), progress.unproven.frame(batch));
+            cx.finality.on_checks(peer, first, &progress.checks, unproven);
+        }
+
+        if is_newest {
+            let acks = Acks {
+                acknowledged: progress.acknowledged.frame(batch),
+                confirmed: progress.confirmed.frame(batch),
+                wanted: wanted.map(|wanted| wanted.frame(batch)),
+            };
+            cx.links.set_acks(peer, acks);
+        }
+        Ok(())
+    }
+
+    fn on_paxos(&mut self, from: Peer, message: PaxosMessage) {
+        if let PaxosMessage::Decided(decision) = message {
+            return self.on_decision(from, decision);
+        }
+        let (view_changer, rules, io) = self.view_change();
+        if view_changer.on_message(&rules, from, message, io) && self.is_in_match() {
+            self.cx.finality.freeze();
+        }
+    }
+
+    fn on_decision(&mut self, from: Peer, decision: Decision) {
+        let Some(voters) = self.cx.vote_signer().voters_of(&decision) else { return };
+        let (_, rules, _) = self.view_change();
+        if rules.is_binding(&decision, voters) {
+            self.apply_decision(decision);
+        } else if !voters.is_empty() {
+            self.cx.links.set_fork(from, decision);
+        }
+    }
+
+    fn on_result(&mut self, result: SignedResult) {
+        let cx = &mut self.cx;
+        let (members, has_ended, now) = (cx.members(), cx.shutdown.has_ended(), cx.now());
+        let may_adopt = |signers: Peers| signers.are_majority_of(members) && !has_ended;
+        match cx.result.on_result(&cx.setup, result, now, may_adopt) {
+            Some(ResultUpdate::Countersigned) if has_ended => {
+                if let Some(end) = cx.result.end(cx) {
+                    cx.shutdown.update_agreed_end(end);
+                }
+            }
+            Some(ResultUpdate::Adopted(checkpoint)) => {
+                self.move_to_cut(Cut { checkpoint, schedule: Default::default() });
+            }
+            _ => {}
+        }
+    }
+}

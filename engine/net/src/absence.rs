@@ -5,11 +5,11 @@ use std::time::Duration;
 use gemlock_core::{MAX_PEERS, Peer, Peers};
 use serde::{Deserialize, Serialize};
 
-use crate::timers::{ABSENCE_TIME, OUTAGE_GRACE, QUIET, SLEEP};
+use crate::timers::{ABSENCE_TIME, OUTAGE_GRACE, QUIET_TIMEOUT, SLEEP_THRESHOLD};
 
 /// What is counted over the whole match, and so outlasts a restart.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Totals {
+pub(crate) struct AbsenceTotals {
     /// By our own ticks. Each side of a split counts the other's.
     spent: [Duration; MAX_PEERS],
     /// By the driver's clock.
@@ -17,7 +17,7 @@ pub(crate) struct Totals {
 }
 
 pub(crate) struct Absences {
-    totals: Totals,
+    totals: AbsenceTotals,
     /// Each peer's recent absence. A tenth of the time that it is present is forgiven, so many short
     /// freezes add up as one long one does.
     recent: [Duration; MAX_PEERS],
@@ -36,7 +36,7 @@ pub(crate) struct Absences {
 const RUNNING_AGAIN: Duration = Duration::from_secs(2);
 
 impl Absences {
-    pub(crate) fn new(totals: Totals, now: Duration) -> Self {
+    pub(crate) fn new(totals: AbsenceTotals, now: Duration) -> Self {
         Self {
             totals,
             recent: Default::default(),
@@ -48,14 +48,14 @@ impl Absences {
         }
     }
 
-    pub(crate) fn totals(&self) -> Totals {
+    pub(crate) fn totals(&self) -> AbsenceTotals {
         self.totals
     }
 
     /// Takes the driver's time of a tick, which also passes while this peer sleeps.
-    pub(crate) fn note_tick(&mut self, now: Duration) {
+    pub(crate) fn detect_sleep(&mut self, now: Duration) {
         let gap = now.saturating_sub(std::mem::replace(&mut self.last_tick, now));
-        if gap >= SLEEP {
+        if gap >= SLEEP_THRESHOLD {
             self.totals.slept = self.totals.slept.saturating_add(gap);
             self.latest_sleep = self.latest_sleep.saturating_add(gap);
             self.run_since_waking = Duration::ZERO;
@@ -69,8 +69,9 @@ impl Absences {
             let (index, was_away) = (peer.index(), self.is_away(peer));
             if away.contains(peer) {
                 self.totals.spent[index] = self.totals.spent[index].saturating_add(period);
-                self.recent[index] = (self.recent[index] + period).min(OUTAGE_GRACE + QUIET);
-                self.current[index] = (self.current[index] + period).min(2 * QUIET);
+                self.recent[index] =
+                    (self.recent[index] + period).min(OUTAGE_GRACE + QUIET_TIMEOUT);
+                self.current[index] = (self.current[index] + period).min(2 * QUIET_TIMEOUT);
                 self.present_for[index] = Some(Duration::ZERO);
             } else {
                 self.recent[index] = self.recent[index].saturating_sub(period / 10);
@@ -90,8 +91,8 @@ impl Absences {
 
     /// Whether a peer is away now, for longer than a mere stall.
     pub(crate) fn is_away(&self, peer: Peer) -> bool {
-        self.current[peer.index()] >= QUIET
-            && self.present_for[peer.index()].is_some_and(|time| time < QUIET)
+        self.current[peer.index()] >= QUIET_TIMEOUT
+            && self.present_for[peer.index()].is_some_and(|time| time < QUIET_TIMEOUT)
     }
 
     /// How much longer some peers may stay away before all have spent their time. One whose time is
@@ -107,6 +108,11 @@ impl Absences {
     /// Whether a peer is away and has spent its time.
     pub(crate) fn is_overdue(&self, peer: Peer) -> bool {
         self.is_away(peer) && self.left(Peers::only(peer)).is_zero()
+    }
+
+    /// Every peer that [`is_overdue`](Self::is_overdue).
+    pub(crate) fn overdue(&self) -> Peers {
+        (0..MAX_PEERS as u8).map(Peer).filter(|&peer| self.is_overdue(peer)).collect()
     }
 
     /// How long we have slept in the whole match.

@@ -1,10 +1,12 @@
 //! The bytes of a datagram, and its way through a third peer.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use gemlock_core::{Identity, Key, MAX_PEERS, Peer, Setup, Signature};
 use serde::{Deserialize, Serialize};
 
+use crate::RateLimit;
 use crate::message::Message;
 
 /// No datagram is longer, so each fits in one QUIC datagram on any path.
@@ -15,8 +17,8 @@ const MAX_OUTGOING: usize = 512;
 
 /// The [`cost`] of what we pass on from one peer to another in a tick, and how much can be saved up.
 /// The receiver counts it against us, so all others together must not use up our share there.
-const FORWARDED_PER_TICK: usize = 10;
-const FORWARDED_AT_ONCE: usize = 32;
+const FORWARDED_PER_TICK: u32 = 10;
+const FORWARDED_AT_ONCE: u32 = 32;
 
 const DETOUR_PURPOSE: &str = "gemlock 1 forwarded message";
 
@@ -48,7 +50,7 @@ pub(crate) enum Envelope {
 }
 
 /// A message that waits to be sent.
-pub(crate) struct Letter {
+pub(crate) struct Outgoing {
     pub(crate) to: Peer,
     /// The peer that it also goes through.
     pub(crate) via: Option<Peer>,
@@ -56,53 +58,61 @@ pub(crate) struct Letter {
 }
 
 /// One peer's datagrams, in and out.
-pub(crate) struct Post {
+pub(crate) struct PacketIo {
     me: Peer,
     match_id: [u8; 16],
     keys: [Option<Key>; MAX_PEERS],
-    pub(crate) letters: VecDeque<Letter>,
+    queue: VecDeque<Outgoing>,
     /// Each with its next stop.
-    sealed: VecDeque<(Peer, Envelope)>,
+    envelopes: VecDeque<(Peer, Envelope)>,
     /// By author, then by receiver.
-    forwarded: [[usize; MAX_PEERS]; MAX_PEERS],
+    forwarded: [[RateLimit; MAX_PEERS]; MAX_PEERS],
+    period: Duration,
+    /// The length of all ticks so far.
+    now: Duration,
 }
 
-impl Post {
+impl PacketIo {
     pub(crate) fn new(setup: &Setup, me: Peer) -> Self {
+        let period = Duration::from_secs(1) / setup.tick_rate;
         Self {
             me,
             match_id: setup.match_id,
             keys: std::array::from_fn(|peer| setup.key_of(Peer(peer as u8))),
-            letters: VecDeque::new(),
-            sealed: VecDeque::new(),
-            forwarded: Default::default(),
+            queue: VecDeque::new(),
+            envelopes: VecDeque::new(),
+            forwarded: [[RateLimit::new(FORWARDED_PER_TICK, period, FORWARDED_AT_ONCE); _]; _],
+            period,
+            now: Duration::ZERO,
         }
     }
 
     /// Starts a tick.
     pub(crate) fn advance(&mut self) {
-        self.forwarded
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|spent| *spent = spent.saturating_sub(FORWARDED_PER_TICK));
+        self.now += self.period;
     }
 
-    pub(crate) fn send(&mut self, letter: Letter) {
+    pub(crate) fn send(&mut self, outgoing: Outgoing) {
         if self.has_room() {
-            self.letters.push_back(letter);
+            self.queue.push_back(outgoing);
         }
+    }
+
+    /// Lets `keep` alter each waiting message, and drops those for which it returns `false`.
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(Peer, &mut Message) -> bool) {
+        self.queue.retain_mut(|outgoing| keep(outgoing.to, &mut outgoing.message));
     }
 
     /// Replaces the contents of `datagram` with the next one, and says whom it goes to.
     pub(crate) fn poll(&mut self, identity: &Identity, datagram: &mut Vec<u8>) -> Option<Peer> {
-        let (to, envelope) = self.sealed.pop_front().or_else(|| {
-            let Letter { to, via, message } = self.letters.pop_front()?;
+        let (to, envelope) = self.envelopes.pop_front().or_else(|| {
+            let Outgoing { to, via, message } = self.queue.pop_front()?;
             if let Some(via) = via {
                 let message =
                     postcard::to_stdvec(&message).expect("postcard can write every field");
                 let signature =
-                    identity.sign(DETOUR_PURPOSE, &self.labelled(self.me, to, &message));
-                self.sealed
+                    identity.sign(DETOUR_PURPOSE, &self.signed_bytes(self.me, to, &message));
+                self.envelopes
                     .push_back((via, Envelope::Detour { from: self.me, to, message, signature }));
             }
             Some((to, Envelope::Direct(message)))
@@ -133,7 +143,7 @@ impl Post {
         let (author, message) = match decode(body)? {
             Envelope::Direct(message) => (sender, message),
             Envelope::Detour { from, to, message, signature } if to == self.me => {
-                let signed = self.labelled(from, to, &message);
+                let signed = self.signed_bytes(from, to, &message);
                 if !self.remote_key(from)?.verifies(DETOUR_PURPOSE, &signed, &signature) {
                     return Err(PacketError::Forged);
                 }
@@ -143,16 +153,17 @@ impl Post {
             Envelope::Detour { from, .. } if from != sender => return Err(PacketError::Forged),
             envelope @ Envelope::Detour { to, .. } => {
                 self.remote_key(to)?;
-                let spent = self.forwarded[sender.index()][to.index()] + cost(datagram.len());
-                if spent > FORWARDED_AT_ONCE || !self.has_room() {
+                let (from, tokens) = (sender.index(), cost(datagram.len()));
+                if !self.has_room() || !self.forwarded[from][to.index()].take_many(self.now, tokens)
+                {
                     return Err(PacketError::Flood);
                 }
-                self.forwarded[sender.index()][to.index()] = spent;
-                self.sealed.push_back((to, envelope));
+
+                self.envelopes.push_back((to, envelope));
                 return Ok(None);
             }
         };
-        if message.is_sound() { Ok(Some((author, message))) } else { Err(PacketError::Malformed) }
+        if message.is_valid() { Ok(Some((author, message))) } else { Err(PacketError::Malformed) }
     }
 
     pub(crate) fn remote_key(&self, peer: Peer) -> Result<Key, PacketError> {
@@ -167,19 +178,19 @@ impl Post {
         hasher.finalize().to_le_bytes()
     }
 
-    fn labelled(&self, from: Peer, to: Peer, message: &[u8]) -> Vec<u8> {
+    fn signed_bytes(&self, from: Peer, to: Peer, message: &[u8]) -> Vec<u8> {
         [&self.match_id[..], &[from.0, to.0], message].concat()
     }
 
     fn has_room(&self) -> bool {
-        self.letters.len() + self.sealed.len() < MAX_OUTGOING
+        self.queue.len() + self.envelopes.len() < MAX_OUTGOING
     }
 }
 
 /// One for a datagram, and one more for each signature that could fit in it, so this bounds the work
 /// that it can cause.
-pub(crate) fn cost(bytes: usize) -> usize {
-    1 + bytes / size_of::<Signature>()
+pub(crate) fn cost(bytes: usize) -> u32 {
+    1 + (bytes / size_of::<Signature>()) as u32
 }
 
 /// Exactly one value.

@@ -1,0 +1,140 @@
+//! Plays what ggrs decides on the timeline: at once in rollback, or once it is certain in lockstep.
+
+use gemlock_core::{Choice, Frame, Game, Input, PREDICTION_WINDOW, Timeline};
+use serde::{Deserialize, Serialize};
+
+use crate::adaptor::Adaptor;
+
+/// What a peer shows while other peers' inputs are on their way. Both make the same match, and the
+/// peers of one match need not choose alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SyncMode {
+    /// A prediction, in which its own commands take effect at once.
+    Rollback,
+    /// Only confirmed frames, so its own commands take effect after the slowest link's delay.
+    Lockstep,
+}
+
+pub(crate) struct Playback<G: Game> {
+    pub(crate) timeline: Timeline<G>,
+    pub(crate) rollbacks: u64,
+    /// The play-out buffer, in lockstep.
+    playout: Option<Playout>,
+    target: Frame,
+    pub(crate) limit: Frame,
+}
+
+impl<G: Game> Playback<G> {
+    pub(crate) fn new(timeline: Timeline<G>, sync: SyncMode, limit: Frame) -> Self {
+        let playout = (sync == SyncMode::Lockstep).then(Playout::default);
+        Self { timeline, rollbacks: 0, playout, target: Frame(0), limit: limit.min(Frame::LIMIT) }
+    }
+
+    /// Whether the confirmed frame is the last of the match.
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.timeline.is_over() || self.timeline.confirmed().frame >= self.limit
+    }
+
+    /// Starts again from the confirmed frame, with a new ggrs session.
+    pub(crate) fn restart(&mut self) {
+        self.playout.iter_mut().for_each(|playout| *playout = Playout::default());
+    }
+
+    /// Offers ggrs the local inputs, and takes over its corrections.
+    pub(crate) fn advance(&mut self, adaptor: &mut Adaptor, local: &[Input]) {
+        let Some(loaded) = adaptor.advance(local) else { return };
+        // In lockstep, and past the limit, ggrs also corrects frames that were never simulated.
+        let mut mispredicted = false;
+        for frame in (loaded.0..self.timeline.head().0).map(Frame) {
+            mispredicted |= self.timeline.amend(frame, adaptor.inputs(frame));
+        }
+        self.rollbacks += u64::from(mispredicted);
+    }
+
+    /// Decides which frame to show next.
+    pub(crate) fn aim(&mut self, adaptor: &Adaptor) {
+        let head = self.timeline.head();
+        self.target = self.limit.min(match &mut self.playout {
+            Some(playout) => head + playout.frames_to_play(adaptor.certain() - head),
+            None => adaptor.head(),
+        });
+    }
+
+    /// Simulates towards that frame, and returns `true` as soon as the next frame can be confirmed.
+    /// Confirming comes first, since it makes room in the timeline's window.
+    pub(crate) fn prepare_to_confirm(&mut self, adaptor: &Adaptor, has_all_turns: bool) -> bool {
+        while !self.is_at_end() {
+            let (frame, head) = (self.timeline.confirmed().frame, self.timeline.head());
+            if has_all_turns && frame < adaptor.certain().min(head) {
+                return true;
+            }
+            if head >= self.target.min(frame + PREDICTION_WINDOW) {
+                self.timeline.settle();
+                return false;
+            }
+            self.timeline.advance(adaptor.inputs(head));
+        }
+        if self.timeline.head() > self.timeline.confirmed().frame {
+            self.timeline.rewind_to_confirmed();
+        }
+        false
+    }
+}
+
+/// Lockstep wants to have so many certain frames in hand, to ride out a late packet.
+const SPARE_FRAMES: u32 = 2;
+
+/// It gives up delay that it has not needed for so many ticks.
+const REVIEW_TICKS: u32 = 90;
+
+/// Plays one frame a tick. Each time that it runs dry, its delay grows by the frame that it waited.
+#[derive(Default)]
+struct Playout {
+    /// The frames that it waited for the buffer to fill, up to [`SPARE_FRAMES`].
+    primed: u32,
+    ticks: u32,
+    fewest_spare: u32,
+    surplus: u32,
+}
+
+impl Playout {
+    fn frames_to_play(&mut self, available: u32) -> u32 {
+        if available > 0 && self.primed < SPARE_FRAMES {
+            self.primed += 1;
+            return 0;
+        }
+        let hurry = u32::from(self.surplus > 0);
+        self.surplus -= hurry;
+        let frames = available.min(1 + hurry);
+        self.fewest_spare = self.fewest_spare.min(available - frames);
+        self.ticks += 1;
+        if self.ticks == REVIEW_TICKS {
+            self.surplus = self.fewest_spare.saturating_sub(SPARE_FRAMES);
+            (self.ticks, self.fewest_spare) = (0, u32::MAX);
+        }
+        frames
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_buffer_fills_first_and_sheds_the_delay_of_an_outage() {
+        let (mut playout, mut available) = (Playout::default(), 0);
+        let mut run = |arrivals: &[u32]| {
+            let tick = |arrived: &u32| {
+                let frames = playout.frames_to_play(available + arrived);
+                available = available + arrived - frames;
+                frames
+            };
+            (arrivals.iter().map(tick).collect::<Vec<_>>(), available)
+        };
+        assert_eq!(run(&[0, 1, 1, 1, 0, 0, 3]), (vec![0, 0, 0, 1, 1, 1, 1], 2));
+        assert_eq!(run(&[0, 0, 0, 0, 0, 6]), (vec![1, 1, 0, 0, 0, 1], 5));
+        assert_eq!(run(&[1; 200]).1, 2);
+    }
+}

@@ -1,5 +1,5 @@
-//! Times a picture like eight crowded boards, and writes it if given a path:
-//! `cargo run --release -p gemlock-renderer --example boards -- boards.png`
+//! Times a frame with eight crowded boards, and writes it if given a path: `cargo run --release -p
+//! gemlock-renderer --example boards -- boards.png`
 
 use std::error::Error;
 use std::time::{Duration, Instant};
@@ -13,7 +13,7 @@ fn build(scene: &mut Scene) {
     scene.reset(1280, 720, Color::hex(0x10141c));
     for seat in 0..8 {
         let corner = vec2(12.0 + (seat % 4) as f32 * 320.0, 48.0 + (seat / 4) as f32 * 356.0);
-        let name = format_args!("Player {seat}: 48 lives");
+        let name = format_args!("Player {seat}: 48 points");
         scene.overlay().text(name, corner - vec2(0.0, 14.0), TextStyle::new(14.0));
         let mut layer =
             scene.layer(Camera::fit(BOARD, Rect::new(corner.x, corner.y, 296.0, 296.0)));

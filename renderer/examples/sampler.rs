@@ -11,8 +11,8 @@ const GOLD: Color = Color::hex(0xf0b040);
 const BLUE: Color = Color::hex(0x4890e0);
 const SLATE: Color = Color::hex(0x222c3a);
 
-/// Eight stones that differ by outline alone, and two rocks.
-fn stones(at: Vec2) -> [Shape; 10] {
+/// Eight faceted polygons that differ by outline alone, and two with the rough cut.
+fn faceted_shapes(at: Vec2) -> [Shape; 10] {
     let gem = |sides, cut, color| Shape::gem(at, 0.46, sides, cut).fill(Color::hex(color));
     [
         gem(8, Cut::Brilliant, 0xe0203c).flat_top(),
@@ -47,13 +47,13 @@ fn plain_shapes(at: Vec2) -> [Shape; 10] {
 fn draw_shapes(layer: &mut Layer<'_>) {
     for column in 0..10 {
         let x = column as f32 + 0.5;
-        layer.draw(stones(vec2(x, 0.55))[column]);
+        layer.draw(faceted_shapes(vec2(x, 0.55))[column]);
         layer.draw(plain_shapes(vec2(x, 1.5))[column]);
     }
 }
 
 fn draw_text(layer: &mut Layer<'_>) {
-    let sample = "Wave 27: 1,480 gold → Žofia & Дмитрий ◆ 宝";
+    let sample = "Level 27: 1,480 gold → Žofia & Дмитрий ◆ 宝";
     let mut y = 400.0;
     for size in [8.0, 9.0, 10.0, 11.0, 12.0, 14.0, 18.0, 26.0] {
         layer.text(sample, vec2(10.0, y), TextStyle::new(size));

@@ -13,26 +13,26 @@ use crate::instance::Instance;
 /// The largest texture that WebGL2 promises. At a byte a texel, it takes 4 MiB.
 pub(crate) const ATLAS_SIDE: u32 = 2048;
 /// Up to this many pixels an em, glyphs are hinted and copied texel for pixel.
-const CRISP_SIZE: f32 = 32.0;
+const MAX_HINTED_SIZE: f32 = 32.0;
 /// Past this many pixels an em, glyphs are magnified.
 const MAX_RASTER_SIZE: f32 = 256.0;
-/// How many horizontal positions within a pixel a crisp glyph is rasterised for.
-const PHASES: f32 = 4.0;
+/// How many horizontal positions within a pixel a hinted glyph is rasterised for.
+const SUBPIXEL_OFFSETS: f32 = 4.0;
 
-/// Names one picture of a glyph.
+/// Identifies one rasterised bitmap of a glyph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct GlyphKey {
     face: u8,
     id: u16,
     size_half_pixels: u16,
-    phase: u8,
+    subpixel_offset: u8,
     bold: bool,
     halo: bool,
 }
 
 impl GlyphKey {
-    /// Chooses the picture for a glyph whose baseline starts at the pixel `pen`. Also returns where
-    /// that picture's origin goes, and its pixels per texel.
+    /// Chooses the bitmap for a glyph whose baseline starts at the pixel `pen`. Also returns where
+    /// that bitmap's origin goes, and its pixels per texel.
     pub(crate) fn choose(
         glyph: Glyph,
         size: f32,
@@ -40,9 +40,9 @@ impl GlyphKey {
         bold: bool,
         halo: bool,
     ) -> (Self, Vec2, f32) {
-        let (raster_size, phase, origin, scale) = if size <= CRISP_SIZE {
-            let x = (pen.x * PHASES).round() / PHASES;
-            (size, (x - x.floor()) * PHASES, vec2(x.floor(), pen.y.round()), 1.0)
+        let (raster_size, subpixel_offset, origin, scale) = if size <= MAX_HINTED_SIZE {
+            let x = (pen.x * SUBPIXEL_OFFSETS).round() / SUBPIXEL_OFFSETS;
+            (size, (x - x.floor()) * SUBPIXEL_OFFSETS, vec2(x.floor(), pen.y.round()), 1.0)
         } else {
             // Four sizes an octave, so that a zoom does not rasterise on every frame.
             let raster_size = ((size.log2() * 4.0).ceil() / 4.0).exp2().ceil().min(MAX_RASTER_SIZE);
@@ -50,22 +50,27 @@ impl GlyphKey {
         };
         let size_half_pixels = (raster_size * 2.0).round().max(1.0) as u16;
         let Glyph { face, id, .. } = glyph;
-        (Self { face, id, size_half_pixels, phase: phase as u8, bold, halo }, origin, scale)
+        (
+            Self { face, id, size_half_pixels, subpixel_offset: subpixel_offset as u8, bold, halo },
+            origin,
+            scale,
+        )
     }
 
     fn rasterise(self, context: &mut ScaleContext) -> Option<(Vec<u8>, Placement)> {
         let size = f32::from(self.size_half_pixels) / 2.0;
-        let hinted = (7.0..=CRISP_SIZE).contains(&size);
+        let hinted = (7.0..=MAX_HINTED_SIZE).contains(&size);
         let face = FONTS.faces[usize::from(self.face)];
         let mut outline =
             context.builder(face).size(size).hint(hinted).build().scale_outline(self.id)?;
 
-        // The face is a light one, so even plain text is thickened. Small hinted text only grows
-        // sideways, which keeps its horizontal strokes on whole pixels.
+        // The font has a light weight, so even plain text is thickened. Small hinted text only
+        // grows sideways, which keeps its horizontal strokes on whole pixels.
         let spread = size * if self.bold { 0.034 } else { 0.011 };
         let rise = if hinted && size < 16.0 { 0.0 } else { spread * 0.6 };
         outline.embolden(spread, rise);
-        let shift = f32::from(self.phase) / PHASES - if self.bold { 0.0 } else { spread };
+        let shift = f32::from(self.subpixel_offset) / SUBPIXEL_OFFSETS
+            - if self.bold { 0.0 } else { spread };
         outline.transform(&Transform::translation(shift, 0.0));
 
         let mut mask = Mask::new(outline.path());
@@ -79,19 +84,19 @@ impl GlyphKey {
     }
 }
 
-/// Where a glyph's picture is. All zero for a glyph with no ink.
+/// Where a glyph's bitmap is in the atlas. All zero for a glyph that covers no pixel.
 #[derive(Clone, Copy, Default)]
-struct Slot {
+struct AtlasRegion {
     texel: Vec2,
     size: Vec2,
-    /// The picture's top left corner, from the glyph's origin.
+    /// The bitmap's top left corner, from the glyph's origin.
     offset: Vec2,
 }
 
 pub(crate) struct Atlas {
     texture: wgpu::Texture,
-    packer: etagere::AtlasAllocator,
-    slots: HashMap<GlyphKey, Slot>,
+    allocator: etagere::AtlasAllocator,
+    regions: HashMap<GlyphKey, AtlasRegion>,
     context: ScaleContext,
 }
 
@@ -101,8 +106,8 @@ impl Atlas {
         let (size, format) = ([ATLAS_SIDE; 2], wgpu::TextureFormat::R8Unorm);
         Self {
             texture: crate::pipeline::texture(device, "glyph atlas", size, format, usage),
-            packer: etagere::AtlasAllocator::new(etagere::Size::splat(ATLAS_SIDE as i32)),
-            slots: HashMap::new(),
+            allocator: etagere::AtlasAllocator::new(etagere::Size::splat(ATLAS_SIDE as i32)),
+            regions: HashMap::new(),
             context: ScaleContext::new(),
         }
     }
@@ -111,8 +116,8 @@ impl Atlas {
         self.texture.create_view(&Default::default())
     }
 
-    /// Caches the glyphs of a scene, starting afresh if earlier scenes' glyphs are in the way.
-    /// Then turns each glyph's instance from an origin and a scale into a textured quad.
+    /// Caches the glyphs of a scene, clearing the atlas first if they do not otherwise fit. Then
+    /// turns each glyph's instance from an origin and a scale into a textured quad.
     pub(crate) fn resolve(
         &mut self,
         queue: &wgpu::Queue,
@@ -120,12 +125,12 @@ impl Atlas {
         instances: &mut [Instance],
     ) -> Result<(), Error> {
         if self.cache(queue, glyphs).is_err() {
-            self.packer.clear();
-            self.slots.clear();
+            self.allocator.clear();
+            self.regions.clear();
             self.cache(queue, glyphs)?;
         }
         for (index, key) in glyphs {
-            let Slot { texel, size, offset } = self.slots[key];
+            let AtlasRegion { texel, size, offset } = self.regions[key];
             let instance = &mut instances[*index as usize];
             let scale = instance.params[0];
             instance.center = (Vec2::from(instance.center) + (offset + size / 2.0) * scale).into();
@@ -137,12 +142,12 @@ impl Atlas {
 
     fn cache(&mut self, queue: &wgpu::Queue, glyphs: &[(u32, GlyphKey)]) -> Result<(), Error> {
         for &(_, key) in glyphs {
-            if !self.slots.contains_key(&key) {
-                let slot = match key.rasterise(&mut self.context) {
+            if !self.regions.contains_key(&key) {
+                let region = match key.rasterise(&mut self.context) {
                     Some((texels, placement)) => self.upload(queue, &texels, placement)?,
-                    None => Slot::default(),
+                    None => AtlasRegion::default(),
                 };
-                self.slots.insert(key, slot);
+                self.regions.insert(key, region);
             }
         }
         Ok(())
@@ -152,18 +157,18 @@ impl Atlas {
         &mut self,
         queue: &wgpu::Queue,
         texels: &[u8],
-        ink: Placement,
-    ) -> Result<Slot, Error> {
+        placement: Placement,
+    ) -> Result<AtlasRegion, Error> {
         // A blank border keeps filtering from reaching a neighbour, or what was here before.
-        let (width, height) = (ink.width + 2, ink.height + 2);
+        let (width, height) = (placement.width + 2, placement.height + 2);
         let mut bordered = vec![0; (width * height) as usize];
         let rows = bordered.chunks_exact_mut(width as usize).skip(1);
-        for (row, ink) in rows.zip(texels.chunks_exact(ink.width as usize)) {
-            row[1..=ink.len()].copy_from_slice(ink);
+        for (row, source) in rows.zip(texels.chunks_exact(placement.width as usize)) {
+            row[1..=source.len()].copy_from_slice(source);
         }
 
-        let place = self.packer.allocate(etagere::size2(width as i32, height as i32));
-        let corner = place.ok_or(Error::TooManyGlyphs)?.rectangle.min.to_u32();
+        let allocation = self.allocator.allocate(etagere::size2(width as i32, height as i32));
+        let corner = allocation.ok_or(Error::TooManyGlyphs)?.rectangle.min.to_u32();
         let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 };
         queue.write_texture(
             wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() },
@@ -171,10 +176,10 @@ impl Atlas {
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width), ..Default::default() },
             wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         );
-        Ok(Slot {
+        Ok(AtlasRegion {
             texel: vec2(corner.x as f32, corner.y as f32),
             size: vec2(width as f32, height as f32),
-            offset: vec2(ink.left as f32, -ink.top as f32) - 1.0,
+            offset: vec2(placement.left as f32, -placement.top as f32) - 1.0,
         })
     }
 }

@@ -1,58 +1,59 @@
-//! Light that spills from what is bright.
+//! Bloom: bright pixels are blurred and added back to the image.
 
 use wgpu::{BlendFactor, LoadOp};
 
-use crate::filter::{Canvas, Darkroom, Filter};
 use crate::pipeline::begin_pass;
+use crate::post_process::{FullscreenPass, PostProcess, RenderTexture};
 
 pub(crate) struct Bloom {
-    gather: Filter,
-    shrink: Filter,
-    grow: Filter,
-    compose: Filter,
+    prefilter: FullscreenPass,
+    downsample: FullscreenPass,
+    upsample: FullscreenPass,
+    composite: FullscreenPass,
 }
 
-/// The picture before bloom, and its light at a quarter, an eighth and a sixteenth of its size.
-pub(crate) struct Plates {
-    pub(crate) sharp: Canvas,
-    blurs: [Canvas; 3],
+/// The scene before bloom, and its bright pixels blurred at a quarter, an eighth and a sixteenth of
+/// its size.
+pub(crate) struct BloomTargets {
+    pub(crate) scene: RenderTexture,
+    mips: [RenderTexture; 3],
 }
 
-impl Plates {
-    pub(crate) fn new(darkroom: &Darkroom, size: [u32; 2]) -> Self {
-        let shrunk = |by| darkroom.canvas(size.map(|side| side.div_ceil(by)));
-        Self { sharp: darkroom.canvas(size), blurs: [4, 8, 16].map(shrunk) }
+impl BloomTargets {
+    pub(crate) fn new(post_process: &PostProcess, size: [u32; 2]) -> Self {
+        let mip = |by| post_process.texture(size.map(|side| side.div_ceil(by)));
+        Self { scene: post_process.texture(size), mips: [4, 8, 16].map(mip) }
     }
 }
 
 impl Bloom {
-    pub(crate) fn new(darkroom: &Darkroom) -> Self {
+    pub(crate) fn new(post_process: &PostProcess) -> Self {
         Self {
-            gather: darkroom.filter("gather", 1, None),
-            shrink: darkroom.filter("blur", 1, None),
-            grow: darkroom.filter("blur", 1, Some([BlendFactor::One; 2])),
-            compose: darkroom.filter("compose", 2, None),
+            prefilter: post_process.pass("fs_prefilter", 1, None),
+            downsample: post_process.pass("fs_blur", 1, None),
+            upsample: post_process.pass("fs_blur", 1, Some([BlendFactor::One; 2])),
+            composite: post_process.pass("fs_composite", 2, None),
         }
     }
 
-    /// Draws the sharp plate into `target`, with bloom. Returns the number of draw calls.
+    /// Draws the scene's texture into `target`, with bloom. Returns the number of draw calls.
     pub(crate) fn record(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        Plates { sharp, blurs: [large, medium, small] }: &Plates,
+        BloomTargets { scene, mips: [large, medium, small] }: &BloomTargets,
         target: &wgpu::TextureView,
     ) -> u32 {
         let clear = LoadOp::Clear(wgpu::Color::TRANSPARENT);
-        let steps: [(&Filter, &[&Canvas], _, _); _] = [
-            (&self.gather, &[sharp], &large.view, clear),
-            (&self.shrink, &[large], &medium.view, clear),
-            (&self.shrink, &[medium], &small.view, clear),
-            (&self.grow, &[small], &medium.view, LoadOp::Load),
-            (&self.grow, &[medium], &large.view, LoadOp::Load),
-            (&self.compose, &[sharp, large], target, clear),
+        let steps: [(&FullscreenPass, &[&RenderTexture], _, _); _] = [
+            (&self.prefilter, &[scene], &large.view, clear),
+            (&self.downsample, &[large], &medium.view, clear),
+            (&self.downsample, &[medium], &small.view, clear),
+            (&self.upsample, &[small], &medium.view, LoadOp::Load),
+            (&self.upsample, &[medium], &large.view, LoadOp::Load),
+            (&self.composite, &[scene, large], target, clear),
         ];
-        for (filter, sources, into, load) in steps {
-            filter.apply(&mut begin_pass(encoder, into, load), sources);
+        for (pass, sources, view, load) in steps {
+            pass.draw(&mut begin_pass(encoder, view, load), sources);
         }
         steps.len() as u32
     }

@@ -1,4 +1,4 @@
-//! The mapping between a world and a part of the picture.
+//! The mapping between world coordinates and the pixels of a viewport.
 
 use glam::Vec2;
 
@@ -26,7 +26,7 @@ impl Camera {
         Self::new(world.center(), (viewport.size() / world.size()).min_element(), viewport)
     }
 
-    /// A camera whose world is the picture's own pixels, so that it only clips.
+    /// A camera whose world coordinates are pixels, so that it only clips.
     pub fn pixels(viewport: Rect) -> Self {
         Self::new(viewport.center(), 1.0, viewport)
     }
@@ -44,12 +44,12 @@ impl Camera {
         Self { center: self.center - pixels / self.scale, ..self }
     }
 
-    /// Where a world point is in the picture.
+    /// The pixel position of a world point.
     pub fn to_pixel(self, world: Vec2) -> Vec2 {
         self.viewport.center() + (world - self.center) * self.scale
     }
 
-    /// The world point at a place in the picture.
+    /// The world point at a pixel position.
     pub fn to_world(self, pixel: Vec2) -> Vec2 {
         self.center + (pixel - self.viewport.center()) / self.scale
     }

@@ -69,8 +69,8 @@ impl Color {
     }
 }
 
-/// A byte as a fraction from 0 to 1.
-pub(crate) fn fraction(byte: u8) -> f64 {
+/// Converts a byte to the range from 0 to 1.
+pub(crate) fn unorm(byte: u8) -> f64 {
     f64::from(byte) / 255.0
 }
 

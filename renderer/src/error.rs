@@ -1,4 +1,4 @@
-//! What can go wrong, and how wgpu's errors become values.
+//! The renderer's errors, and the capture of wgpu's errors as values.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::pin::pin;
@@ -18,7 +18,7 @@ pub enum Error {
          `apt-get install mesa-vulkan-drivers libvulkan1`)"
     )]
     NoAdapter,
-    /// The picture is empty or too large.
+    /// The image is empty or too large.
     #[error("cannot draw a {width}x{height} picture: each side must be from 1 to {limit} pixels")]
     Size {
         /// The width asked for.
@@ -54,7 +54,8 @@ impl Error {
 /// Runs `work` and returns the device errors it causes, on which wgpu would otherwise panic.
 ///
 /// Some calls panic on a failed device even so: `Device::poll`, `create_buffer_init` and egui's
-/// uploads. Such a panic becomes an error too. One on a sound device is a bug, and goes on.
+/// uploads. Such a panic becomes an error too. A panic on a healthy device is a bug, and is
+/// propagated.
 ///
 /// # Errors
 ///
@@ -69,9 +70,10 @@ pub fn catch_device_errors<T>(
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     let mut root_cause = None;
     for scope in scopes.into_iter().rev() {
-        // Native backends answer at once. A browser answers later, and must not be blocked on.
-        let answer = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()));
-        if let Poll::Ready(Some(error)) = answer {
+        // The future is ready at once on native backends. In a browser it resolves later, and must
+        // not be blocked on.
+        let popped = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()));
+        if let Poll::Ready(Some(error)) = popped {
             root_cause.get_or_insert(error);
         }
     }
@@ -83,7 +85,8 @@ pub fn catch_device_errors<T>(
     }
 }
 
-/// wgpu has no such query, but a lost device gives out only invalid buffers.
+/// Whether the device is lost. wgpu has no query for that, but a lost device creates only invalid
+/// buffers.
 fn is_lost(device: &wgpu::Device) -> bool {
     let probe = device.create_buffer(&wgpu::BufferDescriptor {
         label: None,

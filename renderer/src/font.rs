@@ -16,13 +16,13 @@ pub(crate) static FONTS: LazyLock<Fonts> = LazyLock::new(Fonts::load);
 pub(crate) struct Glyph {
     pub(crate) face: u8,
     pub(crate) id: u16,
-    /// In ems.
+    /// The advance width, in ems.
     pub(crate) advance: f32,
     pub(crate) blank: bool,
 }
 
 pub(crate) struct Fonts {
-    /// In order of preference.
+    /// The fonts, in order of preference.
     pub(crate) faces: [FontRef<'static>; 2],
     glyphs: HashMap<char, Glyph>,
 }
@@ -35,40 +35,43 @@ impl Fonts {
         for (face, font) in (0..).zip(faces) {
             let metrics = font.glyph_metrics(&[]).scale(1.0);
             font.charmap().enumerate(|code, id| {
-                if let Some(letter) = char::from_u32(code).filter(|_| id != 0) {
-                    let (advance, blank) = (metrics.advance_width(id), letter.is_whitespace());
-                    glyphs.entry(letter).or_insert(Glyph { face, id, advance, blank });
+                if let Some(character) = char::from_u32(code).filter(|_| id != 0) {
+                    let (advance, blank) = (metrics.advance_width(id), character.is_whitespace());
+                    glyphs.entry(character).or_insert(Glyph { face, id, advance, blank });
                 }
             });
         }
         Self { faces, glyphs }
     }
 
-    pub(crate) fn glyph(&self, letter: char) -> Glyph {
-        *self.glyphs.get(&letter).unwrap_or_else(|| &self.glyphs[&'□'])
+    pub(crate) fn glyph(&self, character: char) -> Glyph {
+        *self.glyphs.get(&character).unwrap_or_else(|| &self.glyphs[&'□'])
     }
 
-    /// The glyphs of `text` on one line. Any white space is a space, an accent joins its letter
-    /// where Unicode has the pair, and what has no width of its own is left out.
+    /// The glyphs of `text` on one line. Any white space is a space, a combining accent is composed
+    /// with its base character where Unicode has the pair, and what has no width of its own is left
+    /// out.
     pub(crate) fn line(&self, text: &str) -> impl Iterator<Item = Glyph> {
-        let mut letters = text.chars().peekable();
+        let mut characters = text.chars().peekable();
         let composed = iter::from_fn(move || {
-            let mut letter = letters.next()?;
-            while let Some(accent) = letters.next_if(|&next| is_accent(next)) {
-                letter = <char as Codepoint>::compose(letter, accent).unwrap_or(letter);
+            let mut character = characters.next()?;
+            while let Some(accent) = characters.next_if(|&next| is_accent(next)) {
+                character = <char as Codepoint>::compose(character, accent).unwrap_or(character);
             }
-            Some(if letter.is_whitespace() { ' ' } else { letter })
+            Some(if character.is_whitespace() { ' ' } else { character })
         });
-        composed.filter(|&letter| !is_invisible(letter)).map(|letter| self.glyph(letter))
+        composed
+            .filter(|&character| !is_invisible(character))
+            .map(|character| self.glyph(character))
     }
 }
 
-fn is_accent(letter: char) -> bool {
-    !letter.is_ascii() && letter.category() == Category::NonspacingMark
+fn is_accent(character: char) -> bool {
+    !character.is_ascii() && character.category() == Category::NonspacingMark
 }
 
-fn is_invisible(letter: char) -> bool {
-    letter.is_control()
-        || is_accent(letter)
-        || (!letter.is_ascii() && letter.category() == Category::Format)
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || is_accent(character)
+        || (!character.is_ascii() && character.category() == Category::Format)
 }

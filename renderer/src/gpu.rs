@@ -10,24 +10,25 @@ use crate::{Error, catch_device_errors};
 /// An open device.
 #[non_exhaustive]
 pub struct Gpu {
-    /// What it can draw on, if [`open_gpu`] was given a window.
+    /// The window's surface, if [`open_gpu`] was given one.
     pub surface: Option<Arc<wgpu::Surface<'static>>>,
-    /// What it was opened on.
+    /// The adapter that the device was opened on.
     pub adapter: wgpu::Adapter,
     /// The device.
     pub device: wgpu::Device,
-    /// Its queue.
+    /// The device's queue.
     pub queue: wgpu::Queue,
-    /// Whether the processor does the drawing.
+    /// Whether the adapter is a software rasteriser that runs on the CPU.
     pub is_software: bool,
 }
 
 /// Opens the best adapter on which `prepare` succeeds: a GPU on any backend, or else a software
 /// driver. `WGPU_BACKEND` (`vulkan`, `metal`, `dx12` or `gl`) in the environment narrows the choice.
 ///
-/// For each family of backends, `describe` gives the display, if there is one. `surface` gives what
-/// the adapter must be able to draw on, or `None` if this family cannot serve the window. `prepare`
-/// makes the pipelines. If it fails or causes a device error, the next adapter is tried.
+/// For each family of backends, `describe` gives the display, if there is one. `surface` returns
+/// `Some(Some(_))` with the surface that the adapter must support, `Some(None)` if there is no
+/// window, or `None` if this family cannot draw to the window. `prepare` makes the pipelines. If it
+/// fails or causes a device error, the next adapter is tried.
 ///
 /// # Errors
 ///
@@ -80,7 +81,8 @@ enum Rank {
 
 impl Rank {
     fn of(info: &wgpu::AdapterInfo) -> Self {
-        // OpenGL does not tell the kind. wgpu guesses it from the name, and misses these two.
+        // OpenGL does not report the device type. wgpu guesses it from the name, and misses these
+        // two.
         let is_named = |name| info.name.contains(name);
         match info.device_type {
             _ if is_named("softpipe") || is_named("Basic Render Driver") => Self::Software,
@@ -101,7 +103,7 @@ fn first_that_works<A, T>(
 ) -> Result<T, Error> {
     let mut first_error = None;
     let mut attempt = |(rank, adapter)| {
-        // wgpu panics as it takes apart a device that has failed halfway through being made.
+        // wgpu panics when it drops a device whose creation failed halfway.
         let opened = panic::catch_unwind(AssertUnwindSafe(|| open(rank, adapter)));
         match opened.unwrap_or_else(|_| Err(Error::device("it could not be opened"))) {
             Ok(opened) => Some(opened),
@@ -129,7 +131,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_gpu_is_tried_before_any_software_driver_and_the_first_error_is_told() {
+    fn every_gpu_is_tried_before_any_software_driver_and_the_first_error_is_returned() {
         let families = [
             vec![(Software, "lavapipe"), (Integrated, "Intel"), (Discrete, "Radeon")],
             vec![(Software, "WARP")],

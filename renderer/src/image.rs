@@ -1,9 +1,9 @@
 //! Captured pixels.
 
-use crate::color::{fraction, linear_to_srgb, srgb_to_linear};
+use crate::color::{linear_to_srgb, srgb_to_linear, unorm};
 use crate::{Color, Error};
 
-/// A captured picture.
+/// A captured image.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
     width: u32,
@@ -16,7 +16,7 @@ impl Image {
     pub(crate) fn from_premultiplied(width: u32, height: u32, mut pixels: Vec<Color>) -> Self {
         for pixel in pixels.iter_mut().filter(|pixel| (1..u8::MAX).contains(&pixel.a)) {
             for channel in [&mut pixel.r, &mut pixel.g, &mut pixel.b] {
-                let light = srgb_to_linear(fraction(*channel)) / fraction(pixel.a);
+                let light = srgb_to_linear(unorm(*channel)) / unorm(pixel.a);
                 *channel = (linear_to_srgb(light) * 255.0).round() as u8;
             }
         }
@@ -28,7 +28,7 @@ impl Image {
         [self.width, self.height]
     }
 
-    /// The pixel in column `x` of row `y`, if the picture has one.
+    /// The pixel in column `x` of row `y`, if the image has one.
     pub fn pixel(&self, x: u32, y: u32) -> Option<Color> {
         (x < self.width && y < self.height).then(|| self.pixels[(y * self.width + x) as usize])
     }

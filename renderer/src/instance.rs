@@ -1,11 +1,12 @@
-//! The record that the shader reads for each shape or letter. `shader/quad.wgsl` mirrors it.
+//! The record that the shader reads for each shape or glyph. `shader/vertex.wgsl` mirrors it.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use crate::Color;
 
-/// Which formula draws an instance, and so what its `params` mean.
+/// Which branch of the fragment shader draws an instance. Each variant lists what its `params`
+/// hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     /// Corner radius.
@@ -20,19 +21,19 @@ pub(crate) enum Kind {
     Arc,
     /// The texel at the top left, and the size in texels.
     Glyph,
-    /// Corners, unused, turn of the first corner.
+    /// Corner count, unused, angle of the first corner.
     Polygon,
-    /// Points, inner radius as a fraction, turn of the first point.
+    /// Point count, inner radius as a fraction, angle of the first point.
     Star,
-    /// Corners, unused, turn of the first corner, glint.
+    /// Corner count, unused, angle of the first corner, glint.
     Brilliant,
     /// As `Brilliant`.
     Step,
-    /// Corners, seed, turn of the first corner, glint.
+    /// Corner count, seed, angle of the first corner, glint.
     Rough,
 }
 
-/// All lengths are in pixels.
+/// The vertex attributes of one quad. All lengths are in pixels.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Instance {
@@ -61,8 +62,8 @@ impl Instance {
         ],
     };
 
-    /// How far from its centre the instance can touch a pixel, along each axis of the picture.
-    pub(crate) fn reach(&self) -> Vec2 {
+    /// How far from its centre the instance can touch a pixel, along each screen axis.
+    pub(crate) fn half_extent(&self) -> Vec2 {
         let half = Vec2::from(self.half_size) + 0.5 * self.blur + 1.0;
         let axis = Vec2::from(self.axis).abs();
         Vec2::new(half.dot(axis), half.x * axis.y + half.y * axis.x)

@@ -16,7 +16,7 @@
 //! board.draw(Shape::gem(vec2(3.5, 4.5), 0.9, 8, Cut::Brilliant).fill(Color::hex(0xe0284a)));
 //!
 //! let title = TextStyle::new(16.0).bold().align(Align::Center);
-//! scene.overlay().text(format_args!("Wave {}", 12), vec2(160.0, 15.0), title);
+//! scene.overlay().text(format_args!("Score {}", 12), vec2(160.0, 15.0), title);
 //!
 //! let png = Offscreen::new()?.capture(&scene)?.to_png()?;
 //! assert!(png.starts_with(b"\x89PNG"));
@@ -31,31 +31,31 @@
 //!
 //! # Cost and limits
 //!
-//! Each shape or letter is one instance of one pipeline, and a layer is at most one draw call.
+//! Each shape or glyph is one instance of one pipeline, and a layer is at most one draw call.
 //! Everything stays within WebGL2's limits. A scene holds up to [`MAX_INSTANCES`], a capture is up
 //! to [`MAX_CAPTURE_SIDE`] pixels a side, and glyphs are cached in a fixed 4 MiB atlas.
 //!
 //! Text is one line, left to right, without kerning. It is set in Ubuntu (Ubuntu Font Licence 1.0),
 //! with symbols from Hack (MIT and Bitstream Vera licences), both embedded from the
-//! `epaint_default_fonts` crate. They cover Latin, Greek and Cyrillic; other letters show as `□`.
+//! `epaint_default_fonts` crate. They cover Latin, Greek and Cyrillic; other characters show as `□`.
 
 mod atlas;
 mod bloom;
 mod camera;
 mod color;
 mod error;
-mod filter;
 mod font;
 mod gpu;
 mod image;
 mod instance;
 mod offscreen;
 mod pipeline;
+mod post_process;
 mod rect;
 mod renderer;
 mod scene;
 mod shape;
-mod still;
+mod static_cache;
 mod text;
 
 pub use camera::Camera;

@@ -5,12 +5,12 @@ use std::sync::mpsc;
 use crate::error::catch_device_errors;
 use crate::{DrawStats, Error, Gpu, Image, Renderer, Scene, open_gpu, pipeline};
 
-/// The longest side of a captured picture, in pixels. An old device may allow less.
+/// The longest side of a captured image, in pixels. An old device may allow less.
 pub const MAX_CAPTURE_SIDE: u32 = 8192;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
-/// A device of its own that turns scenes into [`Image`]s. Opening one is slow, so keep it.
+/// Renders scenes to [`Image`]s on a device that it owns. Opening one is slow, so reuse it.
 ///
 /// Its calls block, so in a browser use [`Renderer`] instead.
 pub struct Offscreen {
@@ -65,7 +65,7 @@ impl Offscreen {
         })
     }
 
-    /// The work that the last capture took.
+    /// The draw calls and instances of the last capture.
     pub fn stats(&self) -> DrawStats {
         self.stats
     }
@@ -102,12 +102,12 @@ impl Offscreen {
 
         let (sender, mapped) = mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
-        // A lost device refuses at once, and polling it would panic.
-        let answer = mapped.try_recv().or_else(|_| {
+        // On a lost device the mapping fails at once, and polling it would panic.
+        let result = mapped.try_recv().or_else(|_| {
             self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(Error::device)?;
             mapped.recv().map_err(Error::device)
         });
-        answer?.map_err(Error::device)?;
+        result?.map_err(Error::device)?;
 
         let rows = buffer.get_mapped_range(..).map_err(Error::device)?;
         let mut pixels = Vec::with_capacity(width as usize * height as usize);

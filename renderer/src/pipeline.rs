@@ -1,20 +1,20 @@
-//! The one render pipeline, and the resources that it reads.
+//! The render pipeline for shapes and glyphs, and constructors for wgpu resources.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::instance::Instance;
 
 const SHADER: &str = concat!(
-    include_str!("shader/quad.wgsl"),
-    include_str!("shader/outlines.wgsl"),
-    include_str!("shader/gem.wgsl"),
-    include_str!("shader/paint.wgsl"),
+    include_str!("shader/vertex.wgsl"),
+    include_str!("shader/sdf.wgsl"),
+    include_str!("shader/facets.wgsl"),
+    include_str!("shader/fragment.wgsl"),
 );
 
-/// What all instances of a frame share. `shader/quad.wgsl` mirrors it.
+/// The uniforms that all instances share. `shader/vertex.wgsl` mirrors this layout.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Frame {
+pub(crate) struct Uniforms {
     pub(crate) size: [f32; 2],
     pub(crate) light: [f32; 2],
 }
@@ -35,7 +35,7 @@ pub(crate) fn pipeline(device: &wgpu::Device, format: wgpu::TextureFormat) -> wg
         layout: None,
         vertex: wgpu::VertexState {
             module: &module,
-            entry_point: Some("place"),
+            entry_point: Some("vs_main"),
             compilation_options: Default::default(),
             buffers: &[Some(Instance::LAYOUT)],
         },
@@ -47,7 +47,7 @@ pub(crate) fn pipeline(device: &wgpu::Device, format: wgpu::TextureFormat) -> wg
         multisample: Default::default(),
         fragment: Some(wgpu::FragmentState {
             module: &module,
-            entry_point: Some(if takes_linear(format) { "paint_linear" } else { "paint_srgb" }),
+            entry_point: Some(if takes_linear(format) { "fs_linear" } else { "fs_srgb" }),
             compilation_options: Default::default(),
             targets: &[Some(wgpu::ColorTargetState {
                 format,
@@ -60,26 +60,26 @@ pub(crate) fn pipeline(device: &wgpu::Device, format: wgpu::TextureFormat) -> wg
     })
 }
 
-pub(crate) fn bindings(
+pub(crate) fn bind_group(
     device: &wgpu::Device,
     pipeline: &wgpu::RenderPipeline,
-    frame: &wgpu::Buffer,
+    uniforms: &wgpu::Buffer,
     atlas: &wgpu::TextureView,
 ) -> wgpu::BindGroup {
-    let sampler = smooth_sampler(device);
+    let sampler = linear_sampler(device);
     let entry = |binding, resource| wgpu::BindGroupEntry { binding, resource };
     device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: Some("shapes"),
         layout: &pipeline.get_bind_group_layout(0),
         entries: &[
-            entry(0, frame.as_entire_binding()),
+            entry(0, uniforms.as_entire_binding()),
             entry(1, wgpu::BindingResource::TextureView(atlas)),
             entry(2, wgpu::BindingResource::Sampler(&sampler)),
         ],
     })
 }
 
-pub(crate) fn smooth_sampler(device: &wgpu::Device) -> wgpu::Sampler {
+pub(crate) fn linear_sampler(device: &wgpu::Device) -> wgpu::Sampler {
     device.create_sampler(&wgpu::SamplerDescriptor {
         mag_filter: wgpu::FilterMode::Linear,
         min_filter: wgpu::FilterMode::Linear,

@@ -38,7 +38,7 @@ impl Rect {
         Self::around(self.center(), (self.size() - 2.0 * margin).max(Vec2::ZERO))
     }
 
-    /// Whether `point` is inside. The right and bottom sides belong to the neighbours.
+    /// Whether `point` is inside. The right and bottom sides are excluded.
     pub fn contains(self, point: Vec2) -> bool {
         point.cmpge(self.min).all() && point.cmplt(self.max).all()
     }

@@ -6,23 +6,23 @@ use glam::Vec2;
 use wgpu::{BlendFactor, BufferUsages, LoadOp, TextureUsages};
 
 use crate::atlas::Atlas;
-use crate::bloom::{Bloom, Plates};
-use crate::color::{fraction, srgb_to_linear};
+use crate::bloom::{Bloom, BloomTargets};
+use crate::color::{srgb_to_linear, unorm};
 use crate::error::catch_device_errors;
-use crate::filter::{Darkroom, Filter};
 use crate::instance::Instance;
-use crate::pipeline::{self, Frame};
+use crate::pipeline::{self, Uniforms};
+use crate::post_process::{FullscreenPass, PostProcess};
 use crate::scene::Batch;
-use crate::still::Still;
+use crate::static_cache::StaticCache;
 use crate::{Color, Error, Rect, Scene};
 
-/// The work that a frame took.
+/// The work that one rendered frame took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DrawStats {
     /// Draw calls issued.
     pub draw_calls: u32,
-    /// Shapes and letters drawn, without those that were kept from the last frame.
+    /// Shapes and glyphs drawn, not counting those cached from the previous frame.
     pub instances: u32,
 }
 
@@ -32,20 +32,20 @@ pub struct Renderer {
     queue: wgpu::Queue,
     linear: bool,
     pipeline: wgpu::RenderPipeline,
-    bindings: wgpu::BindGroup,
-    frame_buffer: wgpu::Buffer,
+    bind_group: wgpu::BindGroup,
+    uniform_buffer: wgpu::Buffer,
     instance_buffer: wgpu::Buffer,
-    /// The scene's instances, with the letters placed in the atlas.
+    /// The scene's instances, with the glyphs placed in the atlas.
     instances: Vec<Instance>,
     atlas: Atlas,
-    darkroom: Darkroom,
-    wipe: Filter,
-    copy: Filter,
+    post_process: PostProcess,
+    clear: FullscreenPass,
+    copy: FullscreenPass,
     bloom: Bloom,
     /// The size of the last target, which the textures below share. They are made when needed.
     size: [u32; 2],
-    still: Option<Still>,
-    plates: Option<Plates>,
+    static_cache: Option<StaticCache>,
+    bloom_targets: Option<BloomTargets>,
 }
 
 impl Renderer {
@@ -63,36 +63,41 @@ impl Renderer {
         format: wgpu::TextureFormat,
     ) -> Result<Self, Error> {
         catch_device_errors(device, || {
-            let (atlas, darkroom) = (Atlas::new(device), Darkroom::new(device, format));
+            let atlas = Atlas::new(device);
+            let post_process = PostProcess::new(device, format);
             let pipeline = pipeline::pipeline(device, format);
-            let frame_buffer =
-                pipeline::buffer(device, "frame", size_of::<Frame>(), BufferUsages::UNIFORM);
+            let uniform_buffer =
+                pipeline::buffer(device, "uniforms", size_of::<Uniforms>(), BufferUsages::UNIFORM);
             Ok(Self {
                 device: device.clone(),
                 queue: queue.clone(),
                 linear: pipeline::takes_linear(format),
-                bindings: pipeline::bindings(device, &pipeline, &frame_buffer, &atlas.view()),
+                bind_group: pipeline::bind_group(device, &pipeline, &uniform_buffer, &atlas.view()),
                 pipeline,
-                frame_buffer,
+                uniform_buffer,
                 instance_buffer: instance_buffer(device, 1),
                 instances: Vec::new(),
                 atlas,
-                wipe: darkroom.filter("wipe", 0, Some([BlendFactor::Constant, BlendFactor::Zero])),
-                copy: darkroom.filter("copy", 1, None),
-                bloom: Bloom::new(&darkroom),
-                darkroom,
+                clear: post_process.pass(
+                    "fs_clear",
+                    0,
+                    Some([BlendFactor::Constant, BlendFactor::Zero]),
+                ),
+                copy: post_process.pass("fs_copy", 1, None),
+                bloom: Bloom::new(&post_process),
+                post_process,
                 size: [0; 2],
-                still: None,
-                plates: None,
+                static_cache: None,
+                bloom_targets: None,
             })
         })
     }
 
     /// Clears `target` to the scene's background, draws the scene and submits the work.
     ///
-    /// `target` shows a whole texture. If its size is not the scene's, as happens while a window is
-    /// resized, the scene is drawn unscaled from the top left. A [settled](Scene::settle) scene is
-    /// drawn faster if the texture can be copied to.
+    /// `target` must be a view of a whole texture. If its size is not the scene's, as happens while
+    /// a window is resized, the scene is drawn unscaled from the top left. A
+    /// [settled](Scene::settle) scene is drawn faster if the texture can be copied to.
     ///
     /// # Errors
     ///
@@ -104,19 +109,28 @@ impl Renderer {
         }
         let size = [target.texture().width(), target.texture().height()];
         if self.size != size {
-            (self.size, self.still, self.plates) = (size, None, None);
+            self.size = size;
+            self.drop_textures();
         }
         let drawn = catch_device_errors(&self.device.clone(), || {
             self.upload(scene, self.bounds().size())?;
             let mut encoder = self.device.create_command_encoder(&Default::default());
             let mut stats = DrawStats::default();
-            self.record_still(&mut encoder, scene, &mut stats);
-            self.record_rest(&mut encoder, scene, target, &mut stats);
+            self.record_static(&mut encoder, scene, &mut stats);
+            self.record_dynamic(&mut encoder, scene, target, &mut stats);
             self.queue.submit([encoder.finish()]);
             Ok(stats)
         });
-        // Work that failed has not reached the textures, which may themselves be what failed.
-        drawn.inspect_err(|_| (self.still, self.plates) = (None, None))
+        // After an error the cached textures are out of date, and may be invalid themselves.
+        if drawn.is_err() {
+            self.drop_textures();
+        }
+        drawn
+    }
+
+    fn drop_textures(&mut self) {
+        self.static_cache = None;
+        self.bloom_targets = None;
     }
 
     fn bounds(&self) -> Rect {
@@ -134,37 +148,41 @@ impl Renderer {
             })?;
         }
         self.queue.write_buffer(&self.instance_buffer, 0, bytes);
-        let frame = Frame { size: size.into(), light: scene.light().into() };
-        self.queue.write_buffer(&self.frame_buffer, 0, bytemuck::bytes_of(&frame));
+        let uniforms = Uniforms { size: size.into(), light: scene.light().into() };
+        self.queue.write_buffer(&self.uniform_buffer, 0, bytemuck::bytes_of(&uniforms));
         Ok(())
     }
 
-    /// Brings the picture of what stands still up to date.
-    fn record_still(
+    /// Redraws the part of the static cache that has changed.
+    fn record_static(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         scene: &Scene,
         stats: &mut DrawStats,
     ) {
-        if scene.still == 0 {
+        if scene.static_count == 0 {
             return;
         }
-        let (bounds, background) = (self.bounds(), self.clear_color(scene.background));
-        let still = self.still.get_or_insert_with(|| Still::new(self.darkroom.canvas(self.size)));
-        let instances = &self.instances[..scene.still as usize];
-        let Some(stale) = still.update(scene, instances, bounds) else { return };
-        let load = if stale == bounds { LoadOp::Clear(background) } else { LoadOp::Load };
-        let mut pass = pipeline::begin_pass(encoder, &still.canvas.view, load);
-        if stale != bounds {
-            set_scissor(&mut pass, stale);
+        let bounds = self.bounds();
+        let background = self.clear_color(scene.background);
+        let static_cache = self
+            .static_cache
+            .get_or_insert_with(|| StaticCache::new(self.post_process.texture(self.size)));
+        let instances = &self.instances[..scene.static_count as usize];
+        let Some(dirty) = static_cache.update(scene, instances, bounds) else { return };
+        let load = if dirty == bounds { LoadOp::Clear(background) } else { LoadOp::Load };
+        let mut pass = pipeline::begin_pass(encoder, &static_cache.texture.view, load);
+        if dirty != bounds {
+            set_scissor(&mut pass, dirty);
             pass.set_blend_constant(background);
-            self.wipe.apply(&mut pass, &[]);
+            self.clear.draw(&mut pass, &[]);
             stats.draw_calls += 1;
         }
-        self.record_shapes(&mut pass, scene, 0..scene.still, stale, stats);
+        self.record_shapes(&mut pass, scene, 0..scene.static_count, dirty, stats);
     }
 
-    fn record_rest(
+    /// Copies the static cache, draws the other instances over it, and applies bloom.
+    fn record_dynamic(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         scene: &Scene,
@@ -172,31 +190,34 @@ impl Renderer {
         stats: &mut DrawStats,
     ) {
         if scene.has_bloom {
-            self.plates.get_or_insert_with(|| Plates::new(&self.darkroom, self.size));
+            self.bloom_targets
+                .get_or_insert_with(|| BloomTargets::new(&self.post_process, self.size));
         }
-        let plates = self.plates.as_ref().filter(|_| scene.has_bloom);
-        let sharp = plates.map_or(target, |plates| &plates.sharp.view);
+        let bloom_targets = self.bloom_targets.as_ref().filter(|_| scene.has_bloom);
+        let scene_view = bloom_targets.map_or(target, |targets| &targets.scene.view);
         let mut load = LoadOp::Clear(self.clear_color(scene.background));
-        let mut still = self.still.as_ref().filter(|_| scene.still > 0);
+        let mut static_cache = self.static_cache.as_ref().filter(|_| scene.static_count > 0);
         // On a software driver, a plain copy is several times faster than a shader's.
-        let to = sharp.texture();
-        let can_copy = |still: &mut &Still| {
+        let to = scene_view.texture();
+        let can_copy = |static_cache: &mut &StaticCache| {
             to.usage().contains(TextureUsages::COPY_DST)
-                && to.format() == still.canvas.view.texture().format()
+                && to.format() == static_cache.texture.view.texture().format()
         };
-        if let Some(still) = still.take_if(can_copy) {
-            let from = still.canvas.view.texture().as_image_copy();
+        if let Some(static_cache) = static_cache.take_if(can_copy) {
+            let from = static_cache.texture.view.texture().as_image_copy();
             encoder.copy_texture_to_texture(from, to.as_image_copy(), to.size());
             load = LoadOp::Load;
         }
-        let mut pass = pipeline::begin_pass(encoder, sharp, load);
-        if let Some(still) = still {
-            self.copy.apply(&mut pass, &[&still.canvas]);
+        let mut pass = pipeline::begin_pass(encoder, scene_view, load);
+        if let Some(static_cache) = static_cache {
+            self.copy.draw(&mut pass, &[&static_cache.texture]);
             stats.draw_calls += 1;
         }
-        self.record_shapes(&mut pass, scene, scene.still..u32::MAX, self.bounds(), stats);
+        self.record_shapes(&mut pass, scene, scene.static_count..u32::MAX, self.bounds(), stats);
         drop(pass);
-        stats.draw_calls += plates.map_or(0, |plates| self.bloom.record(encoder, plates, target));
+        if let Some(bloom_targets) = bloom_targets {
+            stats.draw_calls += self.bloom.record(encoder, bloom_targets, target);
+        }
     }
 
     /// Draws some of the scene's instances, as far as they lie within `area`.
@@ -209,7 +230,7 @@ impl Renderer {
         stats: &mut DrawStats,
     ) {
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.bindings, &[]);
+        pass.set_bind_group(0, &self.bind_group, &[]);
         pass.set_vertex_buffer(0, self.instance_buffer.slice(..));
         for Batch { clip, instances } in &scene.batches {
             let instances = instances.start.max(wanted.start)..instances.end.min(wanted.end);
@@ -226,9 +247,9 @@ impl Renderer {
     }
 
     fn clear_color(&self, color: Color) -> wgpu::Color {
-        let a = fraction(color.a);
+        let a = unorm(color.a);
         let [r, g, b] = [color.r, color.g, color.b]
-            .map(fraction)
+            .map(unorm)
             .map(|value| a * if self.linear { srgb_to_linear(value) } else { value });
         wgpu::Color { r, g, b, a }
     }

@@ -1,4 +1,4 @@
-//! A picture's content, gathered on the CPU.
+//! The list of things to draw in one frame, built on the CPU.
 
 use std::fmt::{Display, Write};
 use std::ops::Range;
@@ -10,10 +10,10 @@ use crate::font::Glyph;
 use crate::instance::{Instance, Kind};
 use crate::{Camera, Color, Rect, Shape, TextStyle};
 
-/// The most visible shapes and letters in a scene. A halo counts as a second letter.
+/// The limit on visible shapes and glyphs in a scene. A glyph with a halo counts twice.
 pub const MAX_INSTANCES: usize = 1 << 20;
 
-/// From the upper left.
+/// The default direction towards the light: the upper left.
 const DEFAULT_LIGHT: Vec2 = vec2(-0.6, -0.8);
 
 /// Instances that share a clip rectangle, and so a draw call.
@@ -23,18 +23,19 @@ pub(crate) struct Batch {
     pub(crate) instances: Range<u32>,
 }
 
-/// Everything in one picture, in painter's order. Keep it between frames to reuse its memory.
+/// Everything in one rendered frame, in painter's order. Keep it between frames to reuse its
+/// memory.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     size: [u32; 2],
     pub(crate) background: Color,
     light: Option<Vec2>,
     pub(crate) instances: Vec<Instance>,
-    /// The instances that are letters, by index. They wait for a place in a renderer's atlas.
+    /// The index and key of each instance that is a glyph. The renderer looks them up in its atlas.
     pub(crate) glyphs: Vec<(u32, GlyphKey)>,
     pub(crate) batches: Vec<Batch>,
-    /// How many instances, from the first, stand still.
-    pub(crate) still: u32,
+    /// How many leading instances are static. See [`Scene::settle`].
+    pub(crate) static_count: u32,
     pub(crate) has_bloom: bool,
     pub(crate) overflowed: bool,
     scratch_text: String,
@@ -42,7 +43,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// An empty picture of `width` by `height` pixels.
+    /// An empty scene of `width` by `height` pixels.
     pub fn new(width: u32, height: u32, background: Color) -> Self {
         Self { size: [width, height], background, ..Self::default() }
     }
@@ -55,7 +56,7 @@ impl Scene {
         self.instances.clear();
         self.glyphs.clear();
         self.batches.clear();
-        self.still = 0;
+        self.static_count = 0;
         self.has_bloom = false;
         self.overflowed = false;
     }
@@ -65,12 +66,12 @@ impl Scene {
         self.size
     }
 
-    /// The whole picture, in pixels.
+    /// The whole scene, in pixels.
     pub fn bounds(&self) -> Rect {
         Rect::new(0.0, 0.0, self.size[0] as f32, self.size[1] as f32)
     }
 
-    /// How many shapes and letters will be drawn. Those out of view are not kept.
+    /// How many shapes and glyphs will be drawn. Those out of view are not kept.
     pub fn instance_count(&self) -> usize {
         self.instances.len()
     }
@@ -80,24 +81,25 @@ impl Scene {
         self.background = background;
     }
 
-    /// Sets the direction towards the light on all gems. It starts at the upper left.
+    /// Sets the direction towards the light on all faceted shapes. It starts at the upper left.
     pub fn set_light(&mut self, towards: Vec2) {
         self.light = towards.try_normalize();
     }
 
-    /// Sets whether light spills from what is bright. It starts off, and takes six draw calls.
+    /// Turns bloom on or off. It is off by default, and takes six draw calls.
     pub fn set_bloom(&mut self, has_bloom: bool) {
         self.has_bloom = has_bloom;
     }
 
-    /// Says that everything so far seldom changes from frame to frame. A renderer keeps that as a
-    /// picture and draws again only the part that differs, so this affects speed alone.
+    /// Marks everything drawn so far as static: it seldom changes between frames. The renderer
+    /// caches that part in a texture and redraws only the region that differs. This affects speed
+    /// only.
     pub fn settle(&mut self) {
-        self.still = self.instances.len() as u32;
+        self.static_count = self.instances.len() as u32;
     }
 
-    /// Adds all that another scene of the same size holds, so that a part of a picture can be
-    /// built once and used for many frames.
+    /// Adds all that another scene of the same size holds, so that a part of a scene can be built
+    /// once and used for many frames.
     pub fn append(&mut self, other: &Self) {
         if other.overflowed || self.instances.len() + other.instances.len() > MAX_INSTANCES {
             self.overflowed = true;
@@ -130,7 +132,7 @@ impl Scene {
         Layer { scene: self, camera, clip }
     }
 
-    /// Opens a layer in pixels, over the whole picture.
+    /// Opens a layer in pixels, over the whole scene.
     pub fn overlay(&mut self) -> Layer<'_> {
         self.layer(Camera::pixels(self.bounds()))
     }
@@ -158,7 +160,7 @@ impl Layer<'_> {
     /// Adds a shape.
     pub fn draw(&mut self, shape: Shape) {
         if let Some(instance) = shape.instance(self.camera) {
-            self.push(instance, instance.reach());
+            self.push(instance, instance.half_extent());
         }
     }
 
@@ -168,21 +170,21 @@ impl Layer<'_> {
     /// Line breaks and tabs are spaces, and other control characters are left out.
     pub fn text(&mut self, text: impl Display, position: Vec2, style: TextStyle) -> f32 {
         let mut line = std::mem::take(&mut self.scene.scratch_line);
-        let written = &mut self.scene.scratch_text;
-        written.clear();
-        // If a `Display` gives up half way, the part that it wrote is still worth showing.
-        let _ = write!(written, "{text}");
-        let width = style.set(written, &mut line);
+        let buffer = &mut self.scene.scratch_text;
+        buffer.clear();
+        // If a `Display` fails half way, the part that it wrote is still worth showing.
+        let _ = write!(buffer, "{text}");
+        let width = style.layout(buffer, &mut line);
         let origin = position + style.origin(width);
         if let Some(halo) = style.halo {
-            self.letters(&line, origin, style.color(halo), true);
+            self.glyphs(&line, origin, style.color(halo), true);
         }
-        self.letters(&line, origin, style, false);
+        self.glyphs(&line, origin, style, false);
         self.scene.scratch_line = line;
         width
     }
 
-    fn letters(&mut self, line: &[Glyph], mut pen: Vec2, style: TextStyle, halo: bool) {
+    fn glyphs(&mut self, line: &[Glyph], mut pen: Vec2, style: TextStyle, halo: bool) {
         let size = style.size * self.camera.scale();
         for &glyph in line {
             let pixel = self.camera.to_pixel(pen);
@@ -197,9 +199,9 @@ impl Layer<'_> {
                 kind: Kind::Glyph as u16,
                 ..Instance::default()
             };
-            let reach = Vec2::splat(size * (glyph.advance.max(1.0) + 0.4) + 2.0);
+            let half_extent = Vec2::splat(size * (glyph.advance.max(1.0) + 0.4) + 2.0);
             if !glyph.blank
-                && let Some(index) = self.push(instance, reach)
+                && let Some(index) = self.push(instance, half_extent)
             {
                 self.scene.glyphs.push((index, key));
             }
@@ -207,9 +209,9 @@ impl Layer<'_> {
     }
 
     /// Keeps an instance if it can be seen, and returns its index.
-    fn push(&mut self, instance: Instance, reach: Vec2) -> Option<u32> {
+    fn push(&mut self, instance: Instance, half_extent: Vec2) -> Option<u32> {
         let Self { scene, clip, .. } = self;
-        let extent = Rect::around(instance.center.into(), reach * 2.0);
+        let extent = Rect::around(instance.center.into(), half_extent * 2.0);
         if !(clip.size().min_element() > 0.0 && clip.overlaps(extent) && instance.is_finite()) {
             return None;
         }

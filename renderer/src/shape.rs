@@ -11,13 +11,13 @@ use crate::{Camera, Color, Rect};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cut {
-    /// Kites and triangles around the table, as on a diamond.
+    /// Kites and triangles around the flat top face (the brilliant cut).
     Brilliant,
-    /// Bands parallel to the sides, as on an emerald.
+    /// Bands parallel to the sides (the step cut).
     Step,
-    /// A dull, uneven rock.
+    /// Matte faces and an irregular outline.
     Rough {
-        /// Each seed gives another rock.
+        /// Selects the outline.
         seed: u8,
     },
 }
@@ -33,7 +33,7 @@ pub struct Shape {
     center: Vec2,
     half_size: Vec2,
     axis: Vec2,
-    /// As [`Kind`] lists them, with lengths in world units.
+    /// The parameters that [`Kind`] lists, with lengths in world units.
     params: [f32; 4],
     fill: Color,
     accent: Option<Color>,
@@ -62,7 +62,7 @@ impl Shape {
         }
     }
 
-    fn cornered(kind: Kind, center: Vec2, radius: f32, corners: u8, rest: [f32; 3]) -> Self {
+    fn regular(kind: Kind, center: Vec2, radius: f32, corners: u8, rest: [f32; 3]) -> Self {
         let [a, b, c] = rest;
         Self::new(kind, center, Vec2::splat(radius), [f32::from(corners.max(3)), a, b, c])
     }
@@ -119,23 +119,24 @@ impl Shape {
 
     /// A regular polygon of at least 3 sides, with a corner `radius` above its centre.
     pub fn polygon(center: Vec2, radius: f32, sides: u8) -> Self {
-        Self::cornered(Kind::Polygon, center, radius, sides, [0.0; 3])
+        Self::regular(Kind::Polygon, center, radius, sides, [0.0; 3])
     }
 
     /// A star of at least 3 points, one straight up. Its notches are at `inner` times the radius.
     pub fn star(center: Vec2, radius: f32, points: u8, inner: f32) -> Self {
-        Self::cornered(Kind::Star, center, radius, points, [inner.clamp(0.05, 1.0), 0.0, 0.0])
+        Self::regular(Kind::Star, center, radius, points, [inner.clamp(0.05, 1.0), 0.0, 0.0])
     }
 
-    /// A stone seen from above, with the outline of a [`polygon`](Self::polygon) and the fill as its
-    /// body colour. [`Scene::set_light`](crate::Scene::set_light) lights it, however it is turned.
+    /// A faceted [`polygon`](Self::polygon), shaded like a solid seen from above, with the fill as
+    /// its base colour. The light comes from [`Scene::set_light`](crate::Scene::set_light),
+    /// whatever the shape's rotation.
     pub fn gem(center: Vec2, radius: f32, sides: u8, cut: Cut) -> Self {
         let (kind, seed, glint) = match cut {
             Cut::Brilliant => (Kind::Brilliant, 0, 0.6),
             Cut::Step => (Kind::Step, 0, 0.6),
             Cut::Rough { seed } => (Kind::Rough, seed, 0.0),
         };
-        Self::cornered(kind, center, radius, sides, [f32::from(seed), 0.0, glint])
+        Self::regular(kind, center, radius, sides, [f32::from(seed), 0.0, glint])
     }
 
     /// [Additive](Self::additive) light that fades from the centre to nothing at `radius`.
@@ -193,25 +194,26 @@ impl Shape {
         self
     }
 
-    /// Puts a side of a polygon, star or gem on top instead of a corner, before any stretch: four
-    /// stretched sides then make an oblong, not a lozenge. Other shapes stay as they are.
+    /// Puts a side of a polygon (plain or faceted) or star on top instead of a corner, before any
+    /// stretch: four stretched sides then make a rectangle, not a rhombus. Other shapes stay as
+    /// they are.
     pub fn flat_top(mut self) -> Self {
-        if self.is_gem() || matches!(self.kind, Kind::Polygon | Kind::Star) {
+        if self.is_faceted() || matches!(self.kind, Kind::Polygon | Kind::Star) {
             self.params[2] = PI / self.params[0];
         }
         self
     }
 
-    /// Sets the sparkle of a gem, from 0 to 1. Cut stones start at 0.6 and rough ones at 0.
-    /// Other shapes stay as they are.
+    /// Sets the specular highlight of a faceted polygon, from 0 to 1. The default is 0.6, or 0 for
+    /// [`Cut::Rough`]. Other shapes stay as they are.
     pub fn glint(mut self, strength: f32) -> Self {
-        if self.is_gem() {
+        if self.is_faceted() {
             self.params[3] = strength.clamp(0.0, 1.0);
         }
         self
     }
 
-    fn is_gem(&self) -> bool {
+    fn is_faceted(&self) -> bool {
         matches!(self.kind, Kind::Brilliant | Kind::Step | Kind::Rough)
     }
 

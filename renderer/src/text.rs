@@ -17,7 +17,7 @@ pub enum Align {
     Right,
 }
 
-/// How [`Layer::text`](crate::Layer::text) sets a line. White and left-aligned by default.
+/// How [`Layer::text`](crate::Layer::text) draws a line. White and left-aligned by default.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct TextStyle {
@@ -49,7 +49,7 @@ impl TextStyle {
         Self { bold: true, ..self }
     }
 
-    /// Surrounds the letters with `color`, to keep them legible over a busy picture.
+    /// Outlines the glyphs with `color`, to keep them legible over a busy background.
     pub const fn halo(self, color: Color) -> Self {
         Self { halo: Some(color), ..self }
     }
@@ -59,14 +59,14 @@ impl TextStyle {
         Self { align, ..self }
     }
 
-    /// Cuts a longer line to `width`, ending it with an ellipsis.
+    /// Truncates a longer line to `width`, ending it with an ellipsis.
     pub const fn max_width(self, width: f32) -> Self {
         Self { max_width: width, ..self }
     }
 
-    /// The width that `text` takes in this style, after any cut.
+    /// The width that `text` takes in this style, after any truncation.
     pub fn measure(self, text: &str) -> f32 {
-        self.set(text, &mut Vec::new())
+        self.layout(text, &mut Vec::new())
     }
 
     pub(crate) fn advance(self, glyph: Glyph) -> f32 {
@@ -84,14 +84,15 @@ impl TextStyle {
     }
 
     /// Fills `line` with the glyphs to draw, and returns their width.
-    pub(crate) fn set(self, text: &str, line: &mut Vec<Glyph>) -> f32 {
+    pub(crate) fn layout(self, text: &str, line: &mut Vec<Glyph>) -> f32 {
         line.clear();
         if !(self.size.is_normal() && self.size > 0.0) {
             return 0.0;
         }
         let ellipsis = FONTS.glyph('…');
         let mut width = 0.0;
-        // The most glyphs that an ellipsis can follow, and their width with it.
+        // Where to truncate: the most glyphs that leave room for an ellipsis, and their width with
+        // it.
         let mut cut =
             (self.advance(ellipsis) <= self.max_width).then(|| (0, self.advance(ellipsis)));
         for glyph in FONTS.line(text) {

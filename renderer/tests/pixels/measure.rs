@@ -5,13 +5,13 @@ use super::*;
 const STYLE: TextStyle = TextStyle::new(20.0);
 
 #[test]
-fn width_follows_the_letters_and_the_size() {
+fn width_follows_the_glyphs_and_the_size() {
     assert_eq!(STYLE.measure(""), 0.0);
     // Digits are 0.564 em each, so that a counter does not jitter.
     assert_near(STYLE.measure("0123456789"), 112.8, 0.01);
     assert_near(TextStyle::new(2.0).measure("1111111111"), 11.28, 0.01);
     assert!(STYLE.measure("WWW") > 3.0 * STYLE.measure("iii"));
-    assert!(STYLE.bold().measure("Wave") > STYLE.measure("Wave"));
+    assert!(STYLE.bold().measure("Word") > STYLE.measure("Word"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What is carried from picture to picture, and bloom.
+//! Caching between rendered frames, and bloom.
 
 use gemlock_renderer::{Camera, TextStyle};
 
@@ -18,29 +18,29 @@ fn scene(places: &[Vec2], word: &str, settles: bool) -> Scene {
 }
 
 #[test]
-fn what_is_kept_looks_as_if_it_were_drawn_afresh() {
-    let (mut keeper, [a, b, c]) = (open(), [vec2(20.0, 20.0), vec2(35.0, 30.0), vec2(70.0, 60.0)]);
+fn the_static_cache_looks_as_if_it_were_drawn_afresh() {
+    let (mut cached, [a, b, c]) = (open(), [vec2(20.0, 20.0), vec2(35.0, 30.0), vec2(70.0, 60.0)]);
     let steps: [(&[Vec2], _); _] =
         [(&[a, b], "one"), (&[a, b, c], "one"), (&[b, c], "one"), (&[b, c], "two"), (&[], "two")];
     for (places, word) in steps {
         let (kept, fresh) = (
-            keeper.capture(&scene(places, word, true)).unwrap(),
+            cached.capture(&scene(places, word, true)).unwrap(),
             capture(&scene(places, word, false)),
         );
         for (index, &pixel) in (0..).zip(fresh.pixels()) {
             assert_pixel(&kept, index % 100, index / 100, pixel);
         }
     }
-    keeper.capture(&scene(&[], "two", true)).unwrap();
-    assert_eq!(keeper.stats().instances, 1);
+    cached.capture(&scene(&[], "two", true)).unwrap();
+    assert_eq!(cached.stats().instances, 1);
 }
 
 #[test]
-fn an_appended_scene_keeps_its_clip_and_its_letters() {
+fn an_appended_scene_keeps_its_clip_and_its_glyphs() {
     let draw = |scene: &mut Scene| {
         let mut layer = scene.layer(Camera::pixels(Rect::new(0.0, 0.0, 50.0, 100.0)));
         layer.draw(Shape::circle(MIDDLE, 30.0).fill(BLUE));
-        layer.text("Gem", vec2(30.0, 50.0), TextStyle::new(20.0));
+        layer.text("Map", vec2(30.0, 50.0), TextStyle::new(20.0));
     };
     let [mut direct, mut joined] = [(); 2].map(|()| scene(&[MIDDLE], "one", false));
     let mut part = black_scene();

@@ -1,7 +1,7 @@
 // Signed distances to outlines, in pixels: negative inside.
 
 // How much of a pixel is inside, at `distance` from an edge.
-fn inside(distance: f32) -> f32 {
+fn inside_fraction(distance: f32) -> f32 {
     return saturate(0.5 - distance);
 }
 
@@ -14,8 +14,8 @@ fn box_distance(point: vec2f, half_size: vec2f, radius: f32) -> f32 {
 fn ellipse_distance(point: vec2f, radii: vec2f) -> f32 {
     // The nudge keeps the very centre from dividing zero by zero.
     let unit = (abs(point) + 1e-3) / radii;
-    let reach = length(unit);
-    return (reach - 1.0) * reach / length(unit / radii);
+    let unit_length = length(unit);
+    return (unit_length - 1.0) * unit_length / length(unit / radii);
 }
 
 // The arc is symmetric about the x axis.
@@ -27,7 +27,7 @@ fn arc_distance(point: vec2f, outer: f32, half_width: f32, half_sweep: f32) -> f
     return select(abs(length(point) - radius), distance(folded, end * radius), past_end) - half_width;
 }
 
-// A line, as a pixel sees it.
+// A line's signed distance from a pixel, and its outward normal.
 struct Edge {
     distance: f32,
     outward: vec2f,
@@ -51,7 +51,7 @@ struct Corner {
     far: Edge,
 }
 
-// How far out a rock's corner is, as a fraction of the radius.
+// How far out a corner of the rough cut is, as a fraction of the radius.
 fn rough_radius(index: f32, corners: f32, seed: f32) -> f32 {
     let wrapped = index - corners * floor((index + 0.5) / corners);
     var bits = (u32(wrapped) + u32(seed) * 256u + 1u) * 0x9e3779b1u;
@@ -64,9 +64,9 @@ fn nearest_corner(quad: Quad) -> Corner {
     let corners = quad.params.x;
     let step = 2.0 * PI / corners;
     let unit = quad.point / quad.half_size;
-    let place = (atan2(unit.x + 1e-7, 1e-7 - unit.y) - quad.params.z) / step;
-    let index = round(place);
-    let side = select(-1.0, 1.0, place > index);
+    let sector = (atan2(unit.x + 1e-7, 1e-7 - unit.y) - quad.params.z) / step;
+    let index = round(sector);
+    let side = select(-1.0, 1.0, sector > index);
 
     let angle = index * step + quad.params.z;
     let direction = vec2f(sin(angle), -cos(angle));
@@ -83,7 +83,7 @@ fn nearest_corner(quad: Quad) -> Corner {
         );
     }
     let tip = direction * radii.x * quad.half_size;
-    let next = turn(direction, onward) * radii.y * quad.half_size;
-    let previous = turn(direction, vec2f(onward.x, -onward.y)) * radii.z * quad.half_size;
+    let next = rotate(direction, onward) * radii.y * quad.half_size;
+    let previous = rotate(direction, vec2f(onward.x, -onward.y)) * radii.z * quad.half_size;
     return Corner(tip, next, edge(quad.point, tip, next), edge(quad.point, tip, previous));
 }

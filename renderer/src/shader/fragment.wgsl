@@ -1,7 +1,7 @@
-// Colours each pixel of a quad.
+// The fragment shader: colours each pixel of a quad.
 
 // How much of a pixel has a chequer's second colour: the pattern averaged over the pixel.
-fn chequer_share(from_corner: vec2f, cell: f32) -> f32 {
+fn chequer_coverage(from_corner: vec2f, cell: f32) -> f32 {
     let before = abs(fract((from_corner - 0.5) / (2.0 * cell)) - 0.5);
     let after = abs(fract((from_corner + 0.5) / (2.0 * cell)) - 0.5);
     let wave = 2.0 * cell * (before - after);
@@ -9,7 +9,7 @@ fn chequer_share(from_corner: vec2f, cell: f32) -> f32 {
 }
 
 // How much of a pixel a grid's lines cover: their total width up to each side of it, subtracted.
-fn grid_share(from_corner: vec2f, cell: f32, line_width: f32) -> f32 {
+fn grid_coverage(from_corner: vec2f, cell: f32, line_width: f32) -> f32 {
     let width = clamp(line_width, 0.0, cell);
     let sides = (vec4f(from_corner - 0.5, from_corner + 0.5) + width / 2.0) / cell;
     let total = floor(sides) * width + min(fract(sides) * cell, vec4f(width));
@@ -22,18 +22,19 @@ fn over(top: vec4f, bottom: vec4f) -> vec4f {
 }
 
 fn coverage(distance: f32, blur: f32) -> f32 {
-    let ramp = inside(distance / (1.0 + blur));
+    let ramp = inside_fraction(distance / (1.0 + blur));
     return mix(ramp, smoothstep(0.0, 1.0, ramp), saturate(blur));
 }
 
-// Blended in linear light, pale letters swell and dark ones wither. This bends coverage back.
-fn even_weight(ink: f32, color: vec4f) -> f32 {
+// Blending in linear light makes pale text look bolder and dark text thinner. This adjusts the
+// coverage to compensate.
+fn correct_text_coverage(glyph_alpha: f32, color: vec4f) -> f32 {
     let lightness = sqrt(dot(color.rgb, vec3f(0.2126, 0.7152, 0.0722)) / max(color.a, 1e-4));
-    return ink + ink * (1.0 - ink) * mix(0.9, -0.7, lightness);
+    return glyph_alpha + glyph_alpha * (1.0 - glyph_alpha) * mix(0.9, -0.7, lightness);
 }
 
-// Linear and premultiplied.
-fn paint(quad: Quad, blends_linearly: bool) -> vec4f {
+// Returns the pixel's colour, linear and premultiplied.
+fn shade(quad: Quad, blends_linearly: bool) -> vec4f {
     let kind = quad.kind_additive.x;
     let from_corner = quad.point + quad.half_size;
     let across = from_corner / (2.0 * quad.half_size);
@@ -42,28 +43,28 @@ fn paint(quad: Quad, blends_linearly: bool) -> vec4f {
     if kind <= GRID {
         distance = box_distance(quad.point, quad.half_size, quad.params.x);
         if kind == CHEQUER {
-            color = mix(quad.fill, quad.accent, chequer_share(from_corner, quad.params.y));
+            color = mix(quad.fill, quad.accent, chequer_coverage(from_corner, quad.params.y));
         } else if kind == GRID {
-            let lines = grid_share(from_corner, quad.params.y, quad.params.z);
+            let lines = grid_coverage(from_corner, quad.params.y, quad.params.z);
             color = over(quad.accent * lines, quad.fill);
         }
     } else if kind == ELLIPSE {
         distance = ellipse_distance(quad.point, quad.half_size);
     } else if kind == GLOW {
-        let left = 1.0 - smoothstep(0.0, 1.0, length(quad.point / quad.half_size));
-        color *= left * left;
+        let falloff = 1.0 - smoothstep(0.0, 1.0, length(quad.point / quad.half_size));
+        color *= falloff * falloff;
     } else if kind == ARC {
         distance = arc_distance(quad.point, quad.half_size.x, quad.params.x, quad.params.y);
     } else if kind == GLYPH {
         let texel = quad.params.xy + across * quad.params.zw;
-        let place = texel / vec2f(textureDimensions(atlas));
-        let ink = textureSampleLevel(atlas, atlas_sampler, place, 0.0).r;
-        color *= select(ink, even_weight(ink, color), blends_linearly);
+        let uv = texel / vec2f(textureDimensions(atlas));
+        let glyph_alpha = textureSampleLevel(atlas, atlas_sampler, uv, 0.0).r;
+        color *= select(glyph_alpha, correct_text_coverage(glyph_alpha, color), blends_linearly);
     } else {
         let corner = nearest_corner(quad);
         distance = max(corner.near.distance, corner.far.distance);
         if kind >= BRILLIANT {
-            color = gem_color(quad, corner, color, distance);
+            color = faceted_color(quad, corner, color, distance);
         }
     }
     let whole = coverage(distance, quad.outline_blur.y);
@@ -77,13 +78,13 @@ fn blended(quad: Quad, color: vec4f) -> vec4f {
 }
 
 @fragment
-fn paint_linear(quad: Quad) -> @location(0) vec4f {
-    return blended(quad, paint(quad, true));
+fn fs_linear(quad: Quad) -> @location(0) vec4f {
+    return blended(quad, shade(quad, true));
 }
 
 @fragment
-fn paint_srgb(quad: Quad) -> @location(0) vec4f {
-    let color = paint(quad, false);
+fn fs_srgb(quad: Quad) -> @location(0) vec4f {
+    let color = shade(quad, false);
     let light = max(color.rgb / max(color.a, 1e-6), vec3f(0.0));
     let curve = 1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055;
     let srgb = select(curve, light * 12.92, light <= vec3f(0.0031308));

@@ -1,20 +1,20 @@
-//! Textures between the scene and the target, and the passes that cover them whole.
+//! Intermediate render targets, and the fullscreen passes that read and write them.
 
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, TextureUsages};
 
 use crate::pipeline;
 
 /// A texture that is drawn into and then read.
-pub(crate) struct Canvas {
+pub(crate) struct RenderTexture {
     pub(crate) view: wgpu::TextureView,
-    bindings: wgpu::BindGroup,
+    bind_group: wgpu::BindGroup,
 }
 
-/// One entry point of `shader/filter.wgsl`.
-pub(crate) struct Filter(wgpu::RenderPipeline);
+/// The pipeline for one fragment entry point of `shader/post_process.wgsl`.
+pub(crate) struct FullscreenPass(wgpu::RenderPipeline);
 
-/// Makes canvases and filters of one format.
-pub(crate) struct Darkroom {
+/// Creates render textures and fullscreen passes that share one texture format.
+pub(crate) struct PostProcess {
     device: wgpu::Device,
     format: wgpu::TextureFormat,
     module: wgpu::ShaderModule,
@@ -22,7 +22,7 @@ pub(crate) struct Darkroom {
     sampler: wgpu::Sampler,
 }
 
-impl Darkroom {
+impl PostProcess {
     pub(crate) fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
         let entry = |binding, ty| wgpu::BindGroupLayoutEntry {
             binding,
@@ -39,41 +39,42 @@ impl Darkroom {
         Self {
             device: device.clone(),
             format,
-            module: device.create_shader_module(wgpu::include_wgsl!("shader/filter.wgsl")),
+            module: device.create_shader_module(wgpu::include_wgsl!("shader/post_process.wgsl")),
             layout: device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: Some("canvas"),
+                label: Some("render texture"),
                 entries: &[entry(0, texture), entry(1, sampler)],
             }),
-            sampler: pipeline::smooth_sampler(device),
+            sampler: pipeline::linear_sampler(device),
         }
     }
 
-    pub(crate) fn canvas(&self, size: [u32; 2]) -> Canvas {
+    pub(crate) fn texture(&self, size: [u32; 2]) -> RenderTexture {
         let usage = TextureUsages::RENDER_ATTACHMENT
             | TextureUsages::TEXTURE_BINDING
             | TextureUsages::COPY_SRC
             | TextureUsages::COPY_DST;
-        let texture = pipeline::texture(&self.device, "canvas", size, self.format, usage);
+        let texture = pipeline::texture(&self.device, "render texture", size, self.format, usage);
         let view = texture.create_view(&Default::default());
         let entry = |binding, resource| wgpu::BindGroupEntry { binding, resource };
-        let bindings = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("canvas"),
+        let bind_group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("render texture"),
             layout: &self.layout,
             entries: &[
                 entry(0, wgpu::BindingResource::TextureView(&view)),
                 entry(1, wgpu::BindingResource::Sampler(&self.sampler)),
             ],
         });
-        Canvas { view, bindings }
+        RenderTexture { view, bind_group }
     }
 
-    /// A filter that reads so many canvases. `factors` weigh its output and what the target held.
-    pub(crate) fn filter(
+    /// Creates a pass that reads `sources` textures. `factors` are the source and destination blend
+    /// factors; with `None`, the pass overwrites its target.
+    pub(crate) fn pass(
         &self,
         entry_point: &str,
         sources: usize,
         factors: Option<[BlendFactor; 2]>,
-    ) -> Filter {
+    ) -> FullscreenPass {
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &vec![Some(&self.layout); sources],
             ..Default::default()
@@ -82,12 +83,12 @@ impl Darkroom {
             let both = BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
             BlendState { color: both, alpha: both }
         });
-        Filter(self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        FullscreenPass(self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(entry_point),
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module: &self.module,
-                entry_point: Some("cover"),
+                entry_point: Some("vs_fullscreen"),
                 compilation_options: Default::default(),
                 buffers: &[],
             },
@@ -106,12 +107,12 @@ impl Darkroom {
     }
 }
 
-impl Filter {
-    /// One draw call.
-    pub(crate) fn apply(&self, pass: &mut wgpu::RenderPass<'_>, sources: &[&Canvas]) {
+impl FullscreenPass {
+    /// Draws one triangle that covers the target.
+    pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass<'_>, sources: &[&RenderTexture]) {
         pass.set_pipeline(&self.0);
         for (group, source) in (0..).zip(sources) {
-            pass.set_bind_group(group, &source.bindings, &[]);
+            pass.set_bind_group(group, &source.bind_group, &[]);
         }
         pass.draw(0..3, 0..1);
     }

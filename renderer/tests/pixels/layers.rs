@@ -26,7 +26,7 @@ fn a_layer_scales_lengths_by_its_camera() {
 }
 
 #[test]
-fn a_layer_is_clipped_to_its_viewport_and_to_the_picture() {
+fn a_layer_is_clipped_to_its_viewport_and_to_the_scene() {
     let mut scene = black_scene();
     for viewport in [
         Rect::new(-20.0, 30.0, 60.0, 500.0),
@@ -36,7 +36,7 @@ fn a_layer_is_clipped_to_its_viewport_and_to_the_picture() {
     ] {
         scene.layer(Camera::pixels(viewport)).draw(Shape::circle(MIDDLE, 900.0));
     }
-    assert_eq!(ink(&capture(&scene)), [0, 30, 40, 100]);
+    assert_eq!(lit_bounds(&capture(&scene)), [0, 30, 40, 100]);
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn only_what_is_out_of_view_is_dropped() {
     scene.overlay().draw(bar);
     assert_eq!(scene.instance_count(), 0);
     scene.overlay().draw(bar.rotated(std::f32::consts::FRAC_PI_2));
-    assert_eq!(ink(&capture(&scene)), [0, 48, 10, 52]);
+    assert_eq!(lit_bounds(&capture(&scene)), [0, 48, 10, 52]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-// Places one quad for each instance. All lengths are in pixels.
+// The vertex shader: one quad for each instance. All lengths are in pixels.
 
 // These follow `Kind` in instance.rs, which also says what `params` holds for each.
 const BOX = 0u;
@@ -16,12 +16,12 @@ const ROUGH = 11u;
 
 const PI = 3.14159265;
 
-struct Frame {
+struct Uniforms {
     size: vec2f,
     light: vec2f,
 }
 
-@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(0) var<uniform> uniforms: Uniforms;
 @group(0) @binding(1) var atlas: texture_2d<f32>;
 @group(0) @binding(2) var atlas_sampler: sampler;
 
@@ -37,7 +37,7 @@ struct Instance {
 
 struct Quad {
     @builtin(position) position: vec4f,
-    // The pixel's place from the shape's centre, along the shape's own axes.
+    // The pixel's offset from the shape's centre, along the shape's own axes.
     @location(0) point: vec2f,
     @location(1) @interpolate(flat, either) half_size: vec2f,
     // Towards the light, along the shape's own axes.
@@ -51,8 +51,8 @@ struct Quad {
     @location(8) @interpolate(flat, either) kind_additive: vec2u,
 }
 
-// Turns `point` by the angle whose cosine and sine are `axis`.
-fn turn(point: vec2f, axis: vec2f) -> vec2f {
+// Rotates `point` by the angle whose cosine and sine are `axis`.
+fn rotate(point: vec2f, axis: vec2f) -> vec2f {
     return vec2f(point.x * axis.x - point.y * axis.y, point.x * axis.y + point.y * axis.x);
 }
 
@@ -62,20 +62,20 @@ fn premultiplied_linear(srgb: vec4f) -> vec4f {
 }
 
 @vertex
-fn place(@builtin(vertex_index) index: u32, instance: Instance) -> Quad {
+fn vs_main(@builtin(vertex_index) index: u32, instance: Instance) -> Quad {
     let half_size = instance.center_half_size.zw;
     let axis = instance.axis_outline_blur.xy;
-    // A glyph's picture brings its own margin.
+    // A glyph's bitmap includes its own margin.
     let is_glyph = instance.kind_additive.x == GLYPH;
     let margin = select(0.75 + 0.5 * instance.axis_outline_blur.w, 0.0, is_glyph);
     let corner = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0;
     let point = corner * (half_size + margin);
-    let pixel = instance.center_half_size.xy + turn(point, axis);
+    let pixel = instance.center_half_size.xy + rotate(point, axis);
     return Quad(
-        vec4f((pixel / frame.size * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0),
+        vec4f((pixel / uniforms.size * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0),
         point,
         half_size,
-        turn(frame.light, vec2f(axis.x, -axis.y)),
+        rotate(uniforms.light, vec2f(axis.x, -axis.y)),
         instance.axis_outline_blur.zw,
         instance.params,
         premultiplied_linear(instance.fill),

@@ -31,7 +31,7 @@ fn every_shape_covers_its_area() {
 #[test]
 fn an_edge_through_a_pixel_lights_it_by_half() {
     let image = drawn(&[Shape::rect(Rect::new(10.0, 10.0, 20.5, 20.0))]);
-    assert_eq!(ink(&image), [10, 10, 31, 30]);
+    assert_eq!(lit_bounds(&image), [10, 10, 31, 30]);
     assert_pixel(&image, 10, 10, Color::WHITE);
     assert_pixel(&image, 30, 20, HALF_LIGHT);
 }
@@ -47,8 +47,14 @@ fn a_hairline_keeps_its_weight_wherever_it_falls() {
 
 #[test]
 fn angles_run_clockwise_from_the_top() {
-    assert_eq!(ink(&drawn(&[Shape::arc(MIDDLE, 30.0, 4.0, 0.0, FRAC_PI_2)])), [48, 18, 82, 52]);
-    assert_eq!(ink(&drawn(&[Shape::arc(MIDDLE, 30.0, 4.0, 0.0, -FRAC_PI_2)])), [18, 18, 52, 52]);
+    assert_eq!(
+        lit_bounds(&drawn(&[Shape::arc(MIDDLE, 30.0, 4.0, 0.0, FRAC_PI_2)])),
+        [48, 18, 82, 52]
+    );
+    assert_eq!(
+        lit_bounds(&drawn(&[Shape::arc(MIDDLE, 30.0, 4.0, 0.0, -FRAC_PI_2)])),
+        [18, 18, 52, 52]
+    );
     let triangle = Shape::polygon(MIDDLE, 40.0, 3);
     assert_pixel(&drawn(&[triangle]), 50, 15, Color::WHITE);
     assert_pixel(&drawn(&[triangle.rotated(FRAC_PI_2)]), 85, 50, Color::WHITE);

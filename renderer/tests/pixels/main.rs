@@ -2,8 +2,8 @@
 
 mod camera;
 mod capture;
+mod facets;
 mod frames;
-mod gems;
 mod layers;
 mod measure;
 mod shapes;
@@ -35,18 +35,18 @@ fn black_scene() -> Scene {
     Scene::new(100, 100, Color::BLACK)
 }
 
-/// What `draw` makes of a black picture of 100 by 100 pixels.
-fn picture<T>(draw: impl FnOnce(&mut Layer<'_>) -> T) -> Image {
+/// What `draw` makes of a black image of 100 by 100 pixels.
+fn render<T>(draw: impl FnOnce(&mut Layer<'_>) -> T) -> Image {
     let mut scene = black_scene();
     draw(&mut scene.overlay());
     capture(&scene)
 }
 
 fn drawn(shapes: &[Shape]) -> Image {
-    picture(|layer| shapes.iter().for_each(|&shape| layer.draw(shape)))
+    render(|layer| shapes.iter().for_each(|&shape| layer.draw(shape)))
 }
 
-/// The sum of the picture's red light: on black, the area that white covers.
+/// The sum of the image's red light: on black, the area that white covers.
 fn area(image: &Image) -> f32 {
     let light = |pixel: &Color| match f32::from(pixel.r) / 255.0 {
         value @ ..=0.04045 => value / 12.92,
@@ -56,7 +56,7 @@ fn area(image: &Image) -> f32 {
 }
 
 /// The left, top, right and bottom of the pixels that are not black.
-fn ink(image: &Image) -> [u32; 4] {
+fn lit_bounds(image: &Image) -> [u32; 4] {
     let width = image.size()[0];
     let lit = (0..).zip(image.pixels()).filter(|(_, pixel)| **pixel != Color::BLACK);
     lit.map(|(index, _)| (index % width, index / width)).fold(

@@ -1,4 +1,4 @@
-//! A bot that dresses its squad, buys what it can, raids, and goes home while it still can.
+//! A bot that equips its squad, buys tree levels, raids, and extracts while it still can.
 
 use gemlock_core::{Bot, BotLevel, Choice, Fx, Vec2, World};
 
@@ -9,17 +9,18 @@ use crate::{
     percent_of,
 };
 
-/// The health, in percent, with which it still goes deeper.
-const NERVE: [u32; 3] = [65, 45, 35];
+/// For each [`BotLevel`], the health that every operative needs for the bot to go deeper.
+const MIN_HEALTH_PERCENT: [u32; 3] = [65, 45, 35];
 const RAIDS: u32 = 6;
 const PAUSE_FRAMES: u32 = 20;
 
-/// Finds the way for a squad. It knows the whole floor.
+/// Steers a squad along shortest paths. It knows the whole floor.
 #[derive(Default)]
-pub(crate) struct Pilot(Distances);
+pub(crate) struct Navigator(Distances);
 
-impl Pilot {
-    /// Towards a goal. It stands still for a fight, unless that has to be carried to the creature.
+impl Navigator {
+    /// The direction towards `goal`. While a creature hunts the squad, it closes in on that
+    /// creature instead, and then stands still.
     pub(crate) fn steer(&mut self, rules: &Rules, camp: &Camp, goal: Vec2) -> Steer {
         let lead = camp.raid.lead;
         let hunters =
@@ -41,23 +42,29 @@ impl Pilot {
     }
 }
 
-pub(crate) struct Raider {
+pub(crate) struct DescentBot {
     level: BotLevel,
     last_run: u32,
-    pilot: Pilot,
-    /// A find that it has set out for, so that it does not waver between two.
-    errand: Option<Vec2>,
+    navigator: Navigator,
+    /// The find that the bot is walking to, remembered so that it does not alternate between two.
+    target_find: Option<Vec2>,
 }
 
-impl Raider {
+impl DescentBot {
     pub(crate) fn new(level: BotLevel, runs: u32) -> Self {
-        Self { level, last_run: runs.saturating_add(RAIDS), pilot: Pilot::default(), errand: None }
+        Self {
+            level,
+            last_run: runs.saturating_add(RAIDS),
+            navigator: Navigator::default(),
+            target_find: None,
+        }
     }
 
-    fn dares(&self, rules: &Rules, camp: &Camp) -> bool {
+    fn should_descend(&self, rules: &Rules, camp: &Camp) -> bool {
         let is_fit = |index: usize| {
             let full = Sheet::of(rules, camp, &camp.away.kits[index]).full_health();
-            camp.operatives[index].body.health >= percent_of(full, NERVE[self.level.index()])
+            camp.operatives[index].body.health
+                >= percent_of(full, MIN_HEALTH_PERCENT[self.level.index()])
         };
         let has_light = camp.raid.light > Fx::from_int(110)
             || camp.away.bag.iter().any(|item| item.kind() == Some(Kind::Battery));
@@ -73,7 +80,7 @@ impl Raider {
         } else {
             Command::Raid { depth: rules.checkpoint(camp.record.max_depth) }
         };
-        let (screen, command) = dress(rules, camp)
+        let (screen, command) = equip_best(rules, camp)
             .map(|command| (Screen::Squad, command))
             .or(learn)
             .unwrap_or((Screen::Depths, leave));
@@ -81,8 +88,9 @@ impl Raider {
     }
 }
 
-/// Puts on the best of what there is. Its bag is never so heavy that this is refused.
-fn dress(rules: &Rules, camp: &Camp) -> Option<Command> {
+/// The next move that equips a better item, if any. It never proposes one that would be refused as
+/// too heavy.
+fn equip_best(rules: &Rules, camp: &Camp) -> Option<Command> {
     let spots = (0..BAG as u8).map(Spot::Bag).chain((0..camp.stash.len() as u8).map(Spot::Stash));
     let weight = |item: Item| item.kind().map_or(0, |kind| rules.items[kind].weight.thousandths());
     let room = camp.load_limits(rules)[1].saturating_sub(camp.load(rules));
@@ -125,7 +133,7 @@ fn worth(rules: &Rules, item: Item, has_ammo: bool) -> u32 {
     }
 }
 
-impl Bot<Descent> for Raider {
+impl Bot<Descent> for DescentBot {
     fn command(&mut self, world: &World<Descent>) -> Option<Command> {
         let (rules, camp) = (world.game().rules(), camp(world));
         let pause =
@@ -136,12 +144,12 @@ impl Bot<Descent> for Raider {
         if !camp.raid.is_below.get() {
             return Some(self.at_base(rules, camp));
         }
-        let (exit, command) = if self.dares(rules, camp) {
+        let (exit, command) = if self.should_descend(rules, camp) {
             (camp.raid.down, Command::Descend)
         } else {
             (camp.raid.up, Command::Extract)
         };
-        dress(rules, camp).or(camp.is_at(exit).then_some(command))
+        equip_best(rules, camp).or(camp.is_at(exit).then_some(command))
     }
 
     fn held(&mut self, world: &World<Descent>) -> Steer {
@@ -160,9 +168,11 @@ impl Bot<Descent> for Raider {
         let mut wanted = finds
             .chain(raid.has_capsule.get().then_some(raid.capsule))
             .filter(|&at| camp.seen.has(Tile::holding(at)));
-        let kept = self.errand.filter(|&errand| wanted.clone().any(|at| at == errand));
-        self.errand = kept.or_else(|| wanted.find(|at| at.is_within(Fx::from_int(9), raid.lead)));
-        let exit = if self.dares(rules, camp) { raid.down } else { raid.up };
-        self.pilot.steer(rules, camp, self.errand.unwrap_or(exit))
+        let kept =
+            self.target_find.filter(|&target_find| wanted.clone().any(|at| at == target_find));
+        self.target_find =
+            kept.or_else(|| wanted.find(|at| at.is_within(Fx::from_int(9), raid.lead)));
+        let exit = if self.should_descend(rules, camp) { raid.down } else { raid.up };
+        self.navigator.steer(rules, camp, self.target_find.unwrap_or(exit))
     }
 }

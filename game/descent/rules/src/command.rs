@@ -1,4 +1,4 @@
-//! What a player can hold and order, and why an order can be refused.
+//! A player's held input and commands, and the reasons for which a command can be refused.
 
 use gemlock_core::Choice;
 use serde::{Deserialize, Serialize};
@@ -22,31 +22,31 @@ pub enum Spot {
     Worn(u8, Slot),
     /// In that cell of the bag.
     Bag(u8),
-    /// At that position in the stash. What is put there goes to its end.
+    /// At that index in the stash. An item moved to the stash is always appended.
     Stash(u8),
 }
 
-/// One order. Replays store a variant's position, so new ones go at the end.
+/// One command. Replays store the variant's index, so new ones go at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[allow(missing_docs, reason = "each variant's line covers its fields")]
 #[non_exhaustive]
 pub enum Command {
-    /// Turns to another screen.
+    /// Switches to another screen.
     Go(Screen),
     /// Starts a raid at a checkpoint.
     Raid { depth: u32 },
-    /// Takes the green exit.
+    /// Takes the green exit, to the next floor.
     Descend,
-    /// Takes the blue exit.
+    /// Takes the blue exit, back to the base.
     Extract,
     /// Moves an item. What was there takes its place.
     Move { from: Spot, to: Spot },
     /// Puts an item on the floor. At the base it is gone for good.
     Drop(Spot),
-    /// Buys a level of the node at that position in a chain.
+    /// Buys a level of the node with that index in a chain.
     Learn { chain: Chain, node: u8 },
-    /// Ends the sitting.
+    /// Ends the match.
     Retire,
     /// Gives the squad up. It counts as a wipe.
     Abandon,

@@ -16,29 +16,29 @@ pub enum Event {
     Arrived { depth: u32 },
     /// A creature began to hunt.
     Noticed { at: Vec2 },
-    /// Someone shot, spat or struck. It has no element unless it is a creature's.
+    /// An operative or a creature attacked. Only a creature's attack has an `element`.
     Attacked { from: Vec2, to: Vec2, is_ranged: bool, element: Option<Element> },
     /// An operative or a creature lost health.
     Hurt { at: Vec2, damage: u32, is_operative: bool },
     /// An operative parried or dodged.
     Averted { at: Vec2, is_parry: bool },
-    /// Two elements met.
+    /// Two elements reacted on a creature.
     Reacted { at: Vec2, reaction: Reaction },
-    /// A creature died, and paid so much.
+    /// A creature died, and paid `xp`.
     Killed { at: Vec2, breed: Breed, xp: u64 },
     /// The operative in that position died.
     Fell(u8),
-    /// One came out of a capsule into that position.
+    /// An operative was rescued from a capsule, and took that position.
     Rescued(u8),
     /// An item went into the bag.
     Took(Item),
-    /// One did not.
+    /// An item within reach could not be picked up.
     LeftLying(Item, Refusal),
-    /// An item used itself.
+    /// A supply was used automatically.
     Used(Kind),
     /// The light ran out.
     WentDark,
-    /// The raid ended, and so many items came home and stayed below.
+    /// The raid ended. `kept` items came home, and `lost` items did not.
     Ended { is_wipe: bool, kept: u8, lost: u8 },
     /// A level of a node was bought.
     Learned,

@@ -1,4 +1,4 @@
-//! A floor's geometry: building it, seeing across it, and finding the way through it.
+//! A floor's geometry: generation, line of sight, collision and path finding.
 
 use bytemuck::{Pod, Zeroable};
 use gemlock_core::{Fx, Rng, Value, Vec2, records};
@@ -6,13 +6,13 @@ use gemlock_core::{Fx, Rng, Value, Vec2, records};
 /// The tiles along a floor's side.
 pub const SIDE: usize = 64;
 
-/// Each room lies in a plot of its own, of this side.
+/// The side of a plot, in tiles. The floor is a grid of plots, each with at most one room.
 const PLOT: u8 = 16;
 const PLOTS: u8 = SIDE as u8 / PLOT;
 /// The chance of a corridor between two neighbouring rooms that are joined already.
 const LOOP_PERCENT: u32 = 16;
-/// Half the width of anyone who walks.
-const GIRTH: Fx = Fx::from_bits(19_660);
+/// Half the width of an operative or a creature, for collisions.
+const BODY_RADIUS: Fx = Fx::from_bits(19_660);
 const SIDES: [(i8, i8); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 
 records! {
@@ -32,7 +32,8 @@ pub struct Tiles {
     rows: [u64; SIDE],
 }
 
-/// How many steps each tile is from a goal. It is keyed by the floor and the goal.
+/// How many steps each tile is from a goal. The result is cached until the floor or the goal
+/// changes.
 pub struct Distances {
     key: (Tiles, Tile),
     steps: Box<[[u16; SIDE]; SIDE]>,
@@ -40,23 +41,23 @@ pub struct Distances {
 }
 
 impl Tile {
-    /// The one that holds a point.
+    /// The tile that contains a point.
     pub fn holding(point: Vec2) -> Self {
         let [x, y] = [point.x, point.y].map(|along| u8::try_from(along.floor()).unwrap_or(u8::MAX));
         Self { x, y }
     }
 
-    /// Its middle.
+    /// The tile's centre.
     pub fn middle(self) -> Vec2 {
         Vec2::new(Fx::from_int(self.x.into()) + Fx::HALF, Fx::from_int(self.y.into()) + Fx::HALF)
     }
 
-    /// It may lie off the floor.
+    /// The tile at an offset from this one. It may lie outside the floor.
     pub(crate) fn shifted(self, (right, down): (i8, i8)) -> Self {
         Self { x: self.x.wrapping_add_signed(right), y: self.y.wrapping_add_signed(down) }
     }
 
-    /// Those of a square around it.
+    /// The tiles within `reach` columns and rows of this one.
     pub fn around(self, reach: i8) -> impl Iterator<Item = Self> {
         (-reach..=reach)
             .flat_map(move |down| (-reach..=reach).map(move |right| self.shifted((right, down))))
@@ -80,7 +81,8 @@ impl Tiles {
             .filter(|&tile| self.has(tile))
     }
 
-    /// Whether the straight line between two points stays on its tiles, judged four times a tile.
+    /// Whether the straight line between two points stays on its tiles, sampled four times per
+    /// tile.
     pub fn joins(&self, from: Vec2, to: Vec2) -> bool {
         let way = to - from;
         let samples = (way.x.abs().max(way.y.abs()).floor().min(SIDE as i32) + 1) * 4;
@@ -96,9 +98,14 @@ impl Tiles {
         }
     }
 
-    /// Where a step ends. It slides along walls.
+    /// The position after moving by `step`, sliding along any wall.
     pub(crate) fn slide(&self, from: Vec2, step: Vec2) -> Vec2 {
-        let corners = [(GIRTH, GIRTH), (GIRTH, -GIRTH), (-GIRTH, GIRTH), (-GIRTH, -GIRTH)];
+        let corners = [
+            (BODY_RADIUS, BODY_RADIUS),
+            (BODY_RADIUS, -BODY_RADIUS),
+            (-BODY_RADIUS, BODY_RADIUS),
+            (-BODY_RADIUS, -BODY_RADIUS),
+        ];
         let fits = |at: &Vec2| {
             corners.iter().all(|&(x, y)| self.has(Tile::holding(*at + Vec2::new(x, y))))
         };
@@ -106,7 +113,8 @@ impl Tiles {
         parts.into_iter().fold(from, |at, part| Some(at + part).filter(fits).unwrap_or(at))
     }
 
-    /// The same, but a step straight into a wall goes aside if that is open within a tile.
+    /// Like `slide`, but a step straight into a wall turns aside if there is an opening within a
+    /// tile.
     pub(crate) fn slip(&self, from: Vec2, step: Vec2) -> Vec2 {
         let (ahead, length) = (self.slide(from, step), step.length());
         let way = step.normalised();
@@ -121,18 +129,18 @@ impl Tiles {
             .map_or(ahead, |side| self.slide(from, side * length))
     }
 
-    /// A floor of so many rooms, and where the squad arrives. A random walk joins the rooms, so most
-    /// lie along one way.
+    /// Generates a floor of `rooms` rooms, and the tile where the squad arrives. A random walk
+    /// joins the rooms, so most lie along one path.
     pub(crate) fn build(rooms: u32, rng: &mut Rng) -> (Self, Tile) {
         let (mut floor, mut middles) = (Self::NONE, [[None; PLOTS as usize]; PLOTS as usize]);
         let first = Tile { x: rng.below(PLOTS.into()) as u8, y: rng.below(PLOTS.into()) as u8 };
         let (start, mut trail, mut length) =
             (floor.dig_room(first, rng), [first; (PLOTS * PLOTS) as usize], 1);
         middles[usize::from(first.y)][usize::from(first.x)] = Some(start);
-        let middle_of = |middles: &[[Option<Tile>; _]], plot: Tile| -> Option<Option<Tile>> {
-            let row: &[_; PLOTS as usize] = middles.get(usize::from(plot.y))?;
-            row.get(usize::from(plot.x)).copied()
+        let middle_of = |middles: &[[Option<Tile>; PLOTS as usize]], plot: Tile| {
+            *middles.get(usize::from(plot.y))?.get(usize::from(plot.x))?
         };
+        let is_on_floor = |plot: Tile| plot.x < PLOTS && plot.y < PLOTS;
         let mut dug = 1;
         while dug < rooms && length > 0 {
             let (last, mut sides) = (trail[length - 1], SIDES);
@@ -140,15 +148,17 @@ impl Tiles {
             let Some(plot) = sides
                 .map(|side| last.shifted(side))
                 .into_iter()
-                .find(|&plot| middle_of(&middles, plot) == Some(None))
+                .find(|&plot| is_on_floor(plot) && middle_of(&middles, plot).is_none())
             else {
                 length -= 1;
                 continue;
             };
             let middle = floor.dig_room(plot, rng);
             for other in sides.map(|side| plot.shifted(side)) {
-                if let Some(Some(to)) =
-                    middle_of(&middles, other).filter(|_| other == last || rng.chance(LOOP_PERCENT))
+                // The roll is made for an empty plot too. Replays depend on the order of the rolls.
+                if is_on_floor(other)
+                    && (other == last || rng.chance(LOOP_PERCENT))
+                    && let Some(to) = middle_of(&middles, other)
                 {
                     floor.dig_corridor(middle, to);
                 }
@@ -179,7 +189,7 @@ impl Tiles {
         Tile { x: left + width / 2, y: top + height / 2 }
     }
 
-    /// Two tiles wide, with one bend.
+    /// Digs a corridor two tiles wide, with one bend.
     fn dig_corridor(&mut self, from: Tile, to: Tile) {
         let bend = Tile { x: to.x, y: from.y };
         for end in [from, to] {
@@ -205,8 +215,8 @@ impl Default for Distances {
 }
 
 impl Distances {
-    /// Measures from `goal`, unless it has done just that.
-    /// Returns the number of tiles that it had to search.
+    /// Runs a breadth-first search from `goal`, unless the result is cached. Returns the number of
+    /// tiles searched.
     pub fn refresh(&mut self, floor: &Tiles, goal: Tile) -> usize {
         if (&self.key.0, self.key.1) == (floor, goal) {
             return 0;
@@ -222,7 +232,7 @@ impl Distances {
         next
     }
 
-    /// `u16::MAX` for a tile that cannot be reached.
+    /// The steps from a tile to the goal, or `u16::MAX` if it cannot be reached.
     pub(crate) fn of(&self, Tile { x, y }: Tile) -> u16 {
         self.steps
             .get(usize::from(y))

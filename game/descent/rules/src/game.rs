@@ -1,30 +1,30 @@
-//! Descent as the engine sees it.
+//! Descent's implementation of [`Game`].
 
 use gemlock_core::{Bot, BotLevel, Choice, Game, Mode, Seat, Setup, Standing, Step, World};
 
-use crate::bot::Raider;
+use crate::bot::DescentBot;
 use crate::ruleset::Rules;
 use crate::state::{Camp, DEEPEST, LEVELS};
 use crate::{Command, Distances, Event, Steer, TICK_RATE, play, profile};
 
-/// Descent, set up for one sitting.
+/// Descent, set up for one match.
 pub struct Descent {
     rules: Rules,
     start: Camp,
 }
 
-/// The state.
+/// The match's whole state, which is a single part.
 pub fn camp(world: &World<Descent>) -> &Camp {
     &world.parts()[0]
 }
 
 impl Descent {
-    /// The match's numbers.
+    /// The match's ruleset.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
 
-    /// How many raids of this sitting have ended.
+    /// How many raids of this match have ended.
     pub fn raids_ended(&self, camp: &Camp) -> u32 {
         camp.record.runs.saturating_sub(self.start.record.runs)
     }
@@ -40,7 +40,7 @@ impl Game for Descent {
 
     type Rules = Rules;
     type Part = Camp;
-    /// From the squad, for all who walk towards it.
+    /// Each tile's distance from the squad, shared by everything that walks towards it.
     type Cache = Distances;
     type Message = ();
     type Held = Steer;
@@ -104,6 +104,6 @@ impl Game for Descent {
     }
 
     fn bot(&self, _: Seat, level: BotLevel, _: u64) -> Option<Box<dyn Bot<Self>>> {
-        Some(Box::new(Raider::new(level, self.start.record.runs)))
+        Some(Box::new(DescentBot::new(level, self.start.record.runs)))
     }
 }

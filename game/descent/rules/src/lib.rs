@@ -1,7 +1,7 @@
 //! Descent: the simulation, its ruleset, its profile and its bot. `docs/descent.md` has the rules.
 //!
-//! A match is one sitting. It starts from a profile, and holds the base and any number of raids. Each
-//! floor is built in the step that reaches it, from the match's own chance.
+//! A match is one play session. It starts from a profile, and covers the base and any number of
+//! raids. Each floor is generated from the match's RNG, in the step that reaches it.
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::disallowed_methods)]
 
@@ -10,35 +10,35 @@ mod command;
 mod event;
 mod floor;
 mod game;
+mod kinds;
 mod play;
 mod profile;
 pub mod ruleset;
+#[doc(hidden)]
+pub mod sandbox;
 mod sheet;
 pub mod state;
-mod terms;
 #[cfg(test)]
 mod tests;
 mod tree;
-#[doc(hidden)]
-pub mod trial;
 
 pub use command::{Command, Refusal, Spot, Steer};
 pub use event::Event;
 pub use floor::{Distances, SIDE, Tile, Tiles};
 pub use game::{Descent, camp};
 use gemlock_core::percent_of;
+pub use kinds::*;
 pub use sheet::{Sheet, Source};
-pub use terms::*;
 
 /// Frames a second.
 pub const TICK_RATE: u32 = 30;
 
-/// A value that is raised by `percent`.
+/// `value` increased by `percent`.
 fn raised(value: u32, percent: u32) -> u32 {
     percent_of(value, percent.saturating_add(100))
 }
 
-/// The time that something takes at a pace that is raised by `percent`.
-fn hastened(frames: u32, percent: u32) -> u32 {
+/// A duration in frames after its speed is increased by `percent`. It is at least 1.
+fn shortened(frames: u32, percent: u32) -> u32 {
     (frames.saturating_mul(100) / percent.saturating_add(100)).max(1)
 }

@@ -1,4 +1,4 @@
-//! The profile as text. It is the file on the disk, and the starting data of the next sitting.
+//! The profile's format. The same text is the file on disk and the start data of the next match.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -7,7 +7,7 @@ use std::str::FromStr;
 use gemlock_core::Choice;
 
 use crate::ruleset::Rules;
-use crate::state::{BAG, Camp, DEEPEST, Item, Kit, LEVELS, Outfit, Record, SQUAD, STASH_ROOM};
+use crate::state::{BAG, Camp, DEEPEST, Item, Kit, LEVELS, Outfit, Record, SQUAD, STASH_CAPACITY};
 use crate::{Affix, Kind, Rarity, Slot};
 
 const VERSION: u32 = 2;
@@ -20,8 +20,9 @@ pub(crate) fn write(rules: &Rules, camp: &Camp) -> String {
     let mut text = format!(
         "# A profile of Descent.\nversion {VERSION}\nmaxdepth {max_depth}\nruns {runs}\nextractions {extractions}\nxp {xp}\nsincerescue {since_rescue}\n"
     );
-    let list =
-        |items: &[Item]| items.iter().map(|&item| format!(" {}", spell(item))).collect::<String>();
+    let list = |items: &[Item]| {
+        items.iter().map(|&item| format!(" {}", item_name(item))).collect::<String>()
+    };
     for (index, Kit { worn, traits: [health, speed, sight], .. }) in
         camp.home.kits.iter().enumerate().filter(|(_, kit)| kit.present.get())
     {
@@ -39,8 +40,8 @@ pub(crate) fn write(rules: &Rules, camp: &Camp) -> String {
     text
 }
 
-/// Such as `bandage`, `saber:rare:keen:burning` or `-`.
-fn spell(item: Item) -> String {
+/// An item as the profile writes it, such as `bandage`, `saber:rare:keen:burning` or `-`.
+fn item_name(item: Item) -> String {
     let Some(kind) = item.kind() else { return "-".into() };
     let rarity =
         Some(item.rarity.get()).filter(|&rarity| rarity != Rarity::Common).map(Choice::name);
@@ -52,7 +53,7 @@ fn spell(item: Item) -> String {
         .join(":")
 }
 
-/// Puts a profile into a new camp. A mistake names its line.
+/// Loads a profile into a new camp. An error names its line.
 pub(crate) fn read(rules: &Rules, text: &str, camp: &mut Camp) -> Result<(), String> {
     let text = text.to_lowercase().replace("\r\n", "\n");
     let lines = (1..).zip(text.split(['\n', '\r'])).map(|(number, line)| {
@@ -63,7 +64,8 @@ pub(crate) fn read(rules: &Rules, text: &str, camp: &mut Camp) -> Result<(), Str
     if lines.is_empty() {
         return Err("the profile has no lines".into());
     }
-    // A newer file is told from a wrong one first, and traits need their operative.
+    // `version` is read first, so that a newer file is not reported as damaged. `traits` lines are
+    // read last, since they need their operative.
     lines.sort_by_key(|(_, words)| (words[0] != "version", words[0] == "traits"));
     camp.home = Outfit::default();
     let (mut reader, mut given) =
@@ -89,7 +91,7 @@ struct Reader<'a> {
     rules: &'a Rules,
     camp: &'a mut Camp,
     version: u32,
-    /// From the personal bags of format 1.
+    /// Items from the personal bags of format 1, which `finish` puts away.
     loose: Vec<Item>,
 }
 
@@ -127,10 +129,11 @@ impl Reader<'_> {
                     .into(),
             ),
             ("traits", [index, health, speed, sight]) => {
-                let kit = Some(&mut self.camp.home.kits[number(index, SQUAD - 1)?])
-                    .filter(|kit| kit.present.get());
-                kit.ok_or("no `agent` has that position")?.traits =
-                    [number(health, 100)?, number(speed, 100)?, number(sight, 100)?];
+                let kit = &mut self.camp.home.kits[number(index, SQUAD - 1)?];
+                if !kit.present.get() {
+                    return Err("no `agent` has that position".into());
+                }
+                kit.traits = [number(health, 100)?, number(speed, 100)?, number(sight, 100)?];
             }
             ("traits", _) => {
                 return Err(
@@ -179,19 +182,21 @@ impl Reader<'_> {
                 Some(kind) if kind.slot() != Some(slot) => {
                     return Err(format!("{kind} is not worn as {slot}"));
                 }
-                _ => (kit.present, kit.worn[slot.index()]) = (true.into(), item),
+                _ => kit.worn[slot.index()] = item,
             }
         }
+        kit.present = true.into();
         self.loose.extend(items(rest)?);
         Ok(())
     }
 
     fn store(&mut self, item: Item) -> Result<(), String> {
         let pushed = if item.exists.get() { self.camp.stash.try_push(item) } else { Ok(()) };
-        pushed.map_err(|_| format!("no stash holds over {STASH_ROOM} items"))
+        pushed.map_err(|_| format!("no stash holds over {STASH_CAPACITY} items"))
     }
 
-    /// What the shared bag has no cell for goes into the stash, even beyond its cap.
+    /// Completes the profile. Loose items that do not fit in the shared bag go into the stash, even
+    /// beyond its cap.
     fn finish(mut self) -> Result<(), String> {
         if self.camp.living().next().is_none() {
             self.camp.home.kits[0] = Kit::explorer();

@@ -1,4 +1,4 @@
-//! The game's numbers. `rulesets/standard.toml` says what each one means.
+//! The ruleset's schema. `rulesets/standard.toml` says what each one means.
 
 #![allow(missing_docs, reason = "the standard ruleset explains each key")]
 
@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use gemlock_core::ruleset::{Decimal, Every, Int, List, Ruleset, RulesetError, require};
 use gemlock_core::{Choice, Fx, Rng, tables};
 
-use crate::state::{DEEPEST, Item, MOST_CREATURES, NODES, STASH_ROOM};
+use crate::state::{DEEPEST, Item, MAX_CREATURES, NODES, STASH_CAPACITY};
 use crate::{Affix, Breed, Chain, Element, Kind, Rarity, Reaction, Stat, Weapon, percent_of};
 
 type Percent = Int<0, 100>;
@@ -51,7 +51,7 @@ tables! {
         free: Weight,
         most: Weight,
         slowest_percent: Int<1, 100>,
-        stash: Int<0, { STASH_ROOM as u32 }>,
+        stash: Int<0, { STASH_CAPACITY as u32 }>,
     }
 
     Light {
@@ -62,7 +62,7 @@ tables! {
         dark_notice_percent: Int<100, 400>,
     }
 
-    /// A figure that grows with the depth.
+    /// A number that grows linearly with the depth, up to a cap.
     Slope {
         first: Amount,
         more: Decimal<0, 1_000_000>,
@@ -162,7 +162,7 @@ impl Rules {
         max_depth.saturating_sub(1) / step * step + 1
     }
 
-    /// The light that one tile costs on a floor, before thrift.
+    /// The light that one tile costs on a floor, before [`Stat::Thrift`].
     pub fn drain(&self, depth: u32) -> Fx {
         let more = Fx::ratio(
             i64::from(depth.clamp(1, 100 * self.light.doubles_at.get())) - 1,
@@ -171,7 +171,7 @@ impl Rules {
         (Fx::ONE + more).min(Fx::from_int(self.light.most_drain.get() as i32))
     }
 
-    /// What a kill pays, before learning.
+    /// The experience for a kill, before [`Stat::Learning`].
     pub fn xp(&self, breed: Breed, depth: u32) -> u64 {
         let squared = u64::from(depth.min(DEEPEST)).pow(2)
             * u64::from(self.depth.xp_squared.thousandths())
@@ -202,7 +202,7 @@ impl Rules {
         if depth >= self.creatures[breed].from.get() { self.creatures[breed].odds.get() } else { 0 }
     }
 
-    /// Something to find on a floor.
+    /// Rolls a random item for a floor.
     pub(crate) fn roll_item(&self, depth: u32, rng: &mut Rng) -> Item {
         let kind = pick(rng, |kind: Kind| {
             if depth >= self.items[kind].from.get() { self.items[kind].odds.get() } else { 0 }
@@ -220,11 +220,16 @@ impl Rules {
     }
 }
 
-/// A variant by its odds, or the first if none has any.
+/// Picks a random variant, weighted by `odds`. Returns the first if all odds are zero.
 pub(crate) fn pick<C: Choice>(rng: &mut Rng, odds: impl Fn(C) -> u32) -> C {
     let mut roll = rng.below(C::ALL.iter().map(|&choice| odds(choice)).sum());
-    let is_hit = |&choice: &C| roll.checked_sub(odds(choice)).map(|rest| roll = rest).is_none();
-    C::ALL.iter().copied().find(is_hit).unwrap_or(C::ALL[0])
+    for &choice in C::ALL {
+        match roll.checked_sub(odds(choice)) {
+            Some(rest) => roll = rest,
+            None => return choice,
+        }
+    }
+    C::ALL[0]
 }
 
 impl Ruleset for Rules {
@@ -233,7 +238,7 @@ impl Ruleset for Rules {
             self.tree.iter().flat_map(|(_, nodes)| nodes.iter()).map(|node| &node.name).collect();
         let is_word = |name: &&String| {
             (1..=24).contains(&name.len())
-                && name.bytes().all(|letter| letter.is_ascii_lowercase() || letter == b'_')
+                && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
         };
         let checks = [
             (self.carrying.free < self.carrying.most, "carrying.most", "expected more than free"),
@@ -248,7 +253,7 @@ impl Ruleset for Rules {
                 "expected 3 to 16",
             ),
             (
-                self.depth.creatures.most.get() as usize <= MOST_CREATURES,
+                self.depth.creatures.most.get() as usize <= MAX_CREATURES,
                 "depth.creatures.most",
                 "expected at most 64",
             ),
@@ -270,7 +275,7 @@ impl Ruleset for Rules {
 }
 
 impl Rules {
-    /// A key that would do nothing is a mistake.
+    /// Refuses keys that would have no effect on their item or weapon.
     fn check_items(&self) -> Result<(), RulesetError> {
         for (kind, item) in self.items.iter() {
             let (key, restores) = (format!("items.{kind}"), item.restores.is_some());

@@ -1,4 +1,4 @@
-//! An operative's numbers. Gear, affixes, traits and the tree all add to the same stats.
+//! An operative's character sheet. Gear, affixes, traits and the tree all add to the same stats.
 
 use std::ops::Index;
 
@@ -8,19 +8,19 @@ use crate::ruleset::{Node, Rules, WeaponRules};
 use crate::state::{Camp, Item, Kit};
 use crate::{Slot, Stat, TICK_RATE, Weapon, raised};
 
-/// No chance to avoid harm, and no armour, goes beyond this.
-const MOST_PERCENT: u32 = 80;
+/// The cap on stats that reduce or avoid something, such as armour, dodge and stealth.
+const MAX_PERCENT: u32 = 80;
 
 /// Where a part of a stat comes from.
 #[derive(Clone, Copy, Debug)]
 pub enum Source<'a> {
-    /// What everyone has.
+    /// The ruleset's base value.
     Base,
-    /// What the operative was found with.
+    /// The operative's trait points.
     Trait,
     /// Worn gear, with its affixes.
     Gear(Item),
-    /// The tree.
+    /// A node of the skill tree.
     Node(&'a Node),
 }
 
@@ -37,7 +37,7 @@ impl Index<Stat> for Sheet {
 }
 
 impl Sheet {
-    /// That of the operative with this kit.
+    /// The sheet of the operative with this kit.
     pub fn of(rules: &Rules, camp: &Camp, kit: &Kit) -> Self {
         let mut sheet = [0; Stat::COUNT];
         Self::parts(rules, camp, kit).for_each(|(_, stat, amount)| sheet[stat.index()] += amount);
@@ -50,19 +50,19 @@ impl Sheet {
             Stat::LastStand,
             Stat::Thrift,
         ] {
-            sheet[stat.index()] = sheet[stat.index()].min(MOST_PERCENT);
+            sheet[stat.index()] = sheet[stat.index()].min(MAX_PERCENT);
         }
         Self(sheet)
     }
 
-    /// The squad's. With nobody alive it is what the tree gives.
+    /// The best of each stat among the living. With nobody alive, the base values plus the tree.
     pub fn best(rules: &Rules, camp: &Camp) -> Self {
         let sheets = camp.living().map(|index| Self::of(rules, camp, &camp.outfit().kits[index]));
         let best = sheets.reduce(|a, b| Self(std::array::from_fn(|stat| a.0[stat].max(b.0[stat]))));
         best.unwrap_or_else(|| Self::of(rules, camp, &Kit::default()))
     }
 
-    /// All that adds up to a sheet. A lantern gives nothing in the dark.
+    /// Every contribution to a sheet, with its source. A lantern gives nothing in the dark.
     pub fn parts<'a>(
         rules: &'a Rules,
         camp: &'a Camp,
@@ -104,7 +104,7 @@ impl Sheet {
         listed.map(|(&stat, amount)| (stat, amount.get())).chain(shine)
     }
 
-    /// In tenths.
+    /// The operative's maximum health, in tenths.
     pub fn full_health(&self) -> u32 {
         10 * self[Stat::Health]
     }
@@ -134,19 +134,19 @@ impl Sheet {
 }
 
 impl Kit {
-    /// What it holds.
+    /// The rules of the weapon in the kit's hands.
     pub fn weapon<'a>(&self, rules: &'a Rules) -> &'a WeaponRules {
         &rules.weapons[self.worn[Slot::Hands.index()].kind.get().weapon().unwrap_or(Weapon::Knife)]
     }
 
-    /// Whether that shoots.
+    /// Whether the kit's weapon is a gun, which here includes the bow.
     pub fn has_gun(&self, rules: &Rules) -> bool {
         self.weapon(rules).magazine.is_some()
     }
 }
 
 impl Camp {
-    /// The bag's weight for each of the living, in thousandths.
+    /// The bag's weight per living operative, in thousandths.
     pub fn load(&self, rules: &Rules) -> u32 {
         let weights = self
             .outfit()
@@ -156,20 +156,20 @@ impl Camp {
         weights.sum::<u32>().div_ceil(self.living().count().max(1) as u32)
     }
 
-    /// The load that costs no speed, and the most that is lifted.
+    /// The load that costs no speed, and the most that can be carried.
     pub fn load_limits(&self, rules: &Rules) -> [u32; 2] {
         let more = 1000 * Sheet::best(rules, self)[Stat::Carry];
         [rules.carrying.free, rules.carrying.most].map(|limit| limit.thousandths() + more)
     }
 
-    /// What the load leaves of the squad's speed, in percent.
+    /// The squad's speed under its load, in percent.
     pub fn load_percent(&self, rules: &Rules) -> u32 {
         let [free, most] = self.load_limits(rules);
         let (over, span) = (self.load(rules).clamp(free, most) - free, most - free);
         100 - ((100 - rules.carrying.slowest_percent.get()) * over + span / 2) / span
     }
 
-    /// The tiles a frame of the slowest operative, under the load.
+    /// The squad's speed in tiles per frame: that of its slowest operative, under the load.
     pub(crate) fn stride(&self, rules: &Rules) -> Fx {
         let paces = self
             .living()

@@ -7,7 +7,7 @@ use gemlock_core::{Choice, Flag, Frame, Fx, Pool, Rng, State, Tag, Vec2, records
 
 use crate::{Affix, Breed, Chain, Element, Kind, Rarity, Screen, Slot, Spot, Tiles};
 
-/// The most operatives.
+/// The most operatives in a squad.
 pub const SQUAD: usize = 5;
 /// The cells of the bag.
 pub const BAG: usize = 16;
@@ -15,35 +15,36 @@ pub const BAG: usize = 16;
 pub const NODES: usize = 8;
 /// The levels of a node.
 pub const LEVELS: u8 = 5;
-/// The deepest floor. Below it comes another of its kind.
+/// The deepest floor. Descending from it generates another floor of the same depth.
 pub const DEEPEST: u32 = 1_000_000;
-/// What the stash can hold at all. Only an old or edited profile has more than the ruleset allows.
-pub(crate) const STASH_ROOM: usize = 250;
-pub(crate) const MOST_CREATURES: usize = 64;
+/// The capacity of the stash's pool. Only an old or edited profile has more than the ruleset
+/// allows.
+pub(crate) const STASH_CAPACITY: usize = 250;
+pub(crate) const MAX_CREATURES: usize = 64;
 
 /// The whole state. The first four fields are the profile, which a raid leaves alone until it ends.
 #[derive(Clone, State)]
 #[non_exhaustive]
 pub struct Camp {
-    /// What has been achieved.
+    /// The player's experience and lifetime counts.
     pub record: Record,
     /// Each node's level.
     pub tree: [[u8; NODES]; Chain::COUNT],
     /// The squad as it is at the base.
     pub home: Outfit,
-    /// What is kept there besides.
+    /// The items stored at the base.
     pub stash: Pool<Item>,
-    /// The raid that is on, or was last.
+    /// The current or most recent raid.
     pub raid: Raid,
-    /// The squad as it is below.
+    /// The squad and its bag during a raid.
     pub away: Outfit,
-    /// How each operative fares there.
+    /// Each operative's body and ammunition during a raid.
     pub operatives: [Operative; SQUAD],
-    /// The floor's tiles that are no wall.
+    /// The floor's walkable tiles.
     pub floor: Tiles,
-    /// Those that have been in sight.
+    /// The tiles that the squad has seen.
     pub seen: Tiles,
-    /// The living ones.
+    /// The floor's living creatures.
     pub creatures: Pool<Creature>,
     /// What lies on the floor.
     pub finds: Pool<Find>,
@@ -51,7 +52,7 @@ pub struct Camp {
     pub kept: Pool<Item>,
     /// What the fallen wore, and what a wipe took.
     pub lost: Pool<Item>,
-    /// For all chance.
+    /// The match's only RNG.
     pub rng: Rng,
 }
 
@@ -64,7 +65,7 @@ records! {
         max_depth: u32,
         /// The raids that have ended.
         runs: u32,
-        /// Those that ended at the blue exit.
+        /// The raids that ended at the blue exit.
         extractions: u32,
         /// The floors since the last capsule.
         since_rescue: u32,
@@ -72,33 +73,33 @@ records! {
 
     /// A piece of gear, or something that is used up.
     Item {
-        /// If not, the place is empty.
+        /// `false` marks an empty slot.
         exists: Flag,
-        /// What it is.
+        /// The kind.
         kind: Tag<Kind>,
-        /// How rare.
+        /// The rarity.
         rarity: Tag<Rarity>,
-        /// How many of the next field's count.
+        /// How many entries of `affixes` are in use.
         affix_count: u8,
-        /// What it has on top.
+        /// The item's affixes.
         affixes: [Tag<Affix>; 3],
     }
 
-    /// Who an operative is.
+    /// An operative's traits and worn gear.
     Kit {
         /// Whether the position is taken, by the living or the fallen.
         present: Flag,
         /// The points in health, speed and sight.
         traits: [u8; 3],
-        /// In the order of [`Slot`].
+        /// The worn gear, in the order of [`Slot`].
         worn: [Item; Slot::COUNT],
     }
 
     /// The squad and its bag.
     Outfit {
-        /// One for each position.
+        /// One kit for each position in the squad.
         kits: [Kit; SQUAD],
-        /// Its cells.
+        /// The bag's cells.
         bag: [Item; BAG],
     }
 
@@ -108,7 +109,7 @@ records! {
         at: Vec2,
         /// How far it came in the last step.
         moved: Vec2,
-        /// 0 for the dead.
+        /// Health in tenths; 0 when dead.
         health: u32,
         /// When it can strike next.
         ready_at: Frame,
@@ -116,31 +117,31 @@ records! {
         statuses: [Frame; Element::COUNT],
     }
 
-    /// One of the squad, below.
+    /// An operative's state during a raid.
     Operative {
         /// Its body.
         body: Body,
         /// The rounds in its pouch.
         ammo: u32,
-        /// Those in its gun.
+        /// The rounds in its gun.
         loaded: u32,
         /// The floor on which it fell, or 0.
         fell_on: u32,
     }
 
-    /// What hunts the squad.
+    /// An enemy on the floor.
     Creature {
         /// Its body.
         body: Body,
-        /// Where it strolls to while it does not hunt.
+        /// Where it wanders to while it does not hunt.
         goal: Vec2,
         /// When it gives up the hunt.
         hunts_until: Frame,
-        /// When the blow lands that it is winding up, or 0.
+        /// When the attack that it is winding up lands, or 0.
         strikes_at: Frame,
-        /// Tells it from the others of its floor.
+        /// An id that is unique on its floor.
         number: u16,
-        /// What it is.
+        /// The kind.
         breed: Tag<Breed>,
         /// Whether its last step led left.
         faces_left: Flag,
@@ -148,31 +149,31 @@ records! {
 
     /// An item on the floor.
     Find {
-        /// Where.
+        /// The item's position.
         at: Vec2,
-        /// What.
+        /// The item.
         item: Item,
-        /// What the squad has made of it since it came within reach.
+        /// Why the item has not been picked up, if it is within reach.
         notice: Tag<Notice>,
     }
 
     /// A raid, and the screen.
     Raid {
-        /// Earned so far.
+        /// The experience earned in this raid.
         xp: u64,
         /// The point that the player steers, and the squad keeps its formation around.
         lead: Vec2,
-        /// How far that came in the last step.
+        /// How far the lead moved in the last step.
         moved: Vec2,
-        /// The way that it last went.
+        /// The direction in which the lead last moved.
         heading: Vec2,
-        /// The green exit.
+        /// The green exit, which leads down.
         down: Vec2,
-        /// The blue one.
+        /// The blue exit, which leads home.
         up: Vec2,
         /// Where a capsule stands, if one does.
         capsule: Vec2,
-        /// The raid's own clock, which stands still behind another screen.
+        /// The raid's own clock, which pauses while another screen is open.
         now: Frame,
         /// When the fight is over, if nothing more happens.
         fights_until: Frame,
@@ -186,13 +187,13 @@ records! {
         kills: u32,
         /// The deepest floor before this raid.
         old_record: u32,
-        /// What the player looks at.
+        /// The screen that is open.
         screen: Tag<Screen>,
-        /// Whether the raid is on.
+        /// Whether a raid is in progress.
         is_below: Flag,
         /// Whether this floor has a capsule that is still closed.
         has_capsule: Flag,
-        /// Whether the sitting has ended.
+        /// Whether the match has ended.
         retired: Flag,
     }
 }
@@ -214,12 +215,12 @@ impl Item {
         Self::default()
     }
 
-    /// A common one.
+    /// An item of common rarity.
     pub(crate) fn of(kind: Kind) -> Self {
         Self { exists: true.into(), kind: kind.into(), ..Self::none() }
     }
 
-    /// What it is, if it exists.
+    /// The item's kind, or `None` for an empty slot.
     pub fn kind(self) -> Option<Kind> {
         self.exists.get().then(|| self.kind.get())
     }
@@ -229,7 +230,7 @@ impl Item {
         self.affixes.into_iter().take(self.affix_count.into()).map(Tag::get)
     }
 
-    /// The same with one more, if it has room for that.
+    /// The item with one more affix, or `None` if it has three already.
     pub(crate) fn with(mut self, affix: Affix) -> Option<Self> {
         *self.affixes.get_mut(usize::from(self.affix_count))? = affix.into();
         self.affix_count += 1;
@@ -238,7 +239,7 @@ impl Item {
 }
 
 impl Kit {
-    /// The one who starts, and who starts again after a wipe.
+    /// The kit of a new player's operative, and of the one who starts again after a wipe.
     pub(crate) fn explorer() -> Self {
         Self {
             present: true.into(),
@@ -249,14 +250,14 @@ impl Kit {
 }
 
 impl Body {
-    /// Whether a status is on it.
+    /// Whether the element's status is active on the body.
     pub fn has(&self, element: Element, now: Frame) -> bool {
         now < self.statuses[element.index()]
     }
 }
 
 impl Camp {
-    /// That of a new player.
+    /// The state of a new player.
     pub(crate) fn new(seed: u64) -> Self {
         let mut home = Outfit::default();
         home.kits[0] = Kit::explorer();
@@ -264,13 +265,13 @@ impl Camp {
             record: Record::default(),
             tree: Zeroable::zeroed(),
             home,
-            stash: Pool::new(STASH_ROOM),
+            stash: Pool::new(STASH_CAPACITY),
             raid: Raid::default(),
             away: Outfit::default(),
             operatives: Zeroable::zeroed(),
             floor: Tiles::NONE,
             seen: Tiles::NONE,
-            creatures: Pool::new(MOST_CREATURES),
+            creatures: Pool::new(MAX_CREATURES),
             finds: Pool::new(96),
             kept: Pool::new(BAG),
             lost: Pool::new(96),
@@ -278,7 +279,7 @@ impl Camp {
         }
     }
 
-    /// The squad where it is now.
+    /// The squad and its bag: `away` during a raid, and otherwise `home`.
     pub fn outfit(&self) -> &Outfit {
         if self.raid.is_below.get() { &self.away } else { &self.home }
     }
@@ -311,7 +312,7 @@ impl Camp {
         }
     }
 
-    /// Whether creatures are upon the squad.
+    /// Whether the squad is in a fight.
     pub(crate) fn is_fighting(&self) -> bool {
         self.raid.now < self.raid.fights_until
     }

@@ -1,4 +1,4 @@
-//! What the levels of the tree cost.
+//! What the levels of the skill tree cost.
 
 use gemlock_core::Choice;
 
@@ -7,12 +7,12 @@ use crate::state::{Camp, LEVELS, NODES};
 use crate::{Chain, Refusal};
 
 impl Rules {
-    /// The price of a node's next level, when the whole tree has so many.
+    /// The price of a node's next level, when `points` levels have been bought in the whole tree.
     pub(crate) fn price(&self, node: &Node, level: u8, points: u32) -> u64 {
         let (level, Learning { level_percent, point_percent, .. }) =
             (u32::from(level.min(LEVELS)), &self.learning);
-        let crowding = 100 + u128::from(point_percent.get()) * u128::from(points);
-        (u128::from(node.base.get()) * u128::from(level_percent.get()).pow(level) * crowding
+        let inflation = 100 + u128::from(point_percent.get()) * u128::from(points);
+        (u128::from(node.base.get()) * u128::from(level_percent.get()).pow(level) * inflation
             / 100_u128.pow(level + 1)) as u64
     }
 }

@@ -4,12 +4,12 @@ use gemlock_cli::terminal::{self, Progress, Table};
 use gemlock_cli::{Error, Status};
 use gemlock_core::{Fx, Setup};
 use gemlock_descent::ruleset::Rules;
+use gemlock_descent::sandbox::Sandbox;
 use gemlock_descent::state::DEEPEST;
-use gemlock_descent::trial::Trial;
 use gemlock_descent::{Chain, Command, Kind, Stat, Steer, TICK_RATE};
 use serde_json::json;
 
-use crate::Common;
+use crate::SharedOptions;
 
 const SQUAD: &str = "agent 0 carbine jacket lantern\nagent 2 saber:rare:keen:hale vest charm\ntraits 2 5 4 3\n\
                      bag vest saber:fine:swift\nstash bow:relic:quiet:keen:burning\nxp 7";
@@ -31,7 +31,7 @@ pub struct Check {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    common: Common,
+    shared: SharedOptions,
 }
 
 /// A check's name, whether it holds, and what was measured.
@@ -39,14 +39,23 @@ type Finding = (&'static str, bool, String);
 
 impl Check {
     pub(crate) fn run(self) -> Result<Status, Error> {
-        let (setup, mut floors) = (self.common.setup(self.seed)?, Vec::new());
+        let (setup, mut floors) = (self.shared.setup(self.seed)?, Vec::new());
         let mut findings = self.walk(&setup, &mut floors)?;
         for check in [light, weight, supplies, tree, wipes, lone_operative] {
             findings.push(check(&setup)?);
         }
         let is_sound = findings.iter().all(|(_, holds, _)| *holds);
-        if self.common.json {
-            let floors: Vec<_> = floors.iter().map(|[depth, creatures, finds, way, light]| json!({ "depth": depth, "creatures": creatures, "finds": finds, "way": way, "light": light })).collect();
+        if self.shared.json {
+            let floor = |[depth, creatures, finds, way, light]: &[u32; 5]| {
+                json!({
+                    "depth": depth,
+                    "creatures": creatures,
+                    "finds": finds,
+                    "way": way,
+                    "light": light,
+                })
+            };
+            let floors: Vec<_> = floors.iter().map(floor).collect();
             let checks: Vec<_> = findings
                 .iter()
                 .map(|(name, ok, text)| json!({ "name": name, "ok": ok, "measured": text }))
@@ -67,29 +76,31 @@ impl Check {
     fn walk(&self, setup: &Setup, floors: &mut Vec<[u32; 5]>) -> Result<Vec<Finding>, Error> {
         let rules = gemlock_core::ruleset::parse::<Rules>(&setup.ruleset).map_err(Error::new)?;
         let squad = format!("{SQUAD}\nnode {} 1", rules.tree[Chain::Blades][0].name);
-        let (mut trial, progress) =
-            (with(setup, &squad)?, Progress::items("Walking", self.floors.into()));
+        let (mut sandbox, progress) =
+            (open_sandbox(setup, &squad)?, Progress::items("Walking", self.floors.into()));
         let (mut is_carried, mut cost, last) = (true, 0.0, self.from + self.floors - 1);
-        trial.raids(self.from);
+        sandbox.enter_floor(self.from);
         for depth in self.from..=last {
-            let [creatures, finds] =
-                [trial.camp().creatures.len(), trial.camp().finds.len()].map(|count| count as u32);
-            trial.stage().creatures.clear();
-            let Some(way) = trial.walks_to(trial.camp().raid.down) else { break };
-            let (outfit, light) = (trial.camp().away, trial.camp().raid.light);
+            let [creatures, finds] = [sandbox.camp().creatures.len(), sandbox.camp().finds.len()]
+                .map(|count| count as u32);
+            sandbox.camp_mut().creatures.clear();
+            let Some(way) = sandbox.walk_to(sandbox.camp().raid.down) else { break };
+            let (outfit, light) = (sandbox.camp().away, sandbox.camp().raid.light);
             floors.push([depth, creatures, finds, way.round() as u32, light.round() as u32]);
-            cost += (way * trial.rules().drain(depth)).to_f32();
+            cost += (way * sandbox.rules().drain(depth)).to_f32();
             is_carried &= depth == last
-                || trial.tries(Command::Descend).is_ok()
-                    && (trial.camp().away, trial.camp().raid.light) == (outfit, light);
+                || sandbox.try_command(Command::Descend).is_ok()
+                    && (sandbox.camp().away, sandbox.camp().raid.light) == (outfit, light);
             progress.step();
         }
-        let paths = trial.stat(Stat::Light) as f32 * floors.len() as f32 / cost.max(1.0);
-        trial.walks_to(trial.camp().raid.up);
-        let bagged = trial.camp().away.bag.iter().filter(|item| item.exists.get()).count();
-        let (is_home, camp) = (trial.tries(Command::Extract).is_ok(), trial.camp());
-        let (again, checkpoint) =
-            (with(setup, &trial.profile())?, trial.rules().checkpoint(camp.record.max_depth));
+        let paths = sandbox.stat(Stat::Light) as f32 * floors.len() as f32 / cost.max(1.0);
+        sandbox.walk_to(sandbox.camp().raid.up);
+        let bagged = sandbox.camp().away.bag.iter().filter(|item| item.exists.get()).count();
+        let (is_home, camp) = (sandbox.try_command(Command::Extract).is_ok(), sandbox.camp());
+        let (again, checkpoint) = (
+            open_sandbox(setup, &sandbox.profile())?,
+            sandbox.rules().checkpoint(camp.record.max_depth),
+        );
         let read = again.camp();
         let is_same = (read.record, read.tree, read.home, &read.stash[..])
             == (camp.record, camp.tree, camp.home, &camp.stash[..]);
@@ -115,43 +126,44 @@ impl Check {
             (
                 "profile",
                 is_same,
-                format!("{} lines written and read back", trial.profile().lines().count()),
+                format!("{} lines written and read back", sandbox.profile().lines().count()),
             ),
         ])
     }
 }
 
-fn with(setup: &Setup, profile: &str) -> Result<Trial, Error> {
-    Ok(Trial::new(&Setup { start_data: profile.into(), ..setup.clone() })?)
+fn open_sandbox(setup: &Setup, profile: &str) -> Result<Sandbox, Error> {
+    Ok(Sandbox::new(&Setup { start_data: profile.into(), ..setup.clone() })?)
 }
 
-fn hall(setup: &Setup, profile: &str, depth: u32) -> Result<Trial, Error> {
-    let mut trial = with(setup, profile)?;
-    trial.raids(depth);
-    trial.clears_a_hall();
-    Ok(trial)
+fn hall(setup: &Setup, profile: &str, depth: u32) -> Result<Sandbox, Error> {
+    let mut sandbox = open_sandbox(setup, profile)?;
+    sandbox.enter_floor(depth);
+    sandbox.make_empty_hall();
+    Ok(sandbox)
 }
 
-/// How far two seconds of steering lead.
-fn dash(trial: &mut Trial) -> f32 {
-    let from = trial.camp().raid.lead;
-    trial.steers(RIGHT, 2 * TICK_RATE);
-    (trial.camp().raid.lead - from).length().to_f32()
+/// The tiles that the squad covers in two seconds of steering.
+fn distance_in_two_seconds(sandbox: &mut Sandbox) -> f32 {
+    let from = sandbox.camp().raid.lead;
+    sandbox.hold(RIGHT, 2 * TICK_RATE);
+    (sandbox.camp().raid.lead - from).length().to_f32()
 }
 
 fn light(setup: &Setup) -> Result<Finding, Error> {
-    let mut trial = hall(setup, "agent 0 knife - -", 8)?;
-    let (full, sight) = (trial.camp().raid.light, trial.camp().sight(trial.rules()));
-    trial.steers(Steer::default(), 60 * TICK_RATE);
-    let (standing, way) = (full - trial.camp().raid.light, dash(&mut trial));
+    let mut sandbox = hall(setup, "agent 0 knife - -", 8)?;
+    let (full, sight) = (sandbox.camp().raid.light, sandbox.camp().sight(sandbox.rules()));
+    sandbox.hold(Steer::default(), 60 * TICK_RATE);
+    let (standing, way) = (full - sandbox.camp().raid.light, distance_in_two_seconds(&mut sandbox));
     let (per_tile, listed) =
-        ((full - trial.camp().raid.light).to_f32() / way, trial.rules().drain(8).to_f32());
-    trial.stage().raid.light = Fx::ZERO;
-    let dark = (trial.camp().sight(trial.rules()) / sight).to_f32();
-    trial.packs(&[Kind::Battery]);
-    trial.steers(Steer::default(), 1);
-    let holds =
-        standing == Fx::ZERO && (per_tile - listed).abs() < 0.01 && trial.camp().raid.light == full;
+        ((full - sandbox.camp().raid.light).to_f32() / way, sandbox.rules().drain(8).to_f32());
+    sandbox.camp_mut().raid.light = Fx::ZERO;
+    let dark = (sandbox.camp().sight(sandbox.rules()) / sight).to_f32();
+    sandbox.set_bag(&[Kind::Battery]);
+    sandbox.hold(Steer::default(), 1);
+    let holds = standing == Fx::ZERO
+        && (per_tile - listed).abs() < 0.01
+        && sandbox.camp().raid.light == full;
     Ok((
         "light",
         holds,
@@ -162,27 +174,30 @@ fn light(setup: &Setup) -> Result<Finding, Error> {
 }
 
 fn weight(setup: &Setup) -> Result<Finding, Error> {
-    let mut trial = hall(setup, "", 1)?;
-    let free = dash(&mut trial);
-    trial.packs(&[Kind::Plate, Kind::Plate, Kind::Bandage, Kind::Bandage, Kind::Battery]);
-    let (percent, camp) = ((100.0 * dash(&mut trial) / free).round() as u32, trial.camp());
+    let mut sandbox = hall(setup, "", 1)?;
+    let free = distance_in_two_seconds(&mut sandbox);
+    sandbox.set_bag(&[Kind::Plate, Kind::Plate, Kind::Bandage, Kind::Bandage, Kind::Battery]);
+    let (percent, camp) =
+        ((100.0 * distance_in_two_seconds(&mut sandbox) / free).round() as u32, sandbox.camp());
     Ok((
         "weight",
-        percent == camp.load_percent(trial.rules()),
+        percent == camp.load_percent(sandbox.rules()),
         format!(
             "a load of {} gives {percent}% speed",
-            f64::from(camp.load(trial.rules())) / 1000.0
+            f64::from(camp.load(sandbox.rules())) / 1000.0
         ),
     ))
 }
 
 fn supplies(setup: &Setup) -> Result<Finding, Error> {
-    let mut trial = hall(setup, "agent 0 carbine - -\nbag bandage ammo", 1)?;
-    let operative = &mut trial.stage().operatives[0];
+    let mut sandbox = hall(setup, "agent 0 carbine - -\nbag bandage ammo", 1)?;
+    let operative = &mut sandbox.camp_mut().operatives[0];
     (operative.body.health, operative.ammo, operative.loaded) = (330, 0, 0);
-    trial.steers(Steer::default(), 5 * TICK_RATE);
-    let (operative, is_used) =
-        (trial.camp().operatives[0], trial.camp().away.bag.iter().all(|item| !item.exists.get()));
+    sandbox.hold(Steer::default(), 5 * TICK_RATE);
+    let (operative, is_used) = (
+        sandbox.camp().operatives[0],
+        sandbox.camp().away.bag.iter().all(|item| !item.exists.get()),
+    );
     let (health, pouch, loaded) = (operative.body.health / 10, operative.ammo, operative.loaded);
     Ok((
         "supplies",
@@ -195,14 +210,16 @@ fn supplies(setup: &Setup) -> Result<Finding, Error> {
 
 fn tree(setup: &Setup) -> Result<Finding, Error> {
     let figures = |has_tree: bool| -> Result<[u32; 3], Error> {
-        let mut trial = with(setup, "")?;
-        has_tree.then(|| trial.buys_the_tree());
-        trial.raids(1);
-        trial.clears_a_hall();
+        let mut sandbox = open_sandbox(setup, "")?;
+        if has_tree {
+            sandbox.buy_whole_tree();
+        }
+        sandbox.enter_floor(1);
+        sandbox.make_empty_hall();
         Ok([
-            trial.camp().operatives[0].body.health / 10,
-            trial.camp().raid.light.round() as u32,
-            (50.0 * dash(&mut trial)).round() as u32,
+            sandbox.camp().operatives[0].body.health / 10,
+            sandbox.camp().raid.light.round() as u32,
+            (50.0 * distance_in_two_seconds(&mut sandbox)).round() as u32,
         ])
     };
     let (before, after) = (figures(false)?, figures(true)?);
@@ -218,14 +235,14 @@ fn tree(setup: &Setup) -> Result<Finding, Error> {
 }
 
 fn wipes(setup: &Setup) -> Result<Finding, Error> {
-    let (mut trial, mut kept, mut all) = (with(setup, "")?, 0, 0);
+    let (mut sandbox, mut kept, mut all) = (open_sandbox(setup, "")?, 0, 0);
     for _ in 0..100 {
-        trial.wipes_with_a_full_bag(1);
+        sandbox.wipe_with_full_bag(1);
         (kept, all) =
-            (kept + trial.camp().kept.len() as u32, all + trial.camp().away.bag.len() as u32);
+            (kept + sandbox.camp().kept.len() as u32, all + sandbox.camp().away.bag.len() as u32);
     }
     let rarities = || {
-        trial
+        sandbox
             .rules()
             .rarities
             .iter()
@@ -242,12 +259,12 @@ fn wipes(setup: &Setup) -> Result<Finding, Error> {
 }
 
 fn lone_operative(setup: &Setup) -> Result<Finding, Error> {
-    let trials = (0..20)
-        .map(|more| Trial::new(&Setup { seed: setup.seed.wrapping_add(more), ..setup.clone() }));
-    let costs: Vec<_> = trials
+    let sandboxes = (0..20)
+        .map(|more| Sandbox::new(&Setup { seed: setup.seed.wrapping_add(more), ..setup.clone() }));
+    let costs: Vec<_> = sandboxes
         .collect::<Result<Vec<_>, _>>()?
         .into_iter()
-        .filter_map(Trial::cost_of_two_creatures)
+        .filter_map(Sandbox::cost_of_two_creatures)
         .collect();
     let mean = costs.iter().sum::<u32>() / (10 * costs.len().max(1) as u32);
     Ok((

@@ -21,7 +21,7 @@ pub enum DescentCommand {
 
 /// What both commands take.
 #[derive(Debug, clap::Args)]
-struct Common {
+struct SharedOptions {
     /// A ruleset's name or file [default: standard]
     #[arg(long, value_name = "NAME|FILE")]
     rules: Option<PathBuf>,
@@ -30,7 +30,7 @@ struct Common {
     json: bool,
 }
 
-impl Common {
+impl SharedOptions {
     fn setup(&self, seed: u64) -> Result<Setup, Error> {
         MatchArguments::new(None, None, seed, self.rules.clone()).setup::<Descent>()
     }

@@ -8,8 +8,8 @@ use crate::{Item, Piece};
 /// The most cells along a board's side.
 pub const SIDE: usize = 16;
 
-/// A board that has no move is dealt again, so often at most. The ruleset's check leaves a chance of
-/// over 1 in 50 each time.
+/// How often a board without a move is dealt again, at most. The ruleset's check ensures that each
+/// deal has a move with a probability above 1 in 50.
 const MAX_DEALS: usize = 5000;
 
 records! {
@@ -27,9 +27,9 @@ records! {
     Board {
         /// What lies on each cell.
         pieces: [[Tag<Piece>; SIDE]; SIDE],
-        /// Which of them are about to go.
+        /// Which pieces are about to be cleared.
         marked: [[Flag; SIDE]; SIDE],
-        /// How many rows each fell last.
+        /// How many rows each piece fell in the last collapse.
         fell: [[u8; SIDE]; SIDE],
     }
 }
@@ -40,17 +40,17 @@ impl Cell {
         Self { x, y }
     }
 
-    /// Those of a rectangle at the top left, row by row.
+    /// The cells of a rectangle at the top left, row by row.
     pub(crate) fn all(width: usize, height: usize) -> impl Iterator<Item = Self> + Clone {
         (0..height as u8).flat_map(move |y| (0..width as u8).map(move |x| Self::new(x, y)))
     }
 
-    /// Whether they share a side.
+    /// Whether the two cells share a side.
     pub fn touches(self, other: Self) -> bool {
         u32::from(self.x.abs_diff(other.x)) + u32::from(self.y.abs_diff(other.y)) == 1
     }
 
-    /// It may lie off any board.
+    /// The cell at an offset from this one. It may lie outside the board.
     pub fn shifted(self, right: i8, down: i8) -> Self {
         Self::new(self.x.wrapping_add_signed(right), self.y.wrapping_add_signed(down))
     }
@@ -73,17 +73,17 @@ impl Board {
         cell.of(&self.pieces).get()
     }
 
-    /// Whether a cell's piece is about to go.
+    /// Whether a cell's piece is about to be cleared.
     pub fn is_marked(&self, cell: Cell) -> bool {
         cell.of(&self.marked).get()
     }
 
-    /// Every cell that is no hole.
+    /// Every cell that is not a hole.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
         Cell::all(SIDE, SIDE).filter(|&cell| self.piece(cell) != Piece::Hole)
     }
 
-    /// Every swap that does something. An item is listed as the piece in the hand.
+    /// Every legal swap. If it involves an item, the item's cell comes first.
     pub fn moves(&self) -> impl Iterator<Item = [Cell; 2]> {
         let pairs =
             self.cells().flat_map(|cell| [[cell, cell.shifted(1, 0)], [cell, cell.shifted(0, 1)]]);
@@ -92,7 +92,7 @@ impl Board {
             .map(|[a, b]| if self.piece(b).item().is_some() { [b, a] } else { [a, b] })
     }
 
-    /// The board just after a swap, with all that then goes marked.
+    /// The board just after a swap, with the pieces that it clears marked.
     pub fn after(&self, swap: [Cell; 2]) -> Self {
         let mut board = *self;
         board.swap(swap);
@@ -153,7 +153,7 @@ impl Board {
         }
     }
 
-    /// Marks what the items among two pieces take, which have just been swapped.
+    /// Marks the pieces cleared by any item on the two cells that were just swapped.
     pub(crate) fn mark_blasts(&mut self, [a, b]: [Cell; 2]) {
         for (at, other) in [(a, b), (b, a)] {
             let (Some(item), partner) = (self.piece(at).item(), self.piece(other)) else {
@@ -172,27 +172,27 @@ impl Board {
         self.mark(|board, cell| is_in_row(cell, |cell| board.piece(cell)));
     }
 
-    fn mark(&mut self, goes: impl Fn(&Self, Cell) -> bool) {
+    fn mark(&mut self, is_cleared: impl Fn(&Self, Cell) -> bool) {
         for cell in Cell::all(SIDE, SIDE) {
-            if self.piece(cell) != Piece::Hole && goes(self, cell) {
+            if self.piece(cell) != Piece::Hole && is_cleared(self, cell) {
                 cell.set(&mut self.marked, true);
             }
         }
     }
 
-    /// Each group of equal marked pieces that touch: its middle, its piece and its size.
+    /// Each group of equal marked pieces that touch: a cell in its middle, its piece and its size.
     pub fn groups(&self) -> impl Iterator<Item = (Cell, Piece, u16)> + use<> {
-        let mut left = *self;
+        let mut remaining = *self;
         Cell::all(SIDE, SIDE).filter_map(move |first| {
-            let piece = Some(left.piece(first)).filter(|_| left.is_marked(first))?;
+            let piece = Some(remaining.piece(first)).filter(|_| remaining.is_marked(first))?;
             let (mut group, mut count, mut next) = ([first; SIDE * SIDE], 1, 0);
-            first.set(&mut left.marked, false);
+            first.set(&mut remaining.marked, false);
             while next < count {
                 for cell in
                     [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| group[next].shifted(x, y))
                 {
-                    if left.is_marked(cell) && left.piece(cell) == piece {
-                        cell.set(&mut left.marked, false);
+                    if remaining.is_marked(cell) && remaining.piece(cell) == piece {
+                        cell.set(&mut remaining.marked, false);
                         (group[count], count) = (cell, count + 1);
                     }
                 }

@@ -7,27 +7,28 @@ use crate::ruleset::Rules;
 use crate::state::{Lord, Phase, Slot};
 use crate::{Cell, Command, Frontier, House, Item, Offer, Piece, Place, Resource, lord};
 
-/// How long it looks at a board, in frames; and in how many moves of a hundred it takes any.
-const HABITS: [(u32, u32); 3] = [(70, 45), (36, 12), (16, 0)];
-const CHORE_FRAMES: u32 = 9;
+/// For each [`BotLevel`]: the frames spent thinking about a move, and the percentage of moves that
+/// are random.
+const SKILL: [(u32, u32); 3] = [(70, 45), (36, 12), (16, 0)];
+const CLICK_FRAMES: u32 = 9;
 const PAUSE_FRAMES: u32 = 45;
 
-pub(crate) struct Steward {
+pub(crate) struct FrontierBot {
     seat: Seat,
     level: BotLevel,
     rng: Rng,
     next_at: Frame,
 }
 
-impl Steward {
+impl FrontierBot {
     pub(crate) fn new(seat: Seat, level: BotLevel, seed: u64) -> Self {
         Self { seat, level, rng: Rng::new(seed, 100 + u64::from(seat.0)), next_at: Frame(0) }
     }
 
-    /// The best swap by its first clearing. It foresees no refill.
+    /// The swap whose first clearing is worth most. The bot does not predict refills.
     fn swap(&mut self, game: &Frontier, lord: &Lord) -> Option<Command> {
         let (rules, level, is_careless) =
-            (game.rules(), lord.level, self.rng.chance(HABITS[self.level.index()].1));
+            (game.rules(), lord.level, self.rng.chance(SKILL[self.level.index()].1));
         let needs_shield = level.shield < rules.combat.full_shield();
         let worth = |&swap: &[Cell; 2]| {
             let weigh = |(at, piece, count): (Cell, Piece, u16)| {
@@ -36,7 +37,7 @@ impl Steward {
                     Piece::Shield if needs_shield => 35,
                     _ => 10,
                 };
-                // What goes low down stirs more of the board.
+                // A match low on the board moves more pieces, so cascades are likelier.
                 weight * rules.matching.value(count, 1) + 2 * u32::from(at.y)
             };
             if is_careless {
@@ -48,7 +49,7 @@ impl Steward {
         lord.board.moves().max_by_key(worth).map(|[from, to]| Command::Swap { from, to })
     }
 
-    fn govern(&mut self, game: &Frontier, lord: &Lord) -> Command {
+    fn campaign_command(&mut self, game: &Frontier, lord: &Lord) -> Command {
         let (rules, realm) = (game.rules(), &lord.realm);
         let stored = House::ALL.iter().find(|house| realm.houses[house.index()].stored > 0);
         let affordable =
@@ -57,17 +58,17 @@ impl Steward {
             return command;
         }
         let has_orders = (realm.orders as usize) < rules.orders.fixed.len();
-        let lacking = match has_orders.then(|| work(rules, lord)) {
+        let lacking = match has_orders.then(|| workshop_command(rules, lord)) {
             Some(Ok(command)) => return command,
             Some(Err(resource)) => Some(resource),
             None => None,
         };
         let open = || (0..).zip(rules.nodes.iter()).filter(|(node, _)| game.is_open(realm, *node));
         let new: Vec<_> = open().filter(|(node, _)| !realm.has_cleared(*node)).take(2).collect();
-        let yielding = || {
+        let supplying = || {
             open().find(|(_, node)| lacking.is_some_and(|raw| node.level.resources.contains(&raw)))
         };
-        match new.get(self.rng.below(new.len() as u32) as usize).copied().or_else(yielding) {
+        match new.get(self.rng.below(new.len() as u32) as usize).copied().or_else(supplying) {
             _ if realm.place != Place::Map => Command::Go(Place::Map),
             Some((node, rules)) => {
                 let is_hard = rules.level.goal.get() >= 60 && !realm.has_cleared(node);
@@ -81,8 +82,8 @@ impl Steward {
     }
 }
 
-/// The next step towards the merchant's order, or the resource that it lacks for that.
-fn work(rules: &Rules, lord: &Lord) -> Result<Command, Resource> {
+/// The next command towards the merchant's order, or the raw resource that the player lacks for it.
+fn workshop_command(rules: &Rules, lord: &Lord) -> Result<Command, Resource> {
     let wanted = lord.wanted(rules, Offer::Gold);
     let Some(goal) = wanted.clone().find(|&piece| lord.find(piece).is_none()) else {
         return Ok(Command::Deliver(Offer::Gold));
@@ -121,15 +122,15 @@ fn work(rules: &Rules, lord: &Lord) -> Result<Command, Resource> {
         .ok_or(resource)
 }
 
-impl Bot<Frontier> for Steward {
+impl Bot<Frontier> for FrontierBot {
     fn command(&mut self, world: &World<Frontier>) -> Option<Command> {
         let (game, lord, now) = (world.game(), lord(world, self.seat), world.frame());
-        let (level, think) = (lord.level, HABITS[self.level.index()].0);
+        let (level, think) = (lord.level, SKILL[self.level.index()].0);
         if now < self.next_at || lord.realm.retired.get() {
             return None;
         }
         let command = match level.phase.get() {
-            Phase::None => self.govern(game, lord),
+            Phase::None => self.campaign_command(game, lord),
             Phase::Waiting if now >= level.until + think / 2 && self.rng.below(think / 2) == 0 => {
                 let has_room =
                     lord.board.cells().any(|cell| lord.board.piece(cell).resource().is_some());
@@ -144,7 +145,7 @@ impl Bot<Frontier> for Steward {
             command,
             Command::Leave | Command::Go(_) | Command::Deliver(_) | Command::Build(_)
         );
-        self.next_at = now + if is_change { PAUSE_FRAMES } else { CHORE_FRAMES };
+        self.next_at = now + if is_change { PAUSE_FRAMES } else { CLICK_FRAMES };
         Some(command)
     }
 }

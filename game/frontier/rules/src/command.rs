@@ -1,29 +1,31 @@
-//! What a player can order, and why an order can be refused.
+//! A player's commands, and the reasons for which one can be refused.
 
 use gemlock_core::Choice;
 use serde::{Deserialize, Serialize};
 
 use crate::{Cell, House, Item, Offer, Place};
 
-/// One order. Replays store a variant's position, so new ones go at the end.
+/// One command. Replays store the variant's index, so new ones go at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[allow(missing_docs, reason = "each variant's line covers its fields")]
 #[non_exhaustive]
 pub enum Command {
-    /// Turns to another screen. It changes nothing else, and lets spectators follow.
+    /// Switches to another screen. It changes nothing else, and lets spectators follow.
     Go(Place),
-    /// Starts the level of the node at that position in the ruleset, with so many of each item.
+    /// Starts the level of the node with that index in the ruleset. `carry` is the count of each
+    /// item to take along.
     Enter { node: u8, carry: [u16; Item::COUNT] },
-    /// Swaps two neighbours on the board. The first is the one in the hand.
+    /// Swaps two neighbours on the board. `from` is the dragged piece.
     Swap { from: Cell, to: Cell },
     /// Puts a carried item in the place of a random resource.
     Place(Item),
-    /// Leaves a level. One that still runs is lost.
+    /// Leaves a level. A level that is still running counts as lost.
     Leave,
     /// Clicks a generator.
     Generate(Cell),
-    /// Drags a workshop's piece onto a cell: it merges with its like, and else they change places.
+    /// Drags a workshop's piece onto a cell: it merges with an equal piece, and swaps with any
+    /// other.
     Move { from: Cell, to: Cell },
     /// Drags a workshop's piece into the bin.
     Bin(Cell),
@@ -35,7 +37,7 @@ pub enum Command {
     Build(House),
     /// Takes what a house has made.
     Collect(House),
-    /// Ends the sitting, or gives up the duel.
+    /// Ends the campaign match, or gives up the duel.
     Retire,
 }
 

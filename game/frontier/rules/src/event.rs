@@ -9,9 +9,9 @@ use crate::{Cell, House, Item, Offer, Piece, Refusal};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Event {
-    /// To whom.
+    /// The player's seat.
     pub seat: Seat,
-    /// What.
+    /// What happened.
     pub what: Happening,
 }
 
@@ -24,13 +24,14 @@ pub enum Happening {
     Refused(Refusal),
     /// A level began.
     Entered { node: u8 },
-    /// A group of so many equal pieces around a cell goes, in a move's first or a later clearing.
+    /// A group of `count` equal pieces around `at` is cleared. `combo` numbers the clearings of one
+    /// move, from 1.
     Matched { at: Cell, piece: Piece, count: u16, value: u32, combo: u8 },
     /// An item went off.
     Triggered { at: Cell, item: Item },
-    /// An item came onto the board, for points or from the player's hand.
+    /// An item came onto the board, for points or from those that the player carries.
     Placed { at: Cell, item: Item },
-    /// The foe struck, and took so much health.
+    /// The foe struck, and took `damage` health.
     Attacked { damage: u8 },
     /// A level was won, for the first time or again.
     Won { is_first: bool },
@@ -40,7 +41,7 @@ pub enum Happening {
     Generated { from: Cell, to: Cell },
     /// Two pieces became one of this level.
     Merged { at: Cell, level: u8 },
-    /// The merchant got an order.
+    /// An order was delivered to the merchant.
     Delivered(Offer),
     /// The workshop grew.
     Expanded,

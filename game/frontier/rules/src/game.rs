@@ -1,4 +1,4 @@
-//! Kingdom Frontier as the engine sees it.
+//! Kingdom Frontier's implementation of [`Game`].
 
 use std::cmp::Reverse;
 
@@ -6,7 +6,7 @@ use gemlock_core::{
     Bot, BotLevel, Choice, Frame, Game, Mode, PartId, Rng, Seat, Setup, Standing, Step, Tag, World,
 };
 
-use crate::bot::Steward;
+use crate::bot::FrontierBot;
 use crate::ruleset::{HOME, LevelRules, Rules};
 use crate::state::{Finish, Lord, Part, Phase, Realm, Referee, Slot};
 use crate::{Cell, Command, Event, Generator, Happening, TICK_RATE, play, save};
@@ -23,11 +23,11 @@ pub struct Frontier {
 
 /// How a lord's duel has gone, worst first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Fate {
-    /// Later is better.
+enum DuelResult {
+    /// Gave up at this frame. Later ranks higher.
     Forfeited(Frame),
     Dug,
-    /// Sooner is better.
+    /// Reached the goal at this frame. Sooner ranks higher.
     Won(Reverse<Frame>),
 }
 
@@ -40,12 +40,12 @@ pub fn lord(world: &World<Frontier>, seat: Seat) -> &Lord {
 }
 
 impl Frontier {
-    /// The match's numbers.
+    /// The match's ruleset.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
 
-    /// Whether it is a race, and no campaign.
+    /// Whether the match is a duel rather than a campaign.
     pub fn is_duel(&self) -> bool {
         self.is_duel
     }
@@ -56,7 +56,8 @@ impl Frontier {
         node.map_or(&self.rules.duel, |node| &node.level)
     }
 
-    /// Whether a node is out of the fog: it is won, or a path leads to it from home or from one that is.
+    /// Whether a node is out of the fog: it is won, or a path leads to it from home or from a node
+    /// that is won.
     pub fn is_open(&self, realm: &Realm, node: u8) -> bool {
         let Some(own) = self.rules.nodes.get(usize::from(node)) else { return false };
         let mut won =
@@ -82,30 +83,33 @@ impl Frontier {
         self.revision
     }
 
-    fn fate(&self, lord: &Lord, lords: &[&Lord]) -> Fate {
+    fn duel_result(&self, lord: &Lord, lords: &[&Lord]) -> DuelResult {
         let ended_at = lord.level.until;
         let ended_earlier =
             |other: &&&Lord| !other.level.is_running() && other.level.until < ended_at;
-        // The last one digging concedes to nobody by stopping, and keeps what was dug.
+        // Stopping is not a forfeit for the last player still digging, who ranks by the depth
+        // reached.
         let was_last = lords.iter().filter(ended_earlier).count() + 1 == lords.len();
         if lord.level.phase == Phase::Won {
-            Fate::Won(Reverse(ended_at))
+            DuelResult::Won(Reverse(ended_at))
         } else if !lord.has_forfeited() {
-            Fate::Dug
+            DuelResult::Dug
         } else if self.revision < 2 {
-            Fate::Forfeited(Frame(0))
+            DuelResult::Forfeited(Frame(0))
         } else if was_last {
-            Fate::Dug
+            DuelResult::Dug
         } else {
-            Fate::Forfeited(ended_at)
+            DuelResult::Forfeited(ended_at)
         }
     }
 
-    fn race(&self, lords: &[&Lord], is_over: bool) -> Vec<Standing> {
-        let merit = |lord: &Lord| (self.fate(lord, lords), lord.level.progress);
+    fn duel_standings(&self, lords: &[&Lord], is_over: bool) -> Vec<Standing> {
+        let sort_key = |lord: &Lord| (self.duel_result(lord, lords), lord.level.progress);
         let standing = |(seat, &lord): (Seat, &&Lord)| {
-            let (ahead, level) =
-                (lords.iter().filter(|other| merit(other) > merit(lord)).count() as u8, lord.level);
+            let (ahead, level) = (
+                lords.iter().filter(|other| sort_key(other) > sort_key(lord)).count() as u8,
+                lord.level,
+            );
             let figures = [
                 ("dug", level.progress),
                 ("moves", level.moves),
@@ -125,7 +129,7 @@ impl Frontier {
         standings
     }
 
-    fn reign(&self, realm: &Realm) -> Standing {
+    fn campaign_standing(&self, realm: &Realm) -> Standing {
         let (nodes, houses) = (
             realm.cleared.count_ones(),
             realm.houses.iter().map(|house| u32::from(house.level)).sum(),
@@ -234,9 +238,9 @@ impl Game for Frontier {
     fn standings(&self, parts: &[Part]) -> Vec<Standing> {
         let lords: Vec<_> = lords(parts).collect();
         if self.is_duel {
-            self.race(&lords, self.is_over(&parts[0]))
+            self.duel_standings(&lords, self.is_over(&parts[0]))
         } else {
-            vec![self.reign(&lords[0].realm)]
+            vec![self.campaign_standing(&lords[0].realm)]
         }
     }
 
@@ -245,6 +249,6 @@ impl Game for Frontier {
     }
 
     fn bot(&self, seat: Seat, level: BotLevel, seed: u64) -> Option<Box<dyn Bot<Self>>> {
-        Some(Box::new(Steward::new(seat, level, seed)))
+        Some(Box::new(FrontierBot::new(seat, level, seed)))
     }
 }

@@ -1,7 +1,7 @@
 //! Kingdom Frontier: the simulation, its ruleset and its bot. `docs/frontier.md` has the rules.
 //!
-//! A match of the campaign is one sitting. It starts from a save, and holds the map, the levels, the
-//! workshop and the houses. In a duel each player has only a level. Either way a player's
+//! A campaign match is one play session. It starts from a save, and covers the map, the levels, the
+//! workshop and the houses. In a duel each player has only a level. In both modes, a player's
 //! [`Lord`](state::Lord) is an independent part of the state.
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::disallowed_methods)]
@@ -11,11 +11,11 @@ mod bot;
 mod command;
 mod event;
 mod game;
+mod kinds;
 mod play;
 pub mod ruleset;
 mod save;
 pub mod state;
-mod terms;
 #[cfg(test)]
 mod tests;
 
@@ -23,8 +23,8 @@ pub use board::{Board, Cell, SIDE};
 pub use command::{Command, Refusal};
 pub use event::{Event, Happening};
 pub use game::{Frontier, lord};
+pub use kinds::*;
 pub use play::{CLEAR_FRAMES, FALL_FRAMES, SWAP_FRAMES};
-pub use terms::*;
 
 /// Frames a second.
 pub const TICK_RATE: u32 = 30;

@@ -1,4 +1,4 @@
-//! The game's numbers. `rulesets/standard.toml` says what each one means.
+//! The ruleset's schema. `rulesets/standard.toml` says what each one means.
 
 #![allow(missing_docs, reason = "the standard ruleset explains each key")]
 
@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use gemlock_core::ruleset::{Every, Int, List, Ruleset, RulesetError, require};
 use gemlock_core::tables;
 
-use crate::state::{FIRST_SIDE, TOP_LEVEL, TOP_PIECE, WORKSHOP_SIDE};
+use crate::state::{INITIAL_WORKSHOP_SIDE, TOP_LEVEL, TOP_PIECE, WORKSHOP_SIDE};
 use crate::{Cell, Foe, Generator, House, Piece, Resource, SIDE};
 
-/// What paths call the tile that a realm starts with.
+/// The name by which `paths` refer to the starting castle.
 pub const HOME: &str = "home";
 
 const LEVELS: usize = TOP_LEVEL as usize;
@@ -18,7 +18,7 @@ const LEVELS: usize = TOP_LEVEL as usize;
 type Amount = Int<0, 1_000_000>;
 type Count = Int<1, 1_000_000>;
 
-/// One piece of each resource, of that level.
+/// What an order asks for: one piece of each listed resource, at the given level.
 pub type Wants = BTreeMap<Resource, Int<1, { TOP_PIECE as u32 }>>;
 
 tables! {
@@ -67,7 +67,7 @@ tables! {
     }
 
     Workshop {
-        expansion_gold: List<Amount, 0, { 2 * (WORKSHOP_SIDE - FIRST_SIDE) }>,
+        expansion_gold: List<Amount, 0, { 2 * (WORKSHOP_SIDE - INITIAL_WORKSHOP_SIDE) }>,
         odds: List<List<Int<0, 100>, 1, { TOP_PIECE as usize }>, LEVELS, LEVELS>,
         generators: Every<Generator, List<Resource, 1, { Resource::COUNT }>>,
     }
@@ -115,14 +115,15 @@ impl Matching {
 }
 
 impl Combat {
-    /// The shield that blocks a whole blow.
+    /// The shield that blocks an attack completely.
     pub fn full_shield(&self) -> u32 {
         self.attack.get() * self.shield_per_block.get()
     }
 }
 
 impl LevelRules {
-    /// The pieces that its board is filled from, and how many of them there are.
+    /// The kinds of piece that fill the level's board: a padded array, and the number of entries in
+    /// use.
     pub(crate) fn kinds(&self) -> ([Piece; Resource::COUNT + 2], usize) {
         let tools =
             if self.foe.is_some() { &[Piece::Sword, Piece::Shield][..] } else { &[Piece::Pickaxe] };
@@ -136,7 +137,7 @@ impl LevelRules {
 }
 
 impl Orders {
-    /// The one that comes after so many.
+    /// The order that follows `done` delivered orders.
     pub fn after(&self, done: u32) -> &Order {
         let beyond = (done as usize).saturating_sub(self.fixed.len());
         self.fixed.get(done as usize).unwrap_or(&self.repeatable[beyond % self.repeatable.len()])
@@ -150,7 +151,7 @@ impl Rules {
         Cell::all(SIDE, SIDE).filter(|&cell| has_cell(rows, cell))
     }
 
-    /// A node's position. Home has none.
+    /// A node's index, or `None` for an unknown name and for [`HOME`].
     pub fn node_named(&self, name: &str) -> Option<u8> {
         self.nodes.iter().position(|node| node.name == name).map(|index| index as u8)
     }
@@ -175,8 +176,8 @@ impl Rules {
 
     fn check_map(&self) -> Result<(), RulesetError> {
         for (index, Node { name, paths, level, .. }) in self.nodes.iter().enumerate() {
-            let (key, is_plain) = (format!("nodes[{index}]"), |letter: char| {
-                letter.is_ascii_alphanumeric() || letter == '_'
+            let (key, is_plain) = (format!("nodes[{index}]"), |character: char| {
+                character.is_ascii_alphanumeric() || character == '_'
             });
             let is_named =
                 (1..=40).contains(&name.len()) && name.chars().all(is_plain) && name != HOME;
@@ -267,7 +268,8 @@ impl Ruleset for Rules {
             "duel",
             "expected seconds, since a duel is a race in a mine",
         )?;
-        self.check_map().and_then(|()| self.check_trade())
+        self.check_map()?;
+        self.check_trade()
     }
 }
 

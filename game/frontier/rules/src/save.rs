@@ -1,4 +1,5 @@
-//! The campaign as text. It is the file on the disk, and the starting data of the next sitting.
+//! The campaign's save format. The same text is the file on disk and the start data of the next
+//! match.
 
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
@@ -12,7 +13,8 @@ use crate::{Cell, Generator, House, Item, Resource, TICK_RATE};
 
 const FORMAT: u32 = 1;
 
-/// A house's work is saved in steps of this, or the file would change with every frame.
+/// A house's progress is rounded down to this many seconds. Otherwise the file would change on
+/// every frame.
 const WORK_STEP_S: u32 = 5;
 
 type Amount = Int<0, MOST>;
@@ -56,7 +58,8 @@ impl Ruleset for Version {
     }
 }
 
-/// A level in progress is left out: its carried items are still in the stock.
+/// Serialises the campaign. A level in progress is not saved, and the items carried into it are
+/// written as stock.
 pub(crate) fn write(rules: &Rules, lord: &Lord) -> String {
     let Lord { realm, level, .. } = lord;
     let stock = std::array::from_fn::<_, { Item::COUNT }, _>(|item| {
@@ -81,13 +84,13 @@ pub(crate) fn write(rules: &Rules, lord: &Lord) -> String {
             "houses.{house} = {{ level = {level}, stored = {stored}, seconds = {seconds} }}"
         );
     }
-    let ([width, height], _) =
-        (realm.workshop_size(), writeln!(text, "expansions = {}\nworkshop = [", realm.expansions));
+    let [width, height] = realm.workshop_size();
+    let _ = writeln!(text, "expansions = {}\nworkshop = [", realm.expansions);
     for row in &lord.workshop[..height] {
         let _ = writeln!(
             text,
             "  {:?},",
-            row[..width].iter().map(|&slot| spell(slot)).collect::<Vec<_>>().join(" ")
+            row[..width].iter().map(|&slot| slot_name(slot)).collect::<Vec<_>>().join(" ")
         );
     }
     text + "]\n"
@@ -99,8 +102,8 @@ fn table<C: Choice>(values: impl IntoIterator<Item = impl Display>) -> String {
     format!("{{ {} }}", entries.join(", "))
 }
 
-/// Such as `apple3`, `chef_hat1` or `.`.
-fn spell(slot: Slot) -> String {
+/// A slot as the save writes it, such as `apple3`, `chef_hat1` or `.`.
+fn slot_name(slot: Slot) -> String {
     match slot.as_generator() {
         _ if slot.is_empty() => ".".into(),
         Some(generator) => format!("{generator}{}", slot.level),
@@ -108,7 +111,7 @@ fn spell(slot: Slot) -> String {
     }
 }
 
-/// Puts a save into a new realm.
+/// Loads a save into a new lord.
 pub(crate) fn read(rules: &Rules, text: &str, lord: &mut Lord) -> Result<(), RulesetError> {
     ruleset::parse::<Version>(text)?;
     let (save, realm) = (ruleset::parse::<Save>(text)?, &mut lord.realm);
@@ -138,7 +141,7 @@ pub(crate) fn read(rules: &Rules, text: &str, lord: &mut Lord) -> Result<(), Rul
         format!("expected {height} rows, for {} expansions", save.expansions),
     )?;
     lord.workshop = Default::default();
-    let words = vocabulary();
+    let words = slots_by_name();
     for (y, row) in (0..).zip(save.workshop.iter()) {
         let key = format!("workshop[{y}]");
         require(
@@ -165,15 +168,16 @@ pub(crate) fn read(rules: &Rules, text: &str, lord: &mut Lord) -> Result<(), Rul
     };
     let lacking =
         Generator::ALL[..3].iter().copied().flat_map(makes).find(|wanted| !is_made(*wanted));
-    lacking.map_or(Ok(()), |wanted| {
-        Err(RulesetError::at("workshop", format!("expected a generator for {wanted}")))
-    })
+    if let Some(wanted) = lacking {
+        return Err(RulesetError::at("workshop", format!("expected a generator for {wanted}")));
+    }
+    Ok(())
 }
 
-fn vocabulary() -> BTreeMap<String, Slot> {
+fn slots_by_name() -> BTreeMap<String, Slot> {
     let pieces = Resource::ALL.iter().map(|&resource| Slot::piece(resource, 1));
     let kinds = pieces.chain(Generator::ALL.iter().map(|&generator| Slot::of(generator, 1)));
     let all =
         kinds.flat_map(|kind| (1..=kind.top_level()).map(move |level| Slot { level, ..kind }));
-    all.chain([Slot::default()]).map(|slot| (spell(slot), slot)).collect()
+    all.chain([Slot::default()]).map(|slot| (slot_name(slot), slot)).collect()
 }

@@ -6,8 +6,8 @@ use crate::{Board, Cell, Generator, House, Item, Place, Resource, SIDE};
 
 /// The most cells along the workshop's side.
 pub const WORKSHOP_SIDE: usize = 12;
-/// Those of a new one.
-pub(crate) const FIRST_SIDE: usize = 8;
+/// The cells along the side of a new workshop.
+pub(crate) const INITIAL_WORKSHOP_SIDE: usize = 8;
 /// The highest level of a workshop's piece.
 pub const TOP_PIECE: u8 = 10;
 /// The highest level of a generator and of a house.
@@ -19,7 +19,7 @@ pub const MOST: u32 = 999_999_999;
 #[derive(State)]
 #[allow(clippy::large_enum_variant, reason = "all parts but one are lords")]
 pub enum Part {
-    /// Who ends the match.
+    /// The shared part, which decides when the match ends.
     Referee(Referee),
     /// One player.
     #[state(list = "lords")]
@@ -27,7 +27,7 @@ pub enum Part {
 }
 
 /// Ends the match when one player has won a duel, all but one have given it up, or all are done. It
-/// learns of that by mail.
+/// learns of that through messages from the lords.
 #[derive(Default, State)]
 #[non_exhaustive]
 pub struct Referee {
@@ -38,38 +38,39 @@ pub struct Referee {
     pub race: Race,
 }
 
-/// What a lord who is done tells the referee.
+/// The message that a lord sends to the referee on finishing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
 pub enum Finish {
     /// The lord has not reached the goal.
     Stopped,
-    /// The lord has reached it.
+    /// The lord has reached the goal.
     Won,
     /// The lord has given up a duel. Revision 1 sends `Stopped` for that.
     Forfeited,
 }
 
-/// All that one player has.
+/// One player's whole state.
 #[derive(Clone, Debug, PartialEq, State)]
 #[non_exhaustive]
 pub struct Lord {
-    /// What lasts from one sitting to the next, with the workshop.
+    /// The progress that is saved between matches, together with `workshop`.
     #[state(flatten)]
     pub realm: Realm,
     /// The workshop's cells, row by row.
     pub workshop: [[Slot; WORKSHOP_SIDE]; WORKSHOP_SIDE],
-    /// The level that is played, or was last.
+    /// The current or most recent level.
     pub level: Level,
-    /// Its pieces.
+    /// That level's pieces.
     pub board: Board,
-    /// One for the refills of each column, so that rivals get the same whatever they clear first.
+    /// One RNG for each column's refills, so that rivals get the same pieces whatever they clear
+    /// first.
     pub refills: [Rng; SIDE],
-    /// For all other chance.
+    /// The RNG for everything else.
     pub rng: Rng,
 }
 
 records! {
-    /// How a match stands, as far as the referee has heard.
+    /// How a match stands, as far as the referee knows.
     Race {
         /// Whether the match has ended.
         over: Flag,
@@ -82,23 +83,23 @@ records! {
     Realm {
         /// A bit for each node that has been won.
         cleared: u64,
-        /// From orders, for houses and for the workshop's size.
+        /// Earned from orders, and spent on houses and workshop expansions.
         gold: u32,
-        /// From levels.
+        /// The raw resources earned in levels.
         raw: [u32; Resource::COUNT],
         /// The items at hand, without those that are carried.
         stock: [u32; Item::COUNT],
         /// The fixed and repeatable orders that were delivered.
         orders: u32,
-        /// The special ones.
+        /// The special orders that were delivered.
         specials: u32,
-        /// One of each kind.
+        /// The state of each kind of house.
         houses: [Building; House::COUNT],
         /// The columns and rows that were bought.
         expansions: u16,
         /// Which screen the player is on.
         place: Tag<Place>,
-        /// Whether the player has ended the sitting, or is done with the duel.
+        /// Whether the player has ended the campaign match, or is done with the duel.
         retired: Flag,
     }
 
@@ -106,17 +107,17 @@ records! {
     Building {
         /// How long it has worked on its next item.
         frames: u32,
-        /// 0 until it is built.
+        /// The house's level; 0 until it is built.
         level: u16,
-        /// What it has made.
+        /// The finished items that have not been collected.
         stored: u16,
     }
 
     /// A cell of the workshop.
     Slot {
-        /// 0 for an empty one.
+        /// The level of the piece or generator; 0 for an empty cell.
         level: u8,
-        /// Which of the next two fields counts.
+        /// Whether `generator` is valid, rather than `resource`.
         is_generator: Flag,
         /// The kind of a piece.
         resource: Tag<Resource>,
@@ -132,31 +133,32 @@ records! {
         ends_at: Frame,
         /// The damage dealt, or the digging done.
         progress: u32,
-        /// Towards the next item.
+        /// The points towards the next item.
         points: u32,
         /// All points of the level.
         score: u32,
-        /// Until the next attack.
+        /// The shield gathered since the foe's last attack.
         shield: u32,
-        /// Those that have come to rest.
+        /// The number of moves whose cascades have ended.
         moves: u32,
-        /// The resources that went. Once it is over, those that were kept, with the reward.
+        /// The resources matched so far. Once the level is over: those that were kept, plus the
+        /// reward.
         matched: [u32; Resource::COUNT],
         /// The items that were taken along.
         brought: [u16; Item::COUNT],
-        /// Those that are still to be placed.
+        /// The items taken along that have not been placed yet.
         carried: [u16; Item::COUNT],
         /// The most clearings that one move has had.
         best_combo: u16,
         /// The last swap.
         swap: [Cell; 2],
-        /// The player's.
+        /// The player's health.
         health: u8,
         /// The clearings of this move so far.
         combo: u8,
-        /// The node's position in the ruleset.
+        /// The node's index in the ruleset.
         node: u8,
-        /// What is going on.
+        /// The level's phase.
         phase: Tag<Phase>,
         /// Why it was lost, if it was.
         loss: Tag<Loss>,
@@ -165,10 +167,10 @@ records! {
     }
 }
 
-/// What is going on in a level. Pieces take time to move, since a mine's clock runs meanwhile.
+/// A level's phase. Pieces take time to move, since a mine's clock runs meanwhile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
 pub enum Phase {
-    /// The player is elsewhere.
+    /// The player is not in a level.
     None,
     /// The first pieces fall in.
     Dealing,
@@ -176,13 +178,13 @@ pub enum Phase {
     Waiting,
     /// Two pieces change places.
     Swapping,
-    /// The marked ones go.
+    /// The marked pieces disappear.
     Clearing,
-    /// The rest fall.
+    /// The remaining pieces fall.
     Falling,
-    /// It is won, and not yet left.
+    /// The level is won, and the player has not left it yet.
     Won,
-    /// It is lost, and not yet left.
+    /// The level is lost, and the player has not left it yet.
     Lost,
 }
 
@@ -220,7 +222,7 @@ impl Slot {
         (self.is_generator.get() && !self.is_empty()).then(|| self.generator.get())
     }
 
-    /// Whether it becomes one level more with another.
+    /// Whether the two slots merge into one of the next level.
     pub fn merges_with(self, other: Self) -> bool {
         self == other && (1..self.top_level()).contains(&self.level)
     }
@@ -239,7 +241,8 @@ impl Realm {
     /// The workshop's columns and rows.
     pub(crate) fn workshop_size(&self) -> [usize; 2] {
         let bought = usize::from(self.expansions);
-        [bought.div_ceil(2), bought / 2].map(|more| (FIRST_SIDE + more).min(WORKSHOP_SIDE))
+        [bought.div_ceil(2), bought / 2]
+            .map(|more| (INITIAL_WORKSHOP_SIDE + more).min(WORKSHOP_SIDE))
     }
 }
 
@@ -262,7 +265,7 @@ impl Lord {
         Cell::all(width, height).map(|cell| (cell, self.slot(cell)))
     }
 
-    /// The first cell that holds just that.
+    /// The first workshop cell whose slot equals `wanted`.
     pub fn find(&self, wanted: Slot) -> Option<Cell> {
         self.slots().find(|&(_, slot)| slot == wanted).map(|(cell, _)| cell)
     }

@@ -1,4 +1,4 @@
-//! What a player can order, and why an order can be refused.
+//! A player's commands, and the reasons for which one can be refused.
 
 use gemlock_core::{Choice, Seat};
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::map::Cell;
 use crate::{Gem, Hex, Priority, SendKind, Talent, Track};
 
-/// One order. Replays store a variant's position, so new ones go at the end.
+/// One command. Replays store the variant's index, so new ones go at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
@@ -26,7 +26,7 @@ pub enum Command {
     Craft {
         /// Where the result stands.
         at: Cell,
-        /// The recipe's position among the ruleset's specials, in alphabetical order from 0.
+        /// The recipe's index among the ruleset's specials, in alphabetical order from 0.
         recipe: u8,
     },
     /// Keeps this gem and turns the round's others to stone, where the ruleset keeps only one.
@@ -51,7 +51,7 @@ pub enum Command {
     Activate(Cell),
     /// Spends a talent point.
     Learn(Talent),
-    /// Names the hero's favoured gem, once and for all.
+    /// Chooses the hero's favoured gem. The choice is final.
     Favour(Gem),
     /// Moves the hero, and so its auras.
     MoveHero(Cell),

@@ -24,7 +24,7 @@ pub enum Happening {
     Refused(Refusal),
     /// A gem was revealed, placed by the player or by the timer.
     Built { at: Cell, gem: Gem, quality: Quality },
-    /// So many alike became one.
+    /// `count` gems of one type and quality became one.
     Combined { at: Cell, count: u8 },
     /// A special tower was made.
     Crafted { at: Cell, recipe: u8 },
@@ -32,21 +32,21 @@ pub enum Happening {
     Upgraded { at: Cell, track: Track },
     /// A special tower used its active ability.
     Activated { at: Cell },
-    /// Siege wore a tower down.
+    /// A siege creep disabled a tower.
     Disabled { at: Cell },
-    /// The creeps began to come.
+    /// The wave began to spawn.
     WaveStarted { wave: u8 },
-    /// A creep lost health to a hit, by the tower at that position in `towers` or by the meteor.
+    /// A creep was hit. `tower` is an index into the board's `towers`, or `None` for the meteor.
     Hit { at: Vec2, damage: u32, critical: bool, tower: Option<u16> },
-    /// A creep of the kind at that position in the ruleset died, and paid this.
+    /// A creep died and paid `gold`. `kind` is an index into the ruleset's creeps.
     Killed { at: Vec2, gold: Gold, kind: u8 },
-    /// A creep reached the exit, and took so many lives.
+    /// A creep reached the exit, and took `lives` lives.
     Leaked { lives: u32 },
     /// A thief took gold.
     Robbed { gold: Gold },
     /// The wave clock ran out with creeps alive.
     Enraged,
-    /// The last creep is gone, so many frames after the first came.
+    /// The last creep is gone, `frames` frames after the first spawned.
     Cleared { frames: u32, perfect: bool },
     /// The hero reached a level.
     LevelledUp { level: u8 },
@@ -54,7 +54,7 @@ pub enum Happening {
     Meteor { at: Cell },
     /// The player bought a send.
     Sent(SendKind),
-    /// A rival's hex took hold for so many frames.
+    /// A rival's hex took effect for `frames` frames.
     Hexed { hex: Hex, by: Seat, frames: u32 },
     /// The player is out.
     Fell,

@@ -1,4 +1,4 @@
-//! Gem TD as the engine sees it.
+//! Gem TD's implementation of [`Game`].
 
 use gemlock_core::{Bot, BotLevel, Choice, Game, PartId, Seat, Setup, Standing, Step, World};
 
@@ -29,7 +29,8 @@ pub enum Mode {
     Party,
 }
 
-/// Covers an outage of 20 seconds, and the time that it takes to get back into the match.
+/// How long an absent player keeps the build timer. It covers an outage of 20 seconds, and the time
+/// that it takes to get back into the match.
 const ABSENCE_GRACE_S: u32 = 25;
 
 pub(crate) const ARENA: PartId = PartId(0);
@@ -62,7 +63,7 @@ pub fn boards(world: &World<GemTd>) -> impl Iterator<Item = (Seat, &Board)> {
 }
 
 impl GemTd {
-    /// The match's numbers.
+    /// The match's ruleset.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
@@ -77,7 +78,8 @@ impl GemTd {
         self.mode
     }
 
-    /// The health of an ordinary creep of a wave. Versus adds pressure, so that every match ends.
+    /// The health of an ordinary creep of a wave. Versus adds health in late waves, so that every
+    /// match ends.
     pub(crate) fn wave_health(&self, wave: u8) -> u32 {
         let versus = &self.rules.versus;
         let waves = (u32::from(wave) + 1).saturating_sub(versus.pressure_from_wave.get());
@@ -121,8 +123,8 @@ impl Game for GemTd {
         ("blitz", include_str!("../rulesets/blitz.toml")),
         ("shuffled", include_str!("../rulesets/shuffled.toml")),
     ];
-    /// A board refunds at most seven hexes, and sends one message for its command, one with
-    /// plunder and one about its phase. The arena writes once to each board.
+    /// A board refunds at most seven hexes, and sends one message for its command, one with plunder
+    /// and one about its phase. The arena sends one message to each board.
     const MESSAGES_PER_STEP: usize = 10;
 
     type Rules = Rules;

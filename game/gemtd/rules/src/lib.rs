@@ -1,8 +1,8 @@
 //! Gem Tower Defense: the simulation, its rulesets and its bots. `docs/gemtd.md` has the rules.
 //!
-//! Each player's [`Board`](state::Board) is an independent part of the state. What they share
-//! (when a wave starts, who sends to whom, who has won) is one more part, the
-//! [`Arena`](state::Arena), and all of them talk only by mail.
+//! Each player's [`Board`](state::Board) is an independent part of the state. What they share (when
+//! a wave starts, who sends to whom, who has won) is one more part, the [`Arena`](state::Arena).
+//! Parts affect each other only through messages, which the engine delays by 30 frames.
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::disallowed_methods)]
 
@@ -10,13 +10,13 @@ pub mod bot;
 mod command;
 mod event;
 mod game;
+mod kinds;
 pub mod map;
 mod play;
 pub mod ruleset;
 mod standings;
 pub mod state;
 mod stats;
-mod terms;
 #[cfg(test)]
 mod tests;
 mod work;
@@ -25,9 +25,9 @@ pub use command::{Command, Refusal};
 pub use event::{Event, Happening};
 pub use game::{GemTd, Mode, arena, board, boards};
 use gemlock_core::percent_of;
+pub use kinds::*;
 pub use play::{Cache, Combination, Offer, Parts};
 pub use stats::{Lasting, Stats};
-pub use terms::*;
 
 /// Frames a second.
 pub const TICK_RATE: u32 = 30;

@@ -18,20 +18,20 @@ impl Board {
 
 /// What became of a board in the last round that it reached, worst first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Fate {
+enum Finish {
     /// Revision 1 records no frame, so its surrenders are all equal.
     Surrendered(Frame),
     Fell,
     Survived,
 }
 
-impl Fate {
+impl Finish {
     fn of(board: &Board, boards: &[&Board]) -> Self {
         let Player { round, surrendered, fell_at, .. } = board.player;
         let fell_earlier =
             |other: &&&Board| other.phase() == Phase::Fallen && other.player.fell_at < fell_at;
-        // The last one standing can give up until the news of the other falls arrives. That is
-        // not held against the player.
+        // The last player standing can still surrender until the other boards' falls are received.
+        // That counts as a fall, or as survival if the wave was cleared.
         let was_last = boards.iter().filter(fell_earlier).count() + 1 == boards.len();
         if board.phase() != Phase::Fallen {
             Self::Survived
@@ -54,8 +54,8 @@ pub(crate) fn rank(game: &GemTd, parts: &[Part]) -> Vec<Standing> {
     });
     let boards: Vec<&Board> = boards.collect();
     let score = |board: &Board| board.score(game.rules());
-    let merit = |board: &Board| {
-        (board.player.round, board.player.lives, Fate::of(board, &boards), score(board))
+    let sort_key = |board: &Board| {
+        (board.player.round, board.player.lives, Finish::of(board, &boards), score(board))
     };
     let is_over = game.is_over(&parts[0]);
     let anyone_stands = boards.iter().any(|board| board.phase() != Phase::Fallen);
@@ -68,7 +68,7 @@ pub(crate) fn rank(game: &GemTd, parts: &[Part]) -> Vec<Standing> {
             ("kills", board.totals.kills.into()),
             ("gold", board.totals.gold.0.into()),
         ];
-        let ahead = boards.iter().filter(|other| merit(other) > merit(board)).count() as u8;
+        let ahead = boards.iter().filter(|other| sort_key(other) > sort_key(board)).count() as u8;
         let (rank, won, score) = match game.mode() {
             Mode::Versus => (ahead + 1, ahead == 0, score(board)),
             Mode::Solo => (1, anyone_stands, team_score),
@@ -81,6 +81,6 @@ pub(crate) fn rank(game: &GemTd, parts: &[Part]) -> Vec<Standing> {
         Standing { seat, rank, won: won && is_over, score, figures }
     };
     let mut standings: Vec<_> = Seat::all(boards.len()).zip(&boards).map(standing).collect();
-    standings.sort_by_key(|standing| Reverse(merit(boards[standing.seat.index()])));
+    standings.sort_by_key(|standing| Reverse(sort_key(boards[standing.seat.index()])));
     standings
 }

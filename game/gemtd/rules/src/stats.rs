@@ -1,4 +1,4 @@
-//! A tower's figures, worked out from its kind, quality and upgrades, the hero and the auras.
+//! A tower's stats, computed from its kind, quality and upgrades, the hero and the auras.
 
 use gemlock_core::{Choice, Fx};
 
@@ -6,7 +6,7 @@ use crate::ruleset::{Effects, Rules, Seconds, Timed, frames};
 use crate::state::{Hero, Tower};
 use crate::{AuraKind, DamageType, Hits, Prey, TICK_RATE, Talent, Track, percent_of};
 
-/// Cooldowns are counted in so many parts of a frame.
+/// Cooldowns are counted in units of 1/`SUBFRAMES` of a frame.
 pub(crate) const SUBFRAMES: u32 = 16;
 
 /// No tower reaches further, however it is upgraded. It is more than any board's diagonal.
@@ -16,15 +16,15 @@ const MAX_RANGE: Fx = Fx::from_int(100);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Of one hit, before armour.
+    /// The damage of one hit, before armour.
     pub damage: u32,
-    /// Between attacks, in sixteenths of a frame.
+    /// The time between attacks, in sixteenths of a frame.
     pub cooldown: u32,
-    /// In cells.
+    /// The range, in cells.
     pub range: Fx,
-    /// Of its hits.
+    /// The damage type of its hits.
     pub damage_type: DamageType,
-    /// In cells a frame; zero for hits that land at once.
+    /// The projectile's speed in cells per frame; zero for hits that land at once.
     pub projectile_speed: Fx,
     /// Which creeps it can hit.
     pub hits: Hits,
@@ -48,8 +48,8 @@ pub struct Stats {
     pub aura: (AuraKind, u32, Fx),
     /// The percent more gold that its kills pay.
     pub bounty_percent: u32,
-    /// The percent of the strongest aura of each kind that it stands in. The other figures
-    /// include them.
+    /// The percent of the strongest aura of each kind that it stands in. The other stats include
+    /// them.
     pub auras: [u32; AuraKind::COUNT],
 }
 
@@ -64,26 +64,27 @@ pub struct Lasting {
 }
 
 impl Stats {
-    /// A tower's figures outside any aura.
+    /// A tower's stats outside any aura.
     pub fn of(rules: &Rules, tower: &Tower, hero: &Hero) -> Self {
         let (weapon, quality) = (tower.weapon(rules), tower.quality.get().index());
-        let bought = |track: Track| {
+        let track_percent = |track: Track| {
             let gain = rules.upgrades.levels(track).map_or(0, |levels| levels.gain_percent.get());
             100 + gain * u32::from(tower.levels[track.index()])
         };
         let is_favoured = tower.recipe().is_none() && hero.favourite() == Some(tower.gem.get());
         let mastery = if is_favoured { hero.gain(rules, Talent::Mastery) } else { 0 };
         let by_quality = rules.quality.damage_percent[quality].get();
-        let damage = [by_quality, tower.power_percent.into(), bought(Track::Damage), 100 + mastery]
-            .into_iter()
-            .fold(weapon.damage.get(), percent_of);
+        let damage =
+            [by_quality, tower.power_percent.into(), track_percent(Track::Damage), 100 + mastery]
+                .into_iter()
+                .fold(weapon.damage.get(), percent_of);
 
         let strength =
-            percent_of(rules.quality.effect_percent[quality].get(), bought(Track::Strength));
-        let strong = |value: u32| percent_of(value, strength);
+            percent_of(rules.quality.effect_percent[quality].get(), track_percent(Track::Strength));
+        let scaled = |value: u32| percent_of(value, strength);
         let lasting = |value: u32, seconds: Seconds| Lasting {
-            strength: strong(value),
-            frames: percent_of(frames(seconds), bought(Track::Duration)),
+            strength: scaled(value),
+            frames: percent_of(frames(seconds), track_percent(Track::Duration)),
         };
         let timed = |effect: Option<Timed>| {
             effect
@@ -97,14 +98,17 @@ impl Stats {
         let range = weapon.range_cells.fx().percent(rules.quality.range_percent[quality].get());
         Self {
             damage,
-            cooldown: faster(weapon.cooldown_s.times(TICK_RATE * SUBFRAMES), bought(Track::Speed)),
-            range: range.percent(bought(Track::Range)).min(MAX_RANGE),
+            cooldown: faster(
+                weapon.cooldown_s.times(TICK_RATE * SUBFRAMES),
+                track_percent(Track::Speed),
+            ),
+            range: range.percent(track_percent(Track::Range)).min(MAX_RANGE),
             damage_type: weapon.damage_type,
             projectile_speed: weapon.projectile_speed.fx() / Fx::from_int(TICK_RATE as i32),
             hits: weapon.hits,
             targets: effects.targets.map_or(1, |targets| targets.get()),
             splash: effects.splash.map_or((0, Fx::ZERO), |splash| {
-                (strong(splash.percent.get()).min(100), splash.radius_cells.fx())
+                (scaled(splash.percent.get()).min(100), splash.radius_cells.fx())
             }),
             slow: timed(effects.slow),
             poison: Lasting { strength: percent_of(damage, poison.strength), ..poison },
@@ -112,20 +116,20 @@ impl Stats {
                 .map_or(Lasting::default(), |effect| lasting(effect.armour.get(), effect.seconds)),
             stun: timed(effects.stun),
             critical: effects.critical.map_or((0, 100), |critical| {
-                (strong(critical.chance_percent.get()).min(100), critical.damage_percent.get())
+                (scaled(critical.chance_percent.get()).min(100), critical.damage_percent.get())
             }),
             bonus: (effects.bonus)
-                .map_or((Prey::Air, 0), |bonus| (bonus.against, strong(bonus.percent.get()))),
+                .map_or((Prey::Air, 0), |bonus| (bonus.against, scaled(bonus.percent.get()))),
             aura: effects.aura.map_or((AuraKind::Speed, 0, Fx::ZERO), |aura| {
-                (aura.kind, strong(aura.percent.get()), aura.radius_cells.fx())
+                (aura.kind, scaled(aura.percent.get()), aura.radius_cells.fx())
             }),
-            bounty_percent: effects.bounty_percent.map_or(0, |percent| strong(percent.get())),
+            bounty_percent: effects.bounty_percent.map_or(0, |percent| scaled(percent.get())),
             auras: [0; AuraKind::COUNT],
         }
     }
 
-    /// Replaces the contents of `all` with each tower's figures, auras included. Of several auras
-    /// of one kind only the strongest counts, and a tower stands in its own.
+    /// Replaces the contents of `all` with each tower's stats, auras included. Of several auras of
+    /// one kind only the strongest counts, and a tower stands in its own.
     pub(crate) fn of_all(rules: &Rules, towers: &[Tower], hero: &Hero, all: &mut Vec<Self>) {
         all.clear();
         all.extend(towers.iter().map(|tower| Self::of(rules, tower, hero)));
@@ -150,7 +154,7 @@ impl Stats {
         all.iter_mut().for_each(Self::apply_auras);
     }
 
-    /// The figures of a tower outside any aura, once it stands in these.
+    /// Applies `auras` to stats that include no aura yet.
     pub fn under(mut self, auras: [u32; AuraKind::COUNT]) -> Self {
         self.auras = auras;
         self.apply_auras();
@@ -172,7 +176,7 @@ impl Stats {
     }
 }
 
-/// A cooldown at so many percent of the attack speed. No tower attacks twice in a frame.
+/// A cooldown at `speed_percent` of the normal attack speed. No tower attacks twice in a frame.
 pub(crate) fn faster(cooldown: u32, speed_percent: u32) -> u32 {
     (cooldown.saturating_mul(100) / speed_percent.max(1)).max(SUBFRAMES)
 }

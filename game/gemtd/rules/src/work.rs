@@ -1,5 +1,6 @@
-//! What the steps of a fight cost. A board counts them as it plays, and a ruleset's check adds up the
-//! most that a frame could take. The weights come from timing matches that each step dominates.
+//! The cost of each operation of a fight, in units of [`Work`]. A board counts them as it plays,
+//! and the ruleset's check adds up the most that a frame could take. The weights come from timing
+//! matches in which one operation dominates.
 
 use gemlock_core::Work;
 
@@ -13,12 +14,13 @@ pub(crate) const RANK: Work = Work(12);
 pub(crate) const STRIKE: Work = Work(30);
 /// One cell of a search for a path.
 pub(crate) const SEARCH: Work = Work(10);
-/// Working out one tower's figures.
+/// Computing one tower's stats.
 const STATS: Work = Work(150);
 /// Looking for the gems of a recipe.
 pub(crate) const CRAFT: Work = Work(20_000);
 
-/// Rebuilding a board's cache: every tower's figures, the auras between them, and the cells in their reach.
-pub(crate) fn survey(towers: usize, covered_cells: usize) -> Work {
+/// Rebuilding a board's cache: every tower's stats, the auras between them, and the cells in their
+/// range.
+pub(crate) fn cache_rebuild(towers: usize, covered_cells: usize) -> Work {
     STATS * towers + Work(1) * (towers * towers + covered_cells)
 }

@@ -1,4 +1,4 @@
-//! Holds the game's path finder against the published optimal lengths of the Moving AI Lab's grid
+//! Checks the game's path finder against the published optimal lengths of the Moving AI Lab's grid
 //! benchmarks, whose rule of movement is Gem TD's.
 //!
 //! Usage: `published_paths FOLDER`, where the folder holds `.scen` files and their `.map` files.

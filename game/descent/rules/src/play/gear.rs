@@ -2,43 +2,45 @@
 
 use gemlock_core::Choice;
 
-use super::{Obeyed, Turn, require};
+use super::{CommandResult, StepContext, require};
 use crate::state::{Find, Item, Notice};
 use crate::{Refusal, Slot, Spot};
 
-impl Turn<'_, '_> {
-    pub(super) fn move_item(&mut self, from: Spot, to: Spot) -> Obeyed {
+impl StepContext<'_, '_> {
+    pub(super) fn move_item(&mut self, from: Spot, to: Spot) -> CommandResult {
         let held = self.held(from)?;
-        let (is_stored, met) =
+        let (is_stored, displaced) =
             (matches!(to, Spot::Stash(_)), self.camp.item_at(to).ok_or(Refusal::NoPlace)?);
-        let met = if is_stored { Item::none() } else { met };
+        let displaced = if is_stored { Item::none() } else { displaced };
         require(from != to && !(is_stored && matches!(from, Spot::Stash(_))), Refusal::NoPlace)?;
         require(
             !is_stored || self.camp.stash.len() < self.rules.carrying.stash.get() as usize,
             Refusal::StashFull,
         )?;
-        fits(held, to).and(fits(met, from))?;
+        fits(held, to)?;
+        fits(displaced, from)?;
 
         let (outfit, load) = (*self.camp.outfit(), self.camp.load(self.rules));
         self.put(to, held);
-        self.put(from, met);
+        self.put(from, displaced);
         if self.camp.load(self.rules) > load.max(self.camp.load_limits(self.rules)[1]) {
             *self.camp.outfit_mut() = outfit;
             return Err(Refusal::TooHeavy);
         }
         match (from, to) {
-            (Spot::Stash(index), _) if met.exists.get() => {
-                self.camp.stash[usize::from(index)] = met
+            (Spot::Stash(index), _) if displaced.exists.get() => {
+                self.camp.stash[usize::from(index)] = displaced
             }
             (Spot::Stash(index), _) => _ = self.camp.stash.remove(index.into()),
             (_, Spot::Stash(_)) => _ = self.camp.stash.try_push(held),
             _ => {}
         }
-        [from, to].into_iter().for_each(|spot| self.refit(spot));
+        self.refit(from);
+        self.refit(to);
         Ok(())
     }
 
-    pub(super) fn drop_item(&mut self, spot: Spot) -> Obeyed {
+    pub(super) fn drop_item(&mut self, spot: Spot) -> CommandResult {
         let item = self.held(spot)?;
         fits(Item::none(), spot)?;
         if self.camp.raid.is_below.get() {
@@ -57,7 +59,7 @@ impl Turn<'_, '_> {
         self.camp.item_at(spot).filter(|item| item.exists.get()).ok_or(Refusal::NoItem)
     }
 
-    /// It leaves the stash alone.
+    /// Writes an item to a worn slot or a bag cell. The caller updates the stash.
     fn put(&mut self, spot: Spot, item: Item) {
         match spot {
             Spot::Worn(who, slot) => {
@@ -68,9 +70,12 @@ impl Turn<'_, '_> {
         }
     }
 
-    /// A gun is put away unloaded, and health that gear gave goes with it.
+    /// Updates an operative after a change of gear in a raid: a weapon change unloads the gun, and
+    /// health is capped at the new maximum.
     fn refit(&mut self, spot: Spot) {
-        if let (Spot::Worn(who, slot), true) = (spot, self.camp.raid.is_below.get()) {
+        if let Spot::Worn(who, slot) = spot
+            && self.camp.raid.is_below.get()
+        {
             let operative = &mut self.camp.operatives[usize::from(who)];
             if slot == Slot::Hands {
                 operative.ammo =
@@ -81,7 +86,7 @@ impl Turn<'_, '_> {
     }
 }
 
-fn fits(item: Item, spot: Spot) -> Obeyed {
+fn fits(item: Item, spot: Spot) -> CommandResult {
     match (item.kind(), spot) {
         (None, Spot::Worn(_, Slot::Hands)) => Err(Refusal::Unarmed),
         (Some(kind), Spot::Worn(_, slot)) => require(kind.slot() == Some(slot), Refusal::WrongSlot),

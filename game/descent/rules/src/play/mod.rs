@@ -1,6 +1,6 @@
 //! The rules: what one frame does.
 
-mod arms;
+mod combat;
 mod creatures;
 mod gear;
 mod raid;
@@ -13,22 +13,24 @@ use crate::ruleset::Rules;
 use crate::state::Camp;
 use crate::{Chain, Command, Descent, Distances, Event, Refusal, Screen, Sheet, Tile};
 
-/// What a frame below costs besides its creatures, and what each of those adds.
+/// The fixed work of a frame during a raid.
 const FLOOR_WORK: Work = Work(2000);
+/// The work that each creature adds to a frame.
 const CREATURE_WORK: Work = Work(150);
-/// Reaching one tile in the search for the ways to the squad.
+/// The work of visiting one tile in the search for paths to the squad.
 const TILE_WORK: Work = Work(12);
 
-/// The camp during one step.
-struct Turn<'a, 'step> {
+/// What the rules read and write during one step.
+struct StepContext<'a, 'step> {
     rules: &'a Rules,
     camp: &'a mut Camp,
     distances: &'a mut Distances,
     step: &'a mut Step<'step, Descent>,
 }
 
-/// A command's rule checks everything before it changes anything.
-type Obeyed = Result<(), Refusal>;
+/// The result of applying a command. A refused command must leave the state unchanged, so each one
+/// checks everything first.
+type CommandResult = Result<(), Refusal>;
 
 pub(crate) fn step(
     rules: &Rules,
@@ -36,35 +38,37 @@ pub(crate) fn step(
     distances: &mut Distances,
     step: &mut Step<'_, Descent>,
 ) {
-    let mut turn = Turn { rules, camp, distances, step };
-    if let Some(Err(refusal)) = turn.step.command(Seat(0)).map(|command| turn.obey(command)) {
-        turn.report(Event::Refused(refusal));
+    let mut context = StepContext { rules, camp, distances, step };
+    if let Some(command) = context.step.command(Seat(0))
+        && let Err(refusal) = context.apply(command)
+    {
+        context.emit(Event::Refused(refusal));
     }
-    turn.step.ran("obey_command", turn.camp);
-    if !turn.camp.raid.is_below.get() || turn.camp.raid.screen != Screen::Floor {
+    context.step.ran("obey_command", context.camp);
+    if !context.camp.raid.is_below.get() || context.camp.raid.screen != Screen::Floor {
         return;
     }
-    turn.camp.raid.now = turn.now() + 1;
-    turn.step.count_work(FLOOR_WORK + CREATURE_WORK * turn.camp.creatures.len());
+    context.camp.raid.now = context.now() + 1;
+    context.step.count_work(FLOOR_WORK + CREATURE_WORK * context.camp.creatures.len());
     let rules: [(_, fn(&mut _)); _] = [
-        ("steer", Turn::steer),
-        ("keep_formation", Turn::keep_formation),
-        ("look_around", Turn::look_around),
-        ("pick_up", Turn::pick_up),
-        ("use_supplies", Turn::use_supplies),
-        ("attack", Turn::attack),
-        ("move_creatures", Turn::move_creatures),
-        ("burn", Turn::burn),
-        ("bury", Turn::bury),
+        ("steer", StepContext::steer),
+        ("keep_formation", StepContext::keep_formation),
+        ("look_around", StepContext::look_around),
+        ("pick_up", StepContext::pick_up),
+        ("use_supplies", StepContext::use_supplies),
+        ("attack", StepContext::attack),
+        ("move_creatures", StepContext::move_creatures),
+        ("burn", StepContext::burn),
+        ("bury", StepContext::bury),
     ];
     for (name, rule) in rules {
-        rule(&mut turn);
-        turn.step.ran(name, turn.camp);
+        rule(&mut context);
+        context.step.ran(name, context.camp);
     }
 }
 
-impl Turn<'_, '_> {
-    fn obey(&mut self, command: Command) -> Obeyed {
+impl StepContext<'_, '_> {
+    fn apply(&mut self, command: Command) -> CommandResult {
         let is_below = self.camp.raid.is_below.get();
         match command {
             Command::Move { from, to } => self.move_item(from, to),
@@ -77,9 +81,9 @@ impl Turn<'_, '_> {
             Command::Descend => self.descend(),
             Command::Extract => self.extract(),
             Command::Abandon => {
-                self.camp
-                    .living()
-                    .for_each(|index| self.injure(index, self.camp.operatives[index].body.health));
+                for index in self.camp.living() {
+                    self.damage_operative(index, self.camp.operatives[index].body.health);
+                }
                 self.end_raid();
                 Ok(())
             }
@@ -99,11 +103,11 @@ impl Turn<'_, '_> {
         }
     }
 
-    fn learn(&mut self, chain: Chain, node: usize) -> Obeyed {
+    fn learn(&mut self, chain: Chain, node: usize) -> CommandResult {
         let price = self.camp.price(self.rules, chain, node)?;
         self.camp.record.xp = self.camp.record.xp.checked_sub(price).ok_or(Refusal::NotEnoughXp)?;
         self.camp.tree[chain.index()][node] += 1;
-        self.report(Event::Learned);
+        self.emit(Event::Learned);
         Ok(())
     }
 
@@ -119,18 +123,18 @@ impl Turn<'_, '_> {
         Sheet::best(self.rules, self.camp)
     }
 
-    /// The way to the squad from anywhere.
-    fn ways(&mut self) -> &Distances {
+    /// Each tile's distance from the squad, refreshed if the squad has moved.
+    fn paths_to_squad(&mut self) -> &Distances {
         let searched = self.distances.refresh(&self.camp.floor, Tile::holding(self.camp.raid.lead));
         self.step.count_work(TILE_WORK * searched);
         self.distances
     }
 
-    fn report(&mut self, event: Event) {
+    fn emit(&mut self, event: Event) {
         self.step.emit(event);
     }
 }
 
-fn require(holds: bool, otherwise: Refusal) -> Obeyed {
+fn require(holds: bool, otherwise: Refusal) -> CommandResult {
     if holds { Ok(()) } else { Err(otherwise) }
 }

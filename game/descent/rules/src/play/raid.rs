@@ -2,16 +2,16 @@
 
 use gemlock_core::{Fx, Vec2};
 
-use super::{Obeyed, Turn, require};
+use super::{CommandResult, StepContext, require};
 use crate::ruleset::pick;
 use crate::state::{Body, Creature, DEEPEST, Find, Item, Kit, Operative, Outfit, Raid};
 use crate::{Event, Refusal, Screen, Stat, Tile, Tiles, percent_of};
 
-/// No creature starts within so many steps of the squad.
-const CALM_STEPS: u16 = 18;
+/// No creature starts within this many steps of the squad.
+const SAFE_STEPS: u16 = 18;
 
-impl Turn<'_, '_> {
-    pub(super) fn start_raid(&mut self, depth: u32) -> Obeyed {
+impl StepContext<'_, '_> {
+    pub(super) fn start_raid(&mut self, depth: u32) -> CommandResult {
         let record = self.camp.record;
         require(
             depth == self.rules.checkpoint(depth)
@@ -31,13 +31,15 @@ impl Turn<'_, '_> {
     }
 
     pub(super) fn fresh_operative(&self, index: usize) -> Operative {
+        if !self.camp.away.kits[index].present.get() {
+            return Operative::default();
+        }
         let sheet = self.sheet(index);
         let body = Body { at: self.camp.raid.lead, health: sheet.full_health(), ..Body::default() };
-        let operative = Operative { body, ammo: sheet[Stat::Ammo], ..Operative::default() };
-        Some(operative).filter(|_| self.camp.away.kits[index].present.get()).unwrap_or_default()
+        Operative { body, ammo: sheet[Stat::Ammo], ..Operative::default() }
     }
 
-    pub(super) fn descend(&mut self) -> Obeyed {
+    pub(super) fn descend(&mut self) -> CommandResult {
         require(self.camp.is_at(self.camp.raid.down), Refusal::NotAtExit)?;
         for index in self.camp.living() {
             let sheet = self.sheet(index);
@@ -59,19 +61,19 @@ impl Turn<'_, '_> {
             screen: Screen::Floor.into(),
             ..self.camp.raid
         };
-        [self.camp.raid.down, self.camp.raid.up] = self.ways().exits().map(Tile::middle);
+        [self.camp.raid.down, self.camp.raid.up] = self.paths_to_squad().exits().map(Tile::middle);
         for index in self.camp.living() {
             let body = &mut self.camp.operatives[index].body;
             *body = Body { at: lead, health: body.health, ..Body::default() };
         }
         self.populate(depth);
         self.place_capsule();
-        self.report(Event::Arrived { depth });
+        self.emit(Event::Arrived { depth });
     }
 
-    /// A random place that is at least so many steps from the squad, or else the farthest.
-    fn anywhere(&mut self, steps: u16) -> Vec2 {
-        self.ways();
+    /// A random place that is at least `steps` steps from the squad, or else the farthest.
+    fn random_position(&mut self, steps: u16) -> Vec2 {
+        self.paths_to_squad();
         let tiles = self.distances.reached();
         let near =
             tiles.partition_point(|&tile| self.distances.of(tile) < steps).min(tiles.len() - 1);
@@ -84,7 +86,7 @@ impl Turn<'_, '_> {
         for number in 0..self.rules.depth.creatures.at(depth) as u16 {
             let (breed, at) = (
                 pick(&mut self.camp.rng, |breed| self.rules.breed_odds(breed, depth)),
-                self.anywhere(CALM_STEPS),
+                self.random_position(SAFE_STEPS),
             );
             let body = Body { at, health: self.rules.health(breed, depth), ..Body::default() };
             let _ = self.camp.creatures.try_push(Creature {
@@ -96,18 +98,19 @@ impl Turn<'_, '_> {
             });
         }
         for _ in 0..self.rules.depth.finds.at(depth) {
-            let at = self.anywhere(4);
-            self.scatter(at);
+            let at = self.random_position(4);
+            self.drop_random_item(at);
         }
     }
 
-    /// A floor that is full of items gets no more.
-    pub(super) fn scatter(&mut self, at: Vec2) {
+    /// Adds a random find at `at`, unless the floor's pool of finds is full.
+    pub(super) fn drop_random_item(&mut self, at: Vec2) {
         let item = self.rules.roll_item(self.camp.raid.depth, &mut self.camp.rng);
         let _ = self.camp.finds.try_push(Find { at, item, ..Find::default() });
     }
 
-    /// After the gap, each floor has the chance that makes the mean distance `rescue_every`.
+    /// Decides whether this floor has a rescue capsule. Once `rescue_gap` floors have passed, each
+    /// floor has the probability that makes the mean distance `rescue_every`.
     fn place_capsule(&mut self) {
         let (gap, every) = (self.rules.squad.rescue_gap.get(), self.rules.squad.rescue_every.get());
         let since = self.camp.raid.since_rescue.saturating_add(1);
@@ -115,16 +118,17 @@ impl Turn<'_, '_> {
         let has_capsule = has_room && since >= gap && self.camp.rng.below(every - gap + 1) == 0;
         (self.camp.raid.has_capsule, self.camp.raid.since_rescue) =
             (has_capsule.into(), if has_capsule { 0 } else { since });
-        self.camp.raid.capsule = self.anywhere(CALM_STEPS);
+        self.camp.raid.capsule = self.random_position(SAFE_STEPS);
     }
 
-    pub(super) fn extract(&mut self) -> Obeyed {
+    pub(super) fn extract(&mut self) -> CommandResult {
         require(self.camp.is_at(self.camp.raid.up), Refusal::NotAtExit)?;
         self.end_raid();
         Ok(())
     }
 
-    /// Gear goes into the stash while that has room. The rest stays in the bag, for the player to sort.
+    /// Ends the raid by extraction or by a wipe. Gear goes into the stash while that has room. The
+    /// rest stays in the bag, for the player to sort.
     pub(super) fn end_raid(&mut self) {
         let (salvage, mut home) = (self.best()[Stat::Salvage], Outfit::default());
         let camp = &mut *self.camp;
@@ -157,6 +161,6 @@ impl Turn<'_, '_> {
         record.extractions = record.extractions.saturating_add((!is_wipe).into());
         (camp.home, raid.is_below, raid.screen) = (home, false.into(), Screen::Summary.into());
         let (kept, lost) = (camp.kept.len() as u8, camp.lost.len() as u8);
-        self.report(Event::Ended { is_wipe, kept, lost });
+        self.emit(Event::Ended { is_wipe, kept, lost });
     }
 }

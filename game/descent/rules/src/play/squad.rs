@@ -2,18 +2,18 @@
 
 use gemlock_core::{Fx, Seat, Vec2};
 
-use super::Turn;
+use super::StepContext;
 use crate::state::{Body, SQUAD};
 use crate::{Element, Event, Stat, Tile};
 
 /// Each place of the formation, ahead and to the right of the lead, in tenths of a tile.
 const FORMATION: [(i64, i64); SQUAD] = [(0, 0), (-7, -7), (-7, 7), (-15, -4), (-15, 5)];
-/// A blade goes for a creature that is this near to the lead.
-const LEASH: Fx = Fx::from_int(4);
+/// An operative with a blade chases creatures that are this close to the lead.
+const MELEE_CHASE_RADIUS: Fx = Fx::from_int(4);
 const LOOK_EVERY_FRAMES: u32 = 4;
 
-impl Turn<'_, '_> {
-    /// Light is spent on the way that the lead really goes, and never during a fight.
+impl StepContext<'_, '_> {
+    /// Moves the lead. Light is spent on the distance actually moved, and never during a fight.
     pub(super) fn steer(&mut self) {
         let steer = self.step.held(Seat(0));
         let heading =
@@ -31,7 +31,7 @@ impl Turn<'_, '_> {
                 .percent(100 - self.best()[Stat::Thrift]);
             self.camp.raid.light = (self.camp.raid.light - cost).max(Fx::ZERO);
             if self.camp.is_dark() && !self.change_battery() {
-                self.report(Event::WentDark);
+                self.emit(Event::WentDark);
             }
         }
     }
@@ -49,13 +49,13 @@ impl Turn<'_, '_> {
         }
     }
 
-    /// Where a blade should stand to reach the nearest hunter.
+    /// Where an operative with a blade should stand to reach the nearest hunter.
     fn prey(&self, index: usize) -> Option<Vec2> {
         let (kit, at) = (&self.camp.away.kits[index], self.camp.operatives[index].body.at);
         let near = self.camp.creatures.iter().filter(|it| {
             !kit.has_gun(self.rules)
                 && self.now() < it.hunts_until
-                && it.body.at.is_within(LEASH, self.camp.raid.lead)
+                && it.body.at.is_within(MELEE_CHASE_RADIUS, self.camp.raid.lead)
         });
         let prey = near
             .map(|it| it.body.at)
@@ -68,20 +68,21 @@ impl Turn<'_, '_> {
         })
     }
 
-    /// A step towards a goal near the squad: straight if that is free, and else by the way to the lead.
+    /// A step towards a goal near the squad: straight if nothing blocks it, and otherwise along the
+    /// path to the lead.
     pub(super) fn approach(&mut self, body: Body, goal: Vec2, pace: Fx) -> Body {
         let straight = self.walk(body, goal, pace);
-        let is_snagged =
+        let is_stuck =
             !goal.is_within(Fx::ONE, body.at) && straight.moved.length() < pace.percent(45);
-        if self.camp.floor.joins(body.at, goal) && !is_snagged {
+        if self.camp.floor.joins(body.at, goal) && !is_stuck {
             return straight;
         }
-        let next = self.ways().next(body.at);
+        let next = self.paths_to_squad().next(body.at);
         self.walk(body, next, pace)
     }
 
     pub(super) fn walk(&self, body: Body, goal: Vec2, pace: Fx) -> Body {
-        let pace = pace.percent(self.vigour(&body));
+        let pace = pace.percent(self.speed_percent(&body));
         let way = goal - body.at;
         let at = self
             .camp
@@ -90,8 +91,8 @@ impl Turn<'_, '_> {
         Body { at, moved: at - body.at, ..body }
     }
 
-    /// What its statuses leave of a body's speed, in percent.
-    pub(super) fn vigour(&self, body: &Body) -> u32 {
+    /// A body's speed under its statuses: 0 if shocked, 50 if frozen, and otherwise 100.
+    pub(super) fn speed_percent(&self, body: &Body) -> u32 {
         [(Element::Shock, 0), (Element::Frost, 50)]
             .into_iter()
             .find(|&(element, _)| body.has(element, self.now()))

@@ -1,36 +1,30 @@
-//! What the squad does unasked: picking things up, opening capsules, and using what runs out.
+//! What the squad does automatically: picking up items, opening capsules, and using supplies.
 
 use gemlock_core::{Fx, Vec2};
 
-use super::{Obeyed, Turn, require};
-use crate::state::{Find, Item, Kit, Notice, SQUAD};
+use super::{CommandResult, StepContext};
+use crate::state::{Item, Kit, Notice, SQUAD};
 use crate::{Event, Kind, Refusal, Stat, percent_of, raised};
 
-const GRASP: Fx = Fx::ONE;
+const PICKUP_RADIUS: Fx = Fx::ONE;
 
-impl Turn<'_, '_> {
+impl StepContext<'_, '_> {
     pub(super) fn pick_up(&mut self) {
         let lead = self.camp.raid.lead;
         let mut index = 0;
-        // The oldest first, so that what was dropped to make room is not what fills it.
-        while let Some(&find) = self.camp.finds.get(index) {
-            let mut find = Find {
-                notice: if lead.is_within(GRASP, find.at) {
-                    find.notice
-                } else {
-                    Notice::None.into()
-                },
-                ..find
-            };
-            if lead.is_within(GRASP, find.at) && find.notice != Notice::Dropped {
+        // Oldest first, so that an item dropped to make room does not fill that room again.
+        while let Some(mut find) = self.camp.finds.get(index).copied() {
+            if !lead.is_within(PICKUP_RADIUS, find.at) {
+                find.notice = Notice::None.into();
+            } else if find.notice != Notice::Dropped {
                 match self.pack(find.item) {
                     Ok(()) => {
                         self.camp.finds.remove(index);
-                        self.report(Event::Took(find.item));
+                        self.emit(Event::Took(find.item));
                         continue;
                     }
                     Err(refusal) if find.notice == Notice::None => {
-                        self.report(Event::LeftLying(find.item, refusal))
+                        self.emit(Event::LeftLying(find.item, refusal))
                     }
                     Err(_) => {}
                 }
@@ -39,13 +33,13 @@ impl Turn<'_, '_> {
             (self.camp.finds[index], index) = (find, index + 1);
         }
         if self.camp.raid.has_capsule.get()
-            && lead.is_within(GRASP + Fx::HALF, self.camp.raid.capsule)
+            && lead.is_within(PICKUP_RADIUS + Fx::HALF, self.camp.raid.capsule)
         {
             self.rescue(self.camp.raid.capsule);
         }
     }
 
-    fn pack(&mut self, item: Item) -> Obeyed {
+    fn pack(&mut self, item: Item) -> CommandResult {
         let cell = self
             .camp
             .away
@@ -55,11 +49,15 @@ impl Turn<'_, '_> {
             .ok_or(Refusal::BagFull)?;
         self.camp.away.bag[cell] = item;
         let [_, most] = self.camp.load_limits(self.rules);
-        require(self.camp.load(self.rules) <= most, Refusal::TooHeavy)
-            .inspect_err(|_| self.camp.away.bag[cell] = Item::none())
+        if self.camp.load(self.rules) > most {
+            self.camp.away.bag[cell] = Item::none();
+            return Err(Refusal::TooHeavy);
+        }
+        Ok(())
     }
 
-    /// An empty position is taken before that of one who fell.
+    /// Adds the capsule's operative to the squad. An empty position is preferred to that of a dead
+    /// operative.
     fn rescue(&mut self, at: Vec2) {
         let free = (0..SQUAD).filter(|&index| self.camp.operatives[index].body.health == 0);
         let Some(index) = free.min_by_key(|&index| self.camp.away.kits[index].present.get()) else {
@@ -77,7 +75,7 @@ impl Turn<'_, '_> {
         (self.camp.away.kits[index], self.camp.raid.has_capsule) = (kit, false.into());
         self.camp.operatives[index] = self.fresh_operative(index);
         self.camp.operatives[index].body.at = at;
-        self.report(Event::Rescued(index as u8));
+        self.emit(Event::Rescued(index as u8));
     }
 
     pub(super) fn use_supplies(&mut self) {
@@ -120,7 +118,7 @@ impl Turn<'_, '_> {
         true
     }
 
-    /// The most common one goes first.
+    /// Removes a supply of this kind from the bag, the lowest rarity first.
     fn take(&mut self, kind: Kind) -> Option<Item> {
         let cell = self
             .camp
@@ -130,7 +128,7 @@ impl Turn<'_, '_> {
             .filter(|item| item.kind() == Some(kind))
             .min_by_key(|item| item.rarity.get())?;
         let item = std::mem::take(cell);
-        self.report(Event::Used(kind));
+        self.emit(Event::Used(kind));
         Some(item)
     }
 

@@ -1,4 +1,4 @@
-//! Guns, blades, elements, and the supplies that use themselves.
+//! Guns, blades, elements, and the supplies that are used automatically.
 
 use super::*;
 
@@ -12,39 +12,42 @@ fn a_lone_operative_survives_two_creatures_at_about_sixty_health() {
 
 #[test]
 fn a_gun_reloads_from_the_pouch_falls_silent_and_takes_a_pack() {
-    let mut trial = hall("", 1);
-    let rounds =
-        |trial: &Trial| (trial.camp().operatives[0].ammo, trial.camp().operatives[0].loaded);
-    assert_eq!(rounds(&trial), (120, 0));
-    trial.stage().operatives[0].ammo = 0;
-    trial.packs(&[Kind::Ammo]);
-    trial.steers(STILL, 5);
-    assert_eq!(rounds(&trial), (0, 0));
-    trial.packs(&[Kind::Carbine, Kind::Ammo]);
-    trial.steers(STILL, 1);
-    assert_eq!((rounds(&trial), trial.bagged()), ((40, 0), vec![Kind::Carbine]));
-    trial.tries(Command::Move { from: Spot::Bag(0), to: Spot::Worn(0, Slot::Hands) }).unwrap();
-    assert_eq!(rounds(&trial), (16, 24));
-    (trial.stage().operatives[0].ammo, trial.stage().operatives[0].loaded) = (0, 2);
-    trial.steers(STILL, 60);
-    trial.meets(Breed::Brute, 7);
-    trial.steers(STILL, 120);
+    let mut sandbox = hall("", 1);
+    let rounds = |sandbox: &Sandbox| {
+        (sandbox.camp().operatives[0].ammo, sandbox.camp().operatives[0].loaded)
+    };
+    assert_eq!(rounds(&sandbox), (120, 0));
+    sandbox.camp_mut().operatives[0].ammo = 0;
+    sandbox.set_bag(&[Kind::Ammo]);
+    sandbox.hold(STILL, 5);
+    assert_eq!(rounds(&sandbox), (0, 0));
+    sandbox.set_bag(&[Kind::Carbine, Kind::Ammo]);
+    sandbox.hold(STILL, 1);
+    assert_eq!((rounds(&sandbox), sandbox.bagged()), ((40, 0), vec![Kind::Carbine]));
+    sandbox
+        .try_command(Command::Move { from: Spot::Bag(0), to: Spot::Worn(0, Slot::Hands) })
+        .unwrap();
+    assert_eq!(rounds(&sandbox), (16, 24));
+    (sandbox.camp_mut().operatives[0].ammo, sandbox.camp_mut().operatives[0].loaded) = (0, 2);
+    sandbox.hold(STILL, 60);
+    sandbox.spawn_creature(Breed::Brute, 7);
+    sandbox.hold(STILL, 120);
     assert_eq!(
-        (rounds(&trial), trial.camp().creatures[0].body.health),
+        (rounds(&sandbox), sandbox.camp().creatures[0].body.health),
         ((0, 0), 1200 - 2 * (120 - 40))
     );
-    assert!(trial.camp().operatives[0].body.ready_at < trial.camp().raid.now);
+    assert!(sandbox.camp().operatives[0].body.ready_at < sandbox.camp().raid.now);
 }
 
 #[test]
 fn wounds_are_dressed_below_the_threshold_and_never_in_a_fight() {
-    let mut trial = hall("", 1);
-    trial.packs(&[Kind::Stimpack, Kind::Bandage]);
+    let mut sandbox = hall("", 1);
+    sandbox.set_bag(&[Kind::Stimpack, Kind::Bandage]);
     let mut after = |health, fight_frames| {
-        trial.stage().operatives[0].body.health = health;
-        trial.stage().raid.fights_until = trial.camp().raid.now + fight_frames;
-        trial.steers(STILL, 5);
-        trial.camp().operatives[0].body.health
+        sandbox.camp_mut().operatives[0].body.health = health;
+        sandbox.camp_mut().raid.fights_until = sandbox.camp().raid.now + fight_frames;
+        sandbox.hold(STILL, 5);
+        sandbox.camp().operatives[0].body.health
     };
     assert_eq!(
         [after(450, 0), after(330, 30), after(330, 0), after(330, 0), after(330, 0)],
@@ -55,30 +58,32 @@ fn wounds_are_dressed_below_the_threshold_and_never_in_a_fight() {
 #[test]
 fn a_wall_hides_the_squad_and_a_shot_is_heard_round_it() {
     for (weapon, woken) in [("bow", 1), ("carbine", 2)] {
-        let mut trial = hall(&format!("agent 0 {weapon} plate -"), 1);
-        (29..=35).for_each(|y| trial.stage().floor.set(Tile { x: 30, y }, false));
-        trial.meets(Breed::Spitter, -5);
-        trial.steers(STILL, 70);
+        let mut sandbox = hall(&format!("agent 0 {weapon} plate -"), 1);
+        (29..=35).for_each(|y| sandbox.camp_mut().floor.set(Tile { x: 30, y }, false));
+        sandbox.spawn_creature(Breed::Spitter, -5);
+        sandbox.hold(STILL, 70);
         assert_eq!(
-            trial.count(|event| matches!(event, Event::Noticed { .. } | Event::Attacked { .. })),
+            sandbox.count(|event| matches!(event, Event::Noticed { .. } | Event::Attacked { .. })),
             0
         );
-        trial.meets(Breed::Hound, 6);
-        trial.steers(STILL, 3);
-        assert_eq!(trial.count(|event| matches!(event, Event::Noticed { .. })), woken);
+        sandbox.spawn_creature(Breed::Hound, 6);
+        sandbox.hold(STILL, 3);
+        assert_eq!(sandbox.count(|event| matches!(event, Event::Noticed { .. })), woken);
     }
 }
 
 #[test]
 fn a_saber_parries_about_a_third_of_the_blows_and_a_gun_none() {
     for (weapon, percent) in [("saber", 34), ("pistol", 0)] {
-        let mut trial = hall(&format!("agent 0 {weapon} - -"), 1);
-        trial.meets(Breed::Hound, 1);
-        (trial.stage().operatives[0].body.health, trial.stage().creatures[0].body.health) =
-            (u32::MAX, u32::MAX);
-        trial.steers(STILL, 20_000);
-        let parried = trial.count(|event| matches!(event, Event::Averted { is_parry: true, .. }));
-        let taken = trial
+        let mut sandbox = hall(&format!("agent 0 {weapon} - -"), 1);
+        sandbox.spawn_creature(Breed::Hound, 1);
+        (
+            sandbox.camp_mut().operatives[0].body.health,
+            sandbox.camp_mut().creatures[0].body.health,
+        ) = (u32::MAX, u32::MAX);
+        sandbox.hold(STILL, 20_000);
+        let parried = sandbox.count(|event| matches!(event, Event::Averted { is_parry: true, .. }));
+        let taken = sandbox
             .count(|event| matches!(event, Event::Hurt { is_operative: true, damage: 70, .. }));
         assert!(
             taken > 500 && (100 * parried / (parried + taken)).abs_diff(percent) <= 4,
@@ -90,17 +95,19 @@ fn a_saber_parries_about_a_third_of_the_blows_and_a_gun_none() {
 #[test]
 fn each_pair_of_elements_has_its_reaction_and_fire_alone_burns() {
     let fight = |affixes: &str, breed| {
-        let mut trial = hall(&format!("agent 0 knife:{affixes} - -"), 1);
-        trial.meets(breed, 1);
-        (trial.stage().operatives[0].body.health, trial.stage().creatures[0].body.health) =
-            (u32::MAX, u32::MAX);
-        trial.steers(STILL, 2000);
+        let mut sandbox = hall(&format!("agent 0 knife:{affixes} - -"), 1);
+        sandbox.spawn_creature(breed, 1);
+        (
+            sandbox.camp_mut().operatives[0].body.health,
+            sandbox.camp_mut().creatures[0].body.health,
+        ) = (u32::MAX, u32::MAX);
+        sandbox.hold(STILL, 2000);
         let met = |reaction: &&Reaction| {
-            trial.count(
+            sandbox.count(
                 |event| matches!(event, Event::Reacted { reaction: own, .. } if own == *reaction),
             ) > 0
         };
-        let burns = trial
+        let burns = sandbox
             .count(|event| matches!(event, Event::Hurt { is_operative: false, damage: 20, .. }))
             > 0;
         (Reaction::ALL.iter().filter(met).copied().collect::<Vec<_>>(), burns)
@@ -114,17 +121,18 @@ fn each_pair_of_elements_has_its_reaction_and_fire_alone_burns() {
 
 #[test]
 fn the_fallen_take_their_gear_and_leave_their_load() {
-    let mut trial = hall("agent 0 knife - -\nagent 3 saber plate charm\nbag plate plate plate", 1);
-    assert_eq!(trial.camp().load_percent(trial.rules()), 90);
-    trial.stage().operatives[3].body.health = 1;
-    trial.stage().operatives[3].body.statuses[Element::Fire.index()] = gemlock_core::Frame(99);
-    trial.steers(STILL, 20);
-    assert_eq!(trial.camp().load_percent(trial.rules()), 55);
-    assert_eq!(trial.camp().operatives.map(|operative| operative.fell_on), [0, 0, 0, 1, 0]);
-    trial.extracts();
+    let mut sandbox =
+        hall("agent 0 knife - -\nagent 3 saber plate charm\nbag plate plate plate", 1);
+    assert_eq!(sandbox.camp().load_percent(sandbox.rules()), 90);
+    sandbox.camp_mut().operatives[3].body.health = 1;
+    sandbox.camp_mut().operatives[3].body.statuses[Element::Fire.index()] = gemlock_core::Frame(99);
+    sandbox.hold(STILL, 20);
+    assert_eq!(sandbox.camp().load_percent(sandbox.rules()), 55);
+    assert_eq!(sandbox.camp().operatives.map(|operative| operative.fell_on), [0, 0, 0, 1, 0]);
+    sandbox.extract();
     assert_eq!(
-        (&trial.camp().lost[..], trial.camp().living().count()),
+        (&sandbox.camp().lost[..], sandbox.camp().living().count()),
         (&["saber", "plate", "charm"].map(item)[..], 1)
     );
-    assert_eq!(trial.camp().stash[..], [item("plate"); 3]);
+    assert_eq!(sandbox.camp().stash[..], [item("plate"); 3]);
 }

@@ -7,10 +7,10 @@ use super::*;
 #[test]
 fn every_floor_is_whole_with_both_exits_side_by_side_at_its_far_end() {
     for depth in [1, 100, 10_000, DEEPEST] {
-        let (mut trial, mut distances) = (open("", depth.into()).unwrap(), Distances::default());
-        trial.raids(depth);
+        let (mut sandbox, mut distances) = (open("", depth.into()).unwrap(), Distances::default());
+        sandbox.enter_floor(depth);
         for _ in 0..150 {
-            let Camp { floor, raid, creatures, .. } = trial.camp();
+            let Camp { floor, raid, creatures, .. } = sandbox.camp();
             distances.refresh(floor, Tile::holding(raid.lead));
             assert_eq!(distances.reached().len(), floor.iter().count());
             assert_eq!(
@@ -26,31 +26,31 @@ fn every_floor_is_whole_with_both_exits_side_by_side_at_its_far_end() {
                     .iter()
                     .all(|creature| distances.of(Tile::holding(creature.body.at)) >= 17)
             );
-            trial.skips_floor();
+            sandbox.skip_floor();
         }
     }
 }
 
 #[test]
 fn an_exit_needs_its_key_and_the_squad_at_it() {
-    let mut trial = hall("", 1);
-    (trial.stage().raid.down, trial.stage().raid.up) =
+    let mut sandbox = hall("", 1);
+    (sandbox.camp_mut().raid.down, sandbox.camp_mut().raid.up) =
         (Tile { x: 40, y: 32 }.middle(), Tile { x: 42, y: 32 }.middle());
     assert_eq!(
-        [Command::Descend, Command::Extract].map(|command| trial.tries(command)),
+        [Command::Descend, Command::Extract].map(|command| sandbox.try_command(command)),
         [Err(Refusal::NotAtExit); 2]
     );
-    trial.steers(RIGHT, 60);
-    trial.steers(STILL, 300);
+    sandbox.hold(RIGHT, 60);
+    sandbox.hold(STILL, 300);
     assert_eq!(
-        (trial.camp().raid.depth, trial.tries(Command::Extract)),
+        (sandbox.camp().raid.depth, sandbox.try_command(Command::Extract)),
         (1, Err(Refusal::NotAtExit))
     );
-    trial.packs(&[Kind::Plate]);
-    let light = trial.camp().raid.light;
-    trial.tries(Command::Descend).unwrap();
+    sandbox.set_bag(&[Kind::Plate]);
+    let light = sandbox.camp().raid.light;
+    sandbox.try_command(Command::Descend).unwrap();
     assert_eq!(
-        (trial.camp().raid.depth, trial.camp().raid.light, trial.bagged()),
+        (sandbox.camp().raid.depth, sandbox.camp().raid.light, sandbox.bagged()),
         (2, light, vec![Kind::Plate])
     );
 }
@@ -67,7 +67,10 @@ fn checkpoints_are_fifty_apart() {
         (9, 0, false),
     ] {
         assert_eq!(
-            open(&format!("maxdepth {record}"), 1).unwrap().tries(Command::Raid { depth }).is_ok(),
+            open(&format!("maxdepth {record}"), 1)
+                .unwrap()
+                .try_command(Command::Raid { depth })
+                .is_ok(),
             is_open,
             "{record} {depth}"
         );
@@ -77,34 +80,34 @@ fn checkpoints_are_fifty_apart() {
 #[test]
 fn light_goes_by_the_steered_tile_and_never_by_time_or_in_a_fight() {
     for (depth, cost) in [(1, 20), (100, 40), (10_000, 60)] {
-        let mut trial = hall(FULL, depth);
-        trial.packs(&[]);
-        trial.steers(STILL, 3000);
-        assert_eq!(trial.camp().raid.light, Fx::from_int(420));
-        while trial.camp().raid.lead.x < Fx::ratio(105, 2) {
-            trial.steers(RIGHT, 1);
+        let mut sandbox = hall(FULL, depth);
+        sandbox.set_bag(&[]);
+        sandbox.hold(STILL, 3000);
+        assert_eq!(sandbox.camp().raid.light, Fx::from_int(420));
+        while sandbox.camp().raid.lead.x < Fx::ratio(105, 2) {
+            sandbox.hold(RIGHT, 1);
         }
-        assert_eq!(trial.camp().raid.light.round(), 420 - cost);
+        assert_eq!(sandbox.camp().raid.light.round(), 420 - cost);
     }
-    let mut trial = hall("", 1);
-    trial.steers(RIGHT, 300);
-    let light = trial.camp().raid.light;
-    trial.steers(RIGHT, 100);
-    trial.meets(Breed::Brute, -3);
-    trial.steers(STILL, 2);
-    trial.steers(Steer { x: 0, y: 1 }, 30);
-    assert_eq!(trial.camp().raid.light, light);
+    let mut sandbox = hall("", 1);
+    sandbox.hold(RIGHT, 300);
+    let light = sandbox.camp().raid.light;
+    sandbox.hold(RIGHT, 100);
+    sandbox.spawn_creature(Breed::Brute, -3);
+    sandbox.hold(STILL, 2);
+    sandbox.hold(Steer { x: 0, y: 1 }, 30);
+    assert_eq!(sandbox.camp().raid.light, light);
 }
 
 #[test]
 fn a_full_charge_lasts_about_four_direct_paths() {
     let spent = (0..40).map(|seed| {
-        let mut trial = open("", seed).unwrap();
-        trial.raids(8);
-        trial.stage().creatures.clear();
-        trial.stage().finds.clear();
-        trial.walks_to(trial.camp().raid.down).unwrap();
-        420 - trial.camp().raid.light.round()
+        let mut sandbox = open("", seed).unwrap();
+        sandbox.enter_floor(8);
+        sandbox.camp_mut().creatures.clear();
+        sandbox.camp_mut().finds.clear();
+        sandbox.walk_to(sandbox.camp().raid.down).unwrap();
+        420 - sandbox.camp().raid.light.round()
     });
     let tenths = 420 * 40 * 10 / spent.sum::<i32>();
     assert!((36..=44).contains(&tenths), "{tenths}");
@@ -112,24 +115,25 @@ fn a_full_charge_lasts_about_four_direct_paths() {
 
 #[test]
 fn in_the_dark_the_lantern_gives_nothing_and_creatures_see_first() {
-    let mut trial = hall("agent 0 knife - lantern", 1);
-    let sight = |trial: &Trial| (trial.camp().sight(trial.rules()) * Fx::from_int(100)).round();
-    trial.packs(&[Kind::Battery]);
-    trial.stage().raid.light = Fx::ratio(1, 10);
-    trial.steers(RIGHT, 1);
+    let mut sandbox = hall("agent 0 knife - lantern", 1);
+    let sight =
+        |sandbox: &Sandbox| (sandbox.camp().sight(sandbox.rules()) * Fx::from_int(100)).round();
+    sandbox.set_bag(&[Kind::Battery]);
+    sandbox.camp_mut().raid.light = Fx::ratio(1, 10);
+    sandbox.hold(RIGHT, 1);
     assert_eq!(
-        (trial.camp().raid.light, trial.bagged(), sight(&trial)),
+        (sandbox.camp().raid.light, sandbox.bagged(), sight(&sandbox)),
         (Fx::from_int(420), vec![], 945)
     );
-    trial.meets(Breed::Crawler, 10);
-    trial.steers(STILL, 5);
-    assert_eq!(trial.count(|event| matches!(event, Event::Noticed { .. } | Event::WentDark)), 0);
-    trial.stage().raid.light = Fx::ratio(1, 10);
-    trial.steers(RIGHT, 1);
+    sandbox.spawn_creature(Breed::Crawler, 10);
+    sandbox.hold(STILL, 5);
+    assert_eq!(sandbox.count(|event| matches!(event, Event::Noticed { .. } | Event::WentDark)), 0);
+    sandbox.camp_mut().raid.light = Fx::ratio(1, 10);
+    sandbox.hold(RIGHT, 1);
     assert_eq!(
         (
-            sight(&trial),
-            trial.count(|event| matches!(event, Event::Noticed { .. } | Event::WentDark))
+            sight(&sandbox),
+            sandbox.count(|event| matches!(event, Event::Noticed { .. } | Event::WentDark))
         ),
         (245, 2)
     );
@@ -137,12 +141,13 @@ fn in_the_dark_the_lantern_gives_nothing_and_creatures_see_first() {
 
 #[test]
 fn capsules_come_once_in_a_hundred_floors_and_twenty_apart() {
-    let (mut trial, mut floors) = (hall("", 1), vec![1]);
+    let (mut sandbox, mut floors) = (hall("", 1), vec![1]);
     for _ in 0..10_000 {
-        trial.skips_floor();
-        floors.extend(
-            Some(trial.camp().raid).filter(|raid| raid.has_capsule.get()).map(|raid| raid.depth),
-        );
+        sandbox.skip_floor();
+        let raid = sandbox.camp().raid;
+        if raid.has_capsule.get() {
+            floors.push(raid.depth);
+        }
     }
     assert!(
         (80..=125).contains(&floors.len()) && floors.windows(2).all(|pair| pair[1] - pair[0] >= 19),
@@ -153,15 +158,15 @@ fn capsules_come_once_in_a_hundred_floors_and_twenty_apart() {
 
 #[test]
 fn the_rescued_share_one_budget_and_five_are_the_most() {
-    let mut trial = hall("", 1);
+    let mut sandbox = hall("", 1);
     for count in [2, 3, 4, 5, 5] {
-        (trial.stage().raid.capsule, trial.stage().raid.has_capsule) =
-            (trial.camp().raid.lead, true.into());
-        trial.steers(STILL, 1);
-        assert_eq!(trial.camp().living().count(), count);
+        (sandbox.camp_mut().raid.capsule, sandbox.camp_mut().raid.has_capsule) =
+            (sandbox.camp().raid.lead, true.into());
+        sandbox.hold(STILL, 1);
+        assert_eq!(sandbox.camp().living().count(), count);
     }
-    trial.extracts();
-    let traits = trial.camp().home.kits.map(|kit| kit.traits);
+    sandbox.extract();
+    let traits = sandbox.camp().home.kits.map(|kit| kit.traits);
     assert!(
         traits[1..].iter().all(|own| own.iter().sum::<u8>() == 12 && !own.contains(&0))
             && traits[1] != traits[2]
@@ -170,12 +175,12 @@ fn the_rescued_share_one_budget_and_five_are_the_most() {
 
 #[test]
 fn a_hundred_wipes_keep_about_half_and_relics_least() {
-    let (mut trial, mut counts) = (open("", 1).unwrap(), [[0; 2]; 4]);
+    let (mut sandbox, mut counts) = (open("", 1).unwrap(), [[0; 2]; 4]);
     let mut tally = |wipes| {
         for _ in 0..wipes {
-            trial.wipes_with_a_full_bag(1);
-            trial.camp().kept.iter().for_each(|item| counts[item.rarity.get().index()][0] += 1);
-            trial.camp().lost.iter().for_each(|item| counts[item.rarity.get().index()][1] += 1);
+            sandbox.wipe_with_full_bag(1);
+            sandbox.camp().kept.iter().for_each(|item| counts[item.rarity.get().index()][0] += 1);
+            sandbox.camp().lost.iter().for_each(|item| counts[item.rarity.get().index()][1] += 1);
         }
         counts
     };
@@ -187,13 +192,13 @@ fn a_hundred_wipes_keep_about_half_and_relics_least() {
 
 #[test]
 fn a_wipe_leaves_one_explorer_the_experience_and_the_record() {
-    let mut trial = hall(FULL, 130);
-    trial.meets(Breed::Hound, 3);
-    trial.fights();
-    assert_eq!(trial.profile(), FULL);
-    (0..8).for_each(|_| trial.meets(Breed::Brute, 2));
-    trial.fights();
-    let Camp { record, home, raid, lost, .. } = trial.camp();
+    let mut sandbox = hall(FULL, 130);
+    sandbox.spawn_creature(Breed::Hound, 3);
+    sandbox.fight_to_end();
+    assert_eq!(sandbox.profile(), FULL);
+    (0..8).for_each(|_| sandbox.spawn_creature(Breed::Brute, 2));
+    sandbox.fight_to_end();
+    let Camp { record, home, raid, lost, .. } = sandbox.camp();
     assert!(raid.xp >= 6394 && lost.contains(&item("carbine:fine:burning")));
     assert_eq!(
         (record.xp, record.max_depth, record.runs, record.extractions),
@@ -207,22 +212,22 @@ fn a_wipe_leaves_one_explorer_the_experience_and_the_record() {
 
 #[test]
 fn giving_up_is_a_wipe() {
-    let mut trial = hall(FULL, 130);
-    trial.tries(Command::Abandon).unwrap();
-    let Camp { record, home, .. } = trial.camp();
+    let mut sandbox = hall(FULL, 130);
+    sandbox.try_command(Command::Abandon).unwrap();
+    let Camp { record, home, .. } = sandbox.camp();
     assert_eq!(
-        (record.max_depth, record.extractions, home.kits[0], trial.camp().living().count()),
+        (record.max_depth, record.extractions, home.kits[0], sandbox.camp().living().count()),
         (130, 4, Kit::explorer(), 1)
     );
-    assert_eq!(trial.tries(Command::Abandon), Err(Refusal::AtBase));
+    assert_eq!(sandbox.try_command(Command::Abandon), Err(Refusal::AtBase));
 }
 
 #[test]
 fn the_squad_slips_round_a_corner_that_it_only_just_meets() {
-    let mut trial = hall("", 1);
-    (1..=32).for_each(|y| trial.stage().floor.set(Tile { x: 35, y }, false));
-    trial.steers(RIGHT, 60);
-    assert!(trial.camp().raid.lead.x > Fx::from_int(37));
+    let mut sandbox = hall("", 1);
+    (1..=32).for_each(|y| sandbox.camp_mut().floor.set(Tile { x: 35, y }, false));
+    sandbox.hold(RIGHT, 60);
+    assert!(sandbox.camp().raid.lead.x > Fx::from_int(37));
 }
 
 #[test]

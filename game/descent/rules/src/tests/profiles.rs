@@ -6,13 +6,13 @@ const FORMAT_1: &str = "maxdepth 13\nruns 6\nextractions 3\nagent 0 cleaver plat
 
 #[test]
 fn a_full_profile_gives_every_field_and_is_written_back_as_it_was() {
-    let trial = open(FULL, 1).unwrap();
-    let Camp { record, tree, home, stash, .. } = trial.camp();
+    let sandbox = open(FULL, 1).unwrap();
+    let Camp { record, tree, home, stash, .. } = sandbox.camp();
     assert_eq!(
         *record,
         Record { xp: 5_000_000_000, max_depth: 120, runs: 9, extractions: 4, since_rescue: 17 }
     );
-    assert_eq!((tree[0][..3].to_vec(), tree[4][0], trial.camp().points()), (vec![3, 1, 0], 5, 9));
+    assert_eq!((tree[0][..3].to_vec(), tree[4][0], sandbox.camp().points()), (vec![3, 1, 0], 5, 9));
     let affixes = [Affix::Freezing, Affix::Shocking, Affix::Keen].map(Into::into);
     let saber = Item {
         exists: true.into(),
@@ -33,8 +33,8 @@ fn a_full_profile_gives_every_field_and_is_written_back_as_it_was() {
         (home.bag[1], home.bag[15], stash.len(), stash[2]),
         (Item::none(), Item::of(Kind::Ammo), 3, Item::of(Kind::Battery))
     );
-    assert_eq!(trial.profile(), FULL);
-    assert!(open(&trial.profile(), 1).unwrap().world.image() == trial.world.image());
+    assert_eq!(sandbox.profile(), FULL);
+    assert!(open(&sandbox.profile(), 1).unwrap().world.image() == sandbox.world.image());
 }
 
 #[test]
@@ -51,9 +51,9 @@ fn line_ends_letter_case_spacing_and_order_do_not_matter() {
 
 #[test]
 fn format_1_loses_nothing_and_old_upgrades_are_refunded() {
-    let trial = open(&format!("{FORMAT_1}upgrades 3 0 1 2\nxp 50"), 1).unwrap();
+    let sandbox = open(&format!("{FORMAT_1}upgrades 3 0 1 2\nxp 50"), 1).unwrap();
     assert_eq!(
-        trial.camp().record,
+        sandbox.camp().record,
         Record {
             xp: 50 + 400 * (6 + 1 + 3),
             max_depth: 13,
@@ -63,12 +63,12 @@ fn format_1_loses_nothing_and_old_upgrades_are_refunded() {
         }
     );
     assert_eq!(
-        (trial.bagged(), trial.camp().stash.len()),
+        (sandbox.bagged(), sandbox.camp().stash.len()),
         (vec![Kind::Bandage, Kind::Stimpack], 8)
     );
     assert!(
-        trial.profile().contains("version 2\n")
-            && trial.profile().contains("agent 0 cleaver plate charm\n")
+        sandbox.profile().contains("version 2\n")
+            && sandbox.profile().contains("agent 0 cleaver plate charm\n")
     );
 
     let agents: String =

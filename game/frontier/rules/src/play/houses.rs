@@ -2,13 +2,13 @@
 
 use gemlock_core::Choice;
 
-use super::{Obeyed, Turn, gain, require};
+use super::{CommandResult, StepContext, gain, require};
 use crate::ruleset::{HouseLevel, Rules};
 use crate::state::Realm;
 use crate::{Happening, House, Refusal, TICK_RATE};
 
 impl Realm {
-    /// How a house works now, if it is built.
+    /// The rules of a house's current level, or `None` if it is not built.
     pub fn works<'a>(&self, rules: &'a Rules, house: House) -> Option<&'a HouseLevel> {
         rules.houses[house]
             .levels
@@ -20,7 +20,7 @@ impl Realm {
         rules.houses[house].levels.get(usize::from(self.houses[house.index()].level))
     }
 
-    /// That level, if it can be paid for.
+    /// A house's next level, if the player can pay for it.
     pub fn check_build<'a>(
         &self,
         rules: &'a Rules,
@@ -34,31 +34,30 @@ impl Realm {
     }
 }
 
-impl Turn<'_, '_> {
-    pub(super) fn build(&mut self, house: House) -> Obeyed {
+impl StepContext<'_, '_> {
+    pub(super) fn build(&mut self, house: House) -> CommandResult {
         let realm = &mut self.lord.realm;
         let next = realm.check_build(self.rules, house)?;
         realm.gold -= next.gold.get();
-        self.rules.houses[house]
-            .materials
-            .iter()
-            .for_each(|raw| realm.raw[raw.index()] -= next.raw.get());
+        for raw in self.rules.houses[house].materials.iter() {
+            realm.raw[raw.index()] -= next.raw.get();
+        }
         realm.houses[house.index()].level += 1;
         let level = realm.houses[house.index()].level as u8;
-        self.report(Happening::Built { house, level });
+        self.emit(Happening::Built { house, level });
         Ok(())
     }
 
-    pub(super) fn collect(&mut self, house: House) -> Obeyed {
+    pub(super) fn collect(&mut self, house: House) -> CommandResult {
         let realm = &mut self.lord.realm;
         let count = std::mem::take(&mut realm.houses[house.index()].stored);
         require(count > 0, Refusal::NothingMade)?;
         gain(&mut realm.stock[house.item().index()], count.into());
-        self.report(Happening::Collected { house, count: count as u8 });
+        self.emit(Happening::Collected { house, count: count as u8 });
         Ok(())
     }
 
-    /// A full house rests.
+    /// Advances each house's production by a frame. A full house pauses.
     pub(super) fn produce(&mut self) {
         for &house in House::ALL {
             let Some(works) = self.lord.realm.works(self.rules, house) else { continue };

@@ -1,20 +1,21 @@
-//! A level, from its deal to its spoils. One swap with all its cascades is one move.
+//! A level, from dealing its board to paying its reward. One swap with all its cascades is one
+//! move.
 
 use gemlock_core::{Choice, Frame, Rng, Work};
 
-use super::{Obeyed, Turn, gain, require};
+use super::{CommandResult, StepContext, gain, require};
 use crate::ruleset::{LevelRules, Rules};
 use crate::state::{Level, Lord, Loss, Phase};
 use crate::{Board, Cell, Happening, Item, Piece, Refusal, TICK_RATE};
 
 /// How long two pieces take to change places.
 pub const SWAP_FRAMES: u32 = 5;
-/// How long matched pieces take to go.
+/// How long matched pieces take to disappear.
 pub const CLEAR_FRAMES: u32 = 7;
 /// How long the rest take to fall.
 pub const FALL_FRAMES: u32 = 9;
 
-/// Dealing a board, or looking through one for its rows and moves.
+/// The work of dealing a board, or of searching one for its rows and moves.
 const BOARD_WORK: Work = Work(20_000);
 
 impl Lord {
@@ -37,8 +38,8 @@ impl Lord {
     }
 }
 
-impl Turn<'_, '_> {
-    pub(super) fn enter(&mut self, node: u8, carry: [u16; Item::COUNT]) -> Obeyed {
+impl StepContext<'_, '_> {
+    pub(super) fn enter(&mut self, node: u8, carry: [u16; Item::COUNT]) -> CommandResult {
         require(self.game.is_open(&self.lord.realm, node), Refusal::Fog)?;
         let stock = &mut self.lord.realm.stock;
         require(
@@ -55,16 +56,16 @@ impl Turn<'_, '_> {
         let is_first = (!self.lord.realm.has_cleared(node)).into();
         self.lord.level =
             Level { node, brought: carry, carried: carry, is_first, ..self.lord.level };
-        self.report(Happening::Entered { node });
+        self.emit(Happening::Entered { node });
         Ok(())
     }
 
-    fn check_turn(&self) -> Obeyed {
+    fn check_turn(&self) -> CommandResult {
         require(self.lord.level.is_running(), Refusal::NoLevel)?;
         require(self.lord.level.phase == Phase::Waiting, Refusal::Busy)
     }
 
-    pub(super) fn swap(&mut self, cells: [Cell; 2]) -> Obeyed {
+    pub(super) fn swap(&mut self, cells: [Cell; 2]) -> CommandResult {
         self.check_turn()?;
         let are_on_board = cells.iter().all(|&cell| self.lord.board.piece(cell) != Piece::Hole);
         require(are_on_board && cells[0].touches(cells[1]), Refusal::NotNeighbours)?;
@@ -75,8 +76,8 @@ impl Turn<'_, '_> {
         Ok(())
     }
 
-    /// It is no move.
-    pub(super) fn place_item(&mut self, item: Item) -> Obeyed {
+    /// Places a carried item on the board. This does not count as a move.
+    pub(super) fn place_item(&mut self, item: Item) -> CommandResult {
         self.check_turn()?;
         require(self.lord.level.carried[item.index()] > 0, Refusal::NoItem)?;
         require(self.replace_a_resource(item), Refusal::NoResource)?;
@@ -84,11 +85,12 @@ impl Turn<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn leave(&mut self) -> Obeyed {
+    pub(super) fn leave(&mut self) -> CommandResult {
         require(self.lord.level.phase != Phase::None, Refusal::NoLevel)?;
-        match self.lord.level.is_running() {
-            true => self.lose(Loss::Retreat),
-            false => self.lord.level.phase = Phase::None.into(),
+        if self.lord.level.is_running() {
+            self.lose(Loss::Retreat);
+        } else {
+            self.lord.level.phase = Phase::None.into();
         }
         Ok(())
     }
@@ -107,7 +109,7 @@ impl Turn<'_, '_> {
         }
     }
 
-    /// What has been dug when the time is up counts, also in the middle of a cascade.
+    /// Ends a mine whose time is up. Progress counts even in the middle of a cascade.
     pub(super) fn run_countdown(&mut self) {
         let (level, rules) = (self.lord.level, self.game.level_of(self.lord));
         if level.is_running() && rules.seconds.is_some() && self.now + 1 >= level.ends_at {
@@ -121,17 +123,14 @@ impl Turn<'_, '_> {
 
     fn trigger_items(&mut self) {
         for at in self.lord.level.swap {
-            self.lord
-                .board
-                .piece(at)
-                .item()
-                .into_iter()
-                .for_each(|item| self.report(Happening::Triggered { at, item }));
+            if let Some(item) = self.lord.board.piece(at).item() {
+                self.emit(Happening::Triggered { at, item });
+            }
         }
         self.lord.board.mark_blasts(self.lord.level.swap);
     }
 
-    /// Counts what goes next, or ends the move if nothing does.
+    /// Marks and scores the next clearing, or ends the move if nothing matches.
     fn clear(&mut self) {
         self.step.count_work(BOARD_WORK);
         self.lord.board.mark_rows();
@@ -151,7 +150,7 @@ impl Turn<'_, '_> {
                 None if piece == Piece::Shield => gain(&mut level.shield, value),
                 None => gain(&mut level.progress, value),
             }
-            self.report(Happening::Matched { at, piece, count, value, combo });
+            self.emit(Happening::Matched { at, piece, count, value, combo });
         }
         self.begin(Phase::Clearing, CLEAR_FRAMES);
     }
@@ -174,7 +173,7 @@ impl Turn<'_, '_> {
         if rules.foe.is_some()
             && self.lord.level.moves.is_multiple_of(self.rules.combat.moves_per_attack.get())
         {
-            self.suffer_attack();
+            self.receive_attack();
         }
         if self.lord.level.health == 0 {
             self.lose(Loss::Beaten);
@@ -183,7 +182,8 @@ impl Turn<'_, '_> {
         }
     }
 
-    /// The highest threshold that was reached wins. With no resource to replace, the points wait.
+    /// Turns the points into the best item that they can buy. If there is no resource to replace,
+    /// the points are kept.
     fn spend_points(&mut self) {
         let matching = &self.rules.matching;
         let thresholds =
@@ -198,41 +198,38 @@ impl Turn<'_, '_> {
     fn replace_a_resource(&mut self, item: Item) -> bool {
         let board = self.lord.board;
         let mut cells = board.cells().filter(|&cell| board.piece(cell).resource().is_some());
-        let count = Some(cells.clone().count() as u32).filter(|&count| count > 0);
-        let Some(at) = count.and_then(|count| cells.nth(self.lord.rng.below(count) as usize))
-        else {
+        let count = cells.clone().count() as u32;
+        if count == 0 {
             return false;
-        };
+        }
+        let Some(at) = cells.nth(self.lord.rng.below(count) as usize) else { return false };
         at.set(&mut self.lord.board.pieces, Piece::from(item));
-        self.report(Happening::Placed { at, item });
+        self.emit(Happening::Placed { at, item });
         true
     }
 
-    fn suffer_attack(&mut self) {
+    fn receive_attack(&mut self) {
         let level = &mut self.lord.level;
         let blocked = std::mem::take(&mut level.shield) / self.rules.combat.shield_per_block.get();
         let damage = self.rules.combat.attack.get().saturating_sub(blocked) as u8;
         level.health = level.health.saturating_sub(damage);
-        self.report(Happening::Attacked { damage });
+        self.emit(Happening::Attacked { damage });
     }
 
     fn win(&mut self) {
         let Lord { realm, level, board, .. } = &mut *self.lord;
-        let (is_first, left) =
-            (level.is_first.get(), board.cells().filter(|&cell| !board.is_marked(cell)));
-        left.filter_map(|cell| board.piece(cell).item())
-            .for_each(|item| gain(&mut realm.stock[item.index()], 1));
+        let is_first = level.is_first.get();
+        let remaining = board.cells().filter(|&cell| !board.is_marked(cell));
+        for item in remaining.filter_map(|cell| board.piece(cell).item()) {
+            gain(&mut realm.stock[item.index()], 1);
+        }
         if is_first {
             realm.cleared |= 1_u64.unbounded_shl(level.node.into());
-            let reward = self
-                .rules
-                .nodes
-                .get(usize::from(level.node))
-                .into_iter()
-                .flat_map(|node| &node.reward);
-            reward.for_each(|(resource, amount)| {
-                gain(&mut level.matched[resource.index()], amount.get())
-            });
+            if let Some(node) = self.rules.nodes.get(usize::from(level.node)) {
+                for (resource, amount) in &node.reward {
+                    gain(&mut level.matched[resource.index()], amount.get());
+                }
+            }
         }
         self.end_level(Phase::Won, Happening::Won { is_first });
     }
@@ -246,15 +243,13 @@ impl Turn<'_, '_> {
     fn end_level(&mut self, phase: Phase, what: Happening) {
         let Lord { realm, level, .. } = &mut *self.lord;
         realm.raw.iter_mut().zip(level.matched).for_each(|(raw, more)| gain(raw, more));
-        realm
-            .stock
-            .iter_mut()
-            .zip(std::mem::take(&mut level.carried))
-            .for_each(|(has, more)| gain(has, more.into()));
+        for (stock, carried) in realm.stock.iter_mut().zip(std::mem::take(&mut level.carried)) {
+            gain(stock, carried.into());
+        }
         self.begin(phase, 0);
-        self.report(what);
+        self.emit(what);
         if self.game.is_duel() {
-            self.be_done();
+            self.retire_once();
         }
     }
 }

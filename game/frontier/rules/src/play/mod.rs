@@ -13,8 +13,8 @@ use crate::ruleset::Rules;
 use crate::state::{Finish, Lord, Loss, MOST, Phase, Referee};
 use crate::{Command, Event, Frontier, Happening, Place, Refusal};
 
-/// One lord during one step.
-struct Turn<'a, 'step> {
+/// What a lord's rules read and write during one step.
+struct StepContext<'a, 'step> {
     game: &'a Frontier,
     rules: &'a Rules,
     lord: &'a mut Lord,
@@ -22,25 +22,23 @@ struct Turn<'a, 'step> {
     now: Frame,
 }
 
-/// A command's rule checks everything before it changes anything.
-type Obeyed = Result<(), Refusal>;
+/// The result of applying a command. A refused command must leave the state unchanged, so each one
+/// checks everything first.
+type CommandResult = Result<(), Refusal>;
 
 pub(crate) fn step_lord(game: &Frontier, lord: &mut Lord, step: &mut Step<'_, Frontier>) {
-    let mut turn = Turn { game, rules: game.rules(), lord, now: step.frame(), step };
-    turn.apply("obey_command", Turn::obey_command);
-    turn.apply("move_pieces", Turn::move_pieces);
-    turn.apply("run_countdown", Turn::run_countdown);
-    turn.apply("produce", Turn::produce);
+    let mut context = StepContext { game, rules: game.rules(), lord, now: step.frame(), step };
+    context.run_rule("obey_command", StepContext::apply_command);
+    context.run_rule("move_pieces", StepContext::move_pieces);
+    context.run_rule("run_countdown", StepContext::run_countdown);
+    context.run_rule("produce", StepContext::produce);
 }
 
 pub(crate) fn step_referee(game: &Frontier, referee: &mut Referee, step: &mut Step<'_, Frontier>) {
     for (PartId(from), finish) in step.mail() {
-        referee
-            .done
-            .iter_mut()
-            .skip(usize::from(from).wrapping_sub(1))
-            .take(1)
-            .for_each(|done| *done = true.into());
+        if let Some(done) = referee.done.get_mut(usize::from(from).wrapping_sub(1)) {
+            *done = true.into();
+        }
         let are_all_done = referee.done[..game.players()].iter().all(|done| done.get());
         let race = &mut referee.race;
         if game.revision() >= 2 && finish == Finish::Forfeited {
@@ -53,9 +51,9 @@ pub(crate) fn step_referee(game: &Frontier, referee: &mut Referee, step: &mut St
     }
 }
 
-impl Turn<'_, '_> {
-    /// Runs a rule under the name that the desync tools give it.
-    fn apply(&mut self, name: &'static str, rule: impl FnOnce(&mut Self)) {
+impl StepContext<'_, '_> {
+    /// Runs a rule, and reports it under `name`, which the desync tools print.
+    fn run_rule(&mut self, name: &'static str, rule: impl FnOnce(&mut Self)) {
         rule(self);
         self.step.ran(name, self.lord);
     }
@@ -64,16 +62,17 @@ impl Turn<'_, '_> {
         self.step.seats()[0]
     }
 
-    fn obey_command(&mut self) {
-        if let Some(Err(refusal)) = self.step.command(self.seat()).map(|command| self.obey(command))
+    fn apply_command(&mut self) {
+        if let Some(command) = self.step.command(self.seat())
+            && let Err(refusal) = self.apply(command)
         {
-            self.report(Happening::Refused(refusal));
+            self.emit(Happening::Refused(refusal));
         }
     }
 
-    fn obey(&mut self, command: Command) -> Obeyed {
+    fn apply(&mut self, command: Command) -> CommandResult {
         require(!self.lord.realm.retired.get(), Refusal::Retired)?;
-        let (done, place) = match command {
+        let (result, place) = match command {
             Command::Swap { from, to } => return self.swap([from, to]),
             Command::Place(item) => return self.place_item(item),
             Command::Leave => return self.leave(),
@@ -89,18 +88,20 @@ impl Turn<'_, '_> {
             Command::Build(house) => (self.build(house), Place::Houses),
             Command::Collect(house) => (self.collect(house), Place::Houses),
         };
-        done.map(|()| self.lord.realm.place = place.into())
-    }
-
-    fn retire(&mut self) -> Obeyed {
-        if self.lord.level.is_running() {
-            self.lose(Loss::Retreat);
-        }
-        self.be_done();
+        result?;
+        self.lord.realm.place = place.into();
         Ok(())
     }
 
-    fn be_done(&mut self) {
+    fn retire(&mut self) -> CommandResult {
+        if self.lord.level.is_running() {
+            self.lose(Loss::Retreat);
+        }
+        self.retire_once();
+        Ok(())
+    }
+
+    fn retire_once(&mut self) {
         if !std::mem::replace(&mut self.lord.realm.retired, true.into()).get() {
             self.step.send(Address::Part(PartId(0)), self.finish().into());
         }
@@ -116,12 +117,12 @@ impl Turn<'_, '_> {
         }
     }
 
-    fn report(&mut self, what: Happening) {
+    fn emit(&mut self, what: Happening) {
         self.step.emit(Event { seat: self.seat(), what });
     }
 }
 
-fn require(holds: bool, otherwise: Refusal) -> Obeyed {
+fn require(holds: bool, otherwise: Refusal) -> CommandResult {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 

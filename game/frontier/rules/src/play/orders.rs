@@ -1,6 +1,6 @@
-//! The merchant.
+//! The merchant's orders, and their delivery.
 
-use super::{Obeyed, Turn, gain, require};
+use super::{CommandResult, StepContext, gain, require};
 use crate::ruleset::{Rules, Special};
 use crate::state::{Lord, Slot};
 use crate::{Happening, Offer, Refusal};
@@ -39,9 +39,9 @@ impl Lord {
     }
 }
 
-impl Turn<'_, '_> {
-    /// A special order's generator takes the cell of a piece that went, so it always has room.
-    pub(super) fn deliver(&mut self, offer: Offer) -> Obeyed {
+impl StepContext<'_, '_> {
+    /// A special order's generator takes the cell of a delivered piece, so it always has room.
+    pub(super) fn deliver(&mut self, offer: Offer) -> CommandResult {
         self.lord.check_offer(self.rules, offer)?;
         let special = self.lord.special(self.rules).filter(|_| offer == Offer::Special);
         let mut prize =
@@ -57,7 +57,7 @@ impl Turn<'_, '_> {
             gain(&mut realm.gold, self.rules.orders.after(realm.orders).gold.get());
             gain(&mut realm.orders, 1);
         }
-        self.report(Happening::Delivered(offer));
+        self.emit(Happening::Delivered(offer));
         Ok(())
     }
 }

@@ -1,13 +1,13 @@
-//! The workshop: generators, merging, the bin and more room.
+//! The workshop: generators, merging, the bin and expansions.
 
 use gemlock_core::Choice;
 
-use super::{Obeyed, Turn, require};
+use super::{CommandResult, StepContext, require};
 use crate::ruleset::Rules;
 use crate::state::{Lord, Slot};
 use crate::{Cell, Happening, Refusal, Resource};
 
-/// So many raw resources become one piece.
+/// The raw resources that one piece costs.
 pub(crate) const RAW_PER_PIECE: u32 = 2;
 
 impl Lord {
@@ -15,13 +15,13 @@ impl Lord {
     pub fn check_generator(&self, rules: &Rules, cell: Cell) -> Result<Cell, Refusal> {
         require(self.slot(cell).as_generator().is_some(), Refusal::NoPiece)?;
         require(self.supplies(rules, cell).next().is_some(), Refusal::NotEnoughRaw)?;
-        let away = |to: &Cell| {
+        let distance = |to: &Cell| {
             u32::from(to.x.abs_diff(cell.x)).pow(2) + u32::from(to.y.abs_diff(cell.y)).pow(2)
         };
         self.slots()
             .filter(|(_, slot)| slot.is_empty())
             .map(|(cell, _)| cell)
-            .min_by_key(away)
+            .min_by_key(distance)
             .ok_or(Refusal::Full)
     }
 
@@ -41,8 +41,8 @@ impl Lord {
     }
 }
 
-impl Turn<'_, '_> {
-    pub(super) fn generate(&mut self, from: Cell) -> Obeyed {
+impl StepContext<'_, '_> {
+    pub(super) fn generate(&mut self, from: Cell) -> CommandResult {
         let to = self.lord.check_generator(self.rules, from)?;
         let (mut rng, mut supplies) = (self.lord.rng, self.lord.supplies(self.rules, from));
         let resource = supplies
@@ -63,28 +63,29 @@ impl Turn<'_, '_> {
         to.set(&mut self.lord.workshop, Slot::piece(resource, lower.count() as u8 + 1));
         self.lord.realm.raw[resource.index()] -= RAW_PER_PIECE;
         self.lord.rng = rng;
-        self.report(Happening::Generated { from, to });
+        self.emit(Happening::Generated { from, to });
         Ok(())
     }
 
-    pub(super) fn drag(&mut self, from: Cell, to: Cell) -> Obeyed {
-        let (held, met) = (self.lord.slot(from), self.lord.slot(to));
-        require(!held.is_empty(), Refusal::NoPiece)?;
+    pub(super) fn drag(&mut self, from: Cell, to: Cell) -> CommandResult {
+        let (dragged, target) = (self.lord.slot(from), self.lord.slot(to));
+        require(!dragged.is_empty(), Refusal::NoPiece)?;
         require(from != to && self.lord.slots().any(|(cell, _)| cell == to), Refusal::Outside)?;
-        require(held != met || held.merges_with(met), Refusal::Highest)?;
-        if held == met {
-            to.set(&mut self.lord.workshop, Slot { level: held.level + 1, ..held });
+        require(dragged != target || dragged.merges_with(target), Refusal::Highest)?;
+        if dragged == target {
+            to.set(&mut self.lord.workshop, Slot { level: dragged.level + 1, ..dragged });
             from.set(&mut self.lord.workshop, Slot::default());
-            self.report(Happening::Merged { at: to, level: held.level + 1 });
+            self.emit(Happening::Merged { at: to, level: dragged.level + 1 });
         } else {
-            to.set(&mut self.lord.workshop, held);
-            from.set(&mut self.lord.workshop, met);
+            to.set(&mut self.lord.workshop, dragged);
+            from.set(&mut self.lord.workshop, target);
         }
         Ok(())
     }
 
-    /// Without a generator for each resource, no order could be met and none would ever bring one.
-    pub(super) fn bin(&mut self, cell: Cell) -> Obeyed {
+    /// Destroys a piece. The last generator of a resource is refused: without it, no order could be
+    /// met, so the player could never earn another.
+    pub(super) fn bin(&mut self, cell: Cell) -> CommandResult {
         require(!self.lord.slot(cell).is_empty(), Refusal::NoPiece)?;
         let makes = |slot: Slot| {
             slot.as_generator().map_or(&[][..], |kind| &self.rules.workshop.generators[kind])
@@ -97,12 +98,12 @@ impl Turn<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn expand(&mut self) -> Obeyed {
+    pub(super) fn expand(&mut self) -> CommandResult {
         let price = self.lord.expansion_gold(self.rules).ok_or(Refusal::Highest)?;
         self.lord.realm.gold =
             self.lord.realm.gold.checked_sub(price).ok_or(Refusal::NotEnoughGold)?;
         self.lord.realm.expansions += 1;
-        self.report(Happening::Expanded);
+        self.emit(Happening::Expanded);
         Ok(())
     }
 }

@@ -6,10 +6,10 @@ use proptest::prelude::*;
 use super::*;
 use crate::state::Building;
 
-fn from_save(text: &str) -> Result<Table, String> {
+fn from_save(text: &str) -> Result<Sandbox, String> {
     let setup =
         Setup { start_data: text.into(), ..Setup::new::<Frontier>("campaign", 1, 1).unwrap() };
-    World::<Frontier>::new(&setup).map(|_| Table::of(&setup)).map_err(|error| error.to_string())
+    World::<Frontier>::new(&setup).map(|_| Sandbox::of(&setup)).map_err(|error| error.to_string())
 }
 
 /// Format 1, which every later version must open.
@@ -17,7 +17,7 @@ const SAVE: &str = include_str!("format-1.toml");
 
 #[test]
 fn a_full_save_gives_every_field_and_is_written_back_as_it_was() {
-    let mut table = from_save(SAVE).unwrap();
+    let mut sandbox = from_save(SAVE).unwrap();
     let house = |level, stored, seconds: u32| Building { level, stored, frames: seconds * 30 };
     let realm = crate::state::Realm {
         cleared: 1 << 23 | 0b101,
@@ -30,8 +30,8 @@ fn a_full_save_gives_every_field_and_is_written_back_as_it_was() {
         expansions: 1,
         ..Default::default()
     };
-    assert_eq!(table.lord().realm, realm);
-    let filled: Vec<_> = table.lord().slots().filter(|(_, slot)| !slot.is_empty()).collect();
+    assert_eq!(sandbox.lord().realm, realm);
+    let filled: Vec<_> = sandbox.lord().slots().filter(|(_, slot)| !slot.is_empty()).collect();
     let [hat, anvil] =
         [(Generator::ChefHat, 5), (Generator::Anvil, 2)].map(|(kind, level)| Slot::of(kind, level));
     assert_eq!(
@@ -44,7 +44,7 @@ fn a_full_save_gives_every_field_and_is_written_back_as_it_was() {
             (cell(5, 7), Slot::of(Generator::Kiln, 3))
         ]
     );
-    assert_eq!(table.save(), SAVE);
+    assert_eq!(sandbox.save(), SAVE);
     assert_eq!(from_save(&SAVE.to_uppercase().replace('\n', "\r\n\r\n")).unwrap().save(), SAVE);
     assert_eq!(from_save(&SAVE.replace('\n', "\r")).unwrap().save(), SAVE);
 }
@@ -72,9 +72,9 @@ fn a_damaged_or_newer_save_is_refused_by_name() {
 #[test]
 fn bots_of_every_level_finish_the_map_and_the_orders() {
     for (seed, &level) in (1..).zip(BotLevel::ALL) {
-        let mut table = Table::new();
-        table.is_played_by(&[level], seed);
-        let standing = &table.world.outcome().standings[0];
+        let mut sandbox = Sandbox::new();
+        sandbox.play_with_bots(&[level], seed);
+        let standing = &sandbox.world.outcome().standings[0];
         assert!(
             standing.won && (standing.figures["nodes"], standing.figures["orders"]) == (24, 20)
         );
@@ -86,15 +86,15 @@ fn bots_of_every_level_finish_the_map_and_the_orders() {
 fn balance_the_first_levels_are_kind_and_skill_matters_in_the_last() {
     let win_percent = |level: BotLevel, node: u8| {
         let wins = (0..40).filter(|&seed| {
-            let mut table = Table::of(&Setup::new::<Frontier>("campaign", 1, seed).unwrap());
-            table.lord().realm.cleared = (1 << 24) - 1;
-            table.does(Command::Enter { node, carry: [0; 3] });
-            let mut bot = table.world.game().bot(Seat(0), level, seed).unwrap();
-            while table.lord().level.is_running() {
-                let input = bot.input(&table.world);
-                table.step(input);
+            let mut sandbox = Sandbox::of(&Setup::new::<Frontier>("campaign", 1, seed).unwrap());
+            sandbox.lord().realm.cleared = (1 << 24) - 1;
+            sandbox.issue(Command::Enter { node, carry: [0; 3] });
+            let mut bot = sandbox.world.game().bot(Seat(0), level, seed).unwrap();
+            while sandbox.lord().level.is_running() {
+                let input = bot.input(&sandbox.world);
+                sandbox.step(input);
             }
-            table.lord().level.phase == Phase::Won
+            sandbox.lord().level.phase == Phase::Won
         });
         wins.count() * 100 / 40
     };
@@ -121,7 +121,7 @@ proptest! {
             bytes[1..].iter_mut().for_each(|byte| *byte = rng.below(4) as u8 * rng.below(4) as u8);
             let unpack = |length| gemlock_core::Command::from_bytes(&bytes[..length]).unwrap().unpack::<Command>();
             let Some(command) = (1..=5).find_map(unpack).filter(|&it| it != Command::Leave || rng.chance(5)) else { continue };
-            let is_accepted = tried.tries(command).is_ok();
+            let is_accepted = tried.try_command(command).is_ok();
             filtered.step(if is_accepted { Input::command(&command) } else { Input::IDLE });
             prop_assert!(tried.world.image() == filtered.world.image());
         }

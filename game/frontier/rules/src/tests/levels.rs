@@ -10,18 +10,18 @@ const APPLES: &str = "aama wcwc cwcw";
 const SWORDS: &str = "SSmS wcwc cwcw";
 const SHIELDS: &str = "DDmD wcwc cwcw";
 
-impl Table {
-    fn makes_a_move_of(&mut self, picture: &str) {
-        self.lord().board = board(picture);
-        self.swaps((3, 0), (2, 0));
-        self.lands(APPLES);
+impl Sandbox {
+    fn make_move_on(&mut self, drawing: &str) {
+        self.lord().board = board(drawing);
+        self.swap_cells((3, 0), (2, 0));
+        self.land(APPLES);
     }
 }
 
 #[test]
 fn every_shape_is_dealt_with_a_move_and_no_match() {
-    let table = Table::new();
-    let rules = table.world.game().rules();
+    let sandbox = Sandbox::new();
+    let rules = sandbox.world.game().rules();
     let kinds = [
         Piece::Sword,
         Piece::Shield,
@@ -56,7 +56,7 @@ fn pieces_fall_past_holes_and_each_column_is_refilled_from_its_top() {
     let mut falling = board("..w mc. .iS aaa wDP");
     falling.mark_rows();
     falling.collapse(|column| [Piece::Bomb, Piece::Rainbow, Piece::Halberd][column]);
-    assert_eq!(picture(&falling), "..H *R. .cw miS wDP");
+    assert_eq!(drawing(&falling), "..H *R. .cw miS wDP");
     assert_eq!(
         [falling.fell[3][0], falling.fell[2][2], falling.fell[1][0], falling.fell[4][0]],
         [2, 2, 1, 0]
@@ -65,8 +65,8 @@ fn pieces_fall_past_holes_and_each_column_is_refilled_from_its_top() {
 
 #[test]
 fn a_hole_breaks_a_row_and_only_a_swap_that_matches_is_a_move() {
-    let mut table = Table::playing(FIGHT, "aa.am wcwca cwcwc");
-    let mut swap = |from, to| table.tries(Command::Swap { from, to });
+    let mut sandbox = Sandbox::playing(FIGHT, "aa.am wcwca cwcwc");
+    let mut swap = |from, to| sandbox.try_command(Command::Swap { from, to });
     assert_eq!(swap(cell(4, 1), cell(4, 0)), Err(Refusal::NoMatch));
     assert_eq!(swap(cell(3, 0), cell(2, 0)), Err(Refusal::NotNeighbours));
     assert_eq!(swap(cell(0, 1), cell(1, 2)), Err(Refusal::NotNeighbours));
@@ -77,18 +77,18 @@ fn a_hole_breaks_a_row_and_only_a_swap_that_matches_is_a_move() {
 
 #[test]
 fn a_group_is_worth_more_by_its_size_and_in_a_cascade_and_all_of_that_is_one_move() {
-    let mut table = Table::playing(FIGHT, "SSmS wcSc cwSw");
-    assert_eq!(table.swaps((3, 0), (2, 0)), "xxxm wcxc cwxw");
-    assert_eq!(table.lord().level.progress, 8);
-    table.lands("SSSS aaam cwcw");
-    table.lands("mmma wcwc cwcw");
-    table.lands(APPLES);
-    let level = table.lord().level;
+    let mut sandbox = Sandbox::playing(FIGHT, "SSmS wcSc cwSw");
+    assert_eq!(sandbox.swap_cells((3, 0), (2, 0)), "xxxm wcxc cwxw");
+    assert_eq!(sandbox.lord().level.progress, 8);
+    sandbox.land("SSSS aaam cwcw");
+    sandbox.land("mmma wcwc cwcw");
+    sandbox.land(APPLES);
+    let level = sandbox.lord().level;
     assert_eq!(
         (level.progress, level.points, level.matched, level.moves),
         (8 + 7, 8 + 7 + 4 + 6, [3, 3, 0, 0, 0], 1)
     );
-    let matching = &table.world.game().rules().matching;
+    let matching = &sandbox.world.game().rules().matching;
     assert_eq!(
         [(7, 1), (3, 5), (3, 9)].map(|(count, combo)| matching.value(count, combo)),
         [12, 9, 9]
@@ -98,7 +98,7 @@ fn a_group_is_worth_more_by_its_size_and_in_a_cascade_and_all_of_that_is_one_mov
 #[test]
 fn items_go_off_by_a_swap_at_their_new_place() {
     let blast = |item: char, to| {
-        Table::playing(FIGHT, &format!("amwca m{item}ca. wcamw camwR")).swaps((1, 1), to)
+        Sandbox::playing(FIGHT, &format!("amwca m{item}ca. wcamw camwR")).swap_cells((1, 1), to)
     };
     assert_eq!(blast('*', (2, 1)), "axxxa mxxx. wxxxw camwR");
     assert_eq!(blast('R', (0, 1)), "axwca xxca. wcaxw caxwR");
@@ -109,13 +109,13 @@ fn items_go_off_by_a_swap_at_their_new_place() {
 #[test]
 fn points_buy_the_highest_item_when_the_cascades_end_and_it_replaces_only_a_resource() {
     for (points, item, left) in [(41, 'a', 44), (42, '*', 0), (56, '*', 0), (57, 'R', 0)] {
-        let mut table = Table::playing(FIGHT, APPLES);
-        table.lord().level.points = points;
-        table.swaps((3, 0), (2, 0));
-        assert_eq!(table.lord().level.points, points + 3);
-        table.lands("SDPH DSaR");
+        let mut sandbox = Sandbox::playing(FIGHT, APPLES);
+        sandbox.lord().level.points = points;
+        sandbox.swap_cells((3, 0), (2, 0));
+        assert_eq!(sandbox.lord().level.points, points + 3);
+        sandbox.land("SDPH DSaR");
         assert_eq!(
-            (picture(&table.lord().board), table.lord().level.points),
+            (drawing(&sandbox.lord().board), sandbox.lord().level.points),
             (format!("SDPH DS{item}R"), left)
         );
     }
@@ -123,12 +123,12 @@ fn points_buy_the_highest_item_when_the_cascades_end_and_it_replaces_only_a_reso
 
 #[test]
 fn the_foe_strikes_after_every_third_move_and_shields_last_only_until_then() {
-    let mut table = Table::playing(FIGHT, APPLES);
+    let mut sandbox = Sandbox::playing(FIGHT, APPLES);
     // Three groups of three make 9, and it takes 8 to block.
     let moves = [APPLES, APPLES, APPLES, SHIELDS, SHIELDS, SHIELDS, SHIELDS, SHIELDS, APPLES].map(
-        |picture| {
-            table.makes_a_move_of(picture);
-            (table.lord().level.health, table.lord().level.shield)
+        |drawing| {
+            sandbox.make_move_on(drawing);
+            (sandbox.lord().level.health, sandbox.lord().level.shield)
         },
     );
     assert_eq!(moves, [(10, 0), (10, 0), (9, 0), (9, 3), (9, 6), (9, 0), (9, 3), (9, 6), (8, 0)]);
@@ -136,85 +136,91 @@ fn the_foe_strikes_after_every_third_move_and_shields_last_only_until_then() {
 
 #[test]
 fn a_win_keeps_all_pays_once_and_opens_the_neighbours() {
-    let mut table = Table::playing(FIGHT, APPLES);
-    let open = |table: &Table| {
+    let mut sandbox = Sandbox::playing(FIGHT, APPLES);
+    let open = |sandbox: &Sandbox| {
         (0..24)
-            .filter(|&node| table.world.game().is_open(&lord(&table.world, Seat(0)).realm, node))
+            .filter(|&node| {
+                sandbox.world.game().is_open(&lord(&sandbox.world, Seat(0)).realm, node)
+            })
             .collect::<Vec<_>>()
     };
-    assert_eq!(open(&table), [0, 1]);
+    assert_eq!(open(&sandbox), [0, 1]);
     for raw in [[3 + 6, 4, 0, 0, 0], [9 + 3, 4, 0, 0, 0]] {
         // The winning move is a third one, and the foe no longer strikes.
-        (table.lord().level.progress, table.lord().level.moves, table.lord().level.health) =
+        (sandbox.lord().level.progress, sandbox.lord().level.moves, sandbox.lord().level.health) =
             (15, 1, 1);
-        table.makes_a_move_of(APPLES);
-        table.makes_a_move_of(SWORDS);
-        assert_eq!((table.lord().level.phase.get(), table.lord().realm.raw), (Phase::Won, raw));
-        assert_eq!(table.tries(Command::Expand), Err(Refusal::InLevel));
-        table.does(Command::Leave);
-        assert_eq!(table.tries(Command::Enter { node: 4, carry: [0; 3] }), Err(Refusal::Fog));
-        table.does(Command::Enter { node: FIGHT, carry: [0; 3] });
-        table.runs(18);
-        assert_eq!(table.lord().level.health, 10);
+        sandbox.make_move_on(APPLES);
+        sandbox.make_move_on(SWORDS);
+        assert_eq!((sandbox.lord().level.phase.get(), sandbox.lord().realm.raw), (Phase::Won, raw));
+        assert_eq!(sandbox.try_command(Command::Expand), Err(Refusal::InLevel));
+        sandbox.issue(Command::Leave);
+        assert_eq!(
+            sandbox.try_command(Command::Enter { node: 4, carry: [0; 3] }),
+            Err(Refusal::Fog)
+        );
+        sandbox.issue(Command::Enter { node: FIGHT, carry: [0; 3] });
+        sandbox.run(18);
+        assert_eq!(sandbox.lord().level.health, 10);
     }
-    assert_eq!(open(&table), [0, 1, 2, 3]);
+    assert_eq!(open(&sandbox), [0, 1, 2, 3]);
 }
 
 #[test]
 fn each_way_to_lose_keeps_half_rounded_down() {
     for loss in [Loss::Retreat, Loss::Beaten, Loss::Collapse, Loss::Stuck] {
-        let mut table = Table::playing(if loss == Loss::Collapse { MINE } else { FIGHT }, APPLES);
-        (table.lord().level.matched, table.lord().level.health) = ([2, 1, 0, 0, 8], 1);
-        table.lord().level.moves = if loss == Loss::Beaten { 2 } else { 0 };
-        table.swaps((3, 0), (2, 0));
-        table.lands(if loss == Loss::Stuck { "amw cia mwc" } else { APPLES });
+        let mut sandbox =
+            Sandbox::playing(if loss == Loss::Collapse { MINE } else { FIGHT }, APPLES);
+        (sandbox.lord().level.matched, sandbox.lord().level.health) = ([2, 1, 0, 0, 8], 1);
+        sandbox.lord().level.moves = if loss == Loss::Beaten { 2 } else { 0 };
+        sandbox.swap_cells((3, 0), (2, 0));
+        sandbox.land(if loss == Loss::Stuck { "amw cia mwc" } else { APPLES });
         if loss == Loss::Retreat {
-            table.does(Command::Leave);
+            sandbox.issue(Command::Leave);
         }
-        table.runs_until(|lord| !lord.level.is_running());
-        assert_eq!(table.heard.last(), Some(&Happening::Lost(loss)));
-        assert_eq!((table.lord().realm.raw, table.lord().realm.cleared), ([2, 0, 0, 0, 4], 0));
+        sandbox.run_until(|lord| !lord.level.is_running());
+        assert_eq!(sandbox.events.last(), Some(&Happening::Lost(loss)));
+        assert_eq!((sandbox.lord().realm.raw, sandbox.lord().realm.cleared), ([2, 0, 0, 0, 4], 0));
         // The deal takes 18 frames, and this mine 90 seconds.
-        assert!(loss != Loss::Collapse || table.world.frame().0 == 18 + 2700);
+        assert!(loss != Loss::Collapse || sandbox.world.frame().0 == 18 + 2700);
     }
 }
 
 #[test]
 fn pickaxes_dig_nobody_attacks_and_the_last_frame_still_counts() {
-    let mut table = Table::playing(MINE, APPLES);
-    (0..7).for_each(|_| table.makes_a_move_of("PPmP wcwc cwcw"));
-    assert_eq!((table.lord().level.progress, table.lord().level.health), (21, 10));
-    table.lord().board = board("PPmP wcwc cwcw");
-    table.runs(18 + 2700 - 6 - table.world.frame().0);
-    table.does(Command::Swap { from: cell(3, 0), to: cell(2, 0) });
-    table.runs(5);
-    assert_eq!(table.heard.last(), Some(&Happening::Won { is_first: true }));
+    let mut sandbox = Sandbox::playing(MINE, APPLES);
+    (0..7).for_each(|_| sandbox.make_move_on("PPmP wcwc cwcw"));
+    assert_eq!((sandbox.lord().level.progress, sandbox.lord().level.health), (21, 10));
+    sandbox.lord().board = board("PPmP wcwc cwcw");
+    sandbox.run(18 + 2700 - 6 - sandbox.world.frame().0);
+    sandbox.issue(Command::Swap { from: cell(3, 0), to: cell(2, 0) });
+    sandbox.run(5);
+    assert_eq!(sandbox.events.last(), Some(&Happening::Won { is_first: true }));
 }
 
 #[test]
 fn carried_items_are_placed_on_resources_and_what_is_left_comes_back() {
     for (progress, stock) in [(17, [5, 3, 0]), (0, [4, 2, 0])] {
-        let mut table = Table::new();
-        table.lord().realm.stock = [5, 2, 0];
+        let mut sandbox = Sandbox::new();
+        sandbox.lord().realm.stock = [5, 2, 0];
         assert_eq!(
-            table.tries(Command::Enter { node: FIGHT, carry: [0, 0, 1] }),
+            sandbox.try_command(Command::Enter { node: FIGHT, carry: [0, 0, 1] }),
             Err(Refusal::NoItem)
         );
-        table.does(Command::Enter { node: FIGHT, carry: [3, 0, 0] });
-        table.runs(18);
-        (table.lord().board, table.lord().level.progress) = (board("SSaS DRDP"), progress);
-        table.does(Command::Place(Item::Bomb));
+        sandbox.issue(Command::Enter { node: FIGHT, carry: [3, 0, 0] });
+        sandbox.run(18);
+        (sandbox.lord().board, sandbox.lord().level.progress) = (board("SSaS DRDP"), progress);
+        sandbox.issue(Command::Place(Item::Bomb));
         assert_eq!(
-            (picture(&table.lord().board), table.lord().level.moves),
+            (drawing(&sandbox.lord().board), sandbox.lord().level.moves),
             ("SS*S DRDP".into(), 0)
         );
-        assert_eq!(table.tries(Command::Place(Item::Bomb)), Err(Refusal::NoResource));
-        assert_eq!(table.tries(Command::Place(Item::Rainbow)), Err(Refusal::NoItem));
-        assert!(table.save().contains("stock = { bomb = 5, rainbow = 2, halberd = 0 }"));
-        table.lord().board = board(SWORDS);
-        table.swaps((3, 0), (2, 0));
-        table.lands("*Ram");
-        table.does(Command::Leave);
-        assert_eq!(table.lord().realm.stock, stock);
+        assert_eq!(sandbox.try_command(Command::Place(Item::Bomb)), Err(Refusal::NoResource));
+        assert_eq!(sandbox.try_command(Command::Place(Item::Rainbow)), Err(Refusal::NoItem));
+        assert!(sandbox.save().contains("stock = { bomb = 5, rainbow = 2, halberd = 0 }"));
+        sandbox.lord().board = board(SWORDS);
+        sandbox.swap_cells((3, 0), (2, 0));
+        sandbox.land("*Ram");
+        sandbox.issue(Command::Leave);
+        assert_eq!(sandbox.lord().realm.stock, stock);
     }
 }

@@ -1,6 +1,6 @@
 //! Designs a maze for any layout.
 //!
-//! Spokes run from a hub to the edge and part each route point from the next, so that every leg
+//! Spokes run from a hub to the edge and separate each route point from the next, so that every leg
 //! has to cross the hub. Rings around the hub, each with one gap a sector, then wind every leg in
 //! and out again. The rings are diamonds: creeps cannot cut corners, so a diagonal wall holds them
 //! as well as a straight one with half the cells for the same length of path.
@@ -10,20 +10,20 @@ use gemlock_core::{Fx, Rng};
 use super::Mazing;
 use crate::map::{Cell, Grid, Layout, PathFinder, Route};
 
-/// The nearest that two diamonds can be with a corridor between them.
+/// The least distance between two rings that leaves a corridor between them.
 const RING_SPACING: i32 = 3;
 
-/// Angles run from 0 to four times this, by the distance along a diamond.
+/// A quarter turn. Angles are measured as the distance along a diamond's outline.
 const QUARTER: i32 = 1024;
 const TURN: i32 = 4 * QUARTER;
 
-/// Stands for the spokes in a list of rings.
+/// The placeholder for the spokes in a build order, whose other entries are ring numbers.
 const SPOKES: i32 = 0;
 
 /// A maze's walls in the order of building. An expert rings the hub first, so that its first gems
 /// stand where creeps will always pass.
 pub fn blueprint(layout: &Layout, mazing: Mazing, rng: &mut Rng) -> Vec<Cell> {
-    let (drafts, order): (_, &[i32]) = match mazing {
+    let (attempts, order): (_, &[i32]) = match mazing {
         Mazing::Never => return Vec::new(),
         Mazing::Plain => (1, &[SPOKES, 2]),
         Mazing::Expert => (12, &[1, SPOKES, 2, 3, 4]),
@@ -31,29 +31,30 @@ pub fn blueprint(layout: &Layout, mazing: Mazing, rng: &mut Rng) -> Vec<Cell> {
     let mut finder = PathFinder::new(layout.terrain());
     let mut route = Route::with_room(layout.terrain(), layout.points().len());
     let mut best = (0, Vec::new());
-    for _ in 0..drafts {
+    for _ in 0..attempts {
         let hub = choose_hub(layout, rng);
         let walls = layout.terrain().clone();
-        let mut draft = Draft { layout, finder: &mut finder, walls, hub, cells: Vec::new() };
-        let spokes = draft.choose_spokes(rng);
-        spokes.iter().for_each(|&angle| draft.add_spoke(angle));
-        let turns: Vec<bool> = spokes.iter().map(|_| rng.chance(50)).collect();
-        let mut spoke_cells = std::mem::take(&mut draft.cells);
+        let mut candidate =
+            Candidate { layout, finder: &mut finder, walls, hub, cells: Vec::new() };
+        let spokes = candidate.choose_spokes(rng);
+        spokes.iter().for_each(|&angle| candidate.add_spoke(angle));
+        let flips: Vec<bool> = spokes.iter().map(|_| rng.chance(50)).collect();
+        let mut spoke_cells = std::mem::take(&mut candidate.cells);
         for &ring in order {
             match ring {
-                SPOKES => draft.cells.append(&mut spoke_cells),
-                _ => draft.add_ring(ring, &spokes, &turns),
+                SPOKES => candidate.cells.append(&mut spoke_cells),
+                _ => candidate.add_ring(ring, &spokes, &flips),
             }
         }
 
-        let Draft { walls, cells, .. } = draft;
+        let Candidate { walls, cells, .. } = candidate;
         route.walk(&mut finder, &walls, layout.points());
         let reach = Fx::from_int(RING_SPACING * order.len() as i32);
         let positions = (0..route.length().floor()).map(|step| route.position(Fx::from_int(step)));
         let near = positions.filter(|&position| hub.centre().is_within(reach, position)).count();
-        let merit = near * 1000 / (cells.len() + 100);
-        if merit >= best.0 {
-            best = (merit, cells);
+        let score = near * 1000 / (cells.len() + 100);
+        if score >= best.0 {
+            best = (score, cells);
         }
     }
     best.1
@@ -67,7 +68,7 @@ fn choose_hub(layout: &Layout, rng: &mut Rng) -> Cell {
     candidates[rng.below(candidates.len().min(9) as u32) as usize]
 }
 
-struct Draft<'a> {
+struct Candidate<'a> {
     layout: &'a Layout,
     finder: &'a mut PathFinder,
     walls: Grid,
@@ -75,8 +76,9 @@ struct Draft<'a> {
     cells: Vec<Cell>,
 }
 
-impl Draft<'_> {
-    /// Starts with a spoke between every two route points, and drops those that part no leg.
+impl Candidate<'_> {
+    /// Starts with a spoke between every two route points, and drops those that no leg has to
+    /// cross.
     fn choose_spokes(&self, rng: &mut Rng) -> Vec<i32> {
         let points: Vec<i32> = self.layout.points().iter().map(|&p| self.angle_of(p)).collect();
         let mut around = points.clone();
@@ -89,16 +91,16 @@ impl Draft<'_> {
                 (from + span * (30 + rng.below(41) as i32) / 100) % TURN
             })
             .collect();
-        let parted_legs = |spokes: &[i32]| {
+        let separated_legs = |spokes: &[i32]| {
             let sector =
                 |angle| spokes.iter().filter(|&&s| s < angle).count() % spokes.len().max(1);
             points.windows(2).filter(|leg| sector(leg[0]) != sector(leg[1])).count()
         };
         rng.shuffle(&mut spokes);
-        let most = parted_legs(&spokes);
+        let most = separated_legs(&spokes);
         for index in (0..spokes.len()).rev() {
             let spoke = spokes.remove(index);
-            if parted_legs(&spokes) < most {
+            if separated_legs(&spokes) < most {
                 spokes.push(spoke);
             }
         }
@@ -112,7 +114,7 @@ impl Draft<'_> {
             ray.map_while(|cell| cell.filter(|&c| self.walls.contains(c))).collect();
         let mut last: Option<Cell> = None;
         for (index, &cell) in ray.iter().enumerate() {
-            // A wall that touches corner to corner is already tight.
+            // A wall that touches corner to corner already blocks creeps.
             if !last.zip(ray.get(index + 1)).is_some_and(|(last, next)| last.touches(*next)) {
                 self.add(cell);
                 last = Some(cell);
@@ -122,12 +124,12 @@ impl Draft<'_> {
 
     /// Fills each sector's arc from one end. The last cells would block the route, so they stay
     /// open, and neighbouring rings are filled from opposite ends.
-    fn add_ring(&mut self, ring: i32, spokes: &[i32], turns: &[bool]) {
+    fn add_ring(&mut self, ring: i32, spokes: &[i32], flips: &[bool]) {
         let radius = ring * RING_SPACING;
         for (sector, &from) in spokes.iter().enumerate() {
             let to = spokes.get(sector + 1).copied().unwrap_or(spokes[0] + TURN);
             let mut arc: Vec<i32> = (from * radius / QUARTER..=to * radius / QUARTER).collect();
-            if turns[sector] == (ring % 2 == 0) {
+            if flips[sector] == (ring % 2 == 0) {
                 arc.reverse();
             }
             for place in arc {
@@ -145,7 +147,7 @@ impl Draft<'_> {
         }
     }
 
-    /// The cell so many places clockwise from the right-hand tip of a diamond around the hub.
+    /// The cell `place` steps clockwise from the right-hand tip of a diamond around the hub.
     fn cell_at(&self, radius: i32, place: i32) -> Option<Cell> {
         let (along, back) = (place % radius, radius - place % radius);
         let (dx, dy) = [(back, along), (-along, back), (-back, -along), (along, -back)]

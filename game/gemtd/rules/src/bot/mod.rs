@@ -1,28 +1,28 @@
-//! Computer players. They give the same commands as a person, at a person's pace, and see what a
-//! person sees: not the coming rolls, nor a rival's new gems. They use no float, so a match of
-//! bots is the same on every machine.
+//! Computer players. They give the same commands as a human, at a human's pace, and use only what a
+//! human can see: neither the coming rolls nor a rival's new gems. They use no floats, so a match
+//! of bots is the same on every machine.
 
-mod appraisal;
+mod abilities;
 mod blueprint;
-mod builder;
-mod fighter;
-mod raider;
-mod shopper;
+mod placement;
+mod purchases;
 mod style;
+mod valuation;
+mod versus;
 
 use std::collections::VecDeque;
 
 pub use blueprint::blueprint;
 use gemlock_core::{Bot, Frame, Rng, Seat, World};
-pub use style::{Mazing, Plan, Style};
+pub use style::{Mazing, Strategy, Style};
 
-use self::appraisal::Traffic;
+use self::valuation::Traffic;
 use crate::map::{Cell, Route};
 use crate::ruleset::{Keep, frames};
 use crate::state::{Board, Phase};
 use crate::{Cache, Command, GemTd, Talent, board};
 
-/// A bot that plans ahead looks so many gems into its blueprint.
+/// How many unbuilt walls of its blueprint a bot that plans ahead assumes to be standing.
 const GEMS_AHEAD: usize = 50;
 
 /// A bot in one seat.
@@ -36,17 +36,17 @@ pub struct Player {
     blueprint: Vec<Cell>,
     /// The talents that it wants, in order.
     talents: [Talent; 6],
-    /// What it has decided and not yet clicked.
-    orders: VecDeque<Command>,
+    /// Commands that the bot has decided on and not yet issued.
+    queue: VecDeque<Command>,
     round: u8,
-    stage: Stage,
+    task: Task,
     next_click: Frame,
     ready_at: Frame,
 }
 
 /// The next thing to decide in a round.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum Task {
     Talents,
     Gems,
     Combinations,
@@ -55,29 +55,29 @@ enum Stage {
 }
 
 impl Player {
-    /// A bot whose choices follow from its style and the seed. The seat takes part in the seed,
-    /// so a table of bots does not move as one.
+    /// A bot whose choices follow from its style and the seed. The seat is mixed into the seed, so
+    /// that the bots of one match play differently.
     pub fn new(game: &GemTd, seat: Seat, style: Style, seed: u64) -> Self {
         let mut rng = Rng::new(seed, 100 + u64::from(seat.0));
         Self {
             seat,
             blueprint: blueprint(game.layout(), style.mazing, &mut rng),
-            talents: shopper::choose_talents(&mut rng),
+            talents: purchases::choose_talents(&mut rng),
             style,
             rng,
             cache: Cache::new(game),
             traffic: Traffic::new(game.layout().terrain()),
-            orders: VecDeque::new(),
+            queue: VecDeque::new(),
             round: 0,
-            stage: Stage::Talents,
+            task: Task::Talents,
             next_click: Frame(0),
             ready_at: Frame(0),
         }
     }
 
     fn begin_round(&mut self, game: &GemTd, board: &Board, now: Frame) {
-        (self.round, self.stage) = (board.player.round, Stage::Talents);
-        self.orders.clear();
+        (self.round, self.task) = (board.player.round, Task::Talents);
+        self.queue.clear();
         let timer = (board.draft.deadline - now).min(frames(game.rules().round.build_s));
         let percent = self.style.timer_percent * (90 + self.rng.below(21)) / 100;
         self.ready_at = now + timer * percent / 100;
@@ -85,50 +85,52 @@ impl Player {
 
     fn prepare(&mut self, world: &World<GemTd>, board: &Board) -> Option<Command> {
         let game = world.game();
-        while self.orders.is_empty() {
-            match self.stage {
-                Stage::Talents => match self.choose_talent(game, board) {
+        while self.queue.is_empty() {
+            match self.task {
+                Task::Talents => match self.choose_talent(game, board) {
                     Some(command) => return Some(command),
-                    None => self.stage = Stage::Gems,
+                    None => self.task = Task::Gems,
                 },
-                Stage::Gems => {
+                Task::Gems => {
                     self.choose_sites(game, board);
-                    if self.orders.is_empty() {
-                        self.study(game, board);
-                        self.stage = Stage::Combinations;
+                    if self.queue.is_empty() {
+                        self.update_traffic(game, board);
+                        self.task = Task::Combinations;
                     }
                 }
-                Stage::Combinations => {
+                Task::Combinations => {
                     let must_keep = game.rules().combine.keep == Keep::One;
                     match self.choose_combination(game, board, must_keep) {
                         Some(command) => return Some(command),
-                        None => self.stage = Stage::Purchases,
+                        None => self.task = Task::Purchases,
                     }
                 }
-                Stage::Purchases => {
-                    let gold = self.plan_raids(game, board);
+                Task::Purchases => {
+                    let gold = self.plan_attacks(game, board);
                     self.plan_purchases(game, board, gold);
-                    self.stage = Stage::Waiting;
+                    self.task = Task::Waiting;
                 }
-                Stage::Waiting => {
+                Task::Waiting => {
                     let is_done = board.phase() == Phase::Build && world.frame() >= self.ready_at;
                     return is_done.then_some(Command::Ready);
                 }
             }
         }
-        self.orders.pop_front()
+        self.queue.pop_front()
     }
 
-    /// Looks at the board as it is now: its routes, and how many creeps pass each cell.
-    fn study(&mut self, game: &GemTd, board: &Board) {
+    /// Recomputes the board's routes, and how often they cross each cell.
+    fn update_traffic(&mut self, game: &GemTd, board: &Board) {
         self.cache.refresh(game, board);
         let future = self.style.plans_ahead.then(|| {
             let (layout, points) = (game.layout(), game.layout().points());
-            let (finder, walls) = self.cache.survey(layout, board);
+            let (finder, walls) = self.cache.current_walls(layout, board);
             let (mut walls, mut route) = (walls.clone(), Route::with_room(walls, points.len()));
             let coming =
                 self.blueprint.iter().filter(|&&cell| walls.is_free(cell)).take(GEMS_AHEAD);
-            coming.collect::<Vec<_>>().into_iter().for_each(|&cell| walls.set_blocked(cell, true));
+            for &cell in coming.collect::<Vec<_>>() {
+                walls.set_blocked(cell, true);
+            }
             route.walk(finder, &walls, points);
             route
         });

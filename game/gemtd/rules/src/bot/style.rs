@@ -1,4 +1,5 @@
-//! What a bot does and how well. The levels are three styles; `balance` plays others against them.
+//! A bot's skills and habits. Each [`BotLevel`] is one style, and `gemlock balance` plays
+//! variations against them.
 
 use gemlock_core::BotLevel;
 
@@ -33,7 +34,7 @@ pub struct Style {
     /// Whether it casts hexes.
     pub hexes: bool,
     /// How it spends in Versus.
-    pub plan: Plan,
+    pub plan: Strategy,
 }
 
 /// Where a bot puts its gems.
@@ -44,14 +45,14 @@ pub enum Mazing {
     Never,
     /// Walls that pull every leg through the middle, with one ring around it.
     Plain,
-    /// The best of many drafts of such a maze, with more rings.
+    /// The best of many candidates of such a maze, with more rings.
     Expert,
 }
 
 /// How a bot spends in Versus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Plan {
+pub enum Strategy {
     /// Income early and strong sends later, with some essence kept for hexes.
     Balanced,
     /// Every investment, and only the sends that raise its income.
@@ -80,7 +81,7 @@ impl Style {
             uses_abilities: true,
             sends: true,
             hexes: true,
-            plan: Plan::Balanced,
+            plan: Strategy::Balanced,
         };
         match level {
             BotLevel::Easy => Self {

@@ -35,7 +35,7 @@ impl Cell {
         Self { x, y }
     }
 
-    /// Its middle. A cell reaches half a unit each way from there.
+    /// The cell's centre. The cell extends half a unit each way from there.
     #[inline]
     pub fn centre(self) -> Vec2 {
         Vec2::new(Fx::from_int(self.x.into()), Fx::from_int(self.y.into()))
@@ -47,13 +47,14 @@ impl Cell {
         Self::new(point.x.round().clamp(0, 255) as u8, point.y.round().clamp(0, 255) as u8)
     }
 
-    /// The cell so many columns and rows away, if it has coordinates.
+    /// The cell `dx` columns and `dy` rows away, or `None` if a coordinate would leave the range of
+    /// `u8`.
     pub fn offset(self, dx: i32, dy: i32) -> Option<Self> {
         let (x, y) = (i32::from(self.x) + dx, i32::from(self.y) + dy);
         Some(Self::new(x.try_into().ok()?, y.try_into().ok()?))
     }
 
-    /// The squared distance between the middles.
+    /// The squared distance between the centres.
     pub fn distance_squared(self, other: Self) -> u32 {
         u32::from(self.x.abs_diff(other.x)).pow(2) + u32::from(self.y.abs_diff(other.y)).pow(2)
     }
@@ -75,7 +76,7 @@ impl fmt::Display for Cell {
 pub struct Grid {
     width: usize,
     height: usize,
-    /// Has a blocked border of one cell, so that a search never tests for the edge.
+    /// Row by row, with a blocked border of one cell, so that a search never tests for the edge.
     pub(super) blocked: Vec<bool>,
 }
 

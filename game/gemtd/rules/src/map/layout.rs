@@ -12,10 +12,11 @@ pub struct Layout {
     centre_first: Vec<Cell>,
 }
 
-/// The generator stream that draws a shuffled layout.
+/// The RNG stream that draws a shuffled layout.
 const STREAM: u64 = 1;
 
-/// Each drawn checkpoint is the loneliest of so many candidates, which spreads them out.
+/// Each random checkpoint is the one of this many candidates that is farthest from the points so
+/// far, which spreads them out.
 const CANDIDATES: usize = 6;
 
 impl Layout {
@@ -60,7 +61,7 @@ impl Layout {
             Err(Refusal::RoutePoint)
         } else if !walls.is_free(cell) {
             Err(Refusal::Occupied)
-        } else if finder.would_part(walls, &self.points, cell) {
+        } else if finder.would_disconnect(walls, &self.points, cell) {
             Err(Refusal::BlocksPath)
         } else {
             Ok(())
@@ -81,9 +82,11 @@ impl Layout {
         self.points = vec![entrance, exit];
         let choices = CANDIDATES.min(deck.len() / checkpoints.max(1));
         for candidates in deck.chunks(choices).take(checkpoints) {
-            let room = |cell: &&Cell| self.points.iter().map(|p| p.distance_squared(**cell)).min();
-            let loneliest = *candidates.iter().max_by_key(room).expect("a chunk is never empty");
-            self.points.insert(self.points.len() - 1, loneliest);
+            let clearance =
+                |cell: &&Cell| self.points.iter().map(|p| p.distance_squared(**cell)).min();
+            let farthest =
+                *candidates.iter().max_by_key(clearance).expect("a chunk is never empty");
+            self.points.insert(self.points.len() - 1, farthest);
         }
         let mut finder = PathFinder::new(&self.terrain);
         for &cell in deck.iter().rev().take(rocks) {

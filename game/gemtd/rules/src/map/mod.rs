@@ -1,4 +1,4 @@
-//! Cells, walls and the ways through them.
+//! Cells, walls and the paths through them.
 
 mod grid;
 mod layout;

@@ -48,7 +48,7 @@ pub struct PathFinder {
     queues: [VecDeque<(Distance, u32)>; 2],
     seen: Vec<bool>,
     stack: Vec<u32>,
-    /// The cells of all the grids that have been searched since that was last asked.
+    /// The total size of the grids searched since the last `take_searched_cells`.
     searched_cells: usize,
 }
 
@@ -82,7 +82,7 @@ impl PathFinder {
             return None;
         }
         let (mut slot, goal) = (grid.slot(from), grid.slot(to));
-        let length = self.measure(grid, goal, slot)?;
+        let length = self.search(grid, goal, slot)?;
         let mut heading = 0;
         while slot != goal {
             (heading, slot) = [heading].into_iter().chain(0..8).find_map(|direction| {
@@ -95,7 +95,7 @@ impl PathFinder {
     }
 
     /// Dijkstra's search from `source`, as far out as `target`.
-    fn measure(&mut self, grid: &Grid, source: usize, target: usize) -> Option<Distance> {
+    fn search(&mut self, grid: &Grid, source: usize, target: usize) -> Option<Distance> {
         self.searched_cells = self.searched_cells.saturating_add(grid.blocked.len());
         self.distances.fill(Distance::UNREACHED);
         self.queues.iter_mut().for_each(VecDeque::clear);
@@ -116,36 +116,38 @@ impl PathFinder {
             let sides = [slot + 1, slot + stride, slot - 1, slot - stride];
             let is_open = sides.map(|side| !grid.blocked[side]);
             for side in (0..4).filter(|&side| is_open[side]) {
-                self.reach(sides[side], distance + Distance::STRAIGHT, 0);
+                self.relax(sides[side], distance + Distance::STRAIGHT, 0);
                 let corner = sides[side] + sides[(side + 1) % 4] - slot;
                 if is_open[(side + 1) % 4] && !grid.blocked[corner] {
-                    self.reach(corner, distance + Distance::DIAGONAL, 1);
+                    self.relax(corner, distance + Distance::DIAGONAL, 1);
                 }
             }
         }
     }
 
     #[inline]
-    fn reach(&mut self, slot: usize, distance: Distance, queue: usize) {
+    fn relax(&mut self, slot: usize, distance: Distance, queue: usize) {
         if distance < self.distances[slot] {
             self.distances[slot] = distance;
             self.queues[queue].push_back((distance, slot as u32));
         }
     }
 
-    /// Whether there is a way between all of these cells.
+    /// Whether there is a path between all of these cells.
     pub(crate) fn connects(&mut self, grid: &Grid, points: &[Cell]) -> bool {
         self.flood(grid, points, None)
     }
 
-    /// Whether blocking `cell` would part points that are connected now.
-    pub(crate) fn would_part(&mut self, grid: &Grid, points: &[Cell], cell: Cell) -> bool {
+    /// Whether blocking `cell` would disconnect points that are connected now.
+    pub(crate) fn would_disconnect(&mut self, grid: &Grid, points: &[Cell], cell: Cell) -> bool {
         grid.is_free(cell)
             && (points.contains(&cell)
-                || !has_way_round(grid, grid.slot(cell)) && !self.flood(grid, points, Some(cell)))
+                || !has_local_detour(grid, grid.slot(cell))
+                    && !self.flood(grid, points, Some(cell)))
     }
 
-    /// A diagonal needs both side cells, so whatever is reachable is so by straight steps.
+    /// Whether a flood fill connects all `points`, with `without` treated as blocked. Straight
+    /// steps suffice, since a diagonal needs both side cells free.
     fn flood(&mut self, grid: &Grid, points: &[Cell], without: Option<Cell>) -> bool {
         if !points.iter().all(|&point| grid.is_free(point)) {
             return false;
@@ -184,7 +186,7 @@ fn step(grid: &Grid, slot: usize, direction: usize) -> Option<(usize, Distance)>
 }
 
 /// Whether the free cells beside a cell reach each other through the eight around it.
-fn has_way_round(grid: &Grid, slot: usize) -> bool {
+fn has_local_detour(grid: &Grid, slot: usize) -> bool {
     let is_free = |direction: usize| {
         let (dx, dy) = DIRECTIONS[direction];
         !grid.blocked[slot.wrapping_add_signed(dx + dy * grid.stride() as isize)]

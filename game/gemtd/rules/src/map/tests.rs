@@ -35,7 +35,7 @@ fn the_longest_diagonal_keeps_its_precision() {
     assert_eq!(lengths(&Maze { walls, points }.to_string()), ["360.624"]);
 }
 
-/// Relaxes every step until nothing changes, and counts straight and diagonal steps apart.
+/// Relaxes every step until nothing changes, and counts straight and diagonal steps separately.
 fn slow_length(grid: &Grid, from: Cell, to: Cell) -> Option<u64> {
     let length =
         |(straight, diagonal): (u64, u64)| straight * 1_000_000_000 + diagonal * 1_414_213_562;
@@ -72,7 +72,11 @@ fn lengths_and_blocks_agree_with_a_plain_search_on_random_grids() {
             let expected = slow_length(&walled, ends[0], ends[1]).filter(|_| cell != ends[0]);
             let found = finder.find(&walled, ends[0], ends[1], |_| ());
             assert_eq!(found.map(Distance::thousandths), expected, "seed {seed}");
-            assert_eq!(finder.would_part(&grid, &ends, cell), expected.is_none(), "seed {seed}");
+            assert_eq!(
+                finder.would_disconnect(&grid, &ends, cell),
+                expected.is_none(),
+                "seed {seed}"
+            );
             if expected.is_some() {
                 grid = walled;
             }

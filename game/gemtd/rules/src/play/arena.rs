@@ -6,17 +6,17 @@ use crate::game::{part_of, seat_of};
 use crate::state::{Arena, Message, MessageKind, Round, RoundPhase};
 use crate::{GemTd, Mode};
 
-/// The generator stream that draws the rolls and the ring.
+/// The RNG stream that draws the rolls and the ring.
 const STREAM: u64 = 2;
 
 pub(crate) fn step_arena(game: &GemTd, arena: &mut Arena, step: &mut Step<'_, GemTd>) {
-    let mut has_news = false;
+    let mut has_messages = false;
     for (from, message) in step.mail() {
-        arena.hear(game, seat_of(from), &message);
-        has_news = true;
+        arena.on_message(game, seat_of(from), &message);
+        has_messages = true;
     }
     step.ran("hear", arena);
-    if has_news && arena.round.phase != RoundPhase::Over {
+    if has_messages && arena.round.phase != RoundPhase::Over {
         advance_round(game, arena, step);
         step.ran("advance_round", arena);
     }
@@ -26,8 +26,8 @@ fn advance_round(game: &GemTd, arena: &mut Arena, step: &mut Step<'_, GemTd>) {
     let round = &mut arena.round;
     let living = round.living_seats().count();
     let is_decided = game.mode() == Mode::Versus && living == 1;
-    // After a rival has leaked out, the last one standing still finishes the wave. Otherwise it
-    // would be a race to leak later, which a long maze or a rival's slow could win.
+    // If a rival ran out of lives in this wave, the last player still finishes it. Otherwise the
+    // winner would be whoever leaks later, which a long maze or a rival's Slow hex could decide.
     let wave_matters =
         round.phase == RoundPhase::Wave && (game.revision() < 2 || round.has_leak_out.get());
     if living == 0 || is_decided && !wave_matters {
@@ -40,9 +40,9 @@ fn advance_round(game: &GemTd, arena: &mut Arena, step: &mut Step<'_, GemTd>) {
         } else if is_decided || round.round >= game.rules().last_wave() {
             round.phase = RoundPhase::Over.into();
         } else {
-            let news = arena.next_round(game);
+            let messages = arena.next_round(game);
             for seat in arena.round.living_seats() {
-                step.send(Address::Part(part_of(seat)), news[seat.index()]);
+                step.send(Address::Part(part_of(seat)), messages[seat.index()]);
             }
         }
     }
@@ -59,14 +59,14 @@ impl Arena {
         Self { round, sends: Default::default(), entropy: 0, rng: Rng::new(seed, STREAM) }
     }
 
-    fn hear(&mut self, game: &GemTd, seat: Seat, message: &Message) {
+    fn on_message(&mut self, game: &GemTd, seat: Seat, message: &Message) {
         if !self.round.is_living(seat) {
             return;
         }
         match message.kind.get() {
             MessageKind::Ready | MessageKind::Cleared => {
                 self.round.done[seat.index()] = true.into();
-                // A sum does not depend on who sits where.
+                // Addition is commutative, so the result does not depend on the seating.
                 self.entropy = self.entropy.wrapping_add(message.entropy);
             }
             MessageKind::Fell | MessageKind::Surrendered => {
@@ -84,19 +84,20 @@ impl Arena {
         }
     }
 
-    /// Moves on to the next round, and returns what each seat must be told of it.
+    /// Moves on to the next round, and returns the `NewRound` message for each seat.
     pub(super) fn next_round(&mut self, game: &GemTd) -> [Message; MAX_SEATS] {
         let versus = &game.rules().versus;
         self.rng.stir(std::mem::take(&mut self.entropy));
         let before = self.round;
         let living = before.living_seats().map(|seat| 1 << seat.0).sum();
         let entropy = self.rng.next_u64();
-        let mut news =
+        let mut messages =
             [Message { living, entropy, ..Message::of(MessageKind::NewRound) }; MAX_SEATS];
 
-        // Sends go by the ring that their buyer was shown, so it is shuffled only afterwards.
+        // Sends follow the ring that their buyer saw, so the ring is shuffled only after routing
+        // them.
         for sender in before.living_seats() {
-            let message = &mut news[before.target_of(sender).index()];
+            let message = &mut messages[before.target_of(sender).index()];
             message.attacker = sender;
             message.sends = std::mem::take(&mut self.sends[sender.index()]);
         }
@@ -104,11 +105,11 @@ impl Arena {
             self.rng.shuffle(&mut self.round.ring[..game.players()]);
         }
         for seat in before.living_seats() {
-            news[seat.index()].target = self.round.target_of(seat);
+            messages[seat.index()].target = self.round.target_of(seat);
         }
         self.round.round += 1;
         self.round.has_leak_out = false.into();
         self.round.phase = RoundPhase::Build.into();
-        news
+        messages
     }
 }

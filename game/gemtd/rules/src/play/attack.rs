@@ -2,16 +2,16 @@
 
 use gemlock_core::{Frame, Fx, Work};
 
-use super::crowd::ones;
-use super::damage::Blow;
-use super::{Obeyed, Turn, require};
+use super::damage::Hit;
+use super::spatial_index::set_bits;
+use super::{CommandResult, StepContext, require};
 use crate::map::Cell;
 use crate::ruleset::{Active, Rules, frames};
 use crate::state::{Board, Phase, Projectile};
 use crate::stats::{SUBFRAMES, faster};
 use crate::{ActiveKind, Gold, Happening, Hex, Priority, Refusal, percent_of, work};
 
-/// However it is jammed, a tower keeps this share of its attack speed.
+/// A tower keeps at least this share of its attack speed under the Jam hex.
 const SLOWEST_ATTACK_PERCENT: u32 = 10;
 
 impl Board {
@@ -31,16 +31,17 @@ impl Board {
     }
 }
 
-impl Turn<'_, '_> {
+impl StepContext<'_, '_> {
     /// Lets each tower attack that is ready and may have a creep in range, oldest first.
     pub(super) fn fire(&mut self) {
         let now = self.now.0.saturating_mul(SUBFRAMES);
         for word in 0..self.cache.alerted.len() {
             self.cache.work += work::LOOK * self.cache.alerted[word].count_ones() as usize;
-            for tower in ones(self.cache.alerted[word], word) {
+            for tower in set_bits(self.cache.alerted[word], word) {
                 let ready_at = self.board.turrets[tower].ready_at;
                 if ready_at <= now && self.attack(tower) {
-                    // A tower that attacks without a break carries the part of a frame over.
+                    // A tower that attacks without a break carries the leftover fraction of a frame
+                    // into its next cooldown.
                     let from = if now - ready_at < SUBFRAMES { ready_at } else { now };
                     self.board.turrets[tower].ready_at = from.saturating_add(self.cooldown(tower));
                 }
@@ -72,15 +73,17 @@ impl Turn<'_, '_> {
         has_attacked
     }
 
-    /// Returns what that took.
+    /// Fills `targets` with the sort keys of the tower's best targets, best first. Returns the work
+    /// done.
     fn rank_targets(&self, tower: usize, targets: &mut Vec<u64>) -> Work {
         let (stats, centre) = (&self.cache.stats()[tower], self.board.towers[tower].cell.centre());
         let priority = self.board.turrets[tower].priority.get();
         targets.clear();
-        let (crowd, groups) = (&self.cache.crowd, 0..self.cache.positions.len().div_ceil(64));
-        let square = crowd.square(centre, stats.range);
+        let (spatial_index, groups) =
+            (&self.cache.spatial_index, 0..self.cache.positions.len().div_ceil(64));
+        let square = spatial_index.square(centre, stats.range);
         let mut looks = groups.len();
-        for index in groups.flat_map(|group| crowd.within(square, group)) {
+        for index in groups.flat_map(|group| spatial_index.within(square, group)) {
             looks += 1;
             let (creep, position) = (&self.board.creeps[index], self.cache.positions[index]);
             if !centre.is_within(stats.range, position) || creep.health == 0 {
@@ -111,7 +114,8 @@ impl Turn<'_, '_> {
         work
     }
 
-    /// With no room for another projectile, the hit lands at once: none is ever lost.
+    /// Fires one projectile. If the projectile pool is full, the hit lands at once, so none is
+    /// lost.
     fn shoot(&mut self, tower: usize, target: usize) {
         let (stats, creep) = (&self.cache.stats()[tower], &self.board.creeps[target]);
         let mut flight = 0;
@@ -146,10 +150,11 @@ impl Turn<'_, '_> {
         self.board.projectiles.retain(|shot| shot.lands_at > now);
     }
 
-    /// Splash reaches creeps on its target's level: the ground or the air.
+    /// Applies a projectile's hit. Its splash reaches only creeps that are, like its target, on the
+    /// ground or in the air.
     fn land(&mut self, shot: &Projectile) {
         let tower = usize::from(shot.tower);
-        // Only a broken image can hold a shot from a tower that is not there.
+        // Only a corrupt state image can hold a shot from a tower that is not there.
         let Some(stats) = self.cache.stats().get(tower) else { return };
         let percent = if shot.critical.get() { stats.critical.1 } else { 100 };
         let (splash_percent, radius) = stats.splash;
@@ -162,12 +167,15 @@ impl Turn<'_, '_> {
         }
         let route = self.cache.route(shot.airborne.get());
         let centre = target.map_or_else(|| route.position(shot.aim), |t| self.cache.positions[t]);
-        let square = self.cache.crowd.square(centre, radius);
+        let square = self.cache.spatial_index.square(centre, radius);
         let mut looks = 0;
         for group in 0..self.cache.positions.len().div_ceil(64) {
             looks += 1;
-            for other in
-                self.cache.crowd.within(square, group).filter(|&other| Some(other) != target)
+            for other in self
+                .cache
+                .spatial_index
+                .within(square, group)
+                .filter(|&other| Some(other) != target)
             {
                 looks += 1;
                 if centre.is_within(radius, self.cache.positions[other])
@@ -181,48 +189,49 @@ impl Turn<'_, '_> {
         self.cache.work += work::LOOK * looks;
     }
 
-    /// One hit at so many percent of a tower's damage, and then its effects.
+    /// Hits a creep for `percent` of a tower's damage, and then applies the tower's effects.
     fn strike(&mut self, tower: usize, creep: usize, percent: u32, critical: bool) {
         self.cache.work += work::STRIKE;
         let stats = &self.cache.stats()[tower];
         let mut damage = percent_of(stats.damage, percent);
-        if stats.bonus.1 > 0 && self.is_prey(creep, stats.bonus.0) {
+        if stats.bonus.1 > 0 && self.matches_bonus(creep, stats.bonus.0) {
             damage = percent_of(damage, stats.bonus.1.saturating_add(100));
         }
-        let blow = Blow { damage, damage_type: stats.damage_type, tower: Some(tower), critical };
-        self.hit(creep, blow);
-        self.afflict(creep, tower);
+        let hit = Hit { damage, damage_type: stats.damage_type, tower: Some(tower), critical };
+        self.hit(creep, hit);
+        self.apply_effects(creep, tower);
     }
 
-    pub(super) fn activate(&mut self, cell: Cell) -> Obeyed {
+    pub(super) fn activate(&mut self, cell: Cell) -> CommandResult {
         let at = self.board.find_tower(cell)?;
         let active = self.board.ready_active(self.rules, at, self.now)?;
         self.pay(Gold(active.gold.get()))?;
         self.board.turrets[at].activated_at = self.now;
-        self.report(Happening::Activated { at: cell });
+        self.emit(Happening::Activated { at: cell });
 
         self.cache.refresh(self.game, self.board);
         let stats = self.cache.stats()[at];
-        self.strike_area(cell, stats.range, |turn, creep| {
-            let flying = turn.rules.creeps[turn.board.creeps[creep].kind].flying;
+        self.strike_area(cell, stats.range, |context, creep| {
+            let flying = context.rules.creeps[context.board.creeps[creep].kind].flying;
             match active.kind {
                 _ if !stats.hits.includes(flying) => {}
-                ActiveKind::Blast => turn.strike(at, creep, active.percent.get(), false),
-                ActiveKind::Freeze => turn.stun(creep, frames(active.seconds)),
+                ActiveKind::Blast => context.strike(at, creep, active.percent.get(), false),
+                ActiveKind::Freeze => context.stun(creep, frames(active.seconds)),
                 ActiveKind::Frenzy => {}
             }
         });
         Ok(())
     }
 
-    /// Does something to every creep near a cell, on a command and so outside the fight's order.
+    /// Calls `act` for every creep near a cell. Commands run before the fight's rules, so this
+    /// refreshes the cache and removes the dead itself.
     pub(super) fn strike_area(
         &mut self,
         cell: Cell,
         radius: Fx,
         mut act: impl FnMut(&mut Self, usize),
     ) {
-        self.relocate();
+        self.refresh_cache();
         self.cache.work += work::STRIKE * self.board.creeps.len();
         for creep in 0..self.board.creeps.len() {
             if cell.centre().is_within(radius, self.cache.positions[creep]) {

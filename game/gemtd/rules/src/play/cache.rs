@@ -1,40 +1,41 @@
-//! What a board works out once and keeps until it changes: the routes, and each tower's figures
-//! and reach.
+//! Data derived from a board and kept until the board changes: the routes, each tower's stats, and
+//! the cells in its range.
 
 use gemlock_core::{Fx, Vec2, Work};
 
-use super::crowd::Crowd;
+use super::spatial_index::SpatialIndex;
 use crate::map::{Cell, Grid, Layout, PathFinder, Route};
 use crate::ruleset::Rules;
 use crate::state::{Board, Creep, Hero, Stone, Tower};
 use crate::{GemTd, Stats, work};
 
-/// No point of a cell is further than this from its middle: half of √2, rounded up.
+/// No point of a cell is further than this from its centre: half of √2, rounded up.
 const HALF_DIAGONAL: Fx = Fx::from_bits(46_400);
 
-/// Everything that follows from a board's towers, stones and hero. It keeps a copy of those and
-/// compares it, so it is right after any rollback. Views and bots keep their own.
+/// Everything derived from a board's towers, stones and hero. The cache compares a copy of those
+/// with the board, so it stays correct after any rollback. Views and bots keep caches of their own.
 pub struct Cache {
     key: Key,
     finder: PathFinder,
     /// The walls that `ground` leads through.
     walls: Grid,
-    surveyed: Grid,
+    scratch_walls: Grid,
     ground: Route,
     air: Route,
     stats: Vec<Stats>,
     /// For each cell, a bit for each tower whose range may include part of it.
     coverage: Vec<u64>,
-    /// The length of such a set of bits.
+    /// The number of words in one cell's bit set in `coverage`.
     words: usize,
     /// Each creep's position in this step.
     pub(super) positions: Vec<Vec2>,
-    pub(super) crowd: Crowd,
+    pub(super) spatial_index: SpatialIndex,
     /// The towers that may have a creep in range in this step, a bit each.
     pub(super) alerted: Vec<u64>,
-    /// One tower's candidates, as a sort key above the creep's position in the pool.
+    /// One tower's candidate targets: each is a rank in the high bits and the creep's index in the
+    /// low 16.
     pub(super) targets: Vec<u64>,
-    /// What the step has cost so far, besides its searches.
+    /// The work of this step so far, not counting path searches.
     pub(super) work: Work,
 }
 
@@ -59,14 +60,14 @@ impl Cache {
             },
             finder: PathFinder::new(terrain),
             walls: terrain.clone(),
-            surveyed: terrain.clone(),
+            scratch_walls: terrain.clone(),
             ground: Route::with_room(terrain, points.len()),
             air: Route::with_room(terrain, points.len()),
             stats: Vec::with_capacity(towers),
             coverage: vec![0; terrain.width() * terrain.height() * words],
             words,
             positions: Vec::with_capacity(creeps),
-            crowd: Crowd::new(terrain.width(), terrain.height(), creeps),
+            spatial_index: SpatialIndex::new(terrain.width(), terrain.height(), creeps),
             alerted: vec![0; words],
             targets: Vec::with_capacity(creeps),
             work: Work(0),
@@ -98,7 +99,7 @@ impl Cache {
         if flying { &self.air } else { &self.ground }
     }
 
-    /// Each tower's figures, auras included.
+    /// Each tower's stats, auras included.
     #[inline]
     pub fn stats(&self) -> &[Stats] {
         &self.stats
@@ -111,10 +112,14 @@ impl Cache {
     }
 
     /// A board's walls as they are now, and a path finder for them, without finding any route.
-    pub(crate) fn survey(&mut self, layout: &Layout, board: &Board) -> (&mut PathFinder, &Grid) {
-        board.write_walls(layout, &mut self.surveyed);
+    pub(crate) fn current_walls(
+        &mut self,
+        layout: &Layout,
+        board: &Board,
+    ) -> (&mut PathFinder, &Grid) {
+        board.write_walls(layout, &mut self.scratch_walls);
         self.work += work::LOOK * (self.walls.width() * self.walls.height());
-        (&mut self.finder, &self.surveyed)
+        (&mut self.finder, &self.scratch_walls)
     }
 
     /// The work that has been counted since the last call.
@@ -123,7 +128,7 @@ impl Cache {
         std::mem::take(&mut self.work) + work::SEARCH * self.finder.take_searched_cells()
     }
 
-    /// Works out `positions`, `crowd` and `alerted`.
+    /// Recomputes `positions`, `spatial_index` and `alerted`.
     pub(super) fn locate(&mut self, rules: &Rules, creeps: &[Creep]) {
         self.work += work::MOVE * creeps.len();
         self.positions.clear();
@@ -134,13 +139,13 @@ impl Cache {
             let covering = &self.coverage[self.coverage_start(Cell::holding(position))..];
             self.alerted.iter_mut().zip(covering).for_each(|(all, more)| *all |= more);
         }
-        self.crowd.gather(&self.positions);
+        self.spatial_index.rebuild(&self.positions);
     }
 
     fn rebuild(&mut self, game: &GemTd, board: &Board) {
-        board.write_walls(game.layout(), &mut self.surveyed);
-        if self.walls != self.surveyed {
-            self.walls.copy_from(&self.surveyed);
+        board.write_walls(game.layout(), &mut self.scratch_walls);
+        if self.walls != self.scratch_walls {
+            self.walls.copy_from(&self.scratch_walls);
             self.ground.walk(&mut self.finder, &self.walls, game.layout().points());
         }
         Stats::of_all(game.rules(), &board.towers, &board.hero, &mut self.stats);
@@ -152,10 +157,11 @@ impl Cache {
                     self.cover(index, tower.cell, self.stats[index].range + HALF_DIAGONAL);
             }
         }
-        self.work += work::survey(board.towers.len(), covered_cells);
+        self.work += work::cache_rebuild(board.towers.len(), covered_cells);
     }
 
-    /// Returns the number of cells that it has marked.
+    /// Sets the tower's bit in `coverage` for each cell within `radius`. Returns the number of
+    /// cells.
     fn cover(&mut self, tower: usize, centre: Cell, radius: Fx) -> usize {
         let (x, y) = (i32::from(centre.x), i32::from(centre.y));
         let (right, bottom) = (self.walls.width() as i32 - 1, self.walls.height() as i32 - 1);

@@ -1,4 +1,4 @@
-//! What a state from outside must satisfy before it is stepped.
+//! Validates a state that was loaded from a file or a peer, before it is stepped.
 
 use crate::GemTd;
 use crate::map::PathFinder;
@@ -12,17 +12,17 @@ pub(crate) fn check(game: &GemTd, part: &Part) -> Result<(), String> {
     .map_err(str::to_owned)
 }
 
-type Checked = Result<(), &'static str>;
+type CheckResult = Result<(), &'static str>;
 
-fn require(holds: bool, problem: &'static str) -> Checked {
+fn require(holds: bool, problem: &'static str) -> CheckResult {
     if holds { Ok(()) } else { Err(problem) }
 }
 
-fn check_round(game: &GemTd, round: u8) -> Checked {
+fn check_round(game: &GemTd, round: u8) -> CheckResult {
     require((1..=game.rules().last_wave()).contains(&round), "a round that the ruleset lacks")
 }
 
-fn check_arena(game: &GemTd, arena: &Arena) -> Checked {
+fn check_arena(game: &GemTd, arena: &Arena) -> CheckResult {
     check_round(game, arena.round.round)?;
     let has_seat = |seat: gemlock_core::Seat| seat.index() < game.players();
     require(arena.round.living_seats().all(has_seat), "a living seat that the match lacks")?;
@@ -31,7 +31,7 @@ fn check_arena(game: &GemTd, arena: &Arena) -> Checked {
     require(ring.iter().zip(0..).all(|(seat, n)| seat.0 == n), "a ring that misses a seat")
 }
 
-fn check_board(game: &GemTd, board: &Board) -> Checked {
+fn check_board(game: &GemTd, board: &Board) -> CheckResult {
     let (rules, layout) = (game.rules(), game.layout());
     check_round(game, board.player.round)?;
     require(board.turrets.len() == board.towers.len(), "not one turret a tower")?;

@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use gemlock_core::Choice;
 
-use super::{Obeyed, Turn, require};
+use super::{CommandResult, StepContext, require};
 use crate::map::Cell;
 use crate::ruleset::{Ingredient, Keep, MAX_LUMBER, RecipeSource, Rules, Special};
 use crate::state::{Board, Stone, Tower};
@@ -14,9 +14,9 @@ use crate::{Command, Happening, Quality, Refusal};
 /// A way to make one tower from several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Combination {
-    /// So many gems of one type and quality.
+    /// This many gems of one type and quality.
     Alike(u8),
-    /// The recipe at this position.
+    /// The recipe with this index.
     Recipe(u8),
 }
 
@@ -32,7 +32,7 @@ pub struct Offer {
     pub result: Tower,
 }
 
-/// A few positions in a board's `towers`.
+/// A short list of indices into a board's `towers`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Parts {
     len: usize,
@@ -48,7 +48,7 @@ impl Deref for Parts {
 }
 
 impl Extend<usize> for Parts {
-    /// No round has more gems than fit.
+    /// Ignores indices beyond the capacity, which no round's gems can exceed.
     fn extend<I: IntoIterator<Item = usize>>(&mut self, towers: I) {
         for (slot, tower) in self.towers[self.len..].iter_mut().zip(towers) {
             *slot = tower;
@@ -119,7 +119,7 @@ impl Board {
                 parts
             }
         };
-        // Gold is not lost: the result has the best level of each track among its parts.
+        // Upgrades are not lost: the result has the best level of each track among its parts.
         for part in parts.iter().map(|&part| &self.towers[part]) {
             result.levels =
                 std::array::from_fn(|track| result.levels[track].max(part.levels[track]));
@@ -148,14 +148,14 @@ impl Board {
             let chosen = others.iter().enumerate().filter(|(bit, _)| choice >> bit & 1 == 1);
             [at].into_iter().chain(chosen.map(|(_, &index)| index)).collect::<Parts>()
         });
-        let lies_right = |parts: &Parts| {
+        let forms_shape = |parts: &Parts| {
             let mut cells = parts.towers.map(|index| self.towers[index].cell);
             special.shape.fits(&mut cells[..parts.len()])
         };
         let quality = |parts: &Parts| {
             parts.iter().map(|&i| self.towers[i].quality.get().index()).sum::<usize>()
         };
-        sets.filter(|parts| self.meets(parts, special) && lies_right(parts))
+        sets.filter(|parts| self.meets(parts, special) && forms_shape(parts))
             .min_by_key(|parts| Reverse(quality(parts)))
     }
 
@@ -173,8 +173,9 @@ impl Board {
         self.meets(&parts, special).then_some(parts)
     }
 
-    /// Whether these gems can be dealt out to the recipe's parts, one each. They can if every part
-    /// has at least as many gems that suit it as there are parts that ask as much.
+    /// Whether each of the recipe's parts can be assigned a gem of its own. That holds if, for
+    /// every part, the gems that suit it are at least as many as the parts that ask for the same
+    /// gem at that quality or better.
     fn meets(&self, gems: &Parts, special: &Special) -> bool {
         special.parts.iter().all(|part| {
             let asking =
@@ -198,23 +199,25 @@ fn suits(tower: &Tower, part: &Ingredient) -> bool {
     tower.recipe().is_none() && tower.gem == part.gem && tower.quality.get() >= part.quality
 }
 
-impl Turn<'_, '_> {
-    pub(super) fn combine(&mut self, cell: Cell, combination: Combination) -> Obeyed {
+impl StepContext<'_, '_> {
+    pub(super) fn combine(&mut self, cell: Cell, combination: Combination) -> CommandResult {
         self.board.check_workshop_open()?;
         let at = self.board.find_tower(cell)?;
         let Offer { parts, result, .. } = self.board.offer(self.rules, at, combination)?;
         let uses_fresh = parts.iter().any(|&part| self.board.towers[part].fresh.get());
         let is_the_keep = uses_fresh && self.rules.combine.keep == Keep::One;
         self.board.towers[at] = result;
-        self.petrify(|i, tower| i != at && parts.contains(&i) || is_the_keep && tower.fresh.get());
-        self.report(match combination {
+        self.turn_to_stone(|i, tower| {
+            i != at && parts.contains(&i) || is_the_keep && tower.fresh.get()
+        });
+        self.emit(match combination {
             Combination::Alike(count) => Happening::Combined { at: cell, count },
             Combination::Recipe(recipe) => Happening::Crafted { at: cell, recipe },
         });
         Ok(())
     }
 
-    pub(super) fn keep(&mut self, cell: Cell) -> Obeyed {
+    pub(super) fn keep(&mut self, cell: Cell) -> CommandResult {
         require(self.rules.combine.keep == Keep::One, Refusal::AllAreKept)?;
         self.board.check_workshop_open()?;
         let at = self.board.find_tower(cell)?;
@@ -223,7 +226,7 @@ impl Turn<'_, '_> {
         Ok(())
     }
 
-    /// The timer's choice: the earliest gem of the highest quality.
+    /// Keeps a gem for a player who ran out of time: the earliest gem of the highest quality.
     pub(super) fn keep_best(&mut self) {
         let best = self.board.fresh_gems().min_by_key(|(_, gem)| Reverse(gem.quality.get()));
         if let Some((at, _)) = best {
@@ -233,13 +236,13 @@ impl Turn<'_, '_> {
 
     fn keep_only(&mut self, at: usize) {
         self.board.towers[at].fresh = false.into();
-        self.petrify(|_, tower| tower.fresh.get());
+        self.turn_to_stone(|_, tower| tower.fresh.get());
     }
 
-    fn petrify(&mut self, is_doomed: impl Fn(usize, &Tower) -> bool) {
+    fn turn_to_stone(&mut self, is_selected: impl Fn(usize, &Tower) -> bool) {
         let Board { player, towers, turrets, stones, .. } = &mut *self.board;
         for index in (0..towers.len()).rev() {
-            if is_doomed(index, &towers[index]) {
+            if is_selected(index, &towers[index]) {
                 turrets.remove(index);
                 let stone = Stone { cell: towers.remove(index).cell, round: player.round };
                 // Every stone was once a gem, and the pool has room for all that lumber can buy.

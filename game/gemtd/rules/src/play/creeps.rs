@@ -1,13 +1,13 @@
-//! What creeps do: come, summon, walk, steal, wear towers down, and leak.
+//! What creeps do: spawn, summon, walk, steal, wear towers down, and leak.
 
 use gemlock_core::Choice;
 
-use super::Turn;
+use super::StepContext;
 use crate::ruleset::{CreepKind, Rules, frames};
 use crate::state::{Board, Creep, Message, MessageKind, Spawner};
 use crate::{Gold, Happening, Hex, SendKind, percent_of, work};
 
-/// So many creeps of one kind in a line at the entrance.
+/// `count` creeps of one kind in a spawn queue.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Group {
     pub(super) kind: u8,
@@ -15,17 +15,17 @@ pub(super) struct Group {
     sent: u8,
 }
 
-type Line = [Group; SendKind::COUNT];
+type SpawnQueue = [Group; SendKind::COUNT];
 
 impl Board {
-    pub(super) fn own_groups(&self, rules: &Rules) -> Line {
+    pub(super) fn own_groups(&self, rules: &Rules) -> SpawnQueue {
         let kind = rules.creep_named(&rules.wave(self.player.round).creep);
-        let mut line = Line::default();
-        line[0] = Group { kind, count: rules.creeps[kind].count.get(), sent: 0 };
-        line
+        let mut queue = SpawnQueue::default();
+        queue[0] = Group { kind, count: rules.creeps[kind].count.get(), sent: 0 };
+        queue
     }
 
-    pub(super) fn sent_groups(&self, rules: &Rules) -> Line {
+    pub(super) fn sent_groups(&self, rules: &Rules) -> SpawnQueue {
         std::array::from_fn(|send| match u32::from(self.versus.incoming[send]) {
             0 => Group::default(),
             sends => {
@@ -35,39 +35,44 @@ impl Board {
         })
     }
 
-    /// How many of this round's creeps have yet to come.
+    /// How many of this round's creeps have yet to spawn.
     pub fn waiting_creeps(&self, rules: &Rules) -> u32 {
-        let waiting = |line: Line, spawner: Spawner| {
-            line.iter().map(|group| group.count).sum::<u32>().saturating_sub(spawner.spawned)
+        let waiting = |queue: SpawnQueue, spawner: Spawner| {
+            queue.iter().map(|group| group.count).sum::<u32>().saturating_sub(spawner.spawned)
         };
         waiting(self.own_groups(rules), self.wave.own)
             + waiting(self.sent_groups(rules), self.wave.sent)
     }
 }
 
-/// The group of the creep at a place in the line.
-fn group_at(line: &Line, place: u32) -> Option<Group> {
+/// The group that the creep at index `place` of the queue belongs to.
+fn group_at(queue: &SpawnQueue, place: u32) -> Option<Group> {
     let mut end = 0;
-    line.iter().copied().find(|group| {
+    queue.iter().copied().find(|group| {
         end += group.count;
         place < end
     })
 }
 
-impl Turn<'_, '_> {
-    /// The wave's own creeps and the sent ones come side by side. While the pool is full, they wait.
+impl StepContext<'_, '_> {
+    /// The wave's own creeps and the sent ones spawn from separate queues. While the pool is full,
+    /// they wait.
     pub(super) fn spawn(&mut self) {
-        self.board.wave.own = self.release(self.board.wave.own, Board::own_groups);
-        self.board.wave.sent = self.release(self.board.wave.sent, Board::sent_groups);
+        self.board.wave.own = self.spawn_from(self.board.wave.own, Board::own_groups);
+        self.board.wave.sent = self.spawn_from(self.board.wave.sent, Board::sent_groups);
     }
 
-    fn release(&mut self, mut spawner: Spawner, line: fn(&Board, &Rules) -> Line) -> Spawner {
+    fn spawn_from(
+        &mut self,
+        mut spawner: Spawner,
+        queue: fn(&Board, &Rules) -> SpawnQueue,
+    ) -> Spawner {
         while self.now >= spawner.next_at {
-            let Some(group) = group_at(&line(self.board, self.rules), spawner.spawned) else {
-                // Nobody is left, so the line need never be looked at again.
+            let Some(group) = group_at(&queue(self.board, self.rules), spawner.spawned) else {
+                // The queue is exhausted, so it never needs checking again.
                 return Spawner { next_at: gemlock_core::Frame(u32::MAX), ..spawner };
             };
-            if !self.admit(Creep { kind: group.kind, sent: group.sent, ..Creep::default() }) {
+            if !self.try_add(Creep { kind: group.kind, sent: group.sent, ..Creep::default() }) {
                 break;
             }
             let next_at = self.now + frames(self.rules.creeps[group.kind].gap_s);
@@ -76,8 +81,8 @@ impl Turn<'_, '_> {
         spawner
     }
 
-    /// Gives a creep its id, its health and its timers, if the pool has room for it.
-    fn admit(&mut self, creep: Creep) -> bool {
+    /// Adds a creep with its id, health and timers set. Returns `false` if the pool is full.
+    fn try_add(&mut self, creep: Creep) -> bool {
         let kind = &self.rules.creeps[creep.kind];
         let health = self.game.creep_health(kind, self.board.player.round);
         let summons_at = self.now + kind.summon.as_ref().map_or(0, |summon| frames(summon.every_s));
@@ -101,7 +106,7 @@ impl Turn<'_, '_> {
             let kind = self.rules.creep_named(&summon.creep);
             let group = self.rules.creeps[kind].count.get();
             while u32::from(self.board.creeps[index].minions) < group * summon.times.get()
-                && self.admit(Creep { kind, sent, progress, legs, ..Creep::default() })
+                && self.try_add(Creep { kind, sent, progress, legs, ..Creep::default() })
             {
                 let summoner = &mut self.board.creeps[index];
                 summoner.minions += 1;
@@ -142,7 +147,7 @@ impl Turn<'_, '_> {
         }
         if plunder > Gold(0) {
             let message = Message { amount: plunder.0, ..Message::of(MessageKind::Plunder) };
-            self.tell(self.board.versus.attacker, message);
+            self.send_to(self.board.versus.attacker, message);
         }
     }
 
@@ -153,11 +158,11 @@ impl Turn<'_, '_> {
         let gold = self.board.player.gold.take(wanted);
         self.board.creeps[creep].loot.earn(gold);
         if gold > Gold(0) {
-            self.report(Happening::Robbed { gold });
+            self.emit(Happening::Robbed { gold });
         }
     }
 
-    /// Takes the lives, and returns what the creep's sender is owed.
+    /// Deducts the lives for a leaked creep, and returns the gold owed to its sender.
     fn leak(&mut self, creep: usize, kind: &CreepKind, is_enraged: bool) -> Gold {
         let rage = if is_enraged { self.rules.waves.enraged_leak_damage.get() } else { 0 };
         let lives = (kind.leak_damage.get() + rage).min(self.board.player.lives);
@@ -167,7 +172,7 @@ impl Turn<'_, '_> {
         totals.leaks = totals.leaks.saturating_add(1);
         creeps[creep].health = 0;
         let Creep { sent, mut loot, .. } = creeps[creep];
-        self.report(Happening::Leaked { lives });
+        self.emit(Happening::Leaked { lives });
 
         let Some(&send) = SendKind::ALL.get(usize::from(sent).wrapping_sub(1)) else {
             return Gold(0);
@@ -198,14 +203,14 @@ impl Turn<'_, '_> {
             if u32::from(turret.wear) >= self.rules.combat.tower_durability.get() {
                 tower.disabled = true.into();
                 let at = tower.cell;
-                self.report(Happening::Disabled { at });
-                self.relocate();
+                self.emit(Happening::Disabled { at });
+                self.refresh_cache();
             }
         }
     }
 
     /// Brings the cache up to date with the towers and the creeps.
-    pub(super) fn relocate(&mut self) {
+    pub(super) fn refresh_cache(&mut self) {
         self.cache.refresh(self.game, self.board);
         self.cache.locate(self.rules, &self.board.creeps);
     }

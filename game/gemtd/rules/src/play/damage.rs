@@ -2,23 +2,23 @@
 
 use gemlock_core::Frame;
 
-use super::Turn;
+use super::StepContext;
 use crate::ruleset::{CreepKind, Share, frames};
 use crate::state::{Board, Creep};
 use crate::{
     ArmourType, DamageType, Gold, Happening, Hex, Prey, Stats, TICK_RATE, Talent, percent_of,
 };
 
-/// Poison and mending act so many times a second.
+/// How often poison and the Mend hex take effect.
 const TICKS_PER_SECOND: u32 = 2;
 
-/// Hits are reported only to be drawn and heard. A board reports the first so many of a step, where a
-/// heavy ruleset can land millions.
+/// The most `Hit` events that a board emits in one step. They serve only effects and sounds, and a
+/// heavy ruleset can land millions of hits.
 const MAX_REPORTED_HITS: u32 = 1024;
 
-/// Damage on its way to a creep's armour.
+/// One hit's damage, before the creep's armour reduces it.
 #[derive(Clone, Copy)]
-pub(super) struct Blow {
+pub(super) struct Hit {
     pub(super) damage: u32,
     pub(super) damage_type: DamageType,
     /// The tower that gets the credit; none for the hero.
@@ -26,8 +26,8 @@ pub(super) struct Blow {
     pub(super) critical: bool,
 }
 
-impl<'a> Turn<'a, '_> {
-    pub(super) fn hit(&mut self, creep: usize, blow: Blow) {
+impl<'a> StepContext<'a, '_> {
+    pub(super) fn hit(&mut self, creep: usize, hit: Hit) {
         let (target, kind) = (&self.board.creeps[creep], self.kind_of(creep));
         if target.health == 0 {
             return;
@@ -35,7 +35,7 @@ impl<'a> Turn<'a, '_> {
         let armour = kind.armour(self.wave()) + self.hex(Hex::Harden);
         let broken = target.armour_break(self.now);
         let weight = 100 + armour.abs_diff(broken) * self.rules.combat.armour_point_percent.get();
-        let through = self.absorb(kind, blow.damage, blow.damage_type);
+        let through = self.absorb(kind, hit.damage, hit.damage_type);
         let damage = if armour >= broken {
             ((u64::from(through) * 100 / u64::from(weight)) as u32).max(through.min(1))
         } else {
@@ -43,13 +43,13 @@ impl<'a> Turn<'a, '_> {
         };
         if self.reported_hits < MAX_REPORTED_HITS {
             self.reported_hits += 1;
-            let (at, tower) = (self.cache.positions[creep], blow.tower.map(|tower| tower as u16));
-            self.report(Happening::Hit { at, damage, critical: blow.critical, tower });
+            let (at, tower) = (self.cache.positions[creep], hit.tower.map(|tower| tower as u16));
+            self.emit(Happening::Hit { at, damage, critical: hit.critical, tower });
         }
-        self.wound(creep, damage, blow.tower);
+        self.deal_damage(creep, damage, hit.tower);
     }
 
-    /// What is left of damage after the type of armour, and the slow hex.
+    /// The damage left after the creep's armour type and the Slow hex.
     fn absorb(&self, kind: &CreepKind, damage: u32, damage_type: DamageType) -> u32 {
         let armour = &self.rules.armour[kind.armour_type];
         let (physical, magical) = (armour.physical_percent.get(), armour.magical_percent.get());
@@ -61,7 +61,7 @@ impl<'a> Turn<'a, '_> {
         percent_of(percent_of(damage, percent), self.time_percent())
     }
 
-    pub(super) fn is_prey(&self, creep: usize, prey: Prey) -> bool {
+    pub(super) fn matches_bonus(&self, creep: usize, prey: Prey) -> bool {
         let kind = self.kind_of(creep);
         match prey {
             Prey::Air => kind.flying,
@@ -71,8 +71,8 @@ impl<'a> Turn<'a, '_> {
         }
     }
 
-    /// Lays a tower's lasting effects on a creep, each by its own rule of stacking.
-    pub(super) fn afflict(&mut self, creep: usize, tower: usize) {
+    /// Applies a tower's lasting effects to a creep, each by its own rule of stacking.
+    pub(super) fn apply_effects(&mut self, creep: usize, tower: usize) {
         let (now, resists) = (self.now, &self.kind_of(creep).resists);
         let Stats { slow, poison, armour_break, stun, .. } = self.cache.stats()[tower];
         let target = &mut self.board.creeps[creep];
@@ -86,7 +86,7 @@ impl<'a> Turn<'a, '_> {
         } else if percent > 0 && percent == target.slow(now) {
             target.slowed_until = target.slowed_until.max(now + slow.frames);
         }
-        // Poison adds up, to so many doses of the tower's own.
+        // Poison stacks, up to `poison_stacks` times this tower's dose.
         let dose = resisted(poison.strength.div_ceil(TICKS_PER_SECOND), resists.poison);
         if dose > 0 {
             let cap = dose.saturating_mul(self.rules.combat.poison_stacks.get());
@@ -98,7 +98,7 @@ impl<'a> Turn<'a, '_> {
                 target.poisoned_until = target.poisoned_until.max(now + poison.frames);
             }
         }
-        // An armour break does not add up: another hit refreshes its timer.
+        // An armour break does not stack: another hit refreshes its timer.
         let armour = resisted(armour_break.strength, resists.armour_break);
         if armour > 0 {
             target.broken_armour = armour.max(target.armour_break(now)).min(u8::MAX.into()) as u16;
@@ -119,7 +119,7 @@ impl<'a> Turn<'a, '_> {
         }
     }
 
-    /// Poison is magical, and passes through armour points.
+    /// Poison is magical, and ignores armour points.
     pub(super) fn tick_poison_and_mending(&mut self) {
         if !(self.now - self.board.wave.starts_at).is_multiple_of(TICK_RATE / TICKS_PER_SECOND) {
             return;
@@ -134,12 +134,12 @@ impl<'a> Turn<'a, '_> {
             creep.health = creep.health.saturating_add(healed).min(creep.max_health.max(1));
             let (poison, poisoner) = (creep.poison(self.now), usize::from(creep.poisoner));
             let damage = self.absorb(self.kind_of(index), poison, DamageType::Magical);
-            self.wound(index, damage, Some(poisoner));
+            self.deal_damage(index, damage, Some(poisoner));
         }
     }
 
     /// Takes health from a living creep. Damage beyond what it has left is not counted.
-    fn wound(&mut self, creep: usize, damage: u32, tower: Option<usize>) {
+    fn deal_damage(&mut self, creep: usize, damage: u32, tower: Option<usize>) {
         let Board { creeps, turrets, totals, .. } = &mut *self.board;
         let damage = damage.min(creeps[creep].health);
         creeps[creep].health -= damage;
@@ -176,7 +176,7 @@ impl<'a> Turn<'a, '_> {
         wave.kills = wave.kills.saturating_add(1);
         totals.kills = totals.kills.saturating_add(1);
         let at = self.cache.positions[creep];
-        self.report(Happening::Killed { at, gold, kind: self.board.creeps[creep].kind });
+        self.emit(Happening::Killed { at, gold, kind: self.board.creeps[creep].kind });
         self.gain_experience(kind.experience.get());
     }
 

@@ -2,15 +2,15 @@
 
 use gemlock_core::{Choice, Rng};
 
-use super::{Obeyed, Turn, require};
+use super::{CommandResult, StepContext, require};
 use crate::map::Cell;
 use crate::ruleset::Rules;
 use crate::state::{Board, Tower, Turret};
 use crate::{Gem, Gold, Happening, Quality, Refusal, Talent};
 
 impl Board {
-    /// The gem that the next lumber buys. Every player draws the same numbers, and reads them
-    /// against their own odds. It is hidden from players, so no view or bot may call this.
+    /// The gem that the next lumber buys. Every player gets the same random rolls, and applies
+    /// their own odds to them. It is hidden from players, so no view or bot may call this.
     pub(crate) fn next_gem(&self, rules: &Rules) -> (Gem, Quality) {
         let mut rolls = Rng::new(self.draft.rolls, self.player.lumber.into());
         let any = Gem::ALL[rolls.below(Gem::COUNT as u32) as usize];
@@ -27,12 +27,12 @@ impl Board {
     }
 }
 
-impl Turn<'_, '_> {
-    pub(super) fn build(&mut self, cell: Cell) -> Obeyed {
+impl StepContext<'_, '_> {
+    pub(super) fn build(&mut self, cell: Cell) -> CommandResult {
         self.board.check_before_wave()?;
         require(self.board.player.lumber > 0 && self.board.towers.room() > 0, Refusal::NoLumber)?;
         let layout = self.game.layout();
-        let (finder, walls) = self.cache.survey(layout, self.board);
+        let (finder, walls) = self.cache.current_walls(layout, self.board);
         layout.check_site(finder, walls, cell)?;
 
         let (gem, quality) = self.board.next_gem(self.rules);
@@ -40,19 +40,19 @@ impl Turn<'_, '_> {
         self.board.towers.try_push(tower).expect("there is room");
         self.board.turrets.try_push(Turret::default()).expect("as many turrets as towers");
         self.board.player.lumber -= 1;
-        self.report(Happening::Built { at: cell, gem, quality });
+        self.emit(Happening::Built { at: cell, gem, quality });
         Ok(())
     }
 
     /// Where the timer places a gem: the legal cell that is nearest to the middle.
     pub(super) fn default_site(&mut self) -> Option<Cell> {
         let layout = self.game.layout();
-        let (finder, walls) = self.cache.survey(layout, self.board);
+        let (finder, walls) = self.cache.current_walls(layout, self.board);
         let mut cells = layout.centre_first().iter().copied();
         cells.find(|&cell| layout.check_site(finder, walls, cell).is_ok())
     }
 
-    pub(super) fn remove_stone(&mut self, cell: Cell) -> Obeyed {
+    pub(super) fn remove_stone(&mut self, cell: Cell) -> CommandResult {
         self.board.check_before_wave()?;
         let index = self.board.stones.iter().position(|stone| stone.cell == cell);
         let index = index.ok_or(Refusal::NoStone)?;

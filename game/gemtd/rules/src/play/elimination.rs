@@ -3,14 +3,14 @@
 use gemlock_core::{Address, Seat};
 
 use super::versus::bit;
-use super::{Obeyed, Turn, require};
+use super::{CommandResult, StepContext, require};
 use crate::state::{Message, MessageKind, Phase};
 use crate::{Happening, Mode, Refusal};
 
-impl Turn<'_, '_> {
-    /// The last one standing plays the wave out, since falling in it would leave the match to the
-    /// scores.
-    pub(super) fn surrender(&mut self) -> Obeyed {
+impl StepContext<'_, '_> {
+    /// Refused for the last player standing, who must finish the wave: if that board fell too, the
+    /// scores would decide the match.
+    pub(super) fn surrender(&mut self) -> CommandResult {
         let is_last = self.game.revision() >= 2
             && self.game.mode() == Mode::Versus
             && self.board.versus.living == bit(self.seat);
@@ -33,12 +33,12 @@ impl Turn<'_, '_> {
             let kind = if gave_up { MessageKind::Surrendered } else { MessageKind::Fell };
             self.step.send(Address::Everyone, Message::of(kind));
         } else {
-            self.tell_arena(Message::of(MessageKind::Fell));
+            self.send_to_arena(Message::of(MessageKind::Fell));
         }
-        self.report(Happening::Fell);
+        self.emit(Happening::Fell);
     }
 
-    pub(super) fn note_fall(&mut self, rival: Seat) {
+    pub(super) fn on_rival_fell(&mut self, rival: Seat) {
         self.board.versus.living &= !bit(rival);
     }
 }

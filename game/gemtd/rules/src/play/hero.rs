@@ -2,8 +2,8 @@
 
 use gemlock_core::Choice;
 
-use super::damage::Blow;
-use super::{Obeyed, Turn, require};
+use super::damage::Hit;
+use super::{CommandResult, StepContext, require};
 use crate::map::Cell;
 use crate::ruleset::{Rules, frames};
 use crate::state::{Hero, Phase};
@@ -22,7 +22,7 @@ impl Hero {
     }
 }
 
-impl Turn<'_, '_> {
+impl StepContext<'_, '_> {
     pub(super) fn gain_experience(&mut self, experience: u32) {
         self.board.hero.experience = self.board.hero.experience.saturating_add(experience);
         let thresholds = &self.rules.hero.level_experience;
@@ -33,11 +33,11 @@ impl Turn<'_, '_> {
             hero.level += 1;
             hero.points = hero.points.saturating_add(1);
             let level = hero.level as u8;
-            self.report(Happening::LevelledUp { level });
+            self.emit(Happening::LevelledUp { level });
         }
     }
 
-    pub(super) fn learn(&mut self, talent: Talent) -> Obeyed {
+    pub(super) fn learn(&mut self, talent: Talent) -> CommandResult {
         let hero = &mut self.board.hero;
         hero.check_talent(self.rules, talent)?;
         hero.points -= 1;
@@ -45,36 +45,36 @@ impl Turn<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn favour(&mut self, gem: Gem) -> Obeyed {
+    pub(super) fn favour(&mut self, gem: Gem) -> CommandResult {
         let hero = &mut self.board.hero;
         require(hero.favourite().is_none(), Refusal::AlreadyFavoured)?;
         (hero.has_favourite, hero.favourite) = (true.into(), gem.into());
         Ok(())
     }
 
-    pub(super) fn move_hero(&mut self, cell: Cell) -> Obeyed {
+    pub(super) fn move_hero(&mut self, cell: Cell) -> CommandResult {
         self.board.check_before_wave()?;
         require(self.game.layout().terrain().contains(cell), Refusal::OffBoard)?;
         self.board.hero.cell = cell;
         Ok(())
     }
 
-    pub(super) fn drop_meteor(&mut self, cell: Cell) -> Obeyed {
+    pub(super) fn drop_meteor(&mut self, cell: Cell) -> CommandResult {
         let (hero, rules) = (self.board.hero, self.rules);
         require(hero.rank(Talent::Meteor) > 0, Refusal::TalentLocked)?;
         require(self.board.phase() == Phase::Wave, Refusal::NotWavePhase)?;
         require(self.game.layout().terrain().contains(cell), Refusal::OffBoard)?;
         require(self.now >= hero.meteor_at, Refusal::CoolingDown)?;
         self.board.hero.meteor_at = self.now + frames(rules.hero.meteor_cooldown_s);
-        self.report(Happening::Meteor { at: cell });
+        self.emit(Happening::Meteor { at: cell });
 
         let health = self.game.wave_health(self.board.player.round);
         let damage = percent_of(health, hero.gain(rules, Talent::Meteor));
-        let blow = Blow { damage, damage_type: DamageType::Mixed, tower: None, critical: false };
+        let hit = Hit { damage, damage_type: DamageType::Mixed, tower: None, critical: false };
         let stun_frames = hero.gain(rules, Talent::Quake) * TICK_RATE / 10;
-        self.strike_area(cell, rules.hero.meteor_radius_cells.fx(), |turn, creep| {
-            turn.stun(creep, stun_frames);
-            turn.hit(creep, blow);
+        self.strike_area(cell, rules.hero.meteor_radius_cells.fx(), |context, creep| {
+            context.stun(creep, stun_frames);
+            context.hit(creep, hit);
         });
         Ok(())
     }

@@ -6,13 +6,13 @@ mod cache;
 mod check;
 mod combine;
 mod creeps;
-mod crowd;
 mod damage;
 mod draft;
 mod elimination;
 mod hero;
 mod pattern;
 mod round;
+mod spatial_index;
 mod upgrade;
 mod versus;
 
@@ -28,8 +28,8 @@ use crate::ruleset::{Rules, Wave};
 use crate::state::{Board, Message, MessageKind, Phase};
 use crate::{Command, Event, GemTd, Gold, Happening, Refusal, work};
 
-/// One board during one step.
-struct Turn<'a, 'step> {
+/// What a board's rules read and write during one step.
+struct StepContext<'a, 'step> {
     game: &'a GemTd,
     rules: &'a Rules,
     board: &'a mut Board,
@@ -37,12 +37,13 @@ struct Turn<'a, 'step> {
     step: &'a mut Step<'step, GemTd>,
     seat: Seat,
     now: Frame,
-    /// The hits that have been reported in this step.
+    /// The number of `Hit` events emitted in this step.
     reported_hits: u32,
 }
 
-/// A command's rule checks everything before it changes anything.
-type Obeyed = Result<(), Refusal>;
+/// The result of applying a command. A refused command must leave the state unchanged, so each one
+/// checks everything first.
+type CommandResult = Result<(), Refusal>;
 
 pub(crate) fn step_board(
     game: &GemTd,
@@ -51,37 +52,37 @@ pub(crate) fn step_board(
     step: &mut Step<'_, GemTd>,
 ) {
     let (seat, now) = (seat_of(step.part()), step.frame());
-    let mut turn =
-        Turn { game, rules: game.rules(), board, cache, step, seat, now, reported_hits: 0 };
-    turn.apply("read_mail", Turn::read_mail);
-    turn.apply("obey_command", Turn::obey_command);
-    turn.apply("track_absence", Turn::track_absence);
-    turn.apply("run_timer", Turn::run_timer);
-    turn.apply("count_down", Turn::count_down);
-    if turn.board.phase() == Phase::Wave {
-        turn.fight();
+    let mut context =
+        StepContext { game, rules: game.rules(), board, cache, step, seat, now, reported_hits: 0 };
+    context.run_rule("read_mail", StepContext::read_mail);
+    context.run_rule("obey_command", StepContext::apply_command);
+    context.run_rule("track_absence", StepContext::track_absence);
+    context.run_rule("run_timer", StepContext::run_timer);
+    context.run_rule("count_down", StepContext::count_down);
+    if context.board.phase() == Phase::Wave {
+        context.fight();
     }
-    turn.step.count_work(turn.cache.take_work());
+    context.step.count_work(context.cache.take_work());
 }
 
-impl<'a> Turn<'a, '_> {
+impl<'a> StepContext<'a, '_> {
     fn fight(&mut self) {
         self.cache.refresh(self.game, self.board);
-        self.apply("spawn", Self::spawn);
-        self.apply("summon", Self::summon);
-        self.apply("walk", Self::walk);
+        self.run_rule("spawn", Self::spawn);
+        self.run_rule("summon", Self::summon);
+        self.run_rule("walk", Self::walk);
         self.cache.locate(self.rules, &self.board.creeps);
-        self.apply("besiege", Self::besiege);
-        self.apply("tick_poison_and_mending", Self::tick_poison_and_mending);
-        self.apply("land_projectiles", Self::land_projectiles);
-        self.apply("fire", Self::fire);
-        self.apply("bury", Self::bury);
-        self.apply("end_wave", Self::end_wave);
+        self.run_rule("besiege", Self::besiege);
+        self.run_rule("tick_poison_and_mending", Self::tick_poison_and_mending);
+        self.run_rule("land_projectiles", Self::land_projectiles);
+        self.run_rule("fire", Self::fire);
+        self.run_rule("bury", Self::bury);
+        self.run_rule("end_wave", Self::end_wave);
     }
 
-    /// Runs a rule under the name that the desync tools give it.
+    /// Runs a rule, and reports it under `name`, which the desync tools print.
     #[inline]
-    fn apply(&mut self, name: &'static str, rule: impl FnOnce(&mut Self)) {
+    fn run_rule(&mut self, name: &'static str, rule: impl FnOnce(&mut Self)) {
         rule(self);
         self.step.ran(name, self.board);
     }
@@ -90,7 +91,9 @@ impl<'a> Turn<'a, '_> {
         let mut casters = 0_u8;
         for (from, message) in self.step.mail() {
             match message.kind.get() {
-                MessageKind::Hex => self.suffer_hex(message.hex.get(), seat_of(from), &mut casters),
+                MessageKind::Hex => {
+                    self.receive_hex(message.hex.get(), seat_of(from), &mut casters)
+                }
                 _ if self.board.phase() == Phase::Fallen => {}
                 MessageKind::StartWave => self.begin_countdown(),
                 MessageKind::NewRound => self.begin_next_round(&message),
@@ -98,21 +101,21 @@ impl<'a> Turn<'a, '_> {
                     self.board.player.essence.earn(crate::Essence(message.amount))
                 }
                 MessageKind::Plunder => self.board.earn(Gold(message.amount)),
-                MessageKind::Fell | MessageKind::Surrendered => self.note_fall(seat_of(from)),
+                MessageKind::Fell | MessageKind::Surrendered => self.on_rival_fell(seat_of(from)),
                 MessageKind::Ready | MessageKind::Cleared | MessageKind::Send => {}
             }
         }
     }
 
-    fn obey_command(&mut self) {
+    fn apply_command(&mut self) {
         if let Some(command) = self.step.command(self.seat)
-            && let Err(refusal) = self.obey(command)
+            && let Err(refusal) = self.apply(command)
         {
-            self.report(Happening::Refused(refusal));
+            self.emit(Happening::Refused(refusal));
         }
     }
 
-    fn obey(&mut self, command: Command) -> Obeyed {
+    fn apply(&mut self, command: Command) -> CommandResult {
         require(self.board.phase() != Phase::Fallen, Refusal::Fallen)?;
         match command {
             Command::Build(cell) => self.build(cell),
@@ -142,28 +145,28 @@ impl<'a> Turn<'a, '_> {
         self.rules.wave(self.board.player.round)
     }
 
-    fn pay(&mut self, price: Gold) -> Obeyed {
+    fn pay(&mut self, price: Gold) -> CommandResult {
         require(self.board.player.gold >= price, Refusal::NotEnoughGold)?;
         self.board.player.gold.take(price);
         Ok(())
     }
 
-    fn report(&mut self, what: Happening) {
+    fn emit(&mut self, what: Happening) {
         self.step.emit(Event { seat: self.seat, what });
     }
 
-    fn tell_arena(&mut self, message: Message) {
+    fn send_to_arena(&mut self, message: Message) {
         self.step.send(Address::Part(ARENA), message);
     }
 }
 
-fn require(holds: bool, otherwise: Refusal) -> Obeyed {
+fn require(holds: bool, otherwise: Refusal) -> CommandResult {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 
 impl Board {
     /// Whether the wave has yet to start.
-    fn check_before_wave(&self) -> Obeyed {
+    fn check_before_wave(&self) -> CommandResult {
         require(matches!(self.phase(), Phase::Build | Phase::Ready), Refusal::NotBuildPhase)
     }
 

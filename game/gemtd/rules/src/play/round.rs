@@ -1,8 +1,8 @@
-//! A board's way through a round: lumber, the timer, the countdown, and the end of the wave.
+//! A board's progress through a round: lumber, the timer, the countdown, and the end of the wave.
 
 use gemlock_core::{Frame, Fx, Pool, Rng, Seat};
 
-use super::{Obeyed, Turn, require};
+use super::{CommandResult, StepContext, require};
 use crate::ruleset::{CreepKind, Keep, frames};
 use crate::state::{
     Arena, Board, Draft, Hero, Message, MessageKind, Part, Phase, Player, Spawner, Versus,
@@ -10,16 +10,16 @@ use crate::state::{
 };
 use crate::{Essence, GemTd, Gold, Happening, Mode, Refusal, percent_of};
 
-/// The generator stream of every board's fights.
+/// The RNG stream for critical hits and stuns, which is the same on every board.
 const STREAM: u64 = 3;
 
 /// The state at frame 0: the build phase of round 1.
 pub(crate) fn start(game: &GemTd, seed: u64) -> Vec<Part> {
     let mut arena = Arena::new(game, seed);
-    let news = arena.next_round(game);
+    let messages = arena.next_round(game);
     let board = |seat: Seat| {
         let mut board = Board::new(game, seed);
-        board.begin_round(game, &news[seat.index()], Frame(0));
+        board.begin_round(game, &messages[seat.index()], Frame(0));
         Part::Board(board)
     };
     [Part::Arena(arena)].into_iter().chain(Seat::all(game.players()).map(board)).collect()
@@ -45,20 +45,20 @@ impl Board {
         }
     }
 
-    fn begin_round(&mut self, game: &GemTd, news: &Message, now: Frame) {
+    fn begin_round(&mut self, game: &GemTd, message: &Message, now: Frame) {
         let rules = game.rules();
         self.player.round = (self.player.round + 1).min(rules.last_wave());
         self.player.phase = Phase::Build.into();
         self.player.lumber = rules.lumber(self.player.round);
         self.wave = WaveClock::default();
-        self.draft.rolls = news.entropy;
+        self.draft.rolls = message.entropy;
         if game.mode() != Mode::Solo {
             let is_first = self.player.round == 1;
             let time = if is_first { rules.round.first_build_s } else { rules.round.build_s };
             self.draft.deadline = now + frames(time) + self.draft.bank;
         }
         if game.mode() == Mode::Versus {
-            let Message { attacker, target, living, sends: incoming, .. } = *news;
+            let Message { attacker, target, living, sends: incoming, .. } = *message;
             let sent = Default::default();
             self.versus = Versus { attacker, target, living, incoming, sent, ..self.versus };
             self.player.essence.earn(self.essence_income(rules));
@@ -67,14 +67,16 @@ impl Board {
     }
 }
 
-impl Turn<'_, '_> {
-    pub(super) fn begin_next_round(&mut self, news: &Message) {
-        // A board that hears of each fall knows of those that came after the arena wrote.
-        let living = if self.game.revision() >= 2 { self.board.versus.living } else { news.living };
-        self.board.begin_round(self.game, &Message { living, ..*news }, self.now);
+impl StepContext<'_, '_> {
+    pub(super) fn begin_next_round(&mut self, message: &Message) {
+        // From revision 2, boards report their falls to each other directly, so the board's own set
+        // is newer than the arena's.
+        let living =
+            if self.game.revision() >= 2 { self.board.versus.living } else { message.living };
+        self.board.begin_round(self.game, &Message { living, ..*message }, self.now);
     }
 
-    pub(super) fn declare_ready(&mut self) -> Obeyed {
+    pub(super) fn declare_ready(&mut self) -> CommandResult {
         self.board.check_before_wave()?;
         require(self.board.phase() == Phase::Build, Refusal::AlreadyReady)?;
         // With no cell left to build on, the lumber must not hold the match up.
@@ -86,7 +88,7 @@ impl Turn<'_, '_> {
         Ok(())
     }
 
-    /// Starts the grace of a player who has just gone, and ends that of one who is back.
+    /// Starts the grace period when a player becomes absent, and ends it when they return.
     pub(super) fn track_absence(&mut self) {
         if self.game.revision() < 2 || self.board.phase() == Phase::Fallen {
             return;
@@ -99,7 +101,7 @@ impl Turn<'_, '_> {
         }
     }
 
-    /// Finishes the build phase of a player who is out of time, or absent beyond the grace.
+    /// Finishes the build phase of a player who is out of time, or absent beyond the grace period.
     pub(super) fn run_timer(&mut self) {
         let deadline = self.board.draft.deadline;
         let is_late = deadline != Frame(0) && self.now >= deadline;
@@ -126,7 +128,7 @@ impl Turn<'_, '_> {
         player.lumber = 0;
         player.phase = Phase::Ready.into();
         draft.bank = draft.bank.min(draft.deadline - self.now);
-        self.tell_arena(Message::of(MessageKind::Ready));
+        self.send_to_arena(Message::of(MessageKind::Ready));
     }
 
     pub(super) fn begin_countdown(&mut self) {
@@ -147,24 +149,24 @@ impl Turn<'_, '_> {
 
         // Both times grow with this board's route, so a longer maze is never punished.
         let (mut walking, mut spawning) = (0, 0);
-        for line in [self.board.own_groups(self.rules), self.board.sent_groups(self.rules)] {
-            let kinds = line.map(|group| (&self.rules.creeps[group.kind], group.count));
+        for queue in [self.board.own_groups(self.rules), self.board.sent_groups(self.rules)] {
+            let kinds = queue.map(|group| (&self.rules.creeps[group.kind], group.count));
             let kinds = kinds.iter().filter(|(_, count)| *count > 0);
             walking = kinds.clone().map(|(kind, _)| self.walk_frames(kind)).fold(walking, u32::max);
             spawning = spawning.max(kinds.map(|(kind, count)| frames(kind.gap_s) * count).sum());
         }
         let waves = &self.rules.waves;
         let after = |percent| self.now + spawning + percent_of(walking, percent);
-        let line = Spawner { next_at: self.now, spawned: 0 };
+        let queue = Spawner { next_at: self.now, spawned: 0 };
         self.board.wave = WaveClock {
             starts_at: self.now,
             par_at: after(waves.par_percent.get()),
             enrages_at: after(waves.clock_percent.get()) + frames(waves.grace_s),
-            own: line,
-            sent: line,
+            own: queue,
+            sent: queue,
             ..WaveClock::default()
         };
-        self.report(Happening::WaveStarted { wave: self.board.player.round });
+        self.emit(Happening::WaveStarted { wave: self.board.player.round });
     }
 
     fn walk_frames(&self, kind: &CreepKind) -> u32 {
@@ -178,7 +180,7 @@ impl Turn<'_, '_> {
         } else if self.board.creeps.is_empty() && self.board.waiting_creeps(self.rules) == 0 {
             self.clear_wave();
         } else if self.now == self.board.wave.enrages_at {
-            self.report(Happening::Enraged);
+            self.emit(Happening::Enraged);
         }
     }
 
@@ -213,8 +215,8 @@ impl Turn<'_, '_> {
         let frames = self.now - wave.starts_at;
         let entropy =
             totals.damage.rotate_left(24) ^ totals.score.rotate_left(12) ^ u64::from(frames);
-        self.tell_arena(Message { entropy, ..Message::of(MessageKind::Cleared) });
-        self.report(Happening::Cleared { frames, perfect });
+        self.send_to_arena(Message { entropy, ..Message::of(MessageKind::Cleared) });
+        self.emit(Happening::Cleared { frames, perfect });
     }
 
     /// How fast a clear at this frame is: 100 up to par, falling evenly to 0 when the clock ends.

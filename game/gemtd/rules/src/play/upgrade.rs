@@ -2,13 +2,13 @@
 
 use gemlock_core::Choice;
 
-use super::{Obeyed, Turn, require};
+use super::{CommandResult, StepContext, require};
 use crate::map::Cell;
 use crate::ruleset::Rules;
 use crate::state::{Hero, Tower};
 use crate::{Gold, Happening, Priority, Refusal, Stats, Talent, Track, percent_of};
 
-/// No haggling makes an upgrade cheaper than this share of its price.
+/// The Haggler talent never makes an upgrade cheaper than this share of its price.
 const LEAST_PRICE_PERCENT: u32 = 10;
 
 impl Tower {
@@ -30,7 +30,8 @@ impl Tower {
         Ok(Gold(percent_of(price, percent.max(LEAST_PRICE_PERCENT))))
     }
 
-    /// Whether any number of levels would change it. One alone may be lost to rounding.
+    /// Whether any number of levels of the track would change the tower's stats. A single level may
+    /// be lost to rounding.
     fn gains_from(&self, rules: &Rules, hero: &Hero, track: Track) -> bool {
         let mut upgraded = self.upgraded(track);
         if let Some(level) = upgraded.levels.get_mut(track.index()) {
@@ -40,18 +41,18 @@ impl Tower {
     }
 }
 
-impl Turn<'_, '_> {
-    pub(super) fn upgrade(&mut self, cell: Cell, track: Track) -> Obeyed {
+impl StepContext<'_, '_> {
+    pub(super) fn upgrade(&mut self, cell: Cell, track: Track) -> CommandResult {
         self.board.check_workshop_open()?;
         let at = self.board.find_tower(cell)?;
         let tower = self.board.towers[at];
         self.pay(tower.upgrade_price(self.rules, &self.board.hero, track)?)?;
         self.board.towers[at] = tower.upgraded(track);
-        self.report(Happening::Upgraded { at: cell, track });
+        self.emit(Happening::Upgraded { at: cell, track });
         Ok(())
     }
 
-    pub(super) fn set_priority(&mut self, cell: Cell, priority: Priority) -> Obeyed {
+    pub(super) fn set_priority(&mut self, cell: Cell, priority: Priority) -> CommandResult {
         let at = self.board.find_tower(cell)?;
         self.board.turrets[at].priority = priority.into();
         Ok(())

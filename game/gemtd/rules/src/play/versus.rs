@@ -2,7 +2,7 @@
 
 use gemlock_core::{Address, Choice, Frame, Seat};
 
-use super::{Obeyed, Turn, require};
+use super::{CommandResult, StepContext, require};
 use crate::game::part_of;
 use crate::ruleset::{Rules, frames};
 use crate::state::{Board, Message, MessageKind, Phase};
@@ -29,7 +29,8 @@ impl Board {
         require(game.mode() == Mode::Versus, Refusal::NotVersus)?;
         require(u32::from(self.player.round) >= rules.from_wave.get(), Refusal::NotUnlocked)?;
         require(self.player.round < game.rules().last_wave(), Refusal::NoNextWave)?;
-        // So every send reaches the arena before the news that lets the next round begin.
+        // This ensures that every send reaches the arena before the `Cleared` message that lets the
+        // next round begin.
         require(self.phase() != Phase::Cleared, Refusal::SendsClosed)?;
         require(
             u32::from(self.versus.sent[send.index()]) < rules.per_wave.get(),
@@ -48,7 +49,7 @@ impl Board {
         self.afford(Essence(rules.essence.get()))
     }
 
-    /// For how many more frames a hex can be laid on this board's wave.
+    /// The frames of this hex that the board's current wave can still receive before the cap.
     pub(crate) fn hex_room(&self, rules: &Rules, hex: Hex) -> u32 {
         let cap =
             if self.phase() == Phase::Wave { frames(rules.versus.hexes[hex].cap_s) } else { 0 };
@@ -60,37 +61,38 @@ impl Board {
     }
 }
 
-impl Turn<'_, '_> {
-    pub(super) fn invest(&mut self) -> Obeyed {
+impl StepContext<'_, '_> {
+    pub(super) fn invest(&mut self) -> CommandResult {
         self.pay(self.board.investment_price(self.game)?)?;
         self.board.versus.investments += 1;
         Ok(())
     }
 
-    pub(super) fn buy_send(&mut self, send: SendKind) -> Obeyed {
+    pub(super) fn buy_send(&mut self, send: SendKind) -> CommandResult {
         let price = self.board.send_price(self.game, send)?;
         self.board.player.essence.take(price);
         self.board.versus.sent[send.index()] += 1;
         self.board.versus.income.earn(Gold(self.rules.versus.sends[send].income.get()));
-        self.tell_arena(Message { send: send.into(), ..Message::of(MessageKind::Send) });
-        self.report(Happening::Sent(send));
+        self.send_to_arena(Message { send: send.into(), ..Message::of(MessageKind::Send) });
+        self.emit(Happening::Sent(send));
         Ok(())
     }
 
-    pub(super) fn cast_hex(&mut self, hex: Hex, victim: Seat) -> Obeyed {
+    pub(super) fn cast_hex(&mut self, hex: Hex, victim: Seat) -> CommandResult {
         let price = self.board.hex_price(self.game, hex, self.now)?;
         let is_living = self.board.versus.living & bit(victim) != 0;
         require(is_living && victim != self.seat, Refusal::NotARival)?;
         self.board.player.essence.take(price);
         let cooldown = frames(self.rules.versus.hexes[hex].cooldown_s);
         self.board.versus.hex_ready_at[hex.index()] = self.now + cooldown;
-        self.tell(victim, Message { hex: hex.into(), ..Message::of(MessageKind::Hex) });
+        self.send_to(victim, Message { hex: hex.into(), ..Message::of(MessageKind::Hex) });
         Ok(())
     }
 
-    /// Lays on as much of a hex as the cap allows, after any that is running, and refunds the
-    /// rest. `casters` holds who has been heard in this frame, since nobody can cast two.
-    pub(super) fn suffer_hex(&mut self, hex: Hex, by: Seat, casters: &mut u8) {
+    /// Applies as much of a hex as the cap allows, starting when any running one ends, and refunds
+    /// the rest. `casters` has a bit for each seat whose hex was received in this frame: a seat can
+    /// cast only one, so a second is ignored.
+    pub(super) fn receive_hex(&mut self, hex: Hex, by: Seat, casters: &mut u8) {
         if bit(by) & !*casters & !bit(self.seat) == 0 {
             return;
         }
@@ -103,16 +105,16 @@ impl Turn<'_, '_> {
             versus.hexed_until[hex.index()] =
                 versus.hexed_until[hex.index()].max(self.now) + granted;
             versus.hexed_frames[hex.index()] += granted;
-            self.report(Happening::Hexed { hex, by, frames: granted });
+            self.emit(Happening::Hexed { hex, by, frames: granted });
         }
         if granted < whole {
             let amount = (u64::from(rules.essence.get()) * u64::from(whole - granted))
                 .div_ceil(whole.into());
-            self.tell(by, Message { amount: amount as u32, ..Message::of(MessageKind::Refund) });
+            self.send_to(by, Message { amount: amount as u32, ..Message::of(MessageKind::Refund) });
         }
     }
 
-    /// A hex's strength while it lies on the board, and otherwise 0.
+    /// A hex's strength while it is active on the board, and otherwise 0.
     #[inline]
     pub(super) fn hex(&self, hex: Hex) -> u32 {
         if self.board.is_hexed(hex, self.now) {
@@ -122,14 +124,14 @@ impl Turn<'_, '_> {
         }
     }
 
-    /// How fast time passes for creeps. The slow hex holds back their walk and their wounds alike,
-    /// so it delays a clear without giving the towers more time.
+    /// How fast time passes for creeps. The Slow hex reduces their speed and the damage that they
+    /// take alike, so it delays a clear without giving the towers more time.
     #[inline]
     pub(super) fn time_percent(&self) -> u32 {
         100 - self.hex(Hex::Slow)
     }
 
-    pub(super) fn tell(&mut self, rival: Seat, message: Message) {
+    pub(super) fn send_to(&mut self, rival: Seat, message: Message) {
         self.step.send(Address::Part(part_of(rival)), message);
     }
 }

@@ -1,8 +1,7 @@
 //! What a ruleset must satisfy beyond the range of each value.
 
 use gemlock_core::Choice;
-use gemlock_core::ruleset::require;
-use gemlock_core::ruleset::{Ruleset, RulesetError};
+use gemlock_core::ruleset::{Ruleset, RulesetError, require};
 
 use super::{CreepKind, RecipeSource, Rules, Special};
 use crate::{ActiveKind, Hex, Pattern, Talent};
@@ -18,10 +17,10 @@ const MAX_TARGETS_WITH_SPLASH: u32 = 4;
 
 const MAX_SLOW_HEX_PERCENT: u32 = 90;
 
-type Checked = Result<(), RulesetError>;
+type CheckResult = Result<(), RulesetError>;
 
 impl Ruleset for Rules {
-    fn check(&self) -> Checked {
+    fn check(&self) -> CheckResult {
         self.check_route()?;
         self.check_rounds()?;
         self.specials
@@ -32,19 +31,19 @@ impl Ruleset for Rules {
         self.check_talents()
     }
 
-    fn check_playable(&self) -> Checked {
+    fn check_playable(&self) -> CheckResult {
         super::playable::check(self)
     }
 }
 
-/// The position of the first item that equals an earlier one.
+/// The index of the first item that equals an earlier one.
 fn first_repeat<T: PartialEq>(items: impl Iterator<Item = T>) -> Option<usize> {
     let items: Vec<_> = items.collect();
     (0..items.len()).find(|&index| items[..index].contains(&items[index]))
 }
 
 impl Rules {
-    fn check_route(&self) -> Checked {
+    fn check_route(&self) -> CheckResult {
         let (right, bottom) = (self.board.width.get() - 1, self.board.height.get() - 1);
         for (index, point) in self.board.points().enumerate() {
             let is_on_board = u32::from(point.x) <= right && u32::from(point.y) <= bottom;
@@ -52,12 +51,14 @@ impl Rules {
                 format!("expected a cell from (0, 0) to ({right}, {bottom}), not {point}");
             require(is_on_board, format!("board.route[{index}]"), problem)?;
         }
-        first_repeat(self.board.points()).map_or(Ok(()), |index| {
-            require(false, format!("board.route[{index}]"), "expected a cell not yet on the route")
-        })
+        if let Some(index) = first_repeat(self.board.points()) {
+            let key = format!("board.route[{index}]");
+            return Err(RulesetError::at(key, "expected a cell not yet on the route"));
+        }
+        Ok(())
     }
 
-    fn check_rounds(&self) -> Checked {
+    fn check_rounds(&self) -> CheckResult {
         for (index, row) in self.draft.odds.iter().enumerate() {
             let sum: u32 = row.iter().map(|share| share.get()).sum();
             let problem = format!("expected odds that add up to 100, not {sum}");
@@ -65,11 +66,11 @@ impl Rules {
         }
         if let Some(index) = first_repeat(self.round.lumber_by_wave.iter().map(|rule| rule.wave)) {
             let key = format!("round.lumber_by_wave[{index}].wave");
-            return require(false, key, "expected each wave at most once");
+            return Err(RulesetError::at(key, "expected each wave at most once"));
         }
         if let Some(index) = first_repeat(self.combine.alike.iter().map(|alike| alike.count)) {
             let key = format!("combine.alike[{index}].count");
-            return require(false, key, "expected each count at most once");
+            return Err(RulesetError::at(key, "expected each count at most once"));
         }
         let slow = self.versus.hexes[Hex::Slow].strength.get();
         let problem =
@@ -82,7 +83,7 @@ impl Rules {
         require(par < clock, "waves.clock_percent", problem)
     }
 
-    fn check_special(&self, name: &str, special: &Special) -> Checked {
+    fn check_special(&self, name: &str, special: &Special) -> CheckResult {
         let parts = special.parts.len();
         let needed = match special.shape {
             Pattern::Touching | Pattern::Line => parts,
@@ -106,7 +107,7 @@ impl Rules {
         require(is_whole, format!("specials.{name}.active"), problem)
     }
 
-    fn check_creeps(&self) -> Checked {
+    fn check_creeps(&self) -> CheckResult {
         for (_, name, kind) in self.creeps.iter() {
             let Some(summon) = &kind.summon else { continue };
             let key = format!("creeps.{name}.summon.creep");
@@ -118,11 +119,11 @@ impl Rules {
         let mut sent = 0;
         for (send, rules) in self.versus.sends.iter() {
             let kind = self.find_creep(&rules.creep, &format!("versus.sends.{send}.creep"))?;
-            sent += self.brood(kind) * rules.per_wave.get();
+            sent += self.creeps_per_group(kind) * rules.per_wave.get();
         }
         for (index, wave) in self.waves.list.iter().enumerate() {
             let key = format!("waves.list[{index}].creep");
-            let most = sent + self.brood(self.find_creep(&wave.creep, &key)?);
+            let most = sent + self.creeps_per_group(self.find_creep(&wave.creep, &key)?);
             let problem = format!(
                 "expected at most {MAX_CREEPS_IN_A_WAVE} creeps with all sends and summons, not {most}"
             );
@@ -138,15 +139,15 @@ impl Rules {
         })
     }
 
-    /// One group of a kind, with all that it can summon.
-    pub(super) fn brood(&self, kind: &CreepKind) -> u32 {
+    /// The number of creeps in one group of this kind, including all that it can summon.
+    pub(super) fn creeps_per_group(&self, kind: &CreepKind) -> u32 {
         let minions = kind.summon.as_ref().map_or(0, |summon| {
             summon.times.get() * self.creeps[self.creep_named(&summon.creep)].count.get()
         });
         kind.count.get() * (1 + minions)
     }
 
-    fn check_work(&self) -> Checked {
+    fn check_work(&self) -> CheckResult {
         let (towers, creeps) = (self.max_towers(), self.combat.max_creeps.get() as usize);
         let most = MAX_TOWERS_TIMES_CREEPS / towers;
         let problem =
@@ -165,7 +166,7 @@ impl Rules {
         })
     }
 
-    fn check_talents(&self) -> Checked {
+    fn check_talents(&self) -> CheckResult {
         Talent::ALL.iter().try_for_each(|&talent| {
             let mut chain = std::iter::successors(Some(talent), |&t| self.hero.talents[t].requires);
             let key = format!("hero.talents.{talent}.requires");

@@ -5,7 +5,7 @@ use super::{Amount, Cells, Interval, Percent, Rules, Seconds, Share, tables};
 use crate::{ArmourType, Gold, TICK_RATE, percent_of};
 
 tables! {
-    /// How a kind of creep differs from its wave's base figures.
+    /// How a kind of creep differs from its wave's base stats.
     CreepKind {
         count: Int<1, 400>,
         gap_s: Decimal<0, 10_000>,
@@ -28,7 +28,7 @@ tables! {
         theft: Option<Theft>,
     }
 
-    /// The share of each effect that a creep shrugs off.
+    /// The share of each effect that a creep resists.
     #[derive(Default)]
     #[serde(default)]
     Resistances {
@@ -66,7 +66,7 @@ tables! {
         list: List<Wave, 1, 200>,
     }
 
-    /// One wave: its kind of creep, and the figures of an ordinary one.
+    /// One wave: its kind of creep, and the stats of an ordinary one.
     Wave {
         creep: String,
         health: Int<1, 100_000_000>,
@@ -77,14 +77,14 @@ tables! {
 }
 
 impl Rules {
-    /// The position of a creep kind that the ruleset itself names.
+    /// The index of a creep kind. Panics unless the name is in the ruleset.
     pub fn creep_named(&self, name: &str) -> u8 {
         self.creeps.position(name).expect("the ruleset's check found every name")
     }
 }
 
 impl CreepKind {
-    /// Cells a frame, before any effect.
+    /// Its speed in cells per frame, before any effect.
     #[inline]
     pub fn pace(&self, wave: &Wave) -> Fx {
         Fx::from_bits(

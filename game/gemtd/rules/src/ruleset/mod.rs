@@ -1,4 +1,4 @@
-//! The game's numbers. `rulesets/standard.toml` explains every key.
+//! The ruleset's schema. `rulesets/standard.toml` explains every key.
 //!
 //! The bounds in these types, with the checks in `check.rs`, are what keeps any accepted ruleset
 //! from overflowing or hanging the simulation.
@@ -90,7 +90,7 @@ tables! {
         countdown_s: Seconds,
     }
 
-    /// Another amount of lumber for one wave.
+    /// Overrides the lumber for one wave.
     LumberRule {
         wave: WaveNumber,
         lumber: Int<1, MAX_LUMBER>,
@@ -111,7 +111,7 @@ tables! {
         stone_removal_gold: Amount,
     }
 
-    /// So many gems alike gain so many qualities.
+    /// Combining `count` gems of one type and quality raises the quality by `qualities` steps.
     Alike {
         count: Int<2, MAX_LUMBER>,
         qualities: Int<1, 5>,

@@ -4,30 +4,30 @@ use std::ops::Index;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A table whose entries a ruleset names as it likes. The state and commands refer to an entry by
-/// its position in alphabetical order.
+/// A table whose keys the ruleset's author chooses. The state and commands refer to an entry by its
+/// index in alphabetical order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Named<T>(Vec<(String, T)>);
 
 const MAX_ENTRIES: usize = 100;
 
 impl<T> Named<T> {
-    /// Each entry with its position and its name.
+    /// Each entry with its index and its name.
     pub fn iter(&self) -> impl Iterator<Item = (u8, &str, &T)> {
         (0..).zip(&self.0).map(|(index, (name, entry))| (index, name.as_str(), entry))
     }
 
-    /// The entry at a position.
+    /// The entry at an index.
     pub(crate) fn get(&self, index: u8) -> Option<&T> {
         self.0.get(usize::from(index)).map(|(_, entry)| entry)
     }
 
-    /// The name at a position.
+    /// The name at an index.
     pub fn name(&self, index: u8) -> &str {
         &self.0[usize::from(index)].0
     }
 
-    /// The position of a name.
+    /// The index of a name.
     pub(crate) fn position(&self, name: &str) -> Option<u8> {
         self.0.binary_search_by(|(known, _)| known.as_str().cmp(name)).ok().map(|index| index as u8)
     }

@@ -11,22 +11,23 @@ use crate::map::Cell;
 use crate::stats::{SUBFRAMES, faster};
 use crate::{ActiveKind, AuraKind, TICK_RATE, Talent, work};
 
-/// For one board. Eight such take half of a frame's time, which leaves the rest to rollbacks and drawing.
+/// The most work for one frame of one board. Eight such boards take half of a frame's time, which
+/// leaves the rest for rollbacks and drawing.
 const MAX_FRAME_WORK: Work = Work(2_000_000);
 
-/// On a board without a maze.
+/// The longest that a wave may last on a board without a maze.
 const MAX_WAVE_MINUTES: u64 = 30;
 
-/// Names the worst wave, so that a mod can be mended in one go.
+/// Checks both limits. An error names the worst wave, so that one edit can fix the mod.
 pub(super) fn check(rules: &Rules) -> Result<(), RulesetError> {
     // Of equally bad waves, `max_by_key` gives the last that it sees.
-    let loads = || (1..=rules.last_wave()).rev().map(|number| Load::of(rules, number));
-    loads().max_by_key(Load::longest_frames).map_or(Ok(()), |load| load.check_length())?;
+    let loads = || (1..=rules.last_wave()).rev().map(|number| WaveLoad::of(rules, number));
+    loads().max_by_key(WaveLoad::longest_frames).map_or(Ok(()), |load| load.check_length())?;
     loads().max_by_key(|load| load.heaviest_frame().0).map_or(Ok(()), |load| load.check_work())
 }
 
-/// All that can come in one wave.
-struct Load<'a> {
+/// Every creep that one wave can contain, with all sends bought.
+struct WaveLoad<'a> {
     rules: &'a Rules,
     number: u8,
     wave: &'a Wave,
@@ -34,7 +35,7 @@ struct Load<'a> {
     groups: Vec<(&'a CreepKind, u32)>,
 }
 
-impl<'a> Load<'a> {
+impl<'a> WaveLoad<'a> {
     fn of(rules: &'a Rules, number: u8) -> Self {
         let wave = rules.wave(number);
         let kind = |name: &str| &rules.creeps[rules.creep_named(name)];
@@ -84,42 +85,44 @@ impl<'a> Load<'a> {
     }
 
     fn creeps(&self) -> u32 {
-        self.groups.iter().map(|&(kind, groups)| self.rules.brood(kind) * groups).sum()
+        self.groups.iter().map(|&(kind, groups)| self.rules.creeps_per_group(kind) * groups).sum()
     }
 
     fn creeps_at_once(&self) -> u32 {
         self.creeps().min(self.rules.combat.max_creeps.get())
     }
 
-    /// Every kind that comes or is summoned, with its number of creeps.
+    /// Every kind that spawns or is summoned, with its number of creeps.
     fn kinds(&self) -> impl Iterator<Item = (&'a CreepKind, u32)> {
         let rules = self.rules;
         self.groups.iter().flat_map(move |&(kind, groups)| {
             let minion =
                 kind.summon.as_ref().map(|summon| &rules.creeps[rules.creep_named(&summon.creep)]);
-            let minions =
-                minion.map(|minion| (minion, (rules.brood(kind) - kind.count.get()) * groups));
+            let minions = minion
+                .map(|minion| (minion, (rules.creeps_per_group(kind) - kind.count.get()) * groups));
             [(kind, kind.count.get() * groups)].into_iter().chain(minions)
         })
     }
 
-    /// The creeps come, are held up until the clock enrages them, and then leave one poolful after another.
+    /// The wave's longest possible duration: the creeps spawn, are held up until the clock enrages
+    /// them, and then leak in batches the size of the creep pool.
     fn longest_frames(&self) -> u64 {
-        let line = |&(kind, groups): &(&CreepKind, u32)| {
+        let spawn_frames = |&(kind, groups): &(&CreepKind, u32)| {
             u64::from(frames(kind.gap_s)) * u64::from(kind.count.get() * groups)
         };
-        let spawning = line(&self.groups[0]).max(self.groups[1..].iter().map(line).sum());
+        let spawning =
+            spawn_frames(&self.groups[0]).max(self.groups[1..].iter().map(spawn_frames).sum());
         let pace =
             self.kinds().map(|(kind, _)| kind.pace(self.wave).to_bits().unsigned_abs()).min();
         let walking = (open_route_cells(self.rules) << 16) / u64::from(pace.unwrap_or(1));
         let waves = &self.rules.waves;
         let clock = walking * u64::from(waves.clock_percent.get()) / 100;
         let enraged = walking * 100 / u64::from(100 + waves.enraged_speed_percent.get());
-        let poolfuls = self.creeps().div_ceil(self.creeps_at_once());
-        spawning + clock + u64::from(frames(waves.grace_s)) + enraged * u64::from(poolfuls)
+        let batches = self.creeps().div_ceil(self.creeps_at_once());
+        spawning + clock + u64::from(frames(waves.grace_s)) + enraged * u64::from(batches)
     }
 
-    /// The most that a frame takes on average, and the tower that it takes that with.
+    /// The worst-case average work of a frame, and the ruleset key of the tower that causes it.
     fn heaviest_frame(&self) -> (Work, String) {
         let (rules, towers, creeps) = (self.rules, self.towers(), self.creeps_at_once() as usize);
         let haste_percent = haste_percent(rules);
@@ -130,7 +133,7 @@ impl<'a> Load<'a> {
         let besieging = |(kind, count): (&CreepKind, u32)| {
             let siege = kind.siege.as_ref()?;
             let blows_to_disable = rules.combat.tower_durability.get().div_ceil(siege.wear.get());
-            let disabling = work::survey(towers, 0) + work::MOVE * creeps;
+            let disabling = work::cache_rebuild(towers, 0) + work::MOVE * creeps;
             let blow = work::LOOK * towers + Work(disabling.0 / u64::from(blows_to_disable));
             Some((blow * creeps.min(count as usize)).0 / u64::from(frames(siege.every_s)))
         };
@@ -174,7 +177,7 @@ fn haste_percent(rules: &Rules) -> u32 {
     percent_of(bought(&rules.upgrades.speed), strongest.saturating_add(100))
 }
 
-/// What one tower takes in a frame. One that finds no target looks again in every frame.
+/// One tower's average work in a frame. A tower that finds no target looks again in every frame.
 fn tower_work(weapon: &Weapon, haste_percent: u32, creeps: usize) -> Work {
     let splashed = if weapon.can_splash() { creeps } else { 1 };
     let strikes = creeps.min(weapon.most_targets() as usize) * splashed;

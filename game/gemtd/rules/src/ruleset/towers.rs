@@ -16,7 +16,7 @@ tables! {
         upgrade_gold: List<Amount, 0, 4>,
     }
 
-    /// What gold buys.
+    /// The upgrade tracks and their prices.
     UpgradeRules {
         damage: Levels,
         speed: Levels,
@@ -49,7 +49,7 @@ tables! {
         magical_percent: Int<0, 1000>,
     }
 
-    /// How a chipped gem fights.
+    /// A tower's base stats, at chipped quality.
     Weapon {
         damage: Int<0, 100_000>,
         cooldown_s: Decimal<50, 60_000>,
@@ -117,7 +117,7 @@ tables! {
         tower: Weapon,
     }
 
-    /// What a special tower does for gold.
+    /// A special tower's active ability, which costs gold to use.
     Active {
         kind: ActiveKind,
         gold: Amount,

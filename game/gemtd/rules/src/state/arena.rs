@@ -3,7 +3,8 @@ use gemlock_core::{Choice, Flag, MAX_SEATS, Rng, Seat, State, Tag};
 use super::records;
 use crate::SendKind;
 
-/// What the players share. It learns of the boards by mail, so it is a second behind them.
+/// The state that all players share. It learns of the boards through messages, so it lags them by a
+/// second.
 #[derive(Clone, Debug, State, serde::Serialize)]
 #[non_exhaustive]
 pub struct Arena {
@@ -12,9 +13,10 @@ pub struct Arena {
     pub round: Round,
     /// What each seat has sent that has yet to join a wave.
     pub sends: [[u8; SendKind::COUNT]; MAX_SEATS],
-    /// The sum of what the boards reported of this round's play. It goes into the next rolls.
+    /// The sum of the boards' digests of this round's play. It is mixed into the next round's
+    /// rolls.
     pub entropy: u64,
-    /// Draws the rolls and the ring.
+    /// The RNG for the gem rolls and the ring's order.
     pub rng: Rng,
 }
 
@@ -23,7 +25,7 @@ records! {
     Round {
         /// Its number, from 1, which is also its wave's.
         round: u8,
-        /// How far it has come.
+        /// The round's phase.
         phase: Tag<RoundPhase>,
         /// Which seats have not fallen.
         living: [Flag; MAX_SEATS],

@@ -4,7 +4,7 @@ use super::{Creep, Hero, Projectile, Stone, Tower, Turret, records};
 use crate::map::{Cell, Grid, Layout};
 use crate::{Essence, Gold, Hex, SendKind};
 
-/// One player's field, purse and hero.
+/// One player's towers, creeps, resources and hero.
 #[derive(Clone, Debug, State, serde::Serialize)]
 #[non_exhaustive]
 pub struct Board {
@@ -21,11 +21,11 @@ pub struct Board {
     pub versus: Versus,
     /// Counts over the whole match.
     pub totals: Totals,
-    /// Draws criticals and stuns. Every board starts with the same one.
+    /// The RNG for critical hits and stuns. Every board starts with the same seed.
     pub rng: Rng,
     /// The towers, oldest first.
     pub towers: Pool<Tower>,
-    /// How each tower is fighting.
+    /// Each tower's combat state, in the order of `towers`.
     pub turrets: Pool<Turret>,
     /// The stones.
     pub stones: Pool<Stone>,
@@ -53,9 +53,9 @@ pub enum Phase {
 records! {
     /// A player's resources and phase.
     Player {
-        /// For upgrades.
+        /// Pays for upgrades.
         gold: Gold,
-        /// For sends and hexes.
+        /// Pays for sends and hexes.
         essence: Essence,
         /// The board falls at 0.
         lives: u32,
@@ -63,14 +63,15 @@ records! {
         lumber: u8,
         /// The round, from 1.
         round: u8,
-        /// Where the board is in it.
+        /// The board's phase within the round.
         phase: Tag<Phase>,
         /// Whether the player gave up.
         surrendered: Flag,
         /// The first frame on which the board was fallen; 0 while it stands.
         #[since(2)]
         fell_at: Frame,
-        /// From when an absent player is built for at once; 0 while the player is present.
+        /// The frame from which an absent player's gems are placed automatically; 0 while the
+        /// player is present.
         #[since(2)]
         grace_ends_at: Frame,
     }
@@ -85,13 +86,13 @@ records! {
         bank: u32,
     }
 
-    /// The course of one wave.
+    /// The timers and counters of one wave.
     WaveClock {
-        /// When the first creep comes or came; 0 until the countdown begins.
+        /// When the first creep spawns or spawned; 0 until the countdown begins.
         starts_at: Frame,
-        /// A clear by then is as fast as counts.
+        /// Clearing the wave by this frame earns the full speed bonus.
         par_at: Frame,
-        /// Creeps that are alive then enrage.
+        /// The frame at which surviving creeps enrage.
         enrages_at: Frame,
         /// The wave's own creeps.
         own: Spawner,
@@ -99,7 +100,7 @@ records! {
         sent: Spawner,
         /// The gold that its kills have paid.
         gold: Gold,
-        /// The creeps that have come so far, which is also the next one's id.
+        /// The number of creeps spawned so far, which is also the next creep's id.
         creeps: u16,
         /// The hundredths of a gold piece that its kills have earned and not yet been paid.
         change: u16,
@@ -109,11 +110,11 @@ records! {
         leaks: u16,
     }
 
-    /// A line of creeps that waits at the entrance.
+    /// The progress of one spawn queue.
     Spawner {
-        /// When the next may come.
+        /// When the next creep may spawn.
         next_at: Frame,
-        /// How many have come.
+        /// How many creeps have spawned.
         spawned: u32,
     }
 
@@ -123,22 +124,22 @@ records! {
         hex_ready_at: [Frame; Hex::COUNT],
         /// When each hex on this board ends.
         hexed_until: [Frame; Hex::COUNT],
-        /// How long each hex has been laid on this wave.
+        /// The frames of each hex that this wave has received, which count towards its cap.
         hexed_frames: [u32; Hex::COUNT],
-        /// Paid at the start of each round.
+        /// Gold paid at the start of each round, which sends raise.
         income: Gold,
-        /// What the player has sent in this round.
+        /// How many of each send the player has bought in this round.
         sent: [u8; SendKind::COUNT],
-        /// What joins this round's wave.
+        /// How many of each send join this round's wave.
         incoming: [u8; SendKind::COUNT],
-        /// Who sent that.
+        /// The seat that bought `incoming`.
         attacker: Seat,
         /// Who will receive this round's sends, if they live.
         target: Seat,
-        /// The seats that the board has not heard to have fallen, a bit each. Under revision 1 it
-        /// hears of that only when a round begins.
+        /// A bit for each seat that is alive as far as this board knows. Under revision 1 it is
+        /// updated only when a round begins.
         living: u8,
-        /// How often gold has bought more essence.
+        /// The number of investments bought.
         investments: u8,
     }
 
@@ -156,7 +157,7 @@ records! {
         leaks: u32,
         /// The waves that were survived.
         waves: u16,
-        /// Those of them without a leak.
+        /// The waves that were survived without a leak.
         perfect_waves: u16,
     }
 }
@@ -168,12 +169,12 @@ impl Board {
         self.player.phase.get()
     }
 
-    /// The position in `towers` of the tower on a cell.
+    /// The index in `towers` of the tower on a cell.
     pub fn tower_at(&self, cell: Cell) -> Option<usize> {
         self.towers.iter().position(|tower| tower.cell == cell)
     }
 
-    /// This round's gems that are not yet combined or kept, with their positions in `towers`.
+    /// This round's gems that are not yet combined or kept, with their indices in `towers`.
     pub fn fresh_gems(&self) -> impl Iterator<Item = (usize, &Tower)> + Clone {
         self.towers.iter().enumerate().filter(|(_, tower)| tower.fresh.get())
     }
@@ -185,7 +186,7 @@ impl Board {
         self.stones.iter().for_each(|stone| walls.set_blocked(stone.cell, true));
     }
 
-    /// Whether a hex lies on the board at that frame.
+    /// Whether a hex is active on the board at that frame.
     #[inline]
     pub fn is_hexed(&self, hex: Hex, now: Frame) -> bool {
         now < self.versus.hexed_until[hex.index()]

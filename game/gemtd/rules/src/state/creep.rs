@@ -8,19 +8,20 @@ records! {
     Creep {
         /// Its number within the wave. The pool is in this order.
         id: u16,
-        /// The position of its kind in the ruleset.
+        /// The index of its kind in the ruleset.
         kind: u8,
-        /// 0 for the wave's own creeps; otherwise one more than the position of its send.
+        /// 0 for the wave's own creeps; otherwise one more than the index of its
+        /// [`SendKind`](crate::SendKind).
         sent: u8,
-        /// What it has left.
+        /// Its current health.
         health: u32,
-        /// What it came with.
+        /// Its health when it spawned.
         max_health: u32,
         /// How many cells along its route it has come.
         progress: Fx,
         /// When its slow ends.
         slowed_until: Frame,
-        /// When its armour is whole again.
+        /// When its armour break ends.
         broken_until: Frame,
         /// When its poison ends.
         poisoned_until: Frame,
@@ -28,7 +29,7 @@ records! {
         stunned_until: Frame,
         /// When it can next summon.
         summons_at: Frame,
-        /// When it can next wear a tower.
+        /// When it can next damage a tower.
         besieges_at: Frame,
         /// The damage of each tick of its poison.
         poison: u32,
@@ -46,7 +47,8 @@ records! {
         legs: u8,
     }
 
-    /// A shot in flight. It follows its target, and lands on the frame that was set when it left.
+    /// A shot in flight. It follows its target, and lands on the frame that was set when it was
+    /// fired.
     Projectile {
         /// When it lands.
         lands_at: Frame,

@@ -8,7 +8,7 @@ use crate::{Gem, Talent};
 records! {
     /// The player's hero. It blocks nothing and cannot be harmed.
     Hero {
-        /// All that kills have given.
+        /// The total experience from kills.
         experience: u32,
         /// When the meteor can fall next.
         meteor_at: Frame,
@@ -16,13 +16,13 @@ records! {
         cell: Cell,
         /// The rank of each talent.
         talents: [u8; Talent::COUNT],
-        /// From 1.
+        /// The hero's level, from 1.
         level: u16,
         /// Talent points that are not yet spent.
         points: u16,
         /// Whether a gem is favoured.
         has_favourite: Flag,
-        /// Which, if so.
+        /// The favoured gem. Valid only if `has_favourite` is set.
         favourite: Tag<Gem>,
     }
 }

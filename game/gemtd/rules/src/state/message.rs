@@ -4,7 +4,7 @@ use super::records;
 use crate::{Hex, SendKind};
 
 records! {
-    /// What one part tells another. Its kind says which of the other fields count.
+    /// A message between two parts of the state. `kind` says which of the other fields are used.
     Message {
         /// What it is about.
         kind: Tag<MessageKind>,

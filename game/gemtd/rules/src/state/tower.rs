@@ -6,7 +6,8 @@ use crate::ruleset::{Rules, Special, Weapon};
 use crate::{Gem, Priority, Quality, Track};
 
 records! {
-    /// What the player built. It seldom changes in a wave, and the board's cache is keyed by it.
+    /// A tower's kind and upgrades. It seldom changes in a wave, and the board's cache is keyed by
+    /// it.
     Tower {
         /// Where it stands.
         cell: Cell,
@@ -14,11 +15,12 @@ records! {
         gem: Tag<Gem>,
         /// Its quality.
         quality: Tag<Quality>,
-        /// 0 for a plain gem; otherwise one more than the position of its recipe.
+        /// 0 for a plain gem; otherwise one more than the index of its recipe.
         special: u8,
         /// The round that placed it.
         round: u8,
-        /// Its damage against one gem of its quality: 100, or what a recipe's parts add up to.
+        /// Its damage relative to a single gem of its quality: 100, or what a recipe's parts add up
+        /// to.
         power_percent: u16,
         /// Levels bought of damage, speed, range, strength and duration.
         levels: [u8; 5],
@@ -30,7 +32,8 @@ records! {
         disabled: Flag,
     }
 
-    /// How a tower is fighting. `turrets[i]` belongs to `towers[i]`.
+    /// A tower's combat state, which changes too often to be part of [`Tower`]. `turrets[i]`
+    /// belongs to `towers[i]`.
     Turret {
         /// When it can attack next, in sixteenths of a frame, so that small gains in speed count.
         ready_at: u32,
@@ -62,7 +65,7 @@ impl Tower {
         Self { cell, gem, quality, round, power_percent: 100, fresh, ..Self::default() }
     }
 
-    /// The position of its recipe, if it is a special tower.
+    /// The index of its recipe, if it is a special tower.
     #[inline]
     pub fn recipe(&self) -> Option<u8> {
         self.special.checked_sub(1)
@@ -74,7 +77,7 @@ impl Tower {
         rules.specials.get(self.recipe()?)
     }
 
-    /// How it would fight if it were chipped and had no upgrades.
+    /// Its base stats, at chipped quality and without upgrades.
     pub(crate) fn weapon<'a>(&self, rules: &'a Rules) -> &'a Weapon {
         self.special(rules).map_or(&rules.gems[self.gem.get()], |special| &special.tower)
     }

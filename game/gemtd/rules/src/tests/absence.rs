@@ -8,7 +8,7 @@ fn party(revision: u16, build_s: u32) -> Sandbox {
     Sandbox::at_revision(revision, "party", 2, LANE, &timer)
 }
 
-/// Seat 1 is absent for so many frames. Returns its phase and its lumber after them.
+/// Seat 1 is absent for `frames` frames. Returns its phase and its lumber after them.
 fn stay_away(sandbox: &mut Sandbox, frames: u32) -> (Phase, u8) {
     (0..frames).for_each(|_| sandbox.step(&[Input::IDLE, Input::ABSENT]));
     (sandbox.board(1).phase(), sandbox.board(1).player.lumber)

@@ -26,7 +26,7 @@ fn play(setup: &Setup, level: BotLevel, round: u8) -> (Vec<(Frame, Command)>, Ve
 }
 
 #[test]
-fn bots_give_legal_commands_at_a_persons_pace_under_every_ruleset() {
+fn bots_give_legal_commands_at_a_humans_pace_under_every_ruleset() {
     for (ruleset, _) in GemTd::RULESETS {
         for &level in BotLevel::ALL {
             let (commands, refusals) = play(&setup(ruleset, "versus", 2, 3), level, 13);

@@ -10,7 +10,7 @@ const OPEN: &str = "
     .......";
 
 fn build_row(sandbox: &mut Sandbox, seat: u8, y: u8) {
-    (0..5).for_each(|x| sandbox.order_as(seat, Command::Build(at(x, y))).unwrap());
+    (0..5).for_each(|x| sandbox.issue_as(seat, Command::Build(at(x, y))).unwrap());
 }
 
 fn gems(sandbox: &Sandbox, seat: u8) -> Vec<(Gem, Quality)> {
@@ -25,7 +25,7 @@ fn gems(sandbox: &Sandbox, seat: u8) -> Vec<(Gem, Quality)> {
 fn a_round_gives_five_lumber_and_a_gem_costs_one_and_no_gold() {
     let mut sandbox = Sandbox::solo(OPEN, "");
     assert_eq!(sandbox.board(0).player.lumber, 5);
-    sandbox.order(Command::Build(at(6, 0))).unwrap();
+    sandbox.issue(Command::Build(at(6, 0))).unwrap();
     let player = sandbox.board(0).player;
     assert_eq!((player.lumber, player.gold, sandbox.tower(at(6, 0)).round), (4, Gold(100), 1));
 }
@@ -33,19 +33,19 @@ fn a_round_gives_five_lumber_and_a_gem_costs_one_and_no_gold() {
 #[test]
 fn exactly_five_gems_come_before_the_wave() {
     let mut sandbox = Sandbox::solo(OPEN, "");
-    (0..4).for_each(|x| sandbox.order(Command::Build(at(x, 0))).unwrap());
-    assert_eq!(sandbox.order(Command::Ready), Err(Refusal::GemsToPlace));
-    sandbox.order(Command::Build(at(4, 0))).unwrap();
-    assert_eq!(sandbox.order(Command::Build(at(5, 0))), Err(Refusal::NoLumber));
-    assert_eq!(sandbox.order(Command::Ready), Ok(()));
-    assert_eq!(sandbox.order(Command::Ready), Err(Refusal::AlreadyReady));
+    (0..4).for_each(|x| sandbox.issue(Command::Build(at(x, 0))).unwrap());
+    assert_eq!(sandbox.issue(Command::Ready), Err(Refusal::GemsToPlace));
+    sandbox.issue(Command::Build(at(4, 0))).unwrap();
+    assert_eq!(sandbox.issue(Command::Build(at(5, 0))), Err(Refusal::NoLumber));
+    assert_eq!(sandbox.issue(Command::Ready), Ok(()));
+    assert_eq!(sandbox.issue(Command::Ready), Err(Refusal::AlreadyReady));
 }
 
 #[test]
 fn lumber_comes_only_with_the_next_round_and_the_ruleset_can_raise_it() {
     let mut sandbox = Sandbox::solo(OPEN, "round.lumber_by_wave = [{ wave = 2, lumber = 7 }]");
     sandbox.start_wave();
-    assert_eq!(sandbox.order(Command::Build(at(0, 0))), Err(Refusal::NotBuildPhase));
+    assert_eq!(sandbox.issue(Command::Build(at(0, 0))), Err(Refusal::NotBuildPhase));
     assert_eq!(sandbox.board(0).player.lumber, 0);
     sandbox.next_round();
     assert_eq!(sandbox.board(0).player.lumber, 7);
@@ -75,9 +75,9 @@ fn a_gem_needs_a_free_cell_that_leaves_every_leg_open() {
         (at(6, 2), Refusal::BlocksPath),
     ];
     for (cell, refusal) in cases {
-        assert_eq!(sandbox.order(Command::Build(cell)), Err(refusal), "{cell}");
+        assert_eq!(sandbox.issue(Command::Build(cell)), Err(refusal), "{cell}");
     }
-    assert_eq!(sandbox.order(Command::Build(at(4, 0))), Ok(()));
+    assert_eq!(sandbox.issue(Command::Build(at(4, 0))), Ok(()));
 }
 
 #[test]
@@ -89,9 +89,9 @@ fn lumber_that_no_cell_is_left_for_burns_and_is_not_carried_over() {
         ##.##
         #####";
     let mut sandbox = Sandbox::solo(drawing, "round.lumber = 10");
-    assert_eq!(sandbox.order(Command::Ready), Err(Refusal::GemsToPlace));
-    sandbox.order(Command::Build(at(2, 3))).unwrap();
-    sandbox.order(Command::Ready).unwrap();
+    assert_eq!(sandbox.issue(Command::Ready), Err(Refusal::GemsToPlace));
+    sandbox.issue(Command::Build(at(2, 3))).unwrap();
+    sandbox.issue(Command::Ready).unwrap();
     sandbox.next_round();
     assert_eq!(sandbox.board(0).player.lumber, 10);
 }
@@ -151,7 +151,7 @@ fn solo_has_no_timer() {
 #[test]
 fn when_the_timer_and_the_bank_run_out_the_missing_gems_go_nearest_the_middle() {
     let mut sandbox = Sandbox::new("party", 1, OPEN, "");
-    sandbox.order(Command::Build(at(0, 0))).unwrap();
+    sandbox.issue(Command::Build(at(0, 0))).unwrap();
     sandbox.run_until(|sandbox| sandbox.board(0).phase() == Phase::Ready);
     assert_eq!(sandbox.world.frame(), Frame((60 + 10) * 30 + 1));
     let cells: Vec<_> = sandbox.board(0).towers.iter().map(|tower| tower.cell).collect();
@@ -173,16 +173,16 @@ fn the_bank_pays_only_for_time_beyond_the_timer() {
 #[test]
 fn a_stone_is_removed_for_gold_from_the_next_round_on() {
     let mut sandbox = Sandbox::solo(&LANE.replace("....r.", "....rr"), "").drafted();
-    sandbox.order(Command::Combine { at: at(4, 1), count: 2 }).unwrap();
-    assert_eq!(sandbox.order(Command::RemoveStone(at(5, 1))), Err(Refusal::StoneTooNew));
+    sandbox.issue(Command::Combine { at: at(4, 1), count: 2 }).unwrap();
+    assert_eq!(sandbox.issue(Command::RemoveStone(at(5, 1))), Err(Refusal::StoneTooNew));
     sandbox.start_wave();
-    assert_eq!(sandbox.order(Command::RemoveStone(at(5, 1))), Err(Refusal::NotBuildPhase));
+    assert_eq!(sandbox.issue(Command::RemoveStone(at(5, 1))), Err(Refusal::NotBuildPhase));
     sandbox.next_round();
-    assert_eq!(sandbox.order(Command::RemoveStone(at(4, 1))), Err(Refusal::NoStone));
+    assert_eq!(sandbox.issue(Command::RemoveStone(at(4, 1))), Err(Refusal::NoStone));
     sandbox.edit(0).player.gold = Gold(4);
-    assert_eq!(sandbox.order(Command::RemoveStone(at(5, 1))), Err(Refusal::NotEnoughGold));
+    assert_eq!(sandbox.issue(Command::RemoveStone(at(5, 1))), Err(Refusal::NotEnoughGold));
     sandbox.edit(0).player.gold = Gold(6);
-    sandbox.order(Command::RemoveStone(at(5, 1))).unwrap();
+    sandbox.issue(Command::RemoveStone(at(5, 1))).unwrap();
     assert_eq!(sandbox.board(0).player.gold, Gold(1));
-    assert_eq!(sandbox.order(Command::Build(at(5, 1))), Ok(()));
+    assert_eq!(sandbox.issue(Command::Build(at(5, 1))), Ok(()));
 }

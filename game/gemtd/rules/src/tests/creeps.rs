@@ -84,7 +84,7 @@ fn a_full_pool_makes_creeps_wait_and_loses_none() {
         "{SUMMONER}\ncombat.max_creeps = 2\ngems.ruby = {{ damage = 100, range_cells = 50 }}"
     );
     let mut sandbox = Sandbox::solo(LONG_LANE, &changes);
-    sandbox.order(Command::SetPriority { at: at(4, 1), priority: Priority::Weakest }).unwrap();
+    sandbox.issue(Command::SetPriority { at: at(4, 1), priority: Priority::Weakest }).unwrap();
     assert_eq!(sandbox.played().board(0).wave.kills, 4);
 }
 
@@ -100,7 +100,7 @@ fn siege_wears_the_nearest_tower_down_until_the_wave_ends() {
     sandbox.finish_wave();
     assert_eq!(sandbox.hit_frames(), [0, 15]);
     sandbox.next_round();
-    assert_eq!(sandbox.order(Command::Build(at(4, 1))), Err(Refusal::Occupied));
+    assert_eq!(sandbox.issue(Command::Build(at(4, 1))), Err(Refusal::Occupied));
     assert_eq!(sandbox.played().hit_frames(), [0, 15]);
 }
 

@@ -27,7 +27,7 @@ fn a_board_falls_at_no_lives_and_freezes() {
         (vec![(71, 2), (86, 1)], Phase::Fallen)
     );
     let creeps = sandbox.board(0).creeps.clone();
-    assert_eq!(sandbox.order(Command::Ready), Err(Refusal::Fallen));
+    assert_eq!(sandbox.issue(Command::Ready), Err(Refusal::Fallen));
     assert_eq!(sandbox.results(), [(0, 1, false)]);
     assert_eq!((creeps.len(), &sandbox.board(0).creeps), (2, &creeps));
 }
@@ -51,9 +51,9 @@ fn the_score_counts_waves_kills_gold_and_lives_with_three_multipliers() {
 #[test]
 fn waves_start_together_three_seconds_after_the_last_player_is_ready() {
     let mut sandbox = Sandbox::new("party", 2, LANE, "").drafted();
-    sandbox.order_as(0, Command::Ready).unwrap();
+    sandbox.issue_as(0, Command::Ready).unwrap();
     sandbox.run(499);
-    sandbox.order_as(1, Command::Ready).unwrap();
+    sandbox.issue_as(1, Command::Ready).unwrap();
     sandbox.start_wave();
     assert_eq!([0, 1].map(|seat| sandbox.board(seat).wave.starts_at), [Frame(590); 2]);
 }
@@ -104,10 +104,10 @@ fn the_last_two_who_fall_in_one_wave_rank_by_score_whoever_leaks_later() {
         let mut sandbox = Sandbox::new("versus", 2, LONG_LANE, "round.lives = 1");
         sandbox.edit(0).totals.score = 5;
         sandbox.start_wave();
-        sandbox.order(Command::Hex { hex: Hex::Slow, victim: Seat(1) }).unwrap();
-        sandbox.order_as(1, Command::Hex { hex: Hex::Haste, victim: Seat(0) }).unwrap();
+        sandbox.issue(Command::Hex { hex: Hex::Slow, victim: Seat(1) }).unwrap();
+        sandbox.issue_as(1, Command::Hex { hex: Hex::Haste, victim: Seat(0) }).unwrap();
         if gives_up {
-            sandbox.order(Command::Surrender).unwrap();
+            sandbox.issue(Command::Surrender).unwrap();
         }
         sandbox.results()
     };
@@ -127,7 +127,7 @@ fn survivors_of_the_last_wave_rank_by_lives_and_then_score() {
 #[test]
 fn a_surrender_reaches_the_others_thirty_frames_later_and_holds_nobody_up() {
     let mut sandbox = Sandbox::new("versus", 3, LANE, "");
-    sandbox.order_as(1, Command::Surrender).unwrap();
+    sandbox.issue_as(1, Command::Surrender).unwrap();
     sandbox.run(29);
     assert!(arena(&sandbox.world).round.is_living(Seat(1)));
     sandbox.run(1);

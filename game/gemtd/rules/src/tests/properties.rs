@@ -1,4 +1,4 @@
-//! What holds for any commands, any accepted ruleset and any accepted image.
+//! What holds for any commands, any accepted ruleset and any accepted state image.
 
 use gemlock_core::{
     Bot, BotLevel, Choice, Game, Input, Rng, Seat, Setup, Simulation, Timeline, World,
@@ -146,7 +146,7 @@ fn no_accepted_ruleset_overflows_or_hangs() {
         let (extreme_percent, high_percent) =
             ([100, 30, 5][seed as usize % 3], [100, 50, 0, 90][seed as usize % 4]);
         for (path, limits) in &limits {
-            // Waiting tests nothing, and broods past the limit are refused.
+            // Waiting tests nothing, and waves with too many creeps are refused.
             let keys = [
                 "first_build_s",
                 "build_s",

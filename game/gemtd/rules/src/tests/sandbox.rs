@@ -122,12 +122,12 @@ impl Sandbox {
         panic!("still waiting after 5,000 frames");
     }
 
-    pub(super) fn order(&mut self, command: Command) -> Result<(), Refusal> {
-        self.order_as(0, command)
+    pub(super) fn issue(&mut self, command: Command) -> Result<(), Refusal> {
+        self.issue_as(0, command)
     }
 
     /// Runs one frame with a command. If it is refused, the state must be as without it.
-    pub(super) fn order_as(&mut self, seat: u8, command: Command) -> Result<(), Refusal> {
+    pub(super) fn issue_as(&mut self, seat: u8, command: Command) -> Result<(), Refusal> {
         let mut inputs = vec![Input::IDLE; self.world.players()];
         let mut idle = self.world.with_image(self.world.frame(), &self.world.image()).unwrap();
         idle.step(&inputs);
@@ -142,14 +142,14 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Skips the building, and returns after frame 0 of the wave, in which the first creep comes.
+    /// Skips the building, and returns after frame 0 of the wave, in which the first creep spawns.
     pub(super) fn start_wave(&mut self) {
         let seats = 0..self.world.players() as u8;
         for seat in
             seats.filter(|&seat| self.board(seat).phase() == Phase::Build).collect::<Vec<_>>()
         {
             self.edit(seat).player.lumber = 0;
-            self.order_as(seat, Command::Ready).unwrap();
+            self.issue_as(seat, Command::Ready).unwrap();
         }
         self.run_until(|this| boards(&this.world).all(|(_, board)| board.phase() != Phase::Ready));
     }

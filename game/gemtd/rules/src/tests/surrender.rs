@@ -13,7 +13,7 @@ fn versus(revision: u16, players: u8) -> Sandbox {
 }
 
 fn give_up(sandbox: &mut Sandbox, seat: u8) -> Result<(), Refusal> {
-    sandbox.order_as(seat, Command::Surrender)
+    sandbox.issue_as(seat, Command::Surrender)
 }
 
 fn frames_to_the_end(sandbox: &mut Sandbox) -> u32 {
@@ -22,7 +22,7 @@ fn frames_to_the_end(sandbox: &mut Sandbox) -> u32 {
     sandbox.world.frame() - from
 }
 
-/// A duel in which seat 0 has just leaked out, and seat 1 has 100 frames of its wave to go.
+/// A duel in which seat 0 has just run out of lives, and seat 1 has 100 frames of its wave to go.
 fn after_a_leak_out(revision: u16) -> Sandbox {
     let mut sandbox = versus(revision, 2);
     sandbox.start_wave();
@@ -79,7 +79,7 @@ fn a_surrender_ranks_below_a_fall_in_its_wave_while_a_rival_stands() {
 }
 
 #[test]
-fn the_last_one_standing_cannot_give_up_once_the_news_has_come() {
+fn the_last_one_standing_cannot_give_up_once_the_fall_is_received() {
     let mut sandbox = after_a_leak_out(2);
     sandbox.run(29);
     assert_eq!(give_up(&mut sandbox, 1), Err(Refusal::LastStanding));
@@ -92,7 +92,7 @@ fn the_last_one_standing_cannot_give_up_once_the_news_has_come() {
 }
 
 #[test]
-fn the_last_one_standing_who_gives_up_before_the_news_has_merely_fallen() {
+fn the_last_one_standing_who_gives_up_before_the_fall_is_received_has_merely_fallen() {
     let winner = |revision, score| {
         let mut sandbox = after_a_leak_out(revision);
         sandbox.edit(1).totals.score = score;
@@ -145,11 +145,11 @@ fn a_leak_out_of_an_earlier_round_does_not_hold_up_the_end() {
 }
 
 #[test]
-fn a_board_remembers_a_fall_that_the_arena_had_not_heard_of_when_it_began_the_round() {
+fn a_board_remembers_a_fall_that_the_arena_had_not_received_when_it_began_the_round() {
     let mut sandbox = Sandbox::new("versus", 3, LANE, "").played();
     give_up(&mut sandbox, 2).unwrap();
     sandbox.next_round();
     sandbox.start_wave();
     let hex = Command::Hex { hex: Hex::Jam, victim: Seat(2) };
-    assert_eq!(sandbox.order(hex), Err(Refusal::NotARival));
+    assert_eq!(sandbox.issue(hex), Err(Refusal::NotARival));
 }

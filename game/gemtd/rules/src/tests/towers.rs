@@ -6,7 +6,7 @@ fn upgrade(track: Track) -> Command {
 
 fn upgraded(track: Track, changes: &str) -> Sandbox {
     let mut sandbox = Sandbox::solo(LANE, changes).drafted();
-    sandbox.order(upgrade(track)).unwrap();
+    sandbox.issue(upgrade(track)).unwrap();
     sandbox
 }
 
@@ -103,7 +103,7 @@ fn each_priority_picks_its_own_target() {
         let mut sandbox = Sandbox::solo(LONG_LANE, "creeps.grunt = { count = 4, gap_s = 0.1 }");
         assert_eq!(sandbox.board(0).turrets[0].priority, Priority::First);
         sandbox.start_wave();
-        sandbox.order(Command::SetPriority { at: at(4, 1), priority }).unwrap();
+        sandbox.issue(Command::SetPriority { at: at(4, 1), priority }).unwrap();
         sandbox.run(58);
         sandbox.edit(0).creeps.iter_mut().zip([500, 100, 900, 600]).for_each(|(c, h)| c.health = h);
         sandbox.run(1);
@@ -122,21 +122,21 @@ fn damage_and_kills_are_counted_for_each_tower_without_overkill() {
 #[test]
 fn upgrades_cost_more_with_each_level_and_end() {
     let mut sandbox = Sandbox::solo(LANE, "round.starting_gold = 39");
-    assert_eq!(sandbox.order(upgrade(Track::Damage)), Err(Refusal::GemsToPlace));
+    assert_eq!(sandbox.issue(upgrade(Track::Damage)), Err(Refusal::GemsToPlace));
     let mut sandbox = sandbox.drafted();
     assert_eq!(
-        sandbox.order(Command::Upgrade { at: at(0, 0), track: Track::Damage }),
+        sandbox.issue(Command::Upgrade { at: at(0, 0), track: Track::Damage }),
         Err(Refusal::NoTower)
     );
-    sandbox.order(upgrade(Track::Damage)).unwrap();
-    assert_eq!(sandbox.order(upgrade(Track::Damage)), Err(Refusal::NotEnoughGold));
+    sandbox.issue(upgrade(Track::Damage)).unwrap();
+    assert_eq!(sandbox.issue(upgrade(Track::Damage)), Err(Refusal::NotEnoughGold));
     sandbox.edit(0).player.gold.0 += 1;
-    sandbox.order(upgrade(Track::Damage)).unwrap();
+    sandbox.issue(upgrade(Track::Damage)).unwrap();
     assert_eq!(sandbox.board(0).player.gold, Gold(0));
-    assert_eq!(sandbox.order(upgrade(Track::Damage)), Err(Refusal::MaxLevel));
+    assert_eq!(sandbox.issue(upgrade(Track::Damage)), Err(Refusal::MaxLevel));
     sandbox.start_wave();
     assert_eq!(sandbox.damages(), [20]);
-    assert_eq!(sandbox.order(upgrade(Track::Speed)), Err(Refusal::NotBuildPhase));
+    assert_eq!(sandbox.issue(upgrade(Track::Speed)), Err(Refusal::NotBuildPhase));
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn speed_strength_duration_and_the_ability_each_show_in_a_fight() {
     let ability = "gems.ruby.ability.critical = { chance_percent = 100, damage_percent = 400 }";
     assert_eq!(Sandbox::solo(LANE, ability).played().damages()[0], 10);
     let mut sandbox = upgraded(Track::Ability, ability);
-    assert_eq!(sandbox.order(upgrade(Track::Ability)), Err(Refusal::MaxLevel));
+    assert_eq!(sandbox.issue(upgrade(Track::Ability)), Err(Refusal::MaxLevel));
     assert_eq!(sandbox.board(0).player.gold, Gold(75));
     assert_eq!(sandbox.played().damages()[0], 40);
 }
@@ -160,15 +160,15 @@ fn speed_strength_duration_and_the_ability_each_show_in_a_fight() {
 fn an_upgrade_that_would_do_nothing_is_refused() {
     let mut sandbox = Sandbox::solo(LANE, "").drafted();
     for track in [Track::Strength, Track::Duration, Track::Ability] {
-        assert_eq!(sandbox.order(upgrade(track)), Err(Refusal::NoEffect));
+        assert_eq!(sandbox.issue(upgrade(track)), Err(Refusal::NoEffect));
     }
 }
 
 #[test]
 fn gold_buys_quality_up_to_perfect() {
     let mut sandbox = Sandbox::solo(LANE, "").drafted();
-    (0..4).for_each(|_| sandbox.order(upgrade(Track::Quality)).unwrap());
-    assert_eq!(sandbox.order(upgrade(Track::Quality)), Err(Refusal::MaxLevel));
+    (0..4).for_each(|_| sandbox.issue(upgrade(Track::Quality)).unwrap());
+    assert_eq!(sandbox.issue(upgrade(Track::Quality)), Err(Refusal::MaxLevel));
     assert_eq!(sandbox.board(0).player.gold, Gold(100 - 10 - 20 - 30 - 40));
     assert_eq!(sandbox.played().damages()[0], 810);
 }
@@ -183,7 +183,7 @@ fn with_special(changes: &str) -> Sandbox {
 fn a_special_tower_pays_for_quality_by_its_power() {
     let mut sandbox = with_special("");
     sandbox.edit(0).towers[0].power_percent = 500;
-    sandbox.order(upgrade(Track::Quality)).unwrap();
+    sandbox.issue(upgrade(Track::Quality)).unwrap();
     assert_eq!(sandbox.board(0).player.gold, Gold(50));
     assert_eq!(sandbox.played().damages()[0], 150);
 }
@@ -191,17 +191,17 @@ fn a_special_tower_pays_for_quality_by_its_power() {
 #[test]
 fn an_active_ability_needs_a_special_tower_a_wave_gold_and_its_cooldown() {
     let activate = Command::Activate(at(4, 1));
-    assert_eq!(Sandbox::solo(LANE, "").order(activate), Err(Refusal::NoActive));
+    assert_eq!(Sandbox::solo(LANE, "").issue(activate), Err(Refusal::NoActive));
     let mut sandbox = with_special("round.starting_gold = 15\ncreeps.grunt.count = 2");
-    assert_eq!(sandbox.order(activate), Err(Refusal::NotWavePhase));
+    assert_eq!(sandbox.issue(activate), Err(Refusal::NotWavePhase));
     sandbox.start_wave();
-    sandbox.order(activate).unwrap();
+    sandbox.issue(activate).unwrap();
     assert_eq!((sandbox.healths(), sandbox.board(0).player.gold), (vec![960, 970], Gold(8)));
     sandbox.run(28);
-    assert_eq!(sandbox.order(activate), Err(Refusal::CoolingDown));
-    assert_eq!(sandbox.order(activate), Ok(()));
+    assert_eq!(sandbox.issue(activate), Err(Refusal::CoolingDown));
+    assert_eq!(sandbox.issue(activate), Ok(()));
     sandbox.run(30);
-    assert_eq!(sandbox.order(activate), Err(Refusal::NotEnoughGold));
+    assert_eq!(sandbox.issue(activate), Err(Refusal::NotEnoughGold));
 }
 
 #[test]
@@ -209,7 +209,7 @@ fn a_frenzy_speeds_attacks_and_a_freeze_holds_creeps() {
     let activated = |active: &str| {
         let mut sandbox = with_special(&format!("specials.malachite.active = {{ {active} }}"));
         sandbox.start_wave();
-        sandbox.order(Command::Activate(at(4, 1))).unwrap();
+        sandbox.issue(Command::Activate(at(4, 1))).unwrap();
         sandbox.finish_wave();
         sandbox
     };

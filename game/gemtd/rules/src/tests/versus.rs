@@ -10,11 +10,11 @@ fn hex(hex: Hex) -> Command {
     Command::Hex { hex, victim: Seat(0) }
 }
 
-/// A duel in which a hex has just taken hold of seat 0, in frame 31 of the wave.
+/// A duel in which a hex has just taken effect on seat 0, in frame 31 of the wave.
 fn hexed(kind: Hex, changes: &str) -> Sandbox {
     let mut sandbox = duel(changes);
     sandbox.start_wave();
-    sandbox.order_as(1, hex(kind)).unwrap();
+    sandbox.issue_as(1, hex(kind)).unwrap();
     sandbox.run(30);
     sandbox
 }
@@ -23,7 +23,7 @@ fn hexed(kind: Hex, changes: &str) -> Sandbox {
 fn attacks_exist_only_in_versus() {
     let mut sandbox = Sandbox::new("party", 2, LANE, "");
     for command in [Command::Invest, Command::Send(SendKind::Swarm), hex(Hex::Haste)] {
-        assert_eq!(sandbox.order_as(1, command), Err(Refusal::NotVersus));
+        assert_eq!(sandbox.issue_as(1, command), Err(Refusal::NotVersus));
     }
     assert_eq!(sandbox.played().board(0).player.essence, Essence(0));
 }
@@ -31,8 +31,8 @@ fn attacks_exist_only_in_versus() {
 #[test]
 fn essence_comes_each_round_from_investments_and_from_a_fast_clear() {
     let mut sandbox = duel("gems.ruby.damage = 1000");
-    (0..2).for_each(|_| sandbox.order(Command::Invest).unwrap());
-    assert_eq!(sandbox.order(Command::Invest), Err(Refusal::MaxLevel));
+    (0..2).for_each(|_| sandbox.issue(Command::Invest).unwrap());
+    assert_eq!(sandbox.issue(Command::Invest), Err(Refusal::MaxLevel));
     assert_eq!(
         (sandbox.board(0).player.gold, sandbox.board(0).player.essence),
         (Gold(20), Essence(100))
@@ -49,7 +49,7 @@ fn essence_comes_each_round_from_investments_and_from_a_fast_clear() {
 #[test]
 fn a_send_joins_the_next_wave_at_its_strength_and_is_shown_in_its_build_phase() {
     let mut sandbox = duel("creeps.extra.health_percent = 300");
-    sandbox.order_as(1, Command::Send(SendKind::Tank)).unwrap();
+    sandbox.issue_as(1, Command::Send(SendKind::Tank)).unwrap();
     assert_eq!(sandbox.board(1).player.essence, Essence(90));
     sandbox.start_wave();
     assert_eq!(sandbox.healths(), [990]);
@@ -67,15 +67,15 @@ fn a_send_joins_the_next_wave_at_its_strength_and_is_shown_in_its_build_phase() 
 #[test]
 fn sends_unlock_are_capped_and_cost_essence() {
     let mut sandbox = duel("versus.essence_per_round = 25\nversus.fast_clear_essence = 0");
-    assert_eq!(sandbox.order(Command::Send(SendKind::Siege)), Err(Refusal::NotUnlocked));
-    (0..2).for_each(|_| sandbox.order(Command::Send(SendKind::Swarm)).unwrap());
-    assert_eq!(sandbox.order(Command::Send(SendKind::Swarm)), Err(Refusal::SendLimit));
-    assert_eq!(sandbox.order(Command::Send(SendKind::Tank)), Err(Refusal::NotEnoughEssence));
+    assert_eq!(sandbox.issue(Command::Send(SendKind::Siege)), Err(Refusal::NotUnlocked));
+    (0..2).for_each(|_| sandbox.issue(Command::Send(SendKind::Swarm)).unwrap());
+    assert_eq!(sandbox.issue(Command::Send(SendKind::Swarm)), Err(Refusal::SendLimit));
+    assert_eq!(sandbox.issue(Command::Send(SendKind::Tank)), Err(Refusal::NotEnoughEssence));
     sandbox.next_round();
-    assert_eq!(sandbox.order(Command::Send(SendKind::Siege)), Ok(()));
-    assert_eq!(sandbox.order(Command::Send(SendKind::Swarm)), Ok(()));
+    assert_eq!(sandbox.issue(Command::Send(SendKind::Siege)), Ok(()));
+    assert_eq!(sandbox.issue(Command::Send(SendKind::Swarm)), Ok(()));
     sandbox.next_round();
-    assert_eq!(sandbox.order(Command::Send(SendKind::Swarm)), Err(Refusal::NoNextWave));
+    assert_eq!(sandbox.issue(Command::Send(SendKind::Swarm)), Err(Refusal::NoNextWave));
 }
 
 #[test]
@@ -83,8 +83,8 @@ fn a_send_joins_the_next_wave_until_the_frame_of_the_clear_and_is_refused_after(
     let mut sandbox = duel("");
     sandbox.start_wave();
     sandbox.run(238);
-    sandbox.order_as(1, Command::Send(SendKind::Swarm)).unwrap();
-    assert_eq!(sandbox.order_as(1, Command::Send(SendKind::Swarm)), Err(Refusal::SendsClosed));
+    sandbox.issue_as(1, Command::Send(SendKind::Swarm)).unwrap();
+    assert_eq!(sandbox.issue_as(1, Command::Send(SendKind::Swarm)), Err(Refusal::SendsClosed));
     sandbox.next_round();
     assert_eq!(sandbox.board(0).versus.incoming[0], 1);
 }
@@ -93,7 +93,7 @@ fn a_send_joins_the_next_wave_until_the_frame_of_the_clear_and_is_refused_after(
 fn a_cheap_send_raises_income_a_leak_pays_its_sender_and_a_kill_the_defender() {
     let gold = |send, defender: Gem| {
         let mut sandbox = duel("gems.diamond.damage = 9000\nwaves.perfect_bounties = 0");
-        sandbox.order_as(1, Command::Send(send)).unwrap();
+        sandbox.issue_as(1, Command::Send(send)).unwrap();
         sandbox.next_round();
         sandbox.edit(0).towers[0].gem = defender.into();
         sandbox.next_round();
@@ -109,7 +109,7 @@ fn a_sent_thief_that_gets_through_brings_its_loot_home() {
     let drawing = LANE.replace("S........E", "S...1....E");
     let changes = "creeps.extra.theft = { bounty_percent = 500, returned_percent = 0 }";
     let mut sandbox = Sandbox::new("versus", 2, &drawing, changes);
-    sandbox.order_as(1, Command::Send(SendKind::Thief)).unwrap();
+    sandbox.issue_as(1, Command::Send(SendKind::Thief)).unwrap();
     (0..2).for_each(|_| sandbox.next_round());
     assert_eq!([0, 1].map(|seat| sandbox.board(seat).player.gold.0), [60, 144]);
 }
@@ -127,8 +127,8 @@ fn sends_go_to_the_next_living_player_of_a_ring_that_is_reshuffled() {
 
     sandbox.next_round();
     assert_eq!(targets(&sandbox), first);
-    sandbox.order(Command::Send(SendKind::Runner)).unwrap();
-    sandbox.order_as(first[0], Command::Surrender).unwrap();
+    sandbox.issue(Command::Send(SendKind::Runner)).unwrap();
+    sandbox.issue_as(first[0], Command::Surrender).unwrap();
     sandbox.next_round();
     let defender = sandbox.board(first[usize::from(first[0])]).versus;
     assert_eq!((defender.attacker, defender.incoming), (Seat(0), [0, 1, 0, 0, 0, 0]));
@@ -140,27 +140,27 @@ fn sends_go_to_the_next_living_player_of_a_ring_that_is_reshuffled() {
 #[test]
 fn a_hex_is_cast_in_a_wave_on_a_living_rival_with_a_cost_and_a_cooldown() {
     let mut sandbox = duel("versus.essence_per_round = 30\nversus.hexes.mend.from_wave = 2");
-    assert_eq!(sandbox.order_as(1, hex(Hex::Jam)), Err(Refusal::NotWavePhase));
+    assert_eq!(sandbox.issue_as(1, hex(Hex::Jam)), Err(Refusal::NotWavePhase));
     sandbox.start_wave();
-    assert_eq!(sandbox.order_as(1, hex(Hex::Mend)), Err(Refusal::NotUnlocked));
+    assert_eq!(sandbox.issue_as(1, hex(Hex::Mend)), Err(Refusal::NotUnlocked));
     for victim in [1, 2, 200].map(Seat) {
         assert_eq!(
-            sandbox.order_as(1, Command::Hex { hex: Hex::Jam, victim }),
+            sandbox.issue_as(1, Command::Hex { hex: Hex::Jam, victim }),
             Err(Refusal::NotARival)
         );
     }
-    sandbox.order_as(1, hex(Hex::Jam)).unwrap();
+    sandbox.issue_as(1, hex(Hex::Jam)).unwrap();
     sandbox.run(28);
-    assert_eq!(sandbox.order_as(1, hex(Hex::Jam)), Err(Refusal::CoolingDown));
-    sandbox.order_as(1, hex(Hex::Jam)).unwrap();
-    assert_eq!(sandbox.order_as(1, hex(Hex::Haste)), Err(Refusal::NotEnoughEssence));
+    assert_eq!(sandbox.issue_as(1, hex(Hex::Jam)), Err(Refusal::CoolingDown));
+    sandbox.issue_as(1, hex(Hex::Jam)).unwrap();
+    assert_eq!(sandbox.issue_as(1, hex(Hex::Haste)), Err(Refusal::NotEnoughEssence));
 }
 
 #[test]
 fn haste_takes_hold_thirty_frames_later_and_lasts_its_time() {
     let mut sandbox = duel("");
     sandbox.start_wave();
-    sandbox.order_as(1, hex(Hex::Haste)).unwrap();
+    sandbox.issue_as(1, hex(Hex::Haste)).unwrap();
     let paces: Vec<_> = (0..90).map(|_| sandbox.pace()).collect();
     assert_eq!(paces, [vec![125; 29], vec![250; 60], vec![125]].concat());
 }
@@ -168,7 +168,7 @@ fn haste_takes_hold_thirty_frames_later_and_lasts_its_time() {
 #[test]
 fn a_slow_hex_costs_the_victim_essence_and_score() {
     let changes = "gems.ruby.damage = 1000\ngems.ruby.range_cells = 2";
-    let fortune = |is_hexed: bool| {
+    let essence_and_score = |is_hexed: bool| {
         let mut sandbox = Sandbox::new(
             "versus",
             2,
@@ -177,19 +177,19 @@ fn a_slow_hex_costs_the_victim_essence_and_score() {
         );
         sandbox.start_wave();
         if is_hexed {
-            sandbox.order_as(1, hex(Hex::Slow)).unwrap();
+            sandbox.issue_as(1, hex(Hex::Slow)).unwrap();
         }
         sandbox.finish_wave();
         (sandbox.board(0).player.essence.0, sandbox.board(0).totals.score)
     };
-    assert_eq!([fortune(false), fortune(true)], [(117, 211), (115, 204)]);
+    assert_eq!([essence_and_score(false), essence_and_score(true)], [(117, 211), (115, 204)]);
 }
 
 #[test]
 fn a_friends_slow_is_no_shield_from_leaks_or_from_haste() {
     let mut sandbox = hexed(Hex::Slow, "");
     assert_eq!(sandbox.pace(), 63);
-    sandbox.order_as(1, hex(Hex::Haste)).unwrap();
+    sandbox.issue_as(1, hex(Hex::Haste)).unwrap();
     sandbox.run(30);
     assert_eq!(sandbox.pace(), 125);
     sandbox.finish_wave();
@@ -230,7 +230,7 @@ fn a_hex_that_finds_no_wave_is_refunded() {
     let mut sandbox = duel("gems.diamond.damage = 1000");
     sandbox.edit(0).towers[0].gem = Gem::Diamond.into();
     sandbox.start_wave();
-    sandbox.order_as(1, hex(Hex::Haste)).unwrap();
+    sandbox.issue_as(1, hex(Hex::Haste)).unwrap();
     sandbox.run(59);
     assert_eq!(sandbox.board(1).player.essence, Essence(88));
     sandbox.run(1);

@@ -54,7 +54,7 @@ pub(super) fn mean(samples: impl Iterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| sum / count)
 }
 
-/// Pearson's statistic for counts that chance would make equal.
+/// Pearson's statistic for counts that are expected to be equal.
 pub(super) fn chi_square(counts: &[f64]) -> Option<f64> {
     let expected = mean(counts.iter().copied()).filter(|&mean| mean > 0.0)?;
     Some(counts.iter().map(|count| (count - expected).powi(2) / expected).sum())

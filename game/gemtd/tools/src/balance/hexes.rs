@@ -5,20 +5,20 @@ use gemlock_gemtd::bot::Style;
 use gemlock_gemtd::state::{Part, Phase};
 use gemlock_gemtd::{Command, Essence, GemTd, Hex, board};
 
-use super::Lab;
+use super::StudyRunner;
+use super::bot_match::BotMatch;
 use super::figure::{Figure, mean};
-use super::table::Table;
 
 const VICTIM: Seat = Seat(0);
 
-/// The trials spread over so many waves, from the first in which every hex is unlocked.
+/// The trials spread over this many waves, from the first in which every hex is unlocked.
 const WAVES: usize = 10;
 
 /// The victim's score, lives, gold and essence.
-type Fortune = [f64; 4];
+type Holdings = [f64; 4];
 
-pub(super) fn costs(lab: &Lab<'_>) -> Vec<Figure> {
-    let trials: Vec<_> = lab.trials("versus", 2, trial).into_iter().flatten().collect();
+pub(super) fn costs(runner: &StudyRunner<'_>) -> Vec<Figure> {
+    let trials: Vec<_> = runner.trials("versus", 2, trial).into_iter().flatten().collect();
     let figures = |&hex: &Hex| {
         let cost = |what: usize| mean(trials.iter().map(|costs| costs[hex.index()][what]));
         let figure = |name, what| Figure::new(format!("{hex}_costs_{name}"), cost(what));
@@ -33,28 +33,28 @@ pub(super) fn costs(lab: &Lab<'_>) -> Vec<Figure> {
 }
 
 /// Each hex's cost in one wave of a duel, or `None` if the duel ends before that wave.
-fn trial(setup: &Setup, number: usize) -> Option<Vec<Fortune>> {
+fn trial(setup: &Setup, number: usize) -> Option<Vec<Holdings>> {
     let mut style = Style::of(BotLevel::Normal);
     style.hexes = false;
-    let mut table = Table::new(setup, &[style; 2]);
-    let hexes = table.world.game().rules().versus.hexes.iter();
+    let mut bot_match = BotMatch::new(setup, &[style; 2]);
+    let hexes = bot_match.world.game().rules().versus.hexes.iter();
     let wave = hexes.map(|(_, hex)| hex.from_wave.get()).max()? + (number % WAVES) as u32;
-    while let victim = board(&table.world, VICTIM)
+    while let victim = board(&bot_match.world, VICTIM)
         && (u32::from(victim.player.round) < wave || victim.phase() != Phase::Wave)
     {
-        table.step().then_some(())?;
+        bot_match.step().then_some(())?;
     }
-    let (plain, end) = fight(&table.world, None);
-    let cast_at = table.world.frame() + (end - table.world.frame()) / 3;
+    let (plain, end) = fight(&bot_match.world, None);
+    let cast_at = bot_match.world.frame() + (end - bot_match.world.frame()) / 3;
     let cost = |&hex| {
-        let (hexed, _) = fight(&table.world, Some((hex, cast_at)));
+        let (hexed, _) = fight(&bot_match.world, Some((hex, cast_at)));
         std::array::from_fn(|what| plain[what] - hexed[what])
     };
     Some(Hex::ALL.iter().map(cost).collect())
 }
 
 /// Plays a copy of the match to the end of the victim's wave, with no command but the hex.
-fn fight(start: &World<GemTd>, cast: Option<(Hex, Frame)>) -> (Fortune, Frame) {
+fn fight(start: &World<GemTd>, cast: Option<(Hex, Frame)>) -> (Holdings, Frame) {
     let mut world =
         start.with_image(start.frame(), &start.image()).expect("play led to this state");
     if let Some(Part::Board(caster)) = world.parts_mut().last_mut() {

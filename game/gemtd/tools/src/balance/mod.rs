@@ -1,9 +1,9 @@
-//! `gemlock balance`: plays many seeded bot matches, and holds the figures against their targets.
+//! `gemlock balance`: plays many seeded bot matches, and compares the figures with their targets.
 
+mod bot_match;
 mod figure;
 mod hexes;
 mod studies;
-mod table;
 
 use std::path::{Path, PathBuf};
 
@@ -41,15 +41,15 @@ pub struct Balance {
 }
 
 /// Plays the matches of one study on one ruleset.
-struct Lab<'a> {
+struct StudyRunner<'a> {
     /// A match under the ruleset. Each study puts in its own mode, players and seed.
     setup: Setup,
     arguments: &'a Balance,
     progress: &'a Progress,
 }
 
-impl Lab<'_> {
-    /// Runs one trial for each seed, on all cores. A trial is also told its number.
+impl StudyRunner<'_> {
+    /// Runs one trial for each seed, on all cores. Each trial also receives its index.
     fn trials<T: Send>(
         &self,
         mode: &str,
@@ -82,7 +82,7 @@ impl Run for Balance {
         let mut figures = Vec::new();
         for (study, setup) in jobs {
             let rules = setup.ruleset_name.clone();
-            let found = study.run(&Lab { setup, arguments: &self, progress: &progress });
+            let found = study.run(&StudyRunner { setup, arguments: &self, progress: &progress });
             figures.extend(found.into_iter().map(|figure| (study, rules.clone(), figure)));
         }
         drop(progress);

@@ -1,13 +1,13 @@
 //! What is measured, and what it should be. `docs/balance.md` explains each figure.
 
 use gemlock_core::{BotLevel, Choice, Frame, MAX_SEATS, Seat, Setup};
-use gemlock_gemtd::bot::{Mazing, Plan, Style};
+use gemlock_gemtd::bot::{Mazing, Strategy, Style};
 use gemlock_gemtd::state::{Part, Phase};
 use gemlock_gemtd::{Combination, Happening, SendKind, TICK_RATE, arena, board, boards};
 
+use super::bot_match::BotMatch;
 use super::figure::{Figure, chi_square, mean, median};
-use super::table::Table;
-use super::{Lab, hexes};
+use super::{StudyRunner, hexes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
 pub(super) enum Study {
@@ -23,7 +23,7 @@ pub(super) enum Study {
 /// Eight fair seats give a higher chi-square once in a hundred runs.
 const CHI_SQUARE_LIMIT: f64 = 18.5;
 
-/// An even duel comes out lower once in forty runs of 200 matches.
+/// An even duel's win rate is lower than this once in forty runs of 200 matches.
 const WORSE_THAN_EVEN_PERCENT: f64 = 43.0;
 
 impl Study {
@@ -46,15 +46,15 @@ impl Study {
         }
     }
 
-    pub(super) fn run(self, lab: &Lab<'_>) -> Vec<Figure> {
+    pub(super) fn run(self, runner: &StudyRunner<'_>) -> Vec<Figure> {
         match self {
-            Self::Pace => pace(lab),
-            Self::Plans => plans(lab),
-            Self::Solo => solo(lab),
-            Self::Skill => skill(lab),
-            Self::Mechanics => mechanics(lab),
-            Self::Hexes => hexes::costs(lab),
-            Self::Recipes => recipes(lab),
+            Self::Pace => pace(runner),
+            Self::Plans => plans(runner),
+            Self::Solo => solo(runner),
+            Self::Skill => skill(runner),
+            Self::Mechanics => mechanics(runner),
+            Self::Hexes => hexes::costs(runner),
+            Self::Recipes => recipes(runner),
         }
     }
 }
@@ -79,11 +79,11 @@ struct Pace {
 
 fn time_match(setup: &Setup) -> Pace {
     let seconds = |frames: u32| f64::from(frames) / f64::from(TICK_RATE);
-    let mut table = Table::new(setup, &[Style::of(BotLevel::Normal); MAX_SEATS]);
+    let mut bot_match = BotMatch::new(setup, &[Style::of(BotLevel::Normal); MAX_SEATS]);
     let (mut cleared_at, mut waits_s) = ([None::<Frame>; MAX_SEATS], Vec::new());
-    while table.step() {
-        let now = table.world.frame();
-        for ((_, board), since) in boards(&table.world).zip(&mut cleared_at) {
+    while bot_match.step() {
+        let now = bot_match.world.frame();
+        for ((_, board), since) in boards(&bot_match.world).zip(&mut cleared_at) {
             match board.phase() {
                 Phase::Cleared => *since = since.or(Some(now)),
                 _ => waits_s.extend(since.take().map(|since| seconds(now - since))),
@@ -91,22 +91,23 @@ fn time_match(setup: &Setup) -> Pace {
         }
     }
     let first_fall =
-        boards(&table.world).map(|(_, board)| board.player.round).min().unwrap_or(0).into();
+        boards(&bot_match.world).map(|(_, board)| board.player.round).min().unwrap_or(0).into();
     Pace {
-        minutes: seconds(table.world.frame().0) / 60.0,
+        minutes: seconds(bot_match.world.frame().0) / 60.0,
         first_fall,
         waits_s,
-        wins: table.finish(),
+        wins: bot_match.finish(),
     }
 }
 
-fn pace(lab: &Lab<'_>) -> Vec<Figure> {
-    let matches = lab.trials("versus", MAX_SEATS, |setup, _| time_match(setup));
-    let (shortest, longest) = if lab.setup.ruleset_name.trim_start_matches("modified ") == "blitz" {
-        (8.5, 11.5)
-    } else {
-        (20.0, 35.0)
-    };
+fn pace(runner: &StudyRunner<'_>) -> Vec<Figure> {
+    let matches = runner.trials("versus", MAX_SEATS, |setup, _| time_match(setup));
+    let (shortest, longest) =
+        if runner.setup.ruleset_name.trim_start_matches("modified ") == "blitz" {
+            (8.5, 11.5)
+        } else {
+            (20.0, 35.0)
+        };
     let first_falls = || matches.iter().map(|pace| pace.first_fall);
     let waits = matches.iter().flat_map(|pace| pace.waits_s.iter().copied());
     let wins: Vec<f64> =
@@ -122,13 +123,13 @@ fn pace(lab: &Lab<'_>) -> Vec<Figure> {
     ]
 }
 
-/// One series for each kind of send. The other plans are held to their best series.
-fn plans(lab: &Lab<'_>) -> Vec<Figure> {
+/// One series for each kind of send. Each of the other strategies is judged by its best series.
+fn plans(runner: &StudyRunner<'_>) -> Vec<Figure> {
     let series = |&send: &SendKind| {
-        let plans = [Plan::Greedy, Plan::Save, Plan::AllIn, Plan::Only(send)];
+        let plans = [Strategy::Greedy, Strategy::Save, Strategy::AllIn, Strategy::Only(send)];
         let styles = plans.map(|plan| normal_but(|style| style.plan = plan));
         let wins =
-            lab.trials("versus", plans.len(), |setup, number| rotated(setup, styles, number));
+            runner.trials("versus", plans.len(), |setup, number| rotated(setup, styles, number));
         [0, 1, 2, 3].map(|plan| percent(wins.iter().map(|shares| shares[plan])))
     };
     let series: Vec<_> = SendKind::ALL.iter().map(series).collect();
@@ -143,29 +144,30 @@ fn plans(lab: &Lab<'_>) -> Vec<Figure> {
         .collect()
 }
 
-/// Each style's share of the win, with the styles moved round the table by so many seats.
+/// Each style's share of the win, with the styles rotated by `seats` seats.
 fn rotated<const N: usize>(setup: &Setup, mut styles: [Style; N], seats: usize) -> Vec<f64> {
     styles.rotate_right(seats % N);
-    let mut wins = Table::new(setup, &styles).finish();
+    let mut wins = BotMatch::new(setup, &styles).finish();
     wins.rotate_left(seats % N);
     wins
 }
 
-fn duel_percent(lab: &Lab<'_>, style: Style, rival: Style) -> Option<f64> {
+fn duel_percent(runner: &StudyRunner<'_>, style: Style, rival: Style) -> Option<f64> {
     percent(
-        lab.trials("versus", 2, |setup, number| rotated(setup, [style, rival], number)[0])
+        runner
+            .trials("versus", 2, |setup, number| rotated(setup, [style, rival], number)[0])
             .into_iter(),
     )
 }
 
-fn solo(lab: &Lab<'_>) -> Vec<Figure> {
-    let waves = lab.trials("solo", 1, |setup, _| {
-        let mut table = Table::new(setup, &[Style::of(BotLevel::Easy)]);
-        table.finish();
-        f64::from(arena(&table.world).round.round)
+fn solo(runner: &StudyRunner<'_>) -> Vec<Figure> {
+    let waves = runner.trials("solo", 1, |setup, _| {
+        let mut bot_match = BotMatch::new(setup, &[Style::of(BotLevel::Easy)]);
+        bot_match.finish();
+        f64::from(arena(&bot_match.world).round.round)
     });
     let hard = [Style::of(BotLevel::Hard)];
-    let wins = lab.trials("solo", 1, |setup, _| Table::new(setup, &hard).finish()[0]);
+    let wins = runner.trials("solo", 1, |setup, _| BotMatch::new(setup, &hard).finish()[0]);
     let waves = || waves.iter().copied();
     vec![
         Figure::new("easy_earliest_last_wave", waves().reduce(f64::min)).at_least(12.0),
@@ -175,18 +177,18 @@ fn solo(lab: &Lab<'_>) -> Vec<Figure> {
     ]
 }
 
-fn skill(lab: &Lab<'_>) -> Vec<Figure> {
+fn skill(runner: &StudyRunner<'_>) -> Vec<Figure> {
     let pairs = [(BotLevel::Hard, BotLevel::Normal), (BotLevel::Normal, BotLevel::Easy)];
     let figure = |(better, worse): (BotLevel, BotLevel)| {
-        let wins = duel_percent(lab, Style::of(better), Style::of(worse));
+        let wins = duel_percent(runner, Style::of(better), Style::of(worse));
         Figure::new(format!("{}_beats_{}_percent", better.name(), worse.name()), wins)
             .at_least(75.0)
     };
     pairs.map(figure).into()
 }
 
-fn mechanics(lab: &Lab<'_>) -> Vec<Figure> {
-    let abstainers = [
+fn mechanics(runner: &StudyRunner<'_>) -> Vec<Figure> {
+    let handicaps = [
         ("mazes", normal_but(|style| style.mazing = Mazing::Never)),
         ("combines", normal_but(|style| style.combines = false)),
         ("upgrades", normal_but(|style| style.upgrades = false)),
@@ -194,45 +196,45 @@ fn mechanics(lab: &Lab<'_>) -> Vec<Figure> {
         ("hexes", normal_but(|style| style.hexes = false)),
     ];
     let figure = |(mechanic, style)| {
-        let wins = duel_percent(lab, style, Style::of(BotLevel::Normal));
+        let wins = duel_percent(runner, style, Style::of(BotLevel::Normal));
         Figure::new(format!("never_{mechanic}_win_percent"), wins).at_most(WORSE_THAN_EVEN_PERCENT)
     };
-    abstainers.map(figure).into()
+    handicaps.map(figure).into()
 }
 
 /// For each round of a bot that lays shapes, which recipes its gems allowed.
 fn offered_recipes(setup: &Setup) -> Vec<Vec<u8>> {
     let mut style = Style::of(BotLevel::Hard);
     (style.mazing, style.rebuilds) = (Mazing::Never, false);
-    let mut table = Table::new(setup, &[style]);
-    if let Some(Part::Board(board)) = table.world.parts_mut().last_mut() {
-        // It builds no maze, and must still see the rounds with the best odds.
+    let mut bot_match = BotMatch::new(setup, &[style]);
+    if let Some(Part::Board(board)) = bot_match.world.parts_mut().last_mut() {
+        // The bot builds no maze, but must survive to the rounds with the best odds.
         board.player.lives = u32::MAX;
     }
-    table.world.listen();
+    bot_match.world.listen();
     let mut rounds = Vec::new();
-    while table.step() {
-        let board = board(&table.world, Seat(0));
+    while bot_match.step() {
+        let board = board(&bot_match.world, Seat(0));
         let has_built =
-            table.world.events().iter().any(|e| matches!(e.what, Happening::Built { .. }));
+            bot_match.world.events().iter().any(|e| matches!(e.what, Happening::Built { .. }));
         if has_built && board.player.lumber == 0 {
             let recipe = |combination| match combination {
                 Combination::Recipe(recipe) => Some(recipe),
                 Combination::Alike(_) => None,
             };
-            let offers = board.offers(table.world.game().rules());
+            let offers = board.offers(bot_match.world.game().rules());
             rounds.push(offers.filter_map(|offer| recipe(offer.combination)).collect());
         }
     }
     rounds
 }
 
-fn recipes(lab: &Lab<'_>) -> Vec<Figure> {
-    let rounds = lab.trials("solo", 1, |setup, _| offered_recipes(setup)).concat();
+fn recipes(runner: &StudyRunner<'_>) -> Vec<Figure> {
+    let rounds = runner.trials("solo", 1, |setup, _| offered_recipes(setup)).concat();
     let offered = percent(rounds.iter().map(|recipes| f64::from(!recipes.is_empty())));
-    let table = Table::new(&lab.setup, &[]);
+    let bot_match = BotMatch::new(&runner.setup, &[]);
     let times = |recipe| rounds.iter().filter(|recipes| recipes.contains(&recipe)).count() as f64;
-    let rarest = table.world.game().rules().specials.iter().map(|(recipe, ..)| times(recipe));
+    let rarest = bot_match.world.game().rules().specials.iter().map(|(recipe, ..)| times(recipe));
     vec![
         Figure::new("rounds_with_a_recipe_percent", offered).at_least(20.0),
         Figure::new("offers_of_the_rarest_recipe", rarest.reduce(f64::min)).at_least(1.0),

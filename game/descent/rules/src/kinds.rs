@@ -1,5 +1,6 @@
-//! The game's vocabulary. The numbers behind each word are in the ruleset. Stored rulesets, saves
-//! and commands depend on the length of each list, so a new word needs a list of its own.
+//! The game's fixed enumerations. The ruleset has the numbers for each variant. Stored rulesets,
+//! saves and commands depend on each enumeration's length, so add a new enumeration rather than a
+//! variant.
 
 #![allow(missing_docs, reason = "each term's line covers its variants")]
 
@@ -23,25 +24,26 @@ terms! {
     /// How rare an item is.
     Rarity { Common, Fine, Rare, Relic, }
 
-    /// What rarer gear has on top.
+    /// A bonus on gear above common rarity.
     Affix { Keen, Swift, Piercing, Burning, Freezing, Shocking, Hale, Warded, Fleet, Owlish, Quiet, }
 
-    /// What lives down there.
+    /// A kind of creature.
     Breed { Crawler, Hound, Spitter, Ember, Brute, Wisp, }
 
-    /// What a blow can leave behind as a status.
+    /// An element, which a hit can leave on its target as a status.
     Element { Fire, Frost, Shock, }
 
     /// What two elements make: fire and frost, fire and shock, frost and shock.
     Reaction { Steam, Blast, Shatter, }
 
-    /// A branch of the tree.
+    /// A branch of the skill tree.
     Chain { Firearms, Blades, Elements, Supply, Squad, }
 
-    /// What the player looks at. A raid stands still unless that is the floor.
+    /// The screen that is open. A raid is paused unless that is `Floor`.
     Screen { Depths, Squad, Tree, Floor, Summary, }
 
-    /// A number that gear, affixes, traits and the tree add to. Play reads nothing else of them.
+    /// A number that gear, affixes, traits and the tree add to. The rules see those sources only
+    /// through these stats.
     Stat {
         GunDamage, Ammo, Reload, Pierce, GunRange, Magazine, GunRate, Execution,
         BladeDamage, Dodge, Parry, BladeRate, Reach, Riposte, Cleave, Leech,
@@ -66,7 +68,7 @@ impl Kind {
 }
 
 impl Element {
-    /// What it makes with another.
+    /// The reaction between this element and another.
     pub(crate) fn with(self, other: Self) -> Option<Reaction> {
         (self != other).then(|| Reaction::ALL[self.index() + other.index() - 1])
     }

@@ -2,41 +2,47 @@
 
 use gemlock_core::{Choice, Frame, Fx};
 
-use super::Turn;
-use crate::{Element, Event, Reaction, Sheet, Stat, TICK_RATE, Tile, hastened, percent_of, raised};
+use super::StepContext;
+use crate::{
+    Element, Event, Reaction, Sheet, Stat, TICK_RATE, Tile, percent_of, raised, shortened,
+};
 
-/// A creature under this share of its health is executed.
+/// A creature under this share of its health takes the Execution bonus.
 const EXECUTE_BELOW_PERCENT: u32 = 35;
 /// Armour never takes more than this off a hit.
-const MOST_ABSORBED_PERCENT: u32 = 80;
+const MAX_ABSORBED_PERCENT: u32 = 80;
 const CHAIN_REACH: Fx = Fx::from_int(4);
 const BURN_EVERY_FRAMES: u32 = TICK_RATE / 2;
 
-impl Turn<'_, '_> {
+impl StepContext<'_, '_> {
     pub(super) fn attack(&mut self) {
         for index in self.camp.living() {
             let body = self.camp.operatives[index].body;
-            if self.now() >= body.ready_at && self.vigour(&body) > 0 {
-                self.use_weapon(index).into_iter().for_each(|frames| {
-                    self.camp.operatives[index].body.ready_at =
-                        self.now() + frames * 100 / self.vigour(&body).max(50)
-                });
+            if self.now() >= body.ready_at
+                && self.speed_percent(&body) > 0
+                && let Some(frames) = self.use_weapon(index)
+            {
+                self.camp.operatives[index].body.ready_at =
+                    self.now() + frames * 100 / self.speed_percent(&body).max(50);
             }
         }
     }
 
-    /// Returns how long it takes, if there was anything to do. With no rounds, no reload begins.
+    /// Reloads or attacks. Returns the frames that it takes, or `None` if there is no target or no
+    /// ammunition.
     fn use_weapon(&mut self, index: usize) -> Option<u32> {
         let (kit, sheet, operative) =
             (self.camp.away.kits[index], self.sheet(index), self.camp.operatives[index]);
         let (weapon, from, is_gun) =
             (kit.weapon(self.rules), operative.body.at, kit.has_gun(self.rules));
         if let Some(magazine) = weapon.magazine.filter(|_| operative.loaded == 0) {
-            let rounds = Some(operative.ammo.min(raised(magazine.get(), sheet[Stat::Magazine])))
-                .filter(|&rounds| rounds > 0)?;
+            let rounds = operative.ammo.min(raised(magazine.get(), sheet[Stat::Magazine]));
+            if rounds == 0 {
+                return None;
+            }
             (self.camp.operatives[index].ammo, self.camp.operatives[index].loaded) =
                 (operative.ammo - rounds, rounds);
-            return Some(hastened(
+            return Some(shortened(
                 weapon.reload.unwrap_or_default().times(TICK_RATE),
                 sheet[Stat::Reload],
             ));
@@ -47,9 +53,11 @@ impl Turn<'_, '_> {
             .filter(|&it| self.camp.floor.joins(from, self.camp.creatures[it].body.at));
         let target =
             near.min_by_key(|&it| (self.camp.creatures[it].body.at - from).length_squared_bits())?;
-        let to = Some(self.camp.creatures[target].body.at)
-            .filter(|&to| !is_gun || from.is_within(self.camp.sight(self.rules), to))?;
-        self.report(Event::Attacked { from, to, is_ranged: is_gun, element: None });
+        let to = self.camp.creatures[target].body.at;
+        if is_gun && !from.is_within(self.camp.sight(self.rules), to) {
+            return None;
+        }
+        self.emit(Event::Attacked { from, to, is_ranged: is_gun, element: None });
         let damage = raised(
             sheet.damage(self.rules, &kit),
             sheet[Stat::Teamwork] * (self.camp.living().count() as u32 - 1),
@@ -60,7 +68,7 @@ impl Turn<'_, '_> {
         } else {
             self.slash(index, target, damage, &sheet, range);
         }
-        Some(hastened(
+        Some(shortened(
             weapon.seconds.times(TICK_RATE),
             sheet[if is_gun { Stat::GunRate } else { Stat::BladeRate }],
         ))
@@ -68,20 +76,20 @@ impl Turn<'_, '_> {
 
     fn shoot(&mut self, target: usize, damage: u32, sheet: &Sheet, noise: u32) {
         let creature = self.camp.creatures[target];
-        let is_failing = creature.body.health
+        let is_low_on_health = creature.body.health
             < percent_of(
                 self.rules.health(creature.breed.get(), self.camp.raid.depth),
                 EXECUTE_BELOW_PERCENT,
             );
         self.hit(
             target,
-            raised(damage, if is_failing { sheet[Stat::Execution] } else { 0 }),
+            raised(damage, if is_low_on_health { sheet[Stat::Execution] } else { 0 }),
             sheet,
         );
         for other in 0..self.camp.creatures.len() {
             let tile = Tile::holding(self.camp.creatures[other].body.at);
-            if u32::from(self.ways().of(tile)) < noise {
-                self.rouse(other);
+            if u32::from(self.paths_to_squad().of(tile)) < noise {
+                self.alert(other);
             }
         }
     }
@@ -97,7 +105,7 @@ impl Turn<'_, '_> {
         }
     }
 
-    /// The positions of those that live.
+    /// The indices of the living creatures within `radius` of a point.
     fn creatures_within(
         &self,
         radius: Fx,
@@ -113,30 +121,31 @@ impl Turn<'_, '_> {
         (0..self.camp.creatures.len()).filter(move |index| bits >> index & 1 == 1)
     }
 
-    /// A blow of an operative's, through armour and with its elements.
+    /// Applies an operative's hit to a creature: the damage after armour, and then any elements.
     pub(super) fn hit(&mut self, target: usize, damage: u32, sheet: &Sheet) {
         let armour = 10
             * self.rules.creatures[self.camp.creatures[target].breed.get()]
                 .armour
                 .get()
                 .saturating_sub(sheet[Stat::Pierce]);
-        self.wound(target, damage - armour.min(percent_of(damage, MOST_ABSORBED_PERCENT)));
+        self.damage_creature(target, damage - armour.min(percent_of(damage, MAX_ABSORBED_PERCENT)));
         for (&element, stat) in Element::ALL.iter().zip([Stat::Fire, Stat::Frost, Stat::Shock]) {
             if self.camp.rng.chance(sheet[stat]) {
-                self.afflict(target, element, sheet);
+                self.apply_element(target, element, sheet);
             }
         }
     }
 
-    /// A creature's own element does nothing to it, and reacts with any other as a status would.
-    fn afflict(&mut self, target: usize, element: Element, sheet: &Sheet) {
+    /// Gives a creature an element's status, or triggers a reaction. A creature's own element does
+    /// nothing to it, and reacts with any other as a status would.
+    fn apply_element(&mut self, target: usize, element: Element, sheet: &Sheet) {
         let (now, creature) = (self.now(), &mut self.camp.creatures[target]);
         let own = self.rules.creatures[creature.breed.get()].element;
-        let present = Element::ALL
+        let mut present = Element::ALL
             .iter()
             .copied()
             .filter(|&other| creature.body.has(other, now) || own == Some(other));
-        match present.into_iter().find_map(|other| element.with(other)) {
+        match present.find_map(|other| element.with(other)) {
             _ if own == Some(element) => {}
             Some(reaction) => {
                 creature.body.statuses = [Frame(0); _];
@@ -144,9 +153,11 @@ impl Turn<'_, '_> {
                 let next = self
                     .creatures_within(CHAIN_REACH, self.camp.creatures[target].body.at)
                     .find(|&other| other != target);
-                next.filter(|_| self.camp.rng.chance(sheet[Stat::Chain]))
-                    .into_iter()
-                    .for_each(|other| self.react(other, reaction, sheet));
+                if let Some(other) = next
+                    && self.camp.rng.chance(sheet[Stat::Chain])
+                {
+                    self.react(other, reaction, sheet);
+                }
             }
             None => {
                 creature.body.statuses[element.index()] = now
@@ -161,18 +172,18 @@ impl Turn<'_, '_> {
     fn react(&mut self, target: usize, reaction: Reaction, sheet: &Sheet) {
         let (at, rules) =
             (self.camp.creatures[target].body.at, &self.rules.elements.reactions[reaction]);
-        self.report(Event::Reacted { at, reaction });
-        self.creatures_within(rules.radius.fx(), at).for_each(|other| {
-            self.wound(other, raised(10 * rules.damage.get(), sheet[Stat::Reaction]))
-        });
+        self.emit(Event::Reacted { at, reaction });
+        for other in self.creatures_within(rules.radius.fx(), at) {
+            self.damage_creature(other, raised(10 * rules.damage.get(), sheet[Stat::Reaction]));
+        }
     }
 
-    fn wound(&mut self, target: usize, damage: u32) {
+    fn damage_creature(&mut self, target: usize, damage: u32) {
         let body = &mut self.camp.creatures[target].body;
         body.health = body.health.saturating_sub(damage);
         let at = body.at;
-        self.report(Event::Hurt { at, damage, is_operative: false });
-        self.rouse(target);
+        self.emit(Event::Hurt { at, damage, is_operative: false });
+        self.alert(target);
     }
 
     pub(super) fn burn(&mut self) {
@@ -183,18 +194,18 @@ impl Turn<'_, '_> {
         if now.0.is_multiple_of(BURN_EVERY_FRAMES) {
             for target in 0..self.camp.creatures.len() {
                 if self.camp.creatures[target].body.has(Element::Fire, now) {
-                    self.wound(target, raised(tick, self.best()[Stat::Burn]));
+                    self.damage_creature(target, raised(tick, self.best()[Stat::Burn]));
                 }
             }
             for index in self.camp.living() {
                 if self.camp.operatives[index].body.has(Element::Fire, now) {
-                    self.injure(index, tick);
+                    self.damage_operative(index, tick);
                 }
             }
         }
     }
 
-    /// Experience is paid at once. The last operative's death ends the raid.
+    /// Removes dead creatures and pays their experience. Ends the raid if no operative is left.
     pub(super) fn bury(&mut self) {
         while let Some(index) =
             self.camp.creatures.iter().position(|creature| creature.body.health == 0)
@@ -207,9 +218,9 @@ impl Turn<'_, '_> {
                 .saturating_mul(100 + u64::from(best[Stat::Learning]))
                 / 100;
             (raid.xp, raid.kills) = (raid.xp.saturating_add(xp), raid.kills.saturating_add(1));
-            self.report(Event::Killed { at, breed, xp });
+            self.emit(Event::Killed { at, breed, xp });
             if self.camp.rng.chance(self.rules.depth.drop_percent.get() + best[Stat::Find]) {
-                self.scatter(at);
+                self.drop_random_item(at);
             }
         }
         if self.camp.living().next().is_none() {

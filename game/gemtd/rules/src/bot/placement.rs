@@ -15,14 +15,14 @@ const SHAPES: [[(i32, i32); 5]; 3] = [
     [(0, 0), (1, 0), (2, 0), (3, 0), (4, 0)],
 ];
 
-/// Of the best cells for a gem, a careless bot takes any of so many.
+/// A careless bot picks at random among this many of the best cells.
 const CARELESS_CHOICES: u32 = 150;
 
-/// A stone is weighed against the free cell of this rank.
+/// The rank of the free cell that a stone's cell is compared with, to decide on rebuilding there.
 const USUAL_RANK: usize = 25;
 
 /// Chooses cells one after another, so that together they leave the route open.
-struct Survey<'a> {
+struct SitePicker<'a> {
     game: &'a GemTd,
     finder: &'a mut PathFinder,
     walls: Grid,
@@ -30,7 +30,7 @@ struct Survey<'a> {
     wanted: usize,
 }
 
-impl Survey<'_> {
+impl SitePicker<'_> {
     fn is_done(&self) -> bool {
         self.sites.len() >= self.wanted
     }
@@ -67,63 +67,65 @@ impl Survey<'_> {
 }
 
 impl Player {
-    /// Orders the round's gems: on the blueprint while it lasts, and then where most creeps pass.
+    /// Queues the builds of this round's gems: on the blueprint while it lasts, and then where most
+    /// creeps pass.
     pub(super) fn choose_sites(&mut self, game: &GemTd, board: &Board) {
         let wanted = usize::from(board.player.lumber);
         if wanted == 0 {
             return;
         }
-        let walls = self.cache.survey(game.layout(), board).1.clone();
+        let walls = self.cache.current_walls(game.layout(), board).1.clone();
         let mut finder = PathFinder::new(&walls);
-        let mut survey = Survey { game, finder: &mut finder, walls, sites: Vec::new(), wanted };
-        survey.claim_first_of(self.blueprint.iter().copied());
-        if !survey.is_done() {
-            self.study(game, board);
-            self.fill_in(board, &mut survey);
+        let mut picker = SitePicker { game, finder: &mut finder, walls, sites: Vec::new(), wanted };
+        picker.claim_first_of(self.blueprint.iter().copied());
+        if !picker.is_done() {
+            self.update_traffic(game, board);
+            self.fill_in(board, &mut picker);
         }
-        for cell in survey.sites {
+        for cell in picker.sites {
             if board.stones.iter().any(|stone| stone.cell == cell) {
-                self.orders.push_back(Command::RemoveStone(cell));
+                self.queue.push_back(Command::RemoveStone(cell));
             }
-            self.orders.push_back(Command::Build(cell));
+            self.queue.push_back(Command::Build(cell));
         }
     }
 
-    fn fill_in(&mut self, board: &Board, survey: &mut Survey<'_>) {
-        let free = survey.walls.cells().filter(|&cell| survey.walls.is_free(cell));
+    fn fill_in(&mut self, board: &Board, picker: &mut SitePicker<'_>) {
+        let free = picker.walls.cells().filter(|&cell| picker.walls.is_free(cell));
         let mut free: Vec<(Cell, u32)> = free.map(|c| (c, self.traffic.site_value(c))).collect();
         // A wall on the path sends the creeps elsewhere, so those cells come last.
         let is_in_the_way =
             |cell| self.style.mazing == Mazing::Never && self.traffic.is_near_path(cell);
         free.sort_by_key(|&(cell, value)| (is_in_the_way(cell), Reverse(value)));
         if self.style.rebuilds {
-            // The very best cells are lone gaps. A round's gems end up further down the list.
-            let usual = free.iter().filter(|&&(cell, _)| survey.is_legal(cell)).nth(USUAL_RANK);
-            self.rebuild_stones(board, survey, usual.map_or(0, |&(_, value)| value));
+            // The best free cells are isolated gaps, so a typical gem lands further down the list.
+            let usual = free.iter().filter(|&&(cell, _)| picker.is_legal(cell)).nth(USUAL_RANK);
+            self.rebuild_stones(board, picker, usual.map_or(0, |&(_, value)| value));
         }
-        if self.style.lays_shapes && survey.sites.is_empty() {
-            self.lay_shape(survey, &free);
+        if self.style.lays_shapes && picker.sites.is_empty() {
+            self.lay_shape(picker, &free);
         }
-        while !survey.is_done() && !free.is_empty() {
+        while !picker.is_done() && !free.is_empty() {
             let choices = if self.blunders() { CARELESS_CHOICES.min(free.len() as u32) } else { 1 };
-            survey.claim(free.remove(self.rng.below(choices) as usize).0);
+            picker.claim(free.remove(self.rng.below(choices) as usize).0);
         }
     }
 
-    /// Takes the stones that lie in far better places than free cells. The maze stays as it is.
-    fn rebuild_stones(&self, board: &Board, survey: &mut Survey<'_>, usual: u32) {
-        let price = survey.game.rules().combine.stone_removal_gold.get();
+    /// Picks the stones whose cells are far better than a typical free cell. Replacing a stone with
+    /// a gem leaves the maze unchanged.
+    fn rebuild_stones(&self, board: &Board, picker: &mut SitePicker<'_>, usual: u32) {
+        let price = picker.game.rules().combine.stone_removal_gold.get();
         let Gold(gold) = board.player.gold;
         let affordable = gold.checked_div(price).map_or(usize::MAX, |stones| stones as usize);
         let old = board.stones.iter().filter(|stone| stone.round < board.player.round);
         let mut stones: Vec<_> = old.map(|s| (s.cell, self.traffic.site_value(s.cell))).collect();
         stones.retain(|&(_, value)| value > usual * 5 / 4);
         stones.sort_by_key(|&(_, value)| Reverse(value));
-        let room = affordable.min(survey.wanted - survey.sites.len());
-        survey.sites.extend(stones.iter().take(room).map(|&(cell, _)| cell));
+        let room = affordable.min(picker.wanted - picker.sites.len());
+        picker.sites.extend(stones.iter().take(room).map(|&(cell, _)| cell));
     }
 
-    fn lay_shape(&mut self, survey: &mut Survey<'_>, free: &[(Cell, u32)]) {
+    fn lay_shape(&mut self, picker: &mut SitePicker<'_>, free: &[(Cell, u32)]) {
         let shape = SHAPES[[0, 0, 1, 2][self.rng.below(4) as usize]];
         for &(anchor, _) in free {
             for turn in 0..4 {
@@ -131,16 +133,16 @@ impl Player {
                     |(dx, dy): (i32, i32)| [(dx, dy), (-dy, dx), (-dx, -dy), (dy, -dx)][turn];
                 let place = |&offset| anchor.offset(rotate(offset).0, rotate(offset).1);
                 let cells: Option<Vec<Cell>> =
-                    shape.iter().take(survey.wanted).map(place).collect();
-                let is_free = |cells: &Vec<Cell>| cells.iter().all(|&c| survey.walls.is_free(c));
-                if cells.filter(is_free).is_some_and(|cells| survey.claim_all_or_none(&cells)) {
+                    shape.iter().take(picker.wanted).map(place).collect();
+                let is_free = |cells: &Vec<Cell>| cells.iter().all(|&c| picker.walls.is_free(c));
+                if cells.filter(is_free).is_some_and(|cells| picker.claim_all_or_none(&cells)) {
                     return;
                 }
             }
         }
     }
 
-    /// The combination that gains most, or the gem to keep where only one stays.
+    /// The combination that gains the most value or, if `must_keep`, possibly the gem to keep.
     pub(super) fn choose_combination(
         &mut self,
         game: &GemTd,

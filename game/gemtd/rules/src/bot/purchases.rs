@@ -8,15 +8,15 @@ use super::Player;
 use crate::state::{Board, Tower};
 use crate::{Command, Gem, GemTd, Gold, Priority, Refusal, Stats, Talent, Track};
 
-/// Only so many of the strongest towers are looked at when shopping, and as many again of those in
-/// the best places.
+/// Upgrades are considered for this many of the strongest towers, and for as many more on the best
+/// cells.
 const SHORTLIST: usize = 12;
 
-/// No more upgrades than this fit in a build phase.
-const MOST_PURCHASES: usize = 24;
+/// The most upgrades that a bot has time to click in one build phase.
+const MAX_PURCHASES: usize = 24;
 
-/// About what a wave pays.
-const BOUNTIES_A_WAVE: u32 = 15;
+/// A wave's approximate income, in bounties of an ordinary creep.
+const BOUNTIES_PER_WAVE: u32 = 15;
 
 /// The order in which a bot learns its talents.
 pub(super) fn choose_talents(rng: &mut Rng) -> [Talent; 6] {
@@ -28,9 +28,9 @@ pub(super) fn choose_talents(rng: &mut Rng) -> [Talent; 6] {
     ][rng.below(3) as usize]
 }
 
-/// An upgrade on the shopping list.
+/// The next level of one track, with its price and its value for money.
 #[derive(Clone, Copy)]
-struct Deal {
+struct UpgradeOption {
     track: Track,
     price: Gold,
     gain_per_gold: u64,
@@ -49,7 +49,8 @@ impl Player {
         })
     }
 
-    /// Orders the upgrades that give most for this much gold, then sees to the hero and priorities.
+    /// Queues the upgrades that add the most value for `gold`, then the hero's move and the towers'
+    /// priorities.
     pub(super) fn plan_purchases(&mut self, game: &GemTd, board: &Board, gold: Gold) {
         let mut strongest: Vec<(u64, Tower)> =
             board.towers.iter().map(|tower| (self.value(game, board, tower), *tower)).collect();
@@ -71,46 +72,54 @@ impl Player {
         // A bot that plans ahead also weighs what the next wave's bounty would let it buy.
         let bounty = game.rules().wave(board.player.round).bounty.get();
         let expected =
-            if self.style.plans_ahead { bounty.saturating_mul(BOUNTIES_A_WAVE) } else { 0 };
-        let reach = |gold: Gold| Gold(gold.0.saturating_add(expected));
-        let mut deals: Vec<_> =
-            towers.iter().map(|t| self.best_deal(game, board, t, reach(gold))).collect();
-        for _ in 0..MOST_PURCHASES {
-            for (deal, tower) in deals.iter_mut().zip(&*towers) {
-                if deal.is_some_and(|deal| deal.price > reach(gold)) {
-                    *deal = self.best_deal(game, board, tower, reach(gold));
+            if self.style.plans_ahead { bounty.saturating_mul(BOUNTIES_PER_WAVE) } else { 0 };
+        let budget = |gold: Gold| Gold(gold.0.saturating_add(expected));
+        let mut options: Vec<_> =
+            towers.iter().map(|t| self.best_upgrade(game, board, t, budget(gold))).collect();
+        for _ in 0..MAX_PURCHASES {
+            for (option, tower) in options.iter_mut().zip(&*towers) {
+                if option.is_some_and(|option| option.price > budget(gold)) {
+                    *option = self.best_upgrade(game, board, tower, budget(gold));
                 }
             }
             let open: Vec<_> =
-                deals.iter().enumerate().filter_map(|(i, d)| Some((i, (*d)?))).collect();
-            let worth = |deal: &Deal| deal.gain_per_gold / if deal.price > gold { 3 } else { 2 };
-            let Some(&best) = open.iter().max_by_key(|(_, deal)| worth(deal)) else { return };
-            let (index, deal) = if self.blunders() {
+                options.iter().enumerate().filter_map(|(i, d)| Some((i, (*d)?))).collect();
+            let worth = |option: &UpgradeOption| {
+                option.gain_per_gold / if option.price > gold { 3 } else { 2 }
+            };
+            let Some(&best) = open.iter().max_by_key(|(_, option)| worth(option)) else { return };
+            let (index, option) = if self.blunders() {
                 open[self.rng.below(open.len() as u32) as usize]
             } else {
                 best
             };
-            if deal.price > gold {
+            if option.price > gold {
                 return;
             }
-            gold.take(deal.price);
-            self.orders.push_back(Command::Upgrade { at: towers[index].cell, track: deal.track });
-            towers[index] = towers[index].upgraded(deal.track);
-            deals[index] = self.best_deal(game, board, &towers[index], reach(gold));
+            gold.take(option.price);
+            self.queue.push_back(Command::Upgrade { at: towers[index].cell, track: option.track });
+            towers[index] = towers[index].upgraded(option.track);
+            options[index] = self.best_upgrade(game, board, &towers[index], budget(gold));
         }
     }
 
-    fn best_deal(&self, game: &GemTd, board: &Board, tower: &Tower, gold: Gold) -> Option<Deal> {
+    fn best_upgrade(
+        &self,
+        game: &GemTd,
+        board: &Board,
+        tower: &Tower,
+        gold: Gold,
+    ) -> Option<UpgradeOption> {
         let before = self.value(game, board, tower);
-        let deals = Track::ALL.iter().filter_map(|&track| {
+        let options = Track::ALL.iter().filter_map(|&track| {
             let price = tower
                 .upgrade_price(game.rules(), &board.hero, track)
                 .ok()
                 .filter(|&p| p <= gold)?;
             let gain = self.value(game, board, &tower.upgraded(track)).saturating_sub(before);
-            Some(Deal { track, price, gain_per_gold: gain / u64::from(price.0.max(1)) })
+            Some(UpgradeOption { track, price, gain_per_gold: gain / u64::from(price.0.max(1)) })
         });
-        deals.filter(|deal| deal.gain_per_gold > 0).max_by_key(|deal| deal.gain_per_gold)
+        options.filter(|option| option.gain_per_gold > 0).max_by_key(|option| option.gain_per_gold)
     }
 
     pub(super) fn value(&self, game: &GemTd, board: &Board, tower: &Tower) -> u64 {
@@ -130,11 +139,12 @@ impl Player {
         if let Some(cell) =
             best.filter(|&c| c != board.hero.cell && board.hero.rank(Talent::Banner) > 0)
         {
-            self.orders.push_back(Command::MoveHero(cell));
+            self.queue.push_back(Command::MoveHero(cell));
         }
     }
 
-    /// Poison is wasted on a creep that is about to die.
+    /// Makes strong poison towers target the strongest creep, since poison is wasted on one that is
+    /// about to die.
     fn aim_poison(&mut self, game: &GemTd, board: &Board, strongest: &[(u64, Tower)]) {
         for (_, tower) in strongest.iter().take(SHORTLIST / 2) {
             let priority =
@@ -142,7 +152,7 @@ impl Player {
             if tower.weapon(game.rules()).effects.poison.is_some()
                 && priority == Some(Priority::First)
             {
-                self.orders.push_back(Command::SetPriority {
+                self.queue.push_back(Command::SetPriority {
                     at: tower.cell,
                     priority: Priority::Strongest,
                 });

@@ -1,35 +1,36 @@
-//! Stages situations and measures them in real play, for `gemlock descent check` and for the tests.
+//! Sets up situations and measures them in real play, for `gemlock descent check` and for the
+//! tests.
 
 use gemlock_core::{Fx, Game, Held, Input, Setup, SetupError, Vec2, World};
 
-use crate::bot::Pilot;
+use crate::bot::Navigator;
 use crate::ruleset::Rules;
 use crate::state::{Body, Camp, Creature, Item};
 use crate::{
     Breed, Command, Descent, Event, Kind, Refusal, Stat, Steer, TICK_RATE, Tile, Tiles, camp,
 };
 
-/// No floor takes longer to cross.
-const PATIENCE_FRAMES: u32 = 600 * TICK_RATE;
+/// A walk is abandoned after this long. Crossing a floor never takes longer.
+const WALK_TIMEOUT_FRAMES: u32 = 600 * TICK_RATE;
 
-/// A sitting whose state may be changed at will.
-pub struct Trial {
+/// A match whose state may be changed at will.
+pub struct Sandbox {
     /// The match.
     pub world: World<Descent>,
     /// Every event so far.
-    pub heard: Vec<Event>,
-    pilot: Pilot,
+    pub events: Vec<Event>,
+    navigator: Navigator,
 }
 
-impl Trial {
-    /// At the base, with the setup's rules, seed and profile.
+impl Sandbox {
+    /// Starts at the base, with the setup's rules, seed and profile.
     pub fn new(setup: &Setup) -> Result<Self, SetupError> {
         let mut world = World::new(setup)?;
         world.listen();
-        Ok(Self { world, heard: Vec::new(), pilot: Pilot::default() })
+        Ok(Self { world, events: Vec::new(), navigator: Navigator::default() })
     }
 
-    /// The numbers.
+    /// The match's ruleset.
     pub fn rules(&self) -> &Rules {
         self.world.game().rules()
     }
@@ -39,8 +40,8 @@ impl Trial {
         camp(&self.world)
     }
 
-    /// The state, to be changed.
-    pub fn stage(&mut self) -> &mut Camp {
+    /// The state, for setting up a situation.
+    pub fn camp_mut(&mut self) -> &mut Camp {
         &mut self.world.parts_mut()[0]
     }
 
@@ -50,37 +51,37 @@ impl Trial {
     }
 
     /// Plays one frame with a command.
-    pub fn tries(&mut self, command: Command) -> Result<(), Refusal> {
+    pub fn try_command(&mut self, command: Command) -> Result<(), Refusal> {
         self.play(Input::command(&command));
         self.world.events().iter().try_for_each(|event| {
             if let Event::Refused(refusal) = event { Err(*refusal) } else { Ok(()) }
         })
     }
 
-    /// Plays so many frames with one direction held.
-    pub fn steers(&mut self, steer: Steer, frames: u32) {
+    /// Plays `frames` frames with one direction held.
+    pub fn hold(&mut self, steer: Steer, frames: u32) {
         (0..frames)
             .for_each(|_| self.play(Input { held: Held::of::<Descent>(steer), ..Input::IDLE }));
     }
 
     /// Starts a raid on any floor, by going down to it from the one above.
-    pub fn raids(&mut self, depth: u32) {
-        let _ = self.tries(Command::Raid { depth: 1 });
+    pub fn enter_floor(&mut self, depth: u32) {
+        let _ = self.try_command(Command::Raid { depth: 1 });
         if depth > 1 {
-            self.stage().raid.depth = depth - 1;
-            self.skips_floor();
+            self.camp_mut().raid.depth = depth - 1;
+            self.skip_floor();
         }
     }
 
     /// Puts the squad on the green exit, and takes that.
-    pub(crate) fn skips_floor(&mut self) {
-        self.stage().raid.lead = self.camp().raid.down;
-        let _ = self.tries(Command::Descend);
+    pub(crate) fn skip_floor(&mut self) {
+        self.camp_mut().raid.lead = self.camp().raid.down;
+        let _ = self.try_command(Command::Descend);
     }
 
     /// Makes the floor one empty hall, with the squad in its middle.
-    pub fn clears_a_hall(&mut self) {
-        let (camp, middle) = (self.stage(), Tile { x: 32, y: 32 }.middle());
+    pub fn make_empty_hall(&mut self) {
+        let (camp, middle) = (self.camp_mut(), Tile { x: 32, y: 32 }.middle());
         camp.floor = Tiles::NONE;
         camp.floor.dig(Tile { x: 1, y: 1 }, Tile { x: 62, y: 62 });
         camp.creatures.clear();
@@ -89,8 +90,8 @@ impl Trial {
         camp.operatives.iter_mut().for_each(|operative| operative.body.at = middle);
     }
 
-    /// Adds a creature so many tiles to the right of the lead.
-    pub(crate) fn meets(&mut self, breed: Breed, tiles: i32) {
+    /// Adds a creature `tiles` tiles to the right of the lead.
+    pub(crate) fn spawn_creature(&mut self, breed: Breed, tiles: i32) {
         let at = self.camp().raid.lead + Vec2::new(Fx::from_int(tiles), Fx::ZERO);
         let body = Body {
             at,
@@ -98,7 +99,7 @@ impl Trial {
             ..Body::default()
         };
         let number = self.camp().creatures.len() as u16;
-        let _ = self.stage().creatures.try_push(Creature {
+        let _ = self.camp_mut().creatures.try_push(Creature {
             body,
             goal: at,
             number,
@@ -107,25 +108,25 @@ impl Trial {
         });
     }
 
-    /// Stands until no creature or no operative is left, or a minute has passed.
-    pub(crate) fn fights(&mut self) {
+    /// Stands still until no creature or no operative is left, or a minute has passed.
+    pub(crate) fn fight_to_end(&mut self) {
         for _ in 0..60 * TICK_RATE {
             if !self.camp().creatures.is_empty() && self.camp().raid.is_below.get() {
-                self.steers(Steer::default(), 1);
+                self.hold(Steer::default(), 1);
             }
         }
     }
 
-    /// Walks to a place by the shortest way, and fights what comes. Returns the tiles that it went,
-    /// unless it never got there.
-    pub fn walks_to(&mut self, goal: Vec2) -> Option<Fx> {
+    /// Walks to a place by the shortest path, fighting on the way. Returns the distance walked in
+    /// tiles, or `None` if the squad never arrived.
+    pub fn walk_to(&mut self, goal: Vec2) -> Option<Fx> {
         let mut way = Fx::ZERO;
-        for _ in 0..PATIENCE_FRAMES {
+        for _ in 0..WALK_TIMEOUT_FRAMES {
             if self.camp().is_at(goal) || !self.camp().raid.is_below.get() {
                 break;
             }
-            let steer = self.pilot.steer(self.world.game().rules(), camp(&self.world), goal);
-            self.steers(steer, 1);
+            let steer = self.navigator.steer(self.world.game().rules(), camp(&self.world), goal);
+            self.hold(steer, 1);
             way += self.camp().raid.moved.length();
         }
         self.camp().is_at(goal).then_some(way)
@@ -134,31 +135,31 @@ impl Trial {
     /// The health that a new player's operative loses to two crawlers, one after the other, in tenths.
     /// `None` if it falls.
     pub fn cost_of_two_creatures(mut self) -> Option<u32> {
-        self.raids(1);
+        self.enter_floor(1);
         let before = self.camp().operatives[0].body.health;
         for _ in 0..2 {
-            self.clears_a_hall();
-            self.meets(Breed::Crawler, 4);
-            self.fights();
+            self.make_empty_hall();
+            self.spawn_creature(Breed::Crawler, 4);
+            self.fight_to_end();
         }
         self.camp().raid.is_below.get().then(|| before - self.camp().operatives[0].body.health)
     }
 
     /// Wipes a squad whose bag is full of a floor's finds.
-    pub fn wipes_with_a_full_bag(&mut self, depth: u32) {
-        self.raids(depth);
+    pub fn wipe_with_full_bag(&mut self, depth: u32) {
+        self.enter_floor(depth);
         let mut rng = self.camp().rng;
-        self.stage().away.bag = std::array::from_fn(|_| self.rules().roll_item(depth, &mut rng));
-        self.stage().rng = rng;
-        self.stage().operatives.iter_mut().for_each(|operative| operative.body.health = 0);
-        self.steers(Steer::default(), 1);
-        self.stage().stash.clear();
-        self.packs(&[]);
+        self.camp_mut().away.bag = std::array::from_fn(|_| self.rules().roll_item(depth, &mut rng));
+        self.camp_mut().rng = rng;
+        self.camp_mut().operatives.iter_mut().for_each(|operative| operative.body.health = 0);
+        self.hold(Steer::default(), 1);
+        self.camp_mut().stash.clear();
+        self.set_bag(&[]);
     }
 
     /// Puts common items into the first cells of the bag, and empties the rest.
-    pub fn packs(&mut self, kinds: &[Kind]) {
-        self.stage().outfit_mut().bag = std::array::from_fn(|cell| {
+    pub fn set_bag(&mut self, kinds: &[Kind]) {
+        self.camp_mut().outfit_mut().bag = std::array::from_fn(|cell| {
             kinds.get(cell).map_or(Item::none(), |&kind| Item::of(kind))
         });
     }
@@ -169,16 +170,16 @@ impl Trial {
     }
 
     /// Buys the whole tree, always the cheapest level next, and returns what that costs.
-    pub fn buys_the_tree(&mut self) -> u64 {
-        self.stage().record.xp = u64::MAX;
+    pub fn buy_whole_tree(&mut self) -> u64 {
+        self.camp_mut().record.xp = u64::MAX;
         while let Some((_, chain, node)) = self.camp().cheapest(self.rules())
-            && self.tries(Command::Learn { chain, node: node as u8 }).is_ok()
+            && self.try_command(Command::Learn { chain, node: node as u8 }).is_ok()
         {}
-        u64::MAX - std::mem::take(&mut self.stage().record.xp)
+        u64::MAX - std::mem::take(&mut self.camp_mut().record.xp)
     }
 
     fn play(&mut self, input: Input) {
         self.world.step(&[input]);
-        self.heard.extend_from_slice(self.world.events());
+        self.events.extend_from_slice(self.world.events());
     }
 }

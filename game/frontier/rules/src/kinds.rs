@@ -1,5 +1,6 @@
-//! The game's vocabulary. The numbers behind each word are in the ruleset. Stored rulesets, saves
-//! and commands depend on the length of each list, so a new word needs a list of its own.
+//! The game's fixed enumerations. The ruleset has the numbers for each variant. Stored rulesets,
+//! saves and commands depend on each enumeration's length, so add a new enumeration rather than a
+//! variant.
 
 #![allow(missing_docs, reason = "each term's line covers its variants")]
 
@@ -18,13 +19,13 @@ terms! {
     /// A workshop's piece that turns raw resources into pieces. A new realm has the first three.
     Generator { ChefHat, Saw, Furnace, Basket, Spit, Kiln, Anvil, }
 
-    /// A building. Each makes the [`Item`] in the same position.
+    /// A building. Each makes the [`Item`] in the same index.
     House { Bomb, Alchemy, Smithy, }
 
-    /// Who is fought. They differ only in their looks.
+    /// The enemy in a fight. Foes differ only in their looks.
     Foe { Goblin, Slime, Beast, Boss, }
 
-    /// Where a player is while in no level.
+    /// The screen that a player is on outside a level.
     Place { Map, Workshop, Houses, }
 
     /// Which of the merchant's orders is meant. There are special ones only after the fixed ones.
@@ -54,7 +55,7 @@ impl Piece {
         Item::ALL.get(self.index().checked_sub(Self::Bomb.index())?).copied()
     }
 
-    /// Whether three in a row go.
+    /// Whether three of these in a row are cleared.
     pub(crate) fn matches(self) -> bool {
         self != Self::Hole && self.item().is_none()
     }

@@ -1,4 +1,4 @@
-//! What a bot does for its own board during a wave.
+//! How a bot uses the meteor and its towers' active abilities during a wave.
 
 use gemlock_core::{Fx, World};
 
@@ -7,7 +7,7 @@ use crate::map::Cell;
 use crate::state::{Board, Creep};
 use crate::{Command, GemTd, Talent};
 
-/// Abilities are kept for creeps that have come this share of the way.
+/// Abilities are saved for creeps that have covered this share of their route.
 const DANGER_PERCENT: u32 = 45;
 
 impl Player {
@@ -30,13 +30,14 @@ impl Player {
             near.map(|&(_, health)| u64::from(health)).sum::<u64>()
         };
         let cells = dangerous.iter().map(|&(position, _)| Cell::holding(position));
-        let thickest =
+        let densest =
             cells.max_by_key(|&cell| health_near(cell, rules.hero.meteor_radius_cells.fx()))?;
         if board.hero.rank(Talent::Meteor) > 0 && now >= board.hero.meteor_at {
-            return Some(Command::Meteor(thickest));
+            return Some(Command::Meteor(densest));
         }
 
-        // An active ability is worth its gold on a strong tower with a whole creep to work on.
+        // An active ability is worth its gold only on a strong tower that has at least one creep's
+        // full health in range.
         let creep_health = u64::from(game.wave_health(board.player.round));
         let useful = board.towers.iter().zip(self.cache.stats()).enumerate().filter(
             |(at, (tower, stats))| {

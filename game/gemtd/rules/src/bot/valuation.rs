@@ -1,4 +1,4 @@
-//! A bot's guess at what a tower is worth: its damage a second, times how long creeps are in range.
+//! A bot's estimate of a tower's value: its damage per second, times how long creeps are in range.
 
 use gemlock_core::Fx;
 
@@ -9,14 +9,16 @@ use crate::{Cache, Hits, Prey, Stats, TICK_RATE};
 /// The range by which an empty cell is judged, before its gem is known.
 const USUAL_RANGE: Fx = Fx::from_int(5);
 
-/// Few waves fly, but nothing else helps against them, so a cell of flight counts as several.
+/// How many cells of the ground route one cell of the air route is worth. Few waves fly, but no
+/// maze helps against them.
 const AIR_WEIGHT: u32 = 2;
 
 /// How much of each route crosses each cell.
 pub(super) struct Traffic {
     width: usize,
     height: usize,
-    /// For the ground and the air, row by row, the crossings of all cells before this one in its row.
+    /// Prefix sums of route crossings along each row: one table for the ground, and one for the
+    /// air.
     running_sums: [Vec<u32>; 2],
 }
 
@@ -26,7 +28,8 @@ impl Traffic {
         Self { width, height, running_sums: [(); 2].map(|()| vec![0; (width + 1) * height]) }
     }
 
-    /// Counts the routes of a board. Half of the ground's weight goes to `future`, if there is one.
+    /// Recounts the crossings of a board's routes. `future`, the ground route through the planned
+    /// maze, gets half of the ground's weight if it is given.
     pub(super) fn count(&mut self, cache: &Cache, future: Option<&Route>) {
         let (ground, air) = (cache.route(false), cache.route(true));
         let routes = [[ground, future.unwrap_or(ground)], [air, air]];
@@ -46,19 +49,20 @@ impl Traffic {
 
     /// Whether ground creeps walk on or beside the cell, so that a wall there could move them.
     pub(super) fn is_near_path(&self, cell: Cell) -> bool {
-        self.within(cell, Fx::ONE, false) > 0
+        self.crossings_within(cell, Fx::ONE, false) > 0
     }
 
     /// How good a cell is for a gem that is not yet known.
     pub(super) fn site_value(&self, cell: Cell) -> u32 {
-        self.within(cell, USUAL_RANGE, false) + AIR_WEIGHT * self.within(cell, USUAL_RANGE, true)
+        self.crossings_within(cell, USUAL_RANGE, false)
+            + AIR_WEIGHT * self.crossings_within(cell, USUAL_RANGE, true)
     }
 
-    /// What a tower with these figures is worth on a cell.
+    /// What a tower with these stats is worth on a cell.
     pub(super) fn tower_value(&self, cell: Cell, stats: &Stats) -> u64 {
         let exposure = |flying| match stats.hits {
             Hits::Ground | Hits::Air if !stats.hits.includes(flying) => 0,
-            _ => u64::from(self.within(cell, stats.range, flying)),
+            _ => u64::from(self.crossings_within(cell, stats.range, flying)),
         };
         let (against, bonus) = (stats.bonus.0, u64::from(stats.bonus.1));
         let (ground, air) = match against {
@@ -66,11 +70,11 @@ impl Traffic {
             Prey::Boss | Prey::Armoured | Prey::Slowed => (100 + bonus / 3, 100 + bonus / 3),
         };
         let exposure = exposure(false) * ground + u64::from(AIR_WEIGHT) * exposure(true) * air;
-        firepower(stats).saturating_mul(exposure) / 100
+        effective_dps(stats).saturating_mul(exposure) / 100
     }
 
-    /// The cells of a route that lie within a range of a cell.
-    fn within(&self, cell: Cell, range: Fx, flying: bool) -> u32 {
+    /// The number of route crossings within `range` of `cell`.
+    fn crossings_within(&self, cell: Cell, range: Fx, flying: bool) -> u32 {
         let (x, y, squared) =
             (usize::from(cell.x), usize::from(cell.y), (range * range).floor() as usize);
         let rows = y.saturating_sub(squared.isqrt())..self.height.min(y + squared.isqrt() + 1);
@@ -83,8 +87,8 @@ impl Traffic {
     }
 }
 
-/// Damage a second, with each effect counted as so much more damage.
-fn firepower(stats: &Stats) -> u64 {
+/// Damage per second, with each effect converted to an equivalent share of damage.
+fn effective_dps(stats: &Stats) -> u64 {
     let wide = u64::from;
     let lasting =
         |effect: crate::Lasting| wide(effect.strength) * wide(effect.frames) / wide(TICK_RATE);
@@ -92,12 +96,12 @@ fn firepower(stats: &Stats) -> u64 {
     let critical = 100 + wide(stats.critical.0) * wide(stats.critical.1.saturating_sub(100)) / 100;
     let in_range = wide(stats.targets).min(1 + stats.range.floor() as u64 * 2 / 3);
     let splashed = wide(stats.splash.0) * stats.splash.1.floor() as u64;
-    let crowd = 30 + 70 * in_range + splashed;
+    let area = 30 + 70 * in_range + splashed;
     let control =
         lasting(stats.slow) + 3 * lasting(stats.armour_break) / 2 + 2 * lasting(stats.stun);
     let aura = wide(stats.aura.1) * stats.aura.2.floor() as u64;
     let support = 100 + control.min(120) + aura + wide(stats.bounty_percent) / 4;
     let per_attack =
-        [critical, crowd, support].into_iter().fold(hit, |v, p| v.saturating_mul(p) / 100);
+        [critical, area, support].into_iter().fold(hit, |v, p| v.saturating_mul(p) / 100);
     per_attack.saturating_mul(wide(TICK_RATE * SUBFRAMES)) / wide(stats.cooldown)
 }

@@ -4,13 +4,13 @@ use gemlock_core::{Bot, Frame, Input, Seat, Setup, World};
 use gemlock_gemtd::GemTd;
 use gemlock_gemtd::bot::{Player, Style};
 
-pub(super) struct Table {
+pub(super) struct BotMatch {
     pub(super) world: World<GemTd>,
     bots: Vec<Player>,
     inputs: Vec<Input>,
 }
 
-impl Table {
+impl BotMatch {
     pub(super) fn new(setup: &Setup, styles: &[Style]) -> Self {
         let world = World::<GemTd>::new(setup).expect("the ruleset has been checked");
         let bot = |(seat, &style)| Player::new(world.game(), seat, style, setup.seed);
@@ -37,9 +37,10 @@ impl Table {
         let standings = self.world.outcome().standings;
         let winners = standings.iter().filter(|standing| standing.won);
         let mut shares = vec![0.0; standings.len()];
-        winners
-            .clone()
-            .for_each(|won| shares[won.seat.index()] = 1.0 / winners.clone().count() as f64);
+        let share = 1.0 / winners.clone().count() as f64;
+        for winner in winners {
+            shares[winner.seat.index()] = share;
+        }
         shares
     }
 }

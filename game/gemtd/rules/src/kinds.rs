@@ -1,4 +1,4 @@
-//! The game's fixed vocabulary. The numbers behind each word are in the ruleset.
+//! The game's fixed enumerations and currencies. The ruleset has the numbers for each variant.
 
 use std::fmt;
 
@@ -33,11 +33,11 @@ terms! {
 
     /// What gold can improve on a tower.
     Track {
-        /// Damage a hit.
+        /// Damage per hit.
         Damage,
-        /// Attacks a second.
+        /// Attacks per second.
         Speed,
-        /// Reach.
+        /// Attack range.
         Range,
         /// The strength of its effects.
         Strength,
@@ -71,7 +71,7 @@ terms! {
         Mixed,
     }
 
-    /// What a creep wears.
+    /// A creep's type of armour.
     ArmourType {
         /// Stops nothing in particular.
         Light,
@@ -107,11 +107,11 @@ terms! {
 
     /// What an aura raises on the towers in it.
     AuraKind {
-        /// Attacks a second.
+        /// Attacks per second.
         Speed,
-        /// Damage a hit.
+        /// Damage per hit.
         Damage,
-        /// Reach.
+        /// Attack range.
         Range,
     }
 
@@ -179,7 +179,7 @@ terms! {
     Hex {
         /// Their creeps run faster.
         Haste,
-        /// Their creeps walk and bleed slowly, so the clear comes late.
+        /// Their creeps walk slowly and take less damage, so the clear comes late.
         Slow,
         /// Their creeps gain armour.
         Harden,
@@ -193,7 +193,7 @@ terms! {
 }
 
 impl Quality {
-    /// So many qualities higher, but no higher than the best.
+    /// The quality `steps` higher, capped at the best.
     pub(crate) fn raised(self, steps: u32) -> Self {
         Self::ALL.get(self.index() + steps as usize).copied().unwrap_or(Self::Great)
     }

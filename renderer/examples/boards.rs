@@ -43,7 +43,8 @@ fn median(mut work: impl FnMut()) -> Duration {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (mut offscreen, mut scene) = (Offscreen::new()?, Scene::default());
+    let mut offscreen = Offscreen::new()?;
+    let mut scene = Scene::default();
     println!("build the scene: {:.2?}", median(|| build(&mut scene)));
     let image = offscreen.capture(&scene)?;
     println!("draw and read back: {:.2?}", median(|| drop(offscreen.capture(&scene))));

@@ -36,7 +36,8 @@ impl Fonts {
             let metrics = font.glyph_metrics(&[]).scale(1.0);
             font.charmap().enumerate(|code, id| {
                 if let Some(character) = char::from_u32(code).filter(|_| id != 0) {
-                    let (advance, blank) = (metrics.advance_width(id), character.is_whitespace());
+                    let advance = metrics.advance_width(id);
+                    let blank = character.is_whitespace();
                     glyphs.entry(character).or_insert(Glyph { face, id, advance, blank });
                 }
             });

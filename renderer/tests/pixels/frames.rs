@@ -23,10 +23,8 @@ fn the_static_cache_looks_as_if_it_were_drawn_afresh() {
     let steps: [(&[Vec2], _); _] =
         [(&[a, b], "one"), (&[a, b, c], "one"), (&[b, c], "one"), (&[b, c], "two"), (&[], "two")];
     for (places, word) in steps {
-        let (kept, fresh) = (
-            cached.capture(&scene(places, word, true)).unwrap(),
-            capture(&scene(places, word, false)),
-        );
+        let kept = cached.capture(&scene(places, word, true)).unwrap();
+        let fresh = capture(&scene(places, word, false));
         for (index, &pixel) in (0..).zip(fresh.pixels()) {
             assert_pixel(&kept, index % 100, index / 100, pixel);
         }

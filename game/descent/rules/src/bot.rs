@@ -96,12 +96,11 @@ fn equip_best(rules: &Rules, camp: &Camp) -> Option<Command> {
     let room = camp.load_limits(rules)[1].saturating_sub(camp.load(rules));
     let wearers = camp.living().flat_map(|who| Slot::ALL.iter().map(move |&slot| (who, slot)));
     wearers.into_iter().find_map(|(who, slot)| {
-        let (to, has_ammo) = (
-            Spot::Worn(who as u8, slot),
-            !camp.raid.is_below.get()
-                || camp.operatives[who].ammo + camp.operatives[who].loaded > 0,
-        );
-        let (worn, worth) = (camp.item_at(to)?, |item| worth(rules, item, has_ammo));
+        let to = Spot::Worn(who as u8, slot);
+        let has_ammo = !camp.raid.is_below.get()
+            || camp.operatives[who].ammo + camp.operatives[who].loaded > 0;
+        let worn = camp.item_at(to)?;
+        let worth = |item| worth(rules, item, has_ammo);
         let fitting = spots.clone().filter_map(|from| {
             Some((
                 from,
@@ -154,7 +153,8 @@ impl Bot<Descent> for DescentBot {
 
     fn held(&mut self, world: &World<Descent>) -> Steer {
         let (rules, camp) = (world.game().rules(), camp(world));
-        let (raid, [free, _]) = (&camp.raid, camp.load_limits(rules));
+        let raid = &camp.raid;
+        let [free, _] = camp.load_limits(rules);
         if !raid.is_below.get() {
             return Steer::default();
         }

@@ -132,10 +132,12 @@ impl Tiles {
     /// Generates a floor of `rooms` rooms, and the tile where the squad arrives. A random walk
     /// joins the rooms, so most lie along one path.
     pub(crate) fn build(rooms: u32, rng: &mut Rng) -> (Self, Tile) {
-        let (mut floor, mut middles) = (Self::NONE, [[None; PLOTS as usize]; PLOTS as usize]);
+        let mut floor = Self::NONE;
+        let mut middles = [[None; PLOTS as usize]; PLOTS as usize];
         let first = Tile { x: rng.below(PLOTS.into()) as u8, y: rng.below(PLOTS.into()) as u8 };
-        let (start, mut trail, mut length) =
-            (floor.dig_room(first, rng), [first; (PLOTS * PLOTS) as usize], 1);
+        let start = floor.dig_room(first, rng);
+        let mut trail = [first; (PLOTS * PLOTS) as usize];
+        let mut length = 1;
         middles[usize::from(first.y)][usize::from(first.x)] = Some(start);
         let middle_of = |middles: &[[Option<Tile>; PLOTS as usize]], plot: Tile| {
             *middles.get(usize::from(plot.y))?.get(usize::from(plot.x))?
@@ -143,7 +145,8 @@ impl Tiles {
         let is_on_floor = |plot: Tile| plot.x < PLOTS && plot.y < PLOTS;
         let mut dug = 1;
         while dug < rooms && length > 0 {
-            let (last, mut sides) = (trail[length - 1], SIDES);
+            let last = trail[length - 1];
+            let mut sides = SIDES;
             rng.shuffle(&mut sides);
             let Some(plot) = sides
                 .map(|side| last.shifted(side))
@@ -164,7 +167,9 @@ impl Tiles {
                 }
             }
             middles[usize::from(plot.y)][usize::from(plot.x)] = Some(middle);
-            (trail[length], length, dug) = (plot, length + 1, dug + 1);
+            trail[length] = plot;
+            length += 1;
+            dug += 1;
         }
         (floor, start)
     }
@@ -221,7 +226,8 @@ impl Distances {
         if (&self.key.0, self.key.1) == (floor, goal) {
             return 0;
         }
-        (self.key, *self.steps) = ((*floor, goal), [[u16::MAX; SIDE]; SIDE]);
+        self.key = (*floor, goal);
+        *self.steps = [[u16::MAX; SIDE]; SIDE];
         self.queue.clear();
         self.reach(goal, 0);
         let mut next = 0;

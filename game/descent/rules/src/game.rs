@@ -50,11 +50,9 @@ impl Game for Descent {
     fn new(setup: &Setup, rules: Rules) -> Result<Self, String> {
         let mut start = Camp::new(setup.seed);
         if !setup.start_data.is_empty() {
-            profile::read(
-                &rules,
-                std::str::from_utf8(&setup.start_data).map_err(|_| "the profile is no text")?,
-                &mut start,
-            )?;
+            let text =
+                std::str::from_utf8(&setup.start_data).map_err(|_| "the profile is no text")?;
+            profile::read(&rules, text, &mut start)?;
         }
         Ok(Self { rules, start })
     }

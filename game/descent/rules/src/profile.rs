@@ -30,13 +30,9 @@ pub(crate) fn write(rules: &Rules, camp: &Camp) -> String {
             writeln!(text, "agent {index}{}\ntraits {index} {health} {speed} {sight}", list(worn));
     }
     let _ = writeln!(text, "bag{}\nstash{}", list(&camp.home.bag), list(&camp.stash));
-    let nodes =
-        rules.tree.iter().flat_map(|(chain, nodes)| nodes.iter().zip(camp.tree[chain.index()]));
-    text.extend(
-        nodes
-            .filter(|&(_, level)| level > 0)
-            .map(|(node, level)| format!("node {} {level}\n", node.name)),
-    );
+    for (node, level) in camp.node_levels(rules).filter(|&(_, level)| level > 0) {
+        let _ = writeln!(text, "node {} {level}", node.name);
+    }
     text
 }
 
@@ -68,14 +64,11 @@ pub(crate) fn read(rules: &Rules, text: &str, camp: &mut Camp) -> Result<(), Str
     // read last, since they need their operative.
     lines.sort_by_key(|(_, words)| (words[0] != "version", words[0] == "traits"));
     camp.home = Outfit::default();
-    let (mut reader, mut given) =
-        (Reader { rules, camp, version: 1, loose: Vec::new() }, BTreeMap::new());
+    let mut reader = Reader { rules, camp, version: 1, loose: Vec::new() };
+    let mut given = BTreeMap::new();
     for (number, words) in &lines {
-        let subject = &words[..if ["agent", "traits", "node"].contains(&words[0]) {
-            words.len().min(2)
-        } else {
-            1
-        }];
+        let is_indexed = ["agent", "traits", "node"].contains(&words[0]);
+        let subject = &words[..if is_indexed { words.len().min(2) } else { 1 }];
         let read = match given.insert(subject, number) {
             Some(earlier) if words[0] != "stash" => {
                 Err(format!("line {earlier} already gives `{}`", subject.join(" ")))
@@ -144,15 +137,12 @@ impl Reader<'_> {
             ("bag", _) => self.camp.home.bag[..words.len()].copy_from_slice(&items(words)?),
             ("stash", _) => items(words)?.into_iter().try_for_each(|item| self.store(item))?,
             ("node", [name, level]) => {
-                let at = self
-                    .rules
-                    .tree
-                    .iter()
-                    .flat_map(|(_, nodes)| nodes.iter())
-                    .position(|node| node.name == *name);
-                self.camp.tree.as_flattened_mut()
-                    [at.ok_or_else(|| format!("the tree has no node {}", quoted(name)))?] =
-                    number(level, LEVELS)?;
+                let level = number(level, LEVELS)?;
+                let index =
+                    self.camp.node_levels(self.rules).position(|(node, _)| node.name == *name);
+                let index =
+                    index.ok_or_else(|| format!("the tree has no node {}", quoted(name)))?;
+                self.camp.tree.as_flattened_mut()[index] = level;
             }
             ("node", _) => return Err("`node` takes a name and a level".into()),
             _ => return Err(format!("a line starts with {KEYS}, not {}", quoted(key))),

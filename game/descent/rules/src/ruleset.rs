@@ -240,36 +240,19 @@ impl Ruleset for Rules {
             (1..=24).contains(&name.len())
                 && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
         };
-        let checks = [
-            (self.carrying.free < self.carrying.most, "carrying.most", "expected more than free"),
-            (
-                self.squad.rescue_gap <= self.squad.rescue_every,
-                "squad.rescue_gap",
-                "expected at most rescue_every",
-            ),
-            (
-                self.depth.rooms.at(1) >= 3 && self.depth.rooms.most.get() <= 16,
-                "depth.rooms",
-                "expected 3 to 16",
-            ),
-            (
-                self.depth.creatures.most.get() as usize <= MAX_CREATURES,
-                "depth.creatures.most",
-                "expected at most 64",
-            ),
-            (
-                Breed::ALL.iter().any(|&breed| self.breed_odds(breed, 1) > 0),
-                "creatures",
-                "expected one with odds from floor 1",
-            ),
-            (self.depth.finds.most.get() <= 32, "depth.finds.most", "expected at most 32"),
-            (
-                names.len() == Chain::COUNT * NODES && names.iter().all(is_word),
-                "tree",
-                "expected each node to have a name of its own, of up to 24 of a-z and _",
-            ),
-        ];
-        checks.into_iter().try_for_each(|(holds, key, problem)| require(holds, key, problem))?;
+        let Self { carrying, squad, depth, .. } = self;
+        require(carrying.free < carrying.most, "carrying.most", "expected more than free")?;
+        let is_gap_short = squad.rescue_gap <= squad.rescue_every;
+        require(is_gap_short, "squad.rescue_gap", "expected at most rescue_every")?;
+        let rooms_fit = depth.rooms.at(1) >= 3 && depth.rooms.most.get() <= 16;
+        require(rooms_fit, "depth.rooms", "expected 3 to 16")?;
+        let creatures_fit = depth.creatures.most.get() as usize <= MAX_CREATURES;
+        require(creatures_fit, "depth.creatures.most", "expected at most 64")?;
+        let has_first_breed = Breed::ALL.iter().any(|&breed| self.breed_odds(breed, 1) > 0);
+        require(has_first_breed, "creatures", "expected one with odds from floor 1")?;
+        require(depth.finds.most.get() <= 32, "depth.finds.most", "expected at most 32")?;
+        let problem = "expected each node to have a name of its own, of up to 24 of a-z and _";
+        require(names.len() == Chain::COUNT * NODES && names.iter().all(is_word), "tree", problem)?;
         self.check_items()
     }
 }
@@ -278,28 +261,20 @@ impl Rules {
     /// Refuses keys that would have no effect on their item or weapon.
     fn check_items(&self) -> Result<(), RulesetError> {
         for (kind, item) in self.items.iter() {
-            let (key, restores) = (format!("items.{kind}"), item.restores.is_some());
+            let key = format!("items.{kind}");
+            let restores = item.restores.is_some();
             let is_worn =
                 item.speed_percent.is_some() || item.shines.is_some() || !item.gives.is_empty();
-            require(
-                kind.slot().is_some() || !is_worn,
-                &key,
-                "only gear has gives, shines and speed_percent",
-            )?;
+            let problem = "only gear has gives, shines and speed_percent";
+            require(kind.slot().is_some() || !is_worn, &key, problem)?;
             let should = matches!(kind, Kind::Bandage | Kind::Stimpack | Kind::Ammo);
-            require(
-                restores == should,
-                &key,
-                "bandage, stimpack and ammo have restores, and no others",
-            )?;
+            let problem = "bandage, stimpack and ammo have restores, and no others";
+            require(restores == should, &key, problem)?;
         }
         self.weapons.iter().try_for_each(|(name, weapon)| {
             let is_gun = weapon.reload.is_some() || weapon.noise.is_some();
-            require(
-                weapon.magazine.is_some() || !is_gun,
-                format!("weapons.{name}"),
-                "reload and noise need a magazine",
-            )
+            let problem = "reload and noise need a magazine";
+            require(weapon.magazine.is_some() || !is_gun, format!("weapons.{name}"), problem)
         })
     }
 }

@@ -5,7 +5,7 @@ use gemlock_core::{Fx, Game, Held, Input, Setup, SetupError, Vec2, World};
 
 use crate::bot::Navigator;
 use crate::ruleset::Rules;
-use crate::state::{Body, Camp, Creature, Item};
+use crate::state::{Camp, Creature, Item};
 use crate::{
     Breed, Command, Descent, Event, Kind, Refusal, Stat, Steer, TICK_RATE, Tile, Tiles, camp,
 };
@@ -86,26 +86,17 @@ impl Sandbox {
         camp.floor.dig(Tile { x: 1, y: 1 }, Tile { x: 62, y: 62 });
         camp.creatures.clear();
         camp.finds.clear();
-        (camp.raid.lead, camp.raid.has_capsule) = (middle, false.into());
+        camp.raid.lead = middle;
+        camp.raid.has_capsule = false.into();
         camp.operatives.iter_mut().for_each(|operative| operative.body.at = middle);
     }
 
     /// Adds a creature `tiles` tiles to the right of the lead.
     pub(crate) fn spawn_creature(&mut self, breed: Breed, tiles: i32) {
         let at = self.camp().raid.lead + Vec2::new(Fx::from_int(tiles), Fx::ZERO);
-        let body = Body {
-            at,
-            health: self.rules().health(breed, self.camp().raid.depth),
-            ..Body::default()
-        };
+        let health = self.rules().health(breed, self.camp().raid.depth);
         let number = self.camp().creatures.len() as u16;
-        let _ = self.camp_mut().creatures.try_push(Creature {
-            body,
-            goal: at,
-            number,
-            breed: breed.into(),
-            ..Creature::default()
-        });
+        let _ = self.camp_mut().creatures.try_push(Creature::new(number, breed, at, health));
     }
 
     /// Stands still until no creature or no operative is left, or a minute has passed.

@@ -79,8 +79,7 @@ impl Sheet {
             Self::gifts(rules, item, camp.is_dark())
                 .map(move |(stat, amount)| (Source::Gear(item), stat, amount))
         });
-        let nodes =
-            rules.tree.iter().flat_map(|(chain, nodes)| nodes.iter().zip(camp.tree[chain.index()]));
+        let nodes = camp.node_levels(rules);
         (base.into_iter().map(|(stat, amount)| (Source::Base, stat, amount)))
             .chain(traits.map(|(stat, amount)| (Source::Trait, stat, amount)))
             .chain(gear)
@@ -111,18 +110,14 @@ impl Sheet {
 
     /// The damage of a hit with the kit's weapon, in tenths.
     pub fn damage(&self, rules: &Rules, kit: &Kit) -> u32 {
-        raised(
-            rules.power(kit.worn[Slot::Hands.index()]),
-            self[if kit.has_gun(rules) { Stat::GunDamage } else { Stat::BladeDamage }],
-        )
+        let bonus = if kit.has_gun(rules) { Stat::GunDamage } else { Stat::BladeDamage };
+        raised(rules.power(kit.worn[Slot::Hands.index()]), self[bonus])
     }
 
     /// How far the kit's weapon reaches.
     pub fn range(&self, rules: &Rules, kit: &Kit) -> Fx {
-        kit.weapon(rules)
-            .range
-            .fx()
-            .percent(100 + self[if kit.has_gun(rules) { Stat::GunRange } else { Stat::Reach }])
+        let bonus = if kit.has_gun(rules) { Stat::GunRange } else { Stat::Reach };
+        kit.weapon(rules).range.fx().percent(100 + self[bonus])
     }
 
     /// The operative's pace without a load, in percent.
@@ -148,11 +143,8 @@ impl Kit {
 impl Camp {
     /// The bag's weight per living operative, in thousandths.
     pub fn load(&self, rules: &Rules) -> u32 {
-        let weights = self
-            .outfit()
-            .bag
-            .iter()
-            .filter_map(|item| Some(rules.items[item.kind()?].weight.thousandths()));
+        let kinds = self.outfit().bag.iter().filter_map(|item| item.kind());
+        let weights = kinds.map(|kind| rules.items[kind].weight.thousandths());
         weights.sum::<u32>().div_ceil(self.living().count().max(1) as u32)
     }
 
@@ -165,33 +157,24 @@ impl Camp {
     /// The squad's speed under its load, in percent.
     pub fn load_percent(&self, rules: &Rules) -> u32 {
         let [free, most] = self.load_limits(rules);
-        let (over, span) = (self.load(rules).clamp(free, most) - free, most - free);
+        let over = self.load(rules).clamp(free, most) - free;
+        let span = most - free;
         100 - ((100 - rules.carrying.slowest_percent.get()) * over + span / 2) / span
     }
 
     /// The squad's speed in tiles per frame: that of its slowest operative, under the load.
     pub(crate) fn stride(&self, rules: &Rules) -> Fx {
-        let paces = self
-            .living()
-            .map(|index| &self.away.kits[index])
-            .map(|kit| Sheet::of(rules, self, kit).pace(rules, kit));
-        let per_second = rules
-            .squad
-            .tiles_per_second
-            .fx()
-            .percent(paces.min().unwrap_or(0))
-            .percent(self.load_percent(rules));
+        let kits = self.living().map(|index| &self.away.kits[index]);
+        let slowest = kits.map(|kit| Sheet::of(rules, self, kit).pace(rules, kit)).min();
+        let unloaded = rules.squad.tiles_per_second.fx().percent(slowest.unwrap_or(0));
+        let per_second = unloaded.percent(self.load_percent(rules));
         (per_second / Fx::from_int(TICK_RATE as i32)).min(Fx::ratio(2, 5))
     }
 
     /// How far the squad sees.
     pub fn sight(&self, rules: &Rules) -> Fx {
-        let lit = rules
-            .squad
-            .sight
-            .fx()
-            .percent(100 + Sheet::best(rules, self)[Stat::Sight])
-            .min(Fx::from_int(16));
+        let percent = 100 + Sheet::best(rules, self)[Stat::Sight];
+        let lit = rules.squad.sight.fx().percent(percent).min(Fx::from_int(16));
         if self.is_dark() { lit.percent(rules.light.dark_sight_percent.get()) } else { lit }
     }
 }

@@ -249,6 +249,13 @@ impl Kit {
     }
 }
 
+impl Creature {
+    pub(crate) fn new(number: u16, breed: Breed, at: Vec2, health: u32) -> Self {
+        let body = Body { at, health, ..Body::default() };
+        Self { body, goal: at, number, breed: breed.into(), ..Self::default() }
+    }
+}
+
 impl Body {
     /// Whether the element's status is active on the body.
     pub fn has(&self, element: Element, now: Frame) -> bool {

@@ -9,8 +9,8 @@ use crate::{Chain, Refusal};
 impl Rules {
     /// The price of a node's next level, when `points` levels have been bought in the whole tree.
     pub(crate) fn price(&self, node: &Node, level: u8, points: u32) -> u64 {
-        let (level, Learning { level_percent, point_percent, .. }) =
-            (u32::from(level.min(LEVELS)), &self.learning);
+        let level = u32::from(level.min(LEVELS));
+        let Learning { level_percent, point_percent, .. } = &self.learning;
         let inflation = 100 + u128::from(point_percent.get()) * u128::from(points);
         (u128::from(node.base.get()) * u128::from(level_percent.get()).pow(level) * inflation
             / 100_u128.pow(level + 1)) as u64
@@ -18,6 +18,11 @@ impl Rules {
 }
 
 impl Camp {
+    /// Every node of the tree, with its level.
+    pub(crate) fn node_levels<'a>(&self, rules: &'a Rules) -> impl Iterator<Item = (&'a Node, u8)> {
+        rules.tree.iter().flat_map(|(chain, nodes)| nodes.iter().zip(self.tree[chain.index()]))
+    }
+
     /// The levels that have been bought in the whole tree.
     pub fn points(&self) -> u32 {
         self.tree.as_flattened().iter().map(|&level| u32::from(level)).sum()

@@ -39,7 +39,8 @@ type Finding = (&'static str, bool, String);
 
 impl Check {
     pub(crate) fn run(self) -> Result<Status, Error> {
-        let (setup, mut floors) = (self.shared.setup(self.seed)?, Vec::new());
+        let setup = self.shared.setup(self.seed)?;
+        let mut floors = Vec::new();
         let mut findings = self.walk(&setup, &mut floors)?;
         for check in [light, weight, supplies, tree, wipes, lone_operative] {
             findings.push(check(&setup)?);
@@ -76,9 +77,11 @@ impl Check {
     fn walk(&self, setup: &Setup, floors: &mut Vec<[u32; 5]>) -> Result<Vec<Finding>, Error> {
         let rules = gemlock_core::ruleset::parse::<Rules>(&setup.ruleset).map_err(Error::new)?;
         let squad = format!("{SQUAD}\nnode {} 1", rules.tree[Chain::Blades][0].name);
-        let (mut sandbox, progress) =
-            (open_sandbox(setup, &squad)?, Progress::items("Walking", self.floors.into()));
-        let (mut is_carried, mut cost, last) = (true, 0.0, self.from + self.floors - 1);
+        let mut sandbox = open_sandbox(setup, &squad)?;
+        let progress = Progress::items("Walking", self.floors.into());
+        let mut is_carried = true;
+        let mut cost = 0.0;
+        let last = self.from + self.floors - 1;
         sandbox.enter_floor(self.from);
         for depth in self.from..=last {
             let [creatures, finds] = [sandbox.camp().creatures.len(), sandbox.camp().finds.len()]
@@ -96,11 +99,10 @@ impl Check {
         let paths = sandbox.stat(Stat::Light) as f32 * floors.len() as f32 / cost.max(1.0);
         sandbox.walk_to(sandbox.camp().raid.up);
         let bagged = sandbox.camp().away.bag.iter().filter(|item| item.exists.get()).count();
-        let (is_home, camp) = (sandbox.try_command(Command::Extract).is_ok(), sandbox.camp());
-        let (again, checkpoint) = (
-            open_sandbox(setup, &sandbox.profile())?,
-            sandbox.rules().checkpoint(camp.record.max_depth),
-        );
+        let is_home = sandbox.try_command(Command::Extract).is_ok();
+        let camp = sandbox.camp();
+        let again = open_sandbox(setup, &sandbox.profile())?;
+        let checkpoint = sandbox.rules().checkpoint(camp.record.max_depth);
         let read = again.camp();
         let is_same = (read.record, read.tree, read.home, &read.stash[..])
             == (camp.record, camp.tree, camp.home, &camp.stash[..]);
@@ -154,9 +156,10 @@ fn light(setup: &Setup) -> Result<Finding, Error> {
     let mut sandbox = hall(setup, "agent 0 knife - -", 8)?;
     let (full, sight) = (sandbox.camp().raid.light, sandbox.camp().sight(sandbox.rules()));
     sandbox.hold(Steer::default(), 60 * TICK_RATE);
-    let (standing, way) = (full - sandbox.camp().raid.light, distance_in_two_seconds(&mut sandbox));
-    let (per_tile, listed) =
-        ((full - sandbox.camp().raid.light).to_f32() / way, sandbox.rules().drain(8).to_f32());
+    let standing = full - sandbox.camp().raid.light;
+    let way = distance_in_two_seconds(&mut sandbox);
+    let per_tile = (full - sandbox.camp().raid.light).to_f32() / way;
+    let listed = sandbox.rules().drain(8).to_f32();
     sandbox.camp_mut().raid.light = Fx::ZERO;
     let dark = (sandbox.camp().sight(sandbox.rules()) / sight).to_f32();
     sandbox.set_bag(&[Kind::Battery]);
@@ -164,48 +167,41 @@ fn light(setup: &Setup) -> Result<Finding, Error> {
     let holds = standing == Fx::ZERO
         && (per_tile - listed).abs() < 0.01
         && sandbox.camp().raid.light == full;
-    Ok((
-        "light",
-        holds,
-        format!(
-            "{standing} for a minute of standing, {per_tile:.2} a tile of {listed:.2} on floor 8; {dark:.2} sight in the dark, until a battery"
-        ),
-    ))
+    let measured = format!(
+        "{standing} for a minute of standing, {per_tile:.2} a tile of {listed:.2} on floor 8; {dark:.2} sight in the dark, until a battery"
+    );
+    Ok(("light", holds, measured))
 }
 
 fn weight(setup: &Setup) -> Result<Finding, Error> {
     let mut sandbox = hall(setup, "", 1)?;
     let free = distance_in_two_seconds(&mut sandbox);
     sandbox.set_bag(&[Kind::Plate, Kind::Plate, Kind::Bandage, Kind::Bandage, Kind::Battery]);
-    let (percent, camp) =
-        ((100.0 * distance_in_two_seconds(&mut sandbox) / free).round() as u32, sandbox.camp());
-    Ok((
-        "weight",
-        percent == camp.load_percent(sandbox.rules()),
-        format!(
-            "a load of {} gives {percent}% speed",
-            f64::from(camp.load(sandbox.rules())) / 1000.0
-        ),
-    ))
+    let percent = (100.0 * distance_in_two_seconds(&mut sandbox) / free).round() as u32;
+    let camp = sandbox.camp();
+    let measured = format!(
+        "a load of {} gives {percent}% speed",
+        f64::from(camp.load(sandbox.rules())) / 1000.0
+    );
+    Ok(("weight", percent == camp.load_percent(sandbox.rules()), measured))
 }
 
 fn supplies(setup: &Setup) -> Result<Finding, Error> {
     let mut sandbox = hall(setup, "agent 0 carbine - -\nbag bandage ammo", 1)?;
     let operative = &mut sandbox.camp_mut().operatives[0];
-    (operative.body.health, operative.ammo, operative.loaded) = (330, 0, 0);
+    operative.body.health = 330;
+    operative.ammo = 0;
+    operative.loaded = 0;
     sandbox.hold(Steer::default(), 5 * TICK_RATE);
-    let (operative, is_used) = (
-        sandbox.camp().operatives[0],
-        sandbox.camp().away.bag.iter().all(|item| !item.exists.get()),
+    let operative = sandbox.camp().operatives[0];
+    let is_used = sandbox.camp().away.bag.iter().all(|item| !item.exists.get());
+    let health = operative.body.health / 10;
+    let pouch = operative.ammo;
+    let loaded = operative.loaded;
+    let measured = format!(
+        "a bandage heals 33 to {health}; a pack leaves {loaded} in the gun and {pouch} in the pouch"
     );
-    let (health, pouch, loaded) = (operative.body.health / 10, operative.ammo, operative.loaded);
-    Ok((
-        "supplies",
-        is_used && health > 33 && loaded > 0,
-        format!(
-            "a bandage heals 33 to {health}; a pack leaves {loaded} in the gun and {pouch} in the pouch"
-        ),
-    ))
+    Ok(("supplies", is_used && health > 33 && loaded > 0, measured))
 }
 
 fn tree(setup: &Setup) -> Result<Finding, Error> {
@@ -227,52 +223,37 @@ fn tree(setup: &Setup) -> Result<Finding, Error> {
         .iter()
         .zip(before.iter().zip(after))
         .map(|(name, (old, new))| format!("{name} {old} to {new}"));
-    Ok((
-        "tree",
-        before.iter().zip(after).all(|(&old, new)| new > old),
-        changes.collect::<Vec<_>>().join(", "),
-    ))
+    let measured = changes.collect::<Vec<_>>().join(", ");
+    Ok(("tree", before.iter().zip(after).all(|(&old, new)| new > old), measured))
 }
 
 fn wipes(setup: &Setup) -> Result<Finding, Error> {
-    let (mut sandbox, mut kept, mut all) = (open_sandbox(setup, "")?, 0, 0);
+    let mut sandbox = open_sandbox(setup, "")?;
+    let mut kept = 0;
+    let mut all = 0;
     for _ in 0..100 {
         sandbox.wipe_with_full_bag(1);
-        (kept, all) =
-            (kept + sandbox.camp().kept.len() as u32, all + sandbox.camp().away.bag.len() as u32);
+        kept += sandbox.camp().kept.len() as u32;
+        all += sandbox.camp().away.bag.len() as u32;
     }
-    let rarities = || {
-        sandbox
-            .rules()
-            .rarities
-            .iter()
-            .map(|(_, rarity)| (rarity.odds.get(), rarity.wipe_percent.get()))
-    };
-    let expected = rarities().map(|(odds, percent)| odds * percent).sum::<u32>()
-        / rarities().map(|(odds, _)| odds).sum::<u32>();
+    let rarities = || sandbox.rules().rarities.iter().map(|(_, rarity)| rarity);
+    let expected = rarities().map(|it| it.odds.get() * it.wipe_percent.get()).sum::<u32>()
+        / rarities().map(|it| it.odds.get()).sum::<u32>();
     let percent = (100 * kept + all / 2) / all;
-    Ok((
-        "wipes",
-        percent.abs_diff(expected) <= 5,
-        format!("100 wipes keep {percent}% of the bag, where the odds give {expected}%"),
-    ))
+    let measured = format!("100 wipes keep {percent}% of the bag, where the odds give {expected}%");
+    Ok(("wipes", percent.abs_diff(expected) <= 5, measured))
 }
 
 fn lone_operative(setup: &Setup) -> Result<Finding, Error> {
-    let sandboxes = (0..20)
-        .map(|more| Sandbox::new(&Setup { seed: setup.seed.wrapping_add(more), ..setup.clone() }));
-    let costs: Vec<_> = sandboxes
-        .collect::<Result<Vec<_>, _>>()?
-        .into_iter()
-        .filter_map(Sandbox::cost_of_two_creatures)
-        .collect();
+    let mut costs = Vec::new();
+    for offset in 0..20 {
+        let setup = Setup { seed: setup.seed.wrapping_add(offset), ..setup.clone() };
+        costs.extend(Sandbox::new(&setup)?.cost_of_two_creatures());
+    }
     let mean = costs.iter().sum::<u32>() / (10 * costs.len().max(1) as u32);
-    Ok((
-        "alone",
-        costs.len() == 20,
-        format!(
-            "{} of 20 survive two creatures on floor 1, at a mean cost of {mean} health",
-            costs.len()
-        ),
-    ))
+    let measured = format!(
+        "{} of 20 survive two creatures on floor 1, at a mean cost of {mean} health",
+        costs.len()
+    );
+    Ok(("alone", costs.len() == 20, measured))
 }

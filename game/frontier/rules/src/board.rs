@@ -104,14 +104,10 @@ impl Board {
     /// Whether swapping two neighbours makes a row or sets an item off.
     pub(crate) fn is_move(&self, [a, b]: [Cell; 2]) -> bool {
         let pieces = [a, b].map(|cell| self.piece(cell));
-        let swapped = |cell| {
-            self.piece(if cell == a {
-                b
-            } else if cell == b {
-                a
-            } else {
-                cell
-            })
+        let swapped = |cell| match cell {
+            _ if cell == a => pieces[1],
+            _ if cell == b => pieces[0],
+            _ => self.piece(cell),
         };
         !pieces.contains(&Piece::Hole)
             && (pieces.iter().any(|piece| piece.item().is_some())
@@ -185,7 +181,9 @@ impl Board {
         let mut remaining = *self;
         Cell::all(SIDE, SIDE).filter_map(move |first| {
             let piece = Some(remaining.piece(first)).filter(|_| remaining.is_marked(first))?;
-            let (mut group, mut count, mut next) = ([first; SIDE * SIDE], 1, 0);
+            let mut group = [first; SIDE * SIDE];
+            let mut count = 1;
+            let mut next = 0;
             first.set(&mut remaining.marked, false);
             while next < count {
                 for cell in
@@ -193,7 +191,8 @@ impl Board {
                 {
                     if remaining.is_marked(cell) && remaining.piece(cell) == piece {
                         cell.set(&mut remaining.marked, false);
-                        (group[count], count) = (cell, count + 1);
+                        group[count] = cell;
+                        count += 1;
                     }
                 }
                 next += 1;
@@ -206,14 +205,15 @@ impl Board {
     /// column's new pieces, the lowest first.
     pub(crate) fn collapse(&mut self, mut refill: impl FnMut(usize) -> Piece) {
         let old = *self;
-        (self.marked, self.fell) = Default::default();
+        self.marked = Default::default();
+        self.fell = Default::default();
         for x in 0..SIDE as u8 {
             let column = (0..SIDE as u8)
                 .rev()
                 .map(|y| Cell::new(x, y))
                 .filter(|&cell| old.piece(cell) != Piece::Hole);
-            let (mut kept, top) =
-                (column.clone().filter(|&cell| !old.is_marked(cell)), column.clone().next_back());
+            let mut kept = column.clone().filter(|&cell| !old.is_marked(cell));
+            let top = column.clone().next_back();
             let mut height = 0;
             for cell in column {
                 let (piece, rows) = kept

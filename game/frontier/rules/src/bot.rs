@@ -27,8 +27,9 @@ impl FrontierBot {
 
     /// The swap whose first clearing is worth most. The bot does not predict refills.
     fn swap(&mut self, game: &Frontier, lord: &Lord) -> Option<Command> {
-        let (rules, level, is_careless) =
-            (game.rules(), lord.level, self.rng.chance(SKILL[self.level.index()].1));
+        let rules = game.rules();
+        let level = lord.level;
+        let is_careless = self.rng.chance(SKILL[self.level.index()].1);
         let needs_shield = level.shield < rules.combat.full_shield();
         let worth = |&swap: &[Cell; 2]| {
             let weigh = |(at, piece, count): (Cell, Piece, u16)| {
@@ -88,7 +89,8 @@ fn workshop_command(rules: &Rules, lord: &Lord) -> Result<Command, Resource> {
     let Some(goal) = wanted.clone().find(|&piece| lord.find(piece).is_none()) else {
         return Ok(Command::Deliver(Offer::Gold));
     };
-    let (resource, worth) = (goal.resource.get(), |slot: Slot| 1_u32 << (slot.level - 1));
+    let resource = goal.resource.get();
+    let worth = |slot: Slot| 1_u32 << (slot.level - 1);
     let pieces = lord.slots().filter(|(_, slot)| !slot.is_empty() && slot.as_generator().is_none());
     let parts =
         pieces.clone().filter(|(_, slot)| slot.resource == resource && slot.level < goal.level);
@@ -124,7 +126,9 @@ fn workshop_command(rules: &Rules, lord: &Lord) -> Result<Command, Resource> {
 
 impl Bot<Frontier> for FrontierBot {
     fn command(&mut self, world: &World<Frontier>) -> Option<Command> {
-        let (game, lord, now) = (world.game(), lord(world, self.seat), world.frame());
+        let game = world.game();
+        let lord = lord(world, self.seat);
+        let now = world.frame();
         let (level, think) = (lord.level, SKILL[self.level.index()].0);
         if now < self.next_at || lord.realm.retired.get() {
             return None;

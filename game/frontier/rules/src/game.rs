@@ -8,7 +8,7 @@ use gemlock_core::{
 
 use crate::bot::FrontierBot;
 use crate::ruleset::{HOME, LevelRules, Rules};
-use crate::state::{Finish, Lord, Part, Phase, Realm, Referee, Slot};
+use crate::state::{Finish, Lord, Part, Phase, Realm, Referee, Slot, TOP_LEVEL};
 use crate::{Cell, Command, Event, Generator, Happening, TICK_RATE, play, save};
 
 /// Kingdom Frontier, set up for one match.
@@ -106,10 +106,8 @@ impl Frontier {
     fn duel_standings(&self, lords: &[&Lord], is_over: bool) -> Vec<Standing> {
         let sort_key = |lord: &Lord| (self.duel_result(lord, lords), lord.level.progress);
         let standing = |(seat, &lord): (Seat, &&Lord)| {
-            let (ahead, level) = (
-                lords.iter().filter(|other| sort_key(other) > sort_key(lord)).count() as u8,
-                lord.level,
-            );
+            let ahead = lords.iter().filter(|other| sort_key(other) > sort_key(lord)).count() as u8;
+            let level = lord.level;
             let figures = [
                 ("dug", level.progress),
                 ("moves", level.moves),
@@ -130,10 +128,8 @@ impl Frontier {
     }
 
     fn campaign_standing(&self, realm: &Realm) -> Standing {
-        let (nodes, houses) = (
-            realm.cleared.count_ones(),
-            realm.houses.iter().map(|house| u32::from(house.level)).sum(),
-        );
+        let nodes = realm.cleared.count_ones();
+        let houses = realm.houses.iter().map(|house| u32::from(house.level)).sum();
         let figures = [
             ("nodes", nodes),
             ("orders", realm.orders),
@@ -171,7 +167,8 @@ impl Game for Frontier {
     type Event = Event;
 
     fn new(setup: &Setup, rules: Rules) -> Result<Self, String> {
-        let (rng, is_duel) = (Rng::new(setup.seed, 1), setup.mode.eq_ignore_ascii_case("duel"));
+        let rng = Rng::new(setup.seed, 1);
+        let is_duel = setup.mode.eq_ignore_ascii_case("duel");
         let (realm, workshop, level, board) = Default::default();
         let mut start = Lord { realm, workshop, level, board, refills: [rng; _], rng };
         for (x, &generator) in (2..).step_by(2).zip(&Generator::ALL[..3]) {
@@ -209,11 +206,7 @@ impl Game for Frontier {
         let Part::Lord(lord) = part else { return Ok(()) };
         let has_level = |slot: &Slot| slot.level <= slot.top_level();
         let is_sound = lord.workshop.as_flattened().iter().all(has_level)
-            && lord
-                .realm
-                .houses
-                .iter()
-                .all(|house| house.level <= u16::from(crate::state::TOP_LEVEL))
+            && lord.realm.houses.iter().all(|house| house.level <= u16::from(TOP_LEVEL))
             && usize::from(lord.level.node) < self.rules.nodes.len();
         is_sound.then_some(()).ok_or("a piece, a house or a node is beyond the rules".into())
     }

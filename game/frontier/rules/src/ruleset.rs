@@ -157,45 +157,29 @@ impl Rules {
     }
 
     fn check_level(&self, key: &str, level: &LevelRules) -> Result<(), RulesetError> {
-        require(
-            self.shapes.contains_key(&level.shape),
-            format!("{key}.shape"),
-            "expected one of the shapes",
-        )?;
-        require(
-            are_distinct(&level.resources),
-            format!("{key}.resources"),
-            "expected each resource once",
-        )?;
-        require(
-            level.foe.is_some() != level.seconds.is_some(),
-            key,
-            "expected either a foe or seconds",
-        )
+        let problem = "expected one of the shapes";
+        require(self.shapes.contains_key(&level.shape), format!("{key}.shape"), problem)?;
+        let problem = "expected each resource once";
+        require(are_distinct(&level.resources), format!("{key}.resources"), problem)?;
+        let problem = "expected either a foe or seconds";
+        require(level.foe.is_some() != level.seconds.is_some(), key, problem)
     }
 
     fn check_map(&self) -> Result<(), RulesetError> {
         for (index, Node { name, paths, level, .. }) in self.nodes.iter().enumerate() {
-            let (key, is_plain) = (format!("nodes[{index}]"), |character: char| {
-                character.is_ascii_alphanumeric() || character == '_'
-            });
+            let key = format!("nodes[{index}]");
+            let is_plain = |character: char| character.is_ascii_alphanumeric() || character == '_';
             let is_named =
                 (1..=40).contains(&name.len()) && name.chars().all(is_plain) && name != HOME;
             let is_own = self.node_named(name) == Some(index as u8);
-            require(
-                is_named && is_own,
-                format!("{key}.name"),
-                "expected a name of its own, of up to 40 of a-z, 0-9 and _",
-            )?;
+            let problem = "expected a name of its own, of up to 40 of a-z, 0-9 and _";
+            require(is_named && is_own, format!("{key}.name"), problem)?;
             let is_earlier = |path: &String| {
                 path == HOME
                     || self.node_named(path).is_some_and(|other| usize::from(other) < index)
             };
-            require(
-                paths.iter().all(is_earlier),
-                format!("{key}.paths"),
-                "expected home, or nodes that stand before this one",
-            )?;
+            let problem = "expected home, or nodes that stand before this one";
+            require(paths.iter().all(is_earlier), format!("{key}.paths"), problem)?;
             self.check_level(&format!("{key}.level"), level)?;
         }
         Ok(())
@@ -204,37 +188,22 @@ impl Rules {
     fn check_trade(&self) -> Result<(), RulesetError> {
         for (index, odds) in self.workshop.odds.iter().enumerate() {
             let sum: u32 = odds.iter().map(|percent| percent.get()).sum();
-            require(
-                sum == 100,
-                format!("workshop.odds[{index}]"),
-                "expected odds that add up to 100",
-            )?;
+            let problem = "expected odds that add up to 100";
+            require(sum == 100, format!("workshop.odds[{index}]"), problem)?;
         }
-        let (Orders { fixed, repeatable, special }, generators) =
-            (&self.orders, &self.workshop.generators);
-        let wants = fixed
-            .iter()
-            .chain(repeatable.iter())
-            .map(|order| &order.wants)
-            .chain(special.iter().map(|order| &order.wants));
-        require(
-            wants.clone().all(|wants| (1..=3).contains(&wants.len())),
-            "orders",
-            "expected each order to want one to three pieces",
-        )?;
+        let Orders { fixed, repeatable, special } = &self.orders;
+        let generators = &self.workshop.generators;
+        let wants = fixed.iter().chain(repeatable.iter()).map(|order| &order.wants);
+        let wants = wants.chain(special.iter().map(|order| &order.wants));
+        let problem = "expected each order to want one to three pieces";
+        require(wants.clone().all(|wants| (1..=3).contains(&wants.len())), "orders", problem)?;
         let is_made =
             |resource| generators.iter().take(3).any(|(_, makes)| makes.contains(resource));
-        require(
-            wants.flat_map(Wants::keys).all(is_made),
-            "workshop.generators",
-            "expected the first three to make all that is ordered",
-        )?;
+        let problem = "expected the first three to make all that is ordered";
+        require(wants.flat_map(Wants::keys).all(is_made), "workshop.generators", problem)?;
         self.houses.iter().try_for_each(|(house, rules)| {
-            require(
-                are_distinct(&rules.materials),
-                format!("houses.{house}.materials"),
-                "expected each resource once",
-            )
+            let problem = "expected each resource once";
+            require(are_distinct(&rules.materials), format!("houses.{house}.materials"), problem)
         })
     }
 }
@@ -245,29 +214,20 @@ impl Ruleset for Rules {
             let is_drawn = rows
                 .iter()
                 .all(|row| row.len() <= SIDE && row.bytes().all(|mark| b"#.".contains(&mark)));
-            require(
-                is_drawn,
-                format!("shapes.{name}"),
-                "expected rows of up to 16 marks: # for a cell, and . for a hole",
-            )?;
+            let problem = "expected rows of up to 16 marks: # for a cell, and . for a hole";
+            require(is_drawn, format!("shapes.{name}"), problem)?;
             let is_roomy = |corner: Cell| {
                 Cell::all(3, 3)
                     .all(|cell| has_cell(rows, corner.shifted(cell.x as i8, cell.y as i8)))
             };
-            require(
-                Cell::all(SIDE, SIDE).any(is_roomy),
-                format!("shapes.{name}"),
-                "expected three by three cells somewhere",
-            )?;
+            let problem = "expected three by three cells somewhere";
+            require(Cell::all(SIDE, SIDE).any(is_roomy), format!("shapes.{name}"), problem)?;
         }
         let is_ordered = self.matching.bomb_points < self.matching.rainbow_points;
         require(is_ordered, "matching.rainbow_points", "expected more than bomb_points")?;
         self.check_level("duel", &self.duel)?;
-        require(
-            self.duel.seconds.is_some(),
-            "duel",
-            "expected seconds, since a duel is a race in a mine",
-        )?;
+        let problem = "expected seconds, since a duel is a race in a mine";
+        require(self.duel.seconds.is_some(), "duel", problem)?;
         self.check_map()?;
         self.check_trade()
     }

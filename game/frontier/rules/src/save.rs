@@ -8,7 +8,7 @@ use gemlock_core::ruleset::{self, Every, Int, List, Ruleset, RulesetError, requi
 use gemlock_core::{Choice, tables};
 
 use crate::ruleset::Rules;
-use crate::state::{Building, Lord, MOST, Slot, TOP_LEVEL, WORKSHOP_SIDE};
+use crate::state::{Building, Lord, MAX_COUNT, Slot, TOP_LEVEL, WORKSHOP_SIDE};
 use crate::{Cell, Generator, House, Item, Resource, TICK_RATE};
 
 const FORMAT: u32 = 1;
@@ -17,7 +17,7 @@ const FORMAT: u32 = 1;
 /// every frame.
 const WORK_STEP_S: u32 = 5;
 
-type Amount = Int<0, MOST>;
+type Amount = Int<0, MAX_COUNT>;
 
 tables! {
     Save {
@@ -50,11 +50,8 @@ struct Version {
 
 impl Ruleset for Version {
     fn check(&self) -> Result<(), RulesetError> {
-        require(
-            self.format.get() <= FORMAT,
-            "format",
-            "the save was made by a newer version of the game",
-        )
+        let problem = "the save was made by a newer version of the game";
+        require(self.format.get() <= FORMAT, "format", problem)
     }
 }
 
@@ -64,7 +61,8 @@ pub(crate) fn write(rules: &Rules, lord: &Lord) -> String {
     let Lord { realm, level, .. } = lord;
     let stock = std::array::from_fn::<_, { Item::COUNT }, _>(|item| {
         let is_lent = level.is_running();
-        (realm.stock[item] + if is_lent { u32::from(level.brought[item]) } else { 0 }).min(MOST)
+        (realm.stock[item] + if is_lent { u32::from(level.brought[item]) } else { 0 })
+            .min(MAX_COUNT)
     });
     let cleared = (0..).zip(rules.nodes.iter()).filter(|(index, _)| realm.has_cleared(*index));
     let cleared: Vec<_> = cleared.map(|(_, node)| &node.name).collect();
@@ -115,8 +113,9 @@ fn slot_name(slot: Slot) -> String {
 pub(crate) fn read(rules: &Rules, text: &str, lord: &mut Lord) -> Result<(), RulesetError> {
     ruleset::parse::<Version>(text)?;
     let (save, realm) = (ruleset::parse::<Save>(text)?, &mut lord.realm);
-    (realm.gold, realm.orders, realm.specials) =
-        (save.gold.get(), save.orders.get(), save.specials.get());
+    realm.gold = save.gold.get();
+    realm.orders = save.orders.get();
+    realm.specials = save.specials.get();
     realm.raw = std::array::from_fn(|index| save.raw[Resource::ALL[index]].get());
     realm.stock = std::array::from_fn(|index| save.stock[Item::ALL[index]].get());
     realm.houses = std::array::from_fn(|index| {
@@ -135,20 +134,14 @@ pub(crate) fn read(rules: &Rules, text: &str, lord: &mut Lord) -> Result<(), Rul
     }
     realm.expansions = save.expansions.get() as u16;
     let [width, height] = realm.workshop_size();
-    require(
-        save.workshop.len() == height,
-        "workshop",
-        format!("expected {height} rows, for {} expansions", save.expansions),
-    )?;
+    let problem = format!("expected {height} rows, for {} expansions", save.expansions);
+    require(save.workshop.len() == height, "workshop", problem)?;
     lord.workshop = Default::default();
     let words = slots_by_name();
     for (y, row) in (0..).zip(save.workshop.iter()) {
         let key = format!("workshop[{y}]");
-        require(
-            row.split_whitespace().count() == width,
-            &key,
-            format!("expected {width} cells, for {} expansions", save.expansions),
-        )?;
+        let problem = format!("expected {width} cells, for {} expansions", save.expansions);
+        require(row.split_whitespace().count() == width, &key, problem)?;
         for (x, word) in (0..).zip(row.split_whitespace()) {
             let unknown = || {
                 RulesetError::at(

@@ -13,7 +13,7 @@ pub const TOP_PIECE: u8 = 10;
 /// The highest level of a generator and of a house.
 pub const TOP_LEVEL: u8 = 5;
 /// No count of gold, resources or items goes beyond this.
-pub const MOST: u32 = 999_999_999;
+pub const MAX_COUNT: u32 = 999_999_999;
 
 /// One independent part of a match: first the referee, then a lord for each seat.
 #[derive(State)]

@@ -66,7 +66,8 @@ pub struct Lasting {
 impl Stats {
     /// A tower's stats outside any aura.
     pub fn of(rules: &Rules, tower: &Tower, hero: &Hero) -> Self {
-        let (weapon, quality) = (tower.weapon(rules), tower.quality.get().index());
+        let weapon = tower.weapon(rules);
+        let quality = tower.quality.get().index();
         let track_percent = |track: Track| {
             let gain = rules.upgrades.levels(track).map_or(0, |levels| levels.gain_percent.get());
             100 + gain * u32::from(tower.levels[track.index()])

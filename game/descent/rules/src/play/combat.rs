@@ -1,6 +1,6 @@
 //! The squad's side of a fight: shots, blades, elements, and what a death brings.
 
-use gemlock_core::{Choice, Frame, Fx};
+use gemlock_core::{Choice, Frame, Fx, Vec2};
 
 use super::StepContext;
 use crate::{
@@ -31,21 +31,21 @@ impl StepContext<'_, '_> {
     /// Reloads or attacks. Returns the frames that it takes, or `None` if there is no target or no
     /// ammunition.
     fn use_weapon(&mut self, index: usize) -> Option<u32> {
-        let (kit, sheet, operative) =
-            (self.camp.away.kits[index], self.sheet(index), self.camp.operatives[index]);
-        let (weapon, from, is_gun) =
-            (kit.weapon(self.rules), operative.body.at, kit.has_gun(self.rules));
+        let kit = self.camp.away.kits[index];
+        let sheet = self.sheet(index);
+        let operative = self.camp.operatives[index];
+        let weapon = kit.weapon(self.rules);
+        let from = operative.body.at;
+        let is_gun = kit.has_gun(self.rules);
         if let Some(magazine) = weapon.magazine.filter(|_| operative.loaded == 0) {
             let rounds = operative.ammo.min(raised(magazine.get(), sheet[Stat::Magazine]));
             if rounds == 0 {
                 return None;
             }
-            (self.camp.operatives[index].ammo, self.camp.operatives[index].loaded) =
-                (operative.ammo - rounds, rounds);
-            return Some(shortened(
-                weapon.reload.unwrap_or_default().times(TICK_RATE),
-                sheet[Stat::Reload],
-            ));
+            self.camp.operatives[index].ammo = operative.ammo - rounds;
+            self.camp.operatives[index].loaded = rounds;
+            let frames = weapon.reload.unwrap_or_default().times(TICK_RATE);
+            return Some(shortened(frames, sheet[Stat::Reload]));
         }
         let range = sheet.range(self.rules, &kit);
         let near = self
@@ -58,34 +58,23 @@ impl StepContext<'_, '_> {
             return None;
         }
         self.emit(Event::Attacked { from, to, is_ranged: is_gun, element: None });
-        let damage = raised(
-            sheet.damage(self.rules, &kit),
-            sheet[Stat::Teamwork] * (self.camp.living().count() as u32 - 1),
-        );
+        let teamwork = sheet[Stat::Teamwork] * (self.camp.living().count() as u32 - 1);
+        let damage = raised(sheet.damage(self.rules, &kit), teamwork);
         if is_gun {
             self.camp.operatives[index].loaded -= 1;
             self.shoot(target, damage, &sheet, weapon.noise.unwrap_or_default().get());
         } else {
             self.slash(index, target, damage, &sheet, range);
         }
-        Some(shortened(
-            weapon.seconds.times(TICK_RATE),
-            sheet[if is_gun { Stat::GunRate } else { Stat::BladeRate }],
-        ))
+        let rate = if is_gun { Stat::GunRate } else { Stat::BladeRate };
+        Some(shortened(weapon.seconds.times(TICK_RATE), sheet[rate]))
     }
 
     fn shoot(&mut self, target: usize, damage: u32, sheet: &Sheet, noise: u32) {
         let creature = self.camp.creatures[target];
-        let is_low_on_health = creature.body.health
-            < percent_of(
-                self.rules.health(creature.breed.get(), self.camp.raid.depth),
-                EXECUTE_BELOW_PERCENT,
-            );
-        self.hit(
-            target,
-            raised(damage, if is_low_on_health { sheet[Stat::Execution] } else { 0 }),
-            sheet,
-        );
+        let full_health = self.rules.health(creature.breed.get(), self.camp.raid.depth);
+        let is_low = creature.body.health < percent_of(full_health, EXECUTE_BELOW_PERCENT);
+        self.hit(target, raised(damage, if is_low { sheet[Stat::Execution] } else { 0 }), sheet);
         for other in 0..self.camp.creatures.len() {
             let tile = Tile::holding(self.camp.creatures[other].body.at);
             if u32::from(self.paths_to_squad().of(tile)) < noise {
@@ -106,28 +95,18 @@ impl StepContext<'_, '_> {
     }
 
     /// The indices of the living creatures within `radius` of a point.
-    fn creatures_within(
-        &self,
-        radius: Fx,
-        of: gemlock_core::Vec2,
-    ) -> impl Iterator<Item = usize> + use<> {
-        let near = self
-            .camp
-            .creatures
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.body.health > 0 && it.body.at.is_within(radius, of));
+    fn creatures_within(&self, radius: Fx, of: Vec2) -> impl Iterator<Item = usize> + use<> {
+        let creatures = self.camp.creatures.iter().enumerate();
+        let near =
+            creatures.filter(|(_, it)| it.body.health > 0 && it.body.at.is_within(radius, of));
         let bits = near.fold(0_u64, |bits, (index, _)| bits | 1 << index);
         (0..self.camp.creatures.len()).filter(move |index| bits >> index & 1 == 1)
     }
 
     /// Applies an operative's hit to a creature: the damage after armour, and then any elements.
     pub(super) fn hit(&mut self, target: usize, damage: u32, sheet: &Sheet) {
-        let armour = 10
-            * self.rules.creatures[self.camp.creatures[target].breed.get()]
-                .armour
-                .get()
-                .saturating_sub(sheet[Stat::Pierce]);
+        let breed = &self.rules.creatures[self.camp.creatures[target].breed.get()];
+        let armour = 10 * breed.armour.get().saturating_sub(sheet[Stat::Pierce]);
         self.damage_creature(target, damage - armour.min(percent_of(damage, MAX_ABSORBED_PERCENT)));
         for (&element, stat) in Element::ALL.iter().zip([Stat::Fire, Stat::Frost, Stat::Shock]) {
             if self.camp.rng.chance(sheet[stat]) {
@@ -160,18 +139,16 @@ impl StepContext<'_, '_> {
                 }
             }
             None => {
-                creature.body.statuses[element.index()] = now
-                    + raised(
-                        self.rules.elements.seconds[element].times(TICK_RATE),
-                        sheet[Stat::StatusTime],
-                    )
+                let frames = self.rules.elements.seconds[element].times(TICK_RATE);
+                creature.body.statuses[element.index()] =
+                    now + raised(frames, sheet[Stat::StatusTime]);
             }
         }
     }
 
     fn react(&mut self, target: usize, reaction: Reaction, sheet: &Sheet) {
-        let (at, rules) =
-            (self.camp.creatures[target].body.at, &self.rules.elements.reactions[reaction]);
+        let at = self.camp.creatures[target].body.at;
+        let rules = &self.rules.elements.reactions[reaction];
         self.emit(Event::Reacted { at, reaction });
         for other in self.creatures_within(rules.radius.fx(), at) {
             self.damage_creature(other, raised(10 * rules.damage.get(), sheet[Stat::Reaction]));
@@ -187,10 +164,8 @@ impl StepContext<'_, '_> {
     }
 
     pub(super) fn burn(&mut self) {
-        let (now, tick) = (
-            self.now(),
-            10 * self.rules.elements.burn_per_second.get() * BURN_EVERY_FRAMES / TICK_RATE,
-        );
+        let now = self.now();
+        let tick = 10 * self.rules.elements.burn_per_second.get() * BURN_EVERY_FRAMES / TICK_RATE;
         if now.0.is_multiple_of(BURN_EVERY_FRAMES) {
             for target in 0..self.camp.creatures.len() {
                 if self.camp.creatures[target].body.has(Element::Fire, now) {
@@ -211,13 +186,13 @@ impl StepContext<'_, '_> {
             self.camp.creatures.iter().position(|creature| creature.body.health == 0)
         {
             let (creature, best) = (self.camp.creatures.remove(index), self.best());
-            let (at, breed, raid) = (creature.body.at, creature.breed.get(), &mut self.camp.raid);
-            let xp = self
-                .rules
-                .xp(breed, raid.depth)
-                .saturating_mul(100 + u64::from(best[Stat::Learning]))
-                / 100;
-            (raid.xp, raid.kills) = (raid.xp.saturating_add(xp), raid.kills.saturating_add(1));
+            let at = creature.body.at;
+            let breed = creature.breed.get();
+            let raid = &mut self.camp.raid;
+            let percent = 100 + u64::from(best[Stat::Learning]);
+            let xp = self.rules.xp(breed, raid.depth).saturating_mul(percent) / 100;
+            raid.xp = raid.xp.saturating_add(xp);
+            raid.kills = raid.kills.saturating_add(1);
             self.emit(Event::Killed { at, breed, xp });
             if self.camp.rng.chance(self.rules.depth.drop_percent.get() + best[Stat::Find]) {
                 self.drop_random_item(at);

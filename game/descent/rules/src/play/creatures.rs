@@ -23,13 +23,13 @@ impl StepContext<'_, '_> {
         let notice_percent = percent_of(notice_percent, 100 - self.best()[Stat::Stealth]);
         for index in 0..self.camp.creatures.len() {
             let creature = self.camp.creatures[index];
-            let (rules, at) = (&self.rules.creatures[creature.breed.get()], creature.body.at);
-            let nearest = self
-                .camp
-                .living()
-                .min_by_key(|&who| (self.camp.operatives[who].body.at - at).length_squared_bits());
-            let Some(victim) = nearest.filter(|_| creature.body.health > 0) else { continue };
-            let prey = self.camp.operatives[victim].body.at;
+            let rules = &self.rules.creatures[creature.breed.get()];
+            let at = creature.body.at;
+            let bodies = self.camp.living().map(|who| (who, self.camp.operatives[who].body.at));
+            let nearest = bodies.min_by_key(|&(_, prey)| (prey - at).length_squared_bits());
+            let Some((victim, prey)) = nearest.filter(|_| creature.body.health > 0) else {
+                continue;
+            };
             if at.is_within(rules.notice.fx().percent(notice_percent).max(rules.range.fx()), prey)
                 && self.camp.floor.joins(at, prey)
             {
@@ -42,7 +42,8 @@ impl StepContext<'_, '_> {
                 self.wander(index, pace)
             };
             let creature = &mut self.camp.creatures[index];
-            (creature.body.at, creature.body.moved) = (body.at, body.moved);
+            creature.body.at = body.at;
+            creature.body.moved = body.moved;
             creature.faces_left = (body.moved.x < Fx::ZERO
                 || body.moved.x == Fx::ZERO && creature.faces_left.get())
             .into();
@@ -70,13 +71,15 @@ impl StepContext<'_, '_> {
     /// Moves or attacks for one frame, and returns the creature's new body. An attack misses if its
     /// victim is over half a tile out of range when the wind-up ends.
     fn hunt(&mut self, index: usize, rules: &BreedRules, victim: usize, pace: Fx) -> Body {
-        let (now, creature, prey) =
-            (self.now(), self.camp.creatures[index], self.camp.operatives[victim].body.at);
+        let now = self.now();
+        let creature = self.camp.creatures[index];
+        let prey = self.camp.operatives[victim].body.at;
         let (body, speed_percent) = (creature.body, self.speed_percent(&creature.body));
         let reaches =
             |range: Fx| body.at.is_within(range, prey) && self.camp.floor.joins(body.at, prey);
-        let (is_near, is_in_range, would_land) =
-            (reaches(FIGHT_REACH), reaches(rules.range.fx()), reaches(rules.range.fx() + Fx::HALF));
+        let is_near = reaches(FIGHT_REACH);
+        let is_in_range = reaches(rules.range.fx());
+        let would_land = reaches(rules.range.fx() + Fx::HALF);
         self.camp.creatures[index].goal = body.at;
         if is_near {
             self.camp.raid.fights_until = now + TICK_RATE;
@@ -90,8 +93,8 @@ impl StepContext<'_, '_> {
             Frame(0) => return self.walk(body, body.at + self.separation(index), pace.percent(50)),
             at if now >= at => {
                 let creature = &mut self.camp.creatures[index];
-                (creature.strikes_at, creature.body.ready_at) =
-                    (Frame(0), now + rules.seconds.times(TICK_RATE) * 100 / speed_percent);
+                creature.strikes_at = Frame(0);
+                creature.body.ready_at = now + rules.seconds.times(TICK_RATE) * 100 / speed_percent;
                 if would_land {
                     self.strike(index, rules, victim);
                 }
@@ -114,8 +117,9 @@ impl StepContext<'_, '_> {
 
     /// Resolves a creature's attack on an operative. Only a blade parries, and only melee attacks.
     fn strike(&mut self, index: usize, rules: &BreedRules, victim: usize) {
-        let (sheet, kit, body) =
-            (self.sheet(victim), self.camp.away.kits[victim], self.camp.operatives[victim].body);
+        let sheet = self.sheet(victim);
+        let kit = self.camp.away.kits[victim];
+        let body = self.camp.operatives[victim].body;
         let is_ranged = rules.range.fx() > Fx::from_int(2);
         self.emit(Event::Attacked {
             from: self.camp.creatures[index].body.at,
@@ -128,34 +132,22 @@ impl StepContext<'_, '_> {
         if self.camp.rng.chance(sheet[Stat::Dodge]) || is_parry {
             self.emit(Event::Averted { at: body.at, is_parry });
             if is_parry && sheet[Stat::Riposte] > 0 {
-                self.hit(
-                    index,
-                    percent_of(sheet.damage(self.rules, &kit), sheet[Stat::Riposte]),
-                    &sheet,
-                );
+                let damage = percent_of(sheet.damage(self.rules, &kit), sheet[Stat::Riposte]);
+                self.hit(index, damage, &sheet);
             }
             return;
         }
         if let Some(element) = rules.element {
-            let frames = percent_of(
-                self.rules.elements.seconds[element].times(TICK_RATE),
-                100 - sheet[Stat::Resistance],
-            );
+            let frames = self.rules.elements.seconds[element].times(TICK_RATE);
+            let frames = percent_of(frames, 100 - sheet[Stat::Resistance]);
             self.camp.operatives[victim].body.statuses[element.index()] = self.now() + frames;
         }
-        let damage = percent_of(
-            10 * rules.damage.get(),
-            self.rules.depth.damage_percent.at(self.camp.raid.depth),
-        );
-        let is_low_on_health =
-            body.health < percent_of(sheet.full_health(), LAST_STAND_BELOW_PERCENT);
-        self.damage_operative(
-            victim,
-            percent_of(
-                percent_of(damage, 100 - sheet[Stat::Armour]),
-                100 - if is_low_on_health { sheet[Stat::LastStand] } else { 0 },
-            ),
-        );
+        let depth_percent = self.rules.depth.damage_percent.at(self.camp.raid.depth);
+        let is_low = body.health < percent_of(sheet.full_health(), LAST_STAND_BELOW_PERCENT);
+        let last_stand = if is_low { sheet[Stat::LastStand] } else { 0 };
+        let percents = [depth_percent, 100 - sheet[Stat::Armour], 100 - last_stand];
+        let damage = percents.into_iter().fold(10 * rules.damage.get(), percent_of);
+        self.damage_operative(victim, damage);
     }
 
     /// Takes health from an operative. If the operative dies, the gear that they wore is lost.
@@ -163,8 +155,8 @@ impl StepContext<'_, '_> {
         let (body, camp) = (self.camp.operatives[index].body, &mut *self.camp);
         camp.operatives[index].body.health = body.health.saturating_sub(damage);
         if damage >= body.health {
-            (camp.operatives[index].fell_on, camp.operatives[index].body.moved) =
-                (camp.raid.depth, Vec2::default());
+            camp.operatives[index].fell_on = camp.raid.depth;
+            camp.operatives[index].body.moved = Vec2::default();
             let worn: [Item; _] = std::mem::take(&mut camp.away.kits[index].worn);
             for item in worn.into_iter().filter(|item| item.exists.get()) {
                 let _ = camp.lost.try_push(item);

@@ -9,8 +9,8 @@ use crate::{Refusal, Slot, Spot};
 impl StepContext<'_, '_> {
     pub(super) fn move_item(&mut self, from: Spot, to: Spot) -> CommandResult {
         let held = self.held(from)?;
-        let (is_stored, displaced) =
-            (matches!(to, Spot::Stash(_)), self.camp.item_at(to).ok_or(Refusal::NoPlace)?);
+        let is_stored = matches!(to, Spot::Stash(_));
+        let displaced = self.camp.item_at(to).ok_or(Refusal::NoPlace)?;
         let displaced = if is_stored { Item::none() } else { displaced };
         require(from != to && !(is_stored && matches!(from, Spot::Stash(_))), Refusal::NoPlace)?;
         require(

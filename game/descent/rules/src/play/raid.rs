@@ -13,13 +13,12 @@ const SAFE_STEPS: u16 = 18;
 impl StepContext<'_, '_> {
     pub(super) fn start_raid(&mut self, depth: u32) -> CommandResult {
         let record = self.camp.record;
-        require(
-            depth == self.rules.checkpoint(depth)
-                && depth <= self.rules.checkpoint(record.max_depth),
-            Refusal::NoCheckpoint,
-        )?;
+        let is_checkpoint = depth == self.rules.checkpoint(depth);
+        let is_reached = depth <= self.rules.checkpoint(record.max_depth);
+        require(is_checkpoint && is_reached, Refusal::NoCheckpoint)?;
         let light = Fx::from_int(self.best()[Stat::Light].min(30_000) as i32);
-        let (since_rescue, old_record) = (record.since_rescue, record.max_depth);
+        let since_rescue = record.since_rescue;
+        let old_record = record.max_depth;
         self.camp.raid =
             Raid { light, since_rescue, old_record, is_below: true.into(), ..Raid::default() };
         self.camp.away = self.camp.home;
@@ -51,7 +50,8 @@ impl StepContext<'_, '_> {
 
     fn arrive(&mut self, depth: u32) {
         let (floor, start) = Tiles::build(self.rules.depth.rooms.at(depth), &mut self.camp.rng);
-        (self.camp.floor, self.camp.seen) = (floor, Tiles::NONE);
+        self.camp.floor = floor;
+        self.camp.seen = Tiles::NONE;
         let (lead, heading) = (start.middle(), Vec2::new(Fx::ZERO, Fx::ONE));
         self.camp.raid = Raid {
             depth,
@@ -84,18 +84,10 @@ impl StepContext<'_, '_> {
         self.camp.creatures.clear();
         self.camp.finds.clear();
         for number in 0..self.rules.depth.creatures.at(depth) as u16 {
-            let (breed, at) = (
-                pick(&mut self.camp.rng, |breed| self.rules.breed_odds(breed, depth)),
-                self.random_position(SAFE_STEPS),
-            );
-            let body = Body { at, health: self.rules.health(breed, depth), ..Body::default() };
-            let _ = self.camp.creatures.try_push(Creature {
-                body,
-                goal: at,
-                number,
-                breed: breed.into(),
-                ..Creature::default()
-            });
+            let breed = pick(&mut self.camp.rng, |breed| self.rules.breed_odds(breed, depth));
+            let at = self.random_position(SAFE_STEPS);
+            let creature = Creature::new(number, breed, at, self.rules.health(breed, depth));
+            let _ = self.camp.creatures.try_push(creature);
         }
         for _ in 0..self.rules.depth.finds.at(depth) {
             let at = self.random_position(4);
@@ -116,8 +108,8 @@ impl StepContext<'_, '_> {
         let since = self.camp.raid.since_rescue.saturating_add(1);
         let has_room = self.camp.living().count() < self.camp.operatives.len();
         let has_capsule = has_room && since >= gap && self.camp.rng.below(every - gap + 1) == 0;
-        (self.camp.raid.has_capsule, self.camp.raid.since_rescue) =
-            (has_capsule.into(), if has_capsule { 0 } else { since });
+        self.camp.raid.has_capsule = has_capsule.into();
+        self.camp.raid.since_rescue = if has_capsule { 0 } else { since };
         self.camp.raid.capsule = self.random_position(SAFE_STEPS);
     }
 
@@ -130,7 +122,8 @@ impl StepContext<'_, '_> {
     /// Ends the raid by extraction or by a wipe. Gear goes into the stash while that has room. The
     /// rest stays in the bag, for the player to sort.
     pub(super) fn end_raid(&mut self) {
-        let (salvage, mut home) = (self.best()[Stat::Salvage], Outfit::default());
+        let salvage = self.best()[Stat::Salvage];
+        let mut home = Outfit::default();
         let camp = &mut *self.camp;
         camp.living().for_each(|index| home.kits[index] = camp.away.kits[index]);
         let is_wipe = camp.living().next().is_none();
@@ -140,11 +133,8 @@ impl StepContext<'_, '_> {
         for (cell, item) in
             home.bag.iter_mut().zip(camp.away.bag).filter(|(_, item)| item.exists.get())
         {
-            if is_wipe
-                && !camp
-                    .rng
-                    .chance(self.rules.rarities[item.rarity.get()].wipe_percent.get() + salvage)
-            {
+            let keep_percent = self.rules.rarities[item.rarity.get()].wipe_percent.get() + salvage;
+            if is_wipe && !camp.rng.chance(keep_percent) {
                 let _ = camp.lost.try_push(item);
                 continue;
             }
@@ -155,11 +145,14 @@ impl StepContext<'_, '_> {
             *cell = if is_stored { Item::none() } else { item };
         }
         let (record, raid) = (&mut camp.record, &mut camp.raid);
-        (record.xp, record.max_depth) =
-            (record.xp.saturating_add(raid.xp), record.max_depth.max(raid.depth));
-        (record.runs, record.since_rescue) = (record.runs.saturating_add(1), raid.since_rescue);
+        record.xp = record.xp.saturating_add(raid.xp);
+        record.max_depth = record.max_depth.max(raid.depth);
+        record.runs = record.runs.saturating_add(1);
+        record.since_rescue = raid.since_rescue;
         record.extractions = record.extractions.saturating_add((!is_wipe).into());
-        (camp.home, raid.is_below, raid.screen) = (home, false.into(), Screen::Summary.into());
+        camp.home = home;
+        raid.is_below = false.into();
+        raid.screen = Screen::Summary.into();
         let (kept, lost) = (camp.kept.len() as u8, camp.lost.len() as u8);
         self.emit(Event::Ended { is_wipe, kept, lost });
     }

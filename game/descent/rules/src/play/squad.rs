@@ -24,8 +24,9 @@ impl StepContext<'_, '_> {
             return;
         }
         let lead = self.camp.floor.slip(from, heading * self.camp.stride(self.rules));
-        (self.camp.raid.lead, self.camp.raid.moved, self.camp.raid.heading) =
-            (lead, lead - from, heading);
+        self.camp.raid.lead = lead;
+        self.camp.raid.moved = lead - from;
+        self.camp.raid.heading = heading;
         if !self.camp.is_fighting() && !self.camp.is_dark() {
             let cost = ((lead - from).length() * self.rules.drain(self.camp.raid.depth))
                 .percent(100 - self.best()[Stat::Thrift]);
@@ -37,7 +38,8 @@ impl StepContext<'_, '_> {
     }
 
     pub(super) fn keep_formation(&mut self) {
-        let (raid, pace) = (self.camp.raid, self.camp.stride(self.rules).percent(125));
+        let raid = self.camp.raid;
+        let pace = self.camp.stride(self.rules).percent(125);
         for (index, (ahead, right)) in self.camp.living().zip(FORMATION) {
             let across = Vec2::new(-raid.heading.y, raid.heading.x);
             let place =
@@ -61,11 +63,8 @@ impl StepContext<'_, '_> {
             .map(|it| it.body.at)
             .filter(|&prey| self.camp.floor.joins(at, prey))
             .min_by_key(|&prey| (prey - at).length_squared_bits())?;
-        Some(if at.is_within(self.sheet(index).range(self.rules, kit).percent(90), prey) {
-            at
-        } else {
-            prey
-        })
+        let range = self.sheet(index).range(self.rules, kit).percent(90);
+        Some(if at.is_within(range, prey) { at } else { prey })
     }
 
     /// A step towards a goal near the squad: straight if nothing blocks it, and otherwise along the
@@ -84,10 +83,8 @@ impl StepContext<'_, '_> {
     pub(super) fn walk(&self, body: Body, goal: Vec2, pace: Fx) -> Body {
         let pace = pace.percent(self.speed_percent(&body));
         let way = goal - body.at;
-        let at = self
-            .camp
-            .floor
-            .slide(body.at, if way.length() > pace { way.normalised() * pace } else { way });
+        let step = if way.length() > pace { way.normalised() * pace } else { way };
+        let at = self.camp.floor.slide(body.at, step);
         Body { at, moved: at - body.at, ..body }
     }
 

@@ -30,7 +30,8 @@ impl StepContext<'_, '_> {
                 }
                 find.notice = Notice::Refused.into();
             }
-            (self.camp.finds[index], index) = (find, index + 1);
+            self.camp.finds[index] = find;
+            index += 1;
         }
         if self.camp.raid.has_capsule.get()
             && lead.is_within(PICKUP_RADIUS + Fx::HALF, self.camp.raid.capsule)
@@ -40,13 +41,8 @@ impl StepContext<'_, '_> {
     }
 
     fn pack(&mut self, item: Item) -> CommandResult {
-        let cell = self
-            .camp
-            .away
-            .bag
-            .iter()
-            .position(|cell| !cell.exists.get())
-            .ok_or(Refusal::BagFull)?;
+        let cell = self.camp.away.bag.iter().position(|cell| !cell.exists.get());
+        let cell = cell.ok_or(Refusal::BagFull)?;
         self.camp.away.bag[cell] = item;
         let [_, most] = self.camp.load_limits(self.rules);
         if self.camp.load(self.rules) > most {
@@ -72,7 +68,8 @@ impl StepContext<'_, '_> {
         for point in 0..self.rules.squad.trait_points.get() {
             kit.traits[if point < 3 { point } else { self.camp.rng.below(3) } as usize] += 1;
         }
-        (self.camp.away.kits[index], self.camp.raid.has_capsule) = (kit, false.into());
+        self.camp.away.kits[index] = kit;
+        self.camp.raid.has_capsule = false.into();
         self.camp.operatives[index] = self.fresh_operative(index);
         self.camp.operatives[index].body.at = at;
         self.emit(Event::Rescued(index as u8));
@@ -89,7 +86,8 @@ impl StepContext<'_, '_> {
         };
         let has_spare_gun = self.camp.away.bag.iter().any(is_gun);
         for index in self.camp.living() {
-            let (operative, sheet) = (self.camp.operatives[index], self.sheet(index));
+            let operative = self.camp.operatives[index];
+            let sheet = self.sheet(index);
             let is_wounded = operative.body.health
                 < percent_of(sheet.full_health(), self.rules.squad.heal_below_percent.get());
             if is_wounded
@@ -110,24 +108,16 @@ impl StepContext<'_, '_> {
 
     pub(super) fn change_battery(&mut self) -> bool {
         let Some(battery) = self.take(Kind::Battery) else { return false };
-        let charge = percent_of(
-            self.best()[Stat::Light],
-            self.rules.rarities[battery.rarity.get()].power_percent.get(),
-        );
+        let power_percent = self.rules.rarities[battery.rarity.get()].power_percent.get();
+        let charge = percent_of(self.best()[Stat::Light], power_percent);
         self.camp.raid.light = Fx::from_int(charge.min(30_000) as i32);
         true
     }
 
     /// Removes a supply of this kind from the bag, the lowest rarity first.
     fn take(&mut self, kind: Kind) -> Option<Item> {
-        let cell = self
-            .camp
-            .away
-            .bag
-            .iter_mut()
-            .filter(|item| item.kind() == Some(kind))
-            .min_by_key(|item| item.rarity.get())?;
-        let item = std::mem::take(cell);
+        let cells = self.camp.away.bag.iter_mut().filter(|item| item.kind() == Some(kind));
+        let item = std::mem::take(cells.min_by_key(|item| item.rarity.get())?);
         self.emit(Event::Used(kind));
         Some(item)
     }

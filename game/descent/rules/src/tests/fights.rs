@@ -28,7 +28,8 @@ fn a_gun_reloads_from_the_pouch_falls_silent_and_takes_a_pack() {
         .try_command(Command::Move { from: Spot::Bag(0), to: Spot::Worn(0, Slot::Hands) })
         .unwrap();
     assert_eq!(rounds(&sandbox), (16, 24));
-    (sandbox.camp_mut().operatives[0].ammo, sandbox.camp_mut().operatives[0].loaded) = (0, 2);
+    sandbox.camp_mut().operatives[0].ammo = 0;
+    sandbox.camp_mut().operatives[0].loaded = 2;
     sandbox.hold(STILL, 60);
     sandbox.spawn_creature(Breed::Brute, 7);
     sandbox.hold(STILL, 120);
@@ -77,10 +78,8 @@ fn a_saber_parries_about_a_third_of_the_blows_and_a_gun_none() {
     for (weapon, percent) in [("saber", 34), ("pistol", 0)] {
         let mut sandbox = hall(&format!("agent 0 {weapon} - -"), 1);
         sandbox.spawn_creature(Breed::Hound, 1);
-        (
-            sandbox.camp_mut().operatives[0].body.health,
-            sandbox.camp_mut().creatures[0].body.health,
-        ) = (u32::MAX, u32::MAX);
+        sandbox.camp_mut().operatives[0].body.health = u32::MAX;
+        sandbox.camp_mut().creatures[0].body.health = u32::MAX;
         sandbox.hold(STILL, 20_000);
         let parried = sandbox.count(|event| matches!(event, Event::Averted { is_parry: true, .. }));
         let taken = sandbox
@@ -97,10 +96,8 @@ fn each_pair_of_elements_has_its_reaction_and_fire_alone_burns() {
     let fight = |affixes: &str, breed| {
         let mut sandbox = hall(&format!("agent 0 knife:{affixes} - -"), 1);
         sandbox.spawn_creature(breed, 1);
-        (
-            sandbox.camp_mut().operatives[0].body.health,
-            sandbox.camp_mut().creatures[0].body.health,
-        ) = (u32::MAX, u32::MAX);
+        sandbox.camp_mut().operatives[0].body.health = u32::MAX;
+        sandbox.camp_mut().creatures[0].body.health = u32::MAX;
         sandbox.hold(STILL, 2000);
         let met = |reaction: &&Reaction| {
             sandbox.count(

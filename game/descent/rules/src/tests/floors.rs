@@ -34,8 +34,8 @@ fn every_floor_is_whole_with_both_exits_side_by_side_at_its_far_end() {
 #[test]
 fn an_exit_needs_its_key_and_the_squad_at_it() {
     let mut sandbox = hall("", 1);
-    (sandbox.camp_mut().raid.down, sandbox.camp_mut().raid.up) =
-        (Tile { x: 40, y: 32 }.middle(), Tile { x: 42, y: 32 }.middle());
+    sandbox.camp_mut().raid.down = Tile { x: 40, y: 32 }.middle();
+    sandbox.camp_mut().raid.up = Tile { x: 42, y: 32 }.middle();
     assert_eq!(
         [Command::Descend, Command::Extract].map(|command| sandbox.try_command(command)),
         [Err(Refusal::NotAtExit); 2]
@@ -160,8 +160,8 @@ fn capsules_come_once_in_a_hundred_floors_and_twenty_apart() {
 fn the_rescued_share_one_budget_and_five_are_the_most() {
     let mut sandbox = hall("", 1);
     for count in [2, 3, 4, 5, 5] {
-        (sandbox.camp_mut().raid.capsule, sandbox.camp_mut().raid.has_capsule) =
-            (sandbox.camp().raid.lead, true.into());
+        sandbox.camp_mut().raid.capsule = sandbox.camp().raid.lead;
+        sandbox.camp_mut().raid.has_capsule = true.into();
         sandbox.hold(STILL, 1);
         assert_eq!(sandbox.camp().living().count(), count);
     }

@@ -65,7 +65,8 @@ impl StepContext<'_, '_> {
             if u32::from(building.stored) < works.cap.get() {
                 building.frames = building.frames.saturating_add(1);
                 if building.frames >= works.seconds.get() * TICK_RATE {
-                    (building.frames, building.stored) = (0, building.stored + 1);
+                    building.frames = 0;
+                    building.stored += 1;
                 }
             }
         }

@@ -21,7 +21,8 @@ const BOARD_WORK: Work = Work(20_000);
 impl Lord {
     /// Starts a level, whose first move can be made at `ready`.
     pub(crate) fn deal(&mut self, rules: &Rules, level: &LevelRules, ready: Frame) {
-        let ((kinds, count), seed) = (level.kinds(), self.rng.next_u64());
+        let (kinds, count) = level.kinds();
+        let seed = self.rng.next_u64();
         self.board = Board::deal(rules.shape(level), &kinds[..count], &mut self.rng);
         self.refills = std::array::from_fn(|column| Rng::new(seed, column as u64));
         self.level = Level {
@@ -42,17 +43,12 @@ impl StepContext<'_, '_> {
     pub(super) fn enter(&mut self, node: u8, carry: [u16; Item::COUNT]) -> CommandResult {
         require(self.game.is_open(&self.lord.realm, node), Refusal::Fog)?;
         let stock = &mut self.lord.realm.stock;
-        require(
-            stock.iter().zip(carry).all(|(&has, wants)| has >= u32::from(wants)),
-            Refusal::NoItem,
-        )?;
+        let has_items = stock.iter().zip(carry).all(|(&has, wants)| has >= u32::from(wants));
+        require(has_items, Refusal::NoItem)?;
         stock.iter_mut().zip(carry).for_each(|(has, wants)| *has -= u32::from(wants));
         self.step.count_work(BOARD_WORK);
-        self.lord.deal(
-            self.rules,
-            &self.rules.nodes[usize::from(node)].level,
-            self.now + 2 * FALL_FRAMES,
-        );
+        let level = &self.rules.nodes[usize::from(node)].level;
+        self.lord.deal(self.rules, level, self.now + 2 * FALL_FRAMES);
         let is_first = (!self.lord.realm.has_cleared(node)).into();
         self.lord.level =
             Level { node, brought: carry, carried: carry, is_first, ..self.lord.level };
@@ -71,7 +67,8 @@ impl StepContext<'_, '_> {
         require(are_on_board && cells[0].touches(cells[1]), Refusal::NotNeighbours)?;
         require(self.lord.board.is_move(cells), Refusal::NoMatch)?;
         self.lord.board.swap(cells);
-        (self.lord.level.swap, self.lord.level.combo) = (cells, 0);
+        self.lord.level.swap = cells;
+        self.lord.level.combo = 0;
         self.begin(Phase::Swapping, SWAP_FRAMES);
         Ok(())
     }
@@ -118,7 +115,8 @@ impl StepContext<'_, '_> {
     }
 
     fn begin(&mut self, phase: Phase, frames: u32) {
-        (self.lord.level.phase, self.lord.level.until) = (phase.into(), self.now + 1 + frames);
+        self.lord.level.phase = phase.into();
+        self.lord.level.until = self.now + 1 + frames;
     }
 
     fn trigger_items(&mut self) {
@@ -139,10 +137,11 @@ impl StepContext<'_, '_> {
             return self.end_move();
         }
         let combo = self.lord.level.combo.saturating_add(1);
-        (self.lord.level.combo, self.lord.level.best_combo) =
-            (combo, self.lord.level.best_combo.max(combo.into()));
+        self.lord.level.combo = combo;
+        self.lord.level.best_combo = self.lord.level.best_combo.max(combo.into());
         for (at, piece, count) in groups.filter(|(_, piece, _)| piece.matches()) {
-            let (value, level) = (self.rules.matching.value(count, combo), &mut self.lord.level);
+            let value = self.rules.matching.value(count, combo);
+            let level = &mut self.lord.level;
             gain(&mut level.points, value);
             gain(&mut level.score, value);
             match piece.resource() {
@@ -156,8 +155,8 @@ impl StepContext<'_, '_> {
     }
 
     fn refill(&mut self) {
-        let ((kinds, count), Lord { board, refills, .. }) =
-            (self.game.level_of(self.lord).kinds(), &mut *self.lord);
+        let (kinds, count) = self.game.level_of(self.lord).kinds();
+        let Lord { board, refills, .. } = &mut *self.lord;
         board.collapse(|column| kinds[refills[column].below(count as u32) as usize]);
         self.begin(Phase::Falling, FALL_FRAMES);
     }

@@ -10,7 +10,7 @@ pub use level::{CLEAR_FRAMES, FALL_FRAMES, SWAP_FRAMES};
 
 pub(crate) use self::workshop::RAW_PER_PIECE;
 use crate::ruleset::Rules;
-use crate::state::{Finish, Lord, Loss, MOST, Phase, Referee};
+use crate::state::{Finish, Lord, Loss, MAX_COUNT, Phase, Referee};
 use crate::{Command, Event, Frontier, Happening, Place, Refusal};
 
 /// What a lord's rules read and write during one step.
@@ -127,5 +127,5 @@ fn require(holds: bool, otherwise: Refusal) -> CommandResult {
 }
 
 fn gain(count: &mut u32, more: u32) {
-    *count = count.saturating_add(more).min(MOST);
+    *count = count.saturating_add(more).min(MAX_COUNT);
 }

@@ -32,10 +32,8 @@ impl Lord {
     /// Whether an offer can be delivered now.
     pub fn check_offer(&self, rules: &Rules, offer: Offer) -> Result<(), Refusal> {
         require(self.wanted(rules, offer).next().is_some(), Refusal::NoOrder)?;
-        require(
-            self.wanted(rules, offer).all(|piece| self.find(piece).is_some()),
-            Refusal::NotInStock,
-        )
+        let is_in_stock = self.wanted(rules, offer).all(|piece| self.find(piece).is_some());
+        require(is_in_stock, Refusal::NotInStock)
     }
 }
 

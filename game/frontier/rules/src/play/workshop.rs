@@ -44,18 +44,16 @@ impl Lord {
 impl StepContext<'_, '_> {
     pub(super) fn generate(&mut self, from: Cell) -> CommandResult {
         let to = self.lord.check_generator(self.rules, from)?;
-        let (mut rng, mut supplies) = (self.lord.rng, self.lord.supplies(self.rules, from));
+        let mut rng = self.lord.rng;
+        let mut supplies = self.lord.supplies(self.rules, from);
         let resource = supplies
             .nth(rng.below(supplies.clone().count() as u32) as usize)
             .ok_or(Refusal::NotEnoughRaw)?;
         drop(supplies);
-        let odds = self
-            .rules
-            .workshop
-            .odds
-            .get(usize::from(self.lord.slot(from).level) - 1)
-            .ok_or(Refusal::NoPiece)?;
-        let (roll, mut sum) = (rng.below(100), 0);
+        let level = usize::from(self.lord.slot(from).level);
+        let odds = self.rules.workshop.odds.get(level - 1).ok_or(Refusal::NoPiece)?;
+        let roll = rng.below(100);
+        let mut sum = 0;
         let lower = odds.iter().take_while(|percent| {
             sum += percent.get();
             sum <= roll

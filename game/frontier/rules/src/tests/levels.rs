@@ -147,8 +147,9 @@ fn a_win_keeps_all_pays_once_and_opens_the_neighbours() {
     assert_eq!(open(&sandbox), [0, 1]);
     for raw in [[3 + 6, 4, 0, 0, 0], [9 + 3, 4, 0, 0, 0]] {
         // The winning move is a third one, and the foe no longer strikes.
-        (sandbox.lord().level.progress, sandbox.lord().level.moves, sandbox.lord().level.health) =
-            (15, 1, 1);
+        sandbox.lord().level.progress = 15;
+        sandbox.lord().level.moves = 1;
+        sandbox.lord().level.health = 1;
         sandbox.make_move_on(APPLES);
         sandbox.make_move_on(SWORDS);
         assert_eq!((sandbox.lord().level.phase.get(), sandbox.lord().realm.raw), (Phase::Won, raw));
@@ -170,7 +171,8 @@ fn each_way_to_lose_keeps_half_rounded_down() {
     for loss in [Loss::Retreat, Loss::Beaten, Loss::Collapse, Loss::Stuck] {
         let mut sandbox =
             Sandbox::playing(if loss == Loss::Collapse { MINE } else { FIGHT }, APPLES);
-        (sandbox.lord().level.matched, sandbox.lord().level.health) = ([2, 1, 0, 0, 8], 1);
+        sandbox.lord().level.matched = [2, 1, 0, 0, 8];
+        sandbox.lord().level.health = 1;
         sandbox.lord().level.moves = if loss == Loss::Beaten { 2 } else { 0 };
         sandbox.swap_cells((3, 0), (2, 0));
         sandbox.land(if loss == Loss::Stuck { "amw cia mwc" } else { APPLES });
@@ -208,7 +210,8 @@ fn carried_items_are_placed_on_resources_and_what_is_left_comes_back() {
         );
         sandbox.issue(Command::Enter { node: FIGHT, carry: [3, 0, 0] });
         sandbox.run(18);
-        (sandbox.lord().board, sandbox.lord().level.progress) = (board("SSaS DRDP"), progress);
+        sandbox.lord().board = board("SSaS DRDP");
+        sandbox.lord().level.progress = progress;
         sandbox.issue(Command::Place(Item::Bomb));
         assert_eq!(
             (drawing(&sandbox.lord().board), sandbox.lord().level.moves),

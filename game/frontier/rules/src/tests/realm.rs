@@ -72,8 +72,10 @@ fn a_generator_of_a_higher_level_has_better_odds() {
 
 #[test]
 fn two_alike_merge_up_to_their_top_and_others_change_places() {
-    let (a, b, empty, saw) =
-        (cell(0, 0), cell(7, 7), Slot::default(), |level| Slot::of(Generator::Saw, level));
+    let a = cell(0, 0);
+    let b = cell(7, 7);
+    let empty = Slot::default();
+    let saw = |level| Slot::of(Generator::Saw, level);
     for (held, met, after) in [
         (Slot::piece(Iron, 9), Slot::piece(Iron, 9), Ok([empty, Slot::piece(Iron, 10)])),
         (Slot::piece(Iron, 10), Slot::piece(Iron, 10), Err(Refusal::Highest)),
@@ -159,7 +161,8 @@ fn twenty_orders_come_in_turn_and_pay_for_about_one_house_of_level_2() {
 #[test]
 fn later_orders_lead_to_every_highest_level() {
     let mut sandbox = Sandbox::new();
-    (sandbox.lord().realm.orders, sandbox.lord().realm.raw) = (20, [9999; 5]);
+    sandbox.lord().realm.orders = 20;
+    sandbox.lord().realm.raw = [9999; 5];
     for _ in 0..80 {
         sandbox.deliver(Offer::Special);
         (0..2).for_each(|_| sandbox.deliver(Offer::Gold));

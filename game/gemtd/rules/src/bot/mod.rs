@@ -76,7 +76,8 @@ impl Player {
     }
 
     fn begin_round(&mut self, game: &GemTd, board: &Board, now: Frame) {
-        (self.round, self.task) = (board.player.round, Task::Talents);
+        self.round = board.player.round;
+        self.task = Task::Talents;
         self.queue.clear();
         let timer = (board.draft.deadline - now).min(frames(game.rules().round.build_s));
         let percent = self.style.timer_percent * (90 + self.rng.below(21)) / 100;
@@ -125,7 +126,8 @@ impl Player {
         let future = self.style.plans_ahead.then(|| {
             let (layout, points) = (game.layout(), game.layout().points());
             let (finder, walls) = self.cache.current_walls(layout, board);
-            let (mut walls, mut route) = (walls.clone(), Route::with_room(walls, points.len()));
+            let mut route = Route::with_room(walls, points.len());
+            let mut walls = walls.clone();
             let coming =
                 self.blueprint.iter().filter(|&&cell| walls.is_free(cell)).take(GEMS_AHEAD);
             for &cell in coming.collect::<Vec<_>>() {

@@ -75,8 +75,9 @@ impl Traffic {
 
     /// The number of route crossings within `range` of `cell`.
     fn crossings_within(&self, cell: Cell, range: Fx, flying: bool) -> u32 {
-        let (x, y, squared) =
-            (usize::from(cell.x), usize::from(cell.y), (range * range).floor() as usize);
+        let x = usize::from(cell.x);
+        let y = usize::from(cell.y);
+        let squared = (range * range).floor() as usize;
         let rows = y.saturating_sub(squared.isqrt())..self.height.min(y + squared.isqrt() + 1);
         let in_row = |row: usize| {
             let sums = &self.running_sums[usize::from(flying)][row * (self.width + 1)..];

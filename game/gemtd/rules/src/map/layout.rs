@@ -69,7 +69,8 @@ impl Layout {
     }
 
     fn shuffle(&mut self, rocks: usize, rng: &mut Rng) {
-        let (entrance, exit) = (self.points[0], self.points[self.points.len() - 1]);
+        let entrance = self.points[0];
+        let exit = self.points[self.points.len() - 1];
         let checkpoints = self.points.len() - 2;
         let margin = (self.terrain.width().min(self.terrain.height()) / 9) as i32;
         let is_inner = |cell: &Cell| {

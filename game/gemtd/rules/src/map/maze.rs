@@ -100,7 +100,8 @@ impl FromStr for Maze {
         for (y, &(line, row)) in rows.iter().enumerate() {
             let indent = row.chars().take_while(|c| c.is_whitespace()).count();
             for (x, found) in row.trim().chars().enumerate().take(width) {
-                let (cell, mark) = (Cell::new(x as u8, y as u8), found.to_ascii_uppercase());
+                let cell = Cell::new(x as u8, y as u8);
+                let mark = found.to_ascii_uppercase();
                 if let Some(index) = MARKS.find(mark) {
                     if let Some((_, first_line)) = marked[index].replace((cell, line)) {
                         return Err(MazeError::Repeated { line, mark, first_line });

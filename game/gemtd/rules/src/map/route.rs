@@ -84,7 +84,8 @@ impl Route {
         self.segments.clear();
         self.index.clear();
         self.leg_ends.clear();
-        (self.end, self.length) = (entrance, Fx::ZERO);
+        self.end = entrance;
+        self.length = Fx::ZERO;
     }
 
     fn finish_leg(&mut self, point: Cell) {

@@ -66,8 +66,8 @@ fn lengths_and_blocks_agree_with_a_plain_search_on_random_grids() {
         let (mut grid, mut rng) = (Grid::new(9, 7), Rng::new(seed, 0));
         let mut finder = PathFinder::new(&grid);
         for _ in 0..60 {
-            let (cell, mut walled) =
-                (Cell::new(rng.below(9) as u8, rng.below(7) as u8), grid.clone());
+            let cell = Cell::new(rng.below(9) as u8, rng.below(7) as u8);
+            let mut walled = grid.clone();
             walled.set_blocked(cell, true);
             let expected = slow_length(&walled, ends[0], ends[1]).filter(|_| cell != ends[0]);
             let found = finder.find(&walled, ends[0], ends[1], |_| ());

@@ -76,16 +76,18 @@ impl StepContext<'_, '_> {
     /// Fills `targets` with the sort keys of the tower's best targets, best first. Returns the work
     /// done.
     fn rank_targets(&self, tower: usize, targets: &mut Vec<u64>) -> Work {
-        let (stats, centre) = (&self.cache.stats()[tower], self.board.towers[tower].cell.centre());
+        let stats = &self.cache.stats()[tower];
+        let centre = self.board.towers[tower].cell.centre();
         let priority = self.board.turrets[tower].priority.get();
         targets.clear();
-        let (spatial_index, groups) =
-            (&self.cache.spatial_index, 0..self.cache.positions.len().div_ceil(64));
+        let spatial_index = &self.cache.spatial_index;
+        let groups = 0..self.cache.positions.len().div_ceil(64);
         let square = spatial_index.square(centre, stats.range);
         let mut looks = groups.len();
         for index in groups.flat_map(|group| spatial_index.within(square, group)) {
             looks += 1;
-            let (creep, position) = (&self.board.creeps[index], self.cache.positions[index]);
+            let creep = &self.board.creeps[index];
+            let position = self.cache.positions[index];
             if !centre.is_within(stats.range, position) || creep.health == 0 {
                 continue;
             }
@@ -117,7 +119,8 @@ impl StepContext<'_, '_> {
     /// Fires one projectile. If the projectile pool is full, the hit lands at once, so none is
     /// lost.
     fn shoot(&mut self, tower: usize, target: usize) {
-        let (stats, creep) = (&self.cache.stats()[tower], &self.board.creeps[target]);
+        let stats = &self.cache.stats()[tower];
+        let creep = &self.board.creeps[target];
         let mut flight = 0;
         if stats.projectile_speed > Fx::ZERO {
             let distance =

@@ -49,8 +49,8 @@ impl Cache {
     /// An empty cache, with all the memory that it will need.
     pub fn new(game: &GemTd) -> Self {
         let (terrain, points) = (game.layout().terrain(), game.layout().points());
-        let (towers, creeps) =
-            (game.rules().max_towers(), game.rules().combat.max_creeps.get() as usize);
+        let towers = game.rules().max_towers();
+        let creeps = game.rules().combat.max_creeps.get() as usize;
         let words = towers.div_ceil(64);
         let mut cache = Self {
             key: Key {

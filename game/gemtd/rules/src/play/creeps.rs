@@ -192,7 +192,8 @@ impl StepContext<'_, '_> {
             }
             self.board.creeps[index].besieges_at = self.now + frames(siege.every_s);
             self.cache.work += work::LOOK * self.board.towers.len();
-            let (position, radius) = (self.cache.positions[index], siege.radius_cells.fx());
+            let position = self.cache.positions[index];
+            let radius = siege.radius_cells.fx();
             let Board { towers, turrets, .. } = &mut *self.board;
             let nearest = (towers.iter_mut().zip(turrets.iter_mut()))
                 .filter(|(tower, _)| !tower.disabled.get())

@@ -43,7 +43,8 @@ impl<'a> StepContext<'a, '_> {
         };
         if self.reported_hits < MAX_REPORTED_HITS {
             self.reported_hits += 1;
-            let (at, tower) = (self.cache.positions[creep], hit.tower.map(|tower| tower as u16));
+            let at = self.cache.positions[creep];
+            let tower = hit.tower.map(|tower| tower as u16);
             self.emit(Happening::Hit { at, damage, critical: hit.critical, tower });
         }
         self.deal_damage(creep, damage, hit.tower);
@@ -82,7 +83,8 @@ impl<'a> StepContext<'a, '_> {
         // Only the strongest slow counts.
         let percent = resisted(slow.strength.min(100), resists.slow);
         if percent > target.slow(now) {
-            (target.slow_percent, target.slowed_until) = (percent as u8, now + slow.frames);
+            target.slow_percent = percent as u8;
+            target.slowed_until = now + slow.frames;
         } else if percent > 0 && percent == target.slow(now) {
             target.slowed_until = target.slowed_until.max(now + slow.frames);
         }
@@ -155,7 +157,8 @@ impl<'a> StepContext<'a, '_> {
     }
 
     fn reward_kill(&mut self, creep: usize, tower: Option<usize>) {
-        let (kind, Creep { loot, .. }) = (self.kind_of(creep), self.board.creeps[creep]);
+        let kind = self.kind_of(creep);
+        let Creep { loot, .. } = self.board.creeps[creep];
         let by_tower =
             tower.and_then(|t| self.cache.stats().get(t)).map_or(0, |s| s.bounty_percent);
         let bonus = by_tower.saturating_add(self.board.hero.gain(self.rules, Talent::Prospector));

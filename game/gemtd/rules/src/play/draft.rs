@@ -17,7 +17,8 @@ impl Board {
         let is_favoured = rolls.chance(self.hero.gain(rules, Talent::Affinity));
         let gem = self.hero.favourite().filter(|_| is_favoured).unwrap_or(any);
 
-        let (roll, mut reach) = (rolls.below(100), 0);
+        let roll = rolls.below(100);
+        let mut reach = 0;
         let worse =
             rules.odds(self.player.round, self.hero.level).into_iter().take_while(|share| {
                 reach += share;

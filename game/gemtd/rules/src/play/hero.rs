@@ -48,7 +48,8 @@ impl StepContext<'_, '_> {
     pub(super) fn favour(&mut self, gem: Gem) -> CommandResult {
         let hero = &mut self.board.hero;
         require(hero.favourite().is_none(), Refusal::AlreadyFavoured)?;
-        (hero.has_favourite, hero.favourite) = (true.into(), gem.into());
+        hero.has_favourite = true.into();
+        hero.favourite = gem.into();
         Ok(())
     }
 

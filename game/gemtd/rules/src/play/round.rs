@@ -28,7 +28,8 @@ pub(crate) fn start(game: &GemTd, seed: u64) -> Vec<Part> {
 impl Board {
     fn new(game: &GemTd, seed: u64) -> Self {
         let (round, combat) = (&game.rules().round, &game.rules().combat);
-        let (lives, gold) = (round.lives.get(), Gold(round.starting_gold.get()));
+        let lives = round.lives.get();
+        let gold = Gold(round.starting_gold.get());
         Self {
             player: Player { lives, gold, ..Player::default() },
             draft: Draft { bank: frames(round.time_bank_s), ..Draft::default() },
@@ -207,7 +208,8 @@ impl StepContext<'_, '_> {
         totals.waves = totals.waves.saturating_add(1);
         totals.perfect_waves = totals.perfect_waves.saturating_add(perfect.into());
         player.phase = Phase::Cleared.into();
-        (versus.hexed_until, versus.hexed_frames) = Default::default();
+        versus.hexed_until = Default::default();
+        versus.hexed_frames = Default::default();
         towers.iter_mut().for_each(|tower| tower.disabled = false.into());
         turrets.iter_mut().for_each(|turret| turret.wear = 0);
         projectiles.clear();

@@ -96,7 +96,8 @@ mod tests {
         let mut rng = Rng::new(1, 1);
         let mut point = || [(); 2].map(|()| Fx::ratio(i64::from(rng.below(4400)) - 200, 100));
         let positions: Vec<_> = (0..150).map(|_| point()).map(|[x, y]| Vec2::new(x, y)).collect();
-        let (mut spatial_index, radius) = (SpatialIndex::new(40, 37, 150), Fx::ratio(7, 2));
+        let mut spatial_index = SpatialIndex::new(40, 37, 150);
+        let radius = Fx::ratio(7, 2);
         spatial_index.rebuild(&positions);
         for &centre in &positions {
             let found: Vec<_> = (0..3)

@@ -96,8 +96,8 @@ impl Rules {
         require(fits, format!("specials.{name}.parts"), problem)?;
 
         let active = &special.active;
-        let (has_percent, has_seconds) =
-            (active.percent.get() > 0, active.seconds.thousandths() > 0);
+        let has_percent = active.percent.get() > 0;
+        let has_seconds = active.seconds.thousandths() > 0;
         let (is_whole, keys) = match active.kind {
             ActiveKind::Frenzy => (has_percent && has_seconds, "`percent` and `seconds`"),
             ActiveKind::Blast => (has_percent && !has_seconds, "`percent` and no `seconds`"),
@@ -148,7 +148,8 @@ impl Rules {
     }
 
     fn check_work(&self) -> CheckResult {
-        let (towers, creeps) = (self.max_towers(), self.combat.max_creeps.get() as usize);
+        let towers = self.max_towers();
+        let creeps = self.combat.max_creeps.get() as usize;
         let most = MAX_TOWERS_TIMES_CREEPS / towers;
         let problem =
             format!("expected at most {most} for boards of {towers} towers, not {creeps}");

@@ -124,7 +124,9 @@ impl<'a> WaveLoad<'a> {
 
     /// The worst-case average work of a frame, and the ruleset key of the tower that causes it.
     fn heaviest_frame(&self) -> (Work, String) {
-        let (rules, towers, creeps) = (self.rules, self.towers(), self.creeps_at_once() as usize);
+        let rules = self.rules;
+        let towers = self.towers();
+        let creeps = self.creeps_at_once() as usize;
         let haste_percent = haste_percent(rules);
         let attacks = weapons(rules).map(|(name, weapon, frenzy_percent)| {
             (tower_work(weapon, percent_of(haste_percent, frenzy_percent), creeps) * towers, name)

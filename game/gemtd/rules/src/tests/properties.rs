@@ -143,8 +143,8 @@ fn no_accepted_ruleset_overflows_or_hangs() {
     let mut accepted = 0;
     for seed in 0..60 {
         let (mut rng, mut rules) = (Rng::new(seed, 0), rules.clone());
-        let (extreme_percent, high_percent) =
-            ([100, 30, 5][seed as usize % 3], [100, 50, 0, 90][seed as usize % 4]);
+        let extreme_percent = [100, 30, 5][seed as usize % 3];
+        let high_percent = [100, 50, 0, 90][seed as usize % 4];
         for (path, limits) in &limits {
             // Waiting tests nothing, and waves with too many creeps are refused.
             let keys = [

@@ -177,10 +177,8 @@ fn damage_of(towers: &[state::Tower]) -> u64 {
 fn every_standard_combination_does_clearly_more_damage_than_its_parts() {
     let gem = |gem, quality| state::Tower::gem(at(0, 0), gem, quality, 1);
     for &kind in Gem::ALL {
-        let (pair, result) = (
-            damage_of(&[gem(kind, Quality::Normal); 2]),
-            damage_of(&[gem(kind, Quality::Flawless)]),
-        );
+        let pair = damage_of(&[gem(kind, Quality::Normal); 2]);
+        let result = damage_of(&[gem(kind, Quality::Flawless)]);
         assert!(result * 100 > pair * 125, "{kind}: {result} against {pair}");
     }
     let mut gains = Vec::new();

@@ -24,8 +24,7 @@ impl BotMatch {
             return false;
         }
         for (input, bot) in self.inputs.iter_mut().zip(&mut self.bots) {
-            *input =
-                bot.command(&self.world).map_or(Input::IDLE, |command| Input::command(&command));
+            *input = <dyn Bot<GemTd>>::input(bot, &self.world);
         }
         self.world.step(&self.inputs);
         true

@@ -58,7 +58,8 @@ fn fight(start: &World<GemTd>, cast: Option<(Hex, Frame)>) -> (Holdings, Frame) 
     let mut world =
         start.with_image(start.frame(), &start.image()).expect("play led to this state");
     if let Some(Part::Board(caster)) = world.parts_mut().last_mut() {
-        (caster.player.essence, caster.player.lives) = (Essence(u32::MAX), u32::MAX);
+        caster.player.essence = Essence(u32::MAX);
+        caster.player.lives = u32::MAX;
     }
     while board(&world, VICTIM).phase() == Phase::Wave {
         let cast = cast.filter(|&(_, frame)| frame == world.frame());
@@ -66,6 +67,7 @@ fn fight(start: &World<GemTd>, cast: Option<(Hex, Frame)>) -> (Holdings, Frame) 
         world.step(&[Input::IDLE, cast.map_or(Input::IDLE, input)]);
     }
     let victim = board(&world, VICTIM);
-    let (score, player) = (victim.score(world.game().rules()) as f64, victim.player);
+    let score = victim.score(world.game().rules()) as f64;
+    let player = victim.player;
     ([score, player.lives.into(), player.gold.0.into(), player.essence.0.into()], world.frame())
 }

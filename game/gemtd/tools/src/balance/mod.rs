@@ -120,8 +120,8 @@ impl Balance {
         } else {
             let mut table = Table::new(["Study", "Rules", "Figure", "Value", "Target", ""]);
             for (study, rules, figure) in figures {
-                let (name, verdict) =
-                    (figure.name.replace('_', " "), if figure.is_met() { "" } else { "MISSED" });
+                let name = figure.name.replace('_', " ");
+                let verdict = if figure.is_met() { "" } else { "MISSED" };
                 table.row([
                     study.name(),
                     rules,

@@ -80,7 +80,8 @@ struct Pace {
 fn time_match(setup: &Setup) -> Pace {
     let seconds = |frames: u32| f64::from(frames) / f64::from(TICK_RATE);
     let mut bot_match = BotMatch::new(setup, &[Style::of(BotLevel::Normal); MAX_SEATS]);
-    let (mut cleared_at, mut waits_s) = ([None::<Frame>; MAX_SEATS], Vec::new());
+    let mut cleared_at = [None::<Frame>; MAX_SEATS];
+    let mut waits_s = Vec::new();
     while bot_match.step() {
         let now = bot_match.world.frame();
         for ((_, board), since) in boards(&bot_match.world).zip(&mut cleared_at) {
@@ -205,7 +206,8 @@ fn mechanics(runner: &StudyRunner<'_>) -> Vec<Figure> {
 /// For each round of a bot that lays shapes, which recipes its gems allowed.
 fn offered_recipes(setup: &Setup) -> Vec<Vec<u8>> {
     let mut style = Style::of(BotLevel::Hard);
-    (style.mazing, style.rebuilds) = (Mazing::Never, false);
+    style.mazing = Mazing::Never;
+    style.rebuilds = false;
     let mut bot_match = BotMatch::new(setup, &[style]);
     if let Some(Part::Board(board)) = bot_match.world.parts_mut().last_mut() {
         // The bot builds no maze, but must survive to the rounds with the best odds.

@@ -1,4 +1,4 @@
-//! The game's numbers. `rulesets/standard.toml` says what each one means.
+//! The ruleset's schema. `rulesets/standard.toml` says what each one means.
 
 #![allow(missing_docs, reason = "the standard ruleset explains each key")]
 
@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use gemlock_core::ruleset::{Decimal, Every, Int, List, Ruleset, RulesetError, require};
 use gemlock_core::{Choice, Fx, Rng, tables};
 
-use crate::state::{DEEPEST, Item, MOST_CREATURES, NODES, STASH_ROOM};
+use crate::state::{DEEPEST, Item, MAX_CREATURES, NODES, STASH_CAPACITY};
 use crate::{Affix, Breed, Chain, Element, Kind, Rarity, Reaction, Stat, Weapon, percent_of};
 
 type Percent = Int<0, 100>;
@@ -51,7 +51,7 @@ tables! {
         free: Weight,
         most: Weight,
         slowest_percent: Int<1, 100>,
-        stash: Int<0, { STASH_ROOM as u32 }>,
+        stash: Int<0, { STASH_CAPACITY as u32 }>,
     }
 
     Light {
@@ -62,7 +62,7 @@ tables! {
         dark_notice_percent: Int<100, 400>,
     }
 
-    /// A figure that grows with the depth.
+    /// A number that grows linearly with the depth, up to a cap.
     Slope {
         first: Amount,
         more: Decimal<0, 1_000_000>,
@@ -162,7 +162,7 @@ impl Rules {
         max_depth.saturating_sub(1) / step * step + 1
     }
 
-    /// The light that one tile costs on a floor, before thrift.
+    /// The light that one tile costs on a floor, before [`Stat::Thrift`].
     pub fn drain(&self, depth: u32) -> Fx {
         let more = Fx::ratio(
             i64::from(depth.clamp(1, 100 * self.light.doubles_at.get())) - 1,
@@ -171,7 +171,7 @@ impl Rules {
         (Fx::ONE + more).min(Fx::from_int(self.light.most_drain.get() as i32))
     }
 
-    /// What a kill pays, before learning.
+    /// The experience for a kill, before [`Stat::Learning`].
     pub fn xp(&self, breed: Breed, depth: u32) -> u64 {
         let squared = u64::from(depth.min(DEEPEST)).pow(2)
             * u64::from(self.depth.xp_squared.thousandths())
@@ -202,7 +202,7 @@ impl Rules {
         if depth >= self.creatures[breed].from.get() { self.creatures[breed].odds.get() } else { 0 }
     }
 
-    /// Something to find on a floor.
+    /// Rolls a random item for a floor.
     pub(crate) fn roll_item(&self, depth: u32, rng: &mut Rng) -> Item {
         let kind = pick(rng, |kind: Kind| {
             if depth >= self.items[kind].from.get() { self.items[kind].odds.get() } else { 0 }
@@ -220,11 +220,16 @@ impl Rules {
     }
 }
 
-/// A variant by its odds, or the first if none has any.
+/// Picks a random variant, weighted by `odds`. Returns the first if all odds are zero.
 pub(crate) fn pick<C: Choice>(rng: &mut Rng, odds: impl Fn(C) -> u32) -> C {
     let mut roll = rng.below(C::ALL.iter().map(|&choice| odds(choice)).sum());
-    let is_hit = |&choice: &C| roll.checked_sub(odds(choice)).map(|rest| roll = rest).is_none();
-    C::ALL.iter().copied().find(is_hit).unwrap_or(C::ALL[0])
+    for &choice in C::ALL {
+        match roll.checked_sub(odds(choice)) {
+            Some(rest) => roll = rest,
+            None => return choice,
+        }
+    }
+    C::ALL[0]
 }
 
 impl Ruleset for Rules {
@@ -233,68 +238,43 @@ impl Ruleset for Rules {
             self.tree.iter().flat_map(|(_, nodes)| nodes.iter()).map(|node| &node.name).collect();
         let is_word = |name: &&String| {
             (1..=24).contains(&name.len())
-                && name.bytes().all(|letter| letter.is_ascii_lowercase() || letter == b'_')
+                && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
         };
-        let checks = [
-            (self.carrying.free < self.carrying.most, "carrying.most", "expected more than free"),
-            (
-                self.squad.rescue_gap <= self.squad.rescue_every,
-                "squad.rescue_gap",
-                "expected at most rescue_every",
-            ),
-            (
-                self.depth.rooms.at(1) >= 3 && self.depth.rooms.most.get() <= 16,
-                "depth.rooms",
-                "expected 3 to 16",
-            ),
-            (
-                self.depth.creatures.most.get() as usize <= MOST_CREATURES,
-                "depth.creatures.most",
-                "expected at most 64",
-            ),
-            (
-                Breed::ALL.iter().any(|&breed| self.breed_odds(breed, 1) > 0),
-                "creatures",
-                "expected one with odds from floor 1",
-            ),
-            (self.depth.finds.most.get() <= 32, "depth.finds.most", "expected at most 32"),
-            (
-                names.len() == Chain::COUNT * NODES && names.iter().all(is_word),
-                "tree",
-                "expected each node to have a name of its own, of up to 24 of a-z and _",
-            ),
-        ];
-        checks.into_iter().try_for_each(|(holds, key, problem)| require(holds, key, problem))?;
+        let Self { carrying, squad, depth, .. } = self;
+        require(carrying.free < carrying.most, "carrying.most", "expected more than free")?;
+        let is_gap_short = squad.rescue_gap <= squad.rescue_every;
+        require(is_gap_short, "squad.rescue_gap", "expected at most rescue_every")?;
+        let rooms_fit = depth.rooms.at(1) >= 3 && depth.rooms.most.get() <= 16;
+        require(rooms_fit, "depth.rooms", "expected 3 to 16")?;
+        let creatures_fit = depth.creatures.most.get() as usize <= MAX_CREATURES;
+        require(creatures_fit, "depth.creatures.most", "expected at most 64")?;
+        let has_first_breed = Breed::ALL.iter().any(|&breed| self.breed_odds(breed, 1) > 0);
+        require(has_first_breed, "creatures", "expected one with odds from floor 1")?;
+        require(depth.finds.most.get() <= 32, "depth.finds.most", "expected at most 32")?;
+        let problem = "expected each node to have a name of its own, of up to 24 of a-z and _";
+        require(names.len() == Chain::COUNT * NODES && names.iter().all(is_word), "tree", problem)?;
         self.check_items()
     }
 }
 
 impl Rules {
-    /// A key that would do nothing is a mistake.
+    /// Refuses keys that would have no effect on their item or weapon.
     fn check_items(&self) -> Result<(), RulesetError> {
         for (kind, item) in self.items.iter() {
-            let (key, restores) = (format!("items.{kind}"), item.restores.is_some());
+            let key = format!("items.{kind}");
+            let restores = item.restores.is_some();
             let is_worn =
                 item.speed_percent.is_some() || item.shines.is_some() || !item.gives.is_empty();
-            require(
-                kind.slot().is_some() || !is_worn,
-                &key,
-                "only gear has gives, shines and speed_percent",
-            )?;
+            let problem = "only gear has gives, shines and speed_percent";
+            require(kind.slot().is_some() || !is_worn, &key, problem)?;
             let should = matches!(kind, Kind::Bandage | Kind::Stimpack | Kind::Ammo);
-            require(
-                restores == should,
-                &key,
-                "bandage, stimpack and ammo have restores, and no others",
-            )?;
+            let problem = "bandage, stimpack and ammo have restores, and no others";
+            require(restores == should, &key, problem)?;
         }
         self.weapons.iter().try_for_each(|(name, weapon)| {
             let is_gun = weapon.reload.is_some() || weapon.noise.is_some();
-            require(
-                weapon.magazine.is_some() || !is_gun,
-                format!("weapons.{name}"),
-                "reload and noise need a magazine",
-            )
+            let problem = "reload and noise need a magazine";
+            require(weapon.magazine.is_some() || !is_gun, format!("weapons.{name}"), problem)
         })
     }
 }

@@ -1,65 +1,59 @@
-//! What the squad does unasked: picking things up, opening capsules, and using what runs out.
+//! What the squad does automatically: picking up items, opening capsules, and using supplies.
 
 use gemlock_core::{Fx, Vec2};
 
-use super::{Obeyed, Turn, require};
-use crate::state::{Find, Item, Kit, Notice, SQUAD};
+use super::{CommandResult, StepContext};
+use crate::state::{Item, Kit, Notice, SQUAD};
 use crate::{Event, Kind, Refusal, Stat, percent_of, raised};
 
-const GRASP: Fx = Fx::ONE;
+const PICKUP_RADIUS: Fx = Fx::ONE;
 
-impl Turn<'_, '_> {
+impl StepContext<'_, '_> {
     pub(super) fn pick_up(&mut self) {
         let lead = self.camp.raid.lead;
         let mut index = 0;
-        // The oldest first, so that what was dropped to make room is not what fills it.
-        while let Some(&find) = self.camp.finds.get(index) {
-            let mut find = Find {
-                notice: if lead.is_within(GRASP, find.at) {
-                    find.notice
-                } else {
-                    Notice::None.into()
-                },
-                ..find
-            };
-            if lead.is_within(GRASP, find.at) && find.notice != Notice::Dropped {
+        // Oldest first, so that an item dropped to make room does not fill that room again.
+        while let Some(mut find) = self.camp.finds.get(index).copied() {
+            if !lead.is_within(PICKUP_RADIUS, find.at) {
+                find.notice = Notice::None.into();
+            } else if find.notice != Notice::Dropped {
                 match self.pack(find.item) {
                     Ok(()) => {
                         self.camp.finds.remove(index);
-                        self.report(Event::Took(find.item));
+                        self.emit(Event::Took(find.item));
                         continue;
                     }
                     Err(refusal) if find.notice == Notice::None => {
-                        self.report(Event::LeftLying(find.item, refusal))
+                        self.emit(Event::LeftLying(find.item, refusal))
                     }
                     Err(_) => {}
                 }
                 find.notice = Notice::Refused.into();
             }
-            (self.camp.finds[index], index) = (find, index + 1);
+            self.camp.finds[index] = find;
+            index += 1;
         }
         if self.camp.raid.has_capsule.get()
-            && lead.is_within(GRASP + Fx::HALF, self.camp.raid.capsule)
+            && lead.is_within(PICKUP_RADIUS + Fx::HALF, self.camp.raid.capsule)
         {
             self.rescue(self.camp.raid.capsule);
         }
     }
 
-    fn pack(&mut self, item: Item) -> Obeyed {
-        let cell = self
-            .camp
-            .away
-            .bag
-            .iter()
-            .position(|cell| !cell.exists.get())
-            .ok_or(Refusal::BagFull)?;
+    fn pack(&mut self, item: Item) -> CommandResult {
+        let cell = self.camp.away.bag.iter().position(|cell| !cell.exists.get());
+        let cell = cell.ok_or(Refusal::BagFull)?;
         self.camp.away.bag[cell] = item;
         let [_, most] = self.camp.load_limits(self.rules);
-        require(self.camp.load(self.rules) <= most, Refusal::TooHeavy)
-            .inspect_err(|_| self.camp.away.bag[cell] = Item::none())
+        if self.camp.load(self.rules) > most {
+            self.camp.away.bag[cell] = Item::none();
+            return Err(Refusal::TooHeavy);
+        }
+        Ok(())
     }
 
-    /// An empty position is taken before that of one who fell.
+    /// Adds the capsule's operative to the squad. An empty position is preferred to that of a dead
+    /// operative.
     fn rescue(&mut self, at: Vec2) {
         let free = (0..SQUAD).filter(|&index| self.camp.operatives[index].body.health == 0);
         let Some(index) = free.min_by_key(|&index| self.camp.away.kits[index].present.get()) else {
@@ -74,10 +68,11 @@ impl Turn<'_, '_> {
         for point in 0..self.rules.squad.trait_points.get() {
             kit.traits[if point < 3 { point } else { self.camp.rng.below(3) } as usize] += 1;
         }
-        (self.camp.away.kits[index], self.camp.raid.has_capsule) = (kit, false.into());
+        self.camp.away.kits[index] = kit;
+        self.camp.raid.has_capsule = false.into();
         self.camp.operatives[index] = self.fresh_operative(index);
         self.camp.operatives[index].body.at = at;
-        self.report(Event::Rescued(index as u8));
+        self.emit(Event::Rescued(index as u8));
     }
 
     pub(super) fn use_supplies(&mut self) {
@@ -91,7 +86,8 @@ impl Turn<'_, '_> {
         };
         let has_spare_gun = self.camp.away.bag.iter().any(is_gun);
         for index in self.camp.living() {
-            let (operative, sheet) = (self.camp.operatives[index], self.sheet(index));
+            let operative = self.camp.operatives[index];
+            let sheet = self.sheet(index);
             let is_wounded = operative.body.health
                 < percent_of(sheet.full_health(), self.rules.squad.heal_below_percent.get());
             if is_wounded
@@ -112,25 +108,17 @@ impl Turn<'_, '_> {
 
     pub(super) fn change_battery(&mut self) -> bool {
         let Some(battery) = self.take(Kind::Battery) else { return false };
-        let charge = percent_of(
-            self.best()[Stat::Light],
-            self.rules.rarities[battery.rarity.get()].power_percent.get(),
-        );
+        let power_percent = self.rules.rarities[battery.rarity.get()].power_percent.get();
+        let charge = percent_of(self.best()[Stat::Light], power_percent);
         self.camp.raid.light = Fx::from_int(charge.min(30_000) as i32);
         true
     }
 
-    /// The most common one goes first.
+    /// Removes a supply of this kind from the bag, the lowest rarity first.
     fn take(&mut self, kind: Kind) -> Option<Item> {
-        let cell = self
-            .camp
-            .away
-            .bag
-            .iter_mut()
-            .filter(|item| item.kind() == Some(kind))
-            .min_by_key(|item| item.rarity.get())?;
-        let item = std::mem::take(cell);
-        self.report(Event::Used(kind));
+        let cells = self.camp.away.bag.iter_mut().filter(|item| item.kind() == Some(kind));
+        let item = std::mem::take(cells.min_by_key(|item| item.rarity.get())?);
+        self.emit(Event::Used(kind));
         Some(item)
     }
 

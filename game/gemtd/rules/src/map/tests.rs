@@ -35,7 +35,7 @@ fn the_longest_diagonal_keeps_its_precision() {
     assert_eq!(lengths(&Maze { walls, points }.to_string()), ["360.624"]);
 }
 
-/// Relaxes every step until nothing changes, and counts straight and diagonal steps apart.
+/// Relaxes every step until nothing changes, and counts straight and diagonal steps separately.
 fn slow_length(grid: &Grid, from: Cell, to: Cell) -> Option<u64> {
     let length =
         |(straight, diagonal): (u64, u64)| straight * 1_000_000_000 + diagonal * 1_414_213_562;
@@ -66,13 +66,17 @@ fn lengths_and_blocks_agree_with_a_plain_search_on_random_grids() {
         let (mut grid, mut rng) = (Grid::new(9, 7), Rng::new(seed, 0));
         let mut finder = PathFinder::new(&grid);
         for _ in 0..60 {
-            let (cell, mut walled) =
-                (Cell::new(rng.below(9) as u8, rng.below(7) as u8), grid.clone());
+            let cell = Cell::new(rng.below(9) as u8, rng.below(7) as u8);
+            let mut walled = grid.clone();
             walled.set_blocked(cell, true);
             let expected = slow_length(&walled, ends[0], ends[1]).filter(|_| cell != ends[0]);
             let found = finder.find(&walled, ends[0], ends[1], |_| ());
             assert_eq!(found.map(Distance::thousandths), expected, "seed {seed}");
-            assert_eq!(finder.would_part(&grid, &ends, cell), expected.is_none(), "seed {seed}");
+            assert_eq!(
+                finder.would_disconnect(&grid, &ends, cell),
+                expected.is_none(),
+                "seed {seed}"
+            );
             if expected.is_some() {
                 grid = walled;
             }

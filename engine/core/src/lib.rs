@@ -12,6 +12,19 @@
 //! | [`broadcast`] | Cuts a growing replay into static files, and follows those |
 //! | [`desync`] | Finds the frame, the field and the peer of a divergence |
 //! | [`ruleset`] | Reads a game's numbers from TOML |
+//!
+//! The types at the crate root come from these folders. Each folder keeps its tests in `tests`.
+//!
+//! | Folder | Holds |
+//! |---|---|
+//! | `game` | The [`Game`] trait, with its setup, step context, bots and results |
+//! | `state`, `maths` | What a game builds its state from: records, pools, fixed point, randomness |
+//! | `input` | Frames, inputs and the input log |
+//! | `world` | [`World`] and [`Simulation`] |
+//! | `hash` | Frame hashes and the two hash chains |
+//! | `rollback` | [`Timeline`] |
+//! | `peer` | Seats, peers and their keys |
+//! | `inspect` | Fault planting and write tracing, for the desync tools |
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::disallowed_methods)]
 
@@ -21,68 +34,39 @@ compile_error!("the state image is little-endian, and is packed by copying recor
 // Lets the derive macros name this crate from inside it.
 extern crate self as gemlock_core;
 
-mod bot;
 pub mod broadcast;
-mod corruption;
-mod crash;
-mod declare;
 pub mod desync;
-mod frame;
 mod game;
-mod herald;
-mod identity;
+mod hash;
 mod input;
-mod ledger;
-mod log;
-mod mail;
+mod inspect;
 mod maths;
 mod peer;
-mod record;
 pub mod replay;
+mod rollback;
 pub mod ruleset;
-mod seat;
-mod setup;
-mod simulation;
-mod spot;
-mod standing;
 mod state;
-mod step;
 #[cfg(any(test, feature = "test-games"))]
 #[doc(hidden)]
 pub mod test_games;
-#[cfg(test)]
-mod tests;
-mod timeline;
-mod trace;
-mod work;
 mod world;
 
-pub use bot::{Bot, BotLevel};
-pub use crash::Crash;
-pub use frame::{Frame, FrameError};
-pub use game::{Game, Mode, PartId};
+pub use game::{
+    Address, Bot, BotLevel, Ending, Game, MAIL_DELAY, Mode, Outcome, PartId, Player, Setup,
+    SetupError, Standing, Step, Work, WorkError,
+};
 pub use gemlock_derive::{Choice, State, Value};
-pub use identity::{Identity, Key, KeyError, Signature};
-pub use input::{Command, Held, Input, Payload, PayloadError};
-pub use ledger::{ChainCheck, Chains, Checkpoint, Hash, hash_image};
+pub use hash::{ChainCheck, Chains, Checkpoint, Hash, hash_image};
+pub use input::{Command, Frame, FrameError, Held, Input, MatchRecord, Payload, PayloadError};
 #[doc(hidden)]
-pub use log::{Cursor, InputLog};
-pub use mail::{Address, MAIL_DELAY};
+pub use input::{Cursor, InputLog};
+pub use inspect::{FieldError, Writer};
 pub use maths::{Fx, Rng, Vec2, percent_of};
-pub use peer::{MAX_PEERS, Peer, Peers};
-pub use record::MatchRecord;
-pub use seat::{MAX_SEATS, Seat};
-pub use setup::{Player, Setup, SetupError};
-pub use simulation::Simulation;
-pub use spot::FieldError;
-pub use standing::{Ending, Outcome, Standing};
+pub use peer::{Identity, Key, KeyError, MAX_PEERS, MAX_SEATS, Peer, Peers, Seat, Signature};
+pub use rollback::{PREDICTION_WINDOW, Timeline};
 pub use state::{Choice, Flag, ImageError, Pool, State, Tag, Value};
 #[doc(hidden)]
 pub use state::{Field, Section, Shape, Tagged};
-pub use step::Step;
-pub use timeline::{PREDICTION_WINDOW, Timeline};
-pub use trace::Writer;
-pub use work::{Work, WorkError};
-pub use world::World;
+pub use world::{Crash, OverBudget, Simulation, World};
 /// The versions whose traits and values this crate takes and gives.
 pub use {bytemuck, serde_json};

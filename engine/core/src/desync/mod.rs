@@ -4,20 +4,22 @@
 //! again, [`compare_replays`] shows what two input logs can, and a [`Synctest`] needs no second peer.
 //! Each gives a [`Finding`].
 
-mod finding;
-mod judge;
-mod logs;
-mod proof;
-mod rebuilt;
+mod compare;
+mod corroboration;
+mod divergence;
+mod dump;
+mod explain;
 mod report;
+mod resimulation;
 mod synctest;
 #[cfg(test)]
 mod tests;
 
-pub use finding::{Cause, Difference, Finding, Given, Side, differences};
-pub use judge::{Explanation, JudgeError, explain, explain_with_replays};
-pub use logs::compare_replays;
-pub use report::{Build, Report, ReportError};
+pub use compare::compare_replays;
+pub use divergence::{Cause, Difference, Finding, Given, Side, differences};
+pub use dump::Build;
 #[doc(hidden)]
-pub use report::{Sworn, Testimony};
+pub use dump::{Sworn, Testimony};
+pub use explain::{Explanation, JudgeError, explain, explain_with_replays};
+pub use report::{Report, ReportError};
 pub use synctest::Synctest;

@@ -168,35 +168,3 @@ impl serde::Serialize for Fx {
 impl Value for Fx {
     const SHAPE: Shape = Shape::Fixed;
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn computes_exact_values() {
-        let (a, b) = (Fx::ratio(5, 2), Fx::ratio(-3, 4));
-        assert_eq!([a + b, a - b, a * b].map(|x| x.to_string()), ["1.75", "3.25", "-1.875"]);
-        assert_eq!((b / Fx::HALF).to_string(), "-1.5");
-        assert_eq!(a.percent(150).to_string(), "3.75");
-        assert_eq!((b.floor(), b.round(), a.round()), (-1, -1, 3));
-        assert_eq!(Fx::from_int(2).sqrt().to_bits(), 92_681);
-    }
-
-    #[test]
-    fn saturates_in_every_build() {
-        let big = Fx::from_int(30_000);
-        assert_eq!([big + big, big * big, big / Fx::HALF, big / Fx::ZERO], [Fx::MAX; 4]);
-        assert_eq!([-big - big, -big * big, -big / Fx::ZERO], [Fx::MIN; 3]);
-        assert_eq!([-Fx::MIN, Fx::MIN.abs(), big.percent(u32::MAX)], [Fx::MAX; 3]);
-        assert_eq!([Fx::ZERO / Fx::ZERO, (-big).sqrt()], [Fx::ZERO; 2]);
-    }
-
-    #[test]
-    fn prints_every_digit() {
-        assert_eq!(Fx::from_bits(1).to_string(), "0.0000152587890625");
-        assert_eq!(Fx::from_int(100).to_string(), "100");
-        assert_eq!(Fx::ZERO.to_string(), "0");
-        assert_eq!(format!("{:.2}", Fx::ratio(1, 3)), "0.33");
-    }
-}

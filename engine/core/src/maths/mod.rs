@@ -2,6 +2,8 @@
 
 mod fx;
 mod rng;
+#[cfg(test)]
+mod tests;
 mod vec2;
 
 pub use fx::Fx;

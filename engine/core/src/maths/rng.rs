@@ -62,37 +62,3 @@ impl Rng {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeMap;
-
-    use super::*;
-
-    /// The first round that the reference implementation's `pcg32-demo` prints.
-    #[test]
-    fn matches_the_published_vectors() {
-        let mut rng = Rng::new(42, 54);
-        let published = [0xa15c02b7, 0x7b47f409, 0xba1d3330, 0x83d2f293, 0xbfa4784b, 0xcbed606e];
-        assert_eq!([(); 6].map(|()| rng.next_u32()), published);
-    }
-
-    #[test]
-    fn a_bounded_draw_scales_the_published_bits() {
-        let mut rng = Rng::new(42, 54);
-        assert_eq!([100, 100, 6, 1, 0].map(|bound| rng.below(bound)), [63, 48, 4, 0, 0]);
-    }
-
-    #[test]
-    fn shuffles_evenly() {
-        let mut rng = Rng::new(1, 2);
-        let mut counts = BTreeMap::new();
-        for _ in 0..6000 {
-            let mut items = [0, 1, 2];
-            rng.shuffle(&mut items);
-            *counts.entry(items).or_insert(0) += 1;
-        }
-        assert_eq!(counts.len(), 6);
-        assert!(counts.values().all(|count| (900..1100).contains(count)), "{counts:?}");
-    }
-}

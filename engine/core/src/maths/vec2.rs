@@ -78,30 +78,3 @@ impl Mul<Fx> for Vec2 {
         Self::new(self.x * factor, self.y * factor)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn point(x: i32, y: i32) -> Vec2 {
-        Vec2::new(Fx::from_int(x), Fx::from_int(y))
-    }
-
-    #[test]
-    fn measures_beyond_the_range_of_a_square() {
-        assert_eq!(point(3000, -4000).length(), Fx::from_int(5000));
-        assert_eq!(Vec2::new(Fx::MIN, Fx::MIN).length(), Fx::MAX);
-    }
-
-    #[test]
-    fn a_radius_includes_its_edge() {
-        assert!(point(1, 1).is_within(Fx::from_int(5), point(4, 5)));
-        assert!(!point(1, 1).is_within(Fx::from_int(5) - Fx::from_bits(1), point(4, 5)));
-    }
-
-    #[test]
-    fn normalises() {
-        assert_eq!(point(0, -7).normalised(), point(0, -1));
-        assert_eq!(point(0, 0).normalised(), point(0, 0));
-    }
-}

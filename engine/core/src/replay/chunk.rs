@@ -29,15 +29,13 @@ pub(super) fn write_frame(
     inputs: &[Input],
     records: &[MatchRecord],
 ) {
-    for (seat, (previous, input)) in (0..).zip(previous.iter().zip(inputs)) {
-        if *input == previous.predict_next() {
-            continue;
-        }
+    for (seat, input) in Input::mispredicted(previous, inputs) {
+        let previous = previous[seat.index()];
         let held = (input.held != previous.held).then_some(input.held.as_bytes());
         let command = (!input.command.is_empty()).then_some(input.command.as_bytes());
         let bit = |set: bool, bit: u8| if set { bit } else { 0 };
         let flags = bit(held.is_some(), HAS_HELD) | bit(command.is_some(), HAS_COMMAND);
-        changes.extend([offset, seat | bit(!input.present, ABSENT) | flags]);
+        changes.extend([offset, seat.0 | bit(!input.present, ABSENT) | flags]);
         for payload in held.into_iter().chain(command) {
             changes.push(payload.len() as u8);
             changes.extend_from_slice(payload);
@@ -57,7 +55,7 @@ pub(super) fn read_frame(
     inputs: &mut [Input],
     records: &mut Vec<MatchRecord>,
 ) -> Option<()> {
-    inputs.iter_mut().for_each(|input| *input = input.predict_next());
+    Input::predict_all(inputs);
     records.clear();
     while changes.first() == Some(&offset) {
         let head = changes.split_off(..2)?[1];

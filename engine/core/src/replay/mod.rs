@@ -9,20 +9,22 @@ mod certificate;
 mod chunk;
 mod header;
 mod log;
-mod past;
 mod playback;
+mod prefix;
 mod reader;
-mod reel;
+mod seekable;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub use certificate::{Attestation, Certificate, Charter, MAX_EPOCHS};
 #[doc(hidden)]
 pub use certificate::{Lineage, Statement};
 pub use log::{Entry, Log};
-pub use past::{Past, PastError};
 pub use playback::{Mismatch, Playback, Verdict, verify};
+pub use prefix::{Past, PastError};
 pub use reader::{Footer, Replay, ReplayError, Tail};
-pub use reel::Reel;
+pub use seekable::Reel;
 pub use writer::ReplayWriter;
 
 /// The version of the format that this build writes, and the newest that it reads.
@@ -30,12 +32,3 @@ pub const FORMAT_VERSION: u16 = 1;
 
 /// The largest replay that is read or written.
 pub const MAX_BYTES: usize = 64 << 20;
-
-#[cfg(test)]
-mod reel_tests;
-#[cfg(test)]
-mod revision_tests;
-#[cfg(test)]
-mod signed_tests;
-#[cfg(test)]
-mod tests;

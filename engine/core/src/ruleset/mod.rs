@@ -6,15 +6,20 @@
 
 mod bounded;
 mod compare;
+mod deserialize;
 mod document;
+#[cfg(test)]
+mod tests;
+mod version;
 
 pub use bounded::{Decimal, Every, Int, List};
 pub use compare::{Comparison, Difference, compare, label};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
-use serde_path_to_error::Segment;
+pub use version::{FileFormat, NewerVersion};
 
+use self::deserialize::{ErrorKind, from_tree};
 use self::document::Document;
 #[doc(hidden)]
 pub use self::document::check_nesting;
@@ -59,6 +64,7 @@ pub struct RulesetError {
     pub key: String,
     /// What is wrong, and what is allowed.
     pub problem: String,
+    kind: ErrorKind,
 }
 
 impl RulesetError {
@@ -66,7 +72,7 @@ impl RulesetError {
     pub fn at(key: impl Into<String>, problem: impl Into<String>) -> Self {
         // A problem may quote the file, which must not be able to steer a terminal.
         let problem = problem.into().replace(char::is_control, " ");
-        Self { line: None, key: key.into(), problem }
+        Self { line: None, key: key.into(), problem, kind: ErrorKind::Other }
     }
 }
 
@@ -98,7 +104,7 @@ fn read_document<G: Game>(document: &Document) -> Result<G::Rules, RulesetError>
             error.problem += " (in the ruleset that this one extends)";
         } else if let Some((name, _)) = G::RULESETS.first()
             && !extends
-            && error.problem.starts_with("missing key")
+            && error.kind == ErrorKind::MissingKey
         {
             error.problem += &format!("; to change only some keys, begin with extends = {name:?}");
         }
@@ -169,26 +175,10 @@ fn merge(base: &mut Json, changes: Json) {
 }
 
 fn interpret<R: Ruleset>(tree: Json) -> Result<R, RulesetError> {
-    let rules: R = serde_path_to_error::deserialize(tree).map_err(|error| {
-        let mut key = String::new();
-        for segment in error.path() {
-            match segment {
-                Segment::Seq { index } => key += &format!("[{index}]"),
-                Segment::Map { key: name } => key = document::child(&key, name),
-                Segment::Enum { .. } | Segment::Unknown => {}
-            }
-        }
-        let problem = error.inner().to_string();
-        let mut problem =
-            problem.replace(" field `", " key `").replace("unknown variant", "unknown word");
-        if problem.starts_with("unknown ") {
-            problem += "; if that is no typing mistake, it needs a newer version of the game";
-        }
-        RulesetError::at(key, problem)
+    let rules: R = from_tree(tree).map_err(|mut error| {
+        error.problem.extend(error.newer_version_hint("the game"));
+        error
     })?;
     rules.check()?;
     Ok(rules)
 }
-
-#[cfg(test)]
-mod tests;

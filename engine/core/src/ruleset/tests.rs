@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use super::*;
@@ -194,5 +196,51 @@ fn a_match_with_a_key_or_word_that_came_later_asks_for_a_newer_version() {
     {
         let refusal = Setup { ruleset, ..setup.clone() }.build::<Siege>().err().unwrap();
         assert!(refusal.to_string().ends_with("a newer version of the game"), "{refusal}");
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Save {
+    format: u32,
+    #[serde(default)]
+    orders: BTreeMap<u8, Order>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Order {
+    Hold,
+    Guard(Side),
+    March { to: [i8; 2] },
+}
+
+impl Ruleset for Save {}
+
+const SAVE: FileFormat = FileFormat { file: "save", program: "Siege", newest: 2 };
+
+#[test]
+fn numbers_as_keys_and_variants_with_values_are_read() {
+    let text = "format = 2\n[orders]\n1 = 'hold'\n2.guard = 'south'\n30.march.to = [-1, 4]";
+    let orders =
+        [(1, Order::Hold), (2, Order::Guard(Side::South)), (30, Order::March { to: [-1, 4] })];
+    assert_eq!(SAVE.parse(text), Ok(Save { format: 2, orders: orders.into() }));
+    for wrong in ["[-1, 4, 5]", "[-1, 4]\n30.guard = 'north'", "[-1, '4']"] {
+        assert!(SAVE.parse::<Save>(&text.replace("[-1, 4]", wrong)).is_err(), "{wrong}");
+    }
+}
+
+#[test]
+fn a_newer_format_is_reported_before_the_keys_that_it_added() {
+    let error = SAVE.parse::<Save>("castles = 3\nformat = 3").unwrap_err();
+    assert_eq!(error.to_string(), "line 2: format: the save was made by a newer version of Siege");
+}
+
+#[test]
+fn only_an_unknown_name_hints_at_a_newer_version() {
+    let hint = "; if that is no typing mistake, it needs a newer version of Siege";
+    assert_eq!(SAVE.hint_for::<Save>("format = 1\ncastles = 3").as_deref(), Some(hint));
+    for text in ["format = 1", "", "format = 'unknown field'", "format ="] {
+        assert_eq!(SAVE.hint_for::<Save>(text), None, "{text}");
     }
 }

@@ -5,6 +5,8 @@ mod json;
 mod pool;
 mod shape;
 mod tag;
+#[cfg(test)]
+mod tests;
 
 pub use image::ImageError;
 pub(crate) use image::{max_packed_len, pack, unpack};
@@ -80,6 +82,3 @@ impl<T: Value> Section for T {
         bytemuck::bytes_of_mut(self)
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -26,3 +26,13 @@ pub fn recorded<G: crate::Game>(
     };
     record().expect("memory can be written")
 }
+
+/// One frame of inputs for three seats of [`Tally`]. An amount of 0 gives no command.
+#[cfg(test)]
+pub(crate) fn commands(amounts: [u32; 3]) -> [crate::Input; 3] {
+    use crate::Input;
+    amounts.map(|amount| if amount == 0 { Input::IDLE } else { Input::command(&amount) })
+}
+
+#[cfg(test)]
+pub(crate) const IDLE: [crate::Input; 3] = [crate::Input::IDLE; 3];

@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
-use super::World;
-use crate::mail::Letter;
+use super::{World, crash};
+use crate::game::Letter;
 use crate::state::{self, ImageError};
-use crate::{
-    Checkpoint, Crash, Frame, Game, MAIL_DELAY, PartId, Section, State, crash, hash_image,
-};
+use crate::{Checkpoint, Crash, Frame, Game, MAIL_DELAY, PartId, Section, State, hash_image};
 
 impl<G: Game> World<G> {
     /// The state's image.

@@ -1,15 +1,21 @@
 //! The state of one match, and the step that advances it.
 
+pub(crate) mod crash;
 mod image;
+mod simulation;
+#[cfg(test)]
+mod tests;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use crate::mail::{EVERYONE, Letter};
-use crate::trace::Trace;
+pub use self::crash::Crash;
+pub use self::simulation::{OverBudget, Simulation};
+use crate::game::{EVERYONE, Letter};
+use crate::inspect::Trace;
 use crate::{
-    Crash, Ending, Frame, Game, Input, MAIL_DELAY, Outcome, PartId, Pool, Seat, Setup, SetupError,
-    Step, Work, Writer,
+    Ending, Frame, Game, Input, MAIL_DELAY, Outcome, PartId, Pool, Seat, Setup, SetupError, Step,
+    Work, Writer,
 };
 
 /// One match at one frame.

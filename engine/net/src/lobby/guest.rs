@@ -148,7 +148,7 @@ impl Lobby {
                 (self.plan, self.is_ready) = (Some((plan, hash)), false);
                 self.events.push_back(Event::Planned);
             }
-            Err(problem) => self.fail(Failure::Unplayable(problem)),
+            Err(problem) => self.fail(Failure::Unplayable(problem.to_string())),
         }
     }
 

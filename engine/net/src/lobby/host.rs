@@ -7,8 +7,8 @@ use gemlock_core::{BotLevel, Game, Key, Player, Seat, Setup};
 
 use super::message::Hello;
 use super::{
-    Contact, Entrant, Event, Lobby, Member, Message, OrderError, Place, Refusal, Stage, Table,
-    Terms,
+    Contact, Entrant, Event, Lobby, Member, Message, OrderError, Place, PlanError, Refusal, Stage,
+    Table, Terms,
 };
 use crate::Options;
 
@@ -108,8 +108,9 @@ impl Lobby {
             return Err(OrderError::TooFast);
         }
         let plan = (self.write_plan)(setup, options, past, self.edition() + 1);
-        let plan = plan.map_err(OrderError::Unplayable)?;
-        let hash = (self.self_test)(&plan).map_err(OrderError::Unplayable)?;
+        let unplayable = |error: PlanError| OrderError::Unplayable(error.to_string());
+        let plan = plan.map_err(unplayable)?;
+        let hash = (self.self_test)(&plan).map_err(unplayable)?;
         self.call_off();
         (self.table, self.is_ready) = (table, false);
         for member in self.table.members_mut() {

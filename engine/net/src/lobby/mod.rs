@@ -16,6 +16,7 @@ mod pass;
 mod plan;
 mod rematch;
 mod roster;
+mod script;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -35,8 +36,8 @@ use self::guest::Knock;
 use self::message::{Flaw, Message};
 pub use self::message::{MAX_CHAT_BYTES, MAX_MESSAGE_BYTES, MAX_STRANGER_BYTES, PROTOCOL_VERSION};
 pub use self::pass::{Pass, Proof};
-use self::plan::Plan;
 pub use self::plan::Terms;
+use self::plan::{Plan, PlanError};
 pub use self::roster::{Roster, RosterError};
 pub use self::table::{Link, Member, Obstacle, Place, Table};
 use crate::Options;
@@ -48,7 +49,7 @@ pub const TICK: Duration = Duration::from_millis(100);
 /// calls again before any of its deadlines pass.
 const MAX_TICK: Duration = Duration::from_secs(1);
 
-type WritePlan = fn(Setup, Options, Option<Past>, u32) -> Result<Plan, String>;
+type WritePlan = fn(Setup, Options, Option<Past>, u32) -> Result<Plan, PlanError>;
 
 /// Who enters a lobby, and with what.
 #[derive(Clone, Debug)]
@@ -83,7 +84,7 @@ pub struct Lobby {
     me: Entrant,
     revision: u16,
     write_plan: WritePlan,
-    self_test: fn(&Plan) -> Result<Hash, String>,
+    self_test: fn(&Plan) -> Result<Hash, PlanError>,
     /// The length of our ticks so far, and the driver's time at the last.
     now: Duration,
     last_tick: Duration,

@@ -1,18 +1,15 @@
 //! What the host proposes, the self-test of it, and the terms that it becomes.
 
-use gemlock_core::replay::Past;
+use gemlock_core::replay::{Past, PastError};
 use gemlock_core::ruleset::{self, Ruleset};
 use gemlock_core::{
-    BotLevel, Choice, Command, Frame, Game, Hash, Held, Input, MAX_SEATS, Player, Seat, Setup,
-    SetupError, Simulation, Work,
+    Choice, Frame, Game, Hash, MAX_SEATS, OverBudget, Player, Setup, SetupError, Simulation,
 };
 use serde::{Deserialize, Serialize};
 
+use super::script::Script;
 use super::{Member, Place, Table};
 use crate::Options;
-
-/// The self-test ends here, if the game does not end before.
-const SELF_TEST_FRAMES: u16 = 1200;
 
 /// The longest past that a lobby plays on from, and the most bytes of its inputs. Every guest
 /// simulates it before it answers.
@@ -29,16 +26,25 @@ pub(super) struct Plan {
     pub(super) past: Option<Past>,
     /// The inputs of the self-test. They travel with the plan because builds with different bots
     /// can still play together.
-    script: Vec<Cue>,
+    script: Script,
 }
 
-/// An input other than the one that would be predicted.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Cue {
-    frame: u16,
-    seat: Seat,
-    held: Vec<u8>,
-    command: Vec<u8>,
+/// Why a plan cannot be played. Users see it as [`Failure::Unplayable`](super::Failure::Unplayable)
+/// or [`OrderError::Unplayable`](super::OrderError::Unplayable).
+#[derive(Debug, thiserror::Error)]
+pub(super) enum PlanError {
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error(transparent)]
+    Prefix(#[from] PastError),
+    #[error("a match is resumed within {MAX_PAST} frames and {} MiB of inputs", MAX_PAST_BYTES >> 20)]
+    PrefixTooLong,
+    #[error("it would end before the frame that it is resumed from")]
+    EndsInPrefix,
+    #[error("the rules are too slow to play: {0}")]
+    TooSlow(#[from] OverBudget),
+    #[error("its self-test is malformed")]
+    MalformedScript,
 }
 
 /// Everything that the peers of a match have agreed on.
@@ -61,72 +67,34 @@ impl Plan {
         options: Options,
         past: Option<Past>,
         edition: u32,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, PlanError> {
         let players = vec![Player { name: String::new(), key: None }; setup.players.len()];
         if !past.as_ref().is_none_or(is_bounded) {
-            let mib = MAX_PAST_BYTES >> 20;
-            return Err(format!(
-                "a match is resumed within {MAX_PAST} frames and {mib} MiB of inputs"
-            ));
+            return Err(PlanError::PrefixTooLong);
         }
         if past.as_ref().is_some_and(|past| past.frames() >= options.frame_limit) {
-            return Err("it would end before the frame that it is resumed from".into());
+            return Err(PlanError::EndsInPrefix);
         }
         let seed = if past.is_some() { setup.seed } else { 0 };
         let setup =
             Setup { match_id: [0; 16], seed, players, referee: None, ..setup.relabelled::<G>() };
         check_playable::<G>(&setup, past.as_ref())?;
-        let mut simulation = Simulation::<G>::new(&setup).map_err(|error| error.to_string())?;
-        let seats = Seat::all(setup.players.len());
-        let bot = |seat| simulation.world().game().bot(seat, BotLevel::Normal, 0);
-        let mut bots: Vec<_> = seats.clone().map(bot).collect();
-        let (mut inputs, mut script) = (vec![Input::IDLE; bots.len()], Vec::new());
-        for frame in 0..SELF_TEST_FRAMES {
-            if simulation.world().is_over() {
-                break;
-            }
-            for ((seat, bot), input) in seats.clone().zip(&mut bots).zip(&mut inputs) {
-                let predicted = input.predict_next();
-                *input = bot.as_mut().map_or(predicted, |bot| bot.input(simulation.world()));
-                if *input != predicted {
-                    let (held, command) = (input.held.as_bytes(), input.command.as_bytes());
-                    script.push(Cue { frame, seat, held: held.into(), command: command.into() });
-                }
-            }
-            step_within_budget(&mut simulation, &inputs)?;
-        }
+        let script = Script::record::<G>(&setup)?;
         Ok(Self { edition, setup, options, past, script })
     }
 
     /// Plays the script and the past, and hashes both chains. They cover the setup and every frame's state.
-    pub(super) fn self_test<G: Game>(&self) -> Result<Hash, String> {
+    pub(super) fn self_test<G: Game>(&self) -> Result<Hash, PlanError> {
         check_playable::<G>(&self.setup, self.past.as_ref())?;
-        let mut simulation =
-            Simulation::<G>::new(&self.setup).map_err(|error| error.to_string())?;
-        let mut inputs = vec![Input::IDLE; self.setup.players.len()];
-        let mut script = self.script.iter().peekable();
-        for frame in 0..SELF_TEST_FRAMES {
-            if simulation.world().is_over() {
-                break;
-            }
-            inputs.iter_mut().for_each(|input| *input = input.predict_next());
-            while let Some(cue) = script.next_if(|cue| cue.frame == frame) {
-                let played = inputs.get_mut(cue.seat.index()).zip(cue.input());
-                let (input, cued) = played.ok_or("its self-test is malformed")?;
-                *input = cued;
-            }
-            step_within_budget(&mut simulation, &inputs)?;
-        }
+        let simulation = self.script.play::<G>(&self.setup)?;
         let play = |past: &Past| past.play::<G>(&self.setup, &[], |_, _, _| ());
-        let resumed =
-            self.past.as_ref().map(play).transpose().map_err(|error| error.to_string())?;
+        let resumed = self.past.as_ref().map(play).transpose()?;
         let reached = (simulation.checkpoint(), resumed.as_ref().map(Simulation::checkpoint));
         Ok(Hash(digest("gemlock self-test", &reached)))
     }
 
     pub(super) fn is_bounded(&self) -> bool {
-        self.script.len() <= usize::from(SELF_TEST_FRAMES) * MAX_SEATS
-            && self.past.as_ref().is_none_or(is_bounded)
+        self.script.is_bounded() && self.past.as_ref().is_none_or(is_bounded)
     }
 
     /// The terms of this plan at a table, as yet without a seed.
@@ -148,43 +116,17 @@ impl Plan {
 }
 
 /// A match that is resumed keeps its rules, even if they are too slow for a new one.
-fn check_playable<G: Game>(setup: &Setup, past: Option<&Past>) -> Result<(), String> {
+fn check_playable<G: Game>(setup: &Setup, past: Option<&Past>) -> Result<(), SetupError> {
     if past.is_some() || setup.game != G::NAME || setup.revision > G::REVISION {
         return Ok(());
     }
-    let rules = ruleset::parse::<G::Rules>(&setup.ruleset);
-    rules
-        .and_then(|rules| rules.check_playable())
-        .map_err(|error| SetupError::from(error).to_string())
-}
-
-/// This bounds the self-test where [`check_playable`] does not, as for a resumed match.
-fn step_within_budget<G: Game>(
-    simulation: &mut Simulation<G>,
-    inputs: &[Input],
-) -> Result<(), String> {
-    let frame = simulation.step(inputs, &[]).frame;
-    if simulation.work() > Work::BUDGET {
-        let budget = Work::BUDGET;
-        return Err(format!(
-            "the rules are too slow to play: the first {frame} frames take more than {budget} \
-             million operations"
-        ));
-    }
-    Ok(())
+    Ok(ruleset::parse::<G::Rules>(&setup.ruleset)?.check_playable()?)
 }
 
 pub(super) fn is_bounded(past: &Past) -> bool {
     past.frames() <= MAX_PAST
         && past.size_bytes() <= MAX_PAST_BYTES
         && past.keys().len() <= MAX_SEATS
-}
-
-impl Cue {
-    fn input(&self) -> Option<Input> {
-        let (held, command) = (Held::from_bytes(&self.held), Command::from_bytes(&self.command));
-        Some(Input { present: true, held: held.ok()?, command: command.ok()? })
-    }
 }
 
 impl Terms {

@@ -42,7 +42,7 @@ impl Keyframe {
 
 impl<G: Game> Reel<G> {
     /// The most memory that keyframes take.
-    pub(crate) const BUDGET_BYTES: usize = 120_000_000;
+    const BUDGET_BYTES: usize = 120_000_000;
 
     /// The match at frame 0, with nothing indexed yet.
     pub fn new(replay: Replay) -> Result<Self, SetupError> {
@@ -50,7 +50,7 @@ impl<G: Game> Reel<G> {
     }
 
     /// Likewise with another budget. Frame 0 is kept whatever it takes.
-    pub fn with_budget(replay: Replay, budget_bytes: usize) -> Result<Self, SetupError> {
+    pub(super) fn with_budget(replay: Replay, budget_bytes: usize) -> Result<Self, SetupError> {
         let (mut indexer, mut world) = (Rebuilder::new(&replay)?, World::new(replay.setup())?);
         indexer.simulation.listen();
         world.listen();

@@ -1,11 +1,36 @@
-//! What one seat does in one frame, in a form that needs no knowledge of the game.
+//! Frames, and what is fed to each: one [`Input`] a seat, and any [`MatchRecord`]s. These types
+//! need no knowledge of the game.
+//!
+//! # Encodings of the input log
+//!
+//! Every encoding stores only the inputs that [`Input::predict_next`] gets wrong. There are four
+//! layouts. Each is part of a file format or of the protocol, so none can replace another:
+//!
+//! | Layout | Used in | Why it differs |
+//! |---|---|---|
+//! | `replay::chunk` | Replay files | Smallest: one-byte frame offsets within a checksummed chunk |
+//! | [`InputLog`] | Memory, desync reports, rejoining, resuming | One flat buffer with absolute frames |
+//! | `gemlock-net`'s self-test script | The lobby's plan message | Has no presence flag and no records |
+//! | `gemlock-net`'s input stream | Datagrams | Holds one peer's unacknowledged frames, and survives loss |
+//!
+//! The first three share [`Input::mispredicted`] for writing and [`Input::predict_all`] for reading.
+
+mod frame;
+mod log;
+mod record;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Game;
+pub use self::frame::{Frame, FrameError};
+pub(crate) use self::log::MAX_RECORDS;
+pub use self::log::{Cursor, InputLog};
+pub use self::record::MatchRecord;
+use crate::{Game, Seat};
 
 /// One seat's input for one frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -44,6 +69,20 @@ impl Input {
     #[inline]
     pub fn predict_next(self) -> Self {
         Self { command: Command::EMPTY, ..self }
+    }
+
+    /// Replaces one frame's inputs with the prediction for the next frame.
+    #[inline]
+    pub fn predict_all(inputs: &mut [Self]) {
+        inputs.iter_mut().for_each(|input| *input = input.predict_next());
+    }
+
+    /// The seats whose input is not the one that the `previous` frame predicts, each with its input.
+    pub fn mispredicted(previous: &[Self], inputs: &[Self]) -> impl Iterator<Item = (Seat, Self)> {
+        let seats = Seat::all(inputs.len()).zip(inputs.iter().copied()).zip(previous);
+        seats.filter_map(|((seat, input), previous)| {
+            (input != previous.predict_next()).then_some((seat, input))
+        })
     }
 }
 
@@ -146,38 +185,5 @@ impl<'de, const N: usize> Deserialize<'de> for Payload<N> {
 impl<const N: usize> fmt::Debug for Payload<N> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{:02x?}", self.as_bytes())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn packs_a_value_and_reads_it_back() {
-        let command = Command::pack(&(7_u8, 300_u16)).unwrap();
-        assert_eq!(command.as_bytes(), [7, 0xac, 2]);
-        assert_eq!(command.unpack(), Some((7_u8, 300_u16)));
-    }
-
-    #[test]
-    fn bytes_that_are_no_value_read_as_none() {
-        let command = Command::from_bytes(&[7, 8]).unwrap();
-        assert_eq!(command.unpack::<u8>(), None);
-        assert_eq!(command.unpack::<[u8; 3]>(), None);
-    }
-
-    #[test]
-    fn refuses_what_does_not_fit() {
-        assert_eq!(Held::pack(&[1_u8; 8]), Err(PayloadError(7)));
-        assert_eq!(Held::from_bytes(&[1; 8]), Err(PayloadError(7)));
-    }
-
-    #[test]
-    fn predicts_held_controls_and_no_command() {
-        let held = Held::pack(&3_u8).unwrap();
-        let input = Input { held, ..Input::command(&9_u8) };
-        assert_eq!(input.predict_next(), Input { held, ..Input::IDLE });
-        assert_eq!(Input::ABSENT.predict_next(), Input::ABSENT);
     }
 }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::corruption::Corruptions;
-use crate::herald::Herald;
-use crate::ledger::Ledger;
-use crate::mail::Letter;
+use super::event_filter::Herald;
+use crate::game::Letter;
+use crate::hash::Ledger;
+use crate::inspect::Corruptions;
+use crate::world::crash;
 use crate::{
     Checkpoint, Crash, FieldError, Frame, Game, ImageError, Input, MAX_SEATS, MatchRecord, PartId,
-    Seat, Setup, SetupError, World, crash,
+    Seat, Setup, SetupError, World,
 };
 
 /// The most frames that a peer may simulate beyond the last confirmed one.

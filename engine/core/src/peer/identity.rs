@@ -82,25 +82,3 @@ impl fmt::Debug for Identity {
         write!(formatter, "Identity({})", self.key())
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_signature_holds_for_one_key_purpose_and_message() {
-        let (ours, other) = (Identity::from_secret([1; 32]), Identity::from_secret([2; 32]));
-        let signature = ours.sign("a result", b"seat 3 won");
-        assert!(ours.key().verifies("a result", b"seat 3 won", &signature));
-        assert!(!other.key().verifies("a result", b"seat 3 won", &signature));
-        assert!(!ours.key().verifies("a vote", b"seat 3 won", &signature));
-        assert!(!ours.key().verifies("a result", b"seat 4 won", &signature));
-    }
-
-    #[test]
-    fn a_key_reads_back_in_any_letter_case() {
-        let key = Identity::from_secret([1; 32]).key();
-        assert_eq!(format!(" {key}\r\n").to_uppercase().parse(), Ok(key));
-        assert_eq!(key.to_string()[1..].parse::<Key>(), Err(KeyError));
-    }
-}

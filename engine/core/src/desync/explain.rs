@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::logs::{compare_setups, compare_steps};
-use super::proof::Proof;
-use super::rebuilt::Rebuilt;
+use super::compare::{compare_setups, compare_steps};
+use super::corroboration::Proof;
+use super::resimulation::Rebuilt;
 use super::{Cause, Difference, Finding, Report, Side, Testimony, differences};
 use crate::replay::Replay;
 use crate::{Frame, Game, ImageError, Peer, Peers, SetupError, Simulation, World};

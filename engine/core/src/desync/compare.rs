@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::finding::input_to_json;
+use super::divergence::input_to_json;
 use super::{Cause, Finding, Side, differences};
 use crate::replay::Replay;
 use crate::{Frame, Game, Input, MatchRecord, Setup};

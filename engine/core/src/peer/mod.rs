@@ -1,11 +1,17 @@
 //! The machines of a match. A player's has the number of their seat; a bot has none.
 
+mod identity;
+mod seat;
+#[cfg(test)]
+mod tests;
+
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Sub};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{MAX_SEATS, Seat};
+pub use self::identity::{Identity, Key, KeyError, Signature};
+pub use self::seat::{MAX_SEATS, Seat};
 
 /// The most machines in a match: one a seat, and the referee's.
 pub const MAX_PEERS: usize = MAX_SEATS + 1;
@@ -150,24 +156,5 @@ impl fmt::Display for Peers {
 impl fmt::Debug for Peers {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_set().entries(self.iter().map(|peer| peer.0)).finish()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_set_holds_only_peers_that_can_exist() {
-        let peers: Peers = [0, 8, 9, 200].map(Peer).into_iter().collect();
-        assert_eq!(peers.to_string(), "seat 0, the referee");
-        assert_eq!(postcard::from_bytes::<Peers>(&[0xff, 0xff, 3]).unwrap().len(), MAX_PEERS);
-    }
-
-    #[test]
-    fn half_is_no_majority_and_outsiders_do_not_count() {
-        let members = Peers::from(0b1111);
-        assert!(Peers::from(0b0111).are_majority_of(members));
-        assert!(!Peers::from(0b11_0011).are_majority_of(members));
     }
 }

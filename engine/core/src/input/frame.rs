@@ -88,29 +88,3 @@ impl fmt::Display for Frame {
         self.0.fmt(formatter)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn reads_numbers_and_times() {
-        assert_eq!(Frame::parse("22500", 30), Ok(Frame(22_500)));
-        assert_eq!(Frame::parse(" 12:30 ", 30), Ok(Frame(22_500)));
-        assert_eq!(Frame::parse("90:00", 30), Ok(Frame(162_000)));
-        assert_eq!(Frame::parse("1:02:03", 60), Ok(Frame(223_380)));
-    }
-
-    #[test]
-    fn refuses_what_is_no_time() {
-        for text in ["", "-1", "1.5", "12:60", "1:60:00", "1:2:3:4", "12:", "4294967295:00"] {
-            assert!(Frame::parse(text, 30).is_err(), "{text}");
-        }
-    }
-
-    #[test]
-    fn prints_the_clock() {
-        assert_eq!(Frame(22_529).clock(30), "12:30");
-        assert_eq!(Frame(223_380).clock(60), "1:02:03");
-    }
-}

@@ -63,15 +63,13 @@ impl InputLog {
 
     /// Appends a frame. Inputs beyond the last seat are ignored.
     pub fn push(&mut self, inputs: &[Input], records: &[MatchRecord]) {
-        let changes =
-            (0..).zip(self.last.iter_mut().zip(inputs)).filter_map(|(seat, (last, &input))| {
-                let expected = std::mem::replace(last, input).predict_next();
-                (input != expected).then_some(Entry::Input(Seat(seat), input))
-            });
+        let changes = Input::mispredicted(&self.last, inputs);
+        let changes = changes.map(|(seat, input)| Entry::Input(seat, input));
         for entry in changes.chain(records.iter().cloned().map(Entry::Record)) {
             postcard::to_io(&(self.length, entry), &mut self.bytes)
                 .expect("postcard can write every field");
         }
+        self.last.iter_mut().zip(inputs).for_each(|(last, input)| *last = *input);
         self.length = self.length + 1;
     }
 
@@ -98,7 +96,7 @@ impl Cursor {
 
     /// Reads the next frame. `None` if the bytes, which may be anybody's, are malformed.
     pub fn read(&mut self, log: &[u8]) -> Option<()> {
-        self.inputs.iter_mut().for_each(|input| *input = input.predict_next());
+        Input::predict_all(&mut self.inputs);
         self.records.clear();
         while let Ok((frame, rest)) = postcard::take_from_bytes::<Frame>(log.get(self.offset..)?)
             && frame == self.frame
@@ -113,38 +111,5 @@ impl Cursor {
         }
         self.frame = self.frame + 1;
         Some(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Held, Peer};
-
-    #[test]
-    fn gives_back_every_frame_and_stores_only_the_changes() {
-        let holding = Input { held: Held::pack(&5_u8).unwrap(), ..Input::IDLE };
-        let click = Input::command(&300_u32);
-        let call = vec![MatchRecord::PauseCall { peer: Peer(1) }];
-        let mut frames = vec![([click, holding], vec![]), ([click, holding], call)];
-        frames.extend(vec![([Input::ABSENT, holding], vec![]); 10_000]);
-        frames.push(([Input::IDLE, Input::IDLE], vec![]));
-        let (mut log, mut cursor) = (InputLog::new(2), Cursor::new(2));
-        frames.iter().for_each(|(inputs, records)| log.push(inputs, records));
-        for (inputs, records) in &frames {
-            cursor.read(log.bytes()).unwrap();
-            assert_eq!((&cursor.inputs[..], &cursor.records), (&inputs[..], records));
-        }
-        assert_eq!(log.bytes().len(), 8 + 7 + 8 + 4 + 6 + 7 + 7);
-    }
-
-    #[test]
-    fn a_frame_with_more_records_than_a_replay_holds_is_malformed() {
-        let reads = |count| {
-            let mut log = InputLog::new(1);
-            log.push(&[], &vec![MatchRecord::PauseCall { peer: Peer(0) }; count]);
-            Cursor::new(1).read(log.bytes()).is_some()
-        };
-        assert_eq!([16_384, 16_385].map(reads), [true, false]);
     }
 }

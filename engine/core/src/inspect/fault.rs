@@ -1,6 +1,6 @@
 //! Faults that are planted in a timeline's state, to try the desync tools on.
 
-use crate::spot::Spot;
+use super::location::Spot;
 use crate::{Frame, Game, PartId, World};
 
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! What signatures in a replay prove, and what they do not.
 
-use super::*;
+use crate::replay::*;
 use crate::test_games::SplitTally;
 use crate::*;
 

@@ -1,12 +1,30 @@
-//! What a game tells the engine.
+//! The contract between a game and the engine: the [`Game`] trait, and the types that it takes and
+//! returns.
+
+mod bot;
+mod macros;
+mod message;
+mod setup;
+mod standing;
+mod step;
+#[cfg(test)]
+mod tests;
+mod work;
 
 use std::fmt::Debug;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use self::bot::{Bot, BotLevel};
+pub use self::message::{Address, MAIL_DELAY};
+pub(crate) use self::message::{EVERYONE, Letter};
+pub use self::setup::{Player, Setup, SetupError};
+pub use self::standing::{Ending, Outcome, Standing};
+pub use self::step::Step;
+pub use self::work::{Work, WorkError};
 use crate::ruleset::Ruleset;
-use crate::{Bot, BotLevel, Seat, Setup, SetupError, Standing, State, Step, Value};
+use crate::{Seat, State, Value};
 
 /// The rules of a game. A value of this type holds what is constant for one match.
 ///

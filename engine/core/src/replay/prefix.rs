@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Mismatch, Playback, Replay};
 use crate::{
-    Checkpoint, Cursor, Frame, Game, Input, InputLog, Key, MatchRecord, Setup, SetupError,
-    Simulation, Work,
+    Checkpoint, Cursor, Frame, Game, Input, InputLog, Key, MatchRecord, OverBudget, Setup,
+    SetupError, Simulation, Work,
 };
 
 /// The inputs of a match up to a frame, from which another plays on. The new match has its own id
@@ -34,12 +34,20 @@ pub enum PastError {
     Malformed,
 }
 
+impl From<OverBudget> for PastError {
+    fn from(OverBudget { frame }: OverBudget) -> Self {
+        Self::Mismatch(Mismatch::OverBudget { frame, budget: Work::BUDGET })
+    }
+}
+
 impl Past {
     /// A replay up to a frame, or up to its end if that comes first. It must verify so far.
     pub fn of<G: Game>(replay: &Replay, frame: Frame) -> Result<Self, PastError> {
         let (setup, mut playback) = (replay.setup(), Playback::<G>::new(replay)?);
         playback.advance_to(frame);
-        playback.mismatch().map_or(Ok(()), |mismatch| Err(PastError::Mismatch(mismatch)))?;
+        if let Some(mismatch) = playback.mismatch() {
+            return Err(PastError::Mismatch(mismatch));
+        }
         let frames = playback.checkpoint().frame;
         if playback.world().is_over() {
             return Err(PastError::Over(frames));
@@ -77,20 +85,17 @@ impl Past {
     ) -> Result<Simulation<G>, PastError> {
         let (mut simulation, mut records) = (Simulation::<G>::new(setup)?, opening.to_vec());
         let mut cursor = Cursor::new(setup.players.len());
-        while cursor.frame < self.frames {
+        simulation.run::<PastError>(self.frames, |simulation| {
             cursor.read(&self.log).ok_or(PastError::Malformed)?;
             if cursor.frame == self.frames {
                 records.push(MatchRecord::Resumed { from: self.match_id });
             }
             keep(&cursor.inputs, &records, simulation.step(&cursor.inputs, &records));
             records.clear();
-            if simulation.world().is_over() {
-                return Err(PastError::Over(cursor.frame));
-            }
-            if simulation.work() > Work::BUDGET {
-                let (frame, budget) = (cursor.frame, Work::BUDGET);
-                return Err(PastError::Mismatch(Mismatch::OverBudget { frame, budget }));
-            }
+            Ok(())
+        })?;
+        if simulation.world().is_over() {
+            return Err(PastError::Over(cursor.frame));
         }
         Ok(simulation)
     }

@@ -1,6 +1,8 @@
-use super::block::Block;
-use super::chunk::Chunk;
-use super::*;
+//! Replays that are whole, cut short, damaged, forged or past a limit.
+
+use crate::replay::block::Block;
+use crate::replay::chunk::Chunk;
+use crate::replay::*;
 use crate::test_games::SplitTally;
 use crate::*;
 

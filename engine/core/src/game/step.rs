@@ -1,7 +1,7 @@
 //! All that one part may see and do during one step.
 
-use crate::mail::Letter;
-use crate::trace::Trace;
+use crate::game::Letter;
+use crate::inspect::Trace;
 use crate::{Address, Frame, Game, Input, PartId, Pool, Seat, State, Work, Writer};
 
 /// A part's view of one step: its seats' inputs, its mail, and where to put what it has to say.

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Playback, Replay, ReplayWriter};
+use crate::replay::{Playback, Replay, ReplayWriter};
 use crate::ruleset::{Int, Ruleset};
 use crate::{Game, Input, Mode, Pool, Setup, Simulation, Standing, State, Step, Value};
 

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::*;
+use crate::replay::*;
 use crate::test_games::{SplitTally, recorded};
 use crate::{Frame, Hash, MatchRecord, Setup};
 

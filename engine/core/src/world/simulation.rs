@@ -1,7 +1,7 @@
 //! A match whose inputs are already certain.
 
-use crate::ledger::Ledger;
-use crate::{Checkpoint, Game, Input, MatchRecord, Setup, SetupError, Work, World};
+use crate::hash::Ledger;
+use crate::{Checkpoint, Frame, Game, Input, MatchRecord, Setup, SetupError, Work, World};
 
 /// Folding both chains.
 const FRAME_WORK: Work = Work(500);
@@ -9,6 +9,14 @@ const FRAME_WORK: Work = Work(500);
 const COMMAND_WORK: Work = Work(1000);
 /// So many bytes of an image are packed, compared and hashed for one operation.
 const BYTES_PER_OPERATION: usize = 6;
+
+/// [`Simulation::run`] stopped, because the work so far exceeds [`Work::BUDGET`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the first {frame} frames take more than {} million operations", Work::BUDGET)]
+pub struct OverBudget {
+    /// The last frame that was simulated.
+    pub frame: Frame,
+}
 
 /// A [`World`] that hashes every frame and folds both chains. It serves local matches and replays.
 pub struct Simulation<G: Game> {
@@ -41,6 +49,22 @@ impl<G: Game> Simulation<G> {
         let hashing = Work(1) * (self.ledger.image_bytes() / BYTES_PER_OPERATION);
         self.overhead += FRAME_WORK + COMMAND_WORK * commands + hashing;
         self.ledger.checkpoint()
+    }
+
+    /// Plays until a frame is reached or the game is over, within the [work budget](Work::BUDGET).
+    /// `step` must call [`step`](Self::step) once, with the next frame's inputs.
+    pub fn run<E: From<OverBudget>>(
+        &mut self,
+        until: Frame,
+        mut step: impl FnMut(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        while self.world.frame() < until && !self.world.is_over() {
+            step(self)?;
+            if self.work() > Work::BUDGET {
+                return Err(OverBudget { frame: self.world.frame() }.into());
+            }
+        }
+        Ok(())
     }
 
     /// What its steps have cost so far.

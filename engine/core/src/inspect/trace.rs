@@ -1,6 +1,6 @@
 //! Watches fields through a game's steps, and notes the rule that changed each one last.
 
-use crate::spot::Spot;
+use super::location::Spot;
 use crate::{Frame, PartId, Section, State};
 
 /// The last change of a field.

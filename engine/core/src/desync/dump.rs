@@ -1,0 +1,135 @@
+//! One peer's signed copy of its state at the frame of a desync.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::report::{pack, unpack};
+use crate::{
+    Checkpoint, Frame, Hash, Identity, Input, MatchRecord, Peer, Setup, Signature, hash_image,
+};
+
+/// The signing context. It is part of the file format.
+const PURPOSE: &str = "gemlock 1 testimony";
+/// The largest dump, compressed or not. The dumps of all peers must fit in one report.
+pub(super) const MAX_TESTIMONY_BYTES: usize = 2 << 20;
+
+/// The program that a peer ran.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Build {
+    /// Its name and version.
+    pub program: String,
+    /// Such as `x86_64 linux, release`.
+    pub platform: String,
+}
+
+static PROGRAM: OnceLock<&str> = OnceLock::new();
+
+impl Build {
+    /// Names this program in its reports. Only the first call counts.
+    pub fn declare(name_and_version: &'static str) {
+        PROGRAM.get_or_init(|| name_and_version);
+    }
+
+    /// The program that is running.
+    pub fn this() -> Self {
+        use std::env::consts::{ARCH, OS};
+        let program = PROGRAM.get().unwrap_or(&concat!("gemlock-core ", env!("CARGO_PKG_VERSION")));
+        let profile = if cfg!(debug_assertions) { "debug" } else { "release" };
+        Self { program: (*program).to_owned(), platform: format!("{ARCH} {OS}, {profile}") }
+    }
+}
+
+impl fmt::Display for Build {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} on {}", self.program, self.platform)
+    }
+}
+
+/// One peer's account of the first bad frame.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Testimony {
+    /// Whose it is.
+    pub peer: Peer,
+    /// What it ran.
+    pub build: Build,
+    /// The frame, its hash and the chains.
+    pub reached: Checkpoint,
+    /// The state there.
+    pub image: Vec<u8>,
+    /// The inputs of the step to it, one a seat.
+    pub inputs: Vec<Input>,
+    /// The records of that step.
+    pub records: Vec<MatchRecord>,
+    /// The hashes of the frames before it, oldest first.
+    pub earlier: Vec<Hash>,
+}
+
+/// A [`Testimony`], packed and signed, so that whoever passes it on cannot alter it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sworn {
+    packed: Vec<u8>,
+    signature: Signature,
+}
+
+impl Testimony {
+    /// The most hashes of earlier frames.
+    pub const MAX_EARLIER: usize = 256;
+
+    /// Signs it for one match, with all its setup.
+    pub fn swear(&self, setup: &Setup, identity: &Identity) -> Sworn {
+        let packed = pack(self);
+        Sworn {
+            signature: identity.sign(PURPOSE, &[&Hash::of(setup).0, &packed[..]].concat()),
+            packed,
+        }
+    }
+
+    /// The hashes of its latest frames, oldest first.
+    pub(super) fn hashes(&self) -> Vec<Hash> {
+        self.earlier.iter().copied().chain([self.reached.hash]).collect()
+    }
+
+    /// The first of its recent frames whose hash is not in `others`, which end on its frame.
+    pub(super) fn first_difference(&self, others: &[Hash]) -> Option<Frame> {
+        let hashes = self.hashes();
+        let pairs =
+            (0..=self.reached.frame.0).rev().zip(hashes.iter().rev().zip(others.iter().rev()));
+        pairs.filter(|(_, (ours, theirs))| ours != theirs).map(|(frame, _)| Frame(frame)).last()
+    }
+
+    /// Whether it passed through a checkpoint, by its recent hashes and its state chain.
+    pub(super) fn vouches_for(&self, start: &Checkpoint) -> bool {
+        let hashes = self.hashes();
+        let skipped = self
+            .reached
+            .frame
+            .0
+            .checked_sub(start.frame.0)
+            .and_then(|since| self.earlier.len().checked_sub(since as usize));
+        skipped.is_some_and(|skipped| {
+            let chain = hashes[skipped + 1..].iter().copied().fold(start.chains.state, Hash::link);
+            hashes[skipped] == start.hash && chain == self.reached.chains.state
+        })
+    }
+}
+
+impl Sworn {
+    /// The testimony, if it is well formed and its peer has signed it for this match.
+    pub fn open(&self, setup: &Setup) -> Option<Testimony> {
+        let packed = Some(&self.packed).filter(|packed| packed.len() <= MAX_TESTIMONY_BYTES)?;
+        let testimony: Testimony = unpack(packed, MAX_TESTIMONY_BYTES)?;
+        let Testimony { peer, build, reached, image, inputs, records, earlier } = &testimony;
+        let signed = [&Hash::of(setup).0, &self.packed[..]].concat();
+        let is_sound = setup.key_of(*peer)?.verifies(PURPOSE, &signed, &self.signature)
+            && build.program.len() + build.platform.len() <= 256
+            && reached.frame <= Frame::LIMIT
+            && hash_image(image) == reached.hash
+            && inputs.len() == setup.players.len()
+            && records.len() <= crate::input::MAX_RECORDS
+            && earlier.len() <= Testimony::MAX_EARLIER.min(reached.frame.0 as usize);
+        is_sound.then_some(testimony)
+    }
+}

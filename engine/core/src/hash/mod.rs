@@ -1,0 +1,100 @@
+//! The hash of every confirmed frame, and the two chains that are folded from them.
+
+mod frame_hasher;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::frame_hasher::Ledger;
+use crate::Frame;
+
+/// A blake3 hash. It prints as lower-case hex.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Hash(pub [u8; 32]);
+
+/// Two running hashes. Peers that agree on both have had the same inputs and the same state on
+/// every frame so far; a difference says which of the two went wrong, and never heals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Chains {
+    /// Over the setup, then each frame's inputs and match records.
+    pub log: Hash,
+    /// Over each frame's hash, from frame 0.
+    pub state: Hash,
+}
+
+/// The first four bytes of each chain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChainCheck {
+    /// Of [`Chains::log`].
+    pub log: [u8; 4],
+    /// Of [`Chains::state`].
+    pub state: [u8; 4],
+}
+
+/// Where a match stands at a confirmed frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    /// The frame.
+    pub frame: Frame,
+    /// The hash of its state.
+    pub hash: Hash,
+    /// Both chains up to it.
+    pub chains: Chains,
+}
+
+impl Hash {
+    /// The state chain after one more frame's hash.
+    pub(crate) fn link(self, frame_hash: Self) -> Self {
+        digest([self.0, frame_hash.0].as_flattened())
+    }
+
+    /// The hash of a value in the postcard format.
+    pub fn of(value: &impl Serialize) -> Self {
+        digest(&postcard::to_stdvec(value).expect("postcard can write every field"))
+    }
+}
+
+impl Chains {
+    /// The short form that replay chunks carry.
+    pub fn check(&self) -> ChainCheck {
+        let head = |hash: &Hash| [hash.0[0], hash.0[1], hash.0[2], hash.0[3]];
+        ChainCheck { log: head(&self.log), state: head(&self.state) }
+    }
+}
+
+/// The hash of a state: blake3 of its image, padded with zeros.
+pub fn hash_image(image: &[u8]) -> Hash {
+    let mut padded = image.to_vec();
+    pad(&mut padded);
+    digest(&padded)
+}
+
+/// blake3 hashes whole groups of 1 KiB chunks side by side, and a ragged end one block at a time:
+/// 15 KiB can take three times as long as 16. Below two chunks there is nothing to gain.
+const PAD_TO_BYTES: usize = 8 << 10;
+const PAD_ABOVE_BYTES: usize = 2 << 10;
+
+fn pad(image: &mut Vec<u8>) {
+    if image.len() > PAD_ABOVE_BYTES {
+        image.resize(image.len().next_multiple_of(PAD_TO_BYTES), 0);
+    }
+}
+
+fn digest(bytes: &[u8]) -> Hash {
+    Hash(blake3::hash(bytes).into())
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&blake3::Hash::from(self.0).to_hex())
+    }
+}
+
+impl fmt::Debug for Hash {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}

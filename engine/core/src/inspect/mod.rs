@@ -1,0 +1,11 @@
+//! Access to single fields of the state by JSON Pointer, for the desync tools: to plant a fault in
+//! a field, or to trace which rule writes it.
+
+mod fault;
+mod location;
+mod trace;
+
+pub(crate) use fault::Corruptions;
+pub use location::FieldError;
+pub(crate) use trace::Trace;
+pub use trace::Writer;

@@ -1,0 +1,4 @@
+mod format;
+mod revisions;
+mod seeking;
+mod signatures;

@@ -29,13 +29,15 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     })
 }
 
-/// As serde spells it, since rulesets have names from both: every capital starts a word.
+/// Converts a variant's name to snake case exactly as serde does: every capital starts a word.
+/// Rulesets use names from both.
 fn snake_case(name: &str) -> String {
-    let letters = name.char_indices().flat_map(|(at, letter)| {
-        (at > 0 && letter.is_uppercase())
-            .then_some('_')
-            .into_iter()
-            .chain([letter.to_ascii_lowercase()])
-    });
-    letters.collect()
+    let mut snake = String::new();
+    for character in name.chars() {
+        if character.is_uppercase() && !snake.is_empty() {
+            snake.push('_');
+        }
+        snake.push(character.to_ascii_lowercase());
+    }
+    snake
 }

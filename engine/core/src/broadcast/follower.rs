@@ -5,49 +5,51 @@ use std::time::Duration;
 use super::FeedStatus;
 use super::heartbeat::HeartbeatMonitor;
 use super::layout::{
-    FORMAT_VERSION, MANIFEST, MAX_MANIFEST_BYTES, Manifest, RUNS, seal, segment_name,
+    FORMAT_VERSION, MANIFEST, MAX_MANIFEST_BYTES, Manifest, RUNS, checksum, segment_name,
 };
 use crate::Frame;
 use crate::replay::MAX_BYTES;
 
-/// How often the manifest is fetched, and how long the first retry waits.
+/// The interval between manifest fetches, which is also the delay before the first retry.
 const POLL: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(4);
-/// Give up after failures for so long while nothing has come, since the URL is likely wrong.
+/// Give up after failing for this long without ever getting a manifest: the URL is probably wrong.
 const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_secs(7);
-/// Give up after failures, or without a heartbeat, for so long. Until then it may be restarted.
+/// Give up after failing, or seeing no heartbeat, for this long. Until then the broadcaster may be
+/// restarted.
 const ABANDON_TIMEOUT: Duration = Duration::from_secs(600);
-/// Give up on a match that has not moved on for so long, if its broadcaster writes no heartbeat.
-/// It outlasts a referee's pause.
+/// Give up on a broadcast that has no heartbeat field and has not changed for this long. It is
+/// longer than a referee's pause.
 const NO_HEARTBEAT_TIMEOUT: Duration = Duration::from_secs(2400);
-/// An answer that comes so long after the one before may have been cut off by our own sleep.
+/// A gap this long between two responses suggests that this machine was asleep during the request.
 const SLEEP_GAP: Duration = LONGEST_WAIT.saturating_mul(2);
 
 /// Follows a broadcast, or fetches one replay.
 ///
-/// While [`request`](Self::request) gives one: wait, fetch it, and pass the outcome to
-/// [`answer`](Self::answer). What that returns is the replay, piece by piece. After each
-/// answer, [`status`](Self::status) says whether the broadcast is live.
+/// While [`request`](Self::request) returns a request: wait, fetch it, and pass the result to
+/// [`answer`](Self::answer), which returns the replay piece by piece. After each response,
+/// [`status`](Self::status) says whether the broadcast is live.
 pub struct Follower {
     /// Of the replay, or of the broadcast's folder with its slash.
     url: String,
     /// With its question mark. It goes with every request, since a CDN may keep a token there.
     query: String,
     is_replay: bool,
-    /// The newest that has come.
+    /// The newest manifest received.
     manifest: Option<Manifest>,
     monitor: HeartbeatMonitor,
     slices: u32,
-    /// What has come since we were last up to date.
+    /// The replay bytes that were fetched but not yet returned.
     backlog: Vec<u8>,
     total_bytes: usize,
     wait: Duration,
     answered_at: Option<Duration>,
-    /// The sum of the waits since the last success. Time asleep is not in it.
+    /// The sum of the retry delays since the last success. It excludes time that this machine was
+    /// asleep.
     failed_for: Duration,
-    /// Whether a failure since the last success has been put down to our own sleep.
+    /// Whether a failure since the last success was already attributed to this machine's sleep.
     has_excused_failure: bool,
-    trouble: Option<String>,
+    last_error: Option<String>,
     is_done: bool,
 }
 
@@ -59,9 +61,9 @@ pub struct Request {
     pub wait: Duration,
     /// What to fetch.
     pub url: String,
-    /// A longer answer is a failure.
+    /// A response longer than this counts as a failure.
     pub max_bytes: usize,
-    /// Whether a cached copy may be out of date, or may be what failed.
+    /// Whether to bypass caches, because the file changes or the last request failed.
     pub must_be_fresh: bool,
 }
 
@@ -105,32 +107,33 @@ impl Follower {
             answered_at: None,
             failed_for: Duration::ZERO,
             has_excused_failure: false,
-            trouble: None,
+            last_error: None,
             is_done: false,
         }
     }
 
-    /// Whether the URL is a broadcast's, and so may be of a match that still runs.
+    /// Whether the URL names a broadcast, whose match may still be running.
     pub fn is_broadcast(&self) -> bool {
         !self.is_replay
     }
 
-    /// What to fetch next. `None` once the replay is whole.
+    /// The next request. `None` once the replay is complete.
     pub fn request(&self) -> Option<Request> {
         let (name, max_bytes, changes) = match (self.segment(), self.match_id()) {
             _ if self.is_replay => (String::new(), MAX_BYTES, true),
             (Some((name, _)), _) => (name, MAX_BYTES, false),
-            // The folder's own manifest may move on to another match before we have seen this one end.
+            // Use the match's own manifest: the folder's may switch to another match before we see
+            // this one end.
             (None, Some(match_id)) => (format!("{match_id}/{MANIFEST}"), MAX_MANIFEST_BYTES, true),
             (None, None) => (MANIFEST.to_owned(), MAX_MANIFEST_BYTES, true),
         };
-        let (url, must_be_fresh) =
-            (format!("{}{name}{}", self.url, self.query), changes || self.trouble.is_some());
+        let url = format!("{}{name}{}", self.url, self.query);
+        let must_be_fresh = changes || self.last_error.is_some();
         (!self.is_done).then_some(Request { wait: self.wait, url, max_bytes, must_be_fresh })
     }
 
-    /// Takes the body of the answer, or why there is none, and the time on a monotonic clock. Returns
-    /// more of the replay whenever that brings it up to date, and otherwise nothing.
+    /// Takes the response body or the error, and the time on a monotonic clock. Returns the new
+    /// replay bytes once the follower has caught up with the manifest, and no bytes until then.
     pub fn answer(
         &mut self,
         answer: Result<Vec<u8>, String>,
@@ -151,11 +154,13 @@ impl Follower {
             return Err(FollowError::TooLarge);
         }
         if let Err(problem) = taken {
-            // A query may hold a token, and a caster's screen is public.
+            // Leave out the query: it may hold a token, and a streamer's screen is public.
             let url = url.split('?').next().unwrap_or_default();
             return self.fail(format!("{url}: {problem}"), took).map(|()| Vec::new());
         }
-        (self.wait, self.failed_for, self.trouble) = (Duration::ZERO, Duration::ZERO, None);
+        self.wait = Duration::ZERO;
+        self.failed_for = Duration::ZERO;
+        self.last_error = None;
         self.has_excused_failure = false;
         if self.segment().is_some() {
             return Ok(Vec::new());
@@ -170,8 +175,8 @@ impl Follower {
 
     /// Whether more is coming. A broadcast is live only once its manifest has been seen to change.
     pub fn status(&self) -> FeedStatus {
-        match (&self.trouble, &self.manifest) {
-            (Some(trouble), _) => FeedStatus::Retrying(trouble.clone()),
+        match (&self.last_error, &self.manifest) {
+            (Some(last_error), _) => FeedStatus::Retrying(last_error.clone()),
             (_, None) => FeedStatus::Unconfirmed,
             (_, Some(Manifest { stopped: true, .. })) => FeedStatus::Stopped,
             // Without a heartbeat, a pause looks the same as a dead broadcaster.
@@ -200,19 +205,21 @@ impl Follower {
         self.manifest.as_ref()?.match_id.as_deref()
     }
 
-    /// The name and the length of the longest segment that we lack the start of.
+    /// The name and slice count of the longest available segment that starts at our next slice.
     fn segment(&self) -> Option<(String, u32)> {
-        let lacking = self.manifest.as_ref()?.slices.saturating_sub(self.slices);
+        let missing = self.manifest.as_ref()?.slices.saturating_sub(self.slices);
         let run =
-            RUNS.into_iter().find(|&run| self.slices.is_multiple_of(run) && run <= lacking)?;
+            RUNS.into_iter().find(|&run| self.slices.is_multiple_of(run) && run <= missing)?;
         Some((segment_name(self.match_id()?, self.slices, run), run))
     }
 
     fn take_segment(&mut self, name: &str, run: u32, body: &[u8]) -> Result<(), String> {
-        let sealed = body.split_last_chunk().filter(|(bytes, found)| seal(name, bytes) == **found);
-        let (bytes, _) = sealed.ok_or("the file is damaged")?;
+        let checked =
+            body.split_last_chunk().filter(|(bytes, found)| checksum(name, bytes) == **found);
+        let (bytes, _) = checked.ok_or("the file is damaged")?;
         self.backlog.extend(bytes);
-        (self.slices, self.total_bytes) = (self.slices + run, self.total_bytes + bytes.len());
+        self.slices += run;
+        self.total_bytes += bytes.len();
         Ok(())
     }
 
@@ -223,18 +230,19 @@ impl Follower {
     ) -> Result<Result<(), String>, FollowError> {
         let manifest = Manifest::read(body)?;
         let is_id = |id: &str| id.len() == 32 && id.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let is_sound = |new: &Manifest| {
+        let is_valid = |new: &Manifest| {
             new.match_id.as_deref().map_or(!new.complete, is_id)
                 && new.slices <= Frame::LIMIT.0 + 2
                 && self.match_id().is_none_or(|ours| new.match_id.as_deref() == Some(ours))
         };
-        let Some(manifest) = manifest.filter(is_sound) else {
+        let Some(manifest) = manifest.filter(is_valid) else {
             return Ok(Err("this is no manifest of a Gemlock broadcast".to_owned()));
         };
         let is_newer = self.manifest.as_ref().is_none_or(|known| manifest.is_newer_than(known));
         self.monitor.on_manifest(is_newer, now);
         if self.match_id() != manifest.match_id.as_deref() {
-            // The next one is the match's own, which a killed broadcaster may have left a beat ahead.
+            // The next fetch is the match's own manifest, which a killed broadcaster may have left
+            // one heartbeat ahead. That must not count as a sign of life.
             self.monitor.rebase();
         }
         if is_newer {
@@ -246,14 +254,16 @@ impl Follower {
     fn fail(&mut self, problem: String, took: Duration) -> Result<(), FollowError> {
         let timeout = if self.manifest.is_some() { ABANDON_TIMEOUT } else { FIRST_ANSWER_TIMEOUT };
         if self.failed_for >= timeout {
-            // Only once, since a server that never answers takes as long.
+            // Excuse a long gap only once, because a server that never responds causes the same
+            // gap.
             if took < SLEEP_GAP || self.has_excused_failure {
                 return Err(FollowError::Unreachable(problem));
             }
             self.has_excused_failure = true;
         }
         self.wait = self.failed_for.clamp(POLL, LONGEST_WAIT);
-        (self.failed_for, self.trouble) = (self.failed_for + self.wait, Some(problem));
+        self.failed_for += self.wait;
+        self.last_error = Some(problem);
         Ok(())
     }
 }

@@ -1,12 +1,12 @@
-//! Tells a running broadcast from a dead one, by whether its manifest changes.
+//! Detects a dead broadcaster, by whether its manifest still changes.
 
 use std::time::Duration;
 
-/// A manifest that has not changed for so long has no broadcaster behind it. It leaves room for
+/// A broadcaster counts as dead once its manifest has not changed for this long. It allows for
 /// several caches in a row, each of which may keep a manifest for a second.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(10);
-/// The most that the time between two manifests counts for. In a longer gap the follower was asleep
-/// or cut off, and the broadcaster may have been too.
+/// The most that one gap between fetches adds to the silence. In a longer gap the follower was
+/// asleep or offline, and the broadcaster may have been too.
 const LONGEST_INTERVAL: Duration = Duration::from_secs(2);
 
 /// Watches the manifests of a broadcast as they are fetched.
@@ -18,7 +18,7 @@ pub(super) struct HeartbeatMonitor {
 }
 
 impl HeartbeatMonitor {
-    /// Notes a manifest, and whether it is newer than all before it.
+    /// Records a fetched manifest. `is_newer` says whether it is newer than all earlier ones.
     pub(super) fn on_manifest(&mut self, is_newer: bool, now: Duration) {
         let Some(before) = self.fetched_at.replace(now) else { return };
         let interval = now.saturating_sub(before);

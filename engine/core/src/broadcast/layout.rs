@@ -1,7 +1,8 @@
 //! The names and the contents of a broadcast's files.
 //!
-//! Slice 0 of a replay is its header, slice N the chunks that end in its Nth second, and the last
-//! slice of a complete one also all that follows them. A segment is a run of slices.
+//! Slice 0 of a replay is its header, and slice N holds the chunks that end in its Nth second. The
+//! last slice of a complete replay also holds everything after the chunks. A segment is a file of
+//! consecutive slices.
 
 use std::ops::Not;
 
@@ -12,13 +13,15 @@ use crate::Peer;
 
 pub(super) const FORMAT_VERSION: u16 = 1;
 
-/// The one file that changes. It is in a broadcast's folder, and in the folder of each match.
+/// The name of the manifest, which is the only file that changes. There is one in the broadcast's
+/// folder, and one in each match's folder.
 pub const MANIFEST: &str = "manifest.json";
 
-/// No manifest is longer.
+/// The size limit of a manifest.
 pub const MAX_MANIFEST_BYTES: usize = 4 << 10;
 
-/// The lengths of segments, in slices. With the long ones, a latecomer needs a few dozen requests.
+/// The lengths of segments, in slices. With the long ones, a late spectator catches up in a few
+/// dozen requests.
 pub(super) const RUNS: [u32; 4] = [4096, 256, 16, 1];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,13 +32,13 @@ pub(super) struct Manifest {
     pub(super) match_id: Option<String>,
     pub(super) slices: u32,
     pub(super) complete: bool,
-    /// Goes up for as long as the broadcaster runs. A complete broadcast has none, and nor has one
-    /// from the first release.
+    /// A counter that increases for as long as the broadcaster runs. It is absent from complete
+    /// broadcasts, and from those of the first release.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) heartbeat: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) paused_by: Option<Peer>,
-    /// Whether the broadcaster runs, but gets no frames and knows of no pause.
+    /// Whether the broadcaster is running, but receives no frames and knows of no pause.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub(super) stalled: bool,
     /// Whether the broadcaster has ended before the match.
@@ -44,7 +47,7 @@ pub(super) struct Manifest {
 }
 
 impl Manifest {
-    /// One that says nothing of its broadcaster.
+    /// A manifest with no heartbeat and no status flags.
     pub(super) fn new(match_id: Option<String>, slices: u32, complete: bool) -> Self {
         Self {
             format: FORMAT_VERSION,
@@ -58,13 +61,13 @@ impl Manifest {
         }
     }
 
-    /// Whether it was written later. Caches may hand out manifests in any order.
+    /// Whether this manifest was written after `other`. Caches may serve manifests in any order.
     pub(super) fn is_newer_than(&self, other: &Self) -> bool {
         let order = |it: &Self| (it.complete, it.match_id.is_some(), it.slices, it.heartbeat);
         order(self) > order(other)
     }
 
-    /// `None` if the bytes are no manifest.
+    /// Parses a manifest. `None` if the bytes are not one.
     pub(super) fn read(bytes: &[u8]) -> Result<Option<Self>, FollowError> {
         let json: serde_json::Value = serde_json::from_slice(bytes).unwrap_or_default();
         match json["format"].as_u64().filter(|&format| format > u64::from(FORMAT_VERSION)) {
@@ -78,8 +81,9 @@ pub(super) fn segment_name(match_id: &str, first: u32, run: u32) -> String {
     format!("{match_id}/{first}-{}.segment", first + run - 1)
 }
 
-/// Ends a segment. It covers the name too, so no other file and no part of one can pass for it.
-pub(super) fn seal(name: &str, bytes: &[u8]) -> [u8; 4] {
+/// The checksum at the end of a segment. It also covers the name, so that neither another file nor
+/// a truncated one is accepted.
+pub(super) fn checksum(name: &str, bytes: &[u8]) -> [u8; 4] {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(name.as_bytes());
     hasher.update(bytes);

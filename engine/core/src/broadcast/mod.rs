@@ -1,7 +1,7 @@
 //! A live match as static files, which any web server can serve. `docs/spectating.md` has the format.
 //!
-//! A [`Publisher`] says which files to write as a replay grows. A [`Follower`] says which to fetch,
-//! and turns them back into that replay. Neither touches a disk, a socket or a clock.
+//! A [`Publisher`] produces the files to write as a replay grows. A `Follower` produces the
+//! requests to fetch them, and reassembles the replay. Neither touches a disk, a socket or a clock.
 
 mod follower;
 mod heartbeat;

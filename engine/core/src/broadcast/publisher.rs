@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::layout::{MANIFEST, Manifest, RUNS, seal, segment_name};
+use super::layout::{MANIFEST, Manifest, RUNS, checksum, segment_name};
 use super::{FeedStatus, FollowError};
 use crate::Frame;
 use crate::replay::Replay;
@@ -16,20 +16,22 @@ pub const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 /// Call [`publish`](Self::publish) whenever the replay has grown, [`heartbeat`](Self::heartbeat)
 /// every [`HEARTBEAT_INTERVAL`] whether it has or not, and [`stop`](Self::stop) at the end.
 pub struct Publisher {
-    /// What the folder holds, which may be an earlier publisher's. A match's manifest never goes back.
+    /// The folder's current manifest, which an earlier publisher may have written. A match's slice
+    /// count never decreases.
     manifest: Manifest,
     /// The slices whose segments this publisher has written.
     written_slices: u32,
 }
 
-/// A file of a broadcast. It must appear all at once, and after those before it.
+/// A file of a broadcast. Write each atomically, and in the order in which they are produced.
 #[non_exhaustive]
 pub struct File {
-    /// Its path within the broadcast's folder.
+    /// The path within the broadcast's folder.
     pub name: String,
-    /// What it holds.
+    /// The contents.
     pub bytes: Vec<u8>,
-    /// Whether it replaces an older file of that name. A segment never does.
+    /// Whether the file is a manifest, which replaces an older file of that name. A segment never
+    /// changes.
     pub is_manifest: bool,
 }
 
@@ -41,7 +43,8 @@ impl Default for Publisher {
 }
 
 impl Publisher {
-    /// One for a folder that has this manifest already. `None` if the bytes are no manifest.
+    /// A publisher for a folder that already has this manifest. `None` if the bytes are not a
+    /// manifest.
     pub fn after(manifest: &[u8]) -> Result<Option<Self>, FollowError> {
         Ok(Manifest::read(manifest)?.map(|manifest| Self { manifest, written_slices: 0 }))
     }
@@ -60,9 +63,11 @@ impl Publisher {
         delay_s: u16,
         mut write: impl FnMut(File) -> Result<(), E>,
     ) -> Result<Frame, E> {
-        let (rate, complete) = (replay.setup().tick_rate, replay.is_complete());
+        let rate = replay.setup().tick_rate;
+        let complete = replay.is_complete();
         let public = replay.public_through(delay_s);
-        // The end of a match always has a slice of its own: the last second may have gone out before.
+        // The end of a match always gets its own slice, because the last second may already be
+        // published.
         let slices = public.0 / rate + 1 + u32::from(complete);
         let end_of = |slices: u32, all: u32| match slices {
             0 => 0,
@@ -76,7 +81,7 @@ impl Publisher {
                     let name = segment_name(&match_id, end - run, run);
                     let bytes = &replay.bytes()[end_of(end - run, slices)..end_of(end, slices)];
                     write(File {
-                        bytes: [bytes, &seal(&name, bytes)].concat(),
+                        bytes: [bytes, &checksum(&name, bytes)].concat(),
                         name,
                         is_manifest: false,
                     })?;
@@ -98,13 +103,14 @@ impl Publisher {
         Ok(if complete { public } else { Frame(public.0 / rate * rate) })
     }
 
-    /// Tells followers that the broadcaster still runs, and passes on the status of its own source.
+    /// Advances the heartbeat, and publishes the status of the broadcaster's own source.
     pub fn heartbeat<E>(
         &mut self,
         source: &FeedStatus,
         write: impl FnMut(File) -> Result<(), E>,
     ) -> Result<(), E> {
-        // Until our replay has come, the match in the folder may be another one, and long dead.
+        // Until we have published a slice, the folder's match may be another one that is long dead.
+        // Do not make it look alive.
         let is_foreign = self.manifest.match_id.is_some() && self.written_slices == 0;
         if is_foreign || self.manifest.complete {
             return Ok(());

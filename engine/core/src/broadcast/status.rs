@@ -1,21 +1,21 @@
-//! What a spectator knows of a match that has not ended.
+//! The status of a live match, as a spectator sees it.
 
 use crate::{Peer, Setup};
 
-/// Whether a match is arriving, and why not. It is the same for every kind of source.
+/// Whether frames are arriving, and if not, why. Every kind of source reports this.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FeedStatus {
-    /// Nothing has shown yet whether the sender is still there.
+    /// It is not yet known whether the sender is running.
     #[default]
     Unconfirmed,
-    /// The match moves on, or the sender waits for its start.
+    /// The match is advancing, or the sender is waiting for it to start.
     Live,
     /// This peer has paused the match.
     Paused(Peer),
     /// No frames come, and the sender gives no reason.
     Stalled,
-    /// The sender cannot be reached, for this reason. It is called again.
+    /// The sender cannot be reached, for this reason. The request is being retried.
     Retrying(String),
     /// The broadcaster's heartbeat has ceased. It may be started again.
     Silent,
@@ -29,14 +29,14 @@ impl FeedStatus {
         matches!(self, Self::Live | Self::Paused(_))
     }
 
-    /// Why no frames come, if there is something to say. Without the match's setup, that is only
-    /// what is wrong with the sender. It holds users' text: escape it before showing it.
+    /// Why no frames arrive, if there is a reason to show. Without the match's setup, only problems
+    /// of the sender are described. The text comes from users: escape it before showing it.
     pub fn explain(&self, setup: Option<&Setup>) -> Option<String> {
         match self {
             Self::Unconfirmed | Self::Live => None,
             Self::Paused(peer) => setup.map(|setup| format!("paused by {}", setup.name_of(*peer))),
             Self::Stalled => setup.map(|_| "waiting: no new frames arrive".into()),
-            Self::Retrying(trouble) => Some(format!("still trying: {trouble}")),
+            Self::Retrying(last_error) => Some(format!("still trying: {last_error}")),
             Self::Silent => Some("not live: the broadcast has gone silent".into()),
             Self::Stopped => Some("not live: the broadcast has stopped".into()),
         }

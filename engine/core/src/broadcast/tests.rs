@@ -75,7 +75,8 @@ fn a_latecomer_needs_few_requests_and_keeps_to_its_match() {
     let (mut follower, mut got, mut requests) =
         (Follower::new("http://host/live/manifest.json?token=1"), Vec::new(), 0);
     while got.is_empty() {
-        (got, requests) = (follower.answer(server.serve(&follower), NOW).unwrap(), requests + 1);
+        got = follower.answer(server.serve(&follower), NOW).unwrap();
+        requests += 1;
     }
     assert_eq!(requests, 1 + 6 + 14 + 11);
 
@@ -123,14 +124,14 @@ fn a_publisher_does_not_carry_on_the_broadcast_of_a_newer_version() {
 }
 
 /// A broadcast of a match that stands at 100 s, and one follower, in simulated time.
-struct Scene {
+struct Harness {
     server: Server,
     publisher: Publisher,
     follower: Follower,
     now: Duration,
 }
 
-impl Scene {
+impl Harness {
     fn new() -> Self {
         let (mut server, mut publisher) = (Server::default(), Publisher::default());
         server.publish(&mut publisher, &Self::unfinished());
@@ -155,7 +156,8 @@ impl Scene {
         }
     }
 
-    /// What the follower shows in turn, while the broadcaster's source has this status, or is dead.
+    /// The sequence of statuses that the follower shows over `seconds`, while the broadcaster's
+    /// source has this status. `None` is a dead broadcaster.
     fn shows(&mut self, seconds: u32, source: Option<FeedStatus>) -> Vec<FeedStatus> {
         let mut shown = Vec::new();
         for _ in 0..seconds {
@@ -183,79 +185,79 @@ impl Scene {
 #[test]
 fn a_pause_and_a_stall_are_passed_on_and_neither_is_taken_for_death() {
     use FeedStatus::*;
-    let mut scene = Scene::new();
-    assert_eq!(scene.shows(2, Some(Live)), [Unconfirmed, Live]);
-    assert_eq!(scene.shows(1800, Some(Paused(Peer::REFEREE))), [Paused(Peer::REFEREE)]);
-    assert_eq!(scene.shows(60, Some(Retrying("calling the players".into()))), [Stalled]);
-    assert_eq!(scene.shows(1, Some(Live)), [Live]);
+    let mut harness = Harness::new();
+    assert_eq!(harness.shows(2, Some(Live)), [Unconfirmed, Live]);
+    assert_eq!(harness.shows(1800, Some(Paused(Peer::REFEREE))), [Paused(Peer::REFEREE)]);
+    assert_eq!(harness.shows(60, Some(Retrying("calling the players".into()))), [Stalled]);
+    assert_eq!(harness.shows(1, Some(Live)), [Live]);
 }
 
 #[test]
 fn a_killed_broadcast_goes_silent_in_10_s_comes_back_on_a_restart_and_is_given_up_in_10_minutes() {
     use FeedStatus::*;
-    let mut scene = Scene::new();
-    scene.shows(2, Some(Live));
-    assert_eq!(scene.shows(9, None), [Live]);
-    assert_eq!(scene.shows(1, None), [Silent]);
-    scene.restart();
-    assert_eq!(scene.shows(5, Some(Live)), [Silent], "it may have come for another match");
+    let mut harness = Harness::new();
+    harness.shows(2, Some(Live));
+    assert_eq!(harness.shows(9, None), [Live]);
+    assert_eq!(harness.shows(1, None), [Silent]);
+    harness.restart();
+    assert_eq!(harness.shows(5, Some(Live)), [Silent], "it may have come for another match");
     // Its new source is far behind the old one.
-    let shorter = Scene::unfinished();
-    scene.server.publish(&mut scene.publisher, &shorter[..shorter.len() / 2]);
-    assert_eq!(scene.shows(1, Some(Live)), [Live]);
-    assert_eq!(scene.gives_up_after_s(), 599);
+    let shorter = Harness::unfinished();
+    harness.server.publish(&mut harness.publisher, &shorter[..shorter.len() / 2]);
+    assert_eq!(harness.shows(1, Some(Live)), [Live]);
+    assert_eq!(harness.gives_up_after_s(), 599);
 }
 
 #[test]
 fn a_stopped_broadcast_says_so_at_once_until_it_is_started_again() {
     use FeedStatus::*;
-    let mut scene = Scene::new();
-    scene.shows(2, Some(Paused(Peer(0))));
-    std::mem::take(&mut scene.publisher).stop(|file| scene.server.write(file)).unwrap();
-    assert_eq!(scene.shows(1, None), [Stopped]);
-    scene.follower = Follower::new(FOLDER_MANIFEST);
-    assert_eq!(scene.shows(60, None), [Stopped]);
-    scene.restart();
-    scene.server.publish(&mut scene.publisher, &Scene::unfinished());
-    assert_eq!(scene.shows(1, Some(Live)), [Live]);
+    let mut harness = Harness::new();
+    harness.shows(2, Some(Paused(Peer(0))));
+    std::mem::take(&mut harness.publisher).stop(|file| harness.server.write(file)).unwrap();
+    assert_eq!(harness.shows(1, None), [Stopped]);
+    harness.follower = Follower::new(FOLDER_MANIFEST);
+    assert_eq!(harness.shows(60, None), [Stopped]);
+    harness.restart();
+    harness.server.publish(&mut harness.publisher, &Harness::unfinished());
+    assert_eq!(harness.shows(1, Some(Live)), [Live]);
 }
 
 #[test]
-fn one_who_opens_a_dead_broadcast_is_never_told_that_it_is_live() {
+fn a_dead_broadcast_is_never_shown_as_live() {
     use FeedStatus::*;
-    let mut scene = Scene::new();
-    let older = scene.server.0[FOLDER_MANIFEST].clone();
-    scene.publisher.heartbeat(&Paused(Peer(1)), |file| scene.server.write(file)).unwrap();
+    let mut harness = Harness::new();
+    let older = harness.server.0[FOLDER_MANIFEST].clone();
+    harness.publisher.heartbeat(&Paused(Peer(1)), |file| harness.server.write(file)).unwrap();
     // It was killed between its two manifests.
-    scene.server.0.insert(FOLDER_MANIFEST.into(), older);
-    assert_eq!(scene.shows(60, None), [Unconfirmed, Silent]);
+    harness.server.0.insert(FOLDER_MANIFEST.into(), older);
+    assert_eq!(harness.shows(60, None), [Unconfirmed, Silent]);
 }
 
 #[test]
 fn caches_that_take_turns_with_old_manifests_are_no_heartbeat() {
-    let mut scene = Scene::new();
-    let mut other_cache = scene.server.clone();
-    scene.shows(2, Some(FeedStatus::Live));
+    let mut harness = Harness::new();
+    let mut other_cache = harness.server.clone();
+    harness.shows(2, Some(FeedStatus::Live));
     for _ in 0..20 {
-        std::mem::swap(&mut scene.server, &mut other_cache);
-        scene.poll().unwrap();
+        std::mem::swap(&mut harness.server, &mut other_cache);
+        harness.poll().unwrap();
     }
-    assert_eq!(scene.follower.status(), FeedStatus::Silent);
+    assert_eq!(harness.follower.status(), FeedStatus::Silent);
 }
 
 #[test]
 fn a_follower_that_wakes_neither_gives_up_nor_trusts_an_old_heartbeat() {
     use FeedStatus::*;
-    let (mut scene, night) = (Scene::new(), Duration::from_secs(8 * 3600));
-    scene.shows(2, Some(Live));
+    let (mut harness, night) = (Harness::new(), Duration::from_secs(8 * 3600));
+    harness.shows(2, Some(Live));
     // The broadcaster has slept too.
-    scene.now += night;
-    assert_eq!(scene.shows(3, None), [Unconfirmed]);
-    assert_eq!(scene.shows(1, Some(Live)), [Live]);
+    harness.now += night;
+    assert_eq!(harness.shows(3, None), [Unconfirmed]);
+    assert_eq!(harness.shows(1, Some(Live)), [Live]);
     // The broadcaster has died in the night.
-    scene.publisher.heartbeat(&Live, |file| scene.server.write(file)).unwrap();
-    scene.now += night;
-    assert_eq!(scene.shows(20, None), [Unconfirmed, Silent]);
+    harness.publisher.heartbeat(&Live, |file| harness.server.write(file)).unwrap();
+    harness.now += night;
+    assert_eq!(harness.shows(20, None), [Unconfirmed, Silent]);
 }
 
 #[test]
@@ -269,17 +271,17 @@ fn a_last_request_that_fails_across_a_sleep_is_made_again_once() {
 
 #[test]
 fn a_manifest_of_the_first_release_is_followed_through_a_pause_and_not_shown_as_live() {
-    let (mut scene, id) = (Scene::new(), "01".repeat(16));
+    let (mut harness, id) = (Harness::new(), "01".repeat(16));
     let manifest = format!(r#"{{"format":1,"match":"{id}","slices":71,"complete":false}}"#);
     for name in [MANIFEST.to_owned(), format!("{id}/{MANIFEST}")] {
         let file = File { name, bytes: manifest.clone().into(), is_manifest: true };
-        scene.server.write(file).unwrap();
+        harness.server.write(file).unwrap();
     }
-    assert_eq!(scene.shows(1800, None), [FeedStatus::Unconfirmed, FeedStatus::Stalled]);
-    assert_eq!(scene.gives_up_after_s(), 600);
+    assert_eq!(harness.shows(1800, None), [FeedStatus::Unconfirmed, FeedStatus::Stalled]);
+    assert_eq!(harness.gives_up_after_s(), 600);
 
-    scene.server.publish(&mut scene.publisher, &file(3000, 1));
-    scene.publisher.stop(|file| scene.server.write(file)).unwrap();
+    harness.server.publish(&mut harness.publisher, &file(3000, 1));
+    harness.publisher.stop(|file| harness.server.write(file)).unwrap();
     let complete = format!(r#"{{"format":1,"match":"{id}","slices":102,"complete":true}}"#);
-    assert_eq!(scene.server.0[FOLDER_MANIFEST], complete.as_bytes());
+    assert_eq!(harness.server.0[FOLDER_MANIFEST], complete.as_bytes());
 }

@@ -1,4 +1,4 @@
-//! Differences that lie in the setup or the inputs, and so need no state to be seen.
+//! Compares setups and input logs, which needs no simulation.
 
 use serde_json::{Value as Json, json};
 
@@ -7,7 +7,7 @@ use super::{Cause, Finding, Side, differences};
 use crate::replay::Replay;
 use crate::{Frame, Game, Input, MatchRecord, Setup};
 
-/// The first way in which two replays differ, as far as both go.
+/// The first difference between two replays, up to the end of the shorter one.
 pub fn compare_replays<G: Game>(replays: [&Replay; 2], names: [&str; 2]) -> Option<Finding> {
     let sides = || names.map(Side::named);
     let [a, b] = replays.map(Replay::setup);
@@ -62,7 +62,7 @@ pub(super) fn compare_setups(setups: [&Setup; 2], sides: [Side; 2]) -> Option<Fi
     })
 }
 
-/// `frame` is the one that the two steps lead to.
+/// Describes the difference between two steps' inputs. `frame` is the frame that they lead to.
 pub(super) fn compare_steps<G: Game>(
     frame: Frame,
     steps: [(&[Input], &[MatchRecord]); 2],

@@ -1,24 +1,25 @@
-//! Decides how far this machine's rebuild of a frame can be trusted, since it may be the faulty one.
+//! Decides how far this machine's resimulation can be trusted, since this machine may be the faulty
+//! one.
 
 use super::Testimony;
 use crate::replay::{Replay, Tail};
 use crate::{Checkpoint, Frame, Game, Peers, Simulation};
 
-/// What speaks for and against the state that this machine has rebuilt.
-pub(super) struct Proof {
-    /// Those who were in the match at the frame.
+/// The evidence for and against the state that this machine resimulated.
+pub(super) struct Corroboration {
+    /// The peers that were in the match at the frame.
     members: Peers,
-    /// Those who testify to the rebuilt state.
+    /// The peers whose dump equals the resimulated state.
     pub(super) agreeing: Peers,
-    /// Those who testify to another.
+    /// The peers whose dump has the same inputs but another state.
     pub(super) differing: Peers,
-    /// Those who signed a result whose state chain passes through the rebuilt state.
+    /// The peers that signed a result whose state chain passes through the resimulated state.
     signers: Peers,
     /// A frame whose recorded state chain this machine does not reach.
     missed: Option<Frame>,
 }
 
-impl Proof {
+impl Corroboration {
     /// `missed` is the agreed frame, if playing from the start gave another state there.
     pub(super) fn new(
         rebuilt: &Checkpoint,
@@ -26,15 +27,21 @@ impl Proof {
         members: Peers,
         missed: Option<Frame>,
     ) -> Self {
-        let fed_alike = testimonies.iter().filter(|t| t.reached.chains.log == rebuilt.chains.log);
-        let heard: Peers = fed_alike.clone().map(|t| t.peer).collect();
-        let agreeing: Peers = fed_alike.filter(|t| t.reached == *rebuilt).map(|t| t.peer).collect();
-        let differing = heard - agreeing;
-        Self { members: members | heard, agreeing, differing, signers: Peers::NONE, missed }
+        let same_inputs = testimonies.iter().filter(|t| t.reached.chains.log == rebuilt.chains.log);
+        let reporting: Peers = same_inputs.clone().map(|t| t.peer).collect();
+        let agreeing: Peers =
+            same_inputs.filter(|t| t.reached == *rebuilt).map(|t| t.peer).collect();
+        let differing = reporting - agreeing;
+        Self { members: members | reporting, agreeing, differing, signers: Peers::NONE, missed }
     }
 
-    /// Plays on from the rebuilt state through replays of the match, to see whether the peers did too.
-    pub(super) fn consult<G: Game>(&mut self, rebuilt: &Simulation<G>, replays: &[&Replay]) {
+    /// Continues from the resimulated state through replays of the match, to see whether the
+    /// recorded match passed through that state.
+    pub(super) fn check_against_replays<G: Game>(
+        &mut self,
+        rebuilt: &Simulation<G>,
+        replays: &[&Replay],
+    ) {
         let needs_signers = !self.agreeing.are_majority_of(self.members);
         let mut missed = None;
         for replay in replays {
@@ -42,7 +49,8 @@ impl Proof {
                 Ok(signers) => self.signers = self.signers | signers,
                 Err(frame) => missed = missed.or(Some(frame)),
             }
-            // A replay that parts from the one that most have signed is itself the odd one.
+            // Once a majority has signed for this state, any replay that disagrees is itself the
+            // outlier.
             if self.signers.are_majority_of(self.members) {
                 return;
             }
@@ -50,19 +58,19 @@ impl Proof {
         self.missed = self.missed.or(missed);
     }
 
-    /// Whether the rebuilt state is the match's.
+    /// Whether a majority backs the resimulated state.
     pub(super) fn is_confirmed(&self) -> bool {
         self.signers.are_majority_of(self.members)
             || self.missed.is_none() && (self.agreeing | self.signers).are_majority_of(self.members)
     }
 
-    /// A peer that testified to one state and then signed for another has repaired itself, which
-    /// convicts it whatever the rest say.
+    /// The peers that are proved wrong. A peer that dumped one state and later signed a result that
+    /// follows from another has repaired itself, which proves it wrong even without a majority.
     pub(super) fn culprits(&self) -> Peers {
         if self.is_confirmed() { self.differing } else { self.differing & self.signers }
     }
 
-    /// Why this machine is in doubt, if it is.
+    /// A warning, if the evidence suggests that this machine is faulty.
     pub(super) fn warning(&self) -> Option<String> {
         let opposed = self.differing - self.signers;
         let reason = if let Some(frame) = self.missed {
@@ -80,9 +88,10 @@ impl Proof {
         ))
     }
 
-    /// Who among the `compared` peers is wrong, or why that is open.
+    /// The conclusion as text: which of the `compared` peers are wrong, or why that is undecided.
     pub(super) fn verdict(&self, compared: Peers) -> String {
-        let (right, culprits) = (self.agreeing & compared, self.culprits() & compared);
+        let right = self.agreeing & compared;
+        let culprits = self.culprits() & compared;
         let state =
             if right.is_empty() { "another state".into() } else { format!("the state of {right}") };
         if !culprits.is_empty() {
@@ -108,8 +117,8 @@ impl Proof {
     }
 }
 
-/// Plays a replay on from a state, to its next check or, for its signers, to its end. The error is
-/// the frame of a check that the state does not lead to.
+/// Continues a replay from a state up to its next chain check, or to its end if `needs_signers`.
+/// Returns the peers that signed the result. The error is the frame of a check that fails.
 fn follow<G: Game>(
     from: &Simulation<G>,
     replay: &Replay,

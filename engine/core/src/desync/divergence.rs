@@ -1,10 +1,10 @@
-//! What differs between two accounts of one frame.
+//! The result of every desync tool: what differs between two versions of one frame.
 
 use serde_json::Value as Json;
 
 use crate::{Choice, Cursor, Frame, Game, Input, Peer, Peers, Seat, World, Writer};
 
-/// Only so many fields are traced to their rule, since each slows the search down.
+/// The most fields that are traced to their rule. Each one slows the resimulation down.
 const MAX_TRACED: usize = 32;
 const MAX_COMMANDS: usize = 5;
 
@@ -17,7 +17,8 @@ pub enum Cause {
     State,
 }
 
-/// A divergence, and all that is known of it. Its texts may hold users' words.
+/// The first difference between two sides. Its texts may come from users: escape them before
+/// showing them.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Finding {
@@ -25,25 +26,25 @@ pub struct Finding {
     pub frame: Frame,
     /// What differs there.
     pub cause: Cause,
-    /// Whose values `a` and `b` are.
+    /// The two sides, in the order of [`Difference::a`] and [`Difference::b`].
     pub sides: [Side; 2],
-    /// Empty if the evidence holds no values.
+    /// The values that differ. Empty if the evidence holds no state.
     pub fields: Vec<Difference>,
-    /// Those who are proved wrong.
+    /// The peers that are proved wrong.
     pub culprits: Peers,
-    /// What follows from it, in a sentence or two.
+    /// The conclusion, in a sentence or two.
     pub verdict: String,
     /// The last commands that went to the parts that differ, oldest first.
     pub commands: Vec<Given>,
 }
 
-/// One account of the frame.
+/// One side of a comparison.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Side {
-    /// Such as `seat 3` or `rebuilt`.
+    /// The name to show, such as `seat 3` or `rebuilt`.
     pub name: String,
-    /// Its state, which may be impossible.
+    /// The side's state image, which may be invalid.
     pub image: Option<Vec<u8>>,
 }
 
@@ -55,13 +56,13 @@ pub struct Difference {
     pub path: String,
     /// The first side's value; null if it lacks the record.
     pub a: Json,
-    /// The second side's.
+    /// The second side's value.
     pub b: Json,
-    /// Whose `b` is, if it is a peer's.
+    /// The peer that has the value `b`, if the second side is a peer.
     pub peer: Option<Peer>,
-    /// Whether the rule that changed it last was looked for.
+    /// Whether the field's writes were traced.
     pub is_traced: bool,
-    /// That rule, if any has changed it.
+    /// The last write, if tracing found one.
     pub writer: Option<Writer>,
 }
 
@@ -73,12 +74,13 @@ pub struct Given {
     pub frame: Frame,
     /// Who gave it.
     pub seat: Seat,
-    /// As `drive` takes it, or its bytes if it is no command of the game.
+    /// The command in the JSON that `drive` takes, or its raw bytes if it is not a command of the
+    /// game.
     pub command: Json,
 }
 
 impl Side {
-    /// A side whose state is not at hand.
+    /// A side without a state image.
     pub fn named(name: impl ToString) -> Self {
         Self { name: name.to_string(), image: None }
     }
@@ -90,14 +92,21 @@ impl Side {
 }
 
 impl Finding {
-    /// A finding with no fields, commands or culprits yet.
+    /// A divergence with no fields, commands or culprits yet.
     pub fn new(frame: Frame, cause: Cause, sides: [Side; 2], verdict: impl ToString) -> Self {
-        let (fields, culprits, commands) = Default::default();
-        Self { frame, cause, sides, fields, culprits, verdict: verdict.to_string(), commands }
+        Self {
+            frame,
+            cause,
+            sides,
+            fields: Vec::new(),
+            culprits: Peers::NONE,
+            verdict: verdict.to_string(),
+            commands: Vec::new(),
+        }
     }
 
-    /// Plays `world` on to the frame by an [`InputLog`](crate::InputLog)'s bytes, and fills in each
-    /// field's writer and the commands.
+    /// Steps `world` to the divergent frame with the inputs in `log`, which holds an
+    /// [`InputLog`](crate::InputLog)'s bytes. Fills in each field's last write, and the commands.
     pub fn investigate<G: Game>(&mut self, world: &mut World<G>, log: &[u8]) {
         self.watch(world);
         let mut cursor = Cursor::new(world.players());
@@ -116,19 +125,21 @@ impl Finding {
 
     pub(super) fn take_writers<G: Game>(&mut self, world: &mut World<G>) {
         for (field, writer) in self.fields.iter_mut().zip(world.take_writers()) {
-            (field.is_traced, field.writer) = (true, field.writer.or(writer));
+            field.is_traced = true;
+            field.writer = field.writer.or(writer);
         }
     }
 
     pub(super) fn list_commands<G: Game>(&mut self, world: &World<G>, log: &[u8]) {
         let parts: Vec<_> =
-            self.fields.iter().filter_map(|f| Some(world.spot(&f.path)?.part)).collect();
+            self.fields.iter().filter_map(|f| Some(world.locate(&f.path)?.part)).collect();
         let mut seats: Vec<_> = Seat::all(world.players()).collect();
-        let is_concerned = |seat: &Seat| parts.contains(&world.game().part_of(*seat));
-        if seats.iter().any(is_concerned) {
-            seats.retain(is_concerned);
+        let is_affected = |seat: &Seat| parts.contains(&world.game().part_of(*seat));
+        if seats.iter().any(is_affected) {
+            seats.retain(is_affected);
         }
-        let (mut cursor, mut latest) = (Cursor::new(world.players()), Vec::new());
+        let mut cursor = Cursor::new(world.players());
+        let mut latest = Vec::new();
         while let frame = cursor.frame
             && frame < self.frame
             && cursor.read(log).is_some()

@@ -13,15 +13,15 @@ use crate::{
 /// The signing context. It is part of the file format.
 const PURPOSE: &str = "gemlock 1 testimony";
 /// The largest dump, compressed or not. The dumps of all peers must fit in one report.
-pub(super) const MAX_TESTIMONY_BYTES: usize = 2 << 20;
+pub(super) const MAX_DUMP_BYTES: usize = 2 << 20;
 
 /// The program that a peer ran.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Build {
-    /// Its name and version.
+    /// The program's name and version.
     pub program: String,
-    /// Such as `x86_64 linux, release`.
+    /// The platform and profile, such as `x86_64 linux, release`.
     pub platform: String,
 }
 
@@ -48,26 +48,26 @@ impl fmt::Display for Build {
     }
 }
 
-/// One peer's account of the first bad frame.
+/// One peer's state and inputs at the first divergent frame.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Testimony {
-    /// Whose it is.
+    /// The peer that made the dump.
     pub peer: Peer,
-    /// What it ran.
+    /// The program that the peer ran.
     pub build: Build,
     /// The frame, its hash and the chains.
     pub reached: Checkpoint,
-    /// The state there.
+    /// The frame's state image.
     pub image: Vec<u8>,
-    /// The inputs of the step to it, one a seat.
+    /// The inputs of the step that led to the frame, indexed by seat.
     pub inputs: Vec<Input>,
     /// The records of that step.
     pub records: Vec<MatchRecord>,
-    /// The hashes of the frames before it, oldest first.
+    /// The hashes of the preceding frames, oldest first.
     pub earlier: Vec<Hash>,
 }
 
-/// A [`Testimony`], packed and signed, so that whoever passes it on cannot alter it.
+/// A [`Testimony`], compressed and signed, so that a peer that forwards it cannot alter it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sworn {
     packed: Vec<u8>,
@@ -78,7 +78,7 @@ impl Testimony {
     /// The most hashes of earlier frames.
     pub const MAX_EARLIER: usize = 256;
 
-    /// Signs it for one match, with all its setup.
+    /// Signs the dump together with the hash of the match's setup.
     pub fn swear(&self, setup: &Setup, identity: &Identity) -> Sworn {
         let packed = pack(self);
         Sworn {
@@ -87,12 +87,13 @@ impl Testimony {
         }
     }
 
-    /// The hashes of its latest frames, oldest first.
+    /// The hashes of the preceding frames and of the dumped one, oldest first.
     pub(super) fn hashes(&self) -> Vec<Hash> {
         self.earlier.iter().copied().chain([self.reached.hash]).collect()
     }
 
-    /// The first of its recent frames whose hash is not in `others`, which end on its frame.
+    /// The first recent frame whose hash differs from that in `others`. Both lists end at the
+    /// dumped frame.
     pub(super) fn first_difference(&self, others: &[Hash]) -> Option<Frame> {
         let hashes = self.hashes();
         let pairs =
@@ -100,8 +101,9 @@ impl Testimony {
         pairs.filter(|(_, (ours, theirs))| ours != theirs).map(|(frame, _)| Frame(frame)).last()
     }
 
-    /// Whether it passed through a checkpoint, by its recent hashes and its state chain.
-    pub(super) fn vouches_for(&self, start: &Checkpoint) -> bool {
+    /// Whether the peer's match passed through `start`, judging by its recent hashes and its state
+    /// chain.
+    pub(super) fn passes_through(&self, start: &Checkpoint) -> bool {
         let hashes = self.hashes();
         let skipped = self
             .reached
@@ -117,19 +119,19 @@ impl Testimony {
 }
 
 impl Sworn {
-    /// The testimony, if it is well formed and its peer has signed it for this match.
+    /// The dump, if it is well formed and its peer has signed it for this match.
     pub fn open(&self, setup: &Setup) -> Option<Testimony> {
-        let packed = Some(&self.packed).filter(|packed| packed.len() <= MAX_TESTIMONY_BYTES)?;
-        let testimony: Testimony = unpack(packed, MAX_TESTIMONY_BYTES)?;
+        let packed = Some(&self.packed).filter(|packed| packed.len() <= MAX_DUMP_BYTES)?;
+        let testimony: Testimony = unpack(packed, MAX_DUMP_BYTES)?;
         let Testimony { peer, build, reached, image, inputs, records, earlier } = &testimony;
         let signed = [&Hash::of(setup).0, &self.packed[..]].concat();
-        let is_sound = setup.key_of(*peer)?.verifies(PURPOSE, &signed, &self.signature)
+        let is_valid = setup.key_of(*peer)?.verifies(PURPOSE, &signed, &self.signature)
             && build.program.len() + build.platform.len() <= 256
             && reached.frame <= Frame::LIMIT
             && hash_image(image) == reached.hash
             && inputs.len() == setup.players.len()
             && records.len() <= crate::input::MAX_RECORDS
             && earlier.len() <= Testimony::MAX_EARLIER.min(reached.frame.0 as usize);
-        is_sound.then_some(testimony)
+        is_valid.then_some(testimony)
     }
 }

@@ -1,38 +1,38 @@
-//! Judges reports by playing the match again.
+//! Analyses desync reports by resimulating the match.
 
 use std::collections::BTreeSet;
 
 use super::compare::{compare_setups, compare_steps};
-use super::corroboration::Proof;
-use super::resimulation::Rebuilt;
+use super::corroboration::Corroboration;
+use super::resimulation::Resimulation;
 use super::{Cause, Difference, Finding, Report, Side, Testimony, differences};
 use crate::replay::Replay;
 use crate::{Frame, Game, ImageError, Peer, Peers, SetupError, Simulation, World};
 
 const REBUILT: &str = "rebuilt";
-const UNSTEADY: &str = "No peer is to blame: this step gives different results each time that it is \
+const NONDETERMINISTIC: &str = "No peer is to blame: this step gives different results each time that it is \
                         run here. It depends on something outside the state, such as a static, a \
                         cache or the order of a hash map.";
 
-/// What reports show.
+/// The result of analysing reports.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// Why the machine that judged may itself be the wrong one. It is to be shown first.
+    /// Why this machine may itself be the faulty one. Show it before everything else.
     pub warning: Option<String>,
-    /// The earliest divergence, if they hold one.
+    /// The earliest divergence in the reports, if there is one.
     pub finding: Option<Finding>,
-    /// The peers whose state this machine rebuilt.
+    /// The peers whose state equals this machine's resimulation.
     pub agrees_with: Peers,
-    /// Those who had another. That alone does not make them wrong.
+    /// The peers whose state differs from it. That alone does not prove them wrong.
     pub differs_from: Peers,
-    /// The accounts of that frame.
+    /// The peers' state dumps of that frame.
     pub testimonies: Vec<Testimony>,
-    /// What the reader should know besides, such as evidence that is missing.
+    /// Further notes for the user, such as missing evidence.
     pub remarks: Vec<String>,
 }
 
-/// Why reports cannot be judged.
+/// Why reports cannot be analysed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant is")]
@@ -49,9 +49,9 @@ pub enum JudgeError {
     Image(#[from] ImageError),
 }
 
-/// Finds the first frame on which a peer is wrong. `a` is then the rebuilt value, and `b` the peer's.
-/// With a `pair`, only those two peers are compared, with each other. A peer is blamed only if most
-/// peers had the rebuilt state.
+/// Finds the first frame on which a peer is wrong. In each difference, `a` is the resimulated value
+/// and `b` the peer's. With a `pair`, only those two peers are compared, with each other. A peer is
+/// blamed only if most peers had the resimulated state.
 pub fn explain<G: Game>(
     reports: &[Report],
     pair: Option<[Peer; 2]>,
@@ -59,8 +59,8 @@ pub fn explain<G: Game>(
     explain_with_replays::<G>(reports, &[], pair)
 }
 
-/// Judges reports like [`explain`], and also by what the peers recorded and signed afterwards. That
-/// can convict one side of a duel, or a majority. Replays of other matches are ignored.
+/// Like [`explain`], but also uses the replays that the peers recorded and signed afterwards. They
+/// can prove one side of a duel wrong, or a majority. Replays of other matches are ignored.
 pub fn explain_with_replays<G: Game>(
     reports: &[Report],
     replays: &[Replay],
@@ -83,7 +83,7 @@ pub fn explain_with_replays<G: Game>(
     let frames: BTreeSet<_> = reports.iter().map(|report| report.frame).collect();
     for &frame in &frames {
         let of_frame: Vec<_> = reports.iter().filter(|report| report.frame == frame).collect();
-        let found = judge_frame::<G>(of_frame, replays, pair)?;
+        let found = explain_frame::<G>(of_frame, replays, pair)?;
         if found.finding.is_some() || explanation.testimonies.is_empty() {
             explanation = found;
         }
@@ -100,8 +100,9 @@ pub fn explain_with_replays<G: Game>(
     Ok(explanation)
 }
 
-/// Only the testimonies are signed, so a report whose log or start is false gives way to the next.
-fn judge_frame<G: Game>(
+/// Analyses the reports of one frame. Only their dumps are signed, so if one report's log or start
+/// state does not check out, the next report is tried.
+fn explain_frame<G: Game>(
     mut reports: Vec<&Report>,
     replays: &[Replay],
     pair: Option<[Peer; 2]>,
@@ -109,7 +110,7 @@ fn judge_frame<G: Game>(
     let mut testimonies: Vec<_> = reports.iter().flat_map(|report| report.testimonies()).collect();
     testimonies.sort_by_key(|testimony| testimony.peer);
     testimonies.dedup_by_key(|testimony| testimony.peer);
-    let witnesses = testimonies.clone();
+    let all_dumps = testimonies.clone();
     let replays: Vec<_> =
         replays.iter().filter(|replay| *replay.setup() == reports[0].setup).collect();
     if let Some(pair) = pair {
@@ -117,43 +118,44 @@ fn judge_frame<G: Game>(
         testimonies = pair.into_iter().filter_map(of).collect();
     }
     reports.sort_by_key(|report| !report.is_log_whole);
-    let hold = |report| {
-        let mut trial = Trial {
+    let run = |report| {
+        let mut analysis = Analysis {
             report,
             testimonies: testimonies.clone(),
-            witnesses: &witnesses,
+            all_dumps: &all_dumps,
             replays: &replays,
             is_pair: pair.is_some(),
-            proof: None,
+            corroboration: None,
             remarks: Vec::new(),
         };
-        let finding = trial.hold::<G>()?;
-        let Trial { testimonies, proof, remarks, .. } = trial;
-        let warning = proof.as_ref().and_then(Proof::warning);
-        let (agrees_with, differs_from) =
-            proof.map(|proof| (proof.agreeing, proof.differing)).unwrap_or_default();
+        let finding = analysis.run::<G>()?;
+        let Analysis { testimonies, corroboration, remarks, .. } = analysis;
+        let warning = corroboration.as_ref().and_then(Corroboration::warning);
+        let (agrees_with, differs_from) = corroboration
+            .map(|corroboration| (corroboration.agreeing, corroboration.differing))
+            .unwrap_or_default();
         Ok(Explanation { warning, finding, agrees_with, differs_from, testimonies, remarks })
     };
-    reports[1..].iter().fold(hold(reports[0]), |held, report| held.or_else(|_| hold(report)))
+    reports[1..].iter().fold(run(reports[0]), |result, report| result.or_else(|_| run(report)))
 }
 
-struct Trial<'a> {
+struct Analysis<'a> {
     report: &'a Report,
-    /// Of the peers that are compared.
+    /// The dumps of the peers that are compared.
     testimonies: Vec<Testimony>,
-    /// Of all peers, since those outside a pair still bear on who is right.
-    witnesses: &'a [Testimony],
+    /// The dumps of all peers. Those outside a compared pair still count towards a majority.
+    all_dumps: &'a [Testimony],
     replays: &'a [&'a Replay],
     is_pair: bool,
-    /// Set once the match has been rebuilt.
-    proof: Option<Proof>,
+    /// Set once the match has been resimulated.
+    corroboration: Option<Corroboration>,
     remarks: Vec<String>,
 }
 
-impl Trial<'_> {
-    fn hold<G: Game>(&mut self) -> Result<Option<Finding>, JudgeError> {
-        let heard: Peers = self.testimonies.iter().map(|testimony| testimony.peer).collect();
-        let missing = self.report.setup.peers() - heard;
+impl Analysis<'_> {
+    fn run<G: Game>(&mut self) -> Result<Option<Finding>, JudgeError> {
+        let reporting: Peers = self.testimonies.iter().map(|testimony| testimony.peer).collect();
+        let missing = self.report.setup.peers() - reporting;
         if !missing.is_empty() && !self.is_pair {
             self.remarks
                 .push(format!("Nothing here is from {missing}. Add their reports if you can."));
@@ -168,22 +170,22 @@ impl Trial<'_> {
         }
         let (mut rebuilt, missed) = self.rebuild::<G>()?;
         let members = rebuilt.members.unwrap_or(self.report.setup.peers());
-        let mut proof =
-            Proof::new(rebuilt.simulation.checkpoint(), self.witnesses, members, missed);
-        proof.consult(&rebuilt.simulation, self.replays);
-        let finding = if (proof.differing & heard).is_empty() {
+        let mut corroboration =
+            Corroboration::new(rebuilt.simulation.checkpoint(), self.all_dumps, members, missed);
+        corroboration.check_against_replays(&rebuilt.simulation, self.replays);
+        let finding = if (corroboration.differing & reporting).is_empty() {
             let verdict = format!(
-                "Playing the input log again gives the state of {heard}, so the peer that disagreed \
+                "Playing the input log again gives the state of {reporting}, so the peer that disagreed \
                  is among {missing}. Only its own report shows whether its state or its inputs differed, \
                  and it may be the one that is right."
             );
-            let sides = [Side::named(heard), Side::named(missing)];
+            let sides = [Side::named(reporting), Side::named(missing)];
             let finding = Finding::new(self.report.frame, Cause::State, sides, verdict);
             Some(finding).filter(|_| !missing.is_empty() && !self.is_pair)
         } else {
-            Some(self.compare_states(&mut rebuilt, &proof)?)
+            Some(self.compare_states(&mut rebuilt, &corroboration)?)
         };
-        self.proof = Some(proof);
+        self.corroboration = Some(corroboration);
         Ok(finding)
     }
 
@@ -197,61 +199,68 @@ impl Trial<'_> {
         Ok(Some(finding))
     }
 
-    /// Also returns the agreed frame, if the true inputs gave this machine another state there.
-    fn rebuild<G: Game>(&mut self) -> Result<(Rebuilt<G>, Option<Frame>), JudgeError> {
+    /// Resimulates the match up to the report's frame. Also returns the agreed frame, if the
+    /// correct inputs gave this machine a different state there.
+    fn rebuild<G: Game>(&mut self) -> Result<(Resimulation<G>, Option<Frame>), JudgeError> {
         let Report { setup, agreed: (agreed, image), is_log_whole, .. } = self.report;
-        let mut rebuilt = Rebuilt::start(Simulation::<G>::new(setup)?)?;
-        // Frame 0 is nobody's word: each peer has worked it out alone.
-        let mut is_sure = agreed.frame == Frame(0);
-        let mut has_true_inputs = false;
-        if *is_log_whole || is_sure {
+        let mut rebuilt = Resimulation::start(Simulation::<G>::new(setup)?)?;
+        // Frame 0 needs no verification, because this machine computes it from the setup.
+        let mut is_start_verified = agreed.frame == Frame(0);
+        let mut has_matching_inputs = false;
+        if *is_log_whole || is_start_verified {
             rebuilt.play(&self.report.log, agreed.frame)?;
-            is_sure |= rebuilt.simulation.checkpoint() == agreed;
+            is_start_verified |= rebuilt.simulation.checkpoint() == agreed;
             rebuilt.play(&self.report.log, self.report.frame)?;
-            has_true_inputs = self.is_fed_alike(&rebuilt);
-            is_sure |=
+            has_matching_inputs = self.has_same_inputs(&rebuilt);
+            is_start_verified |=
                 self.testimonies.iter().any(|t| t.reached == *rebuilt.simulation.checkpoint());
         }
-        if !is_sure {
-            if !self.testimonies.iter().all(|testimony| testimony.vouches_for(agreed)) {
+        if !is_start_verified {
+            if !self.testimonies.iter().all(|testimony| testimony.passes_through(agreed)) {
                 return Err(JudgeError::FalseStart);
             }
-            let why = match has_true_inputs {
+            let why = match has_matching_inputs {
                 true => "This machine does not reach the state that all peers agreed on at frame",
                 false => "The report lacks the inputs before frame",
             };
             self.remarks
                 .push(format!("{why} {}, so the match was rebuilt from there.", agreed.frame));
-            rebuilt = Rebuilt::start(Simulation::at(setup, agreed, image)?)?;
+            rebuilt = Resimulation::start(Simulation::at(setup, agreed, image)?)?;
             rebuilt.play(&self.report.log, self.report.frame)?;
         }
-        let missed = (has_true_inputs && !is_sure).then_some(agreed.frame);
-        if self.is_fed_alike(&rebuilt) { Ok((rebuilt, missed)) } else { Err(JudgeError::FalseLog) }
+        let missed = (has_matching_inputs && !is_start_verified).then_some(agreed.frame);
+        if self.has_same_inputs(&rebuilt) {
+            Ok((rebuilt, missed))
+        } else {
+            Err(JudgeError::FalseLog)
+        }
     }
 
-    fn is_fed_alike<G: Game>(&self, rebuilt: &Rebuilt<G>) -> bool {
+    fn has_same_inputs<G: Game>(&self, rebuilt: &Resimulation<G>) -> bool {
         let log = rebuilt.simulation.checkpoint().chains.log;
         self.testimonies.iter().all(|testimony| testimony.reached.chains.log == log)
     }
 
     fn compare_states<G: Game>(
         &mut self,
-        rebuilt: &mut Rebuilt<G>,
-        proof: &Proof,
+        rebuilt: &mut Resimulation<G>,
+        corroboration: &Corroboration,
     ) -> Result<Finding, JudgeError> {
-        let (world, frame) = (rebuilt.simulation.world(), self.report.frame);
-        let is_steady = rebuilt.is_steady(&self.report.setup)?;
+        let world = rebuilt.simulation.world();
+        let frame = self.report.frame;
+        let is_deterministic = rebuilt.is_deterministic(&self.report.setup)?;
         let first = &self.testimonies[0];
-        let rival = self.testimonies.iter().find(|other| other.reached != first.reached);
-        // A rebuild that nobody shares shows only this machine's fault, and not what parted the peers.
-        let stands_alone = proof.agreeing.is_empty() && !proof.is_confirmed();
-        let (a, hashes, others) = match rival {
-            Some(rival) if self.is_pair || !is_steady || stands_alone => {
-                (side_of(first), first.hashes(), vec![rival])
+        let dissenter = self.testimonies.iter().find(|other| other.reached != first.reached);
+        // If no peer shares the resimulated state, comparing with it would show only this machine's
+        // fault. Compare the peers with each other instead.
+        let is_unshared = corroboration.agreeing.is_empty() && !corroboration.is_confirmed();
+        let (a, hashes, others) = match dissenter {
+            Some(dissenter) if self.is_pair || !is_deterministic || is_unshared => {
+                (side_of(first), first.hashes(), vec![dissenter])
             }
             _ => {
                 let differing =
-                    self.testimonies.iter().filter(|t| proof.differing.contains(t.peer));
+                    self.testimonies.iter().filter(|t| corroboration.differing.contains(t.peer));
                 (
                     Side::with_image(REBUILT, world.image()),
                     rebuilt.hashes.clone(),
@@ -266,8 +275,8 @@ impl Trial<'_> {
             };
             state(image).inspect_err(remark).ok()
         };
-        let (ours, mut fields) =
-            (read(&a.name, a.image.as_deref().unwrap_or_default()), Vec::new());
+        let ours = read(&a.name, a.image.as_deref().unwrap_or_default());
+        let mut fields = Vec::new();
         for (index, other) in others.iter().enumerate() {
             if others[..index].iter().all(|earlier| earlier.image != other.image)
                 && let Some((ours, theirs)) =
@@ -278,10 +287,10 @@ impl Trial<'_> {
             }
         }
         let compared: Peers = self.testimonies.iter().map(|testimony| testimony.peer).collect();
-        let (culprits, verdict) = if is_steady {
-            (proof.culprits() & compared, proof.verdict(compared))
+        let (culprits, verdict) = if is_deterministic {
+            (corroboration.culprits() & compared, corroboration.verdict(compared))
         } else {
-            (Peers::NONE, UNSTEADY.to_owned())
+            (Peers::NONE, NONDETERMINISTIC.to_owned())
         };
         let shown = others
             .iter()

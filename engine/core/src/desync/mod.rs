@@ -1,8 +1,8 @@
 //! Finds the frame, the field and the peer of a divergence. `docs/desync.md` is the manual.
 //!
-//! Peers that part ways each write a [`Report`]. [`explain`] judges reports by playing the match
-//! again, [`compare_replays`] shows what two input logs can, and a [`Synctest`] needs no second peer.
-//! Each gives a [`Finding`].
+//! Peers that diverge each write a [`Report`]. [`explain`] analyses reports by resimulating the
+//! match, [`compare_replays`] compares two input logs, and a [`Synctest`] finds nondeterminism
+//! without a second peer. Each gives a [`Finding`].
 
 mod compare;
 mod corroboration;

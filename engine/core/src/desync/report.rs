@@ -1,36 +1,38 @@
-//! What a peer writes down when its chains are not another's. `docs/desync.md` has the bytes.
+//! The file that a peer writes when its chains differ from another's. `docs/desync.md` has the
+//! format.
 
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::dump::MAX_TESTIMONY_BYTES;
+use super::dump::MAX_DUMP_BYTES;
 use super::{Sworn, Testimony};
 use crate::{Checkpoint, Frame, MAX_PEERS, Setup};
 
 const MAGIC: &[u8; 8] = b"\x89GEMDSY\n";
-/// A peer packs these beside a live match, so speed counts for more than size.
+/// The deflate level. A peer compresses reports during a live match, so speed matters more than
+/// size.
 const COMPRESSION: u8 = 2;
 
 /// One peer's evidence of one desync. It needs no other file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Report {
-    /// What was played.
+    /// The match's setup.
     pub setup: Setup,
-    /// The first bad frame.
+    /// The first divergent frame.
     pub frame: Frame,
-    /// The bytes of an [`InputLog`](crate::InputLog) that reaches it.
+    /// The bytes of an [`InputLog`](crate::InputLog) up to that frame.
     pub log: Vec<u8>,
-    /// Whether the log holds the frames before `agreed`. A peer that has just come back lacks them.
+    /// Whether the log holds the frames before `agreed`. A peer that has just rejoined lacks them.
     pub is_log_whole: bool,
     /// The last final frame, and its image.
     pub agreed: (Checkpoint, Vec<u8>),
-    /// Its writer's, and then those that it fetched.
+    /// The dump of the peer that wrote the report, then those that it fetched from the others.
     pub testimonies: Vec<Sworn>,
 }
 
-/// Why bytes are no report.
+/// Why bytes are not a valid report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant is")]
@@ -49,7 +51,7 @@ pub enum ReportError {
     Damaged,
     #[error("the report holds a testimony that its peer has not signed for this match")]
     Forged,
-    #[error("the game's state is over {} MiB, the limit for a report", MAX_TESTIMONY_BYTES >> 20)]
+    #[error("the game's state is over {} MiB, the limit for a report", MAX_DUMP_BYTES >> 20)]
     LargeState,
 }
 
@@ -64,7 +66,7 @@ impl Report {
         start.starts_with(MAGIC)
     }
 
-    /// The file.
+    /// Encodes the report as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut file = [&MAGIC[..], &Self::FORMAT_VERSION.to_le_bytes(), &pack(self)].concat();
         file.extend(crc32fast::hash(&file).to_le_bytes());
@@ -91,24 +93,24 @@ impl Report {
         let packed = checked.and_then(|(all, _)| all.get(MAGIC.len() + version.len()..));
         let packed = packed.ok_or(ReportError::Damaged)?;
         let report =
-            unpack(packed, Self::MAX_BYTES).filter(Self::is_sound).ok_or(ReportError::Damaged)?;
-        let is_true = report.testimonies().count() == report.testimonies.len();
-        // The rest of a testimony takes under 16 KiB.
-        let is_large = report.agreed.1.len() + (16 << 10) > MAX_TESTIMONY_BYTES;
-        match (is_true, is_large) {
+            unpack(packed, Self::MAX_BYTES).filter(Self::is_valid).ok_or(ReportError::Damaged)?;
+        let is_authentic = report.testimonies().count() == report.testimonies.len();
+        // Apart from its image, a dump takes under 16 KiB.
+        let is_large = report.agreed.1.len() + (16 << 10) > MAX_DUMP_BYTES;
+        match (is_authentic, is_large) {
             (true, _) => Ok(report),
             (false, true) => Err(ReportError::LargeState),
             (false, false) => Err(ReportError::Forged),
         }
     }
 
-    /// The testimonies of its frame whose signatures are true.
+    /// The dumps of the report's frame whose signatures are valid.
     pub fn testimonies(&self) -> impl Iterator<Item = Testimony> {
         let opened = self.testimonies.iter().filter_map(|sworn| sworn.open(&self.setup));
         opened.filter(|testimony| testimony.reached.frame == self.frame)
     }
 
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         self.setup.check_limits().is_ok()
             && (self.agreed.0.frame..=Frame::LIMIT).contains(&self.frame)
             && (1..=MAX_PEERS).contains(&self.testimonies.len())

@@ -6,16 +6,16 @@ use crate::{
     Simulation, World, hash_image,
 };
 
-/// How often the step in question is repeated, to see whether it always gives the same. Two entries
-/// of a hash map come in the same order so many times once in 65,000.
+/// How often the divergent step is repeated, to detect nondeterminism. A hash map with two entries
+/// yields the same order this many times only once in 65,000 tries.
 const REPEATS: usize = 16;
 
-/// The match as this build plays it, up to the frame in question.
-pub(super) struct Rebuilt<G: Game> {
+/// The match as this build plays it, up to the divergent frame.
+pub(super) struct Resimulation<G: Game> {
     pub(super) simulation: Simulation<G>,
-    /// Where it can be played from again.
+    /// A copy of the starting state, from which the match can be played again with tracing.
     pub(super) origin: World<G>,
-    /// Of the latest frames, oldest first.
+    /// The hashes of the latest frames, oldest first.
     pub(super) hashes: Vec<Hash>,
     /// The peers of the last change of membership that was played, if any was.
     pub(super) members: Option<Peers>,
@@ -23,7 +23,7 @@ pub(super) struct Rebuilt<G: Game> {
     last_step: Option<(Vec<u8>, Vec<Input>)>,
 }
 
-impl<G: Game> Rebuilt<G> {
+impl<G: Game> Resimulation<G> {
     pub(super) fn start(simulation: Simulation<G>) -> Result<Self, ImageError> {
         let (world, &Checkpoint { frame, hash, .. }) =
             (simulation.world(), simulation.checkpoint());
@@ -31,7 +31,7 @@ impl<G: Game> Rebuilt<G> {
         Ok(Self { simulation, origin, hashes: vec![hash], members: None, last_step: None })
     }
 
-    /// It goes on past the game's end, which a faulty machine may reach too early.
+    /// Plays up to `to`, even past the game's end, which a faulty machine may reach too early.
     pub(super) fn play(&mut self, log: &[u8], to: Frame) -> Result<(), JudgeError> {
         let world = self.simulation.world();
         let mut cursor =
@@ -54,11 +54,14 @@ impl<G: Game> Rebuilt<G> {
         Ok(())
     }
 
-    /// Whether new copies of the game, with empty caches, all take the last step alike.
-    pub(super) fn is_steady(&self, setup: &Setup) -> Result<bool, JudgeError> {
+    /// Whether new instances of the game, with empty caches, all give the same result for the last
+    /// step.
+    pub(super) fn is_deterministic(&self, setup: &Setup) -> Result<bool, JudgeError> {
         let Checkpoint { frame, hash, .. } = *self.simulation.checkpoint();
-        let is_repeatable = self.last_step.is_some() || frame == Frame(0);
-        for _ in (0..REPEATS).filter(|_| is_repeatable) {
+        if self.last_step.is_none() && frame != Frame(0) {
+            return Ok(true);
+        }
+        for _ in 0..REPEATS {
             let mut world = World::<G>::new(setup)?;
             if let Some((image, inputs)) = &self.last_step {
                 world.load(Frame(frame.0 - 1), image)?;

@@ -5,23 +5,23 @@ use std::collections::VecDeque;
 use super::{Cause, Finding, Side, differences};
 use crate::{Frame, Game, Input, InputLog, Setup, SetupError, World};
 
-/// How often a step that went wrong is repeated, to tell chance from a cache.
+/// How often a failing step is repeated, to distinguish a random result from a stale cache.
 const REPEATS: usize = 16;
 
-/// Plays a match three ways, and compares every frame: straight on; from the serialised image with
-/// all caches rebuilt; and after a rollback over wrongly guessed inputs, with the caches kept.
+/// Plays a match three ways and compares every frame: straight through; from the serialised image
+/// with all caches rebuilt; and after a rollback over mispredicted inputs, with the caches kept.
 pub struct Synctest<G: Game> {
     straight: World<G>,
     restored: World<G>,
     rolled: World<G>,
     depth: usize,
     /// The latest steps, oldest first.
-    steps: VecDeque<Stride>,
+    steps: VecDeque<RecordedStep>,
     log: InputLog,
 }
 
 #[derive(Clone)]
-struct Stride {
+struct RecordedStep {
     from: Frame,
     before: Vec<u8>,
     inputs: Vec<Input>,
@@ -64,17 +64,18 @@ impl<G: Game> Synctest<G> {
         self.straight.step_or_crash(inputs);
     }
 
-    /// Advances one frame, and says what went wrong, if anything did.
+    /// Advances one frame, and returns the divergence if the three ways disagree.
     pub fn step(&mut self, inputs: &[Input]) -> Option<Finding> {
         let (from, before) = (self.straight.frame(), self.straight.image());
         self.log.push(inputs, &[]);
         self.straight.step_or_crash(inputs);
-        let stride = Stride { from, before, inputs: inputs.to_vec(), after: self.straight.image() };
+        let recorded =
+            RecordedStep { from, before, inputs: inputs.to_vec(), after: self.straight.image() };
         self.steps.drain(..(self.steps.len() + 1).saturating_sub(self.depth));
-        self.steps.push_back(stride.clone());
+        self.steps.push_back(recorded.clone());
 
         let mut finding =
-            self.check_state().or_else(|| self.restore(&stride)).or_else(|| self.roll_back())?;
+            self.check_state().or_else(|| self.restore(&recorded)).or_else(|| self.roll_back())?;
         finding.list_commands(&self.straight, self.log.bytes());
         Some(finding)
     }
@@ -91,42 +92,43 @@ impl<G: Game> Synctest<G> {
         Some(Finding::new(self.straight.frame(), Cause::State, sides, verdict))
     }
 
-    fn restore(&mut self, stride: &Stride) -> Option<Finding> {
-        let image = Some(self.step_afresh(stride)).filter(|image| *image != stride.after)?;
+    fn restore(&mut self, recorded: &RecordedStep) -> Option<Finding> {
+        let image =
+            Some(self.step_with_new_caches(recorded)).filter(|image| *image != recorded.after)?;
         let verdict = "With rebuilt caches the step gives another result, and always the same: \
                        a cache, or the game's value, carries something over that the state lacks.";
-        Some(self.diagnose(stride, Side::with_image("restored", image), verdict))
+        Some(self.diagnose(recorded, Side::with_image("restored", image), verdict))
     }
 
     fn roll_back(&mut self) -> Option<Finding> {
         let first = self.steps.front()?;
         load(&mut self.rolled, first);
         let guess: Vec<_> = first.inputs.iter().map(|input| input.predict_next()).collect();
-        if self.steps.iter().any(|stride| stride.inputs != guess) {
+        if self.steps.iter().any(|recorded| recorded.inputs != guess) {
             self.steps.iter().for_each(|_| self.rolled.step_or_crash(&guess));
             load(&mut self.rolled, first);
         }
-        let (stride, image) = self.steps.iter().find_map(|stride| {
-            self.rolled.step_or_crash(&stride.inputs);
-            Some((stride, self.rolled.image())).filter(|(_, image)| *image != stride.after)
+        let (recorded, image) = self.steps.iter().find_map(|recorded| {
+            self.rolled.step_or_crash(&recorded.inputs);
+            Some((recorded, self.rolled.image())).filter(|(_, image)| *image != recorded.after)
         })?;
         let verdict = "After a rollback the step gives another result, but not with rebuilt \
                        caches: a cache keeps something from the frames that were taken back. Key \
                        it by the content that it was built from.";
-        Some(self.diagnose(&stride.clone(), Side::with_image("rolled back", image), verdict))
+        Some(self.diagnose(&recorded.clone(), Side::with_image("rolled back", image), verdict))
     }
 
-    fn step_afresh(&mut self, stride: &Stride) -> Vec<u8> {
-        load(&mut self.restored, stride);
+    fn step_with_new_caches(&mut self, recorded: &RecordedStep) -> Vec<u8> {
+        load(&mut self.restored, recorded);
         self.restored.renew_caches();
-        self.restored.step_or_crash(&stride.inputs);
+        self.restored.step_or_crash(&recorded.inputs);
         self.restored.image()
     }
 
-    /// `verdict` holds if the step is steady with rebuilt caches.
-    fn diagnose(&mut self, stride: &Stride, other: Side, verdict: &str) -> Finding {
-        let first = self.step_afresh(stride);
-        let verdict = match (0..REPEATS).all(|_| self.step_afresh(stride) == first) {
+    /// Describes a divergence. `verdict` is used if the step is deterministic with rebuilt caches.
+    fn diagnose(&mut self, recorded: &RecordedStep, other: Side, verdict: &str) -> Finding {
+        let first = self.step_with_new_caches(recorded);
+        let verdict = match (0..REPEATS).all(|_| self.step_with_new_caches(recorded) == first) {
             true => verdict,
             false => {
                 "The same state and inputs give different results each time: the step depends \
@@ -134,12 +136,12 @@ impl<G: Game> Synctest<G> {
                       hash map."
             }
         };
-        let mut finding = self.compare(stride.from + 1, stride.after.clone(), other, verdict);
-        // Only one of the ways may change a field at all.
+        let mut finding = self.compare(recorded.from + 1, recorded.after.clone(), other, verdict);
+        // Trace all three ways, since only one of them may write the field.
         for world in [&mut self.restored, &mut self.rolled, &mut self.straight] {
-            load(world, stride);
+            load(world, recorded);
             finding.watch(world);
-            world.step_or_crash(&stride.inputs);
+            world.step_or_crash(&recorded.inputs);
             finding.take_writers(world);
         }
         finding.fields.iter_mut().for_each(|field| field.is_traced = field.writer.is_some());
@@ -157,6 +159,6 @@ impl<G: Game> Synctest<G> {
     }
 }
 
-fn load<G: Game>(world: &mut World<G>, stride: &Stride) {
-    world.load(stride.from, &stride.before).expect("the image is of this match");
+fn load<G: Game>(world: &mut World<G>, recorded: &RecordedStep) {
+    world.load(recorded.from, &recorded.before).expect("the image is of this match");
 }

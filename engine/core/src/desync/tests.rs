@@ -94,13 +94,16 @@ fn report(peer: u8, fault: Option<(u32, &str)>) -> Report {
         .zip(&mut setup.players)
         .for_each(|(seat, player)| player.key = Some(identity(seat).key()));
     let (mut timeline, mut log) = (Timeline::<SplitTally>::new(&setup).unwrap(), InputLog::new(3));
-    fault.inspect(|(frame, path)| timeline.corrupt(Frame(*frame), path).unwrap());
+    if let Some((frame, path)) = fault {
+        timeline.corrupt(Frame(frame), path).unwrap();
+    }
     let (mut agreed, mut earlier, mut inputs) = (None, Vec::new(), [Input::IDLE; 3]);
     for frame in 0..40_u32 {
         inputs[1] = if frame % 10 == 3 { Input::command(&frame) } else { Input::IDLE };
         earlier.push(timeline.confirmed().hash);
-        agreed =
-            agreed.or((frame == 30).then(|| (*timeline.confirmed(), timeline.world().image())));
+        if frame == 30 {
+            agreed = Some((*timeline.confirmed(), timeline.world().image()));
+        }
         log.push(&inputs, &[]);
         timeline.advance(&inputs);
         timeline.confirm(&[]);
@@ -182,7 +185,7 @@ fn a_report_reads_back_and_no_damage_or_forgery_passes() {
 }
 
 #[test]
-fn an_altered_report_frames_nobody() {
+fn an_altered_report_blames_no_correct_peer() {
     let sound = [report(0, None), report(1, Some((40, "/sums/1"))), report(2, None)];
     let testimonies: Vec<_> = sound.iter().flat_map(|report| report.testimonies.clone()).collect();
     let whole = Report { testimonies, ..sound[1].clone() };
@@ -208,7 +211,7 @@ fn an_altered_report_frames_nobody() {
 }
 
 #[test]
-fn a_state_that_cannot_be_read_still_convicts_its_peer() {
+fn a_peer_whose_state_cannot_be_read_is_still_blamed() {
     let sound = report(1, None);
     let mut short = Testimony { image: vec![1, 2, 3], ..sound.testimonies().next().unwrap() };
     short.reached.hash = crate::hash_image(&short.image);

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Choice, Command, Game, Held, Input, World};
 
-/// Plays one seat through the same inputs as a person.
+/// Plays one seat, through the same inputs that a human player has.
 pub trait Bot<G: Game>: Send {
     /// The next command, if there is one to give now.
     ///
-    /// It is asked at most once a frame, and only when `world` shows the effect of every command
-    /// that it gave before. `world` may be a prediction.
+    /// The engine calls this at most once a frame, and only when `world` shows the effect of every
+    /// earlier command of this bot. `world` may be a prediction.
     fn command(&mut self, world: &World<G>) -> Option<G::Command>;
 
     /// The controls to hold in the next frame.
@@ -19,7 +19,7 @@ pub trait Bot<G: Game>: Send {
 }
 
 impl<G: Game> dyn Bot<G> {
-    /// The bot's whole input, for a match in which inputs take effect at once.
+    /// The bot's command and held controls as one input, for a match without input delay.
     pub fn input(&mut self, world: &World<G>) -> Input {
         let command = self.command(world).map_or(Command::EMPTY, |c| Input::command(&c).command);
         Input { present: true, held: Held::of::<G>(self.held(world)), command }
@@ -34,6 +34,6 @@ pub enum BotLevel {
     Easy,
     /// Like someone who knows the game.
     Normal,
-    /// As well as we can make it.
+    /// The strongest play that the game offers.
     Hard,
 }

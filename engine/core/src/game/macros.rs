@@ -1,8 +1,9 @@
-//! Shorthands for a game's many small types. The crate that uses them depends on `serde`, and for
-//! records on `bytemuck`.
+//! Macros that declare a game's many small types. A crate that uses them must depend on `serde`,
+//! and for `records!` on `bytemuck`.
 
-/// Declares enums that the state, commands and rulesets all spell the same way. One that sizes an
-/// array or keys an [`Every`](crate::ruleset::Every) cannot grow after a release.
+/// Declares enums that are spelled the same way in the state, in commands and in rulesets. An enum
+/// that sizes an array or keys an [`Every`](crate::ruleset::Every) cannot gain a variant after a
+/// release.
 #[macro_export]
 macro_rules! terms {
     ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $variant:ident,)* })*) => {$(
@@ -27,7 +28,7 @@ macro_rules! terms {
     )*};
 }
 
-/// Declares records of state with public fields. A field must be placed so that no padding is needed.
+/// Declares state records with public fields. Order the fields so that the record needs no padding.
 #[macro_export]
 macro_rules! records {
     ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $type:ty,)* })*) => {$(
@@ -41,7 +42,7 @@ macro_rules! records {
     )*};
 }
 
-/// Declares the tables of a ruleset, with public fields and no other keys.
+/// Declares the tables of a ruleset, as structs with public fields that refuse unknown keys.
 #[macro_export]
 macro_rules! tables {
     ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $type:ty,)* })*) => {$(

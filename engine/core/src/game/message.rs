@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::{Field, Frame, PREDICTION_WINDOW, PartId, Shape, Value};
 
-/// A message arrives so many frames after it was sent. By then the frame that sent it is
-/// confirmed, so no rollback of the sender can reach the receiver.
+/// The number of frames between sending a message and its arrival. By then the frame that sent it
+/// is confirmed, so a rollback of the sender cannot affect the receiver.
 pub const MAIL_DELAY: u32 = 30;
 
 const _: () = assert!(MAIL_DELAY > PREDICTION_WINDOW);
@@ -20,20 +20,20 @@ pub enum Address {
     Everyone,
 }
 
-/// A message on its way. It is part of its sender's state.
+/// A message in flight, with its addresses. It is part of its sender's state.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
-pub(crate) struct Letter<M> {
+pub(crate) struct Envelope<M> {
     pub(crate) due: Frame,
     from: u8,
     to: u8,
     pub(crate) message: M,
 }
 
-/// No part has this number.
+/// The receiver that stands for [`Address::Everyone`]. No part has this index.
 pub(crate) const EVERYONE: u8 = u8::MAX;
 
-impl<M: Value> Letter<M> {
+impl<M: Value> Envelope<M> {
     pub(crate) fn new(now: Frame, from: PartId, to: Address, message: M) -> Self {
         let to = match to {
             Address::Part(part) => part.0,
@@ -56,7 +56,7 @@ impl<M: Value> Letter<M> {
     }
 }
 
-impl<M: Value> Value for Letter<M> {
+impl<M: Value> Value for Envelope<M> {
     const SHAPE: Shape = Shape::Record(&[
         Field { name: "due", offset: 0, since: 0, shape: &Frame::SHAPE },
         Field { name: "from", offset: 4, since: 0, shape: &u8::SHAPE },

@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 
 pub use self::bot::{Bot, BotLevel};
 pub use self::message::{Address, MAIL_DELAY};
-pub(crate) use self::message::{EVERYONE, Letter};
+pub(crate) use self::message::{EVERYONE, Envelope};
 pub use self::setup::{Player, Setup, SetupError};
 pub use self::standing::{Ending, Outcome, Standing};
 pub use self::step::Step;
@@ -28,40 +28,40 @@ use crate::{Seat, State, Value};
 
 /// The rules of a game. A value of this type holds what is constant for one match.
 ///
-/// [`step`](Self::step) must be a pure function of its part, its inputs and its mail. It may use
-/// integers, [`Fx`](crate::Fx) and an [`Rng`](crate::Rng) kept in the state, and no float, clock,
-/// unordered map, thread or static.
+/// [`step`](Self::step) must be a pure function of its part, its inputs and the messages that
+/// arrive. It may use integers, [`Fx`](crate::Fx) and an [`Rng`](crate::Rng) kept in the state, and
+/// no float, clock, unordered map, thread or static.
 ///
-/// The state is a list of parts; one is the plain case. A part sees only itself, its own seats and
-/// messages sent [`MAIL_DELAY`](crate::MAIL_DELAY) frames ago, so a late input makes the engine
-/// simulate only that part again.
+/// The state is a list of parts, and a simple game has just one. A part sees only itself, its own
+/// seats and messages sent [`MAIL_DELAY`] frames ago, so a late input makes the engine resimulate
+/// only that part.
 pub trait Game: Sized + Send + Sync + 'static {
     /// Names the game in files and on the command line.
     const NAME: &'static str;
-    /// Goes up with every change of logic. The old behaviour stays selectable by
-    /// [`Setup::revision`].
+    /// The revision of the game's logic. Raise it with every change of logic, and keep the old
+    /// behaviour selectable by [`Setup::revision`].
     const REVISION: u16;
     /// Frames a second.
     const TICK_RATE: u32;
-    /// The ways to play. The first is the default.
+    /// The game's modes. The first is the default.
     const MODES: &'static [Mode];
     /// The built-in rulesets as names and TOML text. The first is the default.
     const RULESETS: &'static [(&'static str, &'static str)] = &[];
     /// The most messages that one part sends in one step.
     const MESSAGES_PER_STEP: usize = 0;
 
-    /// The game's numbers.
+    /// The game's tunable values, read from a ruleset.
     type Rules: Ruleset;
     /// One part of the state.
     type Part: State + Send;
-    /// What a part works out from its state and keeps for speed. It is never hashed or restored,
+    /// Data that a part derives from its state and keeps for speed. It is never hashed or restored,
     /// so it must be keyed by the content that it was built from.
     type Cache: Send;
-    /// What one part tells another.
+    /// A message from one part to another.
     type Message: Value + Send;
-    /// Controls that last while they are held. It must pack to [`Held`](crate::Held).
+    /// Controls that apply for as long as they are held. They must fit in a [`Held`](crate::Held).
     type Held: Serialize + DeserializeOwned + Copy + Default + PartialEq + Debug;
-    /// A single order. It must pack to [`Command`](crate::Command).
+    /// A one-off action of a player. It must fit in a [`Command`](crate::Command).
     type Command: Serialize + DeserializeOwned + Copy + Debug;
     /// What a step reports to views and statistics.
     type Event: Clone + Debug + PartialEq + Send;
@@ -89,7 +89,7 @@ pub trait Game: Sized + Send + Sync + 'static {
         Ok(())
     }
 
-    /// If the event says that a command was refused: whose it was, and the reason in snake case.
+    /// If the event reports a refused command: the seat that gave it, and the reason in snake case.
     fn refusal(_event: &Self::Event) -> Option<(Seat, &'static str)> {
         None
     }
@@ -100,12 +100,13 @@ pub trait Game: Sized + Send + Sync + 'static {
         false
     }
 
-    /// The command that gives up. Peers give it for a player who stays away too long.
+    /// The command that surrenders. Peers issue it for a player who stays absent too long.
     fn surrender() -> Option<Self::Command> {
         None
     }
 
-    /// Whether the players win or lose together, so that nobody can claim a win over one who is away.
+    /// Whether the players win or lose together. If so, nobody can claim a win over an absent
+    /// player.
     fn is_cooperative(&self) -> bool {
         false
     }
@@ -116,8 +117,9 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Every player's result if the match ended now, best first.
     fn standings(&self, parts: &[Self::Part]) -> Vec<Standing>;
 
-    /// In a mode that goes on from one match to the next, the [`Setup::start_data`] of the next. It is
-    /// text, which is stored whenever it changes, so it should leave out what changes in every frame.
+    /// The save of a mode that continues from one match to the next: the next match's
+    /// [`Setup::start_data`], as text. It is written whenever it changes, so leave out values that
+    /// change every frame.
     fn keepsake(&self, _parts: &[Self::Part]) -> Option<String> {
         None
     }
@@ -162,7 +164,7 @@ impl Mode {
         )
     }
 
-    /// The first that several can play, or else the first of all.
+    /// The game's first multiplayer mode, or its first mode if it has none.
     pub fn for_company<G: Game>() -> Self {
         G::MODES.iter().copied().find(|mode| mode.max_players > 1).unwrap_or(G::MODES[0])
     }

@@ -6,13 +6,14 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::ruleset::{self, RulesetError};
 use crate::{Game, ImageError, Key, MAX_SEATS, Mode, Peer, Peers, Seat};
 
-/// A match before its first frame. With the confirmed inputs, it is the whole match.
+/// The description of a match before its first frame. Together with the confirmed inputs, it
+/// determines the whole match.
 ///
-/// Its bytes are hashed and signed, so it never gains a field. A game adds to `start_data`, and the
-/// engine a [`MatchRecord`](crate::MatchRecord) to the first frame.
+/// Its bytes are hashed and signed, so it can never gain a field. To add data, a game uses
+/// `start_data`, and the engine puts a [`MatchRecord`](crate::MatchRecord) in the first frame.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Setup {
-    /// Tells this match from others that are set up alike.
+    /// Distinguishes this match from others with the same settings.
     pub match_id: [u8; 16],
     /// The game's [`NAME`](Game::NAME).
     pub game: String,
@@ -22,36 +23,36 @@ pub struct Setup {
     pub tick_rate: u32,
     /// The name of one of the game's [`MODES`](Game::MODES).
     pub mode: String,
-    /// What the ruleset is called. It is a label and decides nothing.
+    /// The ruleset's name. It is only a label, and has no effect on play.
     pub ruleset_name: String,
     /// The whole ruleset, as [`ruleset::resolve`] writes it.
     pub ruleset: String,
-    /// Where all chance comes from.
+    /// The source of all randomness in the match.
     pub seed: u64,
-    /// One a seat.
-    #[serde(deserialize_with = "few_players")]
+    /// The players, indexed by seat.
+    #[serde(deserialize_with = "bounded_players")]
     pub players: Vec<Player>,
-    /// Starting data of the game's own, such as a loadout or a campaign.
+    /// Game-specific starting data, such as a loadout or a campaign.
     pub start_data: Vec<u8>,
-    /// Who oversees the match without a seat.
+    /// The referee: a peer that votes and signs, but has no seat.
     pub referee: Option<Player>,
 }
 
-/// Who sits in a seat.
+/// The occupant of a seat, or the referee.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Player {
-    /// What the player is called. It comes from users: escape it before showing it.
+    /// The player's name. It comes from users: escape it before showing it.
     pub name: String,
     /// The player's public key. In a match between peers, a seat without one is a bot's.
     pub key: Option<Key>,
 }
 
-/// A player takes two bytes packed and 64 in memory, so a list that is far too long is not read to
-/// its end.
-fn few_players<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Player>, D::Error> {
-    struct Few;
+/// Deserializes the players, but gives up on a list that is far too long. A player takes two bytes
+/// packed and 64 in memory, so a small file could otherwise exhaust memory.
+fn bounded_players<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Player>, D::Error> {
+    struct Bounded;
 
-    impl<'de> Visitor<'de> for Few {
+    impl<'de> Visitor<'de> for Bounded {
         type Value = Vec<Player>;
 
         fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -65,7 +66,7 @@ fn few_players<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Player>
         }
     }
 
-    deserializer.deserialize_seq(Few)
+    deserializer.deserialize_seq(Bounded)
 }
 
 /// Why a setup cannot be played.
@@ -102,7 +103,7 @@ impl Setup {
     /// The longest name of a player, game, mode or ruleset, in bytes.
     pub const MAX_NAME_BYTES: usize = 64;
 
-    /// The most starting data, in bytes.
+    /// The largest size of `start_data`, in bytes.
     pub const MAX_START_DATA_BYTES: usize = 256 << 10;
 
     /// A match of `G` at its newest revision, under its default ruleset, with players named after
@@ -128,15 +129,16 @@ impl Setup {
         })
     }
 
-    /// Replaces the ruleset with the one that `text` describes, if it is [fit](ruleset::admit) for a new
-    /// match. It goes by `name`, unless that would pass for a built-in ruleset with other values.
+    /// Replaces the ruleset with the one that `text` describes, if that is
+    /// [playable](ruleset::admit) in a new match. It is called `name`, unless that could be
+    /// mistaken for a built-in ruleset with other values.
     pub fn with_ruleset<G: Game>(self, name: &str, text: &str) -> Result<Self, RulesetError> {
         let ruleset = ruleset::admit::<G>(text)?;
         Ok(Self { ruleset_name: ruleset::label::<G>(name, &ruleset), ruleset, ..self })
     }
 
-    /// A copy to show to people, whose ruleset has a [true name](ruleset::label). The name in a setup
-    /// from a host or a file is only their word.
+    /// A copy for display, whose ruleset name has been [checked against its
+    /// values](ruleset::label). A setup from a host or a file can claim any name.
     pub fn relabelled<G: Game>(&self) -> Self {
         let ruleset_name = ruleset::label::<G>(&self.ruleset_name, &self.ruleset);
         Self { ruleset_name, ..self.clone() }
@@ -147,7 +149,7 @@ impl Setup {
         format!("{:032x}", u128::from_be_bytes(self.match_id))
     }
 
-    /// The machines that start the match: those of the players with a key, and the referee's.
+    /// The peers at the start of the match: the players who have a key, and the referee.
     pub fn peers(&self) -> Peers {
         let all = Seat::all(self.players.len()).map(Peer::from).chain([Peer::REFEREE]);
         all.filter(|&peer| self.key_of(peer).is_some()).collect()
@@ -155,7 +157,7 @@ impl Setup {
 
     /// A peer's key, if the match has that peer.
     pub fn key_of(&self, peer: Peer) -> Option<Key> {
-        self.person(peer)?.key
+        self.player(peer)?.key
     }
 
     /// The peer that has a key.
@@ -163,12 +165,13 @@ impl Setup {
         self.peers().iter().find(|&peer| self.key_of(peer) == Some(key))
     }
 
-    /// What a peer's owner is called. It comes from users: escape it before showing it.
+    /// The name of a peer's player, or the referee's. It comes from users: escape it before showing
+    /// it.
     pub fn name_of(&self, peer: Peer) -> &str {
-        self.person(peer).map_or("nobody", |person| &person.name)
+        self.player(peer).map_or("nobody", |player| &player.name)
     }
 
-    fn person(&self, peer: Peer) -> Option<&Player> {
+    fn player(&self, peer: Peer) -> Option<&Player> {
         if peer == Peer::REFEREE { self.referee.as_ref() } else { self.players.get(peer.index()) }
     }
 

@@ -9,7 +9,7 @@ use crate::Seat;
 /// One player's result.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Standing {
-    /// Whose result it is.
+    /// The player's seat.
     pub seat: Seat,
     /// The place, from 1. Players who tie share one.
     pub rank: u8,
@@ -17,17 +17,17 @@ pub struct Standing {
     pub won: bool,
     /// The game's score.
     pub score: u64,
-    /// The game's own figures, such as `wave` and `lives`.
+    /// Game-specific statistics, such as `wave` and `lives`.
     pub figures: BTreeMap<String, i64>,
 }
 
-/// Why a match has no more frames.
+/// How a match ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
     /// The game was played to its end.
     Finished,
-    /// It was stopped before that, on purpose.
+    /// The match was stopped on purpose, before the game's end.
     Stopped,
     /// The game's step panicked. There are no standings.
     Crashed,
@@ -36,7 +36,7 @@ pub enum Ending {
 /// The result of a match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
-    /// Why it has no more frames.
+    /// How the match ended.
     pub ending: Ending,
     /// Every player's result, best first.
     pub standings: Vec<Standing>,

@@ -1,17 +1,18 @@
-//! All that one part may see and do during one step.
+//! Everything that one part can read and do during one step.
 
-use crate::game::Letter;
+use crate::game::Envelope;
 use crate::inspect::Trace;
 use crate::{Address, Frame, Game, Input, PartId, Pool, Seat, State, Work, Writer};
 
-/// A part's view of one step: its seats' inputs, its mail, and where to put what it has to say.
+/// The context of one part's step. It provides the inputs of the part's seats and the arriving
+/// messages, and collects outgoing messages and events.
 pub struct Step<'a, G: Game> {
     pub(crate) frame: Frame,
     pub(crate) part: PartId,
     pub(crate) seats: &'a [Seat],
     pub(crate) inputs: &'a [Input],
-    pub(crate) mail: &'a [Letter<G::Message>],
-    pub(crate) outbox: &'a mut Pool<Letter<G::Message>>,
+    pub(crate) mail: &'a [Envelope<G::Message>],
+    pub(crate) outbox: &'a mut Pool<Envelope<G::Message>>,
     pub(crate) sent: usize,
     pub(crate) work: &'a mut Work,
     pub(crate) events: Option<&'a mut Vec<G::Event>>,
@@ -59,22 +60,22 @@ impl<'a, G: Game> Step<'a, G> {
     #[inline]
     pub fn mail(&self) -> impl Iterator<Item = (PartId, G::Message)> + use<'a, G> {
         let part = self.part;
-        let letters = self.mail.iter().filter(move |letter| letter.is_for(part));
-        letters.map(|letter| (letter.from(), letter.message))
+        let envelopes = self.mail.iter().filter(move |envelope| envelope.is_for(part));
+        envelopes.map(|envelope| (envelope.from(), envelope.message))
     }
 
     /// Sends a message, which arrives [`MAIL_DELAY`](crate::MAIL_DELAY) frames from now.
     ///
     /// # Panics
     ///
-    /// Past [`Game::MESSAGES_PER_STEP`].
+    /// If the part sends more than [`Game::MESSAGES_PER_STEP`] messages in one step.
     pub fn send(&mut self, to: Address, message: G::Message) {
         self.sent += 1;
-        let posted = self.outbox.try_push(Letter::new(self.frame, self.part, to, message));
+        let posted = self.outbox.try_push(Envelope::new(self.frame, self.part, to, message));
         assert!(self.sent <= G::MESSAGES_PER_STEP && posted.is_ok(), "too many messages a step");
     }
 
-    /// Reports something to whoever listens. It has no effect on the state.
+    /// Emits an event for views and statistics. It has no effect on the state.
     #[inline]
     pub fn emit(&mut self, event: G::Event) {
         if let Some(events) = &mut self.events {
@@ -82,20 +83,26 @@ impl<'a, G: Game> Step<'a, G> {
         }
     }
 
-    /// Counts work against the [budget](Work::BUDGET) of whoever rebuilds the match. The engine counts
-    /// frames, commands and the size of the state, so a game adds only what can grow faster than those,
-    /// such as searches and loops over pairs. It has no effect on the state.
+    /// Counts work against the [budget](Work::BUDGET) for rebuilding a replay. The engine counts
+    /// frames, commands and the size of the state, so a game adds only what can grow faster than
+    /// those, such as searches and loops over pairs. It has no effect on the state.
     #[inline]
     pub fn count_work(&mut self, work: Work) {
         *self.work += work;
     }
 
-    /// Says that a rule has just run on the part, so that the desync tools can name the rule that
-    /// changed a field. `part` is the part, or what its enum variant wraps. In play it does nothing.
+    /// Marks that a rule has just run, so that the desync tools can name the rule that changed a
+    /// field. `part` is the part, or the value inside its enum variant. In normal play this does
+    /// nothing.
     #[inline]
     pub fn ran(&mut self, rule: &'static str, part: &impl State) {
         if let Some(trace) = &mut self.trace {
-            trace.look(self.part, part, self.outbox, Some(Writer { frame: self.frame + 1, rule }));
+            trace.record_writes(
+                self.part,
+                part,
+                self.outbox,
+                Some(Writer { frame: self.frame + 1, rule }),
+            );
         }
     }
 

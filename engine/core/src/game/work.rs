@@ -1,4 +1,5 @@
-//! The cost of simulating, counted and not timed, so that every machine draws the same line.
+//! The cost of simulating. It is counted and not timed, so that a budget runs out at the same frame
+//! on every machine.
 
 use std::fmt;
 use std::ops::{Add, AddAssign, Mul};
@@ -6,11 +7,11 @@ use std::str::FromStr;
 
 /// A count of basic operations. One takes about a nanosecond in a release build.
 ///
-/// People read and type it in millions, so that `1000` is about a second.
+/// Users read and type it in millions, so `1000` is about a second.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Work(pub u64);
 
-/// Text that is no amount of work.
+/// Text that is not a valid amount of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected a whole number of million operations, or `unlimited`")]
 pub struct WorkError;
@@ -18,8 +19,8 @@ pub struct WorkError;
 const MILLION: u64 = 1_000_000;
 
 impl Work {
-    /// What rebuilding one replay may take, unless its reader allows more. `docs/replay-format.md`
-    /// compares it with real matches.
+    /// The default limit on the work of rebuilding one replay. `docs/replay-format.md` compares it
+    /// with real matches.
     pub const BUDGET: Self = Self(60_000 * MILLION);
 
     /// A budget that nothing exceeds.

@@ -4,31 +4,32 @@ use super::{Chains, Checkpoint, Hash, PAD_TO_BYTES, digest, pad};
 use crate::{Frame, Game, Input, MatchRecord, Setup, World};
 
 /// Hashes confirmed frames in order.
-pub(crate) struct Ledger {
+pub(crate) struct FrameHasher {
     checkpoint: Checkpoint,
     image: Vec<u8>,
     previous_image: Vec<u8>,
     link: Vec<u8>,
 }
 
-impl Ledger {
+impl FrameHasher {
     pub(crate) fn start<G: Game>(setup: &Setup, world: &World<G>) -> Self {
         let chains = Chains { log: Hash::of(setup), state: Hash::default() };
-        let capacity = Self::room_for(world);
-        let mut ledger = Self {
+        let capacity = Self::buffer_capacity(world);
+        let mut hasher = Self {
             checkpoint: Checkpoint { frame: Frame(0), hash: digest(&[]), chains },
             image: Vec::with_capacity(capacity),
             previous_image: Vec::with_capacity(capacity),
             link: Vec::with_capacity(512),
         };
-        ledger.fold_state(|image| world.write_image(image));
-        ledger
+        hasher.fold_state(|image| world.write_image(image));
+        hasher
     }
 
-    /// Goes on from another frame.
+    /// Continues from another checkpoint.
     pub(crate) fn restore(&mut self, checkpoint: Checkpoint) {
         self.checkpoint = checkpoint;
-        // The next image is compared with this one. A game without any state has the same hash anyway.
+        // The next image must not be taken for unchanged, so forget the last one. An empty image
+        // does compare equal, but a game without state has only one hash anyway.
         self.image.clear();
     }
 
@@ -53,8 +54,8 @@ impl Ledger {
         self.checkpoint.frame = self.checkpoint.frame + 1;
     }
 
-    /// Like [`confirm`](Self::confirm), for one who has the image, and `None` if that is the last frame's.
-    pub(crate) fn confirm_known(
+    /// Confirms the next frame from its packed image. Pass `None` if the state did not change.
+    pub(crate) fn confirm_packed(
         &mut self,
         inputs: &[Input],
         records: &[MatchRecord],
@@ -68,11 +69,12 @@ impl Ledger {
             image.truncate(length);
         }
         let Checkpoint { frame, hash, chains } = &mut self.checkpoint;
-        (*frame, chains.state) = (*frame + 1, chains.state.link(*hash));
+        *frame = *frame + 1;
+        chains.state = chains.state.link(*hash);
     }
 
-    /// The room that an image of a world needs while it is hashed.
-    pub(crate) fn room_for<G: Game>(world: &World<G>) -> usize {
+    /// The buffer size that a world's largest image needs, including the padding.
+    pub(crate) fn buffer_capacity<G: Game>(world: &World<G>) -> usize {
         world.max_image_len().next_multiple_of(PAD_TO_BYTES)
     }
 
@@ -98,8 +100,8 @@ impl Ledger {
         self.image.clear();
         write_image(&mut self.image);
         pad(&mut self.image);
-        // State holds deadlines and no frame number, so a match that waits keeps its image, and
-        // comparing is many times cheaper than hashing.
+        // The state holds deadlines and no frame number, so an idle match keeps the same image.
+        // Comparing it is many times cheaper than hashing it.
         if self.image != self.previous_image {
             self.checkpoint.hash = digest(&self.image);
         }

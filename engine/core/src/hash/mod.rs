@@ -1,4 +1,4 @@
-//! The hash of every confirmed frame, and the two chains that are folded from them.
+//! Frame hashes, and the two hash chains that are folded from inputs and states.
 
 mod frame_hasher;
 #[cfg(test)]
@@ -8,7 +8,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::frame_hasher::Ledger;
+pub(crate) use self::frame_hasher::FrameHasher;
 use crate::Frame;
 
 /// A blake3 hash. It prints as lower-case hex.
@@ -16,37 +16,38 @@ use crate::Frame;
 pub struct Hash(pub [u8; 32]);
 
 /// Two running hashes. Peers that agree on both have had the same inputs and the same state on
-/// every frame so far; a difference says which of the two went wrong, and never heals.
+/// every frame so far. Once a chain differs it differs forever, and which one it is shows whether
+/// the inputs or the states diverged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Chains {
-    /// Over the setup, then each frame's inputs and match records.
+    /// Covers the setup, then each frame's inputs and match records.
     pub log: Hash,
-    /// Over each frame's hash, from frame 0.
+    /// Covers each frame's hash, from frame 0.
     pub state: Hash,
 }
 
 /// The first four bytes of each chain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ChainCheck {
-    /// Of [`Chains::log`].
+    /// The start of [`Chains::log`].
     pub log: [u8; 4],
-    /// Of [`Chains::state`].
+    /// The start of [`Chains::state`].
     pub state: [u8; 4],
 }
 
-/// Where a match stands at a confirmed frame.
+/// The hashes of a match at one confirmed frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checkpoint {
     /// The frame.
     pub frame: Frame,
-    /// The hash of its state.
+    /// The hash of the frame's state image.
     pub hash: Hash,
-    /// Both chains up to it.
+    /// Both chains, up to and including the frame.
     pub chains: Chains,
 }
 
 impl Hash {
-    /// The state chain after one more frame's hash.
+    /// Extends the state chain `self` with one frame's hash.
     pub(crate) fn link(self, frame_hash: Self) -> Self {
         digest([self.0, frame_hash.0].as_flattened())
     }
@@ -72,9 +73,10 @@ pub fn hash_image(image: &[u8]) -> Hash {
     digest(&padded)
 }
 
-/// blake3 hashes whole groups of 1 KiB chunks side by side, and a ragged end one block at a time:
-/// 15 KiB can take three times as long as 16. Below two chunks there is nothing to gain.
+/// Images are padded to a multiple of this size. blake3 hashes whole groups of 1 KiB chunks in
+/// parallel, but a partial group one block at a time: 15 KiB can take three times as long as 16.
 const PAD_TO_BYTES: usize = 8 << 10;
+/// An image up to this size is not padded: below two chunks there is nothing to gain.
 const PAD_ABOVE_BYTES: usize = 2 << 10;
 
 fn pad(image: &mut Vec<u8>) {

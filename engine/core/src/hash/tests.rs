@@ -16,7 +16,7 @@ fn the_hash_is_blake3_of_the_padded_image() {
 }
 
 #[test]
-fn the_chains_tell_other_inputs_from_other_state() {
+fn the_chains_distinguish_different_inputs_from_different_state() {
     let after = |setup: &Setup, inputs: [Input; 3], records: &[MatchRecord]| {
         let mut simulation = Simulation::<SharedTally>::new(setup).unwrap();
         simulation.step(&inputs, records);

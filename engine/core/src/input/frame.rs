@@ -1,4 +1,4 @@
-//! Frame numbers, and how people write them.
+//! Frame numbers, and their text form.
 
 use std::fmt;
 use std::ops::{Add, Sub};
@@ -63,7 +63,7 @@ impl Frame {
     }
 }
 
-/// So many frames later. Saturates.
+/// Adds a number of frames. Saturates.
 impl Add<u32> for Frame {
     type Output = Self;
 
@@ -73,7 +73,7 @@ impl Add<u32> for Frame {
     }
 }
 
-/// The frames since an earlier one; zero if it is not earlier.
+/// The number of frames since `earlier`, or zero if that is not earlier.
 impl Sub for Frame {
     type Output = u32;
 

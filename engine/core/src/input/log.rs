@@ -5,58 +5,59 @@ use serde::{Deserialize, Serialize};
 use crate::replay::Replay;
 use crate::{Frame, Input, MatchRecord, Seat};
 
-/// Of one frame. A replay's block has no room for more.
+/// The most match records in one frame. A replay's block has no room for more.
 pub(crate) const MAX_RECORDS: usize = 1 << 14;
 
 #[derive(Serialize, Deserialize)]
-enum Entry {
+enum Change {
     Input(Seat, Input),
     Record(MatchRecord),
 }
 
-/// A log that grows. A frame that the one before predicts takes no memory. Its bytes are also what
-/// a returning peer is sent, and what a desync report holds.
+/// An append-only log of inputs and match records. A frame that the previous one predicts takes no
+/// memory. The same bytes are sent to a rejoining peer and stored in desync reports.
 #[derive(Clone, Debug)]
 pub struct InputLog {
-    /// Each a frame and an [`Entry`] in the postcard format, in order.
+    /// Pairs of a frame and a [`Change`] in the postcard format, in frame order.
     bytes: Vec<u8>,
     length: Frame,
     last: Vec<Input>,
 }
 
-/// A reader's place in an [`InputLog`], and the frame that it read last.
+/// A read position in an [`InputLog`], with the contents of the frame that was read last.
 #[derive(Clone, Debug)]
 pub struct Cursor {
     /// The frame that is read next.
     pub frame: Frame,
     offset: usize,
-    /// One a seat.
+    /// The inputs of the frame that was read last, indexed by seat.
     pub inputs: Vec<Input>,
-    /// What else happened.
+    /// The match records of the frame that was read last.
     pub records: Vec<MatchRecord>,
 }
 
 impl InputLog {
-    /// A log of no frames.
+    /// An empty log.
     pub fn new(players: usize) -> Self {
         Self { bytes: Vec::new(), length: Frame(0), last: vec![Input::IDLE; players] }
     }
 
     /// All the frames of a replay.
     pub fn of(replay: &Replay) -> Self {
-        let (mut log, mut entries) = (Self::new(replay.setup().players.len()), replay.log());
+        let mut log = Self::new(replay.setup().players.len());
+        let mut entries = replay.log();
         while let Some(entry) = entries.next_entry() {
             log.push(entry.inputs, entry.records);
         }
         log
     }
 
-    /// The frame that its last step leads to.
+    /// The number of frames in the log.
     pub fn length(&self) -> Frame {
         self.length
     }
 
-    /// What a [`Cursor`] reads.
+    /// The encoded log, which a [`Cursor`] reads.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -64,8 +65,8 @@ impl InputLog {
     /// Appends a frame. Inputs beyond the last seat are ignored.
     pub fn push(&mut self, inputs: &[Input], records: &[MatchRecord]) {
         let changes = Input::mispredicted(&self.last, inputs);
-        let changes = changes.map(|(seat, input)| Entry::Input(seat, input));
-        for entry in changes.chain(records.iter().cloned().map(Entry::Record)) {
+        let changes = changes.map(|(seat, input)| Change::Input(seat, input));
+        for entry in changes.chain(records.iter().cloned().map(Change::Record)) {
             postcard::to_io(&(self.length, entry), &mut self.bytes)
                 .expect("postcard can write every field");
         }
@@ -80,12 +81,12 @@ impl InputLog {
 }
 
 impl Cursor {
-    /// A place before the first frame.
+    /// A cursor before the first frame.
     pub fn new(players: usize) -> Self {
         Self { frame: Frame(0), offset: 0, inputs: vec![Input::IDLE; players], records: Vec::new() }
     }
 
-    /// The place at a frame. `None` if the bytes before it are malformed.
+    /// A cursor that reads `frame` next. `None` if the log before that is malformed.
     pub fn at(frame: Frame, log: &[u8], players: usize) -> Option<Self> {
         let mut cursor = Self::new(players);
         while cursor.frame < frame {
@@ -94,7 +95,7 @@ impl Cursor {
         Some(cursor)
     }
 
-    /// Reads the next frame. `None` if the bytes, which may be anybody's, are malformed.
+    /// Reads the next frame. The bytes may be untrusted: `None` means that they are malformed.
     pub fn read(&mut self, log: &[u8]) -> Option<()> {
         Input::predict_all(&mut self.inputs);
         self.records.clear();
@@ -103,9 +104,9 @@ impl Cursor {
         {
             let (entry, rest) = postcard::take_from_bytes(rest).ok()?;
             match entry {
-                Entry::Input(seat, input) => *self.inputs.get_mut(seat.index())? = input,
-                Entry::Record(_) if self.records.len() == MAX_RECORDS => return None,
-                Entry::Record(record) => self.records.push(record),
+                Change::Input(seat, input) => *self.inputs.get_mut(seat.index())? = input,
+                Change::Record(_) if self.records.len() == MAX_RECORDS => return None,
+                Change::Record(record) => self.records.push(record),
             }
             self.offset = log.len() - rest.len();
         }

@@ -50,10 +50,10 @@ pub type Held = Payload<7>;
 pub type Command = Payload<15>;
 
 impl Input {
-    /// A player who is there and does nothing. Every seat counts as this before the first frame.
+    /// The input of a present player who does nothing. Every seat has it before the first frame.
     pub const IDLE: Self = Self { present: true, held: Held::EMPTY, command: Command::EMPTY };
 
-    /// A player who has left.
+    /// The input of a player who has left.
     pub const ABSENT: Self = Self { present: false, ..Self::IDLE };
 
     /// A present player's command.
@@ -65,7 +65,7 @@ impl Input {
         Self { command: Command::pack(command).expect("every command must fit"), ..Self::IDLE }
     }
 
-    /// The best guess at the input after this one: the same, without the command.
+    /// The predicted input for the next frame: this one without its command.
     #[inline]
     pub fn predict_next(self) -> Self {
         Self { command: Command::EMPTY, ..self }
@@ -106,10 +106,10 @@ pub struct Payload<const N: usize> {
 pub struct PayloadError(usize);
 
 impl<const N: usize> Payload<N> {
-    /// No bytes.
+    /// The empty payload.
     pub const EMPTY: Self = Self { len: 0, bytes: [0; N] };
 
-    /// The most bytes that it holds.
+    /// The most bytes that a payload holds.
     pub const CAPACITY: usize = N;
 
     /// Packs a value.
@@ -119,7 +119,7 @@ impl<const N: usize> Payload<N> {
         Ok(Self { len: len as u8, bytes })
     }
 
-    /// Takes bytes that were packed earlier.
+    /// Wraps bytes that are already packed.
     pub fn from_bytes(packed: &[u8]) -> Result<Self, PayloadError> {
         let mut bytes = [0; N];
         bytes.get_mut(..packed.len()).ok_or(PayloadError(N))?.copy_from_slice(packed);
@@ -150,8 +150,8 @@ impl<const N: usize> Payload<N> {
 }
 
 impl Held {
-    /// Packs a game's held controls. The default packs to nothing, so that an idle player costs no
-    /// bytes and is predicted rightly from the first frame.
+    /// Packs a game's held controls. The default value packs to no bytes, so an idle player costs
+    /// nothing and is predicted correctly from the first frame.
     ///
     /// # Panics
     ///

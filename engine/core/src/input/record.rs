@@ -1,4 +1,4 @@
-//! What happens to a match besides its inputs.
+//! Events of a match that are logged beside its inputs.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,7 @@ pub enum MatchRecord {
         /// The members, in order.
         peers: Vec<Peer>,
     },
-    /// The match stood still before this frame.
+    /// The match was paused before this frame.
     Pause {
         /// Who asked for it.
         peer: Peer,
@@ -35,7 +35,7 @@ pub enum MatchRecord {
         /// Who asked for it.
         peer: Peer,
     },
-    /// Spectators are kept so far behind the players. It stands in the first frame.
+    /// How far spectators are kept behind the players. It is recorded in the first frame.
     SpectatorDelay {
         /// The delay.
         seconds: u16,

@@ -2,7 +2,7 @@ use super::*;
 use crate::Peer;
 
 #[test]
-fn reads_numbers_and_times() {
+fn a_frame_parses_from_a_number_or_a_time() {
     assert_eq!(Frame::parse("22500", 30), Ok(Frame(22_500)));
     assert_eq!(Frame::parse(" 12:30 ", 30), Ok(Frame(22_500)));
     assert_eq!(Frame::parse("90:00", 30), Ok(Frame(162_000)));
@@ -10,20 +10,20 @@ fn reads_numbers_and_times() {
 }
 
 #[test]
-fn refuses_what_is_no_time() {
+fn text_that_is_no_frame_is_refused() {
     for text in ["", "-1", "1.5", "12:60", "1:60:00", "1:2:3:4", "12:", "4294967295:00"] {
         assert!(Frame::parse(text, 30).is_err(), "{text}");
     }
 }
 
 #[test]
-fn prints_the_clock() {
+fn a_frame_prints_as_match_time() {
     assert_eq!(Frame(22_529).clock(30), "12:30");
     assert_eq!(Frame(223_380).clock(60), "1:02:03");
 }
 
 #[test]
-fn packs_a_value_and_reads_it_back() {
+fn a_payload_packs_a_value_and_reads_it_back() {
     let command = Command::pack(&(7_u8, 300_u16)).unwrap();
     assert_eq!(command.as_bytes(), [7, 0xac, 2]);
     assert_eq!(command.unpack(), Some((7_u8, 300_u16)));
@@ -37,7 +37,7 @@ fn bytes_that_are_no_value_read_as_none() {
 }
 
 #[test]
-fn refuses_what_does_not_fit() {
+fn a_payload_refuses_what_does_not_fit() {
     assert_eq!(Held::pack(&[1_u8; 8]), Err(PayloadError(7)));
     assert_eq!(Held::from_bytes(&[1; 8]), Err(PayloadError(7)));
 }
@@ -51,7 +51,7 @@ fn predicts_held_controls_and_no_command() {
 }
 
 #[test]
-fn gives_back_every_frame_and_stores_only_the_changes() {
+fn the_log_returns_every_frame_and_stores_only_the_changes() {
     let holding = Input { held: Held::pack(&5_u8).unwrap(), ..Input::IDLE };
     let click = Input::command(&300_u32);
     let call = vec![MatchRecord::PauseCall { peer: Peer(1) }];

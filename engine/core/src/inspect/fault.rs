@@ -1,37 +1,37 @@
-//! Faults that are planted in a timeline's state, to try the desync tools on.
+//! Faults that are planted in a timeline's state, to test the desync tools.
 
-use super::location::Spot;
+use super::location::FieldLocation;
 use crate::{Frame, Game, PartId, World};
 
 #[derive(Default)]
-pub(crate) struct Corruptions(Vec<Corruption>);
+pub(crate) struct PlantedFaults(Vec<PlantedFault>);
 
-struct Corruption {
+struct PlantedFault {
     frame: Frame,
-    spot: Spot,
-    has_struck: bool,
+    location: FieldLocation,
+    was_applied: bool,
 }
 
-impl Corruptions {
-    pub(crate) fn plant(&mut self, frame: Frame, spot: Spot) {
-        self.0.push(Corruption { frame, spot, has_struck: false });
+impl PlantedFaults {
+    pub(crate) fn plant(&mut self, frame: Frame, location: FieldLocation) {
+        self.0.push(PlantedFault { frame, location, was_applied: false });
     }
 
-    /// Damages a part that has just been stepped to a frame.
+    /// Applies the faults that are due to a part that has just been stepped to `frame`.
     #[inline]
-    pub(crate) fn strike<G: Game>(&mut self, world: &mut World<G>, part: PartId, frame: Frame) {
-        for fault in self.0.iter_mut().filter(|f| (f.frame, f.spot.part) == (frame, part)) {
-            fault.has_struck = world.nudge(&fault.spot);
+    pub(crate) fn apply<G: Game>(&mut self, world: &mut World<G>, part: PartId, frame: Frame) {
+        for fault in self.0.iter_mut().filter(|f| (f.frame, f.location.part) == (frame, part)) {
+            fault.was_applied = world.increment_field(&fault.location);
         }
     }
 
-    pub(crate) fn has_struck(&self) -> bool {
-        self.0.iter().any(|fault| fault.has_struck)
+    pub(crate) fn was_applied(&self) -> bool {
+        self.0.iter().any(|fault| fault.was_applied)
     }
 
-    /// Removes those that have had their frame.
-    pub(crate) fn lift_through(&mut self, frame: Frame) {
+    /// Removes the faults planted at or before `frame`.
+    pub(crate) fn remove_through(&mut self, frame: Frame) {
         self.0.retain(|fault| fault.frame > frame);
-        self.0.iter_mut().for_each(|fault| fault.has_struck = false);
+        self.0.iter_mut().for_each(|fault| fault.was_applied = false);
     }
 }

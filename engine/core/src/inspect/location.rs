@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use crate::{Game, PartId, Section, Shape, World};
 
-/// A field, a record or a list within one section.
+/// The position of a field, a record or a list within one section of the state.
 #[derive(Clone, Debug)]
-pub(crate) struct Spot {
+pub(crate) struct FieldLocation {
     pub(crate) part: PartId,
     pub(crate) section: usize,
-    /// In a pool it may lie beyond the records that are live.
+    /// The byte range within the section. In a pool it may lie beyond the live records.
     pub(crate) bytes: Range<usize>,
     shape: Shape,
 }
@@ -23,29 +23,35 @@ pub struct FieldError {
 }
 
 impl<G: Game> World<G> {
-    /// Finds one number, flag or tag.
-    pub(crate) fn field(&self, path: &str) -> Result<Spot, FieldError> {
-        let problem = match self.spot(path) {
-            Some(Spot { shape: Shape::Array(..) | Shape::Record(_), .. }) => {
+    /// Locates a path that must name a single number, flag or tag.
+    pub(crate) fn field(&self, path: &str) -> Result<FieldLocation, FieldError> {
+        let problem = match self.locate(path) {
+            Some(FieldLocation { shape: Shape::Array(..) | Shape::Record(_), .. }) => {
                 "it holds several values, so name one of them"
             }
-            Some(spot) => return Ok(spot),
+            Some(location) => return Ok(location),
             None => "a field is a JSON Pointer into the output of `replay state`",
         };
         Err(FieldError { path: path.to_owned(), problem })
     }
 
-    pub(crate) fn spot(&self, path: &str) -> Option<Spot> {
+    pub(crate) fn locate(&self, path: &str) -> Option<FieldLocation> {
         self.part_ids().find_map(|part| {
-            let rest = match self.place_of(part) {
+            let rest = match self.list_position(part) {
                 Some((list, index)) => path.strip_prefix(&format!("/{list}/{index}"))?,
                 None => path,
             };
             let steps: Vec<_> = rest.strip_prefix('/')?.split('/').collect();
-            let (mut found, mut section) = (None, 0);
+            let mut found = None;
+            let mut section = 0;
             self.sections(part, &mut |name, contents| {
                 if let Some((shape, start)) = self.descend(name, contents, &steps) {
-                    found = Some(Spot { part, section, bytes: start..start + shape.size(), shape });
+                    found = Some(FieldLocation {
+                        part,
+                        section,
+                        bytes: start..start + shape.size(),
+                        shape,
+                    });
                 }
                 section += 1;
             });
@@ -78,13 +84,14 @@ impl<G: Game> World<G> {
         })
     }
 
-    /// Adds one raw unit to a field, wrapping round. Returns whether its record is live.
-    pub(crate) fn nudge(&mut self, spot: &Spot) -> bool {
-        let (mut index, mut is_live) = (0, false);
-        self.sections_mut(spot.part, &mut |section| {
-            if index == spot.section
+    /// Increments a field's raw value, wrapping on overflow. Returns whether its record is live.
+    pub(crate) fn increment_field(&mut self, location: &FieldLocation) -> bool {
+        let mut index = 0;
+        let mut is_live = false;
+        self.sections_mut(location.part, &mut |section| {
+            if index == location.section
                 && let Some(bytes) =
-                    section.overwrite(section.records()).get_mut(spot.bytes.clone())
+                    section.overwrite(section.records()).get_mut(location.bytes.clone())
             {
                 let carried = bytes.iter().take_while(|&&byte| byte == u8::MAX).count();
                 bytes.iter_mut().take(carried + 1).for_each(|byte| *byte = byte.wrapping_add(1));

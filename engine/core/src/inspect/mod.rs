@@ -5,7 +5,7 @@ mod fault;
 mod location;
 mod trace;
 
-pub(crate) use fault::Corruptions;
+pub(crate) use fault::PlantedFaults;
 pub use location::FieldError;
 pub(crate) use trace::Trace;
 pub use trace::Writer;

@@ -1,6 +1,6 @@
-//! Watches fields through a game's steps, and notes the rule that changed each one last.
+//! Watches fields during a game's steps, and records the rule that last changed each.
 
-use super::location::Spot;
+use super::location::FieldLocation;
 use crate::{Frame, PartId, Section, State};
 
 /// The last change of a field.
@@ -9,42 +9,46 @@ use crate::{Frame, PartId, Section, State};
 pub struct Writer {
     /// The first frame that had the new value.
     pub frame: Frame,
-    /// As the game named it to [`Step::ran`](crate::Step::ran), or `step` if it named none.
+    /// The name that the game passed to [`Step::ran`](crate::Step::ran), or `step` if it passed
+    /// none.
     pub rule: &'static str,
 }
 
 pub(crate) struct Trace(Vec<Watch>);
 
 struct Watch {
-    spot: Option<Spot>,
-    /// Empty while its record is not live.
+    location: Option<FieldLocation>,
+    /// The field's last seen value. Empty while its record is not live.
     bytes: Vec<u8>,
     writer: Option<Writer>,
 }
 
 impl Trace {
-    pub(crate) fn new(spots: impl Iterator<Item = Option<Spot>>) -> Self {
-        Self(spots.map(|spot| Watch { spot, bytes: Vec::new(), writer: None }).collect())
+    pub(crate) fn new(locations: impl Iterator<Item = Option<FieldLocation>>) -> Self {
+        Self(
+            locations.map(|location| Watch { location, bytes: Vec::new(), writer: None }).collect(),
+        )
     }
 
-    /// Puts every change in a part since the last look down to a writer.
+    /// Attributes every watched field of a part that has changed since the last call to `writer`.
     #[cold]
-    pub(crate) fn look(
+    pub(crate) fn record_writes(
         &mut self,
         part: PartId,
         state: &impl State,
         outbox: &dyn Section,
         writer: Option<Writer>,
     ) {
-        if !self.0.iter().flat_map(|watch| &watch.spot).any(|spot| spot.part == part) {
+        if !self.0.iter().flat_map(|watch| &watch.location).any(|location| location.part == part) {
             return;
         }
         let mut index = 0;
         let mut compare = |_: Option<&'static str>, section: &dyn Section| {
             for watch in &mut self.0 {
-                let spot = watch.spot.as_ref().filter(|s| (s.part, s.section) == (part, index));
-                let Some(spot) = spot else { continue };
-                let bytes = section.bytes().get(spot.bytes.clone()).unwrap_or_default();
+                let location =
+                    watch.location.as_ref().filter(|s| (s.part, s.section) == (part, index));
+                let Some(location) = location else { continue };
+                let bytes = section.bytes().get(location.bytes.clone()).unwrap_or_default();
                 if bytes != watch.bytes {
                     bytes.clone_into(&mut watch.bytes);
                     watch.writer = writer;

@@ -9,7 +9,8 @@ use crate::{Shape, Value};
 /// A fixed-point number from -32,768 to just under 32,768, in steps of 1/65,536.
 ///
 /// Every operation saturates, division by zero included. The operators of the `fixed` crate panic
-/// on overflow in debug builds and wrap in release builds, which would split a mixed match.
+/// on overflow in debug builds and wrap in release builds, which would desync a match between the
+/// two.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Fx(I16F16);
@@ -52,7 +53,7 @@ impl Fx {
         Self::from_bits(bits.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
     }
 
-    /// So many hundredths of the number, rounded towards zero.
+    /// `percent` hundredths of the number, rounded towards zero.
     #[inline]
     pub fn percent(self, percent: u32) -> Self {
         let bits = i64::from(self.to_bits()) * i64::from(percent) / 100;
@@ -65,13 +66,13 @@ impl Fx {
         self.to_bits() >> 16
     }
 
-    /// The nearest whole number; a half goes up.
+    /// The nearest whole number. Halves round up.
     #[inline]
     pub fn round(self) -> i32 {
         (self + Self::HALF).floor()
     }
 
-    /// The distance from zero.
+    /// The absolute value.
     #[inline]
     pub fn abs(self) -> Self {
         Self(self.0.saturating_abs())
@@ -158,7 +159,7 @@ impl fmt::Debug for Fx {
     }
 }
 
-/// As its bits.
+/// Serializes as the raw bits.
 impl serde::Serialize for Fx {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_i32(self.to_bits())

@@ -4,8 +4,8 @@ use crate::Value;
 
 /// The PCG32 generator (XSH RR 64/32), as a record that lives in the state.
 ///
-/// It is written out here because its bits, and the way that they become a number below a bound,
-/// are part of every stored replay and may never change with a dependency.
+/// It is implemented here because stored replays depend on its exact output, including how a
+/// bounded number is derived. That must not change when a dependency is updated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, Value, serde::Serialize)]
 #[repr(C)]
 pub struct Rng {
@@ -14,7 +14,7 @@ pub struct Rng {
 }
 
 impl Rng {
-    /// One of the seed's independent streams.
+    /// The generator for one of a seed's independent streams.
     pub fn new(seed: u64, stream: u64) -> Self {
         let mut rng = Self { state: 0, increment: stream << 1 | 1 };
         rng.next_u32();
@@ -43,13 +43,14 @@ impl Rng {
 
     /// A number from 0 to `bound - 1`, or 0 for a bound of 0.
     ///
-    /// It always takes one draw, so it cannot loop. The price is a bias below `bound` in 2³².
+    /// It always takes one draw, so it cannot loop. The price is a bias of less than `bound` in
+    /// 2³².
     #[inline]
     pub fn below(&mut self, bound: u32) -> u32 {
         ((u64::from(self.next_u32()) * u64::from(bound)) >> 32) as u32
     }
 
-    /// True so many times in a hundred.
+    /// True with a probability of `percent` in a hundred.
     #[inline]
     pub fn chance(&mut self, percent: u32) -> bool {
         self.below(100) < percent

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use super::*;
 
 #[test]
-fn computes_exact_values() {
+fn fixed_point_computes_exact_values() {
     let (a, b) = (Fx::ratio(5, 2), Fx::ratio(-3, 4));
     assert_eq!([a + b, a - b, a * b].map(|x| x.to_string()), ["1.75", "3.25", "-1.875"]);
     assert_eq!((b / Fx::HALF).to_string(), "-1.5");
@@ -13,7 +13,7 @@ fn computes_exact_values() {
 }
 
 #[test]
-fn saturates_in_every_build() {
+fn fixed_point_saturates_in_every_build() {
     let big = Fx::from_int(30_000);
     assert_eq!([big + big, big * big, big / Fx::HALF, big / Fx::ZERO], [Fx::MAX; 4]);
     assert_eq!([-big - big, -big * big, -big / Fx::ZERO], [Fx::MIN; 3]);
@@ -22,7 +22,7 @@ fn saturates_in_every_build() {
 }
 
 #[test]
-fn prints_every_digit() {
+fn fixed_point_prints_every_digit() {
     assert_eq!(Fx::from_bits(1).to_string(), "0.0000152587890625");
     assert_eq!(Fx::from_int(100).to_string(), "100");
     assert_eq!(Fx::ZERO.to_string(), "0");
@@ -31,7 +31,7 @@ fn prints_every_digit() {
 
 /// The first round that the reference implementation's `pcg32-demo` prints.
 #[test]
-fn matches_the_published_vectors() {
+fn the_rng_matches_the_published_vectors() {
     let mut rng = Rng::new(42, 54);
     let published = [0xa15c02b7, 0x7b47f409, 0xba1d3330, 0x83d2f293, 0xbfa4784b, 0xcbed606e];
     assert_eq!([(); 6].map(|()| rng.next_u32()), published);
@@ -61,7 +61,7 @@ fn point(x: i32, y: i32) -> Vec2 {
 }
 
 #[test]
-fn measures_beyond_the_range_of_a_square() {
+fn a_length_is_exact_where_its_square_would_overflow() {
     assert_eq!(point(3000, -4000).length(), Fx::from_int(5000));
     assert_eq!(Vec2::new(Fx::MIN, Fx::MIN).length(), Fx::MAX);
 }
@@ -73,7 +73,7 @@ fn a_radius_includes_its_edge() {
 }
 
 #[test]
-fn normalises() {
+fn a_normalised_vector_has_length_one() {
     assert_eq!(point(0, -7).normalised(), point(0, -1));
     assert_eq!(point(0, 0).normalised(), point(0, 0));
 }

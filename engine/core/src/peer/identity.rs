@@ -1,4 +1,4 @@
-//! Who a player is: an Ed25519 key, and what it signs.
+//! Players' Ed25519 keys and signatures.
 
 use std::fmt;
 use std::str::FromStr;
@@ -18,29 +18,29 @@ pub struct Key(pub [u8; 32]);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Signature([u8; 32], [u8; 32]);
 
-/// Text that is no key.
+/// Text that is not a valid key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a key is 64 hex digits")]
 pub struct KeyError;
 
 impl Identity {
-    /// The identity of 32 random bytes.
+    /// Builds an identity from 32 random bytes.
     pub fn from_secret(secret: [u8; 32]) -> Self {
         Self(SigningKey::from_bytes(&secret))
     }
 
-    /// The bytes that it was made from.
+    /// The secret bytes, as [`from_secret`](Self::from_secret) takes them.
     pub fn secret(&self) -> [u8; 32] {
         self.0.to_bytes()
     }
 
-    /// What others know it by.
+    /// The public key.
     pub fn key(&self) -> Key {
         Key(self.0.verifying_key().to_bytes())
     }
 
-    /// Signs a message. The signature is worthless for any other purpose, and to the transport,
-    /// which uses the same key.
+    /// Signs a message. `purpose` separates domains: the signature is not valid for any other
+    /// purpose, nor for the transport, which uses the same key.
     pub fn sign(&self, purpose: &str, message: &[u8]) -> Signature {
         let signature = self.0.sign(&blake3::derive_key(purpose, message));
         Signature(*signature.r_bytes(), *signature.s_bytes())

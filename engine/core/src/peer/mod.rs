@@ -1,4 +1,4 @@
-//! The machines of a match. A player's has the number of their seat; a bot has none.
+//! Who takes part in a match: seats, the peers that play them, and their keys.
 
 mod identity;
 mod seat;
@@ -13,23 +13,23 @@ use serde::{Deserialize, Serialize};
 pub use self::identity::{Identity, Key, KeyError, Signature};
 pub use self::seat::{MAX_SEATS, Seat};
 
-/// The most machines in a match: one a seat, and the referee's.
+/// The most peers in a match: one a seat, and the referee.
 pub const MAX_PEERS: usize = MAX_SEATS + 1;
 
-/// A machine in a match.
+/// A machine in a match. A player's peer has the number of their seat. A bot has no peer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Peer(pub u8);
 
 impl Peer {
-    /// The one without a seat.
+    /// The referee, which is the only peer without a seat.
     pub const REFEREE: Self = Self(MAX_SEATS as u8);
 
-    /// Its player's seat.
+    /// The seat of the peer's player. `None` for the referee.
     pub fn seat(self) -> Option<Seat> {
         (self < Self::REFEREE).then_some(Seat(self.0))
     }
 
-    /// Its position in a list that has one item a peer.
+    /// The peer's index in a list that has one item a peer.
     pub fn index(self) -> usize {
         usize::from(self.0)
     }
@@ -50,46 +50,46 @@ impl fmt::Display for Peer {
     }
 }
 
-/// A set of peers. A number that no peer can have is never in it.
+/// A set of peers. It never contains a number that no peer can have.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "u16")]
 pub struct Peers(u16);
 
 impl Peers {
-    /// Nobody.
+    /// The empty set.
     pub const NONE: Self = Self(0);
 
-    /// One peer.
+    /// The set of one peer.
     pub fn only(peer: Peer) -> Self {
         Self::from(1_u16.unbounded_shl(peer.0.into()))
     }
 
-    /// Whether the peer is among them.
+    /// Whether the set contains the peer.
     pub fn contains(self, peer: Peer) -> bool {
         !(self & Self::only(peer)).is_empty()
     }
 
-    /// The same and one more.
+    /// The set with a peer added.
     pub fn with(self, peer: Peer) -> Self {
         self | Self::only(peer)
     }
 
-    /// The same but one.
+    /// The set with a peer removed.
     pub fn without(self, peer: Peer) -> Self {
         self - Self::only(peer)
     }
 
-    /// How many they are.
+    /// The number of peers in the set.
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
-    /// Whether there is nobody.
+    /// Whether the set is empty.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    /// Each of them, in order.
+    /// The peers, in ascending order.
     pub fn iter(self) -> impl Iterator<Item = Peer> + Clone {
         let mut rest = self.0;
         std::iter::from_fn(move || {
@@ -99,12 +99,12 @@ impl Peers {
         })
     }
 
-    /// Those of whom something holds.
+    /// The peers that satisfy a predicate.
     pub fn filter(self, mut holds: impl FnMut(Peer) -> bool) -> Self {
         self.iter().filter(|&peer| holds(peer)).collect()
     }
 
-    /// Whether they include more than half of the members.
+    /// Whether the set includes more than half of `members`.
     pub fn are_majority_of(self, members: Self) -> bool {
         2 * (self & members).len() > members.len()
     }

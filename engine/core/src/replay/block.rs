@@ -1,4 +1,4 @@
-//! The frame around each chunk, the signatures and the footer: a checked length, a body and its checksum.
+//! The framing of everything after the header: a checked length, a body and its checksum.
 
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +30,7 @@ fn length_check([low, high]: [u8; 2]) -> u8 {
 }
 
 impl<'a> Block<'a> {
-    /// `None` if the body is too long.
+    /// Encodes the block with its framing. `None` if the body is too long.
     pub(super) fn to_bytes(&self) -> Option<Vec<u8>> {
         let body = postcard::to_stdvec(self).expect("postcard can write every field");
         let length = u16::try_from(body.len()).ok()?.to_le_bytes();

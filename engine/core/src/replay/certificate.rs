@@ -1,4 +1,4 @@
-//! Who vouches for a result, and the chain of majorities that gives them the say.
+//! The signatures of a result, and the chain of majority votes that shows who was entitled to sign.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,37 +10,38 @@ pub const MAX_EPOCHS: usize = 4096;
 /// The signatures of an online match.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Certificate {
-    /// One for each epoch after the first, whose members are those of the setup.
+    /// A charter for each epoch after the first. The first epoch's members are the setup's peers.
     pub charters: Vec<Charter>,
-    /// Of the [`Statement::result`].
+    /// The signatures of the [`Statement::result`].
     pub signatures: Vec<(Peer, Signature)>,
 }
 
-/// The founding of an epoch.
+/// The signed vote that started an epoch.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Charter {
-    /// Who makes up the match from here on.
+    /// The members of the new epoch.
     pub members: Peers,
-    /// The hash of all else that was decided.
+    /// The hash of everything else that the vote decided.
     pub terms: Hash,
-    /// The ballot in which it was.
+    /// The number of the ballot that decided it.
     pub ballot: u64,
-    /// Of the [`Statement::vote`], by members of the epoch before.
+    /// The signatures of the [`Statement::vote`], by members of the previous epoch.
     pub signatures: Vec<(Peer, Signature)>,
 }
 
-/// What a certificate without a false signature shows.
+/// What a certificate proves, once all of its signatures are found valid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Attestation {
     /// Who signed the result.
     pub signers: Peers,
-    /// Whether they are a majority of the last epoch, and each epoch was founded by a majority of
-    /// the one before; or else whether they are every key of the setup.
+    /// Whether the result is certified. Either the signers are a majority of the last epoch and
+    /// each epoch was voted in by a majority of the previous one, or every key of the setup has
+    /// signed.
     pub is_certified: bool,
 }
 
-/// Names an epoch, together with its match and all epochs before it.
+/// Identifies an epoch by a hash that covers its match and all earlier epochs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lineage(Hash);
 
@@ -64,23 +65,24 @@ pub struct Statement {
 }
 
 impl Statement {
-    /// That the match ended on this frame, with the outcome of this [`Hash::of`]. The log chain
-    /// covers the setup, so it holds for one match only.
+    /// States that the match ended at `last`. `outcome` is the [`Hash::of`] its outcome. The log
+    /// chain covers the setup, so the statement applies to one match only.
     pub fn result(last: &Checkpoint, outcome: Hash) -> Self {
         Self { purpose: "gemlock 1 result", digest: Hash::of(&(last, outcome)) }
     }
 
-    /// That the signer voted for an epoch in a ballot.
+    /// States that the signer voted for an epoch in a ballot.
     pub fn vote(epoch: Lineage, ballot: u64) -> Self {
         Self { purpose: "gemlock 1 vote", digest: Hash::of(&(epoch.0, ballot)) }
     }
 
-    /// Signs it.
+    /// Signs the statement.
     pub fn sign(&self, identity: &Identity) -> Signature {
         identity.sign(self.purpose, &self.digest.0)
     }
 
-    /// Who signed it. `None` if any signature is false, a stranger's, or someone's second.
+    /// The peers that signed the statement. `None` if any signature is invalid, is from a peer
+    /// outside the match, or is a peer's second.
     pub fn signers(&self, setup: &Setup, signatures: &[(Peer, Signature)]) -> Option<Peers> {
         signatures.iter().try_fold(Peers::NONE, |signers, (peer, signature)| {
             let key = setup.key_of(*peer).filter(|_| !signers.contains(*peer))?;
@@ -90,14 +92,16 @@ impl Statement {
 }
 
 impl Certificate {
-    /// Checks every signature against the setup's keys. `None` if one is false.
+    /// Checks every signature against the setup's keys. `None` if one is invalid.
     pub fn examine(
         &self,
         setup: &Setup,
         last: &Checkpoint,
         outcome: &Outcome,
     ) -> Option<Attestation> {
-        let (mut lineage, mut members, mut is_unbroken) = (Lineage::of(setup), setup.peers(), true);
+        let mut lineage = Lineage::of(setup);
+        let mut members = setup.peers();
+        let mut is_unbroken = true;
         for charter in &self.charters {
             lineage = lineage.next(charter.members, charter.terms);
             let vote = Statement::vote(lineage, charter.ballot);
@@ -106,7 +110,8 @@ impl Certificate {
         }
         let result = Statement::result(last, Hash::of(outcome));
         let signers = result.signers(setup, &self.signatures)?;
-        // No key signs two results, so no other result of this match can be certified then.
+        // No key signs two results, so if all have signed, no other result of this match can be
+        // certified.
         let is_unanimous = !signers.is_empty() && signers == setup.peers();
         let is_certified = is_unanimous || is_unbroken && signers.are_majority_of(members);
         Some(Attestation { signers, is_certified })

@@ -1,4 +1,6 @@
-//! A run of frames. It stores only the inputs that the frame before does not predict.
+//! Encodes consecutive frames of a replay. Only the inputs that the previous frame does not predict
+//! are stored. The `input` module says why this layout differs from
+//! [`InputLog`](crate::InputLog)'s.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,11 +8,13 @@ use crate::{ChainCheck, Command, Held, Input, MatchRecord};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Chunk<'a> {
-    /// From 1 to 255, which bounds the work that a small file can ask for.
+    /// The number of frames, from 1 to 255. The limit bounds the work that a small file can ask
+    /// for.
     pub(super) frames: u8,
-    /// The chains after the last of them.
+    /// The chains after the last frame.
     pub(super) check: ChainCheck,
-    /// Changes, each a frame offset and a head byte, then what the head announces.
+    /// The changes. Each is a frame offset, a head byte, and the payloads that the head's flags
+    /// announce.
     pub(super) changes: &'a [u8],
 }
 

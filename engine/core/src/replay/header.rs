@@ -6,10 +6,11 @@ use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use super::{FORMAT_VERSION, ReplayError};
 use crate::Setup;
 
-/// The high first byte and the line feed show up a transfer that took the file for text.
+/// The high first byte and the line feed reveal a transfer that treated the file as text.
 pub(super) const MAGIC: &[u8; 8] = b"\x89GEMLCK\n";
 
-/// What people pack replays in, each with the offset and the bytes of its magic.
+/// Archive formats that a replay may arrive in, each with the offset and the bytes of its magic
+/// number.
 const ARCHIVES: [(&str, usize, &[u8]); 8] = [
     ("a zip", 0, b"PK\x03\x04"),
     ("a 7z", 0, b"7z\xbc\xaf\x27\x1c"),
@@ -28,9 +29,9 @@ pub(super) fn write(setup: &Setup) -> Vec<u8> {
     let mut header = MAGIC.to_vec();
     header.extend(FORMAT_VERSION.to_le_bytes());
     header.extend((packed.len() as u32).to_le_bytes());
-    seal(&mut header);
+    append_checksum(&mut header);
     header.extend(packed);
-    seal(&mut header);
+    append_checksum(&mut header);
     header
 }
 
@@ -40,13 +41,13 @@ pub(super) fn read(file: &[u8]) -> Result<(Setup, usize), ReplayError> {
         return Err(ReplayError::Empty);
     }
     if !file.iter().zip(MAGIC).all(|(found, expected)| found == expected) {
-        let is_it = |(_, at, magic): &&(_, usize, &[u8])| {
+        let matches = |(_, at, magic): &&(_, usize, &[u8])| {
             file.get(*at..).is_some_and(|rest| rest.starts_with(magic))
         };
-        let archive = ARCHIVES.iter().find(is_it);
+        let archive = ARCHIVES.iter().find(matches);
         return Err(archive.map_or(ReplayError::Foreign, |(kind, ..)| ReplayError::Archive(kind)));
     }
-    let &[.., v0, v1, l0, l1, l2, l3] = sealed(file, MAGIC.len() + 6)? else {
+    let &[.., v0, v1, l0, l1, l2, l3] = checksummed(file, MAGIC.len() + 6)? else {
         unreachable!("the prefix has fourteen bytes")
     };
     let version = u16::from_le_bytes([v0, v1]);
@@ -57,8 +58,8 @@ pub(super) fn read(file: &[u8]) -> Result<(Setup, usize), ReplayError> {
     if version == 0 || packed_len > MAX_SETUP_BYTES {
         return Err(ReplayError::DamagedHeader("its version or length is impossible".into()));
     }
-    let start = MAGIC.len() + 6 + SEAL_BYTES;
-    let header = sealed(file, start + packed_len)?;
+    let start = MAGIC.len() + 6 + CHECKSUM_BYTES;
+    let header = checksummed(file, start + packed_len)?;
     let bytes = decompress_to_vec_with_limit(&header[start..], MAX_SETUP_BYTES).map_err(|_| {
         ReplayError::DamagedHeader(format!(
             "the setup does not inflate within {MAX_SETUP_BYTES} bytes"
@@ -68,19 +69,20 @@ pub(super) fn read(file: &[u8]) -> Result<(Setup, usize), ReplayError> {
         return Err(ReplayError::DamagedHeader("the setup is malformed".into()));
     };
     setup.check_limits().map_err(|error| ReplayError::DamagedHeader(error.to_string()))?;
-    Ok((setup, header.len() + SEAL_BYTES))
+    Ok((setup, header.len() + CHECKSUM_BYTES))
 }
 
-const SEAL_BYTES: usize = 4;
+const CHECKSUM_BYTES: usize = 4;
 
-fn seal(header: &mut Vec<u8>) {
+fn append_checksum(header: &mut Vec<u8>) {
     header.extend(crc32fast::hash(header).to_le_bytes());
 }
 
 /// The first `len` bytes, if their checksum follows them.
-fn sealed(file: &[u8], len: usize) -> Result<&[u8], ReplayError> {
-    let (bytes, seal) = file.get(..len + SEAL_BYTES).ok_or(ReplayError::CutInHeader)?.split_at(len);
-    if crc32fast::hash(bytes).to_le_bytes() != seal {
+fn checksummed(file: &[u8], len: usize) -> Result<&[u8], ReplayError> {
+    let (bytes, checksum) =
+        file.get(..len + CHECKSUM_BYTES).ok_or(ReplayError::CutInHeader)?.split_at(len);
+    if crc32fast::hash(bytes).to_le_bytes() != checksum {
         return Err(ReplayError::DamagedHeader("its checksum does not match".into()));
     }
     Ok(bytes)

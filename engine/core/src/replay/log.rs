@@ -1,4 +1,4 @@
-//! Reads a replay's frames in order, without simulating them.
+//! Iterates over the input log of a replay.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use crate::{ChainCheck, Frame, Input, MatchRecord};
 /// Reads a replay's frames in order, without simulating them.
 pub struct Log<'a> {
     pub(super) replay: &'a Replay,
-    pub(super) bookmark: Bookmark,
+    pub(super) position: LogPosition,
 }
 
 /// One frame of the log.
@@ -18,27 +18,27 @@ pub struct Log<'a> {
 pub struct Entry<'a> {
     /// The frame that the inputs are fed to.
     pub frame: Frame,
-    /// One a seat.
+    /// The inputs, indexed by seat.
     pub inputs: &'a [Input],
-    /// What else happened.
+    /// The frame's match records.
     pub records: &'a [MatchRecord],
-    /// What the chains must be after this step, where it ends a chunk.
+    /// The recorded chains after this step, if it is the last of a chunk.
     pub check: Option<ChainCheck>,
 }
 
 impl Log<'_> {
     /// The next frame, or `None` after the last.
     pub fn next_entry(&mut self) -> Option<Entry<'_>> {
-        self.bookmark.read(self.replay)
+        self.position.read(self.replay)
     }
 }
 
-/// A place in a replay's log. It borrows nothing, so the replay may grow meanwhile.
+/// A position in a replay's log. It borrows nothing, so the replay may grow meanwhile.
 #[derive(Clone)]
-pub(super) struct Bookmark {
+pub(super) struct LogPosition {
     frame: Frame,
     next_block: usize,
-    /// What is left of the open chunk's changes.
+    /// The byte range of the current chunk's unread changes.
     changes: Range<usize>,
     frames_in_chunk: u8,
     offset: u8,
@@ -47,7 +47,7 @@ pub(super) struct Bookmark {
     records: Vec<MatchRecord>,
 }
 
-impl Bookmark {
+impl LogPosition {
     pub(super) fn start(replay: &Replay) -> Self {
         Self {
             frame: Frame(0),
@@ -65,8 +65,8 @@ impl Bookmark {
         self.frame
     }
 
-    /// The same place, without the records of the frame before, which can be long.
-    pub(super) fn bare(&self) -> Self {
+    /// The same position without the previous frame's records, which can be large.
+    pub(super) fn without_records(&self) -> Self {
         Self { records: Vec::new(), ..self.clone() }
     }
 
@@ -81,12 +81,15 @@ impl Bookmark {
             self.next_block = file.len() - rest.len();
             let end = self.next_block - CHECKSUM_BYTES;
             self.changes = end - chunk.changes.len()..end;
-            (self.frames_in_chunk, self.check, self.offset) = (chunk.frames, chunk.check, 0);
+            self.frames_in_chunk = chunk.frames;
+            self.check = chunk.check;
+            self.offset = 0;
         }
         let mut changes = &file[self.changes.clone()];
         chunk::read_frame(&mut changes, self.offset, &mut self.inputs, &mut self.records)?;
         self.changes.start = self.changes.end - changes.len();
-        (self.offset, self.frame) = (self.offset + 1, frame + 1);
+        self.offset += 1;
+        self.frame = frame + 1;
         let check = (self.offset == self.frames_in_chunk).then_some(self.check);
         Some(Entry { frame, inputs: &self.inputs, records: &self.records, check })
     }

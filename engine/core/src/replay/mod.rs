@@ -1,8 +1,8 @@
 //! Replay files: a setup and its confirmed inputs, append-only and checked to the last byte.
 //!
 //! [`ReplayWriter`] records, [`Replay`] reads without knowing the game, [`Playback`] rebuilds the
-//! match frame by frame, and [`verify`] does that to the end. A [`Reel`] winds to any frame, and a
-//! [`Past`] lets another match play on from one. `docs/replay-format.md` has the bytes.
+//! match frame by frame, and [`verify`] does that to the end. A [`Reel`] jumps to any frame, and an
+//! [`Past`] lets a new match continue from one. `docs/replay-format.md` has the format.
 
 mod block;
 mod certificate;

@@ -1,8 +1,9 @@
-use super::log::Bookmark;
+use super::log::LogPosition;
 use super::{Attestation, Entry, Replay, Tail};
 use crate::{ChainCheck, Checkpoint, Frame, Game, Outcome, SetupError, Simulation, Work, World};
 
-/// The first way in which a replay's inputs fail to give what it recorded, or any sound match.
+/// The first difference between a replay's recorded results and those that its inputs give, or the
+/// reason why it cannot be rebuilt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant and its fields are")]
@@ -28,23 +29,23 @@ pub enum Mismatch {
     OverBudget { frame: Frame, budget: Work },
 }
 
-/// Rebuilds a match from its replay, frame by frame. It notes the first mismatch and goes on.
+/// Rebuilds a match from its replay, frame by frame. It records the first mismatch and continues.
 ///
-/// A small file can ask for hours of work, so it stops for good once its budget is spent. Its mismatch
-/// is then [`Mismatch::OverBudget`], whatever it was before.
+/// A small file can ask for hours of work, so playback stops permanently once its budget is spent.
+/// [`Mismatch::OverBudget`] then replaces any earlier mismatch.
 pub struct Playback<'a, G: Game> {
     replay: &'a Replay,
-    rebuilder: Rebuilder<G>,
+    verifier: Verifier<G>,
     budget: Work,
 }
 
 impl<'a, G: Game> Playback<'a, G> {
     /// The match at frame 0, with the [usual budget](Work::BUDGET).
     pub fn new(replay: &'a Replay) -> Result<Self, SetupError> {
-        Ok(Self { replay, rebuilder: Rebuilder::new(replay)?, budget: Work::BUDGET })
+        Ok(Self { replay, verifier: Verifier::new(replay)?, budget: Work::BUDGET })
     }
 
-    /// The same with another budget.
+    /// Sets another work budget.
     pub fn with_budget(self, budget: Work) -> Self {
         Self { budget, ..self }
     }
@@ -57,14 +58,14 @@ impl<'a, G: Game> Playback<'a, G> {
     /// Like [`advance`](Self::advance). `observe` gets the step's entry, and the state that it led to.
     pub fn advance_observing(&mut self, observe: impl FnOnce(&Entry<'_>, &World<G>)) -> bool {
         let (frame, budget) = (self.checkpoint().frame, self.budget);
-        if self.rebuilder.simulation.work() > budget && frame < self.replay.frames() {
-            self.rebuilder.mismatch = Some(Mismatch::OverBudget { frame, budget });
+        if self.verifier.simulation.work() > budget && frame < self.replay.frames() {
+            self.verifier.mismatch = Some(Mismatch::OverBudget { frame, budget });
             return false;
         }
-        self.rebuilder.advance(self.replay, observe)
+        self.verifier.advance(self.replay, observe)
     }
 
-    /// Plays on to the end or to the first mismatch. `progress` hears of every frame.
+    /// Plays to the end or to the first mismatch. `progress` is called for every frame.
     pub fn verify(mut self, mut progress: impl FnMut(Frame)) -> Verdict {
         while self.mismatch().is_none() && self.advance() {
             progress(self.checkpoint().frame);
@@ -74,7 +75,7 @@ impl<'a, G: Game> Playback<'a, G> {
 
     /// The verdict, once playing has stopped.
     pub fn verdict(mut self) -> Verdict {
-        self.rebuilder.verdict(self.replay)
+        self.verifier.verdict(self.replay)
     }
 
     /// Plays on to a frame, or to the end of the replay if that comes first.
@@ -84,48 +85,51 @@ impl<'a, G: Game> Playback<'a, G> {
 
     /// Keeps each step's events from now on, for [`World::events`].
     pub fn listen(&mut self) {
-        self.rebuilder.simulation.listen();
+        self.verifier.simulation.listen();
     }
 
     /// The state.
     pub fn world(&self) -> &World<G> {
-        self.rebuilder.simulation.world()
+        self.verifier.simulation.world()
     }
 
     /// The frame, its hash and the chains, as rebuilt.
     pub fn checkpoint(&self) -> &Checkpoint {
-        self.rebuilder.simulation.checkpoint()
+        self.verifier.simulation.checkpoint()
     }
 
     /// The first mismatch so far.
     pub fn mismatch(&self) -> Option<Mismatch> {
-        self.rebuilder.mismatch
+        self.verifier.mismatch
     }
 }
 
-/// A playback that borrows its replay only for each step, so that the replay may grow.
-pub(super) struct Rebuilder<G: Game> {
+/// Steps a replay and checks it against what it recorded. It borrows the replay only for each step,
+/// so that the replay may grow.
+pub(super) struct Verifier<G: Game> {
     pub(super) simulation: Simulation<G>,
-    pub(super) bookmark: Bookmark,
+    pub(super) position: LogPosition,
     pub(super) mismatch: Option<Mismatch>,
     checked: Frame,
 }
 
-impl<G: Game> Rebuilder<G> {
+impl<G: Game> Verifier<G> {
     pub(super) fn new(replay: &Replay) -> Result<Self, SetupError> {
-        let (simulation, bookmark) = (Simulation::new(replay.setup())?, Bookmark::start(replay));
-        let mut rebuilder = Self { simulation, bookmark, mismatch: None, checked: Frame(0) };
-        rebuilder.check_footer(replay);
-        Ok(rebuilder)
+        let simulation = Simulation::new(replay.setup())?;
+        let position = LogPosition::start(replay);
+        let mut verifier = Self { simulation, position, mismatch: None, checked: Frame(0) };
+        verifier.check_footer(replay);
+        Ok(verifier)
     }
 
-    /// `observe` gets the step's entry, and the state that it led to.
+    /// Plays one frame, if there is one. `observe` gets the step's entry, and the state that it led
+    /// to.
     pub(super) fn advance(
         &mut self,
         replay: &Replay,
         observe: impl FnOnce(&Entry<'_>, &World<G>),
     ) -> bool {
-        let Some(entry) = self.bookmark.read(replay) else { return false };
+        let Some(entry) = self.position.read(replay) else { return false };
         if self.simulation.world().is_over() {
             self.mismatch.get_or_insert(Mismatch::PastTheEnd(entry.frame));
         }
@@ -143,9 +147,10 @@ impl<G: Game> Rebuilder<G> {
 
     /// The verdict, once every frame has been played.
     pub(super) fn verdict(&mut self, replay: &Replay) -> Verdict {
-        // A footer may have come after its last frame was played.
+        // In a growing replay, the footer may have arrived after the last frame was played.
         self.check_footer(replay);
-        let (last, outcome) = (*self.simulation.checkpoint(), self.simulation.world().outcome());
+        let last = *self.simulation.checkpoint();
+        let outcome = self.simulation.world().outcome();
         let attestation = match (replay.tail(), self.mismatch) {
             (Tail::Complete(_), None) => {
                 replay.certificate().examine(replay.setup(), &last, &outcome)
@@ -153,13 +158,16 @@ impl<G: Game> Rebuilder<G> {
             _ => Some(Attestation::default()),
         };
         let mismatch = attestation.map_or(Some(Mismatch::Signature), |_| self.mismatch);
-        let (attestation, work) = (attestation.unwrap_or_default(), self.simulation.work());
+        let attestation = attestation.unwrap_or_default();
+        let work = self.simulation.work();
         Verdict { last, outcome, mismatch, attestation, work }
     }
 
     fn check_chains(&mut self, recorded: ChainCheck) {
         let reached = self.simulation.checkpoint();
-        let (good, bad, rebuilt) = (self.checked, reached.frame, reached.chains.check());
+        let good = self.checked;
+        let bad = reached.frame;
+        let rebuilt = reached.chains.check();
         if rebuilt.log != recorded.log {
             self.mismatch.get_or_insert(Mismatch::Log { good, bad });
         } else if rebuilt.state != recorded.state {
@@ -184,7 +192,7 @@ impl<G: Game> Rebuilder<G> {
     }
 }
 
-/// What rebuilding a whole replay gave. The replay's own [`Tail`] says whether it is complete.
+/// The result of rebuilding a whole replay. The replay's own [`Tail`] says whether it is complete.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Verdict {
@@ -196,12 +204,12 @@ pub struct Verdict {
     pub mismatch: Option<Mismatch>,
     /// Who signed the result. Nobody did if the replay is incomplete or has a mismatch.
     pub attestation: Attestation,
-    /// What rebuilding took.
+    /// The work that rebuilding took.
     pub work: Work,
 }
 
-/// Rebuilds a match from its input log alone, up to the first mismatch and within the usual budget.
-/// `progress` hears of every frame.
+/// Rebuilds a match from its input log alone, up to the first mismatch and within the default
+/// budget. `progress` is called for every frame.
 pub fn verify<G: Game>(
     replay: &Replay,
     progress: impl FnMut(Frame),

@@ -1,4 +1,4 @@
-//! The start of one match as the start of another.
+//! Resumes a match: its first frames become the start of a new one.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,18 +8,19 @@ use crate::{
     SetupError, Simulation, Work,
 };
 
-/// The inputs of a match up to a frame, from which another plays on. The new match has its own id
-/// and players, and so its own chains: its replay holds these frames too, and verifies by itself.
+/// The inputs of a match up to a frame, from which a new match continues. The new match has its own
+/// id and players, and so its own chains. Its replay holds these frames too, and verifies by
+/// itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Past {
     match_id: [u8; 16],
     keys: Vec<Option<Key>>,
     frames: Frame,
-    /// An [`InputLog`] without records, which were the old match's.
+    /// The bytes of an [`InputLog`]. The old match's records are left out.
     log: Vec<u8>,
 }
 
-/// Why a match cannot go on from a frame.
+/// Why a match cannot be resumed from a frame.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant is")]
@@ -41,9 +42,11 @@ impl From<OverBudget> for PastError {
 }
 
 impl Past {
-    /// A replay up to a frame, or up to its end if that comes first. It must verify so far.
+    /// Takes a replay's inputs up to a frame, or up to its end if that comes first. The replay must
+    /// verify that far.
     pub fn of<G: Game>(replay: &Replay, frame: Frame) -> Result<Self, PastError> {
-        let (setup, mut playback) = (replay.setup(), Playback::<G>::new(replay)?);
+        let setup = replay.setup();
+        let mut playback = Playback::<G>::new(replay)?;
         playback.advance_to(frame);
         if let Some(mismatch) = playback.mismatch() {
             return Err(PastError::Mismatch(mismatch));
@@ -52,7 +55,8 @@ impl Past {
         if playback.world().is_over() {
             return Err(PastError::Over(frames));
         }
-        let (mut log, mut entries) = (InputLog::new(setup.players.len()), replay.log());
+        let mut log = InputLog::new(setup.players.len());
+        let mut entries = replay.log();
         while let Some(entry) = entries.next_entry().filter(|entry| entry.frame < frames) {
             log.push(entry.inputs, &[]);
         }
@@ -60,7 +64,7 @@ impl Past {
         Ok(Self { match_id: setup.match_id, keys, frames, log: log.bytes().to_vec() })
     }
 
-    /// The frame from which play goes on.
+    /// The frame from which play continues.
     pub fn frames(&self) -> Frame {
         self.frames
     }
@@ -70,20 +74,21 @@ impl Past {
         &self.keys
     }
 
-    /// The size of its inputs.
+    /// The size of the encoded inputs.
     pub fn size_bytes(&self) -> usize {
         self.log.len()
     }
 
-    /// Plays it as the start of a new match, whose setup has the old one's rules and seed. `opening`
-    /// goes into the first frame, and `keep` gets every frame.
+    /// Plays the inputs as the start of a new match, whose setup has the old one's rules and seed.
+    /// `opening` is recorded in the first frame, and `keep` is called for every frame.
     pub fn play<G: Game>(
         &self,
         setup: &Setup,
         opening: &[MatchRecord],
         mut keep: impl FnMut(&[Input], &[MatchRecord], &Checkpoint),
     ) -> Result<Simulation<G>, PastError> {
-        let (mut simulation, mut records) = (Simulation::<G>::new(setup)?, opening.to_vec());
+        let mut simulation = Simulation::<G>::new(setup)?;
+        let mut records = opening.to_vec();
         let mut cursor = Cursor::new(setup.players.len());
         simulation.run::<PastError>(self.frames, |simulation| {
             cursor.read(&self.log).ok_or(PastError::Malformed)?;

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::block::{Block, BlockError};
 use super::chunk::{self, Chunk};
-use super::log::Bookmark;
+use super::log::LogPosition;
 use super::{Certificate, FORMAT_VERSION, Log, MAX_BYTES, MAX_EPOCHS, header};
 use crate::{Checkpoint, Frame, Input, MatchRecord, Outcome, Setup};
 
-/// Why a file gives no match at all. Trouble after the header is a [`Tail`] instead.
+/// Why a file cannot be read as a replay at all. A problem after the header is reported in the
+/// [`Tail`] instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant is")]
@@ -45,14 +46,15 @@ pub struct Footer {
     pub outcome: Outcome,
 }
 
-/// What follows a replay's last sound chunk.
+/// What follows a replay's last valid chunk.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Tail {
     /// The footer, and nothing after it.
     Complete(Footer),
-    /// The file ends: its writer crashed or is still writing, or a copy was interrupted.
+    /// The file ends without a footer: its writer crashed or is still writing, or a copy was
+    /// interrupted.
     CutShort,
-    /// Bytes that no writer wrote.
+    /// A block that is damaged or out of place.
     Damaged {
         /// Where the bad block starts.
         offset: usize,
@@ -61,15 +63,15 @@ pub enum Tail {
     },
 }
 
-/// A replay whose structure and checksums have been read. Whether its inputs lead to its hashes
-/// takes the game: see [`verify`](super::verify).
+/// A replay whose structure and checksums have been checked. Checking that its inputs lead to its
+/// hashes needs the game: see [`verify`](super::verify).
 #[derive(Clone)]
 pub struct Replay {
     file: Vec<u8>,
     setup: Setup,
-    /// The frame and the offset at which the header ends, and then each sound chunk.
+    /// The frame and byte offset at the end of the header, and at the end of each valid chunk.
     ends: Vec<(Frame, u32)>,
-    /// Where the first block starts that has not been taken in.
+    /// The offset of the first block that has not been parsed yet.
     scanned: usize,
     certificate: Certificate,
     is_signed: bool,
@@ -105,10 +107,11 @@ impl Replay {
             resumed_at: None,
             tail: Tail::CutShort,
         };
-        replay.extend(&[]).map(|()| replay)
+        replay.extend(&[])?;
+        Ok(replay)
     }
 
-    /// Takes in more of a replay that is still being written. The bytes may end anywhere.
+    /// Appends bytes to a replay that is still being written. They may end anywhere.
     pub fn extend(&mut self, bytes: &[u8]) -> Result<(), ReplayError> {
         if self.file.len() + bytes.len() > MAX_BYTES {
             return Err(ReplayError::TooLarge);
@@ -117,7 +120,8 @@ impl Replay {
         file.extend_from_slice(bytes);
         let tail = self.scan(&file);
         self.file = file;
-        tail.map(|tail| self.tail = tail)
+        self.tail = tail?;
+        Ok(())
     }
 
     fn scan(&mut self, file: &[u8]) -> Result<Tail, ReplayError> {
@@ -139,7 +143,8 @@ impl Replay {
                     continue;
                 }
                 Ok(Block::Signatures(signatures)) => {
-                    (self.certificate.signatures, self.is_signed) = (signatures, true);
+                    self.certificate.signatures = signatures;
+                    self.is_signed = true;
                     continue;
                 }
                 Ok(Block::Chunk(chunk)) => match records_of(&chunk, self.setup.players.len()) {
@@ -152,7 +157,7 @@ impl Replay {
                 Ok(Block::Footer(footer)) if footer.last.frame != self.frames() => {
                     "a footer for another number of frames"
                 }
-                Ok(Block::Footer(footer)) if !names_its_seats(&footer, &self.setup) => {
+                Ok(Block::Footer(footer)) if !has_only_known_seats(&footer, &self.setup) => {
                     "standings of a seat that the match lacks"
                 }
                 Ok(Block::Footer(footer)) if rest.is_empty() => return Ok(Tail::Complete(footer)),
@@ -185,17 +190,17 @@ impl Replay {
         Ok(())
     }
 
-    /// What was agreed before the first frame.
+    /// The match's setup.
     pub fn setup(&self) -> &Setup {
         &self.setup
     }
 
-    /// The last frame that its sound chunks reach.
+    /// The last frame that the valid chunks reach.
     pub fn frames(&self) -> Frame {
         self.ends[self.ends.len() - 1].0
     }
 
-    /// Its signatures, unchecked. A match without peers has none.
+    /// The replay's signatures, unchecked. A local match has none.
     pub fn certificate(&self) -> &Certificate {
         &self.certificate
     }
@@ -210,33 +215,34 @@ impl Replay {
         self.file.len()
     }
 
-    /// Whether it ends in a footer.
+    /// Whether the replay ends in a footer.
     pub fn is_complete(&self) -> bool {
         matches!(self.tail, Tail::Complete(_))
     }
 
-    /// The file.
+    /// The bytes of the file.
     pub fn bytes(&self) -> &[u8] {
         &self.file
     }
 
-    /// The size of the header and of the chunks that hold no later frame.
+    /// The size of the header plus all chunks that end at or before `frame`.
     pub fn size_through(&self, frame: Frame) -> usize {
         self.ends[self.ends.partition_point(|&(end, _)| end <= frame) - 1].1 as usize
     }
 
-    /// How far its lobby wanted spectators to be behind the players.
+    /// The spectator delay that the match's lobby chose.
     pub fn spectator_delay_s(&self) -> u16 {
         self.spectator_delay_s
     }
 
-    /// The frame up to which it is a copy of another match, if it was resumed or taken over.
+    /// The frame up to which the inputs are a copy of another match, if this one was resumed or
+    /// taken over.
     pub fn resumed_at(&self) -> Option<Frame> {
         self.resumed_at
     }
 
-    /// The last frame that spectators may have, under a delay. That is counted in frames,
-    /// so a pause gives nothing away. A match that is over has no secrets.
+    /// The last frame that spectators may receive under a delay. The delay is counted in frames, so
+    /// a pause reveals nothing more. A complete replay is public to its end.
     pub fn public_through(&self, delay_s: u16) -> Frame {
         let delay_s = if self.is_complete() { 0 } else { delay_s };
         Frame(self.frames().0.saturating_sub(u32::from(delay_s) * self.setup.tick_rate))
@@ -244,16 +250,21 @@ impl Replay {
 
     /// The input log, from its first frame.
     pub fn log(&self) -> Log<'_> {
-        Log { replay: self, bookmark: Bookmark::start(self) }
+        Log { replay: self, position: LogPosition::start(self) }
     }
 }
 
 /// A chunk's records, each with its frame's offset. `None` if the chunk is malformed.
 fn records_of(chunk: &Chunk<'_>, players: usize) -> Option<Vec<(u8, MatchRecord)>> {
     let mut inputs = [Input::IDLE; crate::MAX_SEATS];
-    let (mut changes, mut records, mut all, mut next) = (chunk.changes, Vec::new(), Vec::new(), 0);
+    let mut changes = chunk.changes;
+    let mut records = Vec::new();
+    let mut all = Vec::new();
+    let mut next = 0;
     while let Some(&offset) = changes.first() {
-        (next..chunk.frames).contains(&offset).then_some(())?;
+        if !(next..chunk.frames).contains(&offset) {
+            return None;
+        }
         chunk::read_frame(&mut changes, offset, &mut inputs[..players], &mut records)?;
         all.extend(records.drain(..).map(|record| (offset, record)));
         next = offset + 1;
@@ -261,6 +272,6 @@ fn records_of(chunk: &Chunk<'_>, players: usize) -> Option<Vec<(u8, MatchRecord)
     (chunk.frames > 0).then_some(all)
 }
 
-fn names_its_seats(footer: &Footer, setup: &Setup) -> bool {
+fn has_only_known_seats(footer: &Footer, setup: &Setup) -> bool {
     footer.outcome.standings.iter().all(|standing| standing.seat.index() < setup.players.len())
 }

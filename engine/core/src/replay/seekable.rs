@@ -1,36 +1,37 @@
-//! A replay that can be wound to any frame.
+//! Seeking in a replay, by keyframes.
 
-use super::log::Bookmark;
-use super::playback::Rebuilder;
+use super::log::LogPosition;
+use super::playback::Verifier;
 use super::{Entry, Mismatch, Replay, ReplayError, Verdict};
 use crate::{Frame, Game, Hash, SetupError, World, hash_image};
 
-/// The frames between two keyframes, until they fill their budget.
+/// The number of frames between keyframes, until they fill their memory budget.
 const FIRST_SPACING: u32 = 64;
 
-/// What a keyframe takes besides its image, generously.
+/// A generous estimate of a keyframe's memory besides its image.
 const OVERHEAD_BYTES: usize = 512;
 
-/// A replay that can be wound to any frame, also while it grows.
+/// A replay that can jump to any frame, even while it grows.
 ///
-/// [`index`](Self::index) plays and verifies it once, a frame at a time, and keeps keyframes.
-/// [`seek`](Self::seek) goes to any frame that has been indexed. When the keyframes fill their
-/// budget every other one goes, so a longer match costs longer seeks and no more memory.
+/// [`index`](Self::index) plays and verifies the replay once, a frame at a time, and keeps
+/// keyframes. [`seek`](Self::seek) goes to any frame that has been indexed. When the keyframes fill
+/// their budget, every second one is dropped, so a longer match costs slower seeks and no more
+/// memory.
 pub struct Reel<G: Game> {
     replay: Replay,
-    indexer: Rebuilder<G>,
+    indexer: Verifier<G>,
     verdict: Option<Verdict>,
-    /// One for each multiple of the spacing.
+    /// A keyframe for each multiple of `spacing`.
     keyframes: Vec<Keyframe>,
     spacing: u32,
     keyframe_bytes: usize,
     budget_bytes: usize,
     world: World<G>,
-    bookmark: Bookmark,
+    position: LogPosition,
 }
 
 struct Keyframe {
-    bookmark: Bookmark,
+    position: LogPosition,
     image: Box<[u8]>,
 }
 
@@ -49,13 +50,14 @@ impl<G: Game> Reel<G> {
         Self::with_budget(replay, Self::BUDGET_BYTES)
     }
 
-    /// Likewise with another budget. Frame 0 is kept whatever it takes.
+    /// Like [`new`](Self::new), with another memory budget. Frame 0 is always kept.
     pub(super) fn with_budget(replay: Replay, budget_bytes: usize) -> Result<Self, SetupError> {
-        let (mut indexer, mut world) = (Rebuilder::new(&replay)?, World::new(replay.setup())?);
+        let mut indexer = Verifier::new(&replay)?;
+        let mut world = World::new(replay.setup())?;
         indexer.simulation.listen();
         world.listen();
         let mut reel = Self {
-            bookmark: Bookmark::start(&replay),
+            position: LogPosition::start(&replay),
             replay,
             indexer,
             verdict: None,
@@ -69,19 +71,20 @@ impl<G: Game> Reel<G> {
         Ok(reel)
     }
 
-    /// All that has arrived.
+    /// The replay, as far as it has arrived.
     pub fn replay(&self) -> &Replay {
         &self.replay
     }
 
-    /// Takes in more of the replay.
+    /// Appends bytes to the replay.
     pub fn extend(&mut self, bytes: &[u8]) -> Result<(), ReplayError> {
         self.verdict = None;
         self.replay.extend(bytes)
     }
 
-    /// Indexes one more frame, and shows `observe` its entry and the state with the step's events.
-    /// Returns `false` if there is none for now. A game that has crashed has no more.
+    /// Indexes one more frame, and passes its entry and the resulting state, with the step's
+    /// events, to `observe`. Returns `false` if no frame is available yet, or if the game has
+    /// crashed.
     pub fn index(&mut self, observe: impl FnOnce(&Entry<'_>, &World<G>)) -> bool {
         if self.newest().crash().is_some() || !self.indexer.advance(&self.replay, observe) {
             self.verdict.get_or_insert_with(|| self.indexer.verdict(&self.replay));
@@ -93,12 +96,12 @@ impl<G: Game> Reel<G> {
         true
     }
 
-    /// The last frame that can be sought.
+    /// The last indexed frame, which is as far as [`seek`](Self::seek) can go.
     pub fn indexed(&self) -> Frame {
-        self.indexer.bookmark.frame()
+        self.indexer.position.frame()
     }
 
-    /// The state at that frame.
+    /// The state at the last indexed frame.
     pub fn newest(&self) -> &World<G> {
         self.indexer.simulation.world()
     }
@@ -108,7 +111,7 @@ impl<G: Game> Reel<G> {
         self.verdict.as_ref().map_or(self.indexer.mismatch, |verdict| verdict.mismatch)
     }
 
-    /// The verdict on all that has arrived, once that is indexed.
+    /// The verdict on the replay so far, once all of it is indexed.
     pub fn verdict(&self) -> Option<&Verdict> {
         self.verdict.as_ref()
     }
@@ -118,44 +121,47 @@ impl<G: Game> Reel<G> {
         self.keyframe_bytes
     }
 
-    /// Winds to a frame, or as near to it as has been indexed.
+    /// Goes to a frame, or to the last indexed frame if that is earlier.
     pub fn seek(&mut self, frame: Frame) {
         let frame = frame.min(self.indexed());
-        let Keyframe { bookmark, image } = &self.keyframes[(frame.0 / self.spacing) as usize];
-        if !(bookmark.frame()..=frame).contains(&self.world.frame()) {
-            self.world.load(bookmark.frame(), image).expect("the image is of this match");
-            self.bookmark = bookmark.clone();
+        let Keyframe { position, image } = &self.keyframes[(frame.0 / self.spacing) as usize];
+        if !(position.frame()..=frame).contains(&self.world.frame()) {
+            self.world.load(position.frame(), image).expect("the image is of this match");
+            self.position = position.clone();
         }
         while self.world.frame() < frame && self.step() {}
     }
 
     /// Plays one frame, if it has been indexed. The [`world`](Self::world) then has its events.
     pub fn step(&mut self) -> bool {
-        let is_indexed = self.world.frame() < self.indexed();
-        let entry = is_indexed.then(|| self.bookmark.read(&self.replay)).flatten();
-        entry.map(|entry| self.world.step_or_crash(entry.inputs)).is_some()
+        if self.world.frame() >= self.indexed() {
+            return false;
+        }
+        let Some(entry) = self.position.read(&self.replay) else { return false };
+        self.world.step_or_crash(entry.inputs);
+        true
     }
 
-    /// The state that it is wound to.
+    /// The state at the current position.
     pub fn world(&self) -> &World<G> {
         &self.world
     }
 
-    /// That state's hash, worked out afresh.
+    /// Computes the hash of the state at the current position.
     pub fn hash(&self) -> Hash {
         hash_image(&self.world.image())
     }
 
     fn keep_keyframe(&mut self) {
         let keyframe = Keyframe {
-            bookmark: self.indexer.bookmark.bare(),
+            position: self.indexer.position.without_records(),
             image: self.newest().image().into(),
         };
         self.keyframe_bytes += keyframe.bytes();
         self.keyframes.push(keyframe);
         while self.keyframe_bytes > self.budget_bytes && self.keyframes.len() > 1 {
             self.spacing *= 2;
-            self.keyframes.retain(|kept| kept.bookmark.frame().0.is_multiple_of(self.spacing));
+            self.keyframes.retain(|kept| kept.position.frame().0.is_multiple_of(self.spacing));
             self.keyframe_bytes = self.keyframes.iter().map(Keyframe::bytes).sum();
         }
     }

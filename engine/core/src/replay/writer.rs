@@ -7,8 +7,8 @@ use crate::{ChainCheck, Checkpoint, Frame, Input, MatchRecord, Outcome, Setup};
 
 /// Records a match as it is played.
 ///
-/// Each second of play goes out in one write, so a crash loses at most that second, and what is
-/// left still plays. After an error the file ends where the error left it: stop pushing.
+/// Each second of play goes out in one write, so a crash loses at most that second, and the rest of
+/// the file still plays. After an error the file may end in a partial block: stop pushing frames.
 pub struct ReplayWriter<W: Write> {
     out: W,
     written_bytes: usize,
@@ -63,7 +63,7 @@ impl<W: Write> ReplayWriter<W> {
         Ok(())
     }
 
-    /// Writes the frames that are waiting for their second to fill.
+    /// Writes the buffered frames without waiting for a full second.
     pub fn flush(&mut self) -> io::Result<()> {
         let frames = std::mem::take(&mut self.pending_frames);
         if frames == 0 {
@@ -75,7 +75,7 @@ impl<W: Write> ReplayWriter<W> {
         self.write(&bytes.ok_or_else(|| io::Error::other("a frame has over 32 KiB of records"))?)
     }
 
-    /// The output, which has all but the frames that are waiting for their second to fill.
+    /// The output. It lacks the frames that are still buffered.
     pub fn get_mut(&mut self) -> &mut W {
         &mut self.out
     }
@@ -105,7 +105,8 @@ impl<W: Write> ReplayWriter<W> {
 }
 
 impl Replay {
-    /// The bytes of this complete replay with another certificate of its result.
+    /// The bytes of this complete replay, with its certificate replaced by another for the same
+    /// result.
     pub fn with_certificate(&self, certificate: &Certificate) -> io::Result<Vec<u8>> {
         let Tail::Complete(footer) = self.tail() else {
             return Err(io::Error::other("the replay has no result"));

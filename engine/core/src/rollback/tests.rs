@@ -27,7 +27,7 @@ fn the_end_counts_only_once_it_is_confirmed() {
     assert_eq!((timeline.head(), timeline.world().parts()[0].sums[0]), (Frame(2), 2));
 }
 
-/// Each input becomes known so many frames after it was simulated on a guess.
+/// For each frame and seat: the input, and the number of frames by which it arrives late.
 type LateInputs = Vec<[(Input, u32); 3]>;
 
 fn late_inputs() -> impl Strategy<Value = LateInputs> {
@@ -98,7 +98,7 @@ proptest! {
 }
 
 #[test]
-fn a_rollback_tells_the_late_commands_event_and_repeats_no_other() {
+fn a_rollback_emits_the_late_commands_event_and_repeats_no_other() {
     let mut timeline = Timeline::<SharedTally>::new(&SharedTally::setup(3, 100)).unwrap();
     let (start, image) = (*timeline.confirmed(), timeline.world().image());
     timeline.listen();
@@ -107,8 +107,8 @@ fn a_rollback_tells_the_late_commands_event_and_repeats_no_other() {
     timeline.advance(&[six, Input::IDLE, Input::IDLE]);
     timeline.amend(Frame(0), &[five, Input::IDLE, seven]);
     timeline.advance(&IDLE);
-    let told = [(Frame(0), (Seat(0), 5)), (Frame(1), (Seat(0), 6)), (Frame(0), (Seat(2), 7))];
-    assert_eq!(timeline.take_events().collect::<Vec<_>>(), told);
+    let expected = [(Frame(0), (Seat(0), 5)), (Frame(1), (Seat(0), 6)), (Frame(0), (Seat(2), 7))];
+    assert_eq!(timeline.take_events().collect::<Vec<_>>(), expected);
     timeline.restore(&start, &image).unwrap();
     timeline.advance(&[five, Input::IDLE, seven]);
     assert_eq!(timeline.take_events().count(), 0);

@@ -1,11 +1,11 @@
-//! Prediction and rollback: a world that runs ahead of its confirmed inputs.
+//! A world with a ring of snapshots, which rolls back when an input was mispredicted.
 
 use std::sync::Arc;
 
-use super::event_filter::Herald;
-use crate::game::Letter;
-use crate::hash::Ledger;
-use crate::inspect::Corruptions;
+use super::event_filter::EventFilter;
+use crate::game::Envelope;
+use crate::hash::FrameHasher;
+use crate::inspect::PlantedFaults;
 use crate::world::crash;
 use crate::{
     Checkpoint, Crash, FieldError, Frame, Game, ImageError, Input, MAX_SEATS, MatchRecord, PartId,
@@ -18,7 +18,7 @@ pub const PREDICTION_WINDOW: u32 = 24;
 /// One more than the window, for the confirmed frame itself.
 const SLOTS: usize = PREDICTION_WINDOW as usize + 1;
 
-/// A [`World`] with the snapshots to take back its last [`PREDICTION_WINDOW`] frames.
+/// A [`World`] that can roll back its last [`PREDICTION_WINDOW`] frames.
 ///
 /// The calling order:
 ///
@@ -30,28 +30,29 @@ const SLOTS: usize = PREDICTION_WINDOW as usize + 1;
 /// None of these three allocates.
 pub struct Timeline<G: Game> {
     world: World<G>,
-    ledger: Ledger,
+    hasher: FrameHasher,
     slots: Vec<Slot<G>>,
-    /// Where a confirmed frame is put together to be hashed.
+    /// The buffer in which a confirmed frame's image is assembled for hashing.
     image: Vec<u8>,
     /// For each part, the first frame whose inputs have changed since it was simulated.
     amended: Vec<Option<Frame>>,
     resimulated_parts: u64,
-    herald: Option<Herald<G::Event>>,
-    corruptions: Corruptions,
+    event_filter: Option<EventFilter<G::Event>>,
+    faults: PlantedFaults,
 }
 
-/// One frame's state, and what was fed to it to get the next.
+/// One frame's snapshots, and the inputs of the step to the next frame.
 struct Slot<G: Game> {
     snapshots: Vec<Vec<u8>>,
     crashes: Vec<Option<Arc<Crash>>>,
     is_over: bool,
     is_out: [bool; MAX_SEATS],
     inputs: Vec<Input>,
-    /// The seats whose inputs have changed since it was last simulated.
+    /// The seats whose inputs have changed since this frame was last simulated.
     is_amended: [bool; MAX_SEATS],
-    /// Mail comes from confirmed frames, so it stays right whatever is amended.
-    mail: Vec<Letter<G::Message>>,
+    /// The messages that arrive in this frame. They were sent in confirmed frames, so no amendment
+    /// changes them.
+    mail: Vec<Envelope<G::Message>>,
 }
 
 impl<G: Game> Timeline<G> {
@@ -73,34 +74,35 @@ impl<G: Game> Timeline<G> {
         };
         let mut timeline = Self {
             slots: (0..SLOTS).map(slot).collect(),
-            ledger: Ledger::start(setup, &world),
-            image: Vec::with_capacity(Ledger::room_for(&world)),
+            hasher: FrameHasher::start(setup, &world),
+            image: Vec::with_capacity(FrameHasher::buffer_capacity(&world)),
             amended: vec![None; parts],
             resimulated_parts: 0,
-            herald: None,
-            corruptions: Corruptions::default(),
+            event_filter: None,
+            faults: PlantedFaults::default(),
             world,
         };
         timeline.world.part_ids().for_each(|part| timeline.save(part, Frame(0)));
         Ok(timeline)
     }
 
-    /// The newest state. It takes amendments in at the next [`advance`](Self::advance),
+    /// The newest state. Amendments take effect at the next [`advance`](Self::advance),
     /// [`confirm`](Self::confirm) or [`settle`](Self::settle).
     pub fn world(&self) -> &World<G> {
         &self.world
     }
 
-    /// Keeps events from now on, for [`take_events`](Self::take_events). That does allocate.
+    /// Collects events from now on, for [`take_events`](Self::take_events). This makes steps
+    /// allocate.
     pub fn listen(&mut self) {
         self.world.listen();
-        self.herald.get_or_insert(Herald::new(self.world.frame()));
+        self.event_filter.get_or_insert(EventFilter::new(self.world.frame()));
     }
 
     /// The events since the last call, each with the frame of its step. A rollback repeats none, and
     /// adds those that the late input itself caused.
     pub fn take_events(&mut self) -> impl Iterator<Item = (Frame, G::Event)> {
-        self.herald.iter_mut().flat_map(Herald::take)
+        self.event_filter.iter_mut().flat_map(EventFilter::take)
     }
 
     /// The newest frame.
@@ -110,7 +112,7 @@ impl<G: Game> Timeline<G> {
 
     /// The last confirmed frame, its hash and the chains.
     pub fn confirmed(&self) -> &Checkpoint {
-        self.ledger.checkpoint()
+        self.hasher.checkpoint()
     }
 
     /// Whether the game has ended at the last confirmed frame.
@@ -124,7 +126,7 @@ impl<G: Game> Timeline<G> {
         self.slots[slot_of(self.confirmed().frame)].is_out[seat.index()]
     }
 
-    /// How many steps of one part rollbacks have cost so far.
+    /// The number of part steps that rollbacks have repeated so far.
     #[doc(hidden)]
     pub fn resimulated_parts(&self) -> u64 {
         self.resimulated_parts
@@ -139,7 +141,8 @@ impl<G: Game> Timeline<G> {
         &self.slots[slot_of(frame)].inputs
     }
 
-    /// Simulates the next frame. The head must be less than the window ahead.
+    /// Simulates the next frame. The head must be fewer than [`PREDICTION_WINDOW`] frames ahead of
+    /// the last confirmed frame.
     pub fn advance(&mut self, inputs: &[Input]) {
         assert!(self.head() - self.confirmed().frame < PREDICTION_WINDOW, "the window is full");
         self.settle();
@@ -147,9 +150,9 @@ impl<G: Game> Timeline<G> {
         slot.inputs.copy_from_slice(inputs);
         slot.is_amended.fill(false);
         let frame = self.world.frame();
-        self.world.step_keeping_mail(inputs, &mut slot.mail);
-        if let Some(herald) = &mut self.herald {
-            herald.advanced(frame, self.world.take_events());
+        self.world.step_into_inbox(inputs, &mut slot.mail);
+        if let Some(event_filter) = &mut self.event_filter {
+            event_filter.on_advance(frame, self.world.take_events());
         }
         self.world.part_ids().for_each(|part| self.end_step(part, self.head()));
     }
@@ -170,7 +173,7 @@ impl<G: Game> Timeline<G> {
         true
     }
 
-    /// Simulates the amended parts again, up to the head.
+    /// Resimulates the amended parts, up to the head.
     pub fn settle(&mut self) {
         for part in self.world.part_ids() {
             let Some(first) = self.amended[part.index()].take() else { continue };
@@ -179,10 +182,11 @@ impl<G: Game> Timeline<G> {
                 let Slot { inputs, mail, is_amended, .. } = &mut self.slots[slot_of(frame)];
                 self.world.step_part(part, frame, inputs, mail);
                 let seats = self.world.seats_of(part).iter();
-                let has_news = seats
+                let was_amended = seats
                     .fold(false, |any, seat| std::mem::take(&mut is_amended[seat.index()]) | any);
-                if let Some(herald) = &mut self.herald {
-                    herald.corrected(frame, self.world.take_events().filter(|_| has_news));
+                if let Some(event_filter) = &mut self.event_filter {
+                    event_filter
+                        .on_correction(frame, self.world.take_events().filter(|_| was_amended));
                 }
                 self.end_step(part, frame + 1);
                 self.resimulated_parts += 1;
@@ -190,7 +194,7 @@ impl<G: Game> Timeline<G> {
         }
     }
 
-    /// Declares the inputs of the last confirmed frame certain, and so confirms the frame after it.
+    /// Marks the inputs of the last confirmed frame as certain, which confirms the frame after it.
     pub fn confirm(&mut self, records: &[MatchRecord]) -> &Checkpoint {
         let mut image = std::mem::take(&mut self.image);
         self.confirm_through(records, &mut image, false);
@@ -214,9 +218,10 @@ impl<G: Game> Timeline<G> {
             image.clear();
             to.append_image(image);
         }
-        self.ledger.confirm_known(&from.inputs, records, has_changed.then_some(image));
-        // The next step saves into the memory that has just become free. So only as many snapshots
-        // take turns as frames are open, and those stay in the processor's cache.
+        self.hasher.confirm_packed(&from.inputs, records, has_changed.then_some(image));
+        // Let the next step reuse the snapshot buffers that have just become free. Then only as
+        // many buffers are in use as there are unconfirmed frames, and they stay in the CPU's
+        // cache.
         if let Ok([free, next]) =
             self.slots.get_disjoint_mut([frame, self.world.frame() + 1].map(slot_of))
         {
@@ -231,8 +236,8 @@ impl<G: Game> Timeline<G> {
         self.world.part_ids().for_each(|part| self.load(part, self.head()));
     }
 
-    /// Goes to any frame, earlier or later, which becomes the head and the last confirmed one. The
-    /// image is checked against its hash, and a refused one changes nothing.
+    /// Jumps to any frame, earlier or later, which becomes both the head and the last confirmed
+    /// frame. The image is checked against its hash. If it is refused, nothing changes.
     pub fn restore(&mut self, checkpoint: &Checkpoint, image: &[u8]) -> Result<(), ImageError> {
         // The check runs on a copy, so that this world keeps its caches.
         self.world.at(checkpoint, image)?;
@@ -240,38 +245,39 @@ impl<G: Game> Timeline<G> {
         Ok(())
     }
 
-    /// Like [`restore`](Self::restore) for an image that this timeline has had, which is not checked.
+    /// Like [`restore`](Self::restore), but without any check. The image must be one that this
+    /// match has produced.
     #[doc(hidden)]
     pub fn return_to(&mut self, checkpoint: &Checkpoint, image: &[u8]) {
-        self.ledger.restore(*checkpoint);
+        self.hasher.restore(*checkpoint);
         self.world.load(checkpoint.frame, image).expect("the image is of this match");
         self.amended.fill(None);
         self.world.part_ids().for_each(|part| self.save(part, checkpoint.frame));
     }
 
-    /// Plants a fault: the field gains one raw unit whenever that frame is simulated, if its record
-    /// is live then.
+    /// Plants a fault: whenever `frame` is simulated, the field's raw value is incremented, if its
+    /// record is live then.
     #[doc(hidden)]
     pub fn corrupt(&mut self, frame: Frame, field: &str) -> Result<(), FieldError> {
-        self.world.field(field).map(|spot| self.corruptions.plant(frame, spot))
+        self.world.field(field).map(|location| self.faults.plant(frame, location))
     }
 
-    /// Whether a planted fault has struck, so that the state may be impossible.
+    /// Whether a planted fault has been applied, so that the state may be invalid.
     #[doc(hidden)]
     pub fn is_corrupt(&self) -> bool {
-        self.corruptions.has_struck()
+        self.faults.was_applied()
     }
 
-    /// Drops all that a wrong frame may have come from: the caches, and the faults planted up to it.
-    /// Call it after going back to the frame before.
+    /// Drops the possible causes of a wrong frame: the caches, and the faults planted up to that
+    /// frame. Call it after going back to an earlier frame.
     #[doc(hidden)]
     pub fn cleanse(&mut self, wrong: Frame) {
         self.world.renew_caches();
-        self.corruptions.lift_through(wrong);
+        self.faults.remove_through(wrong);
     }
 
     fn end_step(&mut self, part: PartId, reached: Frame) {
-        self.corruptions.strike(&mut self.world, part, reached);
+        self.faults.apply(&mut self.world, part, reached);
         self.save(part, reached);
     }
 

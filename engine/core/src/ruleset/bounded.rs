@@ -1,4 +1,4 @@
-//! Ruleset values that carry their limits in their types, and name them when they are broken.
+//! Ruleset values whose limits are part of their types. An error message states the limits.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,7 +17,7 @@ use crate::{Choice, Fx};
 pub struct Int<const MIN: u32, const MAX: u32>(u32);
 
 impl<const MIN: u32, const MAX: u32> Int<MIN, MAX> {
-    /// The nearest to `value` that is within the bounds.
+    /// `value`, clamped to the bounds.
     pub fn clamped(value: u32) -> Self {
         Self(value.clamp(MIN, MAX))
     }
@@ -70,7 +70,8 @@ impl<const MIN: u32, const MAX: u32> Decimal<MIN, MAX> {
         Fx::from_bits(i32::try_from((i64::from(self.0) << 16) / 1000).unwrap_or(i32::MAX))
     }
 
-    /// The number times `whole`, to the nearest whole number: seconds to frames, for one.
+    /// The number times `whole`, rounded to the nearest integer. For example, it converts seconds
+    /// to frames.
     #[inline]
     pub fn times(self, whole: u32) -> u32 {
         u32::try_from((u64::from(self.0) * u64::from(whole) + 500) / 1000).unwrap_or(u32::MAX)
@@ -91,7 +92,7 @@ impl<const MIN: u32, const MAX: u32> fmt::Display for Decimal<MIN, MAX> {
     }
 }
 
-/// As a string, since a serialiser's only other way to write a decimal is through a float.
+/// Serializes as a string, because serde's only other way to write a decimal is a float.
 impl<const MIN: u32, const MAX: u32> Serialize for Decimal<MIN, MAX> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
@@ -199,7 +200,8 @@ impl<'de, E: Choice + Ord, T: Deserialize<'de>> Deserialize<'de> for Every<E, T>
     }
 }
 
-/// Reads a variant as a string. Read as an enum, it would be missing from the path of an error.
+/// A table key that names a variant. It is read as a string, because a key read as an enum would be
+/// missing from an error's path.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Key<E>(E);
 

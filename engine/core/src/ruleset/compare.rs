@@ -10,24 +10,24 @@ use super::document::{Document, child};
 use super::{RulesetError, resolve};
 use crate::{Game, Setup};
 
-/// A value is cut off after so many bytes where it is shown.
+/// A value is truncated to this many bytes for display.
 const MAX_SHOWN_BYTES: usize = 60;
 
-/// A ruleset beside the built-in one that it is nearest to.
+/// The differences between a ruleset and the nearest built-in one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Comparison {
     /// The built-in ruleset's name.
     pub base: &'static str,
-    /// In the order of the keys.
+    /// The keys whose values differ, in the ruleset's order.
     pub differences: Vec<Difference>,
 }
 
-/// One key that has another value. All of it comes from users: escape it before showing it.
+/// One key whose value differs. Every field comes from users: escape it before showing it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// Such as `waves.list[3].health`.
+    /// The key, such as `waves.list[3].health`.
     pub key: String,
     /// The built-in value, or `None` if the key was added.
     pub base: Option<String>,
@@ -66,8 +66,8 @@ pub fn compare<G: Game>(text: &str) -> Option<Comparison> {
     G::RULESETS.iter().filter_map(against).min_by_key(|found| found.differences.len())
 }
 
-/// What to call a ruleset that goes by `name`. If that looks like the name of a built-in one with
-/// other values, it is `modified standard` or the like.
+/// The name to display for a ruleset that claims `name`. If that looks like the name of a built-in
+/// ruleset with other values, the result is `modified standard` or the like.
 pub fn label<G: Game>(name: &str, text: &str) -> String {
     let name = &name[..name.floor_char_boundary(Setup::MAX_NAME_BYTES)];
     match G::RULESETS.iter().find(|(known, _)| look_alike(known, name)) {
@@ -79,7 +79,7 @@ pub fn label<G: Game>(name: &str, text: &str) -> String {
     }
 }
 
-/// Every value, with the defaults of the keys that an older text lacks.
+/// The ruleset's values as a tree, including the defaults of keys that an older text lacks.
 fn values<G: Game>(text: &str) -> Result<Json, RulesetError> {
     Document::parse(&resolve::<G>(text)?, |document| document.to_tree())
 }

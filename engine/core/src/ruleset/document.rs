@@ -1,4 +1,4 @@
-//! A TOML file as a tree of plain values, and the way back from a key to its line.
+//! Parses a TOML file into a tree of plain values, and finds the line of a key.
 
 use serde_json::{Map, Value as Json};
 use toml::Spanned;
@@ -16,7 +16,7 @@ pub(super) struct Document<'a> {
 }
 
 impl Document<'_> {
-    /// Parses text with any line ends, and lends the document to `read`.
+    /// Parses text with any kind of line end, and passes the document to `read`.
     pub(super) fn parse<T>(
         text: &str,
         read: impl FnOnce(&Document) -> Result<T, RulesetError>,
@@ -35,14 +35,16 @@ impl Document<'_> {
         read(&Document { text, root })
     }
 
-    /// Keys and words become lower case. A decimal becomes the string that was written.
+    /// Converts the document to a tree. Keys and words become lower case, and a decimal becomes the
+    /// string that was written.
     pub(super) fn to_tree(&self) -> Result<Json, RulesetError> {
         convert(self.root.get_ref(), "")
     }
 
     /// Adds the line of the error's key, or of the nearest table above it that the file has.
     pub(super) fn locate(&self, error: RulesetError) -> RulesetError {
-        let (mut value, mut offset) = (&self.root, None);
+        let mut value = &self.root;
+        let mut offset = None;
         for name in error.key.split(['.', '[', ']']).filter(|name| !name.is_empty()) {
             let found = match value.get_ref() {
                 DeValue::Table(table) => {
@@ -56,7 +58,8 @@ impl Document<'_> {
                 _ => None,
             };
             let Some((start, inner)) = found else { break };
-            (value, offset) = (inner, Some(start));
+            value = inner;
+            offset = Some(start);
         }
         RulesetError { line: offset.map(|offset| line_at(self.text, offset)), ..error }
     }
@@ -73,7 +76,8 @@ pub(super) fn check_size(text: &str) -> Result<(), RulesetError> {
 /// Refuses TOML that nests too deeply to parse safely. The parser limits brackets and dotted keys
 /// each by itself, and together they can overflow a stack.
 pub fn check_nesting(text: &str) -> Result<(), RulesetError> {
-    let (mut brackets, mut dots) = (0_usize, 0);
+    let mut brackets = 0_usize;
+    let mut dots = 0;
     for token in toml_parser::Source::new(text).lex() {
         match token.kind() {
             TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => brackets += 1,
@@ -119,7 +123,7 @@ fn convert(value: &DeValue<'_>, key: &str) -> Result<Json, RulesetError> {
             let mut tree = Map::new();
             for (name, value) in table {
                 let name = name.get_ref().to_lowercase();
-                // Each level repeats the path above it, which long keys would make quadratic.
+                // Each level copies the path above it, so unbounded keys would take quadratic time.
                 if name.len() > MAX_KEY_BYTES {
                     let problem = format!("a key has at most {MAX_KEY_BYTES} letters");
                     return Err(RulesetError::at(key, problem));

@@ -1,4 +1,4 @@
-//! A game's numbers, read from TOML.
+//! A game's tunable values, read from TOML.
 //!
 //! A file may begin with `extends = "NAME"` and then state only what differs from that built-in
 //! ruleset: tables are merged, lists are replaced, and `false` removes a key. Letter case does
@@ -32,13 +32,13 @@ pub const MAX_BYTES: usize = 256 << 10;
 /// [`Every`], with `#[serde(deny_unknown_fields)]`. A key that is added after a release needs a
 /// `#[serde(default)]` that never changes, since replays carry their rulesets.
 pub trait Ruleset: Serialize + DeserializeOwned {
-    /// Checks what the types cannot: how the values fit together.
+    /// Checks what the types cannot express: that the values are consistent with each other.
     fn check(&self) -> Result<(), RulesetError> {
         Ok(())
     }
 
-    /// Refuses rules that are sound, but too slow or too long to play. Only a new match must pass, so
-    /// this may grow stricter after a release: old replays still play.
+    /// Refuses rules that are valid, but too slow or too long to play. Only new matches are
+    /// checked, so this may become stricter after a release without breaking old replays.
     fn check_playable(&self) -> Result<(), RulesetError> {
         Ok(())
     }
@@ -70,13 +70,14 @@ pub struct RulesetError {
 impl RulesetError {
     /// A mistake at a key such as `waves[3].creep`. The engine finds the line.
     pub fn at(key: impl Into<String>, problem: impl Into<String>) -> Self {
-        // A problem may quote the file, which must not be able to steer a terminal.
+        // The message may quote the file, so remove anything that could be a terminal escape
+        // sequence.
         let problem = problem.into().replace(char::is_control, " ");
         Self { line: None, key: key.into(), problem, kind: ErrorKind::Other }
     }
 }
 
-/// A mistake at a key, unless something holds. It serves [`Ruleset::check`].
+/// Returns an error at `key` unless `holds` is true. It is meant for [`Ruleset::check`].
 pub fn require(
     holds: bool,
     key: impl Into<String>,
@@ -112,8 +113,8 @@ fn read_document<G: Game>(document: &Document) -> Result<G::Rules, RulesetError>
     })
 }
 
-/// Reads and checks a ruleset, and writes all of it in one standard form. Two files that mean the
-/// same give the same text, and it does not depend on any built-in ruleset.
+/// Reads and checks a ruleset, and writes all of its values in canonical form. Two files with the
+/// same meaning give the same text, which does not depend on any built-in ruleset.
 pub fn resolve<G: Game>(text: &str) -> Result<String, RulesetError> {
     write(&read::<G>(text)?)
 }
@@ -132,20 +133,20 @@ fn write(rules: &impl Ruleset) -> Result<String, RulesetError> {
     Ok(resolved)
 }
 
-/// Reads what [`resolve`] wrote, or any other file of a game's in the same style, such as a save. It
-/// has no `extends`, whose meaning would change with the build.
+/// Reads the output of [`resolve`], or another TOML file in the same style, such as a save.
+/// `extends` is not allowed here, because its meaning would change with the build.
 pub fn parse<R: Ruleset>(text: &str) -> Result<R, RulesetError> {
     Document::parse(text, |document| {
         document.to_tree().and_then(interpret).map_err(|error| document.locate(error))
     })
 }
 
-/// Gives a mistake that was found after [`parse`] its line.
+/// Adds the line number to an error that was found after [`parse`].
 pub fn locate(text: &str, error: RulesetError) -> RulesetError {
     Document::parse(text, |document| Ok(document.locate(error))).unwrap_or_else(|earlier| earlier)
 }
 
-/// Lays a ruleset over the one that it extends, at most `depth` deep.
+/// Merges a ruleset into the one that it extends, following at most `depth` levels of `extends`.
 fn extend<G: Game>(mut tree: Json, depth: usize) -> Result<Json, RulesetError> {
     let Some(name) = tree.as_object_mut().and_then(|table| table.shift_remove("extends")) else {
         return Ok(tree);

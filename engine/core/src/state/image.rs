@@ -1,7 +1,8 @@
 //! Packs a section into the state image and back.
 //!
-//! A single record is its bytes. A pool is a 32-bit count, then its live records. Fields newer
-//! than the match's rules revision are left out, and so is a pool whose records have no others.
+//! A single record is packed as its bytes. A pool is a 32-bit count, then its live records. Fields
+//! that are newer than the match's rules revision are left out. So is a pool whose records have
+//! only such fields.
 
 use super::{Section, Shape};
 
@@ -9,24 +10,24 @@ use super::{Section, Shape};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ImageError {
-    /// It ends in the middle of a section.
+    /// The image ends in the middle of a section.
     #[error("the state image ends too early")]
     TooShort,
-    /// It goes on after the last section.
+    /// The image has this many bytes after its last section.
     #[error("the state image has {0} bytes too many")]
     TooLong(usize),
     /// A pool claims more records than the setup allows.
     #[error("the state image has {records} records in a pool that holds {capacity}")]
     Overfull {
-        /// How many it claims.
+        /// The number of records that the image claims.
         records: usize,
-        /// How many fit.
+        /// The pool's capacity.
         capacity: usize,
     },
-    /// It is not the state that was agreed.
+    /// The image does not have its checkpoint's hash.
     #[error("the state image has another hash than its frame")]
     OtherHash,
-    /// It is well formed, but no play could lead to it.
+    /// The image is well formed, but no play could lead to it.
     #[error("the state image is impossible: {0}")]
     Impossible(String),
 }
@@ -37,19 +38,19 @@ pub(crate) fn max_packed_len(section: &dyn Section) -> usize {
     COUNT_BYTES + section.shape().size() * section.pool_capacity().unwrap_or(1)
 }
 
-/// Whether all of its fields came after a revision.
+/// Whether every field of the section was added after `revision`.
 #[inline]
-fn is_later(section: &dyn Section, revision: u16) -> bool {
-    let mut is_later = section.newest_revision() > revision;
-    if is_later {
-        section.shape().leaves(revision, 0, &mut |_, _| is_later = false);
+fn is_newer_than_revision(section: &dyn Section, revision: u16) -> bool {
+    let mut is_newer_than_revision = section.newest_revision() > revision;
+    if is_newer_than_revision {
+        section.shape().leaves(revision, 0, &mut |_, _| is_newer_than_revision = false);
     }
-    is_later
+    is_newer_than_revision
 }
 
 #[inline]
 pub(crate) fn pack(section: &dyn Section, revision: u16, image: &mut Vec<u8>) {
-    if section.pool_capacity().is_some() && !is_later(section, revision) {
+    if section.pool_capacity().is_some() && !is_newer_than_revision(section, revision) {
         image.extend_from_slice(&(section.records() as u32).to_le_bytes());
     }
     let bytes = section.bytes();
@@ -71,7 +72,7 @@ pub(crate) fn unpack(
     let mut records = 1;
     if let Some(capacity) = section.pool_capacity() {
         let mut count = [0; COUNT_BYTES];
-        if !is_later(section, revision) {
+        if !is_newer_than_revision(section, revision) {
             take(image, &mut count)?;
         }
         records = u32::from_le_bytes(count) as usize;
@@ -85,13 +86,13 @@ pub(crate) fn unpack(
     let all = Shape::Array(section.shape(), records);
     let bytes = section.overwrite(records);
     bytes.fill(0);
-    let mut verdict = Ok(());
+    let mut result = Ok(());
     all.leaves(revision, 0, &mut |_, range| {
         if let Err(error) = take(image, &mut bytes[range]) {
-            verdict = Err(error);
+            result = Err(error);
         }
     });
-    verdict
+    result
 }
 
 #[inline]

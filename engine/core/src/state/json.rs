@@ -1,4 +1,5 @@
-//! A section as JSON. Fixed-point and 64-bit values are strings, which no reader rounds.
+//! A section as JSON. Fixed-point and 64-bit values are strings, so that no JSON reader rounds
+//! them.
 
 use serde_json::Value as Json;
 
@@ -20,7 +21,7 @@ fn describe(shape: &Shape, bytes: &[u8], revision: u16) -> Json {
         Shape::Signed(8) => signed(bytes).to_string().into(),
         Shape::Signed(_) => signed(bytes).into(),
         Shape::Fixed => Fx::from_bits(signed(bytes) as i32).to_string().into(),
-        // A byte that stands for nothing is shown as it is, so that two states never print alike.
+        // An invalid byte is shown as a number, so that two different states never print alike.
         Shape::Flag if bytes[0] > 1 => bytes[0].into(),
         Shape::Flag => (bytes[0] == 1).into(),
         Shape::Choice(names) => {

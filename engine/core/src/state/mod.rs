@@ -16,8 +16,8 @@ pub(crate) use shape::check_choices;
 pub use shape::{Field, Shape, Value};
 pub use tag::{Choice, Flag, Tag, Tagged};
 
-/// One part of a game's state. Derive it: every field then reaches the hash, the snapshots and the
-/// JSON, and none can be left out.
+/// One part of a game's state. Derive it: every field is then included in the hash, the snapshots
+/// and the JSON, and none can be left out.
 ///
 /// On a struct, each field is a [`Value`] or a [`Pool`] of them; `#[state(flatten)]` shows a
 /// record's fields as the part's own. On an enum, each variant wraps one kind of part;
@@ -38,7 +38,7 @@ pub trait State {
 
 /// One record or a [`Pool`] of records, as the engine handles it.
 pub trait Section {
-    /// What one record looks like.
+    /// The layout of one record.
     fn shape(&self) -> &'static Shape;
 
     /// The newest rules revision that added a field to the record.
@@ -53,7 +53,7 @@ pub trait Section {
     /// The live records.
     fn bytes(&self) -> &[u8];
 
-    /// Makes so many records live, which must fit, and hands them out to be overwritten.
+    /// Sets the number of live records, which must fit, and returns their bytes for overwriting.
     fn overwrite(&mut self, records: usize) -> &mut [u8];
 }
 

@@ -14,12 +14,12 @@ pub struct Pool<T> {
 }
 
 impl<T: Value> Pool<T> {
-    /// An empty pool with room for so many records.
+    /// An empty pool with room for `capacity` records.
     pub fn new(capacity: usize) -> Self {
         Self { records: Vec::with_capacity(capacity), capacity }
     }
 
-    /// The most records that it holds.
+    /// The most records that the pool holds.
     pub fn capacity(&self) -> usize {
         self.capacity
     }

@@ -1,4 +1,4 @@
-//! The description of a record's bytes, from which its JSON and its checks follow.
+//! Describes the layout of a record. Its JSON and its validation are derived from that.
 
 use std::ops::Range;
 
@@ -11,17 +11,17 @@ use bytemuck::Pod;
 /// `#[since(2)]` on a field says that rules revision 2 added it. The images of older revisions
 /// omit it, and it reads as zero after a rollback, so their rules must not use it.
 pub trait Value: Pod {
-    /// What the bytes mean.
+    /// The layout of the type.
     const SHAPE: Shape;
 }
 
-/// What the bytes of a [`Value`] mean.
+/// The layout of a [`Value`].
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Shape {
-    /// An unsigned integer of so many bytes.
+    /// An unsigned integer of this many bytes.
     Unsigned(usize),
-    /// A signed integer of so many bytes.
+    /// A signed integer of this many bytes.
     Signed(usize),
     /// An [`Fx`](crate::Fx).
     Fixed,
@@ -29,7 +29,7 @@ pub enum Shape {
     Flag,
     /// A [`Tag`](crate::Tag) with these names.
     Choice(&'static [&'static str]),
-    /// So many items of one shape.
+    /// An array: the shape of an item, and the length.
     Array(&'static Shape, usize),
     /// Named fields.
     Record(&'static [Field]),
@@ -38,13 +38,13 @@ pub enum Shape {
 /// One field of a record.
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
-    /// Its name in the source and in JSON.
+    /// The field's name in the source and in JSON.
     pub name: &'static str,
-    /// Its first byte within the record.
+    /// The field's byte offset within the record.
     pub offset: usize,
     /// The rules revision that added it; 0 if it was always there.
     pub since: u16,
-    /// What its bytes mean.
+    /// The field's layout.
     pub shape: &'static Shape,
 }
 
@@ -81,7 +81,7 @@ impl Shape {
         }
     }
 
-    /// Visits each number, flag and tag that exists in `revision`, with its place in a value that
+    /// Visits each number, flag and tag that exists in `revision`, with its byte range. The value
     /// starts at byte `start`.
     pub(crate) fn leaves(
         &self,
@@ -110,7 +110,7 @@ const fn later(a: u16, b: u16) -> u16 {
 
 /// Checks that every flag and tag in a section holds one of its values.
 pub(crate) fn check_choices(section: &dyn super::Section) -> Result<(), String> {
-    let mut verdict = Ok(());
+    let mut result = Ok(());
     let all = Shape::Array(section.shape(), section.records());
     all.leaves(u16::MAX, 0, &mut |shape, range| {
         let names = match shape {
@@ -120,10 +120,10 @@ pub(crate) fn check_choices(section: &dyn super::Section) -> Result<(), String> 
         };
         let byte = section.bytes()[range.start];
         if usize::from(byte) >= names.len() {
-            verdict = Err(format!("{byte} stands for none of {}", names.join(", ")));
+            result = Err(format!("{byte} stands for none of {}", names.join(", ")));
         }
     });
-    verdict
+    result
 }
 
 macro_rules! integers {

@@ -32,15 +32,15 @@ pub trait Choice: Copy + Eq + 'static {
 /// A [`Choice`] stored in one byte, and shown by name in JSON.
 pub type Tag<E> = Tagged<PhantomData<E>>;
 
-/// The type behind [`Tag`]. Deriving `Pod` asks the type parameter to be `Pod` too, which no enum
-/// is and every `PhantomData` is.
+/// The type behind [`Tag`]. Deriving `Pod` requires the type parameter to be `Pod` too. An enum is
+/// not, so it is wrapped in `PhantomData`, which always is.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[serde(transparent)]
 #[repr(transparent)]
 pub struct Tagged<Marker>(u8, #[serde(skip)] PhantomData<Marker>);
 
 impl<E: Choice> Tag<E> {
-    /// The stored variant. A byte that stands for none reads as the first.
+    /// The stored variant. An invalid byte reads as the first variant.
     #[inline]
     pub fn get(self) -> E {
         E::ALL.get(usize::from(self.0)).copied().unwrap_or(E::ALL[0])

@@ -78,12 +78,12 @@ fn a_short_or_overfull_image_is_refused() {
     for revision in [1, 2] {
         let image = packed(&units(), revision);
         for len in 0..image.len() {
-            let verdict = unpack(&mut units(), revision, &mut &image[..len]);
-            assert_eq!(verdict, Err(ImageError::TooShort));
+            let result = unpack(&mut units(), revision, &mut &image[..len]);
+            assert_eq!(result, Err(ImageError::TooShort));
         }
     }
-    let verdict = unpack(&mut units(), 2, &mut &[3, 0, 0, 0][..]);
-    assert_eq!(verdict, Err(ImageError::Overfull { records: 3, capacity: 2 }));
+    let result = unpack(&mut units(), 2, &mut &[3, 0, 0, 0][..]);
+    assert_eq!(result, Err(ImageError::Overfull { records: 3, capacity: 2 }));
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! A game with the classic bugs, one a mode. Each first shows in the step to frame 51.
+//! A game with classic determinism bugs, one in each mode. Each first shows in the step to frame
+//! 51.
 
 #![allow(clippy::disallowed_types, reason = "it is here to be caught")]
 
@@ -11,7 +12,7 @@ use crate::{Bot, BotLevel, Frame, Game, Mode, Seat, Setup, Standing, State, Step
 /// Players buy things, and from frame 50 on an auction runs, with the bug of the match's mode.
 pub struct Faulty {
     bug: String,
-    /// Tells the copies of the game in one program apart, as different builds would be.
+    /// Differs between instances of the game in one process, to imitate different builds.
     copy: u32,
 }
 
@@ -40,7 +41,7 @@ impl Faulty {
         }
     }
 
-    /// The price is what has been bought, which the cache takes never to fall.
+    /// Sets the price to the amount bought. The stale cache assumes that this amount never falls.
     fn quote(&self, purse: &mut Purse, most: &mut u32) {
         *most = purse.bought.max(if self.bug == "stale-cache" { *most } else { 0 });
         purse.price = *most;

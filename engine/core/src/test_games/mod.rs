@@ -6,7 +6,8 @@ mod tally;
 pub use faulty::{Faulty, Purse};
 pub use tally::{Added, SharedTally, Sheet, SplitTally, Tally, TallyRules};
 
-/// The replay of bots who play a setup for at most so many frames. `opening` goes into the first.
+/// The replay of bots playing a setup for at most `frames` frames. `opening` is recorded in the
+/// first frame.
 pub fn recorded<G: crate::Game>(
     setup: &crate::Setup,
     frames: u32,

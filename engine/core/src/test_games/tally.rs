@@ -1,4 +1,4 @@
-//! Two sound games. Every input leaves a lasting mark on their state.
+//! Two deterministic games, in which every input changes the state permanently.
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
@@ -9,8 +9,8 @@ use crate::{
     State, Step, Value, Work, World,
 };
 
-/// A game in which each seat adds up numbers. With `SPLIT`, each seat has a part of its own and
-/// tells the others about every command. Without, all seats share the first part.
+/// A game in which each seat adds up numbers. With `SPLIT`, each seat has its own part, which sends
+/// the others a message for every command. Without it, all seats share the first part.
 ///
 /// In the mode `knockout` it also ends when the first part knows that only one player is left, and
 /// those who have given up rank last. In the mode `costly` a step counts a hundredth of the budget
@@ -57,7 +57,7 @@ pub struct Sheet {
     pub over: Flag,
 }
 
-/// What a part of [`SplitTally`] tells the others.
+/// The message that a part of [`SplitTally`] sends to the others.
 #[derive(Clone, Copy, Pod, Zeroable, Value)]
 #[repr(C)]
 pub struct Added {
@@ -186,17 +186,17 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
     }
 
     fn bot(&self, seat: Seat, _: BotLevel, seed: u64) -> Option<Box<dyn Bot<Self>>> {
-        Some(Box::new(Masher { rng: Rng::new(seed, seat.0.into()), held: 0 }))
+        Some(Box::new(RandomBot { rng: Rng::new(seed, seat.0.into()), held: 0 }))
     }
 }
 
 /// Gives about three commands a second, and changes what it holds about once a second.
-struct Masher {
+struct RandomBot {
     rng: Rng,
     held: u8,
 }
 
-impl<const SPLIT: bool> Bot<Tally<SPLIT>> for Masher {
+impl<const SPLIT: bool> Bot<Tally<SPLIT>> for RandomBot {
     fn command(&mut self, _: &World<Tally<SPLIT>>) -> Option<u32> {
         self.rng.chance(10).then(|| self.rng.below(1000))
     }

@@ -1,8 +1,8 @@
 //! A panic inside a game's step.
 //!
-//! It ends the match like a victory does, and the image is marked, so the frame's hash tells peers
-//! whether they all crashed. If they did, the frame becomes final and their replays reproduce it. If
-//! not, it is a desync. One that only a wrong prediction caused is rolled back.
+//! A panic ends the match as a victory does, and marks the image, so the frame's hash shows peers
+//! whether they all crashed. If they did, the frame becomes final and their replays reproduce the
+//! panic. If not, it is a desync. A panic that only a misprediction caused is rolled back.
 
 use std::any::Any;
 
@@ -20,7 +20,7 @@ pub struct Crash {
     pub frame: Frame,
     /// The part that was being stepped.
     pub part: PartId,
-    /// What the panic said.
+    /// The panic's message.
     pub message: String,
 }
 
@@ -31,7 +31,7 @@ impl Crash {
         Self { frame, part, message: message.unwrap_or("it gave no message").to_owned() }
     }
 
-    /// All that an image says of one.
+    /// The crash of a loaded image, which records neither the part nor the message.
     pub(crate) fn marked(frame: Frame) -> Self {
         Self::of(frame, PartId(0), &"play the replay to see its message")
     }

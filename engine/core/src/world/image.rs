@@ -1,11 +1,11 @@
-//! A world's state as bytes and as JSON, and the check of one that came from outside.
+//! A world's state as an image and as JSON, and the validation of untrusted images.
 
 use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
 use super::{World, crash};
-use crate::game::Letter;
+use crate::game::Envelope;
 use crate::state::{self, ImageError};
 use crate::{Checkpoint, Crash, Frame, Game, MAIL_DELAY, PartId, Section, State, hash_image};
 
@@ -37,16 +37,16 @@ impl<G: Game> World<G> {
         world.check().map(|()| world)
     }
 
-    /// Like [`with_image`](Self::with_image), but the state may be impossible. It can always be
-    /// printed and compared. Stepping it may crash, and drawing it may panic.
+    /// Like [`with_image`](Self::with_image), but accepts a state that no play could reach. Such a
+    /// world can be printed and compared, but stepping it may crash and drawing it may panic.
     #[doc(hidden)]
     pub fn with_any_image(&self, frame: Frame, image: &[u8]) -> Result<Self, ImageError> {
         let mut world = Self::start(self.game.clone(), self.revision, self.players);
         world.load(frame, image).map(|()| world)
     }
 
-    /// Takes on an image and keeps its caches. Like [`with_any_image`](Self::with_any_image), it checks
-    /// only the lengths. After an error the state is a mixture.
+    /// Replaces the state with an image, and keeps the caches. Only the lengths are checked. After
+    /// an error the state is partly old and partly new.
     pub fn load(&mut self, frame: Frame, mut image: &[u8]) -> Result<(), ImageError> {
         self.frame = frame;
         for part in self.part_ids() {
@@ -69,13 +69,13 @@ impl<G: Game> World<G> {
         self.with_image(checkpoint.frame, image)
     }
 
-    /// Becomes a copy of another world of the same match, and keeps its own caches.
+    /// Copies the state of another world of the same match, and keeps this world's caches.
     pub fn follow(&mut self, other: &Self) {
         self.load(other.frame, &other.image()).expect("both are of one match");
         self.part_ids().for_each(|part| self.set_crash(part, other.crash_of(part).clone()));
     }
 
-    /// The whole state by name. Fixed-point and 64-bit values are exact decimal strings.
+    /// The whole state as JSON. Fixed-point and 64-bit values are exact decimal strings.
     pub fn to_json(&self) -> Json {
         let mut root = Map::new();
         for part in self.part_ids() {
@@ -87,7 +87,7 @@ impl<G: Game> World<G> {
                 (None, Json::Object(flattened)) => fields.extend(flattened),
                 (name, value) => drop(fields.insert(name.unwrap_or("value").into(), value)),
             });
-            let Some((list, _)) = self.place_of(part) else {
+            let Some((list, _)) = self.list_position(part) else {
                 root.extend(fields);
                 continue;
             };
@@ -99,7 +99,7 @@ impl<G: Game> World<G> {
     }
 
     /// The JSON list that holds a part, and its position there. `None` for the top level.
-    pub(crate) fn place_of(&self, part: PartId) -> Option<(&'static str, usize)> {
+    pub(crate) fn list_position(&self, part: PartId) -> Option<(&'static str, usize)> {
         let list_of = |index: usize| self.parts[index].list().or((index > 0).then_some("parts"));
         let list = list_of(part.index())?;
         Some((list, (0..part.index()).filter(|&other| list_of(other) == Some(list)).count()))
@@ -120,14 +120,14 @@ impl<G: Game> World<G> {
         part: PartId,
         image: &mut &[u8],
     ) -> Result<(), ImageError> {
-        let mut verdict = Ok(());
+        let mut result = Ok(());
         let revision = self.revision;
         self.sections_mut(part, &mut |section| {
-            if verdict.is_ok() {
-                verdict = state::unpack(section, revision, image);
+            if result.is_ok() {
+                result = state::unpack(section, revision, image);
             }
         });
-        verdict
+        result
     }
 
     /// Checks that play could have led to this state, so that it is safe to step and to draw.
@@ -136,17 +136,17 @@ impl<G: Game> World<G> {
     }
 
     fn check_part(&self, part: PartId) -> Result<(), String> {
-        let mut verdict = Ok(());
+        let mut result = Ok(());
         self.sections(part, &mut |name, section| {
             if let Err(problem) = state::check_choices(section) {
-                verdict = Err(format!("in {}, {problem}", name.unwrap_or("a record")));
+                result = Err(format!("in {}, {problem}", name.unwrap_or("a record")));
             }
         });
-        verdict?;
-        let outbox = &self.sides[part.index()].outbox;
-        let is_own = |letter: &Letter<_>| letter.from() == part;
+        result?;
+        let outbox = &self.contexts[part.index()].outbox;
+        let is_own = |envelope: &Envelope<_>| envelope.from() == part;
         let in_flight = self.frame..self.frame + MAIL_DELAY;
-        let dues: Vec<Frame> = outbox.iter().map(|letter| letter.due).collect();
+        let dues: Vec<Frame> = outbox.iter().map(|envelope| envelope.due).collect();
         let sound = outbox.iter().all(is_own)
             && dues.is_sorted()
             && dues.iter().all(|due| in_flight.contains(due))
@@ -161,7 +161,7 @@ impl<G: Game> World<G> {
     pub(crate) fn sections_mut(&mut self, part: PartId, visit: &mut impl FnMut(&mut dyn Section)) {
         self.parts[part.index()].sections_mut(&mut |_, section| visit(section));
         if G::MESSAGES_PER_STEP > 0 {
-            visit(&mut self.sides[part.index()].outbox);
+            visit(&mut self.contexts[part.index()].outbox);
         }
     }
 
@@ -173,7 +173,7 @@ impl<G: Game> World<G> {
     ) {
         self.parts[part.index()].sections(visit);
         if G::MESSAGES_PER_STEP > 0 {
-            visit(Some("outbox"), &self.sides[part.index()].outbox);
+            visit(Some("outbox"), &self.contexts[part.index()].outbox);
         }
     }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub use self::crash::Crash;
 pub use self::simulation::{OverBudget, Simulation};
-use crate::game::{EVERYONE, Letter};
+use crate::game::{EVERYONE, Envelope};
 use crate::inspect::Trace;
 use crate::{
     Ending, Frame, Game, Input, MAIL_DELAY, Outcome, PartId, Pool, Seat, Setup, SetupError, Step,
@@ -25,18 +25,18 @@ pub struct World<G: Game> {
     players: usize,
     frame: Frame,
     parts: Vec<G::Part>,
-    sides: Vec<Side<G>>,
-    mail: Vec<Letter<G::Message>>,
+    contexts: Vec<PartContext<G>>,
+    mail: Vec<Envelope<G::Message>>,
     events: Option<Vec<G::Event>>,
     trace: Option<Trace>,
-    /// What the game's steps have counted. It is no part of the state.
+    /// The work that the game's steps have counted. It is not part of the state.
     work: Work,
 }
 
 /// What the engine keeps beside each part.
-struct Side<G: Game> {
+struct PartContext<G: Game> {
     seats: Vec<Seat>,
-    outbox: Pool<Letter<G::Message>>,
+    outbox: Pool<Envelope<G::Message>>,
     cache: G::Cache,
     crash: Option<Arc<Crash>>,
 }
@@ -50,16 +50,26 @@ impl<G: Game> World<G> {
     fn start(game: Arc<G>, revision: u16, players: usize) -> Self {
         let parts = game.start();
         assert!((1..=usize::from(EVERYONE)).contains(&parts.len()), "a game has 1 to 255 parts");
-        let side = |(index, part)| Side {
+        let context = |(index, part)| PartContext {
             seats: Seat::all(players).filter(|&seat| game.part_of(seat).index() == index).collect(),
             outbox: Pool::new(G::MESSAGES_PER_STEP * MAIL_DELAY as usize),
             cache: game.cache(part),
             crash: None,
         };
-        let sides = parts.iter().enumerate().map(side).collect();
+        let contexts = parts.iter().enumerate().map(context).collect();
         let mail = Vec::with_capacity(G::MESSAGES_PER_STEP * parts.len());
-        let (frame, events, trace) = (Frame(0), None, None);
-        Self { game, revision, players, frame, parts, sides, mail, events, trace, work: Work(0) }
+        Self {
+            game,
+            revision,
+            players,
+            frame: Frame(0),
+            parts,
+            contexts,
+            mail,
+            events: None,
+            trace: None,
+            work: Work(0),
+        }
     }
 
     /// The match's rules.
@@ -82,13 +92,13 @@ impl<G: Game> World<G> {
         &self.parts
     }
 
-    /// The state, for tests and tools that stage a situation. A match that is changed this way no
-    /// longer follows from its inputs.
+    /// Mutable state, for tests and tools that set up a situation. A match that is changed this way
+    /// no longer follows from its inputs.
     pub fn parts_mut(&mut self) -> &mut [G::Part] {
         &mut self.parts
     }
 
-    /// Renumbers the frame, for the same users as [`parts_mut`](Self::parts_mut).
+    /// Sets the frame number. Like [`parts_mut`](Self::parts_mut), it is for tests and tools.
     pub fn set_frame(&mut self, frame: Frame) {
         self.frame = frame;
     }
@@ -99,9 +109,9 @@ impl<G: Game> World<G> {
         &self,
         part: PartId,
     ) -> impl Iterator<Item = (Frame, PartId, G::Message)> {
-        let letters = self.sides.iter().flat_map(|side| side.outbox.iter());
-        let letters = letters.filter(move |letter| letter.is_for(part));
-        letters.map(|letter| (letter.due, letter.from(), letter.message))
+        let envelopes = self.contexts.iter().flat_map(|context| context.outbox.iter());
+        let envelopes = envelopes.filter(move |envelope| envelope.is_for(part));
+        envelopes.map(|envelope| (envelope.due, envelope.from(), envelope.message))
     }
 
     /// Whether the game has been played to its end, or has crashed.
@@ -111,7 +121,7 @@ impl<G: Game> World<G> {
 
     /// The panic that ended the match, if one did.
     pub fn crash(&self) -> Option<&Crash> {
-        self.sides.iter().find_map(|side| side.crash.as_deref())
+        self.contexts.iter().find_map(|context| context.crash.as_deref())
     }
 
     /// Whether a seat's player is out of the match for good.
@@ -128,12 +138,13 @@ impl<G: Game> World<G> {
         Outcome { ending, standings: self.game.standings(&self.parts) }
     }
 
-    /// Keeps each step's events from now on. A world that nobody listens to spends nothing on them.
+    /// Collects each step's events from now on. Until this is called, events are dropped at no
+    /// cost.
     pub fn listen(&mut self) {
         self.events.get_or_insert_default();
     }
 
-    /// The events of the last step, if anyone [listens](Self::listen).
+    /// The events of the last step. Empty unless [`listen`](Self::listen) was called.
     pub fn events(&self) -> &[G::Event] {
         self.events.as_deref().unwrap_or_default()
     }
@@ -142,29 +153,31 @@ impl<G: Game> World<G> {
     ///
     /// # Panics
     ///
-    /// If the game's step does.
+    /// If the game's step panics.
     pub fn step(&mut self, inputs: &[Input]) {
         self.step_or_crash(inputs);
-        self.crash().inspect(|crash| panic!("{crash}"));
+        if let Some(crash) = self.crash() {
+            panic!("{crash}");
+        }
     }
 
     /// Advances one frame. A panic in the game's step ends the match with a [`crash`](Self::crash).
     pub fn step_or_crash(&mut self, inputs: &[Input]) {
         let mut mail = std::mem::take(&mut self.mail);
-        self.step_keeping_mail(inputs, &mut mail);
+        self.step_into_inbox(inputs, &mut mail);
         self.mail = mail;
     }
 
     /// Advances one frame, and leaves the messages that it delivered in `mail`.
-    pub(crate) fn step_keeping_mail(
+    pub(crate) fn step_into_inbox(
         &mut self,
         inputs: &[Input],
-        mail: &mut Vec<Letter<G::Message>>,
+        mail: &mut Vec<Envelope<G::Message>>,
     ) {
         assert_eq!(inputs.len(), self.players, "a step takes one input a seat");
         mail.clear();
-        for side in &self.sides {
-            mail.extend(side.outbox.iter().take_while(|letter| letter.is_due(self.frame)));
+        for context in &self.contexts {
+            mail.extend(context.outbox.iter().take_while(|envelope| envelope.is_due(self.frame)));
         }
         if let Some(events) = &mut self.events {
             events.clear();
@@ -180,19 +193,20 @@ impl<G: Game> World<G> {
         part: PartId,
         frame: Frame,
         inputs: &[Input],
-        mail: &[Letter<G::Message>],
+        mail: &[Envelope<G::Message>],
     ) {
-        let Side { seats, outbox, cache, crash } = &mut self.sides[part.index()];
+        let PartContext { seats, outbox, cache, crash } = &mut self.contexts[part.index()];
         if crash.is_some() {
             return;
         }
-        let (state, events, trace) =
-            (&mut self.parts[part.index()], self.events.as_mut(), self.trace.as_mut());
+        let state = &mut self.parts[part.index()];
+        let events = self.events.as_mut();
+        let trace = self.trace.as_mut();
         let work = &mut self.work;
         let mut step =
             Step { frame, part, seats, inputs, mail, outbox, sent: 0, work, events, trace };
-        if step.outbox.first().is_some_and(|letter| letter.is_due(frame)) {
-            step.outbox.retain(|letter| !letter.is_due(frame));
+        if step.outbox.first().is_some_and(|envelope| envelope.is_due(frame)) {
+            step.outbox.retain(|envelope| !envelope.is_due(frame));
             step.ran("deliver_mail", state);
         }
         let stepped = catch_unwind(AssertUnwindSafe(|| self.game.step(state, cache, &mut step)));
@@ -203,34 +217,40 @@ impl<G: Game> World<G> {
     }
 
     pub(crate) fn crash_of(&self, part: PartId) -> &Option<Arc<Crash>> {
-        &self.sides[part.index()].crash
+        &self.contexts[part.index()].crash
     }
 
-    /// A cache that a panic has passed through may be half built, so it goes with the crash.
+    /// Sets or clears a part's crash. Clearing one also rebuilds the cache, which the panic may
+    /// have left half built.
     pub(crate) fn set_crash(&mut self, part: PartId, crash: Option<Arc<Crash>>) {
-        let side = &mut self.sides[part.index()];
-        if side.crash.is_some() && crash.is_none() {
-            side.cache = self.game.cache(&self.parts[part.index()]);
+        let context = &mut self.contexts[part.index()];
+        if context.crash.is_some() && crash.is_none() {
+            context.cache = self.game.cache(&self.parts[part.index()]);
         }
-        side.crash = crash;
+        context.crash = crash;
     }
 
     pub(crate) fn renew_caches(&mut self) {
-        for (side, part) in self.sides.iter_mut().zip(&self.parts) {
-            side.cache = self.game.cache(part);
+        for (context, part) in self.contexts.iter_mut().zip(&self.parts) {
+            context.cache = self.game.cache(part);
         }
     }
 
-    /// From now on, notes the rule that changes each of these fields.
+    /// From now on, traces which rule changes each of these fields.
     pub(crate) fn watch<'a>(&mut self, paths: impl Iterator<Item = &'a str>) {
-        let mut trace = Trace::new(paths.map(|path| self.spot(path)));
+        let mut trace = Trace::new(paths.map(|path| self.locate(path)));
         for part in self.part_ids() {
-            trace.look(part, &self.parts[part.index()], &self.sides[part.index()].outbox, None);
+            trace.record_writes(
+                part,
+                &self.parts[part.index()],
+                &self.contexts[part.index()].outbox,
+                None,
+            );
         }
         self.trace = Some(trace);
     }
 
-    /// Ends the watch, and says what changed each field last.
+    /// Stops tracing, and returns the last write of each watched field.
     pub(crate) fn take_writers(&mut self) -> Vec<Option<Writer>> {
         self.trace.take().iter().flat_map(Trace::writers).collect()
     }
@@ -247,12 +267,12 @@ impl<G: Game> World<G> {
         (0..self.parts.len() as u8).map(PartId)
     }
 
-    /// Hands over the events that have been kept.
+    /// Removes and returns the collected events.
     pub(crate) fn take_events(&mut self) -> impl Iterator<Item = G::Event> {
         self.events.iter_mut().flat_map(|events| events.drain(..))
     }
 
     pub(crate) fn seats_of(&self, part: PartId) -> &[Seat] {
-        &self.sides[part.index()].seats
+        &self.contexts[part.index()].seats
     }
 }

@@ -1,13 +1,13 @@
 //! A match whose inputs are already certain.
 
-use crate::hash::Ledger;
+use crate::hash::FrameHasher;
 use crate::{Checkpoint, Frame, Game, Input, MatchRecord, Setup, SetupError, Work, World};
 
-/// Folding both chains.
+/// The work of extending both chains by one frame.
 const FRAME_WORK: Work = Work(500);
-/// What a command is taken to cost, unless the game counts more.
+/// The work that the engine counts for each command. A game may count more.
 const COMMAND_WORK: Work = Work(1000);
-/// So many bytes of an image are packed, compared and hashed for one operation.
+/// Packing, comparing and hashing this many bytes of an image counts as one operation.
 const BYTES_PER_OPERATION: usize = 6;
 
 /// [`Simulation::run`] stopped, because the work so far exceeds [`Work::BUDGET`].
@@ -21,8 +21,8 @@ pub struct OverBudget {
 /// A [`World`] that hashes every frame and folds both chains. It serves local matches and replays.
 pub struct Simulation<G: Game> {
     world: World<G>,
-    ledger: Ledger,
-    /// The engine's own share of the work so far.
+    hasher: FrameHasher,
+    /// The work that the engine has counted so far, without the game's.
     overhead: Work,
 }
 
@@ -30,25 +30,25 @@ impl<G: Game> Simulation<G> {
     /// The match at frame 0.
     pub fn new(setup: &Setup) -> Result<Self, SetupError> {
         let world = World::new(setup)?;
-        Ok(Self { ledger: Ledger::start(setup, &world), world, overhead: Work(0) })
+        Ok(Self { hasher: FrameHasher::start(setup, &world), world, overhead: Work(0) })
     }
 
     /// The match at a later frame, whose image is checked against its hash.
     pub fn at(setup: &Setup, checkpoint: &Checkpoint, image: &[u8]) -> Result<Self, SetupError> {
-        let Self { world, mut ledger, overhead } = Self::new(setup)?;
-        ledger.restore(*checkpoint);
-        Ok(Self { world: world.at(checkpoint, image)?, ledger, overhead })
+        let Self { world, mut hasher, overhead } = Self::new(setup)?;
+        hasher.restore(*checkpoint);
+        Ok(Self { world: world.at(checkpoint, image)?, hasher, overhead })
     }
 
     /// Advances one frame, with one input a seat. A panic in the game's step ends the match with a
     /// [`World::crash`], so that the frame can still be recorded.
     pub fn step(&mut self, inputs: &[Input], records: &[MatchRecord]) -> &Checkpoint {
         self.world.step_or_crash(inputs);
-        self.ledger.confirm(inputs, records, |image| self.world.write_image(image));
+        self.hasher.confirm(inputs, records, |image| self.world.write_image(image));
         let commands = inputs.iter().filter(|input| !input.command.is_empty()).count();
-        let hashing = Work(1) * (self.ledger.image_bytes() / BYTES_PER_OPERATION);
+        let hashing = Work(1) * (self.hasher.image_bytes() / BYTES_PER_OPERATION);
         self.overhead += FRAME_WORK + COMMAND_WORK * commands + hashing;
-        self.ledger.checkpoint()
+        self.hasher.checkpoint()
     }
 
     /// Plays until a frame is reached or the game is over, within the [work budget](Work::BUDGET).
@@ -67,7 +67,7 @@ impl<G: Game> Simulation<G> {
         Ok(())
     }
 
-    /// What its steps have cost so far.
+    /// The work of all steps so far.
     pub fn work(&self) -> Work {
         self.overhead + self.world.work()
     }
@@ -84,6 +84,6 @@ impl<G: Game> Simulation<G> {
 
     /// The frame, its hash and the chains.
     pub fn checkpoint(&self) -> &Checkpoint {
-        self.ledger.checkpoint()
+        self.hasher.checkpoint()
     }
 }

@@ -42,8 +42,8 @@ fn json_has_the_first_part_on_top_and_messages_in_flight() {
     let state = world.to_json();
     assert_eq!(state.pointer("/sums/0"), Some(&json!("4")));
     assert_eq!(state.pointer("/parts/1/commands/2"), Some(&json!(1)));
-    let letter = json!([{"due": 30, "from": 2, "to": 255, "message": {"amount": 6}}]);
-    assert_eq!(state.pointer("/parts/1/outbox"), Some(&letter));
+    let envelope = json!([{"due": 30, "from": 2, "to": 255, "message": {"amount": 6}}]);
+    assert_eq!(state.pointer("/parts/1/outbox"), Some(&envelope));
 }
 
 #[test]

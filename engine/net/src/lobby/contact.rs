@@ -1,18 +1,19 @@
-//! Where a key can be reached.
+//! The network addresses of a lobby member.
 
 use std::net::SocketAddr;
 
 use gemlock_core::Key;
 use serde::{Deserialize, Serialize};
 
-/// Where a key can be reached. The lobby passes it on, and the transport dials it.
+/// The addresses at which a member can be reached. The lobby distributes them, and the transport
+/// dials them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contact {
-    /// The URL of the relay at which it last listened.
+    /// The URL of the relay that the member last listened on.
     pub relay: Option<String>,
-    /// Its UDP addresses.
+    /// The member's UDP addresses.
     pub sockets: Vec<SocketAddr>,
-    /// In a match with a relay, the key under which it feeds spectators there.
+    /// In a match with a relay: the key of the member's spectator server on that relay.
     pub gallery: Option<Key>,
 }
 
@@ -23,7 +24,7 @@ impl Contact {
     /// The longest URL of a relay.
     pub const MAX_URL_BYTES: usize = 256;
 
-    /// Whether it keeps to the limits.
+    /// Whether the contact is within the size limits.
     pub fn is_bounded(&self) -> bool {
         self.sockets.len() <= Self::MAX_SOCKETS
             && self.relay.as_ref().is_none_or(|url| url.len() <= Self::MAX_URL_BYTES)

@@ -1,11 +1,11 @@
-//! Why someone is out of a lobby, and why an order was not carried out.
+//! The lobby's errors: refusals, failures and rejected orders.
 
 use gemlock_core::{Seat, Setup};
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_CHAT_BYTES, Obstacle, PROTOCOL_VERSION};
 
-/// Why a key is turned away. Each message speaks to the one who is refused.
+/// Why a key is refused or removed. Each message is addressed to that key's player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant and its fields are")]
@@ -46,7 +46,7 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    /// The reason in a few words, for the host's eyes.
+    /// The reason in a few words, to show to the host.
     pub(crate) fn label(self) -> &'static str {
         match self {
             Self::WrongInvite => "wrong invite",
@@ -67,7 +67,7 @@ impl Refusal {
     }
 }
 
-/// Why we are out of a lobby.
+/// Why we could not join a lobby, or had to leave it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant and its fields are")]

@@ -1,45 +1,45 @@
-//! What goes into a lobby from a person, and what comes out to them.
+//! The local player's orders to a lobby, and the events that it reports.
 
 use gemlock_core::{BotLevel, Key, Seat, Setup};
 
 use super::{Failure, Refusal, Terms};
 use crate::Options;
 
-/// Where a lobby stands.
+/// The stages of a lobby.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
-    /// We ask for a seat, or for ours back.
+    /// We are asking to join, or to rejoin a running match.
     Knocking,
-    /// People come, go and get ready.
+    /// Players join, leave and mark themselves ready.
     Open,
-    /// The seed is being drawn.
+    /// The members are choosing the seed by commit-reveal.
     Drawing,
     /// The match runs.
     Playing,
     /// The match has ended, and a rematch may follow.
     Over,
-    /// We are out for good.
+    /// We have left, or were removed. This stage is final.
     Closed,
 }
 
-/// What a person does in a lobby.
+/// An action of the local player in a lobby.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Order {
-    /// Says a line to everyone, in the lobby or in the match.
+    /// Sends a line of chat to everyone, in the lobby or in the match.
     Chat(String),
     /// Sets or clears our ready mark.
     Ready(bool),
     /// Moves us to an open seat.
     Sit(Seat),
-    /// Host only: puts a bot in a seat that no person has, or opens the seat again.
+    /// Host only: puts a bot in a seat that no player holds, or opens the seat again.
     Bot(Seat, Option<BotLevel>),
-    /// Host only: removes a seat's player, whose key then stays out.
+    /// Host only: removes a seat's player, whose key is then refused.
     Kick(Seat),
     /// Host only: changes what is played, and clears every ready mark.
     Configure(Box<Setup>, Options),
-    /// Host only: draws the seed and starts the match.
+    /// Host only: runs the commit-reveal of the seed, and starts the match.
     Start,
     /// After a match, goes back to the lobby.
     Rematch,
@@ -52,26 +52,28 @@ pub enum Order {
 pub enum Event {
     /// The host has chosen what is played, or changed it.
     Planned,
-    /// Someone is now at the table.
+    /// A member has joined.
     Joined { name: String },
-    /// Someone is no longer at the table.
+    /// A member has left.
     Left { name: String },
-    /// We host, and have turned a key away or removed it.
+    /// As the host, we have refused or removed a key.
     Refused { key: Key, refusal: Refusal },
     /// A line of chat, our own included.
     Chat { name: String, text: String },
-    /// A draw has led to no match. If we had revealed our share, the host may have seen the seed.
+    /// The commit-reveal was cancelled. If we had revealed our share, the host may have seen the
+    /// seed.
     CalledOff { had_revealed: bool },
     /// A player of the last match asks for another.
     WantsRematch { name: String },
-    /// The match starts or, if it `is_running`, takes us back.
+    /// The match starts. If `is_running`, it is already under way and we rejoin it.
     Start { terms: Box<Terms>, is_running: bool },
-    /// We are out.
+    /// The lobby has closed for us, for this reason.
     Closed(Failure),
 }
 
 impl Event {
-    /// One sentence, for the events that are only news. It holds names: escape it before showing it.
+    /// A sentence for the player, for the events that need no other handling. It holds names:
+    /// escape it before showing it.
     pub fn describe(&self) -> Option<String> {
         Some(match self {
             Self::Joined { name } => format!("{name} is in the lobby"),

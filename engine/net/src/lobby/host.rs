@@ -1,4 +1,4 @@
-//! The host's side: it answers knocks and keeps the table.
+//! The host's side: it handles join requests and owns the table.
 
 use std::time::Duration;
 
@@ -12,11 +12,11 @@ use super::{
 };
 use crate::Options;
 
-/// So many kicked keys are remembered. A new one pushes out the oldest.
+/// The most kicked keys that are remembered. A new one evicts the oldest.
 const MAX_KICKED: usize = 256;
 
-/// So many runs of guests' programs are remembered. A new one pushes out the oldest.
-const MAX_RUNS: usize = 256;
+/// The most incarnations of guests that are remembered. A new one evicts the oldest.
+const MAX_INCARNATIONS: usize = 256;
 
 impl Lobby {
     /// Opens a lobby for a setup, whose seed and players are replaced at the start. We take seat 0,
@@ -33,8 +33,8 @@ impl Lobby {
         Ok(lobby)
     }
 
-    /// Opens a lobby that plays on from a past of this setup. Keys get their old seats, and seats
-    /// that had none get bots.
+    /// Opens a lobby that resumes a match of this setup from an input prefix. Each key gets its old
+    /// seat, and seats that had no key get bots.
     pub fn host_resumed<G: Game>(
         me: Entrant,
         setup: Setup,
@@ -107,14 +107,16 @@ impl Lobby {
         if !self.plans.take(self.now) {
             return Err(OrderError::TooFast);
         }
-        let plan = (self.write_plan)(setup, options, past, self.edition() + 1);
+        let plan = (self.build_plan)(setup, options, past, self.plan_version() + 1);
         let unplayable = |error: PlanError| OrderError::Unplayable(error.to_string());
         let plan = plan.map_err(unplayable)?;
         let hash = (self.self_test)(&plan).map_err(unplayable)?;
-        self.call_off();
-        (self.table, self.is_ready) = (table, false);
+        self.cancel_round();
+        self.table = table;
+        self.is_ready = false;
         for member in self.table.members_mut() {
-            (member.is_ready, member.is_tested) = (false, member.key == self.me.key);
+            member.is_ready = false;
+            member.is_tested = member.key == self.me.key;
         }
         self.broadcast(&Message::Plan(Box::new(plan.clone())));
         self.plan = Some((plan, hash));
@@ -126,7 +128,7 @@ impl Lobby {
         if self.table.place(seat)?.member().is_some() {
             return Err(OrderError::SeatTaken(seat));
         }
-        self.call_off();
+        self.cancel_round();
         self.table.places[seat.index()] = bot.map_or(Place::Open, Place::Bot);
         Ok(())
     }
@@ -152,16 +154,22 @@ impl Lobby {
         };
         let places = setup.players.iter().zip(options.bots).map(place).collect();
         self.table = Table { places, referee: setup.referee.as_ref().and_then(own) };
-        (self.stage, self.published) = (Stage::Open, Table::default());
+        self.stage = Stage::Open;
+        self.published = Table::default();
         self.contacts.retain(|key, _| *key == self.me.key);
         self.neighbours.values_mut().for_each(|neighbour| neighbour.has_been_answered = false);
-        // A match that was resumed kept the rules revision of its past.
+        // A resumed match kept its original rules revision. The rematch uses this build's.
         let setup = Setup { revision: self.revision, ..setup };
-        self.configure(setup, options, None).inspect_err(|_| self.stage = Stage::Over)
+        let result = self.configure(setup, options, None);
+        if result.is_err() {
+            self.stage = Stage::Over;
+        }
+        result
     }
 
-    /// Answers a knock. Once the match runs, every member does that for the others.
-    pub(super) fn answer(&mut self, from: Key, hello: Hello) {
+    /// Handles a join request. Once the match runs, every member handles those of rejoining
+    /// players.
+    pub(super) fn on_hello(&mut self, from: Key, hello: Hello) {
         let is_proven = |pass: super::Pass| pass.is_proven(hello.proof, from, self.me.key);
         let verdict = if is_proven(self.me.pass.for_spectators()) {
             Err(Refusal::Spectator)
@@ -169,7 +177,7 @@ impl Lobby {
             Err(Refusal::WrongInvite)
         } else if self.has_started() {
             self.readmit(from, hello)
-        } else if self.is_host() && self.is_gathering() {
+        } else if self.is_host() && self.is_before_start() {
             self.admit(from, hello)
         } else {
             Ok(())
@@ -180,7 +188,7 @@ impl Lobby {
     }
 
     fn admit(&mut self, key: Key, hello: Hello) -> Result<(), Refusal> {
-        self.note_run(key, hello.run)?;
+        self.check_incarnation(key, hello.incarnation)?;
         let Some((plan, _)) = &self.plan else { return Ok(()) };
         if self.table.member(key).is_some() {
             return Ok(());
@@ -204,21 +212,21 @@ impl Lobby {
         self.contacts.insert(key, hello.contact);
         self.send(key, &welcome);
         // The guest may have gone and come back since the table was last sent.
-        self.has_news = true;
+        self.is_table_stale = true;
         self.publish();
         Ok(())
     }
 
-    /// Refuses a run that knocks again after a newer one of its key has. The two would push each
-    /// other off the link for good.
-    fn note_run(&mut self, key: Key, run: u64) -> Result<(), Refusal> {
-        let mut runs = self.runs.iter().filter(|(known, _)| *known == key);
-        match runs.position(|(_, known)| *known == run) {
+    /// Refuses an incarnation that asks to join after a newer one of the same key has. Otherwise
+    /// the two would take the connection from each other forever.
+    fn check_incarnation(&mut self, key: Key, incarnation: u64) -> Result<(), Refusal> {
+        let mut incarnations = self.incarnations.iter().filter(|(known, _)| *known == key);
+        match incarnations.position(|(_, known)| *known == incarnation) {
             Some(0) => {}
             Some(_) => return Err(Refusal::Superseded),
             None => {
-                self.runs.truncate(MAX_RUNS - 1);
-                self.runs.push_front((key, run));
+                self.incarnations.truncate(MAX_INCARNATIONS - 1);
+                self.incarnations.push_front((key, incarnation));
             }
         }
         Ok(())
@@ -231,9 +239,9 @@ impl Lobby {
             return Err(if self.stage == Stage::Over { Refusal::Over } else { Refusal::Started });
         }
         if hello.finished == Some(match_id) {
-            self.hear_rematch_request(key, match_id);
+            self.on_rematch_request(key, match_id);
             self.send(key, &Message::Wait);
-        } else if !self.takes_players_back() {
+        } else if !self.accepts_rejoins() {
             return Err(Refusal::Over);
         } else if self.neighbours.get_mut(&key).is_some_and(|key| key.may_be_answered()) {
             let terms = Box::new(terms.clone());
@@ -243,23 +251,23 @@ impl Lobby {
         Ok(())
     }
 
-    pub(super) fn hear_guest(&mut self, from: Key, message: Message) {
-        let expected = self.plan.as_ref().map(|(plan, hash)| (plan.edition, *hash));
-        let current = self.edition();
+    pub(super) fn on_guest_message(&mut self, from: Key, message: Message) {
+        let expected = self.plan.as_ref().map(|(plan, hash)| (plan.plan_version, *hash));
+        let current = self.plan_version();
         let Some(member) = self.table.members_mut().find(|member| member.key == from) else {
             return;
         };
         match message {
-            Message::Tested { edition, hash } if edition == current => {
-                member.is_tested = expected == Some((edition, hash));
+            Message::Tested { plan_version, hash } if plan_version == current => {
+                member.is_tested = expected == Some((plan_version, hash));
                 if !member.is_tested {
                     self.expel(from, Refusal::SelfTest);
                 }
             }
-            Message::Ready { edition, is_ready } if edition == current => {
+            Message::Ready { plan_version, is_ready } if plan_version == current => {
                 member.is_ready = is_ready;
                 if !is_ready {
-                    self.call_off();
+                    self.cancel_round();
                 }
             }
             Message::Links(links) => member.links = links,
@@ -269,15 +277,15 @@ impl Lobby {
                 }
             }
             Message::Commit { round, commitment } => {
-                self.collect_commitment(from, round, commitment);
+                self.on_commit(from, round, commitment);
             }
-            Message::Reveal { round, share } => self.collect_share(from, round, share),
+            Message::Reveal { round, share } => self.on_reveal(from, round, share),
             _ => {}
         }
     }
 
-    /// Tells a key why it is not welcome, once for each connection, and frees any seat that it has
-    /// in our lobby. Nobody is removed from a running match this way.
+    /// Sends a key a refusal, at most once a connection, and frees any seat that it has in our
+    /// lobby. This never removes anyone from a running match.
     pub(super) fn expel(&mut self, key: Key, refusal: Refusal) {
         let is_in_play = self.stage == Stage::Playing && self.name_of(key).is_some();
         let may_refuse = self.is_host() || refusal == Refusal::Over;
@@ -288,7 +296,7 @@ impl Lobby {
             self.send(key, &Message::Refused(refusal));
             self.events.push_back(Event::Refused { key, refusal });
         }
-        if self.is_host() && self.is_gathering() {
+        if self.is_host() && self.is_before_start() {
             self.unseat(key);
         }
     }
@@ -297,15 +305,16 @@ impl Lobby {
         if let Some(seat) = self.table.seat_of(key) {
             self.table.places[seat.index()] = Place::Open;
             self.contacts.remove(&key);
-            self.call_off();
+            self.cancel_round();
         }
     }
 
     /// Sends the table to the guests, if it has changed.
     pub(super) fn publish(&mut self) {
-        if std::mem::take(&mut self.has_news) || self.table != self.published {
-            self.note_table();
-            let (table, contacts) = (self.table.clone(), self.listed_contacts());
+        if std::mem::take(&mut self.is_table_stale) || self.table != self.published {
+            self.emit_table_events();
+            let table = self.table.clone();
+            let contacts = self.listed_contacts();
             self.broadcast(&Message::Table { table, contacts });
         }
     }
@@ -315,7 +324,8 @@ impl Lobby {
         members.map(|(key, contact)| (*key, contact.clone())).collect()
     }
 
-    /// The name that a key goes by here, unless there is a roster which lacks it.
+    /// The name that a key gets here: the roster's if there is one, else `wanted`. `None` if the
+    /// roster lacks the key.
     fn listed_name(&self, key: Key, wanted: &str) -> Option<String> {
         let name = self.me.roster.as_ref().map_or(Some(wanted), |roster| roster.name_of(key));
         name.map(str::to_owned)

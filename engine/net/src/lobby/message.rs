@@ -1,21 +1,22 @@
-//! What the members of a lobby tell each other, and the bounds on it.
+//! The messages between the members of a lobby, and their size limits.
 
 use gemlock_core::{Hash, Key, MAX_PEERS, MAX_SEATS, Seat};
 use serde::{Deserialize, Serialize};
 
-use super::draw::{Commitment, Share};
+use super::commit_reveal::{Commitment, Share};
 use super::pass::Proof;
 use super::table::is_checked_name;
 use super::{Contact, Link, Plan, Refusal, Table, Terms, plan};
 
-/// Goes up with every change to what peers send, in the lobby or in a match. It is the first two
-/// bytes of every message, in every version.
+/// The protocol version. Raise it with every change to what peers send, in the lobby or in a match.
+/// It is the first two bytes of every message, in every version.
 pub const PROTOCOL_VERSION: u16 = 3;
 
-/// The longest message: a setup with the largest ruleset and starting data, a self-test and a past.
+/// The longest message: a setup with the largest ruleset and starting data, a self-test script and
+/// an input prefix.
 pub const MAX_MESSAGE_BYTES: usize = (768 << 10) + plan::MAX_PAST_BYTES;
 
-/// The longest message that is read from someone who has shown no invite yet.
+/// The longest message that is read from a key that has not yet proved that it has an invite.
 pub const MAX_STRANGER_BYTES: usize = 1 << 10;
 
 /// The longest line of chat.
@@ -24,24 +25,24 @@ pub const MAX_CHAT_BYTES: usize = 400;
 /// The longest message that holds no setup.
 const MAX_SMALL_BYTES: usize = 16 << 10;
 
-/// So many variants at the start of [`Message`] hold a setup.
+/// The number of variants at the start of [`Message`] that hold a setup.
 const LARGE_KINDS: u8 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Message {
-    /// From the host: what is played. The first also says that we are in.
+    /// From the host: what will be played. The first one also admits the guest.
     Plan(Box<Plan>),
-    /// From any member of a running match, to one who has lost it.
+    /// From any member of a running match, to a player who is rejoining it.
     Resume {
         terms: Box<Terms>,
         contacts: Vec<(Key, Contact)>,
     },
 
-    /// Asks for a seat, or for one's own back.
+    /// Asks for a seat, or to rejoin.
     Hello(Hello),
-    /// From a member of a running match to each other that it reaches, which may not know whom to
-    /// ask.
-    Summons {
+    /// From a member of a running match to each other member that connects. It prompts a `Hello`
+    /// from a restarted player, who may not know whom to ask.
+    RejoinOffer {
         proof: Proof,
     },
     Refused(Refusal),
@@ -50,18 +51,18 @@ pub(super) enum Message {
 
     Chat(String),
     Contact(Contact),
-    /// From a player of a match that has ended, to each other.
+    /// A request for a rematch, from a player of an ended match to each of the others.
     Rematch {
         match_id: [u8; 16],
     },
 
     // From a guest to the host.
     Tested {
-        edition: u32,
+        plan_version: u32,
         hash: Hash,
     },
     Ready {
-        edition: u32,
+        plan_version: u32,
         is_ready: bool,
     },
     Sit(Seat),
@@ -80,12 +81,12 @@ pub(super) enum Message {
         table: Table,
         contacts: Vec<(Key, Contact)>,
     },
-    Draw {
+    StartRound {
         round: u32,
     },
     Commitments(Vec<Commitment>),
     Shares(Vec<Share>),
-    CallOff,
+    CancelRound,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -95,14 +96,14 @@ pub(super) struct Hello {
     /// The newest rules revision that the sender's build has.
     pub(super) revision: u16,
     pub(super) contact: Contact,
-    /// Differs between two programs with one identity.
-    pub(super) run: u64,
+    /// Differs between two processes with the same identity.
+    pub(super) incarnation: u64,
     /// The match that the sender has played to its end, if it comes for a rematch.
     pub(super) finished: Option<[u8; 16]>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Flaw {
+pub(super) enum DecodeError {
     Version(u16),
     Malformed,
 }
@@ -113,20 +114,21 @@ impl Message {
             .expect("postcard can write every field")
     }
 
-    /// Sizes are checked before parsing, since a list takes more room in memory than on the wire.
-    pub(super) fn read(bytes: &[u8], may_be_large: bool) -> Result<Self, Flaw> {
-        let (version, body) = bytes.split_first_chunk().ok_or(Flaw::Malformed)?;
+    /// Decodes a message. Its size is checked first, since a list takes more room in memory than on
+    /// the wire.
+    pub(super) fn read(bytes: &[u8], may_be_large: bool) -> Result<Self, DecodeError> {
+        let (version, body) = bytes.split_first_chunk().ok_or(DecodeError::Malformed)?;
         let version = u16::from_le_bytes(*version);
         if version != PROTOCOL_VERSION {
-            return Err(Flaw::Version(version));
+            return Err(DecodeError::Version(version));
         }
         let is_large = may_be_large && body.first().is_some_and(|kind| *kind < LARGE_KINDS);
         if bytes.len() > if is_large { MAX_MESSAGE_BYTES } else { MAX_SMALL_BYTES } {
-            return Err(Flaw::Malformed);
+            return Err(DecodeError::Malformed);
         }
         match postcard::take_from_bytes::<Self>(body) {
             Ok((message, [])) if message.is_bounded() => Ok(message),
-            _ => Err(Flaw::Malformed),
+            _ => Err(DecodeError::Malformed),
         }
     }
 
@@ -145,10 +147,10 @@ impl Message {
             Self::Chat(text) => text.len() <= MAX_CHAT_BYTES,
             Self::Contact(contact) => contact.is_bounded(),
             Self::Links(links) => links.len() < MAX_PEERS,
-            Self::Table { table, contacts } => table.is_sound() && are_bounded(contacts),
+            Self::Table { table, contacts } => table.is_valid() && are_bounded(contacts),
             Self::Commitments(list) => list.len() <= MAX_PEERS,
             Self::Shares(list) => list.len() <= MAX_PEERS,
-            Self::Summons { .. }
+            Self::RejoinOffer { .. }
             | Self::Refused(_)
             | Self::Wait
             | Self::Rematch { .. }
@@ -157,8 +159,8 @@ impl Message {
             | Self::Sit(_)
             | Self::Commit { .. }
             | Self::Reveal { .. }
-            | Self::Draw { .. }
-            | Self::CallOff => true,
+            | Self::StartRound { .. }
+            | Self::CancelRound => true,
         }
     }
 }

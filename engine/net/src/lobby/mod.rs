@@ -5,8 +5,8 @@
 
 mod allowance;
 mod chat;
+mod commit_reveal;
 mod contact;
-mod draw;
 mod error;
 mod event;
 mod guest;
@@ -28,12 +28,12 @@ use gemlock_core::replay::Past;
 use gemlock_core::{Game, Hash, Key, Setup};
 
 use self::allowance::Allowance;
+use self::commit_reveal::CommitReveal;
 pub use self::contact::Contact;
-use self::draw::Draw;
 pub use self::error::{Failure, OrderError, Refusal};
 pub use self::event::{Event, Order, Stage};
-use self::guest::Knock;
-use self::message::{Flaw, Message};
+use self::guest::JoinAttempt;
+use self::message::{DecodeError, Message};
 pub use self::message::{MAX_CHAT_BYTES, MAX_MESSAGE_BYTES, MAX_STRANGER_BYTES, PROTOCOL_VERSION};
 pub use self::pass::{Pass, Proof};
 pub use self::plan::Terms;
@@ -45,30 +45,30 @@ use crate::Options;
 /// How often a driver should call [`Lobby::tick`].
 pub const TICK: Duration = Duration::from_millis(100);
 
-/// The lobby's clock moves on by this much at most in one tick. So a program that wakes from sleep
-/// calls again before any of its deadlines pass.
+/// The most that the lobby's clock advances in one tick. A program that wakes from sleep therefore
+/// gets to reconnect before any of its deadlines pass.
 const MAX_TICK: Duration = Duration::from_secs(1);
 
-type WritePlan = fn(Setup, Options, Option<Past>, u32) -> Result<Plan, PlanError>;
+type BuildPlan = fn(Setup, Options, Option<Past>, u32) -> Result<Plan, PlanError>;
 
-/// Who enters a lobby, and with what.
+/// The local member's identity, and what it needs to host or join a lobby.
 #[derive(Clone, Debug)]
 pub struct Entrant {
     /// Our public key.
     pub key: Key,
-    /// What we want to be called.
+    /// The name that we ask for.
     pub name: String,
     /// The host's key, which may be our own.
     pub host: Key,
     /// The secret of the invite.
     pub pass: Pass,
-    /// If we host: the only keys that get in, and their names.
+    /// Used only if we host: the keys that may join, and their names.
     pub roster: Option<Roster>,
-    /// Fresh random bytes, from which our shares of the seeds are made.
+    /// Fresh random bytes, from which our share of each seed is derived.
     pub entropy: [u8; 32],
 }
 
-/// One member's side of a lobby, from the first knock to the last rematch.
+/// One member's side of a lobby, from the first join request to the last rematch.
 ///
 /// Messages need a reliable, ordered channel to each connected key. The calling order:
 ///
@@ -83,37 +83,42 @@ pub struct Entrant {
 pub struct Lobby {
     me: Entrant,
     revision: u16,
-    write_plan: WritePlan,
+    build_plan: BuildPlan,
     self_test: fn(&Plan) -> Result<Hash, PlanError>,
-    /// The length of our ticks so far, and the driver's time at the last.
+    /// The lobby's own clock: the sum of the ticks so far, each capped at [`MAX_TICK`].
     now: Duration,
+    /// The driver's time at the last tick.
     last_tick: Duration,
     stage: Stage,
     neighbours: BTreeMap<Key, Neighbour>,
     /// Where we and the members can be reached.
     contacts: BTreeMap<Key, Contact>,
-    /// What is to be played, and the hash that its self-test gave here.
+    /// The host's plan, and the hash that its self-test gave on this machine.
     plan: Option<(Plan, Hash)>,
     table: Table,
-    /// The table as events have told of it and, if we host, as the guests have it.
+    /// The table as last reported in events and, if we host, as last sent to the guests.
     published: Table,
-    /// Whether the guests lack something that `published` does not show, such as an address.
-    has_news: bool,
-    /// The match that runs, or ran last.
+    /// Whether the table must be sent again although it equals `published`, such as for a new
+    /// address.
+    is_table_stale: bool,
+    /// The terms of the current match, or of the last one.
     terms: Option<Terms>,
-    knock: Knock,
-    draw: Option<Draw>,
-    draws: u32,
+    join_attempt: JoinAttempt,
+    commit_reveal: Option<CommitReveal>,
+    rounds: u32,
     /// Our own ready mark. A host cannot set it for us.
     is_ready: bool,
     kicked: VecDeque<Key>,
-    /// The runs of guests' programs that have knocked, the newest first.
-    runs: VecDeque<(Key, u64)>,
-    /// Whether the match has ended here, and its session can still hand out the result.
+    /// The incarnations of the guests that have asked to join, newest first.
+    incarnations: VecDeque<(Key, u64)>,
+    /// Whether the match has ended here, and its session can still serve the result.
     has_result_ready: bool,
-    /// Who has asked for a rematch, perhaps ourselves.
+    /// The players who have asked for a rematch, which may include us.
     waiting_for_rematch: BTreeSet<Key>,
-    reported: (Duration, Vec<Key>),
+    /// When the host is next due a report of our links.
+    link_report_due: Duration,
+    /// The keys that the last report listed.
+    reported_links: Vec<Key>,
     chat: Allowance,
     plans: Allowance,
     outbox: VecDeque<(Key, Vec<u8>)>,
@@ -129,7 +134,8 @@ struct Neighbour {
 }
 
 impl Neighbour {
-    /// A connection gets one refusal, or one copy of the terms, however often it asks.
+    /// Whether this connection may get a response, which is true only once. It gets one refusal or
+    /// one copy of the terms, however often it asks.
     fn may_be_answered(&mut self) -> bool {
         !std::mem::replace(&mut self.has_been_answered, true)
     }
@@ -141,7 +147,7 @@ impl Lobby {
         Ok(Self {
             me,
             revision: G::REVISION,
-            write_plan: Plan::write::<G>,
+            build_plan: Plan::build::<G>,
             self_test: Plan::self_test::<G>,
             now,
             last_tick: now,
@@ -151,17 +157,18 @@ impl Lobby {
             plan: None,
             table: Table::default(),
             published: Table::default(),
-            has_news: false,
+            is_table_stale: false,
             terms: None,
-            knock: Knock::new(now),
-            draw: None,
-            draws: 0,
+            join_attempt: JoinAttempt::new(now),
+            commit_reveal: None,
+            rounds: 0,
             is_ready: false,
             kicked: VecDeque::new(),
-            runs: VecDeque::new(),
+            incarnations: VecDeque::new(),
             has_result_ready: false,
             waiting_for_rematch: BTreeSet::new(),
-            reported: (now, Vec::new()),
+            link_report_due: now,
+            reported_links: Vec::new(),
             chat: Allowance::CHAT,
             plans: Allowance::PLANS,
             outbox: VecDeque::new(),
@@ -169,7 +176,8 @@ impl Lobby {
         })
     }
 
-    /// A new connection to a key, which the transport vouches for. It replaces any earlier one.
+    /// Reports a new connection to a key that the transport has authenticated. It replaces any
+    /// earlier one.
     pub fn connected(&mut self, key: Key) {
         self.disconnected(key);
         let neighbour = Neighbour {
@@ -180,10 +188,12 @@ impl Lobby {
         };
         self.neighbours.insert(key, neighbour);
         match self.stage {
-            Stage::Knocking if self.company().any(|(known, _)| known == key) => self.greet(key),
-            _ if self.takes_players_back() && self.name_of(key).is_some() => {
+            Stage::Knocking if self.company().any(|(known, _)| known == key) => {
+                self.send_hello(key)
+            }
+            _ if self.accepts_rejoins() && self.name_of(key).is_some() => {
                 let proof = self.me.pass.prove(self.me.key, key);
-                self.send(key, &Message::Summons { proof });
+                self.send(key, &Message::RejoinOffer { proof });
                 self.send(key, &Message::Contact(self.own_contact()));
             }
             _ => {}
@@ -191,7 +201,7 @@ impl Lobby {
         self.repeat_rematch_request(key);
     }
 
-    /// The connection to a key is gone.
+    /// Reports that the connection to a key is gone.
     pub fn disconnected(&mut self, key: Key) {
         if self.neighbours.remove(&key).is_none() {
             return;
@@ -199,26 +209,26 @@ impl Lobby {
         self.outbox.retain(|(to, _)| *to != key);
         match self.stage {
             Stage::Open | Stage::Drawing if self.is_host() => self.unseat(key),
-            Stage::Open | Stage::Drawing if key == self.me.host => self.knock_again(),
+            Stage::Open | Stage::Drawing if key == self.me.host => self.restart_join(),
             _ => {}
         }
     }
 
-    /// What the transport has measured of a connection.
+    /// Updates a connection's round-trip time and path, as the transport measured them.
     pub fn measured(&mut self, link: Link) {
         if let Some(neighbour) = self.neighbours.get_mut(&link.key) {
             neighbour.link = link;
         }
     }
 
-    /// Where we can be reached now.
+    /// Sets our own addresses, and sends them to the other members if they changed.
     pub fn moved(&mut self, contact: Contact) {
         if self.contacts.insert(self.me.key, contact.clone()).as_ref() != Some(&contact) {
             self.broadcast(&Message::Contact(contact));
         }
     }
 
-    /// Takes in a message. The transport vouches for its sender; the bytes may be anything.
+    /// Handles a message. The transport has authenticated its sender, but the bytes are untrusted.
     pub fn receive(&mut self, from: Key, bytes: &[u8]) {
         let Some(neighbour) = self.neighbours.get_mut(&from) else { return };
         let is_host = from == self.me.host;
@@ -227,81 +237,83 @@ impl Lobby {
         }
         match Message::read(bytes, is_host || self.stage == Stage::Knocking) {
             _ if self.stage == Stage::Closed => {}
-            Ok(Message::Chat(text)) => self.hear_chat(from, text),
-            Ok(Message::Rematch { match_id }) => self.hear_rematch_request(from, match_id),
+            Ok(Message::Chat(text)) => self.on_chat(from, text),
+            Ok(Message::Rematch { match_id }) => self.on_rematch_request(from, match_id),
             Ok(Message::Contact(contact)) if self.name_of(from).is_some() => {
-                self.has_news |= self.contacts.insert(from, contact.clone()) != Some(contact);
+                self.is_table_stale |= self.contacts.insert(from, contact.clone()) != Some(contact);
             }
-            Ok(Message::Hello(hello)) => self.answer(from, hello),
-            Ok(message) if self.stage == Stage::Knocking => self.hear_answer(from, message),
-            Ok(_) if !self.is_gathering() => {}
-            Ok(message) if is_host => self.hear_host(message),
-            Ok(message) if self.is_host() => self.hear_guest(from, message),
+            Ok(Message::Hello(hello)) => self.on_hello(from, hello),
+            Ok(message) if self.stage == Stage::Knocking => self.on_join_response(from, message),
+            Ok(_) if !self.is_before_start() => {}
+            Ok(message) if is_host => self.on_host_message(message),
+            Ok(message) if self.is_host() => self.on_guest_message(from, message),
             Ok(_) => {}
-            Err(Flaw::Version(theirs)) if is_host && self.stage == Stage::Knocking => {
+            Err(DecodeError::Version(theirs)) if is_host && self.stage == Stage::Knocking => {
                 self.fail(Failure::OtherVersion { theirs });
             }
-            Err(Flaw::Version(_)) => self.expel(from, Refusal::OtherVersion),
-            Err(Flaw::Malformed) if is_host && !self.has_started() => self.fail(Failure::BadHost),
-            Err(Flaw::Malformed) => self.expel(from, Refusal::Misbehaved),
+            Err(DecodeError::Version(_)) => self.expel(from, Refusal::OtherVersion),
+            Err(DecodeError::Malformed) if is_host && !self.has_started() => {
+                self.fail(Failure::BadHost)
+            }
+            Err(DecodeError::Malformed) => self.expel(from, Refusal::Misbehaved),
         }
     }
 
-    /// Does what a person asks, or says why not.
+    /// Carries out an order of the local player.
     pub fn order(&mut self, order: Order) -> Result<(), OrderError> {
         match order {
-            Order::Chat(text) => self.say(text.trim()),
+            Order::Chat(text) => self.send_chat(text.trim()),
             Order::Rematch => self.rematch(),
-            _ if !self.is_gathering() => Err(OrderError::NotOpen),
+            _ if !self.is_before_start() => Err(OrderError::NotOpen),
             Order::Ready(is_ready) => {
                 self.is_ready = is_ready;
-                let edition = self.edition();
-                self.tell_host(Message::Ready { edition, is_ready });
+                let plan_version = self.plan_version();
+                self.send_to_host(Message::Ready { plan_version, is_ready });
                 Ok(())
             }
             Order::Sit(seat) => {
                 self.table.check_move(self.me.key, seat)?;
-                self.tell_host(Message::Sit(seat));
+                self.send_to_host(Message::Sit(seat));
                 Ok(())
             }
             _ if !self.is_host() => Err(OrderError::NotHost),
             Order::Bot(seat, level) => self.seat_bot(seat, level),
             Order::Kick(seat) => self.kick(seat),
             Order::Configure(setup, options) => self.reconfigure(*setup, options),
-            Order::Start => self.open_draw(),
+            Order::Start => self.start_commit_reveal(),
         }
     }
 
-    /// Moves the clock on, and does what is due.
+    /// Advances the clock, and handles the timers that are due.
     pub fn tick(&mut self, now: Duration) {
         self.now += now.saturating_sub(std::mem::replace(&mut self.last_tick, now)).min(MAX_TICK);
         match self.stage {
-            Stage::Knocking => self.keep_knocking(),
+            Stage::Knocking => self.check_join_timers(),
             Stage::Open => {
                 self.report_links();
                 if self.is_host() {
                     self.publish();
                 }
             }
-            Stage::Drawing => self.mind_draw(),
+            Stage::Drawing => self.check_round_timeout(),
             Stage::Playing | Stage::Over | Stage::Closed => {}
         }
     }
 
-    /// The match has ended here.
+    /// Reports that the local session's match has ended.
     pub fn finish(&mut self) {
         if self.stage == Stage::Playing {
             self.stage = Stage::Over;
         }
     }
 
-    /// Says whether the session of a match that has ended still ticks with its result. For so long,
-    /// a player who was away at the end is taken back to fetch that.
+    /// Sets whether the session of an ended match is still running and holds its result. While it
+    /// is, a player who was absent at the end may rejoin to fetch the result.
     pub fn set_result_ready(&mut self, is_ready: bool) {
         self.has_result_ready = is_ready;
     }
 
-    /// Leaves for good. A host tells its guests.
+    /// Leaves the lobby permanently. A host notifies its guests.
     pub fn close(&mut self) {
         if self.is_host() && self.stage != Stage::Playing {
             self.broadcast(&Message::Refused(Refusal::Closed));
@@ -309,10 +321,11 @@ impl Lobby {
         self.stage = Stage::Closed;
     }
 
-    /// The keys to keep connections to, each with where to dial it if that is for us to do. Anyone
-    /// else is a stranger, who may send [`MAX_STRANGER_BYTES`] at a time and is soon dropped.
+    /// The keys to stay connected to, each with its addresses if we are the side that dials. Any
+    /// other key is a stranger, which may send [`MAX_STRANGER_BYTES`] at a time and is soon
+    /// dropped.
     pub fn company(&self) -> impl Iterator<Item = (Key, Option<&Contact>)> {
-        let dials = !(self.is_host() && self.is_gathering());
+        let dials = !(self.is_host() && self.is_before_start());
         let others = self.contacts.iter().filter(|(key, _)| **key != self.me.key);
         others.map(move |(key, contact)| (*key, dials.then_some(contact)))
     }
@@ -322,12 +335,12 @@ impl Lobby {
         self.outbox.pop_front()
     }
 
-    /// The next thing that happened.
+    /// The next event.
     pub fn poll_event(&mut self) -> Option<Event> {
         self.events.pop_front()
     }
 
-    /// Where the lobby stands.
+    /// The lobby's current stage.
     pub fn stage(&self) -> Stage {
         self.stage
     }
@@ -337,12 +350,12 @@ impl Lobby {
         &self.table
     }
 
-    /// What is to be played. The setup has no players' names and no seed yet.
+    /// The host's chosen setup and options. The setup has no player names and no seed yet.
     pub fn plan(&self) -> Option<(&Setup, Options)> {
         self.plan.as_ref().map(|(plan, _)| (&plan.setup, plan.options))
     }
 
-    /// What the match plays on from, if it is resumed.
+    /// The inputs that the match continues from, if it is resumed.
     pub fn past(&self) -> Option<&Past> {
         self.plan.as_ref()?.0.past.as_ref()
     }
@@ -357,7 +370,7 @@ impl Lobby {
         self.me.key == self.me.host
     }
 
-    fn is_gathering(&self) -> bool {
+    fn is_before_start(&self) -> bool {
         matches!(self.stage, Stage::Open | Stage::Drawing)
     }
 
@@ -365,12 +378,12 @@ impl Lobby {
         matches!(self.stage, Stage::Playing | Stage::Over)
     }
 
-    fn takes_players_back(&self) -> bool {
+    fn accepts_rejoins(&self) -> bool {
         self.stage == Stage::Playing || self.stage == Stage::Over && self.has_result_ready
     }
 
-    fn edition(&self) -> u32 {
-        self.plan.as_ref().map_or(0, |(plan, _)| plan.edition)
+    fn plan_version(&self) -> u32 {
+        self.plan.as_ref().map_or(0, |(plan, _)| plan.plan_version)
     }
 
     fn own_contact(&self) -> Contact {
@@ -380,24 +393,26 @@ impl Lobby {
     /// The name of a member of the lobby or of the match.
     fn name_of(&self, key: Key) -> Option<&str> {
         match self.has_started() {
-            true => self.former_name_of(key),
+            true => self.last_match_name_of(key),
             false => self.table.member(key).map(|member| member.name.as_str()),
         }
     }
 
-    /// Tells the host of our links: at once when one comes or goes, and else every second.
+    /// Reports our links to the host: at once when one is added or lost, and otherwise every
+    /// second.
     fn report_links(&mut self) {
         let links = self.neighbours.values().map(|neighbour| neighbour.link);
         let links: Vec<_> = links.filter(|link| self.table.member(link.key).is_some()).collect();
         let keys: Vec<_> = links.iter().map(|link| link.key).collect();
-        if keys != self.reported.1 || self.now >= self.reported.0 {
-            self.reported = (self.now + Duration::from_secs(1), keys);
-            self.tell_host(Message::Links(links));
+        if keys != self.reported_links || self.now >= self.link_report_due {
+            self.link_report_due = self.now + Duration::from_secs(1);
+            self.reported_links = keys;
+            self.send_to_host(Message::Links(links));
         }
     }
 
-    /// Reports who has come and gone since the last call.
-    fn note_table(&mut self) {
+    /// Emits an event for each member who has joined or left since the last call.
+    fn emit_table_events(&mut self) {
         let (old, new) = (&self.published, &self.table);
         let left = old.members().filter(|member| new.member(member.key).is_none());
         self.events.extend(left.map(|member| Event::Left { name: member.name.clone() }));
@@ -406,10 +421,10 @@ impl Lobby {
         self.published = self.table.clone();
     }
 
-    /// A host is also a member, and takes its own word as it takes its guests'.
-    fn tell_host(&mut self, message: Message) {
+    /// Sends a message to the host. A host handles its own messages in the same way as its guests'.
+    fn send_to_host(&mut self, message: Message) {
         match self.is_host() {
-            true => self.hear_guest(self.me.key, message),
+            true => self.on_guest_message(self.me.key, message),
             false => self.send(self.me.host, &message),
         }
     }
@@ -424,7 +439,7 @@ impl Lobby {
         self.broadcast_to(message, Self::name_of);
     }
 
-    /// Sends a message to each neighbour that has a name.
+    /// Sends a message to each connected key for which `name_of` gives a name.
     fn broadcast_to(&mut self, message: &Message, name_of: fn(&Self, Key) -> Option<&str>) {
         let members = self.neighbours.keys().filter(|key| name_of(self, **key).is_some());
         let bytes = message.write();
@@ -435,14 +450,16 @@ impl Lobby {
     fn begin(&mut self, terms: Terms, is_running: bool) {
         self.contacts.retain(|key, _| terms.setup.peer_of(*key).is_some());
         self.events.push_back(Event::Start { terms: Box::new(terms.clone()), is_running });
-        (self.stage, self.terms, self.draw) = (Stage::Playing, Some(terms), None);
+        self.stage = Stage::Playing;
+        self.terms = Some(terms);
+        self.commit_reveal = None;
         self.waiting_for_rematch.clear();
         self.neighbours.values_mut().for_each(|neighbour| neighbour.has_been_answered = false);
         self.broadcast(&Message::Contact(self.own_contact()));
     }
 
     fn fail(&mut self, failure: Failure) {
-        self.call_off();
+        self.cancel_round();
         self.stage = Stage::Closed;
         self.events.push_back(Event::Closed(failure));
     }

@@ -5,22 +5,22 @@ use std::fmt;
 use gemlock_core::Key;
 use serde::{Deserialize, Serialize};
 
-/// The secret in an invite. It never crosses the network: a holder proves that it has it.
+/// The secret in an invite. It never crosses the network: a holder sends a [`Proof`] instead.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pass(pub [u8; 16]);
 
-/// Shows one key that another holds a pass. It is of no use between any other two.
+/// Proves to one key that another holds a pass. It is not valid for any other pair of keys.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Proof([u8; 32]);
 
 impl Pass {
-    /// The spectators' pass that goes with this players' pass. There is no way back.
+    /// Derives the spectators' pass from the players' pass. The derivation cannot be reversed.
     pub fn for_spectators(self) -> Self {
         let derived = blake3::derive_key("gemlock spectator pass", &self.0);
         Self(*derived.first_chunk().expect("a key has 32 bytes"))
     }
 
-    /// What one key shows another.
+    /// The proof that `from` sends to `to`.
     pub fn prove(self, from: Key, to: Key) -> Proof {
         let key = blake3::derive_key("gemlock proof of a pass", &self.0);
         Proof(blake3::keyed_hash(&key, [from.0, to.0].as_flattened()).into())

@@ -1,4 +1,4 @@
-//! What the host proposes, the self-test of it, and the terms that it becomes.
+//! The host's plan for a match, its self-test, and the final terms that it becomes.
 
 use gemlock_core::replay::{Past, PastError};
 use gemlock_core::ruleset::{self, Ruleset};
@@ -11,21 +11,22 @@ use super::script::Script;
 use super::{Member, Place, Table};
 use crate::Options;
 
-/// The longest past that a lobby plays on from, and the most bytes of its inputs. Every guest
-/// simulates it before it answers.
+/// The most frames in the input prefix of a resumed match. Every guest simulates them before it
+/// responds.
 const MAX_PAST: Frame = Frame(1 << 19);
+/// The most bytes in the input prefix of a resumed match.
 pub(super) const MAX_PAST_BYTES: usize = 2 << 20;
 
 /// What is to be played, before the players and the seed are known.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Plan {
-    /// Counts the host's changes, so that a ready mark cannot outlive what it agreed to.
-    pub(super) edition: u32,
+    /// Counts the host's changes, so that a ready mark applies only to the plan that it was given
+    /// for.
+    pub(super) plan_version: u32,
     pub(super) setup: Setup,
     pub(super) options: Options,
     pub(super) past: Option<Past>,
-    /// The inputs of the self-test. They travel with the plan because builds with different bots
-    /// can still play together.
+    /// The inputs of the self-test.
     script: Script,
 }
 
@@ -50,23 +51,23 @@ pub(super) enum PlanError {
 /// Everything that the peers of a match have agreed on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Terms {
-    /// The match. Its id is a hash of all the rest of the terms.
+    /// The match's setup. Its id is a hash of all the rest of the terms.
     pub setup: Setup,
-    /// How it is played.
+    /// The session's options.
     pub options: Options,
-    /// What it plays on from.
+    /// The inputs that the match continues from, if it is resumed.
     pub past: Option<Past>,
-    /// The number that the members drew. It is the seed too, unless there is a past.
-    drawn: u64,
+    /// The result of the commit-reveal. It is also the seed, unless the match is resumed.
+    random_value: u64,
 }
 
 impl Plan {
-    /// Lets the game's bots play the start of the match, and keeps their inputs.
-    pub(super) fn write<G: Game>(
+    /// Checks the host's choices, and records the self-test's script for them.
+    pub(super) fn build<G: Game>(
         setup: Setup,
         options: Options,
         past: Option<Past>,
-        edition: u32,
+        plan_version: u32,
     ) -> Result<Self, PlanError> {
         let players = vec![Player { name: String::new(), key: None }; setup.players.len()];
         if !past.as_ref().is_none_or(is_bounded) {
@@ -80,10 +81,11 @@ impl Plan {
             Setup { match_id: [0; 16], seed, players, referee: None, ..setup.relabelled::<G>() };
         check_playable::<G>(&setup, past.as_ref())?;
         let script = Script::record::<G>(&setup)?;
-        Ok(Self { edition, setup, options, past, script })
+        Ok(Self { plan_version, setup, options, past, script })
     }
 
-    /// Plays the script and the past, and hashes both chains. They cover the setup and every frame's state.
+    /// Plays the script and any input prefix, and hashes the resulting chains. They cover the setup
+    /// and every frame's state.
     pub(super) fn self_test<G: Game>(&self) -> Result<Hash, PlanError> {
         check_playable::<G>(&self.setup, self.past.as_ref())?;
         let simulation = self.script.play::<G>(&self.setup)?;
@@ -97,25 +99,27 @@ impl Plan {
         self.script.is_bounded() && self.past.as_ref().is_none_or(is_bounded)
     }
 
-    /// The terms of this plan at a table, as yet without a seed.
+    /// The terms for this plan and a table's players, still without a seed.
     pub(super) fn terms(&self, table: &Table) -> Terms {
-        let person = |member: &Member| Player { name: member.name.clone(), key: Some(member.key) };
-        let (mut options, mut players) = (self.options, Vec::new());
+        let player = |member: &Member| Player { name: member.name.clone(), key: Some(member.key) };
+        let mut options = self.options;
+        let mut players = Vec::new();
         for (seat, (place, bot)) in table.places.iter().zip(&mut options.bots).enumerate() {
             if let Place::Bot(level) = place {
                 *bot = *level;
             }
             let name = || table.distinct_name(&format!("{} bot {seat}", bot.name()));
             let bot = || Player { name: name(), key: None };
-            players.push(place.member().map_or_else(bot, person));
+            players.push(place.member().map_or_else(bot, player));
         }
-        let referee = table.referee.as_ref().map(person);
+        let referee = table.referee.as_ref().map(player);
         let setup = Setup { players, referee, ..self.setup.clone() };
-        Terms { setup, options, past: self.past.clone(), drawn: 0 }
+        Terms { setup, options, past: self.past.clone(), random_value: 0 }
     }
 }
 
-/// A match that is resumed keeps its rules, even if they are too slow for a new one.
+/// Checks that the rules are playable in a new match. A resumed match keeps its rules, even if they
+/// are too slow for a new one.
 fn check_playable<G: Game>(setup: &Setup, past: Option<&Past>) -> Result<(), SetupError> {
     if past.is_some() || setup.game != G::NAME || setup.revision > G::REVISION {
         return Ok(());
@@ -130,24 +134,24 @@ pub(super) fn is_bounded(past: &Past) -> bool {
 }
 
 impl Terms {
-    /// The terms with that draw, and with the id that follows from them. Peers who were told
-    /// different terms therefore refuse each other's packets.
-    pub(super) fn sealed(mut self, drawn: u64) -> Self {
-        (self.drawn, self.setup.match_id) = (drawn, [0; 16]);
+    /// Completes the terms with the result of the commit-reveal, and derives the match id from
+    /// them. Peers that were sent different terms therefore refuse each other's packets.
+    pub(super) fn with_seed(mut self, random_value: u64) -> Self {
+        (self.random_value, self.setup.match_id) = (random_value, [0; 16]);
         if self.past.is_none() {
-            self.setup.seed = drawn;
+            self.setup.seed = random_value;
         }
         let hash = digest("gemlock match id", &self);
         self.setup.match_id = *hash.first_chunk().expect("a hash has 32 bytes");
         self
     }
 
-    pub(super) fn is_sealed(&self) -> bool {
-        self.clone().sealed(self.drawn) == *self
+    pub(super) fn has_valid_id(&self) -> bool {
+        self.clone().with_seed(self.random_value) == *self
     }
 }
 
-/// A hash of a value, which is of no use for any other purpose.
+/// Hashes a value. `purpose` separates domains, so the hash is of no use for any other purpose.
 pub(super) fn digest(purpose: &str, value: &impl Serialize) -> [u8; 32] {
     blake3::derive_key(purpose, &postcard::to_stdvec(value).expect("postcard can write it"))
 }

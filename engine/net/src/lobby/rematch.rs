@@ -1,4 +1,4 @@
-//! The way from the end of one match to the lobby of the next. Each player tells all others.
+//! Returns from the end of a match to the lobby. Each player sends its request to all the others.
 
 use gemlock_core::Key;
 
@@ -20,31 +20,31 @@ impl Lobby {
         if self.is_host() {
             return self.reopen(terms);
         }
-        self.knock_again();
-        self.greet(self.me.host);
+        self.restart_join();
+        self.send_hello(self.me.host);
         Ok(())
     }
 
     pub(super) fn repeat_rematch_request(&mut self, to: Key) {
         if let Some(terms) = &self.terms
             && self.waiting_for_rematch.contains(&self.me.key)
-            && self.former_name_of(to).is_some()
+            && self.last_match_name_of(to).is_some()
         {
             self.send(to, &Message::Rematch { match_id: terms.setup.match_id });
         }
     }
 
-    pub(super) fn hear_rematch_request(&mut self, from: Key, match_id: [u8; 16]) {
+    pub(super) fn on_rematch_request(&mut self, from: Key, match_id: [u8; 16]) {
         let is_ours = self.terms.as_ref().is_some_and(|terms| terms.setup.match_id == match_id);
-        if let Some(name) = self.former_name_of(from).filter(|_| is_ours).map(str::to_owned)
+        if let Some(name) = self.last_match_name_of(from).filter(|_| is_ours).map(str::to_owned)
             && self.waiting_for_rematch.insert(from)
         {
             self.events.push_back(Event::WantsRematch { name });
         }
     }
 
-    /// A key's name in the match that runs or ran last.
-    pub(super) fn former_name_of(&self, key: Key) -> Option<&str> {
+    /// A key's name in the current or last match.
+    pub(super) fn last_match_name_of(&self, key: Key) -> Option<&str> {
         let setup = &self.terms.as_ref()?.setup;
         setup.peer_of(key).map(|peer| setup.name_of(peer))
     }

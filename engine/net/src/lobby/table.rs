@@ -12,7 +12,7 @@ use super::OrderError;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Table {
-    /// One a seat.
+    /// The occupants, indexed by seat.
     pub places: Vec<Place>,
     /// The host, if it takes no seat.
     pub referee: Option<Member>,
@@ -21,27 +21,27 @@ pub struct Table {
 /// What is in a seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Place {
-    /// Nobody yet.
+    /// The seat is free.
     Open,
     /// A bot, which the match itself runs.
     Bot(BotLevel),
-    /// Someone's machine.
+    /// A human player.
     Taken(Member),
 }
 
-/// A machine in a lobby.
+/// A player or referee in a lobby.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Member {
-    /// Its identity.
+    /// The member's public key.
     pub key: Key,
-    /// It comes from users: escape it before showing it.
+    /// The member's name. It comes from users: escape it before showing it.
     pub name: String,
-    /// Whether it agrees to start under the present plan.
+    /// Whether the member agrees to start under the current plan.
     pub is_ready: bool,
-    /// Whether its self-test of the present plan gave the host's hash.
+    /// Whether the member's self-test of the current plan gave the host's hash.
     pub is_tested: bool,
-    /// Its connections to the other members, as it reports them.
+    /// The member's connections to the others, as it reports them.
     pub links: Vec<Link>,
 }
 
@@ -50,9 +50,9 @@ pub struct Member {
 pub struct Link {
     /// The other end.
     pub key: Key,
-    /// The ping.
+    /// The round-trip time.
     pub round_trip_ms: u16,
-    /// Whether it needs no relay.
+    /// Whether the connection is direct, and not through a relay.
     pub is_direct: bool,
 }
 
@@ -107,8 +107,8 @@ impl Table {
 
     /// The first thing that keeps the match from starting.
     pub fn obstacle(&self) -> Option<Obstacle> {
-        let first = |is_it: fn(&Member) -> bool| {
-            self.members().find(|member| is_it(member)).map(|member| member.name.clone())
+        let first = |predicate: fn(&Member) -> bool| {
+            self.members().find(|member| predicate(member)).map(|member| member.name.clone())
         };
         let unlinked = |from: &Member| {
             let is_linked = |to: &Member| from.links.iter().any(|link| link.key == to.key);
@@ -133,7 +133,7 @@ impl Table {
         self.places.get(seat.index()).ok_or(OrderError::NoSuchSeat(seat))
     }
 
-    /// The seat that a key would leave to take another.
+    /// Checks that a key may move to seat `to`, and returns the seat that it would leave.
     pub(super) fn check_move(&self, key: Key, to: Seat) -> Result<Seat, OrderError> {
         let from = self.seat_of(key).ok_or(OrderError::Referee)?;
         match self.place(to)? {
@@ -142,7 +142,8 @@ impl Table {
         }
     }
 
-    /// The table with so many seats. Those whose seat is gone move to an open one, or to a bot's.
+    /// The table with `seats` seats. A player whose seat is gone moves to an open one, or else to a
+    /// bot's.
     pub(super) fn resized(&self, seats: usize) -> Result<Self, OrderError> {
         let mut table = self.clone();
         table.places.resize(seats, Place::Open);
@@ -164,9 +165,11 @@ impl Table {
         [wanted.to_owned()].into_iter().chain(numbered).find(is_free).expect("numbers do not end")
     }
 
-    /// Whether a table from outside keeps to the limits, and has no key twice and no names that look alike.
-    pub(super) fn is_sound(&self) -> bool {
-        let (mut keys, mut skeletons) = (BTreeSet::new(), BTreeSet::new());
+    /// Whether a received table is within the limits, and has no repeated key and no names that
+    /// look alike.
+    pub(super) fn is_valid(&self) -> bool {
+        let mut keys = BTreeSet::new();
+        let mut skeletons = BTreeSet::new();
         self.places.len() <= MAX_SEATS
             && self.members().all(|Member { key, name, links, .. }| {
                 keys.insert(*key)
@@ -176,8 +179,8 @@ impl Table {
             })
     }
 
-    fn find(&self, is_it: impl Fn(&Place) -> bool) -> Option<Seat> {
-        Seat::all(self.places.len()).find(|seat| is_it(&self.places[seat.index()]))
+    fn find(&self, predicate: impl Fn(&Place) -> bool) -> Option<Seat> {
+        Seat::all(self.places.len()).find(|seat| predicate(&self.places[seat.index()]))
     }
 }
 
@@ -188,7 +191,7 @@ pub(super) fn check_name(typed: &str) -> Option<String> {
     (is_fit && !name::is_blank(&name)).then_some(name)
 }
 
-/// Whether a name from a peer is one that [`check_name`] gives.
+/// Whether a name from a peer is valid and already in the form that [`check_name`] gives.
 pub(super) fn is_checked_name(name: &str) -> bool {
     name.len() <= Setup::MAX_NAME_BYTES && check_name(name).as_deref() == Some(name)
 }

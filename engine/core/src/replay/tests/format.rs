@@ -99,7 +99,7 @@ fn rebuilding_stops_where_its_budget_is_spent_and_never_passes_for_verified() {
 }
 
 #[test]
-fn an_archive_is_called_one() {
+fn an_archive_is_reported_as_an_archive() {
     let tar = [&[b'a'; 257][..], b"ustar"].concat();
     for (start, kind) in
         [(&b"PK\x03\x04\x14"[..], "a zip"), (b"\x1f\x8b\x08", "a gzip"), (&tar, "a tar")]

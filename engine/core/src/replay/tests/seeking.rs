@@ -1,4 +1,4 @@
-//! Replays that grow, are wound, and are played on from.
+//! Seeking in growing replays, spectator delays, and resuming from a replay.
 
 use proptest::prelude::*;
 
@@ -75,7 +75,7 @@ fn frames_are_public_after_the_delay_or_at_the_end() {
 }
 
 #[test]
-fn a_past_leads_to_the_same_state_in_a_new_match_that_says_where_it_came_from() {
+fn an_input_prefix_leads_to_the_same_state_in_a_new_match_that_records_its_origin() {
     let old = Replay::from_bytes(file()).unwrap();
     let setup = Setup { match_id: [9; 16], ..old.setup().clone() };
     let mut writer = ReplayWriter::create(Vec::new(), &setup).unwrap();

@@ -22,7 +22,7 @@ fn signatures(statement: Statement, signers: &[u8]) -> Vec<(Peer, Signature)> {
     signers.iter().map(|&peer| (Peer(peer), statement.sign(&identity(Peer(peer))))).collect()
 }
 
-/// Each epoch is its members and those who voted for it.
+/// A signed replay. Each epoch is given as its members and the peers that voted for it.
 fn file(epochs: &[(&[u8], &[u8])], signers: &[u8], alter: fn(&mut Certificate)) -> Vec<u8> {
     let setup = setup();
     let mut simulation = Simulation::<SplitTally>::new(&setup).unwrap();

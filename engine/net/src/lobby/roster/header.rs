@@ -1,9 +1,9 @@
-//! Finds a roster's header among its titles, and the column that has the players' names.
+//! Finds a roster's header row among any title rows, and the column that has the players' names.
 
 use std::collections::BTreeSet;
 
 use super::RosterError;
-use super::rows::{Entry, Layout, Sheet};
+use super::rows::{Layout, PlayerRow, Sheet};
 
 /// The heading that wins over every other. Errors recommend it.
 const PLAYER_NAME: [&str; 2] = ["player", "name"];
@@ -17,7 +17,7 @@ const NAME_WORDS: &[&str] = &[
     "名前", "이름", "닉네임",
 ];
 
-/// Words that mark a heading as something else, even beside one of those: `Team name`, `Player ID`.
+/// Words that rule a heading out, even beside one of [`NAME_WORDS`]: `Team name`, `Player ID`.
 #[rustfmt::skip]
 const OTHER_WORDS: &[&str] = &[
     "mail", "email", "phone", "address", "discord", "twitch", "team", "club", "clan", "first",
@@ -28,7 +28,7 @@ const OTHER_WORDS: &[&str] = &[
 const KEY_WORDS: &[&str] =
     &["key", "keys", "pubkey", "schlüssel", "clé", "clave", "chave", "ключ", "公钥", "密钥"];
 
-/// So many columns are named in an error.
+/// The most columns that an error lists.
 const MAX_SHOWN_COLUMNS: usize = 8;
 
 /// A row above the first player.
@@ -39,7 +39,8 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// The row that heads the table, if one does. Rows below it are players who lack a key.
+    /// Picks the header among the rows above the first player, if there is one. A row between it
+    /// and the first player is an error: a player without a key.
     pub(super) fn choose(rows: &[Self], key_column: usize) -> Result<Option<Self>, RosterError> {
         let filled = |row: &&Self| row.cells.iter().filter(|cell| !cell.is_empty()).count();
         let wide: Vec<_> = rows
@@ -73,10 +74,10 @@ impl Header {
     }
 }
 
-/// Where the names are in the rows that are laid out like the first.
+/// The position of the names in the rows that have the same layout as the first player's.
 pub(super) struct NameColumn {
     layout: Option<Layout>,
-    /// `None` if the names stand beside the keys, in the same cells.
+    /// The column of the names. `None` if each name shares a cell with its key.
     column: Option<usize>,
     /// The header's number of cells.
     width: Option<usize>,
@@ -89,9 +90,9 @@ impl NameColumn {
         let used: BTreeSet<_> = table().flat_map(filled_columns).collect();
         let heading = |column: usize| header.map_or("", |header| header.heading(column));
         let key_column = first.layout.map(|layout| layout.key_column);
-        let headed = |is_it: &dyn Fn(&str) -> bool| -> Vec<_> {
+        let headed = |predicate: &dyn Fn(&str) -> bool| -> Vec<_> {
             let columns = 0..header.map_or(0, |header| header.cells.len());
-            columns.filter(|&it| Some(it) != key_column && is_it(heading(it))).collect()
+            columns.filter(|&it| Some(it) != key_column && predicate(heading(it))).collect()
         };
         let is_other = |heading: &str| heading == "#" || has_word(heading, OTHER_WORDS);
 
@@ -99,12 +100,12 @@ impl NameColumn {
         if candidates.is_empty() {
             candidates = headed(&|heading| has_word(heading, NAME_WORDS) && !is_other(heading));
         }
-        let are_beside_keys = candidates.is_empty() && !first.beside.is_empty();
+        let are_inline = candidates.is_empty() && !first.inline_name.is_empty();
         if candidates.is_empty() {
             candidates = used.iter().copied().filter(|&it| !is_other(heading(it))).collect();
         }
         let column = match candidates[..] {
-            _ if are_beside_keys || used.is_empty() => None,
+            _ if are_inline || used.is_empty() => None,
             [only] => Some(only),
             _ => {
                 let columns = if candidates.is_empty() { Vec::from_iter(used) } else { candidates };
@@ -112,7 +113,7 @@ impl NameColumn {
                     Some(header) => unclear(header.line, &header.cells, columns),
                     None => {
                         let widest = table().find(|entry| filled_columns(entry).count() > 1);
-                        let Entry { line, cells, .. } = widest.unwrap_or(first);
+                        let PlayerRow { line, cells, .. } = widest.unwrap_or(first);
                         unclear(*line, cells, columns)
                     }
                 });
@@ -121,38 +122,41 @@ impl NameColumn {
         Ok(Self { layout: first.layout, column, width: header.map(|header| header.cells.len()) })
     }
 
-    /// A row that is laid out otherwise than the first stands alone, and may have only its name.
-    pub(super) fn name_in<'a>(&self, entry: &'a Entry) -> Result<&'a str, RosterError> {
-        let Entry { line, beside, cells, layout, .. } = entry;
+    /// The name in a row. A row whose layout differs from the first player's is read by itself, and
+    /// may hold only its key and its name.
+    pub(super) fn name_in<'a>(&self, entry: &'a PlayerRow) -> Result<&'a str, RosterError> {
+        let PlayerRow { line, inline_name, cells, layout, .. } = entry;
         let filled: Vec<_> = filled_columns(entry).collect();
         let Some(layout) = layout.filter(|_| *layout == self.layout) else {
             return match filled[..] {
-                _ if !beside.is_empty() => Ok(beside),
+                _ if !inline_name.is_empty() => Ok(inline_name),
                 [] => Ok(""),
                 [only] => Ok(&cells[only]),
                 _ => Err(unclear(*line, cells, filled)),
             };
         };
-        // A name that has been split before the key would have moved the key.
+        // Extra cells may be a name that an unquoted delimiter has split. That can only be missed
+        // after the key: a split before it would have changed the key's column.
         let is_wider = self.width.zip(filled.last()).is_some_and(|(width, &last)| last >= width);
         if is_wider && self.column > Some(layout.key_column) {
             return Err(RosterError::ExtraCells { line: *line, separator: layout.delimiter });
         }
         let name = self.column.and_then(|column| cells.get(column));
-        Ok(name.filter(|name| !name.is_empty()).unwrap_or(beside))
+        Ok(name.filter(|name| !name.is_empty()).unwrap_or(inline_name))
     }
 }
 
-/// Whether a line says no more than `name` and `key`.
+/// Whether a line has no words other than `name` and `key`.
 pub(super) fn has_only_heading_words(line: &str) -> bool {
     words(line).all(|word| word == "name" || word == "key")
 }
 
-fn filled_columns(entry: &Entry) -> impl Iterator<Item = usize> {
+fn filled_columns(entry: &PlayerRow) -> impl Iterator<Item = usize> {
     (0..entry.cells.len()).filter(|&column| !entry.cells[column].is_empty())
 }
 
-/// Names columns by their number from 1, and by what one row has there.
+/// The error for an ambiguous name column. It lists the candidates by number, from 1, with their
+/// cells in one row.
 fn unclear(line: usize, cells: &[String], columns: Vec<usize>) -> RosterError {
     let describe = |column: usize| {
         let cell = cells.get(column).map_or("", String::as_str);
@@ -163,7 +167,7 @@ fn unclear(line: usize, cells: &[String], columns: Vec<usize>) -> RosterError {
 }
 
 fn words(heading: &str) -> impl Iterator<Item = String> {
-    let words = heading.split(|letter: char| !letter.is_alphanumeric());
+    let words = heading.split(|character: char| !character.is_alphanumeric());
     words.filter(|word| !word.is_empty()).map(str::to_lowercase)
 }
 

@@ -10,7 +10,7 @@ use gemlock_text::name;
 use serde::{Deserialize, Serialize};
 
 use self::header::NameColumn;
-use self::rows::{Entry, Sheet};
+use self::rows::{PlayerRow, Sheet};
 use super::OrderError;
 use super::table::check_name;
 
@@ -75,7 +75,7 @@ impl Roster {
         let column = NameColumn::of(&sheet)?;
         let mut listed = BTreeMap::<Key, (usize, String)>::new();
         let mut skeletons = BTreeMap::new();
-        for entry @ &Entry { line, key, .. } in &sheet.entries {
+        for entry @ &PlayerRow { line, key, .. } in &sheet.entries {
             let name = check_name(column.name_in(entry)?).ok_or(RosterError::Name { line })?;
             if let Some(&(first, _)) = listed.get(&key) {
                 return Err(RosterError::Repeated { line, first, what: "key" });
@@ -107,8 +107,8 @@ impl Roster {
         self.0.get(&key).map(String::as_str)
     }
 
-    /// What is wrong with a match in which only those on the roster should have had a part. The
-    /// referee counts, since it can decide a duel.
+    /// Checks that everyone in a match is on the roster under their name, and describes the first
+    /// violation. The referee is checked too, since it can decide a duel.
     pub fn object_to(&self, setup: &Setup) -> Option<String> {
         setup.players.iter().chain(&setup.referee).find_map(|player| {
             let name = &player.name;

@@ -1,41 +1,42 @@
-//! Splits a roster's text into the rows above its players, and an entry for each player.
+//! Splits a roster's text into its header and a row for each player.
 //!
-//! A key cannot be mistaken for anything else, so the character beside it tells how its row is
-//! divided. That lets one file mix a spreadsheet's rows with lines that `gemlock key` has appended.
+//! A key cannot be mistaken for anything else, so the character beside it reveals its row's
+//! delimiter. That lets one file mix a spreadsheet's rows with lines that `gemlock key` has
+//! appended. The `csv` crate then splits each row, with that row's own delimiter.
 
 use gemlock_core::Key;
 
 use super::RosterError;
 use super::header::{self, Header};
 
-/// What divides a spreadsheet's cells, the least likely to be part of a name first.
+/// The cell delimiters, starting with the one that is least likely to be part of a name.
 const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
 /// What people type between a name and a key, where the rest of the line is the name.
 const PUNCTUATION: [char; 5] = [':', '=', '：', '，', '；'];
 
 /// The most rows of titles and headings, not counting blank ones and comments.
 const MAX_PREAMBLE_ROWS: usize = 100;
-/// A word of so many hex digits is a damaged key, and no part of a title.
+/// A word with this many hex digits counts as a damaged key, and not as part of a title.
 const NEAR_KEY_DIGITS: usize = 32;
 
 pub(super) struct Sheet {
     pub(super) header: Option<Header>,
-    /// At least one.
-    pub(super) entries: Vec<Entry>,
+    /// The players' rows. There is at least one.
+    pub(super) entries: Vec<PlayerRow>,
 }
 
 /// One player's row.
-pub(super) struct Entry {
+pub(super) struct PlayerRow {
     pub(super) line: usize,
     pub(super) key: Key,
-    /// What stands beside the key in its own cell or line, as in the output of `gemlock key --name`.
-    pub(super) beside: String,
-    /// Empty unless the row is a table's. The key's own is blanked.
+    /// The text beside the key in the same cell or line, as in the output of `gemlock key --name`.
+    pub(super) inline_name: String,
+    /// The row's cells, with the key's cell blanked. Empty unless the row is part of a table.
     pub(super) cells: Vec<String>,
     pub(super) layout: Option<Layout>,
 }
 
-/// How a table's rows are divided, and where their keys stand.
+/// A table's delimiter and the column of its keys.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Layout {
     pub(super) delimiter: char,
@@ -43,7 +44,7 @@ pub(super) struct Layout {
 }
 
 /// A key, and the text on both sides of it.
-struct Found<'a> {
+struct KeyInText<'a> {
     before: &'a str,
     key: Key,
     after: &'a str,
@@ -55,7 +56,8 @@ impl Sheet {
         let delimiter = usual_delimiter(&text);
         let mut sheet = Self { header: None, entries: Vec::new() };
         let mut preamble = Vec::new();
-        let (mut rest, mut line) = (&*text, 1);
+        let mut rest = &*text;
+        let mut line = 1;
         while let Some(mut row) = rest.split_inclusive('\n').next() {
             let is_preamble = sheet.entries.is_empty();
             if !is_skipped(row, line, is_preamble)? {
@@ -82,7 +84,8 @@ impl Sheet {
         }
     }
 
-    /// The player in a row, if it has a key. The first one settles which row was the header.
+    /// Parses a player's row. `None` if it has no key. The first player's row also decides which
+    /// row was the header.
     fn entry(
         &mut self,
         line: usize,
@@ -90,7 +93,7 @@ impl Sheet {
         cells: &[String],
         delimiter: char,
         preamble: &[Header],
-    ) -> Result<Option<Entry>, RosterError> {
+    ) -> Result<Option<PlayerRow>, RosterError> {
         let Some(whole) = find_keys(row).next() else { return Ok(None) };
         if find_keys(row).any(|other| other.key != whole.key) {
             return Err(RosterError::SeveralKeys { line });
@@ -104,37 +107,38 @@ impl Sheet {
         }
         let layout = Layout { delimiter, key_column };
         // `KEY Smith, Jo` is one name, unless such lines fill a column of a wider table.
-        let is_like = |first: &Entry| first.layout == Some(layout) && !first.beside.is_empty();
+        let is_like =
+            |first: &PlayerRow| first.layout == Some(layout) && !first.inline_name.is_empty();
         let is_cell = self.header.as_ref().is_some_and(|header| header.may_head_lines(key_column))
             && self.entries.first().is_none_or(is_like);
         let plain = whole.name().filter(|_| whole.delimiter().is_none() && !is_cell);
         let key = whole.key;
-        if let Some(beside) = plain {
-            if has_email_beside(&beside) && !row.contains(&quote(&beside)) {
+        if let Some(inline_name) = plain {
+            if has_email_beside(&inline_name) && !row.contains(&quote(&inline_name)) {
                 return Err(RosterError::EmailInName { line });
             }
-            return Ok(Some(Entry { line, key, beside, cells: Vec::new(), layout: None }));
+            return Ok(Some(PlayerRow { line, key, inline_name, cells: Vec::new(), layout: None }));
         }
-        let beside = found.name().ok_or(RosterError::NoKey { line })?;
+        let inline_name = found.name().ok_or(RosterError::NoKey { line })?;
         let blanked = |cell: &String| match find_keys(cell).next() {
             Some(_) => String::new(),
             None => cell.clone(),
         };
         let cells = cells.iter().map(blanked).collect();
-        Ok(Some(Entry { line, key, beside, cells, layout: Some(layout) }))
+        Ok(Some(PlayerRow { line, key, inline_name, cells, layout: Some(layout) }))
     }
 
-    /// Two exports that were joined have a header each.
+    /// Whether a row repeats the header, as where two exports were concatenated.
     fn is_header_again(&self, row: &str, cells: &[String]) -> bool {
         header::has_only_heading_words(row)
             || self.header.as_ref().is_some_and(|it| it.cells == cells)
     }
 }
 
-impl Found<'_> {
+impl KeyInText<'_> {
     /// The delimiter that stands next to the key, past any spaces and the key's own quotes.
     fn delimiter(&self) -> Option<char> {
-        let is_padding = |letter: char| letter != '\t' && letter.is_whitespace();
+        let is_padding = |character: char| character != '\t' && character.is_whitespace();
         let (before, after) = self.sides();
         let neighbours = [
             before.trim_end_matches(is_padding).chars().next_back(),
@@ -150,10 +154,10 @@ impl Found<'_> {
         before.zip(after).unwrap_or((self.before, self.after))
     }
 
-    /// All that is on one side of the key, or `None` if both sides have something.
+    /// The text on one side of the key, or `None` if both sides have text.
     fn name(&self) -> Option<String> {
         // A spreadsheet pads a short row with delimiters, and forms leave invisible marks.
-        let is_padding = |letter: char| letter.is_whitespace() || ",;".contains(letter);
+        let is_padding = |character: char| character.is_whitespace() || ",;".contains(character);
         let is_empty = |side: &str| gemlock_text::name::is_blank(side.trim_matches(is_padding));
         let (before, after) = self.sides();
         let name = match (is_empty(before), is_empty(after)) {
@@ -174,14 +178,14 @@ impl Found<'_> {
 
 /// The words of a text, each with its offset.
 fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric());
+    let words = text.split(|character: char| !character.is_ascii_alphanumeric());
     words.map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
 }
 
-fn find_keys(text: &str) -> impl Iterator<Item = Found<'_>> {
+fn find_keys(text: &str) -> impl Iterator<Item = KeyInText<'_>> {
     words(text).filter_map(|(at, word)| {
         let key = word.parse().ok()?;
-        Some(Found { before: &text[..at], key, after: &text[at + word.len()..] })
+        Some(KeyInText { before: &text[..at], key, after: &text[at + word.len()..] })
     })
 }
 
@@ -190,8 +194,8 @@ fn has_near_key(text: &str) -> bool {
         .any(|(_, word)| word.bytes().filter(u8::is_ascii_hexdigit).count() >= NEAR_KEY_DIGITS)
 }
 
-/// Whether an email address stands beside other words, as if in a column of its own. A name goes into
-/// public replays.
+/// Whether an email address stands beside other words, as if in a column of its own. Such a name is
+/// refused, because names go into public replays.
 fn has_email_beside(name: &str) -> bool {
     let divides = |it: char| it == ' ' || DELIMITERS.contains(&it) || PUNCTUATION.contains(&it);
     let is_email = |word: &str| {
@@ -215,16 +219,16 @@ fn usual_delimiter(text: &str) -> char {
     ','
 }
 
-/// Whether a line is blank, a table's rule, or a comment.
+/// Whether a line is blank, a Markdown table's separator, or a comment.
 fn is_skipped(text: &str, line: usize, is_preamble: bool) -> Result<bool, RosterError> {
-    let is_filler = |letter: char| letter.is_whitespace() || ",;|:=\"-+".contains(letter);
+    let is_filler = |character: char| character.is_whitespace() || ",;|:=\"-+".contains(character);
     let text = text.trim_start();
     // A spreadsheet quotes a comment that has a delimiter in it.
     let is_one_cell = |rest: &&str| !find_keys(rest).any(|found| found.before.contains('"'));
     let quoted = text.strip_prefix("\"#").filter(|rest| rest.starts_with(' ')).filter(is_one_cell);
     let remark = text.strip_prefix('#').or(quoted);
     let Some(remark) = remark else { return Ok(text.chars().all(is_filler)) };
-    let is_numbered = remark.starts_with(|letter: char| letter.is_ascii_digit());
+    let is_numbered = remark.starts_with(|character: char| character.is_ascii_digit());
     let Some(found) = find_keys(remark).next() else {
         let heads_a_column = is_preamble && remark.starts_with(DELIMITERS);
         let lacks_its_key = is_numbered && remark.contains(DELIMITERS) && has_near_key(remark);
@@ -242,8 +246,8 @@ fn is_skipped(text: &str, line: usize, is_preamble: bool) -> Result<bool, Roster
     }
 }
 
-/// The cells of the row that a text starts with, and that row. Quotes that no spreadsheet would have
-/// written, as in `"Ace" Jones`, are part of their cell.
+/// Reads the first row of a text, and returns its cells and its raw text. `csv` would drop quotes
+/// that no spreadsheet writes, as in `"Ace" Jones`, so such a row is read again with quoting off.
 fn split(text: &str, delimiter: char) -> (Vec<String>, &str) {
     let read = |has_quoting| {
         let mut reader = csv::ReaderBuilder::new()
@@ -265,7 +269,7 @@ fn split(text: &str, delimiter: char) -> (Vec<String>, &str) {
     (written.into_iter().map(|cell| unquote(cell.trim()).trim().to_owned()).collect(), row)
 }
 
-/// Each cell of a record as its row has it, or `None` if one is neither plain nor properly quoted.
+/// The raw text of each cell of a record, or `None` if one is neither plain nor properly quoted.
 fn as_written<'a>(record: &csv::StringRecord, mut row: &'a str) -> Option<Vec<&'a str>> {
     let take = |cell: &str| {
         let expected = if row.starts_with('"') { quote(cell) } else { cell.to_owned() };

@@ -9,8 +9,8 @@ fn damaged_messages_at_any_moment_cause_no_panic() {
     let mut started = 0;
     for seed in 0..400 {
         let mut rng = Rng::new(seed, 0);
-        let mut hall = Hall::of(1, 3);
-        hall.tamper = Box::new(move |_, _, message| {
+        let mut network = Network::of(1, 3);
+        network.tamper = Box::new(move |_, _, message| {
             let mut bytes = message.write();
             if rng.chance(4) {
                 // The kind, lengths and numbers are near the start.
@@ -19,12 +19,12 @@ fn damaged_messages_at_any_moment_cause_no_panic() {
             }
             Message::read(&bytes, true).ok()
         });
-        (1..3).for_each(|number| hall.join(entrant(number)));
-        hall.ready_all();
-        let _ = hall.order(0, Order::Start);
-        hall.join(entrant(1));
-        hall.run_ms(21_000);
-        started += usize::from(hall.started(2).is_some());
+        (1..3).for_each(|number| network.join(entrant(number)));
+        network.ready_all();
+        let _ = network.order(0, Order::Start);
+        network.join(entrant(1));
+        network.run_ms(21_000);
+        started += usize::from(network.started(2).is_some());
     }
     assert!((40..400).contains(&started), "{started}");
 }
@@ -32,66 +32,69 @@ fn damaged_messages_at_any_moment_cause_no_panic() {
 #[test]
 fn a_guest_that_floods_or_garbles_loses_its_seat_and_gets_one_answer() {
     let long_chat = Message::Chat("x".repeat(MAX_CHAT_BYTES + 1)).write();
-    let plan = Message::Plan(Box::new(Hall::of(1, 8).at(0).plan.take().unwrap().0)).write();
+    let plan = Message::Plan(Box::new(Network::of(1, 8).at(0).plan.take().unwrap().0)).write();
     for bytes in [Message::Sit(Seat(7)).write(), vec![], vec![1, 0, 200], long_chat, plan] {
-        let mut hall = Hall::of(2, 2);
-        (0..1000).for_each(|_| hall.at(0).receive(key(1), &bytes));
-        assert_eq!((hall.seats(0), hall.lobbies[&0].outbox.len()), (vec!["P0", "-"], 1));
+        let mut network = Network::of(2, 2);
+        (0..1000).for_each(|_| network.at(0).receive(key(1), &bytes));
+        assert_eq!((network.seats(0), network.lobbies[&0].outbox.len()), (vec!["P0", "-"], 1));
     }
 }
 
 #[test]
 fn a_guest_cannot_speak_as_the_host_and_a_stranger_cannot_chat() {
-    let mut hall = Hall::of(3, 3);
-    hall.at(2).receive(key(1), &Message::Refused(Refusal::Kicked).write());
-    hall.at(2).connected(key(9));
-    hall.at(2).receive(key(9), &Message::Chat("hello".into()).write());
-    assert_eq!((hall.at(2).poll_event(), hall.at(2).stage()), (None, Stage::Open));
+    let mut network = Network::of(3, 3);
+    network.at(2).receive(key(1), &Message::Refused(Refusal::Kicked).write());
+    network.at(2).connected(key(9));
+    network.at(2).receive(key(9), &Message::Chat("hello".into()).write());
+    assert_eq!((network.at(2).poll_event(), network.at(2).stage()), (None, Stage::Open));
 }
 
 #[test]
 fn chat_beyond_the_rate_is_dropped() {
-    let mut hall = Hall::of(2, 2);
-    (0..500).for_each(|_| hall.at(1).receive(key(0), &Message::Chat("!".into()).write()));
-    assert_eq!(hall.at(1).events.len(), 16);
+    let mut network = Network::of(2, 2);
+    (0..500).for_each(|_| network.at(1).receive(key(0), &Message::Chat("!".into()).write()));
+    assert_eq!(network.at(1).events.len(), 16);
 }
 
 #[test]
 fn a_host_cannot_keep_a_guest_busy_with_self_tests() {
-    let mut hall = Hall::of(2, 2);
-    let plan = Message::Plan(Box::new(hall.at(0).plan.clone().unwrap().0)).write();
-    (0..500).for_each(|_| hall.at(1).receive(key(0), &plan));
-    hall.run_ms(100);
-    assert_eq!((hall.count(1, &Event::Planned), hall.failure(1)), (16, Some(Failure::BadHost)));
+    let mut network = Network::of(2, 2);
+    let plan = Message::Plan(Box::new(network.at(0).plan.clone().unwrap().0)).write();
+    (0..500).for_each(|_| network.at(1).receive(key(0), &plan));
+    network.run_ms(100);
+    assert_eq!(
+        (network.count(1, &Event::Planned), network.failure(1)),
+        (16, Some(Failure::BadHost))
+    );
 }
 
 #[test]
 fn the_terms_are_sent_once_however_often_they_are_asked_for() {
-    let mut hall = Hall::playing(2);
-    hall.at(1).terms = None;
-    hall.at(1).greet(key(0));
-    let (_, hello) = hall.at(1).poll_transmit().unwrap();
-    (0..1000).for_each(|_| hall.at(0).receive(key(1), &hello));
-    assert_eq!(hall.at(0).outbox.len(), 1);
+    let mut network = Network::playing(2);
+    network.at(1).terms = None;
+    network.at(1).send_hello(key(0));
+    let (_, hello) = network.at(1).poll_transmit().unwrap();
+    (0..1000).for_each(|_| network.at(0).receive(key(1), &hello));
+    assert_eq!(network.at(0).outbox.len(), 1);
 }
 
 #[test]
 fn neither_a_host_nor_its_guest_takes_rules_that_are_unfit_for_a_new_match() {
     const ENDLESS: &str = "frames = 1000000";
     let reason = "in the ruleset, frames: that takes too long".to_owned();
-    let mut hall = Hall::of(1, 2);
+    let mut network = Network::of(1, 2);
     let setup = Setup { ruleset: ENDLESS.into(), ..SharedTally::setup(2, 90) };
-    let ordered = hall.order(0, Order::Configure(Box::new(setup), Options::default()));
+    let ordered = network.order(0, Order::Configure(Box::new(setup), Options::default()));
     assert_eq!(ordered, Err(OrderError::Unplayable(reason.clone())));
 
-    hall.tamper = Box::new(|_, _, mut message| {
+    network.tamper = Box::new(|_, _, mut message| {
         if let Message::Plan(plan) = &mut message {
             plan.setup.ruleset = ENDLESS.into();
         }
         Some(message)
     });
-    hall.join(entrant(1));
-    assert_eq!(hall.failure(1), Some(Failure::Unplayable(reason)));
+    network.join(entrant(1));
+    assert_eq!(network.failure(1), Some(Failure::Unplayable(reason)));
 }
 
 #[test]
@@ -99,16 +102,16 @@ fn a_self_test_stops_at_the_budget_of_work_for_a_host_and_for_its_guest() {
     let reason = "the rules are too slow to play: the first 100 frames take more than 60000 million \
                   operations";
     let costly = || Setup { mode: "costly".into(), ..SharedTally::setup(2, 900) };
-    let mut hall = Hall::of(1, 2);
-    let ordered = hall.order(0, Order::Configure(Box::new(costly()), Options::default()));
+    let mut network = Network::of(1, 2);
+    let ordered = network.order(0, Order::Configure(Box::new(costly()), Options::default()));
     assert_eq!(ordered, Err(OrderError::Unplayable(reason.into())));
 
-    hall.tamper = Box::new(move |_, _, mut message| {
+    network.tamper = Box::new(move |_, _, mut message| {
         if let Message::Plan(plan) = &mut message {
             plan.setup = costly();
         }
         Some(message)
     });
-    hall.join(entrant(1));
-    assert_eq!(hall.failure(1), Some(Failure::Unplayable(reason.into())));
+    network.join(entrant(1));
+    assert_eq!(network.failure(1), Some(Failure::Unplayable(reason.into())));
 }

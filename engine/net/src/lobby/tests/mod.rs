@@ -1,12 +1,13 @@
-//! Lobbies on a network that delivers in no time, under a virtual clock.
+//! Lobbies on a simulated network with no latency, under a virtual clock.
 
 mod bad_peers;
-mod draw;
+mod commit_reveal;
 mod gathering;
 mod names;
 mod refusals;
 mod returning;
 mod roster;
+mod wire;
 
 use gemlock_core::test_games::SharedTally;
 use gemlock_core::{BotLevel, Seat};
@@ -17,8 +18,8 @@ const PASS: Pass = Pass([1; 16]);
 
 type Tamper = Box<dyn FnMut(usize, usize, Message) -> Option<Message>>;
 
-/// Lobby number N has the key `key(N)`, and number 0 is the host.
-struct Hall {
+/// The test harness. Lobby number N has the key `key(N)`, and number 0 is the host.
+struct Network {
     lobbies: BTreeMap<usize, Lobby>,
     events: BTreeMap<usize, Vec<Event>>,
     /// Pairs that cannot reach each other, the lower number first.
@@ -37,7 +38,7 @@ fn entrant(number: usize) -> Entrant {
     Entrant { key: key(number), name, host: key(0), pass: PASS, roster: None, entropy }
 }
 
-impl Hall {
+impl Network {
     fn hosted_by(host: Entrant, seats: usize, is_referee: bool) -> Self {
         let (setup, now) = (SharedTally::setup(seats, 90), Duration::ZERO);
         let host = Lobby::host::<SharedTally>(host, setup, Options::default(), is_referee, now);
@@ -45,17 +46,17 @@ impl Hall {
         Self { lobbies, events: BTreeMap::new(), cuts: BTreeSet::new(), tamper, now }
     }
 
-    /// A host and its guests, with so many seats.
+    /// A host and its guests, `members` in all, in a lobby with `seats` seats.
     fn of(members: usize, seats: usize) -> Self {
-        let mut hall = Self::hosted_by(entrant(0), seats, false);
-        (1..members).for_each(|number| hall.join(entrant(number)));
-        hall
+        let mut network = Self::hosted_by(entrant(0), seats, false);
+        (1..members).for_each(|number| network.join(entrant(number)));
+        network
     }
 
     fn playing(members: usize) -> Self {
-        let mut hall = Self::of(members, members);
-        hall.start();
-        hall
+        let mut network = Self::of(members, members);
+        network.start();
+        network
     }
 
     fn join(&mut self, entrant: Entrant) {
@@ -132,18 +133,18 @@ impl Hall {
     }
 
     fn deliver(&mut self) -> bool {
-        let mut post = Vec::new();
+        let mut in_flight = Vec::new();
         for (&from, lobby) in &mut self.lobbies {
             self.events.entry(from).or_default().extend(std::iter::from_fn(|| lobby.poll_event()));
-            post.extend(std::iter::from_fn(|| lobby.poll_transmit()).map(|sent| (from, sent)));
+            in_flight.extend(std::iter::from_fn(|| lobby.poll_transmit()).map(|sent| (from, sent)));
         }
-        for (from, (to, bytes)) in &post {
+        for (from, (to, bytes)) in &in_flight {
             let to = usize::from(to.0[0]);
             if let Some(message) = (self.tamper)(*from, to, Message::read(bytes, true).unwrap()) {
                 self.at(to).receive(key(*from), &message.write());
             }
         }
-        !post.is_empty()
+        !in_flight.is_empty()
     }
 
     /// The names in the seats, as one member sees them.

@@ -8,12 +8,12 @@ fn named(number: usize, name: &str) -> Entrant {
 
 #[test]
 fn a_name_that_looks_like_a_taken_one_is_numbered() {
-    let mut hall = Hall::hosted_by(named(0, "Onyx"), 8, false);
+    let mut network = Network::hosted_by(named(0, "Onyx"), 8, false);
     let asked = ["Onyx\u{200b}", "Onyx\u{3164}\u{3164}", "Оnух", "Zoë", "Zoe\u{308}", "hard bot 7"];
-    (1..).zip(asked).for_each(|(number, name)| hall.join(named(number, name)));
-    hall.order(0, Order::Bot(Seat(7), Some(BotLevel::Hard))).unwrap();
-    hall.start();
-    let players = hall.started(5).unwrap().0.setup.players;
+    (1..).zip(asked).for_each(|(number, name)| network.join(named(number, name)));
+    network.order(0, Order::Bot(Seat(7), Some(BotLevel::Hard))).unwrap();
+    network.start();
+    let players = network.started(5).unwrap().0.setup.players;
     let names: Vec<_> = players.iter().map(|player| &*player.name).collect();
     let expected = [
         "Onyx",
@@ -37,11 +37,11 @@ fn a_name_that_shows_as_nothing_is_refused() {
 #[test]
 fn a_guest_leaves_a_host_who_seats_look_alikes_or_blanks() {
     for forged in ["Р1", "\u{3164}"] {
-        let mut hall = Hall::of(2, 2);
-        let mut table = hall.lobbies[&0].table().clone();
+        let mut network = Network::of(2, 2);
+        let mut table = network.lobbies[&0].table().clone();
         table.members_mut().next().unwrap().name = forged.into();
-        hall.at(1).receive(key(0), &Message::Table { table, contacts: Vec::new() }.write());
-        hall.run_ms(200);
-        assert_eq!(hall.failure(1), Some(Failure::BadHost), "{forged}");
+        network.at(1).receive(key(0), &Message::Table { table, contacts: Vec::new() }.write());
+        network.run_ms(200);
+        assert_eq!(network.failure(1), Some(Failure::BadHost), "{forged}");
     }
 }

@@ -1,64 +1,64 @@
-//! Each way of being kept out has its own failure.
+//! Each reason for refusing a guest gives its own failure.
 
 use super::*;
 
 #[track_caller]
-fn assert_refused(hall: &Hall, number: usize, refusal: Refusal) {
-    assert_eq!(hall.failure(number), Some(Failure::Refused(refusal)));
-    assert_eq!(hall.lobbies[&0].table().member(key(number)), None);
+fn assert_refused(network: &Network, number: usize, refusal: Refusal) {
+    assert_eq!(network.failure(number), Some(Failure::Refused(refusal)));
+    assert_eq!(network.lobbies[&0].table().member(key(number)), None);
 }
 
 #[test]
 fn only_a_players_invite_gives_a_seat() {
-    let mut hall = Hall::of(1, 3);
-    hall.join(Entrant { pass: Pass([2; 16]), ..entrant(1) });
-    hall.join(Entrant { pass: PASS.for_spectators(), ..entrant(2) });
-    assert_refused(&hall, 1, Refusal::WrongInvite);
-    assert_refused(&hall, 2, Refusal::Spectator);
+    let mut network = Network::of(1, 3);
+    network.join(Entrant { pass: Pass([2; 16]), ..entrant(1) });
+    network.join(Entrant { pass: PASS.for_spectators(), ..entrant(2) });
+    assert_refused(&network, 1, Refusal::WrongInvite);
+    assert_refused(&network, 2, Refusal::Spectator);
 }
 
 #[test]
 fn a_proof_serves_no_other_key() {
-    let mut hall = Hall::of(1, 2);
-    hall.tamper = Box::new(|_, _, mut message| {
+    let mut network = Network::of(1, 2);
+    network.tamper = Box::new(|_, _, mut message| {
         if let Message::Hello(hello) = &mut message {
             hello.proof = PASS.prove(key(5), key(0));
         }
         Some(message)
     });
-    hall.join(entrant(1));
-    assert_refused(&hall, 1, Refusal::WrongInvite);
+    network.join(entrant(1));
+    assert_refused(&network, 1, Refusal::WrongInvite);
 }
 
 #[test]
-fn a_latecomer_hears_how_late_it_is() {
-    let mut hall = Hall::of(2, 2);
-    hall.join(entrant(2));
-    assert_refused(&hall, 2, Refusal::Full);
-    hall.start();
-    hall.join(entrant(2));
-    assert_refused(&hall, 2, Refusal::Started);
-    hall.at(0).finish();
-    hall.join(entrant(2));
-    hall.run_ms(2000);
-    assert_refused(&hall, 2, Refusal::Over);
+fn a_late_guest_is_refused_with_the_stage_of_the_match() {
+    let mut network = Network::of(2, 2);
+    network.join(entrant(2));
+    assert_refused(&network, 2, Refusal::Full);
+    network.start();
+    network.join(entrant(2));
+    assert_refused(&network, 2, Refusal::Started);
+    network.at(0).finish();
+    network.join(entrant(2));
+    network.run_ms(2000);
+    assert_refused(&network, 2, Refusal::Over);
 }
 
 #[test]
 fn a_kicked_key_stays_out() {
-    let mut hall = Hall::of(2, 3);
-    assert_eq!(hall.order(0, Order::Kick(Seat(0))), Err(OrderError::NoGuest(Seat(0))));
-    assert_eq!(hall.order(0, Order::Kick(Seat(9))), Err(OrderError::NoSuchSeat(Seat(9))));
-    hall.order(0, Order::Kick(Seat(1))).unwrap();
-    assert_refused(&hall, 1, Refusal::Kicked);
-    hall.join(entrant(1));
-    assert_refused(&hall, 1, Refusal::Kicked);
+    let mut network = Network::of(2, 3);
+    assert_eq!(network.order(0, Order::Kick(Seat(0))), Err(OrderError::NoGuest(Seat(0))));
+    assert_eq!(network.order(0, Order::Kick(Seat(9))), Err(OrderError::NoSuchSeat(Seat(9))));
+    network.order(0, Order::Kick(Seat(1))).unwrap();
+    assert_refused(&network, 1, Refusal::Kicked);
+    network.join(entrant(1));
+    assert_refused(&network, 1, Refusal::Kicked);
 }
 
 #[test]
 fn an_older_revision_and_another_self_test_hash_are_refused() {
-    let mut hall = Hall::of(1, 3);
-    hall.tamper = Box::new(|from, _, mut message| {
+    let mut network = Network::of(1, 3);
+    network.tamper = Box::new(|from, _, mut message| {
         match (from, &mut message) {
             (1, Message::Hello(hello)) => hello.revision = 0,
             // This guest's build plays the same script to another end.
@@ -67,18 +67,18 @@ fn an_older_revision_and_another_self_test_hash_are_refused() {
         }
         Some(message)
     });
-    (1..3).for_each(|number| hall.join(entrant(number)));
-    assert_refused(&hall, 1, Refusal::OlderRules { needed: 1, found: 0 });
-    assert_refused(&hall, 2, Refusal::SelfTest);
+    (1..3).for_each(|number| network.join(entrant(number)));
+    assert_refused(&network, 1, Refusal::OlderRules { needed: 1, found: 0 });
+    assert_refused(&network, 2, Refusal::SelfTest);
 }
 
 #[test]
-fn two_protocol_versions_tell_each_other() {
-    let mut hall = Hall::of(1, 2);
-    hall.at(0).connected(key(1));
-    hall.at(0).receive(key(1), &[9, 0, 0xff]);
-    let (_, answer) = hall.at(0).poll_transmit().unwrap();
-    assert_eq!(answer[..2], PROTOCOL_VERSION.to_le_bytes());
+fn both_sides_report_a_protocol_version_mismatch() {
+    let mut network = Network::of(1, 2);
+    network.at(0).connected(key(1));
+    network.at(0).receive(key(1), &[9, 0, 0xff]);
+    let (_, response) = network.at(0).poll_transmit().unwrap();
+    assert_eq!(response[..2], PROTOCOL_VERSION.to_le_bytes());
 
     let host = [(key(0), Contact::default())];
     let mut guest = Lobby::join::<SharedTally>(entrant(1), host, Duration::ZERO).unwrap();
@@ -89,20 +89,20 @@ fn two_protocol_versions_tell_each_other() {
 
 #[test]
 fn a_host_that_is_gone_or_mute_is_given_up_within_ten_seconds() {
-    let mut hall = Hall::of(2, 3);
-    hall.cut(0, 1);
-    hall.tamper = Box::new(|_, _, _| None);
-    hall.join(entrant(2));
-    hall.run_ms(7000);
-    assert_eq!([hall.failure(1), hall.failure(2)], [None, None]);
-    hall.run_ms(1000);
-    assert_eq!([hall.failure(1), hall.failure(2)], [const { Some(Failure::Unreachable) }; 2]);
+    let mut network = Network::of(2, 3);
+    network.cut(0, 1);
+    network.tamper = Box::new(|_, _, _| None);
+    network.join(entrant(2));
+    network.run_ms(7000);
+    assert_eq!([network.failure(1), network.failure(2)], [None, None]);
+    network.run_ms(1000);
+    assert_eq!([network.failure(1), network.failure(2)], [const { Some(Failure::Unreachable) }; 2]);
 }
 
 #[test]
 fn a_host_that_leaves_says_so() {
-    let mut hall = Hall::of(2, 3);
-    hall.at(0).close();
-    hall.run_ms(100);
-    assert_eq!(hall.failure(1), Some(Failure::Refused(Refusal::Closed)));
+    let mut network = Network::of(2, 3);
+    network.at(0).close();
+    network.run_ms(100);
+    assert_eq!(network.failure(1), Some(Failure::Refused(Refusal::Closed)));
 }

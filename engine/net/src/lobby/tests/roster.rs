@@ -98,7 +98,7 @@ fn no_name_is_altered() {
 }
 
 #[test]
-fn a_hash_starts_a_comment_or_a_numbered_name() {
+fn a_number_sign_starts_a_comment_or_a_numbered_name() {
     assert_eq!(names("Name,Key\n#1 Fan,K0\nLapis,KA"), ["#1 Fan", "Lapis"]);
     for comment in [
         "# Onyx K0",
@@ -171,15 +171,15 @@ fn a_mistake_names_its_line() {
 #[test]
 fn only_listed_keys_get_in_and_under_the_listed_names() {
     let roster = parse("K0 Onyx\nKA Lapis").unwrap();
-    let mut hall =
-        Hall::hosted_by(Entrant { roster: Some(roster.clone()), ..entrant(0) }, 2, false);
-    hall.join(Entrant { name: "Lapis".into(), ..entrant(1) });
-    assert_eq!(hall.failure(1), Some(Failure::Refused(Refusal::NotOnRoster)));
-    hall.join(entrant(0xab));
-    assert_eq!(hall.seats(0xab), ["Onyx", "Lapis"]);
+    let mut network =
+        Network::hosted_by(Entrant { roster: Some(roster.clone()), ..entrant(0) }, 2, false);
+    network.join(Entrant { name: "Lapis".into(), ..entrant(1) });
+    assert_eq!(network.failure(1), Some(Failure::Refused(Refusal::NotOnRoster)));
+    network.join(entrant(0xab));
+    assert_eq!(network.seats(0xab), ["Onyx", "Lapis"]);
 
-    hall.start();
-    let mut setup = hall.started(0).unwrap().0.setup;
+    network.start();
+    let mut setup = network.started(0).unwrap().0.setup;
     assert_eq!(roster.object_to(&setup), None);
     setup.referee = Some(gemlock_core::Player { name: "R".into(), key: Some(key(1)) });
     assert!(roster.object_to(&setup).unwrap().ends_with("is not on the roster"));

@@ -1,4 +1,6 @@
-//! A run of frames. It stores only the inputs that the frame before does not predict.
+//! Encodes consecutive frames of a replay. Only the inputs that the previous frame does not predict
+//! are stored. The `input` module says why this layout differs from
+//! [`InputLog`](crate::InputLog)'s.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,11 +8,13 @@ use crate::{ChainCheck, Command, Held, Input, MatchRecord};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Chunk<'a> {
-    /// From 1 to 255, which bounds the work that a small file can ask for.
+    /// The number of frames, from 1 to 255. The limit bounds the work that a small file can ask
+    /// for.
     pub(super) frames: u8,
-    /// The chains after the last of them.
+    /// The chains after the last frame.
     pub(super) check: ChainCheck,
-    /// Changes, each a frame offset and a head byte, then what the head announces.
+    /// The changes. Each is a frame offset, a head byte, and the payloads that the head's flags
+    /// announce.
     pub(super) changes: &'a [u8],
 }
 
@@ -29,15 +33,13 @@ pub(super) fn write_frame(
     inputs: &[Input],
     records: &[MatchRecord],
 ) {
-    for (seat, (previous, input)) in (0..).zip(previous.iter().zip(inputs)) {
-        if *input == previous.predict_next() {
-            continue;
-        }
+    for (seat, input) in Input::mispredicted(previous, inputs) {
+        let previous = previous[seat.index()];
         let held = (input.held != previous.held).then_some(input.held.as_bytes());
         let command = (!input.command.is_empty()).then_some(input.command.as_bytes());
         let bit = |set: bool, bit: u8| if set { bit } else { 0 };
         let flags = bit(held.is_some(), HAS_HELD) | bit(command.is_some(), HAS_COMMAND);
-        changes.extend([offset, seat | bit(!input.present, ABSENT) | flags]);
+        changes.extend([offset, seat.0 | bit(!input.present, ABSENT) | flags]);
         for payload in held.into_iter().chain(command) {
             changes.push(payload.len() as u8);
             changes.extend_from_slice(payload);
@@ -57,7 +59,7 @@ pub(super) fn read_frame(
     inputs: &mut [Input],
     records: &mut Vec<MatchRecord>,
 ) -> Option<()> {
-    inputs.iter_mut().for_each(|input| *input = input.predict_next());
+    Input::predict_all(inputs);
     records.clear();
     while changes.first() == Some(&offset) {
         let head = changes.split_off(..2)?[1];

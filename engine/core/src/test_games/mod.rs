@@ -6,7 +6,8 @@ mod tally;
 pub use faulty::{Faulty, Purse};
 pub use tally::{Added, SharedTally, Sheet, SplitTally, Tally, TallyRules};
 
-/// The replay of bots who play a setup for at most so many frames. `opening` goes into the first.
+/// The replay of bots playing a setup for at most `frames` frames. `opening` is recorded in the
+/// first frame.
 pub fn recorded<G: crate::Game>(
     setup: &crate::Setup,
     frames: u32,
@@ -26,3 +27,13 @@ pub fn recorded<G: crate::Game>(
     };
     record().expect("memory can be written")
 }
+
+/// One frame of inputs for three seats of [`Tally`]. An amount of 0 gives no command.
+#[cfg(test)]
+pub(crate) fn commands(amounts: [u32; 3]) -> [crate::Input; 3] {
+    use crate::Input;
+    amounts.map(|amount| if amount == 0 { Input::IDLE } else { Input::command(&amount) })
+}
+
+#[cfg(test)]
+pub(crate) const IDLE: [crate::Input; 3] = [crate::Input::IDLE; 3];

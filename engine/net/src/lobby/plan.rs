@@ -1,177 +1,130 @@
-//! What the host proposes, the self-test of it, and the terms that it becomes.
+//! The host's plan for a match, its self-test, and the final terms that it becomes.
 
-use gemlock_core::replay::Past;
+use gemlock_core::replay::{Past, PastError};
 use gemlock_core::ruleset::{self, Ruleset};
 use gemlock_core::{
-    BotLevel, Choice, Command, Frame, Game, Hash, Held, Input, MAX_SEATS, Player, Seat, Setup,
-    SetupError, Simulation, Work,
+    Choice, Frame, Game, Hash, MAX_SEATS, OverBudget, Player, Setup, SetupError, Simulation,
 };
 use serde::{Deserialize, Serialize};
 
+use super::script::Script;
 use super::{Member, Place, Table};
 use crate::Options;
 
-/// The self-test ends here, if the game does not end before.
-const SELF_TEST_FRAMES: u16 = 1200;
-
-/// The longest past that a lobby plays on from, and the most bytes of its inputs. Every guest
-/// simulates it before it answers.
+/// The most frames in the input prefix of a resumed match. Every guest simulates them before it
+/// responds.
 const MAX_PAST: Frame = Frame(1 << 19);
+/// The most bytes in the input prefix of a resumed match.
 pub(super) const MAX_PAST_BYTES: usize = 2 << 20;
 
 /// What is to be played, before the players and the seed are known.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Plan {
-    /// Counts the host's changes, so that a ready mark cannot outlive what it agreed to.
-    pub(super) edition: u32,
+    /// Counts the host's changes, so that a ready mark applies only to the plan that it was given
+    /// for.
+    pub(super) plan_version: u32,
     pub(super) setup: Setup,
     pub(super) options: Options,
     pub(super) past: Option<Past>,
-    /// The inputs of the self-test. They travel with the plan because builds with different bots
-    /// can still play together.
-    script: Vec<Cue>,
+    /// The inputs of the self-test.
+    script: Script,
 }
 
-/// An input other than the one that would be predicted.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Cue {
-    frame: u16,
-    seat: Seat,
-    held: Vec<u8>,
-    command: Vec<u8>,
+/// Why a plan cannot be played. Users see it as [`Failure::Unplayable`](super::Failure::Unplayable)
+/// or [`OrderError::Unplayable`](super::OrderError::Unplayable).
+#[derive(Debug, thiserror::Error)]
+pub(super) enum PlanError {
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error(transparent)]
+    Prefix(#[from] PastError),
+    #[error("a match is resumed within {MAX_PAST} frames and {} MiB of inputs", MAX_PAST_BYTES >> 20)]
+    PrefixTooLong,
+    #[error("it would end before the frame that it is resumed from")]
+    EndsInPrefix,
+    #[error("the rules are too slow to play: {0}")]
+    TooSlow(#[from] OverBudget),
+    #[error("its self-test is malformed")]
+    MalformedScript,
 }
 
 /// Everything that the peers of a match have agreed on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Terms {
-    /// The match. Its id is a hash of all the rest of the terms.
+    /// The match's setup. Its id is a hash of all the rest of the terms.
     pub setup: Setup,
-    /// How it is played.
+    /// The session's options.
     pub options: Options,
-    /// What it plays on from.
+    /// The inputs that the match continues from, if it is resumed.
     pub past: Option<Past>,
-    /// The number that the members drew. It is the seed too, unless there is a past.
-    drawn: u64,
+    /// The result of the commit-reveal. It is also the seed, unless the match is resumed.
+    random_value: u64,
 }
 
 impl Plan {
-    /// Lets the game's bots play the start of the match, and keeps their inputs.
-    pub(super) fn write<G: Game>(
+    /// Checks the host's choices, and records the self-test's script for them.
+    pub(super) fn build<G: Game>(
         setup: Setup,
         options: Options,
         past: Option<Past>,
-        edition: u32,
-    ) -> Result<Self, String> {
+        plan_version: u32,
+    ) -> Result<Self, PlanError> {
         let players = vec![Player { name: String::new(), key: None }; setup.players.len()];
         if !past.as_ref().is_none_or(is_bounded) {
-            let mib = MAX_PAST_BYTES >> 20;
-            return Err(format!(
-                "a match is resumed within {MAX_PAST} frames and {mib} MiB of inputs"
-            ));
+            return Err(PlanError::PrefixTooLong);
         }
         if past.as_ref().is_some_and(|past| past.frames() >= options.frame_limit) {
-            return Err("it would end before the frame that it is resumed from".into());
+            return Err(PlanError::EndsInPrefix);
         }
         let seed = if past.is_some() { setup.seed } else { 0 };
         let setup =
             Setup { match_id: [0; 16], seed, players, referee: None, ..setup.relabelled::<G>() };
         check_playable::<G>(&setup, past.as_ref())?;
-        let mut simulation = Simulation::<G>::new(&setup).map_err(|error| error.to_string())?;
-        let seats = Seat::all(setup.players.len());
-        let bot = |seat| simulation.world().game().bot(seat, BotLevel::Normal, 0);
-        let mut bots: Vec<_> = seats.clone().map(bot).collect();
-        let (mut inputs, mut script) = (vec![Input::IDLE; bots.len()], Vec::new());
-        for frame in 0..SELF_TEST_FRAMES {
-            if simulation.world().is_over() {
-                break;
-            }
-            for ((seat, bot), input) in seats.clone().zip(&mut bots).zip(&mut inputs) {
-                let predicted = input.predict_next();
-                *input = bot.as_mut().map_or(predicted, |bot| bot.input(simulation.world()));
-                if *input != predicted {
-                    let (held, command) = (input.held.as_bytes(), input.command.as_bytes());
-                    script.push(Cue { frame, seat, held: held.into(), command: command.into() });
-                }
-            }
-            step_within_budget(&mut simulation, &inputs)?;
-        }
-        Ok(Self { edition, setup, options, past, script })
+        let script = Script::record::<G>(&setup)?;
+        Ok(Self { plan_version, setup, options, past, script })
     }
 
-    /// Plays the script and the past, and hashes both chains. They cover the setup and every frame's state.
-    pub(super) fn self_test<G: Game>(&self) -> Result<Hash, String> {
+    /// Plays the script and any input prefix, and hashes the resulting chains. They cover the setup
+    /// and every frame's state.
+    pub(super) fn self_test<G: Game>(&self) -> Result<Hash, PlanError> {
         check_playable::<G>(&self.setup, self.past.as_ref())?;
-        let mut simulation =
-            Simulation::<G>::new(&self.setup).map_err(|error| error.to_string())?;
-        let mut inputs = vec![Input::IDLE; self.setup.players.len()];
-        let mut script = self.script.iter().peekable();
-        for frame in 0..SELF_TEST_FRAMES {
-            if simulation.world().is_over() {
-                break;
-            }
-            inputs.iter_mut().for_each(|input| *input = input.predict_next());
-            while let Some(cue) = script.next_if(|cue| cue.frame == frame) {
-                let played = inputs.get_mut(cue.seat.index()).zip(cue.input());
-                let (input, cued) = played.ok_or("its self-test is malformed")?;
-                *input = cued;
-            }
-            step_within_budget(&mut simulation, &inputs)?;
-        }
+        let simulation = self.script.play::<G>(&self.setup)?;
         let play = |past: &Past| past.play::<G>(&self.setup, &[], |_, _, _| ());
-        let resumed =
-            self.past.as_ref().map(play).transpose().map_err(|error| error.to_string())?;
+        let resumed = self.past.as_ref().map(play).transpose()?;
         let reached = (simulation.checkpoint(), resumed.as_ref().map(Simulation::checkpoint));
         Ok(Hash(digest("gemlock self-test", &reached)))
     }
 
     pub(super) fn is_bounded(&self) -> bool {
-        self.script.len() <= usize::from(SELF_TEST_FRAMES) * MAX_SEATS
-            && self.past.as_ref().is_none_or(is_bounded)
+        self.script.is_bounded() && self.past.as_ref().is_none_or(is_bounded)
     }
 
-    /// The terms of this plan at a table, as yet without a seed.
+    /// The terms for this plan and a table's players, still without a seed.
     pub(super) fn terms(&self, table: &Table) -> Terms {
-        let person = |member: &Member| Player { name: member.name.clone(), key: Some(member.key) };
-        let (mut options, mut players) = (self.options, Vec::new());
+        let player = |member: &Member| Player { name: member.name.clone(), key: Some(member.key) };
+        let mut options = self.options;
+        let mut players = Vec::new();
         for (seat, (place, bot)) in table.places.iter().zip(&mut options.bots).enumerate() {
             if let Place::Bot(level) = place {
                 *bot = *level;
             }
             let name = || table.distinct_name(&format!("{} bot {seat}", bot.name()));
             let bot = || Player { name: name(), key: None };
-            players.push(place.member().map_or_else(bot, person));
+            players.push(place.member().map_or_else(bot, player));
         }
-        let referee = table.referee.as_ref().map(person);
+        let referee = table.referee.as_ref().map(player);
         let setup = Setup { players, referee, ..self.setup.clone() };
-        Terms { setup, options, past: self.past.clone(), drawn: 0 }
+        Terms { setup, options, past: self.past.clone(), random_value: 0 }
     }
 }
 
-/// A match that is resumed keeps its rules, even if they are too slow for a new one.
-fn check_playable<G: Game>(setup: &Setup, past: Option<&Past>) -> Result<(), String> {
+/// Checks that the rules are playable in a new match. A resumed match keeps its rules, even if they
+/// are too slow for a new one.
+fn check_playable<G: Game>(setup: &Setup, past: Option<&Past>) -> Result<(), SetupError> {
     if past.is_some() || setup.game != G::NAME || setup.revision > G::REVISION {
         return Ok(());
     }
-    let rules = ruleset::parse::<G::Rules>(&setup.ruleset);
-    rules
-        .and_then(|rules| rules.check_playable())
-        .map_err(|error| SetupError::from(error).to_string())
-}
-
-/// This bounds the self-test where [`check_playable`] does not, as for a resumed match.
-fn step_within_budget<G: Game>(
-    simulation: &mut Simulation<G>,
-    inputs: &[Input],
-) -> Result<(), String> {
-    let frame = simulation.step(inputs, &[]).frame;
-    if simulation.work() > Work::BUDGET {
-        let budget = Work::BUDGET;
-        return Err(format!(
-            "the rules are too slow to play: the first {frame} frames take more than {budget} \
-             million operations"
-        ));
-    }
-    Ok(())
+    Ok(ruleset::parse::<G::Rules>(&setup.ruleset)?.check_playable()?)
 }
 
 pub(super) fn is_bounded(past: &Past) -> bool {
@@ -180,32 +133,25 @@ pub(super) fn is_bounded(past: &Past) -> bool {
         && past.keys().len() <= MAX_SEATS
 }
 
-impl Cue {
-    fn input(&self) -> Option<Input> {
-        let (held, command) = (Held::from_bytes(&self.held), Command::from_bytes(&self.command));
-        Some(Input { present: true, held: held.ok()?, command: command.ok()? })
-    }
-}
-
 impl Terms {
-    /// The terms with that draw, and with the id that follows from them. Peers who were told
-    /// different terms therefore refuse each other's packets.
-    pub(super) fn sealed(mut self, drawn: u64) -> Self {
-        (self.drawn, self.setup.match_id) = (drawn, [0; 16]);
+    /// Completes the terms with the result of the commit-reveal, and derives the match id from
+    /// them. Peers that were sent different terms therefore refuse each other's packets.
+    pub(super) fn with_seed(mut self, random_value: u64) -> Self {
+        (self.random_value, self.setup.match_id) = (random_value, [0; 16]);
         if self.past.is_none() {
-            self.setup.seed = drawn;
+            self.setup.seed = random_value;
         }
         let hash = digest("gemlock match id", &self);
         self.setup.match_id = *hash.first_chunk().expect("a hash has 32 bytes");
         self
     }
 
-    pub(super) fn is_sealed(&self) -> bool {
-        self.clone().sealed(self.drawn) == *self
+    pub(super) fn has_valid_id(&self) -> bool {
+        self.clone().with_seed(self.random_value) == *self
     }
 }
 
-/// A hash of a value, which is of no use for any other purpose.
+/// Hashes a value. `purpose` separates domains, so the hash is of no use for any other purpose.
 pub(super) fn digest(purpose: &str, value: &impl Serialize) -> [u8; 32] {
     blake3::derive_key(purpose, &postcard::to_stdvec(value).expect("postcard can write it"))
 }

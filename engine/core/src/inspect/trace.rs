@@ -1,0 +1,66 @@
+//! Watches fields during a game's steps, and records the rule that last changed each.
+
+use super::location::FieldLocation;
+use crate::{Frame, PartId, Section, State};
+
+/// The last change of a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Writer {
+    /// The first frame that had the new value.
+    pub frame: Frame,
+    /// The name that the game passed to [`Step::ran`](crate::Step::ran), or `step` if it passed
+    /// none.
+    pub rule: &'static str,
+}
+
+pub(crate) struct Trace(Vec<Watch>);
+
+struct Watch {
+    location: Option<FieldLocation>,
+    /// The field's last seen value. Empty while its record is not live.
+    bytes: Vec<u8>,
+    writer: Option<Writer>,
+}
+
+impl Trace {
+    pub(crate) fn new(locations: impl Iterator<Item = Option<FieldLocation>>) -> Self {
+        Self(
+            locations.map(|location| Watch { location, bytes: Vec::new(), writer: None }).collect(),
+        )
+    }
+
+    /// Attributes every watched field of a part that has changed since the last call to `writer`.
+    #[cold]
+    pub(crate) fn record_writes(
+        &mut self,
+        part: PartId,
+        state: &impl State,
+        outbox: &dyn Section,
+        writer: Option<Writer>,
+    ) {
+        if !self.0.iter().flat_map(|watch| &watch.location).any(|location| location.part == part) {
+            return;
+        }
+        let mut index = 0;
+        let mut compare = |_: Option<&'static str>, section: &dyn Section| {
+            for watch in &mut self.0 {
+                let location =
+                    watch.location.as_ref().filter(|s| (s.part, s.section) == (part, index));
+                let Some(location) = location else { continue };
+                let bytes = section.bytes().get(location.bytes.clone()).unwrap_or_default();
+                if bytes != watch.bytes {
+                    bytes.clone_into(&mut watch.bytes);
+                    watch.writer = writer;
+                }
+            }
+            index += 1;
+        };
+        state.sections(&mut compare);
+        compare(None, outbox);
+    }
+
+    pub(crate) fn writers(&self) -> impl Iterator<Item = Option<Writer>> {
+        self.0.iter().map(|watch| watch.writer)
+    }
+}

@@ -1,0 +1,318 @@
+//! A world with a ring of snapshots, which rolls back when an input was mispredicted.
+
+use std::sync::Arc;
+
+use super::event_filter::EventFilter;
+use crate::game::Envelope;
+use crate::hash::FrameHasher;
+use crate::inspect::PlantedFaults;
+use crate::world::crash;
+use crate::{
+    Checkpoint, Crash, FieldError, Frame, Game, ImageError, Input, MAX_SEATS, MatchRecord, PartId,
+    Seat, Setup, SetupError, World,
+};
+
+/// The most frames that a peer may simulate beyond the last confirmed one.
+pub const PREDICTION_WINDOW: u32 = 24;
+
+/// One more than the window, for the confirmed frame itself.
+const SLOTS: usize = PREDICTION_WINDOW as usize + 1;
+
+/// A [`World`] that can roll back its last [`PREDICTION_WINDOW`] frames.
+///
+/// The calling order:
+///
+/// 1. [`amend`](Self::amend) the frames whose inputs turned out otherwise than guessed.
+/// 2. [`advance`](Self::advance) with the best guess for the next frame. It first simulates the
+///    amended parts again, and only those.
+/// 3. [`confirm`](Self::confirm) each frame whose inputs are now certain. This is when it is hashed.
+///
+/// None of these three allocates.
+pub struct Timeline<G: Game> {
+    world: World<G>,
+    hasher: FrameHasher,
+    slots: Vec<Slot<G>>,
+    /// The buffer in which a confirmed frame's image is assembled for hashing.
+    image: Vec<u8>,
+    /// For each part, the first frame whose inputs have changed since it was simulated.
+    amended: Vec<Option<Frame>>,
+    resimulated_parts: u64,
+    event_filter: Option<EventFilter<G::Event>>,
+    faults: PlantedFaults,
+}
+
+/// One frame's snapshots, and the inputs of the step to the next frame.
+struct Slot<G: Game> {
+    snapshots: Vec<Vec<u8>>,
+    crashes: Vec<Option<Arc<Crash>>>,
+    is_over: bool,
+    is_out: [bool; MAX_SEATS],
+    inputs: Vec<Input>,
+    /// The seats whose inputs have changed since this frame was last simulated.
+    is_amended: [bool; MAX_SEATS],
+    /// The messages that arrive in this frame. They were sent in confirmed frames, so no amendment
+    /// changes them.
+    mail: Vec<Envelope<G::Message>>,
+}
+
+impl<G: Game> Timeline<G> {
+    /// The match at frame 0, which is confirmed.
+    pub fn new(setup: &Setup) -> Result<Self, SetupError> {
+        let world = World::<G>::new(setup)?;
+        let parts = world.parts().len();
+        let slot = |_| Slot {
+            snapshots: world
+                .part_ids()
+                .map(|p| Vec::with_capacity(world.max_part_len(p)))
+                .collect(),
+            crashes: vec![None; parts],
+            is_over: false,
+            is_amended: [false; MAX_SEATS],
+            is_out: [false; MAX_SEATS],
+            inputs: vec![Input::IDLE; world.players()],
+            mail: Vec::with_capacity(G::MESSAGES_PER_STEP * parts),
+        };
+        let mut timeline = Self {
+            slots: (0..SLOTS).map(slot).collect(),
+            hasher: FrameHasher::start(setup, &world),
+            image: Vec::with_capacity(FrameHasher::buffer_capacity(&world)),
+            amended: vec![None; parts],
+            resimulated_parts: 0,
+            event_filter: None,
+            faults: PlantedFaults::default(),
+            world,
+        };
+        timeline.world.part_ids().for_each(|part| timeline.save(part, Frame(0)));
+        Ok(timeline)
+    }
+
+    /// The newest state. Amendments take effect at the next [`advance`](Self::advance),
+    /// [`confirm`](Self::confirm) or [`settle`](Self::settle).
+    pub fn world(&self) -> &World<G> {
+        &self.world
+    }
+
+    /// Collects events from now on, for [`take_events`](Self::take_events). This makes steps
+    /// allocate.
+    pub fn listen(&mut self) {
+        self.world.listen();
+        self.event_filter.get_or_insert(EventFilter::new(self.world.frame()));
+    }
+
+    /// The events since the last call, each with the frame of its step. A rollback repeats none, and
+    /// adds those that the late input itself caused.
+    pub fn take_events(&mut self) -> impl Iterator<Item = (Frame, G::Event)> {
+        self.event_filter.iter_mut().flat_map(EventFilter::take)
+    }
+
+    /// The newest frame.
+    pub fn head(&self) -> Frame {
+        self.world.frame()
+    }
+
+    /// The last confirmed frame, its hash and the chains.
+    pub fn confirmed(&self) -> &Checkpoint {
+        self.hasher.checkpoint()
+    }
+
+    /// Whether the game has ended at the last confirmed frame.
+    pub fn is_over(&self) -> bool {
+        let slot = &self.slots[slot_of(self.confirmed().frame)];
+        slot.is_over || slot.has_crashed()
+    }
+
+    /// Whether a seat's player is out of the match at the last confirmed frame.
+    pub fn is_out(&self, seat: Seat) -> bool {
+        self.slots[slot_of(self.confirmed().frame)].is_out[seat.index()]
+    }
+
+    /// The number of part steps that rollbacks have repeated so far.
+    #[doc(hidden)]
+    pub fn resimulated_parts(&self) -> u64 {
+        self.resimulated_parts
+    }
+
+    /// The inputs of a frame from the last confirmed one to the one before the head.
+    pub fn inputs(&self, frame: Frame) -> &[Input] {
+        assert!(
+            (self.confirmed().frame..self.head()).contains(&frame),
+            "frame {frame} is not open"
+        );
+        &self.slots[slot_of(frame)].inputs
+    }
+
+    /// Simulates the next frame. The head must be fewer than [`PREDICTION_WINDOW`] frames ahead of
+    /// the last confirmed frame.
+    pub fn advance(&mut self, inputs: &[Input]) {
+        assert!(self.head() - self.confirmed().frame < PREDICTION_WINDOW, "the window is full");
+        self.settle();
+        let slot = &mut self.slots[slot_of(self.world.frame())];
+        slot.inputs.copy_from_slice(inputs);
+        slot.is_amended.fill(false);
+        let frame = self.world.frame();
+        self.world.step_into_inbox(inputs, &mut slot.mail);
+        if let Some(event_filter) = &mut self.event_filter {
+            event_filter.on_advance(frame, self.world.take_events());
+        }
+        self.world.part_ids().for_each(|part| self.end_step(part, self.head()));
+    }
+
+    /// Replaces the inputs of a frame that is simulated and not yet confirmed. Returns whether any
+    /// of them changed.
+    pub fn amend(&mut self, frame: Frame, inputs: &[Input]) -> bool {
+        if self.inputs(frame) == inputs {
+            return false;
+        }
+        let Slot { inputs: guesses, is_amended, .. } = &mut self.slots[slot_of(frame)];
+        for seat in Seat::all(inputs.len()).filter(|s| guesses[s.index()] != inputs[s.index()]) {
+            is_amended[seat.index()] = true;
+            let first = &mut self.amended[self.world.game().part_of(seat).index()];
+            *first = Some(first.map_or(frame, |first| first.min(frame)));
+        }
+        guesses.copy_from_slice(inputs);
+        true
+    }
+
+    /// Resimulates the amended parts, up to the head.
+    pub fn settle(&mut self) {
+        for part in self.world.part_ids() {
+            let Some(first) = self.amended[part.index()].take() else { continue };
+            self.load(part, first);
+            for frame in (first.0..self.head().0).map(Frame) {
+                let Slot { inputs, mail, is_amended, .. } = &mut self.slots[slot_of(frame)];
+                self.world.step_part(part, frame, inputs, mail);
+                let seats = self.world.seats_of(part).iter();
+                let was_amended = seats
+                    .fold(false, |any, seat| std::mem::take(&mut is_amended[seat.index()]) | any);
+                if let Some(event_filter) = &mut self.event_filter {
+                    event_filter
+                        .on_correction(frame, self.world.take_events().filter(|_| was_amended));
+                }
+                self.end_step(part, frame + 1);
+                self.resimulated_parts += 1;
+            }
+        }
+    }
+
+    /// Marks the inputs of the last confirmed frame as certain, which confirms the frame after it.
+    pub fn confirm(&mut self, records: &[MatchRecord]) -> &Checkpoint {
+        let mut image = std::mem::take(&mut self.image);
+        self.confirm_through(records, &mut image, false);
+        self.image = image;
+        self.confirmed()
+    }
+
+    /// Like [`confirm`](Self::confirm), and replaces the contents of `image` with that frame's.
+    pub fn confirm_into(&mut self, records: &[MatchRecord], image: &mut Vec<u8>) -> &Checkpoint {
+        self.confirm_through(records, image, true);
+        self.confirmed()
+    }
+
+    fn confirm_through(&mut self, records: &[MatchRecord], image: &mut Vec<u8>, is_wanted: bool) {
+        let frame = self.confirmed().frame;
+        assert!(frame < self.head(), "frame {frame} has not been simulated");
+        self.settle();
+        let [from, to] = [frame, frame + 1].map(|frame| &self.slots[slot_of(frame)]);
+        let has_changed = from.snapshots != to.snapshots || from.has_crashed() != to.has_crashed();
+        if has_changed || is_wanted {
+            image.clear();
+            to.append_image(image);
+        }
+        self.hasher.confirm_packed(&from.inputs, records, has_changed.then_some(image));
+        // Let the next step reuse the snapshot buffers that have just become free. Then only as
+        // many buffers are in use as there are unconfirmed frames, and they stay in the CPU's
+        // cache.
+        if let Ok([free, next]) =
+            self.slots.get_disjoint_mut([frame, self.world.frame() + 1].map(slot_of))
+        {
+            std::mem::swap(&mut free.snapshots, &mut next.snapshots);
+        }
+    }
+
+    /// Throws away every prediction: the head goes back to the last confirmed frame.
+    pub fn rewind_to_confirmed(&mut self) {
+        self.world.set_frame(self.confirmed().frame);
+        self.amended.fill(None);
+        self.world.part_ids().for_each(|part| self.load(part, self.head()));
+    }
+
+    /// Jumps to any frame, earlier or later, which becomes both the head and the last confirmed
+    /// frame. The image is checked against its hash. If it is refused, nothing changes.
+    pub fn restore(&mut self, checkpoint: &Checkpoint, image: &[u8]) -> Result<(), ImageError> {
+        // The check runs on a copy, so that this world keeps its caches.
+        self.world.at(checkpoint, image)?;
+        self.return_to(checkpoint, image);
+        Ok(())
+    }
+
+    /// Like [`restore`](Self::restore), but without any check. The image must be one that this
+    /// match has produced.
+    #[doc(hidden)]
+    pub fn return_to(&mut self, checkpoint: &Checkpoint, image: &[u8]) {
+        self.hasher.restore(*checkpoint);
+        self.world.load(checkpoint.frame, image).expect("the image is of this match");
+        self.amended.fill(None);
+        self.world.part_ids().for_each(|part| self.save(part, checkpoint.frame));
+    }
+
+    /// Plants a fault: whenever `frame` is simulated, the field's raw value is incremented, if its
+    /// record is live then.
+    #[doc(hidden)]
+    pub fn corrupt(&mut self, frame: Frame, field: &str) -> Result<(), FieldError> {
+        self.world.field(field).map(|location| self.faults.plant(frame, location))
+    }
+
+    /// Whether a planted fault has been applied, so that the state may be invalid.
+    #[doc(hidden)]
+    pub fn is_corrupt(&self) -> bool {
+        self.faults.was_applied()
+    }
+
+    /// Drops the possible causes of a wrong frame: the caches, and the faults planted up to that
+    /// frame. Call it after going back to an earlier frame.
+    #[doc(hidden)]
+    pub fn cleanse(&mut self, wrong: Frame) {
+        self.world.renew_caches();
+        self.faults.remove_through(wrong);
+    }
+
+    fn end_step(&mut self, part: PartId, reached: Frame) {
+        self.faults.apply(&mut self.world, part, reached);
+        self.save(part, reached);
+    }
+
+    fn save(&mut self, part: PartId, frame: Frame) {
+        let slot = &mut self.slots[slot_of(frame)];
+        let snapshot = &mut slot.snapshots[part.index()];
+        snapshot.clear();
+        self.world.pack_part(part, snapshot);
+        slot.crashes[part.index()].clone_from(self.world.crash_of(part));
+        for &seat in self.world.seats_of(part) {
+            slot.is_out[seat.index()] = self.world.is_out(seat);
+        }
+        if part == PartId(0) {
+            slot.is_over = self.world.game().is_over(&self.world.parts()[0]);
+        }
+    }
+
+    fn load(&mut self, part: PartId, frame: Frame) {
+        let snapshot = &self.slots[slot_of(frame)].snapshots[part.index()];
+        self.world.unpack_part(part, &mut snapshot.as_slice()).expect("the engine packed it");
+        self.world.set_crash(part, self.slots[slot_of(frame)].crashes[part.index()].clone());
+    }
+}
+
+impl<G: Game> Slot<G> {
+    fn has_crashed(&self) -> bool {
+        self.crashes.iter().any(Option::is_some)
+    }
+
+    fn append_image(&self, image: &mut Vec<u8>) {
+        self.snapshots.iter().for_each(|snapshot| image.extend_from_slice(snapshot));
+        image.extend(self.has_crashed().then_some(crash::MARK));
+    }
+}
+
+fn slot_of(frame: Frame) -> usize {
+    frame.0 as usize % SLOTS
+}

@@ -60,7 +60,7 @@ pub use hash::{ChainCheck, Chains, Checkpoint, Hash, hash_image};
 pub use input::{Command, Frame, FrameError, Held, Input, MatchRecord, Payload, PayloadError};
 #[doc(hidden)]
 pub use input::{Cursor, InputLog};
-pub use inspect::{FieldError, Writer};
+pub use inspect::{FieldError, LastWrite};
 pub use maths::{Fx, Rng, Vec2, percent_of};
 pub use peer::{Identity, Key, KeyError, MAX_PEERS, MAX_SEATS, Peer, Peers, Seat, Signature};
 pub use rollback::{PREDICTION_WINDOW, Timeline};

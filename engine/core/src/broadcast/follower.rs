@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::FeedStatus;
+use url::Url;
+
 use super::heartbeat::HeartbeatMonitor;
-use super::layout::{
-    FORMAT_VERSION, MANIFEST, MAX_MANIFEST_BYTES, Manifest, RUNS, checksum, segment_name,
-};
+use super::layout::{MANIFEST, MAX_MANIFEST_BYTES, Manifest, RUNS, checksum, segment_name};
+use super::{FeedStatus, FollowError};
 use crate::Frame;
 use crate::replay::MAX_BYTES;
 
@@ -14,7 +14,7 @@ use crate::replay::MAX_BYTES;
 const POLL: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(4);
 /// Give up after failing for this long without ever getting a manifest: the URL is probably wrong.
-const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_secs(7);
+const FIRST_RESPONSE_TIMEOUT: Duration = Duration::from_secs(7);
 /// Give up after failing, or seeing no heartbeat, for this long. Until then the broadcaster may be
 /// restarted.
 const ABANDON_TIMEOUT: Duration = Duration::from_secs(600);
@@ -27,13 +27,12 @@ const SLEEP_GAP: Duration = LONGEST_WAIT.saturating_mul(2);
 /// Follows a broadcast, or fetches one replay.
 ///
 /// While [`request`](Self::request) returns a request: wait, fetch it, and pass the result to
-/// [`answer`](Self::answer), which returns the replay piece by piece. After each response,
+/// [`on_response`](Self::on_response), which returns the replay piece by piece. After each response,
 /// [`status`](Self::status) says whether the broadcast is live.
 pub struct Follower {
-    /// Of the replay, or of the broadcast's folder with its slash.
-    url: String,
-    /// With its question mark. It goes with every request, since a CDN may keep a token there.
-    query: String,
+    /// The URL of the replay, or of the broadcast's folder with a final slash. Its query goes with
+    /// every request, since a CDN may keep a token there.
+    url: Url,
     is_replay: bool,
     /// The newest manifest received.
     manifest: Option<Manifest>,
@@ -43,7 +42,7 @@ pub struct Follower {
     backlog: Vec<u8>,
     total_bytes: usize,
     wait: Duration,
-    answered_at: Option<Duration>,
+    responded_at: Option<Duration>,
     /// The sum of the retry delays since the last success. It excludes time that this machine was
     /// asleep.
     failed_for: Duration,
@@ -67,36 +66,23 @@ pub struct Request {
     pub must_be_fresh: bool,
 }
 
-/// Why a follower gives up.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant is")]
-pub enum FollowError {
-    #[error("{0}")]
-    Unreachable(String),
-    #[error("the broadcast ended before the match did, and was not started again")]
-    Dead,
-    #[error(
-        "the broadcast has format {0} and this build reads up to {FORMAT_VERSION}: it was made by a newer version of Gemlock"
-    )]
-    NewerFormat(u16),
-    #[error("the broadcast is over {} MiB, the limit for a replay", MAX_BYTES >> 20)]
-    TooLarge,
-}
-
 impl Follower {
-    /// A URL whose path ends in `.replay` is a replay. Any other is a broadcast's folder, or its manifest.
-    pub fn new(url: &str) -> Self {
-        let url = url.trim().split('#').next().unwrap_or_default();
-        let (path, query) = url.split_at(url.find('?').unwrap_or(url.len()));
-        let is_replay = path.to_ascii_lowercase().ends_with(".replay");
-        let folder = || match path.strip_suffix(MANIFEST) {
-            Some(folder) => folder.to_owned(),
-            None => format!("{}/", path.trim_end_matches('/')),
-        };
-        Self {
-            url: if is_replay { path.to_owned() } else { folder() },
-            query: query.to_owned(),
+    /// A URL whose path ends in `.replay` names a replay. Any other names a broadcast's folder, or
+    /// its manifest. A relative URL is resolved against `base`, such as a web page's address.
+    pub fn new(url: &str, base: Option<&str>) -> Result<Self, FollowError> {
+        let mut url = match base {
+            Some(base) => Url::parse(base).and_then(|base| base.join(url.trim())),
+            None => Url::parse(url.trim()),
+        }
+        .map_err(|error| FollowError::InvalidUrl(error.to_string()))?;
+        url.set_fragment(None);
+        let is_replay = url.path().to_ascii_lowercase().ends_with(".replay");
+        if !is_replay {
+            let folder = url.path().strip_suffix(MANIFEST).unwrap_or(url.path());
+            url.set_path(&format!("{}/", folder.trim_end_matches('/')));
+        }
+        Ok(Self {
+            url,
             is_replay,
             manifest: None,
             monitor: HeartbeatMonitor::default(),
@@ -104,12 +90,12 @@ impl Follower {
             backlog: Vec::new(),
             total_bytes: 0,
             wait: Duration::ZERO,
-            answered_at: None,
+            responded_at: None,
             failed_for: Duration::ZERO,
             has_excused_failure: false,
             last_error: None,
             is_done: false,
-        }
+        })
     }
 
     /// Whether the URL names a broadcast, whose match may still be running.
@@ -119,6 +105,18 @@ impl Follower {
 
     /// The next request. `None` once the replay is complete.
     pub fn request(&self) -> Option<Request> {
+        let (url, max_bytes, changes) = self.next_file();
+        let must_be_fresh = changes || self.last_error.is_some();
+        (!self.is_done).then(|| Request {
+            wait: self.wait,
+            url: url.into(),
+            max_bytes,
+            must_be_fresh,
+        })
+    }
+
+    /// The URL of the next file to fetch, its size limit, and whether its contents can change.
+    fn next_file(&self) -> (Url, usize, bool) {
         let (name, max_bytes, changes) = match (self.segment(), self.match_id()) {
             _ if self.is_replay => (String::new(), MAX_BYTES, true),
             (Some((name, _)), _) => (name, MAX_BYTES, false),
@@ -127,35 +125,38 @@ impl Follower {
             (None, Some(match_id)) => (format!("{match_id}/{MANIFEST}"), MAX_MANIFEST_BYTES, true),
             (None, None) => (MANIFEST.to_owned(), MAX_MANIFEST_BYTES, true),
         };
-        let url = format!("{}{name}{}", self.url, self.query);
-        let must_be_fresh = changes || self.last_error.is_some();
-        (!self.is_done).then_some(Request { wait: self.wait, url, max_bytes, must_be_fresh })
+        let mut url = self.url.clone();
+        url.set_path(&format!("{}{name}", self.url.path()));
+        (url, max_bytes, changes)
     }
 
     /// Takes the response body or the error, and the time on a monotonic clock. Returns the new
     /// replay bytes once the follower has caught up with the manifest, and no bytes until then.
-    pub fn answer(
+    pub fn on_response(
         &mut self,
-        answer: Result<Vec<u8>, String>,
+        response: Result<Vec<u8>, String>,
         now: Duration,
     ) -> Result<Vec<u8>, FollowError> {
-        let Some(Request { url, .. }) = self.request() else { return Ok(Vec::new()) };
-        let took = now.saturating_sub(self.answered_at.replace(now).unwrap_or(now));
-        let taken = match (answer, self.segment()) {
+        if self.is_done {
+            return Ok(Vec::new());
+        }
+        let took = now.saturating_sub(self.responded_at.replace(now).unwrap_or(now));
+        let taken = match (response, self.segment()) {
             (Err(problem), _) => Err(problem),
             (Ok(body), _) if self.is_replay => {
                 self.is_done = true;
                 return Ok(body);
             }
             (Ok(body), Some((name, run))) => self.take_segment(&name, run, &body),
-            (Ok(body), None) => self.take_manifest(&body, now)?,
+            (Ok(body), None) => self.take_manifest(Manifest::read(&body)?, now),
         };
         if self.total_bytes > MAX_BYTES {
             return Err(FollowError::TooLarge);
         }
         if let Err(problem) = taken {
             // Leave out the query: it may hold a token, and a streamer's screen is public.
-            let url = url.split('?').next().unwrap_or_default();
+            let (mut url, ..) = self.next_file();
+            url.set_query(None);
             return self.fail(format!("{url}: {problem}"), took).map(|()| Vec::new());
         }
         self.wait = Duration::ZERO;
@@ -223,12 +224,7 @@ impl Follower {
         Ok(())
     }
 
-    fn take_manifest(
-        &mut self,
-        body: &[u8],
-        now: Duration,
-    ) -> Result<Result<(), String>, FollowError> {
-        let manifest = Manifest::read(body)?;
+    fn take_manifest(&mut self, manifest: Option<Manifest>, now: Duration) -> Result<(), String> {
         let is_id = |id: &str| id.len() == 32 && id.bytes().all(|digit| digit.is_ascii_hexdigit());
         let is_valid = |new: &Manifest| {
             new.match_id.as_deref().map_or(!new.complete, is_id)
@@ -236,7 +232,7 @@ impl Follower {
                 && self.match_id().is_none_or(|ours| new.match_id.as_deref() == Some(ours))
         };
         let Some(manifest) = manifest.filter(is_valid) else {
-            return Ok(Err("this is no manifest of a Gemlock broadcast".to_owned()));
+            return Err("this is no manifest of a Gemlock broadcast".to_owned());
         };
         let is_newer = self.manifest.as_ref().is_none_or(|known| manifest.is_newer_than(known));
         self.monitor.on_manifest(is_newer, now);
@@ -248,11 +244,12 @@ impl Follower {
         if is_newer {
             self.manifest = Some(manifest);
         }
-        Ok(Ok(()))
+        Ok(())
     }
 
     fn fail(&mut self, problem: String, took: Duration) -> Result<(), FollowError> {
-        let timeout = if self.manifest.is_some() { ABANDON_TIMEOUT } else { FIRST_ANSWER_TIMEOUT };
+        let timeout =
+            if self.manifest.is_some() { ABANDON_TIMEOUT } else { FIRST_RESPONSE_TIMEOUT };
         if self.failed_for >= timeout {
             // Excuse a long gap only once, because a server that never responds causes the same
             // gap.
@@ -265,5 +262,13 @@ impl Follower {
         self.failed_for += self.wait;
         self.last_error = Some(problem);
         Ok(())
+    }
+}
+
+impl Manifest {
+    /// Whether this manifest was written after `other`. Caches may serve manifests in any order.
+    fn is_newer_than(&self, other: &Self) -> bool {
+        let order = |it: &Self| (it.complete, it.match_id.is_some(), it.slices, it.heartbeat);
+        order(self) > order(other)
     }
 }

@@ -61,12 +61,6 @@ impl Manifest {
         }
     }
 
-    /// Whether this manifest was written after `other`. Caches may serve manifests in any order.
-    pub(super) fn is_newer_than(&self, other: &Self) -> bool {
-        let order = |it: &Self| (it.complete, it.match_id.is_some(), it.slices, it.heartbeat);
-        order(self) > order(other)
-    }
-
     /// Parses a manifest. `None` if the bytes are not one.
     pub(super) fn read(bytes: &[u8]) -> Result<Option<Self>, FollowError> {
         let json: serde_json::Value = serde_json::from_slice(bytes).unwrap_or_default();

@@ -2,8 +2,13 @@
 //!
 //! A [`Publisher`] produces the files to write as a replay grows. A `Follower` produces the
 //! requests to fetch them, and reassembles the replay. Neither touches a disk, a socket or a clock.
+//!
+//! `Follower` needs the crate's `follower` feature.
 
+mod error;
+#[cfg(any(test, feature = "follower"))]
 mod follower;
+#[cfg(any(test, feature = "follower"))]
 mod heartbeat;
 mod layout;
 mod publisher;
@@ -11,7 +16,9 @@ mod status;
 #[cfg(test)]
 mod tests;
 
-pub use follower::{FollowError, Follower, Request};
+pub use error::FollowError;
+#[cfg(any(test, feature = "follower"))]
+pub use follower::{Follower, Request};
 pub use layout::{MANIFEST, MAX_MANIFEST_BYTES};
 pub use publisher::{File, HEARTBEAT_INTERVAL, Publisher};
 pub use status::FeedStatus;

@@ -41,7 +41,7 @@ fn a_follower_gets_the_very_replay_through_errors_and_restarts_and_never_a_frame
     for frames in [2999, 3000] {
         let (file, mut rng, mut server) = (file(frames, 1), Rng::new(1, 1), Server::default());
         let (mut publisher, mut follower) =
-            (Publisher::default(), Follower::new("http://host/live?token=1#x"));
+            (Publisher::default(), Follower::new("http://host/live?token=1#x", None).unwrap());
         let (mut written, mut got) = (400, Vec::new());
         while follower.request().is_some() {
             written = file.len().min(written + rng.below(40) as usize);
@@ -49,13 +49,13 @@ fn a_follower_gets_the_very_replay_through_errors_and_restarts_and_never_a_frame
                 publisher = Publisher::default();
             }
             server.publish(&mut publisher, &file[..written]);
-            let answer = server.serve(&follower).and_then(|body| match rng.below(12) {
+            let response = server.serve(&follower).and_then(|body| match rng.below(12) {
                 0 => Err("503".into()),
                 1 => Ok(b"<html>Log in to the hotel's network".into()),
                 2 => Ok(body[..body.len() / 2].into()),
                 _ => Ok(body),
             });
-            got.extend(follower.answer(answer, NOW).unwrap());
+            got.extend(follower.on_response(response, NOW).unwrap());
             if let Ok(seen) = Replay::from_bytes(got.clone())
                 && written < file.len()
             {
@@ -73,9 +73,9 @@ fn a_latecomer_needs_few_requests_and_keeps_to_its_match() {
         (file(54_000, 1), Server::default(), Publisher::default());
     assert_eq!(server.publish(&mut publisher, &first[..first.len() - 1]), Frame(53_100));
     let (mut follower, mut got, mut requests) =
-        (Follower::new("http://host/live/manifest.json?token=1"), Vec::new(), 0);
+        (Follower::new("http://host/live/manifest.json?token=1", None).unwrap(), Vec::new(), 0);
     while got.is_empty() {
-        got = follower.answer(server.serve(&follower), NOW).unwrap();
+        got = follower.on_response(server.serve(&follower), NOW).unwrap();
         requests += 1;
     }
     assert_eq!(requests, 1 + 6 + 14 + 11);
@@ -83,17 +83,18 @@ fn a_latecomer_needs_few_requests_and_keeps_to_its_match() {
     server.publish(&mut publisher, &first);
     server.publish(&mut Publisher::default(), &file(60, 2));
     while follower.request().is_some() {
-        got.extend(follower.answer(server.serve(&follower), NOW).unwrap());
+        got.extend(follower.on_response(server.serve(&follower), NOW).unwrap());
     }
     assert!(got == first);
 }
 
 #[test]
 fn a_wrong_url_a_newer_format_and_a_manifest_that_leads_elsewhere_are_named() {
-    let failure = |answer: Result<&str, &str>| {
-        let mut follower = Follower::new("http://host/live");
-        let answer = || follower.answer(answer.map(Vec::from).map_err(String::from), NOW).err();
-        std::iter::repeat_with(answer).take(10).flatten().next().unwrap().to_string()
+    let failure = |response: Result<&str, &str>| {
+        let mut follower = Follower::new("http://host/live", None).unwrap();
+        let response =
+            || follower.on_response(response.map(Vec::from).map_err(String::from), NOW).err();
+        std::iter::repeat_with(response).take(10).flatten().next().unwrap().to_string()
     };
     assert_eq!(failure(Err("404")), "http://host/live/manifest.json: 404");
     assert!(failure(Ok(r#"{"format":2}"#)).contains("newer version"));
@@ -135,7 +136,12 @@ impl Harness {
     fn new() -> Self {
         let (mut server, mut publisher) = (Server::default(), Publisher::default());
         server.publish(&mut publisher, &Self::unfinished());
-        Self { server, publisher, follower: Follower::new(FOLDER_MANIFEST), now: Duration::ZERO }
+        Self {
+            server,
+            publisher,
+            follower: Follower::new(FOLDER_MANIFEST, None).unwrap(),
+            now: Duration::ZERO,
+        }
     }
 
     fn unfinished() -> Vec<u8> {
@@ -147,7 +153,7 @@ impl Harness {
     /// The follower fetches until it has to wait, and waits.
     fn poll(&mut self) -> Result<FeedStatus, FollowError> {
         loop {
-            self.follower.answer(self.server.serve(&self.follower), self.now)?;
+            self.follower.on_response(self.server.serve(&self.follower), self.now)?;
             let wait = self.follower.request().unwrap().wait;
             self.now += wait;
             if !wait.is_zero() {
@@ -215,7 +221,7 @@ fn a_stopped_broadcast_says_so_at_once_until_it_is_started_again() {
     harness.shows(2, Some(Paused(Peer(0))));
     std::mem::take(&mut harness.publisher).stop(|file| harness.server.write(file)).unwrap();
     assert_eq!(harness.shows(1, None), [Stopped]);
-    harness.follower = Follower::new(FOLDER_MANIFEST);
+    harness.follower = Follower::new(FOLDER_MANIFEST, None).unwrap();
     assert_eq!(harness.shows(60, None), [Stopped]);
     harness.restart();
     harness.server.publish(&mut harness.publisher, &Harness::unfinished());
@@ -263,8 +269,8 @@ fn a_follower_that_wakes_neither_gives_up_nor_trusts_an_old_heartbeat() {
 #[test]
 fn a_last_request_that_fails_across_a_sleep_is_made_again_once() {
     let requests = |each: Duration| {
-        let mut follower = Follower::new(FOLDER_MANIFEST);
-        (1..20).find(|&number| follower.answer(Err("timeout".into()), each * number).is_err())
+        let mut follower = Follower::new(FOLDER_MANIFEST, None).unwrap();
+        (1..20).find(|&number| follower.on_response(Err("timeout".into()), each * number).is_err())
     };
     assert_eq!([1, 3600].map(|seconds| requests(Duration::from_secs(seconds))), [Some(6), Some(7)]);
 }
@@ -284,4 +290,20 @@ fn a_manifest_of_the_first_release_is_followed_through_a_pause_and_not_shown_as_
     harness.publisher.stop(|file| harness.server.write(file)).unwrap();
     let complete = format!(r#"{{"format":1,"match":"{id}","slices":102,"complete":true}}"#);
     assert_eq!(harness.server.0[FOLDER_MANIFEST], complete.as_bytes());
+}
+
+#[test]
+fn a_url_names_a_replay_a_folder_or_its_manifest_and_may_be_relative_to_a_page() {
+    let page = Some("https://host/watch/index.html?watch=x");
+    for (url, first_request) in [
+        (" http://other/Final.REPLAY?token=a/b#t=3 ", "http://other/Final.REPLAY?token=a/b"),
+        ("http://other/live?name=x.replay", "http://other/live/manifest.json?name=x.replay"),
+        ("http://other", "http://other/manifest.json"),
+        ("http://other/a%20b//", "http://other/a%20b/manifest.json"),
+        ("../live/manifest.json", "https://host/live/manifest.json"),
+        ("final.replay", "https://host/watch/final.replay"),
+    ] {
+        assert_eq!(Follower::new(url, page).unwrap().request().unwrap().url, first_request);
+    }
+    assert!(matches!(Follower::new("final.replay", None), Err(FollowError::InvalidUrl(_))));
 }

@@ -3,19 +3,19 @@
 use serde_json::{Value as Json, json};
 
 use super::divergence::input_to_json;
-use super::{Cause, Finding, Side, differences};
+use super::{Cause, Divergence, Side, differences};
 use crate::replay::Replay;
 use crate::{Frame, Game, Input, MatchRecord, Setup};
 
 /// The first difference between two replays, up to the end of the shorter one.
-pub fn compare_replays<G: Game>(replays: [&Replay; 2], names: [&str; 2]) -> Option<Finding> {
+pub fn compare_replays<G: Game>(replays: [&Replay; 2], names: [&str; 2]) -> Option<Divergence> {
     let sides = || names.map(Side::named);
     let [a, b] = replays.map(Replay::setup);
     // Two runs of one seed may have different ids, and then different log chains.
-    if let Some(finding) =
+    if let Some(divergence) =
         compare_setups([a, &Setup { match_id: a.match_id, ..b.clone() }], sides())
     {
-        return Some(finding);
+        return Some(divergence);
     }
     let [mut ours, mut theirs] = replays.map(Replay::log);
     let mut checked = Frame(0);
@@ -32,14 +32,14 @@ pub fn compare_replays<G: Game>(replays: [&Replay; 2], names: [&str; 2]) -> Opti
                  {frame} at the latest. Replays hold no state: for the exact frame and the field, \
                  give the peers' reports, or try `desync bisect` with the other build."
             );
-            return Some(Finding::new(frame, Cause::State, sides(), verdict));
+            return Some(Divergence::new(frame, Cause::State, sides(), verdict));
         }
         checked = frame;
     }
     None
 }
 
-pub(super) fn compare_setups(setups: [&Setup; 2], sides: [Side; 2]) -> Option<Finding> {
+pub(super) fn compare_setups(setups: [&Setup; 2], sides: [Side; 2]) -> Option<Divergence> {
     let describe = |setup: &Setup| {
         let mut json = serde_json::to_value(setup).expect("JSON can hold every field");
         json["match_id"] = setup.match_id_hex().into();
@@ -56,9 +56,9 @@ pub(super) fn compare_setups(setups: [&Setup; 2], sides: [Side; 2]) -> Option<Fi
         }
         json!({ "setup": json })
     };
-    (setups[0] != setups[1]).then(|| Finding {
+    (setups[0] != setups[1]).then(|| Divergence {
         fields: differences(&describe(setups[0]), &describe(setups[1])),
-        ..Finding::new(Frame(0), Cause::Inputs, sides, "The two were not set up alike.")
+        ..Divergence::new(Frame(0), Cause::Inputs, sides, "The two were not set up alike.")
     })
 }
 
@@ -67,7 +67,7 @@ pub(super) fn compare_steps<G: Game>(
     frame: Frame,
     steps: [(&[Input], &[MatchRecord]); 2],
     sides: [Side; 2],
-) -> Finding {
+) -> Divergence {
     let [a, b] = steps.map(|(inputs, records)| {
         let inputs: Json = inputs.iter().copied().map(input_to_json::<G>).collect();
         json!({ "inputs": inputs, "records": records })
@@ -83,5 +83,8 @@ pub(super) fn compare_steps<G: Game>(
             frame.0.saturating_sub(1)
         ),
     };
-    Finding { fields: differences(&a, &b), ..Finding::new(frame, Cause::Inputs, sides, verdict) }
+    Divergence {
+        fields: differences(&a, &b),
+        ..Divergence::new(frame, Cause::Inputs, sides, verdict)
+    }
 }

@@ -1,7 +1,7 @@
 //! Decides how far this machine's resimulation can be trusted, since this machine may be the faulty
 //! one.
 
-use super::Testimony;
+use super::StateDump;
 use crate::replay::{Replay, Tail};
 use crate::{Checkpoint, Frame, Game, Peers, Simulation};
 
@@ -23,14 +23,14 @@ impl Corroboration {
     /// `missed` is the agreed frame, if playing from the start gave another state there.
     pub(super) fn new(
         rebuilt: &Checkpoint,
-        testimonies: &[Testimony],
+        dumps: &[StateDump],
         members: Peers,
         missed: Option<Frame>,
     ) -> Self {
-        let same_inputs = testimonies.iter().filter(|t| t.reached.chains.log == rebuilt.chains.log);
-        let reporting: Peers = same_inputs.clone().map(|t| t.peer).collect();
+        let same_inputs = dumps.iter().filter(|dump| dump.reached.chains.log == rebuilt.chains.log);
+        let reporting: Peers = same_inputs.clone().map(|dump| dump.peer).collect();
         let agreeing: Peers =
-            same_inputs.filter(|t| t.reached == *rebuilt).map(|t| t.peer).collect();
+            same_inputs.filter(|dump| dump.reached == *rebuilt).map(|dump| dump.peer).collect();
         let differing = reporting - agreeing;
         Self { members: members | reporting, agreeing, differing, signers: Peers::NONE, missed }
     }

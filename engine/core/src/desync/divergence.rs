@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::{Choice, Cursor, Frame, Game, Input, Peer, Peers, Seat, World, Writer};
+use crate::{Choice, Cursor, Frame, Game, Input, LastWrite, Peer, Peers, Seat, World};
 
 /// The most fields that are traced to their rule. Each one slows the resimulation down.
 const MAX_TRACED: usize = 32;
@@ -21,21 +21,21 @@ pub enum Cause {
 /// showing them.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Finding {
+pub struct Divergence {
     /// The first frame that differs.
     pub frame: Frame,
     /// What differs there.
     pub cause: Cause,
-    /// The two sides, in the order of [`Difference::a`] and [`Difference::b`].
+    /// The two sides, in the order of [`FieldDiff::a`] and [`FieldDiff::b`].
     pub sides: [Side; 2],
     /// The values that differ. Empty if the evidence holds no state.
-    pub fields: Vec<Difference>,
+    pub fields: Vec<FieldDiff>,
     /// The peers that are proved wrong.
     pub culprits: Peers,
     /// The conclusion, in a sentence or two.
     pub verdict: String,
     /// The last commands that went to the parts that differ, oldest first.
-    pub commands: Vec<Given>,
+    pub commands: Vec<LoggedCommand>,
 }
 
 /// One side of a comparison.
@@ -51,7 +51,7 @@ pub struct Side {
 /// One value that differs.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Difference {
+pub struct FieldDiff {
     /// A JSON Pointer into the state, or one that starts with `/inputs` or `/setup`.
     pub path: String,
     /// The first side's value; null if it lacks the record.
@@ -63,13 +63,13 @@ pub struct Difference {
     /// Whether the field's writes were traced.
     pub is_traced: bool,
     /// The last write, if tracing found one.
-    pub writer: Option<Writer>,
+    pub last_write: Option<LastWrite>,
 }
 
 /// A command in the log.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Given {
+pub struct LoggedCommand {
     /// The frame that it was fed to.
     pub frame: Frame,
     /// Who gave it.
@@ -91,7 +91,7 @@ impl Side {
     }
 }
 
-impl Finding {
+impl Divergence {
     /// A divergence with no fields, commands or culprits yet.
     pub fn new(frame: Frame, cause: Cause, sides: [Side; 2], verdict: impl ToString) -> Self {
         Self {
@@ -115,7 +115,7 @@ impl Finding {
                 world.step_or_crash(&cursor.inputs);
             }
         }
-        self.take_writers(world);
+        self.take_last_writes(world);
         self.list_commands(world, log);
     }
 
@@ -123,10 +123,10 @@ impl Finding {
         world.watch(self.fields.iter().take(MAX_TRACED).map(|field| &*field.path));
     }
 
-    pub(super) fn take_writers<G: Game>(&mut self, world: &mut World<G>) {
-        for (field, writer) in self.fields.iter_mut().zip(world.take_writers()) {
+    pub(super) fn take_last_writes<G: Game>(&mut self, world: &mut World<G>) {
+        for (field, last_write) in self.fields.iter_mut().zip(world.take_last_writes()) {
             field.is_traced = true;
-            field.writer = field.writer.or(writer);
+            field.last_write = field.last_write.or(last_write);
         }
     }
 
@@ -144,27 +144,27 @@ impl Finding {
             && frame < self.frame
             && cursor.read(log).is_some()
         {
-            let given = seats.iter().map(|&seat| (frame, seat, cursor.inputs[seat.index()]));
-            latest.extend(given.filter(|(.., input)| !input.command.is_empty()));
+            let logged = seats.iter().map(|&seat| (frame, seat, cursor.inputs[seat.index()]));
+            latest.extend(logged.filter(|(.., input)| !input.command.is_empty()));
             latest.drain(..latest.len().saturating_sub(MAX_COMMANDS));
         }
-        let given = |(frame, seat, input)| Given {
+        let logged = |(frame, seat, input)| LoggedCommand {
             frame,
             seat,
             command: input_to_json::<G>(input)["command"].take(),
         };
-        self.commands = latest.into_iter().map(given).collect();
+        self.commands = latest.into_iter().map(logged).collect();
     }
 }
 
 /// Every value that differs between two JSON documents. A record that one lacks counts as one value.
-pub fn differences(a: &Json, b: &Json) -> Vec<Difference> {
+pub fn differences(a: &Json, b: &Json) -> Vec<FieldDiff> {
     let mut found = Vec::new();
     collect(&mut String::new(), a, b, &mut found);
     found
 }
 
-fn collect(path: &mut String, a: &Json, b: &Json, found: &mut Vec<Difference>) {
+fn collect(path: &mut String, a: &Json, b: &Json, found: &mut Vec<FieldDiff>) {
     let children: Vec<(String, &Json, &Json)> = match (a, b) {
         _ if a == b => return,
         (Json::Object(ours), Json::Object(theirs)) => {
@@ -177,13 +177,13 @@ fn collect(path: &mut String, a: &Json, b: &Json, found: &mut Vec<Difference>) {
         }
         _ => {
             let (path, a, b) = (path.clone(), a.clone(), b.clone());
-            return found.push(Difference {
+            return found.push(FieldDiff {
                 path,
                 a,
                 b,
                 peer: None,
                 is_traced: false,
-                writer: None,
+                last_write: None,
             });
         }
     };

@@ -50,7 +50,7 @@ impl fmt::Display for Build {
 
 /// One peer's state and inputs at the first divergent frame.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Testimony {
+pub struct StateDump {
     /// The peer that made the dump.
     pub peer: Peer,
     /// The program that the peer ran.
@@ -67,21 +67,21 @@ pub struct Testimony {
     pub earlier: Vec<Hash>,
 }
 
-/// A [`Testimony`], compressed and signed, so that a peer that forwards it cannot alter it.
+/// A [`StateDump`], compressed and signed, so that a peer that forwards it cannot alter it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sworn {
+pub struct SignedDump {
     packed: Vec<u8>,
     signature: Signature,
 }
 
-impl Testimony {
+impl StateDump {
     /// The most hashes of earlier frames.
     pub const MAX_EARLIER: usize = 256;
 
     /// Signs the dump together with the hash of the match's setup.
-    pub fn swear(&self, setup: &Setup, identity: &Identity) -> Sworn {
+    pub fn sign(&self, setup: &Setup, identity: &Identity) -> SignedDump {
         let packed = pack(self);
-        Sworn {
+        SignedDump {
             signature: identity.sign(PURPOSE, &[&Hash::of(setup).0, &packed[..]].concat()),
             packed,
         }
@@ -118,12 +118,12 @@ impl Testimony {
     }
 }
 
-impl Sworn {
+impl SignedDump {
     /// The dump, if it is well formed and its peer has signed it for this match.
-    pub fn open(&self, setup: &Setup) -> Option<Testimony> {
+    pub fn verify(&self, setup: &Setup) -> Option<StateDump> {
         let packed = Some(&self.packed).filter(|packed| packed.len() <= MAX_DUMP_BYTES)?;
-        let testimony: Testimony = unpack(packed, MAX_DUMP_BYTES)?;
-        let Testimony { peer, build, reached, image, inputs, records, earlier } = &testimony;
+        let dump: StateDump = unpack(packed, MAX_DUMP_BYTES)?;
+        let StateDump { peer, build, reached, image, inputs, records, earlier } = &dump;
         let signed = [&Hash::of(setup).0, &self.packed[..]].concat();
         let is_valid = setup.key_of(*peer)?.verifies(PURPOSE, &signed, &self.signature)
             && build.program.len() + build.platform.len() <= 256
@@ -131,7 +131,7 @@ impl Sworn {
             && hash_image(image) == reached.hash
             && inputs.len() == setup.players.len()
             && records.len() <= crate::input::MAX_RECORDS
-            && earlier.len() <= Testimony::MAX_EARLIER.min(reached.frame.0 as usize);
-        is_valid.then_some(testimony)
+            && earlier.len() <= StateDump::MAX_EARLIER.min(reached.frame.0 as usize);
+        is_valid.then_some(dump)
     }
 }

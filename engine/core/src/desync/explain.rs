@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::compare::{compare_setups, compare_steps};
 use super::corroboration::Corroboration;
 use super::resimulation::Resimulation;
-use super::{Cause, Difference, Finding, Report, Side, Testimony, differences};
+use super::{Cause, Divergence, FieldDiff, Report, Side, StateDump, differences};
 use crate::replay::Replay;
 use crate::{Frame, Game, ImageError, Peer, Peers, SetupError, Simulation, World};
 
@@ -21,13 +21,13 @@ pub struct Explanation {
     /// Why this machine may itself be the faulty one. Show it before everything else.
     pub warning: Option<String>,
     /// The earliest divergence in the reports, if there is one.
-    pub finding: Option<Finding>,
+    pub divergence: Option<Divergence>,
     /// The peers whose state equals this machine's resimulation.
     pub agrees_with: Peers,
     /// The peers whose state differs from it. That alone does not prove them wrong.
     pub differs_from: Peers,
     /// The peers' state dumps of that frame.
-    pub testimonies: Vec<Testimony>,
+    pub dumps: Vec<StateDump>,
     /// Further notes for the user, such as missing evidence.
     pub remarks: Vec<String>,
 }
@@ -36,15 +36,15 @@ pub struct Explanation {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant is")]
-pub enum JudgeError {
+pub enum ExplainError {
     #[error(transparent)]
     Setup(#[from] SetupError),
     #[error("the reports are of different matches")]
     OtherMatch,
     #[error("the report's input log does not lead to its own chains")]
-    FalseLog,
-    #[error("the report starts from a state that its own testimonies do not confirm")]
-    FalseStart,
+    InvalidLog,
+    #[error("the report starts from a state that its own state dumps do not confirm")]
+    UnconfirmedStart,
     #[error("this build cannot read the report's state: {0}")]
     Image(#[from] ImageError),
 }
@@ -55,28 +55,27 @@ pub enum JudgeError {
 pub fn explain<G: Game>(
     reports: &[Report],
     pair: Option<[Peer; 2]>,
-) -> Result<Explanation, JudgeError> {
+) -> Result<Explanation, ExplainError> {
     explain_with_replays::<G>(reports, &[], pair)
 }
 
-/// Like [`explain`], but also uses the replays that the peers recorded and signed afterwards. They
+/// Like [`explain()`], but also uses the replays that the peers recorded and signed afterwards. They
 /// can prove one side of a duel wrong, or a majority. Replays of other matches are ignored.
 pub fn explain_with_replays<G: Game>(
     reports: &[Report],
     replays: &[Replay],
     pair: Option<[Peer; 2]>,
-) -> Result<Explanation, JudgeError> {
+) -> Result<Explanation, ExplainError> {
     let mut explanation = Explanation::default();
     if let Some(other) = reports.iter().find(|other| other.setup != reports[0].setup) {
         if other.setup.match_id != reports[0].setup.match_id {
-            return Err(JudgeError::OtherMatch);
+            return Err(ExplainError::OtherMatch);
         }
-        explanation.testimonies =
-            [&reports[0], other].iter().filter_map(|r| r.testimonies().next()).collect();
+        explanation.dumps = [&reports[0], other].iter().filter_map(|r| r.dumps().next()).collect();
         let side = |report: &Report| {
-            Side::named(report.testimonies().take(1).map(|t| t.peer).collect::<Peers>())
+            Side::named(report.dumps().take(1).map(|dump| dump.peer).collect::<Peers>())
         };
-        explanation.finding =
+        explanation.divergence =
             compare_setups([&reports[0].setup, &other.setup], [side(&reports[0]), side(other)]);
         return Ok(explanation);
     }
@@ -84,10 +83,10 @@ pub fn explain_with_replays<G: Game>(
     for &frame in &frames {
         let of_frame: Vec<_> = reports.iter().filter(|report| report.frame == frame).collect();
         let found = explain_frame::<G>(of_frame, replays, pair)?;
-        if found.finding.is_some() || explanation.testimonies.is_empty() {
+        if found.divergence.is_some() || explanation.dumps.is_empty() {
             explanation = found;
         }
-        if explanation.finding.is_some() {
+        if explanation.divergence.is_some() {
             let later = frames.iter().filter(|&&other| other > frame);
             explanation.remarks.extend(later.map(|other| {
                 format!(
@@ -106,35 +105,35 @@ fn explain_frame<G: Game>(
     mut reports: Vec<&Report>,
     replays: &[Replay],
     pair: Option<[Peer; 2]>,
-) -> Result<Explanation, JudgeError> {
-    let mut testimonies: Vec<_> = reports.iter().flat_map(|report| report.testimonies()).collect();
-    testimonies.sort_by_key(|testimony| testimony.peer);
-    testimonies.dedup_by_key(|testimony| testimony.peer);
-    let all_dumps = testimonies.clone();
+) -> Result<Explanation, ExplainError> {
+    let mut dumps: Vec<_> = reports.iter().flat_map(|report| report.dumps()).collect();
+    dumps.sort_by_key(|dump| dump.peer);
+    dumps.dedup_by_key(|dump| dump.peer);
+    let all_dumps = dumps.clone();
     let replays: Vec<_> =
         replays.iter().filter(|replay| *replay.setup() == reports[0].setup).collect();
     if let Some(pair) = pair {
-        let of = |peer| testimonies.iter().find(|testimony| testimony.peer == peer).cloned();
-        testimonies = pair.into_iter().filter_map(of).collect();
+        let of = |peer| dumps.iter().find(|dump| dump.peer == peer).cloned();
+        dumps = pair.into_iter().filter_map(of).collect();
     }
     reports.sort_by_key(|report| !report.is_log_whole);
     let run = |report| {
         let mut analysis = Analysis {
             report,
-            testimonies: testimonies.clone(),
+            dumps: dumps.clone(),
             all_dumps: &all_dumps,
             replays: &replays,
             is_pair: pair.is_some(),
             corroboration: None,
             remarks: Vec::new(),
         };
-        let finding = analysis.run::<G>()?;
-        let Analysis { testimonies, corroboration, remarks, .. } = analysis;
+        let divergence = analysis.run::<G>()?;
+        let Analysis { dumps, corroboration, remarks, .. } = analysis;
         let warning = corroboration.as_ref().and_then(Corroboration::warning);
         let (agrees_with, differs_from) = corroboration
             .map(|corroboration| (corroboration.agreeing, corroboration.differing))
             .unwrap_or_default();
-        Ok(Explanation { warning, finding, agrees_with, differs_from, testimonies, remarks })
+        Ok(Explanation { warning, divergence, agrees_with, differs_from, dumps, remarks })
     };
     reports[1..].iter().fold(run(reports[0]), |result, report| result.or_else(|_| run(report)))
 }
@@ -142,9 +141,9 @@ fn explain_frame<G: Game>(
 struct Analysis<'a> {
     report: &'a Report,
     /// The dumps of the peers that are compared.
-    testimonies: Vec<Testimony>,
+    dumps: Vec<StateDump>,
     /// The dumps of all peers. Those outside a compared pair still count towards a majority.
-    all_dumps: &'a [Testimony],
+    all_dumps: &'a [StateDump],
     replays: &'a [&'a Replay],
     is_pair: bool,
     /// Set once the match has been resimulated.
@@ -153,17 +152,17 @@ struct Analysis<'a> {
 }
 
 impl Analysis<'_> {
-    fn run<G: Game>(&mut self) -> Result<Option<Finding>, JudgeError> {
-        let reporting: Peers = self.testimonies.iter().map(|testimony| testimony.peer).collect();
+    fn run<G: Game>(&mut self) -> Result<Option<Divergence>, ExplainError> {
+        let reporting: Peers = self.dumps.iter().map(|dump| dump.peer).collect();
         let missing = self.report.setup.peers() - reporting;
         if !missing.is_empty() && !self.is_pair {
             self.remarks
                 .push(format!("Nothing here is from {missing}. Add their reports if you can."));
         }
-        if let Some(finding) = self.compare_inputs::<G>()? {
-            return Ok(Some(finding));
+        if let Some(divergence) = self.compare_inputs::<G>()? {
+            return Ok(Some(divergence));
         }
-        if self.is_pair && matches!(&self.testimonies[..], [a, b] if a.reached == b.reached) {
+        if self.is_pair && matches!(&self.dumps[..], [a, b] if a.reached == b.reached) {
             self.remarks
                 .push("`desync explain` also judges the other peers in these reports.".into());
             return Ok(None);
@@ -173,35 +172,36 @@ impl Analysis<'_> {
         let mut corroboration =
             Corroboration::new(rebuilt.simulation.checkpoint(), self.all_dumps, members, missed);
         corroboration.check_against_replays(&rebuilt.simulation, self.replays);
-        let finding = if (corroboration.differing & reporting).is_empty() {
+        let divergence = if (corroboration.differing & reporting).is_empty() {
             let verdict = format!(
                 "Playing the input log again gives the state of {reporting}, so the peer that disagreed \
                  is among {missing}. Only its own report shows whether its state or its inputs differed, \
                  and it may be the one that is right."
             );
             let sides = [Side::named(reporting), Side::named(missing)];
-            let finding = Finding::new(self.report.frame, Cause::State, sides, verdict);
-            Some(finding).filter(|_| !missing.is_empty() && !self.is_pair)
+            let divergence = Divergence::new(self.report.frame, Cause::State, sides, verdict);
+            Some(divergence).filter(|_| !missing.is_empty() && !self.is_pair)
         } else {
             Some(self.compare_states(&mut rebuilt, &corroboration)?)
         };
         self.corroboration = Some(corroboration);
-        Ok(finding)
+        Ok(divergence)
     }
 
-    fn compare_inputs<G: Game>(&self) -> Result<Option<Finding>, JudgeError> {
-        let Some(first) = self.testimonies.first() else { return Ok(None) };
-        let differs = |other: &&Testimony| other.reached.chains.log != first.reached.chains.log;
-        let Some(other) = self.testimonies.iter().find(differs) else { return Ok(None) };
+    fn compare_inputs<G: Game>(&self) -> Result<Option<Divergence>, ExplainError> {
+        let Some(first) = self.dumps.first() else { return Ok(None) };
+        let differs = |other: &&StateDump| other.reached.chains.log != first.reached.chains.log;
+        let Some(other) = self.dumps.iter().find(differs) else { return Ok(None) };
         let steps = [first, other].map(|side| (&side.inputs[..], &side.records[..]));
-        let mut finding = compare_steps::<G>(self.report.frame, steps, [first, other].map(side_of));
-        finding.list_commands(&World::<G>::new(&self.report.setup)?, &self.report.log);
-        Ok(Some(finding))
+        let mut divergence =
+            compare_steps::<G>(self.report.frame, steps, [first, other].map(side_of));
+        divergence.list_commands(&World::<G>::new(&self.report.setup)?, &self.report.log);
+        Ok(Some(divergence))
     }
 
     /// Resimulates the match up to the report's frame. Also returns the agreed frame, if the
     /// correct inputs gave this machine a different state there.
-    fn rebuild<G: Game>(&mut self) -> Result<(Resimulation<G>, Option<Frame>), JudgeError> {
+    fn rebuild<G: Game>(&mut self) -> Result<(Resimulation<G>, Option<Frame>), ExplainError> {
         let Report { setup, agreed: (agreed, image), is_log_whole, .. } = self.report;
         let mut rebuilt = Resimulation::start(Simulation::<G>::new(setup)?)?;
         // Frame 0 needs no verification, because this machine computes it from the setup.
@@ -213,11 +213,11 @@ impl Analysis<'_> {
             rebuilt.play(&self.report.log, self.report.frame)?;
             has_matching_inputs = self.has_same_inputs(&rebuilt);
             is_start_verified |=
-                self.testimonies.iter().any(|t| t.reached == *rebuilt.simulation.checkpoint());
+                self.dumps.iter().any(|dump| dump.reached == *rebuilt.simulation.checkpoint());
         }
         if !is_start_verified {
-            if !self.testimonies.iter().all(|testimony| testimony.passes_through(agreed)) {
-                return Err(JudgeError::FalseStart);
+            if !self.dumps.iter().all(|dump| dump.passes_through(agreed)) {
+                return Err(ExplainError::UnconfirmedStart);
             }
             let why = match has_matching_inputs {
                 true => "This machine does not reach the state that all peers agreed on at frame",
@@ -232,25 +232,25 @@ impl Analysis<'_> {
         if self.has_same_inputs(&rebuilt) {
             Ok((rebuilt, missed))
         } else {
-            Err(JudgeError::FalseLog)
+            Err(ExplainError::InvalidLog)
         }
     }
 
     fn has_same_inputs<G: Game>(&self, rebuilt: &Resimulation<G>) -> bool {
         let log = rebuilt.simulation.checkpoint().chains.log;
-        self.testimonies.iter().all(|testimony| testimony.reached.chains.log == log)
+        self.dumps.iter().all(|dump| dump.reached.chains.log == log)
     }
 
     fn compare_states<G: Game>(
         &mut self,
         rebuilt: &mut Resimulation<G>,
         corroboration: &Corroboration,
-    ) -> Result<Finding, JudgeError> {
+    ) -> Result<Divergence, ExplainError> {
         let world = rebuilt.simulation.world();
         let frame = self.report.frame;
         let is_deterministic = rebuilt.is_deterministic(&self.report.setup)?;
-        let first = &self.testimonies[0];
-        let dissenter = self.testimonies.iter().find(|other| other.reached != first.reached);
+        let first = &self.dumps[0];
+        let dissenter = self.dumps.iter().find(|other| other.reached != first.reached);
         // If no peer shares the resimulated state, comparing with it would show only this machine's
         // fault. Compare the peers with each other instead.
         let is_unshared = corroboration.agreeing.is_empty() && !corroboration.is_confirmed();
@@ -260,7 +260,7 @@ impl Analysis<'_> {
             }
             _ => {
                 let differing =
-                    self.testimonies.iter().filter(|t| corroboration.differing.contains(t.peer));
+                    self.dumps.iter().filter(|dump| corroboration.differing.contains(dump.peer));
                 (
                     Side::with_image(REBUILT, world.image()),
                     rebuilt.hashes.clone(),
@@ -283,10 +283,10 @@ impl Analysis<'_> {
                     ours.as_ref().zip(read(&other.peer.to_string(), &other.image))
             {
                 let found = differences(ours, &theirs).into_iter();
-                fields.extend(found.map(|field| Difference { peer: Some(other.peer), ..field }));
+                fields.extend(found.map(|field| FieldDiff { peer: Some(other.peer), ..field }));
             }
         }
-        let compared: Peers = self.testimonies.iter().map(|testimony| testimony.peer).collect();
+        let compared: Peers = self.dumps.iter().map(|dump| dump.peer).collect();
         let (culprits, verdict) = if is_deterministic {
             (corroboration.culprits() & compared, corroboration.verdict(compared))
         } else {
@@ -296,20 +296,20 @@ impl Analysis<'_> {
             .iter()
             .find(|other| fields.first().is_some_and(|field| field.peer == Some(other.peer)));
         let sides = [a, side_of(shown.unwrap_or(&others[0]))];
-        let mut finding =
-            Finding { fields, culprits, ..Finding::new(frame, Cause::State, sides, verdict) };
-        finding.investigate(&mut rebuilt.origin, &self.report.log);
+        let mut divergence =
+            Divergence { fields, culprits, ..Divergence::new(frame, Cause::State, sides, verdict) };
+        divergence.investigate(&mut rebuilt.origin, &self.report.log);
         let earliest = others.iter().filter_map(|other| other.first_difference(&hashes)).min();
         if let Some(earliest) = earliest.filter(|&earliest| earliest < frame) {
             self.remarks.push(format!(
                 "The reports hold the state of frame {frame}, so the values are from there."
             ));
-            finding.frame = earliest;
+            divergence.frame = earliest;
         }
-        Ok(finding)
+        Ok(divergence)
     }
 }
 
-fn side_of(testimony: &Testimony) -> Side {
-    Side::with_image(testimony.peer, testimony.image.clone())
+fn side_of(dump: &StateDump) -> Side {
+    Side::with_image(dump.peer, dump.image.clone())
 }

@@ -1,8 +1,8 @@
 //! Finds the frame, the field and the peer of a divergence. `docs/desync.md` is the manual.
 //!
-//! Peers that diverge each write a [`Report`]. [`explain`] analyses reports by resimulating the
+//! Peers that diverge each write a [`Report`]. [`explain()`] analyses reports by resimulating the
 //! match, [`compare_replays`] compares two input logs, and a [`Synctest`] finds nondeterminism
-//! without a second peer. Each gives a [`Finding`].
+//! without a second peer. Each gives a [`Divergence`].
 
 mod compare;
 mod corroboration;
@@ -16,10 +16,10 @@ mod synctest;
 mod tests;
 
 pub use compare::compare_replays;
-pub use divergence::{Cause, Difference, Finding, Given, Side, differences};
+pub use divergence::{Cause, Divergence, FieldDiff, LoggedCommand, Side, differences};
 pub use dump::Build;
 #[doc(hidden)]
-pub use dump::{Sworn, Testimony};
-pub use explain::{Explanation, JudgeError, explain, explain_with_replays};
+pub use dump::{SignedDump, StateDump};
+pub use explain::{ExplainError, Explanation, explain, explain_with_replays};
 pub use report::{Report, ReportError};
 pub use synctest::Synctest;

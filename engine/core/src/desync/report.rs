@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::dump::MAX_DUMP_BYTES;
-use super::{Sworn, Testimony};
+use super::{SignedDump, StateDump};
 use crate::{Checkpoint, Frame, MAX_PEERS, Setup};
 
 const MAGIC: &[u8; 8] = b"\x89GEMDSY\n";
@@ -29,7 +29,7 @@ pub struct Report {
     /// The last final frame, and its image.
     pub agreed: (Checkpoint, Vec<u8>),
     /// The dump of the peer that wrote the report, then those that it fetched from the others.
-    pub testimonies: Vec<Sworn>,
+    pub dumps: Vec<SignedDump>,
 }
 
 /// Why bytes are not a valid report.
@@ -49,7 +49,7 @@ pub enum ReportError {
     NewerFormat(u16),
     #[error("the report is damaged or cut short")]
     Damaged,
-    #[error("the report holds a testimony that its peer has not signed for this match")]
+    #[error("the report holds a state dump that its peer has not signed for this match")]
     Forged,
     #[error("the game's state is over {} MiB, the limit for a report", MAX_DUMP_BYTES >> 20)]
     LargeState,
@@ -94,7 +94,7 @@ impl Report {
         let packed = packed.ok_or(ReportError::Damaged)?;
         let report =
             unpack(packed, Self::MAX_BYTES).filter(Self::is_valid).ok_or(ReportError::Damaged)?;
-        let is_authentic = report.testimonies().count() == report.testimonies.len();
+        let is_authentic = report.dumps().count() == report.dumps.len();
         // Apart from its image, a dump takes under 16 KiB.
         let is_large = report.agreed.1.len() + (16 << 10) > MAX_DUMP_BYTES;
         match (is_authentic, is_large) {
@@ -105,15 +105,15 @@ impl Report {
     }
 
     /// The dumps of the report's frame whose signatures are valid.
-    pub fn testimonies(&self) -> impl Iterator<Item = Testimony> {
-        let opened = self.testimonies.iter().filter_map(|sworn| sworn.open(&self.setup));
-        opened.filter(|testimony| testimony.reached.frame == self.frame)
+    pub fn dumps(&self) -> impl Iterator<Item = StateDump> {
+        let opened = self.dumps.iter().filter_map(|signed| signed.verify(&self.setup));
+        opened.filter(|dump| dump.reached.frame == self.frame)
     }
 
     fn is_valid(&self) -> bool {
         self.setup.check_limits().is_ok()
             && (self.agreed.0.frame..=Frame::LIMIT).contains(&self.frame)
-            && (1..=MAX_PEERS).contains(&self.testimonies.len())
+            && (1..=MAX_PEERS).contains(&self.dumps.len())
     }
 }
 

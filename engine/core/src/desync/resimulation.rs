@@ -1,6 +1,6 @@
 //! The match as this machine plays it from a report's input log.
 
-use super::{JudgeError, Testimony};
+use super::{ExplainError, StateDump};
 use crate::{
     Checkpoint, Cursor, Frame, Game, Hash, ImageError, Input, MatchRecord, Peers, Setup,
     Simulation, World, hash_image,
@@ -25,19 +25,19 @@ pub(super) struct Resimulation<G: Game> {
 
 impl<G: Game> Resimulation<G> {
     pub(super) fn start(simulation: Simulation<G>) -> Result<Self, ImageError> {
-        let (world, &Checkpoint { frame, hash, .. }) =
-            (simulation.world(), simulation.checkpoint());
+        let world = simulation.world();
+        let Checkpoint { frame, hash, .. } = *simulation.checkpoint();
         let origin = world.with_any_image(frame, &world.image())?;
         Ok(Self { simulation, origin, hashes: vec![hash], members: None, last_step: None })
     }
 
     /// Plays up to `to`, even past the game's end, which a faulty machine may reach too early.
-    pub(super) fn play(&mut self, log: &[u8], to: Frame) -> Result<(), JudgeError> {
+    pub(super) fn play(&mut self, log: &[u8], to: Frame) -> Result<(), ExplainError> {
         let world = self.simulation.world();
         let mut cursor =
-            Cursor::at(world.frame(), log, world.players()).ok_or(JudgeError::FalseLog)?;
+            Cursor::at(world.frame(), log, world.players()).ok_or(ExplainError::InvalidLog)?;
         while cursor.frame < to {
-            cursor.read(log).ok_or(JudgeError::FalseLog)?;
+            cursor.read(log).ok_or(ExplainError::InvalidLog)?;
             for record in &cursor.records {
                 if let MatchRecord::Membership { peers, .. } = record {
                     self.members = Some(peers.iter().copied().collect());
@@ -47,8 +47,8 @@ impl<G: Game> Resimulation<G> {
                 self.last_step = Some((self.simulation.world().image(), cursor.inputs.clone()));
             }
             self.hashes.push(self.simulation.step(&cursor.inputs, &cursor.records).hash);
-            if self.hashes.len() > 2 * Testimony::MAX_EARLIER + 1 {
-                self.hashes.drain(..Testimony::MAX_EARLIER);
+            if self.hashes.len() > 2 * StateDump::MAX_EARLIER + 1 {
+                self.hashes.drain(..StateDump::MAX_EARLIER);
             }
         }
         Ok(())
@@ -56,7 +56,7 @@ impl<G: Game> Resimulation<G> {
 
     /// Whether new instances of the game, with empty caches, all give the same result for the last
     /// step.
-    pub(super) fn is_deterministic(&self, setup: &Setup) -> Result<bool, JudgeError> {
+    pub(super) fn is_deterministic(&self, setup: &Setup) -> Result<bool, ExplainError> {
         let Checkpoint { frame, hash, .. } = *self.simulation.checkpoint();
         if self.last_step.is_none() && frame != Frame(0) {
             return Ok(true);

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Cause, Finding, Side, differences};
+use super::{Cause, Divergence, Side, differences};
 use crate::{Frame, Game, Input, InputLog, Setup, SetupError, World};
 
 /// How often a failing step is repeated, to distinguish a random result from a stale cache.
@@ -47,7 +47,7 @@ impl<G: Game> Synctest<G> {
     }
 
     /// Checks that the three copies of the game start alike. Call it before the first step.
-    pub fn check_start(&self) -> Option<Finding> {
+    pub fn check_start(&self) -> Option<Divergence> {
         let start = self.straight.image();
         let other = [&self.restored, &self.rolled]
             .map(World::image)
@@ -65,7 +65,7 @@ impl<G: Game> Synctest<G> {
     }
 
     /// Advances one frame, and returns the divergence if the three ways disagree.
-    pub fn step(&mut self, inputs: &[Input]) -> Option<Finding> {
+    pub fn step(&mut self, inputs: &[Input]) -> Option<Divergence> {
         let (from, before) = (self.straight.frame(), self.straight.image());
         self.log.push(inputs, &[]);
         self.straight.step_or_crash(inputs);
@@ -74,13 +74,13 @@ impl<G: Game> Synctest<G> {
         self.steps.drain(..(self.steps.len() + 1).saturating_sub(self.depth));
         self.steps.push_back(recorded.clone());
 
-        let mut finding =
+        let mut divergence =
             self.check_state().or_else(|| self.restore(&recorded)).or_else(|| self.roll_back())?;
-        finding.list_commands(&self.straight, self.log.bytes());
-        Some(finding)
+        divergence.list_commands(&self.straight, self.log.bytes());
+        Some(divergence)
     }
 
-    fn check_state(&self) -> Option<Finding> {
+    fn check_state(&self) -> Option<Divergence> {
         let verdict = match (self.straight.crash(), self.straight.check()) {
             (Some(crash), _) => format!("The step panicked: {}", crash.message),
             (None, Err(error)) => format!(
@@ -89,10 +89,10 @@ impl<G: Game> Synctest<G> {
             (None, Ok(())) => return None,
         };
         let sides = [Side::with_image("straight", self.straight.image()), Side::named("restored")];
-        Some(Finding::new(self.straight.frame(), Cause::State, sides, verdict))
+        Some(Divergence::new(self.straight.frame(), Cause::State, sides, verdict))
     }
 
-    fn restore(&mut self, recorded: &RecordedStep) -> Option<Finding> {
+    fn restore(&mut self, recorded: &RecordedStep) -> Option<Divergence> {
         let image =
             Some(self.step_with_new_caches(recorded)).filter(|image| *image != recorded.after)?;
         let verdict = "With rebuilt caches the step gives another result, and always the same: \
@@ -100,7 +100,7 @@ impl<G: Game> Synctest<G> {
         Some(self.diagnose(recorded, Side::with_image("restored", image), verdict))
     }
 
-    fn roll_back(&mut self) -> Option<Finding> {
+    fn roll_back(&mut self) -> Option<Divergence> {
         let first = self.steps.front()?;
         load(&mut self.rolled, first);
         let guess: Vec<_> = first.inputs.iter().map(|input| input.predict_next()).collect();
@@ -126,7 +126,7 @@ impl<G: Game> Synctest<G> {
     }
 
     /// Describes a divergence. `verdict` is used if the step is deterministic with rebuilt caches.
-    fn diagnose(&mut self, recorded: &RecordedStep, other: Side, verdict: &str) -> Finding {
+    fn diagnose(&mut self, recorded: &RecordedStep, other: Side, verdict: &str) -> Divergence {
         let first = self.step_with_new_caches(recorded);
         let verdict = match (0..REPEATS).all(|_| self.step_with_new_caches(recorded) == first) {
             true => verdict,
@@ -136,26 +136,30 @@ impl<G: Game> Synctest<G> {
                       hash map."
             }
         };
-        let mut finding = self.compare(recorded.from + 1, recorded.after.clone(), other, verdict);
+        let mut divergence =
+            self.compare(recorded.from + 1, recorded.after.clone(), other, verdict);
         // Trace all three ways, since only one of them may write the field.
         for world in [&mut self.restored, &mut self.rolled, &mut self.straight] {
             load(world, recorded);
-            finding.watch(world);
+            divergence.watch(world);
             world.step_or_crash(&recorded.inputs);
-            finding.take_writers(world);
+            divergence.take_last_writes(world);
         }
-        finding.fields.iter_mut().for_each(|field| field.is_traced = field.writer.is_some());
-        finding
+        divergence.fields.iter_mut().for_each(|field| field.is_traced = field.last_write.is_some());
+        divergence
     }
 
-    fn compare(&self, frame: Frame, straight: Vec<u8>, other: Side, verdict: &str) -> Finding {
+    fn compare(&self, frame: Frame, straight: Vec<u8>, other: Side, verdict: &str) -> Divergence {
         let sides = [Side::with_image("straight", straight), other];
         let [a, b] = sides.each_ref().map(|side| {
             let world =
                 self.straight.with_any_image(frame, side.image.as_deref().unwrap_or_default());
             world.map(|world| world.to_json()).unwrap_or_default()
         });
-        Finding { fields: differences(&a, &b), ..Finding::new(frame, Cause::State, sides, verdict) }
+        Divergence {
+            fields: differences(&a, &b),
+            ..Divergence::new(frame, Cause::State, sides, verdict)
+        }
     }
 }
 

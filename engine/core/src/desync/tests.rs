@@ -3,11 +3,11 @@ use serde_json::json;
 use super::*;
 use crate::test_games::{Faulty, SplitTally};
 use crate::{
-    BotLevel, Ending, Frame, Game, Identity, Input, InputLog, Peer, Peers, Seat, Setup, Simulation,
-    Timeline, World, Writer,
+    BotLevel, Ending, Frame, Game, Identity, Input, InputLog, LastWrite, Peer, Peers, Seat, Setup,
+    Simulation, Timeline, World,
 };
 
-fn synctest(bug: &str) -> Option<Finding> {
+fn synctest(bug: &str) -> Option<Divergence> {
     let mut test = Synctest::<Faulty>::new(&Setup::new::<Faulty>(bug, 1, 0).unwrap(), 8).unwrap();
     let mut bot = test.world().game().bot(Seat(0), BotLevel::Normal, 0).unwrap();
     test.check_start().or_else(|| (0..200).find_map(|_| test.step(&[bot.input(test.world())])))
@@ -23,12 +23,12 @@ fn synctest_locates_each_classic_bug_and_passes_a_sound_game() {
         ("other-build", 51, "/ticket", "issue", "the game's value"),
         ("hidden-counter", 51, "/ticket", "issue", "After a rollback"),
     ] {
-        let finding = synctest(bug).unwrap();
-        let [field] = &finding.fields[..] else { panic!("{finding:?}") };
-        assert_eq!((finding.frame, &*field.path), (Frame(frame), path), "{bug}");
-        assert_eq!(field.writer, Some(Writer { frame: Frame(frame), rule }), "{bug}");
-        assert!(finding.verdict.contains(verdict), "{bug}: {}", finding.verdict);
-        assert_eq!(finding.commands.last().unwrap().frame, Frame(48));
+        let divergence = synctest(bug).unwrap();
+        let [field] = &divergence.fields[..] else { panic!("{divergence:?}") };
+        assert_eq!((divergence.frame, &*field.path), (Frame(frame), path), "{bug}");
+        assert_eq!(field.last_write, Some(LastWrite { frame: Frame(frame), rule }), "{bug}");
+        assert!(divergence.verdict.contains(verdict), "{bug}: {}", divergence.verdict);
+        assert_eq!(divergence.commands.last().unwrap().frame, Frame(48));
     }
     assert_eq!(synctest("panic").unwrap().verdict, "The step panicked: no tickets are left");
 }
@@ -108,7 +108,7 @@ fn report(peer: u8, fault: Option<(u32, &str)>) -> Report {
         timeline.advance(&inputs);
         timeline.confirm(&[]);
     }
-    let testimony = Testimony {
+    let dump = StateDump {
         peer: Peer(peer),
         build: Build::this(),
         reached: *timeline.confirmed(),
@@ -117,51 +117,51 @@ fn report(peer: u8, fault: Option<(u32, &str)>) -> Report {
         records: Vec::new(),
         earlier,
     };
-    let testimonies = vec![testimony.swear(&setup, &identity(peer))];
+    let dumps = vec![dump.sign(&setup, &identity(peer))];
     let (log, agreed) = (log.bytes().to_vec(), agreed.unwrap());
-    Report { setup, frame: Frame(40), log, is_log_whole: true, agreed, testimonies }
+    Report { setup, frame: Frame(40), log, is_log_whole: true, agreed, dumps }
 }
 
 #[test]
 fn a_rebuild_that_most_peers_contradict_blames_nobody_and_still_names_the_last_writer() {
     let fault = Some((40, "/parts/0/commands/1"));
     let reports = [report(0, fault), report(1, None), report(2, fault)];
-    let Explanation { warning, finding, agrees_with, differs_from, .. } =
+    let Explanation { warning, divergence, agrees_with, differs_from, .. } =
         explain::<SplitTally>(&reports, None).unwrap();
-    let finding = finding.unwrap();
+    let divergence = divergence.unwrap();
     assert!(warning.unwrap().contains("than most peers had"));
     assert_eq!((agrees_with, differs_from), (Peers::from(0b010), Peers::from(0b101)));
-    assert_eq!((finding.frame, finding.culprits), (Frame(40), Peers::NONE));
-    let [field] = &finding.fields[..] else { panic!("{finding:?}") };
+    assert_eq!((divergence.frame, divergence.culprits), (Frame(40), Peers::NONE));
+    let [field] = &divergence.fields[..] else { panic!("{divergence:?}") };
     assert_eq!(json!([field.path, field.a, field.b]), json!(["/parts/0/commands/1", 4, 5]));
-    assert_eq!(field.writer, Some(Writer { frame: Frame(34), rule: "step" }));
+    assert_eq!(field.last_write, Some(LastWrite { frame: Frame(34), rule: "step" }));
     assert_eq!(
-        finding.commands.iter().map(|given| given.command.clone()).collect::<Vec<_>>(),
+        divergence.commands.iter().map(|logged| logged.command.clone()).collect::<Vec<_>>(),
         [3, 13, 23, 33]
     );
 
-    let pair = |a, b| explain::<SplitTally>(&reports, Some([Peer(a), Peer(b)])).unwrap().finding;
+    let pair = |a, b| explain::<SplitTally>(&reports, Some([Peer(a), Peer(b)])).unwrap().divergence;
     assert_eq!(pair(2, 1).unwrap().fields[0].a, 5);
     assert!(pair(0, 2).is_none());
 }
 
 #[test]
 fn one_report_is_enough_even_without_its_early_inputs_or_with_an_impossible_state() {
-    let alone = explain::<SplitTally>(&[report(0, None)], None).unwrap().finding.unwrap();
+    let alone = explain::<SplitTally>(&[report(0, None)], None).unwrap().divergence.unwrap();
     assert_eq!((alone.frame, alone.culprits), (Frame(40), Peers::NONE));
     assert!(alone.verdict.contains("gives the state of seat 0, so"), "{}", alone.verdict);
     let partial = Report { is_log_whole: false, ..report(1, Some((40, "/parts/0/outbox/0/from"))) };
-    let Explanation { finding, remarks, .. } = explain::<SplitTally>(&[partial], None).unwrap();
-    assert_eq!(finding.unwrap().fields[0].path, "/parts/0/outbox/0/from");
+    let Explanation { divergence, remarks, .. } = explain::<SplitTally>(&[partial], None).unwrap();
+    assert_eq!(divergence.unwrap().fields[0].path, "/parts/0/outbox/0/from");
     assert!(remarks[1].starts_with("The report lacks the inputs before frame 30"), "{remarks:?}");
 }
 
 #[test]
 fn recent_hashes_show_a_fault_that_has_healed() {
     let reports = [report(0, Some((36, "/over"))), report(1, None), report(2, None)];
-    let finding = explain::<SplitTally>(&reports, None).unwrap().finding.unwrap();
+    let divergence = explain::<SplitTally>(&reports, None).unwrap().divergence.unwrap();
     assert_eq!(
-        (finding.frame, finding.culprits, finding.fields),
+        (divergence.frame, divergence.culprits, divergence.fields),
         (Frame(36), Peers::from(1), vec![])
     );
 }
@@ -176,30 +176,30 @@ fn a_report_reads_back_and_no_damage_or_forgery_passes() {
         damaged[at] ^= 1;
         assert!(Report::from_bytes(&damaged).is_err() && Report::from_bytes(&file[..at]).is_err());
     }
-    let framed = Testimony { peer: Peer(1), ..sound.testimonies().next().unwrap() };
-    let testimonies = vec![framed.swear(&sound.setup, &identity(0))];
-    let forged = Report { testimonies, ..sound.clone() };
+    let framed = StateDump { peer: Peer(1), ..sound.dumps().next().unwrap() };
+    let dumps = vec![framed.sign(&sound.setup, &identity(0))];
+    let forged = Report { dumps, ..sound.clone() };
     assert_eq!(Report::from_bytes(&forged.to_bytes()), Err(ReportError::Forged));
     let altered = Report { log: Vec::new(), ..sound };
-    assert_eq!(explain::<SplitTally>(&[altered], None).unwrap_err(), JudgeError::FalseLog);
+    assert_eq!(explain::<SplitTally>(&[altered], None).unwrap_err(), ExplainError::InvalidLog);
 }
 
 #[test]
 fn an_altered_report_blames_no_correct_peer() {
     let sound = [report(0, None), report(1, Some((40, "/sums/1"))), report(2, None)];
-    let testimonies: Vec<_> = sound.iter().flat_map(|report| report.testimonies.clone()).collect();
-    let whole = Report { testimonies, ..sound[1].clone() };
-    let culprit = sound[1].testimonies().next().unwrap();
+    let dumps: Vec<_> = sound.iter().flat_map(|report| report.dumps.clone()).collect();
+    let whole = Report { dumps, ..sound[1].clone() };
+    let culprit = sound[1].dumps().next().unwrap();
     let mut flipped = whole.agreed.clone();
     flipped.0.chains.state.0[0] ^= 1;
     let culprits = |reports: &[Report]| {
-        explain::<SplitTally>(reports, None).map(|found| found.finding.unwrap().culprits)
+        explain::<SplitTally>(reports, None).map(|found| found.divergence.unwrap().culprits)
     };
     for agreed in [flipped, (culprit.reached, culprit.image)] {
         let altered = Report { agreed, ..whole.clone() };
         let partial = Report { is_log_whole: false, ..altered.clone() };
         assert_eq!(culprits(&[altered]), Ok(Peers::from(2)));
-        assert_eq!(culprits(std::slice::from_ref(&partial)), Err(JudgeError::FalseStart));
+        assert_eq!(culprits(std::slice::from_ref(&partial)), Err(ExplainError::UnconfirmedStart));
         assert_eq!(
             culprits(&[partial, Report { is_log_whole: false, ..whole.clone() }]),
             Ok(Peers::from(2))
@@ -213,12 +213,12 @@ fn an_altered_report_blames_no_correct_peer() {
 #[test]
 fn a_peer_whose_state_cannot_be_read_is_still_blamed() {
     let sound = report(1, None);
-    let mut short = Testimony { image: vec![1, 2, 3], ..sound.testimonies().next().unwrap() };
+    let mut short = StateDump { image: vec![1, 2, 3], ..sound.dumps().next().unwrap() };
     short.reached.hash = crate::hash_image(&short.image);
-    let testimonies = vec![short.swear(&sound.setup, &identity(1))];
-    let reports = [Report { testimonies, ..sound }, report(0, None), report(2, None)];
-    let Explanation { finding, remarks, .. } = explain::<SplitTally>(&reports, None).unwrap();
-    assert_eq!(finding.unwrap().culprits, Peers::from(2));
+    let dumps = vec![short.sign(&sound.setup, &identity(1))];
+    let reports = [Report { dumps, ..sound }, report(0, None), report(2, None)];
+    let Explanation { divergence, remarks, .. } = explain::<SplitTally>(&reports, None).unwrap();
+    assert_eq!(divergence.unwrap().culprits, Peers::from(2));
     assert!(remarks[0].starts_with("This build cannot read the state of seat 1"), "{remarks:?}");
 }
 
@@ -233,13 +233,13 @@ fn a_report_that_is_newer_or_past_a_limit_is_refused_with_the_reason() {
     crowd.players.resize(256, crowd.players[0].clone());
     assert!(postcard::from_bytes::<Setup>(&crowd.to_bytes()).is_err());
 
-    let testimony = sound.testimonies().next().unwrap();
-    let sworn = |testimony: Testimony| vec![testimony.swear(&sound.setup, &identity(0))];
+    let dump = sound.dumps().next().unwrap();
+    let signed = |dump: StateDump| vec![dump.sign(&sound.setup, &identity(0))];
     let records = vec![crate::MatchRecord::PauseCall { peer: Peer(0) }; 16_385];
-    let testimonies = sworn(Testimony { records, ..testimony.clone() });
-    assert_eq!(read(Report { testimonies, ..sound.clone() }), ReportError::Forged);
+    let dumps = signed(StateDump { records, ..dump.clone() });
+    assert_eq!(read(Report { dumps, ..sound.clone() }), ReportError::Forged);
     let image = vec![0; 2 << 20];
     let agreed = (sound.agreed.0, image.clone());
-    let testimonies = sworn(Testimony { image, ..testimony });
-    assert_eq!(read(Report { testimonies, agreed, ..sound.clone() }), ReportError::LargeState);
+    let dumps = signed(StateDump { image, ..dump });
+    assert_eq!(read(Report { dumps, agreed, ..sound.clone() }), ReportError::LargeState);
 }

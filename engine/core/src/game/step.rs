@@ -2,7 +2,7 @@
 
 use crate::game::Envelope;
 use crate::inspect::Trace;
-use crate::{Address, Frame, Game, Input, PartId, Pool, Seat, State, Work, Writer};
+use crate::{Address, Frame, Game, Input, LastWrite, PartId, Pool, Seat, State, Work};
 
 /// The context of one part's step. It provides the inputs of the part's seats and the arriving
 /// messages, and collects outgoing messages and events.
@@ -101,7 +101,7 @@ impl<'a, G: Game> Step<'a, G> {
                 self.part,
                 part,
                 self.outbox,
-                Some(Writer { frame: self.frame + 1, rule }),
+                Some(LastWrite { frame: self.frame + 1, rule }),
             );
         }
     }

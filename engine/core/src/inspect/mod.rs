@@ -7,5 +7,5 @@ mod trace;
 
 pub(crate) use fault::PlantedFaults;
 pub use location::FieldError;
+pub use trace::LastWrite;
 pub(crate) use trace::Trace;
-pub use trace::Writer;

@@ -6,7 +6,7 @@ use crate::{Frame, PartId, Section, State};
 /// The last change of a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Writer {
+pub struct LastWrite {
     /// The first frame that had the new value.
     pub frame: Frame,
     /// The name that the game passed to [`Step::ran`](crate::Step::ran), or `step` if it passed
@@ -20,24 +20,26 @@ struct Watch {
     location: Option<FieldLocation>,
     /// The field's last seen value. Empty while its record is not live.
     bytes: Vec<u8>,
-    writer: Option<Writer>,
+    last_write: Option<LastWrite>,
 }
 
 impl Trace {
     pub(crate) fn new(locations: impl Iterator<Item = Option<FieldLocation>>) -> Self {
         Self(
-            locations.map(|location| Watch { location, bytes: Vec::new(), writer: None }).collect(),
+            locations
+                .map(|location| Watch { location, bytes: Vec::new(), last_write: None })
+                .collect(),
         )
     }
 
-    /// Attributes every watched field of a part that has changed since the last call to `writer`.
+    /// Attributes every watched field of a part that has changed since the last call to `last_write`.
     #[cold]
     pub(crate) fn record_writes(
         &mut self,
         part: PartId,
         state: &impl State,
         outbox: &dyn Section,
-        writer: Option<Writer>,
+        last_write: Option<LastWrite>,
     ) {
         if !self.0.iter().flat_map(|watch| &watch.location).any(|location| location.part == part) {
             return;
@@ -51,7 +53,7 @@ impl Trace {
                 let bytes = section.bytes().get(location.bytes.clone()).unwrap_or_default();
                 if bytes != watch.bytes {
                     bytes.clone_into(&mut watch.bytes);
-                    watch.writer = writer;
+                    watch.last_write = last_write;
                 }
             }
             index += 1;
@@ -60,7 +62,7 @@ impl Trace {
         compare(None, outbox);
     }
 
-    pub(crate) fn writers(&self) -> impl Iterator<Item = Option<Writer>> {
-        self.0.iter().map(|watch| watch.writer)
+    pub(crate) fn last_writes(&self) -> impl Iterator<Item = Option<LastWrite>> {
+        self.0.iter().map(|watch| watch.last_write)
     }
 }

@@ -43,9 +43,9 @@ pub struct Attestation {
 
 /// Identifies an epoch by a hash that covers its match and all earlier epochs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lineage(Hash);
+pub struct EpochId(Hash);
 
-impl Lineage {
+impl EpochId {
     /// The first epoch.
     pub fn of(setup: &Setup) -> Self {
         Self(Hash::of(setup))
@@ -72,7 +72,7 @@ impl Statement {
     }
 
     /// States that the signer voted for an epoch in a ballot.
-    pub fn vote(epoch: Lineage, ballot: u64) -> Self {
+    pub fn vote(epoch: EpochId, ballot: u64) -> Self {
         Self { purpose: "gemlock 1 vote", digest: Hash::of(&(epoch.0, ballot)) }
     }
 
@@ -99,12 +99,12 @@ impl Certificate {
         last: &Checkpoint,
         outcome: &Outcome,
     ) -> Option<Attestation> {
-        let mut lineage = Lineage::of(setup);
+        let mut epoch_id = EpochId::of(setup);
         let mut members = setup.peers();
         let mut is_unbroken = true;
         for charter in &self.charters {
-            lineage = lineage.next(charter.members, charter.terms);
-            let vote = Statement::vote(lineage, charter.ballot);
+            epoch_id = epoch_id.next(charter.members, charter.terms);
+            let vote = Statement::vote(epoch_id, charter.ballot);
             is_unbroken &= vote.signers(setup, &charter.signatures)?.are_majority_of(members);
             members = charter.members;
         }

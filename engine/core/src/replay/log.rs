@@ -71,7 +71,8 @@ impl LogPosition {
     }
 
     pub(super) fn read(&mut self, replay: &Replay) -> Option<Entry<'_>> {
-        let (file, frame) = (replay.bytes(), self.frame);
+        let file = replay.bytes();
+        let frame = self.frame;
         if frame >= replay.frames() {
             return None;
         }

@@ -1,8 +1,8 @@
 //! Replay files: a setup and its confirmed inputs, append-only and checked to the last byte.
 //!
 //! [`ReplayWriter`] records, [`Replay`] reads without knowing the game, [`Playback`] rebuilds the
-//! match frame by frame, and [`verify`] does that to the end. A [`Reel`] jumps to any frame, and an
-//! [`Past`] lets a new match continue from one. `docs/replay-format.md` has the format.
+//! match frame by frame, and [`verify`] does that to the end. A [`SeekableReplay`] jumps to any frame, and an
+//! [`InputPrefix`] lets a new match continue from one. `docs/replay-format.md` has the format.
 
 mod block;
 mod certificate;
@@ -19,12 +19,12 @@ mod writer;
 
 pub use certificate::{Attestation, Certificate, Charter, MAX_EPOCHS};
 #[doc(hidden)]
-pub use certificate::{Lineage, Statement};
+pub use certificate::{EpochId, Statement};
 pub use log::{Entry, Log};
 pub use playback::{Mismatch, Playback, Verdict, verify};
-pub use prefix::{Past, PastError};
+pub use prefix::{InputPrefix, PrefixError};
 pub use reader::{Footer, Replay, ReplayError, Tail};
-pub use seekable::Reel;
+pub use seekable::SeekableReplay;
 pub use writer::ReplayWriter;
 
 /// The version of the format that this build writes, and the newest that it reads.

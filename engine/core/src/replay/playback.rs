@@ -177,10 +177,8 @@ impl<G: Game> Verifier<G> {
     }
 
     fn check_footer(&mut self, replay: &Replay) {
-        let (Tail::Complete(footer), reached) = (replay.tail(), self.simulation.checkpoint())
-        else {
-            return;
-        };
+        let Tail::Complete(footer) = replay.tail() else { return };
+        let reached = self.simulation.checkpoint();
         if reached.frame != footer.last.frame {
             return;
         }

@@ -12,7 +12,7 @@ use crate::{
 /// id and players, and so its own chains. Its replay holds these frames too, and verifies by
 /// itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Past {
+pub struct InputPrefix {
     match_id: [u8; 16],
     keys: Vec<Option<Key>>,
     frames: Frame,
@@ -24,7 +24,7 @@ pub struct Past {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant is")]
-pub enum PastError {
+pub enum PrefixError {
     #[error(transparent)]
     Setup(#[from] SetupError),
     #[error("the replay does not verify: {0}")]
@@ -35,25 +35,25 @@ pub enum PastError {
     Malformed,
 }
 
-impl From<OverBudget> for PastError {
+impl From<OverBudget> for PrefixError {
     fn from(OverBudget { frame }: OverBudget) -> Self {
         Self::Mismatch(Mismatch::OverBudget { frame, budget: Work::BUDGET })
     }
 }
 
-impl Past {
+impl InputPrefix {
     /// Takes a replay's inputs up to a frame, or up to its end if that comes first. The replay must
     /// verify that far.
-    pub fn of<G: Game>(replay: &Replay, frame: Frame) -> Result<Self, PastError> {
+    pub fn of<G: Game>(replay: &Replay, frame: Frame) -> Result<Self, PrefixError> {
         let setup = replay.setup();
         let mut playback = Playback::<G>::new(replay)?;
         playback.advance_to(frame);
         if let Some(mismatch) = playback.mismatch() {
-            return Err(PastError::Mismatch(mismatch));
+            return Err(PrefixError::Mismatch(mismatch));
         }
         let frames = playback.checkpoint().frame;
         if playback.world().is_over() {
-            return Err(PastError::Over(frames));
+            return Err(PrefixError::Over(frames));
         }
         let mut log = InputLog::new(setup.players.len());
         let mut entries = replay.log();
@@ -86,12 +86,12 @@ impl Past {
         setup: &Setup,
         opening: &[MatchRecord],
         mut keep: impl FnMut(&[Input], &[MatchRecord], &Checkpoint),
-    ) -> Result<Simulation<G>, PastError> {
+    ) -> Result<Simulation<G>, PrefixError> {
         let mut simulation = Simulation::<G>::new(setup)?;
         let mut records = opening.to_vec();
         let mut cursor = Cursor::new(setup.players.len());
-        simulation.run::<PastError>(self.frames, |simulation| {
-            cursor.read(&self.log).ok_or(PastError::Malformed)?;
+        simulation.run::<PrefixError>(self.frames, |simulation| {
+            cursor.read(&self.log).ok_or(PrefixError::Malformed)?;
             if cursor.frame == self.frames {
                 records.push(MatchRecord::Resumed { from: self.match_id });
             }
@@ -100,7 +100,7 @@ impl Past {
             Ok(())
         })?;
         if simulation.world().is_over() {
-            return Err(PastError::Over(cursor.frame));
+            return Err(PrefixError::Over(cursor.frame));
         }
         Ok(simulation)
     }

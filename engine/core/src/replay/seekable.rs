@@ -17,7 +17,7 @@ const OVERHEAD_BYTES: usize = 512;
 /// keyframes. [`seek`](Self::seek) goes to any frame that has been indexed. When the keyframes fill
 /// their budget, every second one is dropped, so a longer match costs slower seeks and no more
 /// memory.
-pub struct Reel<G: Game> {
+pub struct SeekableReplay<G: Game> {
     replay: Replay,
     indexer: Verifier<G>,
     verdict: Option<Verdict>,
@@ -41,7 +41,7 @@ impl Keyframe {
     }
 }
 
-impl<G: Game> Reel<G> {
+impl<G: Game> SeekableReplay<G> {
     /// The most memory that keyframes take.
     const BUDGET_BYTES: usize = 120_000_000;
 
@@ -56,7 +56,7 @@ impl<G: Game> Reel<G> {
         let mut world = World::new(replay.setup())?;
         indexer.simulation.listen();
         world.listen();
-        let mut reel = Self {
+        let mut seekable = Self {
             position: LogPosition::start(&replay),
             replay,
             indexer,
@@ -67,8 +67,8 @@ impl<G: Game> Reel<G> {
             budget_bytes,
             world,
         };
-        reel.keep_keyframe();
-        Ok(reel)
+        seekable.keep_keyframe();
+        Ok(seekable)
     }
 
     /// The replay, as far as it has arrived.

@@ -241,14 +241,14 @@ impl<G: Game> Timeline<G> {
     pub fn restore(&mut self, checkpoint: &Checkpoint, image: &[u8]) -> Result<(), ImageError> {
         // The check runs on a copy, so that this world keeps its caches.
         self.world.at(checkpoint, image)?;
-        self.return_to(checkpoint, image);
+        self.restore_unchecked(checkpoint, image);
         Ok(())
     }
 
     /// Like [`restore`](Self::restore), but without any check. The image must be one that this
     /// match has produced.
     #[doc(hidden)]
-    pub fn return_to(&mut self, checkpoint: &Checkpoint, image: &[u8]) {
+    pub fn restore_unchecked(&mut self, checkpoint: &Checkpoint, image: &[u8]) {
         self.hasher.restore(*checkpoint);
         self.world.load(checkpoint.frame, image).expect("the image is of this match");
         self.amended.fill(None);
@@ -271,7 +271,7 @@ impl<G: Game> Timeline<G> {
     /// Drops the possible causes of a wrong frame: the caches, and the faults planted up to that
     /// frame. Call it after going back to an earlier frame.
     #[doc(hidden)]
-    pub fn cleanse(&mut self, wrong: Frame) {
+    pub fn discard_caches_and_faults(&mut self, wrong: Frame) {
         self.world.renew_caches();
         self.faults.remove_through(wrong);
     }

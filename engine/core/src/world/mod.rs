@@ -14,8 +14,8 @@ pub use self::simulation::{OverBudget, Simulation};
 use crate::game::{EVERYONE, Envelope};
 use crate::inspect::Trace;
 use crate::{
-    Ending, Frame, Game, Input, MAIL_DELAY, Outcome, PartId, Pool, Seat, Setup, SetupError, Step,
-    Work, Writer,
+    Ending, Frame, Game, Input, LastWrite, MAIL_DELAY, Outcome, PartId, Pool, Seat, Setup,
+    SetupError, Step, Work,
 };
 
 /// One match at one frame.
@@ -251,8 +251,8 @@ impl<G: Game> World<G> {
     }
 
     /// Stops tracing, and returns the last write of each watched field.
-    pub(crate) fn take_writers(&mut self) -> Vec<Option<Writer>> {
-        self.trace.take().iter().flat_map(Trace::writers).collect()
+    pub(crate) fn take_last_writes(&mut self) -> Vec<Option<LastWrite>> {
+        self.trace.take().iter().flat_map(Trace::last_writes).collect()
     }
 
     pub(crate) fn work(&self) -> Work {

@@ -6,8 +6,8 @@ use gemlock_core::{Game, Key, MAX_PEERS};
 
 use super::message::Hello;
 use super::{
-    Allowance, Contact, Entrant, Event, Failure, Lobby, Message, OrderError, Plan, Refusal, Stage,
-    Table, Terms,
+    Allowance, Contact, Event, Failure, Lobby, LocalMember, Message, OrderError, Plan, Refusal,
+    Stage, Table, Terms,
 };
 
 /// A join attempt fails after this long without a response.
@@ -35,7 +35,7 @@ impl Lobby {
     /// Asks for a seat in the host's lobby, or to rejoin its match. `contacts` has the host, and
     /// the other members of the match if we know them.
     pub fn join<G: Game>(
-        me: Entrant,
+        me: LocalMember,
         contacts: impl IntoIterator<Item = (Key, Contact)>,
         now: Duration,
     ) -> Result<Self, OrderError> {
@@ -79,7 +79,8 @@ impl Lobby {
         }
         if self.now >= self.join_attempt.deadline {
             let is_first_attempt = self.plan.is_none() && self.terms.is_none();
-            let has_ticket = is_first_attempt && self.company().any(|(key, _)| key != self.me.host);
+            let has_ticket =
+                is_first_attempt && self.peers_to_connect().any(|(key, _)| key != self.me.host);
             self.fail(match self.join_attempt.was_reported_over {
                 true => Failure::Refused(Refusal::Over),
                 false if has_ticket || self.is_host() => Failure::Deserted,
@@ -94,7 +95,7 @@ impl Lobby {
         match message {
             Message::RejoinOffer { proof }
                 if !is_known
-                    && self.company().count() < MAX_PEERS - 1
+                    && self.peers_to_connect().count() < MAX_PEERS - 1
                     && self.me.pass.is_proven(proof, from, self.me.key) =>
             {
                 self.contacts.insert(from, Contact::default());

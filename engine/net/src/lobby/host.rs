@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use gemlock_core::replay::Past;
+use gemlock_core::replay::InputPrefix;
 use gemlock_core::{BotLevel, Game, Key, Player, Seat, Setup};
 
 use super::message::Hello;
 use super::{
-    Contact, Entrant, Event, Lobby, Member, Message, OrderError, Place, PlanError, Refusal, Stage,
-    Table, Terms,
+    Contact, Event, Lobby, LocalMember, Member, Message, OrderError, Place, PlanError, Refusal,
+    Stage, Table, Terms,
 };
 use crate::Options;
 
@@ -22,7 +22,7 @@ impl Lobby {
     /// Opens a lobby for a setup, whose seed and players are replaced at the start. We take seat 0,
     /// or none as a referee.
     pub fn host<G: Game>(
-        me: Entrant,
+        me: LocalMember,
         setup: Setup,
         options: Options,
         is_referee: bool,
@@ -36,16 +36,17 @@ impl Lobby {
     /// Opens a lobby that resumes a match of this setup from an input prefix. Each key gets its old
     /// seat, and seats that had no key get bots.
     pub fn host_resumed<G: Game>(
-        me: Entrant,
+        me: LocalMember,
         setup: Setup,
-        past: Past,
+        prefix: InputPrefix,
         options: Options,
         is_referee: bool,
         now: Duration,
     ) -> Result<Self, OrderError> {
         let mut lobby = Self::without_plan::<G>(me, is_referee, now)?;
-        let (own_key, keys) = (lobby.me.key, past.keys().to_vec());
-        lobby.configure(setup, options, Some(past))?;
+        let own_key = lobby.me.key;
+        let keys = prefix.keys().to_vec();
+        lobby.configure(setup, options, Some(prefix))?;
         if let Some((from, to)) = lobby.table.seat_of(own_key).zip(lobby.former_seat(own_key)) {
             lobby.table.places.swap(from.index(), to.index());
         }
@@ -59,11 +60,11 @@ impl Lobby {
 
     /// An open lobby with only its host in it.
     fn without_plan<G: Game>(
-        me: Entrant,
+        me: LocalMember,
         is_referee: bool,
         now: Duration,
     ) -> Result<Self, OrderError> {
-        let mut lobby = Self::new::<G>(Entrant { host: me.key, ..me }, now)?;
+        let mut lobby = Self::new::<G>(LocalMember { host: me.key, ..me }, now)?;
         let name =
             lobby.listed_name(lobby.me.key, &lobby.me.name).ok_or(OrderError::NotOnRoster)?;
         let own = Member::new(lobby.me.key, name);
@@ -76,22 +77,22 @@ impl Lobby {
     }
 
     pub(super) fn reconfigure(&mut self, setup: Setup, options: Options) -> Result<(), OrderError> {
-        let past = self.past().cloned();
+        let prefix = self.input_prefix().cloned();
         let is_alike = |(old, _): (&Setup, _)| {
             setup.players.len() == old.players.len()
                 && *old == Setup { players: old.players.clone(), ..setup.clone() }
         };
-        if past.is_some() && !self.plan().is_some_and(is_alike) {
+        if prefix.is_some() && !self.plan().is_some_and(is_alike) {
             return Err(OrderError::Unplayable(
                 "a resumed match keeps its mode, seats and rules".into(),
             ));
         }
-        self.configure(setup, options, past)
+        self.configure(setup, options, prefix)
     }
 
     /// Where a key sat in the match that is resumed, or else in the last one here.
     fn former_seat(&self, key: Key) -> Option<Seat> {
-        match self.past().map(Past::keys) {
+        match self.input_prefix().map(InputPrefix::keys) {
             Some(keys) => Seat::all(keys.len()).find(|seat| keys[seat.index()] == Some(key)),
             None => self.terms.as_ref()?.setup.peer_of(key)?.seat(),
         }
@@ -101,13 +102,13 @@ impl Lobby {
         &mut self,
         setup: Setup,
         options: Options,
-        past: Option<Past>,
+        prefix: Option<InputPrefix>,
     ) -> Result<(), OrderError> {
         let table = self.table.resized(setup.players.len())?;
         if !self.plans.take(self.now) {
             return Err(OrderError::TooFast);
         }
-        let plan = (self.build_plan)(setup, options, past, self.plan_version() + 1);
+        let plan = (self.build_plan)(setup, options, prefix, self.plan_version() + 1);
         let unplayable = |error: PlanError| OrderError::Unplayable(error.to_string());
         let plan = plan.map_err(unplayable)?;
         let hash = (self.self_test)(&plan).map_err(unplayable)?;

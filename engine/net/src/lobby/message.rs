@@ -14,7 +14,7 @@ pub const PROTOCOL_VERSION: u16 = 3;
 
 /// The longest message: a setup with the largest ruleset and starting data, a self-test script and
 /// an input prefix.
-pub const MAX_MESSAGE_BYTES: usize = (768 << 10) + plan::MAX_PAST_BYTES;
+pub const MAX_MESSAGE_BYTES: usize = (768 << 10) + plan::MAX_PREFIX_BYTES;
 
 /// The longest message that is read from a key that has not yet proved that it has an invite.
 pub const MAX_STRANGER_BYTES: usize = 1 << 10;

@@ -24,7 +24,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
-use gemlock_core::replay::Past;
+use gemlock_core::replay::InputPrefix;
 use gemlock_core::{Game, Hash, Key, Setup};
 
 use self::allowance::Allowance;
@@ -49,11 +49,11 @@ pub const TICK: Duration = Duration::from_millis(100);
 /// gets to reconnect before any of its deadlines pass.
 const MAX_TICK: Duration = Duration::from_secs(1);
 
-type BuildPlan = fn(Setup, Options, Option<Past>, u32) -> Result<Plan, PlanError>;
+type BuildPlan = fn(Setup, Options, Option<InputPrefix>, u32) -> Result<Plan, PlanError>;
 
 /// The local member's identity, and what it needs to host or join a lobby.
 #[derive(Clone, Debug)]
-pub struct Entrant {
+pub struct LocalMember {
     /// Our public key.
     pub key: Key,
     /// The name that we ask for.
@@ -75,13 +75,13 @@ pub struct Entrant {
 /// 1. Report each [`connected`](Self::connected) and [`disconnected`](Self::disconnected) key,
 ///    [`receive`](Self::receive) each message, pass on each [`order`](Self::order), and
 ///    [`tick`](Self::tick) every [`TICK`].
-/// 2. After each of those, keep connections to the [`company`](Self::company), send what
+/// 2. After each of those, keep connections to the [`peers_to_connect`](Self::peers_to_connect), send what
 ///    [`poll_transmit`](Self::poll_transmit) gives, and take every
 ///    [`poll_event`](Self::poll_event).
 /// 3. On [`Event::Start`], run a [`Session`](crate::Session). Call [`finish`](Self::finish) at its
 ///    end.
 pub struct Lobby {
-    me: Entrant,
+    me: LocalMember,
     revision: u16,
     build_plan: BuildPlan,
     self_test: fn(&Plan) -> Result<Hash, PlanError>,
@@ -142,7 +142,7 @@ impl Neighbour {
 }
 
 impl Lobby {
-    fn new<G: Game>(mut me: Entrant, now: Duration) -> Result<Self, OrderError> {
+    fn new<G: Game>(mut me: LocalMember, now: Duration) -> Result<Self, OrderError> {
         me.name = table::check_name(&me.name).ok_or(OrderError::Name)?;
         Ok(Self {
             me,
@@ -188,7 +188,7 @@ impl Lobby {
         };
         self.neighbours.insert(key, neighbour);
         match self.stage {
-            Stage::Knocking if self.company().any(|(known, _)| known == key) => {
+            Stage::Knocking if self.peers_to_connect().any(|(known, _)| known == key) => {
                 self.send_hello(key)
             }
             _ if self.accepts_rejoins() && self.name_of(key).is_some() => {
@@ -215,14 +215,14 @@ impl Lobby {
     }
 
     /// Updates a connection's round-trip time and path, as the transport measured them.
-    pub fn measured(&mut self, link: Link) {
+    pub fn set_link(&mut self, link: Link) {
         if let Some(neighbour) = self.neighbours.get_mut(&link.key) {
             neighbour.link = link;
         }
     }
 
     /// Sets our own addresses, and sends them to the other members if they changed.
-    pub fn moved(&mut self, contact: Contact) {
+    pub fn set_contact(&mut self, contact: Contact) {
         if self.contacts.insert(self.me.key, contact.clone()).as_ref() != Some(&contact) {
             self.broadcast(&Message::Contact(contact));
         }
@@ -324,7 +324,7 @@ impl Lobby {
     /// The keys to stay connected to, each with its addresses if we are the side that dials. Any
     /// other key is a stranger, which may send [`MAX_STRANGER_BYTES`] at a time and is soon
     /// dropped.
-    pub fn company(&self) -> impl Iterator<Item = (Key, Option<&Contact>)> {
+    pub fn peers_to_connect(&self) -> impl Iterator<Item = (Key, Option<&Contact>)> {
         let dials = !(self.is_host() && self.is_before_start());
         let others = self.contacts.iter().filter(|(key, _)| **key != self.me.key);
         others.map(move |(key, contact)| (*key, dials.then_some(contact)))
@@ -356,8 +356,8 @@ impl Lobby {
     }
 
     /// The inputs that the match continues from, if it is resumed.
-    pub fn past(&self) -> Option<&Past> {
-        self.plan.as_ref()?.0.past.as_ref()
+    pub fn input_prefix(&self) -> Option<&InputPrefix> {
+        self.plan.as_ref()?.0.prefix.as_ref()
     }
 
     /// Whether we have marked ourselves ready for the present plan.

@@ -1,6 +1,6 @@
 //! The host's plan for a match, its self-test, and the final terms that it becomes.
 
-use gemlock_core::replay::{Past, PastError};
+use gemlock_core::replay::{InputPrefix, PrefixError};
 use gemlock_core::ruleset::{self, Ruleset};
 use gemlock_core::{
     Choice, Frame, Game, Hash, MAX_SEATS, OverBudget, Player, Setup, SetupError, Simulation,
@@ -13,9 +13,9 @@ use crate::Options;
 
 /// The most frames in the input prefix of a resumed match. Every guest simulates them before it
 /// responds.
-const MAX_PAST: Frame = Frame(1 << 19);
+const MAX_PREFIX_FRAMES: Frame = Frame(1 << 19);
 /// The most bytes in the input prefix of a resumed match.
-pub(super) const MAX_PAST_BYTES: usize = 2 << 20;
+pub(super) const MAX_PREFIX_BYTES: usize = 2 << 20;
 
 /// What is to be played, before the players and the seed are known.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ pub(super) struct Plan {
     pub(super) plan_version: u32,
     pub(super) setup: Setup,
     pub(super) options: Options,
-    pub(super) past: Option<Past>,
+    pub(super) prefix: Option<InputPrefix>,
     /// The inputs of the self-test.
     script: Script,
 }
@@ -37,8 +37,8 @@ pub(super) enum PlanError {
     #[error(transparent)]
     Setup(#[from] SetupError),
     #[error(transparent)]
-    Prefix(#[from] PastError),
-    #[error("a match is resumed within {MAX_PAST} frames and {} MiB of inputs", MAX_PAST_BYTES >> 20)]
+    Prefix(#[from] PrefixError),
+    #[error("a match is resumed within {MAX_PREFIX_FRAMES} frames and {} MiB of inputs", MAX_PREFIX_BYTES >> 20)]
     PrefixTooLong,
     #[error("it would end before the frame that it is resumed from")]
     EndsInPrefix,
@@ -56,7 +56,7 @@ pub struct Terms {
     /// The session's options.
     pub options: Options,
     /// The inputs that the match continues from, if it is resumed.
-    pub past: Option<Past>,
+    pub past: Option<InputPrefix>,
     /// The result of the commit-reveal. It is also the seed, unless the match is resumed.
     random_value: u64,
 }
@@ -66,37 +66,37 @@ impl Plan {
     pub(super) fn build<G: Game>(
         setup: Setup,
         options: Options,
-        past: Option<Past>,
+        prefix: Option<InputPrefix>,
         plan_version: u32,
     ) -> Result<Self, PlanError> {
         let players = vec![Player { name: String::new(), key: None }; setup.players.len()];
-        if !past.as_ref().is_none_or(is_bounded) {
+        if !prefix.as_ref().is_none_or(is_bounded) {
             return Err(PlanError::PrefixTooLong);
         }
-        if past.as_ref().is_some_and(|past| past.frames() >= options.frame_limit) {
+        if prefix.as_ref().is_some_and(|prefix| prefix.frames() >= options.frame_limit) {
             return Err(PlanError::EndsInPrefix);
         }
-        let seed = if past.is_some() { setup.seed } else { 0 };
+        let seed = if prefix.is_some() { setup.seed } else { 0 };
         let setup =
             Setup { match_id: [0; 16], seed, players, referee: None, ..setup.relabelled::<G>() };
-        check_playable::<G>(&setup, past.as_ref())?;
+        check_playable::<G>(&setup, prefix.as_ref())?;
         let script = Script::record::<G>(&setup)?;
-        Ok(Self { plan_version, setup, options, past, script })
+        Ok(Self { plan_version, setup, options, prefix, script })
     }
 
     /// Plays the script and any input prefix, and hashes the resulting chains. They cover the setup
     /// and every frame's state.
     pub(super) fn self_test<G: Game>(&self) -> Result<Hash, PlanError> {
-        check_playable::<G>(&self.setup, self.past.as_ref())?;
+        check_playable::<G>(&self.setup, self.prefix.as_ref())?;
         let simulation = self.script.play::<G>(&self.setup)?;
-        let play = |past: &Past| past.play::<G>(&self.setup, &[], |_, _, _| ());
-        let resumed = self.past.as_ref().map(play).transpose()?;
+        let play = |prefix: &InputPrefix| prefix.play::<G>(&self.setup, &[], |_, _, _| ());
+        let resumed = self.prefix.as_ref().map(play).transpose()?;
         let reached = (simulation.checkpoint(), resumed.as_ref().map(Simulation::checkpoint));
         Ok(Hash(digest("gemlock self-test", &reached)))
     }
 
     pub(super) fn is_bounded(&self) -> bool {
-        self.script.is_bounded() && self.past.as_ref().is_none_or(is_bounded)
+        self.script.is_bounded() && self.prefix.as_ref().is_none_or(is_bounded)
     }
 
     /// The terms for this plan and a table's players, still without a seed.
@@ -114,30 +114,31 @@ impl Plan {
         }
         let referee = table.referee.as_ref().map(player);
         let setup = Setup { players, referee, ..self.setup.clone() };
-        Terms { setup, options, past: self.past.clone(), random_value: 0 }
+        Terms { setup, options, past: self.prefix.clone(), random_value: 0 }
     }
 }
 
 /// Checks that the rules are playable in a new match. A resumed match keeps its rules, even if they
 /// are too slow for a new one.
-fn check_playable<G: Game>(setup: &Setup, past: Option<&Past>) -> Result<(), SetupError> {
-    if past.is_some() || setup.game != G::NAME || setup.revision > G::REVISION {
+fn check_playable<G: Game>(setup: &Setup, prefix: Option<&InputPrefix>) -> Result<(), SetupError> {
+    if prefix.is_some() || setup.game != G::NAME || setup.revision > G::REVISION {
         return Ok(());
     }
     Ok(ruleset::parse::<G::Rules>(&setup.ruleset)?.check_playable()?)
 }
 
-pub(super) fn is_bounded(past: &Past) -> bool {
-    past.frames() <= MAX_PAST
-        && past.size_bytes() <= MAX_PAST_BYTES
-        && past.keys().len() <= MAX_SEATS
+pub(super) fn is_bounded(prefix: &InputPrefix) -> bool {
+    prefix.frames() <= MAX_PREFIX_FRAMES
+        && prefix.size_bytes() <= MAX_PREFIX_BYTES
+        && prefix.keys().len() <= MAX_SEATS
 }
 
 impl Terms {
     /// Completes the terms with the result of the commit-reveal, and derives the match id from
     /// them. Peers that were sent different terms therefore refuse each other's packets.
     pub(super) fn with_seed(mut self, random_value: u64) -> Self {
-        (self.random_value, self.setup.match_id) = (random_value, [0; 16]);
+        self.random_value = random_value;
+        self.setup.match_id = [0; 16];
         if self.past.is_none() {
             self.setup.seed = random_value;
         }

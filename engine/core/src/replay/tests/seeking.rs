@@ -31,20 +31,20 @@ proptest! {
     ) {
         let whole = Replay::from_bytes(file()).unwrap();
         let (expected, (header, mut rest)) = (hashes(&whole), whole.bytes().split_at(whole.size_through(Frame(0))));
-        let mut reel = Reel::<SplitTally>::with_budget(Replay::from_bytes(header.into()).unwrap(), budget).unwrap();
-        let least = reel.keyframe_bytes();
+        let mut seekable = SeekableReplay::<SplitTally>::with_budget(Replay::from_bytes(header.into()).unwrap(), budget).unwrap();
+        let least = seekable.keyframe_bytes();
         for (bytes, indexed, goal, steps) in turns {
-            reel.extend(rest.split_off(..bytes.min(rest.len())).unwrap()).unwrap();
-            (0..indexed).for_each(|_| _ = reel.index(|_, _| ()));
-            reel.seek(Frame(goal));
-            (0..steps).for_each(|_| _ = reel.step());
-            prop_assert_eq!(reel.world().frame(), Frame(goal + steps).min(reel.indexed()));
-            prop_assert_eq!(reel.hash(), expected[reel.world().frame().0 as usize]);
-            prop_assert!(reel.keyframe_bytes() <= budget.max(least));
+            seekable.extend(rest.split_off(..bytes.min(rest.len())).unwrap()).unwrap();
+            (0..indexed).for_each(|_| _ = seekable.index(|_, _| ()));
+            seekable.seek(Frame(goal));
+            (0..steps).for_each(|_| _ = seekable.step());
+            prop_assert_eq!(seekable.world().frame(), Frame(goal + steps).min(seekable.indexed()));
+            prop_assert_eq!(seekable.hash(), expected[seekable.world().frame().0 as usize]);
+            prop_assert!(seekable.keyframe_bytes() <= budget.max(least));
         }
-        reel.extend(rest).unwrap();
-        while reel.index(|_, _| ()) {}
-        prop_assert_eq!(reel.verdict(), Some(&verify::<SplitTally>(&whole, |_| ()).unwrap()));
+        seekable.extend(rest).unwrap();
+        while seekable.index(|_, _| ()) {}
+        prop_assert_eq!(seekable.verdict(), Some(&verify::<SplitTally>(&whole, |_| ()).unwrap()));
     }
 }
 
@@ -53,13 +53,14 @@ fn a_false_footer_is_found_although_it_comes_after_its_frames_were_played() {
     let whole = Replay::from_bytes(file()).unwrap();
     let Tail::Complete(mut footer) = whole.tail().clone() else { panic!() };
     let chunks = &whole.bytes()[..whole.size_through(Frame::LIMIT)];
-    let mut reel = Reel::<SplitTally>::new(Replay::from_bytes(chunks.into()).unwrap()).unwrap();
-    while reel.index(|_, _| ()) {}
-    assert_eq!(reel.mismatch(), None);
+    let mut seekable =
+        SeekableReplay::<SplitTally>::new(Replay::from_bytes(chunks.into()).unwrap()).unwrap();
+    while seekable.index(|_, _| ()) {}
+    assert_eq!(seekable.mismatch(), None);
     footer.outcome.standings[0].score += 1;
-    reel.extend(&block::Block::Footer(footer).to_bytes().unwrap()).unwrap();
-    assert!(!reel.index(|_, _| ()));
-    assert_eq!(reel.mismatch(), Some(Mismatch::Outcome));
+    seekable.extend(&block::Block::Footer(footer).to_bytes().unwrap()).unwrap();
+    assert!(!seekable.index(|_, _| ()));
+    assert_eq!(seekable.mismatch(), Some(Mismatch::Outcome));
 }
 
 #[test]
@@ -79,10 +80,10 @@ fn an_input_prefix_leads_to_the_same_state_in_a_new_match_that_records_its_origi
     let old = Replay::from_bytes(file()).unwrap();
     let setup = Setup { match_id: [9; 16], ..old.setup().clone() };
     let mut writer = ReplayWriter::create(Vec::new(), &setup).unwrap();
-    let past = Past::of::<SplitTally>(&old, Frame(445)).unwrap();
+    let prefix = InputPrefix::of::<SplitTally>(&old, Frame(445)).unwrap();
     let keep =
         |inputs: &_, records: &_, reached: &_| writer.push(inputs, records, reached).unwrap();
-    let played = past.play::<SplitTally>(&setup, &[], keep).unwrap();
+    let played = prefix.play::<SplitTally>(&setup, &[], keep).unwrap();
     let new =
         Replay::from_bytes(writer.finish(played.checkpoint(), &played.world().outcome()).unwrap())
             .unwrap();
@@ -90,5 +91,8 @@ fn an_input_prefix_leads_to_the_same_state_in_a_new_match_that_records_its_origi
     assert_eq!(hashes(&new), hashes(&old)[..=445]);
     assert_eq!((new.resumed_at(), new.spectator_delay_s()), (Some(Frame(445)), 0));
     assert_eq!(verify::<SplitTally>(&new, |_| ()).unwrap().mismatch, None);
-    assert_eq!(Past::of::<SplitTally>(&old, Frame::LIMIT), Err(PastError::Over(old.frames())));
+    assert_eq!(
+        InputPrefix::of::<SplitTally>(&old, Frame::LIMIT),
+        Err(PrefixError::Over(old.frames()))
+    );
 }

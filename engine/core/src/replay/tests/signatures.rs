@@ -31,11 +31,11 @@ fn file(epochs: &[(&[u8], &[u8])], signers: &[u8], alter: fn(&mut Certificate)) 
         writer.push(&[Input::IDLE; 5], &[], simulation.step(&[Input::IDLE; 5], &[])).unwrap();
     }
     let (last, outcome) = (simulation.checkpoint(), simulation.world().outcome());
-    let mut lineage = Lineage::of(&setup);
+    let mut epoch_id = EpochId::of(&setup);
     let charter = |&(members, voters): &(&[u8], &[u8])| {
         let (members, terms) = (members.iter().copied().map(Peer).collect(), Hash([7; 32]));
-        lineage = lineage.next(members, terms);
-        let signatures = signatures(Statement::vote(lineage, 300), voters);
+        epoch_id = epoch_id.next(members, terms);
+        let signatures = signatures(Statement::vote(epoch_id, 300), voters);
         Charter { members, terms, ballot: 300, signatures }
     };
     let mut certificate = Certificate {

@@ -19,10 +19,10 @@ fn damaged_messages_at_any_moment_cause_no_panic() {
             }
             Message::read(&bytes, true).ok()
         });
-        (1..3).for_each(|number| network.join(entrant(number)));
+        (1..3).for_each(|number| network.join(local_member(number)));
         network.ready_all();
         let _ = network.order(0, Order::Start);
-        network.join(entrant(1));
+        network.join(local_member(1));
         network.run_ms(21_000);
         started += usize::from(network.started(2).is_some());
     }
@@ -93,7 +93,7 @@ fn neither_a_host_nor_its_guest_takes_rules_that_are_unfit_for_a_new_match() {
         }
         Some(message)
     });
-    network.join(entrant(1));
+    network.join(local_member(1));
     assert_eq!(network.failure(1), Some(Failure::Unplayable(reason)));
 }
 
@@ -112,6 +112,6 @@ fn a_self_test_stops_at_the_budget_of_work_for_a_host_and_for_its_guest() {
         }
         Some(message)
     });
-    network.join(entrant(1));
+    network.join(local_member(1));
     assert_eq!(network.failure(1), Some(Failure::Unplayable(reason.into())));
 }

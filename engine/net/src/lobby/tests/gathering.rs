@@ -66,8 +66,8 @@ fn a_ready_mark_that_crosses_a_new_plan_does_not_count() {
 
 #[test]
 fn a_referee_takes_no_seat() {
-    let mut network = Network::hosted_by(entrant(0), 2, true);
-    (1..3).for_each(|number| network.join(entrant(number)));
+    let mut network = Network::hosted_by(local_member(0), 2, true);
+    (1..3).for_each(|number| network.join(local_member(number)));
     assert_eq!(network.seats(1), ["P1", "P2"]);
     assert_eq!(network.order(0, Order::Sit(Seat(0))), Err(OrderError::Referee));
     network.start();
@@ -77,7 +77,9 @@ fn a_referee_takes_no_seat() {
 #[test]
 fn equal_names_are_told_apart() {
     let mut network = Network::of(1, 3);
-    (1..3).for_each(|number| network.join(Entrant { name: " P0 ".into(), ..entrant(number) }));
+    (1..3).for_each(|number| {
+        network.join(LocalMember { name: " P0 ".into(), ..local_member(number) })
+    });
     assert_eq!(network.seats(2), ["P0", "P0 (2)", "P0 (3)"]);
 }
 
@@ -85,7 +87,7 @@ fn equal_names_are_told_apart() {
 fn everyone_sees_the_pings_and_who_leaves() {
     let mut network = Network::of(3, 3);
     let link = Link { key: key(2), round_trip_ms: 87, is_direct: false };
-    network.at(1).measured(link);
+    network.at(1).set_link(link);
     network.run_ms(1200);
     assert!(network.at(2).table().member(key(1)).unwrap().links.contains(&link));
     network.kill(1);

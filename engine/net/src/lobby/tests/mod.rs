@@ -33,13 +33,13 @@ fn key(number: usize) -> Key {
     Key([number as u8; 32])
 }
 
-fn entrant(number: usize) -> Entrant {
+fn local_member(number: usize) -> LocalMember {
     let (name, entropy) = (format!("P{number}"), [number as u8; 32]);
-    Entrant { key: key(number), name, host: key(0), pass: PASS, roster: None, entropy }
+    LocalMember { key: key(number), name, host: key(0), pass: PASS, roster: None, entropy }
 }
 
 impl Network {
-    fn hosted_by(host: Entrant, seats: usize, is_referee: bool) -> Self {
+    fn hosted_by(host: LocalMember, seats: usize, is_referee: bool) -> Self {
         let (setup, now) = (SharedTally::setup(seats, 90), Duration::ZERO);
         let host = Lobby::host::<SharedTally>(host, setup, Options::default(), is_referee, now);
         let (lobbies, tamper) = ([(0, host.unwrap())].into(), Box::new(|_, _, it| Some(it)));
@@ -48,8 +48,8 @@ impl Network {
 
     /// A host and its guests, `members` in all, in a lobby with `seats` seats.
     fn of(members: usize, seats: usize) -> Self {
-        let mut network = Self::hosted_by(entrant(0), seats, false);
-        (1..members).for_each(|number| network.join(entrant(number)));
+        let mut network = Self::hosted_by(local_member(0), seats, false);
+        (1..members).for_each(|number| network.join(local_member(number)));
         network
     }
 
@@ -59,15 +59,15 @@ impl Network {
         network
     }
 
-    fn join(&mut self, entrant: Entrant) {
-        self.join_knowing(entrant, &[0]);
+    fn join(&mut self, local_member: LocalMember) {
+        self.join_knowing(local_member, &[0]);
     }
 
-    fn join_knowing(&mut self, entrant: Entrant, known: &[usize]) {
-        let number = usize::from(entrant.key.0[0]);
+    fn join_knowing(&mut self, local_member: LocalMember, known: &[usize]) {
+        let number = usize::from(local_member.key.0[0]);
         self.kill(number);
         let contacts = known.iter().map(|number| (key(*number), Contact::default()));
-        let lobby = Lobby::join::<SharedTally>(entrant, contacts, self.now).unwrap();
+        let lobby = Lobby::join::<SharedTally>(local_member, contacts, self.now).unwrap();
         self.lobbies.insert(number, lobby);
         self.run_ms(300);
     }
@@ -118,7 +118,7 @@ impl Network {
     fn dial(&mut self) {
         let mut calls = Vec::new();
         for (&from, lobby) in &self.lobbies {
-            let dialled = lobby.company().filter(|(_, contact)| contact.is_some());
+            let dialled = lobby.peers_to_connect().filter(|(_, contact)| contact.is_some());
             calls.extend(dialled.map(|(to, _)| (from, usize::from(to.0[0]))));
         }
         for (from, to) in calls {

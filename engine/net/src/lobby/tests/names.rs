@@ -2,8 +2,8 @@
 
 use super::*;
 
-fn named(number: usize, name: &str) -> Entrant {
-    Entrant { name: name.into(), ..entrant(number) }
+fn named(number: usize, name: &str) -> LocalMember {
+    LocalMember { name: name.into(), ..local_member(number) }
 }
 
 #[test]

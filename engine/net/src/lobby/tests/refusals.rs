@@ -11,8 +11,8 @@ fn assert_refused(network: &Network, number: usize, refusal: Refusal) {
 #[test]
 fn only_a_players_invite_gives_a_seat() {
     let mut network = Network::of(1, 3);
-    network.join(Entrant { pass: Pass([2; 16]), ..entrant(1) });
-    network.join(Entrant { pass: PASS.for_spectators(), ..entrant(2) });
+    network.join(LocalMember { pass: Pass([2; 16]), ..local_member(1) });
+    network.join(LocalMember { pass: PASS.for_spectators(), ..local_member(2) });
     assert_refused(&network, 1, Refusal::WrongInvite);
     assert_refused(&network, 2, Refusal::Spectator);
 }
@@ -26,20 +26,20 @@ fn a_proof_serves_no_other_key() {
         }
         Some(message)
     });
-    network.join(entrant(1));
+    network.join(local_member(1));
     assert_refused(&network, 1, Refusal::WrongInvite);
 }
 
 #[test]
 fn a_late_guest_is_refused_with_the_stage_of_the_match() {
     let mut network = Network::of(2, 2);
-    network.join(entrant(2));
+    network.join(local_member(2));
     assert_refused(&network, 2, Refusal::Full);
     network.start();
-    network.join(entrant(2));
+    network.join(local_member(2));
     assert_refused(&network, 2, Refusal::Started);
     network.at(0).finish();
-    network.join(entrant(2));
+    network.join(local_member(2));
     network.run_ms(2000);
     assert_refused(&network, 2, Refusal::Over);
 }
@@ -51,7 +51,7 @@ fn a_kicked_key_stays_out() {
     assert_eq!(network.order(0, Order::Kick(Seat(9))), Err(OrderError::NoSuchSeat(Seat(9))));
     network.order(0, Order::Kick(Seat(1))).unwrap();
     assert_refused(&network, 1, Refusal::Kicked);
-    network.join(entrant(1));
+    network.join(local_member(1));
     assert_refused(&network, 1, Refusal::Kicked);
 }
 
@@ -67,7 +67,7 @@ fn an_older_revision_and_another_self_test_hash_are_refused() {
         }
         Some(message)
     });
-    (1..3).for_each(|number| network.join(entrant(number)));
+    (1..3).for_each(|number| network.join(local_member(number)));
     assert_refused(&network, 1, Refusal::OlderRules { needed: 1, found: 0 });
     assert_refused(&network, 2, Refusal::SelfTest);
 }
@@ -81,7 +81,7 @@ fn both_sides_report_a_protocol_version_mismatch() {
     assert_eq!(response[..2], PROTOCOL_VERSION.to_le_bytes());
 
     let host = [(key(0), Contact::default())];
-    let mut guest = Lobby::join::<SharedTally>(entrant(1), host, Duration::ZERO).unwrap();
+    let mut guest = Lobby::join::<SharedTally>(local_member(1), host, Duration::ZERO).unwrap();
     guest.connected(key(0));
     guest.receive(key(0), &[9, 0, 0xff]);
     assert_eq!(guest.poll_event(), Some(Event::Closed(Failure::OtherVersion { theirs: 9 })));
@@ -92,7 +92,7 @@ fn a_host_that_is_gone_or_mute_is_given_up_within_ten_seconds() {
     let mut network = Network::of(2, 3);
     network.cut(0, 1);
     network.tamper = Box::new(|_, _, _| None);
-    network.join(entrant(2));
+    network.join(local_member(2));
     network.run_ms(7000);
     assert_eq!([network.failure(1), network.failure(2)], [None, None]);
     network.run_ms(1000);

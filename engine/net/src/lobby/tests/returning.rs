@@ -20,9 +20,12 @@ fn any_member_hands_the_terms_to_one_who_has_lost_them() {
         let mut network = Network::playing(4);
         let (terms, _) = network.started(2).unwrap();
         network.kill(gone);
-        network.join_knowing(entrant(back), known);
+        network.join_knowing(local_member(back), known);
         assert_eq!(network.started(back), Some((terms, true)));
-        assert_eq!(network.at(back).company().filter(|(_, contact)| contact.is_some()).count(), 3);
+        assert_eq!(
+            network.at(back).peers_to_connect().filter(|(_, contact)| contact.is_some()).count(),
+            3
+        );
     }
 }
 
@@ -46,7 +49,7 @@ fn terms_that_were_altered_or_come_without_the_pass_are_not_taken() {
             change(&mut message);
             Some(message)
         });
-        network.join(entrant(0));
+        network.join(local_member(0));
         network.run_ms(8000);
         assert_eq!(network.failure(0), Some(Failure::Deserted));
     }
@@ -56,7 +59,7 @@ fn terms_that_were_altered_or_come_without_the_pass_are_not_taken() {
 fn a_player_rejoins_although_one_member_reports_the_match_over() {
     let mut network = Network::playing(3);
     network.at(0).finish();
-    network.join_knowing(entrant(1), &[0, 2]);
+    network.join_knowing(local_member(1), &[0, 2]);
     assert!(network.started(1).is_some());
 }
 
@@ -67,7 +70,7 @@ fn a_rematch_keeps_the_seats_and_draws_a_new_seed_even_with_a_host_that_restarte
     network.order(0, Order::Bot(Seat(1), Some(BotLevel::Easy))).unwrap();
     network.start();
     let (first, _) = network.started(1).unwrap();
-    network.join(Entrant { entropy: [99; 32], ..entrant(0) });
+    network.join(LocalMember { entropy: [99; 32], ..local_member(0) });
     assert_eq!(network.order(1, Order::Rematch), Err(OrderError::NotOver));
 
     network.lobbies.values_mut().for_each(Lobby::finish);
@@ -100,7 +103,7 @@ fn a_player_is_taken_back_after_the_end_for_as_long_as_the_result_is_ready() {
         let mut network = Network::playing(2);
         network.at(0).finish();
         network.at(0).set_result_ready(is_ready);
-        network.join(entrant(1));
+        network.join(local_member(1));
         network.run_ms(3000);
         assert_eq!(network.started(1).is_some(), is_ready);
         assert_eq!(network.failure(1), (!is_ready).then_some(Failure::Refused(Refusal::Over)));
@@ -122,7 +125,7 @@ fn a_guest_that_wakes_from_sleep_retries_before_it_gives_up() {
 fn the_older_of_two_programs_with_one_identity_is_sent_away() {
     let mut network = Network::of(2, 2);
     let mut older = network.lobbies.remove(&1).unwrap();
-    network.join(Entrant { entropy: [99; 32], ..entrant(1) });
+    network.join(LocalMember { entropy: [99; 32], ..local_member(1) });
     older.disconnected(key(0));
     let mut newer = network.lobbies.insert(1, older).unwrap();
     network.at(0).disconnected(key(1));

@@ -171,11 +171,14 @@ fn a_mistake_names_its_line() {
 #[test]
 fn only_listed_keys_get_in_and_under_the_listed_names() {
     let roster = parse("K0 Onyx\nKA Lapis").unwrap();
-    let mut network =
-        Network::hosted_by(Entrant { roster: Some(roster.clone()), ..entrant(0) }, 2, false);
-    network.join(Entrant { name: "Lapis".into(), ..entrant(1) });
+    let mut network = Network::hosted_by(
+        LocalMember { roster: Some(roster.clone()), ..local_member(0) },
+        2,
+        false,
+    );
+    network.join(LocalMember { name: "Lapis".into(), ..local_member(1) });
     assert_eq!(network.failure(1), Some(Failure::Refused(Refusal::NotOnRoster)));
-    network.join(entrant(0xab));
+    network.join(local_member(0xab));
     assert_eq!(network.seats(0xab), ["Onyx", "Lapis"]);
 
     network.start();

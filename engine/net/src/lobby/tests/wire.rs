@@ -15,7 +15,7 @@ fn the_messages_from_joining_to_starting_keep_their_bytes() {
         hasher.borrow_mut().update(&message.write());
         Some(message)
     });
-    (1..3).for_each(|number| network.join(entrant(number)));
+    (1..3).for_each(|number| network.join(local_member(number)));
     network.start();
     assert!(network.started(2).is_some());
     assert_eq!(

@@ -114,7 +114,7 @@ fn equip_best(rules: &Rules, camp: &Camp) -> Option<Command> {
 }
 
 fn worth(rules: &Rules, item: Item, has_ammo: bool) -> u32 {
-    let gifts: u32 = Sheet::gifts(rules, item, false)
+    let bonuses: u32 = Sheet::item_bonuses(rules, item, false)
         .map(|(stat, amount)| amount * if stat == Stat::Armour { 3 } else { 1 })
         .sum();
     match item.kind().and_then(Kind::weapon).map(|weapon| &rules.weapons[weapon]) {
@@ -124,11 +124,11 @@ fn worth(rules: &Rules, item: Item, has_ammo: bool) -> u32 {
                 .reload
                 .zip(weapon.magazine)
                 .map_or(0, |(reload, rounds)| reload.thousandths() / rounds.get());
-            gifts
+            bonuses
                 + rules.power(item) * weapon.magazine.map_or(1000, |_| 1600)
                     / (weapon.seconds.thousandths() + reloading).max(1)
         }
-        None => gifts,
+        None => bonuses,
     }
 }
 

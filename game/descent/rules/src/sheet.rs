@@ -76,7 +76,7 @@ impl Sheet {
         let [health, speed, sight] = kit.traits.map(u32::from);
         let traits = [(Stat::Health, 2 * health), (Stat::Speed, speed), (Stat::Sight, sight)];
         let gear = kit.worn.iter().flat_map(move |&item| {
-            Self::gifts(rules, item, camp.is_dark())
+            Self::item_bonuses(rules, item, camp.is_dark())
                 .map(move |(stat, amount)| (Source::Gear(item), stat, amount))
         });
         let nodes = camp.node_levels(rules);
@@ -90,7 +90,11 @@ impl Sheet {
     }
 
     /// What an item adds while it is worn.
-    pub fn gifts(rules: &Rules, item: Item, is_dark: bool) -> impl Iterator<Item = (Stat, u32)> {
+    pub fn item_bonuses(
+        rules: &Rules,
+        item: Item,
+        is_dark: bool,
+    ) -> impl Iterator<Item = (Stat, u32)> {
         let own = item.kind().map(|kind| &rules.items[kind]);
         let listed = own
             .into_iter()

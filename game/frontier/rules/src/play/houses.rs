@@ -9,7 +9,7 @@ use crate::{Happening, House, Refusal, TICK_RATE};
 
 impl Realm {
     /// The rules of a house's current level, or `None` if it is not built.
-    pub fn works<'a>(&self, rules: &'a Rules, house: House) -> Option<&'a HouseLevel> {
+    pub fn current_level<'a>(&self, rules: &'a Rules, house: House) -> Option<&'a HouseLevel> {
         rules.houses[house]
             .levels
             .get(usize::from(self.houses[house.index()].level).checked_sub(1)?)
@@ -60,11 +60,13 @@ impl StepContext<'_, '_> {
     /// Advances each house's production by a frame. A full house pauses.
     pub(super) fn produce(&mut self) {
         for &house in House::ALL {
-            let Some(works) = self.lord.realm.works(self.rules, house) else { continue };
+            let Some(level_rules) = self.lord.realm.current_level(self.rules, house) else {
+                continue;
+            };
             let building = &mut self.lord.realm.houses[house.index()];
-            if u32::from(building.stored) < works.cap.get() {
+            if u32::from(building.stored) < level_rules.cap.get() {
                 building.frames = building.frames.saturating_add(1);
-                if building.frames >= works.seconds.get() * TICK_RATE {
+                if building.frames >= level_rules.seconds.get() * TICK_RATE {
                     building.frames = 0;
                     building.stored += 1;
                 }

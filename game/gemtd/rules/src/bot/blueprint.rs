@@ -29,7 +29,7 @@ pub fn blueprint(layout: &Layout, mazing: Mazing, rng: &mut Rng) -> Vec<Cell> {
         Mazing::Expert => (12, &[1, SPOKES, 2, 3, 4]),
     };
     let mut finder = PathFinder::new(layout.terrain());
-    let mut route = Route::with_room(layout.terrain(), layout.points().len());
+    let mut route = Route::with_capacity(layout.terrain(), layout.points().len());
     let mut best = (0, Vec::new());
     for _ in 0..attempts {
         let hub = choose_hub(layout, rng);

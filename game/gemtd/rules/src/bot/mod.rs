@@ -126,7 +126,7 @@ impl Player {
         let future = self.style.plans_ahead.then(|| {
             let (layout, points) = (game.layout(), game.layout().points());
             let (finder, walls) = self.cache.current_walls(layout, board);
-            let mut route = Route::with_room(walls, points.len());
+            let mut route = Route::with_capacity(walls, points.len());
             let mut walls = walls.clone();
             let coming =
                 self.blueprint.iter().filter(|&&cell| walls.is_free(cell)).take(GEMS_AHEAD);

@@ -23,7 +23,7 @@ struct Segment {
 
 impl Route {
     /// An empty route with the memory for any walk between `points` points of this grid.
-    pub fn with_room(grid: &Grid, points: usize) -> Self {
+    pub fn with_capacity(grid: &Grid, points: usize) -> Self {
         // No shortest path crosses a cell twice, or is longer than by straight steps alone.
         let most = grid.width() * grid.height() * points;
         Self {

@@ -87,7 +87,7 @@ fn lengths_and_blocks_agree_with_a_plain_search_on_random_grids() {
 #[test]
 fn a_route_turns_progress_into_a_position() {
     let Maze { walls, points } = maze("S..1\n....\n.E..");
-    let mut route = Route::with_room(&walls, points.len());
+    let mut route = Route::with_capacity(&walls, points.len());
     route.walk(&mut PathFinder::new(&walls), &walls, &points);
     let at = |thousandths| {
         let point = route.position(Fx::ratio(thousandths, 1000));

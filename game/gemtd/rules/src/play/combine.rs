@@ -93,7 +93,7 @@ impl Board {
         at: usize,
         combination: Combination,
     ) -> Result<Offer, Refusal> {
-        self.check_workshop_open()?;
+        self.check_can_improve_towers()?;
         let mut result = self.towers[at];
         let parts = match combination {
             Combination::Alike(count) => {
@@ -201,7 +201,7 @@ fn suits(tower: &Tower, part: &Ingredient) -> bool {
 
 impl StepContext<'_, '_> {
     pub(super) fn combine(&mut self, cell: Cell, combination: Combination) -> CommandResult {
-        self.board.check_workshop_open()?;
+        self.board.check_can_improve_towers()?;
         let at = self.board.find_tower(cell)?;
         let Offer { parts, result, .. } = self.board.offer(self.rules, at, combination)?;
         let uses_fresh = parts.iter().any(|&part| self.board.towers[part].fresh.get());
@@ -219,7 +219,7 @@ impl StepContext<'_, '_> {
 
     pub(super) fn keep(&mut self, cell: Cell) -> CommandResult {
         require(self.rules.combine.keep == Keep::One, Refusal::AllAreKept)?;
-        self.board.check_workshop_open()?;
+        self.board.check_can_improve_towers()?;
         let at = self.board.find_tower(cell)?;
         require(self.board.towers[at].fresh.get(), Refusal::NotFresh)?;
         self.keep_only(at);

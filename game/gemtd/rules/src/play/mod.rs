@@ -171,7 +171,7 @@ impl Board {
     }
 
     /// Whether combines and upgrades are open: after the last gem, and before the wave.
-    pub fn check_workshop_open(&self) -> Result<(), Refusal> {
+    pub fn check_can_improve_towers(&self) -> Result<(), Refusal> {
         self.check_before_wave()?;
         require(self.player.lumber == 0, Refusal::GemsToPlace)
     }

@@ -43,7 +43,7 @@ impl Tower {
 
 impl StepContext<'_, '_> {
     pub(super) fn upgrade(&mut self, cell: Cell, track: Track) -> CommandResult {
-        self.board.check_workshop_open()?;
+        self.board.check_can_improve_towers()?;
         let at = self.board.find_tower(cell)?;
         let tower = self.board.towers[at];
         self.pay(tower.upgrade_price(self.rules, &self.board.hero, track)?)?;

@@ -109,7 +109,7 @@ fn check(seed: u64) -> bool {
     let replays = Vec::from_iter((setup.players.len() == 2).then_some(planted.replay));
     let explanation = explain_with_replays::<GemTd>(&[report], &replays, None).unwrap();
     assert_eq!(explanation.warning, None, "seed {seed}");
-    let finding = explanation.finding.unwrap();
+    let finding = explanation.divergence.unwrap();
     let paths: Vec<_> = finding.fields.iter().map(|found| &*found.path).collect();
     assert_eq!(
         (finding.frame, paths, finding.culprits),

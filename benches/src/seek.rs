@@ -3,7 +3,7 @@
 use std::ops::Bound::{self, Included, Unbounded};
 use std::time::Instant;
 
-use gemlock_core::replay::{Reel, Replay, ReplayWriter};
+use gemlock_core::replay::{Replay, ReplayWriter, SeekableReplay};
 use gemlock_core::{Frame, MAX_SEATS, Rng, Seat, Simulation};
 use gemlock_gemtd::{Cache, GemTd, boards};
 
@@ -37,7 +37,7 @@ fn record(minutes: u32) -> Replay {
 
 /// A seek includes the caches of the simulation, and those that a view keeps of each board.
 fn time(card: &mut Card, minutes: u32, most_ms: Bound<f64>) {
-    let mut reel = Reel::<GemTd>::new(record(minutes)).expect("it is a match of Gem TD");
+    let mut reel = SeekableReplay::<GemTd>::new(record(minutes)).expect("it is a match of Gem TD");
     let (started, mut most_bytes) = (Instant::now(), 0);
     while reel.index(|_, _| ()) {
         most_bytes = most_bytes.max(reel.keyframe_bytes());

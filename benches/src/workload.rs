@@ -1,6 +1,6 @@
 //! A late round of a real eight-player match.
 
-use gemlock_core::replay::{Past, Replay, ReplayWriter};
+use gemlock_core::replay::{InputPrefix, Replay, ReplayWriter};
 use gemlock_core::{
     Bot, BotLevel, Checkpoint, Frame, MAX_SEATS, Seat, Setup, Simulation, Timeline, World,
     hash_image,
@@ -105,9 +105,9 @@ impl Workload {
         start.with_image(self.frame, &self.image).expect("the image is sound")
     }
 
-    pub(crate) fn past(&self) -> Past {
+    pub(crate) fn past(&self) -> InputPrefix {
         let replay = Replay::from_bytes(self.replay.clone()).expect("the workload was played");
-        Past::of::<GemTd>(&replay, self.frame).expect("it verifies")
+        InputPrefix::of::<GemTd>(&replay, self.frame).expect("it verifies")
     }
 
     /// As a [`Peer`](crate::Peer) starts.
@@ -118,7 +118,7 @@ impl Workload {
             hash: hash_image(&self.image),
             ..*timeline.confirmed()
         };
-        timeline.return_to(&checkpoint, &self.image);
+        timeline.restore_unchecked(&checkpoint, &self.image);
         (0..DEPTH).for_each(|_| timeline.advance(&IDLE));
         timeline
     }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use gemlock_core::broadcast::{FeedStatus, Follower, Publisher};
-use gemlock_core::desync::{Report, Testimony, explain};
+use gemlock_core::desync::{Report, StateDump, explain};
 use gemlock_core::replay::{Playback, Replay};
 use gemlock_core::test_games::{SplitTally, recorded};
 use gemlock_core::{BotLevel, Frame, Game, MatchRecord, Peer, Seat};
@@ -68,12 +68,11 @@ pub(crate) fn replay(input: &[u8]) -> bool {
 /// The report, or a testimony that its peer then signs.
 pub(crate) fn report(input: &[u8]) -> bool {
     let ((part, edits), mut report) = (choice(input), REPORT.clone());
-    if let Some(testimony) = REPORT.testimonies().nth(part % 4) {
+    if let Some(testimony) = REPORT.dumps().nth(part % 4) {
         let bytes = edited(&postcard::to_stdvec(&testimony).expect("postcard can write it"), edits);
-        let Ok(mut false_one) = postcard::from_bytes::<Testimony>(&bytes) else { return false };
+        let Ok(mut false_one) = postcard::from_bytes::<StateDump>(&bytes) else { return false };
         false_one.reached.hash = gemlock_core::hash_image(&false_one.image);
-        report.testimonies[part % 4] =
-            false_one.swear(&report.setup, &simulated_identity(testimony.peer));
+        report.dumps[part % 4] = false_one.sign(&report.setup, &simulated_identity(testimony.peer));
     }
     let bytes = edited(
         &postcard::to_stdvec(&report).expect("postcard can write it"),
@@ -87,7 +86,7 @@ pub(crate) fn report(input: &[u8]) -> bool {
 pub(crate) fn manifest(input: &[u8]) -> bool {
     let ((part, edits), mut server) = (choice(input), BTreeMap::new());
     let keep = |file: gemlock_core::broadcast::File| {
-        server.insert(format!("live/{}", file.name), file.bytes);
+        server.insert(format!("http://host/live/{}", file.name), file.bytes);
         Ok::<_, Infallible>(())
     };
     let _ = Publisher::default().publish(
@@ -95,14 +94,15 @@ pub(crate) fn manifest(input: &[u8]) -> bool {
         0,
         keep,
     );
-    let (mut follower, mut got, mut was_troubled) = (Follower::new("live"), Vec::new(), false);
+    let (mut follower, mut got, mut was_troubled) =
+        (Follower::new("http://host/live", None).expect("that is a URL"), Vec::new(), false);
     for number in 0..40 {
         let Some(request) = follower.request() else { break };
         let answer = server
             .get(&request.url)
             .map(|body| edited(body, if number == part % 2 { edits } else { &[] }));
         let now = Duration::from_secs(number as u64);
-        let Ok(more) = follower.answer(answer.ok_or("404".into()), now) else { return false };
+        let Ok(more) = follower.on_response(answer.ok_or("404".into()), now) else { return false };
         got.extend(more);
         was_troubled |= matches!(follower.status(), FeedStatus::Retrying(_));
     }

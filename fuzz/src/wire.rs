@@ -5,7 +5,7 @@ use std::time::Duration;
 use data_encoding::BASE32_NOPAD;
 use gemlock_core::test_games::SplitTally;
 use gemlock_core::{Key, Peer, Setup};
-use gemlock_net::lobby::{Contact, Entrant, Event, Lobby, Order, Pass, TICK};
+use gemlock_net::lobby::{Contact, Event, Lobby, LocalMember, Order, Pass, TICK};
 use gemlock_net::{Options, Session, simulated_identity};
 use gemlock_transport::Invite;
 
@@ -57,7 +57,7 @@ pub(crate) fn packets(input: &[u8]) -> bool {
 /// One message between a host and a guest who are on their way to a start.
 pub(crate) fn lobby(input: &[u8]) -> bool {
     let ((part, edits), keys) = (choice(input), [Key([0; 32]), Key([1; 32])]);
-    let entrant = |index: usize| Entrant {
+    let entrant = |index: usize| LocalMember {
         key: keys[index],
         name: format!("P{index}"),
         host: keys[0],

@@ -3,7 +3,7 @@
 //! The program under test always plays alike, so here it is the other machines that count one gold
 //! more and never repair it. No tool can tell that from a fault of its own machine.
 
-use gemlock_core::desync::{Build, Report, Testimony};
+use gemlock_core::desync::{Build, Report, StateDump};
 use gemlock_core::replay::{Certificate, ReplayWriter, Statement};
 use gemlock_core::{Frame, Hash, Input, InputLog, MatchRecord, Peer, Setup, Timeline};
 use gemlock_gemtd::GemTd;
@@ -63,7 +63,7 @@ impl Match {
         writer.certify(&Certificate { charters: Vec::new(), signatures }).unwrap();
 
         let (reached, image) = states[REPORTED as usize].clone();
-        let testimony = Testimony {
+        let testimony = StateDump {
             peer: Peer(peer),
             build: Build::this(),
             reached,
@@ -78,7 +78,7 @@ impl Match {
             log: log.bytes().to_vec(),
             is_log_whole: true,
             agreed: states[AGREED as usize].clone(),
-            testimonies: vec![testimony.swear(setup, &simulated_identity(Peer(peer)))],
+            dumps: vec![testimony.sign(setup, &simulated_identity(Peer(peer)))],
         };
         (report, writer.finish(&last, &outcome).unwrap())
     }

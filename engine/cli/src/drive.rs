@@ -3,13 +3,14 @@
 use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 
-use gemlock_core::{Command, Frame, Game, Held, Input, Seat, Setup, Simulation};
+use gemlock_core::{Command, Game, Held, Input, Seat, Setup, Simulation};
+use gemlock_runtime::local::LocalMatch;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
-use crate::arguments::identify;
-use crate::{Error, Games, MatchArguments, Recording, Run, Status, standings, terminal};
+use crate::arguments::with_derived_id;
+use crate::{Error, Games, MatchArguments, Run, Status, replay, standings, terminal};
 
 const MAX_LINE_BYTES: usize = 64 << 10;
 const MAX_STEP_FRAMES: u32 = 100_000;
@@ -34,17 +35,18 @@ pub struct Drive {
 
 impl Run for Drive {
     fn run(self, games: &Games) -> Result<Status, Error> {
-        (games.chosen(self.play.game.as_deref())?.drive)(&self)
+        (games.0.find(self.play.game.as_deref())?.front.drive)(&self)
     }
 }
 
 pub(crate) fn run<G: Game>(command: &Drive) -> Result<Status, Error> {
-    let setup = identify(command.play.setup::<G>()?, "drive");
+    let setup = with_derived_id(command.play.setup::<G>()?, "drive");
     let mut simulation = Simulation::<G>::new(&setup)?;
     simulation.listen();
-    let recording = Ok(Recording::start(command.out.clone(), &setup)?);
+    let recording = replay::record_at(command.out.as_slice(), &setup)?;
     let inputs = vec![Input::IDLE; setup.players.len()];
-    let mut driven = Driven { setup, simulation, recording, inputs };
+    let mut driven =
+        Driven { setup, game: LocalMatch::new(simulation, Vec::new(), recording), inputs };
 
     let (mut requests, mut line) = (io::stdin().lock(), Vec::new());
     let unreadable = |error| Error::new(format_args!("cannot read the requests: {error}"));
@@ -58,13 +60,11 @@ pub(crate) fn run<G: Game>(command: &Drive) -> Result<Status, Error> {
             break;
         }
     }
-    let Driven { recording, simulation, .. } = driven;
-    recording?.finish(simulation.checkpoint(), &simulation.world().outcome(), None)?;
-    Ok(simulation
-        .world()
-        .crash()
-        .inspect(|crash| terminal::error(crash))
-        .map_or(Status::Fine, |_| Status::Failed))
+    let crash = driven.game.world().crash().map(ToString::to_string);
+    driven.game.finish()?;
+    let Some(crash) = crash else { return Ok(Status::Fine) };
+    terminal::error(crash);
+    Ok(Status::Failed)
 }
 
 /// Reads a line, but keeps at most one byte over the limit. `false` at the end of the input.
@@ -138,9 +138,7 @@ fn read<T: DeserializeOwned>(what: &str, json: Json) -> Result<T, String> {
 
 struct Driven<G: Game> {
     setup: Setup,
-    simulation: Simulation<G>,
-    /// The match goes on without it if it cannot be written.
-    recording: Result<Recording, Error>,
+    game: LocalMatch<G>,
     /// The next frame's inputs.
     inputs: Vec<Input>,
 }
@@ -148,47 +146,41 @@ struct Driven<G: Game> {
 impl<G: Game> Driven<G> {
     fn answer(&mut self, request: Request) -> Json {
         match request {
-            Request::Play { .. } if self.is_over() => {
+            Request::Play { .. } if self.game.is_over() => {
                 json!({ "ok": false, "refused": "match_over" })
             }
             Request::Play { seat, command, held } => {
                 let input = &mut self.inputs[seat.index()];
                 *input = Input { command, held: held.unwrap_or(input.held), ..*input };
                 self.step();
-                let mut refusals = self.simulation.world().events().iter().filter_map(G::refusal);
+                let mut refusals = self.game.world().events().iter().filter_map(G::refusal);
                 match refusals.find(|(refused, _)| *refused == seat) {
                     Some((_, reason)) => json!({ "ok": false, "refused": reason }),
                     None => json!({ "ok": true }),
                 }
             }
             Request::Step(frames) => {
-                let target = self.simulation.world().frame() + frames;
-                while self.simulation.world().frame() < target && !self.is_over() {
+                let target = self.game.world().frame() + frames;
+                while self.game.world().frame() < target && !self.game.is_over() {
                     self.step();
                 }
-                let reached = self.simulation.checkpoint();
+                let reached = self.game.checkpoint();
                 let hash = reached.hash.to_string();
-                json!({ "ok": true, "frame": reached.frame, "hash": hash, "over": self.is_over() })
+                json!({ "ok": true, "frame": reached.frame, "hash": hash, "over": self.game.is_over() })
             }
             Request::Observe => {
-                let world = self.simulation.world();
+                let world = self.game.world();
                 let standings = standings::to_json(&world.outcome().standings, &self.setup);
                 json!({ "ok": true, "frame": world.frame(), "state": world.to_json(), "standings": standings })
             }
         }
     }
 
-    fn is_over(&self) -> bool {
-        self.simulation.world().is_over() || self.simulation.world().frame() == Frame::LIMIT
-    }
-
     fn step(&mut self) {
-        let reached = self.simulation.step(&self.inputs, &[]);
-        if let Ok(recording) = &mut self.recording
-            && let Err(error) = recording.push(&self.inputs, &[], reached)
-        {
+        let was_recording = self.game.check_recording().is_ok();
+        self.game.step(|seat| self.inputs[seat.index()]);
+        if was_recording && let Err(error) = self.game.check_recording() {
             terminal::warn(format_args!("the match is no longer recorded: {error}"));
-            self.recording = Err(error);
         }
         self.inputs.iter_mut().for_each(|input| *input = input.predict_next());
     }

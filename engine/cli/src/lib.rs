@@ -25,12 +25,10 @@
 mod arguments;
 mod desync;
 mod drive;
-mod files;
 mod games;
+pub mod logging;
 mod online;
-mod recording;
 mod replay;
-mod result_file;
 mod rules;
 mod simulate;
 mod spectate;
@@ -38,18 +36,18 @@ mod standings;
 mod status;
 pub mod terminal;
 
-pub use arguments::{MatchArguments, parse_choice};
+pub use arguments::MatchArguments;
 pub use desync::{DesyncCommand, Illustrate, Illustration};
 pub use drive::Drive;
-pub use files::{OutputFile, data_folder, read_text};
 pub use games::Games;
-pub use online::{Host, Join, ServeRelay, ShowKey, participant, write_result};
-pub use recording::{Recording, claim_free_name};
-pub use replay::{BudgetArguments, ReplayCommand, ReplayFile};
-pub use rules::{RulesCommand, RulesText};
+pub use gemlock_runtime::{Error, MatchOptions, ReplayFile, RulesText, Storage, parse_choice};
+pub use gemlock_store::{Disk, OutputFile};
+pub use online::{Host, Join, ServeRelay, ShowKey, go_online, write_result};
+pub use replay::{BudgetArguments, PlayInTerminal, ReplayCommand};
+pub use rules::RulesCommand;
 pub use simulate::Simulate;
-pub use spectate::{Broadcast, Incoming, Source, Watch};
-pub use status::{Error, Status, exit};
+pub use spectate::{Broadcast, Watch};
+pub use status::{Status, exit};
 
 /// A command whose arguments have been parsed.
 pub trait Run {

@@ -1,54 +1,21 @@
-//! The `rules` commands, and the `NAME|FILE` argument that names a ruleset.
+//! The `rules` commands.
 
 use std::path::{Path, PathBuf};
 
-use gemlock_core::{Game, ruleset};
+use gemlock_core::ruleset;
 use serde_json::{Value as Json, json};
 
-use crate::games::Entry;
+use crate::games::ListedGame;
 use crate::terminal::{self, Table, escape};
-use crate::{Error, Games, Run, Status, read_text};
-
-/// A ruleset as it was written, not yet checked.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct RulesText {
-    /// The built-in ruleset's name, or the file's without its extension.
-    pub name: String,
-    /// The TOML.
-    pub text: String,
-}
-
-impl RulesText {
-    /// The game's built-in ruleset of that name, or else the file at that path.
-    pub fn load<G: Game>(argument: &Path) -> Result<Self, Error> {
-        Self::find(G::RULESETS, argument)
-    }
-
-    fn find(built_in: &[(&str, &str)], argument: &Path) -> Result<Self, Error> {
-        let is_named = |(name, _): &&(&str, &str)| argument.as_os_str().eq_ignore_ascii_case(name);
-        if let Some(&(name, text)) = built_in.iter().find(is_named) {
-            return Ok(Self { name: name.to_owned(), text: text.to_owned() });
-        }
-        if let Ok(false) = argument.try_exists()
-            && !built_in.is_empty()
-        {
-            let known = names(built_in).join(", ");
-            let problem = format_args!("no such file, and the built-in rulesets are {known}");
-            return Err(Error::in_file(argument, problem));
-        }
-        let name = argument.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name, text: read_text(argument, ruleset::MAX_BYTES)? })
-    }
-}
+use crate::{Disk, Error, Games, RulesText, Run, Status};
 
 fn names<'a>(rulesets: &[(&'a str, &str)]) -> Vec<&'a str> {
     rulesets.iter().map(|(name, _)| *name).collect()
 }
 
 /// The ruleset that an argument names, in its standard form.
-pub(crate) fn resolve(game: &Entry, argument: &Path) -> Result<String, Error> {
-    let rules = RulesText::find(game.rulesets, argument)?;
+pub(crate) fn resolve(game: &ListedGame, argument: &Path) -> Result<String, Error> {
+    let rules = RulesText::load(&Disk, game.rulesets, argument)?;
     (game.resolve)(&rules.text).map_err(|error| Error::in_file(argument, error))
 }
 
@@ -101,21 +68,21 @@ pub enum RulesCommand {
 impl Run for RulesCommand {
     fn run(self, games: &Games) -> Result<Status, Error> {
         match self {
-            Self::List { game: None, json } => list(games.all(), json),
+            Self::List { game: None, json } => list(games.0.all(), json),
             Self::List { game, json } => {
-                list(std::slice::from_ref(games.chosen(game.as_deref())?), json)
+                list(std::slice::from_ref(games.0.find(game.as_deref())?), json)
             }
             Self::Show { rules, game, resolved } => {
-                show(games.chosen(game.as_deref())?, rules, resolved)
+                show(games.0.find(game.as_deref())?, rules, resolved)
             }
             Self::Check { rules, game, json } => {
-                check(games.chosen(game.as_deref())?, &rules, json)
+                check(games.0.find(game.as_deref())?, &rules, json)
             }
         }
     }
 }
 
-fn list(games: &[Entry], json: bool) -> Result<Status, Error> {
+fn list(games: &[ListedGame], json: bool) -> Result<Status, Error> {
     let mut table = Table::new(["Game", "Modes", "Rulesets"]);
     let mut entries = Vec::new();
     for game in games {
@@ -128,24 +95,24 @@ fn list(games: &[Entry], json: bool) -> Result<Status, Error> {
     Ok(Status::Fine)
 }
 
-fn show(game: &Entry, argument: Option<PathBuf>, resolved: bool) -> Result<Status, Error> {
+fn show(game: &ListedGame, argument: Option<PathBuf>, resolved: bool) -> Result<Status, Error> {
     let argument = argument.or_else(|| Some(game.rulesets.first()?.0.into()));
     let argument =
         argument.ok_or_else(|| Error::new(format_args!("{} has no rulesets", game.name)))?;
     let text = match resolved {
         true => resolve(game, &argument)?,
-        false => RulesText::find(game.rulesets, &argument)?.text,
+        false => RulesText::load(&Disk, game.rulesets, &argument)?.text,
     };
     let line = |line: &str| line.split('\t').map(escape).collect::<Vec<_>>().join("\t") + "\n";
     terminal::print(&text.lines().map(line).collect::<String>())?;
     Ok(Status::Fine)
 }
 
-fn check(game: &Entry, arguments: &[PathBuf], json: bool) -> Result<Status, Error> {
+fn check(game: &ListedGame, arguments: &[PathBuf], json: bool) -> Result<Status, Error> {
     let (mut status, mut entries) = (Status::Fine, Vec::new());
     for argument in arguments {
         let file = argument.to_string_lossy();
-        let loaded = RulesText::find(game.rulesets, argument);
+        let loaded = RulesText::load(&Disk, game.rulesets, argument);
         entries.push(match loaded.map(|rules| (game.admit)(&rules.text)) {
             Ok(Ok(_)) => {
                 if !json {

@@ -1,13 +1,8 @@
 //! How a command ends.
 
-use std::fmt::Display;
-use std::io;
-use std::path::Path;
 use std::process::ExitCode;
 
-use gemlock_core::{FrameError, SetupError};
-
-use crate::terminal;
+use crate::{Error, terminal};
 
 /// A command's result. Over several files the greatest counts, so combine them with `max`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,50 +33,13 @@ impl From<Status> for ExitCode {
     }
 }
 
-/// Why a command could not do its work at all. It exits with [`Status::Unusable`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
-
-impl Error {
-    /// An error that says what was wrong and, if it can, what to do.
-    pub fn new(message: impl Display) -> Self {
-        Self(message.to_string())
-    }
-
-    /// An error about a file.
-    pub fn in_file(path: &Path, problem: impl Display) -> Self {
-        Self(format!("{}: {problem}", path.display()))
-    }
-
-    /// A file that could not be read.
-    pub fn reading(path: &Path, error: &io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::NotFound => Self::in_file(path, "no such file"),
-            io::ErrorKind::FileTooLarge | io::ErrorKind::InvalidData => Self::in_file(path, error),
-            _ => Self::in_file(path, format_args!("cannot be read: {error}")),
-        }
-    }
-
-    /// A file that could not be written.
-    pub fn writing(path: &Path, error: &io::Error) -> Self {
-        Self::in_file(path, format_args!("cannot be written: {error}"))
-    }
-}
-
-impl From<SetupError> for Error {
-    fn from(error: SetupError) -> Self {
-        Self::new(error)
-    }
-}
-
-impl From<FrameError> for Error {
-    fn from(error: FrameError) -> Self {
-        Self::new(error)
-    }
-}
-
-/// Prints the error, if there is one, and gives the code for `main` to return.
+/// Prints the error, if there is one, and gives the code for `main` to return. An error
+/// exits with [`Status::Unusable`].
 pub fn exit(result: Result<Status, Error>) -> ExitCode {
-    result.inspect_err(|error| terminal::error(error)).unwrap_or(Status::Unusable).into()
+    let status = result.unwrap_or_else(|error| {
+        tracing::error!("{}", terminal::escape(&error));
+        terminal::error(error);
+        Status::Unusable
+    });
+    status.into()
 }

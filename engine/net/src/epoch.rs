@@ -1,6 +1,6 @@
 //! Who is in the match and who plays which seat. An epoch follows from the one before and a motion.
 
-use gemlock_core::replay::{Lineage, MAX_EPOCHS};
+use gemlock_core::replay::{EpochId, MAX_EPOCHS};
 use gemlock_core::{
     Checkpoint, Choice, Command, Frame, Game, Hash, Input, MAX_PEERS, Peer, Peers, Seat, Setup,
 };
@@ -66,7 +66,7 @@ pub struct Claim {
 #[derive(Clone)]
 pub(crate) struct Epoch {
     pub(crate) number: u32,
-    pub(crate) lineage: Lineage,
+    pub(crate) lineage: EpochId,
     pub(crate) cut: Cut,
     pub(crate) members: Peers,
     pub(crate) history: [PeerHistory; MAX_PEERS],
@@ -156,7 +156,7 @@ impl Epoch {
         };
         Self {
             number: 0,
-            lineage: Lineage::of(setup),
+            lineage: EpochId::of(setup),
             cut: Cut { checkpoint: start, schedule },
             members,
             history: Default::default(),

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gemlock_core::desync::{Cause, Testimony};
+use gemlock_core::desync::{Cause, StateDump};
 use gemlock_core::{
     Checkpoint, Cursor, Frame, Game, Hash, Input, InputLog, MatchRecord, Setup, Simulation,
 };
@@ -73,7 +73,7 @@ impl<G: Game> FinalLog<G> {
     }
 
     pub(crate) fn push(&mut self, frame: &Confirmed) {
-        self.recent.drain(..(self.recent.len() + 1).saturating_sub(Testimony::MAX_EARLIER));
+        self.recent.drain(..(self.recent.len() + 1).saturating_sub(StateDump::MAX_EARLIER));
         self.recent.push_back(frame.cut.checkpoint.hash);
         self.append(frame);
     }

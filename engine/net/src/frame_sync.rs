@@ -188,12 +188,12 @@ impl<G: Game> FrameSync<G> {
     pub(crate) fn repair(&mut self, wrong: Frame, epoch: &Epoch, finality: &mut Finality) {
         finality.retract(wrong);
         self.return_to(finality.confirmed());
-        self.playback.timeline.cleanse(wrong);
+        self.playback.timeline.discard_caches_and_faults(wrong);
         self.rewind(epoch, finality);
     }
 
     fn return_to(&mut self, Confirmed { cut, image, .. }: &Confirmed) {
-        self.playback.timeline.return_to(&cut.checkpoint, image);
+        self.playback.timeline.restore_unchecked(&cut.checkpoint, image);
         self.schedule = cut.schedule;
     }
 

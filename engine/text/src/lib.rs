@@ -1,32 +1,41 @@
-//! Users' text on its way in and out, for the commands, the window and the browser alike.
+//! Decodes, escapes and compares users' text, for the commands, the window and the browser alike.
 
-mod folder;
+mod decoding;
 pub mod name;
-mod reading;
-mod writing;
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
-pub use folder::{files_in, is_system_entry};
-pub use reading::{DecodeError, decode, normalize_line_ends, read};
-pub use writing::{is_locked, rename, replace, retry_while_locked};
+pub use decoding::{DecodeError, decode, normalize_line_ends};
 
-/// Makes users' text safe to show: what could steer a terminal, break the line or turn it round
-/// is spelled out.
+/// Makes users' text safe to show: characters that could control a terminal, break the line or
+/// reverse its direction are written as escape sequences.
 pub fn escape(text: impl Display) -> String {
     let mut escaped = String::new();
-    for letter in text.to_string().chars() {
-        match steers(letter) {
-            true => escaped.extend(letter.escape_default()),
-            false => escaped.push(letter),
+    for character in text.to_string().chars() {
+        match needs_escape(character) {
+            true => escaped.extend(character.escape_default()),
+            false => escaped.push(character),
         }
     }
     escaped
 }
 
-/// Whether [`escape`] spells a letter out.
-pub fn steers(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+/// Makes JSON safe to print. JSON escapes only the ASCII controls, so this escapes the rest, which can
+/// occur only inside strings.
+pub fn escape_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character != '\n' && needs_escape(character) {
+            true => drop(write!(escaped, "\\u{:04x}", u32::from(character))),
+            false => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+/// Whether [`escape`] escapes a character.
+pub fn needs_escape(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// A number with commas between its thousands.

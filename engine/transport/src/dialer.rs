@@ -53,8 +53,8 @@ impl Dialer {
 
     pub(crate) async fn dial(&self, key: Key, contact: &Contact) -> Answer {
         let Ok(peer) = EndpointId::from_bytes(&key.0) else { return Answer::None };
-        let known = self.relay.of(contact);
-        let may_have_moved = self.relay.urls().len() > 1;
+        let known = crate::relay::url_of(&self.relay, contact);
+        let may_have_moved = crate::relay::urls(&self.relay).len() > 1;
         let at_known_relay = async {
             match self.connect(peer, contact, known.clone()).await {
                 Answer::None if may_have_moved => pending().await,
@@ -115,7 +115,7 @@ impl Dialer {
     /// The relay at which a peer answers.
     async fn locate(&self, peer: EndpointId) -> Option<RelayUrl> {
         let scout = self.scout.get_or_try_init(|| endpoint::open_scout(&self.relay)).await.ok()?;
-        let everywhere = endpoint::address(peer, &[], self.relay.urls());
+        let everywhere = endpoint::address(peer, &[], crate::relay::urls(&self.relay));
         let probe = scout.connect(everywhere, &self.alpns.probe).await.ok()?;
         probe.paths().iter().find_map(|path| match path.remote_addr() {
             TransportAddr::Relay(url) => Some(url.clone()),

@@ -86,14 +86,14 @@ fn builder(identity: &Identity, relay: &Relay) -> Builder {
     // The minimal preset publishes our address nowhere, and looks nobody's up.
     let builder = Endpoint::builder(presets::Minimal)
         .secret_key(SecretKey::from_bytes(&identity.secret()))
-        .relay_mode(relay.mode())
-        .ca_tls_config(relay.trust())
+        .relay_mode(crate::relay::mode(relay))
+        .ca_tls_config(crate::relay::trust(relay))
         // iroh would also ask public resolvers, which nobody has chosen.
         .dns_resolver(DnsResolver::builder().with_system_defaults().disable_fallback().build())
         .net_report_config(probes)
         .transport_config(tuning())
         .clear_ip_transports();
-    match relay.urls().first().and_then(|url| web::proxy_for(url)) {
+    match crate::relay::urls(relay).first().and_then(|url| web::proxy_for(url)) {
         Some(proxy) => builder.proxy_url(proxy),
         None => builder,
     }
@@ -103,10 +103,11 @@ async fn bind(mut builder: Builder, sockets: &[SocketAddr]) -> Result<Endpoint, 
     for (index, socket) in sockets.iter().enumerate() {
         // The second is for IPv6, which a machine may lack.
         let options = BindOpts::default().set_is_required(index == 0);
-        builder =
-            builder.bind_addr_with_opts(*socket, options).map_err(|error| Error::bind(&error))?;
+        builder = builder
+            .bind_addr_with_opts(*socket, options)
+            .map_err(|error| crate::bind_error(&error))?;
     }
-    builder.bind().await.map_err(|error| Error::bind(&error))
+    builder.bind().await.map_err(|error| crate::bind_error(&error))
 }
 
 /// Where to dial a peer.

@@ -9,13 +9,13 @@ use gemlock_core::replay::{Replay, ReplayWriter};
 use gemlock_core::{Frame, Identity, Key, Peer, Setup};
 use gemlock_net::lobby::{Contact, MAX_STRANGER_BYTES, PROTOCOL_VERSION, Pass, Proof};
 use gemlock_net::{End, FinalFrame};
+use gemlock_runtime::lock;
+use gemlock_runtime::online::SpectatorFeed;
 use iroh::endpoint::{Connection, SendStream};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::Relay;
-use crate::online::lock;
 use crate::wire::key_of;
 
 pub(crate) const ALPN: &[u8] = b"gemlock spectator";
@@ -92,14 +92,6 @@ pub(crate) struct Feed {
 pub(crate) fn identity(player: &Identity, pass: Pass) -> Identity {
     let material = [&player.secret()[..], &pass.0].concat();
     Identity::from_secret(blake3::derive_key("gemlock gallery identity", &material))
-}
-
-/// Whom and where a spectator calls to be fed by a player. With a relay that holds no address.
-pub(crate) fn feeder(player: Key, contact: &Contact, relay: &Relay) -> (Key, Contact) {
-    match *relay == Relay::LAN {
-        true => (player, contact.clone()),
-        false => (contact.gallery.unwrap_or(player), Contact::default()),
-    }
 }
 
 impl Gallery {
@@ -252,21 +244,22 @@ async fn say(stream: &mut SendStream, word: &Word) -> Option<()> {
     Some(())
 }
 
-impl Feed {
-    /// `None` once the match has outgrown a replay.
-    pub(crate) fn push(mut self, frame: &FinalFrame<'_>) -> Option<Self> {
-        self.writer.push(frame.inputs, frame.records, &frame.reached).ok()?;
-        // Chunks only: the signatures and the footer arrive together, with the end.
-        if !self.writer.get_mut().is_empty() {
-            lock(&self.replay).extend(&std::mem::take(self.writer.get_mut())).ok()?;
+impl SpectatorFeed for Feed {
+    fn push(&mut self, frame: &FinalFrame<'_>) -> bool {
+        if self.writer.push(frame.inputs, frame.records, &frame.reached).is_err() {
+            return false;
         }
-        Some(self)
+        let chunks = std::mem::take(self.writer.get_mut());
+        chunks.is_empty() || lock(&self.replay).extend(&chunks).is_ok()
     }
 
-    /// Without a result nothing is let out, since the others may be playing on.
-    pub(crate) fn finish(mut self, end: &End) -> Option<()> {
-        let End::Agreed { last, outcome, certificate } = end else { return None };
-        self.writer.certify(certificate).ok()?;
-        lock(&self.replay).extend(&self.writer.finish(last, outcome).ok()?).ok()
+    /// Without a result the delayed frames stay hidden, since the other peers may be playing on.
+    fn finish(mut self: Box<Self>, end: &End) {
+        if let End::Agreed { last, outcome, certificate } = end
+            && self.writer.certify(certificate).is_ok()
+            && let Ok(rest) = self.writer.finish(last, outcome)
+        {
+            let _ = lock(&self.replay).extend(&rest);
+        }
     }
 }

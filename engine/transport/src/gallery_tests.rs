@@ -13,7 +13,9 @@ use tokio::runtime::Runtime;
 
 use crate::gallery::{Feed, Gallery, MAX_SPECTATORS};
 use crate::mesh::Mesh;
-use crate::{Error, Invite, Relay, Sighting, SpectateError, spectate};
+use crate::spectator::{Sighting, spectate};
+use crate::{Error, Invite, Relay, SpectateError};
+use gemlock_runtime::online::SpectatorFeed;
 
 const PASS: Pass = Pass([5; 16]);
 const WATCHDOG: Duration = Duration::from_secs(120);
@@ -67,15 +69,18 @@ impl Feeder {
             let inputs = [Input::command(&(step % 7 + 1)), Input::IDLE];
             let records = &[MatchRecord::SpectatorDelay { seconds: 30 }][..usize::from(step == 0)];
             let reached = *self.simulation.step(&inputs, records);
-            self.feed =
-                self.feed.take().unwrap().push(&FinalFrame { inputs: &inputs, records, reached });
+            assert!(self.feed.as_mut().unwrap().push(&FinalFrame {
+                inputs: &inputs,
+                records,
+                reached
+            }));
         }
     }
 
     fn ends(&mut self) {
         let (last, outcome) = (*self.simulation.checkpoint(), self.simulation.world().outcome());
         let end = End::Agreed { last, outcome, certificate: Certificate::default() };
-        self.feed.take().unwrap().finish(&end).unwrap();
+        Box::new(self.feed.take().unwrap()).finish(&end);
     }
 }
 

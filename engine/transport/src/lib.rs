@@ -1,59 +1,51 @@
 //! Gemlock's netcode on real sockets and the real clock, through iroh.
 //!
-//! [`Online`] hosts or joins a lobby and plays its matches, on threads of its own. A [`Home`] keeps
-//! the player's identity, and the [`Ticket`] back into a match after a crash. [`RelayServer`]
-//! serves peers that cannot reach each other, and [`spectate`] follows a match from outside.
-//! `docs/online.md` is the manual.
+//! [`Online`] hosts or joins a lobby and plays its matches, on threads of its own. [`follow`] receives
+//! a match from outside. With the feature `relay-server`, `RelayServer` serves peers that cannot reach
+//! each other. `docs/online.md` is the manual.
+//!
+//! The protocol's logic is in `gemlock-runtime`, and a player's files are in `gemlock-store`. Their
+//! types that [`Online`] takes and gives are re-exported here.
 
 mod addresses;
 mod congestion;
 mod dialer;
 mod driver;
 mod endpoint;
-mod error;
+mod follow;
 mod gallery;
 #[cfg(test)]
 mod gallery_tests;
-mod home;
-mod interrupt;
-mod invite;
 mod mesh;
 mod online;
 #[cfg(test)]
 mod online_tests;
-mod pairing;
-mod paste;
-mod play;
 mod relay;
+#[cfg(feature = "relay-server")]
 mod relay_server;
-#[cfg(test)]
+#[cfg(all(test, feature = "relay-server"))]
 mod relay_tests;
 mod spectator;
 #[cfg(test)]
 mod tests;
-mod ticket;
 mod web;
 mod wire;
 
-pub use error::Error;
-pub use home::Home;
-#[doc(hidden)]
-pub use home::write_private;
-pub use interrupt::on_interrupt;
-pub use invite::{Invite, InviteError};
-pub use online::{Hosting, LobbyView, Online, Participant, Report};
-pub use play::{Played, Recorder};
-pub use relay::Relay;
+pub use follow::follow;
+pub use gemlock_runtime::online::{
+    Hosting, Invite, InviteError, LobbyView, OnlineError as Error, Played, Recorder, Relay, Report,
+    SpectateError, Ticket,
+};
+pub use gemlock_store::Home;
+use gemlock_store::random;
+pub use online::{Online, Participant};
+#[cfg(feature = "relay-server")]
 pub use relay_server::{RelayServer, TlsFiles};
-pub use spectator::{Sighting, SpectateError, spectate};
-pub use ticket::Ticket;
-pub use web::{proxy_for, root_certificates};
 
-/// Bytes from the operating system's generator.
-fn random<const N: usize>() -> Result<[u8; N], Error> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).map_err(Error::system)?;
-    Ok(bytes)
+/// iroh's errors say what was tried, and only the innermost says what went wrong.
+fn bind_error(error: &(dyn std::error::Error + 'static)) -> Error {
+    let causes = std::iter::successors(Some(error), |error| error.source());
+    Error::Bind(causes.last().unwrap_or(error).to_string())
 }
 
 /// A runtime whose tasks run on one thread of their own, whatever the caller's thread does.

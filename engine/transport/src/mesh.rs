@@ -8,6 +8,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use gemlock_core::{Identity, Key};
 use gemlock_net::lobby::{Contact, Link, Pass};
+use gemlock_runtime::online::NetworkEvent;
 use iroh::endpoint::Connection;
 use iroh::{Endpoint, Watcher};
 use tokio::sync::{Semaphore, mpsc};
@@ -38,17 +39,6 @@ const REPLACED_BACKOFF: Duration = Duration::from_secs(3);
 const CROSSING: Duration = Duration::from_secs(2);
 /// How long we wait for the peers to confirm that we have gone.
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
-
-/// What the mesh hands to the driver, apart from datagrams.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Arrival {
-    Connected(Key),
-    /// The key is in a lobby with another invite.
-    Rejected(Key),
-    Message(Key, Vec<u8>),
-    Parcel(Key, Vec<u8>),
-    Disconnected(Key),
-}
 
 pub(crate) struct Mesh {
     pub(crate) endpoint: Endpoint,
@@ -133,7 +123,8 @@ impl Mesh {
     /// Where we can be reached now.
     pub(crate) fn contact(&mut self) -> Contact {
         let address = self.endpoint.addr();
-        let relay = address.relay_urls().next().filter(|_| self.relay.urls().len() > 1);
+        let relay =
+            address.relay_urls().next().filter(|_| crate::relay::urls(&self.relay).len() > 1);
         Contact {
             relay: relay.map(ToString::to_string),
             sockets: self.shortlist.choose(address.ip_addrs().copied().collect()),
@@ -188,27 +179,27 @@ impl Mesh {
     }
 
     /// The next thing that happens. Nothing is lost if the future is dropped.
-    pub(crate) async fn next(&mut self) -> Arrival {
+    pub(crate) async fn next(&mut self) -> NetworkEvent {
         loop {
             match self.notes.recv().await.expect("the mesh holds a sender") {
                 Note::Opened(connection) => {
                     let key = key_of(&connection);
                     if self.adopt(key, connection) {
-                        return Arrival::Connected(key);
+                        return NetworkEvent::Connected(key);
                     }
                 }
                 Note::Message(key, id, message) if self.is_current(key, id) => {
-                    return Arrival::Message(key, message);
+                    return NetworkEvent::Message(key, message);
                 }
-                Note::Rejected(key) => return Arrival::Rejected(key),
-                Note::Parcel(key, parcel) => return Arrival::Parcel(key, parcel),
+                Note::Rejected(key) => return NetworkEvent::Rejected(key),
+                Note::Parcel(key, parcel) => return NetworkEvent::Transfer(key, parcel),
                 Note::Closed { key, id, was_replaced } if self.is_current(key, id) => {
                     if let Some(member) = self.members.get_mut(&key).filter(|_| was_replaced) {
                         member.next_dial = Some(Instant::now() + REPLACED_BACKOFF);
                     }
                     self.wires.remove(&key);
                     self.strangers.remove(&key);
-                    return Arrival::Disconnected(key);
+                    return NetworkEvent::Disconnected(key);
                 }
                 Note::Message(..) | Note::Closed { .. } => {}
             }

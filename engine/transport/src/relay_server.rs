@@ -78,7 +78,7 @@ fn relay(http: SocketAddr) -> RelayConfig {
 async fn spawn(relay: Option<RelayConfig>, quic: Option<QuicConfig>) -> Result<Server, Error> {
     let mut config = ServerConfig::default();
     (config.relay, config.quic) = (relay, quic);
-    Server::spawn(config).await.map_err(|error| Error::bind(&error))
+    Server::spawn(config).await.map_err(|error| crate::bind_error(&error))
 }
 
 fn tls() -> Result<rustls::ConfigBuilder<rustls::ServerConfig, WantsServerCert>, Error> {
@@ -94,7 +94,7 @@ fn self_signed() -> Result<rustls::ServerConfig, Error> {
 
 async fn load(TlsFiles { certificate, key }: TlsFiles) -> Result<rustls::ServerConfig, Error> {
     for path in [&certificate, &key] {
-        std::fs::File::open(path).map_err(Error::file(path))?;
+        std::fs::File::open(path).map_err(|error| gemlock_runtime::Error::reading(path, &error))?;
     }
     let provider = default_provider();
     let resolver = reloading_resolver(&provider, certificate, key, DEFAULT_CERT_RELOAD_INTERVAL);

@@ -10,10 +10,11 @@ use iroh::{Endpoint, EndpointId};
 
 use crate::endpoint::{self, Alpns};
 use crate::gallery::{self, Call, Gallery, Word};
-use crate::mesh::{Arrival, Mesh};
+use crate::mesh::Mesh;
 use crate::online_tests::{LOOPBACK, participant};
 use crate::tests::next;
 use crate::{Hosting, Invite, Online, Relay, RelayServer};
+use gemlock_runtime::online::NetworkEvent;
 
 fn relay() -> (RelayServer, Relay) {
     let server = RelayServer::start(LOOPBACK, None).unwrap();
@@ -32,7 +33,7 @@ fn wait_for<T>(mut look: impl FnMut() -> Option<T>) -> T {
 
 async fn connect(from: &Endpoint, to: Key, relay: &Relay, alpn: &[u8]) -> Option<Connection> {
     let peer = EndpointId::from_bytes(&to.0).unwrap();
-    from.connect(endpoint::address(peer, &[], relay.urls()), alpn).await.ok()
+    from.connect(endpoint::address(peer, &[], crate::relay::urls(relay)), alpn).await.ok()
 }
 
 /// The other feeders that a spectator is told of.
@@ -104,8 +105,8 @@ fn a_relay_that_throttles_is_noticed_by_the_sender() {
         let ((mut sender, from), (mut receiver, to)) = (open(1).await, open(2).await);
         receiver.keep([(from, None)].into_iter());
         sender.keep([(to, Some(&Contact::default()))].into_iter());
-        assert_eq!(next(&mut sender).await, Arrival::Connected(to));
-        assert_eq!(next(&mut receiver).await, Arrival::Connected(from));
+        assert_eq!(next(&mut sender).await, NetworkEvent::Connected(to));
+        assert_eq!(next(&mut receiver).await, NetworkEvent::Connected(from));
         assert!(!sender.is_throttled());
 
         sender.wire(to).unwrap().send_message(vec![1]);
@@ -114,7 +115,7 @@ fn a_relay_that_throttles_is_noticed_by_the_sender() {
                 break;
             }
             sender.wire(to).unwrap().send_parcel(vec![7; 1 << 20]);
-            while !matches!(next(&mut receiver).await, Arrival::Parcel(..)) {}
+            while !matches!(next(&mut receiver).await, NetworkEvent::Transfer(..)) {}
         }
         assert_eq!([sender.is_throttled(), receiver.is_throttled()], [true, false]);
     });

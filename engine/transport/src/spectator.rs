@@ -12,7 +12,7 @@ use iroh::{Endpoint, EndpointId};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::gallery::{ALPN, Call, SILENCE, Word};
-use crate::{Error, Invite, Relay, endpoint};
+use crate::{Error, Invite, Relay, SpectateError, endpoint};
 
 /// Give up when the invite's peer has never answered, and has been called in vain for so long.
 const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_secs(8);
@@ -28,8 +28,7 @@ const LONGEST_CALL: Duration = DIAL_TIMEOUT.saturating_add(Duration::from_secs(2
 
 /// What a spectator hears.
 #[derive(Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Sighting<'a> {
+pub(crate) enum Sighting<'a> {
     /// A peer still feeds us, and has nothing new.
     Pulse,
     /// A peer still feeds us, and this one has paused the match. It comes in place of each pulse.
@@ -40,30 +39,11 @@ pub enum Sighting<'a> {
     Searching,
 }
 
-/// Why a spectator gives up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant is")]
-pub enum SpectateError {
-    #[error("the player whose invite this is cannot be reached: ask another for theirs")]
-    Unreachable,
-    #[error("no player can be reached any more")]
-    Deserted,
-    #[error("the invite is not for the match that runs there")]
-    WrongInvite,
-    #[error("every player feeds as many spectators as it can: ask for a broadcast")]
-    Full,
-    #[error("the players have another protocol version: you and they need the same")]
-    OtherVersion,
-    #[error("what the players send is no replay")]
-    Garbled,
-}
-
 /// Follows the match of an invite of either kind until its replay is complete, or until `hear`
 /// returns `false`. It blocks, and calls `hear` every few seconds at least. Each call has a new key,
 /// so players do not learn who watches. If the match has a relay, all goes through that, and `bind`
 /// is not used.
-pub fn spectate(
+pub(crate) fn spectate(
     invite: &Invite,
     bind: Option<SocketAddr>,
     hear: impl FnMut(Sighting<'_>) -> bool,
@@ -185,7 +165,8 @@ impl<F: FnMut(Sighting<'_>) -> bool> Spectator<F> {
     async fn call(&self, key: Key, contact: &Contact) -> Option<(Connection, RecvStream)> {
         // A feeder may have moved to any of the relays.
         let feeder = EndpointId::from_bytes(&key.0).ok()?;
-        let address = endpoint::address(feeder, &contact.sockets, self.invite.relay.urls());
+        let address =
+            endpoint::address(feeder, &contact.sockets, crate::relay::urls(&self.invite.relay));
         let connection = self.endpoint.connect(address, ALPN).await.ok()?;
         let call = Call {
             proof: self.invite.pass.prove(Key(*self.endpoint.id().as_bytes()), key),

@@ -3,13 +3,14 @@
 use std::sync::LazyLock;
 
 use data_encoding::BASE64;
+use gemlock_runtime::online::is_loopback;
 use hyper_util::client::proxy::matcher::Matcher;
 use rustls::pki_types::CertificateDer;
-use url::{Host, Url};
+use url::Url;
 
 /// Mozilla's root certificates and the system's. `SSL_CERT_FILE` and `SSL_CERT_DIR` take the place
 /// of the system's, on every platform.
-pub fn root_certificates() -> &'static [CertificateDer<'static>] {
+pub(crate) fn root_certificates() -> &'static [CertificateDer<'static>] {
     static ROOTS: LazyLock<Vec<CertificateDer<'static>>> = LazyLock::new(|| {
         let system = rustls_native_certs::load_native_certs().certs;
         [webpki_root_certs::TLS_SERVER_ROOT_CERTS, &system].concat()
@@ -19,7 +20,7 @@ pub fn root_certificates() -> &'static [CertificateDer<'static>] {
 
 /// The HTTP proxy that the environment or the system's settings name for a URL, with its
 /// credentials.
-pub fn proxy_for(url: &Url) -> Option<Url> {
+pub(crate) fn proxy_for(url: &Url) -> Option<Url> {
     choose_proxy(&Matcher::from_system(), url)
 }
 
@@ -35,15 +36,6 @@ fn choose_proxy(settings: &Matcher, url: &Url) -> Option<Url> {
     }
     // Neither iroh nor our build of ureq speaks SOCKS.
     matches!(proxy.scheme(), "http" | "https").then_some(proxy)
-}
-
-/// Whether it names this machine by an address. A name could resolve to anything.
-pub(crate) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        _ => false,
-    }
 }
 
 #[cfg(test)]

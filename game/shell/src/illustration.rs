@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use gemlock_cli::{Error, Illustration};
-use gemlock_core::desync::{Finding, Side};
+use gemlock_core::desync::{Divergence, Side};
 use gemlock_core::{Setup, World};
 use gemlock_renderer::{Color, Scene};
 use gemlock_viewer::{Still, StillRenderer};
@@ -15,7 +15,7 @@ const MAX_MARKS: usize = 200;
 
 pub(crate) fn illustrate<V: View>(
     setup: &Setup,
-    finding: &Finding,
+    finding: &Divergence,
 ) -> Result<Vec<Illustration>, Error> {
     let (start, mut gpu) = (World::<V::Game>::new(setup)?, None);
     let load = |side: &Side| start.with_any_image(finding.frame, side.image.as_deref()?).ok();
@@ -43,7 +43,7 @@ pub(crate) fn illustrate<V: View>(
 fn draw<V: View>(
     setup: &Setup,
     world: &World<V::Game>,
-    finding: &Finding,
+    finding: &Divergence,
     side: usize,
 ) -> Option<Still> {
     let show = |value: &Json| match value {

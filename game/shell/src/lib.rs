@@ -1,39 +1,25 @@
-//! Shows any game: in the window through its [`Interface`], and as a picture through its [`View`].
-//! `docs/rendering.md` describes the design.
+//! Gemlock on a desktop: the window, its sound and threads, and the commands that draw.
+//! `docs/rendering.md` describes the design. The screens themselves are in `gemlock-ui`.
 //!
 //! A program lists its [`Titles`], whose methods open the window. It lists its [`Views`], and mounts
 //! [`Render`] as `replay render` and [`Export`] as `replay export`.
-//! Its own commands that draw write through a [`PictureFile`].
 
-mod app;
-mod bout;
-mod desk;
 mod export;
-mod hotkeys;
 mod illustration;
-mod local;
-mod menu;
-mod online;
 mod picture;
-mod plan;
+mod platform;
+mod play;
 mod render;
-mod scores;
-mod settings;
-mod stored;
 #[cfg(test)]
 mod tests;
 mod titles;
 mod views;
-mod watching;
 mod window;
 
 pub use export::Export;
-use gemlock_viewer::{
-    Action, Controls, Cue, Effects, Focus, Framing, Interface, Keys, Note, Painter, Panels,
-    Presence, Showing, Sounds, Timbre, View, theme,
-};
+use gemlock_viewer::{Effects, Focus, Framing, Interface, Painter, Panels, Sounds, View, theme};
 pub use picture::PictureFile;
-pub use plan::Play;
+pub use play::Play;
 pub use render::Render;
 pub use titles::Titles;
 pub use views::Views;

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use gemlock_cli::{BudgetArguments, Error, OutputFile, ReplayFile, Status, terminal};
+use gemlock_cli::{
+    BudgetArguments, Error, OutputFile, PlayInTerminal, ReplayFile, Status, terminal,
+};
 use gemlock_core::{Frame, Seat};
 use gemlock_renderer::{Color, MAX_CAPTURE_SIDE, Offscreen, Scene};
 use gemlock_viewer::{Still, StillRenderer};
@@ -41,7 +43,7 @@ impl Render {
     /// warning and the status that `replay state` gives.
     pub fn run(self, views: &Views) -> Result<Status, Error> {
         let file = self.budget.open(&self.file)?;
-        let view = views.showing(&file)?;
+        let view = views.table.find_for(&file)?;
         let frame = file.frame(self.frame.as_deref())?;
         let focus =
             self.board.map_or(Ok(Focus::All), |wanted| seat(&file, wanted).map(Focus::Seat))?;
@@ -50,7 +52,7 @@ impl Render {
 
         let [width, height] = self.size;
         let scene = Scene::new(width, height, Color::BLACK);
-        let (mut still, status) = (view.draw_frame)(&file, frame, focus, scene)?;
+        let (mut still, status) = (view.front)(&file, frame, focus, scene)?;
         let png = StillRenderer::new().and_then(|mut gpu| gpu.capture(&mut still)?.to_png());
         output.write(&png.map_err(Error::new)?)?;
 

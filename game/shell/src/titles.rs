@@ -1,66 +1,40 @@
-//! The games that a program can play in its window, with their types erased.
+//! The table of games that a program's window can play, and the commands that open the window.
 
-use gemlock_cli::{Error, Host, Incoming, Join, ReplayFile, Source, Status, Watch, data_folder};
-use gemlock_core::replay::Replay;
-use gemlock_core::{Game, Mode, Setup};
-use gemlock_renderer::Scene;
-use gemlock_transport::{Invite, Participant, Relay};
+use std::rc::Rc;
 
-use crate::app::{App, Opened};
-use crate::desk::Desk;
-use crate::menu::Menu;
-use crate::plan::Plan;
-use crate::{Action, Export, Interface, Play, export, local, online, watching, window};
+use gemlock_cli::{Disk, Error, Host, Join, ReplayFile, Status, Watch, logging};
+use gemlock_core::{Frame, Setup};
+use gemlock_runtime::online::OnlineRequest;
+use gemlock_runtime::watch::Source;
+use gemlock_runtime::{GameTable, MatchOptions, Storage};
+use gemlock_ui::{App, GameScreens, Route};
+
+use crate::platform::Desktop;
+use crate::{Export, Interface, Play, export, window};
 
 /// The games of a program's window. The first is the default.
 ///
 /// Each method that opens the window returns when it is closed. Call one, once, on the main thread.
+/// Wrong options are refused before a window opens.
 #[derive(Clone)]
-pub struct Titles(Vec<Title>);
+pub struct Titles(pub(crate) GameTable<Title>);
 
+/// The screens and the generic commands, instantiated for one game.
 #[derive(Clone, Copy)]
 pub(crate) struct Title {
-    pub(crate) name: &'static str,
-    pub(crate) title: &'static str,
-    pub(crate) modes: &'static [Mode],
-    pub(crate) scored_modes: &'static [&'static str],
-    pub(crate) campaign: Option<gemlock_viewer::Campaign>,
-    pub(crate) rulesets: &'static [(&'static str, &'static str)],
-    pub(crate) actions: &'static [Action],
-    pub(crate) blurb: fn(&str) -> &'static str,
-    pub(crate) poster: fn(&mut Scene, f64),
-    pub(crate) setup: fn(&Plan) -> Result<Setup, Error>,
-    pub(crate) relabelled: fn(&Setup) -> Setup,
-    pub(crate) play: fn(&mut Desk, Plan) -> Opened,
-    pub(crate) resume: fn(&mut Desk, ReplayFile) -> Opened,
-    pub(crate) watch: fn(&mut Desk, Replay, Incoming, Option<&str>) -> Opened,
+    screens: GameScreens,
+    setup: fn(&MatchOptions, &dyn Storage, u64) -> Result<Setup, Error>,
+    host_request: fn(&Host) -> Result<OnlineRequest, Error>,
     pub(crate) export: fn(&Export, ReplayFile) -> Result<Status, Error>,
-    pub(crate) host: fn(&mut Desk, Relay, Option<&ReplayFile>) -> Opened,
-    host_as_told: fn(&Host) -> Opened,
-    pub(crate) join: fn(Participant, Invite) -> Opened,
 }
 
 impl Title {
     fn of<I: Interface>() -> Self {
         Self {
-            name: I::Game::NAME,
-            title: I::TITLE,
-            modes: I::Game::MODES,
-            scored_modes: I::SCORED_MODES,
-            campaign: I::CAMPAIGN,
-            rulesets: I::Game::RULESETS,
-            actions: I::ACTIONS,
-            blurb: I::blurb,
-            poster: I::poster,
-            setup: Plan::setup::<I::Game>,
-            relabelled: Setup::relabelled::<I::Game>,
-            play: local::play::<I>,
-            resume: local::resume::<I>,
-            watch: watching::watch::<I>,
+            screens: GameScreens::of::<I, Desktop>(),
+            setup: MatchOptions::setup::<I::Game>,
+            host_request: Host::request::<I::Game>,
             export: export::run::<I>,
-            host: online::host::<I>,
-            host_as_told: online::host_as_told::<I>,
-            join: online::join::<I>,
         }
     }
 }
@@ -68,84 +42,64 @@ impl Title {
 impl Titles {
     /// A list of one game.
     pub fn of<I: Interface>() -> Self {
-        Self(vec![Title::of::<I>()])
+        Self(GameTable::of::<I::Game>(Title::of::<I>()))
     }
 
     /// The list with one more game.
     #[must_use]
-    pub fn and<I: Interface>(mut self) -> Self {
-        self.0.push(Title::of::<I>());
-        self
+    pub fn and<I: Interface>(self) -> Self {
+        Self(self.0.and::<I::Game>(Title::of::<I>()))
     }
 
     /// Opens the window at the main menu.
     pub fn menu(self) -> Result<Status, Error> {
-        self.open(None, |desk| Ok(Box::new(Menu::new(desk))))
+        self.open(None, Route::Menu)
     }
 
     /// Opens the window in a local match.
     pub fn play(self, command: Play) -> Result<Status, Error> {
-        let (game, plan) = command.into_plan();
-        (self.named(game.as_deref())?.setup)(&plan)?;
-        self.open(game.as_deref(), |desk| (desk.title.play)(desk, plan))
+        let (game, choices) = command.into_choices();
+        (self.0.find(game.as_deref())?.front.setup)(&choices.options, &Disk, 0)?;
+        self.open(game, Route::Play(choices))
     }
 
     /// Opens the window in a lobby of our own.
-    pub fn host(self, mut command: Host) -> Result<Status, Error> {
-        self.open(command.game()?.as_deref(), move |desk| {
-            desk.name().inspect(|name| command.suggest_name(name));
-            (desk.title.host_as_told)(&command)
-        })
+    pub fn host(self, command: Host) -> Result<Status, Error> {
+        let request = (self.0.find(command.game()?.as_deref())?.front.host_request)(&command)?;
+        self.open(None, Route::Connect(request))
     }
 
     /// Opens the window in somebody's lobby or match.
-    pub fn join(self, mut command: Join) -> Result<Status, Error> {
-        let invite = command.invite()?;
-        let game = self.named(Some(invite.game()))?.name;
-        self.open(Some(game), move |desk| {
-            desk.name().inspect(|name| command.suggest_name(name));
-            (desk.title.join)(command.participant()?, invite)
-        })
+    pub fn join(self, command: Join) -> Result<Status, Error> {
+        let request = command.request()?;
+        self.0.find(Some(request.game()))?;
+        self.open(None, Route::GoOnline(request))
     }
 
     /// Opens the window in the viewer.
     pub fn watch(self, command: &Watch) -> Result<Status, Error> {
-        let (source, at) = (command.source()?, command.at().map(str::to_owned));
-        at.as_deref().map(|text| gemlock_core::Frame::parse(text, 1)).transpose()?;
+        let (source, at) = (command.source()?, command.at());
+        at.map(|text| Frame::parse(text, 1)).transpose()?;
+        // A pipe can be read only once, so it is left to the viewer.
         if let Source::File(path) = &source
             && (path.is_file() || path.is_dir())
         {
-            let file = ReplayFile::open(path)?;
-            self.named(Some(&file.replay().setup().game))?;
-            file.frame(at.as_deref())?;
+            let file = ReplayFile::open(&Disk, path)?;
+            self.0.find_for(&file)?;
+            file.frame(at)?;
         }
-        self.open(None, |desk| watching::open(desk, source, at))
+        self.open(None, Route::Watch(source, at.map(str::to_owned)))
     }
 
-    fn open(
-        self,
-        game: Option<&str>,
-        first: impl FnOnce(&mut Desk) -> Opened + 'static,
-    ) -> Result<Status, Error> {
-        let title = self.named(game)?;
-        let desk = Desk::new(data_folder()?, self, title);
-        window::run(Box::new(move || App::new(desk, first))).map(|()| Status::Fine)
-    }
-
-    pub(crate) fn all(&self) -> &[Title] {
-        &self.0
-    }
-
-    pub(crate) fn named(&self, name: Option<&str>) -> Result<Title, Error> {
-        let Some(name) = name else { return Ok(self.0[0]) };
-        self.0.iter().copied().find(|title| title.name.eq_ignore_ascii_case(name)).ok_or_else(
-            || {
-                let known: Vec<_> = self.0.iter().map(|title| title.name).collect();
-                Error::new(format_args!(
-                    "the window has no game {name:?}, only {}",
-                    known.join(", ")
-                ))
-            },
-        )
+    fn open(self, game: Option<String>, first: Route) -> Result<Status, Error> {
+        let folder = gemlock_store::data_folder()?;
+        logging::start(&folder);
+        let start = move || {
+            let (log_file, games) = (logging::path(&folder), self.0.map(|title| title.screens));
+            let mut app = App::new(Rc::new(Desktop { folder }), games, game.as_deref(), first)?;
+            app.context.log_file = Some(log_file).filter(|path| path.is_file());
+            Ok(app)
+        };
+        window::run(Box::new(start)).map(|()| Status::Fine)
     }
 }

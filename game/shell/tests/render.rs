@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser};
-use gemlock_cli::{Recording, Status};
+use gemlock_cli::Status;
 use gemlock_core::test_games::SharedTally;
 use gemlock_core::{Input, Seat, Setup, Simulation, World};
 use gemlock_renderer::{Color, Scene, Shape};
@@ -60,9 +60,13 @@ impl Folder {
         let setup = SharedTally::setup(3, 200);
         let mut played = Simulation::<SharedTally>::new(&setup).unwrap();
         let setup = Setup { game: game.to_owned(), ..setup };
-        let mut recording = Recording::start([folder.path("match.replay")], &setup).unwrap();
+        let mut recording = gemlock_runtime::Recording::create(
+            &gemlock_cli::Disk,
+            &[folder.path("match.replay")],
+            &setup,
+        );
         for _ in 0..200 {
-            recording.push(&[Input::IDLE; 3], &[], played.step(&[Input::IDLE; 3], &[])).unwrap();
+            recording.push(&[Input::IDLE; 3], &[], played.step(&[Input::IDLE; 3], &[]));
         }
         recording.finish(played.checkpoint(), &played.world().outcome(), None).unwrap();
         folder

@@ -1,9 +1,11 @@
 //! Where a game meets the window: its panels, its clicks and its moving picture.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use gemlock_core::{Choice, Frame, Game, Seat, Setup, World};
 use gemlock_renderer::Scene;
+use gemlock_runtime::{MemoryStorage, Presence, Storage};
 
 use crate::{Action, Commentator, Focus, Highlight, Keys, Sounds};
 
@@ -47,7 +49,8 @@ pub trait Interface: 'static {
     fn blurb(name: &str) -> &'static str;
 
     /// The interface of the player in `seat`, or of one who only watches and may see everything.
-    /// `folder` is the game's own among the user's files, and may not exist yet.
+    /// `folder` is the game's own among the user's files, and may not exist yet. It is a path in
+    /// [`Controls::storage`].
     fn new(setup: &Setup, game: &Self::Game, seat: Option<Seat>, folder: &Path) -> Self;
 
     /// Takes in an event of the step from a recent frame. None comes twice.
@@ -138,6 +141,9 @@ impl<'a, G: Game> Showing<'a, G> {
 pub struct Controls<'a, G: Game> {
     /// The hotkeys.
     pub keys: &'a Keys,
+    /// The user's files. Read and write the game's folder through this, so that the game also runs
+    /// where there is no disk.
+    pub storage: Arc<dyn Storage>,
     /// Whether commands count now.
     pub is_seated: bool,
     /// New commands, of which each frame takes one.
@@ -157,10 +163,11 @@ pub struct Controls<'a, G: Game> {
 }
 
 impl<'a, G: Game> Controls<'a, G> {
-    /// Those of a seated player who has done nothing yet.
+    /// Those of a seated player who has done nothing yet, with an empty storage in memory.
     pub fn new(keys: &'a Keys, sounds: &'a mut Sounds) -> Self {
         Self {
             keys,
+            storage: Arc::new(MemoryStorage::default()),
             is_seated: true,
             commands: Vec::new(),
             is_busy: false,
@@ -171,28 +178,6 @@ impl<'a, G: Game> Controls<'a, G> {
             free_area: egui::Rect::EVERYTHING,
         }
     }
-}
-
-/// How a seat's player is connected.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Presence {
-    /// The round trip to them, if they play on another machine.
-    pub ping_ms: Option<u16>,
-    /// Whether they have left or were dropped.
-    pub is_away: bool,
-    /// How they hold up the match.
-    pub trouble: Option<Trouble>,
-}
-
-/// Why a player holds up the match.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Trouble {
-    /// Their inputs come late, or not at all.
-    Link,
-    /// Their machine cannot keep up.
-    Machine,
 }
 
 /// How much is drawn besides what the rules need.

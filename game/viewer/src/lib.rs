@@ -23,9 +23,10 @@ mod view;
 
 pub use chronicle::{Chronicle, Reading, Row};
 pub use commentary::{Commentator, Highlight, Kind, Measure, Role};
+pub use gemlock_runtime::{Access, Error as FileError, Presence, Storage, Trouble};
 pub use graphs::Graphs;
 pub use icons::icon;
-pub use interface::{Campaign, Controls, Effects, Interface, Presence, Showing, Trouble};
+pub use interface::{Campaign, Controls, Effects, Interface, Showing};
 pub use keys::{Action, Chord, Keys};
 pub use painter::{Painter, Panels, Scenery};
 pub use sound::{Cue, Note, SAMPLE_RATE, Sounds, Timbre};

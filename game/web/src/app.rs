@@ -4,36 +4,37 @@ use eframe::egui_wgpu::RenderState;
 use egui::{Align2, Area, Color32, Id, Rect, RichText, TextureId, Ui, pos2};
 use gemlock_core::replay::Replay;
 use gemlock_renderer::{Color, Scene};
+use gemlock_runtime::GameTable;
 use gemlock_text::{escape, sentence};
 use gemlock_viewer::{Effects, Painter, Scenery, Supply, theme};
 
+use crate::loader::ReplayLoader;
 use crate::page;
-use crate::show::{Show, Title};
-use crate::tuner::Tuner;
+use crate::viewer::{AnyViewer, WebGame};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 struct App {
-    titles: Vec<Title>,
+    games: GameTable<WebGame>,
     gpu: RenderState,
     scenery: Scenery,
     scene: Scene,
     world: (wgpu::TextureView, TextureId),
-    tuner: Option<Tuner>,
-    show: Option<Box<dyn Show>>,
-    /// What there is to say while there is no match to show.
+    loader: Option<ReplayLoader>,
+    viewer: Option<Box<dyn AnyViewer>>,
+    /// The message that is shown while there is no match.
     waiting: String,
     failure: Option<String>,
 }
 
-pub(crate) async fn start(titles: Vec<Title>) {
+pub(crate) async fn start(games: GameTable<WebGame>) {
     let Some(canvas) = page::canvas() else { return };
     let options = eframe::WebOptions { dithering: false, ..Default::default() };
     let create: eframe::AppCreator<'_> =
-        Box::new(|context| Ok(Box::new(App::new(titles, context)?)));
+        Box::new(|context| Ok(Box::new(App::new(games, context)?)));
     if let Err(error) = eframe::WebRunner::new().start(canvas, options, create).await {
         let cause = error.as_string().unwrap_or_default();
-        page::tell(
+        page::set_status(
             &format!("The viewer needs WebGPU or WebGL2, and this browser offers neither. {cause}"),
             true,
         );
@@ -42,7 +43,7 @@ pub(crate) async fn start(titles: Vec<Title>) {
 
 impl App {
     fn new(
-        titles: Vec<Title>,
+        games: GameTable<WebGame>,
         context: &eframe::CreationContext<'_>,
     ) -> Result<Self, gemlock_renderer::Error> {
         let gpu = context.wgpu_render_state.clone().ok_or(gemlock_renderer::Error::NoAdapter)?;
@@ -52,39 +53,38 @@ impl App {
         let id = panels.register_native_texture(&gpu.device, &target, wgpu::FilterMode::Linear);
         drop(panels);
         theme::apply(&context.egui_ctx);
-        page::name_backend(if gpu.adapter.get_info().backend == wgpu::Backend::Gl {
+        page::set_backend(if gpu.adapter.get_info().backend == wgpu::Backend::Gl {
             "WebGL2"
         } else {
             "WebGPU"
         });
         Ok(Self {
-            titles,
+            games,
             gpu,
             scenery,
             scene: Scene::default(),
             world: (target, id),
-            tuner: page::parameter("watch")
-                .map(|url| Tuner::follow(&url, context.egui_ctx.clone())),
-            show: None,
+            loader: page::parameter("watch")
+                .map(|url| ReplayLoader::follow(&url, context.egui_ctx.clone())),
+            viewer: None,
             waiting: "Drop a replay here".into(),
             failure: None,
         })
     }
 
     fn receive(&mut self) -> Result<(), String> {
-        let Some(tuner) = &self.tuner else { return Ok(()) };
-        match (tuner.take()?, &mut self.show) {
-            ((bytes, supply), Some(show)) => return show.extend(&bytes, supply),
+        let Some(loader) = &self.loader else { return Ok(()) };
+        match (loader.take()?, &mut self.viewer) {
+            ((bytes, supply), Some(viewer)) => return viewer.extend(&bytes, supply),
             ((bytes, Supply::Open(status)), None) if bytes.is_empty() => {
                 self.waiting =
                     status.explain(None).unwrap_or_else(|| "Waiting for the match…".into());
             }
             ((bytes, supply), None) => {
                 let replay = Replay::from_bytes(bytes).map_err(|error| error.to_string())?;
-                let game = &replay.setup().game;
-                let title = self.titles.iter().find(|title| title.name == game);
-                let open = title.ok_or_else(|| format!("this viewer has no game {game:?}"))?.open;
-                self.show = Some(open(replay, supply, tuner)?);
+                let game = self.games.find(Some(&replay.setup().game));
+                let open = game.map_err(|error| error.to_string())?.front.open;
+                self.viewer = Some(open(replay, supply, loader)?);
             }
         }
         Ok(())
@@ -130,38 +130,40 @@ impl App {
                 ui.weak("A dropped file stays on your computer. For a link, add ?watch= and the URL of a replay or a broadcast.");
             });
         });
-        page::tell(&text, false);
+        page::set_status(&text, false);
     }
 }
 
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         if let Some(file) = ui.input_mut(|input| input.raw.dropped_files.drain(..).next()) {
-            (self.tuner, self.show, self.failure) =
-                (Some(Tuner::read(file, ui.ctx().clone())), None, None);
+            self.loader = Some(ReplayLoader::read(file, ui.ctx().clone()));
+            self.viewer = None;
+            self.failure = None;
         }
         if let Err(failure) = self.receive() {
-            self.show
-                .iter_mut()
-                .for_each(|show| _ = show.extend(&[], Supply::Lost(failure.clone())));
-            (self.tuner, self.failure) = (None, Some(failure));
+            if let Some(viewer) = &mut self.viewer {
+                let _ = viewer.extend(&[], Supply::Lost(failure.clone()));
+            }
+            self.loader = None;
+            self.failure = Some(failure);
         }
         self.prepare(ui);
         let is_software = self.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         self.scene.set_bloom(!is_software);
-        match &mut self.show {
-            Some(show) => show.show(
+        match &mut self.viewer {
+            Some(viewer) => viewer.show(
                 ui,
                 &mut self.scene,
                 if is_software { Effects::Low } else { Effects::High },
             ),
             None => {
-                (self.titles[0].poster)(&mut self.scene, 0.0);
+                (self.games.all()[0].front.poster)(&mut self.scene, 0.0);
                 self.show_message(ui, self.failure.as_ref().unwrap_or(&self.waiting));
             }
         }
         if let Err(error) = self.scenery.paint(ui.ctx(), &self.scene, &self.world.0) {
-            page::tell(&sentence(&error.to_string()), true);
+            page::set_status(&sentence(&error.to_string()), true);
         }
     }
 }

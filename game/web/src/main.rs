@@ -3,19 +3,22 @@
 #[cfg(target_arch = "wasm32")]
 mod app;
 #[cfg(target_arch = "wasm32")]
+mod loader;
+#[cfg(target_arch = "wasm32")]
 mod page;
 #[cfg(target_arch = "wasm32")]
-mod show;
-#[cfg(target_arch = "wasm32")]
-mod tuner;
+mod viewer;
 
 #[cfg(target_arch = "wasm32")]
 fn main() {
-    wasm_bindgen_futures::spawn_local(app::start(vec![
-        show::Title::of::<gemlock_gemtd_view::GemTdInterface>(),
-        show::Title::of::<gemlock_frontier_view::FrontierInterface>(),
-        show::Title::of::<gemlock_descent_view::DescentInterface>(),
-    ]));
+    use gemlock_descent_view::DescentInterface;
+    use gemlock_frontier_view::FrontierInterface;
+    use gemlock_gemtd_view::GemTdInterface;
+    use viewer::WebGame;
+
+    let games = WebGame::table::<GemTdInterface>();
+    let games = WebGame::add::<DescentInterface>(WebGame::add::<FrontierInterface>(games));
+    wasm_bindgen_futures::spawn_local(app::start(games));
 }
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -7,8 +7,12 @@ fn element(id: &str) -> Option<Element> {
     web_sys::window()?.document()?.get_element_by_id(id)
 }
 
+pub(crate) fn href() -> Option<String> {
+    web_sys::window()?.location().href().ok()
+}
+
 fn address() -> Option<Url> {
-    Url::new(&web_sys::window()?.location().href().ok()?).ok()
+    Url::new(&href()?).ok()
 }
 
 pub(crate) fn canvas() -> Option<HtmlCanvasElement> {
@@ -24,8 +28,8 @@ pub(crate) fn link_at(time: &str) -> Option<String> {
     address().inspect(|url| url.search_params().set("t", time)).map(|url| url.href())
 }
 
-/// Sets the text that screen readers and scripts get. It is in sight only while there is no picture.
-pub(crate) fn tell(text: &str, is_visible: bool) {
+/// Sets the text that screen readers and scripts get. Make it visible only while the canvas cannot be drawn.
+pub(crate) fn set_status(text: &str, is_visible: bool) {
     if let Some(status) =
         element("status").filter(|status| status.text_content().as_deref() != Some(text))
     {
@@ -34,7 +38,9 @@ pub(crate) fn tell(text: &str, is_visible: bool) {
     }
 }
 
-/// Notes on the canvas what draws it, for bug reports.
-pub(crate) fn name_backend(name: &str) {
-    element("viewer").inspect(|canvas| _ = canvas.set_attribute("data-backend", name));
+/// Notes the graphics API on the canvas, for bug reports.
+pub(crate) fn set_backend(name: &str) {
+    if let Some(canvas) = element("viewer") {
+        let _ = canvas.set_attribute("data-backend", name);
+    }
 }

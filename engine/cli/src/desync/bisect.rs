@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, Read, Seek};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use gemlock_core::desync::{Cause, Finding, Side, differences};
+use gemlock_core::desync::{Cause, Divergence, Side, differences};
 use gemlock_core::replay::{Mismatch, Playback, Replay};
 use gemlock_core::{Frame, Game, InputLog, World};
 use serde_json::Value as Json;
@@ -127,7 +127,7 @@ pub(super) fn run<G: Game>(file: &ReplayFile, other: &Other) -> Result<Conclusio
         [Side::with_image("this build", playback.world().image()), Side::named("other build")];
     let fields = differences(&playback.world().to_json(), &other.state(file, frame)?);
     let mut finding =
-        Finding::new(frame, Cause::State, sides, verdict(&mut playback, file.replay(), frame));
+        Divergence::new(frame, Cause::State, sides, verdict(&mut playback, file.replay(), frame));
     conclusion.warning = recorded::warning(file.replay(), playback.mismatch());
     if fields.is_empty() {
         conclusion.remarks.push(

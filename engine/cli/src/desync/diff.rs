@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use gemlock_core::desync::{Cause, Finding, Report, Side};
+use gemlock_core::desync::{Cause, Divergence, Report, Side};
 use gemlock_core::replay::Replay;
 use gemlock_core::{Frame, Hash};
 
 use super::{Conclusion, reports};
-use crate::files::read_start;
-use crate::{Error, Games, ReplayFile, read_text};
+use crate::{Disk, Error, Games, PlayInTerminal, ReplayFile, Storage};
 
 /// Enough for the hashes of six hours at 30 frames a second.
 const MAX_HASH_LIST_BYTES: usize = 48 << 20;
@@ -19,7 +18,9 @@ const REPLAY: &str = "a replay";
 pub(super) fn run(games: &Games, [a, b]: [&Path; 2]) -> Result<Conclusion, Error> {
     match [kind(a)?, kind(b)?] {
         [REPORT, REPORT] => reports::explain(games, &[a.to_owned(), b.to_owned()], None, true),
-        [REPLAY, REPLAY] => compare_replays(games, [ReplayFile::open(a)?, ReplayFile::open(b)?]),
+        [REPLAY, REPLAY] => {
+            compare_replays(games, [ReplayFile::open(&Disk, a)?, ReplayFile::open(&Disk, b)?])
+        }
         [ours, theirs] if ours == theirs => {
             compare_hashes([a, b], [read_hashes(a)?, read_hashes(b)?])
         }
@@ -34,7 +35,7 @@ pub(super) fn run(games: &Games, [a, b]: [&Path; 2]) -> Result<Conclusion, Error
 fn kind(path: &Path) -> Result<&'static str, Error> {
     // A pipe can be read only once, and only a list of hashes is likely to come through one.
     let is_pipe = path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
-    Ok(match &(if is_pipe { Vec::new() } else { read_start(path, 16)? })[..] {
+    Ok(match &(if is_pipe { Vec::new() } else { Disk.read_start(path, 16)? })[..] {
         start if Report::is_report(start) => REPORT,
         start if Replay::is_replay(start) => REPLAY,
         _ => "no report or replay",
@@ -45,8 +46,10 @@ fn compare_replays(games: &Games, files: [ReplayFile; 2]) -> Result<Conclusion, 
     let names = files.each_ref().map(|file| file.path().display().to_string());
     let replays = files.each_ref().map(ReplayFile::replay);
     files.iter().for_each(|file| _ = file.warn_of_flaws(None));
-    let finding =
-        (games.playing(&files[0])?.desync.compare_replays)(replays, [&names[0], &names[1]]);
+    let finding = (games.0.find_for(&files[0])?.front.desync.compare_replays)(
+        replays,
+        [&names[0], &names[1]],
+    );
     let mut remarks = Vec::new();
     if finding.is_none() {
         remarks.extend(describe_overlap(replays.map(Replay::frames)));
@@ -81,7 +84,7 @@ fn compare_hashes(
     let verdict = "Hashes show the frame and no more. For the field, compare what `replay state` \
                    prints there on both sides, as `desync bisect` does.";
     let finding = shared().find(|&(_, is_same)| !is_same).map(|(frame, _)| {
-        Finding::new(frame, Cause::State, paths.map(|path| Side::named(path.display())), verdict)
+        Divergence::new(frame, Cause::State, paths.map(|path| Side::named(path.display())), verdict)
     });
     let last = |list: &[(Frame, Hash)]| list.last().map_or(Frame(0), |&(frame, _)| frame);
     shared()
@@ -93,7 +96,7 @@ fn compare_hashes(
 
 /// Either form that `replay hashes` prints, sorted by frame.
 fn read_hashes(path: &Path) -> Result<Vec<(Frame, Hash)>, Error> {
-    let text = gemlock_text::normalize_line_ends(&read_text(path, MAX_HASH_LIST_BYTES)?);
+    let text = gemlock_text::normalize_line_ends(&Disk.read_text(path, MAX_HASH_LIST_BYTES)?);
     let mut hashes = Vec::new();
     for (number, line) in (1_u64..).zip(text.lines()) {
         let line = line.trim_matches(|c: char| c.is_whitespace() || "[],\"".contains(c));

@@ -10,13 +10,12 @@ mod wording;
 
 use std::path::PathBuf;
 
-use gemlock_core::desync::{self, Explanation, Finding, JudgeError, Report};
+use gemlock_core::desync::{self, Divergence, ExplainError, Explanation, Report};
 use gemlock_core::replay::Replay;
 use gemlock_core::{Game, Peer, Peers, Setup};
 
 pub use self::page::{Illustrate, Illustration};
-pub(crate) use self::reports::ReportFiles;
-use crate::{Error, Games, ReplayFile, Run, Status, terminal};
+use crate::{Disk, Error, Games, ReplayFile, Run, Status, terminal};
 
 /// The commands under `desync`. Each exits with 1 if it finds a difference, and 0 if there is none.
 #[derive(Debug, clap::Subcommand)]
@@ -84,12 +83,12 @@ pub struct Output {
     json: bool,
 }
 
-type Explain = fn(&[Report], &[Replay], Option<[Peer; 2]>) -> Result<Explanation, JudgeError>;
+type Explain = fn(&[Report], &[Replay], Option<[Peer; 2]>) -> Result<Explanation, ExplainError>;
 
 /// What the commands need of one game.
 pub(crate) struct Tools {
     explain: Explain,
-    compare_replays: fn([&Replay; 2], [&str; 2]) -> Option<Finding>,
+    compare_replays: fn([&Replay; 2], [&str; 2]) -> Option<Divergence>,
     bisect: fn(&ReplayFile, &bisect::Other) -> Result<Conclusion, Error>,
     synctest: fn(&synctest::Synctest, Option<&ReplayFile>) -> Result<Conclusion, Error>,
 }
@@ -111,7 +110,7 @@ struct Conclusion {
     /// Why this machine may itself be the wrong one. It is shown before all else.
     warning: Option<String>,
     setup: Option<Setup>,
-    finding: Option<Finding>,
+    finding: Option<Divergence>,
     /// The peers whose state this machine rebuilt.
     agrees_with: Peers,
     /// Those who had another.
@@ -147,15 +146,20 @@ impl DesyncCommand {
             }
             Self::Diff { a, b, .. } => diff::run(games, [a, b]),
             Self::Bisect { file, with, .. } => {
-                let file = ReplayFile::open(file)?.unlimited();
-                (games.playing(&file)?.desync.bisect)(&file, &bisect::Other::new(with)?)
+                let file =
+                    ReplayFile::open(&Disk, file)?.with_budget(gemlock_core::Work::UNLIMITED);
+                (games.0.find_for(&file)?.front.desync.bisect)(&file, &bisect::Other::new(with)?)
             }
             Self::Synctest(command) => {
-                let file = command.file.as_deref().map(ReplayFile::open).transpose()?;
-                let file = file.map(ReplayFile::unlimited);
-                let chosen = || games.chosen(command.play.game.as_deref());
-                let game = file.as_ref().map_or_else(chosen, |file| games.playing(file))?;
-                (game.desync.synctest)(command, file.as_ref())
+                let file = command
+                    .file
+                    .as_deref()
+                    .map(|path| ReplayFile::open(&Disk, path))
+                    .transpose()?;
+                let file = file.map(|file| file.with_budget(gemlock_core::Work::UNLIMITED));
+                let chosen = || games.0.find(command.play.game.as_deref());
+                let game = file.as_ref().map_or_else(chosen, |file| games.0.find_for(file))?;
+                (game.front.desync.synctest)(command, file.as_ref())
             }
         }
     }

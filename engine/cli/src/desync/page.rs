@@ -4,7 +4,7 @@ use std::path::Path;
 
 use data_encoding::BASE64;
 use gemlock_core::Setup;
-use gemlock_core::desync::Finding;
+use gemlock_core::desync::Divergence;
 
 use super::Conclusion;
 use super::wording::Section;
@@ -26,7 +26,7 @@ const HEAD: &str = r#"<meta charset="utf-8">
 "#;
 
 /// Draws each side of a finding that has a state, with the differences marked.
-pub type Illustrate = fn(&Setup, &Finding) -> Result<Vec<Illustration>, Error>;
+pub type Illustrate = fn(&Setup, &Divergence) -> Result<Vec<Illustration>, Error>;
 
 /// One picture of a page.
 #[non_exhaustive]
@@ -79,7 +79,7 @@ impl Conclusion {
         let Some((setup, finding)) = self.setup.as_ref().zip(self.finding.as_ref()) else {
             return Ok(String::new());
         };
-        let illustrate = games.chosen(Some(&setup.game))?.illustrate;
+        let illustrate = games.0.find(Some(&setup.game))?.front.illustrate;
         let figure = |Illustration { caption, png }| {
             let (caption, png) = (tag("figcaption", "", &caption), BASE64.encode(&png));
             format!(

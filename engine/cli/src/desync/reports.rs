@@ -1,6 +1,6 @@
-//! Desync reports as files.
+//! Reads desync reports and the replays beside them, and has them explained.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -9,42 +9,16 @@ use gemlock_core::replay::Replay;
 use gemlock_core::{MAX_PEERS, Peer, Setup};
 
 use super::Conclusion;
-use crate::files::read_start;
-use crate::recording::claim_free_name;
-use crate::{Error, Games, ReplayFile};
+use crate::{Disk, Error, Games, ReplayFile, Storage};
 
 /// Of all the reports that are judged together, inflated.
 const MAX_TOTAL_BYTES: usize = 2 * Report::MAX_BYTES;
-
-/// Keeps one peer's reports of one match, and replaces no file but those.
-#[derive(Default)]
-pub(crate) struct ReportFiles(BTreeMap<usize, PathBuf>);
-
-impl ReportFiles {
-    /// Writes a report beside a replay, as `X.desync`, or `X.1.desync` and so on if that is taken.
-    pub(crate) fn keep(
-        &mut self,
-        replay: &Path,
-        number: usize,
-        report: &Report,
-    ) -> Result<PathBuf, Error> {
-        let claim = || claim_free_name(&replay.with_extension("desync"), "desync");
-        let path = self.0.get(&number).cloned().map_or_else(claim, Ok)?;
-        self.0.insert(number, path.clone());
-        gemlock_transport::write_private(&path, &report.to_bytes())?;
-        Ok(path)
-    }
-
-    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.0.values().map(PathBuf::as_path)
-    }
-}
 
 /// Reports of one match.
 fn read_all(paths: &[PathBuf]) -> Result<Vec<Report>, Error> {
     let (mut reports, mut total_bytes) = (Vec::<Report>::new(), 0);
     for path in paths {
-        let file = read_start(path, Report::MAX_BYTES + 1)?;
+        let file = Disk.read_start(path, Report::MAX_BYTES + 1)?;
         let report = Report::from_bytes(&file).map_err(|error| Error::in_file(path, error))?;
         if reports.first().is_some_and(|first| first.setup.match_id != report.setup.match_id) {
             let problem = format_args!("it is of another match than {}", paths[0].display());
@@ -71,7 +45,7 @@ fn replays_beside(reports: &[PathBuf], setup: &Setup) -> Vec<Replay> {
 }
 
 fn read_replay(path: &Path, setup: &Setup) -> Result<Replay, Error> {
-    let replay = ReplayFile::open(path)?.replay().clone();
+    let replay = ReplayFile::open(&Disk, path)?.replay().clone();
     if replay.setup() != setup {
         return Err(Error::in_file(path, "it is of another match than the reports"));
     }
@@ -88,7 +62,7 @@ pub(super) fn explain(
     let mut files = Vec::new();
     for path in paths {
         files.extend(
-            crate::files::under(path, "desync")
+            gemlock_store::files_under(path, "desync")
                 .into_iter()
                 .map(|(path, found)| found.map(|()| path)),
         );
@@ -96,8 +70,8 @@ pub(super) fn explain(
     let paths: Vec<_> = files.into_iter().collect::<Result<_, _>>()?;
     let reports = read_all(&paths)?;
     let setup = reports[0].setup.clone();
-    let game = games.chosen(Some(&setup.game)).map_err(|error| Error::in_file(&paths[0], error))?;
-    let writers = reports.iter().filter_map(|report| Some(report.testimonies().next()?.peer));
+    let game = games.0.find(Some(&setup.game)).map_err(|error| Error::in_file(&paths[0], error))?;
+    let writers = reports.iter().filter_map(|report| Some(report.dumps().next()?.peer));
     let pair = is_pair.then(|| writers.collect::<Vec<_>>().try_into().ok()).flatten();
     if let Some([writer, _]) = pair.filter(|[a, b]: &[Peer; 2]| a == b) {
         return Err(Error::new(format_args!(
@@ -108,9 +82,16 @@ pub(super) fn explain(
         Some(path) => vec![read_replay(path, &setup)?],
         None => replays_beside(&paths, &setup),
     };
-    let Explanation { warning, finding, agrees_with, differs_from, testimonies, remarks, .. } =
-        (game.desync.explain)(&reports, &replays, pair)
-            .map_err(|error| Error::in_file(&paths[0], error))?;
+    let Explanation {
+        warning,
+        divergence: finding,
+        agrees_with,
+        differs_from,
+        dumps: testimonies,
+        remarks,
+        ..
+    } = (game.front.desync.explain)(&reports, &replays, pair)
+        .map_err(|error| Error::in_file(&paths[0], error))?;
     let builds =
         testimonies.iter().map(|testimony| (testimony.peer, testimony.build.to_string())).collect();
     Ok(Conclusion {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gemlock_core::desync::{self, Cause, Finding, Side};
+use gemlock_core::desync::{self, Cause, Divergence, Side};
 use gemlock_core::replay::{Mismatch, Replay};
 use gemlock_core::{Bot, BotLevel, Frame, Game, Input, PREDICTION_WINDOW, Seat, World};
 
@@ -10,7 +10,7 @@ use super::{Conclusion, Output, recorded};
 use crate::arguments::frame_limit;
 use crate::simulate::hire;
 use crate::terminal::{Progress, count};
-use crate::{Error, MatchArguments, ReplayFile, parse_choice};
+use crate::{Error, MatchArguments, PlayInTerminal, ReplayFile, parse_choice};
 
 /// The options of `desync synctest`.
 #[derive(Debug, clap::Args)]
@@ -102,16 +102,16 @@ pub(super) fn run<G: Game>(
 }
 
 /// A fault that is the same in every run on this machine shows only against the recorded chains.
-fn against_recording(replay: &Replay, mismatch: Mismatch) -> Option<Finding> {
+fn against_recording(replay: &Replay, mismatch: Mismatch) -> Option<Divergence> {
     let sides = ["this machine", "recording"].map(Side::named);
     if let Mismatch::Log { bad, .. } = mismatch {
         let verdict = format!("The replay does not verify, on any machine: {mismatch}.");
-        return Some(Finding::new(bad, Cause::Inputs, sides, verdict));
+        return Some(Divergence::new(bad, Cause::Inputs, sides, verdict));
     }
     let verdict = "This machine has left the recording by this frame at the latest, though rolling \
                    back and restoring changed nothing where that was checked. Look for what is \
                    constant here and was different there: the build, the platform, an environment \
                    variable or a file. For the exact frame, give `desync diff` the `replay hashes` \
                    of both machines.";
-    Some(Finding::new(recorded::left_by(replay, mismatch)?, Cause::State, sides, verdict))
+    Some(Divergence::new(recorded::left_by(replay, mismatch)?, Cause::State, sides, verdict))
 }

@@ -1,8 +1,8 @@
 //! A conclusion in words and as JSON.
 
 use console::style;
-use gemlock_core::desync::{Cause, Difference, Finding, Given};
-use gemlock_core::{Choice, Frame, Peers, Writer};
+use gemlock_core::desync::{Cause, Divergence, FieldDiff, LoggedCommand};
+use gemlock_core::{Choice, Frame, LastWrite, Peers};
 use serde_json::{Value as Json, json};
 
 use super::Conclusion;
@@ -22,12 +22,12 @@ pub(super) struct Section {
 impl Conclusion {
     pub(super) fn to_json(&self) -> Json {
         let finding = self.finding.as_ref();
-        let field = |Difference { path, a, b, peer, writer, .. }: &Difference| {
-            let (rule, frame) = writer.map(|Writer { rule, frame, .. }| (rule, frame)).unzip();
+        let field = |FieldDiff { path, a, b, peer, last_write: writer, .. }: &FieldDiff| {
+            let (rule, frame) = writer.map(|LastWrite { rule, frame, .. }| (rule, frame)).unzip();
             let seat = peer.and_then(|peer| peer.seat());
             json!({ "path": path, "a": a, "b": b, "seat": seat, "rule": rule, "written_at": frame })
         };
-        let command = |Given { frame, seat, command, .. }: &Given| json!({ "frame": frame, "seat": seat, "command": command });
+        let command = |LoggedCommand { frame, seat, command, .. }: &LoggedCommand| json!({ "frame": frame, "seat": seat, "command": command });
         let culprits = finding.map_or(Peers::NONE, |finding| finding.culprits);
         let seats = |peers: Peers| peers.iter().filter_map(|peer| peer.seat()).collect::<Vec<_>>();
         let build = |(peer, build): &(gemlock_core::Peer, String)| json!({ "seat": peer.seat(), "build": build });
@@ -49,7 +49,7 @@ impl Conclusion {
     }
 
     pub(super) fn heading(&self, games: &Games) -> Option<String> {
-        self.setup.as_ref().map(|setup| standings::heading(&games.relabelled(setup)))
+        self.setup.as_ref().map(|setup| standings::heading(&games.0.relabelled(setup)))
     }
 
     pub(super) fn describe(&self, games: &Games, is_whole: bool) -> String {
@@ -69,10 +69,10 @@ impl Conclusion {
 
     pub(super) fn headline(&self) -> String {
         match &self.finding {
-            Some(Finding { frame, cause: Cause::State, .. }) => {
+            Some(Divergence { frame, cause: Cause::State, .. }) => {
                 format!("The state first differs at frame {}", self.moment(*frame))
             }
-            Some(Finding { frame, .. }) => {
+            Some(Divergence { frame, .. }) => {
                 format!("The setup or the inputs first differ at frame {}", self.moment(*frame))
             }
             None => "No difference was found".to_owned(),
@@ -109,7 +109,7 @@ impl Conclusion {
                 strings(&["Fields", "Differ"]),
                 summarise(rest),
             );
-            let row = |given: &Given| {
+            let row = |given: &LoggedCommand| {
                 vec![self.moment(given.frame), given.seat.to_string(), given.command.to_string()]
             };
             add(
@@ -124,12 +124,12 @@ impl Conclusion {
 
     fn field_row(
         &self,
-        field: &Difference,
+        field: &FieldDiff,
         frame: Frame,
         names_peer: bool,
         is_whole: bool,
     ) -> Vec<String> {
-        let writer = match field.writer {
+        let writer = match field.last_write {
             Some(writer) if writer.frame == frame => format!("{}, in this step", writer.rule),
             Some(writer) => format!("{}, at frame {}", writer.rule, self.moment(writer.frame)),
             None if field.is_traced => "no rule so far".to_owned(),
@@ -172,7 +172,7 @@ fn show(value: &Json, is_whole: bool) -> String {
 }
 
 /// Counts fields by their path with `*` for its last index, the largest groups first.
-fn summarise(fields: &[Difference]) -> Vec<Vec<String>> {
+fn summarise(fields: &[FieldDiff]) -> Vec<Vec<String>> {
     let mut counts = std::collections::BTreeMap::<String, usize>::new();
     for field in fields {
         let mut steps: Vec<_> = field.path.split('/').collect();
@@ -201,7 +201,7 @@ mod tests {
     #[test]
     fn a_long_difference_is_summarised() {
         let state = |health: u32| json!({ "creeps": vec![json!({ "health": health }); 500], "gold": health });
-        let mut finding = Finding::new(Frame(9), Cause::State, ["a", "b"].map(Side::named), "");
+        let mut finding = Divergence::new(Frame(9), Cause::State, ["a", "b"].map(Side::named), "");
         finding.fields = differences(&state(1), &state(2));
         let conclusion = Conclusion { finding: Some(finding), ..Conclusion::default() };
         let [shown, rest] = &conclusion.sections(false)[..] else { panic!() };

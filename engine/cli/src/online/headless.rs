@@ -1,6 +1,6 @@
 //! Plays online without a window: lines come in on standard input, news goes to standard error.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -9,12 +9,15 @@ use gemlock_core::ruleset::Comparison;
 use gemlock_core::{Game, Mode, Peer, Peers, Setup};
 use gemlock_net::lobby::{Event, Obstacle, Order, OrderError, Stage};
 use gemlock_net::{End, Session};
-use gemlock_transport::{Invite, Online, Played, Report, on_interrupt, write_private};
+use gemlock_runtime::Access;
+use gemlock_runtime::online::{Invite, OnlineRequest, OnlineTarget, Played, Report};
+use gemlock_store::data_folder;
+use gemlock_transport::Online;
 
 use super::line::{self, Change, HELP, Line};
 use super::{PeerArguments, narration, result};
-use crate::terminal::{self, escape, say};
-use crate::{Error, RulesText, Status, standings};
+use crate::terminal::{self, escape, on_interrupt, say};
+use crate::{Disk, Error, RulesText, Status, Storage, logging, standings};
 
 const POLL: Duration = Duration::from_millis(25);
 
@@ -34,7 +37,7 @@ pub(super) struct Headless<'a, G: Game> {
     online: Online<G>,
     arguments: &'a PeerArguments,
     invite: Option<Invite>,
-    invite_file: Option<&'a Path>,
+    invite_file: Option<PathBuf>,
     /// The match that runs or ran last.
     setup: Option<Setup>,
     /// Whether a plan has been reported, and so answered with any ready mark of our own.
@@ -53,13 +56,18 @@ pub(super) struct Headless<'a, G: Game> {
 }
 
 impl<'a, G: Game> Headless<'a, G> {
-    pub(super) fn new(
-        online: Online<G>,
+    pub(super) fn connect(
+        request: OnlineRequest,
         arguments: &'a PeerArguments,
-        invite: Option<Invite>,
-        invite_file: Option<&'a Path>,
-    ) -> Self {
-        Self {
+    ) -> Result<Self, Error> {
+        let (folder, invite_file) = (data_folder()?, request.options.invite_file.clone());
+        logging::start(&folder);
+        let invite = match &request.target {
+            OnlineTarget::Join(invite) => Some(invite.clone()),
+            OnlineTarget::Host(..) => None,
+        };
+        let online = super::go_online(&folder, request)?;
+        Ok(Self {
             online,
             arguments,
             invite,
@@ -73,7 +81,7 @@ impl<'a, G: Game> Headless<'a, G> {
             obstacle: (None, None),
             quit_at: None,
             status: Status::Fine,
-        }
+        })
     }
 
     pub(super) fn run(mut self) -> Result<Status, Error> {
@@ -117,7 +125,9 @@ impl<'a, G: Game> Headless<'a, G> {
         match report {
             Report::Hosting(invite) => {
                 let text = format!("{invite}\n");
-                self.invite_file.map(|path| write_private(path, text.as_bytes())).transpose()?;
+                if let Some(path) = &self.invite_file {
+                    Disk.write(path, text.as_bytes(), Access::Private)?;
+                }
                 say("Give the other players this invite, for `gemlock join`:");
                 if self.arguments.json {
                     say(&invite)
@@ -332,11 +342,7 @@ impl<'a, G: Game> Headless<'a, G> {
                 players = count.unwrap_or(players.clamp(mode.min_players, mode.max_players));
             }
             Change::Players(count) => players = count,
-            Change::Rules(argument) => {
-                let RulesText { name, text } = RulesText::load::<G>(argument.as_ref())?;
-                let changed = setup.with_ruleset::<G>(&name, &text);
-                setup = changed.map_err(|error| Error::in_file(argument.as_ref(), error))?;
-            }
+            Change::Rules(rules) => setup = RulesText::apply::<G>(&Disk, rules.as_ref(), setup)?,
             Change::Sync(sync) => options.sync = sync,
             Change::SpectatorDelay(seconds) => options.spectator_delay_s = seconds,
         }

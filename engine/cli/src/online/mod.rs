@@ -4,26 +4,26 @@ mod headless;
 mod line;
 mod narration;
 mod relay;
-mod replays;
 mod result;
 
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use gemlock_core::{BotLevel, Game, Mode, Seat};
+use gemlock_net::SyncMode;
 use gemlock_net::lobby::{Order, Roster};
-use gemlock_net::{Options, SyncMode};
-use gemlock_transport::{Home, Hosting, Invite, Online, Participant, Relay};
+use gemlock_runtime::MatchOptions;
+use gemlock_runtime::online::{Hosting, Invite, OnlineRequest, OnlineTarget, PeerOptions, Relay};
+use gemlock_store::{Home, ReplayRecorder, data_folder, replay_path, result_file};
+use gemlock_transport::{Online, Participant};
 use serde_json::json;
 
 use self::headless::Headless;
 pub use self::relay::ServeRelay;
-use self::replays::Replays;
 pub use self::result::write_result;
 use crate::arguments::frame_limit;
 use crate::{
-    Error, Games, MatchArguments, ReplayFile, Run, Status, data_folder, parse_choice, read_text,
-    result_file, standings, terminal,
+    Disk, Error, Games, ReplayFile, Run, Status, Storage, parse_choice, standings, terminal,
 };
 
 /// The options of `host`.
@@ -142,13 +142,13 @@ pub struct ShowKey {
 
 impl Run for Host {
     fn run(self, games: &Games) -> Result<Status, Error> {
-        (games.chosen(self.game()?.as_deref())?.host)(&self)
+        (games.0.find(self.game()?.as_deref())?.front.host)(&self)
     }
 }
 
 pub(crate) fn host<G: Game>(command: &Host) -> Result<Status, Error> {
     command.peer.check_headless()?;
-    Headless::new(command.open::<G>()?, &command.peer, None, command.invite_file()).run()
+    Headless::<G>::connect(command.request::<G>()?, &command.peer)?.run()
 }
 
 impl Host {
@@ -163,75 +163,54 @@ impl Host {
     }
 
     fn resumed(&self) -> Result<Option<ReplayFile>, Error> {
-        self.resume.as_deref().map(ReplayFile::open).transpose()
+        self.resume.as_deref().map(|path| ReplayFile::open(&Disk, path)).transpose()
     }
 
-    /// Where the invite should be written.
-    pub fn invite_file(&self) -> Option<&Path> {
-        self.invite_file.as_deref()
-    }
-
-    /// Opens the lobby.
-    pub fn open<G: Game>(&self) -> Result<Online<G>, Error> {
-        let Self { mode, players, rules, bots, .. } = self;
-
-        let resumed = self.resumed()?;
-        let usual_delay = resumed
-            .as_ref()
-            .map_or(Options::USUAL_SPECTATOR_DELAY_S, |file| file.replay().spectator_delay_s());
-        let (setup, past) = match resumed {
-            Some(file) => (
-                file.replay().setup().clone(),
-                Some(file.past::<G>(file.frame(self.at.as_deref())?)?),
-            ),
-            None => (
-                MatchArguments::new(
-                    mode.clone().or(Some(Mode::for_company::<G>().name.into())),
-                    *players,
-                    0,
-                    rules.clone(),
-                )
-                .setup::<G>()?,
-                None,
-            ),
+    /// Checks the options and their files, and prints which relay will see our address.
+    pub fn request<G: Game>(&self) -> Result<OnlineRequest, Error> {
+        let relay = self.relay.clone().unwrap_or(Relay::LAN);
+        let mut hosting = match self.resumed()? {
+            Some(file) => Hosting::resuming::<G>(&file, file.frame(self.at.as_deref())?, relay)?,
+            None => {
+                let mode = self.mode.clone().or(Some(Mode::for_company::<G>().name.into()));
+                let options =
+                    MatchOptions { mode, players: self.players, rules: self.rules.clone() };
+                Hosting::new(options.setup::<G>(&Disk, 0)?, relay)
+            }
         };
-        let frame_limit = frame_limit::<G>(self.frames.as_deref())?;
-        let free_seats = setup.players.len() - usize::from(!self.referee);
-        if bots.len() > free_seats {
-            let (bots, seats) = (bots.len(), terminal::count(free_seats as u64, "free seat"));
+        hosting.options.frame_limit = frame_limit::<G>(self.frames.as_deref())?;
+        let free_seats = hosting.setup.players.len() - usize::from(!self.referee);
+        if self.bots.len() > free_seats {
+            let (bots, seats) = (self.bots.len(), terminal::count(free_seats as u64, "free seat"));
             return Err(Error::new(format_args!("--bots has {bots} levels for {seats}")));
         }
-        let bot_seats = Seat::all(setup.players.len()).skip(setup.players.len() - bots.len());
-        let mut hosting = Hosting::new(setup, self.relay.clone().unwrap_or(Relay::LAN));
-        (hosting.options.sync, hosting.options.frame_limit) = (self.sync, frame_limit);
-        hosting.options.spectator_delay_s = self.spectator_delay.unwrap_or(usual_delay);
-        (hosting.past, hosting.is_referee) = (past, self.referee);
+        hosting.options.sync = self.sync;
+        if let Some(delay_s) = self.spectator_delay {
+            hosting.options.spectator_delay_s = delay_s;
+        }
+        hosting.is_referee = self.referee;
         hosting.roster = self.roster.as_deref().map(read_roster).transpose()?;
-        self.invite_file().map(check_invite_file).transpose()?;
-        self.peer
-            .out
-            .as_deref()
-            .filter(|_| self.referee)
-            .map(result_file::check_path)
-            .transpose()?;
+        if let Some(path) = &self.invite_file {
+            check_invite_file(path)?;
+        }
+        if let Some(out) = self.peer.out.as_deref().filter(|_| self.referee) {
+            result_file::check_path(out)?;
+        }
         if let Some(notice) = hosting.relay.notice_for_host() {
             terminal::say(notice);
         }
-        let online = Online::<G>::host(self.peer.participant()?, hosting)?;
-        bot_seats.zip(bots).for_each(|(seat, level)| online.order(Order::Bot(seat, Some(*level))));
-        Ok(online)
-    }
-
-    /// Sets the player's name, unless an option has.
-    pub fn suggest_name(&mut self, name: &str) {
-        self.peer.name.get_or_insert_with(|| name.to_owned());
+        Ok(OnlineRequest {
+            target: OnlineTarget::Host(Box::new(hosting), self.bots.clone()),
+            options: PeerOptions { invite_file: self.invite_file.clone(), ..self.peer.options()? },
+        })
     }
 }
 
 /// Only an old invite may be overwritten.
 fn check_invite_file(path: &Path) -> Result<(), Error> {
     let is_spent = |text: String| text.trim().is_empty() || Invite::is_all_of(&text);
-    match !path.exists() || path.is_file() && read_text(path, Invite::MAX_BYTES).is_ok_and(is_spent)
+    match !path.exists()
+        || path.is_file() && Disk.read_text(path, Invite::MAX_BYTES).is_ok_and(is_spent)
     {
         true => Ok(()),
         false => Err(Error::in_file(path, "this exists and is no invite: give another name")),
@@ -240,8 +219,8 @@ fn check_invite_file(path: &Path) -> Result<(), Error> {
 
 impl Run for Join {
     fn run(self, games: &Games) -> Result<Status, Error> {
-        let invite = self.invite()?;
-        (games.chosen(Some(invite.game()))?.join)(&self, invite)
+        let request = self.request()?;
+        (games.0.find(Some(request.game()))?.front.join)(&self, request)
     }
 }
 
@@ -251,13 +230,13 @@ impl Join {
         self.peer.headless
     }
 
-    /// The invite that was given, or else that of the unfinished match. It prints which relay will
-    /// see our address.
-    pub fn invite(&self) -> Result<Invite, Error> {
+    /// Joins with the invite that was given, or else with that of the unfinished match. It prints
+    /// which relay will see our address.
+    pub fn request(&self) -> Result<OnlineRequest, Error> {
         let invite: Invite = match &self.invite[..] {
             [] => self.unfinished()?,
             [file] if Path::new(file).is_file() => {
-                let text = read_text(file.as_ref(), Invite::MAX_BYTES)?;
+                let text = Disk.read_text(file.as_ref(), Invite::MAX_BYTES)?;
                 text.parse().map_err(|error| Error::in_file(file.as_ref(), error))?
             }
             words => words.join(" ").parse().map_err(Error::new)?,
@@ -265,19 +244,9 @@ impl Join {
         if let Some(notice) = invite.relay().notice_for_guest() {
             terminal::say(notice);
         }
-        Ok(invite)
-    }
-
-    /// Who joins.
-    pub fn participant(&self) -> Result<Participant, Error> {
-        let mut me = self.peer.participant()?;
-        me.trusted_relay = self.trust_relay.clone().unwrap_or(Relay::LAN);
-        Ok(me)
-    }
-
-    /// Sets the player's name, unless an option has.
-    pub fn suggest_name(&mut self, name: &str) {
-        self.peer.name.get_or_insert_with(|| name.to_owned());
+        let trusted_relay = self.trust_relay.clone().unwrap_or(Relay::LAN);
+        let options = PeerOptions { trusted_relay, ..self.peer.options()? };
+        Ok(OnlineRequest { target: OnlineTarget::Join(invite), options })
     }
 
     fn unfinished(&self) -> Result<Invite, Error> {
@@ -288,10 +257,9 @@ impl Join {
     }
 }
 
-pub(crate) fn join<G: Game>(command: &Join, invite: Invite) -> Result<Status, Error> {
+pub(crate) fn join<G: Game>(command: &Join, request: OnlineRequest) -> Result<Status, Error> {
     command.peer.check_headless()?;
-    let me = command.participant()?;
-    Headless::new(Online::<G>::join(me, invite.clone())?, &command.peer, Some(invite), None).run()
+    Headless::<G>::connect(request, &command.peer)?.run()
 }
 
 impl PeerArguments {
@@ -299,25 +267,43 @@ impl PeerArguments {
         self.headless.then_some(()).ok_or(Error::new("this program has no window: add --headless"))
     }
 
-    fn participant(&self) -> Result<Participant, Error> {
-        let mut me = participant(&data_folder()?, self.name.as_deref(), self.out.clone())?;
-        (me.bind, me.is_relay_only, me.bot) = (self.bind, self.relay_only, self.bot);
-        me.claims_manually = !self.headless && self.bot.is_none();
-        Ok(me)
+    /// An unusable `--out` is refused now, before anyone waits in a lobby.
+    fn options(&self) -> Result<PeerOptions, Error> {
+        self.out.as_deref().map(replay_path::check).transpose()?;
+        Ok(PeerOptions {
+            name: self.name.clone(),
+            bind: self.bind,
+            is_relay_only: self.relay_only,
+            bot: self.bot,
+            claims_manually: !self.headless && self.bot.is_none(),
+            out: self.out.clone(),
+            ..PeerOptions::default()
+        })
     }
 }
 
-/// The player whose identity is in `folder`. Their matches are recorded at `out`, or else in that
-/// folder's replays. Without a name they are `Player` and the start of their key.
-pub fn participant(
-    folder: &Path,
-    name: Option<&str>,
-    out: Option<PathBuf>,
-) -> Result<Participant, Error> {
-    let home = Home::open_or_visit(folder)?;
-    let unnamed = || format!("Player {}", &home.key().to_string()[..4]);
-    let name = name.map_or_else(unnamed, str::to_owned);
-    Ok(Participant::new(home, name, Box::new(Replays::new(folder, out)?)))
+/// Hosts or joins as the player whose identity is in `user_folder`, and records the matches.
+pub fn go_online<G: Game>(user_folder: &Path, request: OnlineRequest) -> Result<Online<G>, Error> {
+    let (home, options) = (Home::open_or_visit(user_folder)?, request.options);
+    let name = options.name.unwrap_or_else(|| format!("Player {}", &home.key().to_string()[..4]));
+    let recorder = ReplayRecorder::new(user_folder, options.out, terminal::warn);
+    let mut me = Participant::new(home, name, Box::new(recorder));
+    me.bind = options.bind;
+    me.is_relay_only = options.is_relay_only;
+    me.trusted_relay = options.trusted_relay;
+    me.bot = options.bot;
+    me.claims_manually = options.claims_manually;
+    match request.target {
+        OnlineTarget::Join(invite) => Ok(Online::join(me, invite)?),
+        OnlineTarget::Host(hosting, bots) => {
+            let seats = hosting.setup.players.len();
+            let online = Online::host(me, *hosting)?;
+            for (seat, level) in Seat::all(seats).skip(seats.saturating_sub(bots.len())).zip(bots) {
+                online.order(Order::Bot(seat, Some(level)));
+            }
+            Ok(online)
+        }
+    }
 }
 
 impl Run for ShowKey {
@@ -342,11 +328,6 @@ fn home() -> Result<Home, Error> {
 }
 
 pub(crate) fn read_roster(path: &Path) -> Result<Roster, Error> {
-    Roster::parse(&read_text(path, Roster::MAX_BYTES)?).map_err(|error| Error::in_file(path, error))
-}
-
-impl From<gemlock_transport::Error> for Error {
-    fn from(error: gemlock_transport::Error) -> Self {
-        Self::new(error)
-    }
+    Roster::parse(&Disk.read_text(path, Roster::MAX_BYTES)?)
+        .map_err(|error| Error::in_file(path, error))
 }

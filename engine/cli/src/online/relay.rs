@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::mpsc;
 
-use gemlock_transport::{RelayServer, TlsFiles, on_interrupt};
+use gemlock_transport::{RelayServer, TlsFiles};
 use serde_json::json;
 
 use crate::{Error, Games, Run, Status, terminal};
@@ -34,7 +34,7 @@ impl Run for ServeRelay {
         let tls = self.cert.zip(self.key).map(|(certificate, key)| TlsFiles { certificate, key });
         let scheme = if tls.is_some() { "https" } else { "http" };
         let (interrupt, interrupted) = mpsc::sync_channel(1);
-        on_interrupt(move || _ = interrupt.try_send(()))?;
+        terminal::on_interrupt(move || _ = interrupt.try_send(()))?;
         let server = RelayServer::start(self.bind, tls)?;
         let url = format!("{scheme}://{}", server.address());
         match self.json {

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use gemlock_core::replay::Attestation;
 use gemlock_core::{Outcome, Player, Setup};
 use gemlock_net::End;
-use gemlock_transport::Played;
+use gemlock_runtime::claim_replay_path;
+use gemlock_runtime::online::Played;
+use gemlock_store::{data_folder, result_file};
 use serde_json::{Value as Json, json};
 
 use crate::replay::Signatures;
 use crate::terminal::escape;
-use crate::{Error, Recording, Status, result_file, standings};
+use crate::{Disk, Error, Status, standings};
 
 pub(super) fn status(played: &Played) -> Status {
     match &played.end {
@@ -87,7 +89,7 @@ pub(super) fn describe(played: &Played) -> String {
 /// could not be recorded goes into the user's folder of replays.
 pub fn write_result(played: &Played) -> Result<PathBuf, Error> {
     let Some(replay) = &played.replay else {
-        let vacant = Recording::default_path(&played.setup)?;
+        let vacant = claim_replay_path(&Disk, &data_folder()?, &played.setup)?;
         let written = result_file::write(&vacant, &to_json(played));
         std::fs::remove_file(&vacant).map_err(|error| Error::writing(&vacant, &error))?;
         return written;

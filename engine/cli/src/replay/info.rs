@@ -6,10 +6,10 @@ use indicatif::DecimalBytes;
 use serde_json::{Value as Json, json};
 
 use crate::terminal::{self, Table};
-use crate::{Error, Games, ReplayFile, Status, standings};
+use crate::{Error, Games, PlayInTerminal, ReplayFile, Status, standings};
 
 pub(super) fn run(games: &Games, file: &ReplayFile, json: bool) -> Result<Status, Error> {
-    let setup = &games.relabelled(file.replay().setup());
+    let setup = &games.0.relabelled(file.replay().setup());
     let footer = match file.replay().tail() {
         Tail::Complete(footer) => Some(footer),
         Tail::CutShort | Tail::Damaged { .. } => None,

@@ -11,13 +11,14 @@ use std::path::PathBuf;
 
 use gemlock_core::Game;
 use gemlock_core::replay::Replay;
+use gemlock_runtime::Recording;
 
-pub(crate) use self::file::Rebuild;
-pub use self::file::{BudgetArguments, ReplayFile};
+pub use self::file::{BudgetArguments, PlayInTerminal};
+pub(crate) use self::file::{Rebuild, rebuild, worst_flaw};
 pub(crate) use self::signatures::Signatures;
 pub(crate) use self::text::{Script, build, dump};
 pub(crate) use self::verify::verify_one;
-use crate::{Error, Games, Run, Status, terminal};
+use crate::{Disk, Error, Games, ReplayFile, Run, Status, Storage, terminal};
 
 /// The commands under `replay`.
 #[derive(Debug, clap::Subcommand)]
@@ -114,7 +115,7 @@ pub enum ReplayCommand {
 impl Run for ReplayCommand {
     fn run(self, games: &Games) -> Result<Status, Error> {
         match self {
-            Self::Info { file, json } => info::run(games, &ReplayFile::open(&file)?, json),
+            Self::Info { file, json } => info::run(games, &ReplayFile::open(&Disk, &file)?, json),
             Self::Verify { paths, rules, roster, bisect, budget, json } => verify::run(
                 games,
                 &paths,
@@ -125,29 +126,29 @@ impl Run for ReplayCommand {
                 json,
             ),
             Self::Dump { file } => {
-                let file = ReplayFile::open(&file)?;
-                terminal::print(&(games.playing(&file)?.dump)(&file))?;
+                let file = ReplayFile::open(&Disk, &file)?;
+                terminal::print(&(games.0.find_for(&file)?.front.dump)(&file))?;
                 Ok(file.warn_of_flaws(None))
             }
             Self::Build { text: path, out } => {
-                if path.is_file() && Replay::is_replay(&crate::files::read_start(&path, 16)?) {
+                if path.is_file() && Replay::is_replay(&Disk.read_start(&path, 16)?) {
                     return Err(Error::in_file(
                         &path,
                         "this is a replay: `replay dump` makes its text",
                     ));
                 }
-                let text = crate::read_text(&path, text::MAX_BYTES)?;
+                let text = Disk.read_text(&path, text::MAX_BYTES)?;
                 let text = gemlock_text::normalize_line_ends(&text);
                 let script = Script::split(&path, &text)?;
-                (script.game(games)?.build)(&script, &out)
+                (script.game(games)?.front.build)(&script, &out)
             }
             Self::State { file, frame, budget, json: _ } => {
                 let file = budget.open(&file)?;
-                (games.playing(&file)?.print_state)(&file, frame.as_deref())
+                (games.0.find_for(&file)?.front.print_state)(&file, frame.as_deref())
             }
             Self::Hashes { file, budget, json } => {
                 let file = budget.open(&file)?;
-                (games.playing(&file)?.print_hashes)(&file, json)
+                (games.0.find_for(&file)?.front.print_hashes)(&file, json)
             }
         }
     }
@@ -183,4 +184,14 @@ pub(crate) fn print_hashes<G: Game>(file: &ReplayFile, json: bool) -> Result<Sta
             piece.clear();
         }
     }
+}
+
+/// Starts a replay at paths that the user may have named. Replays that are there are moved aside.
+pub(crate) fn record_at(
+    paths: &[PathBuf],
+    setup: &gemlock_core::Setup,
+) -> Result<Recording, Error> {
+    paths.iter().try_for_each(|path| gemlock_store::replay_path::clear(path, terminal::warn))?;
+    let recording = Recording::create(&Disk, paths, setup);
+    recording.check().map(|()| recording)
 }

@@ -10,7 +10,7 @@ use gemlock_net::lobby::Roster;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
-use crate::games::Entry;
+use crate::games::ListedGame;
 use crate::terminal::{self, Progress, count, escape};
 use crate::{BudgetArguments, Error, Games, ReplayFile, Status, online, rules, standings};
 
@@ -57,7 +57,8 @@ pub(super) fn run(
     let rules = rules.map(|argument| RequiredRules::load(games, argument)).transpose()?;
     let roster = roster.map(online::read_roster).transpose()?;
     let is_single = matches!(paths, [path] if !path.is_dir());
-    let files: Vec<_> = paths.iter().flat_map(|path| crate::files::under(path, "replay")).collect();
+    let files: Vec<_> =
+        paths.iter().flat_map(|path| gemlock_store::files_under(path, "replay")).collect();
     let progress = (!is_single).then(|| Progress::items("Verifying", files.len() as u64));
     let report = |(path, found): (PathBuf, Result<(), Error>)| {
         let finding = found.and_then(|()| {
@@ -121,7 +122,7 @@ fn examine(
     roster: Option<&Roster>,
     with_bar: bool,
 ) -> Result<Finding, Error> {
-    let (game, setup) = (games.playing(file)?, file.replay().setup());
+    let (game, setup) = (games.0.find_for(file)?, file.replay().setup());
     let unplayed = Finding {
         rebuilt: None,
         is_complete: file.replay().is_complete(),
@@ -135,10 +136,12 @@ fn examine(
     if let Some(problem) = other_rules.or_else(|| roster?.object_to(setup)) {
         return Ok(Finding { flaw: Some((Status::Failed, problem)), ..unplayed });
     }
-    let Verdict { last, mismatch, attestation, work, .. } = (game.rebuild)(file, with_bar)?;
+    let Verdict { last, mismatch, attestation, work, .. } = (game.front.rebuild)(file, with_bar)?;
     let unvouched = roster.and_then(|_| object_to_signatures(file, attestation));
-    let flaws =
-        unvouched.map(|problem| (Status::Failed, problem)).into_iter().chain(file.flaw(mismatch));
+    let flaws = unvouched
+        .map(|problem| (Status::Failed, problem))
+        .into_iter()
+        .chain(crate::replay::worst_flaw(file, mismatch));
     Ok(Finding {
         rebuilt: Some(Rebuilt { last, length: standings::length(last.frame, setup), work }),
         has_mismatch: mismatch.is_some(),
@@ -168,8 +171,8 @@ fn object_to_signatures(file: &ReplayFile, attestation: Attestation) -> Option<S
 
 impl<'a> RequiredRules<'a> {
     fn load(games: &Games, argument: &'a Path) -> Result<Self, Error> {
-        let resolve = |game: &Entry| Ok((game.name, rules::resolve(game, argument)?));
-        let attempts: Vec<Result<_, Error>> = games.all().iter().map(resolve).collect();
+        let resolve = |game: &ListedGame| Ok((game.name, rules::resolve(game, argument)?));
+        let attempts: Vec<Result<_, Error>> = games.0.all().iter().map(resolve).collect();
         let by_game: Vec<_> = attempts.iter().flatten().cloned().collect();
         match attempts.into_iter().next() {
             Some(Err(error)) if by_game.is_empty() => Err(error),
@@ -179,7 +182,7 @@ impl<'a> RequiredRules<'a> {
 
     /// The values count and the ruleset's name does not. The replay's text is resolved again, since
     /// an older one lacks the keys that were added later.
-    fn object_to(&self, game: &Entry, setup: &Setup) -> Option<String> {
+    fn object_to(&self, game: &ListedGame, setup: &Setup) -> Option<String> {
         let played = (game.resolve)(&setup.ruleset);
         let is_required = played.is_ok_and(|played| self.by_game.contains(&(game.name, played)));
         let problem = format!("played under other rules than {}", self.argument.display());

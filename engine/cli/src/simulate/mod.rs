@@ -14,8 +14,8 @@ use gemlock_net::{Corruption, Fault, Options, Profile, SyncMode, simulated_ident
 use self::play::Plan;
 pub(crate) use self::play::hire;
 use self::summary::Summary;
-use crate::arguments::{frame_limit, identify};
-use crate::{Error, Games, MatchArguments, ReplayFile, Run, Status, parse_choice, terminal};
+use crate::arguments::{frame_limit, with_derived_id};
+use crate::{Disk, Error, Games, MatchArguments, ReplayFile, Run, Status, parse_choice, terminal};
 
 /// The options of `simulate`.
 #[derive(Debug, clap::Args)]
@@ -79,7 +79,7 @@ impl Net {
 
 impl Run for Simulate {
     fn run(self, games: &Games) -> Result<Status, Error> {
-        (games.chosen(self.play.game.as_deref())?.simulate)(&self)
+        (games.0.find(self.play.game.as_deref())?.front.simulate)(&self)
     }
 }
 
@@ -103,8 +103,9 @@ impl Simulate {
             Some(profile) => plan.play_as_peers::<G>(profile)?,
             None => plan.play_alone::<G>()?,
         };
-        let file = ReplayFile::open(&played.path)?.unlimited();
-        let verdict = file.rebuild::<G>(true)?;
+        let file =
+            ReplayFile::open(&Disk, &played.path)?.with_budget(gemlock_core::Work::UNLIMITED);
+        let verdict = crate::replay::rebuild::<G>(&file, true)?;
         Ok(Summary { command: self, played, file, verdict })
     }
 
@@ -129,7 +130,7 @@ impl Simulate {
             format!("simulate {} {} {frame_limit} {faults:?}", self.net.name(), self.sync.name());
         circumstances.extend(corruptions.iter().map(ToString::to_string));
         Ok(Plan {
-            setup: identify(setup, &circumstances),
+            setup: with_derived_id(setup, &circumstances),
             bots,
             faults,
             corruptions,

@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use gemlock_core::{Checkpoint, Game, Peer, Seat, World};
 use gemlock_net::{End, Measurements, Notice, Output, Profile, Simulator};
+use gemlock_runtime::Recording;
+use gemlock_store::ReportFiles;
 
 use super::play::{Plan, Played};
-use crate::desync::ReportFiles;
-use crate::{Error, Recording};
+use crate::replay::record_at;
+use crate::{Disk, Error};
 
 /// What became of one peer.
 pub(super) struct Report {
@@ -41,14 +43,16 @@ impl Files {
             // A peer that was restarted begins with the frames that its file already has.
             (Output::Frame(frame), Some(recording)) if frame.reached.frame > self.last.frame => {
                 self.last = frame.reached;
-                recording.push(frame.inputs, frame.records, &frame.reached)
+                recording.push(frame.inputs, frame.records, &frame.reached);
+                recording.check()
             }
             (Output::Ended(End::Agreed { last, outcome, certificate }), recording) => recording
                 .take()
                 .map_or(Ok(()), |recording| recording.finish(last, outcome, Some(certificate))),
-            (Output::Countersigned(End::Agreed { certificate, .. }), _) => {
-                self.paths.iter().try_for_each(|path| Recording::countersign(path, certificate))
-            }
+            (Output::Countersigned(End::Agreed { certificate, .. }), _) => self
+                .paths
+                .iter()
+                .try_for_each(|path| Recording::countersign(&Disk, path, certificate)),
             _ => Ok(()),
         }
     }
@@ -100,7 +104,7 @@ impl Plan<'_> {
                 (seat == Seat(0)).then(|| path.clone()).into_iter().chain([own_path(folder, seat)]);
             let start = *simulator.session(seat.into()).confirmed();
             let paths: Vec<_> = paths.collect();
-            let recording = Some(Recording::start(paths.clone(), &self.setup)?);
+            let recording = Some(record_at(&paths, &self.setup)?);
             recordings.push(Files {
                 paths,
                 recording,
@@ -144,10 +148,10 @@ impl Plan<'_> {
                 // One report holds every peer's account, so without a folder for all, one is kept.
                 Output::Report(number, report) => match (self.peer_dir, peer.seat()) {
                     (Some(folder), Some(seat)) => {
-                        files.reports.keep(&own_path(folder, seat), number, report).map(drop)
+                        files.reports.write(&own_path(folder, seat), number, report).map(drop)
                     }
                     _ if *reporter.get_or_insert(peer) == peer => {
-                        files.reports.keep(replay, number, report).map(drop)
+                        files.reports.write(replay, number, report).map(drop)
                     }
                     _ => Ok(()),
                 },

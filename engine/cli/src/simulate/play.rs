@@ -2,12 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use gemlock_core::{Bot, BotLevel, Checkpoint, Choice, Frame, Game, Seat, Setup, Simulation};
+use gemlock_core::{
+    Bot, BotLevel, Checkpoint, Choice, Frame, Game, Input, Seat, Setup, Simulation,
+};
 use gemlock_net::{Corruption, Fault, Options};
+use gemlock_runtime::claim_replay_path;
+use gemlock_runtime::local::LocalMatch;
+use gemlock_store::data_folder;
 
 use super::peers::{News, Report};
+use crate::replay::record_at;
 use crate::terminal::Progress;
-use crate::{Error, Recording};
+use crate::{Disk, Error};
 
 /// A match whose options have been checked.
 pub(super) struct Plan<'a> {
@@ -32,20 +38,17 @@ pub(super) struct Played {
 
 impl Plan<'_> {
     pub(super) fn play_alone<G: Game>(&self) -> Result<Played, Error> {
-        let mut simulation = Simulation::<G>::new(&self.setup)?;
-        let mut bots = self.bots(simulation.world().game())?;
+        let simulation = Simulation::<G>::new(&self.setup)?;
+        let bots = self.bots(simulation.world().game())?.into_iter().map(Some).collect();
         let path = self.path()?;
-        let mut recording = Recording::start([path.clone()], &self.setup)?;
-        let (progress, mut inputs) = (self.progress(), Vec::new());
-        while !simulation.world().is_over() && simulation.world().frame() < self.options.frame_limit
-        {
-            inputs.clear();
-            inputs.extend(bots.iter_mut().map(|bot| bot.input(simulation.world())));
-            recording.push(&inputs, &[], simulation.step(&inputs, &[]))?;
-            progress.reach(simulation.world().frame());
+        let recording = record_at(std::slice::from_ref(&path), &self.setup)?;
+        let (mut game, progress) = (LocalMatch::new(simulation, bots, recording), self.progress());
+        while game.world().frame() < self.options.frame_limit && game.step(|_| Input::ABSENT) {
+            game.check_recording()?;
+            progress.reach(game.world().frame());
         }
-        let last = *simulation.checkpoint();
-        recording.finish(&last, &simulation.world().outcome(), None)?;
+        let last = *game.checkpoint();
+        game.finish()?;
         Ok(Played { path, last, peers: Vec::new(), news: Vec::new(), corruptions: Vec::new() })
     }
 
@@ -55,7 +58,10 @@ impl Plan<'_> {
     }
 
     pub(super) fn path(&self) -> Result<PathBuf, Error> {
-        self.out.map_or_else(|| Recording::default_path(&self.setup), |out| Ok(out.to_owned()))
+        self.out.map_or_else(
+            || claim_replay_path(&Disk, &data_folder()?, &self.setup),
+            |out| Ok(out.to_owned()),
+        )
     }
 
     pub(super) fn progress(&self) -> Progress {

@@ -54,7 +54,7 @@ impl Summary<'_> {
 
     fn replay_problem(&self) -> Option<String> {
         let has_result = foremost(&self.played.peers).is_none_or(Report::has_finished);
-        match self.file.flaw(self.verdict.mismatch) {
+        match crate::replay::worst_flaw(&self.file, self.verdict.mismatch) {
             Some((status, problem)) if has_result || status != Status::CutShort => {
                 Some(format!("the replay does not verify: {problem}"))
             }

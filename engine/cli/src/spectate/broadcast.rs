@@ -11,15 +11,12 @@ use gemlock_core::broadcast::{
     FeedStatus, HEARTBEAT_INTERVAL, MANIFEST, MAX_MANIFEST_BYTES, Publisher,
 };
 use gemlock_core::replay::Replay;
-use gemlock_transport::on_interrupt;
 use serde_json::json;
 
-use super::Source;
 use super::follow::{Sink, follow};
 use super::site::Site;
-use crate::files::read_start;
 use crate::terminal::{self, escape};
-use crate::{Error, Games, ReplayFile, Run, Status, standings};
+use crate::{Disk, Error, Games, PlayInTerminal, ReplayFile, Run, Status, Storage, standings};
 
 /// The options of `broadcast`.
 #[derive(Debug, clap::Args)]
@@ -53,15 +50,15 @@ pub struct Broadcast {
 impl Run for Broadcast {
     fn run(self, games: &Games) -> Result<Status, Error> {
         let (source, manifest) =
-            (Source::announced(&self.source, self.bind)?, self.out.join(MANIFEST));
+            (super::parse_source(&self.source, self.bind)?, self.out.join(MANIFEST));
         let (interrupt, interrupts) = mpsc::sync_channel(1);
-        on_interrupt(move || _ = interrupt.try_send(()))?;
+        terminal::on_interrupt(move || _ = interrupt.try_send(()))?;
         let mut publisher = Publisher::default();
         let mut site = Site::new(&self.out);
         if manifest.exists() {
             let foreign =
                 || Error::in_file(&manifest, "this is no broadcast's: give another folder");
-            let earlier = Publisher::after(&read_start(&manifest, MAX_MANIFEST_BYTES)?);
+            let earlier = Publisher::after(&Disk.read_start(&manifest, MAX_MANIFEST_BYTES)?);
             publisher =
                 earlier.map_err(|error| Error::in_file(&manifest, error))?.ok_or_else(foreign)?;
         } else {

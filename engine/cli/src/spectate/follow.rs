@@ -7,9 +7,9 @@ use std::time::Duration;
 use gemlock_core::Setup;
 use gemlock_core::broadcast::FeedStatus;
 use gemlock_core::replay::{Replay, Tail};
+use gemlock_runtime::watch::Source;
 use gemlock_text::{escape, sentence};
 
-use super::{Incoming, Source};
 use crate::terminal::{self, say};
 use crate::{Error, Games, standings};
 
@@ -34,12 +34,12 @@ pub(super) fn follow(
     idle_timeout: Duration,
     sink: &mut impl Sink,
 ) -> Result<Replay, Error> {
-    let (mut incoming, mut log) = (Incoming::new(source)?, StatusLog::default());
+    let (mut stream, mut log) = (gemlock_transport::follow(source)?, StatusLog::default());
     let mut replay = loop {
-        if let Some(replay) = incoming.first(POLL)? {
+        if let Some(replay) = stream.first(POLL)? {
             break replay;
         }
-        let status = incoming.status(None);
+        let status = stream.status(None);
         log.note(&status, None);
         if sink.on_tick(&status)?.is_break() || log.was_stopped_on_arrival() {
             return Err(Error::new("stopped before the match began"));
@@ -47,21 +47,19 @@ pub(super) fn follow(
     };
     sink.on_growth(&replay)?;
     if !replay.is_complete() && !idle_timeout.is_zero() {
-        say(format_args!("Following: {}", standings::heading(&games.relabelled(replay.setup()))));
+        say(format_args!("Following: {}", standings::heading(&games.0.relabelled(replay.setup()))));
     }
-    while *replay.tail() == Tail::CutShort && !incoming.has_ended() {
-        let status = incoming.status(Some(&replay));
+    while *replay.tail() == Tail::CutShort && !stream.has_ended() {
+        let status = stream.status(Some(&replay));
         log.note(&status, Some(replay.setup()));
-        let is_idle = incoming.idle() >= idle_timeout;
+        let is_idle = stream.idle() >= idle_timeout;
         if is_idle || log.was_stopped_on_arrival() || sink.on_tick(&status)?.is_break() {
             break;
         }
         let bytes =
-            incoming.next(POLL).inspect_err(|error| terminal::warn(error)).unwrap_or_default();
+            stream.next(POLL).inspect_err(|error| terminal::warn(error)).unwrap_or_default();
         if !bytes.is_empty() {
-            replay
-                .extend(&bytes)
-                .map_err(|error| Error::in_file(incoming.source().name(), error))?;
+            replay.extend(&bytes).map_err(|error| Error::in_file(stream.source().name(), error))?;
             sink.on_growth(&replay)?;
         }
     }

@@ -2,14 +2,24 @@
 
 mod broadcast;
 mod follow;
-mod http;
-mod incoming;
 mod site;
-mod source;
-mod stall;
 mod watch;
 
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use gemlock_runtime::watch::Source;
+
+use crate::{Disk, Error, terminal};
+
 pub use broadcast::Broadcast;
-pub use incoming::Incoming;
-pub use source::Source;
 pub use watch::Watch;
+
+/// Parses a command's arguments, and prints which relay will see our address.
+fn parse_source(words: &[PathBuf], bind: Option<SocketAddr>) -> Result<Source, Error> {
+    let source = Source::parse(&Disk, words, bind)?;
+    if let Some(notice) = source.relay_notice() {
+        terminal::say(notice);
+    }
+    Ok(source)
+}

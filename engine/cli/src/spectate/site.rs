@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use gemlock_core::broadcast::File;
 
-use crate::Error;
-use crate::files::read_start;
+use crate::{Disk, Error, Storage};
 
 /// A locked manifest is given up after so many writes in a row, each of which tries for a second.
 const MAX_LOCKED_WRITES: u32 = 60;
@@ -21,9 +20,13 @@ pub(super) struct Site<'a> {
     postponed: BTreeMap<PathBuf, (Vec<u8>, u32)>,
 }
 
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    Disk.replace(path, bytes, gemlock_runtime::Access::Shared)
+}
+
 impl<'a> Site<'a> {
     pub(super) fn new(folder: &'a Path) -> Self {
-        Self { folder, replace: gemlock_text::replace, postponed: BTreeMap::new() }
+        Self { folder, replace, postponed: BTreeMap::new() }
     }
 
     /// A server sees all of a file or none.
@@ -36,7 +39,7 @@ impl<'a> Site<'a> {
             return self.write_manifest(path, bytes);
         }
         if path.exists() {
-            let is_same = read_start(&path, bytes.len() + 1)? == bytes;
+            let is_same = Disk.read_start(&path, bytes.len() + 1)? == bytes;
             let problem = "this is of another recording of the same match: give another folder";
             return is_same.then_some(()).ok_or_else(|| Error::in_file(&path, problem));
         }
@@ -54,7 +57,7 @@ impl<'a> Site<'a> {
     fn write_manifest(&mut self, path: PathBuf, bytes: Vec<u8>) -> Result<(), Error> {
         let failures = self.postponed.remove(&path).map_or(0, |(_, failures)| failures) + 1;
         match (self.replace)(&path, &bytes) {
-            Err(error) if gemlock_text::is_locked(&error) && failures < MAX_LOCKED_WRITES => {
+            Err(error) if gemlock_store::is_locked(&error) && failures < MAX_LOCKED_WRITES => {
                 self.postponed.insert(path, (bytes, failures));
                 Ok(())
             }
@@ -79,7 +82,7 @@ mod tests {
     fn publish(refusals: u32) -> Result<Vec<u8>, Error> {
         REFUSALS_LEFT.set(refusals);
         let replace = |path: &Path, bytes: &[u8]| match REFUSALS_LEFT.get() {
-            0 => gemlock_text::replace(path, bytes),
+            0 => super::replace(path, bytes),
             left => {
                 REFUSALS_LEFT.set(left - 1);
                 Err(io::ErrorKind::ResourceBusy.into())

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use gemlock_core::replay::Replay;
+use gemlock_runtime::watch::Source;
+use gemlock_store::replay_path;
 
-use super::Source;
 use super::follow::{Sink, follow};
-use crate::{Error, Games, ReplayFile, Run, Status, recording, replay};
+use crate::{Error, Games, ReplayFile, Run, Status, replay, terminal};
 
 /// The options of `watch`.
 #[derive(Debug, clap::Args)]
@@ -47,7 +48,7 @@ impl Watch {
 
     /// What is to be watched.
     pub fn source(&self) -> Result<Source, Error> {
-        Source::announced(&self.source, self.bind)
+        super::parse_source(&self.source, self.bind)
     }
 
     /// The frame or time to start at.
@@ -62,7 +63,7 @@ impl Run for Watch {
             .then_some(())
             .ok_or(Error::new("this program has no window: add --headless"))?;
         let source = self.source()?;
-        self.out.as_deref().map(recording::check_path).transpose()?;
+        self.out.as_deref().map(replay_path::check).transpose()?;
         let idle = if matches!(source, Source::File(_)) { Duration::ZERO } else { Duration::MAX };
         let mut copy = ReplayCopy { games, path: self.out.as_deref(), file: None, size_bytes: 0 };
         let replay = follow(games, source.clone(), idle, &mut copy)?;
@@ -81,9 +82,13 @@ struct ReplayCopy<'a> {
 
 impl Sink for ReplayCopy<'_> {
     fn on_growth(&mut self, replay: &Replay) -> Result<(), Error> {
-        self.games.chosen(Some(&replay.setup().game))?;
+        self.games.0.find(Some(&replay.setup().game))?;
         let Some(path) = self.path else { return Ok(()) };
-        let file = self.file.take().map_or_else(|| recording::create(path), Ok)?;
+        let create = || {
+            replay_path::clear(path, terminal::warn)?;
+            File::create(path).map_err(|error| Error::writing(path, &error))
+        };
+        let file = self.file.take().map_or_else(create, Ok)?;
         let new = &replay.bytes()[std::mem::replace(&mut self.size_bytes, replay.size_bytes())..];
         self.file.insert(file).write_all(new).map_err(|error| Error::writing(path, &error))
     }

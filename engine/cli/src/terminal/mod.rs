@@ -1,15 +1,17 @@
 //! What commands print. Results go to standard output; bars and messages go to standard error.
 
+mod interrupt;
 mod progress;
 mod table;
 
-use std::fmt::{Display, Write as _};
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use console::style;
-pub use gemlock_text::{count, escape};
+pub use gemlock_text::{count, escape, escape_json};
 use serde_json::Value as Json;
 
+pub(crate) use self::interrupt::on_interrupt;
 pub use self::progress::Progress;
 pub use self::table::Table;
 use crate::Error;
@@ -52,18 +54,6 @@ pub(crate) fn say(news: impl Display) {
 fn log(label: console::StyledObject<&str>, message: impl Display) {
     // If standard error is closed, there is nowhere left to say so.
     let _ = writeln!(io::stderr(), "{} {}", label.for_stderr().bold(), escape(message));
-}
-
-/// Makes JSON safe to print. JSON itself escapes the ASCII controls alone. The others can only stand inside its strings.
-pub fn escape_json(json: &str) -> String {
-    let mut escaped = String::with_capacity(json.len());
-    for letter in json.chars() {
-        match letter != '\n' && gemlock_text::steers(letter) {
-            true => drop(write!(escaped, "\\u{:04x}", u32::from(letter))),
-            false => escaped.push(letter),
-        }
-    }
-    escaped
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gemlock_core::desync::{Build, Report, Sworn, Testimony};
+use gemlock_core::desync::{Build, Report, SignedDump, StateDump};
 use gemlock_core::{Frame, Game, InputLog, MAX_PEERS, Peer, Peers, Setup};
 
 use super::Context;
@@ -114,7 +114,7 @@ impl DesyncReports {
         {
             return None;
         }
-        postcard::to_stdvec(&(frame, &open.report.testimonies[0])).ok()
+        postcard::to_stdvec(&(frame, &open.report.dumps[0])).ok()
     }
 
     pub(crate) fn on_dump(
@@ -129,13 +129,15 @@ impl DesyncReports {
             return Ok(());
         };
         open.lacking = open.lacking.without(from);
-        let (_, signed) = decode::<(Frame, Sworn)>(contents)?;
-        if !signed.open(setup).is_some_and(|dump| (dump.peer, dump.reached.frame) == (from, frame))
+        let (_, signed) = decode::<(Frame, SignedDump)>(contents)?;
+        if !signed
+            .verify(setup)
+            .is_some_and(|dump| (dump.peer, dump.reached.frame) == (from, frame))
         {
             // A peer that differs at frame 0 may honestly have signed for a different setup.
             return if frame == Frame(0) { Ok(()) } else { Err(PacketError::Forged) };
         }
-        open.report.testimonies.push(signed);
+        open.report.dumps.push(signed);
         open.is_unsaved = true;
         Ok(())
     }
@@ -164,9 +166,9 @@ fn write_report<G: Game>(cx: &Context<G>, final_log: &FinalLog<G>, frame: Frame)
     }
     earlier.extend(since_agreed.map(|step| step.cut.checkpoint.hash));
     earlier.pop();
-    earlier.drain(..earlier.len().saturating_sub(Testimony::MAX_EARLIER));
+    earlier.drain(..earlier.len().saturating_sub(StateDump::MAX_EARLIER));
 
-    let dump = Testimony {
+    let dump = StateDump {
         peer: cx.me,
         build: Build::this(),
         reached: bad.cut.checkpoint,
@@ -181,6 +183,6 @@ fn write_report<G: Game>(cx: &Context<G>, final_log: &FinalLog<G>, frame: Frame)
         log: log.bytes().to_vec(),
         is_log_whole: whole.is_some(),
         agreed: (agreed.cut.checkpoint, agreed.image.clone()),
-        testimonies: vec![dump.swear(&cx.setup, &cx.identity)],
+        dumps: vec![dump.sign(&cx.setup, &cx.identity)],
     })
 }

@@ -11,7 +11,7 @@ mod transmit;
 use std::time::Duration;
 
 use gemlock_core::desync::Report;
-use gemlock_core::replay::{Past, PastError};
+use gemlock_core::replay::{InputPrefix, PrefixError};
 use gemlock_core::{
     FieldError, Frame, Game, Identity, Key, Peer, Peers, Setup, SetupError, Timeline,
 };
@@ -53,7 +53,7 @@ pub enum SessionError {
     #[error(transparent)]
     Setup(#[from] SetupError),
     #[error(transparent)]
-    Past(#[from] PastError),
+    Past(#[from] PrefixError),
     #[error("the key {0} is not in this match")]
     Stranger(Key),
     #[error("the stored votes are damaged, or of another match")]
@@ -126,7 +126,7 @@ impl<G: Game> Session<G> {
     /// Like [`new`](Self::new), but starts at the end of a recorded prefix of inputs, if there is
     /// one. The frames of the prefix are the first final frames.
     pub fn after(
-        past: Option<&Past>,
+        past: Option<&InputPrefix>,
         setup: &Setup,
         identity: Identity,
         options: Options,
@@ -137,7 +137,7 @@ impl<G: Game> Session<G> {
         if let Some(past) = past {
             let keep = |inputs: &_, records: &_, reached: &_| log.store(inputs, records, reached);
             let played = past.play::<G>(setup, &options.opening(), keep)?;
-            timeline.return_to(played.checkpoint(), &played.world().image());
+            timeline.restore_unchecked(played.checkpoint(), &played.world().image());
         }
         let me = setup.peer_of(identity.key()).ok_or(SessionError::Stranger(identity.key()))?;
         let epoch = Epoch::first(setup, *timeline.confirmed());

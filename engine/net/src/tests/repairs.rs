@@ -41,9 +41,9 @@ fn the_wrong_peers_repair_themselves_in_a_duel_and_as_a_majority() {
                 .iter()
                 .for_each(|&odd| _ = game.when(peer.0, Notice::Repaired(Peer(odd), Frame(100))));
             let report = first_report(&mut game, peer);
-            assert_eq!(report.testimonies().count(), players, "seed {seed}");
+            assert_eq!(report.dumps().count(), players, "seed {seed}");
             let found = explain::<SplitTally>(&[report], None).unwrap();
-            let finding = found.finding.unwrap();
+            let finding = found.divergence.unwrap();
             // Without the replay, only a majority proves anyone wrong.
             let proved = if players == 8 { peers(wrong) } else { Peers::NONE };
             assert_eq!(
@@ -134,11 +134,13 @@ fn reports_of_a_game_that_is_not_deterministic_locate_the_bug_and_blame_no_peer(
     for (bug, path, rule) in [("hash-map", "/winner", "award"), ("static", "/ticket", "issue")] {
         let mut game = faulty(bug, 2);
         game.finish();
-        let finding =
-            explain::<Faulty>(&[first_report(&mut game, Peer(0))], None).unwrap().finding.unwrap();
+        let finding = explain::<Faulty>(&[first_report(&mut game, Peer(0))], None)
+            .unwrap()
+            .divergence
+            .unwrap();
         assert_eq!((finding.frame, finding.culprits), (Frame(51), Peers::NONE));
         assert_eq!(
-            (&*finding.fields[0].path, finding.fields[0].writer.unwrap().rule),
+            (&*finding.fields[0].path, finding.fields[0].last_write.unwrap().rule),
             (path, rule)
         );
     }

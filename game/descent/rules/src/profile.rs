@@ -5,12 +5,14 @@ use std::fmt::Write;
 use std::str::FromStr;
 
 use gemlock_core::Choice;
+use gemlock_core::ruleset::FileFormat;
 
 use crate::ruleset::Rules;
 use crate::state::{BAG, Camp, DEEPEST, Item, Kit, LEVELS, Outfit, Record, SQUAD, STASH_CAPACITY};
 use crate::{Affix, Kind, Rarity, Slot};
 
 const VERSION: u32 = 2;
+const PROFILE: FileFormat = FileFormat { file: "profile", program: "the game", newest: VERSION };
 /// The cells of the bag that each operative had in format 1.
 const PERSONAL_BAG: usize = 6;
 const KEYS: &str = "version, maxdepth, runs, extractions, xp, sincerescue, agent, traits, bag, stash, node or upgrades";
@@ -94,8 +96,10 @@ impl Reader<'_> {
         match (key, words) {
             ("version", [word]) => match number(word, u32::MAX)? {
                 0 => return Err("versions start at 1".into()),
-                version @ ..=VERSION => self.version = version,
-                _ => return Err("the profile was made by a newer version of the game".into()),
+                version => {
+                    PROFILE.check(version).map_err(|newer| newer.to_string())?;
+                    self.version = version;
+                }
             },
             ("maxdepth", [word]) => record.max_depth = number(word, DEEPEST)?,
             ("runs", [word]) => record.runs = number(word, u32::MAX)?,

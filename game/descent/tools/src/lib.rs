@@ -5,7 +5,7 @@ mod economy;
 
 use std::path::PathBuf;
 
-use gemlock_cli::{Error, Games, MatchArguments, Run, Status};
+use gemlock_cli::{Disk, Error, Games, MatchOptions, Run, Status};
 use gemlock_core::Setup;
 use gemlock_descent::Descent;
 
@@ -32,7 +32,8 @@ struct SharedOptions {
 
 impl SharedOptions {
     fn setup(&self, seed: u64) -> Result<Setup, Error> {
-        MatchArguments::new(None, None, seed, self.rules.clone()).setup::<Descent>()
+        MatchOptions { rules: self.rules.clone(), ..MatchOptions::default() }
+            .setup::<Descent>(&Disk, seed)
     }
 }
 

@@ -95,7 +95,8 @@ pub(crate) fn item(rules: &Rules, item: Item) -> String {
         }
         _ => None,
     });
-    lines.extend(Sheet::gifts(rules, item, false).map(|(stat, amount)| effect(stat, amount)));
+    lines
+        .extend(Sheet::item_bonuses(rules, item, false).map(|(stat, amount)| effect(stat, amount)));
     lines.extend(
         rules.items[kind].speed_percent.map(|percent| format!("Slows to {percent}% while worn")),
     );

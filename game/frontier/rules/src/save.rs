@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
 
-use gemlock_core::ruleset::{self, Every, Int, List, Ruleset, RulesetError, require};
+use gemlock_core::ruleset::{Every, FileFormat, Int, List, Ruleset, RulesetError, require};
 use gemlock_core::{Choice, tables};
 
 use crate::ruleset::Rules;
@@ -42,18 +42,7 @@ tables! {
 
 impl Ruleset for Save {}
 
-/// Only the version, which is read first so that a newer file is told from a damaged one.
-#[derive(serde::Serialize, serde::Deserialize)]
-struct Version {
-    format: Int<1, { u32::MAX }>,
-}
-
-impl Ruleset for Version {
-    fn check(&self) -> Result<(), RulesetError> {
-        let problem = "the save was made by a newer version of the game";
-        require(self.format.get() <= FORMAT, "format", problem)
-    }
-}
+const SAVE: FileFormat = FileFormat { file: "save", program: "the game", newest: FORMAT };
 
 /// Serialises the campaign. A level in progress is not saved, and the items carried into it are
 /// written as stock.
@@ -111,8 +100,7 @@ fn slot_name(slot: Slot) -> String {
 
 /// Loads a save into a new lord.
 pub(crate) fn read(rules: &Rules, text: &str, lord: &mut Lord) -> Result<(), RulesetError> {
-    ruleset::parse::<Version>(text)?;
-    let (save, realm) = (ruleset::parse::<Save>(text)?, &mut lord.realm);
+    let (save, realm) = (SAVE.parse::<Save>(text)?, &mut lord.realm);
     realm.gold = save.gold.get();
     realm.orders = save.orders.get();
     realm.specials = save.specials.get();

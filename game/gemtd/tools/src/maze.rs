@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gemlock_cli::terminal::{self, escape};
-use gemlock_cli::{Error, Games, Run, Status, read_text};
+use gemlock_cli::{Disk, Error, Games, Run, Status, Storage};
 use gemlock_gemtd::map::{BlockedLeg, Distance, Leg, Maze};
 use gemlock_gemtd_view::maze_scene;
 use gemlock_shell::PictureFile;
@@ -80,7 +80,7 @@ impl Run for PlanMaze {
 }
 
 fn read(file: &Path) -> Result<Maze, Error> {
-    read_text(file, MAX_FILE_BYTES)?.parse().map_err(|error| Error::in_file(file, error))
+    Disk.read_text(file, MAX_FILE_BYTES)?.parse().map_err(|error| Error::in_file(file, error))
 }
 
 fn total(legs: &[Leg]) -> Distance {

@@ -23,7 +23,7 @@ impl PathPreview {
             scratch: terrain.clone(),
             length: 0.0,
             site: None,
-            route: Route::with_room(terrain, layout.points().len()),
+            route: Route::with_capacity(terrain, layout.points().len()),
         };
         preview.measure(layout);
         preview

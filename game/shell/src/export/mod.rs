@@ -42,8 +42,7 @@ impl Export {
     /// warning and the status that `replay state` gives.
     pub fn run(self, titles: &Titles) -> Result<Status, Error> {
         let file = self.budget.open(&self.file)?;
-        let title = titles.named(Some(&file.replay().setup().game));
-        (title.map_err(|error| Error::in_file(file.path(), error))?.export)(&self, file)
+        (titles.0.find_for(&file)?.front.export)(&self, file)
     }
 }
 

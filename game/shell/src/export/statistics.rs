@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use gemlock_cli::terminal::{escape, escape_json};
-use gemlock_cli::{Error, OutputFile, ReplayFile, Status};
+use gemlock_cli::{Error, OutputFile, PlayInTerminal, ReplayFile, Status};
 use gemlock_core::Frame;
 use gemlock_viewer::{Chronicle, Commentator, Row};
 use serde_json::{Map, Value as Json, json};

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use gemlock_cli::terminal::Progress;
-use gemlock_cli::{Error, OutputFile, ReplayFile, Status};
+use gemlock_cli::{Error, OutputFile, PlayInTerminal, ReplayFile, Status};
 use gemlock_core::{Frame, Game};
 use gemlock_renderer::{Color, Scene};
 use gemlock_viewer::{Still, StillRenderer, Theatre};
@@ -74,7 +74,8 @@ impl Filming {
         })?;
         encoder.finish()?;
         drop(progress);
-        gemlock_text::rename(&draft, out).map_err(|error| Error::writing(out, &error))?;
+        gemlock_cli::Storage::rename(&gemlock_cli::Disk, &draft, out)
+            .map_err(|error| Error::writing(out, &error))?;
         Ok((pictures, file.warn_of_flaws(theatre.mismatch())))
     }
 

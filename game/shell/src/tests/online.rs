@@ -1,10 +1,26 @@
 //! The window as a guest of a host on loopback.
 
-use gemlock_core::Game;
+use std::fs;
+use std::time::Instant;
+
+use gemlock_core::{Game, Seat, Setup};
 use gemlock_net::lobby::{Event, Order, Stage};
-use gemlock_transport::{Hosting, Online, Participant, Relay, RelayServer, Report};
+use gemlock_runtime::online::{OnlineRequest, OnlineTarget, PeerOptions};
+use gemlock_transport::{Hosting, Online, Relay, RelayServer, Report};
 
 use super::*;
+
+fn on_loopback(name: &str, target: OnlineTarget) -> OnlineRequest {
+    let (name, bind) = (Some(name.to_owned()), "127.0.0.1:0".parse().ok());
+    OnlineRequest { target, options: PeerOptions { name, bind, ..PeerOptions::default() } }
+}
+
+/// Amber's lobby for a duel.
+fn host(folder: &Path, relay: Relay) -> Online<SharedTally> {
+    let setup = Setup { mode: "knockout".into(), ..SharedTally::setup(2, 100_000) };
+    let target = OnlineTarget::Host(Box::new(Hosting::new(setup, relay)), Vec::new());
+    gemlock_cli::go_online(&folder.join("Amber"), on_loopback("Amber", target)).unwrap()
+}
 
 /// A duel in which the window is Beryl, and her rival is worked from the test.
 struct Duel {
@@ -16,22 +32,14 @@ struct Duel {
 impl Duel {
     fn start() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let participant = |name: &str| -> Participant {
-            let mut me =
-                gemlock_cli::participant(&folder.path().join(name), Some(name), None).unwrap();
-            me.bind = Some("127.0.0.1:0".parse().unwrap());
-            me
-        };
-        let setup = Setup { mode: "knockout".into(), ..SharedTally::setup(2, 100_000) };
-        let rival = Online::host(participant("Amber"), Hosting::new(setup, Relay::LAN)).unwrap();
+        let rival = host(folder.path(), Relay::LAN);
         let mut reports = std::iter::repeat_with(|| rival.poll_report());
         let invite = reports.find_map(|report| match report? {
             Report::Hosting(invite) => Some(invite),
             _ => None,
         });
-        let me = participant("Beryl");
-        let join = |_: &mut Desk| crate::online::join::<Counter>(me, invite.unwrap());
-        let window = Window::open_at(&folder.path().join("Beryl"), join);
+        let join = on_loopback("Beryl", OnlineTarget::Join(invite.unwrap()));
+        let window = open_at(&folder.path().join("Beryl"), Route::GoOnline(join));
         let mut duel = Self { window, rival, _folder: folder };
         duel.begins();
         duel
@@ -101,10 +109,9 @@ fn the_result_has_the_certificate_the_chat_the_rematch_requests_and_the_series()
     rival.order(Order::Chat("well played".into()));
     window.sees("Amber: well played");
 
-    // The letters of the buttons are typed into the line, and press nothing.
+    // The hotkeys of the buttons are typed into the line, and press nothing.
     window.0.get_by_role(egui::Role::TextInput).focus();
-    std::thread::sleep(Duration::from_secs(1));
-    window.0.step();
+    window.0.run_steps(20);
     window.presses(Key::Q);
     window.0.event(egui::Event::Text("quite".into()));
     window.presses(Key::Enter);
@@ -127,11 +134,8 @@ fn a_guest_is_told_of_the_relay_before_it_dials_and_can_use_nothing_else() {
     let loopback = "127.0.0.1:0".parse().unwrap();
     let server = RelayServer::start(loopback, None).unwrap();
     let url = format!("http://{}", server.address());
-    let mut me = gemlock_cli::participant(&folder.path().join("host"), None, None).unwrap();
-    me.bind = Some(loopback);
-    let setup = Setup { mode: "knockout".into(), ..SharedTally::setup(2, 100_000) };
-    let host = Online::<SharedTally>::host(me, Hosting::new(setup, url.parse().unwrap())).unwrap();
-    let mut window = Window::open(folder.path());
+    let host = host(folder.path(), url.parse().unwrap());
+    let mut window = open(folder.path());
     window.awaits("invite", |_| host.lobby().players_invite.is_some());
     let invite = host.lobby().players_invite.unwrap();
     let log = "<Amber> who is up for Gemlock?\n".repeat(200);

@@ -15,6 +15,7 @@ use std::time::Instant;
 use egui_system_font_provider::SystemFontProvider;
 use gemlock_cli::Error;
 use gemlock_renderer::{Color, Scene};
+use gemlock_ui::App;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
@@ -26,7 +27,6 @@ use self::keyboard::KeyFilter;
 use self::pacing::{Demand, Pacer};
 use self::recovery::{Recovery, Step};
 use self::speaker::Speaker;
-use crate::app::App;
 use crate::{Effects, Panels, theme};
 
 type Start = Box<dyn FnOnce() -> Result<App, Error>>;
@@ -59,7 +59,6 @@ struct Runner {
     result: Result<(), Error>,
 }
 
-/// The window goes before the app, which may take seconds to leave a match in good order.
 struct Open {
     /// While there is none, the error is why. The app then runs on unseen.
     canvas: Result<Canvas, gemlock_renderer::Error>,
@@ -81,7 +80,7 @@ struct Open {
 
 impl Runner {
     fn settle(&mut self, events: &ActiveEventLoop, result: Result<(), Error>) {
-        if result.is_err() || self.open.as_ref().is_some_and(|open| open.app.has_quit) {
+        if result.is_err() || self.open.as_ref().is_some_and(|open| open.app.has_quit()) {
             self.result = result;
             events.exit();
         }
@@ -125,7 +124,11 @@ impl ApplicationHandler for Runner {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.open.take().inspect(|open| open.window.set_visible(false));
+        let Some(open) = self.open.take() else { return };
+        open.window.set_visible(false);
+        if let Err(error) = open.into_app().close() {
+            gemlock_cli::terminal::error(error);
+        }
     }
 }
 
@@ -136,10 +139,10 @@ impl Open {
         let canvas = Canvas::open(events, &window, true).map_err(cannot_open)?;
         let (mut app, speaker, now) = (start()?, Speaker::open(), Instant::now());
         let is_wayland = desktop::is_wayland(events);
-        app.desk.default_effects = suitable_effects(&canvas);
-        app.desk.silence = speaker.problem();
+        app.context.default_effects = suitable_effects(&canvas);
+        app.context.sound_problem = speaker.problem();
         // winit reports no dropped file on Wayland.
-        app.desk.takes_dropped_files = !is_wayland;
+        app.context.takes_dropped_files = !is_wayland;
         Ok(Self {
             input: new_input(&window, &canvas),
             canvas: Ok(canvas),
@@ -158,9 +161,14 @@ impl Open {
         })
     }
 
+    /// Closes the window. The app may then take seconds to leave a match in good order.
+    fn into_app(self) -> App {
+        self.app
+    }
+
     /// A match asks first, and a window that is closed from the taskbar must show that question.
     fn request_close(&mut self) {
-        self.app.desk.wants_to_quit = true;
+        self.app.context.wants_to_quit = true;
         if !self.window.has_focus() {
             self.window.set_minimized(false);
             self.window.request_user_attention(Some(UserAttentionType::Informational));
@@ -180,8 +188,7 @@ impl Open {
 
         let context = input.egui_ctx().clone();
         if is_shown {
-            let scale =
-                theme::pixels_per_point(size, app.desk.settings.value.interface_percent.get());
+            let scale = theme::pixels_per_point(size, app.context.interface_percent());
             context.options_mut(|all| all.zoom_factor = scale / window.scale_factor() as f32);
         }
         let time = self.opened.elapsed().as_secs_f64();
@@ -193,7 +200,8 @@ impl Open {
             app.show(ui);
         });
         input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
-        self.speaker.play(&mut app.desk.sounds, app.desk.settings.value.volume_percent.get());
+        let volume = app.context.volume_percent();
+        self.speaker.play(&mut app.context.sounds, volume);
 
         let mut demand = Demand::Idle;
         if draws {
@@ -225,6 +233,7 @@ impl Open {
             }
             Ok(false) => Ok(false),
             Err(error @ gemlock_renderer::Error::Device(_)) => {
+                tracing::warn!(%error, "the graphics device has failed");
                 gemlock_cli::terminal::warn(&error);
                 if let Ok(failed) = std::mem::replace(&mut self.canvas, Err(error)) {
                     failed.discard();
@@ -249,14 +258,13 @@ impl Open {
             self.input = new_input(&self.window, canvas);
             *self.input.egui_input_mut() = unread;
             self.input.set_max_texture_side(canvas.max_texture_side() as usize);
-            self.app.desk.default_effects = suitable_effects(canvas);
+            self.app.context.default_effects = suitable_effects(canvas);
         }
         Ok(())
     }
 
     fn dress(&mut self) {
-        let (title, is_fullscreen) =
-            (self.app.title_bar(), self.app.desk.settings.value.fullscreen);
+        let (title, is_fullscreen) = (self.app.title_bar(), self.app.context.is_fullscreen());
         if self.title != title {
             self.window.set_title(&title);
             self.title = title;

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use egui::{Panel, Ui};
 use gemlock_core::broadcast::FeedStatus;
-use gemlock_core::replay::{Mismatch, Reel, Replay, ReplayError};
+use gemlock_core::replay::{Mismatch, Replay, ReplayError, SeekableReplay};
 use gemlock_core::{Frame, Game, Hash, Seat, SetupError};
 use gemlock_renderer::Scene;
 use web_time::Instant;
@@ -44,7 +44,7 @@ const DRAWER_HEIGHT: f32 = 236.0;
 /// For each picture, [`extend`](Self::extend) it with what has arrived, then [`show`](Self::show) and
 /// [`draw`](Self::draw) it. It indexes the replay in a slice of each picture.
 pub struct Theatre<I: Interface> {
-    reel: Reel<I::Game>,
+    reel: SeekableReplay<I::Game>,
     chronicle: Chronicle<I::Commentator>,
     interface: I,
     /// Safe to show.
@@ -141,7 +141,7 @@ enum Drawer {
 impl<I: Interface> Theatre<I> {
     /// It plays from frame 0. `folder` is the game's own among the user's files.
     pub fn new(replay: Replay, folder: &Path) -> Result<Self, SetupError> {
-        let reel = Reel::new(replay)?;
+        let reel = SeekableReplay::new(replay)?;
         let setup = reel.replay().setup();
         Ok(Self {
             chronicle: Chronicle::new(reel.world()),
@@ -408,7 +408,7 @@ impl<I: Interface> Theatre<I> {
 }
 
 fn showing<'a, C: Commentator>(
-    reel: &'a Reel<C::Game>,
+    reel: &'a SeekableReplay<C::Game>,
     chronicle: &'a Chronicle<C>,
     time: f64,
 ) -> Showing<'a, C::Game> {

@@ -6,13 +6,13 @@ use gemlock_core::{Game, Input, Simulation};
 
 use super::script::{Change, Script};
 use crate::terminal::{self, Progress, count, escape};
-use crate::{Error, Recording, Status, standings};
+use crate::{Error, Status, standings};
 
 pub(crate) fn build<G: Game>(script: &Script<'_>, out: &Path) -> Result<Status, Error> {
     let (setup, last) = (script.setup::<G>()?, script.frames::<G>()?);
     let mut changes = script.changes::<G>(setup.players.len())?.into_iter().peekable();
     let mut simulation = Simulation::<G>::new(&setup)?;
-    let mut recording = Recording::start([out.to_owned()], &setup)?;
+    let mut recording = crate::replay::record_at(&[out.to_owned()], &setup)?;
     let (mut inputs, mut records) = (vec![Input::IDLE; setup.players.len()], Vec::new());
     let progress = Progress::frames("Building", Some(last), G::TICK_RATE);
     while let frame = simulation.world().frame()
@@ -29,7 +29,8 @@ pub(crate) fn build<G: Game>(script: &Script<'_>, out: &Path) -> Result<Status, 
                 Change::Record(record) => records.push(record),
             }
         }
-        recording.push(&inputs, &records, simulation.step(&inputs, &records))?;
+        recording.push(&inputs, &records, simulation.step(&inputs, &records));
+        recording.check()?;
         progress.reach(frame);
     }
     drop(progress);

@@ -12,7 +12,7 @@ use gemlock_core::{
 use serde::de::DeserializeOwned;
 
 use super::FORMAT_VERSION;
-use crate::games::Entry;
+use crate::games::ListedGame;
 use crate::{Error, Games};
 
 const KEYS: [&str; 11] = [
@@ -77,7 +77,7 @@ impl<'a> Script<'a> {
         Ok(script)
     }
 
-    pub(crate) fn game<'g>(&self, games: &'g Games) -> Result<&'g Entry, Error> {
+    pub(crate) fn game<'g>(&self, games: &'g Games) -> Result<&'g ListedGame, Error> {
         self.setting("format", |text| match number(text)? {
             0 => Err("formats start at 1".to_owned()),
             1..=FORMAT_VERSION => Ok(()),
@@ -96,7 +96,7 @@ impl<'a> Script<'a> {
             ));
         }
         self.required("game", |text| {
-            games.chosen(Some(&name(text)?)).map_err(|error| error.to_string())
+            games.0.find(Some(&name(text)?)).map_err(|error| error.to_string())
         })
     }
 

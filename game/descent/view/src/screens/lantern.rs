@@ -62,14 +62,14 @@ fn cast(floor: &Tiles, from: Vec2, way: Vec2) -> f32 {
 mod tests {
     use gemlock_core::Setup;
     use gemlock_descent::Descent;
-    use gemlock_descent::trial::Trial;
+    use gemlock_descent::sandbox::Sandbox;
 
     use super::*;
 
     #[test]
     fn light_fades_with_distance_and_ends_at_a_wall() {
-        let mut trial = Trial::new(&Setup::new::<Descent>("raid", 1, 1).unwrap()).unwrap();
-        trial.clears_a_hall();
+        let mut trial = Sandbox::new(&Setup::new::<Descent>("raid", 1, 1).unwrap()).unwrap();
+        trial.make_empty_hall();
         let lantern = Lantern::new(&trial.camp().floor, vec2(60.5, 30.5), 8.0);
         let [near, far, beyond, behind] =
             [59.5, 54.5, 52.0, 64.5].map(|x| lantern.light(vec2(x, 30.5), 0.3));

@@ -67,7 +67,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, table: &Table<'_>) {
 
 fn draw_work(canvas: &mut Canvas<'_>, table: &Table<'_>, house: House, card: Rect) {
     let (building, item) = (table.lord.realm.houses[house.index()], house.item());
-    let Some(works) = table.lord.realm.works(table.rules, house) else {
+    let Some(works) = table.lord.realm.current_level(table.rules, house) else {
         let text = words::item(item).replace('\n', ": ");
         canvas.paragraph(
             &format!("It makes items while you play. {text}"),

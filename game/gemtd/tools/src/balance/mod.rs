@@ -8,7 +8,7 @@ mod studies;
 use std::path::{Path, PathBuf};
 
 use gemlock_cli::terminal::{self, Progress, Table};
-use gemlock_cli::{Error, Games, RulesText, Run, Status, parse_choice};
+use gemlock_cli::{Disk, Error, Games, RulesText, Run, Status, parse_choice};
 use gemlock_core::{Choice, Setup};
 use gemlock_gemtd::GemTd;
 use rayon::prelude::*;
@@ -91,7 +91,8 @@ impl Run for Balance {
 }
 
 fn versus_under(rules: &Path) -> Result<Setup, Error> {
-    let RulesText { name, text, .. } = RulesText::load::<GemTd>(rules)?;
+    let RulesText { name, text, .. } =
+        RulesText::load(&Disk, <GemTd as gemlock_core::Game>::RULESETS, rules)?;
     let setup = Setup::new::<GemTd>("versus", 8, 0)?;
     setup.with_ruleset::<GemTd>(&name, &text).map_err(|error| Error::in_file(rules, error))
 }

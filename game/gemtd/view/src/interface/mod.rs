@@ -96,7 +96,7 @@ impl Interface for GemTdInterface {
         controls.free_area = ui.available_rect_before_wrap();
         pointer.handle_input(ui, controls.free_area, cx, scene, state);
         if local_seat.is_some() {
-            state.sync_mazes(cx);
+            state.sync_mazes(cx, &*controls.storage);
         }
         hotkeys::handle(ui, controls.free_area, keys, cx, state);
 

@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>, track: Track, selected: &[
         Err(refusal) => Some(*refusal),
         Ok(purchase) => purchase.cells.is_empty().then_some(Refusal::NotEnoughGold),
     };
-    let refusal = board.check_workshop_open().err().or(purchase_refusal);
+    let refusal = board.check_can_improve_towers().err().or(purchase_refusal);
     let (mut name, mut changes) = (title(track.name()), Vec::new());
     if let [at] = *selected {
         let (tower, before) = (&board.towers[at], &cx.cache.stats()[at]);

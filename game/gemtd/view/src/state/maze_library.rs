@@ -3,13 +3,15 @@
 //! A maze is stored as `X.txt`, in the format of `gemlock maze`. That format has no build order, so
 //! the order is stored beside it in `X.order`.
 
-use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use gemlock_gemtd::map::{Cell, Layout, Maze};
+use gemlock_viewer::{Access, FileError, Storage};
 
-use super::storage;
 use super::template::{MazeMismatch, Template};
+
+/// The same limit as `gemlock maze` has.
+const MAX_FILE_BYTES: usize = 1 << 20;
 
 /// What the player does in the Maze tab's library.
 pub(crate) enum LibraryAction {
@@ -22,10 +24,8 @@ pub(crate) enum LibraryAction {
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum LibraryError {
-    #[error("{}: {}", .0.display(), .1)]
-    Read(PathBuf, io::Error),
-    #[error("{}: cannot be written: {}", .0.display(), .1)]
-    Write(PathBuf, io::Error),
+    #[error(transparent)]
+    File(#[from] FileError),
     #[error("That is no maze: {0}.")]
     BadPaste(<Maze as std::str::FromStr>::Err),
     #[error("Give it a name of letters, digits, spaces, - and _.")]
@@ -92,12 +92,13 @@ impl MazeLibrary {
     /// If `is_listed`, it also lists the saved mazes.
     pub(super) fn sync(
         &mut self,
+        storage: &dyn Storage,
         template: &mut Template,
         layout: &Layout,
         is_listed: bool,
     ) -> Result<(), LibraryError> {
         if self.template_file == TemplateFile::NotLoaded {
-            self.load_template(template, layout)?;
+            self.load_template(storage, template, layout)?;
         }
         for action in std::mem::take(&mut self.requests) {
             match action {
@@ -105,27 +106,28 @@ impl MazeLibrary {
                     template.import(layout, &text.parse().map_err(LibraryError::BadPaste)?, &[])?;
                 }
                 LibraryAction::SetName(name) => self.name = name,
-                LibraryAction::Save => self.save_as_name(template, layout)?,
+                LibraryAction::Save => self.save_as_name(storage, template, layout)?,
                 LibraryAction::Load(path) => {
-                    let (maze, order) = read_maze(&path)?;
+                    let (maze, order) = read_maze(storage, &path)?;
                     template.import(layout, &maze, &order)?;
                 }
             }
         }
         if is_listed {
-            self.saved = storage::list(&self.mazes_folder());
+            self.saved = storage.files_in(&self.mazes_folder());
             self.saved.retain(|path| *path != path.with_extension("order"));
         }
-        if template.take_changed() { self.save_template(template, layout) } else { Ok(()) }
+        if template.take_changed() { self.save_template(storage, template, layout) } else { Ok(()) }
     }
 
     fn load_template(
         &mut self,
+        storage: &dyn Storage,
         template: &mut Template,
         layout: &Layout,
     ) -> Result<(), LibraryError> {
         self.template_file = TemplateFile::Writable;
-        match read_maze(&self.template_path()) {
+        match read_maze(storage, &self.template_path()) {
             Ok((maze, order)) => {
                 if maze.points != layout.points()
                     || template.restore(layout, &maze, &order).is_err()
@@ -133,31 +135,41 @@ impl MazeLibrary {
                     self.template_file = TemplateFile::OtherBoard;
                 }
             }
-            Err(LibraryError::Read(_, error)) if is_absent(&error) => {}
+            Err(FileError::NotFound(_)) => {}
             Err(error) => {
                 self.template_file = TemplateFile::Unreadable;
-                return Err(error);
+                return Err(error.into());
             }
         }
         Ok(())
     }
 
-    fn save_template(&mut self, template: &Template, layout: &Layout) -> Result<(), LibraryError> {
+    fn save_template(
+        &mut self,
+        storage: &dyn Storage,
+        template: &Template,
+        layout: &Layout,
+    ) -> Result<(), LibraryError> {
         if self.template_file == TemplateFile::Unreadable {
             return Ok(());
         }
         if self.template_file == TemplateFile::OtherBoard {
             let mut paths =
                 (1..).map(|number| self.maze_path(&format!("Earlier template {number}")));
-            let free = paths.find(|path| !self.is_taken(path)).expect("numbers do not end");
-            let (maze, order) = read_maze(&self.template_path())?;
-            write_maze(&free, &maze.to_string(), &order)?;
+            let free = paths.find(|path| !storage.exists(path)).expect("numbers do not end");
+            let (maze, order) = read_maze(storage, &self.template_path())?;
+            write_maze(storage, &free, &maze.to_string(), &order)?;
             self.template_file = TemplateFile::Writable;
         }
-        write_maze(&self.template_path(), &template.text(layout), template.cells())
+        write_maze(storage, &self.template_path(), &template.text(layout), template.cells())
     }
 
-    fn save_as_name(&mut self, template: &Template, layout: &Layout) -> Result<(), LibraryError> {
+    fn save_as_name(
+        &mut self,
+        storage: &dyn Storage,
+        template: &Template,
+        layout: &Layout,
+    ) -> Result<(), LibraryError> {
         let name = self.name.trim();
         if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || " -_".contains(c)) {
             return Err(LibraryError::BadName);
@@ -166,17 +178,12 @@ impl MazeLibrary {
             return Err(LibraryError::DeviceName);
         }
         let path = self.maze_path(name);
-        if self.is_taken(&path) {
+        if storage.exists(&path) {
             return Err(LibraryError::NameTaken);
         }
-        write_maze(&path, &template.text(layout), template.cells())?;
+        write_maze(storage, &path, &template.text(layout), template.cells())?;
         self.name.clear();
         Ok(())
-    }
-
-    /// Reading finds a file whose name differs only in case, and listing one that cannot be read.
-    fn is_taken(&self, path: &PathBuf) -> bool {
-        storage::read(path).is_ok() || storage::list(&self.mazes_folder()).contains(path)
     }
 
     fn template_path(&self) -> PathBuf {
@@ -192,10 +199,6 @@ impl MazeLibrary {
     }
 }
 
-fn is_absent(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-}
-
 /// Whether Windows treats a file of this name, with any extension, as a device. Such names are refused
 /// on every system, since people share their mazes.
 fn is_device_name(name: &str) -> bool {
@@ -205,23 +208,27 @@ fn is_device_name(name: &str) -> bool {
     ["CON", "PRN", "AUX", "NUL"].contains(&&*name) || port.is_some_and(is_port)
 }
 
-fn write_maze(path: &Path, text: &str, order: &[Cell]) -> Result<(), LibraryError> {
+fn write_maze(
+    storage: &dyn Storage,
+    path: &Path,
+    text: &str,
+    order: &[Cell],
+) -> Result<(), LibraryError> {
     let order: String = order.iter().map(|Cell { x, y }| format!("{x} {y}\n")).collect();
-    storage::write(path, text)
-        .and_then(|()| storage::write(&path.with_extension("order"), &order))
-        .map_err(|error| LibraryError::Write(path.to_owned(), error))
+    storage.write(path, text.as_bytes(), Access::Shared)?;
+    Ok(storage.write(&path.with_extension("order"), order.as_bytes(), Access::Shared)?)
 }
 
 /// Reads a maze and its build order, which may be partial or missing.
-fn read_maze(path: &Path) -> Result<(Maze, Vec<Cell>), LibraryError> {
-    let maze = storage::read(path).and_then(|text| text.parse().map_err(io::Error::other));
-    let maze = maze.map_err(|error| LibraryError::Read(path.to_owned(), error))?;
+fn read_maze(storage: &dyn Storage, path: &Path) -> Result<(Maze, Vec<Cell>), FileError> {
+    let maze = storage.read_text(path, MAX_FILE_BYTES)?.parse();
+    let maze = maze.map_err(|error| FileError::in_file(path, error))?;
     let path = path.with_extension("order");
-    let order = match storage::read(&path) {
-        Err(error) if is_absent(&error) => Ok(Vec::new()),
-        text => text.and_then(|text| parse_order(&text).map_err(io::Error::other)),
+    let order = match storage.read_text(&path, MAX_FILE_BYTES) {
+        Err(FileError::NotFound(_)) => Vec::new(),
+        text => parse_order(&text?).map_err(|error| FileError::in_file(&path, error))?,
     };
-    Ok((maze, order.map_err(|error| LibraryError::Read(path, error))?))
+    Ok((maze, order))
 }
 
 /// Parses a build order: one `column row` pair a line, typed or saved by a spreadsheet. Leading lines

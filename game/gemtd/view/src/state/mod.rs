@@ -8,7 +8,6 @@ mod maze_library;
 mod messages;
 mod queue;
 mod selection;
-mod storage;
 mod subject;
 mod template;
 
@@ -184,9 +183,15 @@ impl UiState {
     }
 
     /// Does all the interface's file I/O. See [`MazeLibrary::sync`].
-    pub(crate) fn sync_mazes(&mut self, cx: &SeatContext<'_>) {
+    pub(crate) fn sync_mazes(
+        &mut self,
+        cx: &SeatContext<'_>,
+        storage: &dyn gemlock_viewer::Storage,
+    ) {
         let is_listed = self.tab == Tab::Maze;
-        if let Err(error) = self.library.sync(&mut self.template, cx.game.layout(), is_listed) {
+        if let Err(error) =
+            self.library.sync(storage, &mut self.template, cx.game.layout(), is_listed)
+        {
             self.messages.error(error);
         }
     }
@@ -280,7 +285,7 @@ impl UiState {
                 }
             }
             Order::CombineBest => {
-                board.check_workshop_open()?;
+                board.check_can_improve_towers()?;
                 let offers = self.combinations.distinct_offers(selection);
                 self.combine(cx, offers.first().ok_or(Rejection::Other("No gems can combine."))?);
             }
@@ -295,7 +300,7 @@ impl UiState {
                 _ => return Err(SELECT_ONE_GEM),
             },
             Order::Upgrade(track) => {
-                board.check_workshop_open()?;
+                board.check_can_improve_towers()?;
                 let cells = match self.queue.plan_purchase(cx, selection, track) {
                     Err(Refusal::NoTower) => return Err(Rejection::Other("Select a tower first.")),
                     purchase => purchase?.cells,

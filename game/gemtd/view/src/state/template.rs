@@ -224,7 +224,7 @@ fn maze_of(layout: &Layout, cells: &[Cell]) -> Maze {
 
 fn path_length(layout: &Layout, cells: &[Cell]) -> f32 {
     let Maze { walls, points } = maze_of(layout, cells);
-    let mut route = Route::with_room(&walls, points.len());
+    let mut route = Route::with_capacity(&walls, points.len());
     route.walk(&mut PathFinder::new(&walls), &walls, &points);
     route.length().to_f32()
 }

@@ -47,6 +47,7 @@ impl TestMatch {
         showing.wants_hints = this.wants_hints;
         showing.presences = &this.presences;
         let mut controls = Controls::new(keys, &mut sounds);
+        controls.storage = std::sync::Arc::new(gemlock_store::Disk);
         controls.is_busy = !queue.is_empty();
         interface.control(ui, &showing, &mut controls);
         scene.reset(1280, 720, Color::BLACK);

@@ -1,0 +1,275 @@
+//! The result of a match: the verdict, the standings, the graphs and, online, the chat.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use egui::{Align, Grid, Key, Label, Layout, RichText, Ui, vec2};
+use gemlock_core::{Ending, Game, Outcome, Seat, Setup, Standing, Work};
+use gemlock_runtime::{Background, Error, MatchStatus, Preview, ReplayFile};
+use gemlock_text::escape;
+use gemlock_viewer::{Chronicle, Commentator, Graphs, theme};
+
+use super::MatchExit;
+use crate::context::AppContext;
+use crate::scores::Score;
+use crate::widgets::{Chat, takes_key};
+
+const WIDTH: f32 = 860.0;
+const CHAT_WIDTH: f32 = 280.0;
+
+/// What only the result of an online match has.
+pub(crate) struct OnlineResult {
+    is_certified: bool,
+    /// Each seat's wins in the series, this match included.
+    wins: Vec<u32>,
+    wants_rematch: bool,
+}
+
+/// What the player has done in the result dialog.
+pub(super) enum ResultChoice {
+    Chat(String),
+    LookAround,
+    Exit(MatchExit),
+}
+
+pub(super) struct ResultDialog<C: Commentator> {
+    replay: Option<PathBuf>,
+    remark: Option<String>,
+    online: Option<OnlineResult>,
+    /// The statistics for the graphs, while they are computed from the replay.
+    loading: Option<Background<Chronicle<C>>>,
+    chronicle: Result<Chronicle<C>, Error>,
+    graphs: Graphs,
+    /// Whether the player's score has yet to be entered among the best.
+    has_score_to_enter: bool,
+    best_score_place: Option<usize>,
+}
+
+impl<C: Commentator> ResultDialog<C> {
+    pub(super) fn new(
+        context: &AppContext,
+        replay: Option<&Path>,
+        remark: Option<String>,
+        online: Option<OnlineResult>,
+        is_scored: bool,
+    ) -> Self {
+        let (replay, storage) = (replay.map(Path::to_owned), context.storage.clone());
+        let loading =
+            replay.clone().ok_or(Error::new("the match was not recorded")).and_then(|path| {
+                Background::spawn(&*context.platform, "graphs", move || {
+                    let file = ReplayFile::open(&*storage, &path)?.with_budget(Work::UNLIMITED);
+                    Ok(Chronicle::of(file.playback()?).0)
+                })
+            });
+        Self {
+            replay,
+            remark,
+            online,
+            chronicle: Err(loading.as_ref().err().cloned().unwrap_or(Error::new("not read yet"))),
+            loading: loading.ok(),
+            graphs: Graphs::default(),
+            has_score_to_enter: is_scored,
+            best_score_place: None,
+        }
+    }
+
+    pub(super) fn set_certified(&mut self, is_certified: bool) {
+        if let Some(online) = &mut self.online {
+            online.is_certified = is_certified;
+        }
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut AppContext,
+        preview: &Preview<C::Game>,
+        status: &MatchStatus,
+        chat: &mut Chat,
+    ) -> Option<ResultChoice> {
+        let mut show_main = |ui: &mut Ui| {
+            self.show_outcome(ui, context, preview);
+            ui.horizontal(|ui| self.show_buttons(ui, preview.setup(), status.rematch_requests))
+                .inner
+        };
+        if !status.is_online {
+            return show_main(ui);
+        }
+        let columns = ui.horizontal_top(|ui| {
+            let main = ui.vertical(show_main);
+            let size = vec2(CHAT_WIDTH, main.response.rect.height());
+            ui.add_space(12.0);
+            let line = ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
+                ui.set_width(CHAT_WIDTH);
+                ui.label(theme::caption("Chat"));
+                chat.show(ui, true)
+            });
+            line.inner.map(ResultChoice::Chat).or(main.inner)
+        });
+        columns.inner
+    }
+
+    fn show_outcome(&mut self, ui: &mut Ui, context: &mut AppContext, preview: &Preview<C::Game>) {
+        let (setup, Outcome { ending, standings }) = (preview.setup(), preview.world().outcome());
+        let own = standings.iter().find(|standing| Some(standing.seat) == preview.seat());
+        if std::mem::take(&mut self.has_score_to_enter)
+            && ending == Ending::Finished
+            && let Some(own) = own
+        {
+            self.best_score_place = enter_score(context, setup, own);
+        }
+
+        ui.set_width(WIDTH);
+        let (verdict, color) = match own {
+            _ if ending == Ending::Crashed => {
+                ("The game has crashed: its replay shows how".to_owned(), theme::DANGER)
+            }
+            _ if ending == Ending::Stopped => ("The match was stopped".to_owned(), theme::TEXT),
+            Some(own) if own.won => ("Victory".to_owned(), theme::ACCENT),
+            Some(own) if own.rank > 1 => {
+                (format!("Place {} of {}", own.rank, standings.len()), theme::TEXT)
+            }
+            Some(_) => ("Defeat".to_owned(), theme::DANGER),
+            None => ("The match is over".to_owned(), theme::TEXT),
+        };
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(verdict).size(32.0).color(color));
+            let (mode, rules) = (theme::title(&setup.mode), escape(&setup.ruleset_name));
+            ui.weak(format!(
+                "{mode} · {rules} rules · {}",
+                preview.match_frame().clock(C::Game::TICK_RATE)
+            ));
+            match self.best_score_place {
+                Some(1) => drop(ui.colored_label(theme::GOOD, "A new best score")),
+                Some(place) => drop(
+                    ui.colored_label(theme::GOOD, format!("Number {place} of your best scores")),
+                ),
+                None => {}
+            }
+        });
+        if let Some(remark) = &self.remark {
+            ui.colored_label(theme::WARNING, escape(remark));
+        }
+        if let Some(online) = &self.online {
+            online.show_certificate(ui);
+        }
+        let series = self.online.as_ref().filter(|_| !preview.world().game().is_cooperative());
+        show_standings(ui, setup, &standings, series.map(|online| &online.wins[..]));
+        ui.separator();
+        ui.allocate_ui_with_layout(vec2(WIDTH, 280.0), Layout::top_down(Align::Min), |ui| {
+            ui.set_min_height(280.0);
+            self.show_graphs(ui, setup, preview.seat());
+        });
+    }
+
+    fn show_graphs(&mut self, ui: &mut Ui, setup: &Setup, own: Option<Seat>) {
+        let now = Duration::from_secs_f64(ui.input(|input| input.time));
+        if let Some(loaded) = self.loading.as_mut().and_then(|loading| loading.poll(now)) {
+            self.chronicle = loaded;
+            self.loading = None;
+        }
+        let names: Vec<_> = setup.players.iter().map(|player| escape(&player.name)).collect();
+        self.graphs.emphasis = own;
+        match &self.chronicle {
+            _ if self.loading.is_some() => drop(ui.weak("Reading the replay…")),
+            Err(error) => drop(ui.weak(format!("There are no graphs: {error}"))),
+            Ok(chronicle) => drop(self.graphs.show(ui, chronicle, &names)),
+        }
+    }
+
+    fn show_buttons(
+        &mut self,
+        ui: &mut Ui,
+        setup: &Setup,
+        rematch_requests: usize,
+    ) -> Option<ResultChoice> {
+        let has_asked = self.online.as_ref().is_some_and(|online| online.wants_rematch);
+        // While a line of chat is typed, its letters are no hotkeys.
+        let has_keys = !ui.ctx().text_edit_focused();
+        let rematch = theme::primary("Rematch").min_size(vec2(150.0, 34.0));
+        let rematch = ui.add_enabled(!has_asked, rematch).on_hover_text("R").clicked()
+            || !has_asked && has_keys && takes_key(ui, Key::R);
+        let mut button = |name, key: Key, is_enabled| {
+            let button = egui::Button::new(name).min_size(vec2(150.0, 34.0));
+            let is_clicked = ui.add_enabled(is_enabled, button).on_hover_text(key.name()).clicked();
+            is_clicked || is_enabled && has_keys && key != Key::Escape && takes_key(ui, key)
+        };
+        let watches = button("Watch the replay", Key::W, self.replay.is_some());
+        let (looks, leaves) =
+            (button("Look around", Key::Escape, true), button("Main menu", Key::Q, true));
+        if let Some(online) = &mut self.online {
+            online.wants_rematch |= rematch;
+            let count = format!("{rematch_requests} of {} want a rematch", setup.peers().len());
+            ui.colored_label(if rematch_requests > 0 { theme::GOOD } else { theme::MUTED }, count);
+        }
+        let exit = (self.replay.clone().filter(|_| watches).map(MatchExit::Watch))
+            .or(rematch.then_some(MatchExit::Rematch))
+            .or(leaves.then_some(MatchExit::Leave));
+        exit.map(ResultChoice::Exit).or(looks.then_some(ResultChoice::LookAround))
+    }
+}
+
+impl OnlineResult {
+    pub(crate) fn new(is_certified: bool, wins: Vec<u32>) -> Self {
+        Self { is_certified, wins, wants_rematch: false }
+    }
+
+    fn show_certificate(&self, ui: &mut Ui) {
+        match self.is_certified {
+            true => ui.colored_label(theme::GOOD, "Certified: enough players have signed this result"),
+            false => ui.colored_label(
+                theme::WARNING,
+                "Not certified: too few players have signed this result, and the others may have another",
+            ),
+        };
+    }
+}
+
+fn show_standings(ui: &mut Ui, setup: &Setup, standings: &[Standing], series: Option<&[u32]>) {
+    let figures = standings.first().into_iter().flat_map(|first| first.figures.keys());
+    Grid::new("standings").striped(true).min_col_width(82.0).min_row_height(18.0).show(ui, |ui| {
+        for name in
+            ["Place", "Player", "Score"].into_iter().chain(figures.clone().map(|name| &**name))
+        {
+            ui.label(theme::caption(&theme::title(name)));
+        }
+        if series.is_some() {
+            ui.label(theme::caption("Series"));
+        }
+        ui.end_row();
+        for Standing { seat, rank, score, figures: values, .. } in standings {
+            ui.label(rank.to_string());
+            let name = RichText::new(escape(&setup.players[seat.index()].name));
+            ui.vertical(|ui| {
+                ui.set_width(if series.is_some() { 220.0 } else { 260.0 });
+                ui.add(Label::new(name.color(theme::seat(*seat))).truncate());
+            });
+            ui.label(theme::grouped(*score));
+            for value in figures.clone().map(|name| values.get(name).copied().unwrap_or(0)) {
+                let sign = if value < 0 { "-" } else { "" };
+                ui.label(format!("{sign}{}", theme::grouped(value.unsigned_abs())));
+            }
+            if let Some(wins) = series {
+                ui.label(gemlock_text::count(wins[seat.index()], "win"));
+            }
+            ui.end_row();
+        }
+    });
+}
+
+/// Enters a score, and returns its place if it is among the best.
+fn enter_score(context: &mut AppContext, setup: &Setup, own: &Standing) -> Option<usize> {
+    let mut scores = context.scores();
+    let place = scores.value.add(Score {
+        game: setup.game.clone(),
+        mode: setup.mode.clone(),
+        rules: setup.ruleset_name.clone(),
+        players: setup.players.len(),
+        name: setup.players[own.seat.index()].name.clone(),
+        score: own.score.try_into().unwrap_or(i64::MAX),
+        won: own.won,
+        played_at_s: context.platform.unix_time().as_secs(),
+    });
+    context.check(scores.save());
+    place.filter(|_| scores.problem().is_none())
+}

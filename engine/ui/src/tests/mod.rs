@@ -1,0 +1,123 @@
+//! Works the screens as a player would: in simulated time, with the files in memory and no thread.
+
+mod closing;
+mod stored;
+mod viewer;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use egui::Key;
+use egui_kittest::kittest::Queryable;
+use gemlock_runtime::{Access, MemoryPlatform, MemoryStorage, Storage};
+use gemlock_viewer::Effects;
+
+use crate::Route;
+use crate::testing::*;
+
+/// A user's folder in memory.
+#[derive(Default)]
+struct Home(Arc<MemoryStorage>);
+
+impl Home {
+    fn open(&self) -> Window {
+        Window::open(MemoryPlatform::new(self.0.clone(), 1), Route::Menu, || ())
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        self.0.write(&Path::new("home").join(name), text.as_bytes(), Access::Shared).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        self.0.read_text(&Path::new("home").join(name), 9999).unwrap()
+    }
+}
+
+#[test]
+fn a_match_is_paused_saved_continued_finished_watched_and_played_again() {
+    let home = Home::default();
+    plays_saves_continues_and_watches_a_match(|| home.open());
+}
+
+#[test]
+fn a_command_shows_in_the_very_next_rendered_frame_and_is_played_and_reported_once() {
+    let home = Home::default();
+    let mut window = home.open();
+    window.starts_a_match();
+    for count in 1..=5 {
+        window.0.key_down(Key::A);
+        window.0.step();
+        assert_eq!(DRAWN.get(), 7 * count);
+        window.0.key_up(Key::A);
+        window.0.step();
+        assert_eq!(DRAWN.get(), 7 * count);
+    }
+    window.awaits("events", |_| HEARD.get() == 5);
+    drop(window);
+    assert_eq!(home.open().scores(), [35]);
+}
+
+#[test]
+fn settings_and_hotkeys_last() {
+    let home = Home::default();
+    let mut window = home.open();
+    window.clicks("Settings");
+    window.clicks("Low");
+    window.clicks("Key for Add seven");
+    window.presses(Key::P);
+    window.sees("Pause now has no key");
+
+    let mut window = home.open();
+    assert_eq!(window.0.state().context.effects(), Effects::Low);
+    window.starts_a_match();
+    [Key::A, Key::P].into_iter().for_each(|key| window.presses(key));
+    assert!(DRAWN.get() == 7 && window.has("Seated"));
+}
+
+#[test]
+fn settings_read_as_people_type_them_and_a_broken_file_is_named_and_kept() {
+    let home = Home::default();
+    home.write(
+        "settings.toml",
+        "\u{feff}\r\neffects = 'LOW'\r\n\r\n[keys.shared-tally]\rADD = 'ctrl + b'\r\n",
+    );
+    let window = home.open();
+    let context = &window.0.state().context;
+    assert_eq!(
+        (context.effects(), &*context.keys.label(&ADD), &context.alert),
+        (Effects::Low, "Ctrl+B", &None)
+    );
+
+    let broken = "name = 'Onyx'\nvolume_percent = 700\n";
+    home.write("settings.toml", broken);
+    let mut window = home.open();
+    window.sees("settings.toml: line 2");
+    ["OK", "Settings", "Low"].into_iter().for_each(|label| window.clicks(label));
+    assert_eq!(home.read("settings.toml"), broken);
+
+    home.0.remove(Path::new("home/settings.toml")).unwrap();
+    let mut window = home.open();
+    home.write("settings.toml", "name = 'Jade'");
+    ["Settings", "Low"].into_iter().for_each(|label| window.clicks(label));
+    window.sees("edited meanwhile");
+    assert_eq!(home.read("settings.toml"), "name = 'Jade'");
+}
+
+#[test]
+fn a_bad_invite_or_seed_is_explained_and_the_page_stays() {
+    let home = Home::default();
+    let mut window = home.open();
+    for (page, field, start, message) in [
+        ("Join a match", "Paste the host's invite", "Join", "no invite"),
+        ("Count", "Seed", "Start", "whole number"),
+    ] {
+        window.clicks(page);
+        window.0.get_by_role_and_label(egui::Role::TextInput, field).focus();
+        window.0.step();
+        window.0.event(egui::Event::Text("hello".into()));
+        window.clicks(start);
+        window.sees(message);
+        window.clicks("OK");
+        window.clicks("Back");
+    }
+}

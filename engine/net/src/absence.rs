@@ -1,39 +1,38 @@
-//! How long each player has been away in this match, ourselves included.
+//! How long each player has been away in this match, the local player included.
 
 use std::time::Duration;
 
 use gemlock_core::{MAX_PEERS, Peer, Peers};
 use serde::{Deserialize, Serialize};
 
-use crate::timers::{ABSENCE_TIME, OUTAGE_GRACE, QUIET_TIMEOUT, SLEEP_THRESHOLD};
+use crate::timers::{ABSENCE_TIME, OUTAGE_GRACE, QUIET_TIMEOUT, RUNNING_AGAIN, SLEEP_THRESHOLD};
 
-/// What is counted over the whole match, and so outlasts a restart.
+/// The absences over the whole match. They are stored, and so survive a restart.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct AbsenceTotals {
-    /// By our own ticks. Each side of a split counts the other's.
+    /// How long each peer has been away, by our own ticks. In a partition each side counts the
+    /// other.
     spent: [Duration; MAX_PEERS],
-    /// By the driver's clock.
+    /// How long this peer has slept, by the driver's clock.
     slept: Duration,
 }
 
 pub(crate) struct Absences {
     totals: AbsenceTotals,
-    /// Each peer's recent absence. A tenth of the time that it is present is forgiven, so many short
-    /// freezes add up as one long one does.
+    /// Each peer's recent absence. It decays by a tenth of the time that the peer is present, so
+    /// many short freezes add up as one long one does.
     recent: [Duration; MAX_PEERS],
-    /// The same with a quarter forgiven, and a short memory. It tells an absence from a mere stall.
+    /// Like `recent`, but it decays by a quarter and has a low cap. It tells an absence from a
+    /// short stall.
     current: [Duration; MAX_PEERS],
     /// How long each peer has been present without a break, if it was ever away.
     present_for: [Option<Duration>; MAX_PEERS],
     last_tick: Duration,
-    /// How long we have slept since the match last ran.
+    /// How long this peer has slept since the match last ran.
     latest_sleep: Duration,
-    /// How long the match has run since we woke.
+    /// How long the match has run since this peer woke.
     run_since_waking: Duration,
 }
-
-/// The packets that piled up during a sleep can move the match on for less than this.
-const RUNNING_AGAIN: Duration = Duration::from_secs(2);
 
 impl Absences {
     pub(crate) fn new(totals: AbsenceTotals, now: Duration) -> Self {
@@ -52,7 +51,7 @@ impl Absences {
         self.totals
     }
 
-    /// Takes the driver's time of a tick, which also passes while this peer sleeps.
+    /// Takes the driver's time of a tick. A long gap since the last one means that this peer slept.
     pub(crate) fn detect_sleep(&mut self, now: Duration) {
         let gap = now.saturating_sub(std::mem::replace(&mut self.last_tick, now));
         if gap >= SLEEP_THRESHOLD {
@@ -89,14 +88,14 @@ impl Absences {
         has_return
     }
 
-    /// Whether a peer is away now, for longer than a mere stall.
+    /// Whether a peer is away now, for longer than a short stall.
     pub(crate) fn is_away(&self, peer: Peer) -> bool {
         self.current[peer.index()] >= QUIET_TIMEOUT
             && self.present_for[peer.index()].is_some_and(|time| time < QUIET_TIMEOUT)
     }
 
-    /// How much longer some peers may stay away before all have spent their time. One whose time is
-    /// spent still has the grace of a short outage.
+    /// How much longer the peers may stay away before all have used up their absence time. A peer
+    /// that has used it up still gets [`OUTAGE_GRACE`].
     pub(crate) fn left(&self, peers: Peers) -> Duration {
         let left = |peer: Peer| {
             let of_match = ABSENCE_TIME.saturating_sub(self.totals.spent[peer.index()]);
@@ -105,7 +104,7 @@ impl Absences {
         peers.iter().map(left).max().unwrap_or_default()
     }
 
-    /// Whether a peer is away and has spent its time.
+    /// Whether a peer is away and has used up its absence time.
     pub(crate) fn is_overdue(&self, peer: Peer) -> bool {
         self.is_away(peer) && self.left(Peers::only(peer)).is_zero()
     }
@@ -115,17 +114,18 @@ impl Absences {
         (0..MAX_PEERS as u8).map(Peer).filter(|&peer| self.is_overdue(peer)).collect()
     }
 
-    /// How long we have slept in the whole match.
+    /// How long this peer has slept in the whole match.
     pub(crate) fn slept(&self) -> Duration {
         self.totals.slept
     }
 
-    /// How long we have slept since the match last ran.
+    /// How long this peer has slept since the match last ran.
     pub(crate) fn latest_sleep(&self) -> Duration {
         self.latest_sleep
     }
 
-    /// The absence that some peers may have counted against us: our sleep, and our time without them.
+    /// The most absence that the peers can have counted against us: our sleep, and our time without
+    /// them.
     pub(crate) fn apart_from(&self, peers: Peers) -> Duration {
         let spent = peers.iter().map(|peer| self.totals.spent[peer.index()]).max();
         self.totals.slept.saturating_add(spent.unwrap_or_default())

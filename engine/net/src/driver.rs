@@ -1,4 +1,4 @@
-//! The order in which a session is ticked and emptied. Real matches and simulated ones share it.
+//! Ticks a session and polls its output in the right order, for real and simulated matches alike.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use crate::{End, FinalFrame, Notice, Session};
 pub enum Output<'a> {
     /// The next final frame. None follows the end.
     Frame(FinalFrame<'a>),
-    /// News for the player.
+    /// A notice for the player.
     Notice(Notice),
     /// A desync report that is new or has grown, and its number within the match.
     Report(usize, &'a Report),
@@ -30,7 +30,8 @@ pub enum Output<'a> {
 /// 3. [`hand_out`](Self::hand_out) the rest.
 pub struct Driver<G: Game> {
     bot: Option<Box<dyn Bot<G>>>,
-    /// How many signatures the end had when it was last handed out.
+    /// How many signatures the result had when it was last handed out. `None` until the session
+    /// ends.
     signatures: Option<usize>,
 }
 

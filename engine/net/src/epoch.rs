@@ -1,4 +1,5 @@
-//! Who is in the match and who plays which seat. An epoch follows from the one before and a motion.
+//! An epoch is a period with fixed members and fixed seat owners. Each follows from the one before
+//! and a view change.
 
 use gemlock_core::replay::{Lineage, MAX_EPOCHS};
 use gemlock_core::{
@@ -9,55 +10,56 @@ use serde::{Deserialize, Serialize};
 use crate::schedule::Schedule;
 use crate::timers::{FORFEIT_TIME, JOIN_DELAY, frames_in};
 
-/// No sound proposer is further than this beyond the cut.
+/// No correct proposer's head is further than this beyond the cut.
 const MAX_LEAD_FRAMES: u32 = 512;
 
 /// Why a peer is no longer in the match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Reason {
-    /// It asked to go.
+    /// The peer asked to leave.
     Left,
-    /// Its program was started again.
+    /// The peer's program was started again.
     Restarted,
-    /// A majority no longer heard it.
+    /// A majority no longer received from the peer.
     Silent,
-    /// It kept stalling a majority.
+    /// The peer kept stalling a majority.
     Slow,
-    /// Its chains were not the majority's.
+    /// The peer's hash chains differed from the majority's.
     Diverged,
-    /// It signed different inputs for one frame. It cannot come back.
+    /// The peer signed different inputs for one frame. It cannot come back.
     Equivocated,
 }
 
-/// A frame that stands, and all that is needed besides its image to go on from there.
+/// The frame at which one epoch ends and the next begins. With the state image, it is all that a
+/// peer needs to play on from there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Cut {
     pub(crate) checkpoint: Checkpoint,
     pub(crate) schedule: Schedule,
 }
 
-/// What the members vote on.
+/// The value that the members agree on by Paxos to end an epoch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct ViewChange {
     /// The last frame of the old epoch. It is no earlier than any final frame.
     pub(crate) cut: Cut,
     pub(crate) leaving: [Option<Reason>; MAX_PEERS],
-    /// Each newcomer's life. A peer that was restarted may both leave and join.
+    /// The incarnation of each peer that joins. A restarted peer may both leave and join.
     pub(crate) joining: [Option<u32>; MAX_PEERS],
-    /// The frame from which the inputs of newcomers and of moved bots count.
+    /// The frame from which the inputs of joining peers and of moved bots count.
     pub(crate) active_from: Frame,
-    /// Whether the members have different inputs, and so must send theirs again.
+    /// Whether the members have different inputs, and so must send their turns again.
     pub(crate) is_dispute: bool,
-    /// The players who have given up, and whose own command the cut lacks.
+    /// The players who have surrendered, but whose surrender command is not played before the cut.
     pub(crate) resigned: Peers,
     pub(crate) claim: Option<Claim>,
 }
 
-/// A win over rivals who have spent their absence. They give up at the cut.
+/// A win over rivals who have used up their absence time. They surrender at the cut.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Claim {
-    /// Who claims it.
+    /// The player who claims the win.
     pub by: Peer,
     /// The rivals who were away.
     pub against: Peers,
@@ -71,9 +73,9 @@ pub(crate) struct Epoch {
     pub(crate) members: Peers,
     pub(crate) history: [PeerHistory; MAX_PEERS],
     pub(crate) seats: Vec<SeatOwner>,
-    /// Whether every run must be signed, so that the next lie can be proved.
+    /// Whether every batch of turns must be signed, so that an equivocation can be proved.
     pub(crate) signs_inputs: bool,
-    /// Those who may be admitted.
+    /// The peers that may be admitted: all but proven equivocators.
     eligible: Peers,
     tick_rate: u32,
 }
@@ -81,26 +83,26 @@ pub(crate) struct Epoch {
 /// A peer's history in the match.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PeerHistory {
-    /// Tells the runs of its program apart. Only the one that was admitted is the member.
+    /// The incarnation that was last admitted. No other incarnation of the peer is a member.
     pub(crate) incarnation: u32,
-    /// The epoch of its last admission, with which its stream began.
+    /// The epoch of the peer's last admission, in which its stream of turns began.
     pub(crate) since: u32,
-    /// The frame from which its turns count.
+    /// The frame from which the peer's turns count.
     pub(crate) active_from: Frame,
     pub(crate) departures: u32,
     pub(crate) last_reason: Option<Reason>,
 }
 
-/// Where a seat's inputs come from.
+/// Where a seat's inputs come from. The host is the peer that sends them.
 #[derive(Clone, Copy)]
 pub(crate) struct SeatOwner {
     pub(crate) is_bot: bool,
     pub(crate) host: Option<Peer>,
-    /// The frame from which they come from the host's stream.
+    /// The frame from which the inputs come from the host's stream.
     from: Frame,
-    /// The frame on which its player gives up, if they are not back by then.
+    /// The frame on which the seat's player surrenders, if they are not back by then.
     forfeit: Option<Frame>,
-    /// The frame on which its player gives up by a motion, whether they are there or not.
+    /// The frame on which a view change surrenders for the seat's player, present or not.
     pub(crate) conceded: Option<Frame>,
 }
 
@@ -109,7 +111,7 @@ impl SeatOwner {
         self.host.filter(|_| frame >= self.from)
     }
 
-    /// The input of a frame that has no host, or on which the player concedes.
+    /// The seat's input on a frame that has no host, or on which its player concedes.
     pub(crate) fn substitute_input<G: Game>(&self, frame: Frame) -> Input {
         let gives_up = [self.forfeit, self.conceded].contains(&Some(frame));
         let command = surrender::<G>().filter(|_| gives_up).unwrap_or_default();
@@ -117,7 +119,7 @@ impl SeatOwner {
     }
 }
 
-/// The game's command that gives up, packed.
+/// The game's surrender command, packed.
 pub(crate) fn surrender<G: Game>() -> Option<Command> {
     G::surrender().map(|command| Input::command(&command).command)
 }
@@ -136,7 +138,7 @@ impl ViewChange {
         self.is_dispute || (self.leavers() | self.joiners()).contains(peer)
     }
 
-    /// The rivals that it claims a win over.
+    /// The rivals over whom this view change claims a win.
     pub(crate) fn claimed(&self) -> Peers {
         self.claim.map_or(Peers::NONE, |claim| claim.against)
     }
@@ -167,7 +169,7 @@ impl Epoch {
         }
     }
 
-    /// The epoch that a motion leads to, unless the motion is nonsense.
+    /// The epoch that a view change leads to. `None` if the view change is invalid.
     pub(crate) fn next(&self, change: &ViewChange) -> Option<Self> {
         let (leavers, joiners, frame) =
             (change.leavers(), change.joiners(), change.cut.checkpoint.frame);
@@ -194,14 +196,18 @@ impl Epoch {
             ..self.clone()
         };
         next.cut.schedule.pause.take_if(|pause| !stayers.contains(pause.peer));
-        leavers.iter().for_each(|peer| next.remove(peer, change));
-        joiners.iter().for_each(|peer| next.admit(peer, change));
+        for peer in leavers.iter() {
+            next.remove(peer, change);
+        }
+        for peer in joiners.iter() {
+            next.admit(peer, change);
+        }
         next.move_bots(stayers, change.active_from);
         next.concede(change.resigned | change.claimed());
         Some(next)
     }
 
-    /// The frame that it starts from.
+    /// The frame at which this epoch starts.
     pub(crate) fn frame(&self) -> Frame {
         self.cut.checkpoint.frame
     }
@@ -218,7 +224,7 @@ impl Epoch {
         Seat::all(self.seats.len()).zip(&self.seats)
     }
 
-    /// The people who are still in the game, whether they are members or not.
+    /// The human players who are still in the game, whether they are members or not.
     pub(crate) fn active_players(&self, schedule: &Schedule) -> Peers {
         Seat::all(self.seats.len())
             .map(Peer::from)
@@ -232,7 +238,7 @@ impl Epoch {
             && peer.seat().is_some_and(|seat| !schedule.is_out(seat))
     }
 
-    /// How long an empty seat is still kept for its player, at a frame.
+    /// How many frames after `frame` an absent player forfeits.
     pub(crate) fn frames_to_forfeit(&self, peer: Peer, frame: Frame) -> Option<u32> {
         Some(self.seats.get(peer.index())?.forfeit? - frame)
     }
@@ -247,7 +253,8 @@ impl Epoch {
         playing.filter_map(|(_, owner)| owner.host_at(frame)).chain(referee).chain(pauser).collect()
     }
 
-    /// Whether bots still play on the machine of a player who is out, and need not.
+    /// Whether a bot should move, because its host's player is out of the game and a better host
+    /// exists.
     pub(crate) fn has_misplaced_bots(&self, schedule: &Schedule) -> bool {
         self.seat_owners().any(|(seat, owner)| {
             owner.is_bot
@@ -262,7 +269,7 @@ impl Epoch {
         history.last_reason = change.leaving[peer.index()];
         let frame = self.frame();
         for owner in self.seats.iter_mut().filter(|owner| owner.host == Some(peer)) {
-            // Coming back without ever playing does not wind the clock again.
+            // Rejoining without playing a frame does not restart the countdown.
             if !owner.is_bot && frame >= owner.from {
                 owner.forfeit = Some(frame + frames_in(FORFEIT_TIME, self.tick_rate));
             }
@@ -273,16 +280,19 @@ impl Epoch {
     fn admit(&mut self, peer: Peer, change: &ViewChange) {
         let history = &mut self.history[peer.index()];
         history.incarnation = change.joining[peer.index()].unwrap_or_default();
-        (history.since, history.active_from) = (self.number, change.active_from);
+        history.since = self.number;
+        history.active_from = change.active_from;
         if let Some(seat) = peer.seat() {
             let owner = &mut self.seats[seat.index()];
-            (owner.host, owner.from) = (Some(peer), change.active_from);
+            owner.host = Some(peer);
+            owner.from = change.active_from;
             // A player who is back in time must not forfeit while they load the state.
             owner.forfeit = owner.forfeit.map(|forfeit| forfeit.max(change.active_from));
         }
     }
 
-    /// In a pause every motion has the same cut. Each takes a later frame, which keeps the order.
+    /// Schedules surrenders. During a pause every view change has the same cut, so each takes a
+    /// later frame than the last, which keeps their order.
     fn concede(&mut self, players: Peers) {
         let latest = self.seats.iter().filter_map(|owner| owner.conceded).max();
         let frame = latest.map_or(self.frame(), |latest| self.frame().max(latest + 1));
@@ -295,7 +305,8 @@ impl Epoch {
         for owner in self.seats.iter_mut().filter(|owner| owner.is_bot) {
             let host = bot_host(owner.host, stayers, &self.cut.schedule);
             if host != owner.host {
-                (owner.host, owner.from) = (host, active_from);
+                owner.host = host;
+                owner.from = active_from;
             }
         }
     }

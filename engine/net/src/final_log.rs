@@ -1,4 +1,5 @@
-//! The final frames, in order and without a hole, even if this peer was away for some of them.
+//! The log of final frames, in order and without a hole, even if this peer was away for some of
+//! them.
 
 use std::collections::VecDeque;
 
@@ -9,42 +10,42 @@ use gemlock_core::{
 
 use crate::finality::Confirmed;
 
-/// A fetched log is played at this pace, beside the live match.
+/// A fetched log is simulated at this pace, beside the live match.
 const BACKFILL_FRAMES_PER_TICK: usize = 400;
 
-/// A step that stands for good, ready for a replay or a spectator.
+/// A frame that can no longer change, ready for a replay or a spectator.
 #[derive(Clone, Copy, Debug)]
 pub struct FinalFrame<'a> {
-    /// What was fed to the step, one a seat.
+    /// The inputs of the step, one for each seat.
     pub inputs: &'a [Input],
-    /// What else happened.
+    /// The step's other events, such as a pause or a change of members.
     pub records: &'a [MatchRecord],
-    /// Where the step led.
+    /// The frame, hash and chains after the step.
     pub reached: Checkpoint,
 }
 
 pub(crate) struct FinalLog<G: Game> {
-    /// From frame 0 to the gap.
+    /// The frames from 0 up to the gap, if there is one.
     log: InputLog,
-    /// Where each of its frames led that is not handed out yet.
+    /// The checkpoints of the frames in `log` that have not been polled yet.
     ready: VecDeque<Checkpoint>,
     handed_out: Cursor,
     gap: Option<Gap<G>>,
-    /// The hashes of the latest frames that were pushed in a row, for a desync report.
+    /// The hashes of the latest consecutive frames, for a desync report.
     recent: VecDeque<Hash>,
 }
 
-/// Frames that were played without us.
+/// Frames that were played while this peer was away.
 struct Gap<G: Game> {
     start: Checkpoint,
     start_image: Vec<u8>,
     end: Checkpoint,
     backfill: Option<Backfill<G>>,
-    /// The final frames since its end, without their images.
+    /// The final frames since `end`, without their images.
     later: Vec<Confirmed>,
 }
 
-/// A log that someone sent. None of it counts until all of it has led to the agreed chains.
+/// A log from another peer. None of it is used until all of it has led to the agreed chains.
 struct Backfill<G: Game> {
     bytes: Vec<u8>,
     cursor: Cursor,
@@ -58,7 +59,7 @@ impl<G: Game> FinalLog<G> {
         Self { log, ready: VecDeque::new(), handed_out, gap: None, recent: VecDeque::new() }
     }
 
-    /// The log, if it is whole up to a frame.
+    /// The log's bytes, if it has no gap before the frame.
     pub(crate) fn log_to(&self, frame: Frame) -> Option<&[u8]> {
         (self.log.length() >= frame).then(|| self.log.bytes())
     }
@@ -85,7 +86,7 @@ impl<G: Game> FinalLog<G> {
         gap.later.push(Confirmed { image: Vec::new(), records: frame.records.clone(), ..*frame });
     }
 
-    /// Takes a frame that follows the log's last.
+    /// Appends the frame that follows the last one in `log`.
     pub(crate) fn store(
         &mut self,
         inputs: &[Input],
@@ -106,7 +107,8 @@ impl<G: Game> FinalLog<G> {
         })
     }
 
-    /// Notes that the match goes on at `end`. `last` is the last frame that was pushed.
+    /// Opens or widens the gap, because play continues at `end`. `last` is the last frame that was
+    /// pushed.
     pub(crate) fn skip(&mut self, last: &Confirmed, end: Checkpoint) {
         self.recent.clear();
         let (start, start_image) = match self.gap.take() {
@@ -120,7 +122,7 @@ impl<G: Game> FinalLog<G> {
         self.gap.is_none()
     }
 
-    /// The frame up to which we need somebody's log.
+    /// The frame up to which this peer needs another's log.
     pub(crate) fn wanted(&self) -> Option<Frame> {
         self.gap.as_ref().filter(|gap| gap.backfill.is_none()).map(|gap| gap.end.frame)
     }
@@ -134,8 +136,8 @@ impl<G: Game> FinalLog<G> {
         gap.backfill = Simulation::at(setup, &gap.start, &gap.start_image).ok().and_then(start);
     }
 
-    /// Plays some of the fetched log. A false one is thrown away, and the error says which chain
-    /// was wrong at which frame.
+    /// Simulates some of the fetched log. A log that does not lead to the end of the gap is
+    /// discarded, and the error says which chain was wrong at which frame.
     pub(crate) fn fill(&mut self) -> Result<(), (Frame, Cause)> {
         let Some(Gap { end, backfill: slot @ Some(_), .. }) = &mut self.gap else { return Ok(()) };
         let (end, mut backfill) = (*end, slot.take().expect("it was matched"));
@@ -162,6 +164,10 @@ impl<G: Game> FinalLog<G> {
             cursor.read(&bytes).expect("it was read before");
             self.store(&cursor.inputs, &cursor.records, &checkpoint);
         }
-        self.gap.take().iter().flat_map(|gap| &gap.later).for_each(|frame| self.append(frame));
+        if let Some(gap) = self.gap.take() {
+            for frame in &gap.later {
+                self.append(frame);
+            }
+        }
     }
 }

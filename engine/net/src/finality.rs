@@ -1,11 +1,12 @@
-//! Compares every member's chains, to find the final frames or the first bad one.
+//! Compares every member's hash chains, to find the final frames or the first mismatch.
 //!
-//! A chain never heals, so one matching report vouches for all frames before it, and peers report
-//! only the newest frame that both have confirmed. After a mismatch they ask for the frames between.
+//! Chains that differ once differ forever, so one matching check covers all frames before it, and a
+//! peer reports only the newest frame that both ends have confirmed. After a mismatch it asks for the
+//! checks of the frames in between.
 //!
-//! A frame is proven here once every member has vouched for it, and final once every member has said
-//! that it is proven there. Nobody votes for a cut before a proven frame, so a peer that withholds
-//! its checks from some cannot get them to take back what is final for the others.
+//! A frame is *proven* at a peer once every member's chains match there, and *final* once every
+//! member has reported it as proven. No member votes for a cut before its proven frame, so a peer
+//! that withholds its checks from some members cannot make them undo what is final for the others.
 
 use std::collections::VecDeque;
 
@@ -15,16 +16,16 @@ use gemlock_core::{ChainCheck, Frame, Input, MAX_PEERS, MAX_SEATS, MatchRecord, 
 use crate::epoch::Cut;
 use crate::message::{MAX_CHECKS, Watermarks};
 
-/// A peer makes no new turn while it keeps so many confirmed frames that are not final.
+/// A peer makes no new turn while it has this many confirmed frames that are not final.
 pub(crate) const MAX_BACKLOG: u32 = 256;
 
-/// Peers that do not agree.
+/// A disagreement between the members' hash chains.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Desync {
     /// The first frame at which their chains differ. All agree on every frame before it.
     pub frame: Frame,
-    /// The members outside the strict majority at that frame, or all if there is none. Where inputs
-    /// differ they may well be the victims.
+    /// The members outside the strict majority at that frame, or all if there is no majority. If
+    /// the inputs differ, these may be the victims of another peer's lie.
     pub outvoted: Peers,
     /// Which chain differs.
     pub cause: Cause,
@@ -52,7 +53,7 @@ pub(crate) struct Confirmed {
 }
 
 impl Confirmed {
-    /// A frame that was not reached by a step here.
+    /// A frame that this peer did not simulate: the first of the match, or a fetched one.
     pub(crate) fn from_image(cut: Cut, image: Vec<u8>) -> Self {
         Self { cut, image, inputs: Default::default(), records: Vec::new() }
     }
@@ -63,28 +64,31 @@ impl Confirmed {
 }
 
 pub(crate) struct Finality {
-    /// Our frames, from the last one that was handed out. Never empty.
+    /// Our confirmed frames, from the last one that was popped. Never empty.
     history: VecDeque<Confirmed>,
     spare_images: Vec<Vec<u8>>,
     peer_checks: [PeerChecks; MAX_PEERS],
     me: Peer,
     members: Peers,
-    /// The first frame that is not proven, and the first that is not final.
+    /// The first frame that is not proven here.
     unproven: Frame,
+    /// The first frame that is not final.
     first_not_final: Frame,
-    /// Set once we have joined a vote, whose cut must hold all that is final anywhere.
+    /// Set once we have joined a ballot, whose cut must include every frame that is final at any
+    /// peer.
     frozen: Option<Watermarks>,
 }
 
+/// What one member's checks have shown.
 #[derive(Clone, Copy, Default)]
 struct PeerChecks {
-    /// Its chains are ours at every frame before this one.
+    /// The peer's chains equal ours at every frame before this one.
     unproven: Frame,
-    /// The first frame that it has not called proven.
+    /// The first frame that the peer has not reported as proven.
     reported_unproven: Frame,
-    /// A later frame at which they differed.
+    /// A frame after `unproven` at which the peer's chains differed from ours.
     later_mismatch: Option<Frame>,
-    /// Its chains at `unproven`, if they are not ours.
+    /// The peer's chains at `unproven`, if they differ from ours.
     mismatch: Option<ChainCheck>,
 }
 
@@ -109,7 +113,7 @@ impl Finality {
         finality
     }
 
-    /// Starts an epoch at the last frame that was handed out, or at one that was fetched.
+    /// Starts an epoch at the last frame that was popped, or at a fetched one.
     pub(crate) fn restart(&mut self, members: Peers, cut: Option<Cut>, image: Option<Vec<u8>>) {
         self.history.truncate(1);
         let first = &mut self.history[0];
@@ -117,7 +121,9 @@ impl Finality {
         if let Some(image) = image {
             first.image = image;
         }
-        (self.members, self.unproven, self.frozen) = (members, first.frame() + 1, None);
+        self.members = members;
+        self.frozen = None;
+        self.unproven = first.frame() + 1;
         self.first_not_final = self.unproven;
         self.peer_checks.fill(PeerChecks {
             unproven: self.unproven,
@@ -137,13 +143,15 @@ impl Finality {
         self.advance();
     }
 
-    /// Takes back our frames from one on, and all that was concluded from them. Only a peer that is
-    /// alone may take back a proven frame, and none that it has handed out.
+    /// Takes back our frames from `frame` on, and all that was concluded from them. Only a lone
+    /// member may take back a proven frame, and never one that was popped.
     pub(crate) fn retract(&mut self, frame: Frame) {
         self.unproven = self.unproven.min(frame);
         self.first_not_final = self.first_not_final.min(frame);
         self.history.truncate((frame - self.oldest().frame()) as usize);
-        self.members.iter().for_each(|peer| self.forget_checks(peer));
+        for peer in self.members.iter() {
+            self.forget_checks(peer);
+        }
         self.peer_checks[self.me.index()].unproven = frame;
     }
 
@@ -157,17 +165,17 @@ impl Finality {
         };
     }
 
-    /// Our frames from the last that was handed out.
+    /// Our confirmed frames, from the last one that was popped.
     pub(crate) fn frames(&self) -> impl Iterator<Item = &Confirmed> + Clone {
         self.history.iter()
     }
 
-    /// Makes a confirmed frame final on a majority's word.
+    /// Makes a confirmed frame final because a quorum has chosen it.
     pub(crate) fn force_final(&mut self, frame: Frame) {
         self.first_not_final = frame + 1;
     }
 
-    /// From now on we vouch for no further frame, and none becomes proven.
+    /// Stops reporting and proving further frames until the next epoch.
     pub(crate) fn freeze(&mut self) -> Watermarks {
         *self.frozen.insert(self.watermarks())
     }
@@ -181,7 +189,7 @@ impl Finality {
         })
     }
 
-    /// Whether our frames become final with nobody to compare them with.
+    /// Whether this peer is the only member, so that its frames become final unchecked.
     pub(crate) fn is_alone(&self) -> bool {
         self.members == Peers::only(self.me)
     }
@@ -190,7 +198,7 @@ impl Finality {
         self.frozen.is_some()
     }
 
-    /// The last frame that was handed out.
+    /// The last final frame that was popped.
     pub(crate) fn oldest(&self) -> &Confirmed {
         &self.history[0]
     }
@@ -203,7 +211,7 @@ impl Finality {
         self.history.get(frame.0.checked_sub(self.oldest().frame().0)? as usize)
     }
 
-    /// The last frame that we vouch for.
+    /// The last frame that we report to the other members as confirmed.
     pub(crate) fn last_reported(&self) -> Frame {
         self.watermarks().confirmed
     }
@@ -220,20 +228,20 @@ impl Finality {
         self.history.len() >= MAX_BACKLOG as usize
     }
 
-    /// Hands out the next final frame.
+    /// Takes the next final frame.
     pub(crate) fn pop_final(&mut self) -> Option<&Confirmed> {
         self.history.get(1).filter(|next| self.is_final(next.frame()))?;
         self.spare_images.extend(self.history.pop_front().map(|old| old.image));
         Some(self.oldest())
     }
 
-    /// Our checks for a peer that has confirmed so far, and the frame of the first.
+    /// The checks to send to a peer that has confirmed up to `theirs`, and the frame of the first.
     pub(crate) fn checks_for(
         &self,
         theirs: Frame,
         wanted: Option<Frame>,
     ) -> (Frame, Vec<ChainCheck>) {
-        // What was handed out is final, so the peer has confirmed it and has the same chains there.
+        // A popped frame is final, so the peer has confirmed it and has the same chains there.
         let oldest = self.oldest().frame();
         let last = theirs.min(self.last_reported()).max(oldest);
         let first = wanted.map_or(last, |wanted| wanted.clamp(oldest, last));
@@ -241,13 +249,14 @@ impl Finality {
         (first, frames.filter_map(|frame| self.ours(Frame(frame))).collect())
     }
 
-    /// The frame from which we need a peer's every check, to find where it left us.
+    /// The frame from which we need a peer's check of every frame, to find the first mismatch.
     pub(crate) fn wanted_from(&self, peer: Peer) -> Option<Frame> {
         let checked = &self.peer_checks[peer.index()];
         (checked.later_mismatch.is_some() && checked.mismatch.is_none()).then_some(checked.unproven)
     }
 
-    /// Compares a peer's checks with ours, and notes the first frame that is not proven there.
+    /// Compares a peer's checks with ours, and records the first frame that is not proven at that
+    /// peer.
     pub(crate) fn on_checks(
         &mut self,
         peer: Peer,
@@ -300,7 +309,7 @@ impl Finality {
             checked if checked.unproven > frame => self.ours(frame),
             checked => checked.mismatch,
         };
-        // At least one witness is unproven at this frame, so a full list has a dissent in it.
+        // At least one member has not matched us at this frame, so a full list includes a mismatch.
         let checks: Vec<_> = self.members.iter().map(check_of).collect::<Option<_>>()?;
         let agreeing = |peer| self.members.filter(|other| check_of(other) == check_of(peer));
         let outvoted = self.members.filter(|peer| !agreeing(peer).are_majority_of(self.members));
@@ -309,7 +318,7 @@ impl Finality {
         (!outvoted.is_empty()).then_some(Desync { frame, outvoted, cause })
     }
 
-    /// The members that have said nothing about a frame.
+    /// The members whose chains at a frame are not known yet.
     pub(crate) fn unreported_on(&self, frame: Frame) -> Peers {
         let unproven = self.members.without(self.me) - self.agreeing_on(frame);
         unproven.filter(|peer| self.peer_checks[peer.index()].mismatch.is_none())
@@ -329,12 +338,12 @@ impl Finality {
         if !self.is_frozen() {
             self.unproven = self.unproven.max(self.first_unproven());
         }
-        let claims = self
+        let reported = self
             .members
             .without(self.me)
             .iter()
             .map(|peer| self.peer_checks[peer.index()].reported_unproven);
-        self.first_not_final = self.first_not_final.max(claims.fold(self.unproven, Frame::min));
+        self.first_not_final = self.first_not_final.max(reported.fold(self.unproven, Frame::min));
     }
 
     fn first_unproven(&self) -> Frame {

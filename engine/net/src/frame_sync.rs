@@ -1,4 +1,5 @@
-//! Turns the peers' streams into frames: makes our own turns, feeds ggrs, and confirms.
+//! Turns the peers' streams of turns into frames: makes this peer's turns, feeds ggrs, and confirms
+//! frames.
 
 use std::time::Duration;
 
@@ -16,7 +17,7 @@ use crate::schedule::{Pause, SCHEDULE_DELAY_FRAMES, Schedule};
 use crate::turn::{PauseSignal, Turn, TurnBatch, TurnStream};
 use crate::{Options, PauseError};
 
-/// A peer that nobody waits for catches up at so many frames a tick.
+/// A peer that nobody waits for catches up at this many frames a tick.
 const CATCH_UP_FRAMES: usize = 8;
 
 pub(crate) struct FrameSync<G: Game> {
@@ -30,15 +31,15 @@ pub(crate) struct FrameSync<G: Game> {
     /// The head before the last rewind. Frames up to it are played again at once.
     reached: Frame,
     streams: [TurnStream; MAX_PEERS],
-    /// As of the confirmed frame.
+    /// The schedule as of the confirmed frame.
     schedule: Schedule,
     input_queues: [InputQueue; MAX_SEATS],
     bots: [Option<Box<dyn Bot<G>>>; MAX_SEATS],
-    /// The records of the step from the epoch's cut.
+    /// The match records of the epoch's first step.
     opening_records: Vec<MatchRecord>,
-    /// Whether our next turn calls for a pause.
+    /// Whether our next turn requests a pause.
     requests_pause: bool,
-    /// How long our own pause lasted, once we want it to end.
+    /// Set once we want our own pause to end: how long it has lasted.
     resumes_after: Option<Duration>,
 }
 
@@ -175,7 +176,8 @@ impl<G: Game> FrameSync<G> {
         }
     }
 
-    /// Goes to the last confirmed frame. A member plays what is known from there.
+    /// Returns to the last confirmed frame. A member then plays the turns that are known from
+    /// there.
     pub(crate) fn restart(&mut self, epoch: &Epoch, finality: &mut Finality, is_member: bool) {
         self.return_to(finality.confirmed());
         if is_member {
@@ -197,18 +199,19 @@ impl<G: Game> FrameSync<G> {
         self.schedule = cut.schedule;
     }
 
-    /// Ends our stream at the cut. The commands that it loses go back into the queue.
+    /// Ends our stream at the cut. The commands in the lost turns go back into the queue.
     fn withdraw(&mut self, cut: Frame) {
         let mut stream =
             std::mem::replace(&mut self.streams[self.me.index()], TurnStream::starting_at(cut));
         stream.forget_before(cut);
         if let Some(seat) = self.me.seat() {
             let commands = stream.turns().rev().map(|turn| turn.inputs[seat.index()].command);
-            commands
-                .filter(|command| !command.is_empty())
-                .for_each(|command| self.input_queues[seat.index()].requeue(command));
+            for command in commands.filter(|command| !command.is_empty()) {
+                self.input_queues[seat.index()].requeue(command);
+            }
         }
-        (self.reached, self.requests_pause) = (cut, false);
+        self.reached = cut;
+        self.requests_pause = false;
     }
 
     /// Runs one tick, and returns the peers for whose turns it stalled.
@@ -222,7 +225,8 @@ impl<G: Game> FrameSync<G> {
             }
         }
         let head = self.head();
-        // ggrs takes in late inputs only when it may advance, so a pause starts a new session.
+        // ggrs takes in late inputs only while it may advance, so a pause starts a new ggrs
+        // session.
         let is_known = || self.lacking(epoch, Frame(head.0.saturating_sub(1))).is_empty();
         if self.pause().is_some() && self.adaptor.certain() < head && is_known() {
             self.playback.timeline.rewind_to_confirmed();
@@ -236,7 +240,7 @@ impl<G: Game> FrameSync<G> {
         oldest.map_or(Peers::NONE, |frame| self.lacking(epoch, frame).without(self.me))
     }
 
-    /// The pause that we are in.
+    /// The pause that the match is in at the head.
     pub(crate) fn pause(&self) -> Option<Pause> {
         self.schedule.pause.filter(|&Pause { peer, frame }| {
             let has_resumed = self.streams[peer.index()].end() > frame
@@ -245,7 +249,7 @@ impl<G: Game> FrameSync<G> {
         })
     }
 
-    /// Whether the commands for a seat count at the head, and come from here.
+    /// Whether this peer supplies a seat's input at the head.
     pub(crate) fn plays(&self, epoch: &Epoch, seat: Seat) -> bool {
         epoch.seats[seat.index()].host_at(self.head()) == Some(self.me)
             && !self.schedule.is_absent(seat, self.head())
@@ -258,7 +262,8 @@ impl<G: Game> FrameSync<G> {
             .filter(|peer| self.streams[peer.index()].end() <= frame)
     }
 
-    /// A peer that others wait for never hurries like this, or its rivals could set its pace.
+    /// Whether this peer is behind and may catch up fast. A peer that others wait for never does,
+    /// or its rivals could set its pace.
     fn is_trailing(&self, epoch: &Epoch) -> bool {
         let awaited = epoch.awaited(&self.schedule, self.head());
         let is_ahead = |peer: Peer| self.streams[peer.index()].end() > self.head();
@@ -278,7 +283,7 @@ impl<G: Game> FrameSync<G> {
         while self.head() < self.reached && self.step(epoch, finality) {}
     }
 
-    /// Says whether the head moved.
+    /// Advances by one frame if possible, and confirms what can be. Returns whether the head moved.
     fn step(&mut self, epoch: &Epoch, finality: &mut Finality) -> bool {
         let head = self.head();
         let is_held = self.playback.is_at_end()
@@ -290,7 +295,7 @@ impl<G: Game> FrameSync<G> {
             let local = self.feed(epoch);
             self.playback.advance(&mut self.adaptor, &local);
         }
-        self.playback.aim(&self.adaptor);
+        self.playback.update_target(&self.adaptor);
         loop {
             let frame = self.playback.timeline.confirmed().frame;
             let is_known = self.lacking(epoch, frame).is_empty();
@@ -301,7 +306,8 @@ impl<G: Game> FrameSync<G> {
         }
     }
 
-    /// A turn is fixed when it is first made, so a stall neither swallows a click nor repeats one.
+    /// Makes our turn for the head. A turn never changes once it is made, so a stall neither drops
+    /// a command nor repeats one.
     fn make_turn(&mut self, epoch: &Epoch) {
         let head = self.head();
         if self.streams[self.me.index()].end() > head {
@@ -356,13 +362,15 @@ impl<G: Game> FrameSync<G> {
         let timeline = &mut self.playback.timeline;
         let mut image = finality.spare_image();
         let checkpoint = *timeline.confirm_into(&records, &mut image);
-        let out = Seat::all(epoch.seats.len()).filter(|&seat| timeline.is_out(seat));
-        out.for_each(|seat| self.schedule.eliminate(seat, frame));
+        for seat in Seat::all(epoch.seats.len()).filter(|&seat| timeline.is_out(seat)) {
+            self.schedule.eliminate(seat, frame);
+        }
         let cut = Cut { checkpoint, schedule: self.schedule };
         finality.confirm(Confirmed { cut, image, inputs, records });
     }
 
-    /// Puts what the turns of a frame call for on the agenda, and returns its records.
+    /// Schedules the pause that a frame's turns request, ends a finished one, and returns the
+    /// frame's match records.
     fn apply_pause_signals(&mut self, epoch: &Epoch, frame: Frame) -> Vec<MatchRecord> {
         let mut records =
             if frame == epoch.frame() { self.opening_records.clone() } else { Vec::new() };
@@ -390,7 +398,8 @@ impl<G: Game> FrameSync<G> {
         for (seat, owner) in epoch.seat_owners().filter(|(_, owner)| owner.is_bot) {
             let bot = &mut self.bots[seat.index()];
             if owner.host != Some(self.me) {
-                (*bot, self.input_queues[seat.index()]) = (None, InputQueue::default());
+                *bot = None;
+                self.input_queues[seat.index()] = InputQueue::default();
             } else if bot.is_none() {
                 *bot = game.bot(seat, self.options.bots[seat.index()], self.seed);
             }

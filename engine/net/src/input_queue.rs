@@ -1,13 +1,14 @@
-//! A seat that is played here: its bot, and the clicks that wait for a frame.
+//! The input of a seat that is played at this peer: its held controls, and the commands that wait
+//! for a frame.
 
 use std::collections::VecDeque;
 
 use gemlock_core::{Bot, Command, Frame, Game, Held, Input, PREDICTION_WINDOW, Timeline};
 
-/// The most commands that wait for a frame. A frame takes one.
+/// The most commands that can wait for a frame. Each frame takes one.
 pub const MAX_QUEUED_COMMANDS: usize = 256;
 
-/// A command that was not taken. Every command before it will be played.
+/// The command was refused. Every command before it will still be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "{MAX_QUEUED_COMMANDS} commands are already waiting for a frame: give this one again later"
@@ -36,13 +37,13 @@ impl InputQueue {
         self.held = held;
     }
 
-    /// Puts a command that had left the queue, and was never played, back at its front.
+    /// Returns a command that was sent but never played to the front of the queue.
     pub(crate) fn requeue(&mut self, command: Command) {
         self.sent.pop_back();
         self.queue.push_front(command);
     }
 
-    /// Takes a command out of the queue, and says whether it was there.
+    /// Removes a command from the queue, and returns whether it was there.
     pub(crate) fn cancel(&mut self, command: Command) -> bool {
         let waiting = self.queue.len();
         self.queue.retain(|queued| *queued != command);
@@ -62,7 +63,7 @@ impl InputQueue {
 
     pub(crate) fn consult<G: Game>(&mut self, bot: &mut dyn Bot<G>, timeline: &Timeline<G>) {
         let world = timeline.world();
-        // A bot may take for granted what a planted fault has made untrue.
+        // A bot may rely on invariants that a planted fault has broken.
         if world.is_over() || timeline.is_corrupt() || self.consulted >= Some(world.frame()) {
             return;
         }

@@ -1,5 +1,5 @@
-//! All that peers say to each other in datagrams. Each message is repeated until it has had its
-//! effect, and has none the second time, so any of them may be lost, doubled or late.
+//! The messages in datagrams. Each is repeated until it has had its effect, and has none the second
+//! time, so any of them may be lost, duplicated or late.
 
 use gemlock_core::replay::Charter;
 use gemlock_core::{ChainCheck, Checkpoint, Frame, Hash, Peer, Peers, Signature};
@@ -14,32 +14,33 @@ pub(crate) const MAX_CHECKS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Message {
-    /// Goes to every peer on every tick. Members that have the state add their progress.
+    /// Sent to every peer on every tick. Members that have the state add their progress.
     Tick(Status, Option<Progress>),
-    /// A step of the vote on what follows an epoch.
+    /// A step of the Paxos instance that ends the epoch with this number.
     Paxos(u32, Box<PaxosMessage>),
-    /// A request for a parcel.
+    /// A request for a stream transfer.
     Request(TransferKind, Frame),
-    /// What a peer has signed for the sender, who has other inputs than the receiver.
+    /// A batch that a third peer signed for the sender, whose inputs differ from the receiver's.
     Evidence(Peer, TurnBatch, Signature),
     /// The result, and all signatures of it that the sender has.
     SignedResult(Box<SignedResult>),
-    /// Proof that a peer's program was started again. It tells an older run that it is superseded.
+    /// Proof that a peer's program was restarted. It tells an older incarnation that it is
+    /// superseded.
     Restart(Peer, Restart),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Status {
-    /// With `tick`, orders the statuses of a peer, so that an old one cannot be passed off as new.
+    /// With `tick`, this orders a peer's statuses, so that an old one cannot be replayed as new.
     pub(crate) incarnation: u32,
     pub(crate) tick: u32,
     pub(crate) epoch: u32,
     pub(crate) role: Role,
-    /// Those whose datagrams reach it without a detour.
+    /// The peers whose datagrams reach the sender without a detour.
     pub(crate) receives_from: Peers,
-    /// Those that it would drop, or not admit.
+    /// The peers that the sender would drop, or refuse to readmit.
     pub(crate) suspects: Peers,
-    /// Whether its machine has lately fallen behind its clock.
+    /// Whether the sender's ticks have recently run late.
     pub(crate) is_late: bool,
     pub(crate) exit: Option<Exit>,
 }
@@ -48,7 +49,7 @@ pub(crate) struct Status {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Exit {
     Resigning(Resignation),
-    /// Its match has ended, and it has these peers' signatures of the result.
+    /// The sender's session has ended, and it has these peers' signatures of the result.
     Ended(Peers),
 }
 
@@ -57,7 +58,7 @@ impl Status {
         if let Some(Exit::Resigning(resignation)) = self.exit { Some(resignation) } else { None }
     }
 
-    /// Once its match has ended: whose signatures of the result it has.
+    /// Once the sender's session has ended: whose signatures of the result it has.
     pub(crate) fn ended(&self) -> Option<Peers> {
         if let Some(Exit::Ended(signers)) = self.exit { Some(signers) } else { None }
     }
@@ -66,13 +67,15 @@ impl Status {
 /// A surrender that is not final yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Resignation {
-    /// It is on its way as a command. If the peer is dropped first, the motion gives up for it.
+    /// The surrender is on its way as a command. If the peer is dropped first, the view change
+    /// surrenders for it.
     Submitted,
-    /// It was given in a pause, when no command travels, so the peer asks for a motion.
+    /// The surrender came during a pause, when no command is sent, or before a restart. The peer
+    /// asks for a view change to surrender for it.
     Requested,
 }
 
-/// A run of a peer's program after the first, under that peer's signature.
+/// The number of an incarnation after the first, signed by its peer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Restart {
     pub(crate) incarnation: u32,
@@ -84,60 +87,62 @@ pub(crate) enum Role {
     /// A member that has the state.
     #[default]
     Playing,
-    /// The same, and it asks to be dropped.
+    /// A member that asks to be dropped.
     Leaving,
-    /// The same, because its state keeps going wrong.
+    /// A member that asks to be dropped because its state keeps going wrong.
     Faulty,
     /// A member that is fetching the state.
     Loading,
-    /// It was dropped or restarted.
+    /// A peer that was dropped or restarted.
     Outside,
-    /// The same, and it asks to be admitted.
+    /// A peer that was dropped or restarted, and asks to be admitted.
     Joining,
 }
 
-/// It repeats all that the receiver may lack, so any one makes up for those lost before it.
+/// A member's turns, acknowledgements and checks. It repeats all that the receiver may lack, so any
+/// one message makes up for those lost before it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Progress {
     /// The sender's turns that the receiver has not acknowledged.
     pub(crate) batch: TurnBatch,
-    /// Of the run, in an epoch that signs its inputs.
+    /// The signature of `batch`, in an epoch that signs its inputs.
     pub(crate) signature: Option<Signature>,
     /// How far the sender sees itself ahead of the receiver, in the units of `pacing`.
     pub(crate) advantage: i16,
     /// The first of the receiver's turns that the sender lacks.
     pub(crate) acknowledged: FrameOffset,
-    /// The last frame that the sender vouches for.
+    /// The last frame that the sender reports as confirmed.
     pub(crate) confirmed: FrameOffset,
-    /// The first frame that not every member has vouched for to the sender.
+    /// The first frame that is not proven at the sender.
     pub(crate) unproven: FrameOffset,
-    /// The sender's chains at this frame and those after it.
+    /// The frame of the first of `checks`, which are the sender's chains at consecutive frames.
     pub(crate) first_checked: FrameOffset,
     pub(crate) checks: Vec<ChainCheck>,
-    /// One byte while all is well.
+    /// `None`, and so one byte, until there is a mismatch.
     pub(crate) mismatch_info: Option<MismatchInfo>,
 }
 
-/// What the sender has to say after a mismatch.
+/// What the sender adds after a mismatch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct MismatchInfo {
-    /// The frame from which it asks for every check.
+    /// The frame from which the sender wants the receiver's check of every frame.
     pub(crate) wanted: Option<FrameOffset>,
-    /// What it has found in its own frames in this epoch.
+    /// What the sender has found by simulating its own frames again in this epoch.
     pub(crate) audit: Option<Audit>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Audit {
-    /// How often it has repaired itself. The checks that it sent before the last time are void.
+    /// How often the sender has repaired itself. The checks that it sent before the last repair are
+    /// void.
     pub(crate) repairs: u32,
     /// The first wrong frame of the last repair.
     pub(crate) repaired: Frame,
-    /// It has played its frames up to this one again, and stands by them.
+    /// The sender has simulated its frames again up to this one, and found them right.
     pub(crate) through: Frame,
 }
 
-/// A frame as its distance from the start of the run, which mostly takes one byte.
+/// A frame as its offset from the start of the batch, which usually takes one byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct FrameOffset(i32);
 
@@ -155,7 +160,8 @@ impl FrameOffset {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum PaxosMessage {
     Prepare(Ballot),
-    /// The sender will vote in no lower ballot, and vouches for no further frame in this epoch.
+    /// The sender will vote in no lower ballot, and reports no further frame in this epoch. It adds
+    /// its watermarks if it has the state, and the last proposal that it accepted.
     Promise(Ballot, Option<Watermarks>, Option<(Ballot, Proposal)>),
     Accept(Ballot, Proposal),
     Accepted(Ballot, Signature),
@@ -164,16 +170,16 @@ pub(crate) enum PaxosMessage {
     Decided(Decision),
 }
 
-/// How far a member had come when it first promised.
+/// A member's last proven and last confirmed frame when it first promised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Watermarks {
     pub(crate) proven: Frame,
     pub(crate) confirmed: Frame,
-    /// Whom it has heard give up, so it would vote for a motion that says so.
+    /// The peers whose surrender the member knows of, and so can verify in a proposal.
     pub(crate) resigned: Peers,
 }
 
-/// A motion, and the votes that carried it.
+/// A view change that was chosen, and the votes for it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Decision {
     pub(crate) change: ViewChange,
@@ -195,11 +201,11 @@ impl Decision {
 /// What a stream transfer holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum TransferKind {
-    /// The state at the frame.
+    /// The state image at the frame.
     Image,
     /// The log up to the frame.
     Log,
-    /// The peer's account of a desync at the frame.
+    /// The sender's signed state dump of a desync at the frame.
     StateDump,
 }
 
@@ -211,7 +217,7 @@ pub(crate) struct SignedResult {
 }
 
 impl Message {
-    /// Checks all that needs no knowledge of the match.
+    /// Checks the bounds that need no knowledge of the match.
     pub(crate) fn is_valid(&self) -> bool {
         match self {
             Self::Tick(_, Some(Progress { batch, checks, .. })) => {

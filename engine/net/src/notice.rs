@@ -1,4 +1,5 @@
-//! What a session tells its player besides the game: who came and went, and how it all ended.
+//! What a session tells its player besides the game: who joined and left, and how the session
+//! ended.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -11,7 +12,7 @@ use crate::timers::ABSENCE_TIME;
 use crate::wait::{countdown, names};
 use crate::{Claim, Desync, Reason, Wait};
 
-/// News about the match.
+/// An event that the player should be told of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
@@ -25,29 +26,30 @@ pub enum Notice {
     Seated,
     /// A peer, perhaps this one, holds up the match.
     Trouble(Peer, Trouble),
-    /// It no longer does.
+    /// A peer no longer holds up the match.
     Recovered(Peer),
-    /// A peer that was silent, and was not dropped, is heard again.
+    /// A peer that was silent, and was not dropped, is in contact again.
     Returned(Peer),
     /// All links of this peer are slow or broken, so the fault is most likely its own.
     PoorLink,
-    /// A wait has begun, changed or gone on for another while.
+    /// A wait has begun or changed, or its countdown has passed another step.
     Waiting(Wait),
     /// A player gave up in a pause, or as they lost their connection.
     Resigned(Peer),
     /// A player has claimed the win, perhaps over this one.
     Claimed(Claim),
-    /// The match stands still.
+    /// A peer has paused the match.
     Paused(Peer),
-    /// It goes on.
+    /// The pause is over.
     Resumed,
     /// This peer reaches too few of the members to go on.
     Outnumbered,
-    /// Some peers play on without a majority. Their result is certified only if all others sign it.
+    /// The match has forked: some peers play on without a majority. Their result is certified only
+    /// if all other peers sign it.
     Seceded,
     /// The peers' chains differ from this frame on. A report of it is ready.
     Mismatch(Frame),
-    /// A peer, perhaps this one, had a wrong state from this frame on, and has put that right.
+    /// A peer, perhaps this one, had a wrong state from this frame on, and has repaired it.
     Repaired(Peer, Frame),
     /// The peers' chains differ, and no repair helps. The match goes on if a majority agrees.
     Desync(Desync),
@@ -86,11 +88,11 @@ impl NoticeQueue {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
 #[non_exhaustive]
 pub enum Trouble {
-    /// Nothing is heard from it.
+    /// Nothing is received from the peer.
     Silence,
-    /// Its machine keeps time, but its inputs come late.
+    /// The peer's ticks are on time, but its inputs arrive late.
     Link,
-    /// Its machine cannot keep up.
+    /// The peer's machine cannot keep up.
     Machine,
 }
 
@@ -111,11 +113,11 @@ pub enum End {
     Left,
     /// This peer was dropped for good, for sending different inputs to different peers.
     Expelled,
-    /// The peers' chains differ and no majority agrees, or this peer keeps leaving the others'.
+    /// The peers' chains differ and no majority agrees, or this peer's state keeps going wrong.
     Desync(Desync),
     /// This peer was cut off from the match for too long.
     Abandoned {
-        /// The members whose word was missing.
+        /// The members that this peer was waiting for.
         awaited: Peers,
     },
     /// A newer program has joined the match with this peer's identity.

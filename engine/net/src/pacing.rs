@@ -9,7 +9,7 @@ use crate::timers::LATE_FLAG_TIME;
 /// Advantages are counted in this many parts of a frame.
 const UNITS_PER_FRAME: i32 = 8;
 
-/// An advantage is averaged over about so many packets.
+/// An advantage is averaged over about this many packets.
 const SMOOTHING: i32 = 16;
 
 /// A tick changes by a hundredth for each frame of lead, within these bounds. So a peer that lies
@@ -17,15 +17,15 @@ const SMOOTHING: i32 = 16;
 const MIN_STRETCH_PER_MILLE: i32 = -20;
 const MAX_STRETCH_PER_MILLE: i32 = 100;
 
-/// A driver that comes late makes up for so many ticks, and the rest are lost.
+/// After a late tick the clock catches up by at most this many ticks. The rest of the time is lost.
 const MAX_OVERDUE_TICKS: u32 = 4;
 
-/// Each tick that loses time adds this much strain, and each that does not takes off one. A single
+/// Each tick that loses time adds this much overload, and each other tick takes off one. A single
 /// hang stays below the limit, and a machine that is always behind soon passes it.
 const OVERLOAD_PER_LATE_TICK: u32 = 10;
 const OVERLOAD_LIMIT: u32 = 30;
 
-/// A peer's word on its frame is believed up to so many frames from ours.
+/// A peer's reported frame is clamped to this many frames from ours.
 const MAX_GAP_FRAMES: i32 = 64;
 
 /// How far each end of a link sees itself ahead of the other. Both figures include the delay of the
@@ -51,7 +51,7 @@ impl Advantage {
         (self.sum.unwrap_or(0) / SMOOTHING) as i16
     }
 
-    /// How far we really are ahead.
+    /// How far we are ahead without the link's delay, in [`UNITS_PER_FRAME`].
     pub(crate) fn lead(&self) -> i32 {
         (i32::from(self.ours()) - i32::from(self.theirs)) / 2
     }
@@ -64,7 +64,7 @@ impl Advantage {
 pub(crate) struct Clock {
     period: Duration,
     next_tick: Duration,
-    /// When it last lost time.
+    /// When the clock last lost time.
     late_at: Option<Duration>,
     overload: u32,
 }
@@ -87,18 +87,18 @@ impl Clock {
         self.period
     }
 
-    /// Whether the driver has lately come too late to make up for it.
+    /// Whether a recent tick came too late to catch up.
     pub(crate) fn was_late(&self) -> bool {
         self.late_at.is_some_and(|at| self.next_tick < at + LATE_FLAG_TIME)
     }
 
-    /// Whether it keeps doing so.
+    /// Whether ticks keep coming too late to catch up.
     pub(crate) fn is_overloaded(&self) -> bool {
         self.overload > OVERLOAD_LIMIT
     }
 
-    /// Steers for the middle between the foremost and the hindmost peer, so that the match as a
-    /// whole keeps its speed.
+    /// Sets the time of the next tick. It steers for the middle between the peers that are furthest
+    /// ahead and behind, so that the match as a whole keeps its speed.
     pub(crate) fn schedule(&mut self, now: Duration, leads: impl Iterator<Item = i32>) {
         let (least, most) = leads.fold((0, 0), |(least, most), l| (l.min(least), l.max(most)));
         let stretch = (least + most) * 10 / UNITS_PER_FRAME;
@@ -126,7 +126,7 @@ mod tests {
     }
 
     #[test]
-    fn a_leader_slows_and_a_laggard_hurries_within_bounds() {
+    fn a_peer_ahead_slows_down_and_one_behind_speeds_up_within_bounds() {
         assert_eq!(tick_us(&[]), 20_000);
         assert_eq!(tick_us(&[3, 1]), 20_600);
         assert_eq!(tick_us(&[-1]), 19_800);

@@ -1,4 +1,4 @@
-//! The bytes of a datagram, and its way through a third peer.
+//! Encodes and decodes datagrams, and forwards those that take a detour through this peer.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -9,20 +9,21 @@ use serde::{Deserialize, Serialize};
 use crate::RateLimit;
 use crate::message::Message;
 
-/// No datagram is longer, so each fits in one QUIC datagram on any path.
+/// The size limit of a datagram. Each fits in one QUIC datagram on any path.
 pub const MAX_PACKET_BYTES: usize = 1024;
 
-/// The most datagrams that wait to be sent. Sound peers cause a few dozen a tick.
+/// The most datagrams that wait to be sent. Correct peers cause a few dozen a tick.
 const MAX_OUTGOING: usize = 512;
 
-/// The [`cost`] of what we pass on from one peer to another in a tick, and how much can be saved up.
-/// The receiver counts it against us, so all others together must not use up our share there.
+/// The total [`cost`] that we forward from one peer to another in a tick, and in a burst. The
+/// receiver counts it against our rate limit, so all authors together must stay well below that
+/// limit.
 const FORWARDED_PER_TICK: u32 = 10;
 const FORWARDED_AT_ONCE: u32 = 32;
 
 const DETOUR_PURPOSE: &str = "gemlock 1 forwarded message";
 
-/// Why a datagram or a parcel was dropped. It has had no effect on the match.
+/// Why a datagram or a stream transfer was dropped. It has had no effect on the match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant and its fields are")]
@@ -43,16 +44,16 @@ pub enum PacketError {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Envelope {
-    /// The transport vouches for the sender.
+    /// From the sender itself, whom the transport has authenticated.
     Direct(Message),
-    /// The peer in the middle passes it on as it is, and cannot alter it.
+    /// Signed by its author, so the peer that forwards it cannot alter it.
     Detour { from: Peer, to: Peer, message: Vec<u8>, signature: Signature },
 }
 
 /// A message that waits to be sent.
 pub(crate) struct Outgoing {
     pub(crate) to: Peer,
-    /// The peer that it also goes through.
+    /// The peer that also forwards a copy.
     pub(crate) via: Option<Peer>,
     pub(crate) message: Message,
 }
@@ -63,9 +64,9 @@ pub(crate) struct PacketIo {
     match_id: [u8; 16],
     keys: [Option<Key>; MAX_PEERS],
     queue: VecDeque<Outgoing>,
-    /// Each with its next stop.
+    /// Detour envelopes, each with its next hop.
     envelopes: VecDeque<(Peer, Envelope)>,
-    /// By author, then by receiver.
+    /// The forwarding limits, by author and then by receiver.
     forwarded: [[RateLimit; MAX_PEERS]; MAX_PEERS],
     period: Duration,
     /// The length of all ticks so far.
@@ -103,7 +104,7 @@ impl PacketIo {
         self.queue.retain_mut(|outgoing| keep(outgoing.to, &mut outgoing.message));
     }
 
-    /// Replaces the contents of `datagram` with the next one, and says whom it goes to.
+    /// Replaces the contents of `datagram` with the next one, and returns its receiver.
     pub(crate) fn poll(&mut self, identity: &Identity, datagram: &mut Vec<u8>) -> Option<Peer> {
         let (to, envelope) = self.envelopes.pop_front().or_else(|| {
             let Outgoing { to, via, message } = self.queue.pop_front()?;
@@ -127,7 +128,7 @@ impl PacketIo {
         datagram.extend(self.checksum(self.me, to, datagram));
     }
 
-    /// The message in a datagram, and its author. `None` if it is only passing through.
+    /// The message in a datagram, and its author. `None` if it was queued to be forwarded.
     pub(crate) fn open(
         &mut self,
         sender: Peer,
@@ -149,7 +150,7 @@ impl PacketIo {
                 }
                 (from, decode(&message)?)
             }
-            // Only its author may hand it in, so nothing goes round in circles.
+            // We forward only what comes straight from its author, so no datagram can loop.
             Envelope::Detour { from, .. } if from != sender => return Err(PacketError::Forged),
             envelope @ Envelope::Detour { to, .. } => {
                 self.remote_key(to)?;
@@ -171,10 +172,13 @@ impl PacketIo {
         key.filter(|_| peer != self.me).ok_or(PacketError::Stranger(peer))
     }
 
-    /// It keeps out damage and stragglers of other matches. What it covers besides is never sent.
+    /// Rejects damaged datagrams and late ones from other matches. It also covers the match id and
+    /// both peers, which are not sent.
     pub(crate) fn checksum(&self, from: Peer, to: Peer, body: &[u8]) -> [u8; 4] {
         let mut hasher = crc32fast::Hasher::new();
-        [&self.match_id[..], &[from.0, to.0], body].iter().for_each(|part| hasher.update(part));
+        for part in [&self.match_id[..], &[from.0, to.0], body] {
+            hasher.update(part);
+        }
         hasher.finalize().to_le_bytes()
     }
 
@@ -187,13 +191,13 @@ impl PacketIo {
     }
 }
 
-/// One for a datagram, and one more for each signature that could fit in it, so this bounds the work
-/// that it can cause.
+/// What a datagram counts for in a rate limit: one, and one more for each signature that could fit
+/// in it. That bounds the work that it can cause.
 pub(crate) fn cost(bytes: usize) -> u32 {
     1 + (bytes / size_of::<Signature>()) as u32
 }
 
-/// Exactly one value.
+/// Decodes one value, and rejects trailing bytes.
 pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, PacketError> {
     match postcard::take_from_bytes(bytes) {
         Ok((value, [])) => Ok(value),

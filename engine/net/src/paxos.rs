@@ -1,8 +1,9 @@
-//! Single-decree Paxos, which chooses the motion that ends an epoch.
+//! Single-decree Paxos, which chooses the view change that ends an epoch.
 //!
-//! Paxos trusts its proposers. Here a member votes only for a motion that it has checked itself, or
-//! that two members have signed. So one liar gets nothing past the others, while a motion that may
-//! have been chosen stays acceptable after its grounds are gone, as Paxos needs.
+//! Plain Paxos trusts its proposers. Here a member accepts only a proposal that it has verified
+//! itself, or that two members have signed. So one lying member gets nothing accepted, while a
+//! proposal that may have been chosen stays acceptable after its reasons are gone, as Paxos
+//! requires.
 
 use std::time::Duration;
 
@@ -15,12 +16,12 @@ use crate::epoch::{Epoch, ViewChange};
 use crate::message::{Decision, PaxosMessage, Watermarks};
 use crate::timers::{BALLOT_BACKOFF, BALLOT_INTERVAL, BALLOT_TIMEOUT};
 
-/// A round, and in the low four bits the peer whose ballot it is.
+/// A ballot number: a round, and the proposer in the low four bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Ballot(pub(crate) u64);
 
 impl Ballot {
-    /// Lower than any that is held. A signature in it backs a motion without voting for it.
+    /// Lower than any real ballot. A signature in it marks a proposal's author, and is no vote.
     const NONE: Self = Self(0);
 
     pub(crate) fn after(self, peer: Peer) -> Self {
@@ -31,14 +32,15 @@ impl Ballot {
         Peer(self.0 as u8 & 0xf)
     }
 
-    /// The highest that is heeded so long into an epoch. It leaves sound peers far more rounds than
-    /// they need, and since it keeps rising, nobody can bid what cannot be outbid.
+    /// The highest ballot that is accepted this long into an epoch. Correct peers never come near
+    /// it. Since it keeps rising, no peer can pick a ballot that cannot be exceeded.
     fn ceiling(elapsed: Duration) -> Self {
         Self((1000 + elapsed.as_millis() as u64) << 4)
     }
 }
 
-/// A motion with the signature of its author, and then that of the first member who checked it.
+/// A view change with the signature of its author, and then that of the first member who verified
+/// it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Proposal {
     pub(crate) change: ViewChange,
@@ -46,12 +48,12 @@ pub(crate) struct Proposal {
     pub(crate) endorser: Option<(Ballot, Peer, Signature)>,
 }
 
-/// What a member must not forget when it is restarted.
+/// What a Paxos acceptor must not forget when it is restarted.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct AcceptorState {
     promised: Ballot,
     accepted: Option<(Ballot, Proposal)>,
-    /// Whether we have voted for more than one motion.
+    /// Whether we have voted for more than one view change.
     has_accepted_several: bool,
 }
 
@@ -61,14 +63,14 @@ impl AcceptorState {
         self.promised > Ballot::NONE
     }
 
-    /// Whether we have voted for any motion but this one.
+    /// Whether we have voted for any view change but this one.
     pub(crate) fn has_accepted_other_than(&self, change: &ViewChange) -> bool {
         self.has_accepted_several
             || self.accepted.as_ref().is_some_and(|(_, ours)| ours.change != *change)
     }
 }
 
-/// Makes and checks the signatures of one epoch's vote.
+/// Makes and checks the signatures of one epoch's ballots.
 pub(crate) struct VoteSigner<'a> {
     pub(crate) setup: &'a Setup,
     pub(crate) identity: &'a Identity,
@@ -86,7 +88,8 @@ impl VoteSigner<'_> {
         Some(self.statement(change, ballot)?.sign(self.identity))
     }
 
-    /// `None` unless all signatures are true and by members, and the motion makes sense.
+    /// The voters. `None` unless all signatures are valid and by members, and the view change is
+    /// valid.
     pub(crate) fn voters_of(&self, decision: &Decision) -> Option<Peers> {
         self.voters(&decision.change, decision.ballot, &decision.signatures)
     }
@@ -112,17 +115,17 @@ impl VoteSigner<'_> {
     }
 }
 
-/// One member's part in the vote.
+/// This peer's acceptor and proposer for one epoch.
 pub(crate) struct Paxos {
     acceptor: AcceptorState,
-    /// Whether the pledges have changed since they were stored.
+    /// Whether `acceptor` has changed since it was stored.
     is_unsaved: bool,
     round: Option<Round>,
-    /// When a ballot last made a step here, and whose it was.
+    /// When a ballot last made progress here, and its proposer.
     last_activity: Option<(Duration, Peer)>,
     /// When the epoch began here.
     opened: Duration,
-    /// How many ballots we have joined or called.
+    /// How many ballots we have joined or started.
     ballots: u32,
     /// The highest ballot that we know of.
     highest: Ballot,
@@ -145,22 +148,25 @@ impl Default for Paxos {
     }
 }
 
-/// A ballot of our own.
+/// The proposer's state for a ballot of our own.
 pub(crate) struct Round {
     ballot: Ballot,
-    /// When it began to ask for promises, and later for votes.
+    /// When the current phase, prepare or accept, began.
     started: Duration,
-    /// Who has promised, ourselves included, and how far those with a state had come.
+    /// The members that have promised, this peer included.
     promised_by: Peers,
+    /// The watermarks of those that have the state.
     watermarks: Vec<(Peer, Watermarks)>,
-    /// The highest vote among the promises. Its motion may have been chosen, so it must be ours.
+    /// The highest accepted proposal among the promises. It may have been chosen, so we must
+    /// propose it.
     highest_accepted: Option<(Ballot, Proposal)>,
     proposal: Option<Proposal>,
     votes: Vec<(Peer, Signature)>,
 }
 
 impl Paxos {
-    /// The vote of the next epoch.
+    /// The instance for the next epoch. A proposer whose ballot dropped or admitted another peer
+    /// gets its rate limit refilled.
     pub(crate) fn next(&self, change: &ViewChange, decided_in: Ballot, now: Duration) -> Self {
         let mut ballot_limits = self.ballot_limits;
         if let Some(limit) = ballot_limits.get_mut(decided_in.owner().index())
@@ -171,7 +177,7 @@ impl Paxos {
         Self { is_unsaved: true, ballot_limits, opened: now, ..Self::default() }
     }
 
-    /// Takes up stored pledges, unless no vote could have led to them.
+    /// Loads a stored acceptor. `None` if no real ballot could have led to it.
     pub(crate) fn restore(&mut self, acceptor: AcceptorState) -> Option<()> {
         self.acceptor = acceptor;
         (self.acceptor.promised.0 < u64::MAX / 2).then_some(())
@@ -239,8 +245,8 @@ impl Paxos {
         });
     }
 
-    /// Takes part in a peer's ballot if we may. The error is the higher one that we have promised,
-    /// if that is the reason.
+    /// Joins a peer's ballot if we may. The error holds the higher ballot that we have promised, if
+    /// that is the reason.
     pub(crate) fn join_ballot(
         &mut self,
         from: Peer,
@@ -261,12 +267,12 @@ impl Paxos {
         if ballot == self.acceptor.promised { Ok(()) } else { Err(None) }
     }
 
-    /// The answer to a `Prepare` whose ballot we have joined.
+    /// The reply to a `Prepare` whose ballot we have joined.
     pub(crate) fn promise(&self, watermarks: Option<Watermarks>) -> PaxosMessage {
         PaxosMessage::Promise(self.acceptor.promised, watermarks, self.acceptor.accepted.clone())
     }
 
-    /// The answer to an `Accept` whose ballot we have joined.
+    /// The reply to an `Accept` whose ballot we have joined.
     pub(crate) fn accept(
         &mut self,
         signer: &VoteSigner<'_>,
@@ -294,7 +300,7 @@ impl Paxos {
         Some(PaxosMessage::Accepted(ballot, signature))
     }
 
-    /// Takes in an answer to our own ballot.
+    /// Takes in a reply to our own ballot.
     pub(crate) fn on_reply(
         &mut self,
         signer: &VoteSigner<'_>,
@@ -326,7 +332,7 @@ impl Paxos {
                 round.votes.push((from, signature));
                 proposal.endorser.get_or_insert((ballot, from, signature));
             }
-            // The campaign goes on, since one peer's word must not end it. The next one bids higher.
+            // One peer's nack must not end the round, so it only makes our next ballot higher.
             (PaxosMessage::Nack(ballot), _) => {
                 self.highest = self.highest.max(ballot.min(Ballot::ceiling(now - self.opened)));
             }
@@ -334,7 +340,7 @@ impl Paxos {
         }
     }
 
-    /// Our own vote comes last, and only if it carries the motion.
+    /// The decision, if our own vote completes a quorum. We cast that vote only then.
     pub(crate) fn conclude(
         &self,
         signer: &VoteSigner<'_>,
@@ -375,7 +381,7 @@ impl Round {
         self.votes.iter().map(|&(voter, _)| voter).collect()
     }
 
-    /// What the campaign asks, and who has answered.
+    /// The current phase's request, and the members that have replied to it.
     pub(crate) fn request(&self) -> (PaxosMessage, Peers) {
         match &self.proposal {
             None => (PaxosMessage::Prepare(self.ballot), self.promised_by),

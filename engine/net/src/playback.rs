@@ -1,19 +1,21 @@
-//! Plays what ggrs decides on the timeline: at once in rollback, or once it is certain in lockstep.
+//! Simulates ggrs's frames on the timeline: at once in rollback, or once their inputs are certain
+//! in lockstep.
 
 use gemlock_core::{Choice, Frame, Game, Input, PREDICTION_WINDOW, Timeline};
 use serde::{Deserialize, Serialize};
 
 use crate::adaptor::Adaptor;
 
-/// What a peer shows while other peers' inputs are on their way. Both make the same match, and the
-/// peers of one match need not choose alike.
+/// What a peer shows while other peers' inputs are on their way. Both modes give the same match,
+/// and the peers of one match may use different modes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum SyncMode {
-    /// A prediction, in which its own commands take effect at once.
+    /// A prediction, in which the local player's commands take effect at once.
     Rollback,
-    /// Only confirmed frames, so its own commands take effect after the slowest link's delay.
+    /// Only confirmed frames, so the local player's commands take effect after the slowest link's
+    /// delay.
     Lockstep,
 }
 
@@ -39,10 +41,12 @@ impl<G: Game> Playback<G> {
 
     /// Starts again from the confirmed frame, with a new ggrs session.
     pub(crate) fn restart(&mut self) {
-        self.playout.iter_mut().for_each(|playout| *playout = Playout::default());
+        if let Some(playout) = &mut self.playout {
+            *playout = Playout::default();
+        }
     }
 
-    /// Offers ggrs the local inputs, and takes over its corrections.
+    /// Gives ggrs the local inputs, and applies its rollbacks to the timeline.
     pub(crate) fn advance(&mut self, adaptor: &mut Adaptor, local: &[Input]) {
         let Some(loaded) = adaptor.advance(local) else { return };
         // In lockstep, and past the limit, ggrs also corrects frames that were never simulated.
@@ -54,7 +58,7 @@ impl<G: Game> Playback<G> {
     }
 
     /// Decides which frame to show next.
-    pub(crate) fn aim(&mut self, adaptor: &Adaptor) {
+    pub(crate) fn update_target(&mut self, adaptor: &Adaptor) {
         let head = self.timeline.head();
         self.target = self.limit.min(match &mut self.playout {
             Some(playout) => head + playout.frames_to_play(adaptor.certain() - head),
@@ -62,8 +66,8 @@ impl<G: Game> Playback<G> {
         });
     }
 
-    /// Simulates towards that frame, and returns `true` as soon as the next frame can be confirmed.
-    /// Confirming comes first, since it makes room in the timeline's window.
+    /// Simulates towards the target frame, and returns `true` as soon as the next frame can be
+    /// confirmed. Confirming comes first, since it makes room in the timeline's window.
     pub(crate) fn prepare_to_confirm(&mut self, adaptor: &Adaptor, has_all_turns: bool) -> bool {
         while !self.is_at_end() {
             let (frame, head) = (self.timeline.confirmed().frame, self.timeline.head());
@@ -83,16 +87,17 @@ impl<G: Game> Playback<G> {
     }
 }
 
-/// Lockstep wants to have so many certain frames in hand, to ride out a late packet.
+/// Lockstep keeps this many certain frames buffered, to ride out a late packet.
 const SPARE_FRAMES: u32 = 2;
 
-/// It gives up delay that it has not needed for so many ticks.
+/// Lockstep sheds any delay that it has not needed for this many ticks.
 const REVIEW_TICKS: u32 = 90;
 
-/// Plays one frame a tick. Each time that it runs dry, its delay grows by the frame that it waited.
+/// A jitter buffer that plays one frame a tick. Each time it runs empty, its delay grows by the
+/// frame that it waited.
 #[derive(Default)]
 struct Playout {
-    /// The frames that it waited for the buffer to fill, up to [`SPARE_FRAMES`].
+    /// How many ticks it has waited for the buffer to fill, up to [`SPARE_FRAMES`].
     primed: u32,
     ticks: u32,
     fewest_spare: u32,
@@ -112,7 +117,8 @@ impl Playout {
         self.ticks += 1;
         if self.ticks == REVIEW_TICKS {
             self.surplus = self.fewest_spare.saturating_sub(SPARE_FRAMES);
-            (self.ticks, self.fewest_spare) = (0, u32::MAX);
+            self.ticks = 0;
+            self.fewest_spare = u32::MAX;
         }
         frames
     }

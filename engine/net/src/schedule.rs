@@ -3,8 +3,8 @@
 use gemlock_core::{Frame, MAX_PEERS, MAX_SEATS, PREDICTION_WINDOW, Peer, Seat};
 use serde::{Deserialize, Serialize};
 
-/// What a frame schedules takes effect so many frames later. No peer runs that far beyond its
-/// confirmed frame, so all know of it in time.
+/// What a frame schedules takes effect this many frames later. No peer runs that far beyond its
+/// confirmed frame, so all learn of it in time.
 pub(crate) const SCHEDULE_DELAY_FRAMES: u32 = 30;
 
 // Lockstep's play-out buffer keeps the confirmed frame a little further back than the window.
@@ -13,7 +13,7 @@ const _: () = assert!(SCHEDULE_DELAY_FRAMES > PREDICTION_WINDOW + 4);
 /// How often a player may pause a match. The referee may as often as they like.
 pub const PAUSES_PER_PLAYER: u8 = 3;
 
-/// It follows from the confirmed turns, so it is the same on every peer.
+/// The scheduled events. They follow from the confirmed turns, so they are the same at every peer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Schedule {
     pub(crate) pause: Option<Pause>,
@@ -22,7 +22,7 @@ pub(crate) struct Schedule {
     absent_from: [Option<Frame>; MAX_SEATS],
 }
 
-/// Nobody makes a turn for this frame until the peer has made its own.
+/// No other peer makes a turn for `frame` until `peer` has made its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Pause {
     pub(crate) peer: Peer,
@@ -34,7 +34,8 @@ impl Schedule {
         PAUSES_PER_PLAYER.saturating_sub(self.pauses_taken[peer.index()])
     }
 
-    /// Says whether the call is granted. One that comes while another is pending costs nothing.
+    /// Returns whether the request is granted. One that comes while another is pending uses up no
+    /// pause.
     pub(crate) fn request_pause(&mut self, peer: Peer, now: Frame) -> bool {
         let is_granted = self.pause.is_none() && self.pauses_left(peer) > 0;
         if is_granted {

@@ -1,39 +1,40 @@
-//! What one peer does, frame by frame. A stream outlasts epochs, and no turn in it ever changes.
+//! A turn is one peer's input for one frame. A peer's stream of turns outlasts epochs, and no turn
+//! in it ever changes.
 
 use std::collections::VecDeque;
 
 use gemlock_core::{Command, Frame, Held, Input, MAX_SEATS, Seat};
 use serde::{Deserialize, Serialize};
 
-/// The most changes in a run. The rest follow once these are acknowledged.
-pub(crate) const MAX_CHANGES: usize = 24;
+/// The most deltas in a batch. The rest follow once these are acknowledged.
+pub(crate) const MAX_DELTAS: usize = 24;
 
-/// One frame of a peer. Only the inputs of the seats that it plays are ever read.
+/// One peer's input for one frame. Only the inputs of the seats that it hosts are ever read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Turn {
     pub(crate) inputs: [Input; MAX_SEATS],
     pub(crate) pause_signal: Option<PauseSignal>,
 }
 
-/// What a peer says to the match rather than to the game.
+/// The part of a turn that is for the netcode and not for the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum PauseSignal {
     Pause,
     Resume { duration_ms: u32 },
 }
 
-/// Turns in a row, as they travel. It needs no earlier turn to be read.
+/// Consecutive turns as they are sent, delta-encoded. Decoding needs no earlier batch.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct TurnBatch {
     pub(crate) start: Frame,
     pub(crate) frames: u8,
-    /// What the turn before does not predict, each with its distance from the start, in order.
-    /// Before the start every seat counts as idle.
-    pub(crate) changes: Vec<(u8, Change)>,
+    /// What the previous turn does not predict, each with its offset from `start`, in order. Before
+    /// `start` every seat counts as idle.
+    pub(crate) deltas: Vec<(u8, TurnDelta)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Change {
+pub(crate) enum TurnDelta {
     Input(Seat, Held, Command),
     PauseSignal(PauseSignal),
 }
@@ -71,7 +72,8 @@ impl TurnStream {
         self.start = self.start.max(frame);
     }
 
-    /// Takes the new turns of a run that leaves no gap, up to a frame. Says whether there were any.
+    /// Appends a batch's new turns before `limit`, unless that would leave a gap. Returns whether
+    /// there were any.
     pub(crate) fn extend(&mut self, batch: &TurnBatch, limit: Frame) -> bool {
         let (end, new_end) = (self.end(), batch.end().min(limit));
         let has_new_turns = batch.start <= end && end < new_end;
@@ -82,7 +84,7 @@ impl TurnStream {
         has_new_turns
     }
 
-    /// As many turns from a frame on as fit in a run.
+    /// As many turns from a frame on as fit in a batch.
     pub(crate) fn batch_from(&self, frame: Frame) -> TurnBatch {
         let start = frame.clamp(self.start, self.end());
         TurnBatch::of(start, self.turns.range((start - self.start) as usize..))
@@ -94,22 +96,24 @@ impl TurnBatch {
     pub(crate) fn of<'a>(start: Frame, turns: impl Iterator<Item = &'a Turn>) -> Self {
         let (mut batch, mut before) = (Self { start, ..Self::default() }, &Turn::default());
         for (offset, turn) in (0..u8::MAX).zip(turns) {
-            let fitting = batch.changes.len();
+            let fitting = batch.deltas.len();
             for (seat, (before, input)) in (0..).zip(before.inputs.iter().zip(&turn.inputs)) {
                 if input.held != before.held || !input.command.is_empty() {
                     batch
-                        .changes
-                        .push((offset, Change::Input(Seat(seat), input.held, input.command)));
+                        .deltas
+                        .push((offset, TurnDelta::Input(Seat(seat), input.held, input.command)));
                 }
             }
-            batch.changes.extend(
-                turn.pause_signal.map(|pause_signal| (offset, Change::PauseSignal(pause_signal))),
+            batch.deltas.extend(
+                turn.pause_signal
+                    .map(|pause_signal| (offset, TurnDelta::PauseSignal(pause_signal))),
             );
-            if batch.changes.len() > MAX_CHANGES {
-                batch.changes.truncate(fitting);
+            if batch.deltas.len() > MAX_DELTAS {
+                batch.deltas.truncate(fitting);
                 break;
             }
-            (batch.frames, before) = (offset + 1, turn);
+            batch.frames = offset + 1;
+            before = turn;
         }
         batch
     }
@@ -119,33 +123,33 @@ impl TurnBatch {
     }
 
     pub(crate) fn is_valid(&self) -> bool {
-        let is_valid = |&(offset, change): &(u8, Change)| {
+        let is_valid = |&(offset, delta): &(u8, TurnDelta)| {
             offset < self.frames
-                && !matches!(change, Change::Input(seat, ..) if seat.index() >= MAX_SEATS)
+                && !matches!(delta, TurnDelta::Input(seat, ..) if seat.index() >= MAX_SEATS)
         };
-        self.changes.len() <= MAX_CHANGES
-            && self.changes.is_sorted_by_key(|(offset, _)| offset)
-            && self.changes.iter().all(is_valid)
+        self.deltas.len() <= MAX_DELTAS
+            && self.deltas.is_sorted_by_key(|(offset, _)| offset)
+            && self.deltas.iter().all(is_valid)
     }
 
-    /// The turns of a sound run.
+    /// Decodes a valid batch.
     pub(crate) fn turns(&self) -> impl Iterator<Item = Turn> {
-        let (mut turn, mut changes) = (Turn::default(), self.changes.iter().peekable());
+        let (mut turn, mut deltas) = (Turn::default(), self.deltas.iter().peekable());
         (0..self.frames).map(move |offset| {
             turn = Turn { inputs: turn.inputs.map(Input::predict_next), pause_signal: None };
-            while let Some(&(_, change)) = changes.next_if(|(at, _)| *at == offset) {
-                match change {
-                    Change::Input(seat, held, command) => {
+            while let Some(&(_, delta)) = deltas.next_if(|(at, _)| *at == offset) {
+                match delta {
+                    TurnDelta::Input(seat, held, command) => {
                         turn.inputs[seat.index()] = Input { present: true, held, command };
                     }
-                    Change::PauseSignal(pause_signal) => turn.pause_signal = Some(pause_signal),
+                    TurnDelta::PauseSignal(pause_signal) => turn.pause_signal = Some(pause_signal),
                 }
             }
             turn
         })
     }
 
-    /// Whether two sound runs give different turns for one frame.
+    /// Whether two valid batches give different turns for one frame.
     pub(crate) fn contradicts(&self, other: &Self) -> bool {
         let start = self.start.max(other.start);
         let ours = self.turns().skip((start - self.start) as usize);
@@ -157,7 +161,8 @@ impl TurnBatch {
 mod tests {
     use super::*;
 
-    /// Seat 1 holds a key throughout, seat 5 clicks on every other frame, and frame 103 has a note.
+    /// Seat 1 holds a key throughout, seat 5 clicks on every other frame, and frame 103 requests a
+    /// pause.
     fn sample() -> TurnStream {
         let mut stream = TurnStream::starting_at(Frame(100));
         for frame in 100..200_u32 {
@@ -173,7 +178,7 @@ mod tests {
     }
 
     #[test]
-    fn runs_carry_a_stream_whatever_their_overlap() {
+    fn batches_carry_a_stream_whatever_their_overlap() {
         let (sent, mut received) = (sample(), TurnStream::starting_at(Frame(100)));
         assert_eq!(sent.batch_from(Frame(0)).end(), Frame(144));
         while received.end() < sent.end() {
@@ -184,7 +189,7 @@ mod tests {
     }
 
     #[test]
-    fn a_gap_adds_nothing_and_the_limit_cuts_a_run_short() {
+    fn a_gap_adds_nothing_and_the_limit_cuts_a_batch_short() {
         let mut received = TurnStream::starting_at(Frame(100));
         assert!(!received.extend(&sample().batch_from(Frame(101)), Frame::LIMIT));
         assert!(received.extend(&sample().batch_from(Frame(100)), Frame(105)));
@@ -192,12 +197,12 @@ mod tests {
     }
 
     #[test]
-    fn runs_contradict_only_where_they_overlap() {
+    fn batches_contradict_only_where_they_overlap() {
         let (early, late) = (sample().batch_from(Frame(100)), sample().batch_from(Frame(131)));
         assert!(!early.contradicts(&late) && !late.contradicts(&early));
         let without = |index| {
             let mut batch = late.clone();
-            batch.changes.remove(index);
+            batch.deltas.remove(index);
             batch
         };
         assert!(early.contradicts(&without(1)) && without(1).contradicts(&early));

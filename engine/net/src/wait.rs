@@ -8,11 +8,11 @@ use gemlock_core::{Frame, Peers, Setup};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Wait {
-    /// What happens when it runs out.
+    /// What happens when the time runs out.
     pub kind: WaitKind,
-    /// Who is waited for.
+    /// The peers that are waited for.
     pub peers: Peers,
-    /// How long it lasts if they stay away.
+    /// How much longer the wait lasts if they stay away.
     pub left: Duration,
 }
 
@@ -22,15 +22,15 @@ pub struct Wait {
 pub enum WaitKind {
     /// This player can claim the win.
     Claim,
-    /// The same, but the other side of the split has claimed it already.
+    /// This player can claim the win, but the other side of the partition has claimed it already.
     CounterClaim,
-    /// Another player on this side can claim the win.
+    /// Another player on this side of the partition can claim the win.
     OthersClaim,
-    /// The match goes on without them.
+    /// The match goes on without the missing peers.
     PlayOn,
-    /// This peer gives the match up, since it reaches too few to go on.
+    /// This peer abandons the match, since it reaches too few members to go on.
     GiveUp,
-    /// This peer has served its penalty, and is let back in.
+    /// This peer's backoff after being dropped is over, and it is readmitted.
     Readmission,
 }
 

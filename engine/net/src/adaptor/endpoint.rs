@@ -1,4 +1,4 @@
-//! What ggrs takes for one remote machine: the inputs of one or more seats, frame by frame.
+//! What ggrs sees as one remote machine: the inputs of one or more seats, frame by frame.
 
 use std::collections::VecDeque;
 
@@ -10,14 +10,14 @@ use super::packed::Packed;
 pub(super) struct Endpoint {
     /// In the order of their seats, as ggrs expects.
     remotes: Vec<Remote>,
-    /// How many frames ggrs has been told.
+    /// How many frames have been delivered to ggrs.
     delivered: i32,
     deltas: Vec<u8>,
 }
 
 struct Remote {
     seat: Seat,
-    /// Within two windows of the frames that were told.
+    /// The inputs that have not been delivered. They span at most two prediction windows.
     pending: VecDeque<Packed>,
     last_delivered: Packed,
 }
@@ -31,7 +31,7 @@ impl Endpoint {
         (!seats.is_empty()).then_some(Self { remotes, delivered: 0, deltas: Vec::new() })
     }
 
-    /// Its name in ggrs.
+    /// The endpoint's address in ggrs.
     pub(super) fn address(&self) -> Seat {
         self.remotes[0].seat
     }
@@ -40,7 +40,7 @@ impl Endpoint {
         self.remotes.iter().map(|remote| remote.seat)
     }
 
-    /// The inputs that wait to be told, if the seat is one of its own.
+    /// A seat's undelivered inputs, if the seat belongs to this endpoint.
     pub(super) fn queue_of(&mut self, seat: Seat) -> Option<&mut VecDeque<Packed>> {
         self.remotes.iter_mut().find(|remote| remote.seat == seat).map(|remote| &mut remote.pending)
     }

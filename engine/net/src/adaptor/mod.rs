@@ -1,4 +1,4 @@
-//! Runs a ggrs session behind a socket that leads nowhere.
+//! Runs a ggrs session behind an in-memory socket.
 //!
 //! ggrs predicts and decides when to roll back. Its wire protocol is not safe with more than two
 //! peers and reads the real clock, so the adaptor plays the far end of every endpoint: it answers
@@ -35,8 +35,8 @@ impl ggrs::Config for Config {
 pub(crate) struct Adaptor {
     session: P2PSession<Config>,
     socket: Socket,
-    /// ggrs's handles of the seats that are played here. It needs one, so a peer without any has
-    /// a handle beyond the seats.
+    /// ggrs's handles of the seats that are played here. ggrs needs at least one, so a peer without
+    /// a seat gets an extra handle.
     locals: Vec<usize>,
     players: usize,
     handles: usize,
@@ -50,9 +50,10 @@ pub(crate) struct Adaptor {
 }
 
 impl Adaptor {
-    /// A seat that `is_near` acts on the local player's part of the state, so ggrs hears of its
-    /// inputs as they come. The others cannot reach that part within the window. They share one
-    /// endpoint and so wait for each other, because most of ggrs's work is done once an endpoint.
+    /// A seat that `is_near` acts on the local player's part of the state, so it has its own
+    /// endpoint and ggrs gets its inputs as they arrive. The other seats cannot affect that part
+    /// within the prediction window. They share one endpoint and so wait for each other, because
+    /// most of ggrs's work is per endpoint.
     pub(crate) fn new(
         start: Frame,
         players: usize,
@@ -93,12 +94,12 @@ impl Adaptor {
         self.start + self.session.current_frame().cast_unsigned()
     }
 
-    /// The inputs of every frame before this one are no guesses.
+    /// The first frame that has a predicted input. All inputs before it are known.
     pub(crate) fn certain(&self) -> Frame {
         (self.start + (self.session.confirmed_frame() + 1).cast_unsigned()).min(self.head())
     }
 
-    /// The newest word on a frame before the head that has not been released.
+    /// ggrs's latest inputs for a frame before the head that has not been released.
     pub(crate) fn inputs(&self, frame: Frame) -> &[Input] {
         &self.open[(frame - self.first_open) as usize][..self.players]
     }
@@ -185,7 +186,7 @@ struct Socket(Arc<Mutex<Mailbox>>);
 
 #[derive(Default)]
 struct Mailbox {
-    /// At most one message an endpoint, once the handshake is over.
+    /// At most one message for each endpoint, once the handshake is over.
     incoming: Vec<(Seat, ggrs::Message)>,
     is_synchronized: bool,
 }
@@ -197,8 +198,8 @@ impl Socket {
 }
 
 impl ggrs::NonBlockingSocket<Seat> for Socket {
-    /// After the handshake ggrs says nothing new: its inputs are those that it was just offered,
-    /// and the rest comes from its timers.
+    /// After the handshake ggrs sends nothing of use: only the inputs that it was just given, and
+    /// timer traffic.
     fn send_to(&mut self, message: &ggrs::Message, seat: &Seat) {
         let mut mailbox = self.mailbox();
         if !mailbox.is_synchronized
@@ -237,7 +238,7 @@ mod tests {
     }
 
     #[test]
-    fn a_near_seat_is_heard_at_once_and_far_seats_wait_for_each_other() {
+    fn a_near_seat_counts_at_once_and_far_seats_wait_for_each_other() {
         let mut adaptor = Adaptor::new(Frame(0), 4, |seat| seat == Seat(1), |seat| seat == Seat(2));
         adaptor.advance(&[]);
         let [a, b, c] = [1_u8, 2, 3].map(|command| Input::command(&command));

@@ -11,11 +11,11 @@ pub(super) struct Packed {
     command: u128,
 }
 
-/// In the length byte of the held controls.
+/// The flag for an absent seat, in the length byte of the held controls.
 const ABSENT: u8 = 0x80;
 
 impl Packed {
-    /// Its length in bincode.
+    /// The size of a packed input in bincode.
     pub(super) const BYTES: usize = size_of::<u64>() + size_of::<u128>();
 
     pub(super) fn new(input: Input) -> Self {
@@ -39,7 +39,7 @@ impl Packed {
         }
     }
 
-    /// Appends it as ggrs's input messages have it: in bincode, XORed with the input before.
+    /// Appends the input as ggrs's messages encode it: in bincode, XORed with the previous input.
     pub(super) fn write_delta(self, previous: Self, deltas: &mut Vec<u8>) {
         deltas.extend((self.held ^ previous.held).to_le_bytes());
         deltas.extend((self.command ^ previous.command).to_le_bytes());
@@ -53,7 +53,8 @@ fn with_length<const N: usize>(payload: &[u8]) -> [u8; N] {
     bytes
 }
 
-/// Held controls stay. ggrs's own predictors would either repeat a click or drop a held key.
+/// Predicts the same held controls and no command. ggrs's own predictors would either repeat a
+/// command or drop a held key.
 pub(super) struct NeverRepeatCommand;
 
 impl ggrs::InputPredictor<Packed> for NeverRepeatCommand {

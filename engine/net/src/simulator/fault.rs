@@ -1,4 +1,4 @@
-//! What can be made to go wrong in a simulated match, and how people write it.
+//! The faults that can be injected into a simulated match, and their syntax.
 
 use std::fmt;
 
@@ -11,7 +11,7 @@ pub struct Fault {
     pub kind: FaultKind,
     /// When it starts.
     pub at: u32,
-    /// How long it lasts, if not for good.
+    /// How long it lasts. `None` for a permanent fault.
     pub duration: Option<u32>,
 }
 
@@ -21,29 +21,30 @@ pub struct Fault {
 pub enum FaultKind {
     /// The peer's process dies, and only what it stored is left.
     Kill(Peer),
-    /// Its program is started again, and asks for its seat back. One that runs is killed first.
+    /// The peer's program is started again, and asks for its seat back. A running program is killed
+    /// first.
     Rejoin(Peer),
-    /// It leaves cleanly.
+    /// The peer leaves cleanly.
     Quit(Peer),
-    /// Its player gives up.
+    /// The peer's player surrenders.
     Surrender(Peer),
-    /// Its link takes longer and longer, up to 0.9 s more each way.
+    /// The peer's link gets slower and slower, by up to 0.9 s each way.
     Lag(Peer),
-    /// Its process stops.
+    /// The peer's process is suspended.
     Hang(Peer),
-    /// It receives, but cannot send.
+    /// The peer receives, but cannot send.
     Mute(Peer),
-    /// It sends, but cannot receive.
+    /// The peer sends, but cannot receive.
     Deaf(Peer),
-    /// Nothing passes between the two.
+    /// Nothing passes between the two peers.
     Cut(Peer, Peer),
-    /// Nothing passes between these and the rest.
+    /// Nothing passes between these peers and the rest.
     Split(Peers),
-    /// Its machine runs at 60% of the speed that the match needs.
+    /// The peer's machine runs at 60% of the speed that the match needs.
     Slow(Peer),
-    /// It calls a pause.
+    /// The peer requests a pause.
     Pause(Peer),
-    /// Once a second it tells a minority that it gives up, and the others that it does not.
+    /// Once a second the peer sends a surrender to a minority, and not to the others.
     Equivocate(Peer),
 }
 
@@ -51,7 +52,7 @@ pub enum FaultKind {
 /// until it repairs itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Corruption {
-    /// Whose state.
+    /// The peer whose state goes wrong.
     pub peer: Peer,
     /// A frame of the match, not a tick of the clock.
     pub frame: Frame,
@@ -66,12 +67,12 @@ impl Corruption {
             text.split_once(':').filter(|(name, _)| name.trim().eq_ignore_ascii_case("corrupt"))?;
         let parse = || {
             let shape = "write it like corrupt:5@1234:/boards/2/gold";
-            let (whom, rest) = rest.split_once('@').ok_or(shape)?;
+            let (peers_text, rest) = rest.split_once('@').ok_or(shape)?;
             let (when, field) = rest.rsplit_once(':').ok_or(shape)?;
             let field = Some(field.trim()).filter(|field| field.starts_with('/')).ok_or(shape)?;
             match Frame::parse(when, tick_rate).map_err(|error| error.to_string())? {
                 Frame(0) => Err("frame 0 is never simulated: the first is 1".to_owned()),
-                frame => Ok(Self { peer: parse_peer(whom)?, frame, field: field.to_owned() }),
+                frame => Ok(Self { peer: parse_peer(peers_text)?, frame, field: field.to_owned() }),
             }
         };
         Some(parse().map_err(|problem| FaultError { text: text.to_owned(), problem }))
@@ -89,7 +90,7 @@ fn parse_peer(text: &str) -> Result<Peer, String> {
     number.map(Peer).ok_or_else(|| format!("{text:?} is no seat"))
 }
 
-/// Text that is no fault.
+/// Text that does not describe a fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{text:?} is no fault: {problem}")]
 pub struct FaultError {
@@ -97,10 +98,10 @@ pub struct FaultError {
     problem: String,
 }
 
-/// The faults of one peer, and whether they can have a duration.
-type Kind = (&'static str, fn(Peer) -> FaultKind, bool);
+/// A fault of a single peer: its name, its constructor, and whether it can have a duration.
+type SinglePeerFault = (&'static str, fn(Peer) -> FaultKind, bool);
 
-const OF_ONE_PEER: [Kind; 11] = [
+const SINGLE_PEER_FAULTS: [SinglePeerFault; 11] = [
     ("kill", FaultKind::Kill, false),
     ("rejoin", FaultKind::Rejoin, false),
     ("quit", FaultKind::Quit, false),
@@ -120,12 +121,13 @@ impl Fault {
         let parse = || {
             let shape = "write it like kill:3@600 or hang:3@600+300";
             let (what, when) = text.split_once('@').ok_or(shape)?;
-            let (name, whom) = what.split_once(':').ok_or(shape)?;
+            let (name, peers_text) = what.split_once(':').ok_or(shape)?;
             let (at, duration) = when.split_once('+').map_or((when, None), |(a, d)| (a, Some(d)));
             let ticks = |text| {
                 Frame::parse(text, tick_rate).map(|ticks| ticks.0).map_err(|e| e.to_string())
             };
-            let kind = FaultKind::parse(&name.trim().to_lowercase(), whom, duration.is_some())?;
+            let kind =
+                FaultKind::parse(&name.trim().to_lowercase(), peers_text, duration.is_some())?;
             Ok(Self { kind, at: ticks(at)?, duration: duration.map(ticks).transpose()? })
         };
         parse().map_err(|problem: String| FaultError { text: text.to_owned(), problem })
@@ -133,7 +135,7 @@ impl Fault {
 }
 
 impl FaultKind {
-    /// The peers that it names.
+    /// The peers that the fault names.
     pub fn peers(self) -> Peers {
         match self {
             Self::Split(peers) => peers,
@@ -152,19 +154,21 @@ impl FaultKind {
         }
     }
 
-    fn parse(name: &str, whom: &str, has_duration: bool) -> Result<Self, String> {
+    fn parse(name: &str, peers_text: &str, has_duration: bool) -> Result<Self, String> {
         let peer = parse_peer;
-        match (name, OF_ONE_PEER.iter().find(|kind| kind.0 == name)) {
+        match (name, SINGLE_PEER_FAULTS.iter().find(|kind| kind.0 == name)) {
             (_, Some((_, _, false))) if has_duration => Err(format!("{name} has no duration")),
-            (_, Some((_, kind, _))) => Ok(kind(peer(whom)?)),
-            ("split", _) => Ok(Self::Split(whom.split(',').map(peer).collect::<Result<_, _>>()?)),
-            ("cut", _) => match whom.split_once('-').map(|(a, b)| (peer(a), peer(b))) {
+            (_, Some((_, kind, _))) => Ok(kind(peer(peers_text)?)),
+            ("split", _) => {
+                Ok(Self::Split(peers_text.split(',').map(peer).collect::<Result<_, _>>()?))
+            }
+            ("cut", _) => match peers_text.split_once('-').map(|(a, b)| (peer(a), peer(b))) {
                 Some((Ok(a), Ok(b))) if a != b => Ok(Self::Cut(a, b)),
                 _ => Err("a cut is between two seats, such as 1-2".into()),
             },
             _ => Err(format!(
                 "the kinds are {}, cut, split and corrupt",
-                OF_ONE_PEER.map(|kind| kind.0).join(", ")
+                SINGLE_PEER_FAULTS.map(|kind| kind.0).join(", ")
             )),
         }
     }
@@ -174,8 +178,8 @@ impl FaultKind {
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let peers = self.kind.peers();
-        let is_it = |kind: &&Kind| peers.iter().map(kind.1).eq([self.kind]);
-        let (name, separator) = match (self.kind, OF_ONE_PEER.iter().find(is_it)) {
+        let is_it = |kind: &&SinglePeerFault| peers.iter().map(kind.1).eq([self.kind]);
+        let (name, separator) = match (self.kind, SINGLE_PEER_FAULTS.iter().find(is_it)) {
             (_, Some((name, ..))) => (*name, ""),
             (FaultKind::Cut(..), _) => ("cut", "-"),
             _ => ("split", ","),
@@ -192,7 +196,7 @@ mod tests {
 
     #[test]
     fn every_kind_reads_and_prints_back() {
-        let of_one = OF_ONE_PEER.map(|(name, ..)| format!("{name}:3@600"));
+        let of_one = SINGLE_PEER_FAULTS.map(|(name, ..)| format!("{name}:3@600"));
         for text in of_one.iter().map(String::as_str).chain(["cut:1-2@0", "split:0,1,2@600+300"]) {
             assert_eq!(Fault::parse(text, 30).unwrap().to_string(), text);
         }

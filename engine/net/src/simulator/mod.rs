@@ -20,13 +20,14 @@ use crate::{Driver, End, Options, Output, PacketError, Session, SessionError};
 /// Peers start within this long of each other.
 const START_SPREAD_US: u32 = 250_000;
 
-/// A peer's clock is up to so many millionths fast or slow, which is a poor crystal.
+/// A peer's clock is up to this many millionths fast or slow, as a poor crystal is.
 const DRIFT_PPM: u32 = 200;
 
-/// What lasts for good. It is longer than any match, and keeps the clocks' arithmetic in 64 bits.
+/// The duration of a permanent fault. It is longer than any match, and keeps the clocks' arithmetic
+/// in 64 bits.
 const FOREVER_US: u64 = 100 * 24 * 60 * 60 * MILLION;
 
-/// Keeps the network's chance apart from the streams that games take from the same seed.
+/// Keeps the network's randomness apart from the streams that games take from the same seed.
 const RNG_STREAM: u64 = u64::from_be_bytes(*b"\0network");
 
 /// The identity of a simulated peer. Anyone can sign with it, so its signatures prove nothing.
@@ -54,15 +55,15 @@ pub struct Simulator<G: Game> {
     corruptions: Vec<Corruption>,
     network: Network,
     now_us: u64,
-    /// When the last fault so far that has a duration is over.
+    /// When the last temporary fault so far is over.
     faults_end_us: u64,
     datagram: Vec<u8>,
 }
 
 impl<G: Game> Simulator<G> {
-    /// The peers before their first tick. The setup's keys must be those of
-    /// [`simulated_identity`]. `bot` is asked whenever a player's program starts; a seat that gets
-    /// none is played through its session. The network's chance comes from the setup's seed.
+    /// Creates the peers, before their first tick. The setup's keys must be those of
+    /// [`simulated_identity`]. `bot` is called whenever a player's program starts; a seat that gets
+    /// no bot is played through its session. The network's randomness comes from the setup's seed.
     pub fn new(
         setup: &Setup,
         options: Options,
@@ -102,8 +103,8 @@ impl<G: Game> Simulator<G> {
         })
     }
 
-    /// Adds a fault. One whose time has passed happens at once, and one of a peer that the match
-    /// lacks never does.
+    /// Adds a fault. It happens at once if its time has passed, and never if it names a peer that
+    /// the match lacks.
     pub fn plan(&mut self, fault: Fault) {
         if (fault.kind.peers() - self.setup.peers()).is_empty() {
             let place = self.faults.partition_point(|later| later.at > fault.at);
@@ -111,7 +112,7 @@ impl<G: Game> Simulator<G> {
         }
     }
 
-    /// Plants a fault in a peer's state. One of a peer that the match lacks never strikes.
+    /// Plants a fault in a peer's state. It is ignored if the match has no such peer.
     pub fn corrupt(&mut self, corruption: Corruption) -> Result<(), FieldError> {
         if let Some(Some(node)) = self.nodes.get_mut(corruption.peer.index()) {
             node.session.corrupt(corruption.frame, &corruption.field)?;
@@ -120,7 +121,7 @@ impl<G: Game> Simulator<G> {
         Ok(())
     }
 
-    /// Runs the next tick of any peer and says whose it was. `None` once all have closed or died.
+    /// Runs the next tick of any peer, and returns that peer. `None` once all have closed or died.
     pub fn step(&mut self) -> Option<Peer> {
         let (now_us, peer) = loop {
             let wakes = self.nodes.iter().flatten();
@@ -139,7 +140,8 @@ impl<G: Game> Simulator<G> {
                 true => node.session.receive_parcel(arrival.from, &arrival.bytes),
                 false => node.session.receive(arrival.from, &arrival.bytes),
             };
-            // What piles up during a hang is more than a tick's share.
+            // The datagrams that pile up during a hang exceed the rate limit, which is nobody's
+            // fault.
             let is_invalid = result.is_err_and(|error| error != PacketError::Flood);
             node.measurements.refused_datagrams += u64::from(is_invalid);
         }
@@ -185,18 +187,22 @@ impl<G: Game> Simulator<G> {
         &mut self.node_mut(peer).session
     }
 
-    /// What a peer has gone through so far.
+    /// A peer's measurements so far.
     pub fn measurements(&self, peer: Peer) -> Measurements {
         self.node(peer).measurements
     }
 
-    /// Loses all that some peers send to others for a while from now.
+    /// Drops everything that the peers in `from` send to those in `to`, for a while from now.
     pub(crate) fn cut(&mut self, from: Peers, to: Peers, duration: Duration) {
         let until_us = self.now_us + duration.as_micros().min(FOREVER_US.into()) as u64;
-        from.iter().for_each(|from| to.iter().for_each(|to| self.network.cut(from, to, until_us)));
+        for from in from.iter() {
+            for to in to.iter() {
+                self.network.cut(from, to, until_us);
+            }
+        }
     }
 
-    /// Makes a peer a modified client, or a true one again.
+    /// Makes a peer a modified client or, with `None`, a correct one again.
     pub(crate) fn modify(&mut self, peer: Peer, filter: Option<MessageFilter>) {
         self.node_mut(peer).filter = filter;
     }
@@ -206,7 +212,7 @@ impl<G: Game> Simulator<G> {
         self.node(peer).disk.as_deref()
     }
 
-    /// Once no program can come for the result any more, the players close theirs.
+    /// Closes every session once no peer can come back for the result any more.
     fn close_finished(&mut self) {
         let may_come = |node: &Node<G>| {
             node.session.end().is_none() && node.wake_us.is_some_and(|us| us < FOREVER_US)
@@ -227,7 +233,7 @@ impl<G: Game> Simulator<G> {
         let (named, rest) = (kind.peers(), self.setup.peers() - kind.peers());
         match kind {
             FaultKind::Kill(peer) => self.node_mut(peer).wake_us = None,
-            // A peer whose match has ended has nothing to go back to, unless it left or lost touch.
+            // A peer whose session has ended cannot rejoin, unless it left or lost contact.
             FaultKind::Rejoin(peer) if self.session(peer).end().is_none_or(End::allows_return) => {
                 self.restart(peer);
             }
@@ -258,7 +264,7 @@ impl<G: Game> Simulator<G> {
             }
             FaultKind::Equivocate(peer) => {
                 let victims = rest.iter().take((rest.len() / 3).max(1)).collect();
-                // Its turns so far have gone out truthfully.
+                // The turns before this frame may already have been sent unaltered.
                 let first =
                     self.session(peer).confirmed().frame + crate::schedule::SCHEDULE_DELAY_FRAMES;
                 let frames = first..duration.map_or(Frame::LIMIT, |frames| first + frames);
@@ -288,7 +294,8 @@ impl<G: Game> Simulator<G> {
         }
         let game = node.session.world().game();
         node.driver = Driver::new(peer.seat().and_then(|seat| bot(game, seat)));
-        (node.wake_us, node.shown) = (Some(node.start_us.max(*now_us)), None);
+        node.wake_us = Some(node.start_us.max(*now_us));
+        node.shown = None;
         network.clear_inbox(peer);
     }
 

@@ -1,4 +1,4 @@
-//! A seeded network that delays, drops, doubles and reorders datagrams.
+//! A seeded network that delays, drops, duplicates and reorders datagrams.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,10 +6,11 @@ use std::ops::Range;
 
 use gemlock_core::{Choice, MAX_PEERS, Peer, Rng};
 
-/// A receiver holds so many datagrams and drops the rest, as a socket's buffer does.
+/// A receiver holds this many datagrams and drops the rest, as a socket's buffer does.
 const MAX_IN_FLIGHT: usize = 1024;
 
-/// A parcel takes so many one-way delays, for slow start and resending, and goes at 4 Mbit/s.
+/// A stream transfer takes this many one-way delays, for slow start and resending, and runs at 4
+/// Mbit/s.
 const TRANSFER_TRIPS: u64 = 5;
 const TRANSFER_US_PER_BYTE: u64 = 2;
 
@@ -26,15 +27,15 @@ pub enum Profile {
 }
 
 struct Conditions {
-    /// One way. Each pair of peers draws its own.
+    /// The range of the one-way delay. Each pair of peers draws its own from it.
     delay_us: Range<u32>,
-    /// Each datagram draws up to this much on top.
+    /// Each datagram is delayed by up to this much more.
     jitter_us: u32,
     loss_percent: u32,
     /// A link is up or down for this long at a time.
     burst_us: u32,
     duplicate_percent: u32,
-    /// So many datagrams are held back for up to [`REORDER_US`], and overtaken.
+    /// This share of datagrams is held back for up to [`REORDER_US`], and overtaken.
     reorder_percent: u32,
 }
 
@@ -67,7 +68,7 @@ impl Profile {
     }
 }
 
-/// A lagging link's delay grows by a second in so many, up to this.
+/// A lagging link's delay grows by one second in this many, up to [`MAX_LAG_US`].
 const LAG_RAMP: u64 = 5;
 const MAX_LAG_US: u64 = 900_000;
 
@@ -78,7 +79,7 @@ pub(super) struct Network {
     paths: [[Path; MAX_PEERS]; MAX_PEERS],
     /// When each peer's own link lags.
     lags: [Range<u64>; MAX_PEERS],
-    inboxes: [BinaryHeap<Reverse<Datagram>>; MAX_PEERS],
+    inboxes: [BinaryHeap<Reverse<Packet>>; MAX_PEERS],
 }
 
 /// One direction of a link.
@@ -86,17 +87,17 @@ pub(super) struct Network {
 struct Path {
     delay_us: u32,
     is_down: bool,
-    /// When it next draws whether it is down.
+    /// When to draw again whether the path is down.
     redraw_us: u64,
     cut_until_us: u64,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Datagram {
+pub(super) struct Packet {
     arrival_us: u64,
     pub(super) from: Peer,
     pub(super) bytes: Vec<u8>,
-    /// Whether it came over a stream.
+    /// Whether this is a stream transfer and not a datagram.
     pub(super) is_transfer: bool,
 }
 
@@ -138,7 +139,7 @@ impl Network {
             let arrival_us = now_us
                 + TRANSFER_TRIPS * u64::from(there.delay_us)
                 + TRANSFER_US_PER_BYTE * bytes.len() as u64;
-            self.inboxes[to.index()].push(Reverse(Datagram {
+            self.inboxes[to.index()].push(Reverse(Packet {
                 arrival_us,
                 from,
                 bytes,
@@ -147,7 +148,7 @@ impl Network {
         }
     }
 
-    /// Loses all that is on its way to a peer.
+    /// Drops everything that is on its way to a peer.
     pub(super) fn clear_inbox(&mut self, peer: Peer) {
         self.inboxes[peer.index()].clear();
     }
@@ -172,7 +173,7 @@ impl Network {
                 delay_us += rng.below(REORDER_US);
             }
             let arrival_us = now_us + u64::from(delay_us) + lag_us;
-            inbox.push(Reverse(Datagram {
+            inbox.push(Reverse(Packet {
                 arrival_us,
                 from,
                 bytes: bytes.to_vec(),
@@ -182,7 +183,7 @@ impl Network {
     }
 
     /// The next datagram that has reached a peer by now.
-    pub(super) fn receive(&mut self, now_us: u64, to: Peer) -> Option<Datagram> {
+    pub(super) fn receive(&mut self, now_us: u64, to: Peer) -> Option<Packet> {
         let inbox = &mut self.inboxes[to.index()];
         inbox.peek().filter(|first| first.0.arrival_us <= now_us)?;
         inbox.pop().map(|first| first.0)

@@ -1,4 +1,4 @@
-//! One simulated computer: its program, its clock, and what its player went through.
+//! One simulated computer: its session, its clock and its measurements.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -11,16 +11,16 @@ use crate::{Driver, Session};
 
 pub(super) const MILLION: u64 = 1_000_000;
 
-/// A slow machine takes so many hundredths of a tick's time for each.
+/// A slow machine takes this percentage of a tick's time to run a tick.
 const SLOW_PERCENT: u64 = 167;
 
-/// What one peer went through, in simulated time.
+/// What was measured for one peer, in simulated time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Measurements {
-    /// The payload of all its datagrams and parcels, until its match ended.
+    /// The payload of all its datagrams and stream transfers, until its session ended.
     pub bytes_sent: u64,
-    /// How many datagrams it refused as unsound. Sound peers send none such, however late.
+    /// How many datagrams it refused as invalid. Correct peers send none, however late they arrive.
     pub refused_datagrams: u64,
     /// The time from its first tick until its match ended, or it died.
     pub running: Duration,
@@ -33,10 +33,10 @@ pub struct Measurements {
     pub elapsed: Duration,
 }
 
-/// What a modified client does to each message that it sends to a peer. It keeps those that pass.
+/// Alters each message that a modified client sends to a peer, and returns `false` to drop it.
 pub(crate) type MessageFilter = Box<dyn FnMut(Peer, &mut Message) -> bool>;
 
-/// Tells the victims once a second, in these frames, that the seat gives up.
+/// Sends the victims a surrender for the seat, once a second within these frames.
 pub(super) fn equivocation<G: Game>(
     seat: Seat,
     frames: Range<Frame>,
@@ -67,22 +67,23 @@ pub(super) struct Node<G: Game> {
     /// What the session has stored.
     pub(super) disk: Option<Vec<u8>>,
     pub(super) start_us: u64,
-    /// The microseconds that its clock counts in a true second.
+    /// The microseconds that the node's clock counts in a true second.
     pub(super) rate: u64,
-    /// When it next runs, unless it has closed or died.
+    /// When the node next runs, unless it has closed or died.
     pub(super) wake_us: Option<u64>,
     pub(super) slow_until_us: u64,
-    /// How long it keeps the pause that it has called, and then when it ends it.
+    /// How long the node keeps the pause that it has requested, until that pause begins.
     pub(super) pause_us: Option<u64>,
+    /// When the node ends its pause, once that has begun.
     pub(super) resume_us: Option<u64>,
     pub(super) filter: Option<MessageFilter>,
-    /// The furthest frame that it has shown, and when it first did.
+    /// The furthest frame that the node has shown, and when it first did.
     pub(super) shown: Option<(Frame, u64)>,
     pub(super) measurements: Measurements,
 }
 
 impl<G: Game> Node<G> {
-    /// What its own clock says.
+    /// The time on the node's own clock.
     pub(super) fn time(&self, now_us: u64) -> Duration {
         Duration::from_micros(now_us.saturating_sub(self.start_us) * self.rate / MILLION)
     }

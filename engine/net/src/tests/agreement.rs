@@ -1,4 +1,4 @@
-//! Sound peers end on one frame and one hash, at full speed, whatever the network does.
+//! Correct peers end on one frame and one hash, at full speed, whatever the network does.
 
 use gemlock_core::test_games::Tally;
 use gemlock_core::{Choice, Ending};
@@ -111,7 +111,7 @@ fn pacing_brings_a_late_peer_level_again() {
 }
 
 #[test]
-fn eight_peers_keep_their_speed_on_few_bytes_and_have_no_news() {
+fn eight_peers_keep_their_speed_on_few_bytes_and_have_no_notices() {
     for (profile, per_mille) in [(Profile::Internet, 995), (Profile::Awful, 950)] {
         for sync in SYNC_MODES {
             let mut game = Match::<SplitTally>::of_bots(tally(8, 3600), options(sync), profile);

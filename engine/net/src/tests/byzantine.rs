@@ -18,7 +18,7 @@ fn datagram(setup: &Setup, from: Peer, to: Peer, envelope: &Envelope) -> Vec<u8>
     datagram
 }
 
-/// Hands a peer a message, and returns the steps of the vote with which it answers.
+/// Delivers a message to a peer, and returns the Paxos messages with which it replies.
 fn ask(
     session: &mut Session<SplitTally>,
     setup: &Setup,
@@ -43,7 +43,7 @@ fn vote(paxos: PaxosMessage) -> Message {
     Message::Paxos(0, Box::new(paxos))
 }
 
-/// Peer 1 of five at frame 0, and a motion from there that changes nothing.
+/// Peer 1 of five at frame 0, and a view change from there that changes nothing.
 struct Voter {
     setup: Setup,
     epoch: Epoch,
@@ -84,7 +84,7 @@ impl Voter {
         ask(&mut self.session, &self.setup, from, vote(paxos))
     }
 
-    /// Whether it votes for the liar's motion.
+    /// Whether it votes for the Byzantine peer's proposal.
     fn accepts(&mut self, endorser: Option<Peer>) -> bool {
         let (ballot, change) = (Ballot::default().after(BYZANTINE), self.change);
         let mut signed = self.signer(BYZANTINE, |signer| signer.propose(change));
@@ -98,7 +98,7 @@ impl Voter {
 }
 
 #[test]
-fn a_motion_on_one_peers_word_gets_no_vote() {
+fn a_proposal_that_only_its_author_has_signed_gets_no_vote() {
     assert!(Voter::new().accepts(None));
     let lies: [fn(&mut ViewChange); 7] = [
         |change| change.leaving[2] = Some(Reason::Silent),
@@ -113,7 +113,7 @@ fn a_motion_on_one_peers_word_gets_no_vote() {
         let mut voter = Voter::new();
         lie(&mut voter.change);
         assert!(!voter.accepts(None) && !voter.accepts(Some(BYZANTINE)), "{index}");
-        assert!(voter.accepts(Some(Peer(3))), "{index}: two backers may have seen the grounds");
+        assert!(voter.accepts(Some(Peer(3))), "{index}: two signers may have seen the reason");
     }
 }
 
@@ -136,7 +136,7 @@ fn promises_and_votes_survive_a_restart() {
 }
 
 #[test]
-fn a_decree_needs_the_signatures_of_a_majority() {
+fn a_decision_needs_the_signatures_of_a_majority() {
     let mut voter = Voter::new();
     voter.change.leaving[4] = Some(Reason::Silent);
     let (change, ballot) = (voter.change, Ballot(16));
@@ -151,7 +151,7 @@ fn a_decree_needs_the_signatures_of_a_majority() {
     }
 }
 
-/// The liar plays as usual, and on each of its ticks also sends everyone a message of its own.
+/// The Byzantine peer plays as usual, and on each tick also sends everyone an extra message.
 fn with_injected_messages(
     faults: &str,
     mut message: impl FnMut(&mut Match<SplitTally>, Peer) -> Message,
@@ -168,7 +168,7 @@ fn with_injected_messages(
 }
 
 #[test]
-fn one_accuser_drops_nobody() {
+fn one_peers_suspicion_drops_nobody() {
     let mut tick = 1 << 20;
     let mut game = with_injected_messages("", |_, _| {
         tick += 1;
@@ -267,7 +267,7 @@ fn a_second_lie_is_proved_and_its_author_cannot_come_back() {
         assert_eq!(game.session(2).end(), Some(&End::Expelled), "seed {seed}");
         let (setup, identity) = (game.setup.clone(), simulated_identity(Peer(2)));
         let now = game.simulator.now();
-        // It forgets that it was expelled, and knocks.
+        // It forgets that it was expelled, and asks to rejoin.
         *game.session(2) = Session::new(&setup, identity, Options::default(), now).unwrap();
         game.plan("rejoin:2@0");
         game.agree_among(setup.peers().without(Peer(2)), true);
@@ -277,15 +277,15 @@ fn a_second_lie_is_proved_and_its_author_cannot_come_back() {
 }
 
 #[test]
-fn a_member_without_a_state_seconds_nothing_that_another_could_check() {
-    for (hears_another, accepts) in [(true, false), (false, true)] {
+fn a_member_without_a_state_endorses_nothing_that_another_could_check() {
+    for (has_another_member, accepts) in [(true, false), (false, true)] {
         let mut voter = Voter::new();
         let identity = simulated_identity(Peer(1));
         voter.session = Session::new(&voter.setup, identity, Options::default(), ms(0))
             .and_then(|new| new.restarted(None, 1))
             .unwrap();
         voter.change.cut.checkpoint.hash = Hash([1; 32]);
-        if hears_another {
+        if has_another_member {
             let tick = Message::Tick(Status { tick: 1, ..Status::default() }, None);
             ask(&mut voter.session, &voter.setup, Peer(2), tick);
         }
@@ -303,7 +303,7 @@ fn junk_for_a_third_peer_is_not_passed_on_beyond_a_share() {
 }
 
 #[test]
-fn a_motion_that_makes_no_sense_leads_nowhere() {
+fn an_invalid_view_change_leads_nowhere() {
     let Voter { epoch, change, .. } = Voter::new();
     let faults: [fn(&mut ViewChange); 6] = [
         |change| change.leaving[7] = Some(Reason::Left),

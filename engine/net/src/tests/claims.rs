@@ -35,7 +35,7 @@ fn absences_add_up_over_the_match_however_short_each_is() {
 }
 
 #[test]
-fn a_rival_who_is_heard_and_withholds_turns_or_checks_is_away_all_the_same() {
+fn a_rival_who_is_in_contact_and_withholds_turns_or_checks_is_away_all_the_same() {
     for withholds_turns in [true, false] {
         let mut game = online(knockout(2), "");
         game.run_to(300);
@@ -43,7 +43,7 @@ fn a_rival_who_is_heard_and_withholds_turns_or_checks_is_away_all_the_same() {
         let filter = move |_, message: &mut Message| {
             let Message::Tick(_, Some(progress)) = message else { return false };
             match withholds_turns {
-                true => (progress.batch.frames, progress.batch.changes) = (0, Vec::new()),
+                true => (progress.batch.frames, progress.batch.deltas) = (0, Vec::new()),
                 false => progress.checks.clear(),
             }
             true

@@ -1,4 +1,4 @@
-//! Peers that part ways name the frame and who is outvoted. A majority goes on.
+//! Peers whose states differ report the frame and who is outvoted. A majority goes on.
 
 use std::cell::Cell;
 
@@ -91,7 +91,7 @@ fn check(players: usize, faults: &[[u8; 2]], ends_there: bool, frame: u32, outvo
                 assert_eq!(game.finals[peer.index()].len() as u32, frame - 1, "seed {seed}");
             }
         } else {
-            // At frame 0 the odd peer has no sound frame to fill in its log from.
+            // At frame 0 the wrong peer has no correct frame to fill in its log from.
             assert_eq!(game.agree_among(if frame == 0 { sound } else { all }, true), Frame(200));
         }
         let checked = sound.iter().next().unwrap().0;
@@ -136,7 +136,7 @@ fn a_peer_that_leaves_because_its_build_is_wrong_is_not_called_slow() {
     let setup =
         Setup { start_data: vec![0, 2, 20, 3, 20], ..Setup::new::<Leaky>("leak", 3, 1).unwrap() };
     let mut game = Match::<Leaky>::of_bots(keyed(setup), Options::default(), Profile::Internet);
-    // The pause keeps the match running until the penalty is over.
+    // The pause keeps the match running until the readmission backoff is over.
     game.plan("pause:0@60+150");
     game.agree_among(peers(&[0, 1]), true);
     assert!(matches!(game.session(2).end(), Some(End::Desync(_))));

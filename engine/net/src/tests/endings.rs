@@ -52,10 +52,10 @@ fn those_still_in_the_game_play_on_without_a_freeze_when_a_majority_vanishes() {
 #[test]
 fn those_who_are_out_never_play_on_without_the_rest_and_sign_their_result() {
     let out: String = [0, 2, 4].map(|p| format!("surrender:{p}@50 ")).concat();
-    for (outage, secedes) in [(120, false), (900, true)] {
+    for (outage, forks) in [(120, false), (900, true)] {
         let mut game = online(tally(5, 1500), &format!("{out} split:1,3@200+{outage}"));
         game.agree();
-        assert_eq!(game.notices_of(1).contains(&Notice::Seceded), secedes);
+        assert_eq!(game.notices_of(1).contains(&Notice::Seceded), forks);
         assert!(game.inputs(0, Seat(1)).iter().all(|input| input.present));
         assert_eq!(
             (game.waits(0)[0].kind, game.waits(0)[0].peers),
@@ -112,7 +112,7 @@ fn a_peer_that_is_cut_off_on_the_last_frame_has_the_majoritys_signatures_later()
 
 #[test]
 fn a_peer_that_finishes_alone_repairs_its_state_before_it_records_or_signs() {
-    // The state goes wrong after the rival has left, and between its last word and the secession.
+    // The state goes wrong after the rival has left, and between its last datagram and the fork.
     let cases = [
         ("quit:1@100", 250, true),
         ("surrender:1@20 kill:1@100", 150, false),
@@ -142,7 +142,7 @@ fn the_standings_follow_the_last_frame_within_ten_seconds_whoever_holds_them_up(
 
 #[test]
 fn a_player_who_is_awake_signs_no_ending_that_the_rival_played_out_alone() {
-    // Seat 1 hears seat 0 secede before it would itself, since its machine counts time slowly.
+    // Seat 1 learns of seat 0's fork before it would fork itself, since its ticks run slowly.
     let mut game = online(tally(2, 300), "mute:1@270+300 slow:1@270+300");
     game.finish();
     assert!(game.when(0, Notice::Seceded) < game.when(1, Notice::Seceded));
@@ -151,7 +151,7 @@ fn a_player_who_is_awake_signs_no_ending_that_the_rival_played_out_alone() {
 }
 
 #[test]
-fn a_peer_that_secedes_from_one_that_it_still_hears_repairs_its_state_first() {
+fn a_peer_that_forks_from_one_that_is_still_in_contact_repairs_its_state_first() {
     let mut game = online(tally(2, 300), "");
     let fault = Corruption { peer: Peer(0), frame: Frame(295), field: "/sums/0".into() };
     game.simulator.corrupt(fault).unwrap();

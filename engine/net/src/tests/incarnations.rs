@@ -1,11 +1,11 @@
-//! Runs of one identity's program are told apart without a wall clock.
+//! The incarnations of one identity are told apart without a wall clock.
 
 use super::*;
 use crate::message::{Message, Restart};
 
-/// Three peers that pass datagrams at once. Seat 2's go to whichever of its programs spoke last, as a
-/// new connection replaces the old.
-struct Table {
+/// Three peers that pass datagrams at once. Seat 2's go to one of its running programs at a
+/// time, as when each new connection replaces the old.
+struct Cluster {
     setup: Setup,
     programs: Vec<Session<SplitTally>>,
     linked: usize,
@@ -13,15 +13,15 @@ struct Table {
     ticks: u32,
 }
 
-impl Table {
+impl Cluster {
     fn new() -> Self {
         let setup = tally(3, 10_000);
         let start =
             |peer| Session::new(&setup, simulated_identity(Peer(peer)), Options::default(), ms(0));
         let programs = [0, 1, 2].map(|peer| start(peer).unwrap()).into();
-        let mut table = Self { setup, programs, linked: 2, memory: None, ticks: 0 };
-        table.run(60);
-        table
+        let mut cluster = Self { setup, programs, linked: 2, memory: None, ticks: 0 };
+        cluster.run(60);
+        cluster
     }
 
     fn start_again(&mut self, memory: Option<&[u8]>, nonce: u32) {
@@ -34,10 +34,10 @@ impl Table {
         let mut datagram = Vec::new();
         for _ in 0..ticks {
             self.ticks += 1;
-            let twins: Vec<_> = (2..self.programs.len())
+            let running: Vec<_> = (2..self.programs.len())
                 .filter(|&n| self.programs[n].next_tick().is_some())
                 .collect();
-            self.linked = twins[self.ticks as usize / 15 % twins.len()];
+            self.linked = running[self.ticks as usize / 15 % running.len()];
             for number in 0..self.programs.len() {
                 self.programs[number].tick(ms(34) * self.ticks);
                 let (from, memory) =
@@ -59,7 +59,7 @@ impl Table {
 
     /// Checks that the newest program has the seat, and that all before it have ended.
     #[track_caller]
-    fn has_settled(&self) {
+    fn assert_newest_has_the_seat(&self) {
         let (newest, older) = self.programs[2..].split_last().unwrap();
         assert_eq!((newest.seat(), newest.end()), (Some(Seat(2)), None));
         assert!(
@@ -72,17 +72,17 @@ impl Table {
 
 #[test]
 fn the_older_of_two_programs_ends_whatever_the_newer_remembers() {
-    let mut table = Table::new();
-    table.start_again(None, 900);
-    table.run(150);
-    table.has_settled();
+    let mut cluster = Cluster::new();
+    cluster.start_again(None, 900);
+    cluster.run(150);
+    cluster.assert_newest_has_the_seat();
 
     // A copy of the folder, then an older copy, then none, each with a lower nonce.
-    let old_copy = table.memory.clone();
+    let old_copy = cluster.memory.clone();
     for (nonce, copy) in [(800, old_copy.clone()), (700, old_copy), (600, None)] {
-        table.start_again(copy.as_deref(), nonce);
-        table.run(150);
-        table.has_settled();
+        cluster.start_again(copy.as_deref(), nonce);
+        cluster.run(150);
+        cluster.assert_newest_has_the_seat();
     }
 }
 

@@ -1,4 +1,4 @@
-//! Peers crash, quit and fall out, and the others go on.
+//! Peers crash, quit and are dropped, and the others go on.
 
 use super::*;
 use crate::Trouble;

@@ -33,7 +33,7 @@ fn links_that_work_one_way_each_are_enough() {
 }
 
 #[test]
-fn a_peer_that_hears_but_cannot_send_records_no_frame_of_its_own() {
+fn a_peer_that_receives_but_cannot_send_records_no_frame_of_its_own() {
     let mut game = online(tally(3, 400), "mute:2@100");
     game.agree_among(peers(&[0, 1]), true);
     assert_eq!(game.dropped(2), [(2, Reason::Silent)], "it is told");
@@ -89,7 +89,7 @@ fn a_half_that_is_back_after_the_minute_has_its_seats_within_five_seconds() {
 }
 
 #[test]
-fn a_half_plays_on_although_one_of_it_was_restarted_or_one_of_the_rest_is_heard() {
+fn a_half_plays_on_although_one_of_it_was_restarted_or_one_of_the_rest_is_in_contact() {
     for faults in ["kill:0@100 kill:1@100 kill:2@200 rejoin:2@300", "deaf:0@100 kill:1@104"] {
         online(tally(4, 400), faults).agree_among(peers(&[2, 3]), false);
     }
@@ -116,7 +116,7 @@ fn a_peer_whose_own_link_is_slow_is_told_so_and_blames_nobody() {
 }
 
 #[test]
-fn a_peer_that_serves_a_penalty_is_told_for_how_long() {
+fn a_peer_that_waits_for_readmission_is_told_for_how_long() {
     let mut game = online(tally(3, 3000), "lag:2@100+1500");
     game.agree();
     let penalties = game.waits(2).into_iter().filter(|wait| wait.kind == WaitKind::Readmission);

@@ -207,7 +207,7 @@ impl<G: Game> Match<G> {
         self.simulator.now()
     }
 
-    /// The waits that a peer was told of.
+    /// The waits in a peer's notices.
     fn waits(&self, peer: u8) -> Vec<Wait> {
         let wait = |notice| if let Notice::Waiting(wait) = notice { Some(wait) } else { None };
         self.notices_of(peer).into_iter().filter_map(wait).collect()
@@ -252,7 +252,7 @@ impl<G: Game> Match<G> {
     }
 }
 
-/// Shows what each peer was told when a test fails.
+/// Prints each peer's notices when a test fails.
 impl<G: Game> Drop for Match<G> {
     fn drop(&mut self) {
         for peer in self.peers().filter(|_| std::thread::panicking()) {

@@ -11,7 +11,7 @@ use crate::message::{
 use crate::packet::{Outgoing, PacketIo};
 use crate::paxos::{Ballot, Proposal};
 use crate::schedule::Schedule;
-use crate::turn::{Change, MAX_CHANGES, TurnBatch};
+use crate::turn::{MAX_DELTAS, TurnBatch, TurnDelta};
 use crate::{Cause, MAX_PACKET_BYTES, MAX_PARCEL_BYTES, PacketError};
 
 fn setup() -> Setup {
@@ -63,7 +63,7 @@ fn play(mut carry: impl FnMut(&mut Session<SplitTally>, Peer, &[u8])) -> [End; 4
     panic!("the match hangs");
 }
 
-fn faithfully(peer: &mut Session<SplitTally>, from: Peer, datagram: &[u8]) {
+fn deliver_unchanged(peer: &mut Session<SplitTally>, from: Peer, datagram: &[u8]) {
     peer.receive(from, datagram).unwrap();
 }
 
@@ -83,13 +83,13 @@ fn mutate(rng: &mut Rng, bytes: &mut Vec<u8>) {
 fn damaged_packets_change_nothing() {
     let mut rng = Rng::new(1, 1);
     let ends = play(|peer, from, datagram| {
-        faithfully(peer, from, datagram);
+        deliver_unchanged(peer, from, datagram);
         let mut damaged = datagram.to_vec();
         mutate(&mut rng, &mut damaged);
         assert_eq!(peer.receive(from, &damaged), Err(PacketError::Checksum));
     });
     assert!(ends.iter().all(|end| matches!(end, End::Agreed { .. })));
-    assert_eq!(ends, play(faithfully));
+    assert_eq!(ends, play(deliver_unchanged));
 }
 
 /// A peer can put a right checksum on any bytes. Whatever it sends, the others finish alike.
@@ -130,7 +130,7 @@ fn one_peers_forged_packets_neither_panic_nor_hang_nor_split_the_others() {
 }
 
 #[test]
-fn strangers_giants_and_floods_are_refused() {
+fn unknown_senders_oversized_packets_and_floods_are_refused() {
     let mut peer = session(&setup(), 0);
     for stranger in [0, 4, 8, 200].map(Peer) {
         assert_eq!(peer.receive(stranger, &[]), Err(PacketError::Stranger(stranger)));
@@ -172,8 +172,8 @@ fn the_fullest_messages_fit_with_a_detour_and_read_back() {
     let signatures = vec![(Peer(8), signature); MAX_PEERS];
     let held = Held::from_bytes(&[7; Held::CAPACITY]).unwrap();
     let change =
-        Change::Input(Seat(7), held, Command::from_bytes(&[9; Command::CAPACITY]).unwrap());
-    let batch = TurnBatch { start: far, frames: 255, changes: vec![(254, change); MAX_CHANGES] };
+        TurnDelta::Input(Seat(7), held, Command::from_bytes(&[9; Command::CAPACITY]).unwrap());
+    let batch = TurnBatch { start: far, frames: 255, deltas: vec![(254, change); MAX_DELTAS] };
     let near = FrameOffset::new(Frame(0), &batch);
     let progress = Progress {
         batch,

@@ -26,7 +26,7 @@ fn all_stop_on_the_same_confirmed_frame_until_the_pauser_goes_on() {
                 [Frame(frame + 30); 2]
             );
             assert_eq!(session.paused_by().unwrap().0, Peer(2));
-            // Only the pauser's own word ends it.
+            // Only the peer that paused can end the pause.
             if peer != 2 {
                 session.unpause();
             }

@@ -107,18 +107,18 @@ fn a_false_image_or_log_is_thrown_away() {
     let mut other_log = gemlock_core::InputLog::new(3);
     other_log.push(&[Input::command(&1_u32); 3], &[]);
     for round in 0..300 {
-        // Whoever is asked, a lie in their name arrives first.
-        let parcels: [(_, &[u8]); 4] = [
+        // Whichever peer is asked, a false reply from it arrives first.
+        let transfers: [(_, &[u8]); 4] = [
             (TransferKind::Image, &other_image),
             (TransferKind::Log, other_log.bytes()),
             (TransferKind::Image, &[0xff; 50]),
             (TransferKind::Log, &[0, 0xff, 0xff]),
         ];
-        for (donor, (wanted, bytes)) in
-            [0, 2].into_iter().flat_map(|d| parcels.iter().skip(round % 4).map(move |p| (d, p)))
+        for (source, (kind, bytes)) in
+            [0, 2].into_iter().flat_map(|d| transfers.iter().skip(round % 4).map(move |p| (d, p)))
         {
             game.session(1)
-                .receive_parcel(Peer(donor), &[&[*wanted as u8], *bytes].concat())
+                .receive_parcel(Peer(source), &[&[*kind as u8], *bytes].concat())
                 .unwrap();
         }
         game.step();

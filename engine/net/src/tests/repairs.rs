@@ -1,4 +1,4 @@
-//! A peer whose state goes wrong puts it right by itself, and everyone writes a report.
+//! A peer whose state goes wrong repairs it by itself, and everyone writes a report.
 
 use gemlock_core::Ending;
 use gemlock_core::desync::explain;
@@ -73,7 +73,7 @@ fn a_mismatch_is_noticed_within_a_second() {
 }
 
 #[test]
-fn three_repairs_are_borne_and_the_fourth_costs_the_seat() {
+fn three_repairs_are_tolerated_and_the_fourth_costs_the_seat() {
     for players in [2, 5] {
         let faults = "corrupt:1@50:/sums/0 corrupt:1@53:/sums/1 corrupt:1@200:/sums/0";
         let mut game = corrupted(tally(players, 500), Profile::Internet, faults);

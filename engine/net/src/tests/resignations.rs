@@ -32,7 +32,7 @@ fn surrenders_in_one_pause_keep_their_order_and_the_pausers_ends_it() {
 }
 
 #[test]
-fn a_surrender_that_the_cut_loses_is_made_good() {
+fn a_surrender_that_the_cut_loses_is_made_by_the_view_change() {
     // Behind a queue of other commands, it has not left the machine when that dies.
     let mut game = online(tally(3, 400), "kill:1@110");
     game.run_to(90);
@@ -50,7 +50,7 @@ fn a_restart_takes_no_surrender_back() {
 }
 
 #[test]
-fn a_surrender_that_only_one_peer_has_heard_holds_up_no_vote() {
+fn a_surrender_that_only_one_peer_knows_of_holds_up_no_vote() {
     let mut game = online(tally(3, 400), "split:0,1@100+30 surrender:0@105 kill:0@115");
     game.agree_among(peers(&[1, 2]), true);
     assert!(game.longest_freeze(peers(&[1, 2])) < ms(2500));

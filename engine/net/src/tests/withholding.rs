@@ -1,12 +1,12 @@
-//! A modified client that keeps things from some of the others.
+//! A modified client that withholds turns or checks from some of the other peers.
 
 use gemlock_core::ChainCheck;
 
 use super::*;
 use crate::message::{FrameOffset, Message, Progress};
-use crate::turn::Change;
+use crate::turn::TurnDelta;
 
-/// From frame 100 on, seat 1 accuses nobody, never votes, and alters its progress like this.
+/// From frame 100 on, seat 1 suspects nobody, never votes, and alters its progress like this.
 fn modified(
     players: usize,
     frames: u32,
@@ -30,11 +30,11 @@ fn honest(game: &Match<SplitTally>) -> Peers {
 
 fn withhold_turns(progress: &mut Progress) {
     progress.batch.frames = 0;
-    progress.batch.changes.clear();
+    progress.batch.deltas.clear();
 }
 
 #[test]
-fn one_that_starves_too_few_to_be_accused_by_a_majority_is_dropped_all_the_same() {
+fn one_that_withholds_turns_from_too_few_to_be_suspected_by_a_majority_is_dropped_all_the_same() {
     for (players, victims) in [(3, &[0][..]), (8, &[0, 2, 4, 6])] {
         let victims = peers(victims);
         let mut game = modified(players, 400, move |to, _, progress| {
@@ -94,9 +94,9 @@ fn a_liar_that_sides_with_nobody_is_proved_before_the_match_is_given_up() {
             (0..batch.frames).filter(|&offset| (batch.start.0 + u32::from(offset)) % 60 == 20)
         {
             let Input { held, command, .. } = Input::command(&u32::from(to.0));
-            batch.changes.retain(|&(at, _)| at != offset);
-            let place = batch.changes.partition_point(|&(at, _)| at < offset);
-            batch.changes.insert(place, (offset, Change::Input(Seat(1), held, command)));
+            batch.deltas.retain(|&(at, _)| at != offset);
+            let place = batch.deltas.partition_point(|&(at, _)| at < offset);
+            batch.deltas.insert(place, (offset, TurnDelta::Input(Seat(1), held, command)));
         }
         true
     });

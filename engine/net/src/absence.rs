@@ -61,7 +61,8 @@ impl Absences {
         }
     }
 
-    /// Counts one tick. Returns whether a long absence has just ended, so the totals are worth storing.
+    /// Counts one tick. Returns whether a long absence has just ended, so the totals are worth
+    /// storing.
     pub(crate) fn count(&mut self, period: Duration, away: Peers, has_moved: bool) -> bool {
         let mut has_return = false;
         for peer in (0..MAX_PEERS as u8).map(Peer) {

@@ -1,8 +1,8 @@
 //! Compares every member's hash chains, to find the final frames or the first mismatch.
 //!
 //! Chains that differ once differ forever, so one matching check covers all frames before it, and a
-//! peer reports only the newest frame that both ends have confirmed. After a mismatch it asks for the
-//! checks of the frames in between.
+//! peer reports only the newest frame that both ends have confirmed. After a mismatch it asks for
+//! the checks of the frames in between.
 //!
 //! A frame is *proven* at a peer once every member's chains match there, and *final* once every
 //! member has reported it as proven. No member votes for a cut before its proven frame, so a peer

@@ -41,6 +41,9 @@ pub(crate) struct FrameSync<G: Game> {
     requests_pause: bool,
     /// Set once we want our own pause to end: how long it has lasted.
     resumes_after: Option<Duration>,
+    last_turn: Turn,
+    /// See [`take_has_new_input`](Self::take_has_new_input).
+    has_new_input: bool,
 }
 
 impl<G: Game> FrameSync<G> {
@@ -67,6 +70,8 @@ impl<G: Game> FrameSync<G> {
             opening_records: if start == Frame(0) { options.opening() } else { Vec::new() },
             requests_pause: false,
             resumes_after: None,
+            last_turn: Turn::default(),
+            has_new_input: false,
         };
         sync.start_bots(epoch);
         sync
@@ -150,6 +155,11 @@ impl<G: Game> FrameSync<G> {
     /// Adds a remote peer's turns before `limit`. Returns whether any were new.
     pub(crate) fn on_turns(&mut self, peer: Peer, batch: &TurnBatch, limit: Frame) -> bool {
         self.streams[peer.index()].extend(batch, limit)
+    }
+
+    /// Whether we have made a turn since the last call that the other peers cannot predict.
+    pub(crate) fn take_has_new_input(&mut self) -> bool {
+        std::mem::take(&mut self.has_new_input)
     }
 
     pub(crate) fn forget_turns_before(&mut self, frame: Frame) {
@@ -325,6 +335,8 @@ impl<G: Game> FrameSync<G> {
         } else if std::mem::take(&mut self.requests_pause) {
             turn.pause_signal = Some(PauseSignal::Pause);
         }
+        self.has_new_input |= turn != self.last_turn.predict_next();
+        self.last_turn = turn;
         self.streams[self.me.index()].push(turn);
     }
 

@@ -1,12 +1,13 @@
-//! Gemlock's netcode. It has no sockets and no clock: time and packets go in, and work is polled out.
+//! Gemlock's netcode. It has no sockets and no clock: time and packets go in, and work is polled
+//! out.
 //!
 //! A [`Session`] is one peer of a match. The [`Simulator`] runs several over a seeded, imperfect
 //! network, faster than real time. `docs/netcode.md` and `docs/membership.md` describe the
 //! protocol.
 //!
 //! `session` coordinates the components in `protocol`. Below both lie the layers that know nothing
-//! of a session: `packet` and `link` for the wire, `frame_sync` and `finality` for frames, and `epoch`
-//! and `paxos` for membership.
+//! of a session: `packet` and `link` for the wire, `frame_sync` and `finality` for frames, and
+//! `epoch` and `paxos` for membership.
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::disallowed_methods)]
 

@@ -13,7 +13,8 @@ use crate::timers::{
     DETOUR_TIMEOUT, FIRST_CONTACT_TIMEOUT, MAX_STALLS, OTHER_EPOCH_TIMEOUT, SILENCE_TIMEOUT,
 };
 
-/// The total [`cost`] of the datagrams that we read from one peer in a tick. A burst may be twice that.
+/// The total [`cost`] of the datagrams that we read from one peer in a tick. A burst may be twice
+/// that.
 const RECEIVED_PER_TICK: u32 = 96;
 
 pub(crate) struct Links {

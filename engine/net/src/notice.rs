@@ -125,6 +125,12 @@ pub enum End {
 }
 
 impl End {
+    /// Whether the match has a result, and its signatures certify that result.
+    pub fn is_certified(&self, setup: &Setup) -> bool {
+        let Self::Agreed { last, outcome, certificate } = self else { return false };
+        certificate.examine(setup, last, outcome).is_some_and(|found| found.is_certified)
+    }
+
     /// Whether the others may be playing on, so that the player can ask for their seat back.
     pub fn allows_return(&self) -> bool {
         matches!(self, Self::Left | Self::Abandoned { .. } | Self::Superseded)

@@ -207,8 +207,8 @@ impl Paxos {
         }
     }
 
-    /// Starts the accept phase of our round, once a quorum has promised. The proposal is the highest
-    /// that any of them has accepted, and otherwise the one from `draft`, if that is ready.
+    /// Starts the accept phase of our round, once a quorum has promised. The proposal is the
+    /// highest that any of them has accepted, and otherwise the one from `draft`, if that is ready.
     pub(crate) fn choose_proposal(
         &mut self,
         now: Duration,

@@ -16,6 +16,13 @@ pub(crate) struct Turn {
     pub(crate) pause_signal: Option<PauseSignal>,
 }
 
+impl Turn {
+    /// The next turn if the same controls are held and nothing else happens.
+    pub(crate) fn predict_next(&self) -> Self {
+        Self { inputs: self.inputs.map(Input::predict_next), pause_signal: None }
+    }
+}
+
 /// The part of a turn that is for the netcode and not for the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum PauseSignal {
@@ -136,7 +143,7 @@ impl TurnBatch {
     pub(crate) fn turns(&self) -> impl Iterator<Item = Turn> {
         let (mut turn, mut deltas) = (Turn::default(), self.deltas.iter().peekable());
         (0..self.frames).map(move |offset| {
-            turn = Turn { inputs: turn.inputs.map(Input::predict_next), pause_signal: None };
+            turn = turn.predict_next();
             while let Some(&(_, delta)) = deltas.next_if(|(at, _)| *at == offset) {
                 match delta {
                     TurnDelta::Input(seat, held, command) => {

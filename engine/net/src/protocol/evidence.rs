@@ -47,7 +47,8 @@ impl Evidence {
         }
     }
 
-    /// Sends each member whose inputs differ from ours what the other members signed for that frame.
+    /// Sends each member whose inputs differ from ours what the other members signed for that
+    /// frame.
     pub(crate) fn send<G: Game>(&self, cx: &Context<G>, io: &mut PacketIo) {
         if !cx.epoch().signs_inputs || !cx.is_resend_due() {
             return;
@@ -72,7 +73,8 @@ impl Evidence {
         signature: &Signature,
     ) {
         if cx.other_members().contains(author) && has_signed(cx, author, batch, signature) {
-            // The disputed frame is the first that is not final, so only the earliest batches matter.
+            // The disputed frame is the first that is not final, so only the earliest batches
+            // matter.
             let mut earliest =
                 self.batches[author.index()].iter().take(SCHEDULE_DELAY_FRAMES as usize);
             if earliest.any(|(ours, _)| ours.contradicts(batch)) {

@@ -1,4 +1,5 @@
-//! Simulates a few seconds ahead without the missing peers, to see whether the match is about to end.
+//! Simulates a few seconds ahead without the missing peers, to see whether the match is about to
+//! end.
 
 use gemlock_core::{Frame, Game, Input, Peer, Peers, Seat};
 
@@ -15,7 +16,8 @@ pub(super) struct Forecast {
     pub(super) winners: Option<Peers>,
 }
 
-/// The latest forecast, under the confirmed frame, missing peers and active players that it assumed.
+/// The latest forecast, under the confirmed frame, missing peers and active players that it
+/// assumed.
 #[derive(Default)]
 pub(super) struct Forecaster(Option<((Frame, Peers, Peers), Forecast)>);
 

@@ -17,9 +17,11 @@ const NONCE_BITS: u32 = 16;
 
 pub(crate) struct Incarnations {
     me: Peer,
-    /// The signed number of each peer's newest known incarnation, ours included. `None` for the first.
+    /// The signed number of each peer's newest known incarnation, ours included. `None` for the
+    /// first.
     newest: [Option<Restart>; MAX_PEERS],
-    /// The peers of which an older incarnation has sent us a status since we last sent it the proof.
+    /// The peers of which an older incarnation has sent us a status since we last sent it the
+    /// proof.
     outdated: Peers,
     /// When this incarnation first received a status.
     first_contact: Option<Duration>,

@@ -25,7 +25,8 @@ impl Liveness {
         let has_progress = if cx.is_member() {
             last_final > self.last_final || cx.pauses.is_within_budget() && cx.reaches_majority()
         } else {
-            // Contact alone is not enough: if all peers were restarted, none has a state to play from.
+            // Contact alone is not enough: if all peers were restarted, none has a state to play
+            // from.
             (cx.other_members() - cx.links.silent()).iter().any(|peer| cx.is_playing(peer))
         };
         let is_at_end = cx.membership.has_state() && cx.sync.is_at_end();

@@ -122,7 +122,8 @@ impl Quorum {
         if cx.is_result_overdue() {
             QuorumStatus::Fork(Duration::ZERO)
         } else if needs_nobody_else {
-            // These peers play on while no frame becomes final, and must fork before the backlog fills.
+            // These peers play on while no frame becomes final, and must fork before the backlog
+            // fills.
             fork_after(OUTAGE_GRACE.min(cx.clock.period() * (MAX_BACKLOG * 3 / 4)))
         } else if !is_half {
             QuorumStatus::Minority

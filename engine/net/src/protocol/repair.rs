@@ -100,7 +100,8 @@ impl<G: Game> Repair<G> {
             && !cx.shutdown.has_ended()
     }
 
-    /// Simulates the unproven frames again, and returns the first wrong one for the caller to repair.
+    /// Simulates the unproven frames again, and returns the first wrong one for the caller to
+    /// repair.
     pub(crate) fn audit(&mut self, cx: &Context<G>) -> Option<Frame> {
         let wrong = first_wrong_frame(cx, Frame(cx.finality.unproven().0.saturating_sub(1)));
         let audit = self.audits[cx.me.index()].get_or_insert_default();
@@ -112,8 +113,8 @@ impl<G: Game> Repair<G> {
         wrong
     }
 
-    /// If this peer is the only member, simulates the frames that are about to be logged in a second
-    /// world. Returns the first wrong one for the caller to repair.
+    /// If this peer is the only member, simulates the frames that are about to be logged in a
+    /// second world. Returns the first wrong one for the caller to repair.
     pub(crate) fn audit_if_alone(&mut self, cx: &Context<G>) -> Option<Frame> {
         let kept = self.second_world.take();
         if !is_alone(cx) || cx.shutdown.has_fatal_desync() {

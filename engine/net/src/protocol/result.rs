@@ -17,7 +17,8 @@ use crate::timers::{ALL_SIGNATURES_TIMEOUT, MAJORITY_SIGNATURES_TIMEOUT};
 pub(crate) enum SigningPolicy {
     #[default]
     Any,
-    /// The peer followed a fork with frames that it could not check, and that could cost it the win.
+    /// The peer followed a fork with frames that it could not check, and that could cost it the
+    /// win.
     OnlyWin,
     /// The peer's vote may have helped a majority to a different result.
     Nothing,
@@ -125,7 +126,8 @@ impl ResultSigning {
         }
     }
 
-    /// Records the result that this peer has reached, and signs it if it may. Returns whether it did.
+    /// Records the result that this peer has reached, and signs it if it may. Returns whether it
+    /// did.
     pub(crate) fn sign(
         &mut self,
         (me, identity): (Peer, &Identity),

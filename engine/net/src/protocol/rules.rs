@@ -146,7 +146,8 @@ impl<'a, G: Game> Rules<'a, G> {
         let is_cut_valid = if cx.is_in_match() {
             cx.finality.get(change.cut.checkpoint.frame).is_some_and(|ours| ours.cut == change.cut)
         } else {
-            // Without a state we trust the author's cut, but only if no other member could check it.
+            // Without a state we trust the author's cut, but only if no other member could check
+            // it.
             let others =
                 (cx.other_members() - change.leavers() - cx.links.silent()).without(*author);
             !others.iter().any(|peer| {
@@ -188,7 +189,8 @@ impl<'a, G: Game> Rules<'a, G> {
             (false, Role::Joining)
                 if status.incarnation > epoch.history[peer.index()].incarnation =>
             {
-                // A restarted peer asks at once. Wait until it knows the epoch and reaches the others.
+                // A restarted peer asks at once. Wait until it knows the epoch and reaches the
+                // others.
                 let is_ready =
                     status.epoch == epoch.number && (status.suspects & self.trusted()).is_empty();
                 is_ready.then_some(Reason::Restarted)

@@ -1,5 +1,5 @@
-//! Tells the local player who is slowing the match down, and whether by their link or their machine.
-//! This is for display only: the failure detector decides who is dropped.
+//! Tells the local player who is slowing the match down, and whether by their link or their
+//! machine. This is for display only: the failure detector decides who is dropped.
 
 use std::time::Duration;
 
@@ -36,7 +36,8 @@ impl Troubles {
     }
 
     /// Checks this peer's own link, before [`tick`](Self::tick). Returns `true` if it has just
-    /// recovered, in which case the stalls that were counted against the others were not their fault.
+    /// recovered, in which case the stalls that were counted against the others were not their
+    /// fault.
     pub(crate) fn check_own_link<G: Game>(&mut self, cx: &Context<G>) -> bool {
         if are_all_links_slow(cx) {
             self.own_link_slow_at = Some(cx.now());
@@ -84,7 +85,8 @@ impl Troubles {
         if has_other_cause {
             return reported;
         }
-        // The thresholds are lower for a peer that is already reported, so the report does not flicker.
+        // The thresholds are lower for a peer that is already reported, so the report does not
+        // flicker.
         let (stalls, frames) = match reported {
             Some(Trouble::Link | Trouble::Machine) => (Duration::from_nanos(1), 2),
             _ => (STALLS_TO_REPORT, FRAMES_BEHIND_TO_REPORT),

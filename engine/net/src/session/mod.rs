@@ -85,7 +85,7 @@ pub enum SessionError {
 /// |---|---|
 /// | 1. Play and confirm frames | `FrameSync`, `Finality`, `Pauses` |
 /// | 2. Log the final frames, and audit after a mismatch | `FinalLog`, `DesyncReports`, `Repair` |
-/// | 3. Update this peer's own standing | `Resignations`, `Incarnations` |
+/// | 3. Follow this peer's own surrender and incarnation | `Resignations`, `Incarnations` |
 /// | 4. Detect failures | `Claims`, `Liveness`, `FailureDetector`, `Troubles`, `Quorum`, `WaitAnnouncer` |
 /// | 5. Change the membership | `Evidence`, `ViewChanger`, `Membership` |
 /// | 6. Fetch what this peer lacks | `Recovery`, `DesyncReports` |
@@ -178,8 +178,8 @@ impl<G: Game> Session<G> {
         })
     }
 
-    /// The next final frame. They come in order from frame 0, including those that were played while
-    /// this peer was away.
+    /// The next final frame. They come in order from frame 0, including those that were played
+    /// while this peer was away.
     pub fn poll_final(&mut self) -> Option<FinalFrame<'_>> {
         self.log.pop()
     }
@@ -201,8 +201,8 @@ impl<G: Game> Session<G> {
         self.cx.shutdown.end()
     }
 
-    /// After a result: the players who lack it and were still in the game when contact was lost, and
-    /// so are likely to come back for it.
+    /// After a result: the players who lack it and were still in the game when contact was lost,
+    /// and so are likely to come back for it.
     pub fn untold(&self) -> Peers {
         self.cx.shutdown.awaiting_result(&self.cx)
     }

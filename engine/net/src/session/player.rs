@@ -26,8 +26,8 @@ impl<G: Game> Session<G> {
         }
     }
 
-    /// Lets a bot play the local seat. The bot is asked at most once a frame, and for a command only
-    /// when the world shows the effect of all its earlier commands.
+    /// Lets a bot play the local seat. The bot is asked at most once a frame, and for a command
+    /// only when the world shows the effect of all its earlier commands.
     pub fn consult(&mut self, bot: &mut dyn Bot<G>) {
         if let Some(seat) = self.seat().filter(|_| !self.cx.shutdown.is_leaving()) {
             self.cx.sync.consult(seat, bot);
@@ -44,25 +44,27 @@ impl<G: Game> Session<G> {
         self.cx.sync.request_pause()
     }
 
-    /// Ends this peer's own pause. One that is requested but has not begun ends as soon as it begins.
+    /// Ends this peer's own pause. One that is requested but has not begun ends as soon as it
+    /// begins.
     pub fn unpause(&mut self) {
         self.cx.sync.resume(self.cx.pauses.lasted(self.cx.me));
     }
 
-    /// Leaves it to the player whether to [`claim`](Self::claim) the win or keep waiting. By default
-    /// the session claims as soon as it can.
+    /// Leaves it to the player whether to [`claim`](Self::claim) the win or keep waiting. By
+    /// default the session claims as soon as it can.
     pub fn claim_manually(&mut self) {
         self.claims.set_manual();
     }
 
     /// Claims the win over rivals who are away and have used up their absence time, which
-    /// [`waiting`](Self::waiting) counts down. The remaining members then vote to surrender for them.
+    /// [`waiting`](Self::waiting) counts down. The remaining members then vote to surrender for
+    /// them.
     pub fn claim(&mut self) -> Result<(), ClaimError> {
         self.claims.request(&self.cx, self.trusted())
     }
 
-    /// Leaves the match. The session plays on until the others have agreed on its last frame, so that
-    /// they see no stall, and closes within five seconds.
+    /// Leaves the match. The session plays on until the others have agreed on its last frame, so
+    /// that they see no stall, and closes within five seconds.
     ///
     /// If the session has already ended, it stops keeping the result for peers that are away, and
     /// closes once it has served those that are in contact.
@@ -75,8 +77,8 @@ impl<G: Game> Session<G> {
         self.cx.world()
     }
 
-    /// The events of the frames that were shown since the last call, once each. Events are kept only
-    /// from the first call on.
+    /// The events of the frames that were shown since the last call, once each. Events are kept
+    /// only from the first call on.
     pub fn take_events(&mut self) -> impl Iterator<Item = (Frame, G::Event)> {
         self.cx.sync.take_events()
     }

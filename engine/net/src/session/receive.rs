@@ -59,7 +59,8 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    /// Takes in a parcel. The transport must have authenticated its sender. The bytes may be anything.
+    /// Takes in a parcel. The transport must have authenticated its sender. The bytes may be
+    /// anything.
     pub fn receive_parcel(&mut self, from: Peer, parcel: &[u8]) -> Result<(), PacketError> {
         self.io.remote_key(from)?;
         match self.recovery.open(from, parcel)? {

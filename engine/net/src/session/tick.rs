@@ -219,7 +219,8 @@ impl<G: Game> Session<G> {
 
     fn schedule_next_tick(&mut self, now: Duration, has_moved: bool) {
         let cx = &mut self.cx;
-        // While the match stands still the leads are stale, and pacing by them would skew every timer.
+        // While the match stands still the leads are stale, and pacing by them would skew every
+        // timer.
         let peers = if has_moved { cx.pacing_peers() } else { Peers::NONE };
         cx.clock.schedule(now, peers.iter().map(|peer| cx.links.advantage(peer).lead()));
     }

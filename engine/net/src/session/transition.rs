@@ -126,7 +126,8 @@ impl<G: Game> Session<G> {
         self.evidence.forget_before(cx.last_final());
     }
 
-    /// Simulates the unproven frames again, and repairs a wrong one. Returns whether all were right.
+    /// Simulates the unproven frames again, and repairs a wrong one. Returns whether all were
+    /// right.
     pub(super) fn audit(&mut self) -> bool {
         let wrong = self.repair.audit(&self.cx);
         if let Some(frame) = wrong {

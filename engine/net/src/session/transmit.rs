@@ -1,6 +1,6 @@
 //! Builds the message that every tick sends to each peer, and hands outgoing packets to the caller.
 
-use gemlock_core::{Game, Peer};
+use gemlock_core::{Game, Peer, Peers};
 
 use super::Session;
 use crate::message::{Exit, FrameOffset, Message, MismatchInfo, Progress, Role, Status};
@@ -10,6 +10,14 @@ impl<G: Game> Session<G> {
     /// Replaces the contents of `datagram` with the next one to send, and returns its receiver.
     pub fn poll_transmit(&mut self, datagram: &mut Vec<u8>) -> Option<Peer> {
         self.io.poll(&self.cx.identity, datagram)
+    }
+
+    /// The peers whose datagrams since the last call should not be delayed: those hold a new
+    /// command, a change of held controls, a pause, or a message such as a vote. A transport may
+    /// hold back the other peers' datagrams for a tick, to send fewer packets.
+    pub fn take_urgent(&mut self) -> Peers {
+        let has_new_input = self.cx.sync.take_has_new_input();
+        self.io.take_urgent() | if has_new_input { self.cx.other_members() } else { Peers::NONE }
     }
 
     /// The next parcel and its receiver. Send it over a reliable stream, or not at all.

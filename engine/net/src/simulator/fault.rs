@@ -61,7 +61,8 @@ pub struct Corruption {
 }
 
 impl Corruption {
-    /// Reads one such as `corrupt:5@1234:/boards/2/gold`. `None` if the text is another kind of fault.
+    /// Reads one such as `corrupt:5@1234:/boards/2/gold`. `None` if the text is another kind of
+    /// fault.
     pub fn parse(text: &str, tick_rate: u32) -> Option<Result<Self, FaultError>> {
         let (_, rest) =
             text.split_once(':').filter(|(name, _)| name.trim().eq_ignore_ascii_case("corrupt"))?;

@@ -124,8 +124,8 @@ impl Network {
         self.lags[peer.index()] = during_us;
     }
 
-    /// What a lagging link adds to a datagram's delay. It grows as a queue does, so the peer is never
-    /// silent.
+    /// What a lagging link adds to a datagram's delay. It grows as a queue does, so the peer is
+    /// never silent.
     fn lag_us(&self, now_us: u64, peer: Peer) -> u64 {
         let lag = &self.lags[peer.index()];
         if lag.contains(&now_us) { ((now_us - lag.start) / LAG_RAMP).min(MAX_LAG_US) } else { 0 }

@@ -20,7 +20,8 @@ fn bursts_of_clicks_are_played_once_and_in_order_through_stalls_and_epochs() {
         let mut game = without_bots(3, 2400, sync);
         let mut clicked = Vec::new();
         for burst in 0..10 {
-            // Equal neighbours would hide a doubled click behind a lost one, so there are both kinds.
+            // Equal neighbours would hide a doubled click behind a lost one, so there are both
+            // kinds.
             for click in (0..60).map(|click| burst * 100 + click * 2 / 3) {
                 (0..3).for_each(|peer| game.session(peer).submit(&click).unwrap());
                 clicked.push(click);
@@ -91,4 +92,28 @@ fn a_bot_is_asked_only_when_it_sees_all_its_commands() {
         assert!(commands.len() >= at_least, "{sync:?}: {}", commands.len());
         assert!(commands.iter().copied().eq(1..=commands.len() as u32));
     }
+}
+
+#[test]
+fn only_a_tick_with_new_input_or_a_vote_is_urgent() {
+    let mut game = Match::<SharedTally>::without_bots(
+        keyed(SharedTally::setup(3, 900)),
+        Options::default(),
+        Profile::Lan,
+    );
+    game.run_to(30);
+    let next_tick = |game: &mut Match<SharedTally>| {
+        while game.step() != Some(Peer(0)) {}
+        game.session(0).take_urgent()
+    };
+    // The first call also covers the detours that were forwarded before all links were up.
+    next_tick(&mut game);
+    assert_eq!(next_tick(&mut game), Peers::NONE);
+    game.session(0).submit(&5).unwrap();
+    assert_eq!([(); 2].map(|()| next_tick(&mut game)), [peers(&[1, 2]), Peers::NONE]);
+    game.session(0).hold(3);
+    assert_eq!([(); 2].map(|()| next_tick(&mut game)), [peers(&[1, 2]), Peers::NONE]);
+    game.plan("quit:2@0");
+    game.run_for(seconds(1));
+    assert_eq!(game.session(0).take_urgent(), peers(&[1, 2]));
 }

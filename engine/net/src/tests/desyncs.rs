@@ -83,7 +83,7 @@ fn check(players: usize, faults: &[[u8; 2]], ends_there: bool, frame: u32, outvo
             game.plan("mute:1@0+25");
         }
         let desync = Desync { frame: Frame(frame), outvoted: peers(outvoted), cause: Cause::State };
-        let sound = all - faults.iter().map(|fault| Peer(fault[0])).collect();
+        let correct = all - faults.iter().map(|fault| Peer(fault[0])).collect();
         if desync.outvoted == all {
             game.finish();
             for peer in all.iter() {
@@ -92,9 +92,9 @@ fn check(players: usize, faults: &[[u8; 2]], ends_there: bool, frame: u32, outvo
             }
         } else {
             // At frame 0 the wrong peer has no correct frame to fill in its log from.
-            assert_eq!(game.agree_among(if frame == 0 { sound } else { all }, true), Frame(200));
+            assert_eq!(game.agree_among(if frame == 0 { correct } else { all }, true), Frame(200));
         }
-        let checked = sound.iter().next().unwrap().0;
+        let checked = correct.iter().next().unwrap().0;
         let found =
             game.notices_of(checked).into_iter().find(|notice| matches!(notice, Notice::Desync(_)));
         assert_eq!(found, Some(Notice::Desync(desync)), "seed {seed}");

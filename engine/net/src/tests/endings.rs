@@ -1,7 +1,7 @@
 //! A decided game ends at once, whoever vanishes, and those who were away get the result.
 
 use super::*;
-use crate::message::Message;
+use crate::message::{FrameOffset, Message};
 use crate::{Corruption, WaitKind};
 
 #[test]
@@ -128,7 +128,31 @@ fn a_peer_that_finishes_alone_repairs_its_state_before_it_records_or_signs() {
 }
 
 #[test]
-fn the_standings_follow_the_last_frame_within_ten_seconds_whoever_holds_them_up() {
+fn the_standings_follow_the_last_frame_within_ten_seconds_though_the_rival_trickles_progress() {
+    // The rival never votes or signs, and lets one frame a second become final. That keeps every
+    // timeout that counts from the last progress from running out.
+    let mut game = online(tally(2, 300), "");
+    game.run_to(270);
+    let mut first_tick = None;
+    let trickle = move |_, message: &mut Message| {
+        let Message::Tick(status, Some(progress)) = message else { return false };
+        let limit = Frame(270 + (status.tick - *first_tick.get_or_insert(status.tick)) / 30);
+        let unproven = progress.unproven.frame(&progress.batch).min(limit);
+        progress.unproven = FrameOffset::new(unproven, &progress.batch);
+        true
+    };
+    game.simulator.modify(Peer(1), Some(Box::new(trickle)));
+    while game.session(0).confirmed().frame < Frame(300) {
+        game.step();
+    }
+    let last_frame = game.simulator.now();
+    let waited = game.run_to_end_of(0) - last_frame;
+    assert!((ms(7900)..seconds(10)).contains(&waited), "{waited:?}");
+    assert_eq!(game.agree_among(peers(&[0]), false), Frame(300));
+}
+
+#[test]
+fn a_slow_rival_who_is_out_delays_the_standings_less_than_ten_seconds() {
     // The rival is out, and its machine is far behind but keeps proving frames.
     let mut game = online(tally(2, 900), "surrender:1@20 slow:1@400");
     while game.session(0).confirmed().frame < Frame(900) {

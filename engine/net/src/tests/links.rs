@@ -69,7 +69,7 @@ fn an_even_split_that_heals_within_a_minute_drops_nobody() {
 
 #[test]
 fn after_a_minute_both_halves_of_four_play_on_and_neither_is_certified() {
-    // They hear each other again long before the end.
+    // The partition heals long before the end.
     let mut game = online(tally(4, 900), "split:0,3@100+1:10");
     game.agree_among(peers(&[0, 3]), false);
     game.agree_among(peers(&[1, 2]), false);

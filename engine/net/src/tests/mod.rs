@@ -178,12 +178,15 @@ impl<G: Game> Match<G> {
         }
         for peer in finishers.iter() {
             let end = self.simulator.session(peer).end();
-            let Some(End::Agreed { last, outcome, certificate }) = end else {
+            let Some(end @ End::Agreed { last, outcome, certificate }) = end else {
                 panic!("seed {seed}, {peer}: {end:?} after {:?}", self.notices[peer.index()])
             };
             assert_eq!((last, outcome), (straight.checkpoint(), &straight.world().outcome()));
-            let attestation = certificate.examine(&self.setup, last, outcome).unwrap();
-            assert_eq!(attestation.is_certified, is_certified, "seed {seed}, {peer}");
+            assert!(
+                certificate.examine(&self.setup, last, outcome).is_some(),
+                "seed {seed}, {peer}"
+            );
+            assert_eq!(end.is_certified(&self.setup), is_certified, "seed {seed}, {peer}");
             assert!(self.finals[peer.index()] == self.finals[first.index()], "seed {seed}, {peer}");
         }
         straight.checkpoint().frame

@@ -60,6 +60,6 @@ pub use simulator::{
     Corruption, Fault, FaultError, FaultKind, Measurements, Profile, Simulator, simulated_identity,
 };
 pub use timers::{
-    ABSENCE_TIME, DEADLOCK_TIME, FORFEIT_TIME, PATIENCE, PAUSE_TIME, REFEREE_PAUSE_TIME,
+    ABANDON_TIMEOUT, ABSENCE_TIME, DEADLOCK_TIME, FORFEIT_TIME, PAUSE_TIME, REFEREE_PAUSE_TIME,
 };
 pub use wait::{Wait, WaitKind};

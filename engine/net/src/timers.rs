@@ -128,7 +128,7 @@ pub(crate) const RUNNING_AGAIN: Duration = seconds(2);
 
 /// A peer abandons the match after this long without progress or, if it was dropped, without
 /// contact.
-pub const PATIENCE: Duration = seconds(180);
+pub const ABANDON_TIMEOUT: Duration = seconds(180);
 
 // Pauses
 

@@ -8,8 +8,8 @@ use super::Context;
 use super::repair::Findings;
 use crate::message::Role;
 use crate::timers::{
-    CLOSE_LINGER, EVIDENCE_TIMEOUT, FORFEIT_TIME, LAST_COMMANDS_TIMEOUT, LEAVE_LINGER,
-    LEAVE_TIMEOUT, LINGER_SILENCE_TIMEOUT, PATIENCE, RESULT_LINGER,
+    ABANDON_TIMEOUT, CLOSE_LINGER, EVIDENCE_TIMEOUT, FORFEIT_TIME, LAST_COMMANDS_TIMEOUT,
+    LEAVE_LINGER, LEAVE_TIMEOUT, LINGER_SILENCE_TIMEOUT, RESULT_LINGER,
 };
 use crate::{Desync, End, Reason};
 
@@ -141,8 +141,8 @@ impl Shutdown {
             }
         }
         let has_timed_out = match cx.result.known_since() {
-            Some(since) => now >= since + PATIENCE,
-            None => cx.time_without_progress() >= PATIENCE && !awaits_claim(),
+            Some(since) => now >= since + ABANDON_TIMEOUT,
+            None => cx.time_without_progress() >= ABANDON_TIMEOUT && !awaits_claim(),
         };
         let awaited = if (others & suspected).is_empty() { others } else { others & suspected };
         has_timed_out.then_some(End::Abandoned { awaited })

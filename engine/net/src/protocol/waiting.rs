@@ -7,7 +7,7 @@ use gemlock_core::{Game, Peers};
 use super::Context;
 use super::claims::{Claims, possible_claim};
 use super::quorum::QuorumStatus;
-use crate::timers::{COUNTDOWN_INTERVAL, OUTAGE_GRACE, PATIENCE, SILENCE_TIMEOUT};
+use crate::timers::{ABANDON_TIMEOUT, COUNTDOWN_INTERVAL, OUTAGE_GRACE, SILENCE_TIMEOUT};
 use crate::{Wait, WaitKind};
 
 /// What the player waits for, if the match is held up by more than a short stall or a pause.
@@ -22,7 +22,7 @@ pub(crate) fn current_wait<G: Game>(
     }
     let wait = |kind, peers, left| Some(Wait { kind, peers, left });
     let (missing, idle) = (cx.members() - trusted, cx.time_without_progress());
-    let until_abandoned = PATIENCE.saturating_sub(idle);
+    let until_abandoned = ABANDON_TIMEOUT.saturating_sub(idle);
     if !cx.is_member() {
         if idle >= SILENCE_TIMEOUT {
             return wait(WaitKind::GiveUp, cx.other_members(), until_abandoned);

@@ -178,12 +178,15 @@ impl<G: Game> Match<G> {
         }
         for peer in finishers.iter() {
             let end = self.simulator.session(peer).end();
-            let Some(End::Agreed { last, outcome, certificate }) = end else {
+            let Some(end @ End::Agreed { last, outcome, certificate }) = end else {
                 panic!("seed {seed}, {peer}: {end:?} after {:?}", self.notices[peer.index()])
             };
             assert_eq!((last, outcome), (straight.checkpoint(), &straight.world().outcome()));
-            let attestation = certificate.examine(&self.setup, last, outcome).unwrap();
-            assert_eq!(attestation.is_certified, is_certified, "seed {seed}, {peer}");
+            assert!(
+                certificate.examine(&self.setup, last, outcome).is_some(),
+                "seed {seed}, {peer}"
+            );
+            assert_eq!(end.is_certified(&self.setup), is_certified, "seed {seed}, {peer}");
             assert!(self.finals[peer.index()] == self.finals[first.index()], "seed {seed}, {peer}");
         }
         straight.checkpoint().frame
@@ -207,7 +210,7 @@ impl<G: Game> Match<G> {
         self.simulator.now()
     }
 
-    /// The waits that a peer was told of.
+    /// The waits in a peer's notices.
     fn waits(&self, peer: u8) -> Vec<Wait> {
         let wait = |notice| if let Notice::Waiting(wait) = notice { Some(wait) } else { None };
         self.notices_of(peer).into_iter().filter_map(wait).collect()
@@ -252,7 +255,7 @@ impl<G: Game> Match<G> {
     }
 }
 
-/// Shows what each peer was told when a test fails.
+/// Prints each peer's notices when a test fails.
 impl<G: Game> Drop for Match<G> {
     fn drop(&mut self) {
         for peer in self.peers().filter(|_| std::thread::panicking()) {

@@ -1,17 +1,17 @@
 //! The benchmarks behind `docs/performance.md`. Run them with `benches/compare`.
 //!
-//! It is a library so that `benches/bevy`, which is outside the workspace, can add its peer.
+//! It is a library so that `benches/bevy`, which is outside the workspace, can add its competitor.
 
-mod card;
+mod competitors;
+mod long_match;
 mod memory;
-mod peers;
-#[cfg(feature = "pictures")]
-mod picture;
 mod program;
+#[cfg(feature = "pictures")]
+mod rendering;
 mod rollback;
+mod scorecard;
 mod seek;
 mod stress;
-mod stretch;
 mod workload;
 
 use std::path::PathBuf;
@@ -19,8 +19,8 @@ use std::process::{Command, ExitCode, Stdio};
 
 use clap::{Parser, ValueEnum};
 
-use self::card::Card;
-pub use self::peers::{DEPTH, IDLE, Inputs, Peer, timed};
+pub use self::competitors::{Competitor, DEPTH, IDLE, Inputs, timed};
+use self::scorecard::Scorecard;
 pub use self::workload::Workload;
 
 /// Time Gemlock beside its peers, and hold the figures against their targets
@@ -31,7 +31,7 @@ struct Arguments {
     bevy: bool,
     /// Run only these parts [default: all]
     #[arg(long, value_delimiter = ',')]
-    only: Vec<Part>,
+    only: Vec<Benchmark>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -43,9 +43,9 @@ struct Arguments {
     session_memory: Option<u32>,
 }
 
-/// In the order in which they run. Memory is first, since it is read off this process.
+/// The benchmarks, in the order in which they run.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Part {
+enum Benchmark {
     Memory,
     Rollback,
     Stress,
@@ -55,12 +55,13 @@ enum Part {
     Picture,
 }
 
-/// Makes a peer that stands at a workload's frame.
-pub type MakePeer = fn(&Workload) -> Box<dyn Peer>;
+/// Makes a competitor that starts at a workload's frame.
+pub type MakeCompetitor = fn(&Workload) -> Box<dyn Competitor>;
 
-/// The program `compare-bevy`: the rollbacks with one more peer, as a card for `compare` to take in.
-pub fn run_with(bevy: MakePeer) {
-    let mut card = Card::new(false);
+/// The program `compare-bevy`: runs the rollback benchmark with one more competitor, and prints its
+/// scorecard as JSON for `compare` to merge.
+pub fn run_with(bevy: MakeCompetitor) {
+    let mut card = Scorecard::new(false);
     rollback::report(&mut card, Some(bevy));
     println!("{}", serde_json::json!(card));
 }
@@ -72,26 +73,26 @@ pub fn run() -> ExitCode {
         println!("{}", memory::of_session(minutes));
         return ExitCode::SUCCESS;
     }
-    let mut card = Card::new(!arguments.json);
-    for &part in Part::value_variants() {
+    let mut card = Scorecard::new(!arguments.json);
+    for &part in Benchmark::value_variants() {
         match part {
             _ if !arguments.only.is_empty() && !arguments.only.contains(&part) => {}
-            Part::Memory => memory::report(&mut card),
-            Part::Rollback if arguments.bevy => {
+            Benchmark::Memory => memory::report(&mut card),
+            Benchmark::Rollback if arguments.bevy => {
                 let output = Command::new(arguments.builds.join("compare-bevy"))
                     .stderr(Stdio::inherit())
                     .output();
-                card.take_in(
+                card.merge(
                     serde_json::from_slice(&output.expect("it was built").stdout)
                         .expect("it has run to its end"),
                 );
             }
-            Part::Rollback => rollback::report(&mut card, None),
-            Part::Stress => stress::report(&mut card),
-            Part::Program => program::report(&mut card, &arguments.builds.join("gemlock")),
-            Part::Seek => seek::report(&mut card),
+            Benchmark::Rollback => rollback::report(&mut card, None),
+            Benchmark::Stress => stress::report(&mut card),
+            Benchmark::Program => program::report(&mut card, &arguments.builds.join("gemlock")),
+            Benchmark::Seek => seek::report(&mut card),
             #[cfg(feature = "pictures")]
-            Part::Picture => picture::report(&mut card),
+            Benchmark::Picture => rendering::report(&mut card),
         }
     }
     card.finish()

@@ -10,8 +10,8 @@ use gemlock_core::replay::Replay;
 use gemlock_gemtd::TICK_RATE;
 use serde_json::Value as Json;
 
-use crate::card::Card;
 use crate::memory::resident_mb;
+use crate::scorecard::Scorecard;
 use crate::{Workload, median};
 
 const GOLDEN: &[u8] = include_bytes!("../../replays/versus-standard.replay");
@@ -23,17 +23,17 @@ struct Program<'a> {
     folder: tempfile::TempDir,
 }
 
-pub(crate) fn report(card: &mut Card, path: &Path) {
+pub(crate) fn report(card: &mut Scorecard, path: &Path) {
     let program = Program {
         path: &std::path::absolute(path).expect("it is a path"),
         folder: tempfile::tempdir().expect("a folder can be made"),
     };
     fs::create_dir(program.folder.path().join("golden")).expect("a folder can be made");
     (0..COPIES).for_each(|copy| program.write(&format!("golden/{copy}.replay"), GOLDEN));
-    let frames = Replay::from_bytes(GOLDEN.into()).expect("it is sound").frames();
+    let frames = Replay::from_bytes(GOLDEN.into()).expect("it is valid").frames();
     let seconds = |frames: f64| frames / f64::from(TICK_RATE);
 
-    card.say(format_args!(
+    card.print_line(format_args!(
         "\nThe program; the golden match of eight has {} in {} bytes",
         frames.clock(TICK_RATE),
         GOLDEN.len()
@@ -69,7 +69,7 @@ pub(crate) fn report(card: &mut Card, path: &Path) {
         played_s / taken_s,
         60.0..,
     );
-    // It exits with 1, as a desync should.
+    // Both commands exit with 1, because they find a desync.
     let timed_s = |line| {
         crate::timed(|| {
             assert_eq!(program.command(line, 0).output().expect("it runs").status.code(), Some(1))
@@ -147,7 +147,9 @@ impl Program<'_> {
                 .fold(most, f64::max);
             std::thread::sleep(Duration::from_millis(100));
             peers.retain_mut(|peer| {
-                peer.try_wait().expect("it is ours").inspect(|end| assert!(end.success())).is_none()
+                let status = peer.try_wait().expect("it is ours");
+                assert!(status.is_none_or(|status| status.success()));
+                status.is_none()
             });
         }
         assert!(most > 0.0, "this is not Linux");

@@ -1,28 +1,28 @@
-//! One frame of one machine, with remote inputs that are twelve frames late.
+//! Times one frame of one machine, with remote inputs that are twelve frames late.
 
 use gemlock_core::{Choice, Input, MAX_SEATS, Seat};
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::{Cache, Command, Happening, Priority, board, boards};
 use serde_json::{Map, Value as Json};
 
-use crate::card::Card;
-use crate::peers::{Bookkeeper, Careful, Floor, Ggrs, Stock};
-use crate::{DEPTH, IDLE, Inputs, MakePeer, Peer, Workload, median, timed};
+use crate::competitors::{Careful, Floor, Ggrs, Stock, WholeSession};
+use crate::scorecard::Scorecard;
+use crate::{Competitor, DEPTH, IDLE, Inputs, MakeCompetitor, Workload, median, timed};
 
 const FRAMES: usize = 240;
-/// So many frames are timed for each figure, in as many passes as that takes.
+/// How many frames are timed for each figure, in as many passes as that takes.
 const SAMPLES: usize = 1200;
-/// A peer does so many frames in a row, with warm caches, and then the next has its turn. So all share
-/// whatever else the machine is doing.
+/// The competitors take turns of this many frames. So each runs with warm caches, and other load on the
+/// machine affects all alike.
 const TURN_FRAMES: usize = 20;
 
 const NAMES: [&str; 6] = ["gemlock", "floor", "careful", "stock", "session", "bevy"];
 const TITLES: [&str; 6] = ["Gemlock", "Floor", "Careful", "Stock", "Session", "bevy_ggrs"];
 
-pub(crate) fn report(card: &mut Card, bevy: Option<MakePeer>) {
+pub(crate) fn report(card: &mut Scorecard, bevy: Option<MakeCompetitor>) {
     let (wave, building) = (Workload::late_wave(), Workload::late_build_phase());
-    card.say(format_args!("\nOne frame in µs; {}", wave.description));
-    card.say(format_args!(
+    card.print_line(format_args!("\nOne frame in µs; {}", wave.description));
+    card.print_line(format_args!(
         "  {:<28}{}",
         "Mispredicted",
         TITLES[..5 + usize::from(bevy.is_some())]
@@ -32,24 +32,24 @@ pub(crate) fn report(card: &mut Card, bevy: Option<MakePeer>) {
     ));
     let mut row = |key: &str, title: &str, workload: &Workload, late: Vec<Inputs>| {
         let make = || {
-            let mut peers: Vec<Box<dyn Peer>> = vec![
+            let mut competitors: Vec<Box<dyn Competitor>> = vec![
                 Box::new(workload.timeline()),
                 Box::new(Floor(Careful::new(workload.world()))),
                 Box::new(Ggrs::new(Careful::new(workload.world()))),
                 Box::new(Ggrs::new(Stock::new(workload.world()))),
-                Box::new(Bookkeeper::new(workload, &late)),
+                Box::new(WholeSession::new(workload, &late)),
             ];
-            peers.extend(bevy.map(|make| make(workload)));
-            peers
+            competitors.extend(bevy.map(|make| make(workload)));
+            competitors
         };
         let times = time(workload, &late, make);
-        card.say(format_args!(
+        card.print_line(format_args!(
             "  {title:<28}{}",
             times.iter().map(|us| format!("{us:>11.1}")).collect::<String>()
         ));
         let named =
             NAMES.iter().zip(&times).map(|(name, &us)| (format!("{name}_us"), Json::from(us)));
-        card.keep(key, named.collect::<Map<_, _>>());
+        card.record(key, named.collect::<Map<_, _>>());
         times
     };
     let one = row(
@@ -80,8 +80,8 @@ pub(crate) fn report(card: &mut Card, bevy: Option<MakePeer>) {
         let worst = [times[2] / times[0], times[3] / times[0]]
             .into_iter()
             .chain(times.get(5).map(|bevy| bevy / times[4]));
-        let meaning = format!("{title}: times as fast as the fastest peer");
-        card.figure(&format!("{key}_vs_fastest"), &meaning, worst.fold(f64::MAX, f64::min), 1.0..);
+        let label = format!("{title}: times as fast as the fastest peer");
+        card.figure(&format!("{key}_vs_fastest"), &label, worst.fold(f64::MAX, f64::min), 1.0..);
     }
 }
 
@@ -115,12 +115,12 @@ fn builds(workload: &Workload) -> Vec<Inputs> {
     accepted
 }
 
-/// Each peer's median in µs. After a build, each also brings a cache of that board up to date, as
+/// Each competitor's median time for a frame, in µs. After a build, each also brings a cache of that board up to date, as
 /// its window would. All must end on the same state.
 pub(crate) fn time(
     workload: &Workload,
     late: &[Inputs],
-    make: impl Fn() -> Vec<Box<dyn Peer>>,
+    make: impl Fn() -> Vec<Box<dyn Competitor>>,
 ) -> Vec<f64> {
     let mut straight = workload.world();
     straight.listen();
@@ -141,26 +141,31 @@ pub(crate) fn time(
 
     let mut samples = vec![Vec::new(); MAX_SEATS];
     for _ in 0..if is_building { 3 } else { SAMPLES / FRAMES } {
-        let mut peers: Vec<_> =
-            make().into_iter().map(|peer| (peer, Cache::new(straight.game()))).collect();
+        let mut competitors: Vec<_> = make()
+            .into_iter()
+            .map(|competitor| (competitor, Cache::new(straight.game())))
+            .collect();
         for turn in late.chunks(TURN_FRAMES) {
-            for ((peer, cache), samples) in peers.iter_mut().zip(&mut samples) {
+            for ((competitor, cache), samples) in competitors.iter_mut().zip(&mut samples) {
                 for inputs in turn {
-                    let mut time = peer.frame(inputs);
+                    let mut time = competitor.frame(inputs);
                     if is_building {
                         time += timed(|| {
-                            cache
-                                .refresh(peer.world().game(), board(peer.world(), workload.busiest))
+                            cache.refresh(
+                                competitor.world().game(),
+                                board(competitor.world(), workload.busiest),
+                            )
                         });
                     }
                     samples.push(time.as_secs_f64() * 1e6);
                 }
             }
         }
-        for (peer, _) in &peers {
-            let is_ahead = peer.world().frame() == straight.frame();
+        for (competitor, _) in &competitors {
+            let is_ahead = competitor.world().frame() == straight.frame();
             assert!(
-                peer.world().image() == if is_ahead { straight.image() } else { behind.clone() },
+                competitor.world().image()
+                    == if is_ahead { straight.image() } else { behind.clone() },
                 "a peer has another state"
             );
         }

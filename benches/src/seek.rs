@@ -7,24 +7,24 @@ use gemlock_core::replay::{Reel, Replay, ReplayWriter};
 use gemlock_core::{Frame, MAX_SEATS, Rng, Seat, Simulation};
 use gemlock_gemtd::{Cache, GemTd, boards};
 
-use crate::card::Card;
-use crate::stretch;
+use crate::long_match;
+use crate::scorecard::Scorecard;
 
 const SEEKS: usize = 2000;
 
-pub(crate) fn report(card: &mut Card) {
+pub(crate) fn report(card: &mut Scorecard) {
     time(card, 60, Included(16.0));
     time(card, 600, Unbounded);
 }
 
 fn record(minutes: u32) -> Replay {
-    let setup = stretch::setup(minutes);
-    let mut simulation = Simulation::<GemTd>::new(&setup).expect("the setup is sound");
+    let setup = long_match::setup(minutes);
+    let mut simulation = Simulation::<GemTd>::new(&setup).expect("the setup is valid");
     let mut bots: Vec<_> = Seat::all(MAX_SEATS)
-        .filter_map(|seat| stretch::bot(simulation.world().game(), seat))
+        .filter_map(|seat| long_match::bot(simulation.world().game(), seat))
         .collect();
     let mut writer = ReplayWriter::create(Vec::new(), &setup).expect("memory can be written");
-    while simulation.world().frame() < stretch::frames(minutes) {
+    while simulation.world().frame() < long_match::frames(minutes) {
         assert!(!simulation.world().is_over(), "the match ended early");
         let inputs: Vec<_> = bots.iter_mut().map(|bot| bot.input(simulation.world())).collect();
         writer.push(&inputs, &[], simulation.step(&inputs, &[])).expect("memory can be written");
@@ -32,15 +32,15 @@ fn record(minutes: u32) -> Replay {
     let is_late = boards(simulation.world()).all(|(_, board)| board.towers.len() >= 70);
     assert!(is_late, "the match has not got far");
     let file = writer.finish(simulation.checkpoint(), &simulation.world().outcome());
-    Replay::from_bytes(file.expect("memory can be written")).expect("it is sound")
+    Replay::from_bytes(file.expect("memory can be written")).expect("it is valid")
 }
 
 /// A seek includes the caches of the simulation, and those that a view keeps of each board.
-fn time(card: &mut Card, minutes: u32, most_ms: Bound<f64>) {
+fn time(card: &mut Scorecard, minutes: u32, max_ms: Bound<f64>) {
     let mut reel = Reel::<GemTd>::new(record(minutes)).expect("it is a match of Gem TD");
-    let (started, mut most_bytes) = (Instant::now(), 0);
+    let (started, mut max_bytes) = (Instant::now(), 0);
     while reel.index(|_, _| ()) {
-        most_bytes = most_bytes.max(reel.keyframe_bytes());
+        max_bytes = max_bytes.max(reel.keyframe_bytes());
     }
     let (indexing_s, mut rng) = (started.elapsed().as_secs_f64(), Rng::new(1, 1));
     assert_eq!(reel.mismatch(), None);
@@ -56,7 +56,7 @@ fn time(card: &mut Card, minutes: u32, most_ms: Bound<f64>) {
     };
     let mut times: Vec<_> = (0..SEEKS).map(seek).collect();
     times.sort_by(f64::total_cmp);
-    card.say(format_args!(
+    card.print_line(format_args!(
         "\nSeeking in {minutes} minutes of eight players, which end on an image of {} bytes",
         reel.newest().image().len()
     ));
@@ -67,12 +67,12 @@ fn time(card: &mut Card, minutes: u32, most_ms: Bound<f64>) {
         &key("seek_p99_ms"),
         "A random seek, ms at the 99th percentile",
         times[SEEKS * 99 / 100],
-        (Unbounded, most_ms),
+        (Unbounded, max_ms),
     );
     card.figure(
         &key("keyframe_mb"),
         "Keyframes at their most, MB",
-        most_bytes as f64 / 1e6,
+        max_bytes as f64 / 1e6,
         ..=128.0,
     );
 }

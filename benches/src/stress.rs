@@ -1,4 +1,4 @@
-//! Ten times the towers and the creeps.
+//! How the time for a frame grows with ten times the towers and creeps.
 //!
 //! Both sizes are staged alike: rows of towers of every gem fill the board, and creeps that cannot die
 //! are spread evenly along the way between them.
@@ -8,29 +8,32 @@ use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::{Board, Creep, Part, Tower, Turret};
 use gemlock_gemtd::{Cache, Command, Gem, GemTd, Quality, boards};
 
-use crate::card::Card;
 use crate::rollback::{priorities, time};
-use crate::{IDLE, Peer, Workload};
+use crate::scorecard::Scorecard;
+use crate::{Competitor, IDLE, Workload};
 
-pub(crate) fn report(card: &mut Card) {
+pub(crate) fn report(card: &mut Scorecard) {
     let sizes = [stage(16, 7, 13), stage(47, 23, 130)];
-    card.say(format_args!("\nStress: {}\nagainst {}", sizes[1].description, sizes[0].description));
+    card.print_line(format_args!(
+        "\nStress: {}\nagainst {}",
+        sizes[1].description, sizes[0].description
+    ));
     for (key, title, has_rollback) in
         [("stress", "One seat mispredicted", true), ("stress_no_rollback", "No rollback", false)]
     {
         let late = sizes
             .each_ref()
             .map(|size| priorities(size, |seat| has_rollback && seat == size.busiest));
-        // The sizes take turns, as the peers do.
+        // The sizes take turns, so that other load on the machine affects both alike.
         let pass = |size: usize| {
             time(&sizes[size], &late[size], || {
-                vec![Box::new(sizes[size].timeline()) as Box<dyn Peer>]
+                vec![Box::new(sizes[size].timeline()) as Box<dyn Competitor>]
             })[0]
         };
         let passes: Vec<_> = (0..5).map(|_| [0, 1].map(pass)).collect();
         let [small, large] =
             [0, 1].map(|size| crate::median(passes.iter().map(|pass| pass[size]).collect()));
-        card.keep(&format!("{key}_us"), vec![small, large]);
+        card.record(&format!("{key}_us"), vec![small, large]);
         card.figure(
             key,
             &format!("{title}: {large:.0} µs, times {small:.0} µs"),
@@ -52,7 +55,7 @@ fn stage(width: u8, walls: u8, creeps: u16) -> Workload {
         creeps * 10,
     );
     let setup = crate::workload::eight_players(&rules);
-    let mut world = World::<GemTd>::new(&setup).expect("the setup is sound");
+    let mut world = World::<GemTd>::new(&setup).expect("the setup is valid");
     let gap = |wall: u8| if wall.is_multiple_of(2) { right } else { 0 };
     let cells = (0..walls).flat_map(|wall| {
         (0..width).filter(move |&x| x != gap(wall)).map(move |x| Cell::new(x, 2 * wall + 1))
@@ -76,7 +79,7 @@ fn stage(width: u8, walls: u8, creeps: u16) -> Workload {
     }
     let mut cache = Cache::new(world.game());
     cache.refresh(world.game(), boards(&world).next().expect("there are boards").1);
-    // Nobody may reach the exit while the clock runs.
+    // Nobody may reach the exit while frames are timed.
     let spacing = (cache.route(false).length() - Fx::from_int(55)).to_bits() / i32::from(creeps);
     let now = world.frame().0;
     each_board(&mut world, |board| {
@@ -86,8 +89,9 @@ fn stage(width: u8, walls: u8, creeps: u16) -> Workload {
             let creep = Creep { id, progress, health: 1 << 30, max_health: 1 << 30, ..first };
             board.creeps.try_push(creep).expect("there is room");
         }
-        (board.wave.creeps, board.wave.own.next_at) = (creeps, Frame(u32::MAX));
-        // In a real wave they do not all fire on the same frame.
+        board.wave.creeps = creeps;
+        board.wave.own.next_at = Frame(u32::MAX);
+        // In a real wave the towers do not all fire on the same frame.
         (0..)
             .zip(board.turrets.iter_mut())
             .for_each(|(index, turret)| turret.ready_at = (now + index % 30) * 16);

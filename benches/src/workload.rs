@@ -11,10 +11,10 @@ use gemlock_gemtd::{GemTd, board, boards};
 
 use crate::{DEPTH, IDLE};
 
-/// Lives enough that all eight see the late game.
+/// Enough lives that all eight see the late game.
 const RULES: &str = "extends = 'standard'\nround.lives = 10_000";
-const LEAST_TOWERS: usize = 100;
-const LEAST_CREEPS: usize = 10;
+const MIN_TOWERS: usize = 100;
+const MIN_CREEPS: usize = 10;
 
 /// A match of Versus between eight peers.
 pub(crate) fn eight_players(rules: &str) -> Setup {
@@ -22,7 +22,7 @@ pub(crate) fn eight_players(rules: &str) -> Setup {
     for (seat, player) in Seat::all(MAX_SEATS).zip(&mut setup.players) {
         player.key = Some(gemlock_net::simulated_identity(seat.into()).key());
     }
-    setup.with_ruleset::<GemTd>("bench", rules).expect("the rules are sound")
+    setup.with_ruleset::<GemTd>("bench", rules).expect("the rules are valid")
 }
 
 /// A match at the frame where the timing starts.
@@ -30,7 +30,7 @@ pub struct Workload {
     pub(crate) setup: Setup,
     frame: Frame,
     image: Vec<u8>,
-    /// How it came there. Empty if it was staged.
+    /// The replay that leads to this frame. Empty if the state was built by hand.
     pub(crate) replay: Vec<u8>,
     /// The seat with most creeps and projectiles.
     pub(crate) busiest: Seat,
@@ -39,10 +39,10 @@ pub struct Workload {
 
 impl Workload {
     pub(crate) fn late_wave() -> Self {
-        Self::play_until(|board| board.creeps.len() >= LEAST_CREEPS)
+        Self::play_until(|board| board.creeps.len() >= MIN_CREEPS)
     }
 
-    /// All have their gems to place.
+    /// A late build phase in which no player has placed a gem yet.
     pub(crate) fn late_build_phase() -> Self {
         Self::play_until(|board| {
             board.phase() == Phase::Build && board.fresh_gems().next().is_none()
@@ -51,9 +51,9 @@ impl Workload {
 
     fn play_until(holds: fn(&Board) -> bool) -> Self {
         let setup = eight_players(RULES);
-        let mut simulation = Simulation::<GemTd>::new(&setup).expect("the setup is sound");
+        let mut simulation = Simulation::<GemTd>::new(&setup).expect("the setup is valid");
         let mut writer = ReplayWriter::create(Vec::new(), &setup).expect("memory can be written");
-        // A hex is mail, which is the engine's and so not in every peer's snapshots.
+        // Hexes travel as mail between parts, which the ggrs competitors' snapshots do not hold.
         let mut style = Style::of(BotLevel::Normal);
         style.hexes = false;
         let mut bots: Vec<_> = Seat::all(MAX_SEATS)
@@ -63,7 +63,7 @@ impl Workload {
             })
             .collect();
         while !boards(simulation.world())
-            .all(|(_, board)| board.towers.len() >= LEAST_TOWERS && holds(board))
+            .all(|(_, board)| board.towers.len() >= MIN_TOWERS && holds(board))
         {
             assert!(!simulation.world().is_over(), "the match ended before it was busy enough");
             let inputs: Vec<_> = bots.iter_mut().map(|bot| bot.input(simulation.world())).collect();
@@ -99,10 +99,10 @@ impl Workload {
         Seat((self.busiest.0 + 1) % MAX_SEATS as u8)
     }
 
-    /// The state.
+    /// The state at the workload's frame.
     pub fn world(&self) -> World<GemTd> {
-        let start = World::new(&self.setup).expect("the setup is sound");
-        start.with_image(self.frame, &self.image).expect("the image is sound")
+        let start = World::new(&self.setup).expect("the setup is valid");
+        start.with_image(self.frame, &self.image).expect("the image is valid")
     }
 
     pub(crate) fn past(&self) -> Past {
@@ -110,9 +110,9 @@ impl Workload {
         Past::of::<GemTd>(&replay, self.frame).expect("it verifies")
     }
 
-    /// As a [`Peer`](crate::Peer) starts.
+    /// A timeline at the frame where a [`Competitor`](crate::Competitor) starts.
     pub(crate) fn timeline(&self) -> Timeline<GemTd> {
-        let mut timeline = Timeline::new(&self.setup).expect("the setup is sound");
+        let mut timeline = Timeline::new(&self.setup).expect("the setup is valid");
         let checkpoint = Checkpoint {
             frame: self.frame,
             hash: hash_image(&self.image),

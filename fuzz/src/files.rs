@@ -14,7 +14,7 @@ use gemlock_net::{Corruption, Options, Profile, Simulator, simulated_identity};
 use miniz_oxide::deflate::compress_to_vec;
 
 use crate::wire::keyed_setup;
-use crate::{choice, edited};
+use crate::{edited, split_selector};
 
 static REPLAY: LazyLock<Vec<u8>> = LazyLock::new(|| {
     recorded::<SplitTally>(
@@ -27,7 +27,7 @@ static REPLAY: LazyLock<Vec<u8>> = LazyLock::new(|| {
 static REPORT: LazyLock<Report> = LazyLock::new(|| {
     let bot = |game: &SplitTally, seat| game.bot(seat, BotLevel::Normal, 1);
     let mut peers = Simulator::new(&keyed_setup(), Options::default(), Profile::Internet, bot)
-        .expect("the setup is sound");
+        .expect("the setup is valid");
     peers
         .corrupt(Corruption { peer: Peer(1), frame: Frame(40), field: "/sums/1".into() })
         .expect("it is a field");
@@ -35,25 +35,25 @@ static REPORT: LazyLock<Report> = LazyLock::new(|| {
     peers.session_mut(Peer(0)).poll_report().expect("there was a desync").1.clone()
 });
 
-fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
+fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
 
-/// The file as it is, its setup, or the body of one block.
+/// Edits a replay's raw bytes, its setup, or the body of one block.
 pub(crate) fn replay(input: &[u8]) -> bool {
-    let ((part, edits), sound) = (choice(input), &REPLAY[..]);
+    let ((part, edits), valid) = (split_selector(input), &REPLAY[..]);
     let setup = postcard::to_stdvec(&keyed_setup()).expect("postcard can write it");
     let packed = compress_to_vec(&edited(&setup, if part % 8 == 1 { edits } else { &[] }), 1);
-    let prefix = sealed([&sound[..10], &(packed.len() as u32).to_le_bytes()].concat());
-    let mut file = sealed([prefix, packed].concat());
-    let mut blocks = &sound[22 + usize::from(u16::from_le_bytes([sound[10], sound[11]]))..];
+    let prefix = with_checksum([&valid[..10], &(packed.len() as u32).to_le_bytes()].concat());
+    let mut file = with_checksum([prefix, packed].concat());
+    let mut blocks = &valid[22 + usize::from(u16::from_le_bytes([valid[10], valid[11]]))..];
     for number in 2.. {
         let Some((&[low, high, _], rest)) = blocks.split_first_chunk() else { break };
         let (body, rest) = rest.split_at(u16::from_le_bytes([low, high]).into());
         let body = edited(body, if part % 8 == number { edits } else { &[] });
         let [low, high] = (body.len() as u16).to_le_bytes();
-        file.extend([vec![low, high, !(low ^ high)], sealed(body)].concat());
+        file.extend([vec![low, high, !(low ^ high)], with_checksum(body)].concat());
         blocks = &rest[4..];
     }
     let Ok(replay) = Replay::from_bytes(edited(&file, if part % 8 == 0 { edits } else { &[] }))
@@ -65,37 +65,37 @@ pub(crate) fn replay(input: &[u8]) -> bool {
     replay.is_complete() && playback.mismatch().is_none()
 }
 
-/// The report, or a testimony that its peer then signs.
+/// Edits a desync report, or one state dump in it, which is then signed again.
 pub(crate) fn report(input: &[u8]) -> bool {
-    let ((part, edits), mut report) = (choice(input), REPORT.clone());
+    let ((part, edits), mut report) = (split_selector(input), REPORT.clone());
     if let Some(testimony) = REPORT.testimonies().nth(part % 4) {
         let bytes = edited(&postcard::to_stdvec(&testimony).expect("postcard can write it"), edits);
-        let Ok(mut false_one) = postcard::from_bytes::<Testimony>(&bytes) else { return false };
-        false_one.reached.hash = gemlock_core::hash_image(&false_one.image);
+        let Ok(mut forged) = postcard::from_bytes::<Testimony>(&bytes) else { return false };
+        forged.reached.hash = gemlock_core::hash_image(&forged.image);
         report.testimonies[part % 4] =
-            false_one.swear(&report.setup, &simulated_identity(testimony.peer));
+            forged.swear(&report.setup, &simulated_identity(testimony.peer));
     }
     let bytes = edited(
         &postcard::to_stdvec(&report).expect("postcard can write it"),
         if part % 4 == 3 { edits } else { &[] },
     );
-    let file = sealed([&b"\x89GEMDSY\n\x01\0"[..], &compress_to_vec(&bytes, 1)].concat());
+    let file = with_checksum([&b"\x89GEMDSY\n\x01\0"[..], &compress_to_vec(&bytes, 1)].concat());
     Report::from_bytes(&file).is_ok_and(|report| explain::<SplitTally>(&[report], None).is_ok())
 }
 
-/// One of a server's first answers.
+/// Edits one of a broadcast server's first two answers.
 pub(crate) fn manifest(input: &[u8]) -> bool {
-    let ((part, edits), mut server) = (choice(input), BTreeMap::new());
+    let ((part, edits), mut server) = (split_selector(input), BTreeMap::new());
     let keep = |file: gemlock_core::broadcast::File| {
         server.insert(format!("live/{}", file.name), file.bytes);
         Ok::<_, Infallible>(())
     };
     let _ = Publisher::default().publish(
-        &Replay::from_bytes(REPLAY.clone()).expect("it is sound"),
+        &Replay::from_bytes(REPLAY.clone()).expect("it is valid"),
         0,
         keep,
     );
-    let (mut follower, mut got, mut was_troubled) = (Follower::new("live"), Vec::new(), false);
+    let (mut follower, mut got, mut has_retried) = (Follower::new("live"), Vec::new(), false);
     for number in 0..40 {
         let Some(request) = follower.request() else { break };
         let answer = server
@@ -104,7 +104,7 @@ pub(crate) fn manifest(input: &[u8]) -> bool {
         let now = Duration::from_secs(number as u64);
         let Ok(more) = follower.answer(answer.ok_or("404".into()), now) else { return false };
         got.extend(more);
-        was_troubled |= matches!(follower.status(), FeedStatus::Retrying(_));
+        has_retried |= matches!(follower.status(), FeedStatus::Retrying(_));
     }
-    got == *REPLAY && !was_troubled
+    got == *REPLAY && !has_retried
 }

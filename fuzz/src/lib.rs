@@ -1,16 +1,16 @@
 //! Feeds every parser with damaged input. None may panic, hang or take much memory.
 //!
-//! The fuzzer's bytes are edits to a sound input, which is then compressed, signed and given its
+//! The fuzzer's bytes are edits to a valid input, which is then compressed, signed and given its
 //! checksums again. So the damage gets past those, and no corpus has to be kept.
 
 mod files;
 mod texts;
 mod wire;
 
-/// Takes the fuzzer's bytes, and says whether the parser accepted what they made.
+/// Takes the fuzzer's bytes, and returns whether the parser accepted the edited input.
 pub type Target = fn(&[u8]) -> bool;
 
-/// Each with its name.
+/// Every target, with the name that `fuzz/run` knows it by.
 pub const TARGETS: [(&str, Target); 10] = [
     ("replay", files::replay),
     ("report", files::report),
@@ -24,22 +24,23 @@ pub const TARGETS: [(&str, Target); 10] = [
     ("profile", texts::profile),
 ];
 
-/// Each edit is a place in two bytes, a byte that says how much goes and comes, and what comes.
-fn edited(sound: &[u8], mut edits: &[u8]) -> Vec<u8> {
-    let mut bytes = sound.to_vec();
+/// Applies edits. Each is a two-byte offset, a byte with the counts to remove and insert, and the
+/// bytes to insert.
+fn edited(valid: &[u8], mut edits: &[u8]) -> Vec<u8> {
+    let mut bytes = valid.to_vec();
     while let Some((&[low, high, sizes], rest)) = edits.split_first_chunk() {
         let at = usize::from(u16::from_le_bytes([low, high])) % (bytes.len() + 1);
-        // Half of all edits overwrite, which leaves the lengths around them true.
-        let (comes, overwrites) = (usize::from(sizes & 15).min(rest.len()), sizes < 128);
-        let goes = if overwrites { comes } else { usize::from(sizes >> 4 & 7) };
-        bytes.splice(at..(at + goes).min(bytes.len()), rest[..comes].iter().copied());
-        edits = &rest[comes..];
+        // Half of all edits overwrite, which keeps the length fields around them correct.
+        let (inserted, overwrites) = (usize::from(sizes & 15).min(rest.len()), sizes < 128);
+        let removed = if overwrites { inserted } else { usize::from(sizes >> 4 & 7) };
+        bytes.splice(at..(at + removed).min(bytes.len()), rest[..inserted].iter().copied());
+        edits = &rest[inserted..];
     }
     bytes
 }
 
 /// The first byte chooses which part is edited by the rest.
-fn choice(input: &[u8]) -> (usize, &[u8]) {
+fn split_selector(input: &[u8]) -> (usize, &[u8]) {
     input.split_first().map_or((0, input), |(&first, rest)| (first.into(), rest))
 }
 
@@ -50,7 +51,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_target_accepts_its_sound_input_and_refuses_some_damage() {
+    fn each_target_accepts_its_valid_input_and_refuses_some_damage() {
         for (name, target) in TARGETS {
             let mut rng = Rng::new(1, 1);
             assert!((0..4).all(|part| target(&[part])), "{name}");

@@ -9,7 +9,7 @@ use gemlock_net::lobby::{Contact, Entrant, Event, Lobby, Order, Pass, TICK};
 use gemlock_net::{Options, Session, simulated_identity};
 use gemlock_transport::Invite;
 
-use crate::{choice, edited};
+use crate::{edited, split_selector};
 
 pub(crate) fn keyed_setup() -> Setup {
     let mut setup = SplitTally::setup(3, 100);
@@ -19,9 +19,10 @@ pub(crate) fn keyed_setup() -> Setup {
     setup
 }
 
-/// One datagram of a match of three, which then plays on. The edits themselves are tried as a parcel.
+/// Edits one datagram of a match of three, which then plays on. The raw edits are also delivered as a
+/// stream transfer.
 pub(crate) fn packets(input: &[u8]) -> bool {
-    let ((part, edits), setup) = (choice(input), keyed_setup());
+    let ((part, edits), setup) = (split_selector(input), keyed_setup());
     let start = |peer| {
         Session::<SplitTally>::new(
             &setup,
@@ -30,7 +31,7 @@ pub(crate) fn packets(input: &[u8]) -> bool {
             Duration::ZERO,
         )
     };
-    let mut peers = [0, 1, 2].map(|peer| start(peer).expect("the setup is sound"));
+    let mut peers = [0, 1, 2].map(|peer| start(peer).expect("the setup is valid"));
     let (mut datagram, mut number, mut is_accepted) = (Vec::new(), 0, true);
     for tick in 0..part as u32 / 6 + 25 {
         for from in 0..3 {
@@ -54,9 +55,9 @@ pub(crate) fn packets(input: &[u8]) -> bool {
     is_accepted
 }
 
-/// One message between a host and a guest who are on their way to a start.
+/// Edits one message between a host and a guest who get ready and start a match.
 pub(crate) fn lobby(input: &[u8]) -> bool {
-    let ((part, edits), keys) = (choice(input), [Key([0; 32]), Key([1; 32])]);
+    let ((part, edits), keys) = (split_selector(input), [Key([0; 32]), Key([1; 32])]);
     let entrant = |index: usize| Entrant {
         key: keys[index],
         name: format!("P{index}"),
@@ -75,16 +76,15 @@ pub(crate) fn lobby(input: &[u8]) -> bool {
     let guest =
         Lobby::join::<SplitTally>(entrant(1), [(keys[0], Contact::default())], Duration::ZERO);
     let (mut lobbies, mut number, mut starts) =
-        ([host, guest].map(|lobby| lobby.expect("it is sound")), 0, 0);
+        ([host, guest].map(|lobby| lobby.expect("it is valid")), 0, 0);
     (0..2).for_each(|index| lobbies[index].connected(keys[1 - index]));
     for tick in 0..14 {
         for from in 0..2 {
             let orders =
                 [(2, Order::Chat("hi".into())), (4, Order::Ready(true)), (7, Order::Start)];
-            orders
-                .into_iter()
-                .filter(|(at, _)| *at == tick)
-                .for_each(|(_, order)| _ = lobbies[from].order(order));
+            if let Some((_, order)) = orders.into_iter().find(|(at, _)| *at == tick) {
+                let _ = lobbies[from].order(order);
+            }
             lobbies[from].tick(TICK * tick);
             while let Some((_, message)) = lobbies[from].poll_transmit() {
                 lobbies[1 - from].receive(
@@ -101,18 +101,19 @@ pub(crate) fn lobby(input: &[u8]) -> bool {
     starts == 2
 }
 
-/// Its bytes, or its letters.
+/// Edits an invite's decoded bytes, or its text.
 pub(crate) fn invite(input: &[u8]) -> bool {
-    const SOUND: &str = "gemlockaicwozlnorscpyf3kk3l54kl4dzcpqvev7nxzeigdy3ovide32jr3p2aqw7ebwygvrtzmgpibudaol5u63t6hh5eaabacf3ior2haorpf4ytenzogaxdalrrhiztonbyhexqaaiap4aaaapv4qbadlnnbuqfux7y2qt5jg2vqo3ihdwjpcembhjsasijxb3gqcgnx5knbqc5nxi";
-    let (part, edits) = choice(input);
-    let mut text = edited(SOUND.as_bytes(), edits);
+    const VALID: &str = "gemlockaicwozlnorscpyf3kk3l54kl4dzcpqvev7nxzeigdy3ovide32jr3p2aqw7ebwygvrtzmgpibudaol5u63t6hh5eaabacf3ior2haorpf4ytenzogaxdalrrhiztonbyhexqaaiap4aaaapv4qbadlnnbuqfux7y2qt5jg2vqo3ihdwjpcembhjsasijxb3gqcgnx5knbqc5nxi";
+    let (part, edits) = split_selector(input);
+    let mut text = edited(VALID.as_bytes(), edits);
     if part % 4 > 0 {
-        let sound =
-            BASE32_NOPAD.decode(SOUND[7..].to_uppercase().as_bytes()).expect("it is an invite");
-        let mut bytes = edited(&sound[..sound.len() - 4], edits);
+        let valid =
+            BASE32_NOPAD.decode(VALID[7..].to_uppercase().as_bytes()).expect("it is an invite");
+        let mut bytes = edited(&valid[..valid.len() - 4], edits);
         bytes.extend(&blake3::hash(&bytes).as_bytes()[..4]);
         text = format!("gemlock{}", BASE32_NOPAD.encode(&bytes)).into();
     }
-    let parsed = String::from_utf8_lossy(&text).parse::<Invite>();
-    parsed.inspect(|invite| assert_eq!(invite.to_string().parse().as_ref(), Ok(invite))).is_ok()
+    let Ok(invite) = String::from_utf8_lossy(&text).parse::<Invite>() else { return false };
+    assert_eq!(invite.to_string().parse(), Ok(invite));
+    true
 }

@@ -1,4 +1,4 @@
-//! bevy_ggrs as a peer: every tower, creep and projectile is an entity that it rolls back and checksums.
+//! bevy_ggrs as a competitor: every tower, creep and projectile is an entity that it rolls back and checksums.
 //!
 //! The rules are our own step, on pools. Moving records between the pools and the entities is not timed,
 //! and nor is there a ggrs session: only the step, and the schedules that bevy_ggrs runs for each
@@ -14,7 +14,7 @@ use bevy_ggrs::{
     Rollback, RollbackApp, RollbackFrameCount, SaveWorld, checksum_hasher,
 };
 use bytemuck::{Pod, bytes_of};
-use gemlock_benches::{DEPTH, IDLE, Inputs, Peer, Workload, timed};
+use gemlock_benches::{Competitor, DEPTH, IDLE, Inputs, Workload, timed};
 use gemlock_core::{Frame, Pool, Value, World};
 use gemlock_gemtd::GemTd;
 use gemlock_gemtd::state::{Board, Creep, Part, Projectile, Tower, Turret};
@@ -172,7 +172,7 @@ fn push<T: Value>(pool: &mut Pool<T>, record: T) {
     assert!(pool.try_push(record).is_ok(), "it was in the pool before");
 }
 
-impl Peer for Bevy {
+impl Competitor for Bevy {
     fn frame(&mut self, late: &Inputs) -> Duration {
         let ecs = self.app.world_mut();
         ecs.resource_mut::<ConfirmedFrameCount>().0 =

@@ -5,12 +5,12 @@ use gemlock_gemtd::{Command, GemTd, TICK_RATE};
 
 use crate::workload::eight_players;
 
-/// So many of the waves are played, roughly.
+/// About how many waves are played.
 pub(crate) const WAVES: u32 = 30;
-/// About so long a wave takes.
+/// About how long a wave takes.
 const WAVE_S: u32 = 35;
 
-/// Its build timer fills the time.
+/// A match whose build phases are lengthened so that it lasts that long.
 pub(crate) fn setup(minutes: u32) -> Setup {
     let build_s = minutes * 60 / WAVES - WAVE_S;
     eight_players(&format!(
@@ -24,12 +24,12 @@ pub(crate) fn frames(minutes: u32) -> Frame {
 
 /// A normal bot that lets the timer run out.
 pub(crate) fn bot(game: &GemTd, seat: Seat) -> Option<Box<dyn Bot<GemTd>>> {
-    Some(Box::new(Dawdler(game.bot(seat, BotLevel::Normal, 1)?)))
+    Some(Box::new(NeverReady(game.bot(seat, BotLevel::Normal, 1)?)))
 }
 
-struct Dawdler(Box<dyn Bot<GemTd>>);
+struct NeverReady(Box<dyn Bot<GemTd>>);
 
-impl Bot<GemTd> for Dawdler {
+impl Bot<GemTd> for NeverReady {
     fn command(&mut self, world: &World<GemTd>) -> Option<Command> {
         self.0.command(world).filter(|command| *command != Command::Ready)
     }

@@ -1,4 +1,4 @@
-//! Gathers the figures, as a table and as JSON, and holds them against their targets.
+//! Gathers the figures, as a table and as JSON, and checks them against their targets.
 
 use std::ops::{Bound, RangeBounds};
 use std::process::ExitCode;
@@ -6,41 +6,41 @@ use std::process::ExitCode;
 use serde_json::{Map, Value as Json};
 
 #[derive(serde::Serialize, serde::Deserialize)]
-pub(crate) struct Card {
+pub(crate) struct Scorecard {
     is_table: bool,
     lines: Vec<String>,
     json: Map<String, Json>,
     missed: Vec<String>,
 }
 
-impl Card {
+impl Scorecard {
     pub(crate) fn new(is_table: bool) -> Self {
         Self { is_table, lines: Vec::new(), json: Map::new(), missed: Vec::new() }
     }
 
-    pub(crate) fn say(&mut self, line: impl std::fmt::Display) {
+    pub(crate) fn print_line(&mut self, line: impl std::fmt::Display) {
         if self.is_table {
             println!("{line}");
         }
         self.lines.push(line.to_string());
     }
 
-    pub(crate) fn take_in(&mut self, other: Self) {
-        other.lines.iter().for_each(|line| self.say(line));
+    pub(crate) fn merge(&mut self, other: Self) {
+        other.lines.iter().for_each(|line| self.print_line(line));
         self.json.extend(other.json);
         self.missed.extend(other.missed);
     }
 
-    /// Only for the JSON.
-    pub(crate) fn keep(&mut self, key: &str, value: impl Into<Json>) {
+    /// Adds a value to the JSON, but not to the table.
+    pub(crate) fn record(&mut self, key: &str, value: impl Into<Json>) {
         self.json.insert(key.to_owned(), value.into());
     }
 
-    /// `..` is no target.
+    /// Adds a figure to the table and the JSON. Pass `..` if it has no target.
     pub(crate) fn figure(
         &mut self,
         key: &str,
-        meaning: &str,
+        label: &str,
         value: f64,
         target: impl RangeBounds<f64>,
     ) {
@@ -50,17 +50,17 @@ impl Card {
             _ => String::new(),
         };
         let verdict = if target.contains(&value) { "" } else { "  MISSED" };
-        self.say(format_args!("  {meaning:<66}{value:>10.2}  {wanted}{verdict}"));
-        self.missed.extend(
-            (!verdict.is_empty()).then(|| format!("{key} is {value:.2}, and should be {wanted}")),
-        );
-        self.keep(key, value);
+        self.print_line(format_args!("  {label:<66}{value:>10.2}  {wanted}{verdict}"));
+        if !target.contains(&value) {
+            self.missed.push(format!("{key} is {value:.2}, and should be {wanted}"));
+        }
+        self.record(key, value);
     }
 
     pub(crate) fn finish(mut self) -> ExitCode {
         self.missed.iter().for_each(|target| eprintln!("Missed: {target}."));
         let is_fine = self.missed.is_empty();
-        self.keep("missed", self.missed.clone());
+        self.record("missed", self.missed.clone());
         if !self.is_table {
             println!("{:#}", Json::from(self.json));
         }

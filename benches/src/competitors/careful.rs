@@ -5,7 +5,7 @@ use std::hint::black_box;
 use gemlock_core::{Frame, World};
 use gemlock_gemtd::GemTd;
 
-use super::{Inputs, Recipe, SLOTS, slot};
+use super::{GgrsHandler, Inputs, SLOTS, slot};
 
 pub(crate) struct Careful {
     world: World<GemTd>,
@@ -18,7 +18,7 @@ impl Careful {
     }
 }
 
-impl Recipe for Careful {
+impl GgrsHandler for Careful {
     fn world(&self) -> &World<GemTd> {
         &self.world
     }

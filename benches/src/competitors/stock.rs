@@ -10,7 +10,7 @@ use gemlock_core::{Frame, World};
 use gemlock_gemtd::GemTd;
 use gemlock_gemtd::state::Part;
 
-use super::{Inputs, Recipe, SLOTS, slot};
+use super::{GgrsHandler, Inputs, SLOTS, slot};
 
 pub(crate) struct Stock {
     world: World<GemTd>,
@@ -24,7 +24,7 @@ impl Stock {
     }
 }
 
-impl Recipe for Stock {
+impl GgrsHandler for Stock {
     fn world(&self) -> &World<GemTd> {
         &self.world
     }

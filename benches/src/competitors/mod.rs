@@ -1,4 +1,4 @@
-//! The ways of doing one frame's work that are compared.
+//! The implementations of one frame's rollback work that are compared.
 
 mod careful;
 mod session;
@@ -10,22 +10,22 @@ use gemlock_core::{Frame, Input, MAX_SEATS, Timeline, World};
 use gemlock_gemtd::GemTd;
 
 pub(crate) use self::careful::Careful;
-pub(crate) use self::session::Bookkeeper;
+pub(crate) use self::session::WholeSession;
 pub(crate) use self::stock::Stock;
 
 /// How many frames late the remote inputs are.
 pub const DEPTH: u32 = 12;
 
-/// One a seat.
+/// One frame's inputs, one for each seat.
 pub type Inputs = [Input; MAX_SEATS];
 
-/// What is predicted.
+/// The predicted inputs: nobody does anything.
 pub const IDLE: Inputs = [Input::IDLE; MAX_SEATS];
 
-/// One machine of a match. It starts [`DEPTH`] idle frames after its workload's frame.
-pub trait Peer {
-    /// Learns the true inputs of the frame [`DEPTH`] before its head, rolls back if they are not
-    /// [`IDLE`], and goes one frame on. Returns the time that counts.
+/// One implementation of a machine's work in a match. It starts [`DEPTH`] idle frames after its workload's frame.
+pub trait Competitor {
+    /// Receives the true inputs of the frame [`DEPTH`] before its head, rolls back if they are not
+    /// [`IDLE`], and goes one frame on. Returns the time that this took.
     fn frame(&mut self, late: &Inputs) -> Duration;
 
     /// The state at its head.
@@ -39,8 +39,8 @@ pub fn timed(work: impl FnOnce()) -> Duration {
     start.elapsed()
 }
 
-/// Ours, without ggrs and the network.
-impl Peer for Timeline<GemTd> {
+/// Gemlock's rollback alone, without ggrs and the network.
+impl Competitor for Timeline<GemTd> {
     fn frame(&mut self, late: &Inputs) -> Duration {
         timed(|| {
             self.amend(self.confirmed().frame, late);
@@ -54,8 +54,8 @@ impl Peer for Timeline<GemTd> {
     }
 }
 
-/// What a game does when ggrs asks. Every frame is saved, and a rollback simulates the whole world.
-pub(crate) trait Recipe {
+/// How a game handles ggrs's requests. Every frame is saved, and a rollback simulates the whole world.
+pub(crate) trait GgrsHandler {
     fn world(&self) -> &World<GemTd>;
     fn load(&mut self, frame: Frame);
     fn advance_and_save(&mut self, inputs: &Inputs);
@@ -63,14 +63,14 @@ pub(crate) trait Recipe {
 
 pub(crate) struct Ggrs<R>(R);
 
-impl<R: Recipe> Ggrs<R> {
-    pub(crate) fn new(mut recipe: R) -> Self {
-        (0..DEPTH).for_each(|_| recipe.advance_and_save(&IDLE));
-        Self(recipe)
+impl<R: GgrsHandler> Ggrs<R> {
+    pub(crate) fn new(mut handler: R) -> Self {
+        (0..DEPTH).for_each(|_| handler.advance_and_save(&IDLE));
+        Self(handler)
     }
 }
 
-impl<R: Recipe> Peer for Ggrs<R> {
+impl<R: GgrsHandler> Competitor for Ggrs<R> {
     fn frame(&mut self, late: &Inputs) -> Duration {
         timed(|| {
             if *late != IDLE {
@@ -87,10 +87,10 @@ impl<R: Recipe> Peer for Ggrs<R> {
     }
 }
 
-/// One step, one copy and one hash. It gets every input on time, so it stays [`DEPTH`] frames behind.
+/// The lower bound: one step, one copy and one hash. It gets every input on time, so it stays [`DEPTH`] frames behind.
 pub(crate) struct Floor(pub(crate) Careful);
 
-impl Peer for Floor {
+impl Competitor for Floor {
     fn frame(&mut self, late: &Inputs) -> Duration {
         timed(|| self.0.advance_and_save(late))
     }
@@ -100,7 +100,7 @@ impl Peer for Floor {
     }
 }
 
-/// A recipe keeps no more frames than this benchmark's rollbacks need, which spares its caches.
+/// A handler saves only as many frames as these rollbacks need, which is easier on the CPU's caches.
 const SLOTS: usize = DEPTH as usize + 1;
 
 fn slot(frame: Frame) -> usize {

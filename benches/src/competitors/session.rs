@@ -1,4 +1,4 @@
-//! Ours with all its bookkeeping: a whole [`Session`], from seven peers' datagrams to its own.
+//! Gemlock with all its bookkeeping: a whole [`Session`], from seven peers' datagrams to its own.
 //!
 //! Eight sessions first play the frames over links that take [`DEPTH`] ticks. The one that is timed then
 //! gets the same datagrams again, alone.
@@ -10,20 +10,20 @@ use gemlock_core::{Frame, Seat, World};
 use gemlock_gemtd::GemTd;
 use gemlock_net::{Options, Session, simulated_identity};
 
-use super::{DEPTH, Inputs, Peer, timed};
+use super::{Competitor, DEPTH, Inputs, timed};
 use crate::Workload;
 
-/// Each with its sender.
+/// Datagrams, each with its sender.
 type Datagrams = Vec<(Seat, Vec<u8>)>;
 
-pub(crate) struct Bookkeeper {
+pub(crate) struct WholeSession {
     session: Session<GemTd>,
     /// What arrives before each tick.
     script: VecDeque<Datagrams>,
     datagram: Vec<u8>,
 }
 
-impl Bookkeeper {
+impl WholeSession {
     pub(crate) fn new(workload: &Workload, late: &[Inputs]) -> Self {
         let (setup, past, seats) =
             (&workload.setup, workload.past(), Seat::all(workload.setup.players.len()));
@@ -36,7 +36,7 @@ impl Bookkeeper {
                 Duration::ZERO,
             );
             Self {
-                session: session.expect("the past is sound"),
+                session: session.expect("the past is valid"),
                 script: VecDeque::new(),
                 datagram: Vec::new(),
             }
@@ -82,7 +82,7 @@ impl Bookkeeper {
     }
 }
 
-impl Peer for Bookkeeper {
+impl Competitor for WholeSession {
     fn frame(&mut self, late: &Inputs) -> Duration {
         let (rollbacks, head) = (self.session.rollbacks(), self.world().frame());
         let time = self.tick(|_, _| ());

@@ -22,6 +22,13 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: rustup default 1.95.0
+      # Only downloads and tools are cached. A release is compiled from scratch.
+      - uses: actions/cache@v5
+        with:
+          path: |
+            ~/.cargo/registry
+            ~/.cache/gemlock
+          key: archives-${{ matrix.system }}-${{ hashFiles('Cargo.lock', 'scripts/zigbuild') }}
       # The script fixes the oldest glibc and macOS, whatever the runner has.
       - run: scripts/archive ${{ matrix.target }}
         shell: bash

@@ -8,6 +8,10 @@ on:
 permissions:
   contents: read
 
+env:
+  # Incremental builds would make the caches too large for GitHub.
+  CARGO_INCREMENTAL: "0"
+
 jobs:
   linux:
     runs-on: ubuntu-24.04
@@ -18,8 +22,14 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
-      # The checkout belongs to the runner's user, and the container runs as root.
-      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      # Each commit saves its builds, and starts from the newest that have the same dependencies.
+      - uses: actions/cache@v5
+        with:
+          path: |
+            /usr/local/cargo/registry
+            ~/.cache/gemlock
+          key: test-linux-1.95.0-${{ hashFiles('Cargo.lock') }}-${{ github.sha }}
+          restore-keys: test-linux-1.95.0-${{ hashFiles('Cargo.lock') }}-
       - run: .ci/run
 
   # The tests of the whole program need X11, nginx and Chromium, so they run on Linux alone.
@@ -33,6 +43,14 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: rustup default 1.95.0
+      # The checkout is newer than the cache, so our own crates are always rebuilt.
+      - uses: actions/cache@v5
+        with:
+          path: |
+            ~/.cargo/registry
+            ~/.cache/gemlock
+            target
+          key: test-${{ matrix.system }}-1.95.0-${{ hashFiles('Cargo.lock') }}
       - run: cargo test --locked --workspace --exclude gemlock --exclude gemlock-benches
       - run: cargo run --locked -- replay verify replays
       # The docs offer this script on every system, and macOS has bash 3.2 and BSD's tools.

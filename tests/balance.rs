@@ -43,7 +43,7 @@ fn every_study_runs_and_repeats_itself() {
 fn a_mistake_in_the_rules_or_the_options_stops_it_at_once() {
     let program = Program::new();
     program.write("bad.toml", "extends = 'standard'\nround.lives = 0");
-    program.run("balance --rules bad.toml").exits(2).complains("bad.toml: line 2: round.lives");
-    program.run("balance --only luck").exits(2).complains("expected one of pace, plans");
+    program.run("balance --rules bad.toml").exits(2).prints_error("bad.toml: line 2: round.lives");
+    program.run("balance --only luck").exits(2).prints_error("expected one of pace, plans");
     program.run("balance --matches 0").exits(2);
 }

@@ -1,13 +1,14 @@
-//! The web viewer in a real Chromium, worked through WebDriver.
+//! The web viewer in a real Chromium, driven through WebDriver.
 
 use std::net::TcpStream;
+use std::os::unix::fs::symlink;
 use std::process::Command;
 
 use serde_json::{Value as Json, json};
 
 use crate::nginx::{Nginx, free_port};
-use crate::online::{MACHINE, Process};
-use crate::program::{Program, Ran};
+use crate::process::Process;
+use crate::program::{Program, fixture};
 
 const WEBGL: &str =
     "--use-angle=swiftshader --enable-unsafe-swiftshader --disable-features=WebGPUService";
@@ -31,9 +32,9 @@ impl<'a> Browser<'a> {
     fn open(gemlock: &'a Program, flags: &str) -> Self {
         let (port, mut command) = (free_port(), Command::new("chromedriver"));
         command.arg(format!("--port={port}"));
-        let mut driver = Process::of(gemlock, "driver", command);
+        let mut driver = Process::spawn(gemlock, "driver", command);
         driver.wait_until("port", |_| TcpStream::connect(("127.0.0.1", port)).is_ok());
-        // No name resolves, so it reaches nothing but loopback.
+        // No host name resolves, so Chromium reaches nothing but loopback.
         let fixed = [
             "--headless",
             "--no-sandbox",
@@ -63,7 +64,7 @@ impl<'a> Browser<'a> {
         )
     }
 
-    fn visits(&self, url: &str) {
+    fn visit(&self, url: &str) {
         post(&format!("{}/url", self.session), &json!({ "url": url }));
     }
 
@@ -73,12 +74,12 @@ impl<'a> Browser<'a> {
     }
 
     #[track_caller]
-    fn says(&mut self, text: &str) {
+    fn wait_for_status(&mut self, text: &str) {
         let status = || Self::value(&self.session, "document.getElementById('status').textContent");
         self.driver.wait_until(text, |_| status().contains(text));
     }
 
-    fn clicks(&self, x: u32, y: u32) {
+    fn click(&self, x: u32, y: u32) {
         for kind in ["mouseMoved", "mousePressed", "mouseReleased"] {
             self.devtools(
                 "Input.dispatchMouseEvent",
@@ -110,10 +111,11 @@ impl Drop for Browser<'_> {
 
 #[test]
 fn chromium_opens_a_golden_replay_seeks_and_shows_the_boards_and_the_native_hash() {
-    let (_machine, gemlock) = (MACHINE.write(), Program::new());
-    let mut build = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/web"));
-    Ran::from(build.arg("--debug").arg(gemlock.path("www")).output().unwrap()).exits(0);
+    let gemlock = Program::new();
     gemlock.write("www/golden.replay", include_bytes!("../replays/versus-standard.replay"));
+    for file in std::fs::read_dir(fixture("viewer")).unwrap().map(Result::unwrap) {
+        symlink(file.path(), gemlock.path("www").join(file.file_name())).unwrap();
+    }
     gemlock.run("broadcast www/golden.replay --out www/live").exits(0);
     let hashes = gemlock.json("replay hashes www/golden.replay");
     let status = |frame: usize| format!("Frame {frame}, hash {}", hashes[frame].as_str().unwrap());
@@ -127,19 +129,19 @@ fn chromium_opens_a_golden_replay_seeks_and_shows_the_boards_and_the_native_hash
         [("WebGL2", WEBGL, "golden.replay"), ("WebGPU", WEBGPU, "live/")]
     {
         let mut browser = Browser::open(&gemlock, flags);
-        browser.visits(&nginx.url(&format!("?watch={source}&t=20:00")));
-        browser.says(&status(36_000));
+        browser.visit(&nginx.url(&format!("?watch={source}&t=20:00")));
+        browser.wait_for_status(&status(36_000));
         assert_eq!(
             Browser::value(&browser.session, "document.getElementById('viewer').dataset.backend"),
             backend
         );
-        browser.clicks(640, 660);
-        browser.says(&status(middle));
+        browser.click(640, 660);
+        browser.wait_for_status(&status(middle));
         let grass = browser.grass(backend);
         assert!(grass > 80_000, "{backend}: {grass}");
 
-        browser.visits(&nginx.url("?watch=missing.replay"));
-        browser.says("404");
+        browser.visit(&nginx.url("?watch=missing.replay"));
+        browser.wait_for_status("404");
         assert!(browser.grass("poster") < 20_000);
         let data = json!({ "items": [], "files": [dropped], "dragOperationsMask": 1 });
         for kind in ["dragEnter", "dragOver", "drop"] {
@@ -148,6 +150,6 @@ fn chromium_opens_a_golden_replay_seeks_and_shows_the_boards_and_the_native_hash
                 json!({ "type": kind, "x": 600, "y": 300, "data": data }),
             );
         }
-        browser.says("Frame ");
+        browser.wait_for_status("Frame ");
     }
 }

@@ -1,4 +1,4 @@
-//! What a stranger's replay can make the `replay` commands do.
+//! The limit on the work that an untrusted replay can cause in the `replay` commands.
 
 use gemlock_core::Work;
 use serde_json::{Value as Json, json};
@@ -19,8 +19,8 @@ fn every_command_that_rebuilds_stops_at_the_budget_and_names_the_option() {
         "export --out a.mp4 --to 9",
     ] {
         let ran = gemlock.run(&format!("replay {command} a.replay --max-work 2")).exits(2);
-        ran.complains("more than the budget of 2 million operations")
-            .complains("--max-work unlimited");
+        ran.prints_error("more than the budget of 2 million operations")
+            .prints_error("--max-work unlimited");
     }
     assert!(["a.png", "a.csv", "a.mp4"].iter().all(|name| !gemlock.path(name).exists()));
     let refused = gemlock.run("replay verify a.replay --max-work 2 --json").exits(2).json();

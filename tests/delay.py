@@ -24,21 +24,21 @@ def listen(interface: str) -> socket.socket:
 
 def main(round_trip_ms: str, loss_percent: str, *pairs: str) -> None:
     delay = float(round_trip_ms) / 4000
-    ways: dict[socket.socket, tuple[socket.socket, float]] = {}
+    routes: dict[socket.socket, tuple[socket.socket, float]] = {}
     for pair in pairs:
         near, far = map(listen, pair.split(":"))
-        ways[near], ways[far] = (far, float(loss_percent) / 100), (near, 0)
+        routes[near], routes[far] = (far, float(loss_percent) / 100), (near, 0)
 
-    under_way: deque[tuple[float, socket.socket, bytes]] = deque()
+    in_flight: deque[tuple[float, socket.socket, bytes]] = deque()
     while True:
-        wait = max(0, under_way[0][0] - time.monotonic()) if under_way else None
-        for port in select.select(list(ways), [], [], wait)[0]:
+        wait = max(0, in_flight[0][0] - time.monotonic()) if in_flight else None
+        for port in select.select(list(routes), [], [], wait)[0]:
             frame, (_, _, kind, *_) = port.recvfrom(65536)
-            onward, loss = ways[port]
+            onward, loss = routes[port]
             if kind != socket.PACKET_OUTGOING and random.random() >= loss:
-                under_way.append((time.monotonic() + delay, onward, frame))
-        while under_way and under_way[0][0] <= time.monotonic():
-            _, onward, frame = under_way.popleft()
+                in_flight.append((time.monotonic() + delay, onward, frame))
+        while in_flight and in_flight[0][0] <= time.monotonic():
+            _, onward, frame = in_flight.popleft()
             onward.send(frame)
 
 

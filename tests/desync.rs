@@ -8,7 +8,7 @@ mod faulty_machine;
 
 const MATCH: &str = "simulate --rules blitz --frames 900 --out a.replay --peer-dir peers";
 
-fn hunt(options: &str) -> (Program, Json) {
+fn simulate_with_faults(options: &str) -> (Program, Json) {
     let gemlock = Program::new();
     let result = gemlock.run(&format!("{MATCH} {options} --json")).exits(1).json();
     if !options.contains("kill") {
@@ -17,13 +17,13 @@ fn hunt(options: &str) -> (Program, Json) {
     (gemlock, result)
 }
 
-fn essence(result: &Json) -> Json {
+fn summary(result: &Json) -> Json {
     json!([result["frame"], column(&result["fields"], "path"), result["culprits"], result["cause"]])
 }
 
 #[test]
 fn a_planted_fault_is_repaired_and_any_report_names_it() {
-    let (gemlock, result) = hunt("--fault corrupt:5@600:/boards/2/gold");
+    let (gemlock, result) = simulate_with_faults("--fault corrupt:5@600:/boards/2/gold");
     assert_eq!(result["desyncs"], json!([{ "frame": 600, "seats": [5], "cause": "state" }]));
     assert_eq!(column(&result["peers"], "final_hash"), json!(vec![&result["final_hash"]; 8]));
 
@@ -35,7 +35,7 @@ fn a_planted_fault_is_repaired_and_any_report_names_it() {
         "diff peers/seat-0.desync peers/seat-5.desync",
     ] {
         let found = gemlock.run(&format!("desync {line} --json")).exits(1).json();
-        assert_eq!(essence(&found), expected);
+        assert_eq!(summary(&found), expected);
         let gold = &gemlock.json("replay state a.replay --frame 600")["boards"][2]["gold"];
         assert_eq!(
             [&found["fields"][0]["a"], &found["fields"][0]["b"]],
@@ -56,38 +56,42 @@ fn a_planted_fault_is_repaired_and_any_report_names_it() {
         .run("desync diff peers/seat-0.replay peers/seat-5.replay")
         .exits(0)
         .prints("Replays hold no state");
-    gemlock.run("desync diff peers/seat-0.desync a.replay").exits(2).complains("is a report and");
+    gemlock
+        .run("desync diff peers/seat-0.desync a.replay")
+        .exits(2)
+        .prints_error("is a report and");
     gemlock
         .run("desync diff peers/seat-0.desync peers/seat-0.desync")
         .exits(2)
-        .complains("wrote both");
-    gemlock.run("desync explain a.replay").exits(2).complains("not a Gemlock desync report");
+        .prints_error("wrote both");
+    gemlock.run("desync explain a.replay").exits(2).prints_error("not a Gemlock desync report");
 }
 
 #[test]
-fn a_wrong_majority_is_convicted_and_the_match_goes_on() {
-    let (gemlock, result) =
-        hunt("--players 3 --fault corrupt:0@0:10:/rng/state --fault corrupt:2@300:/rng/state");
+fn a_wrong_majority_is_blamed_and_the_match_goes_on() {
+    let (gemlock, result) = simulate_with_faults(
+        "--players 3 --fault corrupt:0@0:10:/rng/state --fault corrupt:2@300:/rng/state",
+    );
     assert_eq!(result["desyncs"][0]["seats"], json!([0, 2]));
     let found = gemlock.run("desync explain peers/seat-0.desync --json").exits(1).json();
-    assert_eq!(essence(&found), json!([300, ["/rng/state"], [0, 2], "state"]));
+    assert_eq!(summary(&found), json!([300, ["/rng/state"], [0, 2], "state"]));
     assert_eq!(found["warning"], Json::Null);
 }
 
 #[test]
-fn a_desync_counts_though_the_wrong_peer_died_before_it_could_testify() {
+fn a_desync_counts_though_the_wrong_peer_died_before_it_sent_its_state() {
     let (gemlock, result) =
-        hunt("--players 3 --fault corrupt:1@300:/boards/0/gold --fault kill:1@312");
+        simulate_with_faults("--players 3 --fault corrupt:1@300:/boards/0/gold --fault kill:1@312");
     assert_eq!(result["desyncs"][0]["frame"], 300);
     gemlock.run("desync explain peers/seat-0.desync").exits(1).prints("is among seat 1");
 }
 
 #[test]
 fn different_inputs_are_told_from_different_state_and_blame_nobody() {
-    let (gemlock, result) = hunt("--players 3 --fault equivocate:2@100+1");
+    let (gemlock, result) = simulate_with_faults("--players 3 --fault equivocate:2@100+1");
     let found = gemlock.run("desync explain peers/seat-1.desync --json").exits(1).json();
     assert_eq!(
-        essence(&found),
+        summary(&found),
         json!([result["desyncs"][0]["frame"], ["/inputs/2/command"], [], "inputs"])
     );
     assert_eq!(found["fields"][0]["a"], "surrender");
@@ -95,7 +99,7 @@ fn different_inputs_are_told_from_different_state_and_blame_nobody() {
 
 #[test]
 fn the_page_draws_both_sides_even_of_an_impossible_state() {
-    let (gemlock, _) = hunt(
+    let (gemlock, _) = simulate_with_faults(
         "--players 2 --fault corrupt:1@800:/boards/0/towers/0/fresh --fault corrupt:1@800:/boards/0/towers/0/fresh",
     );
     gemlock.run("desync explain peers/seat-0.desync --html bug.html").exits(1);
@@ -105,7 +109,10 @@ fn the_page_draws_both_sides_even_of_an_impossible_state() {
     assert!(pictures.len() == 2 && pictures[0] != pictures[1] && pictures[0].len() > 20_000);
     assert!(page.contains("<td>/boards/0/towers/0/fresh</td>") && page.contains("is impossible"));
     gemlock.write("mine.html", "<p>Mine");
-    gemlock.run("desync explain peers/seat-0.desync --html mine.html").exits(2).complains("exists");
+    gemlock
+        .run("desync explain peers/seat-0.desync --html mine.html")
+        .exits(2)
+        .prints_error("exists");
 }
 
 #[test]
@@ -114,11 +121,11 @@ fn a_fault_that_cannot_strike_is_refused_or_warned_of() {
     let run = |fault: &str| {
         gemlock.run(&format!("simulate --players 2 --frames 60 --fault corrupt:{fault}"))
     };
-    run("1@9:/boards/0/glod").exits(2).complains("no field of the state");
-    run("1@9:/boards/0/hero").exits(2).complains("several values");
-    run("2@9:/round").exits(2).complains("the seats are 0 to 1");
-    run("1@9").exits(2).complains("write it like corrupt:");
-    run("1@9:/boards/0/creeps/3/health").exits(0).complains("caused no desync");
+    run("1@9:/boards/0/glod").exits(2).prints_error("no field of the state");
+    run("1@9:/boards/0/hero").exits(2).prints_error("several values");
+    run("2@9:/round").exits(2).prints_error("the seats are 0 to 1");
+    run("1@9").exits(2).prints_error("write it like corrupt:");
+    run("1@9:/boards/0/creeps/3/health").exits(0).prints_error("caused no desync");
 }
 
 #[test]
@@ -140,7 +147,7 @@ fn lists_of_hashes_and_replays_show_what_they_can() {
     gemlock.write("b.txt", text);
     gemlock.run("replay build b.txt --out b.replay").exits(0);
     let found = gemlock.run("desync diff a.replay b.replay --json").exits(1).json();
-    assert_eq!(essence(&found), json!([251, ["/inputs/1/present"], [], "inputs"]));
+    assert_eq!(summary(&found), json!([251, ["/inputs/1/present"], [], "inputs"]));
 
     gemlock.write(
         "a.hashes",
@@ -149,12 +156,12 @@ fn lists_of_hashes_and_replays_show_what_they_can() {
     gemlock.write("a.json", gemlock.run("replay hashes a.replay --json").out);
     gemlock.write("b.hashes", gemlock.run("replay hashes b.replay").out.replace('\n', "\r"));
     gemlock.run("desync diff a.hashes a.json").exits(0);
-    // The board notes at once when the grace of an absent player ends.
+    // An absence changes the state at once, since the board stores when its grace period ends.
     assert_eq!(gemlock.run("desync diff a.hashes b.hashes --json").exits(1).json()["frame"], 251);
     gemlock
         .run("desync diff a.hashes b.txt")
         .exits(2)
-        .complains("line 1 is not a frame and its hash");
+        .prints_error("line 1 is not a frame and its hash");
 }
 
 #[cfg(unix)]
@@ -163,7 +170,7 @@ fn bisect_names_the_frame_and_field_on_which_another_program_disagrees() {
     let (gemlock, binary) = (Program::new(), env!("CARGO_BIN_EXE_gemlock"));
     gemlock.run("simulate --players 2 --net none --frames 300 --out a.replay").exits(0);
     let bisect = |with: &str| {
-        crate::program::Ran::from(
+        crate::program::RunOutput::from(
             gemlock.command("desync bisect a.replay --json --with").arg(with).output().unwrap(),
         )
     };
@@ -183,8 +190,8 @@ fn bisect_names_the_frame_and_field_on_which_another_program_disagrees() {
         [&json!(252), &json!("/boards/1/lives")]
     );
     assert!(found["verdict"].as_str().unwrap().starts_with("The other build is wrong"));
-    bisect("sh -c 'echo no such flag >&2'").exits(2).complains("it said: no such flag");
-    bisect("./nothing").exits(2).complains("cannot be started");
+    bisect("sh -c 'echo no such flag >&2'").exits(2).prints_error("it said: no such flag");
+    bisect("./nothing").exits(2).prints_error("cannot be started");
 }
 
 #[test]
@@ -227,5 +234,5 @@ fn gem_td_passes_synctest_with_bots_and_in_a_late_wave_of_a_golden_match() {
     gemlock
         .run("desync synctest golden.replay --from 9:00:00")
         .exits(2)
-        .complains("nothing was checked");
+        .prints_error("nothing was checked");
 }

@@ -1,9 +1,9 @@
-//! The examples in `docs/modding.md` and `docs/your-own-game.md` work as they are printed.
+//! The examples in `docs/` work as they are printed.
 
 use std::path::Path;
 use std::process::Command;
 
-use crate::program::{Program, Ran};
+use crate::program::{Program, RunOutput, example};
 
 const PAGE: &str = include_str!("../docs/modding.md");
 const BOT: &str = include_str!("../docs/examples/drive_bot.py");
@@ -31,7 +31,7 @@ fn the_bot_plays_a_whole_match_whose_replay_verifies() {
     let path = std::env::join_paths([vec![ours], folders].concat()).unwrap();
     let mut python = Command::new("python3");
     python.args(["-c", BOT]).env("PATH", path).current_dir(program.path(""));
-    Ran::from(python.output().unwrap()).exits(0);
+    RunOutput::from(python.output().unwrap()).exits(0);
 
     program.run("replay verify mine.replay").exits(0);
     let info = program.json("replay info mine.replay");
@@ -58,22 +58,29 @@ fn the_tutorial_quotes_its_game_and_each_of_its_commands_works() {
     let blocks = |language| page.split("```").filter_map(move |block| block.strip_prefix(language));
     assert!(blocks("rust\n").count() == 4 && blocks("rust\n").all(|code| source.contains(code)));
 
-    // Cargo builds the examples with the tests.
-    let (program, sumo) =
-        (Program::new(), Path::new(env!("CARGO_BIN_EXE_gemlock")).with_file_name("examples/sumo"));
+    let program = Program::new();
     let run = |(line, code): (&str, i32)| {
-        let mut command = Command::new(&sumo);
-        command
-            .args(line.split(' ').skip(1))
-            .current_dir(program.path(""))
-            .env("GEMLOCK_HOME", "home");
-        Ran::from(command.output().unwrap()).exits(code)
+        let mut command = program.command_of(&example("sumo"), line.strip_prefix("sumo ").unwrap());
+        RunOutput::from(command.output().unwrap()).exits(code)
     };
-    let said: Vec<_> =
+    let outputs: Vec<_> =
         blocks("sh\n").flat_map(str::lines).zip([0, 0, 0, 0, 1, 1]).map(run).collect();
     assert!(
-        said[0].out.contains("played to the end")
-            && said[5].out.contains("Wrong: seat 1")
-            && said[5].out.contains("steer")
+        outputs[0].out.contains("played to the end")
+            && outputs[5].out.contains("Wrong: seat 1")
+            && outputs[5].out.contains("steer")
     );
+}
+
+#[test]
+fn the_example_with_a_window_plays_a_match_and_draws_its_knot() {
+    let program = Program::new();
+    let run = |line| RunOutput::from(program.command_of(&example("tug"), line).output().unwrap());
+    run("simulate --out a.replay").exits(0).prints("played to the end");
+    run("render a.replay --size 480x200 --out a.png").exits(0);
+    let file = std::io::Cursor::new(program.read("a.png"));
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let samples = reader.next_frame(&mut bytes).unwrap().color_type.samples();
+    assert!(bytes.chunks(samples).filter(|pixel| pixel[..3] == [0xff, 0xcb, 0x4d]).count() > 500);
 }

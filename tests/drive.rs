@@ -99,3 +99,17 @@ fn a_surrender_in_the_middle_of_a_wave_ends_a_duel_a_second_later() {
     let best = &answers[5]["standings"][0];
     assert_eq!(json!([best["seat"], best["won"]]), json!([1, true]));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_driven_match_outlasts_a_full_disk() {
+    let gemlock = Program::new();
+    let line = r#"trap '' XFSZ; ulimit -f 32; echo '{"step":30000}' | "$0" drive --game frontier --out "$1""#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", line, env!("CARGO_BIN_EXE_gemlock")]).arg(gemlock.path("a.replay"));
+    let ran = crate::program::RunOutput::from(shell.output().unwrap())
+        .exits(2)
+        .prints_error("no longer recorded");
+    assert_eq!(ran.json()["frame"], 30_000);
+    gemlock.run("replay verify a.replay").exits(3);
+}

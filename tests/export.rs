@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::Value as Json;
 
-use crate::program::{Program, Ran};
+use crate::program::{Program, RunOutput};
 
 /// A folder whose `a.replay` is a golden match.
 pub(crate) fn golden() -> Program {
@@ -56,7 +56,7 @@ fn the_statistics_of_the_waves_add_up_to_the_standings() {
 #[test]
 fn a_video_has_its_size_and_length_and_shows_what_its_camera_is_on() {
     let gemlock = golden();
-    let film = |camera: &str, out: &str| {
+    let export_video = |camera: &str, out: &str| {
         let line = format!(
             "replay export a.replay --from 7:00 --to 7:02 --fps 10 --speed 2 --size 320x180 --camera {camera} --out={out}"
         );
@@ -69,7 +69,7 @@ fn a_video_has_its_size_and_length_and_shows_what_its_camera_is_on() {
     };
     let differences =
         |a: &[u8], b: &[u8]| a.iter().zip(b).filter(|(a, b)| a.abs_diff(**b) > 24).count();
-    let (one, pair) = (film("0", "-concat:one.mp4"), film("1,0", "two.webm"));
+    let (one, pair) = (export_video("0", "-concat:one.mp4"), export_video("1,0", "two.webm"));
     assert!(differences(&one, &pair) > one.len() / 20);
     assert!(differences(&one[..320 * 180], &one[9 * 320 * 180..]) > 20);
 }
@@ -80,7 +80,11 @@ const CLIP: &str = "replay export a.replay --to 9 --fps 10 --size 320x180";
 fn codec(gemlock: &Program, video: &str) -> String {
     let mut ffprobe = Command::new("ffprobe");
     ffprobe.args(["-show_entries", "stream=codec_name,pix_fmt", "-of", "csv=p=0"]);
-    Ran::from(ffprobe.arg(gemlock.path(video)).output().unwrap()).exits(0).out.trim().to_owned()
+    RunOutput::from(ffprobe.arg(gemlock.path(video)).output().unwrap())
+        .exits(0)
+        .out
+        .trim()
+        .to_owned()
 }
 
 #[test]
@@ -120,12 +124,12 @@ fn an_ffmpeg_without_libx264_gives_vp9_and_one_without_either_is_refused() {
     let export = |lacks: &str, out: &str| {
         let mut command = gemlock.command(&format!("{CLIP} --out {out}"));
         command.env("PATH", format!("{}:{path}", gemlock.path("lean").display()));
-        Ran::from(command.env("LACKS", lacks).output().unwrap())
+        RunOutput::from(command.env("LACKS", lacks).output().unwrap())
     };
-    export("libx264", "a.mp4").exits(0).complains("lacks libx264, so the video is VP9");
+    export("libx264", "a.mp4").exits(0).prints_error("lacks libx264, so the video is VP9");
     assert_eq!(codec(&gemlock, "a.mp4"), "vp9,yuv420p");
-    export("libx264|libvpx-vp9", "b.mkv").exits(2).complains("neither libx264 nor libvpx-vp9");
-    export("libvpx-vp9", "b.webm").exits(2).complains("lacks libvpx-vp9");
+    export("libx264|libvpx-vp9", "b.mkv").exits(2).prints_error("neither libx264 nor libvpx-vp9");
+    export("libvpx-vp9", "b.webm").exits(2).prints_error("lacks libvpx-vp9");
     assert_eq!(std::fs::read_dir(gemlock.path("")).unwrap().count(), 3);
 }
 
@@ -142,12 +146,12 @@ fn what_cannot_be_exported_is_named_and_no_file_is_touched() {
         ("--out a.mp4 --camera 9", "there is no seat 9"),
         ("--out a.mp4 --size 321x180", "even"),
     ] {
-        gemlock.run(&format!("replay export a.replay {options}")).exits(2).complains(message);
+        gemlock.run(&format!("replay export a.replay {options}")).exits(2).prints_error(message);
     }
     let without = gemlock
         .command("replay export a.replay --out a.mp4")
         .env("PATH", gemlock.path(""))
         .output();
-    Ran::from(without.unwrap()).exits(2).complains("a video needs ffmpeg");
+    RunOutput::from(without.unwrap()).exits(2).prints_error("a video needs ffmpeg");
     assert_eq!(std::fs::read_dir(gemlock.path("")).unwrap().count(), 3);
 }

@@ -77,5 +77,5 @@ fn the_rest_of_a_duel_verifies_and_is_not_certified() {
 #[test]
 fn a_match_that_nobody_finishes_fails() {
     let line = "simulate --players 3 --frames 600 --fault kill:1@90 --fault kill:2@90";
-    Program::new().run(line).exits(1).prints("abandoned").complains("no peer finished");
+    Program::new().run(line).exits(1).prints("abandoned").prints_error("no peer finished");
 }

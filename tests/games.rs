@@ -1,4 +1,4 @@
-//! Kingdom Frontier and Descent through the engine's commands, which know neither.
+//! Kingdom Frontier and Descent through the engine's commands, which have no code for either.
 
 use serde_json::json;
 

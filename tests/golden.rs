@@ -11,8 +11,8 @@ use crate::program::{Program, column};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../replays");
 
-/// Each file with its last frame and final hash, as `replays/README.md` lists them. A replay
-/// vouches only for itself, so the list is what shows that one was recorded anew.
+/// Each file with its last frame and final hash, as `replays/README.md` lists them. A replay that
+/// was recorded again would still verify, so only this list can detect that.
 fn listed() -> Vec<[String; 3]> {
     let readme = fs::read_to_string(format!("{FOLDER}/README.md")).unwrap();
     let rows = readme.lines().filter(|line| line.starts_with("| `")).map(|line| {
@@ -25,7 +25,8 @@ fn listed() -> Vec<[String; 3]> {
 #[test]
 fn every_golden_replay_verifies_and_ends_on_its_listed_hash() {
     let mut command = Program::new().command("replay verify --json .");
-    let ran = crate::program::Ran::from(command.current_dir(FOLDER).output().unwrap()).exits(0);
+    let ran =
+        crate::program::RunOutput::from(command.current_dir(FOLDER).output().unwrap()).exits(0);
     let [files, frames, hashes] =
         ["file", "frames", "final_hash"].map(|key| column(&ran.json(), key));
     let verified = |index: usize| {

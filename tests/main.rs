@@ -1,6 +1,11 @@
 //! Runs the `gemlock` program as its users do.
+//!
+//! Run these tests through `tests/run`. It builds their fixtures, and runs the modules that depend on
+//! the real clock (`browser`, `online` and `window`) apart from those that keep the cores busy.
 
 mod balance;
+#[cfg(unix)]
+mod broadcast;
 #[cfg(target_os = "linux")]
 mod browser;
 mod budget;
@@ -17,6 +22,7 @@ mod maze;
 mod nginx;
 mod online;
 mod planted;
+mod process;
 mod program;
 mod render;
 mod replay;

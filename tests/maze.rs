@@ -32,10 +32,10 @@ fn a_blocked_route_names_its_leg_and_a_ragged_grid_its_line() {
     program.write("blocked.txt", MAZE.replace(".1.", ".1#"));
     program.write("ragged.txt", MAZE.replace(".E", "E"));
     let blocked =
-        program.run("maze blocked.txt --json").exits(1).complains("no path from 1 to E (leg 2)");
+        program.run("maze blocked.txt --json").exits(1).prints_error("no path from 1 to E (leg 2)");
     assert_eq!(blocked.json()["blocked_leg"], json!({ "index": 1, "from": "1", "to": "E" }));
     let all = program.run("maze ragged.txt blocked.txt good.txt --json").exits(2);
-    let all = all.complains("ragged.txt: line 2: this row has 4 cells, but the first has 5");
+    let all = all.prints_error("ragged.txt: line 2: this row has 4 cells, but the first has 5");
     assert_eq!(column(&all.json(), "ok"), json!([false, false, true]));
 }
 
@@ -45,5 +45,5 @@ fn it_draws_one_maze() {
     program.write("a.txt", MAZE);
     program.run("maze a.txt --out a.png").exits(0);
     assert!(program.read("a.png").starts_with(b"\x89PNG"));
-    program.run("maze a.txt a.txt --out a.png").exits(2).complains("give one file");
+    program.run("maze a.txt a.txt --out a.png").exits(2).prints_error("give one file");
 }

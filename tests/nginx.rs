@@ -3,12 +3,12 @@
 use std::net::{TcpListener, TcpStream};
 use std::process::Command;
 
-use crate::online::Process;
+use crate::process::Process;
 use crate::program::Program;
 
 const DOCS: &str = include_str!("../docs/spectating.md");
 
-/// Dropping it kills it.
+/// A running nginx. Dropping it kills it.
 pub(crate) struct Nginx<'a> {
     _process: Process<'a>,
     pub(crate) port: u16,
@@ -19,8 +19,9 @@ pub(crate) fn free_port() -> u16 {
 }
 
 impl<'a> Nginx<'a> {
-    /// While the file `www/broken` exists, it answers with errors. While `www/cached` does, it gives
-    /// them as a cache would, to all but requests for a fresh copy. `/final/` is set up as the docs say.
+    /// While the file `www/broken` exists, nginx answers 503. While `www/cached` exists, it acts as a
+    /// cache that has kept a 404, which only `Cache-Control: no-cache` gets past. `/final/` has the
+    /// configuration from the docs.
     pub(crate) fn start(gemlock: &'a Program, port: u16) -> Self {
         let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
             .map(|kind| format!("{kind}_temp_path .;"))
@@ -44,7 +45,7 @@ impl<'a> Nginx<'a> {
             .env("PATH", path)
             .args(["-e", "stderr", "-c", "nginx.conf", "-p"])
             .arg(gemlock.path(""));
-        let mut process = Process::of(gemlock, "nginx", command);
+        let mut process = Process::spawn(gemlock, "nginx", command);
         process.wait_until("port", |_| TcpStream::connect(("127.0.0.1", port)).is_ok());
         Self { _process: process, port }
     }

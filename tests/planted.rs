@@ -1,4 +1,4 @@
-//! Plants faults in random fields, frames and peers of Gem TD, and has the reports judged.
+//! Plants faults in random fields, frames and peers of Gem TD, and checks what the reports blame.
 
 use gemlock_core::desync::{Report, explain_with_replays};
 use gemlock_core::replay::{Replay, ReplayWriter};
@@ -10,8 +10,9 @@ use serde_json::Value as Json;
 /// The first wave starts at once, so that short matches have creeps and shots.
 const RULES: &str = "extends = 'blitz'\nround = { countdown_s = 0 }";
 
-struct Played {
-    /// Seat 0's final state at each frame of interest, its report and its replay.
+/// What seat 0 has recorded of a match.
+struct Recorded {
+    /// The confirmed states at the fault's frame and the five after it.
     states: Vec<Json>,
     report: Option<Report>,
     replay: Replay,
@@ -20,18 +21,21 @@ struct Played {
 fn setup(seed: u64) -> Setup {
     let setup = Setup::new::<GemTd>("versus", [2, 3, 8][seed as usize % 3], seed).unwrap();
     let mut setup = setup.with_ruleset::<GemTd>("quick", RULES).unwrap();
-    (0..)
-        .zip(&mut setup.players)
-        .for_each(|(seat, p)| p.key = Some(simulated_identity(Peer(seat)).key()));
+    for (seat, player) in (0..).zip(&mut setup.players) {
+        player.key = Some(simulated_identity(Peer(seat)).key());
+    }
     setup
 }
 
-/// Every peer must finish, on a log that a plain simulation follows to the same chains.
-fn play(setup: &Setup, frame: Frame, fault: Option<Corruption>) -> Played {
+/// Plays a match to 45 frames after `frame`. Every peer must finish, and a plain simulation of the
+/// inputs must reach the same hash chains.
+fn play(setup: &Setup, frame: Frame, fault: Option<Corruption>) -> Recorded {
     let (seed, options) = (setup.seed, Options::default().with_frame_limit(frame + 45));
     let bot = move |game: &GemTd, seat: Seat| game.bot(seat, BotLevel::Hard, seed);
     let mut simulator = Simulator::new(setup, options, Profile::Internet, bot).unwrap();
-    fault.into_iter().for_each(|fault| simulator.corrupt(fault).unwrap());
+    if let Some(fault) = fault {
+        simulator.corrupt(fault).unwrap();
+    }
     let (mut straight, mut states) = (Simulation::<GemTd>::new(setup).unwrap(), Vec::new());
     let mut writer = ReplayWriter::create(Vec::new(), setup).unwrap();
     while simulator.step().is_some() {
@@ -56,10 +60,11 @@ fn play(setup: &Setup, frame: Frame, fault: Option<Corruption>) -> Played {
     };
     writer.certify(certificate).unwrap();
     let replay = Replay::from_bytes(writer.finish(last, outcome).unwrap()).unwrap();
-    Played { states, report, replay }
+    Recorded { states, report, replay }
 }
 
-/// One step down at a time, so that small sections are hit as often as large ones.
+/// The path of a random field. It chooses one level at a time, so that small sections of the state are
+/// hit as often as large ones.
 fn any_field(mut value: &Json, rng: &mut Rng) -> String {
     let mut path = String::new();
     loop {
@@ -87,7 +92,8 @@ fn any_field(mut value: &Json, rng: &mut Rng) -> String {
     }
 }
 
-/// Says whether the game would have overwritten the fault within five frames.
+/// Plants one fault, and checks its report. Returns whether the game would have overwritten the
+/// fault within five frames.
 fn check(seed: u64) -> bool {
     let (setup, mut rng) = (setup(seed), Rng::new(seed, 6));
     let (frame, peer) =
@@ -95,13 +101,14 @@ fn check(seed: u64) -> bool {
     let clean = play(&setup, frame, None);
     assert!(clean.report.is_none(), "seed {seed}: a false report");
     // One fault in four goes for a field that the game is about to write, if there is one.
-    let is_fleeting = |field: &String| {
+    let is_soon_overwritten = |field: &String| {
         let [now, soon] = [0, 5].map(|later| clean.states[later].pointer(field));
         now != soon && !field.ends_with("progress")
     };
     let tries = if seed.is_multiple_of(4) { 500 } else { 0 };
-    let fleeting = (0..tries).map(|_| any_field(&clean.states[0], &mut rng)).find(is_fleeting);
-    let field = fleeting.unwrap_or_else(|| any_field(&clean.states[0], &mut rng));
+    let short_lived =
+        (0..tries).map(|_| any_field(&clean.states[0], &mut rng)).find(is_soon_overwritten);
+    let field = short_lived.unwrap_or_else(|| any_field(&clean.states[0], &mut rng));
 
     let planted = play(&setup, frame, Some(Corruption { peer, frame, field: field.clone() }));
     let report = Report::from_bytes(&planted.report.expect(&field).to_bytes()).unwrap();

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use crate::program::{Program, column};
 
-/// A program with a match of 300 frames in `a.replay`, and what `simulate` said about it.
+/// A program with a match of 300 frames in `a.replay`, and `simulate`'s JSON result.
 fn with_replay() -> (Program, Json) {
     let gemlock = Program::new();
     let result =
@@ -91,8 +91,8 @@ fn state_gives_any_frame_by_number_or_time() {
         assert!(last.pointer(field).is_some(), "{field}");
     }
     assert_eq!(state("--frame 0:10"), last);
-    gemlock.run("replay state a.replay --frame 301").exits(2).complains("the last is 300");
-    gemlock.run("replay state a.replay --frame soon").exits(2).complains("is not a frame");
+    gemlock.run("replay state a.replay --frame 301").exits(2).prints_error("the last is 300");
+    gemlock.run("replay state a.replay --frame soon").exits(2).prints_error("is not a frame");
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_cut_replay_gives_its_whole_chunks_back() {
         gemlock.write("cut.replay", &whole[..length]);
         let ran = gemlock.run("replay verify cut.replay --json");
         if length < header {
-            assert_eq!(ran.exits(2).complains("cut off inside its header").json()["ok"], false);
+            assert_eq!(ran.exits(2).prints_error("cut off inside its header").json()["ok"], false);
             continue;
         }
         let verified = ran.exits(3).json();
@@ -118,7 +118,7 @@ fn a_cut_replay_gives_its_whole_chunks_back() {
         gemlock
             .run(&format!("replay {command} cut.replay"))
             .exits(3)
-            .complains("cut short after frame 300");
+            .prints_error("cut short after frame 300");
     }
 }
 
@@ -144,10 +144,10 @@ fn altered_inputs_fail_verify_and_are_a_warning_elsewhere() {
     let problem = "the log chain holds at frame 30, not 60";
     gemlock.run("replay verify a.replay").exits(1).prints(problem);
     assert_eq!(
-        gemlock.run("replay hashes a.replay").exits(1).complains(problem).out.lines().count(),
+        gemlock.run("replay hashes a.replay").exits(1).prints_error(problem).out.lines().count(),
         91
     );
-    assert!(gemlock.run("replay state a.replay").exits(1).complains(problem).json().is_object());
+    assert!(gemlock.run("replay state a.replay").exits(1).prints_error(problem).json().is_object());
 }
 
 #[test]
@@ -161,12 +161,12 @@ fn a_missing_empty_or_foreign_file_is_called_that() {
     gemlock.write("chess", chess);
     for command in ["verify", "state", "hashes", "info"] {
         let run = |file: &str| gemlock.run(&format!("replay {command} {file}"));
-        run("missing").exits(2).complains("missing: no such file");
-        run("empty").exits(2).complains("empty: the file is empty");
-        run("foreign").exits(2).complains("foreign: not a Gemlock replay");
+        run("missing").exits(2).prints_error("missing: no such file");
+        run("empty").exits(2).prints_error("empty: the file is empty");
+        run("foreign").exits(2).prints_error("foreign: not a Gemlock replay");
         match command {
             "info" => run("chess").exits(3).prints("chess solo"),
-            _ => run("chess").exits(2).complains("no game \"chess\""),
+            _ => run("chess").exits(2).prints_error("no game \"chess\""),
         };
     }
 }
@@ -176,7 +176,7 @@ fn one_bad_file_does_not_stop_the_rest_and_the_worst_code_wins() {
     let (gemlock, _) = with_replay();
     let whole = gemlock.read("a.replay");
     gemlock.write("league/notes.txt", "not a replay");
-    gemlock.run("replay verify league").exits(2).complains("no *.replay files");
+    gemlock.run("replay verify league").exits(2).prints_error("no *.replay files");
     for (name, bytes, code) in [
         ("league/round 2/d.REPLAY", &whole[..], 0),
         ("league/c.replay", &whole[..whole.len() - 1], 3),
@@ -198,7 +198,7 @@ fn verify_holds_a_match_to_the_values_of_a_ruleset() {
     gemlock.json("replay verify a.replay --rules standard");
     gemlock.json("replay verify a.replay --rules same.toml");
     gemlock.run("replay verify a.replay --rules blitz").exits(1).prints("other rules than blitz");
-    gemlock.run("replay verify a.replay --rules nope").exits(2).complains("nope: no such file");
+    gemlock.run("replay verify a.replay --rules nope").exits(2).prints_error("nope: no such file");
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn a_typed_text_plays_in_any_letter_case_and_can_be_cut_short() {
     assert_eq!(towers[0]["cell"], serde_json::json!({ "x": 10, "y": 12 }));
 
     gemlock.write("a.txt", TYPED.replace("0:02", "20"));
-    gemlock.run("replay build a.txt --out short.replay").exits(0).complains("1 line unplayed");
+    gemlock.run("replay build a.txt --out short.replay").exits(0).prints_error("1 line unplayed");
     assert_eq!(Replay::from_bytes(gemlock.read("short.replay")).unwrap().frames().0, 20);
 }
 
@@ -98,7 +98,7 @@ fn a_mistake_names_its_line_and_writes_nothing() {
         ("12}}", "12}}\nruleset\nextends = 'blitz'\nround.lives = 0", "line 12: round.lives"),
     ] {
         gemlock.write("a.txt", TYPED.replace(right, wrong));
-        gemlock.run("replay build a.txt --out a.replay").exits(2).complains(message);
+        gemlock.run("replay build a.txt --out a.replay").exits(2).prints_error(message);
         assert!(!gemlock.path("a.replay").exists());
     }
 }
@@ -110,7 +110,13 @@ fn a_change_may_follow_the_ruleset_and_a_false_label_is_warned_of() {
         "a.txt",
         format!("rules blitz\n{TYPED}ruleset\nextends = 'standard'\n9 0 command surrender\n"),
     );
-    gemlock.run("replay build a.txt --out a.replay").exits(0).complains("not this build's blitz");
+    gemlock
+        .run("replay build a.txt --out a.replay")
+        .exits(0)
+        .prints_error("not this build's blitz");
     gemlock.run("replay dump a.replay").prints("9 0 command \"surrender\"");
-    gemlock.run("replay build a.replay --out b.replay").exits(2).complains("`replay dump` makes");
+    gemlock
+        .run("replay build a.replay --out b.replay")
+        .exits(2)
+        .prints_error("`replay dump` makes");
 }

@@ -44,17 +44,17 @@ fn a_mistake_is_named_by_line_and_key() {
     let gemlock = Program::new();
     gemlock.write("bad.toml", "extends = 'standard'\n[board]\nlayout = 'round'\n");
     let message = "bad.toml: line 3: board.layout: ";
-    let ran = gemlock.run("rules check bad.toml --json").exits(1).complains(message);
-    let verdict = ran.complains("shuffled").json();
+    let ran = gemlock.run("rules check bad.toml --json").exits(1).prints_error(message);
+    let verdict = ran.prints_error("shuffled").json();
     assert_eq!(
         [&verdict["ok"], &verdict["line"], &verdict["key"]],
         [&json!(false), &json!(3), &json!("board.layout")]
     );
-    gemlock.run("simulate --rules bad.toml").exits(2).complains(message);
+    gemlock.run("simulate --rules bad.toml").exits(2).prints_error(message);
     gemlock
         .run("rules check missing.toml bad.toml blitz")
         .exits(2)
-        .complains(message)
+        .prints_error(message)
         .prints("blitz: a valid");
 }
 
@@ -62,7 +62,7 @@ fn a_mistake_is_named_by_line_and_key() {
 fn a_huge_file_is_refused_by_its_size() {
     let gemlock = Program::new();
     gemlock.write("huge.toml", "#".repeat(300_000));
-    gemlock.run("rules check huge.toml").exits(2).complains("over the limit of 262144 bytes");
+    gemlock.run("rules check huge.toml").exits(2).prints_error("over the limit of 262144 bytes");
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn a_file_that_is_not_unicode_is_refused_with_its_line_and_the_remedy() {
         "desync diff a.txt a.txt",
     ] {
         let message = "a.txt: line 2: this is not UTF-8 text. Save the file as UTF-8";
-        gemlock.run(line).exits(2).complains(message);
+        gemlock.run(line).exits(2).prints_error(message);
     }
 }
 
@@ -95,7 +95,7 @@ fn a_changed_ruleset_never_goes_by_the_name_of_a_built_in_one() {
         assert_eq!(gemlock.json(&line)["rules"], name);
     }
 
-    // A replay keeps whatever name it was given, and is shown under a true one.
+    // A replay keeps whatever name it was given, but is shown under the name that its rules' values justify.
     let text = "game gemtd\nmode solo\nseed 1\nrules standard\nplayer \"A\"\nframes 1\nruleset\n\
                 extends = 'standard'\nround.lives = 3";
     gemlock.write("a.txt", text);
@@ -108,7 +108,7 @@ fn a_changed_ruleset_never_goes_by_the_name_of_a_built_in_one() {
 
     let whole = gemlock.read("a.replay");
     gemlock.write("growing.replay", &whole[..whole.len() - 1]);
-    gemlock.run("broadcast growing.replay --out www --patience 1").complains(heading);
+    gemlock.run("broadcast growing.replay --out www --patience 1").prints_error(heading);
 }
 
 #[test]
@@ -136,9 +136,9 @@ fn an_endless_ruleset_is_refused_for_new_matches_and_its_old_replay_still_plays(
     let rules = "extends = 'standard'\ncombat.max_creeps = 1\ncreeps.ordinary.count = 400\n";
     gemlock.write("slow.toml", rules);
     let reason = "waves.list[10]: wave 11 can last 100 minutes";
-    gemlock.run("rules check slow.toml").exits(1).complains(reason);
+    gemlock.run("rules check slow.toml").exits(1).prints_error(reason);
     for command in ["simulate", "drive", "host --headless --bind 127.0.0.1:0"] {
-        gemlock.run(&format!("{command} --rules slow.toml")).exits(2).complains(reason);
+        gemlock.run(&format!("{command} --rules slow.toml")).exits(2).prints_error(reason);
     }
     gemlock.write(
         "a.txt",

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::program::{Program, Ran, column};
+use crate::program::{Program, RunOutput, column};
 
 #[test]
 fn eight_peers_end_on_the_hash_of_replay_verify_on_every_network() {
@@ -46,7 +46,7 @@ fn the_same_arguments_give_the_same_match_and_others_give_another() {
         let path = result["replay"].take();
         let path = path.as_str().unwrap();
         let info = gemlock.command("replay info --json").arg(path).output().unwrap();
-        (result, gemlock.read(path), Ran::from(info).json()["match_id"].take())
+        (result, gemlock.read(path), RunOutput::from(info).json()["match_id"].take())
     };
     let first = play("");
     assert_eq!(play(""), first);
@@ -106,11 +106,11 @@ fn no_file_is_ever_overwritten() {
 
     gemlock.write("a.replay", "");
     gemlock.json(&format!("{short} 30 --out a.replay"));
-    gemlock.run(&format!("{short} 40 --out a.replay")).exits(0).complains("is now a.1.replay");
+    gemlock.run(&format!("{short} 40 --out a.replay")).exits(0).prints_error("is now a.1.replay");
     assert_eq!(frames("a.replay a.1.replay"), json!([40, 30]));
 
     gemlock.write("notes.txt", "mine");
-    gemlock.run(&format!("{short} 50 --out notes.txt")).exits(2).complains("the file exists");
+    gemlock.run(&format!("{short} 50 --out notes.txt")).exits(2).prints_error("the file exists");
     assert_eq!(gemlock.read("notes.txt"), b"mine");
 }
 
@@ -156,8 +156,26 @@ fn wrong_options_are_named_before_anything_is_played() {
         ("--out .", "no regular file"),
         ("--peer-dir file/peers", "cannot be written"),
     ] {
-        let ran = gemlock.run(&format!("simulate --json {options}")).exits(2).complains(message);
+        let ran = gemlock.run(&format!("simulate --json {options}")).exits(2).prints_error(message);
         assert_eq!(ran.out, "");
     }
     assert!(!gemlock.path("home").exists(), "no replay was started");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_a_replay_that_plays() {
+    use crate::process::{Process, with_default_signals};
+
+    let gemlock = Program::new();
+    let mut command = with_default_signals(&gemlock, env!("CARGO_BIN_EXE_gemlock"));
+    command.args(["simulate", "--out", "a.replay"]);
+    let mut simulation = Process::spawn(&gemlock, "home", command);
+    simulation.wait_until("frames", |_| {
+        std::fs::metadata(gemlock.path("a.replay")).is_ok_and(|file| file.len() > 9000)
+    });
+    simulation.signal("INT");
+    simulation.wait();
+    let verdict = gemlock.run("replay verify a.replay --json").exits(3).json();
+    assert!(verdict["ok"] == true && verdict["frames"].as_u64() > Some(300));
 }

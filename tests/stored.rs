@@ -1,4 +1,4 @@
-//! Files as the first release stores them. Every later version must open them, so none is made anew.
+//! Files as the first release stores them. Every later version must open them, so never regenerate one.
 //!
 //! The golden replays are in `replays/`. The window's own files lie beside its tests, and the campaign
 //! and the profile beside those of their games.
@@ -24,7 +24,7 @@ fn a_report_still_names_its_frame_field_and_peer() {
         ]),
         json!([300, "/boards/0/gold", [1], []])
     );
-    // It is of a duel, and without the replay nothing proves that this machine is the sound one.
+    // The report is of a duel, so without the replay nothing proves which peer is right.
     assert_eq!(json!([found["warning"], found["culprits"]]), json!([null, []]));
 }
 

@@ -1,4 +1,4 @@
-//! `replay verify --roster` passes only a result that no other can rival.
+//! `replay verify --roster` passes a result only if no conflicting one can be certified.
 
 use gemlock_core::replay::{Certificate, Replay, ReplayWriter, Statement};
 use gemlock_core::{Game, Hash, Input, Peer, Player, Setup, Simulation};

@@ -1,6 +1,6 @@
-//! What holds for every command.
+//! Help, usage errors and closed pipes, for every command.
 
-use crate::program::{Program, Ran};
+use crate::program::{Program, RunOutput};
 
 /// Checks a command's help, then that of each command under it. Returns how many there were.
 fn check_help(gemlock: &Program, command: &str) -> usize {
@@ -24,7 +24,7 @@ fn a_wrong_command_is_wrong_usage() {
 
     gemlock.run("--version").exits(0).prints("gemlock 0.").prints("replay 1").prints("descent 1");
     gemlock.run("completions bash").exits(0).prints("--spectator-delay");
-    gemlock.run("simulat").exits(2).complains("simulate");
+    gemlock.run("simulat").exits(2).prints_error("simulate");
     gemlock.run("replay verify").exits(2);
 }
 
@@ -40,7 +40,7 @@ fn a_closed_pipe_ends_a_command_quietly_and_keeps_its_exit_code() {
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let ran = Ran::from(gemlock.command(line).stdout(writer).output().unwrap());
+        let ran = RunOutput::from(gemlock.command(line).stdout(writer).output().unwrap());
         assert_eq!(ran.exits(code).err, "");
     }
 }

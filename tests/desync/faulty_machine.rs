@@ -1,7 +1,7 @@
-//! The `desync` commands on a machine whose own rebuild is the odd one.
+//! The `desync` commands on a machine whose own simulation disagrees with the peers.
 //!
-//! The program under test always plays alike, so here it is the other machines that count one gold
-//! more and never repair it. No tool can tell that from a fault of its own machine.
+//! The program under test is deterministic, so these tests fake the other machines instead: they count
+//! one gold more and never repair it. To the program, that looks the same as a fault of its own.
 
 use gemlock_core::desync::{Build, Report, Testimony};
 use gemlock_core::replay::{Certificate, ReplayWriter, Statement};
@@ -10,7 +10,7 @@ use gemlock_gemtd::GemTd;
 use gemlock_net::simulated_identity;
 use serde_json::{Value as Json, json};
 
-use super::hunt;
+use super::simulate_with_faults;
 use crate::program::{Program, column};
 
 const WARNING: &str = "This machine may be the faulty one";
@@ -19,10 +19,10 @@ const REPORTED: u32 = 100;
 const LAST: u32 = 200;
 
 /// The frames on which a machine counts one gold more than the program under test, each with a board.
-type Quirks = &'static [(u32, u8)];
+type Deviations = &'static [(u32, u8)];
 
-const LIKE_US: Quirks = &[];
-const UNLIKE_US: Quirks = &[(REPORTED, 0)];
+const LIKE_US: Deviations = &[];
+const UNLIKE_US: Deviations = &[(REPORTED, 0)];
 
 /// A match in which nobody does anything.
 struct Match {
@@ -40,11 +40,11 @@ impl Match {
         Self { setup, opening: Vec::new() }
     }
 
-    /// A peer's report, with its own testimony alone, and its replay, which `signers` have signed.
-    fn play(&self, peer: u8, quirks: Quirks, signers: &[u8]) -> (Report, Vec<u8>) {
+    /// A peer's report, with only its own state dump, and its replay, which `signers` have signed.
+    fn play(&self, peer: u8, deviations: Deviations, signers: &[u8]) -> (Report, Vec<u8>) {
         let (setup, inputs) = (&self.setup, vec![Input::IDLE; self.setup.players.len()]);
         let mut timeline = Timeline::<GemTd>::new(setup).unwrap();
-        for (frame, board) in quirks {
+        for (frame, board) in deviations {
             timeline.corrupt(Frame(*frame), &format!("/boards/{board}/gold")).unwrap();
         }
         let mut writer = ReplayWriter::create(Vec::new(), setup).unwrap();
@@ -63,7 +63,7 @@ impl Match {
         writer.certify(&Certificate { charters: Vec::new(), signatures }).unwrap();
 
         let (reached, image) = states[REPORTED as usize].clone();
-        let testimony = Testimony {
+        let dump = Testimony {
             peer: Peer(peer),
             build: Build::this(),
             reached,
@@ -78,23 +78,23 @@ impl Match {
             log: log.bytes().to_vec(),
             is_log_whole: true,
             agreed: states[AGREED as usize].clone(),
-            testimonies: vec![testimony.swear(setup, &simulated_identity(Peer(peer)))],
+            testimonies: vec![dump.swear(setup, &simulated_identity(Peer(peer)))],
         };
         (report, writer.finish(&last, &outcome).unwrap())
     }
 
     /// A folder with `0.desync` and so on, one for each machine.
-    fn reports(&self, machines: &[Quirks], is_log_whole: bool) -> Program {
+    fn reports(&self, machines: &[Deviations], is_log_whole: bool) -> Program {
         let gemlock = Program::new();
-        for (peer, quirks) in (0..).zip(machines) {
-            let report = Report { is_log_whole, ..self.play(peer, quirks, &[]).0 };
+        for (peer, deviations) in (0..).zip(machines) {
+            let report = Report { is_log_whole, ..self.play(peer, deviations, &[]).0 };
             gemlock.write(&format!("{peer}.desync"), report.to_bytes());
         }
         gemlock
     }
 
-    fn replay(&self, quirks: Quirks, signers: &[u8]) -> Vec<u8> {
-        self.play(0, quirks, signers).1
+    fn replay(&self, deviations: Deviations, signers: &[u8]) -> Vec<u8> {
+        self.play(0, deviations, signers).1
     }
 }
 
@@ -102,7 +102,7 @@ fn found(gemlock: &Program, line: &str) -> Json {
     gemlock.run(&format!("desync {line} --json")).exits(1).json()
 }
 
-/// Whether this machine is in doubt, and who is blamed.
+/// Whether the command warns that this machine may be faulty, and whom it blames.
 fn blame(gemlock: &Program, line: &str) -> Json {
     let found = found(gemlock, line);
     json!([found["warning"].is_string(), found["culprits"]])
@@ -142,19 +142,19 @@ fn an_even_split_blames_nobody_until_a_side_has_signed_for_the_other_state() {
         let gemlock = game.reports(machines, true);
         let others: Vec<_> = (1..machines.len()).step_by(2).collect();
         gemlock.run("desync explain .").exits(1).prints("Nobody is proved wrong");
-        for (quirks, signers, expected) in [
+        for (deviations, signers, expected) in [
             (LIKE_US, &[0][..], json!([false, []])),
             (UNLIKE_US, &[1], json!([true, []])),
             (LIKE_US, &[0, 1], json!([false, others])),
         ] {
-            gemlock.write("0.replay", game.replay(quirks, signers));
+            gemlock.write("0.replay", game.replay(deviations, signers));
             assert_eq!(blame(&gemlock, "explain ."), expected, "{signers:?}");
         }
     }
 }
 
 #[test]
-fn one_peer_of_a_majority_that_has_repaired_itself_convicts_only_itself() {
+fn one_peer_of_a_majority_that_has_repaired_itself_incriminates_only_itself() {
     let game = Match::of(5);
     let gemlock = game.reports(&[LIKE_US, UNLIKE_US, UNLIKE_US, UNLIKE_US, UNLIKE_US], true);
     gemlock.write("0.replay", game.replay(LIKE_US, &[0, 3]));
@@ -162,7 +162,7 @@ fn one_peer_of_a_majority_that_has_repaired_itself_convicts_only_itself() {
 }
 
 #[test]
-fn a_majority_is_counted_among_the_members_and_not_among_those_who_were_heard() {
+fn a_majority_is_counted_among_the_members_and_not_among_those_who_reported() {
     let (mut game, machines) = (Match::of(8), [LIKE_US, LIKE_US, UNLIKE_US]);
     assert_eq!(blame(&game.reports(&machines, true), "explain ."), json!([false, []]));
     game.opening = vec![MatchRecord::Membership { epoch: 1, peers: [0, 1, 2].map(Peer).into() }];
@@ -201,7 +201,7 @@ fn a_machine_that_agrees_with_no_peer_shows_what_parted_the_peers() {
 
 #[test]
 fn the_replay_of_a_repaired_duel_proves_what_its_report_alone_cannot() {
-    let (gemlock, _) = hunt("--players 2 --fault corrupt:1@300:/boards/0/gold");
+    let (gemlock, _) = simulate_with_faults("--players 2 --fault corrupt:1@300:/boards/0/gold");
     for name in ["alone.desync", "peers/seat-0.1.desync"] {
         gemlock.write(name, gemlock.read("peers/seat-0.desync"));
     }
@@ -220,7 +220,7 @@ fn the_replay_of_a_repaired_duel_proves_what_its_report_alone_cannot() {
     gemlock
         .run("desync explain alone.desync --replay alone.replay")
         .exits(2)
-        .complains("another match");
+        .prints_error("another match");
 }
 
 #[test]
@@ -246,7 +246,7 @@ fn bisect_says_first_that_this_build_leaves_the_recording() {
     gemlock.write("a.replay", Match::of(2).replay(UNLIKE_US, &[0, 1]));
     let bisect = |with: &str| {
         let output = gemlock.command("desync bisect a.replay --with").arg(with).output();
-        crate::program::Ran::from(output.unwrap())
+        crate::program::RunOutput::from(output.unwrap())
     };
     assert!(bisect(binary).exits(0).out.starts_with(WARNING));
 

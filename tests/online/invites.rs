@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn every_command_finds_its_invite_in_a_message_or_a_file() {
-    let (_machine, gemlock) = (share_machine(), Program::new());
+    let gemlock = Program::new();
     let options = format!("--bot easy {LOOPBACK}");
     let (mut host, _) =
         Process::host(&gemlock, "a", &format!("--players 4 --frames 300 {options}"));
@@ -18,7 +18,7 @@ fn every_command_finds_its_invite_in_a_message_or_a_file() {
     let quoted = |name, line: &str| {
         let mut command = gemlock.command(line);
         command.arg(&message);
-        Process::of(&gemlock, name, command)
+        Process::spawn(&gemlock, name, command)
     };
     let spectators = [
         quoted("s1", &format!("watch --headless --json {LOOPBACK}")),
@@ -31,36 +31,36 @@ fn every_command_finds_its_invite_in_a_message_or_a_file() {
         Process::peer(&gemlock, "c", &format!("join {message} {options}")),
         Process::peer(&gemlock, "d", &format!("join mail.txt {options}")),
     ];
-    agree(players, 300);
+    assert_agreement(players, 300);
     for spectator in spectators {
-        assert_eq!(spectator.ends().exits(0).json()["frames"], 300);
+        assert_eq!(spectator.wait().exits(0).json()["frames"], 300);
     }
 }
 
 #[test]
 fn two_matches_are_ambiguous_and_a_message_is_never_written_over() {
-    let (_machine, gemlock) = (share_machine(), Program::new());
+    let gemlock = Program::new();
     let [first, second] = ["a", "b"].map(|name| Process::host(&gemlock, name, LOOPBACK).1);
     let both = format!("Yesterday: {first}Today: {second}");
     gemlock.write("both.txt", &both);
     for command in ["join --headless", "watch --headless", "broadcast --out www"] {
         let refusal = |text: &str| gemlock.run(&format!("{command} {LOOPBACK} {text}")).exits(2);
-        refusal(&both).complains("more than one match");
-        refusal("both.txt").complains("both.txt: this holds the invites of more than one match");
-        refusal(&format!("It is {}. Come!", &first[..90])).complains("cut short");
+        refusal(&both).prints_error("more than one match");
+        refusal("both.txt").prints_error("both.txt: this holds the invites of more than one match");
+        refusal(&format!("It is {}. Come!", &first[..90])).prints_error("cut short");
     }
 
     let note = format!("{first}Onyx is late");
     gemlock.write("note.txt", &note);
     let line = format!("host --headless --invite-file note.txt {LOOPBACK}");
-    gemlock.run(&line).exits(2).complains("is no invite");
+    gemlock.run(&line).exits(2).prints_error("is no invite");
     assert_eq!(gemlock.read("note.txt"), note.as_bytes());
 }
 
 #[test]
 fn a_lan_host_that_does_not_answer_may_be_behind_its_firewall() {
-    let (_machine, gemlock) = (share_machine(), Program::new());
+    let gemlock = Program::new();
     let invite = Process::host(&gemlock, "a", LOOPBACK).1;
     let guest = Process::peer(&gemlock, "b", &format!("join {invite} {LOOPBACK}"));
-    guest.ends().exits(2).complains("firewall").complains("Local Network permission");
+    guest.wait().exits(2).prints_error("firewall").prints_error("Local Network permission");
 }

@@ -4,37 +4,37 @@ use super::*;
 
 #[test]
 fn the_host_arranges_the_match_and_the_guest_gets_its_rules() {
-    let (_machine, gemlock) = (share_machine(), Program::new());
+    let gemlock = Program::new();
     gemlock.write("mine.toml", "extends = \"blitz\"\n");
     let (mut host, invite) =
         Process::host(&gemlock, "a", &format!("--wait --frames 60 {LOOPBACK}"));
     let (start, end) = invite.split_at(50);
     let pasted = format!("join {} {end} --wait {LOOPBACK}", start.to_uppercase());
     let mut guest = Process::peer(&gemlock, "b", &pasted);
-    guest.types("kick 0\nchat hello \x1b[2J");
-    guest.hears("only the host can do that");
-    host.hears(r"<b> hello \u{1b}[2J");
+    guest.send_line("kick 0\nchat hello \x1b[2J");
+    guest.wait_for_stderr("only the host can do that");
+    host.wait_for_stderr(r"<b> hello \u{1b}[2J");
 
-    host.types("mode party 3\nrules mine.toml\nsync lockstep\nstart");
-    host.hears("seat 2 is open");
-    guest.hears("gemtd party · 3 seats · mine rules · lockstep");
-    guest.types("sit 2\nready");
-    host.repeats("start", "seat 1 is open");
-    host.types("bot 1 hard\nstatus");
-    host.hears("(hard bot)");
-    host.repeats("start", "The match starts");
+    host.send_line("mode party 3\nrules mine.toml\nsync lockstep\nstart");
+    host.wait_for_stderr("seat 2 is open");
+    guest.wait_for_stderr("gemtd party · 3 seats · mine rules · lockstep");
+    guest.send_line("sit 2\nready");
+    host.send_until("start", "seat 1 is open");
+    host.send_line("bot 1 hard\nstatus");
+    host.wait_for_stderr("(hard bot)");
+    host.send_until("start", "The match starts");
 
-    let result = agree(vec![host, guest], 60).remove(1);
+    let result = assert_agreement(vec![host, guest], 60).remove(1);
     assert_eq!((&result["seat"], &result["seats"][1]["name"]), (&2.into(), &"hard bot 1".into()));
     gemlock.run("replay verify b.replay --rules blitz").exits(0);
 }
 
 #[test]
 fn lines_that_are_sent_before_the_lobby_opens_take_effect_in_order() {
-    let (_machine, gemlock) = (share_machine(), Program::new());
+    let gemlock = Program::new();
     let mut host = Process::peer(&gemlock, "a", &format!("host --frames 30 {LOOPBACK}"));
-    host.types("players 3\nrules blitz\nbot 1 easy\nbot 2 hard");
-    let ran = host.ends().exits(0);
+    host.send_line("players 3\nrules blitz\nbot 1 easy\nbot 2 hard");
+    let ran = host.wait().exits(0);
     assert!(!ran.err.contains("error"), "{}", ran.err);
     let names = crate::program::column(&ran.json()["seats"], "name");
     assert_eq!(names, serde_json::json!(["a", "easy bot 1", "hard bot 2"]));
@@ -43,16 +43,16 @@ fn lines_that_are_sent_before_the_lobby_opens_take_effect_in_order() {
 
 #[test]
 fn a_guest_is_told_how_the_rules_differ_and_gets_a_name_of_its_own() {
-    let (_machine, gemlock) = (share_machine(), Program::new());
+    let gemlock = Program::new();
     gemlock.write("standard.toml", "extends = 'standard'\nround.lives = 3\nspecials.jade = false");
     let options = format!("--players 2 --rules standard.toml --frames 30 {LOOPBACK}");
     let (host, invite) = Process::host(&gemlock, "a", &options);
     let mut guest = Process::peer(&gemlock, "а", &format!("join {invite} {LOOPBACK}"));
-    guest.hears(
+    guest.wait_for_stderr(
         "· modified standard rules · rollback · spectators 30 s behind\n\
          These rules differ from standard in 2 keys:\n  round.lives: 3 instead of 50\n  specials.jade: removed\n",
     );
-    let result = agree(vec![host, guest], 30).remove(1);
+    let result = assert_agreement(vec![host, guest], 30).remove(1);
     assert_eq!(result["rules"], "modified standard");
     assert_eq!(result["seats"][1]["name"], "а (2)");
 }

@@ -3,51 +3,50 @@
 use super::*;
 
 #[test]
-fn whoever_is_kept_out_hears_why() {
-    let (_machine, gemlock) = (share_machine(), Program::new());
+fn a_refused_guest_gets_the_reason() {
+    let gemlock = Program::new();
     let join =
         |name, invite: &str| Process::peer(&gemlock, name, &format!("join {invite} {LOOPBACK}"));
     let (mut host, invite) =
         Process::host(&gemlock, "a", &format!("--players 2 --wait {LOOPBACK}"));
     let [_, watching] = host.invites();
-    join("b", &watching).ends().exits(2).complains("a spectator's invite, which gives no seat");
-    join("b", &invite[..60]).ends().exits(2).complains("cut short or mistyped");
+    join("b", &watching).wait().exits(2).prints_error("a spectator's invite, which gives no seat");
+    join("b", &invite[..60]).wait().exits(2).prints_error("cut short or mistyped");
     let twin = gemlock
         .command("join --headless")
         .arg(&invite)
         .env("GEMLOCK_HOME", gemlock.path("a"))
         .output();
-    Ran::from(twin.unwrap()).exits(2).complains("set GEMLOCK_HOME to another folder");
+    RunOutput::from(twin.unwrap()).exits(2).prints_error("set GEMLOCK_HOME to another folder");
 
     let guest = join("b", &invite);
-    host.hears("b is in the lobby");
-    join("c", &invite).ends().exits(2).complains("the lobby is full");
-    host.types("kick 1\nbot 1\nstart");
-    guest.ends().exits(2).complains("the host has removed you");
-    host.hears("The match starts");
-    join("c", &invite).ends().exits(2).complains("the match has already started");
-    host.types("quit");
-    host.ends().exits(0);
-    join("c", &invite).ends().exits(2).complains("the host cannot be reached");
+    host.wait_for_stderr("b is in the lobby");
+    join("c", &invite).wait().exits(2).prints_error("the lobby is full");
+    host.send_line("kick 1\nbot 1\nstart");
+    guest.wait().exits(2).prints_error("the host has removed you");
+    host.wait_for_stderr("The match starts");
+    join("c", &invite).wait().exits(2).prints_error("the match has already started");
+    host.send_line("quit");
+    host.wait().exits(0);
+    join("c", &invite).wait().exits(2).prints_error("the host cannot be reached");
 }
 
 #[test]
 fn an_old_invite_does_not_open_the_hosts_next_lobby() {
-    let (_machine, gemlock) = (share_machine(), Program::new());
-    let mut relay = Process::start(&gemlock, "relay", &format!("relay {LOOPBACK}"));
-    relay.hears("The relay runs");
-    let options = format!("--relay {} --relay-only", relay.output("out"));
+    let gemlock = Program::new();
+    let (relay, url) = Process::relay(&gemlock, "relay", LOOPBACK);
+    let options = format!("--relay {url} --relay-only");
     let (_, old) = Process::host(&gemlock, "a", &options);
     let (mut host, new) = Process::host(&gemlock, "a", &options);
     let join = |invite| Process::peer(&gemlock, "b", &format!("join {invite} --relay-only"));
-    join(&old).ends().exits(2).complains("the host does not know this invite");
+    join(&old).wait().exits(2).prints_error("the host does not know this invite");
 
     let mut guest = join(&new);
-    guest.hears("b is in the lobby");
-    host.types("quit");
-    guest.ends().exits(2).complains("the host has closed the lobby");
+    guest.wait_for_stderr("b is in the lobby");
+    host.send_line("quit");
+    guest.wait().exits(2).prints_error("the host has closed the lobby");
     drop(relay);
-    join(&new).ends().exits(2).complains("the relay cannot be reached");
+    join(&new).wait().exits(2).prints_error("the relay cannot be reached");
 }
 
 #[test]
@@ -73,7 +72,7 @@ fn mistakes_are_named_before_anyone_waits_and_no_file_is_lost() {
         (host("--roster notes"), "notes: line 1: expected a key"),
         (host("--roster roster"), "own key is not on the roster"),
     ] {
-        gemlock.run(&line).exits(2).complains(message);
+        gemlock.run(&line).exits(2).prints_error(message);
     }
     assert_eq!(gemlock.read("notes"), b"mine");
 }

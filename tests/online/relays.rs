@@ -1,13 +1,13 @@
-//! Matches with relays: who is told what, and what happens when a peer moves to another.
+//! Matches with relays: which notices they show, and what happens when a peer moves to another.
 
 use std::net::TcpListener;
 
 use super::*;
 
-/// Nobody has a socket, so only the right relay leads to the host.
+/// No peer has a UDP socket, so only the right relay leads to the host.
 #[test]
 fn invites_and_tickets_outlive_the_hosts_move_to_another_relay() {
-    let (_machine, gemlock) = (share_machine(), Program::new());
+    let gemlock = Program::new();
     let (first, first_url) = Process::relay(&gemlock, "first", LOOPBACK);
     // The second is down until the host has chosen the first. Its UDP port is tried too.
     let (_, second_url) = Process::relay(&gemlock, "second", LOOPBACK);
@@ -34,33 +34,33 @@ fn invites_and_tickets_outlive_the_hosts_move_to_another_relay() {
 
     let join = |name, invite| Process::peer(&gemlock, name, &format!("join {invite} {each}"));
     let (mut b, c) = (join("b", &*copied), join("c", &*copied));
-    b.plays();
+    b.wait_for_frames();
     let spectator = Process::start(&gemlock, "s", &format!("watch {watching} --headless --json"));
     drop(b);
-    let hash = &agree(vec![host, join("b", ""), c], 450)[0]["final_hash"];
-    assert_eq!(&spectator.ends().exits(0).json()["final_hash"], hash);
+    let hash = &assert_agreement(vec![host, join("b", ""), c], 450)[0]["final_hash"];
+    assert_eq!(&spectator.wait().exits(0).json()["final_hash"], hash);
 }
 
 #[test]
 fn a_guest_who_hides_its_address_calls_no_relay_of_the_hosts_choice_unasked() {
-    let (_machine, gemlock) = (share_machine(), Program::new());
+    let gemlock = Program::new();
     let (relay, url) = Process::relay(&gemlock, "relay", LOOPBACK);
-    // A name could lead anywhere, so this one stands for a server of the host's.
+    // A host name could resolve to anything, so the guest must treat this relay as the host's own.
     let named = url.replace("127.0.0.1", "localhost");
     let (mut host, invite) = Process::host(&gemlock, "a", &format!("--relay {named} --relay-only"));
     let notice = format!("The relay {named} sees your address.");
-    host.hears(&notice);
+    host.wait_for_stderr(&notice);
     let join = |options: &str| {
         Process::peer(&gemlock, "b", &format!("join {invite} --relay-only {options}"))
     };
     let mut guest = join(&format!("--trust-relay {named}"));
-    guest.hears(&format!("{notice} The host chose it, and may run it."));
-    guest.hears("b is in the lobby");
+    guest.wait_for_stderr(&format!("{notice} The host chose it, and may run it."));
+    guest.wait_for_stderr("b is in the lobby");
 
     drop((guest, host, relay));
     let spy = TcpListener::bind(url.strip_prefix("http://").unwrap()).unwrap();
     for options in ["", "--trust-relay public", "--trust-relay http://localhost:1"] {
-        join(options).ends().exits(2).complains(&format!("add --trust-relay {named}"));
+        join(options).wait().exits(2).prints_error(&format!("add --trust-relay {named}"));
     }
     spy.set_nonblocking(true).unwrap();
     assert_eq!(spy.accept().unwrap_err().kind(), std::io::ErrorKind::WouldBlock);

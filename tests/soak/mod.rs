@@ -1,7 +1,7 @@
 //! Short matches under random mixes of every fault. `SOAK_SEEDS=0..5000` runs other seeds.
 
-mod tape;
-mod trial;
+mod observer;
+mod scenario;
 
 use std::ops::Range;
 use std::time::Duration;
@@ -12,10 +12,10 @@ use gemlock_core::{Checkpoint, Game, MAX_PEERS, Peer, Peers};
 use gemlock_gemtd::GemTd;
 use gemlock_net::{End, Notice, Reason, Simulator};
 
-use self::tape::{Tape, Waits};
-use self::trial::Trial;
+use self::observer::{Observer, Waits};
+use self::scenario::Scenario;
 
-/// What a trial has put to the test.
+/// Which situations a scenario has exercised.
 #[derive(Clone, Copy, Default)]
 struct Coverage {
     had_to_finish: bool,
@@ -30,16 +30,18 @@ fn peers_agree_and_nobody_waits_longer_than_promised() {
     let seeds = std::env::var("SOAK_SEEDS").unwrap_or("0..200".into());
     let (first, end) = seeds.split_once("..").expect("SOAK_SEEDS is a range such as 0..5000");
     let seeds: Range<u64> = first.parse().unwrap()..end.parse().unwrap();
-    let trial = |seed: u64| match seed % 25 {
+    let scenario = |seed: u64| match seed % 25 {
         0 => run::<GemTd>(seed),
         number if number % 2 == 0 => run::<SplitTally>(seed),
         _ => run::<SharedTally>(seed),
     };
-    let all: Vec<_> = seeds.map(trial).collect();
-    let count = |holds: fn(&Coverage) -> bool| all.iter().filter(|trial| holds(trial)).count();
+    let all: Vec<_> = seeds.map(scenario).collect();
+    let count =
+        |holds: fn(&Coverage) -> bool| all.iter().filter(|scenario| holds(scenario)).count();
     let (finished, certified) = (count(|c| c.had_to_finish), count(|c| c.had_to_be_certified));
     let (secessions, claims) = (count(|c| c.has_secession), count(|c| c.has_claim));
-    let longest = all.iter().fold(Waits::default(), |longest, trial| longest.max(trial.waits));
+    let longest =
+        all.iter().fold(Waits::default(), |longest, scenario| longest.max(scenario.waits));
     println!(
         "{} matches: {finished} had to finish, {certified} of them certified; {secessions} had a \
          secession, {claims} of them a claim. The longest waits: {longest:?}",
@@ -52,19 +54,21 @@ fn peers_agree_and_nobody_waits_longer_than_promised() {
 }
 
 fn run<G: Game>(seed: u64) -> Coverage {
-    let trial = Trial::draw::<G>(seed);
-    let mut simulator = trial.start::<G>();
-    let mut tapes: Vec<_> = (0..MAX_PEERS).map(|_| Tape::new(&trial.setup)).collect();
+    let scenario = Scenario::generate::<G>(seed);
+    let mut simulator = scenario.start::<G>();
+    let mut observers: Vec<_> = (0..MAX_PEERS).map(|_| Observer::new(&scenario.setup)).collect();
     while let Some(peer) = simulator.step() {
         assert!(simulator.now() < Duration::from_secs(1800), "{peer} never closes");
-        tapes[peer.index()].record(&mut simulator, peer, &trial);
+        observers[peer.index()].record(&mut simulator, peer, &scenario);
     }
-    let has_news = |is_it: fn(&Notice) -> bool| tapes.iter().flat_map(|t| &t.notices).any(is_it);
-    let has_secession = has_news(|notice| *notice == Notice::Seceded);
-    check_blame(&trial, &simulator, &tapes);
-    let certified = check_results::<G>(&trial, &simulator, &tapes, has_secession);
+    let has_notice = |matches: fn(&Notice) -> bool| {
+        observers.iter().flat_map(|observer| &observer.notices).any(matches)
+    };
+    let has_secession = has_notice(|notice| *notice == Notice::Seceded);
+    check_blame(&scenario, &simulator, &observers);
+    let certified = check_results::<G>(&scenario, &simulator, &observers, has_secession);
 
-    let finishers = must_finish(&trial, &simulator, &tapes);
+    let finishers = must_finish(&scenario, &simulator, &observers);
     for peer in finishers.iter() {
         let end = simulator.session(peer).end();
         assert!(matches!(end, Some(End::Agreed { .. })), "{peer}: {end:?}");
@@ -76,23 +80,29 @@ fn run<G: Game>(seed: u64) -> Coverage {
         had_to_finish: !finishers.is_empty(),
         had_to_be_certified,
         has_secession,
-        has_claim: has_news(|notice| matches!(notice, Notice::Claimed(_))),
-        waits: tapes.iter().fold(Waits::default(), |longest, tape| longest.max(tape.longest)),
+        has_claim: has_notice(|notice| matches!(notice, Notice::Claimed(_))),
+        waits: observers
+            .iter()
+            .fold(Waits::default(), |longest, observer| longest.max(observer.longest)),
     }
 }
 
-/// Nobody innocent is blamed, and no desync is reported without a liar or a corruption.
-fn check_blame<G: Game>(trial: &Trial, simulator: &Simulator<G>, tapes: &[Tape]) {
-    for peer in trial.setup.peers().iter() {
+/// Checks that no honest peer is blamed, and that no desync is reported without an equivocating peer
+/// or a corruption.
+fn check_blame<G: Game>(scenario: &Scenario, simulator: &Simulator<G>, observers: &[Observer]) {
+    for peer in scenario.setup.peers().iter() {
         assert_eq!(simulator.measurements(peer).refused_datagrams, 0, "{peer}");
         assert_ne!(simulator.session(peer).end(), Some(&End::Superseded), "{peer}");
-        for notice in &tapes[peer.index()].notices {
+        for notice in &observers[peer.index()].notices {
             match notice {
                 Notice::Dropped(blamed, Reason::Equivocated) => {
-                    assert!(trial.liars().contains(*blamed));
+                    assert!(scenario.equivocators().contains(*blamed));
                 }
                 Notice::Desync(desync) => {
-                    assert!(!trial.liars().is_empty() || trial.corruption.is_some(), "{desync}");
+                    assert!(
+                        !scenario.equivocators().is_empty() || scenario.corruption.is_some(),
+                        "{desync}"
+                    );
                 }
                 _ => {}
             }
@@ -100,18 +110,22 @@ fn check_blame<G: Game>(trial: &Trial, simulator: &Simulator<G>, tapes: &[Tape])
     }
 }
 
-/// Every replay verifies, nobody signs two results, and no two certified results differ. Returns the
-/// peers whose result is certified.
+/// Checks that every replay verifies, nobody signs two results, and no two certified results differ.
+/// Returns the peers whose result is certified.
 fn check_results<G: Game>(
-    trial: &Trial,
+    scenario: &Scenario,
     simulator: &Simulator<G>,
-    tapes: &[Tape],
+    observers: &[Observer],
     has_secession: bool,
 ) -> Peers {
-    let longest = tapes.iter().map(|tape| &tape.frames).max_by_key(|frames| frames.len()).unwrap();
+    let longest = observers
+        .iter()
+        .map(|observer| &observer.frames)
+        .max_by_key(|frames| frames.len())
+        .unwrap();
     let (mut signed, mut certified) = ([None::<Checkpoint>; MAX_PEERS], Vec::<(Peer, _)>::new());
-    for peer in trial.setup.peers().iter() {
-        let Tape { frames, replay, .. } = &tapes[peer.index()];
+    for peer in scenario.setup.peers().iter() {
+        let Observer { frames, replay, .. } = &observers[peer.index()];
         assert!(has_secession || longest.starts_with(frames), "{peer} has a frame of its own");
         let has_result = matches!(simulator.session(peer).end(), Some(End::Agreed { .. }));
         assert_eq!(replay.is_some(), has_result, "{peer}");
@@ -129,27 +143,32 @@ fn check_results<G: Game>(
     certified.iter().map(|&(peer, _)| peer).collect()
 }
 
-/// The healthy peers that belong with half of the members or more, of whom one has the state. The
-/// members are those that each knows of, so this also holds on either side of a secession.
-fn must_finish<G: Game>(trial: &Trial, simulator: &Simulator<G>, tapes: &[Tape]) -> Peers {
+/// The peers that must reach a result: the healthy ones in a group of at least half of the members,
+/// of whom one has the state. Each peer's own view of the membership counts, so this also holds on
+/// either side of a secession.
+fn must_finish<G: Game>(
+    scenario: &Scenario,
+    simulator: &Simulator<G>,
+    observers: &[Observer],
+) -> Peers {
     // A player who has the result does not start the game again.
     let is_gone = |peer: Peer| {
-        tapes[peer.index()].ended_at.is_some_and(|time| trial.stops_after::<G>(peer, time))
+        observers[peer.index()].ended_at.is_some_and(|time| scenario.stops_after::<G>(peer, time))
     };
-    let healthy = trial.healthy().filter(|peer| !is_gone(peer));
-    if !trial.liars().is_empty() && !healthy.are_majority_of(trial.setup.peers()) {
+    let healthy = scenario.healthy().filter(|peer| !is_gone(peer));
+    if !scenario.equivocators().is_empty() && !healthy.are_majority_of(scenario.setup.peers()) {
         return Peers::NONE;
     }
     healthy.filter(|peer| {
         let members = simulator.session(peer).members();
-        let fellows = (healthy & members).filter(|other| {
+        let same_side = (healthy & members).filter(|other| {
             let theirs = simulator.session(other);
             theirs.members() == members || !members.contains(peer)
         });
-        let has_state = fellows.iter().any(|other| simulator.session(other).is_in_match());
-        // A liar and one other member can only disagree.
-        let can_outvote_liars =
-            (trial.liars() & members).is_empty() || fellows.are_majority_of(members);
-        has_state && can_outvote_liars && 2 * fellows.len() >= members.len()
+        let has_state = same_side.iter().any(|other| simulator.session(other).is_in_match());
+        // One honest member cannot outvote one that equivocates.
+        let can_outvote_equivocators =
+            (scenario.equivocators() & members).is_empty() || same_side.are_majority_of(members);
+        has_state && can_outvote_equivocators && 2 * same_side.len() >= members.len()
     })
 }

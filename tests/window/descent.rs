@@ -2,8 +2,7 @@
 
 use gemlock_descent::{Descent, Distances, Kind, Screen, Slot, Spot, Tile, camp};
 
-use super::{Display, recorded, repeat};
-use crate::online::MACHINE;
+use super::{Display, recorded, repeat_until};
 use crate::program::Program;
 
 /// A floor of three rooms and no creatures, since the test steers by a replay that is a second old.
@@ -13,7 +12,7 @@ const PROFILE: &str =
 
 #[test]
 fn a_squad_is_dressed_steered_to_the_exit_and_brought_home() {
-    let (_machine, gemlock) = (MACHINE.write(), Program::new());
+    let gemlock = Program::new();
     gemlock.write("small.toml", RULES);
     gemlock.write("mine.txt", PROFILE);
     let (display, profile) =
@@ -28,7 +27,7 @@ fn a_squad_is_dressed_steered_to_the_exit_and_brought_home() {
         |name: &str| drop(display.xdotool(&format!("key {name}"))),
         || recorded(&replay, |world| camp(world).clone()).unwrap(),
     );
-    repeat(
+    repeat_until(
         &mut window,
         &replay,
         "squad",
@@ -38,7 +37,7 @@ fn a_squad_is_dressed_steered_to_the_exit_and_brought_home() {
     assert_eq!(profile(), PROFILE);
     let holds_saber =
         |world: &_| camp(world).item_at(Spot::Worn(0, Slot::Hands)).unwrap().kind == Kind::Saber;
-    repeat(
+    repeat_until(
         &mut window,
         &replay,
         "saber",
@@ -52,14 +51,14 @@ fn a_squad_is_dressed_steered_to_the_exit_and_brought_home() {
         "{dressed}"
     );
 
-    repeat(
+    repeat_until(
         &mut window,
         &replay,
         "depths",
         || display.click_at([70.0, 28.0]),
         |world| camp(world).raid.screen == Screen::Depths,
     );
-    repeat(
+    repeat_until(
         &mut window,
         &replay,
         "raid",
@@ -84,7 +83,7 @@ fn a_squad_is_dressed_steered_to_the_exit_and_brought_home() {
             display.xdotool(&format!("keydown {key} sleep {seconds:.2} keyup {key}"));
         }
         let released = recorded(&replay, gemlock_core::World::<Descent>::frame).unwrap();
-        repeat::<Descent>(
+        repeat_until::<Descent>(
             &mut window,
             &replay,
             "rest",
@@ -93,7 +92,7 @@ fn a_squad_is_dressed_steered_to_the_exit_and_brought_home() {
         );
     }
     assert!(now().raid.light.round() < 410 && profile() == dressed);
-    repeat(
+    repeat_until(
         &mut window,
         &replay,
         "summary",

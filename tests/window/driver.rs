@@ -4,20 +4,16 @@ use std::fs;
 use std::process::Command;
 
 use super::{ACCENT, Display};
-use crate::online::MACHINE;
-use crate::program::{Program, Ran};
+use crate::program::{Program, RunOutput, fixture};
 
 /// Vulkan's error codes.
 const OUT_OF_MEMORY: &str = "-2";
 const DEVICE_LOST: &str = "-4";
 
-/// Builds `faulty_driver.c` in the program's folder.
+/// Writes the manifest through which Vulkan's loader finds `faulty_driver.c`, as `tests/run` built it.
 fn install_driver(gemlock: &Program) {
-    gemlock.write("driver.c", include_str!("faulty_driver.c"));
-    let mut compiler = Command::new("cc");
-    compiler.args(["-shared", "-fPIC", "-o", "driver.so", "driver.c", "-ldl"]);
-    Ran::from(compiler.current_dir(gemlock.path("")).output().unwrap()).exits(0);
-    let driver = serde_json::json!({ "library_path": "./driver.so", "api_version": "1.3.0" });
+    let library = fixture("faulty_driver.so");
+    let driver = serde_json::json!({ "library_path": library, "api_version": "1.3.0" });
     let manifest = serde_json::json!({ "file_format_version": "1.0.0", "ICD": driver });
     gemlock.write("driver.json", manifest.to_string());
 }
@@ -42,45 +38,45 @@ fn a_gpu_on_opengl_beats_software_vulkan_and_an_adapter_that_fails_is_passed_ove
     gemlock.write("maze.txt", "S.#\n..E\n");
     let draws = |variables: &[(&str, &str)]| {
         let mut command = on_faulty_driver(&gemlock, "maze maze.txt --out maze.png");
-        Ran::from(command.envs(variables.iter().copied()).output().unwrap())
+        RunOutput::from(command.envs(variables.iter().copied()).output().unwrap())
     };
     // The second buffer is one that wgpu needs while it makes the device.
-    for (function, spared_calls) in
+    for (function, allowed_calls) in
         [("vkCreateDevice", 0), ("vkCreateBuffer", 1), ("vkCreateGraphicsPipelines", 0)]
     {
-        let order = format!("{function}.fails");
-        gemlock.write(&order, format!("{OUT_OF_MEMORY} {spared_calls}"));
-        draws(&[("WGPU_BACKEND", "vulkan")]).exits(2).complains("the graphics device failed");
+        let fault_file = format!("{function}.fails");
+        gemlock.write(&fault_file, format!("{OUT_OF_MEMORY} {allowed_calls}"));
+        draws(&[("WGPU_BACKEND", "vulkan")]).exits(2).prints_error("the graphics device failed");
         assert!(has_failed(&gemlock, function));
         draws(&[]).exits(0);
         assert!(has_failed(&gemlock, function));
         // Under this name, Mesa's software OpenGL passes for a GPU, and Vulkan is not tried.
         draws(&[("force_gl_renderer", "Radeon HD 5450")]).exits(0);
         assert!(!has_failed(&gemlock, function));
-        fs::remove_file(gemlock.path(&order)).unwrap();
+        fs::remove_file(gemlock.path(&fault_file)).unwrap();
     }
 }
 
 #[test]
-fn a_device_that_is_lost_while_filming_is_an_error_and_leaves_no_video() {
+fn a_device_that_is_lost_during_a_video_export_is_an_error_and_leaves_no_video() {
     let gemlock = Program::new();
     install_driver(&gemlock);
     gemlock.run("simulate --mode solo --frames 60 --net none --out match.replay").exits(0);
     // A frame takes three submissions: the world, the panels and the copy that is read.
-    for spared_calls in 3..6 {
-        gemlock.write("vkQueueSubmit.fails", format!("{DEVICE_LOST} {spared_calls}"));
+    for allowed_calls in 3..6 {
+        gemlock.write("vkQueueSubmit.fails", format!("{DEVICE_LOST} {allowed_calls}"));
         let line = "replay export match.replay --out match.mp4 --size 320x180";
-        let ran = Ran::from(
+        let ran = RunOutput::from(
             on_faulty_driver(&gemlock, line).env("WGPU_BACKEND", "vulkan").output().unwrap(),
         );
-        let ran = ran.exits(2).complains("the graphics device failed");
+        let ran = ran.exits(2).prints_error("the graphics device failed");
         assert!(!ran.err.contains("panicked") && !gemlock.path("match.mp4").exists(), "{ran:?}");
     }
 }
 
 #[test]
 fn the_window_outlives_a_lost_device_and_waits_for_the_adapter() {
-    let (_machine, gemlock) = (MACHINE.write(), Program::new());
+    let gemlock = Program::new();
     install_driver(&gemlock);
     let display = Display::start(&gemlock);
     let mut command = on_faulty_driver(&gemlock, "");
@@ -92,18 +88,22 @@ fn the_window_outlives_a_lost_device_and_waits_for_the_adapter() {
     let functions =
         ["vkAcquireNextImageKHR", "vkCreateBuffer", "vkQueueSubmit", "vkQueuePresentKHR"];
     for (function, &(key, title, has_button)) in functions.into_iter().zip(screens.iter().cycle()) {
-        let orders = ["vkCreateDevice", function].map(|name| format!("{name}.fails"));
-        orders.iter().for_each(|order| gemlock.write(order, DEVICE_LOST));
+        let fault_files = ["vkCreateDevice", function].map(|name| format!("{name}.fails"));
+        for file in &fault_files {
+            gemlock.write(file, DEVICE_LOST);
+        }
         window.wait_until(function, |_| has_failed(&gemlock, function));
         window.wait_until("new attempt", |_| has_failed(&gemlock, "vkCreateDevice"));
-        display.leads(&mut window, key, title);
+        display.press_until_title(&mut window, key, title);
         assert_ne!(display.shows_line(0..720, ACCENT), has_button);
 
-        orders.iter().for_each(|order| fs::remove_file(gemlock.path(order)).unwrap());
+        for file in &fault_files {
+            fs::remove_file(gemlock.path(file)).unwrap();
+        }
         window.wait_until("new frame", |_| display.shows_line(0..720, ACCENT) == has_button);
         has_failed(&gemlock, "vkCreateDevice");
     }
     display.xdotool("key q");
-    let ran = window.ends().exits(0).complains("the graphics device failed: it was lost");
+    let ran = window.wait().exits(0).prints_error("the graphics device failed: it was lost");
     assert!(!ran.err.contains("panicked"), "{ran:?}");
 }

@@ -1,7 +1,7 @@
 // A Vulkan driver that hands all work to Mesa's lavapipe, and fails when it is told to.
 //
 // While the working folder has a file `vkX.fails`, vkX returns the error code in that file. A second
-// number there lets so many calls through first. A call that fails leaves a file `vkX.failed`.
+// number there is how many calls succeed first. A call that fails leaves a file `vkX.failed`.
 // Once the device is lost, every wait on it fails too, until another device is made.
 
 #include <dlfcn.h>
@@ -22,14 +22,14 @@ static int is_lost;
 
 typedef void *(*Lookup)(void *owner, const char *name);
 
-static int fault(const char *order, const char *receipt, int *calls) {
-    int code = 0, spared = 0;
-    FILE *file = fopen(order, "r");
+static int fault(const char *fault_file, const char *marker_file, int *calls) {
+    int code = 0, allowed = 0;
+    FILE *file = fopen(fault_file, "r");
     if (!file) return *calls = 0;
-    int fields = fscanf(file, "%d %d", &code, &spared);
+    int fields = fscanf(file, "%d %d", &code, &allowed);
     fclose(file);
-    if (fields < 1 || (*calls)++ < spared) return 0;
-    if ((file = fopen(receipt, "w"))) fclose(file);
+    if (fields < 1 || (*calls)++ < allowed) return 0;
+    if ((file = fopen(marker_file, "w"))) fclose(file);
     is_lost |= code == DEVICE_LOST;
     return code;
 }

@@ -4,8 +4,7 @@ use gemlock_core::{Seat, World};
 use gemlock_frontier::state::{Lord, Phase};
 use gemlock_frontier::{Cell, Frontier, Piece, Place, lord};
 
-use super::{Display, recorded, repeat};
-use crate::online::MACHINE;
+use super::{Display, recorded, repeat_until};
 use crate::program::Program;
 
 /// A square board of that side fills 640 pixels, with a rim of 0.15 cells.
@@ -26,7 +25,7 @@ fn own(world: &World<Frontier>) -> &Lord {
 
 #[test]
 fn a_level_is_won_and_two_pieces_are_merged_and_a_kill_loses_only_the_next_level() {
-    let (_machine, gemlock) = (MACHINE.write(), Program::new());
+    let gemlock = Program::new();
     let display = Display::start(&gemlock);
     let mut window = display.open(&gemlock, "play --game frontier --seed 1", "Campaign");
     let replay = gemlock.path("window/replays/frontier-campaign-seed-1.replay");
@@ -37,7 +36,9 @@ fn a_level_is_won_and_two_pieces_are_merged_and_a_kill_loses_only_the_next_level
             display.xdotool("sleep 0.4");
         })
     };
-    repeat(&mut window, &replay, "level", enter, |world| own(world).level.phase == Phase::Waiting);
+    repeat_until(&mut window, &replay, "level", enter, |world| {
+        own(world).level.phase == Phase::Waiting
+    });
     while let before = now()
         && before.level.is_running()
     {
@@ -46,14 +47,14 @@ fn a_level_is_won_and_two_pieces_are_merged_and_a_kill_loses_only_the_next_level
         };
         let [from, to] =
             before.board.moves().max_by_key(swords).unwrap().map(|cell| pixel(cell, 7.0));
-        repeat(
+        repeat_until(
             &mut window,
             &replay,
             "swap",
             || display.drag(from, to),
             |world| own(world).board != before.board,
         );
-        repeat(
+        repeat_until(
             &mut window,
             &replay,
             "rest",
@@ -64,21 +65,21 @@ fn a_level_is_won_and_two_pieces_are_merged_and_a_kill_loses_only_the_next_level
         );
     }
     assert_eq!(now().level.phase, Phase::Won);
-    repeat(
+    repeat_until(
         &mut window,
         &replay,
         "map",
         || display.click_at([640.0, 462.0]),
         |world| own(world).level.phase == Phase::None,
     );
-    repeat(
+    repeat_until(
         &mut window,
         &replay,
         "workshop",
         || display.click_at([172.0, 26.0]),
         |world| own(world).realm.place == Place::Workshop,
     );
-    repeat(
+    repeat_until(
         &mut window,
         &replay,
         "pieces",
@@ -86,14 +87,14 @@ fn a_level_is_won_and_two_pieces_are_merged_and_a_kill_loses_only_the_next_level
         |world| pair(own(world)).is_some(),
     );
     let [from, to] = pair(&now()).unwrap();
-    repeat(
+    repeat_until(
         &mut window,
         &replay,
         "merge",
         || display.drag(pixel(from, 8.0), pixel(to, 8.0)),
         |world| own(world).slot(to).level == 2,
     );
-    repeat(
+    repeat_until(
         &mut window,
         &replay,
         "map",
@@ -101,7 +102,9 @@ fn a_level_is_won_and_two_pieces_are_merged_and_a_kill_loses_only_the_next_level
         |world| own(world).realm.place == Place::Map,
     );
     let kept = now();
-    repeat(&mut window, &replay, "second level", enter, |world| own(world).level.is_running());
+    repeat_until(&mut window, &replay, "second level", enter, |world| {
+        own(world).level.is_running()
+    });
     drop(window);
     gemlock.run("replay verify window/replays").exits(3);
 
@@ -110,7 +113,7 @@ fn a_level_is_won_and_two_pieces_are_merged_and_a_kill_loses_only_the_next_level
         (own(world).realm, own(world).workshop, own(world).level.phase.get())
             == (kept.realm, kept.workshop, Phase::None)
     };
-    repeat(
+    repeat_until(
         &mut window,
         &gemlock.path("window/replays/frontier-campaign-seed-2.replay"),
         "campaign",

@@ -9,7 +9,8 @@ use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::{GemTd, Happening, Refusal};
 
 use super::Display;
-use crate::online::{LOOPBACK, MACHINE, Process, agree};
+use crate::online::{LOOPBACK, assert_agreement};
+use crate::process::Process;
 use crate::program::Program;
 
 impl Display {
@@ -42,19 +43,19 @@ pub(super) fn built(all: &[Happening]) -> Vec<Cell> {
 
 #[test]
 fn a_round_is_played_from_the_menu_and_its_replay_verifies() {
-    let (_machine, gemlock) = (MACHINE.write(), Program::new());
+    let gemlock = Program::new();
     gemlock.write("window/settings.toml", "hints = false");
     let display = Display::start(&gemlock);
     let mut window = display.open(&gemlock, "", "Menu");
-    display.leads(&mut window, "1", "New Solo match");
+    display.press_until_title(&mut window, "1", "New Solo match");
     // This seed draws a diamond, an aquamarine, an amethyst, a topaz and another diamond.
     let replay = gemlock.path("window/replays/gemtd-solo-seed-4.replay");
     display.xdotool("sleep 1 key Tab Tab");
-    display.leads(&mut window, "4 Return", "Solo");
-    let mut repeat_until = |what, deed: &dyn Fn(), has_happened: &dyn Fn(&Happening) -> bool| {
+    display.press_until_title(&mut window, "4 Return", "Solo");
+    let mut repeat_until = |what, action: &dyn Fn(), has_happened: &dyn Fn(&Happening) -> bool| {
         window.wait_until(what, |_| {
             happenings(&replay, Seat(0)).iter().any(has_happened) || {
-                deed();
+                action();
                 false
             }
         });
@@ -96,7 +97,7 @@ fn a_round_is_played_from_the_menu_and_its_replay_verifies() {
         key("Escape sleep 0.3 key q sleep 0.3");
         window.has_exited()
     });
-    assert_eq!(window.ends().exits(0).err, "");
+    assert_eq!(window.wait().exits(0).err, "");
 
     let all = happenings(&replay, Seat(0));
     assert_eq!(built(&all), cells);
@@ -110,15 +111,15 @@ fn a_round_is_played_from_the_menu_and_its_replay_verifies() {
 
 #[test]
 fn a_window_plays_headless_peers_and_holds_nobody_up_while_its_display_hangs() {
-    let (_machine, gemlock) = (MACHINE.write(), Program::new());
+    let gemlock = Program::new();
     let (mut host, invite) =
-        Process::host(&gemlock, "a", &format!("--players 3 --frames 1200 --bot easy {LOOPBACK}"));
+        Process::host(&gemlock, "a", &format!("--players 3 --frames 900 --bot easy {LOOPBACK}"));
     let display = Display::start(&gemlock);
     let line = format!("join {invite} {LOOPBACK} --name Игрок玩家 --out window.replay");
     let mut window = display.open(&gemlock, &line, "Lobby");
     let guest = Process::peer(&gemlock, "b", &format!("join {invite} --bot easy {LOOPBACK}"));
-    display.leads(&mut window, "F5", "Versus");
-    host.plays();
+    display.press_until_title(&mut window, "F5", "Versus");
+    host.wait_for_frames();
 
     let (cell, theirs) = (Cell::new(17, 17), gemlock.path("a.replay"));
     window.wait_until("gem in the host's replay", |_| {
@@ -127,14 +128,14 @@ fn a_window_plays_headless_peers_and_holds_nobody_up_while_its_display_hangs() {
     });
     display.xdotool("key Return sleep 1 type gg");
     display.xdotool("sleep 0.5 key Return");
-    host.hears("<Игрок玩家> gg");
+    host.wait_for_stderr("<Игрок玩家> gg");
 
     display.signal("STOP");
     host.wait_until("exit", Process::has_exited);
     assert!(!host.output("err").contains("to come back"), "{}", host.output("err"));
-    let results = agree(vec![host, guest], 1200);
+    let results = assert_agreement(vec![host, guest], 900);
     display.signal("CONT");
-    display.awaits(&mut window, "Result");
+    display.wait_for_title(&mut window, "Result");
     let own = gemlock.json("replay verify window.replay");
     assert_eq!((&own["final_hash"], &own["certified"]), (&results[0]["final_hash"], &true.into()));
 }
@@ -143,12 +144,16 @@ fn a_window_plays_headless_peers_and_holds_nobody_up_while_its_display_hangs() {
 fn with_no_display_or_no_adapter_it_names_the_commands_that_need_none() {
     let gemlock = Program::new();
     for line in ["", "play", "host"] {
-        gemlock.run(line).exits(2).complains("there is no display").complains("simulate, replay");
+        gemlock
+            .run(line)
+            .exits(2)
+            .prints_error("there is no display")
+            .prints_error("simulate, replay");
     }
-    gemlock.run("play --mode chess").exits(2).complains("there is no mode");
+    gemlock.run("play --mode chess").exits(2).prints_error("there is no mode");
     let display = Display::start(&gemlock);
     let mut command = gemlock.command("play");
     command.env("DISPLAY", &display.name).env("WGPU_BACKEND", "metal");
-    let ran = crate::program::Ran::from(command.output().unwrap());
-    ran.exits(2).complains("no graphics adapter").complains("simulate, replay");
+    let ran = crate::program::RunOutput::from(command.output().unwrap());
+    ran.exits(2).prints_error("no graphics adapter").prints_error("simulate, replay");
 }

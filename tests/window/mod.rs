@@ -1,4 +1,4 @@
-//! The real window, under Xvfb, worked through xdotool.
+//! The real window, under Xvfb, driven by xdotool.
 
 mod descent;
 mod driver;
@@ -14,8 +14,8 @@ use std::process::{Child, Command, Stdio};
 use gemlock_core::replay::{Playback, Replay};
 use gemlock_core::{Game, World};
 
-use crate::online::Process;
-use crate::program::Program;
+use crate::process::Process;
+use crate::program::{Program, example};
 
 /// The smallest screen on which the window opens at 1280×720. It does so in the top left corner.
 const SIZE: [usize; 2] = [1600, 900];
@@ -23,7 +23,7 @@ const SIZE: [usize; 2] = [1600, 900];
 /// The colour of Ready, and of other buttons that most players want next.
 const ACCENT: [u8; 3] = [0xff, 0xcb, 0x4d];
 
-/// An X server of our own, whose pixels lie in a file. Dropping it kills it.
+/// An X server of our own, whose screen is mapped to a file. Dropping it kills it.
 struct Display {
     server: Child,
     name: String,
@@ -63,8 +63,8 @@ impl Display {
         title: &str,
     ) -> Process<'a> {
         command.env("DISPLAY", &self.name).env("NODEVICE_SELECT", "1");
-        let mut window = Process::of(gemlock, "window", command);
-        self.awaits(&mut window, title);
+        let mut window = Process::spawn(gemlock, "window", command);
+        self.wait_for_title(&mut window, title);
         self.xdotool("search --name .-. windowfocus --sync");
         window
     }
@@ -76,17 +76,17 @@ impl Display {
     }
 
     #[track_caller]
-    fn awaits(&self, window: &mut Process<'_>, title: &str) {
+    fn wait_for_title(&self, window: &mut Process<'_>, title: &str) {
         let has_title =
             |_: &mut _| self.xdotool("search --name .-. getwindowname").trim().ends_with(title);
         window.wait_until(title, has_title);
     }
 
-    /// Presses a key that leads to another screen.
+    /// Presses a key, and waits until the window's title names the screen that it opens.
     #[track_caller]
-    fn leads(&self, window: &mut Process<'_>, key: &str, title: &str) {
+    fn press_until_title(&self, window: &mut Process<'_>, key: &str, title: &str) {
         self.xdotool(&format!("key {key}"));
-        self.awaits(window, title);
+        self.wait_for_title(window, title);
     }
 
     fn click_at(&self, [x, y]: [f32; 2]) {
@@ -101,8 +101,8 @@ impl Display {
     fn shows_line(&self, rows: std::ops::Range<usize>, [red, green, blue]: [u8; 3]) -> bool {
         let file = fs::read(&self.pixels).unwrap();
         let pixels = file[file.len() - 4 * SIZE[0] * SIZE[1]..].as_chunks::<4>().0;
-        let is_it = |pixel: &[u8; 4]| pixel[..3] == [blue, green, red];
-        has_line(&pixels[rows.start * SIZE[0]..rows.end * SIZE[0]], is_it)
+        let has_color = |pixel: &[u8; 4]| pixel[..3] == [blue, green, red];
+        has_line(&pixels[rows.start * SIZE[0]..rows.end * SIZE[0]], has_color)
     }
 
     fn signal(&self, name: &str) {
@@ -113,40 +113,40 @@ impl Display {
 
 impl Drop for Display {
     fn drop(&mut self) {
-        // Killed outright, it would leave its lock and its socket behind.
+        // After SIGKILL, Xvfb would leave its lock and its socket behind.
         self.signal("CONT");
         self.signal("TERM");
         let _ = self.server.wait();
     }
 }
 
-/// Whether as many pixels in a row are wanted as a wide button has.
+/// Whether there is a run of matching pixels as long as a wide button.
 fn has_line<P>(pixels: &[P], is_wanted: impl Fn(&P) -> bool) -> bool {
     pixels.split(|pixel| !is_wanted(pixel)).any(|run| run.len() >= 140)
 }
 
-/// Looks at a match as far as its replay has been written.
-fn recorded<G: Game, T>(path: &Path, look: impl FnOnce(&World<G>) -> T) -> Option<T> {
+/// Passes `inspect` the last state of a replay that may still be growing.
+fn recorded<G: Game, T>(path: &Path, inspect: impl FnOnce(&World<G>) -> T) -> Option<T> {
     let replay = Replay::from_bytes(fs::read(path).ok()?).ok()?;
     let mut playback = Playback::<G>::new(&replay).unwrap();
     playback.advance_to(replay.frames());
-    Some(look(playback.world()))
+    Some(inspect(playback.world()))
 }
 
-/// Does something again every two seconds, until the replay shows its effect.
+/// Repeats an action every two seconds, until the replay shows its effect.
 #[track_caller]
-fn repeat<G: Game>(
+fn repeat_until<G: Game>(
     window: &mut Process<'_>,
     replay: &Path,
     what: &str,
-    deed: impl Fn(),
+    action: impl Fn(),
     holds: impl Fn(&World<G>) -> bool,
 ) {
     let mut done: Option<std::time::Instant> = None;
     window.wait_until(what, |_| {
         let has_worked = recorded(replay, &holds) == Some(true);
         if !has_worked && done.is_none_or(|at| at.elapsed().as_secs() >= 2) {
-            deed();
+            action();
             done = Some(std::time::Instant::now());
         }
         has_worked
@@ -165,11 +165,25 @@ fn a_damaged_save_or_profile_is_named_and_kept() {
         gemlock.write("mine", text);
         let mut command = gemlock.command(&format!("play --game {game} --profile mine"));
         command.env("DISPLAY", &display.name).env("NODEVICE_SELECT", "1");
-        Process::of(&gemlock, "window", command)
-            .ends()
+        Process::spawn(&gemlock, "window", command)
+            .wait()
             .exits(2)
-            .complains(message)
-            .complains("The file is kept");
+            .prints_error(message)
+            .prints_error("The file is kept");
         assert_eq!(gemlock.read("mine"), text.as_bytes());
     }
+}
+
+#[test]
+fn the_example_with_a_window_turns_its_hotkey_into_a_command() {
+    let (gemlock, tug) = (Program::new(), example("tug"));
+    let display = Display::start(&gemlock);
+    let mut window = display.open_with(&gemlock, gemlock.command_of(&tug, "play --seed 1"), "Duel");
+    window.wait_until("pull in the replay", |_| {
+        display.xdotool("key w");
+        let line = "replay state window/replays/tug-duel-seed-1.replay";
+        let state = gemlock.command_of(&tug, line).output().unwrap().stdout;
+        serde_json::from_slice::<serde_json::Value>(&state)
+            .is_ok_and(|state| state["pulls"][0].as_u64() > Some(0))
+    });
 }

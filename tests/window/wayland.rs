@@ -13,8 +13,8 @@ use tempfile::TempDir;
 
 use super::gemtd::{built, happenings};
 use super::{ACCENT, has_line};
-use crate::online::{MACHINE, Process};
-use crate::program::{Program, Ran};
+use crate::process::Process;
+use crate::program::{Program, RunOutput};
 
 const NOBODY: u32 = 65534;
 
@@ -72,7 +72,7 @@ impl Compositor {
         client
     }
 
-    fn ask(&self, line: &str) -> Ran {
+    fn ask(&self, line: &str) -> RunOutput {
         let mut swaymsg = Command::new("swaymsg");
         swaymsg.arg("--socket").arg(self.path("control")).args(line.split(' '));
         swaymsg.output().unwrap().into()
@@ -95,7 +95,7 @@ impl Drop for Compositor {
 }
 
 fn plays_hidden_and_shown(backend: &str) {
-    let (_machine, gemlock) = (MACHINE.write(), Program::new());
+    let gemlock = Program::new();
     let cells = [10, 12, 14, 16, 20].map(|x| Cell::new(x, 10));
     let mut maze = [[b'.'; 37]; 37];
     let points = [(4, 4), (4, 18), (32, 18), (32, 4), (18, 4), (18, 32), (32, 32)];
@@ -103,7 +103,7 @@ fn plays_hidden_and_shown(backend: &str) {
     cells.iter().for_each(|cell| maze[usize::from(cell.y)][usize::from(cell.x)] = b'#');
     gemlock.write("window/gemtd/template.txt", maze.join(&b'\n'));
     gemlock.write("window/settings.toml", "hints = false");
-    // The template places its gems after three seconds, and the bank then holds the wave back.
+    // The template places its gems after three seconds, and the time bank then delays the wave.
     gemlock
         .write("short.toml", "extends = 'standard'\n[round]\nfirst_build_s = 5\ntime_bank_s = 300");
 
@@ -111,7 +111,7 @@ fn plays_hidden_and_shown(backend: &str) {
     let line = "play --mode versus --players 2 --bots easy --seed 4 --rules short.toml";
     let mut command = compositor.connect(gemlock.command(line));
     command.env("WGPU_BACKEND", backend).env("NODEVICE_SELECT", "1");
-    let mut window = Process::of(&gemlock, "window", command);
+    let mut window = Process::spawn(&gemlock, "window", command);
     let replay = gemlock.path("window/replays/gemtd-versus-seed-4.replay");
     window.wait_until("gems of the template", |_| {
         let mut placed = built(&happenings(&replay, Seat(0)));
@@ -124,13 +124,13 @@ fn plays_hidden_and_shown(backend: &str) {
     compositor.ask("workspace hidden").exits(0);
     window.wait_until("Ready button", |_| shows_ready());
 
-    // The question dims the match. Closing again answers it, even while the window is hidden.
+    // The dialog that asks whether to quit dims the match. Closing again confirms it, even while the window is hidden.
     compositor.ask("[app_id=gemlock] kill").exits(0);
     window.wait_until("question", |_| !shows_ready());
     assert!(!window.has_exited());
     compositor.ask("workspace other").exits(0);
     compositor.ask("[app_id=gemlock] kill").exits(0);
-    window.ends().exits(0);
+    window.wait().exits(0);
     let verified = gemlock.json("replay verify window/replays/gemtd-versus-seed-4.replay");
     assert_eq!(verified["complete"], true);
 }

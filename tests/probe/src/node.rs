@@ -1,4 +1,4 @@
-//! The outside under Node.js, for the target that browsers run.
+//! Arguments, files and output on wasm32, through Node.js.
 
 use std::io;
 

@@ -1,4 +1,4 @@
-//! The outside, where there is an operating system.
+//! Arguments, files and output on native targets.
 
 use std::io::{self, Write};
 

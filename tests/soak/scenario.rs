@@ -1,4 +1,4 @@
-//! Draws a match and its faults from a seed.
+//! Generates a match and its faults from a seed.
 
 use std::time::Duration;
 
@@ -15,18 +15,18 @@ const FEW_LIVES: &str = "extends = 'blitz'
 round = { lives = 3, first_build_s = 6, build_s = 5, time_bank_s = 0 }
 versus = { pressure_from_wave = 1, pressure_percent = 150 }";
 
-pub(super) struct Trial {
+pub(super) struct Scenario {
     pub(super) setup: Setup,
     pub(super) options: Options,
     profile: Profile,
     faults: Vec<Fault>,
     pub(super) corruption: Option<Corruption>,
-    /// `SOAK_TRACE=1` prints what each peer is told.
+    /// `SOAK_TRACE=1` prints each peer's notices.
     pub(super) traces: bool,
 }
 
-/// Names the trial when a check fails.
-impl Drop for Trial {
+/// Prints the scenario when a check fails.
+impl Drop for Scenario {
     fn drop(&mut self) {
         if std::thread::panicking() {
             let Self { setup, options, profile, faults, corruption, .. } = self;
@@ -41,9 +41,9 @@ impl Drop for Trial {
     }
 }
 
-impl Trial {
+impl Scenario {
     /// Half of the seeds have two or three seats.
-    pub(super) fn draw<G: Game>(seed: u64) -> Self {
+    pub(super) fn generate<G: Game>(seed: u64) -> Self {
         let mut rng = Rng::new(seed, 99);
         let players = match seed / 2 % 2 {
             0 => 2 + rng.below(2) as usize,
@@ -62,22 +62,26 @@ impl Trial {
             rng.chance(20).then(|| Player { name: "Referee".into(), key: key(Peer::REFEREE) });
         let sync = if rng.chance(25) { SyncMode::Lockstep } else { SyncMode::Rollback };
         let limit = Frame(if is_gem_td { 4 * FRAMES } else { FRAMES });
-        let mut trial = Self {
+        let mut scenario = Self {
             options: Options::default().with_sync(sync).with_frame_limit(limit),
             profile: Profile::ALL[rng.below(3) as usize],
-            faults: draw_surrenders(&mut rng, setup.peers().without(Peer::REFEREE)),
+            faults: random_surrenders(&mut rng, setup.peers().without(Peer::REFEREE)),
             corruption: None,
             traces: std::env::var_os("SOAK_TRACE").is_some(),
             setup,
         };
-        let (eliminations, end) = if is_gem_td { trial.rehearse::<G>() } else { trial.plot() };
-        trial.faults.extend(draw_faults(&mut rng, trial.setup.peers(), &eliminations, end));
-        trial.corruption = rng.chance(25).then(|| Corruption {
+        let (eliminations, end) = if is_gem_td {
+            scenario.simulated_eliminations::<G>()
+        } else {
+            scenario.planned_eliminations()
+        };
+        scenario.faults.extend(random_faults(&mut rng, scenario.setup.peers(), &eliminations, end));
+        scenario.corruption = rng.chance(25).then(|| Corruption {
             peer: Peer(rng.below(2) as u8),
             frame: Frame(1 + rng.below(FRAMES)),
             field: if is_gem_td { "/entropy" } else { "/sums/0" }.into(),
         });
-        trial
+        scenario
     }
 
     pub(super) fn start<G: Game>(&self) -> Simulator<G> {
@@ -85,12 +89,14 @@ impl Trial {
         let bot = move |game: &G, seat| game.bot(seat, BotLevel::Normal, seed);
         let mut simulator = Simulator::new(&self.setup, self.options, self.profile, bot).unwrap();
         self.faults.iter().for_each(|&fault| simulator.plan(fault));
-        self.corruption.iter().for_each(|fault| simulator.corrupt(fault.clone()).unwrap());
+        if let Some(corruption) = &self.corruption {
+            simulator.corrupt(corruption.clone()).unwrap();
+        }
         simulator
     }
 
     /// The ticks at which each player of a test game gives up, and about when it ends.
-    fn plot(&self) -> (Vec<(Peer, u32)>, u32) {
+    fn planned_eliminations(&self) -> (Vec<(Peer, u32)>, u32) {
         let loser = |fault: &Fault| Some((fault.kind.peers().iter().next()?, fault.at));
         let eliminations: Vec<_> = self.faults.iter().filter_map(loser).collect();
         let is_knockout =
@@ -99,8 +105,8 @@ impl Trial {
         (eliminations, last.filter(|_| is_knockout).unwrap_or(FRAMES + 10))
     }
 
-    /// The same for a game whose players fall by themselves, by playing it without faults.
-    fn rehearse<G: Game>(&self) -> (Vec<(Peer, u32)>, u32) {
+    /// The ticks at which Gem TD eliminates each player and ends, found by playing it without faults.
+    fn simulated_eliminations<G: Game>(&self) -> (Vec<(Peer, u32)>, u32) {
         let (mut simulator, mut eliminations) = (self.start::<G>(), Vec::<(Peer, u32)>::new());
         loop {
             let peer = simulator.step().expect("a match without faults ends");
@@ -117,7 +123,7 @@ impl Trial {
     }
 
     /// When the last fault begins or ends.
-    pub(super) fn calm_at<G: Game>(&self) -> Duration {
+    pub(super) fn last_fault_at<G: Game>(&self) -> Duration {
         let ends = self.faults.iter().map(|fault| fault.at + fault.duration.unwrap_or(0));
         Duration::from_secs(ends.max().unwrap_or(0).into()) / G::TICK_RATE
     }
@@ -130,38 +136,40 @@ impl Trial {
         self.faults.iter().filter(stops).any(is_later)
     }
 
-    pub(super) fn liars(&self) -> Peers {
-        self.named(|fault| matches!(fault.kind, FaultKind::Equivocate(_)))
+    pub(super) fn equivocators(&self) -> Peers {
+        self.peers_of_faults(|fault| matches!(fault.kind, FaultKind::Equivocate(_)))
     }
 
-    /// Those whose faults all pass. A cut link spares both its ends while a third peer is well.
+    /// The peers that have no permanent fault. Both ends of a cut link count as healthy, as long as a
+    /// third healthy peer connects them.
     pub(super) fn healthy(&self) -> Peers {
-        let is_mended = |fault: &Fault, peer| {
-            let mends =
+        let rejoins_later = |fault: &Fault, peer| {
+            let is_later_rejoin =
                 |later: &Fault| later.kind == FaultKind::Rejoin(peer) && later.at > fault.at;
-            self.faults.iter().any(mends)
+            self.faults.iter().any(is_later_rejoin)
         };
-        let ill = self.named(|fault| match fault.kind {
-            FaultKind::Kill(peer) | FaultKind::Quit(peer) => !is_mended(fault, peer),
+        let faulty = self.peers_of_faults(|fault| match fault.kind {
+            FaultKind::Kill(peer) | FaultKind::Quit(peer) => !rejoins_later(fault, peer),
             FaultKind::Rejoin(_) | FaultKind::Surrender(_) => false,
             FaultKind::Pause(_) | FaultKind::Cut(..) => false,
             FaultKind::Equivocate(_) => true,
             _ => fault.duration.is_none(),
         });
-        let cut = self
-            .named(|fault| matches!(fault.kind, FaultKind::Cut(..)) && fault.duration.is_none());
-        let well = self.setup.peers() - ill;
-        if (well - cut).is_empty() { Peers::NONE } else { well }
+        let cut = self.peers_of_faults(|fault| {
+            matches!(fault.kind, FaultKind::Cut(..)) && fault.duration.is_none()
+        });
+        let unharmed = self.setup.peers() - faulty;
+        if (unharmed - cut).is_empty() { Peers::NONE } else { unharmed }
     }
 
-    fn named(&self, mut matters: impl FnMut(&Fault) -> bool) -> Peers {
-        let faults = self.faults.iter().filter(|fault| matters(fault));
+    fn peers_of_faults(&self, mut is_selected: impl FnMut(&Fault) -> bool) -> Peers {
+        let faults = self.faults.iter().filter(|fault| is_selected(fault));
         faults.fold(Peers::NONE, |peers, fault| peers | fault.kind.peers())
     }
 }
 
 /// In two matches of three some players give up, and often all but one.
-fn draw_surrenders(rng: &mut Rng, players: Peers) -> Vec<Fault> {
+fn random_surrenders(rng: &mut Rng, players: Peers) -> Vec<Fault> {
     let mut players: Vec<_> = players.iter().collect();
     rng.shuffle(&mut players);
     let count =
@@ -171,10 +179,15 @@ fn draw_surrenders(rng: &mut Rng, players: Peers) -> Vec<Fault> {
     players[..count].iter().map(surrender).collect()
 }
 
-/// Each fault comes at frame 0, at any time, at an elimination, in the last two seconds, or so long
-/// after the one before that it meets the vote, the pause or the secession that follows from that.
-fn draw_faults(rng: &mut Rng, peers: Peers, eliminations: &[(Peer, u32)], end: u32) -> Vec<Fault> {
-    let (mut faults, mut has_liar) = (Vec::<Fault>::new(), false);
+/// Each fault begins at frame 0, at a random time, at an elimination, in the last two seconds, or
+/// during the vote, pause or secession that the previous fault causes.
+fn random_faults(
+    rng: &mut Rng,
+    peers: Peers,
+    eliminations: &[(Peer, u32)],
+    end: u32,
+) -> Vec<Fault> {
+    let (mut faults, mut has_equivocator) = (Vec::<Fault>::new(), false);
     for _ in 0..1 + rng.below(peers.len().min(5) as u32) {
         let mut any = || peers.iter().nth(rng.below(peers.len() as u32) as usize).unwrap();
         let (mut peer, other, third) = (any(), any(), any());
@@ -203,8 +216,8 @@ fn draw_faults(rng: &mut Rng, peers: Peers, eliminations: &[(Peer, u32)], end: u
             7 if peer != other => FaultKind::Cut(peer, other),
             8 => FaultKind::Split([peer, other, third].into_iter().collect()),
             9 => FaultKind::Slow(peer),
-            // Two liars could outvote the honest, which `docs/security.md` rules out.
-            10 if !std::mem::replace(&mut has_liar, true) => FaultKind::Equivocate(peer),
+            // Two equivocators could outvote the honest, which `docs/security.md` rules out.
+            10 if !std::mem::replace(&mut has_equivocator, true) => FaultKind::Equivocate(peer),
             11 => FaultKind::Lag(peer),
             _ => FaultKind::Pause(peer),
         };

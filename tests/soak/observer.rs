@@ -1,4 +1,4 @@
-//! What one peer records and is told, and how long its player waits.
+//! Collects one peer's frames, notices and replay, and checks how long its player has to wait.
 
 use std::time::Duration;
 
@@ -6,22 +6,22 @@ use gemlock_core::replay::{Replay, ReplayWriter};
 use gemlock_core::{Checkpoint, Frame, Game, Peer, Setup};
 use gemlock_net::{ABSENCE_TIME, End, Notice, Output, Session, Simulator};
 
-use super::trial::Trial;
+use super::scenario::Scenario;
 
-/// The standings follow the last frame within this long. So does a decided match go on, and so is any
-/// other wait explained.
-const PROMPT: Duration = Duration::from_secs(10);
+/// The longest that a player may wait for the standings after the last frame, for peers who are out
+/// of the game, or without being shown a reason.
+const MAX_WAIT: Duration = Duration::from_secs(10);
 
-/// Unbroken waits, in the peer's own ticks, so a hang does not count.
+/// Lengths of continuous waits. They are counted in the peer's own ticks, so its own hang adds nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Waits {
     /// From the last frame to the standings.
     for_result: Duration,
-    /// A standstill with no reason shown.
+    /// A stall with no reason shown.
     unexplained: Duration,
-    /// A standstill although all who are still in the game reach each other.
+    /// A stall although all who are still in the game reach each other.
     among_contenders: Duration,
-    /// A standstill of half the members or more.
+    /// A stall of half the members or more.
     for_the_rest: Duration,
 }
 
@@ -36,22 +36,23 @@ impl Waits {
     }
 }
 
-pub(super) struct Tape {
+pub(super) struct Observer {
     writer: Option<ReplayWriter<Vec<u8>>>,
-    /// Once the match has a result here.
+    /// The finished replay, once this peer has a result.
     pub(super) replay: Option<Vec<u8>>,
     pub(super) frames: Vec<Checkpoint>,
     pub(super) notices: Vec<Notice>,
-    /// When the match had a result here.
+    /// When this peer got its result.
     pub(super) ended_at: Option<Duration>,
+    /// The newest frame of its world at the previous tick.
     shown: Frame,
-    /// The frame from which it last took the match up after being away.
+    /// The frame at which this peer last rejoined. `Frame::LIMIT` while it is away.
     returned_at: Frame,
     current: Waits,
     pub(super) longest: Waits,
 }
 
-impl Tape {
+impl Observer {
     pub(super) fn new(setup: &Setup) -> Self {
         Self {
             writer: Some(ReplayWriter::create(Vec::new(), setup).unwrap()),
@@ -66,16 +67,16 @@ impl Tape {
         }
     }
 
-    /// Takes what a peer's tick has given.
+    /// Records the outputs of the peer's latest tick, and checks its waits.
     pub(super) fn record<G: Game>(
         &mut self,
         simulator: &mut Simulator<G>,
         peer: Peer,
-        trial: &Trial,
+        scenario: &Scenario,
     ) {
         let now = simulator.now();
         simulator.hand_out(peer, |output| {
-            if trial.traces && matches!(output, Output::Notice(_) | Output::Ended(_)) {
+            if scenario.traces && matches!(output, Output::Notice(_) | Output::Ended(_)) {
                 println!("{now:.2?} {peer}: {:.200}", format!("{output:?}"));
             }
             self.take(output, peer);
@@ -83,12 +84,12 @@ impl Tape {
         if self.replay.is_some() {
             self.ended_at.get_or_insert(now);
         }
-        self.count_waits(simulator, peer, trial);
+        self.count_waits(simulator, peer, scenario);
         let Waits { for_result, unexplained, among_contenders, for_the_rest } = self.current;
-        assert!(for_result <= PROMPT, "{peer} has no standings at {now:?}");
-        assert!(unexplained <= PROMPT, "{peer} is not told why it waits at {now:?}");
-        assert!(among_contenders <= PROMPT, "{peer} waits for those who are out at {now:?}");
-        assert!(for_the_rest <= ABSENCE_TIME + PROMPT, "{peer} is stalled at {now:?}");
+        assert!(for_result <= MAX_WAIT, "{peer} has no standings at {now:?}");
+        assert!(unexplained <= MAX_WAIT, "{peer} is not told why it waits at {now:?}");
+        assert!(among_contenders <= MAX_WAIT, "{peer} waits for those who are out at {now:?}");
+        assert!(for_the_rest <= ABSENCE_TIME + MAX_WAIT, "{peer} is stalled at {now:?}");
         self.longest = self.longest.max(self.current);
     }
 
@@ -117,7 +118,7 @@ impl Tape {
         }
     }
 
-    fn count_waits<G: Game>(&mut self, simulator: &Simulator<G>, peer: Peer, trial: &Trial) {
+    fn count_waits<G: Game>(&mut self, simulator: &Simulator<G>, peer: Peer, scenario: &Scenario) {
         let (session, tick) = (simulator.session(peer), Duration::from_secs(1) / G::TICK_RATE);
         let (world, members) = (session.world(), session.members());
         let has_moved = std::mem::replace(&mut self.shown, world.frame()) < world.frame();
@@ -127,14 +128,15 @@ impl Tape {
             self.returned_at = session.confirmed().frame;
         }
         let is_playing = session.is_in_match() && session.end().is_none();
-        // One who was away has a result only once it has the log of that time too.
+        // A peer that was away gets its result only after it has fetched the inputs that it missed.
         let has_log = self.frames.len() >= self.returned_at.0 as usize;
-        let is_at_end = has_last_frame(session, trial.options.frame_limit);
+        let is_at_end = has_last_frame(session, scenario.options.frame_limit);
 
-        // The faults say who reaches whom only once they have stopped changing.
-        let healthy = trial.healthy().filter(|other| simulator.session(other).members() == members);
-        let is_judged = healthy.contains(peer) && simulator.now() >= trial.calm_at::<G>();
-        let stands =
+        // Stalls are judged only after the last fault, when it is clear which peers reach each other.
+        let healthy =
+            scenario.healthy().filter(|other| simulator.session(other).members() == members);
+        let is_judged = healthy.contains(peer) && simulator.now() >= scenario.last_fault_at::<G>();
+        let is_stalled =
             is_playing && is_judged && !has_moved && !is_at_end && session.paused_by().is_none();
         let contenders =
             members.filter(|other| other.seat().is_some_and(|seat| !world.is_out(seat)));
@@ -145,9 +147,9 @@ impl Tape {
         let Waits { for_result, unexplained, among_contenders, for_the_rest } = self.current;
         self.current = Waits {
             for_result: count(for_result, is_playing && is_at_end && has_log),
-            unexplained: count(unexplained, stands && session.waiting().is_none()),
-            among_contenders: count(among_contenders, stands && is_complete),
-            for_the_rest: count(for_the_rest, stands && is_half),
+            unexplained: count(unexplained, is_stalled && session.waiting().is_none()),
+            among_contenders: count(among_contenders, is_stalled && is_complete),
+            for_the_rest: count(for_the_rest, is_stalled && is_half),
         };
     }
 }

@@ -1,4 +1,4 @@
-//! The pictures of `desync --html`.
+//! The stills in the report of `desync --html`.
 
 use std::panic::{self, AssertUnwindSafe};
 
@@ -13,17 +13,20 @@ use crate::{Focus, Framing, View};
 
 const MAX_MARKS: usize = 200;
 
+/// One still for each side of a desync, with the differing fields marked. If a side's state cannot be
+/// drawn, its values are marked on the other side's.
 pub(crate) fn illustrate<V: View>(
     setup: &Setup,
     finding: &Finding,
 ) -> Result<Vec<Illustration>, Error> {
     let (start, mut gpu) = (World::<V::Game>::new(setup)?, None);
     let load = |side: &Side| start.with_any_image(finding.frame, side.image.as_deref()?).ok();
-    let (worlds, mut pictures) = (finding.sides.each_ref().map(load), Vec::new());
+    let (worlds, mut illustrations) = (finding.sides.each_ref().map(load), Vec::new());
     for (index, side) in finding.sides.iter().enumerate() {
         let draw = |world: &Option<_>| draw::<V>(setup, world.as_ref()?, finding, index);
-        let flaw = worlds[index].as_ref().and_then(|world| world.check().err());
-        let mut caption = flaw.map_or(side.name.clone(), |flaw| format!("{} ({flaw})", side.name));
+        let violation = worlds[index].as_ref().and_then(|world| world.check().err());
+        let mut caption =
+            violation.map_or(side.name.clone(), |violation| format!("{} ({violation})", side.name));
         let still = draw(&worlds[index]).or_else(|| {
             caption += &format!(
                 ": its values, marked on the picture of {}",
@@ -34,19 +37,19 @@ pub(crate) fn illustrate<V: View>(
         let Some(mut still) = still else { continue };
         let gpu = gpu.get_or_insert_with(StillRenderer::new).as_mut().map_err(Error::new)?;
         let png = gpu.capture(&mut still).and_then(|image| image.to_png()).map_err(Error::new)?;
-        pictures.push(Illustration::new(caption, png));
+        illustrations.push(Illustration::new(caption, png));
     }
-    Ok(pictures)
+    Ok(illustrations)
 }
 
-/// `None` if the state is so impossible that the view cannot draw it.
+/// `None` if the view panics, which a corrupt state can cause.
 fn draw<V: View>(
     setup: &Setup,
     world: &World<V::Game>,
     finding: &Finding,
     side: usize,
 ) -> Option<Still> {
-    let show = |value: &Json| match value {
+    let format_value = |value: &Json| match value {
         Json::Null => "none".to_owned(),
         Json::Object(_) | Json::Array(_) => "only here".to_owned(),
         _ => value.as_str().map_or_else(|| value.to_string(), str::to_owned),
@@ -54,7 +57,7 @@ fn draw<V: View>(
     let fields =
         finding.fields.iter().filter(|field| field.peer == finding.fields[0].peer).take(MAX_MARKS);
     let marks: Vec<_> =
-        fields.map(|field| (&*field.path, show([&field.a, &field.b][side]))).collect();
+        fields.map(|field| (&*field.path, format_value([&field.a, &field.b][side]))).collect();
     let mut foci = marks.iter().map(|(path, _)| V::focus_on(path));
     let focus = foci.next().filter(|&first| foci.all(|other| other == first)).unwrap_or(Focus::All);
 

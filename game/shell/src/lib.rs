@@ -3,7 +3,6 @@
 //!
 //! A program lists its [`Titles`], whose methods open the window. It lists its [`Views`], and mounts
 //! [`Render`] as `replay render` and [`Export`] as `replay export`.
-//! Its own commands that draw write through a [`PictureFile`].
 
 mod app;
 mod bout;
@@ -14,7 +13,6 @@ mod illustration;
 mod local;
 mod menu;
 mod online;
-mod picture;
 mod plan;
 mod render;
 mod scores;
@@ -32,7 +30,6 @@ use gemlock_viewer::{
     Action, Controls, Cue, Effects, Focus, Framing, Interface, Keys, Note, Painter, Panels,
     Presence, Showing, Sounds, Timbre, View, theme,
 };
-pub use picture::PictureFile;
 pub use plan::Play;
 pub use render::Render;
 pub use titles::Titles;

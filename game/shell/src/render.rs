@@ -1,11 +1,11 @@
-//! `replay render`: any frame of a replay as a picture.
+//! `replay render`: draws any frame of a replay as a PNG.
 
 use std::path::PathBuf;
 
 use gemlock_cli::{BudgetArguments, Error, OutputFile, ReplayFile, Status, terminal};
 use gemlock_core::{Frame, Seat};
 use gemlock_renderer::{Color, MAX_CAPTURE_SIDE, Offscreen, Scene};
-use gemlock_viewer::{Still, StillRenderer};
+use gemlock_viewer::Still;
 
 use crate::{Focus, Framing, View, Views};
 
@@ -37,7 +37,7 @@ pub struct Render {
 }
 
 impl Render {
-    /// Writes the picture. A replay that is cut short or damaged is drawn as far as it goes, with a
+    /// Writes the PNG. A replay that is cut short or damaged is drawn as far as it goes, with a
     /// warning and the status that `replay state` gives.
     pub fn run(self, views: &Views) -> Result<Status, Error> {
         let file = self.budget.open(&self.file)?;
@@ -45,14 +45,12 @@ impl Render {
         let frame = file.frame(self.frame.as_deref())?;
         let focus =
             self.board.map_or(Ok(Focus::All), |wanted| seat(&file, wanted).map(Focus::Seat))?;
-        let output =
-            OutputFile::new(&self.out, "png", |start| start.starts_with(b"\x89PNG\r\n\x1a\n"))?;
+        let output = OutputFile::new(&self.out, "png", Still::is_png)?;
 
         let [width, height] = self.size;
         let scene = Scene::new(width, height, Color::BLACK);
-        let (mut still, status) = (view.draw_frame)(&file, frame, focus, scene)?;
-        let png = StillRenderer::new().and_then(|mut gpu| gpu.capture(&mut still)?.to_png());
-        output.write(&png.map_err(Error::new)?)?;
+        let (still, status) = (view.draw_frame)(&file, frame, focus, scene)?;
+        output.write(&still.into_png().map_err(Error::new)?)?;
 
         let out = self.out.to_string_lossy();
         if self.json {
@@ -68,7 +66,7 @@ impl Render {
     }
 }
 
-/// The seat of a replay that an option names.
+/// Checks a seat number from the command line against the replay's players.
 pub(crate) fn seat(file: &ReplayFile, wanted: usize) -> Result<Seat, Error> {
     let players = file.replay().setup().players.len();
     Seat::all(players).nth(wanted).ok_or_else(|| {

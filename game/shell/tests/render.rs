@@ -12,7 +12,7 @@ use gemlock_renderer::{Color, Scene, Shape};
 use gemlock_shell::{Render, Views};
 use gemlock_viewer::{Focus, Framing, View};
 
-/// Paints what it was told: the frame in red, the seat in green, the players in blue.
+/// Encodes its arguments as a colour: the frame in red, the seat in green, the players in blue.
 struct Swatch {
     players: u8,
 }
@@ -80,8 +80,8 @@ impl Folder {
         render.run(&Views::of::<Swatch>()).map_err(|error| error.to_string())
     }
 
-    /// The size and the colour of `x.png`.
-    fn picture(&self) -> ([u32; 2], [u8; 3]) {
+    /// The size and the top left pixel of `x.png`.
+    fn size_and_color(&self) -> ([u32; 2], [u8; 3]) {
         let bytes = Cursor::new(fs::read(self.path("x.png")).unwrap());
         let mut reader = png::Decoder::new(bytes).read_info().unwrap();
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
@@ -99,22 +99,22 @@ impl Folder {
 }
 
 #[test]
-fn draws_the_frame_seat_and_size_asked_for_over_an_earlier_picture() {
+fn draws_the_frame_seat_and_size_asked_for_over_an_earlier_image() {
     let folder = Folder::new();
     assert_eq!(folder.render("x.png", &[]), Ok(Status::Fine));
-    assert_eq!(folder.picture(), ([1280, 720], [200, ALL, 3]));
+    assert_eq!(folder.size_and_color(), ([1280, 720], [200, ALL, 3]));
 
     let options = ["--frame", "0:02", "--board", "2", "--size", "33 X 7"];
     assert_eq!(folder.render("x.png", &options), Ok(Status::Fine));
     let two_seconds = 2 * <SharedTally as gemlock_core::Game>::TICK_RATE as u8;
-    assert_eq!(folder.picture(), ([33, 7], [two_seconds, 2, 3]));
+    assert_eq!(folder.size_and_color(), ([33, 7], [two_seconds, 2, 3]));
 }
 
 #[test]
 fn draws_a_views_panels_over_its_scene() {
     let folder = Folder::new();
     assert_eq!(folder.render("x.png", &["--board", "1", "--size", "320x180"]), Ok(Status::Fine));
-    assert_eq!(folder.picture(), ([320, 180], [10, 120, 230]));
+    assert_eq!(folder.size_and_color(), ([320, 180], [10, 120, 230]));
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn draws_a_replay_that_was_cut_short_and_says_so() {
     let whole = fs::read(folder.path("match.replay")).unwrap();
     fs::write(folder.path("match.replay"), &whole[..whole.len() - 1]).unwrap();
     assert_eq!(folder.render("x.png", &["--frame", "40", "--size", "4x4"]), Ok(Status::CutShort));
-    assert_eq!(folder.picture(), ([4, 4], [40, ALL, 3]));
+    assert_eq!(folder.size_and_color(), ([4, 4], [40, ALL, 3]));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use gemlock_renderer::{DrawStats, Error, Renderer, Scene, catch_device_errors, w
 use crate::health::DeviceHealth;
 use crate::icons::{self, SHEET_SIDE};
 
-/// Puts the window's pictures into textures. One painter serves one egui context.
+/// Draws rendered frames into textures. One painter serves one egui context.
 ///
 /// Once its device is lost, every call gives [`Error::Device`].
 pub struct Painter {
@@ -16,7 +16,7 @@ pub struct Painter {
     panels: egui_wgpu::Renderer,
 }
 
-/// The part of a [`Painter`] that egui does not do: the world, and the icons of the panels.
+/// The part of a [`Painter`] that does not go through egui: the scene, and the panels' icon atlas.
 pub struct Scenery {
     world: Renderer,
     icons: wgpu::TextureView,
@@ -72,7 +72,7 @@ impl Scenery {
     }
 }
 
-/// One picture's panels, as triangles.
+/// One rendered frame's panels, tessellated.
 pub struct Panels {
     meshes: Vec<egui::ClippedPrimitive>,
     textures: egui::TexturesDelta,
@@ -80,10 +80,10 @@ pub struct Panels {
 }
 
 impl Panels {
-    /// Tessellates what a pass of `context` gave.
+    /// Tessellates the output of a pass of `context`.
     pub fn new(context: &Context, output: FullOutput) -> Self {
         let FullOutput { shapes, textures_delta: textures, pixels_per_point, .. } = output;
-        // The context's own method also gathers statistics, which is a quarter of its time.
+        // `Context::tessellate` also gathers statistics, which takes a quarter of its time.
         let (options, atlas) = (
             context.tessellation_options(|all| *all),
             context.fonts(|all| all.font_image_resolution()),
@@ -109,7 +109,7 @@ impl Panels {
 }
 
 impl Drop for Panels {
-    /// egui asserts that its textures were taken in, which they are not once the device has failed.
+    /// egui asserts on drop that texture updates were applied. After a device failure they are not.
     fn drop(&mut self) {
         self.textures.clear();
     }
@@ -152,8 +152,8 @@ impl Painter {
         texture.create_view(&Default::default())
     }
 
-    /// Paints one picture, and returns the work that its world took. With no target it only takes
-    /// in egui's new textures, which later pictures need.
+    /// Paints one rendered frame, and returns the scene's draw statistics. With no target it only
+    /// uploads egui's new textures, which later frames need.
     pub fn paint(
         &mut self,
         context: &Context,
@@ -172,11 +172,13 @@ impl Painter {
             self.paint_panels(&panels, target);
             Ok(stats)
         });
-        panels.textures.free.iter().for_each(|id| self.panels.free_texture(id));
+        for id in &panels.textures.free {
+            self.panels.free_texture(id);
+        }
         self.check().and(painted)
     }
 
-    /// Fails if the device has been lost, or has refused a command that was not the painter's.
+    /// Fails if the device has been lost, or has reported an error outside the painter's own calls.
     pub fn check(&self) -> Result<(), Error> {
         self.scenery.health.check()
     }

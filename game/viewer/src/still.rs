@@ -1,6 +1,6 @@
 //! Draws a scene and egui panels with no window: for PNG files, desync reports and video frames.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use egui::{Context, RawInput, Ui, UiBuilder, ViewportId};
 use egui_system_font_provider::SystemFontProvider;
@@ -18,6 +18,9 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// egui sizes some widgets from the pass before, so a still runs this many and keeps the last.
 const LAYOUT_PASSES: usize = 3;
 
+/// Shared by all stills, because listing the system's fonts is slow.
+static SYSTEM_FONTS: LazyLock<Arc<SystemFontProvider>> = LazyLock::new(Arc::default);
+
 /// A scene and the panels over it, ready for a [`StillRenderer`]. Building one needs no GPU.
 ///
 /// Its panels have the window's theme and fonts, including the system's fallback fonts.
@@ -33,7 +36,7 @@ impl Still {
     pub fn new(scene: Scene) -> Self {
         let context = Context::default();
         theme::apply(&context);
-        context.add_font_provider(Arc::new(SystemFontProvider::new()));
+        context.add_font_provider(SYSTEM_FONTS.clone());
         Self { scene, context, panels: None }
     }
 
@@ -68,6 +71,16 @@ impl Still {
     pub fn lay_out(&mut self, time: f64, add_panels: impl FnMut(&mut Ui)) {
         let scale = theme::pixels_per_point(self.scene.size(), 100);
         self.panels = Some(self.run_pass(scale, time, add_panels));
+    }
+
+    /// Opens a device, and encodes this one still. For several, keep a [`StillRenderer`].
+    pub fn into_png(mut self) -> Result<Vec<u8>, Error> {
+        StillRenderer::new()?.capture(&mut self)?.to_png()
+    }
+
+    /// Whether a file that starts with these bytes is a PNG, and so may be replaced by a still.
+    pub fn is_png(start: &[u8]) -> bool {
+        start.starts_with(b"\x89PNG\r\n\x1a\n")
     }
 
     fn run_pass(&self, scale: f32, time: f64, add_panels: impl FnMut(&mut Ui)) -> Panels {

@@ -1,9 +1,9 @@
-//! Where a game's rules meet its presentation.
+//! The trait through which a game draws stills of its state.
 
 use gemlock_core::{Game, Seat, Setup, World};
 use gemlock_renderer::{Rect, Scene};
 
-/// Turns a game's state into a [`Scene`]. A value of this type serves one match.
+/// Turns a game's state into a [`Scene`], and optionally egui panels. A value of this type serves one match.
 ///
 /// A view only reads the state. It may be shown the match's frames in any order, as a seek or a
 /// rollback does, so what it caches must be keyed by content.
@@ -22,17 +22,17 @@ pub trait View: 'static {
     /// Adds a frame of that match to `scene`. It covers the framing's area, and nothing outside.
     fn draw(&mut self, world: &World<Self::Game>, framing: Framing, scene: &mut Scene);
 
-    /// Whose play shows a field best. `path` is a JSON Pointer into the state.
+    /// The focus in which a field of the state is best seen. `path` is a JSON Pointer into the state.
     fn focus_on(_path: &str) -> Focus {
         Focus::All
     }
 
-    /// Points out fields in the picture that was drawn last, for a desync report. Each is a path and
-    /// its value in this world.
+    /// Marks fields on the frame that was drawn last, for a desync report. Each is a JSON Pointer
+    /// and its value in this world. The marks lie under the panels.
     fn mark(&self, _world: &World<Self::Game>, _fields: &[(&str, String)], _scene: &mut Scene) {}
 }
 
-/// Whose play is shown.
+/// Which players are shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Focus {
     /// The whole match.
@@ -48,7 +48,7 @@ pub enum Focus {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Framing {
-    /// Whose play.
+    /// Which players to show.
     pub focus: Focus,
     /// The pixels to fill. There may be none, as in a minimised window.
     pub area: Rect,

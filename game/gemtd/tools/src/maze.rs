@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use gemlock_cli::terminal::{self, escape};
-use gemlock_cli::{Error, Games, Run, Status, read_text};
+use gemlock_cli::{Error, Games, OutputFile, Run, Status, read_text};
 use gemlock_gemtd::map::{BlockedLeg, Distance, Leg, Maze};
 use gemlock_gemtd_view::maze_scene;
-use gemlock_shell::PictureFile;
+use gemlock_viewer::Still;
 use serde_json::{Value as Json, json};
 
-/// Room for the largest grid in UTF-16, with space to spare around its rows.
+/// Enough for the largest grid in UTF-16, with generous whitespace around its rows.
 const MAX_FILE_BYTES: usize = 1 << 20;
 
 /// The arguments of `gemlock maze`.
@@ -34,7 +34,8 @@ impl Run for PlanMaze {
         if self.out.is_some() && self.files.len() > 1 {
             return Err(Error::new("--out draws one maze: give one file"));
         }
-        let picture = self.out.as_deref().map(PictureFile::new).transpose()?;
+        let open = |path| OutputFile::new(path, "png", Still::is_png);
+        let output = self.out.as_deref().map(open).transpose()?;
         let (mut status, mut entries) = (Status::Fine, Vec::new());
         for file in &self.files {
             let name = file.to_string_lossy();
@@ -50,8 +51,8 @@ impl Run for PlanMaze {
             let solution = maze.solve();
             match &solution {
                 Ok(legs) if self.json => {
-                    let lengths: Vec<_> = legs.iter().map(|leg| cells(leg.length)).collect();
-                    let length = cells(total(legs));
+                    let lengths: Vec<_> = legs.iter().map(|leg| in_cells(leg.length)).collect();
+                    let length = in_cells(total_length(legs));
                     entries.push(
                         json!({ "file": name, "ok": true, "length": length, "legs": lengths }),
                     );
@@ -63,9 +64,9 @@ impl Run for PlanMaze {
                     entries.push(blocked_entry(&name, blocked));
                 }
             }
-            if let Some(picture) = &picture {
-                picture
-                    .save(&maze_scene(&maze, solution.as_deref().map_err(|&blocked| blocked)))?;
+            if let Some(output) = &output {
+                let scene = maze_scene(&maze, solution.as_deref().map_err(|&blocked| blocked));
+                output.write(&Still::new(scene).into_png().map_err(Error::new)?)?;
             }
         }
         if self.json {
@@ -83,11 +84,11 @@ fn read(file: &Path) -> Result<Maze, Error> {
     read_text(file, MAX_FILE_BYTES)?.parse().map_err(|error| Error::in_file(file, error))
 }
 
-fn total(legs: &[Leg]) -> Distance {
+fn total_length(legs: &[Leg]) -> Distance {
     legs.iter().fold(Distance::default(), |sum, leg| sum + leg.length)
 }
 
-fn cells(length: Distance) -> f64 {
+fn in_cells(length: Distance) -> f64 {
     length.thousandths() as f64 / 1000.0
 }
 
@@ -96,7 +97,7 @@ fn describe(name: &str, maze: &Maze, legs: &[Leg]) -> String {
         format!("  {} to {} {:>10}\n", maze.mark(index), maze.mark(index + 1), leg.length)
     };
     let lines: String = legs.iter().enumerate().map(line).collect();
-    format!("{}: {} cells\n{lines}", escape(name), total(legs))
+    format!("{}: {} cells\n{lines}", escape(name), total_length(legs))
 }
 
 fn blocked_entry(name: &str, blocked: &BlockedLeg) -> Json {

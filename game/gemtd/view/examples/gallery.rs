@@ -1,4 +1,4 @@
-//! Lets bots play, and draws the pictures that a change of the view should be judged by:
+//! Lets bots play, and writes the stills to look at after changing the view:
 //! `cargo run -p gemlock-gemtd-view --example gallery -- FOLDER`
 
 use std::error::Error;
@@ -9,16 +9,16 @@ use gemlock_gemtd::map::Maze;
 use gemlock_gemtd::state::{Board, Phase};
 use gemlock_gemtd::{GemTd, board, boards};
 use gemlock_gemtd_view::{GemTdView, maze_scene};
-use gemlock_renderer::{Color, Offscreen, Scene};
-use gemlock_viewer::{Focus, Framing, View};
+use gemlock_renderer::{Color, Scene};
+use gemlock_viewer::{Focus, Framing, Still, StillRenderer, View};
 
-type Outcome = Result<(), Box<dyn Error>>;
+type Fallible = Result<(), Box<dyn Error>>;
 
-const SIZES: [[u32; 2]; 4] = [[1280, 720], [1920, 1080], [720, 1280], [1000, 1000]];
+const SIZES: [[u32; 2]; 5] = [[1280, 720], [1920, 1080], [720, 1280], [1000, 1000], [256, 144]];
 
 struct Gallery {
     folder: PathBuf,
-    gpu: Offscreen,
+    gpu: StillRenderer,
 }
 
 struct Match {
@@ -48,26 +48,28 @@ impl Match {
 }
 
 impl Gallery {
-    fn save(&mut self, name: &str, scene: &Scene) -> Outcome {
-        let png = self.gpu.capture(scene)?.to_png()?;
-        println!("{name}: {:?}", self.gpu.stats());
+    fn save(&mut self, name: &str, mut still: Still) -> Fallible {
+        let png = self.gpu.capture(&mut still)?.to_png()?;
         Ok(std::fs::write(self.folder.join(format!("{name}.png")), png)?)
     }
 
-    fn shoot(&mut self, name: &str, game: &mut Match, sizes: &[[u32; 2]]) -> Outcome {
+    fn save_all(&mut self, name: &str, game: &mut Match, sizes: &[[u32; 2]]) -> Fallible {
         let busiest = boards(&game.world).max_by_key(|(_, board)| board.projectiles.len());
         let seat = busiest.map_or(Seat(0), |(seat, _)| seat);
         for &[width, height] in sizes {
-            for (shown, focus) in [("all", Focus::All), ("one", Focus::Seat(seat))] {
-                let mut scene = Scene::new(width, height, Color::BLACK);
-                game.view.draw(&game.world, Framing::new(focus, scene.bounds()), &mut scene);
-                self.save(&format!("{name}-{shown}-{width}x{height}"), &scene)?;
+            let pair = Focus::Pair(Seat(0), Seat(1));
+            for (shown, focus) in [("all", Focus::All), ("one", Focus::Seat(seat)), ("two", pair)] {
+                let scene = Scene::new(width, height, Color::BLACK);
+                let framing = Framing::new(focus, scene.bounds());
+                let still = Still::of_view(&mut game.view, &game.world, framing, scene);
+                self.save(&format!("{name}-{shown}-{width}x{height}"), still)?;
             }
         }
         Ok(())
     }
 }
 
+/// Whether a board is in the thick of a wave, in `round` or later.
 fn fighting(round: u8) -> impl Fn(&Board) -> bool {
     move |board| {
         let is_under_way = board.creeps.iter().any(|creep| creep.progress.floor() > 20);
@@ -75,19 +77,19 @@ fn fighting(round: u8) -> impl Fn(&Board) -> bool {
     }
 }
 
-fn main() -> Outcome {
+fn main() -> Fallible {
     let folder = std::env::args_os().nth(1).ok_or("give the folder to write to")?.into();
-    let mut gallery = Gallery { folder, gpu: Offscreen::new()? };
+    let mut gallery = Gallery { folder, gpu: StillRenderer::new()? };
 
     let mut versus = Match::new(&Setup::new::<GemTd>("versus", 8, 1)?)?;
     versus.play_until(|board| board.player.round == 9 && board.player.lumber == 0);
-    gallery.shoot("build", &mut versus, &SIZES)?;
+    gallery.save_all("build", &mut versus, &SIZES)?;
     versus.play_until(fighting(15));
-    gallery.shoot("air", &mut versus, &SIZES[..2])?;
+    gallery.save_all("air", &mut versus, &SIZES[..2])?;
     versus.play_until(fighting(18));
-    gallery.shoot("wave", &mut versus, &SIZES)?;
+    gallery.save_all("wave", &mut versus, &SIZES)?;
     versus.play_until(|_| false);
-    gallery.shoot("end", &mut versus, &SIZES[..1])?;
+    gallery.save_all("end", &mut versus, &SIZES[..1])?;
 
     let small = "extends = 'shuffled'\n[board]\nwidth = 16\nheight = 10\n\
                  route = [[0, 0], [3, 8], [12, 1], [15, 9]]";
@@ -95,13 +97,14 @@ fn main() -> Outcome {
         Match::new(&Setup::new::<GemTd>("party", 3, 1)?.with_ruleset::<GemTd>("small", small)?)?;
     for round in [8, 10, 12, 14] {
         party.play_until(|board| fighting(round)(board) || board.phase() == Phase::Fallen);
-        gallery.shoot(&format!("small{round}"), &mut party, &SIZES[..1])?;
+        gallery.save_all(&format!("small{round}"), &mut party, &SIZES[..1])?;
     }
 
     for (name, door) in [("maze", '.'), ("blocked", '#')] {
         let text = format!("S..#....2\n.#.#.###.\n.#.{door}.#E..\n.#1#.#...");
         let maze: Maze = text.parse()?;
-        gallery.save(name, &maze_scene(&maze, maze.solve().as_deref().map_err(|leg| *leg)))?;
+        let scene = maze_scene(&maze, maze.solve().as_deref().map_err(|leg| *leg));
+        gallery.save(name, Still::new(scene))?;
     }
     Ok(())
 }

@@ -104,8 +104,8 @@ impl Commentator for GemTdCommentator {
         })
     }
 
-    /// A creep counts by how far it has come and how much health it has left, and for more on a board
-    /// with few lives.
+    /// Sums each creep's threat, which grows with its progress and its remaining health. The sum
+    /// counts for more on a board with few lives.
     fn danger(world: &World<GemTd>, seat: Seat) -> f32 {
         let (game, board) = (world.game(), board(world, seat));
         let legs = game.layout().points().len() as f32 - 1.0;

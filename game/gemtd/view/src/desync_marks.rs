@@ -3,8 +3,8 @@
 use gemlock_core::Seat;
 use gemlock_renderer::{Color, Layer, Rect, Shape, TextStyle, Vec2, vec2};
 
-use crate::moment::PlayerBoard;
 use crate::playfield;
+use crate::playfield::PlayerBoard;
 
 const MARK: Color = Color::hex(0xff3df0);
 const MAX_LISTED: usize = 6;

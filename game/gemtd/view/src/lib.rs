@@ -1,9 +1,15 @@
-//! How Gem Tower Defense looks. [`GemTdInterface`] is the game in the window, [`GemTdView`] draws
-//! one frame of a match, and [`maze_scene`] a planned maze.
+//! How Gem Tower Defense looks. [`GemTdInterface`] is the game in the window, [`GemTdView`] draws a
+//! still of one frame, and [`maze_scene`] draws a planned maze.
 //!
-//! `field` draws what is on a board, in cells. For a still picture, `layout` shares out the space and
-//! `hud` draws the bars around the boards. In the window, `stage` sets the boards in motion and
-//! `play` holds the panels and the controls. `docs/rendering.md` says how to read the result.
+//! From the bottom up:
+//!
+//! - `playfield` draws one board, in cells.
+//! - `scene` arranges the boards under a camera, and adds the effects and sounds of events.
+//! - `state` holds what the window remembers, and turns the player's intents into commands.
+//! - `panels` lays out the egui panels, for the window and for stills.
+//! - `interface` reads the pointer and the hotkeys, and calls the others in order.
+//!
+//! `docs/rendering.md` says how to read the result.
 
 mod actions;
 mod commentary;
@@ -11,12 +17,9 @@ mod context;
 mod descriptions;
 mod desync_marks;
 mod format;
-mod hud;
 mod icons;
 mod interface;
-mod layout;
 mod maze;
-mod moment;
 mod palette;
 mod panels;
 mod path_preview;

@@ -7,9 +7,6 @@ use gemlock_viewer::theme::{self as panels, paint};
 
 pub(crate) const BACKDROP: Color = Color::hex(0x101626);
 pub(crate) const BACKDROP_LOW: Color = Color::hex(0x080b13);
-pub(crate) const CARD: Color = Color::hex(0x1a2236);
-pub(crate) const CARD_LOW: Color = Color::hex(0x141b2b);
-pub(crate) const EDGE: Color = Color::hex(0x2c3752);
 /// Outlines, halos and the empty part of a bar.
 pub(crate) const OUTLINE: Color = Color::hex(0x090c14);
 

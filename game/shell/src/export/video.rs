@@ -1,4 +1,4 @@
-//! Films the viewer's clean view with no display, and pipes the pictures to ffmpeg.
+//! Draws the replay viewer's clean view offscreen, and pipes the frames to ffmpeg.
 
 mod encoder;
 
@@ -15,7 +15,7 @@ use self::encoder::Encoder;
 use crate::render::{parse_size, seat};
 use crate::{Focus, Interface};
 
-/// How a video is filmed.
+/// The options of a video export.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Video")]
 pub(super) struct Filming {
@@ -34,24 +34,24 @@ pub(super) struct Filming {
 }
 
 impl Filming {
-    /// Returns how many pictures it has. The file appears only once it is whole.
+    /// Writes the video, and returns its number of frames. The file appears only once it is complete.
     pub(super) fn write<I: Interface>(
         &self,
         file: &ReplayFile,
         frames: RangeInclusive<Frame>,
         out: &Path,
-        kind: &str,
+        extension: &str,
     ) -> Result<(u64, Status), Error> {
         if self.size.iter().any(|side| side % 2 == 1) || !(0.25..=64.0).contains(&self.speed) {
             return Err(Error::new(
                 "a video's width and height must be even, and its speed from 0.25 to 64",
             ));
         }
-        // Nothing tells our videos from the user's own.
+        // An exported video cannot be told from any other, so no file is ever replaced.
         if out.is_file() {
             return Err(Error::in_file(out, "the file exists: delete it, or give another name"));
         }
-        OutputFile::new(out, kind, |_| false)?;
+        OutputFile::new(out, extension, |_| false)?;
         let theatre = Theatre::<I>::new(file.replay().clone(), Path::new(""));
         let mut theatre = theatre.map_err(|error| Error::in_file(file.path(), error))?;
         match self.focus(file)? {
@@ -59,23 +59,24 @@ impl Filming {
             None => theatre.set_automatic(true),
         }
         let folder = std::path::absolute(out).map_err(Error::new)?.with_file_name("");
-        let drafts = tempfile::tempdir_in(folder).map_err(|error| Error::writing(out, &error))?;
-        let draft = drafts.path().join(format!("draft.{kind}"));
-        let mut encoder = Encoder::start(self.size, self.fps, kind, &draft)?;
+        let temp_folder =
+            tempfile::tempdir_in(folder).map_err(|error| Error::writing(out, &error))?;
+        let temp_file = temp_folder.path().join(format!("draft.{extension}"));
+        let mut encoder = Encoder::start(self.size, self.fps, extension, &temp_file)?;
 
+        // The frames of the match that pass in one frame of the video.
         let stride = self.speed * f64::from(I::Game::TICK_RATE) / f64::from(self.fps);
-        let pictures = ((f64::from(*frames.end() - *frames.start()) / stride).ceil() as u64).max(1);
-        let positions =
-            (0..pictures).map(|picture| f64::from(frames.start().0) + picture as f64 * stride);
-        let progress = Progress::items("Filming", pictures);
-        self.film(&mut theatre, positions, |pixels| {
+        let count = ((f64::from(*frames.end() - *frames.start()) / stride).ceil() as u64).max(1);
+        let positions = (0..count).map(|index| f64::from(frames.start().0) + index as f64 * stride);
+        let progress = Progress::items("Filming", count);
+        self.render_frames(&mut theatre, positions, |pixels| {
             progress.step();
             encoder.write(pixels)
         })?;
         encoder.finish()?;
         drop(progress);
-        gemlock_text::rename(&draft, out).map_err(|error| Error::writing(out, &error))?;
-        Ok((pictures, file.warn_of_flaws(theatre.mismatch())))
+        gemlock_text::rename(&temp_file, out).map_err(|error| Error::writing(out, &error))?;
+        Ok((count, file.warn_of_flaws(theatre.mismatch())))
     }
 
     /// `None` for the automatic camera.
@@ -93,22 +94,22 @@ impl Filming {
         })
     }
 
-    fn film<I: Interface>(
+    fn render_frames<I: Interface>(
         &self,
         theatre: &mut Theatre<I>,
         positions: impl Iterator<Item = f64>,
-        mut keep: impl FnMut(&[u8]) -> Result<(), Error>,
+        mut on_frame: impl FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut gpu = StillRenderer::new().map_err(Error::new)?;
         let [width, height] = self.size;
         let mut still = Still::new(Scene::new(width, height, Color::BLACK));
-        for (picture, position) in positions.enumerate() {
-            let time = picture as f64 / f64::from(self.fps);
+        for (index, position) in positions.enumerate() {
+            let time = index as f64 / f64::from(self.fps);
             still.lay_out(time, |ui| theatre.film(ui, position));
             still.scene.reset(width, height, Color::BLACK);
             still.scene.set_bloom(true);
             theatre.draw(time, &mut still.scene);
-            keep(gpu.capture(&mut still).map_err(Error::new)?.rgba())?;
+            on_frame(gpu.capture(&mut still).map_err(Error::new)?.rgba())?;
         }
         Ok(())
     }

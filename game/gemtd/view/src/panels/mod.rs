@@ -12,6 +12,7 @@ mod maze;
 mod offers;
 mod players;
 mod recipes;
+pub(crate) mod still;
 mod top_bar;
 mod towers;
 mod upgrades;

@@ -7,8 +7,8 @@ use gemlock_gemtd::ruleset::CreepKind;
 use gemlock_gemtd::state::Creep;
 use gemlock_renderer::{Color, Layer, Rect, Shape, Vec2, vec2};
 
+use super::PlayerBoard;
 use super::{point, route};
-use crate::moment::PlayerBoard;
 use crate::palette;
 
 const BONE: Color = Color::hex(0xf6ecd2);

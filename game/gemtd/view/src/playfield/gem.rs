@@ -63,7 +63,7 @@ pub(crate) fn stone(gem: Gem, at: Vec2, radius: f32) -> Shape {
     shape.fill(color(gem))
 }
 
-/// The colour of a tower, and of its shots.
+/// The colour of a tower, and of its projectiles.
 pub(crate) fn tower_color(rules: &Rules, tower: &Tower) -> Color {
     let Some(recipe) = tower.recipe() else { return color(tower.gem.get()) };
     let mineral = MINERALS.iter().find(|(name, _)| *name == rules.specials.name(recipe));

@@ -3,8 +3,8 @@
 use gemlock_gemtd::Talent;
 use gemlock_renderer::{Color, Layer, Shape, Vec2, vec2};
 
+use super::PlayerBoard;
 use super::cell_center;
-use crate::moment::PlayerBoard;
 use crate::palette;
 
 pub(super) fn draw_aura(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {

@@ -1,8 +1,9 @@
-//! Draws the contents of a board. Lengths are in cells, and the centre of cell (x, y) is the point (x, y).
+//! Draws a board. Lengths are in cells, and the centre of cell (x, y) is the point (x, y).
 
 pub(crate) mod creep;
 pub(crate) mod gem;
 pub(crate) mod hero;
+mod player_board;
 mod projectiles;
 pub(crate) mod route;
 pub(crate) mod terrain;
@@ -13,7 +14,7 @@ use gemlock_gemtd::Hex;
 use gemlock_gemtd::map::{Cell, Grid};
 use gemlock_renderer::{Color, Layer, Rect, Shape, Vec2, vec2};
 
-use crate::moment::PlayerBoard;
+pub(crate) use self::player_board::PlayerBoard;
 use crate::palette;
 
 /// The width of the wall around a board. It leaves room for shapes that overhang an edge cell.
@@ -46,13 +47,7 @@ pub(crate) fn is_detailed(layer: &Layer<'_>, size: f32) -> bool {
     size * layer.camera().scale() >= MIN_DETAIL_PX
 }
 
-/// Draws a board, back to front.
-pub(crate) fn draw(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
-    draw_static(layer, player);
-    draw_dynamic(layer, player);
-}
-
-/// Draws the parts of a board that change only with the towers, the stones, the hero and [`has_flyers`].
+/// Draws what changes only with the towers, the stones, the hero and [`has_flyers`].
 pub(crate) fn draw_static(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
     let (layout, board) = (player.game.layout(), player.board);
     terrain::draw_ground(layer, layout.terrain());

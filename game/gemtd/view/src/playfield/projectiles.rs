@@ -2,8 +2,8 @@
 
 use gemlock_renderer::{Layer, Shape};
 
+use super::PlayerBoard;
 use super::{cell_center, gem, is_detailed, point};
-use crate::moment::PlayerBoard;
 
 const TRAIL_CELLS: f32 = 0.9;
 

@@ -30,7 +30,7 @@ pub(super) fn draw_road(layer: &mut Layer<'_>, grid: &Grid, route: &Route) {
         }
     }
     for (cell, directions) in grid.cells().zip(directions_through(grid, route)) {
-        // Where the road turns, crosses itself or is walked both directions, an arrow would mislead.
+        // Where the road turns, crosses itself or is walked in both directions, an arrow would mislead.
         if directions.is_power_of_two() {
             let direction = Vec2::from_angle(directions.ilog2() as f32 * FRAC_PI_4);
             let along = if direction.x.abs() > 0.5 { cell.x } else { cell.y };
@@ -55,7 +55,7 @@ fn directions_through(grid: &Grid, route: &Route) -> Vec<u8> {
     directions
 }
 
-/// Draws each leg in a colour of its own. Later legs are thinner, so that shared cells show all.
+/// Draws each leg in a colour of its own. Later legs are thinner, so that overlaps stay visible.
 pub(crate) fn draw_plan(layer: &mut Layer<'_>, legs: &[Leg]) {
     for (index, leg) in legs.iter().enumerate() {
         let color = palette::seat(Seat(index as u8 + 1));

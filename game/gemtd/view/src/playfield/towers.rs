@@ -7,8 +7,8 @@ use gemlock_gemtd::ActiveKind;
 use gemlock_gemtd::ruleset::frames;
 use gemlock_renderer::{Color, Layer, Shape, Vec2, vec2};
 
+use super::PlayerBoard;
 use super::{cell_center, gem, is_detailed};
-use crate::moment::PlayerBoard;
 use crate::palette;
 
 /// How long the ring of a blast or a freeze takes to spread.

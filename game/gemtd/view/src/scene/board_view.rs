@@ -3,10 +3,10 @@
 use gemlock_core::{Frame, Fx, Seat, World};
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::{Board, Phase, Stone, Tower};
-use gemlock_gemtd::{GemTd, Talent, board};
+use gemlock_gemtd::{Cache, GemTd, Talent, board};
 use gemlock_renderer::{Camera, Color, Scene, Shape};
 
-use crate::moment::PlayerBoard;
+use crate::playfield::PlayerBoard;
 use crate::{palette, playfield};
 
 /// A creep that moves faster than this, in cells a frame, was moved by a rollback or a seek.
@@ -22,13 +22,18 @@ pub(super) struct BoardView {
     creeps: Vec<(u16, Fx)>,
     /// Each creep's speed in cells a frame, for interpolation.
     speeds: Vec<f32>,
-    static_scene: Scene,
-    static_key: Option<StaticKey>,
+    static_shapes: StaticShapes,
+}
+
+/// A board's static shapes, and all that they were drawn from.
+#[derive(Default)]
+struct StaticShapes {
+    scene: Scene,
+    key: Option<StaticKey>,
     towers: Vec<Tower>,
     stones: Vec<Stone>,
 }
 
-/// The cache key of `static_scene`, together with the towers and the stones.
 #[derive(PartialEq)]
 struct StaticKey {
     camera: Camera,
@@ -79,42 +84,64 @@ impl BoardView {
         self.censored.as_ref().unwrap_or_else(|| board(world, seat))
     }
 
-    pub(super) fn speeds(&self) -> &[f32] {
-        &self.speeds
+    pub(super) fn player_board<'a>(
+        &'a self,
+        world: &'a World<GemTd>,
+        seat: Seat,
+        cache: &'a Cache,
+        lag: f32,
+    ) -> PlayerBoard<'a> {
+        let (game, board, speeds) = (world.game(), self.board(world, seat), &self.speeds);
+        PlayerBoard {
+            game,
+            rules: game.rules(),
+            now: world.frame(),
+            seat,
+            board,
+            cache,
+            lag,
+            speeds,
+        }
     }
 
     /// The board's static shapes, which are rebuilt only when they would differ.
     pub(super) fn static_scene(
         &mut self,
-        player: PlayerBoard<'_>,
+        world: &World<GemTd>,
+        seat: Seat,
+        cache: &Cache,
         camera: Camera,
         size: [u32; 2],
     ) -> &Scene {
-        let player =
-            PlayerBoard { board: self.censored.as_ref().unwrap_or(player.board), ..player };
+        let mut cached = std::mem::take(&mut self.static_shapes);
+        cached.refresh(&self.player_board(world, seat, cache, 0.0), camera, size);
+        self.static_shapes = cached;
+        &self.static_shapes.scene
+    }
+}
+
+impl StaticShapes {
+    fn refresh(&mut self, player: &PlayerBoard<'_>, camera: Camera, size: [u32; 2]) {
         let Board { hero, towers, stones, .. } = player.board;
-        let static_key = Some(StaticKey {
+        let key = Some(StaticKey {
             camera,
             size,
             hero: (hero.cell, hero.talents),
             has_fallen: player.has_fallen(),
-            has_flyers: playfield::has_flyers(&player),
+            has_flyers: playfield::has_flyers(player),
         });
-        if self.static_key != static_key
-            || self.towers[..] != towers[..]
-            || self.stones[..] != stones[..]
-        {
-            self.static_key = static_key;
-            self.towers = towers.to_vec();
-            self.stones = stones.to_vec();
-            self.static_scene.reset(size[0], size[1], Color::BLACK);
-            let mut layer = self.static_scene.layer(camera);
-            playfield::draw_static(&mut layer, &player);
-            if player.has_fallen() {
-                let whole = playfield::extent(player.game.layout().terrain());
-                layer.draw(Shape::rect(whole).fill(palette::OUTLINE.alpha(0.6)));
-            }
+        if self.key == key && self.towers[..] == towers[..] && self.stones[..] == stones[..] {
+            return;
         }
-        &self.static_scene
+        self.key = key;
+        self.towers = towers.to_vec();
+        self.stones = stones.to_vec();
+        self.scene.reset(size[0], size[1], Color::BLACK);
+        let mut layer = self.scene.layer(camera);
+        playfield::draw_static(&mut layer, player);
+        if player.has_fallen() {
+            let whole = playfield::extent(player.game.layout().terrain());
+            layer.draw(Shape::rect(whole).fill(palette::OUTLINE.alpha(0.6)));
+        }
     }
 }

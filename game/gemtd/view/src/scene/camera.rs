@@ -1,6 +1,6 @@
 //! The arrangement of the boards in the world, and the camera that pans and zooms over them.
 
-use gemlock_core::Seat;
+use gemlock_core::{Seat, World};
 use gemlock_gemtd::GemTd;
 use gemlock_gemtd::map::Cell;
 use gemlock_renderer::{Camera, Rect, Vec2, vec2};
@@ -60,12 +60,14 @@ impl BoardGrid {
             - GAP
     }
 
-    /// Places a pair side by side, or else all boards in the rows that best fill the viewport.
-    fn arrange(&mut self, pair: Option<[Seat; 2]>, viewport_size: Vec2) {
-        self.seats = pair.map_or_else(|| Seat::all(self.players).collect(), Vec::from);
+    /// Places the boards of `only` in one row. If it is empty, places all boards in the rows that
+    /// best fill the viewport.
+    fn arrange(&mut self, only: &[Seat], viewport_size: Vec2) {
+        self.seats =
+            if only.is_empty() { Seat::all(self.players).collect() } else { only.to_vec() };
         let scale = |&columns: &usize| (viewport_size / self.size(columns)).min_element();
         let best = (1..=self.players).rev().max_by(|a, b| scale(a).total_cmp(&scale(b)));
-        self.columns = best.filter(|_| pair.is_none()).unwrap_or(2);
+        self.columns = best.filter(|_| only.is_empty()).unwrap_or(only.len());
     }
 }
 
@@ -89,8 +91,8 @@ pub(crate) struct CameraRig {
     grid: BoardGrid,
     viewport: Rect,
     target: Target,
-    /// Two boards that are shown side by side, with the others hidden.
-    pair: Option<[Seat; 2]>,
+    /// The only boards that are shown: a pair, or the one of a still. Empty if all are.
+    isolated: Vec<Seat>,
     /// The current pose, while the camera is easing towards its target.
     in_flight: Option<CameraPose>,
     /// The time of the last `glide`. Before the first, the camera jumps to its target.
@@ -103,16 +105,28 @@ impl CameraRig {
             grid: BoardGrid::new(playfield::extent(game.layout().terrain()), players),
             viewport: Rect::default(),
             target: Target::Fitted(focus),
-            pair: None,
+            isolated: Vec::new(),
             in_flight: None,
             time: None,
         }
     }
 
+    /// A camera at rest, for a still. It shows no board that is not part of `focus`.
+    pub(crate) fn fixed(world: &World<GemTd>, focus: Focus, viewport: Rect) -> Self {
+        let mut rig = Self::new(world.game(), world.players(), focus);
+        rig.isolated = match focus {
+            Focus::All => Vec::new(),
+            Focus::Seat(seat) => vec![seat],
+            Focus::Pair(left, right) => vec![left, right],
+        };
+        rig.set_viewport(viewport);
+        rig
+    }
+
     pub(crate) fn set_viewport(&mut self, viewport: Rect) {
         if viewport.size().is_finite() && viewport.size().min_element() >= 1.0 {
             self.viewport = viewport;
-            self.grid.arrange(self.pair, self.viewport_size());
+            self.grid.arrange(&self.isolated, self.viewport_size());
         }
     }
 
@@ -122,9 +136,11 @@ impl CameraRig {
 
     pub(crate) fn look_at(&mut self, focus: Focus) {
         self.move_to(Target::Fitted(focus));
-        let pair = if let Focus::Pair(left, right) = focus { Some([left, right]) } else { None };
-        if std::mem::replace(&mut self.pair, pair) != pair {
-            self.grid.arrange(pair, self.viewport_size());
+        let pair =
+            if let Focus::Pair(left, right) = focus { vec![left, right] } else { Vec::new() };
+        if self.isolated != pair {
+            self.isolated = pair;
+            self.grid.arrange(&self.isolated, self.viewport_size());
             self.in_flight = None;
         }
     }
@@ -164,7 +180,7 @@ impl CameraRig {
     }
 
     pub(crate) fn focus(&self) -> Focus {
-        if let Some([left, right]) = self.pair {
+        if let [left, right] = self.isolated[..] {
             return Focus::Pair(left, right);
         }
         let pose = self.destination();

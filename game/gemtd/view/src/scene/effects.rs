@@ -10,8 +10,8 @@ use gemlock_renderer::{Align, Color, Layer, Shape, TextStyle, Vec2, vec2};
 use gemlock_viewer::{Effects as Quality, Showing};
 
 use crate::format::abbreviated;
-use crate::moment::PlayerBoard;
 use crate::palette;
+use crate::playfield::PlayerBoard;
 use crate::playfield::{self, cell_center, creep, gem, is_detailed, point};
 
 /// Beyond this many effects, the oldest are dropped.

@@ -15,8 +15,7 @@ use self::board_view::BoardView;
 pub(crate) use self::camera::CameraRig;
 use self::effects::EventEffects;
 pub(crate) use self::sounds::{REFUSED, TICK};
-use crate::moment::{Moment, PlayerBoard};
-use crate::playfield;
+use crate::playfield::{self, PlayerBoard};
 
 /// Draws the boards of a match, with the effects of recent events.
 pub(crate) struct MatchScene {
@@ -91,25 +90,30 @@ impl MatchScene {
         self.observe(world);
         let shown = rig.seats().filter(|&seat| rig.board_rect(seat).overlaps(rig.viewport()));
         let shown: Vec<_> = shown.map(|seat| (seat, rig.board_camera(seat))).collect();
-        let moment = Moment::new(world, &[], &self.caches);
         for &(seat, camera) in &shown {
-            scene.append(self.boards[seat.index()].static_scene(
-                moment.player(seat),
-                camera,
-                scene.size(),
-            ));
+            let cache = &self.caches[seat.index()];
+            let view = &mut self.boards[seat.index()];
+            scene.append(view.static_scene(world, seat, cache, camera, scene.size()));
         }
         scene.settle();
 
         self.effects.advance(showing, |seat| shown.iter().any(|&(other, _)| other == seat));
         for &(seat, camera) in &shown {
-            let (view, mut layer) = (&self.boards[seat.index()], scene.layer(camera));
-            let (board, speeds) = (view.board(world, seat), view.speeds());
-            let player = PlayerBoard { board, speeds, lag: showing.lag, ..moment.player(seat) };
+            let (player, mut layer) =
+                (self.player_board(world, seat, showing.lag), scene.layer(camera));
             if !player.has_fallen() {
                 playfield::draw_dynamic(&mut layer, &player);
             }
             self.effects.draw(&mut layer, &player, showing);
         }
+    }
+
+    pub(crate) fn player_board<'a>(
+        &'a self,
+        world: &'a World<GemTd>,
+        seat: Seat,
+        lag: f32,
+    ) -> PlayerBoard<'a> {
+        self.boards[seat.index()].player_board(world, seat, self.cache(seat), lag)
     }
 }

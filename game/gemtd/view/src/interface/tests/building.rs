@@ -176,7 +176,7 @@ fn on_a_mac_a_click_with_ctrl_moves_the_hero_and_builds_nothing() {
         let mut player = TestPlayer::solo();
         player.0.ctx.set_os(os);
         for mut event in player.drag_events((17, 17), (17, 17)) {
-            // Ctrl comes up before the button.
+            // Ctrl is released before the mouse button.
             if let Event::PointerButton { pressed: true, modifiers, .. } = &mut event {
                 *modifiers = Modifiers::CTRL;
             }

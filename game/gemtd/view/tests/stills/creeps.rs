@@ -4,10 +4,10 @@ use gemlock_gemtd::state::{Creep, Projectile, Stone, Tower};
 use gemlock_gemtd::{ArmourType, Gem, Quality};
 use gemlock_renderer::{Vec2, vec2};
 
-use crate::{SMALL, Shot, Stage, assert_distinct, brightness, setup};
+use crate::{Capture, Fixture, SMALL, assert_distinct, brightness, setup};
 
 /// Kinds of creep that differ from `test_plain` in one trait each.
-fn stage() -> Stage {
+fn fixture() -> Fixture {
     let traits = [
         ("plain", ""),
         ("flying", "flying = true"),
@@ -26,22 +26,22 @@ fn stage() -> Stage {
     let kinds = traits.iter().map(|(name, more)| kind(name, "light", more));
     let armoured = ArmourType::NAMES[1..].iter().map(|armour| kind(armour, armour, ""));
     let kinds: String = kinds.chain(armoured).collect();
-    Stage::new(&setup("versus", 2, &format!("{SMALL}{kinds}")))
+    Fixture::new(&setup("versus", 2, &format!("{SMALL}{kinds}")))
 }
 
-fn creep(stage: &Stage, kind: &str, cells: i32) -> Creep {
-    let kind = stage.world.game().rules().creep_named(kind);
+fn creep(fixture: &Fixture, kind: &str, cells: i32) -> Creep {
+    let kind = fixture.world.game().rules().creep_named(kind);
     Creep { kind, health: 10, max_health: 10, progress: Fx::from_int(cells), ..Creep::default() }
 }
 
-fn alone(stage: &mut Stage, creep: Creep) -> Shot {
-    stage.board().creeps.clear();
-    stage.board().creeps.try_push(creep).unwrap();
-    stage.shoot()
+fn capture_alone(fixture: &mut Fixture, creep: Creep) -> Capture {
+    fixture.board().creeps.clear();
+    fixture.board().creeps.try_push(creep).unwrap();
+    fixture.capture()
 }
 
-/// The middle of what changed on the board, in cells.
-fn centre_of_change(before: &Shot, after: &Shot) -> Vec2 {
+/// The centre of what changed on the board, in cells.
+fn centre_of_change(before: &Capture, after: &Capture) -> Vec2 {
     let mut changes = before.changes(after);
     changes.retain(|&pixel| after.camera.viewport().contains(pixel));
     after.camera.to_world(changes.iter().sum::<Vec2>() / changes.len() as f32)
@@ -49,14 +49,15 @@ fn centre_of_change(before: &Shot, after: &Shot) -> Vec2 {
 
 #[test]
 fn a_walker_follows_the_maze_and_a_flyer_ignores_it() {
-    let mut stage = stage();
+    let mut fixture = fixture();
     // A wall beside the entrance sends walkers down column 0.
     for y in 0..7 {
-        stage.board().stones.try_push(Stone { cell: Cell::new(1, y), round: 1 }).unwrap();
+        fixture.board().stones.try_push(Stone { cell: Cell::new(1, y), round: 1 }).unwrap();
     }
-    let empty = stage.shoot();
-    let (walker, flyer) = (creep(&stage, "test_plain", 4), creep(&stage, "test_flying", 4));
-    let (walking, flying) = (alone(&mut stage, walker), alone(&mut stage, flyer));
+    let empty = fixture.capture();
+    let (walker, flyer) = (creep(&fixture, "test_plain", 4), creep(&fixture, "test_flying", 4));
+    let (walking, flying) =
+        (capture_alone(&mut fixture, walker), capture_alone(&mut fixture, flyer));
     assert!(centre_of_change(&empty, &walking).distance(vec2(0.0, 5.0)) < 0.3);
     assert!(walking.at(vec2(0.0, 4.9)).r > 200);
     assert!(flying.at(vec2(3.9, 1.0)).r > 200);
@@ -67,10 +68,10 @@ fn a_walker_follows_the_maze_and_a_flyer_ignores_it() {
 }
 
 #[test]
-fn every_trait_and_affliction_has_its_own_look() {
-    let mut stage = stage();
-    let plain = creep(&stage, "test_plain", 4);
-    let kinds = stage.world.game().rules().creeps.iter();
+fn every_trait_and_status_effect_has_its_own_look() {
+    let mut fixture = fixture();
+    let plain = creep(&fixture, "test_plain", 4);
+    let kinds = fixture.world.game().rules().creeps.iter();
     let kinds = kinds.filter(|(_, name, _)| name.starts_with("test_"));
     let mut creeps: Vec<_> = kinds.map(|(kind, ..)| Creep { kind, ..plain }).collect();
     assert_eq!(creeps.len(), 9);
@@ -81,35 +82,37 @@ fn every_trait_and_affliction_has_its_own_look() {
         Creep { poison: 1, poisoned_until: Frame(1), ..plain },
         Creep { stunned_until: Frame(1), ..plain },
     ]);
-    let look = |creep| (format!("{creep:?}"), alone(&mut stage, creep).patch(Cell::new(4, 1), 1.2));
-    assert_distinct(&creeps.into_iter().map(look).collect::<Vec<_>>(), 60);
+    let sample = |creep| {
+        (format!("{creep:?}"), capture_alone(&mut fixture, creep).patch(Cell::new(4, 1), 1.2))
+    };
+    assert_distinct(&creeps.into_iter().map(sample).collect::<Vec<_>>(), 60);
 }
 
 #[test]
-fn an_affliction_that_has_ended_leaves_no_mark() {
-    let mut stage = stage();
-    stage.world.step(&[Input::IDLE; 2]);
-    let (plain, now) = (creep(&stage, "test_plain", 4), stage.world.frame());
+fn a_status_effect_that_has_ended_leaves_no_mark() {
+    let mut fixture = fixture();
+    fixture.world.step(&[Input::IDLE; 2]);
+    let (plain, now) = (creep(&fixture, "test_plain", 4), fixture.world.frame());
     let ended = Creep { slowed_until: now, poisoned_until: now, stunned_until: now, ..plain };
     let ended = Creep { slow_percent: 10, poison: 1, ..ended };
-    assert_eq!(alone(&mut stage, ended).image, alone(&mut stage, plain).image);
+    assert_eq!(capture_alone(&mut fixture, ended).image, capture_alone(&mut fixture, plain).image);
 }
 
 #[test]
-fn a_shot_flies_from_its_tower_to_its_target_or_to_where_that_died() {
-    let mut stage = stage();
-    stage.place(Tower::gem(Cell::new(2, 7), Gem::Ruby, Quality::Chipped, 1));
-    let target = creep(&stage, "test_plain", 2);
-    stage.board().creeps.try_push(target).unwrap();
-    let shot = Projectile { flight: 60, aim: Fx::from_int(8), ..Projectile::default() };
+fn a_projectile_flies_from_its_tower_to_its_target_or_to_where_that_died() {
+    let mut fixture = fixture();
+    fixture.place(Tower::gem(Cell::new(2, 7), Gem::Ruby, Quality::Chipped, 1));
+    let target = creep(&fixture, "test_plain", 2);
+    fixture.board().creeps.try_push(target).unwrap();
+    let projectile = Projectile { flight: 60, aim: Fx::from_int(8), ..Projectile::default() };
     for (frames_left, target, expected) in
         [(50, 0, vec2(2.0, 6.0)), (20, 0, vec2(2.0, 3.0)), (20, 9, vec2(6.0, 3.0))]
     {
-        stage.board().projectiles.clear();
-        let before = stage.shoot();
-        let shot = Projectile { lands_at: Frame(frames_left), target, ..shot };
-        stage.board().projectiles.try_push(shot).unwrap();
-        let after = stage.shoot();
+        fixture.board().projectiles.clear();
+        let before = fixture.capture();
+        let projectile = Projectile { lands_at: Frame(frames_left), target, ..projectile };
+        fixture.board().projectiles.try_push(projectile).unwrap();
+        let after = fixture.capture();
         assert!(brightness(after.at(expected)) > brightness(before.at(expected)) + 300);
         assert!(centre_of_change(&before, &after).distance(expected) < 0.4);
     }

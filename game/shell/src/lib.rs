@@ -6,7 +6,6 @@
 
 mod export;
 mod illustration;
-mod picture;
 mod platform;
 mod play;
 mod render;
@@ -18,7 +17,6 @@ mod window;
 
 pub use export::Export;
 use gemlock_viewer::{Effects, Focus, Framing, Interface, Painter, Panels, Sounds, View, theme};
-pub use picture::PictureFile;
 pub use play::Play;
 pub use render::Render;
 pub use titles::Titles;

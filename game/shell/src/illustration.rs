@@ -5,7 +5,8 @@ use std::panic::{self, AssertUnwindSafe};
 use gemlock_cli::{Error, Illustration};
 use gemlock_core::desync::{Finding, Side};
 use gemlock_core::{Setup, World};
-use gemlock_renderer::{Color, Offscreen, Scene};
+use gemlock_renderer::{Color, Scene};
+use gemlock_viewer::{Still, StillRenderer};
 use serde_json::Value as Json;
 
 use crate::{Focus, Framing, View};
@@ -23,16 +24,16 @@ pub(crate) fn illustrate<V: View>(
         let draw = |world: &Option<_>| draw::<V>(setup, world.as_ref()?, finding, index);
         let flaw = worlds[index].as_ref().and_then(|world| world.check().err());
         let mut caption = flaw.map_or(side.name.clone(), |flaw| format!("{} ({flaw})", side.name));
-        let scene = draw(&worlds[index]).or_else(|| {
+        let still = draw(&worlds[index]).or_else(|| {
             caption += &format!(
                 ": its values, marked on the picture of {}",
                 finding.sides[1 - index].name
             );
             draw(&worlds[1 - index])
         });
-        let Some(scene) = scene else { continue };
-        let gpu = gpu.get_or_insert_with(Offscreen::new).as_mut().map_err(Error::new)?;
-        let png = gpu.capture(&scene).and_then(|image| image.to_png()).map_err(Error::new)?;
+        let Some(mut still) = still else { continue };
+        let gpu = gpu.get_or_insert_with(StillRenderer::new).as_mut().map_err(Error::new)?;
+        let png = gpu.capture(&mut still).and_then(|image| image.to_png()).map_err(Error::new)?;
         pictures.push(Illustration::new(caption, png));
     }
     Ok(pictures)
@@ -44,7 +45,7 @@ fn draw<V: View>(
     world: &World<V::Game>,
     finding: &Finding,
     side: usize,
-) -> Option<Scene> {
+) -> Option<Still> {
     let show = |value: &Json| match value {
         Json::Null => "none".to_owned(),
         Json::Object(_) | Json::Array(_) => "only here".to_owned(),
@@ -57,14 +58,16 @@ fn draw<V: View>(
     let mut foci = marks.iter().map(|(path, _)| V::focus_on(path));
     let focus = foci.next().filter(|&first| foci.all(|other| other == first)).unwrap_or(Focus::All);
 
-    let mut scene = Scene::new(1280, 720, Color::BLACK);
+    let scene = Scene::new(1280, 720, Color::BLACK);
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let drawn = panic::catch_unwind(AssertUnwindSafe(|| {
         let mut view = V::new(setup, world.game());
-        view.draw(world, Framing::new(focus, scene.bounds()), &mut scene);
-        view.mark(world, &marks, &mut scene);
+        let framing = Framing::new(focus, scene.bounds());
+        let mut still = Still::of_view(&mut view, world, framing, scene);
+        view.mark(world, &marks, &mut still.scene);
+        still
     }));
     panic::set_hook(hook);
-    drawn.ok().map(|()| scene)
+    drawn.ok()
 }

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use gemlock_cli::{BudgetArguments, Error, ReplayFile, Status, terminal};
+use gemlock_cli::{BudgetArguments, Error, OutputFile, ReplayFile, Status, terminal};
 use gemlock_core::{Frame, Seat};
 use gemlock_renderer::{Color, MAX_CAPTURE_SIDE, Offscreen, Scene};
+use gemlock_viewer::{Still, StillRenderer};
 
-use crate::{Focus, Framing, PictureFile, View, Views};
+use crate::{Focus, Framing, View, Views};
 
 /// Draw one frame of a replay as a PNG, with no display
 #[derive(Debug, clap::Args)]
@@ -44,12 +45,14 @@ impl Render {
         let frame = file.frame(self.frame.as_deref())?;
         let focus =
             self.board.map_or(Ok(Focus::All), |wanted| seat(&file, wanted).map(Focus::Seat))?;
-        let picture = PictureFile::new(&self.out)?;
+        let output =
+            OutputFile::new(&self.out, "png", |start| start.starts_with(b"\x89PNG\r\n\x1a\n"))?;
 
         let [width, height] = self.size;
-        let mut scene = Scene::new(width, height, Color::BLACK);
-        let status = (view.draw_frame)(&file, frame, focus, &mut scene)?;
-        picture.save(&scene)?;
+        let scene = Scene::new(width, height, Color::BLACK);
+        let (mut still, status) = (view.draw_frame)(&file, frame, focus, scene)?;
+        let png = StillRenderer::new().and_then(|mut gpu| gpu.capture(&mut still)?.to_png());
+        output.write(&png.map_err(Error::new)?)?;
 
         let out = self.out.to_string_lossy();
         if self.json {
@@ -77,17 +80,20 @@ pub(crate) fn seat(file: &ReplayFile, wanted: usize) -> Result<Seat, Error> {
     })
 }
 
+/// [`draw_frame`] for one view.
+pub(crate) type DrawFrame = fn(&ReplayFile, Frame, Focus, Scene) -> Result<(Still, Status), Error>;
+
 pub(crate) fn draw_frame<V: View>(
     file: &ReplayFile,
     frame: Frame,
     focus: Focus,
-    scene: &mut Scene,
-) -> Result<Status, Error> {
+    scene: Scene,
+) -> Result<(Still, Status), Error> {
     let (playback, status) = file.seek::<V::Game>(frame)?;
     let world = playback.world();
     let mut view = V::new(file.replay().setup(), world.game());
-    view.draw(world, Framing::new(focus, scene.bounds()), scene);
-    Ok(status)
+    let framing = Framing::new(focus, scene.bounds());
+    Ok((Still::of_view(&mut view, world, framing, scene), status))
 }
 
 pub(crate) fn parse_size(text: &str) -> Result<[u32; 2], String> {

@@ -1,11 +1,10 @@
 //! The views of a program, with their types erased.
 
-use gemlock_cli::{Error, Games, ReplayFile, Status};
-use gemlock_core::{Frame, Game};
-use gemlock_renderer::Scene;
+use gemlock_cli::{Error, Games, ReplayFile};
+use gemlock_core::Game;
 
 use crate::illustration::illustrate;
-use crate::{Focus, View, render};
+use crate::{View, render};
 
 /// The games that a program can show. The first is the default.
 pub struct Views {
@@ -16,7 +15,7 @@ pub struct Views {
 /// What the commands need of one view.
 pub(crate) struct Entry {
     game: &'static str,
-    pub(crate) draw_frame: fn(&ReplayFile, Frame, Focus, &mut Scene) -> Result<Status, Error>,
+    pub(crate) draw_frame: render::DrawFrame,
 }
 
 impl Entry {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::{CommandFactory, Parser};
 use gemlock_cli::{Recording, Status};
 use gemlock_core::test_games::SharedTally;
-use gemlock_core::{Input, Setup, Simulation, World};
+use gemlock_core::{Input, Seat, Setup, Simulation, World};
 use gemlock_renderer::{Color, Scene, Shape};
 use gemlock_shell::{Render, Views};
 use gemlock_viewer::{Focus, Framing, View};
@@ -24,6 +24,14 @@ impl View for Swatch {
 
     fn new(setup: &Setup, _: &SharedTally) -> Self {
         Self { players: setup.players.len() as u8 }
+    }
+
+    /// Covers the top left corner, but only for seat 1.
+    fn panels(&mut self, ui: &mut egui::Ui, _: &World<SharedTally>, framing: Framing) {
+        if framing.focus == Focus::Seat(Seat(1)) {
+            let frame = egui::Frame::new().fill(egui::Color32::from_rgb(10, 120, 230));
+            egui::Panel::top("top").frame(frame).show(ui, |ui| ui.add_space(40.0));
+        }
     }
 
     fn draw(&mut self, world: &World<SharedTally>, framing: Framing, scene: &mut Scene) {
@@ -100,6 +108,13 @@ fn draws_the_frame_seat_and_size_asked_for_over_an_earlier_picture() {
     assert_eq!(folder.render("x.png", &options), Ok(Status::Fine));
     let two_seconds = 2 * <SharedTally as gemlock_core::Game>::TICK_RATE as u8;
     assert_eq!(folder.picture(), ([33, 7], [two_seconds, 2, 3]));
+}
+
+#[test]
+fn draws_a_views_panels_over_its_scene() {
+    let folder = Folder::new();
+    assert_eq!(folder.render("x.png", &["--board", "1", "--size", "320x180"]), Ok(Status::Fine));
+    assert_eq!(folder.picture(), ([320, 180], [10, 120, 230]));
 }
 
 #[test]

@@ -15,6 +15,8 @@ mod interface;
 mod keys;
 mod painter;
 mod sound;
+#[cfg(not(target_family = "wasm"))]
+mod still;
 mod theatre;
 pub mod theme;
 mod view;
@@ -27,5 +29,7 @@ pub use interface::{Campaign, Controls, Effects, Interface, Presence, Showing, T
 pub use keys::{Action, Chord, Keys};
 pub use painter::{Painter, Panels, Scenery};
 pub use sound::{Cue, Note, SAMPLE_RATE, Sounds, Timbre};
+#[cfg(not(target_family = "wasm"))]
+pub use still::{Still, StillRenderer};
 pub use theatre::{House, Supply, Theatre, Wish};
 pub use view::{Focus, Framing, View};

@@ -94,6 +94,20 @@ impl Panels {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
+impl Panels {
+    /// The panels of the next pass, with the texture uploads of both.
+    pub(crate) fn replaced_by(mut self, mut next: Self) -> Self {
+        self.textures.append(std::mem::take(&mut next.textures));
+        std::mem::swap(&mut self.textures, &mut next.textures);
+        next
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.meshes.is_empty()
+    }
+}
+
 impl Drop for Panels {
     /// egui asserts that its textures were taken in, which they are not once the device has failed.
     fn drop(&mut self) {

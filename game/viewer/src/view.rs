@@ -14,6 +14,11 @@ pub trait View: 'static {
     /// A view of the match that `setup` describes and `game` was built from.
     fn new(setup: &Setup, game: &Self::Game) -> Self;
 
+    /// Lays out egui panels over the scene. `ui` covers the framing's area, and gets no input.
+    ///
+    /// A still calls this a few times, and then [`draw`](Self::draw) with the same arguments.
+    fn panels(&mut self, _ui: &mut egui::Ui, _world: &World<Self::Game>, _framing: Framing) {}
+
     /// Adds a frame of that match to `scene`. It covers the framing's area, and nothing outside.
     fn draw(&mut self, world: &World<Self::Game>, framing: Framing, scene: &mut Scene);
 

@@ -4,20 +4,16 @@ mod encoder;
 
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::sync::Arc;
 
-use egui_system_font_provider::SystemFontProvider;
 use gemlock_cli::terminal::Progress;
 use gemlock_cli::{Error, OutputFile, ReplayFile, Status};
 use gemlock_core::{Frame, Game};
-use gemlock_renderer::{Color, Offscreen, Scene, wgpu};
-use gemlock_viewer::Theatre;
+use gemlock_renderer::{Color, Scene};
+use gemlock_viewer::{Still, StillRenderer, Theatre};
 
 use self::encoder::Encoder;
 use crate::render::{parse_size, seat};
-use crate::{Focus, Interface, Painter, Panels, theme};
-
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+use crate::{Focus, Interface};
 
 /// How a video is filmed.
 #[derive(Debug, clap::Args)]
@@ -103,36 +99,16 @@ impl Filming {
         positions: impl Iterator<Item = f64>,
         mut keep: impl FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (gpu, context) = (Offscreen::new().map_err(Error::new)?, egui::Context::default());
-        let ((device, queue), [width, height]) = (gpu.gpu(), self.size);
-        if width.max(height) > device.limits().max_texture_dimension_2d {
-            return Err(Error::new("this graphics adapter cannot draw a picture of that size"));
-        }
-        let mut painter = Painter::new(device, queue, FORMAT).map_err(Error::new)?;
-        let (target, mut scene) = (Painter::target(device, FORMAT, self.size), Scene::default());
-        let scale = theme::pixels_per_point(self.size, 100);
-        theme::apply(&context);
-        context.add_font_provider(Arc::new(SystemFontProvider::new()));
-        let screen = egui::Rect::from_min_size(
-            egui::Pos2::ZERO,
-            egui::vec2(width as f32, height as f32) / scale,
-        );
+        let mut gpu = StillRenderer::new().map_err(Error::new)?;
+        let [width, height] = self.size;
+        let mut still = Still::new(Scene::new(width, height, Color::BLACK));
         for (picture, position) in positions.enumerate() {
             let time = picture as f64 / f64::from(self.fps);
-            let mut input = egui::RawInput {
-                screen_rect: Some(screen),
-                time: Some(time),
-                ..Default::default()
-            };
-            input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point =
-                Some(scale);
-            let panels =
-                Panels::new(&context, context.run_ui(input, |ui| theatre.film(ui, position)));
-            scene.reset(width, height, Color::BLACK);
-            scene.set_bloom(true);
-            theatre.draw(time, &mut scene);
-            painter.paint(&context, panels, &scene, Some(&target)).map_err(Error::new)?;
-            keep(gpu.read(target.texture()).map_err(Error::new)?.rgba())?;
+            still.lay_out(time, |ui| theatre.film(ui, position));
+            still.scene.reset(width, height, Color::BLACK);
+            still.scene.set_bloom(true);
+            theatre.draw(time, &mut still.scene);
+            keep(gpu.capture(&mut still).map_err(Error::new)?.rgba())?;
         }
         Ok(())
     }

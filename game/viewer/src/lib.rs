@@ -4,7 +4,7 @@
 //! A game supplies a [`View`] for still pictures, an [`Interface`] to be played and watched through, and
 //! a [`Commentator`] who says what is worth noting. The [`Theatre`] plays a replay or a live match.
 
-pub mod canvas;
+pub mod art;
 mod chronicle;
 mod commentary;
 mod control_click;
@@ -13,6 +13,7 @@ mod health;
 mod icons;
 mod interface;
 mod keys;
+pub mod page;
 mod painter;
 mod sound;
 #[cfg(not(target_family = "wasm"))]

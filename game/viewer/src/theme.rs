@@ -44,6 +44,11 @@ pub const fn paint(color: Color32) -> gemlock_renderer::Color {
     gemlock_renderer::Color::rgb(color.r(), color.g(), color.b())
 }
 
+/// The renderer's colour as egui's.
+pub fn color32(color: gemlock_renderer::Color) -> Color32 {
+    Color32::from_rgba_unmultiplied(color.r, color.g, color.b, color.a)
+}
+
 /// A box around things that belong together.
 pub fn card() -> Frame {
     Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE)).corner_radius(8).inner_margin(12)

@@ -1,16 +1,16 @@
-//! What is worth a spectator's notice.
+//! The highlights and statistics that the replay viewer shows.
 
 use gemlock_core::{Seat, World};
 use gemlock_descent::{Descent, Event, Rarity, camp};
 use gemlock_viewer::{Commentator, Highlight, Kind, Measure, Role, theme};
 
-use crate::words;
+use crate::descriptions;
 
 const FLOORS: Kind = Kind { name: "Floors", color: theme::MUTED, role: Role::Milestone };
 const LOSSES: Kind = Kind { name: "Losses", color: theme::DANGER, role: Role::Loss };
 const GAINS: Kind = Kind { name: "Gains", color: theme::GOOD, role: Role::Feat };
 
-/// Follows a sitting of Descent.
+/// Picks the highlights and statistics of a match of Descent.
 pub struct DescentCommentator;
 
 impl Commentator for DescentCommentator {
@@ -53,7 +53,9 @@ impl Commentator for DescentCommentator {
             Event::Fell(_) => (&LOSSES, "An operative falls".into()),
             Event::WentDark => (&LOSSES, "The light runs out".into()),
             Event::Rescued(_) => (&GAINS, "An operative is rescued".into()),
-            Event::Took(item) if item.rarity == Rarity::Relic => (&GAINS, words::item_name(item)),
+            Event::Took(item) if item.rarity == Rarity::Relic => {
+                (&GAINS, descriptions::item_name(item))
+            }
             Event::Ended { is_wipe: false, kept, .. } => {
                 (&GAINS, format!("Home with {kept} in the bag"))
             }

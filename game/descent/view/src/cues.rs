@@ -1,4 +1,4 @@
-//! What each event sounds like.
+//! The sound effect of each event.
 
 use gemlock_descent::Event;
 use gemlock_viewer::Timbre::{Bell, Noise, Reed, Sine};
@@ -14,8 +14,8 @@ cues! {
     PARRY: [Note::tone(0, 220, 1480.0, Bell, 0.16)];
     BURST: [Note::slide(0, 380, (1100.0, 80.0), Noise, 0.4)];
     CLICK: [Note::tone(0, 90, 880.0, Bell, 0.14)];
-    KNELL: [Note::tone(0, 2400, 110.0, Bell, 0.45), Note::tone(0, 2400, 116.5, Bell, 0.3)];
-    RELIEF: [Note::tone(0, 900, 294.0, Bell, 0.2), Note::tone(220, 1200, 440.0, Bell, 0.2)];
+    DEATH: [Note::tone(0, 2400, 110.0, Bell, 0.45), Note::tone(0, 2400, 116.5, Bell, 0.3)];
+    SUCCESS: [Note::tone(0, 900, 294.0, Bell, 0.2), Note::tone(220, 1200, 440.0, Bell, 0.2)];
 }
 
 pub(crate) fn of(event: Event) -> Option<&'static Cue> {
@@ -29,8 +29,8 @@ pub(crate) fn of(event: Event) -> Option<&'static Cue> {
         Event::Averted { .. } => &PARRY,
         Event::Reacted { .. } => &BURST,
         Event::Took(_) | Event::Used(_) | Event::Learned => &CLICK,
-        Event::Fell(_) => &KNELL,
-        Event::Rescued(_) | Event::Ended { is_wipe: false, .. } => &RELIEF,
+        Event::Fell(_) => &DEATH,
+        Event::Rescued(_) | Event::Ended { is_wipe: false, .. } => &SUCCESS,
         _ => return None,
     })
 }

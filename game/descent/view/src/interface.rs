@@ -1,4 +1,4 @@
-//! The game in the window: keys and gestures become steering and commands.
+//! The game in the window: keys and clicks become steering and commands.
 
 use std::path::Path;
 
@@ -6,76 +6,68 @@ use egui::Ui;
 use gemlock_core::{Frame, Seat, Setup, World};
 use gemlock_descent::state::{BAG, Camp};
 use gemlock_descent::{Command, Descent, Event, Kind, Screen, Spot, Steer, camp};
-use gemlock_renderer::Scene;
-use gemlock_viewer::canvas::{Canvas, Gesture, Hand};
+use gemlock_renderer::{Rect, Scene};
 use gemlock_viewer::{Action, Campaign, Controls, Interface, Keys, Showing, Sounds};
 
-use crate::screens::{self, Act, Mind, PALETTE};
-use crate::{DescentCommentator, cues, words};
+use crate::hotkeys::{BACK, DESCEND, DOWN, EXTRACT, LEFT, RIGHT, SQUAD, UP};
+use crate::screens::{self, UiAction, UiState};
+use crate::{DescentCommentator, cues, descriptions};
 
-const UP: Action = Action::new("descent_up", "Steer up", "W");
-const LEFT: Action = Action::new("descent_left", "Steer left", "A");
-const DOWN: Action = Action::new("descent_down", "Steer down", "S");
-const RIGHT: Action = Action::new("descent_right", "Steer right", "D");
-const DESCEND: Action = Action::new("descent_descend", "Take the green exit", "F");
-const EXTRACT: Action = Action::new("descent_extract", "Take the blue exit; next page", "E");
-const BACK: Action = Action::new("descent_back", "Previous page", "Q");
-const SQUAD: Action = Action::new("descent_squad", "Squad and bag", "I");
-
-/// Lets a person play or watch Descent in the window.
+/// The interface through which Descent is played or watched in the window.
 pub struct DescentInterface {
-    mind: Mind,
-    hand: Hand<Act>,
+    state: UiState,
+    /// The pixels that the window left for the game in the last `control`.
+    area: Option<Rect>,
     is_player: bool,
-    /// Whether the squad's screen is open in a raid, and whether Escape has asked to close it.
-    closing: Option<bool>,
+    /// Whether the squad screen is open during a raid, where Escape closes it.
+    is_squad_open: bool,
+    /// Whether Escape has asked to close that screen. The command is issued in the next `control`.
+    should_close_squad: bool,
 }
 
 impl DescentInterface {
-    fn interpret(&mut self, gesture: Gesture<Act>, camp: &Camp) -> Option<Command> {
-        let (mind, is_below) = (&mut self.mind, camp.raid.is_below.get());
-        match gesture {
-            Gesture::Click(Act::Give(command)) => {
-                mind.doomed = None;
-                mind.page *= usize::from(!matches!(command, Command::Go(_)));
+    /// Applies an action, and returns the command that it leads to.
+    fn apply(&mut self, action: UiAction, camp: &Camp) -> Option<Command> {
+        let state = &mut self.state;
+        match action {
+            UiAction::Command(command) => {
+                state.destroying = None;
+                if matches!(command, Command::Go(_)) {
+                    state.page = 0;
+                }
                 return Some(command);
             }
-            Gesture::Click(Act::Page(page)) => mind.page = page,
-            Gesture::Click(Act::Close) => mind.doomed = None,
-            Gesture::Click(Act::Pick(who) | Act::Item(Spot::Worn(who, _))) => {
-                mind.picked = who.into()
+            UiAction::TurnToPage(page) => state.page = page,
+            UiAction::CloseDialog => state.destroying = None,
+            UiAction::SelectOperative(index) | UiAction::ClickItem(Spot::Worn(index, _)) => {
+                state.selected = index.into();
             }
-            Gesture::Click(Act::Item(from)) => {
-                return usual_place(camp, from, mind.picked(camp))
-                    .map(|to| Command::Move { from, to });
-            }
-            Gesture::RightClick(Act::Item(spot)) | Gesture::Drop(Act::Item(spot), _)
-                if camp.item_at(spot)?.kind().is_none() => {}
-            Gesture::RightClick(Act::Item(spot)) if is_below => return Some(Command::Drop(spot)),
-            Gesture::RightClick(Act::Item(spot)) => mind.doomed = Some(spot),
-            Gesture::Drop(Act::Item(Spot::Stash(_)), Act::Item(Spot::Stash(_))) => {}
-            Gesture::Drop(Act::Item(from), Act::Item(to)) => {
+            UiAction::ClickItem(from) => {
+                let to = click_destination(camp, from, state.shown_operative(camp))?;
                 return Some(Command::Move { from, to });
             }
-            _ => {}
+            UiAction::RightClickItem(spot) if camp.raid.is_below.get() => {
+                return Some(Command::Drop(spot));
+            }
+            UiAction::RightClickItem(spot) => state.destroying = Some(spot),
         }
         None
     }
 
-    fn obey_keys(&mut self, keys: &Keys, camp: &Camp) -> Option<Command> {
+    fn handle_keys(&mut self, keys: &Keys, camp: &Camp) -> Option<Command> {
         let (screen, home) = (
             camp.raid.screen.get(),
             if camp.raid.is_below.get() { Screen::Floor } else { Screen::Depths },
         );
-        let closes = self.closing == Some(true);
-        self.closing = (screen == Screen::Squad && home == Screen::Floor).then_some(false);
-        if keys.pressed(&SQUAD) || closes {
-            (self.mind.page, self.mind.doomed) = (0, None);
+        self.is_squad_open = screen == Screen::Squad && home == Screen::Floor;
+        if std::mem::take(&mut self.should_close_squad) || keys.pressed(&SQUAD) {
+            self.state.page = 0;
+            self.state.destroying = None;
             return Some(Command::Go(if screen == Screen::Squad { home } else { Screen::Squad }));
         }
         if screen != Screen::Floor {
-            self.mind.doomed.take_if(|_| keys.pressed(&EXTRACT) || keys.pressed(&BACK));
-            self.mind.page = (self.mind.page + usize::from(keys.pressed(&EXTRACT)))
+            self.state.destroying.take_if(|_| keys.pressed(&EXTRACT) || keys.pressed(&BACK));
+            self.state.page = (self.state.page + usize::from(keys.pressed(&EXTRACT)))
                 .saturating_sub(keys.pressed(&BACK).into());
             return None;
         }
@@ -86,10 +78,10 @@ impl DescentInterface {
     }
 }
 
-/// Where a click sends an item: gear onto the chosen operative, and supplies between stash and bag.
-fn usual_place(camp: &Camp, from: Spot, who: usize) -> Option<Spot> {
+/// Where a click sends an item: gear onto `operative`, and supplies between stash and bag.
+fn click_destination(camp: &Camp, from: Spot, operative: usize) -> Option<Spot> {
     match (camp.item_at(from)?.kind().map(Kind::slot)?, from) {
-        (Some(slot), _) => Some(Spot::Worn(who as u8, slot)),
+        (Some(slot), _) => Some(Spot::Worn(operative as u8, slot)),
         (None, Spot::Stash(_)) => (0..BAG as u8)
             .map(Spot::Bag)
             .find(|&cell| camp.item_at(cell).is_some_and(|item| item.kind().is_none())),
@@ -115,10 +107,7 @@ impl Interface for DescentInterface {
     }
 
     fn poster(scene: &mut Scene, time: f64) {
-        screens::poster(
-            &mut Canvas::new(scene, scene.bounds(), PALETTE, &mut Hand::default()),
-            time as f32,
-        );
+        screens::poster(scene, time as f32);
     }
 
     fn blurb(name: &str) -> &'static str {
@@ -131,19 +120,22 @@ impl Interface for DescentInterface {
 
     fn new(_: &Setup, _: &Descent, seat: Option<Seat>, _: &Path) -> Self {
         Self {
-            mind: Mind::default(),
-            hand: Hand::default(),
+            state: UiState::default(),
+            area: None,
             is_player: seat.is_some(),
-            closing: None,
+            is_squad_open: false,
+            should_close_squad: false,
         }
     }
 
     fn hear(&mut self, frame: Frame, event: &Event, sounds: &mut Sounds) {
         if matches!(event, Event::Arrived { .. }) {
-            self.mind.heard.clear();
+            self.state.events.clear();
         }
-        self.mind.heard.push(frame, *event);
-        cues::of(*event).inspect(|cue| sounds.play(cue));
+        self.state.events.push(frame, *event);
+        if let Some(cue) = cues::of(*event) {
+            sounds.play(cue);
+        }
     }
 
     fn control(
@@ -152,43 +144,41 @@ impl Interface for DescentInterface {
         showing: &Showing<'_, Descent>,
         controls: &mut Controls<'_, Descent>,
     ) {
-        let (gestures, camp, keys) = (self.hand.read(ui), camp(showing.world), controls.keys);
+        let (camp, keys) = (camp(showing.world), controls.keys);
+        let (area, actions) =
+            screens::show(ui, &self.state, showing, self.is_player.then_some(keys));
+        self.area = Some(area);
         controls.free_area = ui.available_rect_before_wrap().shrink2(egui::vec2(0.0, 56.0));
         let mut commands: Vec<_> =
-            gestures.into_iter().filter_map(|gesture| self.interpret(gesture, camp)).collect();
+            actions.into_iter().filter_map(|action| self.apply(action, camp)).collect();
         if self.is_player && controls.is_seated {
-            commands.extend(self.obey_keys(keys, camp));
+            commands.extend(self.handle_keys(keys, camp));
             controls.commands = commands;
             let axis = |less, more| i8::from(keys.held(more)) - i8::from(keys.held(less));
             controls.held = Steer { x: axis(&LEFT, &RIGHT), y: axis(&UP, &DOWN) };
-            self.mind.keys = Some([
-                [UP, LEFT, DOWN, RIGHT].map(|key| keys.label(&key)).join(" "),
-                keys.label(&DESCEND),
-                keys.label(&EXTRACT),
-                keys.label(&BACK),
-                keys.label(&SQUAD),
-            ]);
         }
-        self.mind.doomed.take_if(|_| !self.is_player);
-        self.mind.page = self.mind.page.min(screens::pages(showing.world.game().rules(), camp) - 1);
+        self.state.destroying.take_if(|_| !self.is_player);
+        self.state.page =
+            self.state.page.min(screens::pages(showing.world.game().rules(), camp) - 1);
     }
 
     fn draw(&mut self, showing: &Showing<'_, Descent>, scene: &mut Scene) {
-        let area = self.hand.area().unwrap_or(scene.bounds());
-        screens::draw(&mut Canvas::new(scene, area, PALETTE, &mut self.hand), &self.mind, showing);
+        screens::draw(scene, self.area.unwrap_or(scene.bounds()), &self.state, showing);
     }
 
     fn forget(&mut self) {
-        self.mind.heard.clear();
+        self.state.events.clear();
     }
 
     fn cancel(&mut self) -> bool {
-        self.hand.let_go()
-            || self.mind.doomed.take().is_some()
-            || self.closing.as_mut().map(|closing| *closing = true).is_some()
+        if self.state.destroying.take().is_some() {
+            return true;
+        }
+        self.should_close_squad = self.is_squad_open;
+        self.is_squad_open
     }
 
     fn help(&self, ui: &mut Ui, game: &Descent) {
-        words::help(ui, game.rules());
+        descriptions::help(ui, game.rules());
     }
 }

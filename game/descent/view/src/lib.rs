@@ -1,14 +1,17 @@
 //! How Descent looks. [`DescentInterface`] is the game in the window, and [`DescentView`] draws one
-//! frame. Both paint the same `screens`, which follow from the state, so a spectator sees what the
-//! player saw, darkness included.
+//! frame as a still image. Both use the same `screens`, which follow from the state, so a spectator
+//! sees what the player saw, darkness included.
 
 mod art;
 mod commentary;
 mod cues;
+mod descriptions;
+mod hotkeys;
 mod interface;
 mod screens;
+#[cfg(test)]
+mod tests;
 mod view;
-mod words;
 
 pub use commentary::DescentCommentator;
 pub use interface::DescentInterface;

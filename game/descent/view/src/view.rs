@@ -1,12 +1,11 @@
-//! One frame as a still picture.
+//! One frame as a still image.
 
 use gemlock_core::{Setup, World};
 use gemlock_descent::Descent;
 use gemlock_renderer::Scene;
-use gemlock_viewer::canvas::{Canvas, Hand};
 use gemlock_viewer::{Framing, Showing, View};
 
-use crate::screens::{self, Mind, PALETTE};
+use crate::screens::{self, UiState};
 
 /// Shows the screen that the player is on.
 pub struct DescentView;
@@ -18,15 +17,15 @@ impl View for DescentView {
         Self
     }
 
+    fn panels(&mut self, ui: &mut egui::Ui, world: &World<Descent>, _: Framing) {
+        screens::show(ui, &UiState::default(), &Showing::new(world, 0.0), None);
+    }
+
     fn draw(&mut self, world: &World<Descent>, framing: Framing, scene: &mut Scene) {
-        screens::draw(
-            &mut Canvas::new(scene, framing.area, PALETTE, &mut Hand::default()),
-            &Mind::default(),
-            &Showing::new(world, 0.0),
-        );
+        screens::draw(scene, framing.area, &UiState::default(), &Showing::new(world, 0.0));
     }
 
     fn mark(&self, _: &World<Descent>, fields: &[(&str, String)], scene: &mut Scene) {
-        gemlock_viewer::canvas::list_fields(scene, fields);
+        gemlock_viewer::page::list_fields(scene, fields);
     }
 }

@@ -1,17 +1,17 @@
-//! What is worth a spectator's notice.
+//! The highlights and statistics that the replay viewer shows.
 
 use gemlock_core::{Seat, World};
 use gemlock_frontier::{Event, Frontier, Happening, lord};
 use gemlock_viewer::{Commentator, Highlight, Kind, Measure, Role, theme};
 
-use crate::words::{self, name};
+use crate::descriptions::{self, name};
 
 const WINS: Kind = Kind { name: "Wins", color: theme::GOOD, role: Role::Feat };
 const LOSSES: Kind = Kind { name: "Losses", color: theme::DANGER, role: Role::Loss };
 const TRADE: Kind = Kind { name: "Orders and houses", color: theme::ACCENT, role: Role::Feat };
 const ITEMS: Kind = Kind { name: "Items", color: theme::MUTED, role: Role::Routine };
 
-/// Follows a match of Kingdom Frontier.
+/// Picks the highlights and statistics of a match of Kingdom Frontier.
 pub struct FrontierCommentator;
 
 impl Commentator for FrontierCommentator {
@@ -55,7 +55,7 @@ impl Commentator for FrontierCommentator {
                     name(&game.rules().nodes.get(usize::from(lord.level.node))?.name)
                 ),
             ),
-            Happening::Lost(loss) => (&LOSSES, words::loss(loss).into()),
+            Happening::Lost(loss) => (&LOSSES, descriptions::loss(loss).into()),
             Happening::Delivered(_) => (&TRADE, "Order delivered".into()),
             Happening::Built { house, level } => {
                 (&TRADE, format!("{} house, level {level}", name(house)))
@@ -66,7 +66,7 @@ impl Commentator for FrontierCommentator {
         Some(Highlight::new(world, kind, Some(event.seat), text))
     }
 
-    /// In a race, the one to watch is the one who is about to win.
+    /// In a duel, the automatic camera should follow the player who is about to win.
     fn danger(world: &World<Frontier>, seat: Seat) -> f32 {
         let lord = lord(world, seat);
         (lord.level.progress as f32 / world.game().level_of(lord).goal.get() as f32)

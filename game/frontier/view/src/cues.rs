@@ -1,4 +1,4 @@
-//! What each event sounds like.
+//! The sound effect of each event.
 
 use gemlock_frontier::Happening;
 use gemlock_viewer::Timbre::{Bell, Noise, Reed, Sine};
@@ -16,7 +16,7 @@ cues! {
     POP: [Note::slide(0, 80, (320.0, 640.0), Sine, 0.3)];
     COINS: [Note::tone(0, 160, 1319.0, Bell, 0.2), Note::tone(80, 380, 1760.0, Bell, 0.2)];
     FANFARE: [Note::tone(0, 200, 392.0, Reed, 0.2), Note::tone(150, 200, 523.0, Reed, 0.2), Note::tone(300, 700, 784.0, Reed, 0.2)];
-    LAMENT: [Note::tone(0, 350, 294.0, Reed, 0.2), Note::slide(300, 800, (233.0, 196.0), Reed, 0.2)];
+    DEFEAT: [Note::tone(0, 350, 294.0, Reed, 0.2), Note::slide(300, 800, (233.0, 196.0), Reed, 0.2)];
 }
 
 pub(crate) fn of(what: Happening) -> Option<&'static Cue> {
@@ -32,7 +32,7 @@ pub(crate) fn of(what: Happening) -> Option<&'static Cue> {
         Happening::Generated { .. } => &POP,
         Happening::Delivered(_) | Happening::Expanded => &COINS,
         Happening::Won { .. } | Happening::Built { .. } => &FANFARE,
-        Happening::Lost(_) => &LAMENT,
+        Happening::Lost(_) => &DEFEAT,
         _ => return None,
     })
 }

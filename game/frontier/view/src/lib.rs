@@ -1,14 +1,16 @@
 //! How Kingdom Frontier looks. [`FrontierInterface`] is the game in the window, and [`FrontierView`]
-//! draws one frame. Both paint the same `screens`, which follow from the state, so a spectator sees
-//! what the player saw.
+//! draws one frame as a still image. Both use the same `screens`, which follow from the state,
+//! so a spectator sees what the player saw.
 
 mod art;
 mod commentary;
 mod cues;
+mod descriptions;
 mod interface;
 mod screens;
+#[cfg(test)]
+mod tests;
 mod view;
-mod words;
 
 pub use commentary::FrontierCommentator;
 pub use interface::FrontierInterface;

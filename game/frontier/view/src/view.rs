@@ -1,30 +1,30 @@
-//! One frame as a still picture.
+//! One frame as a still image.
 
 use gemlock_core::{Seat, Setup, World};
 use gemlock_frontier::Frontier;
 use gemlock_renderer::Scene;
-use gemlock_viewer::canvas::{Canvas, Hand};
 use gemlock_viewer::{Focus, Framing, Showing, View};
 
-use crate::screens::{self, Mind, PALETTE};
+use crate::screens::{self, UiState};
 
 /// Shows the screen that a player is on, or all boards of a duel.
-pub struct FrontierView(Mind);
+pub struct FrontierView(UiState);
 
 impl View for FrontierView {
     type Game = Frontier;
 
     fn new(setup: &Setup, _: &Frontier) -> Self {
-        Self(Mind::new(setup, None))
+        Self(UiState::new(setup, None))
+    }
+
+    fn panels(&mut self, ui: &mut egui::Ui, world: &World<Frontier>, framing: Framing) {
+        self.0.focus = framing.focus;
+        screens::show(ui, &self.0, &Showing::new(world, 0.0));
     }
 
     fn draw(&mut self, world: &World<Frontier>, framing: Framing, scene: &mut Scene) {
         self.0.focus = framing.focus;
-        screens::draw(
-            &mut Canvas::new(scene, framing.area, PALETTE, &mut Hand::default()),
-            &self.0,
-            &Showing::new(world, 0.0),
-        );
+        screens::draw(scene, framing.area, &self.0, &Showing::new(world, 0.0));
     }
 
     fn focus_on(path: &str) -> Focus {
@@ -34,6 +34,6 @@ impl View for FrontierView {
     }
 
     fn mark(&self, _: &World<Frontier>, fields: &[(&str, String)], scene: &mut Scene) {
-        gemlock_viewer::canvas::list_fields(scene, fields);
+        gemlock_viewer::page::list_fields(scene, fields);
     }
 }

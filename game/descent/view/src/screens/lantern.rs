@@ -6,8 +6,8 @@ use gemlock_descent::{Tile, Tiles};
 use gemlock_renderer::{Vec2, vec2};
 
 const RAYS: usize = 720;
-/// No ray goes further.
-const FAR: f32 = 20.0;
+/// The longest that a ray can be, in tiles.
+const MAX_RAY_TILES: f32 = 20.0;
 
 pub(super) struct Lantern {
     pub(super) at: Vec2,
@@ -27,11 +27,13 @@ impl Lantern {
         }
     }
 
-    /// How much of a point is in line of sight, from 0 to 1. The light gets `depth` into a wall.
+    /// How much of a point is in line of sight, from 0 to 1. Light enters a wall by `depth` tiles.
     pub(super) fn exposure(&self, point: Vec2, depth: f32) -> f32 {
-        let way = point - self.at;
-        let (ray, length) =
-            ((way.to_angle().rem_euclid(TAU) / TAU * RAYS as f32) as usize + RAYS, way.length());
+        let offset = point - self.at;
+        let (ray, length) = (
+            (offset.to_angle().rem_euclid(TAU) / TAU * RAYS as f32) as usize + RAYS,
+            offset.length(),
+        );
         let taps = [ray - 4, ray - 2, ray, ray + 2, ray + 4]
             .map(|ray| ((self.rays[ray % RAYS] + depth - length) * 3.0).clamp(0.0, 1.0));
         taps.iter().sum::<f32>() / 5.0
@@ -44,16 +46,18 @@ impl Lantern {
     }
 }
 
-/// Goes from one side of a tile to the next.
-fn cast(floor: &Tiles, from: Vec2, way: Vec2) -> f32 {
+/// The distance from `from` to the first wall in `direction`, found by stepping from one tile
+/// boundary to the next.
+fn cast(floor: &Tiles, from: Vec2, direction: Vec2) -> f32 {
     let (mut tile, mut length) = (from.floor(), 0.0);
-    while length < FAR
+    while length < MAX_RAY_TILES
         && tile.min_element() >= 0.0
         && floor.has(Tile { x: tile.x as u8, y: tile.y as u8 })
     {
-        let sides = (tile + way.signum().max(Vec2::ZERO) - from) / way;
+        let sides = (tile + direction.signum().max(Vec2::ZERO) - from) / direction;
         length = sides.min_element();
-        tile += way.signum() * if sides.x < sides.y { vec2(1.0, 0.0) } else { vec2(0.0, 1.0) };
+        tile +=
+            direction.signum() * if sides.x < sides.y { vec2(1.0, 0.0) } else { vec2(0.0, 1.0) };
     }
     length
 }

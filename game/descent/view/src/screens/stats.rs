@@ -1,15 +1,16 @@
-//! One operative's numbers. Each has a tip that says where it comes from.
+//! One operative's stats. Each has a tooltip that lists its sources.
 
+use egui::Ui;
 use gemlock_core::Choice;
 use gemlock_descent::{Sheet, Slot, Stat};
-use gemlock_renderer::{Align, Rect, vec2};
+use gemlock_viewer::page::{self, bold};
 
-use super::{Canvas, Table};
-use crate::words::{CALL_SIGNS, item_name, origins};
+use super::{PALETTE, ScreenContext, heading, muted};
+use crate::descriptions::{CALL_SIGNS, item_name, stat_sources};
 
-pub(super) fn draw(canvas: &mut Canvas<'_>, table: &Table<'_>, card: Rect) {
-    let Table { rules, camp, .. } = *table;
-    let (index, percent) = (table.mind.picked(camp), |value: u32| format!("{value}%"));
+pub(super) fn show(ui: &mut Ui, screen: &ScreenContext<'_>) {
+    let ScreenContext { rules, camp, .. } = *screen;
+    let (index, percent) = (screen.state.shown_operative(camp), |value: u32| format!("{value}%"));
     let kit = &camp.outfit().kits[index];
     let (sheet, held, weapon) =
         (Sheet::of(rules, camp, kit), kit.worn[Slot::Hands.index()], kit.weapon(rules));
@@ -104,21 +105,13 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, table: &Table<'_>, card: Rect) {
             &[Stat::Light, Stat::Thrift],
         ),
     ];
-    canvas.panel(card);
-    canvas.text(CALL_SIGNS[index], card.min + vec2(20.0, 26.0), canvas.heading(19.0));
-    for (number, (label, value, meaning, stats)) in rows.into_iter().enumerate() {
-        let row = Rect::new(
-            card.min.x + 20.0,
-            card.min.y + 50.0 + 31.0 * number as f32,
-            card.size().x - 40.0,
-            31.0,
-        );
-        canvas.text(label, row.center().with_x(row.min.x), canvas.muted(16.0));
-        canvas.text(
-            value,
-            row.center().with_x(row.max.x),
-            canvas.plain(16.0).bold().align(Align::Right),
-        );
-        canvas.tip(row, || format!("{label}\n{meaning}{}", origins(rules, camp, kit, stats)));
+    ui.horizontal(|ui| ui.label(heading(CALL_SIGNS[index], 19.0)));
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.spacing_mut().interact_size.y = 31.0;
+    for (label, value, meaning, stats) in rows {
+        let row = page::row(ui, muted(label, 16.0), bold(value, 16.0, PALETTE.text));
+        page::tooltip(row, || {
+            format!("{label}\n{meaning}{}", stat_sources(rules, camp, kit, stats))
+        });
     }
 }

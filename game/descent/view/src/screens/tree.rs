@@ -1,108 +1,79 @@
-//! The five chains of the tree.
+//! The skill tree: five chains of nodes.
 
+use egui::{Align, Label, StrokeKind, Ui};
 use gemlock_core::Choice;
 use gemlock_descent::state::{LEVELS, NODES};
 use gemlock_descent::{Chain, Command, Refusal};
-use gemlock_renderer::{Align, Color, Rect, Shape, Vec2, vec2};
+use gemlock_renderer::{Color, Rect, Vec2, vec2};
+use gemlock_viewer::page::{self, bold, text};
+use gemlock_viewer::theme::{color32, grouped};
 
-use super::{Act, Canvas, PALETTE, Table, base};
-use crate::words::{effect, grouped, name};
+use super::{PALETTE, ScreenContext, UiAction, base, muted};
+use crate::descriptions::{effect, name};
 
 const COLORS: [u32; Chain::COUNT] = [0xe0a838, 0xdc5a5a, 0xa884f0, 0x5fc46a, 0x5aa8e8];
+/// The distance from a node to the next, and from a chain to the next.
 const PITCH: Vec2 = vec2(142.0, 124.0);
 
-pub(super) fn draw(canvas: &mut Canvas<'_>, table: &Table<'_>) {
-    base::draw_tabs(canvas, table);
+pub(super) fn show(ui: &mut Ui, screen: &ScreenContext<'_>) {
+    base::show_tabs(ui, screen);
     for &chain in Chain::ALL {
-        let (color, first) = (
-            Color::hex(COLORS[chain.index()]),
-            vec2(200.0, 124.0 + PITCH.y * chain.index() as f32),
-        );
-        let learnt = table.camp.tree[chain.index()]
-            .iter()
-            .take_while(|&&level| level > 0)
-            .count()
-            .min(NODES - 1);
-        canvas.text(name(chain), first.with_x(20.0), canvas.heading(20.0).color(color));
-        canvas.draw(
-            Shape::line(first, first + vec2(PITCH.x * (NODES - 1) as f32, 0.0), 3.0)
-                .fill(PALETTE.edge),
-        );
-        canvas
-            .draw(Shape::line(first, first + vec2(PITCH.x * learnt as f32, 0.0), 4.0).fill(color));
-        (0..NODES).for_each(|index| {
-            draw_node(
-                canvas,
-                table,
-                chain,
-                index,
-                Rect::around(first + vec2(PITCH.x * index as f32, 0.0), vec2(126.0, 96.0)),
-                color,
-            )
-        });
+        let color = Color::hex(COLORS[chain.index()]);
+        let center =
+            |node: usize| vec2(200.0, 124.0) + PITCH * vec2(node as f32, chain.index() as f32);
+        let title = Rect::new(20.0, center(0).y - 12.0, 116.0, 24.0);
+        page::region(ui, title, Align::Min)
+            .add(Label::new(bold(name(chain), 20.0, color)).extend());
+        let learnt = screen.camp.tree[chain.index()].iter().take_while(|&&level| level > 0).count();
+        for (last, width, color) in [(NODES, 3.0, PALETTE.edge), (learnt, 4.0, color)] {
+            let ends = [0, last.min(NODES - 1)].map(|node| page::point(center(node)));
+            ui.painter().line_segment(ends, (width, color32(color)));
+        }
+        for index in 0..NODES {
+            show_node(ui, screen, chain, index, Rect::around(center(index), vec2(126.0, 96.0)));
+        }
     }
-    let (points, more) = (table.camp.points(), table.rules.learning.point_percent);
-    canvas.text(
-        format_args!("Levels learnt: {points}. Each adds {more}% of the base to every price."),
-        vec2(20.0, 698.0),
-        canvas.muted(15.0),
-    );
+    let (points, more) = (screen.camp.points(), screen.rules.learning.point_percent);
+    let remark = format!("Levels learnt: {points}. Each adds {more}% of the base to every price.");
+    page::region(ui, Rect::new(20.0, 689.0, 1240.0, 20.0), Align::Min).label(muted(remark, 15.0));
 }
 
-fn draw_node(
-    canvas: &mut Canvas<'_>,
-    table: &Table<'_>,
-    chain: Chain,
-    index: usize,
-    rect: Rect,
-    color: Color,
-) {
-    let (node, level, price) = (
-        &table.rules.tree[chain][index],
-        table.camp.tree[chain.index()][index],
-        table.camp.price(table.rules, chain, index),
-    );
-    let is_pointed =
-        canvas.spot(rect, Some(Act::Give(Command::Learn { chain, node: index as u8 })));
-    let (is_locked, is_affordable) =
-        (price == Err(Refusal::Locked), price.is_ok_and(|price| price <= table.camp.record.xp));
-    let fill =
-        PALETTE.panel.mix(color, 0.04 * f32::from(level) + if is_pointed { 0.1 } else { 0.0 });
-    canvas.draw(
-        Shape::rect(rect)
-            .rounded(8.0)
-            .fill(fill)
-            .outline(2.0, if is_affordable { color } else { PALETTE.edge }),
-    );
-    let ink = if is_locked { PALETTE.muted.darken(0.3) } else { PALETTE.text };
-    canvas.text(
-        name(&node.name),
-        rect.center() - vec2(0.0, 26.0),
-        canvas.plain(15.0).bold().color(ink).align(Align::Center).max_width(118.0),
-    );
+fn show_node(ui: &mut Ui, screen: &ScreenContext<'_>, chain: Chain, index: usize, place: Rect) {
+    let ScreenContext { rules, camp, .. } = *screen;
+    let (node, level) = (&rules.tree[chain][index], camp.tree[chain.index()][index]);
+    let (color, price) = (Color::hex(COLORS[chain.index()]), camp.price(rules, chain, index));
+    let card = page::hotspot(ui, place);
+    screen.emit_if(card.clicked(), UiAction::Command(Command::Learn { chain, node: index as u8 }));
+
+    let is_affordable = price.is_ok_and(|price| price <= camp.record.xp);
+    let fill = PALETTE.panel.mix(color, 0.04 * f32::from(level) + 0.1 * f32::from(card.hovered()));
+    let edge = if is_affordable { color } else { PALETTE.edge };
+    ui.painter().rect(card.rect, 8, color32(fill), (2.0, color32(edge)), StrokeKind::Inside);
+    let title_color =
+        if price == Err(Refusal::Locked) { PALETTE.muted.darken(0.3) } else { PALETTE.text };
+    let title = card.rect.shrink(4.0).with_max_y(card.rect.top() + 40.0);
+    ui.place(title, Label::new(bold(name(&node.name), 15.0, title_color)).truncate());
     for pip in 0..LEVELS {
-        canvas.draw(
-            Shape::circle(rect.center() + vec2(16.0 * f32::from(pip) - 32.0, 0.0), 5.0)
-                .fill(if pip < level { color } else { PALETTE.edge }),
+        let at = card.rect.center() + egui::vec2(16.0 * f32::from(pip) - 32.0, 0.0);
+        ui.painter().circle_filled(
+            at,
+            5.0,
+            color32(if pip < level { color } else { PALETTE.edge }),
         );
     }
-    let style = canvas.muted(14.0).align(Align::Center);
-    price.ok().map(|price| {
-        canvas.text(
-            grouped(price),
-            rect.center() + vec2(0.0, 26.0),
-            if is_affordable { style.color(color) } else { style },
-        )
-    });
-    canvas.tip(rect, || {
-        let learning = &table.rules.learning;
+    if let Ok(price) = price {
+        let price = text(grouped(price), 14.0, if is_affordable { color } else { PALETTE.muted });
+        page::label_at(ui, card.rect.center() + egui::vec2(0.0, 26.0), price);
+    }
+    page::tooltip(card, || {
+        let learning = &rules.learning;
         let sum = |price| {
             format!(
                 "{} experience: {} × {}% for each of its levels × {}% for the whole tree",
                 grouped(price),
                 node.base,
                 learning.level_percent,
-                100 + learning.point_percent.get() * table.camp.points()
+                100 + learning.point_percent.get() * camp.points()
             )
         };
         let (each, now) = (

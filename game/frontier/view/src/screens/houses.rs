@@ -1,80 +1,83 @@
-//! The three houses on their meadow.
+//! The three houses on their meadow, each with a panel below it.
 
+use egui::Ui;
 use gemlock_core::{Choice, Frame};
 use gemlock_frontier::{Command, Happening, House, Refusal, TICK_RATE};
-use gemlock_renderer::{Color, Rect, Shape, Vec2, vec2};
+use gemlock_renderer::{Camera, Color, Layer, Rect, Scene, Shape, vec2};
+use gemlock_viewer::art::DrawArt;
+use gemlock_viewer::page;
 
-use super::{Act, BAD, Canvas, PALETTE, Table, amount, bar, centred, strip};
+use super::{PALETTE, ScreenContext, amount, heading, muted, price_color, top_bar};
 use crate::art;
-use crate::words::{self, name};
+use crate::descriptions::{self, name};
 
-pub(super) fn draw_meadow(canvas: &mut Canvas<'_>, rect: Rect) {
+const MEADOW: Rect = Rect::new(0.0, 52.0, 1280.0, 380.0);
+
+fn panel_rect(house: House) -> Rect {
+    Rect::new(16.0 + 421.0 * house.index() as f32, 400.0, 406.0, 304.0)
+}
+
+pub(super) fn draw_meadow(layer: &mut Layer<'_>, rect: Rect) {
     let horizon = rect.min.y + 0.62 * rect.size().y;
-    let mut canvas = canvas.window(rect, rect);
-    canvas.draw(Shape::rect(rect).fill(Color::hex(0x3f7fc4)).gradient(Color::hex(0xf8e6c0)));
+    layer.draw(Shape::rect(rect).fill(Color::hex(0x3f7fc4)).gradient(Color::hex(0xf8e6c0)));
     for (x, rise, color) in
         [(200.0, 50.0, 0x6fa868), (1050.0, 70.0, 0x7fb062), (640.0, 0.0, 0x5f9e4a)]
     {
         let radii = vec2(if rise > 0.0 { 520.0 } else { 1500.0 }, 400.0);
-        canvas.draw(
+        layer.draw(
             Shape::ellipse(vec2(x, horizon - rise + 400.0), radii)
                 .fill(Color::hex(color))
                 .gradient(Color::hex(0x2f6a34)),
         );
     }
     for x in [30.0, 80.0, 420.0, 465.0, 1190.0, 1245.0] {
-        canvas.sketch(art::TREE, vec2(x, horizon + x % 17.0), 34.0);
+        layer.sprite(art::TREE, vec2(x, horizon + x % 17.0), 34.0);
     }
 }
 
-pub(super) fn draw(canvas: &mut Canvas<'_>, table: &Table<'_>) {
-    draw_meadow(canvas, Rect::new(0.0, 52.0, 1280.0, 380.0));
-    let card = |house: House| Rect::new(16.0 + 421.0 * house.index() as f32, 400.0, 406.0, 304.0);
-    House::ALL.iter().for_each(|&house| canvas.panel(card(house)));
-    canvas.settle();
+pub(super) fn draw(scene: &mut Scene, camera: Camera, screen: &ScreenContext<'_>) {
+    draw_meadow(&mut scene.layer(page::viewport(camera, MEADOW, MEADOW)), MEADOW);
+    scene.settle();
+    let mut layer = scene.layer(camera);
     for &house in House::ALL {
-        let (card, level) = (card(house), table.lord.realm.houses[house.index()].level);
-        let (size, foot) = (
-            if level == 0 { 70.0 } else { 90.0 + 9.0 * f32::from(level) },
-            vec2(card.center().x, 372.0),
-        );
-        canvas.sketch(
-            if level == 0 { art::PLOT } else { art::house(house) },
-            foot - vec2(0.0, 0.8 * size),
-            size,
-        );
-        canvas.sketch(
-            art::piece(house.item()),
-            foot - vec2(0.0, if level == 0 { 0.86 } else { 1.1 } * size),
-            0.2 * size,
-        );
-        let standing = if level == 0 { "not built".into() } else { format!("level {level}") };
-        centred(
-            canvas,
-            format_args!("{} house, {standing}", name(house)),
-            card,
-            30.0,
-            canvas.heading(21.0),
-        );
-        draw_work(canvas, table, house, card);
-        draw_price(canvas, table, house, card);
-        for (_, age) in table.recent(1.0).filter(|(what, _)| matches!(what, Happening::Built { house: own, .. } | Happening::Collected { house: own, .. } if *own == house)) {
-            canvas.burst(foot - vec2(0.0, 90.0), 170.0, PALETTE.accent, age);
+        let (sprite, size, sign_height) = match screen.lord.realm.houses[house.index()].level {
+            0 => (art::PLOT, 70.0, 0.86),
+            level => (art::house(house), 90.0 + 9.0 * f32::from(level), 1.1),
+        };
+        let foot = panel_rect(house).center().with_y(372.0);
+        layer.sprite(sprite, foot - vec2(0.0, 0.8 * size), size);
+        layer.sprite(art::piece(house.item()), foot - vec2(0.0, sign_height * size), 0.2 * size);
+        for (what, age) in screen.recent(1.0) {
+            if let Happening::Built { house: own, .. } | Happening::Collected { house: own, .. } =
+                what
+                && own == house
+            {
+                layer.sparks(foot - vec2(0.0, 90.0), 170.0, PALETTE.accent, age);
+            }
         }
     }
-    bar::draw(canvas, table);
 }
 
-fn draw_work(canvas: &mut Canvas<'_>, table: &Table<'_>, house: House, card: Rect) {
-    let (building, item) = (table.lord.realm.houses[house.index()], house.item());
-    let Some(works) = table.lord.realm.works(table.rules, house) else {
-        let text = words::item(item).replace('\n', ": ");
-        canvas.paragraph(
-            &format!("It makes items while you play. {text}"),
-            card.min + vec2(20.0, 72.0),
-            16.0,
-            366.0,
-        );
+pub(super) fn show(ui: &mut Ui, screen: &ScreenContext<'_>) {
+    for &house in House::ALL {
+        let mut ui = page::panel(ui, panel_rect(house));
+        let status = match screen.lord.realm.houses[house.index()].level {
+            0 => "not built".into(),
+            level => format!("level {level}"),
+        };
+        ui.label(heading(format!("{} house, {status}", name(house)), 21.0));
+        ui.add_space(4.0);
+        ui.vertical(|ui| show_production(ui, screen, house));
+        show_upgrade(&mut page::footer(&mut ui), screen, house);
+    }
+    top_bar::show(ui, screen);
+}
+
+fn show_production(ui: &mut Ui, screen: &ScreenContext<'_>, house: House) {
+    let (building, item) = (screen.lord.realm.houses[house.index()], house.item());
+    let Some(works) = screen.lord.realm.works(screen.rules, house) else {
+        let effect = descriptions::item(item).replace('\n', ": ");
+        ui.label(muted(format!("It makes items while you play. {effect}")));
         return;
     };
     let (frames, cap) = (works.seconds.get() * TICK_RATE, works.cap.get());
@@ -83,59 +86,33 @@ fn draw_work(canvas: &mut Canvas<'_>, table: &Table<'_>, house: House, card: Rec
     } else {
         format!("next in {}", Frame(frames.saturating_sub(building.frames)).clock(TICK_RATE))
     };
-    amount(
-        canvas,
-        art::piece(item),
-        card.min + vec2(20.0, 70.0),
-        format_args!("{} of {cap}, {next}", building.stored),
-        PALETTE.text,
-    );
-    canvas.tip(Rect::around(card.min + vec2(33.0, 70.0), Vec2::splat(30.0)), || words::item(item));
-    canvas.meter(strip(card, 92.0, 10.0), building.frames as f32 / frames as f32, PALETTE.accent);
-    canvas.button(
-        strip(card, 114.0, 38.0),
-        "Collect",
-        Act::Give(Command::Collect(house)),
-        (building.stored == 0).then_some(&Refusal::NothingMade),
-    );
+    let stock = format!("{} of {cap}, {next}", building.stored);
+    page::tooltip(amount(ui, art::piece(item), stock, PALETTE.text), || descriptions::item(item));
+    page::meter(ui, 10.0, building.frames as f32 / frames as f32, PALETTE.accent);
+    let refusal = (building.stored == 0).then_some(Refusal::NothingMade);
+    screen.command_button(ui, "Collect", Command::Collect(house), refusal);
 }
 
-fn draw_price(canvas: &mut Canvas<'_>, table: &Table<'_>, house: House, card: Rect) {
-    let realm = &table.lord.realm;
-    let Some(next) = realm.next_level(table.rules, house) else {
-        return centred(canvas, "There is no higher level.", card, 230.0, canvas.muted(16.0));
+/// `ui` runs from the bottom up.
+fn show_upgrade(ui: &mut Ui, screen: &ScreenContext<'_>, house: House) {
+    let (realm, rules) = (&screen.lord.realm, screen.rules);
+    let Some(next) = realm.next_level(rules, house) else {
+        ui.add_space(40.0);
+        ui.label(muted("There is no higher level."));
+        return;
     };
-    let promise = format!(
-        "Next: one every {}, and room for {}",
-        Frame(next.seconds.get()).clock(1),
-        next.cap.get()
-    );
-    canvas.text(promise, card.min + vec2(20.0, 182.0), canvas.muted(16.0));
-    let materials = table.rules.houses[house]
-        .materials
-        .iter()
-        .map(|&raw| (art::piece(raw), realm.raw[raw.index()], next.raw.get()));
-    let mut at = card.min + vec2(20.0, 216.0);
-    for (sketch, has, price) in
-        [(art::COIN, realm.gold, next.gold.get())].into_iter().chain(materials)
-    {
-        at.x += 10.0
-            + amount(
-                canvas,
-                sketch,
-                at,
-                price,
-                if has < price { BAD.lighten(0.3) } else { PALETTE.text },
-            );
-    }
-    let (label, refusal) = (
-        if realm.houses[house.index()].level == 0 { "Build" } else { "Upgrade" },
-        realm.check_build(table.rules, house).err(),
-    );
-    canvas.button(
-        strip(card, 244.0, 42.0),
-        label,
-        Act::Give(Command::Build(house)),
-        refusal.as_ref().map(|why| why as _),
-    );
+    let label = if realm.houses[house.index()].level == 0 { "Build" } else { "Upgrade" };
+    screen.command_button(ui, label, Command::Build(house), realm.check_build(rules, house).err());
+    ui.spacing_mut().interact_size.y = 26.0;
+    ui.horizontal(|ui| {
+        let (gold, raw) = (next.gold.get(), next.raw.get());
+        amount(ui, art::COIN, gold, price_color(gold, realm.gold));
+        for &material in rules.houses[house].materials.iter() {
+            amount(ui, art::piece(material), raw, price_color(raw, realm.raw[material.index()]));
+        }
+    });
+    let period = Frame(next.seconds.get()).clock(1);
+    ui.horizontal(|ui| {
+        ui.label(muted(format!("Next: one every {period}, and room for {}", next.cap.get())))
+    });
 }

@@ -1,26 +1,32 @@
-//! Which screen is drawn, and what all of them share.
+//! Picks the screen that the state calls for. Each screen has a `show` for its egui panels, and a
+//! `draw` for the world under them.
 
-mod bar;
 mod board;
 mod duel;
 mod houses;
 mod level;
 mod map;
+mod top_bar;
 mod workshop;
 
+use std::cell::RefCell;
+use std::fmt::Display;
+
+use egui::{Response, RichText, Ui};
 use gemlock_core::{Choice, Seat, Setup};
 use gemlock_frontier::ruleset::Rules;
 use gemlock_frontier::state::{Lord, Phase};
 use gemlock_frontier::{
     Cell, Command, Event, Frontier, Happening, Item, Piece, Place, TICK_RATE, lord,
 };
-use gemlock_renderer::{Align, Color, Rect, Shape, TextStyle, Vec2, vec2};
-use gemlock_viewer::canvas::{self, PAGE, Palette, Sketch};
+use gemlock_renderer::{Color, Rect, Scene, Shape, Vec2, vec2};
+use gemlock_viewer::art::{DrawArt, RecentEvents, Sprite};
+use gemlock_viewer::page::{self, PAGE, Palette, bold};
 use gemlock_viewer::{Focus, Showing};
 
 use crate::art;
 
-pub(crate) const PALETTE: Palette = Palette {
+const PALETTE: Palette = Palette {
     backdrop: Color::hex(0x1d1712),
     panel: Color::hex(0x3a2c20),
     edge: Color::hex(0x6b5238),
@@ -31,53 +37,72 @@ pub(crate) const PALETTE: Palette = Palette {
 const GOOD: Color = Color::hex(0x6fd66a);
 const BAD: Color = Color::hex(0xf0504c);
 
-/// Below the bar: the panels at the sides, and the board between them.
-const LEFT: Rect = Rect::new(16.0, 64.0, 288.0, 640.0);
-const MIDDLE: Rect = Rect::new(320.0, 64.0, 640.0, 640.0);
-const RIGHT: Rect = Rect::new(976.0, 64.0, 288.0, 640.0);
+const LEFT_PANEL: Rect = Rect::new(16.0, 64.0, 288.0, 640.0);
+const BOARD_AREA: Rect = Rect::new(320.0, 64.0, 640.0, 640.0);
+const RIGHT_PANEL: Rect = Rect::new(976.0, 64.0, 288.0, 640.0);
 
-type Canvas<'a> = canvas::Canvas<'a, Act>;
-
-/// What pointing at something means.
+/// What the pointer did on a screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Act {
-    Give(Command),
-    /// Opens a node's card.
-    Node(u8),
-    /// Sets how many of an item go into the level.
+pub(crate) enum UiAction {
+    Command(Command),
+    /// Opens the dialog of a map node.
+    OpenNode(u8),
+    /// Sets how many of an item are taken into the level.
     Carry(Item, u16),
-    /// Asks whether the player means to retreat.
-    Retreat,
-    Close,
-    Tile(Cell),
-    Slot(Cell),
-    Bin,
+    /// Opens the dialog that confirms a retreat.
+    AskToRetreat,
+    CloseDialog,
+    ClickTile(Cell),
+    /// A piece was dragged from the first cell onto the second.
+    DragTile(Cell, Cell),
     Watch(Focus),
+    Hover(Target),
+    /// A workshop piece is being dragged from this cell.
+    Lift(Cell),
 }
 
-/// What is in the picture and not in the state.
+/// A part of the world that is highlighted under the pointer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Target {
+    Node(u8),
+    Cell(Cell),
+}
+
+/// What the screens show that is not in the game's state.
 #[derive(Default)]
-pub(crate) struct Mind {
+pub(crate) struct UiState {
+    /// Escaped for display.
     names: Vec<String>,
-    pub(crate) own: Option<Seat>,
+    pub(crate) local_seat: Option<Seat>,
     pub(crate) focus: Focus,
-    pub(crate) heard: canvas::Heard<Event>,
-    pub(crate) node: Option<u8>,
+    pub(crate) events: RecentEvents<Event>,
+    pub(crate) hovered: Option<Target>,
+    /// The workshop cell whose piece is being dragged.
+    pub(crate) lifted: Option<Cell>,
+    /// The map node whose dialog is open.
+    pub(crate) open_node: Option<u8>,
     pub(crate) carry: [u16; Item::COUNT],
     pub(crate) is_retreating: bool,
-    pub(crate) picked: Option<Cell>,
-    /// A swap that made no row, and when it was tried.
-    pub(crate) nudged: Option<([Cell; 2], f64)>,
+    /// The first of the two clicked tiles of a swap.
+    pub(crate) selected: Option<Cell>,
+    /// A swap that made no row, and the time in seconds at which it was tried.
+    pub(crate) failed_swap: Option<([Cell; 2], f64)>,
 }
 
-impl Mind {
-    pub(crate) fn new(setup: &Setup, own: Option<Seat>) -> Self {
+impl UiState {
+    pub(crate) fn new(setup: &Setup, local_seat: Option<Seat>) -> Self {
         let names = setup.players.iter().map(|player| gemlock_text::escape(&player.name)).collect();
-        Self { names, own, focus: own.map_or(Focus::All, Focus::Seat), ..Self::default() }
+        let focus = local_seat.map_or(Focus::All, Focus::Seat);
+        Self { names, local_seat, focus, ..Self::default() }
     }
 
-    /// Whose screen is shown, unless it is several players'.
-    pub(crate) fn subject(&self) -> Option<Seat> {
+    /// Returns whether a dialog was open.
+    pub(crate) fn close_dialog(&mut self) -> bool {
+        self.open_node.take().is_some() | std::mem::take(&mut self.is_retreating)
+    }
+
+    /// The seat whose screen is shown, or `None` if several boards are.
+    pub(crate) fn shown_seat(&self) -> Option<Seat> {
         match self.focus {
             _ if self.names.len() == 1 => Some(Seat(0)),
             Focus::Seat(seat) if seat.index() < self.names.len() => Some(seat),
@@ -86,103 +111,166 @@ impl Mind {
     }
 }
 
-/// One player's side of the match, in one picture.
+/// One player's side of the match in one rendered frame, and the actions of its widgets.
 #[derive(Clone, Copy)]
-struct Table<'a> {
+struct ScreenContext<'a> {
     showing: &'a Showing<'a, Frontier>,
-    mind: &'a Mind,
+    state: &'a UiState,
+    actions: &'a RefCell<Vec<UiAction>>,
     game: &'a Frontier,
     rules: &'a Rules,
     seat: Seat,
     lord: &'a Lord,
-    /// The frame, with its fraction.
+    /// The match time in frames, with a fraction.
     now: f32,
+    /// Wall-clock seconds, for idle animations.
     time: f32,
 }
 
-impl<'a> Table<'a> {
-    fn new(showing: &'a Showing<'a, Frontier>, mind: &'a Mind, seat: Seat) -> Self {
-        let (world, time) = (showing.world, showing.time as f32);
-        let (game, now) = (world.game(), world.frame().0 as f32 - showing.lag);
-        Self { showing, mind, game, rules: game.rules(), seat, lord: lord(world, seat), now, time }
+impl<'a> ScreenContext<'a> {
+    fn new(
+        showing: &'a Showing<'a, Frontier>,
+        state: &'a UiState,
+        actions: &'a RefCell<Vec<UiAction>>,
+    ) -> Self {
+        let (world, seat) = (showing.world, state.shown_seat().unwrap_or(Seat(0)));
+        let (game, lord) = (world.game(), lord(world, seat));
+        let (now, time) = (world.frame().0 as f32 - showing.lag, showing.time as f32);
+        Self { showing, state, actions, game, rules: game.rules(), seat, lord, now, time }
     }
 
-    fn is_own(&self) -> bool {
-        self.mind.own == Some(self.seat)
+    fn for_seat(&self, seat: Seat) -> Self {
+        Self { seat, lord: lord(self.showing.world, seat), ..*self }
     }
 
-    /// What has happened to this player within so many seconds, each with the share of them that has passed.
+    fn is_local(&self) -> bool {
+        self.state.local_seat == Some(self.seat)
+    }
+
+    /// This player's events of the last `seconds`, each with its age from 0 to 1.
     fn recent(&self, seconds: f32) -> impl Iterator<Item = (Happening, f32)> {
-        let aged = self.mind.heard.aged(self.now, seconds * TICK_RATE as f32);
-        aged.filter(|(event, _)| event.seat == self.seat && !self.showing.world.is_over())
+        let events = self.state.events.within(self.now, seconds * TICK_RATE as f32);
+        events
+            .filter(|(event, _)| event.seat == self.seat && !self.showing.world.is_over())
             .map(|(event, age)| (event.what, age))
     }
-}
 
-pub(crate) fn draw(canvas: &mut Canvas<'_>, mind: &Mind, showing: &Showing<'_, Frontier>) {
-    let Some(seat) = mind.subject() else { return duel::draw_all(canvas, mind, showing) };
-    let table = Table::new(showing, mind, seat);
-    match (table.lord.level.phase.get(), table.lord.realm.place.get()) {
-        (Phase::None, Place::Map) => map::draw(canvas, &table),
-        (Phase::None, Place::Workshop) => workshop::draw(canvas, &table),
-        (Phase::None, Place::Houses) => houses::draw(canvas, &table),
-        _ => level::draw(canvas, &table),
+    fn emit(&self, action: UiAction) {
+        self.actions.borrow_mut().push(action);
     }
-    let refusal =
-        |(what, _)| if let Happening::Refused(refusal) = what { Some(refusal) } else { None };
-    table.recent(2.5).filter_map(refusal).last().inspect(|refusal| canvas.toast(refusal, BAD));
+
+    fn emit_if(&self, condition: bool, action: UiAction) {
+        if condition {
+            self.emit(action);
+        }
+    }
+
+    /// Adds a button that issues `command`. `refusal` is why the rules would refuse that.
+    fn command_button(
+        &self,
+        ui: &mut Ui,
+        label: &str,
+        command: Command,
+        refusal: Option<impl Display>,
+    ) {
+        let refusal = refusal.as_ref().map(|reason| reason as _);
+        self.emit_if(page::button(ui, label, 44.0, refusal), UiAction::Command(command));
+    }
+
+    /// Adds a button that is always available.
+    fn button(&self, ui: &mut Ui, label: &str, action: UiAction) {
+        self.emit_if(page::button(ui, label, 44.0, None), action);
+    }
 }
 
-pub(crate) fn poster(canvas: &mut Canvas<'_>, time: f32) {
-    houses::draw_meadow(canvas, PAGE);
-    canvas.sketch(art::CASTLE, vec2(930.0, 370.0), 150.0);
+/// Lays out the panels. Returns the pixels that [`draw`] should fill, and what the pointer did.
+pub(crate) fn show(
+    ui: &mut Ui,
+    state: &UiState,
+    showing: &Showing<'_, Frontier>,
+) -> (Rect, Vec<UiAction>) {
+    let actions = RefCell::default();
+    let screen = &ScreenContext::new(showing, state, &actions);
+    let area = page::show(ui, &PALETTE, |ui| {
+        match (screen.lord.level.phase.get(), screen.lord.realm.place.get()) {
+            _ if state.shown_seat().is_none() => return duel::show_all(ui, screen),
+            (Phase::None, Place::Map) => map::show(ui, screen),
+            (Phase::None, Place::Workshop) => workshop::show(ui, screen),
+            (Phase::None, Place::Houses) => houses::show(ui, screen),
+            _ => level::show(ui, screen),
+        }
+        let refusals = screen.recent(2.5).filter(|(what, _)| matches!(what, Happening::Refused(_)));
+        if let Some((Happening::Refused(refusal), _)) = refusals.last() {
+            page::toast(ui, refusal, BAD);
+        }
+    });
+    (area, actions.take())
+}
+
+/// Draws the world into `area`, in pixels.
+pub(crate) fn draw(
+    scene: &mut Scene,
+    area: Rect,
+    state: &UiState,
+    showing: &Showing<'_, Frontier>,
+) {
+    let (camera, actions) = (page::camera(scene, area, &PALETTE), RefCell::default());
+    let screen = &ScreenContext::new(showing, state, &actions);
+    match (screen.lord.level.phase.get(), screen.lord.realm.place.get()) {
+        _ if state.shown_seat().is_none() => duel::draw_all(scene, camera, screen),
+        (Phase::None, Place::Map) => map::draw(scene, camera, screen),
+        (Phase::None, Place::Workshop) => workshop::draw(scene, camera, screen),
+        (Phase::None, Place::Houses) => houses::draw(scene, camera, screen),
+        _ => board::draw(scene, camera, screen, BOARD_AREA),
+    }
+}
+
+/// Draws the background of the menus: the castle under an arc of pieces.
+pub(crate) fn poster(scene: &mut Scene, time: f32) {
+    let camera = page::camera(scene, scene.bounds(), &PALETTE);
+    let mut layer = scene.layer(camera);
+    houses::draw_meadow(&mut layer, PAGE);
+    layer.sprite(art::CASTLE, vec2(930.0, 370.0), 150.0);
     let shade = Rect::new(-200.0, -200.0, 780.0, 1120.0);
-    canvas.draw(Shape::rect(shade).fill(PALETTE.backdrop.alpha(0.94)).blurred(160.0));
-    canvas.settle();
+    layer.draw(Shape::rect(shade).fill(PALETTE.backdrop.alpha(0.94)).blurred(160.0));
+    scene.settle();
     for (index, &piece) in Piece::ALL[1..].iter().enumerate() {
         let turn = (index as f32 - 5.0) * 0.29;
         let at = vec2(930.0, 400.0)
             + vec2(turn.sin(), -turn.cos()) * (290.0 + 7.0 * (1.5 * time + 2.0 * turn).sin());
-        canvas.sketch(art::piece(piece), at, 34.0);
+        scene.layer(camera).sprite(art::piece(piece), at, 34.0);
     }
 }
 
-/// A sketch with a number after it.
-fn amount(
-    canvas: &mut Canvas<'_>,
-    sketch: Sketch,
-    at: Vec2,
-    text: impl std::fmt::Display,
-    color: Color,
-) -> f32 {
-    canvas.sketch(sketch, at + vec2(13.0, 0.0), 13.0);
-    42.0 + canvas.text(text, at + vec2(30.0, 0.0), TextStyle::new(17.0).bold().color(color))
+fn heading(text: impl ToString, size: f32) -> RichText {
+    bold(text, size, PALETTE.accent)
 }
 
-fn centred(
-    canvas: &mut Canvas<'_>,
-    text: impl std::fmt::Display,
-    panel: Rect,
-    down: f32,
-    style: TextStyle,
-) {
-    canvas.text(
-        text,
-        vec2(panel.center().x, panel.min.y + down),
-        style.align(Align::Center).max_width(panel.size().x - 20.0),
-    );
+fn muted(text: impl ToString) -> RichText {
+    page::text(text, 16.0, PALETTE.muted)
 }
 
-/// A strip across a panel.
-fn strip(panel: Rect, down: f32, height: f32) -> Rect {
-    Rect::new(panel.min.x + 20.0, panel.min.y + down, panel.size().x - 40.0, height)
+/// Adds a small sprite with a count or a few words after it.
+fn amount(ui: &mut Ui, sprite: Sprite, text: impl ToString, color: Color) -> Response {
+    let contents = |ui: &mut Ui| {
+        ui.set_min_width(62.0);
+        ui.spacing_mut().item_spacing.x = 4.0;
+        page::sprite(ui, sprite, 13.0);
+        ui.label(bold(text, 17.0, color));
+    };
+    ui.horizontal(contents).response
 }
 
-/// In a board's units, which are cells.
-fn middle(cell: Cell) -> Vec2 {
+/// The colour of a price: red if the player cannot pay it.
+fn price_color(price: u32, owned: u32) -> Color {
+    if owned < price { BAD.lighten(0.3) } else { PALETTE.text }
+}
+
+/// A cell's centre, in a board's units, which are cells.
+fn cell_center(cell: Cell) -> Vec2 {
     vec2(f32::from(cell.x) + 0.5, f32::from(cell.y) + 0.5)
 }
 
-fn square(cell: Cell) -> Rect {
-    Rect::around(middle(cell), Vec2::ONE)
+fn cell_rect(cell: Cell) -> Rect {
+    Rect::around(cell_center(cell), Vec2::ONE)
 }

@@ -1,101 +1,96 @@
 //! The workshop's board, with the merchant on one side and the bin on the other.
 
+use egui::{Align, Image, Ui};
 use gemlock_core::Choice;
 use gemlock_frontier::state::Slot;
 use gemlock_frontier::{Cell, Command, Happening, Offer, Refusal};
-use gemlock_renderer::{Align, Color, Rect, Shape, Vec2, vec2};
+use gemlock_renderer::{Camera, Color, Layer, Rect, Scene, Shape, TextStyle, Vec2, vec2};
+use gemlock_viewer::art::DrawArt;
+use gemlock_viewer::page::{self, Gesture, bold, text, tooltip};
+use gemlock_viewer::theme::color32;
 
 use super::{
-    Act, BAD, Canvas, GOOD, LEFT, MIDDLE, PALETTE, RIGHT, Table, amount, bar, board, centred,
-    middle, square, strip,
+    BAD, BOARD_AREA, GOOD, LEFT_PANEL, PALETTE, RIGHT_PANEL, ScreenContext, Target, UiAction,
+    amount, board, cell_center, cell_rect, heading, muted, price_color, top_bar,
 };
-use crate::{art, words};
+use crate::art;
+use crate::descriptions::{self, name};
 
-/// The plate under a piece of each level.
+const BIN: Rect = Rect::new(996.0, 504.0, 248.0, 180.0);
+
+/// The colour of the plate under a piece of each level.
 const PLATES: [u32; 10] = [
     0xe8dcc0, 0xbfe0a0, 0x9cd0f0, 0xc8a8f0, 0xffc060, 0xff9080, 0x50d8c0, 0x6888ff, 0xf070d0,
     0xfff060,
 ];
 
-pub(super) fn draw(canvas: &mut Canvas<'_>, table: &Table<'_>) {
-    let lord = table.lord;
-    let held = canvas
-        .carried()
-        .and_then(|(act, at)| if let Act::Slot(cell) = act { Some((cell, at)) } else { None });
-    let held = held.filter(|&(cell, _)| table.is_own() && !lord.slot(cell).is_empty());
-    canvas.panel(LEFT);
-    canvas.panel(RIGHT);
-    draw_bench(
-        &mut canvas.window(board::extent(lord.slots().map(|(cell, _)| cell)), MIDDLE),
-        table,
-        held.map(|(cell, _)| cell),
-    );
-    draw_merchant(canvas, table);
-    draw_tools(canvas, table, held.is_some());
-    bar::draw(canvas, table);
-    held.inspect(|&(cell, at)| draw_slot(canvas, lord.slot(cell), at, 84.0, 0.0));
+fn extent(screen: &ScreenContext<'_>) -> Rect {
+    board::extent(screen.lord.slots().map(|(cell, _)| cell))
 }
 
-fn draw_bench(canvas: &mut Canvas<'_>, table: &Table<'_>, held: Option<Cell>) {
-    let Table { lord, rules, .. } = *table;
-    canvas.draw(
-        Shape::rect(board::extent(lord.slots().map(|(cell, _)| cell)))
-            .rounded(0.2)
-            .fill(PALETTE.edge),
-    );
-    lord.slots().for_each(|(cell, _)| {
-        canvas.draw(Shape::rect(square(cell).inset(0.03)).rounded(0.1).fill(Color::hex(0x4a3828)))
-    });
-    canvas.settle();
+/// Why the generator in `cell`, if there is one, cannot run now.
+fn generator_refusal(screen: &ScreenContext<'_>, cell: Cell) -> Option<Refusal> {
+    screen.lord.slot(cell).as_generator()?;
+    screen.lord.check_generator(screen.rules, cell).err()
+}
+
+pub(super) fn draw(scene: &mut Scene, camera: Camera, screen: &ScreenContext<'_>) {
+    let ScreenContext { lord, rules, .. } = *screen;
+    let camera = page::viewport(camera, extent(screen), BOARD_AREA);
+    let mut layer = scene.layer(camera);
+    layer.draw(Shape::rect(extent(screen)).rounded(0.2).fill(PALETTE.edge));
+    for (cell, _) in lord.slots() {
+        layer
+            .draw(Shape::rect(cell_rect(cell).inset(0.03)).rounded(0.1).fill(Color::hex(0x4a3828)));
+    }
+    scene.settle();
+    let (mut layer, lifted) = (scene.layer(camera), screen.state.lifted);
     for (cell, slot) in lord.slots() {
-        let is_pointed = canvas.spot(square(cell), Some(Act::Slot(cell)));
-        let is_mate = held.is_some_and(|held| held != cell && lord.slot(held).merges_with(slot));
-        if is_mate || is_pointed && held.is_some() {
-            canvas.draw(Shape::rect(square(cell)).rounded(0.14).fill(if is_mate {
-                GOOD
-            } else {
-                PALETTE.muted.alpha(0.4)
-            }));
+        let is_hovered = screen.state.hovered == Some(Target::Cell(cell));
+        let can_merge =
+            lifted.is_some_and(|from| from != cell && lord.slot(from).merges_with(slot));
+        if can_merge || is_hovered && lifted.is_some() {
+            let color = if can_merge { GOOD } else { PALETTE.muted.alpha(0.4) };
+            layer.draw(Shape::rect(cell_rect(cell)).rounded(0.14).fill(color));
         }
-        if slot.is_empty() || held == Some(cell) {
+        if slot.is_empty() || lifted == Some(cell) {
             continue;
         }
-        let (mut at, mut size) = (middle(cell), if is_pointed { 1.0 } else { 0.92 });
-        for (what, age) in table.recent(0.3) {
+        let (mut at, mut size) = (cell_center(cell), if is_hovered { 1.0 } else { 0.92 });
+        for (what, age) in screen.recent(0.3) {
             match what {
                 Happening::Generated { from, to } if to == cell => {
-                    (at, size) = (
-                        middle(from).lerp(at, age) - vec2(0.0, 2.0 * age * (1.0 - age)),
-                        size * (0.4 + 0.6 * age),
-                    );
+                    at = cell_center(from).lerp(at, age) - vec2(0.0, 2.0 * age * (1.0 - age));
+                    size *= 0.4 + 0.6 * age;
                 }
                 Happening::Merged { at, .. } if at == cell => size *= 1.0 + 1.6 * age * (1.0 - age),
                 _ => {}
             }
         }
-        let refusal = slot.as_generator().and_then(|_| lord.check_generator(rules, cell).err());
-        draw_slot(canvas, slot, at, size, refusal.map_or(0.0, |_| 0.55));
+        draw_slot(
+            &mut layer,
+            slot,
+            at,
+            size,
+            generator_refusal(screen, cell).map_or(0.0, |_| 0.55),
+        );
         if Offer::ALL.iter().any(|&offer| lord.wanted(rules, offer).any(|wanted| wanted == slot)) {
-            canvas.sketch(art::COIN, at + vec2(-0.32, 0.32), 0.15);
+            layer.sprite(art::COIN, at + vec2(-0.32, 0.32), 0.15);
         }
-        canvas.tip(square(cell), || {
-            words::slot(rules, slot)
-                + &refusal.map_or(String::new(), |refusal| format!("\n{refusal}"))
-        });
     }
-    for (what, age) in table.recent(0.6) {
+    for (what, age) in screen.recent(0.6) {
         if let Happening::Merged { at, .. } = what {
-            canvas.burst(middle(at), 1.1, PALETTE.accent, age);
+            layer.sparks(cell_center(at), 1.1, PALETTE.accent, age);
         }
     }
 }
 
-fn draw_slot(canvas: &mut Canvas<'_>, slot: Slot, at: Vec2, size: f32, dullness: f32) {
-    let (plate, sketch) = match slot.as_generator() {
+fn draw_slot(layer: &mut Layer<'_>, slot: Slot, at: Vec2, size: f32, dimming: f32) {
+    let (plate, sprite) = match slot.as_generator() {
         Some(generator) => {
             let (plate, teal) = (
                 Rect::around(at, Vec2::splat(0.94 * size)),
-                Color::hex(0x2f8f9c).mix(PALETTE.panel, dullness),
+                Color::hex(0x2f8f9c).mix(PALETTE.panel, dimming),
             );
             (
                 Shape::rect(plate)
@@ -113,27 +108,84 @@ fn draw_slot(canvas: &mut Canvas<'_>, slot: Slot, at: Vec2, size: f32, dullness:
             )
         }
     };
-    canvas.draw(plate);
-    canvas.tinted(
-        sketch,
+    layer.draw(plate);
+    layer.tinted_sprite(
+        sprite,
         at,
         (0.33 + 0.012 * f32::from(slot.level.min(10))) * size,
         PALETTE.panel,
-        dullness,
+        dimming,
     );
     let badge = at + vec2(0.33, -0.33) * size;
-    canvas.draw(
+    layer.draw(
         Shape::circle(badge, 0.17 * size)
             .fill(PALETTE.backdrop)
             .outline(0.025 * size, PALETTE.accent),
     );
-    canvas.text(slot.level, badge, canvas.plain(0.21 * size).bold().align(Align::Center));
+    layer.text(
+        slot.level,
+        badge,
+        TextStyle::new(0.21 * size)
+            .color(PALETTE.text)
+            .bold()
+            .align(gemlock_renderer::Align::Center),
+    );
 }
 
-fn draw_merchant(canvas: &mut Canvas<'_>, table: &Table<'_>) {
-    let Table { lord, rules, .. } = *table;
-    centred(canvas, "The merchant", LEFT, 30.0, canvas.heading(22.0));
-    canvas.sketch(art::MERCHANT, vec2(LEFT.center().x, LEFT.min.y + 110.0), 54.0);
+/// A piece as an icon, for the panels. It is `size` across, and its level's badge reaches past that.
+fn slot_image(ui: &Ui, slot: Slot, size: f32) -> Image<'static> {
+    let key = (slot.as_generator().map(Choice::index), slot.resource.get().index(), slot.level);
+    page::image(ui, key, 1.1 * size, |layer| draw_slot(layer, slot, Vec2::ZERO, 2.0 / 1.1, 0.0))
+}
+
+pub(super) fn show(ui: &mut Ui, screen: &ScreenContext<'_>) {
+    let (lord, extent) = (screen.lord, extent(screen));
+    let is_movable = |from: &Cell| screen.is_local() && !lord.slot(*from).is_empty();
+    let lifted = page::dragged(ui.ctx()).filter(is_movable);
+    for (cell, slot) in lord.slots() {
+        let response = page::hotspot(ui, board::on_page(extent, cell));
+        screen.emit_if(response.contains_pointer(), UiAction::Hover(Target::Cell(cell)));
+        match page::drag_and_drop(&response, cell) {
+            Some(Gesture::Click) if slot.as_generator().is_some() => {
+                screen.emit(UiAction::Command(Command::Generate(cell)));
+            }
+            Some(Gesture::Drop(from)) if is_movable(&from) => {
+                screen.emit(UiAction::Command(Command::Move { from, to: cell }));
+            }
+            _ => {}
+        }
+        if !slot.is_empty() {
+            tooltip(response, || {
+                let refusal = generator_refusal(screen, cell).map(|refusal| format!("\n{refusal}"));
+                descriptions::slot(screen.rules, slot) + &refusal.unwrap_or_default()
+            });
+        }
+    }
+    show_merchant(&mut page::panel(ui, LEFT_PANEL), screen);
+    show_expansion(&mut page::panel(ui, RIGHT_PANEL), screen);
+
+    let bin = page::hotspot(ui, BIN);
+    if let Some(from) = page::dropped(&bin).filter(is_movable) {
+        screen.emit(UiAction::Command(Command::Bin(from)));
+    }
+    let fill =
+        if bin.contains_pointer() && lifted.is_some() { BAD.darken(0.4) } else { PALETTE.backdrop };
+    ui.painter().rect_filled(bin.rect, 10, color32(fill));
+    let mut contents = page::region(ui, BIN.inset(24.0), Align::Center);
+    page::sprite(&mut contents, art::BIN, 54.0);
+    contents.label(muted("Drag here to destroy"));
+
+    top_bar::show(ui, screen);
+    if let Some((cell, pointer)) = lifted.zip(page::pointer(ui)) {
+        screen.emit(UiAction::Lift(cell));
+        page::paint_image(ui, slot_image(ui, lord.slot(cell), 84.0), pointer, 1.0);
+    }
+}
+
+fn show_merchant(ui: &mut Ui, screen: &ScreenContext<'_>) {
+    let ScreenContext { lord, rules, .. } = *screen;
+    ui.label(heading("The merchant", 22.0));
+    let portrait = page::sprite(ui, art::MERCHANT, 54.0).rect;
     let (done, fixed) = (lord.realm.orders, rules.orders.fixed.len());
     let title = if (done as usize) < fixed {
         format!("Order {} of {fixed}", done + 1)
@@ -141,86 +193,54 @@ fn draw_merchant(canvas: &mut Canvas<'_>, table: &Table<'_>) {
         "Standing order".into()
     };
     let gold = format!("Deliver for {} gold", rules.orders.after(done).gold.get());
-    draw_offer(canvas, table, Offer::Gold, 200.0, [title, gold]);
+    show_offer(ui, screen, Offer::Gold, &title, &gold);
     if let Some(special) = lord.special(rules) {
         let prize = format!(
             "For a {}, level {}",
-            words::name(special.generator).to_lowercase(),
+            name(special.generator).to_lowercase(),
             special.level.get()
         );
-        draw_offer(canvas, table, Offer::Special, 420.0, ["Special order".into(), prize]);
+        show_offer(ui, screen, Offer::Special, "Special order", &prize);
     }
-    for (_, age) in table.recent(1.0).filter(|(what, _)| matches!(what, Happening::Delivered(_))) {
-        canvas.burst(LEFT.min + vec2(144.0, 120.0), 130.0, PALETTE.accent, age);
-        canvas.float("Thank you!", LEFT.min + vec2(144.0, 150.0), 26.0, PALETTE.accent, age);
+    for (_, age) in screen.recent(1.0).filter(|(what, _)| matches!(what, Happening::Delivered(_))) {
+        page::paint_sparks(ui, portrait.center(), 130.0, PALETTE.accent, age);
+        page::floating_text(ui, portrait.center_bottom(), "Thank you!", 26.0, PALETTE.accent, age);
     }
 }
 
-fn draw_offer(
-    canvas: &mut Canvas<'_>,
-    table: &Table<'_>,
-    offer: Offer,
-    top: f32,
-    [title, label]: [String; 2],
-) {
-    let (wanted, refusal) =
-        (table.lord.wanted(table.rules, offer), table.lord.check_offer(table.rules, offer).err());
-    centred(canvas, title, LEFT, top, canvas.plain(18.0).bold());
-    let first = LEFT.center().x - 44.0 * (wanted.clone().count() as f32 - 1.0);
+fn show_offer(ui: &mut Ui, screen: &ScreenContext<'_>, offer: Offer, title: &str, button: &str) {
+    ui.add_space(18.0);
+    ui.label(bold(title, 18.0, PALETTE.text));
+    let wanted = screen.lord.wanted(screen.rules, offer);
+    let row = ui.allocate_space(egui::vec2(88.0 * wanted.clone().count() as f32, 112.0)).1;
     for (index, slot) in wanted.enumerate() {
-        let (at, has) = (
-            vec2(first + 88.0 * index as f32, LEFT.min.y + top + 64.0),
-            table.lord.find(slot).is_some(),
-        );
-        draw_slot(canvas, slot, at, 74.0, 0.0);
-        let style =
-            canvas.plain(15.0).color(if has { GOOD } else { PALETTE.muted }).align(Align::Center);
-        canvas.text(if has { "ready" } else { "missing" }, at + vec2(0.0, 50.0), style);
-        let (resource, level) = (words::name(slot.resource.get()), slot.level);
-        canvas.tip(Rect::around(at, Vec2::splat(74.0)), || {
+        let at = row.min + egui::vec2(44.0 + 88.0 * index as f32, 42.0);
+        let image = ui
+            .place(egui::Rect::from_center_size(at, [82.0; 2].into()), slot_image(ui, slot, 74.0));
+        tooltip(image, || {
+            let (resource, level) = (name(slot.resource.get()), slot.level);
             format!("{resource}, level {level}\nIt takes {} raw.", 1_u32 << level)
         });
+        let status = match screen.lord.find(slot) {
+            Some(_) => text("ready", 15.0, GOOD),
+            None => text("missing", 15.0, PALETTE.muted),
+        };
+        page::label_at(ui, at + egui::vec2(0.0, 52.0), status);
     }
-    canvas.button(
-        strip(LEFT, top + 138.0, 42.0),
-        label,
-        Act::Give(Command::Deliver(offer)),
-        refusal.as_ref().map(|why| why as _),
-    );
+    let refusal = screen.lord.check_offer(screen.rules, offer).err();
+    screen.command_button(ui, button, Command::Deliver(offer), refusal);
 }
 
-fn draw_tools(canvas: &mut Canvas<'_>, table: &Table<'_>, is_holding: bool) {
+fn show_expansion(ui: &mut Ui, screen: &ScreenContext<'_>) {
     let advice = "Click a generator to turn two raw resources into a piece. Drag a piece onto its like to merge them into the next level.";
-    centred(canvas, "Workshop", RIGHT, 30.0, canvas.heading(22.0));
-    canvas.paragraph(advice, RIGHT.min + vec2(20.0, 70.0), 16.0, 248.0);
-    if let Some(gold) = table.lord.expansion_gold(table.rules) {
-        let is_poor = table.lord.realm.gold < gold;
-        amount(
-            canvas,
-            art::COIN,
-            RIGHT.min + vec2(20.0, 236.0),
-            gold,
-            if is_poor { BAD.lighten(0.3) } else { PALETTE.text },
-        );
-        let label = if table.lord.realm.expansions.is_multiple_of(2) {
-            "Add a column"
-        } else {
-            "Add a row"
-        };
-        canvas.button(
-            strip(RIGHT, 260.0, 42.0),
-            label,
-            Act::Give(Command::Expand),
-            is_poor.then_some(&Refusal::NotEnoughGold),
-        );
-    }
-    let bin = strip(RIGHT, 440.0, 180.0);
-    let is_open = canvas.spot(bin, Some(Act::Bin)) && is_holding;
-    canvas.draw(Shape::rect(bin).rounded(10.0).fill(if is_open {
-        BAD.darken(0.4)
-    } else {
-        PALETTE.backdrop
-    }));
-    canvas.sketch(art::BIN, bin.center() - vec2(0.0, 14.0), 50.0);
-    centred(canvas, "Drag here to destroy", bin, 156.0, canvas.muted(15.0));
+    ui.label(heading("Workshop", 22.0));
+    ui.vertical(|ui| ui.label(muted(advice)));
+    let (realm, Some(gold)) = (&screen.lord.realm, screen.lord.expansion_gold(screen.rules)) else {
+        return;
+    };
+    ui.add_space(80.0);
+    amount(ui, art::COIN, gold, price_color(gold, realm.gold));
+    let label = if realm.expansions.is_multiple_of(2) { "Add a column" } else { "Add a row" };
+    let refusal = (realm.gold < gold).then_some(Refusal::NotEnoughGold);
+    screen.command_button(ui, label, Command::Expand, refusal);
 }

@@ -1,9 +1,9 @@
-//! What the game says about itself: tips and help.
+//! The text of tooltips, menu blurbs and the help panel.
 
 use egui::Ui;
+use gemlock_frontier::Item;
 use gemlock_frontier::ruleset::{LevelRules, Rules};
 use gemlock_frontier::state::{Loss, Slot, TOP_LEVEL, TOP_PIECE};
-use gemlock_frontier::{Item, Piece};
 use gemlock_viewer::theme::{section, title};
 
 pub(crate) fn name(term: impl ToString) -> String {
@@ -17,10 +17,6 @@ pub(crate) fn item(item: Item) -> String {
         Item::Halberd => "clear the row and the column of its new place",
     };
     format!("{}\nSwap it with a neighbour to {effect}.", name(item))
-}
-
-pub(crate) fn piece(piece: Piece) -> Option<String> {
-    piece.item().map(item)
 }
 
 pub(crate) fn slot(rules: &Rules, slot: Slot) -> String {

@@ -1,10 +1,9 @@
-//! What the game says about itself: tips and help.
+//! The text of tooltips and of the help panel.
 
 use egui::Ui;
 use gemlock_descent::ruleset::Rules;
 use gemlock_descent::state::{Camp, Item, Kit};
 use gemlock_descent::{Kind, Rarity, Sheet, Source, Stat};
-pub(crate) use gemlock_viewer::theme::grouped;
 use gemlock_viewer::theme::{section, title};
 
 pub(crate) const CALL_SIGNS: [&str; 5] = ["One", "Two", "Three", "Four", "Five"];
@@ -106,8 +105,8 @@ pub(crate) fn item(rules: &Rules, item: Item) -> String {
     lines.join("\n")
 }
 
-/// A line for each part of some stats.
-pub(crate) fn origins(rules: &Rules, camp: &Camp, kit: &Kit, stats: &[Stat]) -> String {
+/// One line for each contribution to `stats`, naming its source. Each starts with a line break.
+pub(crate) fn stat_sources(rules: &Rules, camp: &Camp, kit: &Kit, stats: &[Stat]) -> String {
     let line = |(source, stat, amount)| match source {
         Source::Gear(item) => format!("\n{}: {}", item_name(item), effect(stat, amount)),
         Source::Node(node) => format!("\n{}: {}", name(&node.name), effect(stat, amount)),

@@ -6,13 +6,14 @@ use super::{Display, recorded, repeat};
 use crate::online::MACHINE;
 use crate::program::Program;
 
-/// A floor of three rooms and no creatures, since the test steers by a replay that is a second old.
+/// A floor of three rooms and no creatures, because the test reads the squad's position from the
+/// replay file, which is up to a second behind.
 const RULES: &str = "extends = 'standard'\ndepth.rooms.first = 3\ndepth.creatures.first = 0\nsquad.tiles_per_second = 6";
 const PROFILE: &str =
     "maxdepth 13\r\nAGENT 0 cleaver jacket charm bandage - - - - -\r\nstash saber vest\r\n";
 
 #[test]
-fn a_squad_is_dressed_steered_to_the_exit_and_brought_home() {
+fn a_squad_is_equipped_steered_to_the_exit_and_brought_home() {
     let (_machine, gemlock) = (MACHINE.write(), Program::new());
     gemlock.write("small.toml", RULES);
     gemlock.write("mine.txt", PROFILE);
@@ -45,11 +46,11 @@ fn a_squad_is_dressed_steered_to_the_exit_and_brought_home() {
         || display.drag([70.0, 586.0], [268.0, 101.0]),
         holds_saber,
     );
-    let dressed = profile();
+    let equipped = profile();
     assert!(
-        dressed.contains("agent 0 saber jacket charm\n")
-            && dressed.contains("stash cleaver vest\n"),
-        "{dressed}"
+        equipped.contains("agent 0 saber jacket charm\n")
+            && equipped.contains("stash cleaver vest\n"),
+        "{equipped}"
     );
 
     repeat(
@@ -66,15 +67,16 @@ fn a_squad_is_dressed_steered_to_the_exit_and_brought_home() {
         || display.click_at([150.0, 234.0]),
         |world| camp(world).raid.is_below.get(),
     );
-    let mut ways = Distances::default();
+    let mut distances = Distances::default();
     for leg in 0.. {
         let camp = now();
         if camp.is_at(camp.raid.up) {
             break;
         }
         assert!(leg < 80, "the exit is not reached");
-        ways.refresh(&camp.floor, Tile::holding(camp.raid.up));
-        let path = std::iter::successors(Some(camp.raid.lead), |&at| Some(ways.next(at))).take(14);
+        distances.refresh(&camp.floor, Tile::holding(camp.raid.up));
+        let path =
+            std::iter::successors(Some(camp.raid.lead), |&at| Some(distances.next(at))).take(14);
         let way = path.take_while(|&at| camp.floor.joins(camp.raid.lead, at)).last().unwrap()
             - camp.raid.lead;
         let [across, down] = [(way.x, "a", "d"), (way.y, "w", "s")].map(|(along, less, more)| {
@@ -92,7 +94,7 @@ fn a_squad_is_dressed_steered_to_the_exit_and_brought_home() {
             |world| world.frame() >= released + 60,
         );
     }
-    assert!(now().raid.light.round() < 410 && profile() == dressed);
+    assert!(now().raid.light.round() < 410 && profile() == equipped);
     repeat(
         &mut window,
         &replay,
@@ -103,7 +105,7 @@ fn a_squad_is_dressed_steered_to_the_exit_and_brought_home() {
     assert!(profile().contains("maxdepth 13\nruns 1\nextractions 1\n"));
     drop(window);
 
-    // The replay carries its own loadout.
+    // The replay holds its own copy of the starting profile.
     gemlock.write("mine.txt", "changed");
     let state =
         gemlock.run("replay state window/replays/descent-raid-seed-1.replay --frame 0").json();

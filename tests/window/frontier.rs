@@ -8,12 +8,14 @@ use super::{Display, recorded, repeat};
 use crate::online::MACHINE;
 use crate::program::Program;
 
-/// A square board of that side fills 640 pixels, with a rim of 0.15 cells.
+/// A cell's centre in the window. A board of `side` by `side` cells fills 640 pixels, with a rim of
+/// 0.15 cells.
 fn pixel(cell: Cell, side: f32) -> [f32; 2] {
     [(320.0, cell.x), (64.0, cell.y)]
         .map(|(start, index)| start + (f32::from(index) + 0.65) * 640.0 / (side + 0.3))
 }
 
+/// Two workshop cells whose pieces can be merged.
 fn pair(lord: &Lord) -> Option<[Cell; 2]> {
     lord.slots().find_map(|(from, held)| {
         Some([from, lord.slots().find(|&(to, met)| to != from && held.merges_with(met))?.0])
@@ -32,10 +34,11 @@ fn a_level_is_won_and_two_pieces_are_merged_and_a_kill_loses_only_the_next_level
     let replay = gemlock.path("window/replays/frontier-campaign-seed-1.replay");
     let now = || recorded(&replay, |world| own(world).clone()).unwrap();
     let enter = || {
-        [[239.0, 343.0], [640.0, 557.0]].into_iter().for_each(|at| {
+        // The first node of the map, and then its Start button.
+        for at in [[239.0, 343.0], [640.0, 557.0]] {
             display.click_at(at);
             display.xdotool("sleep 0.4");
-        })
+        }
     };
     repeat(&mut window, &replay, "level", enter, |world| own(world).level.phase == Phase::Waiting);
     while let before = now()

@@ -1,4 +1,4 @@
-//! The course of a match: its highlights, its graphs and its statistics.
+//! A match's highlights, the samples for its graphs, and its statistics per chapter.
 
 use std::ops::RangeInclusive;
 
@@ -7,32 +7,34 @@ use gemlock_core::{Frame, Game, Held, Seat, World};
 
 use crate::{Commentator, Highlight};
 
-/// Later highlights are left out. An hour of eight players has about 15,000.
+/// Highlights beyond this many are dropped. An hour of eight players has about 15,000.
 const MAX_HIGHLIGHTS: usize = 500_000;
 /// Equal highlights within this time count as one.
 const MERGE_S: u32 = 2;
+/// The time between samples, until there are too many.
 const FIRST_SPACING_S: u32 = 5;
-/// With more, every other reading goes.
+/// When a player has more samples than this, every other one is dropped and the spacing doubles.
 const MAX_READINGS: usize = 720;
 
-/// All that a [`Commentator`] has said of a match so far.
+/// What a [`Commentator`] has reported about a match so far.
 pub struct Chronicle<C: Commentator> {
     commentator: C,
     highlights: Vec<Highlight>,
-    courses: Vec<Course>,
+    seats: Vec<SeatHistory>,
     rows: Vec<Row>,
+    /// The frames between samples.
     spacing: u32,
 }
 
-/// One player's way through the match.
+/// One player's samples and running counts.
 #[derive(Clone, Default)]
-struct Course {
+struct SeatHistory {
     readings: Vec<Reading>,
     actions: u32,
     held: Held,
     chapters_done: u32,
     is_out: bool,
-    /// At the end of the last chapter.
+    /// The sample at the end of the last finished chapter.
     before: Reading,
 }
 
@@ -40,11 +42,11 @@ struct Course {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Reading {
-    /// When.
+    /// The frame at which the sample was taken.
     pub frame: Frame,
-    /// One for each measure.
+    /// One value for each of the commentator's measures.
     pub values: Vec<f64>,
-    /// The commands, and the changes of held controls.
+    /// The number of commands and changes of held controls.
     pub actions: u32,
 }
 
@@ -52,30 +54,30 @@ pub struct Reading {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Row {
-    /// From 1.
+    /// The chapter's number, from 1.
     pub chapter: u32,
-    /// Whose.
+    /// The player's seat.
     pub seat: Seat,
-    /// Where the player's chapter before ended.
+    /// The frame at which the player's previous chapter ended.
     pub start: Frame,
-    /// At the chapter's end. The totals and the actions are those of the chapter alone.
+    /// The sample at the chapter's end. Its totals and actions count this chapter alone.
     pub reading: Reading,
 }
 
 impl<C: Commentator> Chronicle<C> {
-    /// That of a whole replay from frame 0, with a last row for each chapter that it cuts short. The mismatch is the
-    /// first that playing it has shown.
+    /// Plays a replay from frame 0 to its end. A chapter that the replay cuts short also gets a row.
+    /// Also returns the first mismatch that playback found.
     pub fn of(mut playback: Playback<'_, C::Game>) -> (Self, Option<Mismatch>) {
         playback.listen();
         let mut chronicle = Self::new(playback.world());
         while playback.world().crash().is_none()
-            && playback.advance_observing(|entry, world| chronicle.note(entry, world))
+            && playback.advance_observing(|entry, world| chronicle.record(entry, world))
         {}
         let world = playback.world();
         for seat in Seat::all(world.players()).filter(|_| !world.is_over()) {
-            let course = &chronicle.courses[seat.index()];
-            if !course.is_out && course.before.frame < world.frame() {
-                chronicle.close_chapter(world, seat, course.chapters_done + 1);
+            let history = &chronicle.seats[seat.index()];
+            if !history.is_out && history.before.frame < world.frame() {
+                chronicle.close_chapter(world, seat, history.chapters_done + 1);
             }
         }
         chronicle.rows.sort_by_key(|row| (row.chapter, row.seat));
@@ -86,55 +88,53 @@ impl<C: Commentator> Chronicle<C> {
         let mut chronicle = Self {
             commentator: C::new(start),
             highlights: Vec::new(),
-            courses: vec![Course::default(); start.players()],
+            seats: vec![SeatHistory::default(); start.players()],
             rows: Vec::new(),
             spacing: FIRST_SPACING_S * C::Game::TICK_RATE,
         };
         for seat in Seat::all(start.players()) {
-            let reading = chronicle.read(start, seat);
-            chronicle.courses[seat.index()] = Course {
+            let reading = chronicle.take_sample(start, seat);
+            chronicle.seats[seat.index()] = SeatHistory {
                 readings: vec![reading.clone()],
                 before: reading,
                 chapters_done: C::chapters_done(start, seat),
-                ..Course::default()
+                ..SeatHistory::default()
             };
         }
         chronicle
     }
 
-    /// Takes in the next step.
-    pub(crate) fn note(&mut self, entry: &Entry<'_>, world: &World<C::Game>) {
+    /// Records the step that led to `world`.
+    pub(crate) fn record(&mut self, entry: &Entry<'_>, world: &World<C::Game>) {
         if world.crash().is_some() {
             return;
         }
-        world
-            .events()
-            .iter()
-            .filter_map(|event| C::highlight(world, event))
-            .for_each(|new| self.add(new));
+        for highlight in world.events().iter().filter_map(|event| C::highlight(world, event)) {
+            self.add(highlight);
+        }
         let is_due = world.frame().0.is_multiple_of(self.spacing) || world.is_over();
         for (seat, input) in Seat::all(world.players()).zip(entry.inputs) {
-            let course = &mut self.courses[seat.index()];
-            if std::mem::replace(&mut course.is_out, world.is_out(seat)) {
+            let history = &mut self.seats[seat.index()];
+            if std::mem::replace(&mut history.is_out, world.is_out(seat)) {
                 continue;
             }
-            let has_moved = std::mem::replace(&mut course.held, input.held) != input.held;
-            course.actions += u32::from(!input.command.is_empty()) + u32::from(has_moved);
-            let (is_out, done) = (course.is_out, C::chapters_done(world, seat));
-            if done > course.chapters_done {
+            let has_moved = std::mem::replace(&mut history.held, input.held) != input.held;
+            history.actions += u32::from(!input.command.is_empty()) + u32::from(has_moved);
+            let (is_out, done) = (history.is_out, C::chapters_done(world, seat));
+            if done > history.chapters_done {
                 self.close_chapter(world, seat, done);
             }
             if is_due || is_out {
-                let reading = self.read(world, seat);
-                self.courses[seat.index()].readings.push(reading);
+                let reading = self.take_sample(world, seat);
+                self.seats[seat.index()].readings.push(reading);
             }
         }
-        if is_due && self.courses.iter().any(|course| course.readings.len() > MAX_READINGS) {
+        if is_due && self.seats.iter().any(|history| history.readings.len() > MAX_READINGS) {
             self.thin();
         }
     }
 
-    /// In the order of their frames.
+    /// All highlights, in the order of their frames.
     pub fn highlights(&self) -> &[Highlight] {
         &self.highlights
     }
@@ -151,12 +151,12 @@ impl<C: Commentator> Chronicle<C> {
     }
 
     pub(crate) fn readings(&self, seat: Seat) -> &[Reading] {
-        &self.courses[seat.index()].readings
+        &self.seats[seat.index()].readings
     }
 
-    fn read(&mut self, world: &World<C::Game>, seat: Seat) -> Reading {
+    fn take_sample(&mut self, world: &World<C::Game>, seat: Seat) -> Reading {
         let (values, actions) =
-            (self.commentator.measure(world, seat), self.courses[seat.index()].actions);
+            (self.commentator.measure(world, seat), self.seats[seat.index()].actions);
         Reading { frame: world.frame(), values, actions }
     }
 
@@ -176,9 +176,9 @@ impl<C: Commentator> Chronicle<C> {
     }
 
     fn close_chapter(&mut self, world: &World<C::Game>, seat: Seat, chapter: u32) {
-        let (mut reading, course) = (self.read(world, seat), &mut self.courses[seat.index()]);
-        let before = std::mem::replace(&mut course.before, reading.clone());
-        course.chapters_done = chapter;
+        let (mut reading, history) = (self.take_sample(world, seat), &mut self.seats[seat.index()]);
+        let before = std::mem::replace(&mut history.before, reading.clone());
+        history.chapters_done = chapter;
         reading.actions -= before.actions;
         let values = reading.values.iter_mut().zip(before.values).zip(C::MEASURES);
         values
@@ -189,7 +189,7 @@ impl<C: Commentator> Chronicle<C> {
 
     fn thin(&mut self) {
         self.spacing *= 2;
-        for Course { readings, .. } in &mut self.courses {
+        for SeatHistory { readings, .. } in &mut self.seats {
             let last = readings.last().map(|last| last.frame);
             readings.retain(|it| it.frame.0.is_multiple_of(self.spacing) || Some(it.frame) == last);
         }

@@ -1,36 +1,36 @@
-//! What a game says about a match for its spectators.
+//! What a game reports about a match, for the replay viewer and for statistics.
 
 use egui::Color32;
 use gemlock_core::{Frame, Game, Seat, World};
 
-/// Follows one match from its start, and says what is worth marking, graphing and looking at.
+/// Follows one match from its start, and supplies its highlights, graphs and camera hints.
 pub trait Commentator: Send + 'static {
-    /// The game that it knows.
+    /// The game whose matches it follows.
     type Game: Game;
 
-    /// What a match is divided into for statistics, such as `wave`.
+    /// What a match is divided into for statistics, such as `round`.
     const CHAPTER: &'static str;
-    /// The figures of each player. The viewer adds their actions.
+    /// The figures sampled for each player. The viewer adds a count of their actions.
     const MEASURES: &'static [Measure];
     /// All kinds of its highlights, in the order of their lanes on the timeline.
     const KINDS: &'static [Kind];
 
-    /// One for a match that has yet to start.
+    /// A commentator for a match at frame 0.
     fn new(world: &World<Self::Game>) -> Self;
 
-    /// How many chapters a seat has behind it. It never goes down.
+    /// How many chapters a seat has finished. The count must never decrease.
     fn chapters_done(world: &World<Self::Game>, seat: Seat) -> u32;
 
     /// One value for each of the [`MEASURES`](Self::MEASURES).
     fn measure(&mut self, world: &World<Self::Game>, seat: Seat) -> Vec<f64>;
 
-    /// What an event of the step to `world` means to a spectator, if anything.
+    /// The highlight, if any, for an event of the step that led to `world`.
     fn highlight(
         world: &World<Self::Game>,
         event: &<Self::Game as Game>::Event,
     ) -> Option<Highlight>;
 
-    /// How much a seat has to fear now: 0 for nothing, and 1 for a loss that is about to happen.
+    /// A seat's danger, for the automatic camera: from 0 for none to 1 for an imminent loss.
     fn danger(_world: &World<Self::Game>, _seat: Seat) -> f32 {
         0.0
     }
@@ -39,7 +39,7 @@ pub trait Commentator: Send + 'static {
 /// A figure that each player has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Measure {
-    /// In snake case, such as `maze_length`.
+    /// Its name in snake case, such as `gold_earned`.
     pub name: &'static str,
     /// Whether it adds up over the match. Statistics then give what each chapter added.
     pub is_total: bool,
@@ -48,21 +48,21 @@ pub struct Measure {
 /// A kind of [`Highlight`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Kind {
-    /// In the plural, for the timeline's legend.
+    /// Its name in the plural, for the timeline's legend.
     pub name: &'static str,
-    /// Of its marks.
+    /// The colour of its marks.
     pub color: Color32,
-    /// Where it shows.
+    /// Where its highlights are shown.
     pub role: Role,
 }
 
-/// Where a kind of highlight shows.
+/// Where a kind of highlight is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Role {
     /// A line across the timeline.
     Milestone,
-    /// A mark on the timeline, which the automatic camera is in time for.
+    /// A mark on the timeline, which the automatic camera turns to in advance.
     Loss,
     /// A mark on the timeline, and a line of a build order.
     Feat,
@@ -70,17 +70,17 @@ pub enum Role {
     Routine,
 }
 
-/// Something that a spectator may want to know of.
+/// A notable moment of a match.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Highlight {
     /// The first frame that shows it.
     pub frame: Frame,
-    /// What sort of thing it is.
+    /// One of the commentator's [`KINDS`](Commentator::KINDS).
     pub kind: &'static Kind,
-    /// Who did or suffered it, unless it concerns all.
+    /// The seat that did or suffered it, or `None` if it concerns all.
     pub seat: Option<Seat>,
-    /// Whom it was done to.
+    /// The seat that it was aimed at.
     pub target: Option<Seat>,
     /// A few words, without the players' names.
     pub text: String,
@@ -89,7 +89,7 @@ pub struct Highlight {
 }
 
 impl Highlight {
-    /// Something that has just happened in `world`.
+    /// A highlight at `world`'s frame.
     pub fn new<G: Game>(
         world: &World<G>,
         kind: &'static Kind,
@@ -99,13 +99,13 @@ impl Highlight {
         Self { frame: world.frame(), kind, seat, target: None, text: text.into(), count: 1 }
     }
 
-    /// The same, done to a seat.
+    /// Sets the seat that it was aimed at.
     #[must_use]
     pub fn against(self, target: Seat) -> Self {
         Self { target: Some(target), ..self }
     }
 
-    /// Its text, with its count if it has one.
+    /// The text, with the count if a seat's highlight was repeated.
     pub(crate) fn describe(&self) -> String {
         match self.count {
             2.. if self.seat.is_some() => format!("{} ×{}", self.text, self.count),

@@ -2,10 +2,11 @@
 
 use egui::{Context, Event, Plugin, PointerButton, RawInput};
 
-/// winit and most browsers report such a click as one of the left button, which would build.
+/// Turns that click into a secondary one. winit and most browsers report it as a primary click.
 #[derive(Default)]
 pub(crate) struct ControlClick {
-    /// Whether the left button went down as the right. Ctrl may come up before it does.
+    /// Whether the current press was turned into a secondary one. Its release must match, even if
+    /// Ctrl has come up first.
     is_secondary: bool,
 }
 

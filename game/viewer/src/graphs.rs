@@ -9,18 +9,18 @@ use crate::{Chronicle, Commentator, Reading, theme};
 /// One graph at a time, with a line for each player.
 #[derive(Default)]
 pub struct Graphs {
-    /// A measure's index, or the one after the last for actions.
-    chosen: usize,
+    /// The index of the measure that is shown. One past the last means actions a minute.
+    selected: usize,
     /// The seat whose line is bold.
     pub emphasis: Option<Seat>,
-    /// Where a vertical line is drawn.
+    /// The frame that is marked with a vertical line.
     pub(crate) cursor: Option<Frame>,
-    /// Nothing later is shown.
+    /// Samples after this frame are hidden.
     pub(crate) horizon: Option<Frame>,
 }
 
 impl Graphs {
-    /// Fills `ui`. `names` must be safe to show. Returns the frame that was clicked.
+    /// Fills `ui`. `names` must already be escaped for display. Returns the frame that was clicked.
     pub fn show<C: Commentator>(
         &mut self,
         ui: &mut Ui,
@@ -31,7 +31,7 @@ impl Graphs {
             let titles = C::MEASURES.iter().map(|measure| measure.name).chain(["actions_a_minute"]);
             for (index, name) in titles.enumerate() {
                 ui.selectable_value(
-                    &mut self.chosen,
+                    &mut self.selected,
                     index,
                     gemlock_text::sentence(&name.replace('_', " ")),
                 );
@@ -54,7 +54,7 @@ impl Graphs {
             _ => None,
         };
         let plot =
-            Plot::new(("graph", self.chosen)).label_formatter(label).include_y(0).include_x(1);
+            Plot::new(("graph", self.selected)).label_formatter(label).include_y(0).include_x(1);
         let plot =
             plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
         let plot =
@@ -71,10 +71,10 @@ impl Graphs {
                     let known =
                         all.partition_point(|it| self.horizon.is_none_or(|last| it.frame <= last));
                     let point = |(index, it): (usize, &Reading)| {
-                        let value = it.values.get(self.chosen).copied();
+                        let value = it.values.get(self.selected).copied();
                         [
                             f64::from(it.frame.0) / minute,
-                            value.unwrap_or_else(|| pace(&all[..=index], minute)),
+                            value.unwrap_or_else(|| actions_per_minute(&all[..=index], minute)),
                         ]
                     };
                     let line = Line::new(
@@ -93,8 +93,8 @@ impl Graphs {
     }
 }
 
-/// The actions in the minute up to the last reading.
-fn pace(readings: &[Reading], minute: f64) -> f64 {
+/// Actions a minute, over the minute up to the last sample. `minute` is its length in frames.
+fn actions_per_minute(readings: &[Reading], minute: f64) -> f64 {
     let Some((last, earlier)) = readings.split_last() else { return 0.0 };
     let since =
         earlier.iter().rfind(|it| f64::from(last.frame - it.frame) >= minute).or(earlier.first());
@@ -108,7 +108,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_pace_is_that_of_the_last_minute() {
+    fn actions_are_counted_over_the_last_minute() {
         let readings = [(0, 0), (900, 40), (1800, 50), (2700, 52)];
         let readings = readings.map(|(frame, actions)| Reading {
             frame: Frame(frame),
@@ -116,7 +116,7 @@ mod tests {
             values: Vec::new(),
         });
         assert_eq!(
-            [1, 2, 3, 4].map(|known| pace(&readings[..known], 1800.0)),
+            [1, 2, 3, 4].map(|known| actions_per_minute(&readings[..known], 1800.0)),
             [0.0, 80.0, 50.0, 12.0]
         );
     }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use gemlock_renderer::{Error, wgpu};
 
-/// Owns a device's two callbacks. Without them a loss is silent, and an error is a panic.
+/// Owns a device's callbacks for loss and for uncaptured errors. Without them a loss is silent, and an error is a panic.
 pub(crate) struct DeviceHealth {
     loss: Arc<OnceLock<String>>,
     error: Arc<Mutex<Option<String>>>,
@@ -25,7 +25,7 @@ impl DeviceHealth {
         self.loss.get().is_some()
     }
 
-    /// Reports a loss every time, and another error once.
+    /// Reports a lost device on every call, and any other error only once.
     pub(crate) fn check(&self) -> Result<(), Error> {
         let error = self.error.lock().unwrap_or_else(PoisonError::into_inner).take();
         let loss = self.loss.get().map(|detail| match &**detail {

@@ -1,4 +1,4 @@
-//! Small pictures in panels, drawn by the world's renderer so that both look alike.
+//! Icons for egui panels, drawn by the world's renderer so that they match the world's art.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
@@ -10,10 +10,10 @@ use gemlock_renderer::{Camera, Color, Layer, Rect, Scene};
 
 pub(crate) const SHEET_SIDE: u32 = 2048;
 
-/// The first texture that a painter registers.
+/// The icon sheet's id. It is the first texture that a painter registers with egui.
 pub(crate) const SHEET: TextureId = TextureId::User(0);
 
-/// Each icon that has been asked for, in rows.
+/// A texture atlas of every icon that has been requested, packed in rows.
 #[derive(Default)]
 pub(crate) struct Sheet {
     pub(crate) scene: Scene,
@@ -24,7 +24,7 @@ pub(crate) struct Sheet {
 }
 
 /// An icon `size` points across. `draw` fills the square from (-1, -1) to (1, 1), and is called
-/// only if no icon of this `key` and size is at hand.
+/// only if no icon of this `key` and size is cached.
 pub fn icon(
     context: &Context,
     key: impl Hash,
@@ -53,7 +53,7 @@ pub(crate) fn with_sheet<T>(context: &Context, visit: impl FnOnce(&mut Sheet) ->
 }
 
 impl Sheet {
-    /// A full sheet starts over, which spoils the icons of one picture.
+    /// Reserves a square. A full sheet is cleared, which shows wrong icons for one rendered frame.
     fn claim(&mut self, key: u64, side: f32) -> Rect {
         let ((last, bottom), limit) = (self.last, SHEET_SIDE as f32);
         let mut place = Rect::new(last.max.x + 1.0, last.min.y, side, side);
@@ -63,9 +63,11 @@ impl Sheet {
         if place.max.y > limit || self.places.is_empty() {
             self.places.clear();
             self.scene.reset(SHEET_SIDE, SHEET_SIDE, Color::TRANSPARENT);
-            (place, self.last.1) = (Rect::new(0.0, 0.0, side, side), 0.0);
+            place = Rect::new(0.0, 0.0, side, side);
+            self.last.1 = 0.0;
         }
-        (self.last, self.is_changed) = ((place, self.last.1.max(place.max.y)), true);
+        self.last = (place, self.last.1.max(place.max.y));
+        self.is_changed = true;
         self.places.insert(key, place);
         place
     }

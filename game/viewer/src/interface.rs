@@ -1,4 +1,4 @@
-//! Where a game meets the window: its panels, its clicks and its moving picture.
+//! The trait through which a game shows its panels, takes input and draws its world in the window.
 
 use std::path::Path;
 
@@ -7,50 +7,50 @@ use gemlock_renderer::Scene;
 
 use crate::{Action, Commentator, Focus, Highlight, Keys, Sounds};
 
-/// Lets a person play or watch one match. The window supplies everything around it: menus, the
+/// Lets the local player play or watch one match. The window supplies everything around it: menus, the
 /// lobby, chat, pausing, settings and the result.
 ///
-/// For each picture the window calls [`hear`](Self::hear), then [`control`](Self::control), and then
-/// [`draw`](Self::draw) with a world that already holds the first new command.
+/// In each rendered frame the window calls [`hear`](Self::hear), then [`control`](Self::control), and then
+/// [`draw`](Self::draw) with a world in which the first new command has already been applied.
 ///
 /// The window keeps Escape and its own hotkeys for itself, and a strip in the top right corner that
 /// is [`theme::MENU_BAR`](crate::theme::MENU_BAR) in size.
 pub trait Interface: 'static {
     /// The game that it shows.
     type Game: Game;
-    /// Who says what is worth marking, graphing and looking at.
+    /// The source of its highlights, graphs and statistics.
     type Commentator: Commentator<Game = Self::Game>;
 
-    /// What people call the game.
+    /// The game's name as players see it.
     const TITLE: &'static str;
 
-    /// All that has a hotkey.
+    /// The game's actions that have hotkeys.
     const ACTIONS: &'static [Action];
 
     /// The modes that have a table of best scores.
     const SCORED_MODES: &'static [&'static str];
-    /// The mode that goes on from one sitting to the next, if the game has one.
+    /// The mode whose progress carries over from one match to the next, if the game has one.
     const CAMPAIGN: Option<Campaign> = None;
 
-    /// If quitting a campaign now would escape something: what the player is told it means, and the
-    /// command that settles it first.
+    /// If quitting a campaign now would avoid a penalty: the warning to show the player, and the
+    /// command that applies the penalty before the match is closed.
     fn parting(
         _world: &World<Self::Game>,
     ) -> Option<(&'static str, <Self::Game as Game>::Command)> {
         None
     }
 
-    /// Draws what lies behind the menus, which cover the left of it.
+    /// Draws the background of the menus, which cover its left side.
     fn poster(scene: &mut Scene, time: f64);
 
     /// One sentence for the menu about a mode or a built-in ruleset.
     fn blurb(name: &str) -> &'static str;
 
-    /// The interface of the player in `seat`, or of one who only watches and may see everything.
-    /// `folder` is the game's own among the user's files, and may not exist yet.
+    /// The interface of the player in `seat`, or with `None` of a spectator, who may see everything.
+    /// `folder` is the game's own folder among the user's files, and may not exist yet.
     fn new(setup: &Setup, game: &Self::Game, seat: Option<Seat>, folder: &Path) -> Self;
 
-    /// Takes in an event of the step from a recent frame. None comes twice.
+    /// Receives an event that the step from `frame`, a recent one, emitted. No event comes twice.
     fn hear(&mut self, frame: Frame, event: &<Self::Game as Game>::Event, sounds: &mut Sounds);
 
     /// Lays out the panels in `ui`, which is the whole window, and turns clicks and keys into commands.
@@ -64,19 +64,19 @@ pub trait Interface: 'static {
     /// Adds the world to `scene`, which is the whole window in pixels and lies under the panels.
     fn draw(&mut self, showing: &Showing<'_, Self::Game>, scene: &mut Scene);
 
-    /// Turns the camera.
+    /// Points the camera at a seat, a pair of seats, or the whole match.
     fn look_at(&mut self, _focus: Focus) {}
 
-    /// Whose play the camera is on, or heads for.
+    /// What the camera shows, or is moving to.
     fn focus(&self) -> Focus {
         Focus::All
     }
 
-    /// A spectator has jumped to another time. Drops what is left of the events that were heard.
+    /// Drops the effects of the events received so far. It is called after a spectator has seeked.
     fn forget(&mut self) {}
 
-    /// Escape was pressed. Returns whether that closed or cancelled something; if not, it opens the
-    /// window's menu.
+    /// Handles Escape. Returns whether that closed or cancelled something; if not, the window opens
+    /// its menu.
     fn cancel(&mut self) -> bool;
 
     /// Explains the game, for the help panel. The window adds the hotkeys.
@@ -93,31 +93,31 @@ pub struct Campaign {
     pub file: &'static str,
 }
 
-/// What there is to show in one picture.
+/// What there is to show in one rendered frame.
 #[non_exhaustive]
 pub struct Showing<'a, G: Game> {
     /// The newest state, which may be a prediction. It can jump back a little, or far ahead.
     pub world: &'a World<G>,
-    /// How many frames before that state the picture should be, so that motion is even at any
-    /// display rate. It is seldom over 2, and 0 while the match stands still.
+    /// How many frames behind that state to draw, so that motion is even at any
+    /// display rate. It is seldom over 2, and 0 while the match is paused.
     pub lag: f32,
     /// Seconds on a clock that never stops, for animations.
     pub time: f64,
 
-    /// How much the player wants drawn.
+    /// The level of visual effects in the player's settings.
     pub effects: Effects,
     /// Whether the player wants a newcomer's hints.
     pub wants_hints: bool,
-    /// One a seat.
+    /// Each seat's connection status. It is empty in the replay viewer.
     pub presences: &'a [Presence],
-    /// Whether the picture is for an audience: no panels, only the world and the score.
+    /// Whether to show the clean view for casting: no panels, only the world and the score.
     pub is_clean: bool,
     /// For a spectator, the highlights of the last few seconds, oldest first.
     pub recent: &'a [Highlight],
 }
 
 impl<'a, G: Game> Showing<'a, G> {
-    /// A world that stands still, with all effects and nothing else.
+    /// Shows `world` with no lag, at full effects, and without hints, presences or highlights.
     pub fn new(world: &'a World<G>, time: f64) -> Self {
         let (effects, presences) = (Effects::High, &[]);
         Self {
@@ -133,31 +133,31 @@ impl<'a, G: Game> Showing<'a, G> {
     }
 }
 
-/// What the player does in one picture.
+/// What the player does in one rendered frame.
 #[non_exhaustive]
 pub struct Controls<'a, G: Game> {
     /// The hotkeys.
     pub keys: &'a Keys,
-    /// Whether commands count now.
+    /// Whether the local player holds a seat and may issue commands now.
     pub is_seated: bool,
-    /// New commands, of which each frame takes one.
+    /// Push new commands here. Each frame of the match takes one.
     pub commands: Vec<G::Command>,
-    /// Whether earlier commands still wait for a frame. What is not urgent should wait too.
+    /// Whether earlier commands still wait for a frame. Hold back any that are not urgent.
     pub is_busy: bool,
-    /// Set this while the player only waits for the others. A match against bots then hurries.
+    /// Set this while the player only waits for the others. A match against bots then runs faster.
     pub is_waiting: bool,
     /// The controls that are held.
     pub held: G::Held,
-    /// What should be heard.
+    /// The queue for sounds to play.
     pub sounds: &'a mut Sounds,
     /// Set this once the player has seen the hints, or wants no more.
     pub has_seen_hints: bool,
-    /// Set this to what the panels leave free. Chat and notices go there.
+    /// Set this to the area that the panels leave free. Chat and notices go there.
     pub free_area: egui::Rect,
 }
 
 impl<'a, G: Game> Controls<'a, G> {
-    /// Those of a seated player who has done nothing yet.
+    /// The controls of a seated player, with no input yet.
     pub fn new(keys: &'a Keys, sounds: &'a mut Sounds) -> Self {
         Self {
             keys,
@@ -177,11 +177,11 @@ impl<'a, G: Game> Controls<'a, G> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Presence {
-    /// The round trip to them, if they play on another machine.
+    /// The round-trip time to the player, if they play on another machine.
     pub ping_ms: Option<u16>,
     /// Whether they have left or were dropped.
     pub is_away: bool,
-    /// How they hold up the match.
+    /// Why they are holding up the match, if they are.
     pub trouble: Option<Trouble>,
 }
 
@@ -195,11 +195,11 @@ pub enum Trouble {
     Machine,
 }
 
-/// How much is drawn besides what the rules need.
+/// The level of visual effects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
 pub enum Effects {
     /// No bloom and few particles, for slow machines.
     Low,
-    /// Everything.
+    /// All effects.
     High,
 }

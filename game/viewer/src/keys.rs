@@ -1,4 +1,4 @@
-//! Hotkeys. They go by a key's place on the keyboard, so they work in any layout.
+//! Hotkeys. They go by a key's physical position, so they work in any layout.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -9,11 +9,11 @@ use egui::{Event, Key, Modifiers};
 /// Something that has a hotkey.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Action {
-    /// Names it in the settings file.
+    /// Its name in the settings file.
     pub id: &'static str,
-    /// Names it for the player.
+    /// Its name as the player sees it.
     pub label: &'static str,
-    /// Its key until the player picks another, by its place on a US keyboard: `Q`, `Ctrl+Shift+1`.
+    /// Its key until the player picks another, by its position on a US keyboard: `Q`, `Ctrl+Shift+1`.
     pub default: &'static str,
 }
 
@@ -33,15 +33,15 @@ pub struct Chord {
     shift: bool,
 }
 
-/// The hotkeys, and what they did since the last picture.
+/// The hotkeys, and which of them were pressed in this rendered frame.
 #[derive(Default)]
 pub struct Keys {
     chords: BTreeMap<&'static str, Chord>,
     pressed: Vec<Chord>,
     down: BTreeSet<Key>,
-    /// Whether something else has the keyboard in this picture.
+    /// Whether something else has the keyboard in this rendered frame.
     is_muted: bool,
-    /// What is printed on the keys that have been pressed, where that is not their US name.
+    /// For each physical key pressed so far, what the player's layout prints on it.
     caps: BTreeMap<Key, Key>,
     /// Whether labels name a Mac's modifiers.
     is_mac: bool,
@@ -52,26 +52,26 @@ impl Keys {
     ///
     /// # Panics
     ///
-    /// If a default is no key.
+    /// If an action's default does not name a key.
     pub fn new<'a>(actions: impl IntoIterator<Item = &'a Action>) -> Self {
         let chord =
             |action: &Action| (action.id, action.default.parse().expect("a default is a key"));
         Self { chords: actions.into_iter().map(chord).collect(), ..Self::default() }
     }
 
-    /// Reads this picture's input. Nothing counts while the player types.
+    /// Reads this rendered frame's input. Hotkeys are ignored while a text field has the focus.
     pub fn update(&mut self, context: &egui::Context) {
         let is_typing = context.text_edit_focused();
         self.pressed.clear();
         self.is_muted = false;
         self.is_mac = context.os().is_mac();
-        context.input(|input| input.events.iter().for_each(|event| self.take(event)));
+        context.input(|input| input.events.iter().for_each(|event| self.handle_event(event)));
         if is_typing {
             self.release();
         }
     }
 
-    /// The same keys and presses, for some of the actions alone.
+    /// A copy that has the same key state, and bindings for `actions` only.
     pub fn only(&self, actions: &[Action]) -> Self {
         let chords =
             actions.iter().filter_map(|action| Some((action.id, self.chord(action)?))).collect();
@@ -132,17 +132,17 @@ impl Keys {
         self.pressed.first().copied()
     }
 
-    /// Lets no key count for the rest of this picture.
+    /// Ignores all keys for the rest of this rendered frame.
     pub fn release(&mut self) {
         self.pressed.clear();
         self.is_muted = true;
     }
 
-    fn take(&mut self, event: &Event) {
+    fn handle_event(&mut self, event: &Event) {
         match *event {
             Event::Key { key: cap, physical_key, pressed, modifiers, .. } => {
                 let key = physical_key.unwrap_or(cap);
-                // egui tells a repeat by the letter, which Shift can change while the key is down.
+                // egui detects a repeat by the logical key, which Shift can change while the key is down.
                 let is_new = if pressed { self.down.insert(key) } else { !self.down.remove(&key) };
                 let Modifiers { ctrl, command, alt, shift, .. } = modifiers;
                 // AltGr is reported as no modifier, but only as the key in the place of the right Alt.
@@ -157,7 +157,7 @@ impl Keys {
                     self.pressed.push(Chord { key, ctrl, alt, shift });
                 }
             }
-            // The key comes up in another window, and we would never hear of it.
+            // A key that is released in another window sends us no event.
             Event::WindowFocused(false) => self.down.clear(),
             _ => {}
         }
@@ -219,29 +219,29 @@ mod tests {
     #[test]
     fn a_hotkey_goes_by_its_place_and_is_named_by_its_cap() {
         let mut keys = Keys::new(&[LEFT, ALL]);
-        keys.take(&press(Modifiers::NONE));
+        keys.handle_event(&press(Modifiers::NONE));
         assert!(keys.pressed(&LEFT) && !keys.pressed(&ALL));
         assert_eq!(keys.label(&ALL), "Shift+A");
     }
 
     #[test]
-    fn a_held_key_counts_once_and_again_after_it_comes_up_as_another_letter() {
+    fn a_held_key_counts_once_and_again_after_it_comes_up_as_another_character() {
         let mut keys = Keys::new(&[LEFT]);
         let (physical_key, modifiers) = (Some(Key::Q), Modifiers::NONE);
         let event =
             |key, pressed| Event::Key { key, physical_key, pressed, repeat: true, modifiers };
-        [true, true, false, true]
-            .iter()
-            .for_each(|&down| keys.take(&event(if down { Key::A } else { Key::B }, down)));
+        for down in [true, true, false, true] {
+            keys.handle_event(&event(if down { Key::A } else { Key::B }, down));
+        }
         assert_eq!(keys.pressed.len(), 2);
     }
 
     #[test]
     fn losing_the_focus_releases_what_is_held() {
         let mut keys = Keys::new(&[LEFT]);
-        keys.take(&press(Modifiers::SHIFT));
+        keys.handle_event(&press(Modifiers::SHIFT));
         assert!(keys.held(&LEFT) && !keys.pressed(&LEFT));
-        keys.take(&Event::WindowFocused(false));
+        keys.handle_event(&Event::WindowFocused(false));
         assert!(!keys.held(&LEFT));
     }
 
@@ -259,7 +259,7 @@ mod tests {
             (ctrl | Modifiers::SHIFT, false),
         ] {
             let mut keys = Keys::new(&[LEFT, ALL, LEARN]);
-            keys.take(&press(modifiers));
+            keys.handle_event(&press(modifiers));
             let pressed = [LEFT, ALL, LEARN].map(|action| keys.pressed(&action));
             assert_eq!(pressed, [false, false, learns], "{modifiers:?}");
         }
@@ -270,8 +270,14 @@ mod tests {
         let mut keys = Keys::new(&[LEFT]);
         let (key, modifiers) = (Key::AltRight, Modifiers::NONE);
         let physical_key = Some(key);
-        keys.take(&Event::Key { key, physical_key, pressed: true, repeat: false, modifiers });
-        keys.take(&press(Modifiers::NONE));
+        keys.handle_event(&Event::Key {
+            key,
+            physical_key,
+            pressed: true,
+            repeat: false,
+            modifiers,
+        });
+        keys.handle_event(&press(Modifiers::NONE));
         assert_eq!(keys.any_pressed().unwrap().to_string(), "Alt+Q");
     }
 

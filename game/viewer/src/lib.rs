@@ -1,8 +1,9 @@
-//! Where a game meets its presentation, and the viewer that any game gets for that. It needs no window,
-//! socket or thread, so it also runs in a browser.
+//! The traits through which a game is shown, and a replay viewer that works for any game that
+//! implements them. It needs no window, socket or thread, so it also runs in a browser.
 //!
-//! A game supplies a [`View`] for still pictures, an [`Interface`] to be played and watched through, and
-//! a [`Commentator`] who says what is worth noting. The [`Theatre`] plays a replay or a live match.
+//! A game supplies a [`View`] for still images, an [`Interface`] to be played and watched through, and
+//! a [`Commentator`] for highlights and statistics. [`Theatre`] plays a replay or a live match.
+//! Panels are laid out with egui; [`theme`], [`page`] and [`art`] help a game with its look.
 
 pub mod art;
 mod chronicle;

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-/// Of a cue's samples.
+/// The sample rate of every cue, in Hz.
 pub const SAMPLE_RATE: u32 = 44_100;
 
 /// Every note fades in over this long, or it would click.
@@ -11,9 +11,9 @@ const ATTACK_S: f32 = 0.004;
 /// A sound effect.
 #[derive(Debug, PartialEq)]
 pub struct Cue {
-    /// Tells it from all others.
+    /// A name that no other cue has.
     pub name: &'static str,
-    /// What it is made of.
+    /// Its notes, which may overlap.
     pub notes: &'static [Note],
 }
 
@@ -25,7 +25,7 @@ macro_rules! cues {
     )*};
 }
 
-/// A tone that dies away.
+/// A tone that fades out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Note {
     /// When it starts in its cue.
@@ -50,7 +50,7 @@ pub enum Timbre {
     Bell,
     /// A horn or a buzzer.
     Reed,
-    /// A hiss or a rumble, with little above its pitch.
+    /// A hiss or a rumble, low-pass filtered at its pitch.
     Noise,
 }
 
@@ -59,21 +59,21 @@ pub enum Timbre {
 pub struct Sounds(Vec<&'static Cue>);
 
 impl Sounds {
-    /// Plays a cue, unless it has only just been played.
+    /// Queues a cue, unless it is already queued.
     pub fn play(&mut self, cue: &'static Cue) {
         if !self.0.iter().any(|queued| queued.name == cue.name) {
             self.0.push(cue);
         }
     }
 
-    /// Hands them over.
+    /// Removes and returns the queued cues.
     pub fn take(&mut self) -> impl Iterator<Item = &'static Cue> {
         self.0.drain(..)
     }
 }
 
 impl Cue {
-    /// One channel at 44,100 Hz, within -1 to 1.
+    /// Synthesises the cue: mono samples at [`SAMPLE_RATE`], from -1 to 1.
     pub fn samples(&self) -> Vec<f32> {
         let index = |ms: u16| usize::from(ms) * SAMPLE_RATE as usize / 1000;
         let end = |note: &Note| index(note.at_ms) + index(note.length_ms);
@@ -86,7 +86,7 @@ impl Cue {
 }
 
 impl Note {
-    /// One whose pitch slides.
+    /// A note whose pitch slides.
     pub const fn slide(
         at_ms: u16,
         length_ms: u16,
@@ -97,7 +97,7 @@ impl Note {
         Self { at_ms, length_ms, hz, timbre, gain }
     }
 
-    /// One of a steady pitch.
+    /// A note of a steady pitch.
     pub const fn tone(at_ms: u16, length_ms: u16, hz: f32, timbre: Timbre, gain: f32) -> Self {
         Self::slide(at_ms, length_ms, (hz, hz), timbre, gain)
     }

@@ -1,34 +1,34 @@
-//! How panels look, so that the window's and a game's match.
+//! The egui theme that the window's panels and a game's panels share.
 
 use egui::{Color32, CornerRadius, FontId, Frame, Margin, RichText, Stroke, TextStyle, Vec2, vec2};
 
 pub use gemlock_text::grouped;
 
-/// Behind everything.
+/// The background behind everything.
 pub const BACKDROP: Color32 = Color32::from_rgb(0x0b, 0x0f, 0x1a);
-/// A panel.
+/// A panel's fill.
 pub const PANEL: Color32 = Color32::from_rgb(0x14, 0x1b, 0x2b);
-/// A card or a button on a panel.
+/// The fill of a card or a button on a panel.
 pub const CARD: Color32 = Color32::from_rgb(0x20, 0x2a, 0x42);
-/// Their outline.
+/// The outline of panels, cards and buttons.
 pub const EDGE: Color32 = Color32::from_rgb(0x33, 0x40, 0x5f);
-/// What matters.
+/// Ordinary text.
 pub const TEXT: Color32 = Color32::from_rgb(0xee, 0xf2, 0xfa);
-/// What explains it.
+/// Secondary text.
 pub const MUTED: Color32 = Color32::from_rgb(0x97, 0xa4, 0xc0);
-/// What to do next, and what is chosen.
+/// The primary action, and the current selection.
 pub const ACCENT: Color32 = Color32::from_rgb(0xff, 0xcb, 0x4d);
-/// All is well.
+/// Success.
 pub const GOOD: Color32 = Color32::from_rgb(0x62, 0xdd, 0x8a);
-/// Look out.
+/// A warning.
 pub const WARNING: Color32 = Color32::from_rgb(0xff, 0xa6, 0x3d);
-/// It went wrong.
+/// An error or a loss.
 pub const DANGER: Color32 = Color32::from_rgb(0xff, 0x54, 0x68);
 
 /// The window is zoomed so that it has at least this many points, unless the player wants otherwise.
 pub const LEAST_SIZE: Vec2 = vec2(1280.0, 720.0);
 
-/// The room in the top right corner for the window's own buttons during a match.
+/// The space in the top right corner for the window's own buttons during a match.
 pub const MENU_BAR: Vec2 = vec2(236.0, 40.0);
 
 /// The colour of a seat.
@@ -39,7 +39,7 @@ pub fn seat(seat: gemlock_core::Seat) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// A panel's colour as the renderer takes it. It must be opaque.
+/// An opaque egui colour as the renderer's.
 pub const fn paint(color: Color32) -> gemlock_renderer::Color {
     gemlock_renderer::Color::rgb(color.r(), color.g(), color.b())
 }
@@ -49,7 +49,7 @@ pub fn color32(color: gemlock_renderer::Color) -> Color32 {
     Color32::from_rgba_unmultiplied(color.r, color.g, color.b, color.a)
 }
 
-/// A box around things that belong together.
+/// A frame for a group of widgets.
 pub fn card() -> Frame {
     Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE)).corner_radius(8).inner_margin(12)
 }
@@ -59,32 +59,37 @@ pub fn caption(text: &str) -> RichText {
     RichText::new(text.to_uppercase()).size(11.0).color(MUTED).extra_letter_spacing(1.0)
 }
 
-/// The button that most players want next.
+/// The button for the primary action of a screen.
 pub fn primary(text: impl Into<String>) -> egui::Button<'static> {
     egui::Button::new(RichText::new(text).color(BACKDROP).size(16.0)).fill(ACCENT)
 }
 
-/// A name such as `star_sapphire` as `Star Sapphire`.
+/// A name such as `old_orchard` as `Old Orchard`.
 pub fn title(name: &str) -> String {
     let capitalised = |word: &str| {
-        let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+        let mut characters = word.chars();
+        characters
+            .next()
+            .into_iter()
+            .flat_map(char::to_uppercase)
+            .chain(characters)
+            .collect::<String>()
     };
     name.split('_').map(capitalised).collect::<Vec<_>>().join(" ")
 }
 
-/// Panels keep their share of a window, whatever its size and its screen's density. The steps spare
-/// egui from drawing its fonts afresh for every pixel of a resize.
+/// The scale at which a window of this size in pixels holds [`LEAST_SIZE`], times `percent`. It goes
+/// in steps of 1/16, so that egui does not rasterise its fonts again for every pixel of a resize.
 pub fn pixels_per_point([width, height]: [u32; 2], percent: u32) -> f32 {
     let fitting = (vec2(width as f32, height as f32) / LEAST_SIZE).min_elem();
     ((fitting * percent as f32 / 100.0 * 16.0).floor() / 16.0).max(0.25)
 }
 
-/// Gives a context the look, and the ways of input that all games share.
+/// Gives a context the theme and the input handling that all games share.
 pub fn apply(context: &egui::Context) {
     context.add_plugin(crate::control_click::ControlClick::default());
     context.set_theme(egui::Theme::Dark);
-    // The window's own scale would fight egui's, and its hotkeys may be any keys.
+    // The window sets the scale itself, and players may bind any key, so egui's shortcuts are off.
     context.options_mut(|options| {
         options.zoom_with_keyboard = false;
         options.quit_shortcuts.clear();
@@ -97,10 +102,11 @@ pub fn apply(context: &egui::Context) {
             (TextStyle::Heading, 22.0),
         ];
         style.text_styles.extend(sizes.map(|(name, size)| (name, FontId::proportional(size))));
-        (style.spacing.item_spacing, style.spacing.button_padding) =
-            (vec2(8.0, 6.0), vec2(10.0, 5.0));
+        style.spacing.item_spacing = vec2(8.0, 6.0);
+        style.spacing.button_padding = vec2(10.0, 5.0);
         style.spacing.window_margin = Margin::same(14);
-        (style.interaction.selectable_labels, style.interaction.tooltip_delay) = (false, 0.2);
+        style.interaction.selectable_labels = false;
+        style.interaction.tooltip_delay = 0.2;
 
         style.spacing.tooltip_width = 320.0;
         style.spacing.interact_size.y = 26.0;
@@ -108,13 +114,17 @@ pub fn apply(context: &egui::Context) {
         let visuals = &mut style.visuals;
         visuals.disabled_alpha = 0.55;
         visuals.slider_trailing_fill = true;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (PANEL, PANEL, BACKDROP);
-        (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(1.0, EDGE), 10.into());
-        (visuals.faint_bg_color, visuals.weak_text_color) = (CARD.gamma_multiply(0.5), Some(MUTED));
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = BACKDROP;
+        visuals.window_stroke = Stroke::new(1.0, EDGE);
+        visuals.window_corner_radius = 10.into();
+        visuals.faint_bg_color = CARD.gamma_multiply(0.5);
+        visuals.weak_text_color = Some(MUTED);
         visuals.selection.bg_fill = CARD.lerp_to_gamma(ACCENT, 0.25);
         visuals.selection.stroke = Stroke::new(1.0, ACCENT);
-        (visuals.warn_fg_color, visuals.error_fg_color) = (WARNING, DANGER);
+        visuals.warn_fg_color = WARNING;
+        visuals.error_fg_color = DANGER;
         let widgets = &mut visuals.widgets;
         for (widget, lift, edge) in [
             (&mut widgets.noninteractive, 0.0, EDGE),
@@ -124,8 +134,11 @@ pub fn apply(context: &egui::Context) {
             (&mut widgets.active, 0.2, ACCENT),
         ] {
             let fill = CARD.lerp_to_gamma(TEXT, lift);
-            (widget.bg_fill, widget.weak_bg_fill, widget.expansion) = (fill, fill, 0.0);
-            (widget.bg_stroke, widget.fg_stroke) = (Stroke::new(1.0, edge), Stroke::new(1.0, TEXT));
+            widget.bg_fill = fill;
+            widget.weak_bg_fill = fill;
+            widget.expansion = 0.0;
+            widget.bg_stroke = Stroke::new(1.0, edge);
+            widget.fg_stroke = Stroke::new(1.0, TEXT);
             widget.corner_radius = CornerRadius::same(3);
         }
     });

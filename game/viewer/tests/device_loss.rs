@@ -68,7 +68,7 @@ fn show_panel(ui: &mut Ui) {
 }
 
 /// Paints two frames as a video does, and returns a pixel of the world and one of the panel.
-fn film(at: Option<Point>, is_reported: bool) -> Result<[Option<Color>; 2], Error> {
+fn paint_video(at: Option<Point>, is_reported: bool) -> Result<[Option<Color>; 2], Error> {
     let (gpu, context) = (Offscreen::new().unwrap(), Context::default());
     let (device, queue) = gpu.gpu();
     let fault = Fault { device: device.clone(), at, is_reported };
@@ -104,11 +104,14 @@ fn a_loss_at_any_point_of_a_frame_is_an_error() {
         BeforeReading,
     ] {
         for is_reported in [false, true] {
-            let filmed = film(Some(point), is_reported);
-            assert!(matches!(filmed, Err(Error::Device(_))), "{point:?}: {filmed:?}");
+            let painted = paint_video(Some(point), is_reported);
+            assert!(matches!(painted, Err(Error::Device(_))), "{point:?}: {painted:?}");
         }
     }
-    assert_eq!(film(None, false).unwrap(), [0xff0000, 0xffffff].map(|it| Some(Color::hex(it))));
+    assert_eq!(
+        paint_video(None, false).unwrap(),
+        [0xff0000, 0xffffff].map(|it| Some(Color::hex(it)))
+    );
 }
 
 /// In a browser eframe draws the panels after the scenery, with nothing to catch a panic.
@@ -142,7 +145,7 @@ fn a_loss_leaves_egui_nothing_to_upload() {
 
 #[test]
 #[should_panic = "a bug"]
-fn a_panic_on_a_sound_device_is_not_taken_for_a_loss() {
+fn a_panic_on_a_healthy_device_is_not_taken_for_a_loss() {
     let gpu = Offscreen::new().unwrap();
     let _ = catch_device_errors::<()>(gpu.gpu().0, || panic!("a bug"));
 }

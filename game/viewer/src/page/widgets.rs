@@ -45,7 +45,8 @@ pub fn footer(ui: &mut Ui) -> Ui {
 
 /// Makes a rectangle of the page clickable and draggable, such as a cell of the world under it.
 pub fn hotspot(ui: &Ui, place: Rect) -> Response {
-    let id = ui.layer_id().id.with([place.min, place.max].map(|at| at.as_ivec2().to_array()));
+    let id =
+        ui.layer_id().id.with([place.min, place.max].map(|at| at.to_array().map(f32::to_bits)));
     ui.interact(rect(place), id, Sense::CLICK | Sense::DRAG)
         .on_hover_cursor(CursorIcon::PointingHand)
 }

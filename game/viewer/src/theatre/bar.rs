@@ -1,77 +1,99 @@
-//! The viewer's buttons.
+//! The bar at the bottom of the viewer, and its buttons in the top right corner.
 
 use egui::{
-    Align, Align2, Area, Button, Frame as Box, Id, Label, Layout, Panel, RichText, Sense, Ui, vec2,
+    Align, Align2, Area, Button, Frame, Id, Label, Layout, Panel, RichText, Sense, Ui, vec2,
 };
 use gemlock_core::{Game, Seat};
 
 use super::badge::Badge;
 use super::hotkeys::*;
-use super::{BUFFER_S, Drawer, House, Supply, Theatre, Wish};
-use crate::{Action, Focus, Interface, theme};
+use super::playhead::BUFFER_S;
+use super::{Control, Drawer, House, PanelContext, Supply, Wish, timeline};
+use crate::{Commentator, Focus, theme};
 
 const HEIGHT: f32 = 104.0;
 
-impl<I: Interface> Theatre<I> {
-    /// The clean view shows the bar only to a pointer that comes for it.
-    pub(super) fn show_bar(&mut self, ui: &mut Ui, house: &House<'_>) -> Option<Wish> {
-        let (window, frame) =
-            (ui.ctx().content_rect(), Box::new().fill(theme::PANEL).inner_margin(vec2(10.0, 4.0)));
-        if !self.is_clean {
-            let panel = Panel::bottom("viewer").exact_size(HEIGHT).resizable(false).frame(frame);
-            let wish = panel.show(ui, |ui| self.show_rows(ui, house)).inner;
-            return self.show_corner(ui, house).or(wish);
-        }
-        let is_near = ui
-            .input(|input| input.pointer.hover_pos())
-            .is_some_and(|at| at.y > window.bottom() - HEIGHT);
+/// Lays out the bar, and returns the controls that were used. In the clean view the bar appears only
+/// while the pointer is near the bottom edge.
+pub(super) fn show<C: Commentator>(
+    ui: &mut Ui,
+    panels: &PanelContext<'_, C>,
+    host: &House<'_>,
+) -> Vec<Control> {
+    let mut bar = Bar { panels, host, controls: Vec::new() };
+    let window = ui.ctx().content_rect();
+    let frame = Frame::new().fill(theme::PANEL).inner_margin(vec2(10.0, 4.0));
+    let pointer = ui.input(|input| input.pointer.hover_pos());
+    if !panels.display.is_clean {
+        let panel = Panel::bottom("viewer").exact_size(HEIGHT).resizable(false).frame(frame);
+        panel.show(ui, |ui| bar.show_rows(ui));
+        bar.show_corner(ui);
+    } else if pointer.is_some_and(|at| at.y > window.bottom() - HEIGHT)
+        || ui.ctx().any_popup_open()
+        || ui.ctx().dragged_id().is_some()
+    {
         let area = Area::new(Id::unique("floating bar")).anchor(Align2::LEFT_BOTTOM, [0.0, 0.0]);
         let rows = |ui: &mut Ui| {
             ui.set_width(window.width() - 20.0);
-            self.show_rows(ui, house)
+            bar.show_rows(ui);
         };
-        let is_wanted = is_near || ui.ctx().any_popup_open() || ui.ctx().dragged_id().is_some();
-        is_wanted.then(|| area.show(ui.ctx(), |ui| frame.show(ui, rows).inner).inner)?
+        area.show(ui.ctx(), |ui| frame.show(ui, rows));
     }
+    bar.controls
+}
 
-    fn show_rows(&mut self, ui: &mut Ui, house: &House<'_>) -> Option<Wish> {
+struct Bar<'a, C: Commentator> {
+    panels: &'a PanelContext<'a, C>,
+    host: &'a House<'a>,
+    controls: Vec<Control>,
+}
+
+impl<C: Commentator> Bar<'_, C> {
+    fn show_rows(&mut self, ui: &mut Ui) {
         let spacing = ui.spacing_mut();
-        (spacing.item_spacing, spacing.button_padding, spacing.interact_size.y) =
-            (vec2(4.0, 4.0), vec2(8.0, 4.0), 16.0);
-        let backwards = Layout::right_to_left(Align::Center);
+        spacing.item_spacing = vec2(4.0, 4.0);
+        spacing.button_padding = vec2(8.0, 4.0);
+        spacing.interact_size.y = 16.0;
+        let right_to_left = Layout::right_to_left(Align::Center);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 12.0;
-            self.show_legend(ui);
-            ui.with_layout(backwards, |ui| self.show_hash(ui));
+            timeline::show_legend(ui, self.panels, &mut self.controls);
+            ui.with_layout(right_to_left, |ui| self.show_hash(ui));
         });
-        self.show_timeline(ui);
+        timeline::show(ui, self.panels, &mut self.controls);
         ui.spacing_mut().interact_size.y = 26.0;
-        let row = ui.horizontal(|ui| {
+        ui.horizontal(|ui| {
             self.show_transport(ui);
-            ui.with_layout(backwards, |ui| {
-                let wish = self.show_switches(ui, house);
+            ui.with_layout(right_to_left, |ui| {
+                self.show_switches(ui);
                 ui.add_space(10.0);
                 self.show_cameras(ui);
-                wish
-            })
+            });
         });
-        row.inner.inner
     }
 
-    fn button(&mut self, ui: &mut Ui, text: &str, action: &Action, is_on: bool) {
-        let button = ui.add(Button::new(text).selected(is_on).min_size(vec2(32.0, 26.0)));
-        if button
-            .accessible_name(action.label)
-            .on_hover_text(self.keys.titled(action.label, action))
-            .clicked()
-        {
-            self.perform(action);
+    fn on_click(&mut self, response: egui::Response, control: Control) {
+        if response.clicked() {
+            self.controls.push(control);
         }
     }
 
+    fn button(
+        &mut self,
+        ui: &mut Ui,
+        text: &str,
+        Hotkey { action, control }: &Hotkey,
+        is_on: bool,
+    ) {
+        let button = ui.add(Button::new(text).selected(is_on).min_size(vec2(32.0, 26.0)));
+        let tooltip = self.panels.keys.titled(action.label, action);
+        self.on_click(button.accessible_name(action.label).on_hover_text(tooltip), *control);
+    }
+
     fn show_transport(&mut self, ui: &mut Ui) {
-        let (is_paused, is_reversed, rate) =
-            (self.playhead.is_paused, self.playhead.is_reversed, I::Game::TICK_RATE);
+        let (player, rate) = (self.panels.player, C::Game::TICK_RATE);
+        let (is_paused, is_reversed) =
+            (player.playhead().is_paused(), player.playhead().is_reversed());
         self.button(ui, "⏮", &EVENT_BACK, false);
         self.button(ui, "−1", &FRAME_BACK, false);
         self.button(ui, "◀", &REVERSE, is_reversed && !is_paused);
@@ -80,91 +102,91 @@ impl<I: Interface> Theatre<I> {
         self.button(ui, "⏭", &EVENT_ON, false);
         ui.add_space(10.0);
         self.button(ui, "−", &SLOWER, false);
-        let speed = self.playhead.speed;
+        let speed = player.playhead().speed();
         let color = if speed == 1.0 { theme::MUTED } else { theme::ACCENT };
         ui.add_sized([40.0, 26.0], Label::new(RichText::new(format!("{speed}×")).color(color)));
         self.button(ui, "+", &FASTER, false);
         ui.add_space(10.0);
-        let (now, last) = (self.aim(), self.replay().frames());
-        if let Supply::Open(status) = &self.supply {
+        let (now, last) = (player.target(), player.replay().frames());
+        if let Supply::Open(status) = player.stream() {
             let is_on = status.is_live() && !is_paused && last - now <= (2 * BUFFER_S + 1) * rate;
             self.button(ui, if status.is_live() { "Live" } else { "End" }, &END, is_on);
         }
-        ui.label(match self.hides_result {
+        ui.label(match self.panels.display.hides_result {
             true => now.clock(rate),
             false => format!("{} / {}", now.clock(rate), last.clock(rate)),
         });
     }
 
-    /// From right to left.
-    fn show_switches(&mut self, ui: &mut Ui, house: &House<'_>) -> Option<Wish> {
-        let mut wish = None;
-        if house.has_menu {
-            let world = self.reel.world();
-            let menu = ui.add_enabled_ui(!world.is_over(), |ui| {
-                ui.menu_button("Take over", |ui| {
-                    ui.weak(format!("Play on from {}, as", self.frame().clock(I::Game::TICK_RATE)));
-                    for seat in Seat::all(world.players()).filter(|&seat| !world.is_out(seat)) {
-                        if ui
-                            .button(self.name(seat))
-                            .accessible_name(format!("Take seat {seat}"))
-                            .clicked()
-                        {
-                            wish = Some(Wish::TakeOver(seat));
-                        }
-                    }
-                })
+    /// `ui` runs from right to left.
+    fn show_switches(&mut self, ui: &mut Ui) {
+        let display = self.panels.display;
+        if self.host.has_menu {
+            let is_running = !self.panels.player.seekable().world().is_over();
+            ui.add_enabled_ui(is_running, |ui| {
+                ui.menu_button("Take over", |ui| self.show_seats_to_take(ui))
             });
-            if menu.inner.inner.is_some() {
-                self.pause();
-            }
         }
-        if house.has_link && ui.button("Copy link").on_hover_text("A link to this moment").clicked()
-        {
-            wish = Some(Wish::Share);
+        if self.host.has_link {
+            let link = ui.button("Copy link").on_hover_text("A link to this moment");
+            self.on_click(link, Control::Host(Wish::Share));
         }
-        let veil = ui.add(Button::new("No spoilers").selected(self.hides_result));
-        self.hides_result ^= veil
-            .on_hover_text("Hides the result, the length and all that is yet to come")
-            .clicked();
-        self.button(ui, "Clean", &CLEAN, self.is_clean);
-        self.button(ui, "Builds", &BUILDS, self.drawer == Some(Drawer::Builds));
-        self.button(ui, "Graphs", &GRAPHS, self.drawer == Some(Drawer::Graphs));
-        wish
+        let spoilers = ui.add(Button::new("No spoilers").selected(display.hides_result));
+        let tooltip = "Hides the result, the length and all that is yet to come";
+        self.on_click(spoilers.on_hover_text(tooltip), Control::ToggleSpoilers);
+        self.button(ui, "Clean", &CLEAN, display.is_clean);
+        self.button(ui, "Builds", &BUILDS, display.drawer == Some(Drawer::Builds));
+        self.button(ui, "Graphs", &GRAPHS, display.drawer == Some(Drawer::Graphs));
     }
 
-    /// From right to left.
+    /// Playback is paused while this menu is open.
+    fn show_seats_to_take(&mut self, ui: &mut Ui) {
+        let world = self.panels.player.seekable().world();
+        self.controls.push(Control::Pause);
+        ui.weak(format!("Play on from {}, as", world.frame().clock(C::Game::TICK_RATE)));
+        for seat in Seat::all(world.players()).filter(|&seat| !world.is_out(seat)) {
+            let button =
+                ui.button(self.panels.name(seat)).accessible_name(format!("Take seat {seat}"));
+            self.on_click(button, Control::Host(Wish::TakeOver(seat)));
+        }
+    }
+
+    /// `ui` runs from right to left.
     fn show_cameras(&mut self, ui: &mut Ui) {
-        let (focus, players) = (self.interface.focus(), self.names.len());
+        let PanelContext { focus, is_camera_automatic, names, .. } = *self.panels;
+        let players = names.len();
         if players == 1 {
             return;
         }
-        self.button(ui, "Auto", &AUTO, self.director.is_some());
+        self.button(ui, "Auto", &AUTO, is_camera_automatic);
         for (name, is_pair) in [("Two", true), ("One", false)] {
             let is_on = focus != Focus::All
                 && matches!(focus, Focus::Pair(..)) == is_pair
-                && self.director.is_none();
+                && !is_camera_automatic;
             egui::Popup::menu(&ui.add(Button::new(name).selected(is_on))).show(|ui| {
-                is_pair.then(|| ui.weak("On the right:"));
+                if is_pair {
+                    ui.weak("On the right:");
+                }
                 for seat in Seat::all(players) {
-                    match ui
-                        .button(self.name(seat))
-                        .accessible_name(format!("Look at seat {seat}"))
-                        .clicked()
-                    {
-                        true if is_pair => self.look_beside(seat),
-                        true => self.look_at(Focus::Seat(seat)),
-                        false => {}
-                    }
+                    let button = ui
+                        .button(self.panels.name(seat))
+                        .accessible_name(format!("Look at seat {seat}"));
+                    let control = if is_pair {
+                        Control::LookBeside(seat)
+                    } else {
+                        Control::LookAt(Focus::Seat(seat))
+                    };
+                    self.on_click(button, control);
                 }
             });
         }
-        self.button(ui, "All", &ALL, focus == Focus::All && self.director.is_none());
+        self.button(ui, "All", &ALL, focus == Focus::All && !is_camera_automatic);
     }
 
-    /// From right to left.
+    /// `ui` runs from right to left.
     fn show_hash(&self, ui: &mut Ui) {
-        let hash = self.hash().to_string();
+        let player = self.panels.player;
+        let hash = player.seekable().hash().to_string();
         let label = Label::new(RichText::new(&hash[..16]).monospace().size(11.5).weak())
             .sense(Sense::click());
         if ui
@@ -174,20 +196,24 @@ impl<I: Interface> Theatre<I> {
         {
             ui.ctx().copy_text(hash);
         }
-        ui.label(RichText::new(format!("Frame {}", self.frame())).small().weak());
-        let Badge { words, color, meaning } = self.badge();
-        ui.label(RichText::new(words).small().color(color)).on_hover_text(meaning);
+        ui.label(RichText::new(format!("Frame {}", player.frame())).small().weak());
+        let Badge { label, color, tooltip } = Badge::of(player, self.panels.display.hides_result);
+        ui.label(RichText::new(label).small().color(color)).on_hover_text(tooltip);
     }
 
-    fn show_corner(&mut self, ui: &Ui, house: &House<'_>) -> Option<Wish> {
+    fn show_corner(&mut self, ui: &Ui) {
         let area = Area::new(Id::unique("corner")).anchor(Align2::RIGHT_TOP, vec2(-8.0, 0.0));
         let buttons = |ui: &mut Ui| {
-            let leaves = house.has_menu && ui.button("Leave").on_hover_text("Escape").clicked();
-            self.button(ui, "?", &HELP, self.drawer == Some(Drawer::Keys));
-            leaves.then_some(Wish::Leave)
+            if self.host.has_menu {
+                self.on_click(
+                    ui.button("Leave").on_hover_text("Escape"),
+                    Control::Host(Wish::Leave),
+                );
+            }
+            self.button(ui, "?", &HELP, self.panels.display.drawer == Some(Drawer::Keys));
         };
         let (size, layout) =
             (theme::MENU_BAR - vec2(8.0, 0.0), Layout::right_to_left(Align::Center));
-        area.show(ui.ctx(), |ui| ui.allocate_ui_with_layout(size, layout, buttons).inner).inner
+        area.show(ui.ctx(), |ui| ui.allocate_ui_with_layout(size, layout, buttons));
     }
 }

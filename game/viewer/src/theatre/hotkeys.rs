@@ -1,120 +1,90 @@
-//! The viewer's keys. The game's own for the camera and the panels work beside them.
+//! The viewer's hotkeys. The game's own hotkeys for its camera and panels keep working too.
 
 use egui::{Grid, Ui};
-use gemlock_core::{Frame, Game, Seat};
+use gemlock_core::{Frame, Seat};
 
-use super::{Drawer, Theatre};
-use crate::{Action, Focus, Interface, theme};
+use super::{Control, Drawer};
+use crate::{Action, Focus, Keys, theme};
 
-macro_rules! actions {
-    ($($name:ident: $label:literal, $key:literal;)*) => {
-        $(pub(super) const $name: Action = Action::new(stringify!($name), $label, $key);)*
-        const LISTED: &[Action] = &[$($name),*];
+/// A key, and the control that it shares with a button of the bar.
+pub(super) struct Hotkey {
+    pub(super) action: Action,
+    pub(super) control: Control,
+}
+
+macro_rules! hotkeys {
+    ($($name:ident: $label:literal, $key:literal, $control:expr;)*) => {
+        $(pub(super) const $name: Hotkey =
+            Hotkey { action: Action::new(stringify!($name), $label, $key), control: $control };)*
+        const LISTED: &[Hotkey] = &[$($name),*];
     };
 }
 
-actions! {
-    PLAY: "Play or pause", "Space";
-    REVERSE: "Play backwards", "R";
-    SLOWER: "Slower", "Minus";
-    FASTER: "Faster", "Equals";
-    FRAME_BACK: "One frame back", "Comma";
-    FRAME_ON: "One frame on", "Period";
-    SKIP_BACK: "Ten seconds back", "J";
-    SKIP_ON: "Ten seconds on", "L";
-    EVENT_BACK: "Previous event", "OpenBracket";
-    EVENT_ON: "Next event", "CloseBracket";
-    START: "To the start", "Home";
-    END: "To the end, or live", "End";
-    ALL: "All players", "0";
-    AUTO: "Automatic camera", "V";
-    CLEAN: "Clean view for casting", "C";
-    GRAPHS: "Graphs", "O";
-    BUILDS: "Build orders", "B";
-    HELP: "Keys", "F1";
+hotkeys! {
+    PLAY: "Play or pause", "Space", Control::TogglePlay;
+    REVERSE: "Play backwards", "R", Control::ToggleReverse;
+    SLOWER: "Slower", "Minus", Control::Slower;
+    FASTER: "Faster", "Equals", Control::Faster;
+    FRAME_BACK: "One frame back", "Comma", Control::Step(-1);
+    FRAME_ON: "One frame on", "Period", Control::Step(1);
+    SKIP_BACK: "Ten seconds back", "J", Control::Skip(-10);
+    SKIP_ON: "Ten seconds on", "L", Control::Skip(10);
+    EVENT_BACK: "Previous event", "OpenBracket", Control::PreviousEvent;
+    EVENT_ON: "Next event", "CloseBracket", Control::NextEvent;
+    START: "To the start", "Home", Control::Seek(Frame(0));
+    END: "To the end, or live", "End", Control::CatchUp;
+    ALL: "All players", "0", Control::LookAt(Focus::All);
+    AUTO: "Automatic camera", "V", Control::ToggleAutoCamera;
+    CLEAN: "Clean view for casting", "C", Control::ToggleClean;
+    GRAPHS: "Graphs", "O", Control::ToggleDrawer(Drawer::Graphs);
+    BUILDS: "Build orders", "B", Control::ToggleDrawer(Drawer::Builds);
+    HELP: "Keys", "F1", Control::ToggleDrawer(Drawer::Keys);
 }
 
 macro_rules! seats {
     ($($key:literal)*) => {
+        /// For each seat, the key that shows it alone and the key that shows it beside another.
         const SEATS: [[Action; 2]; 8] = [$([Action::new($key, "", $key), Action::new(concat!("+", $key), "", concat!("Shift+", $key))]),*];
     };
 }
 
 seats!("1" "2" "3" "4" "5" "6" "7" "8");
 
-const SKIP_S: u32 = 10;
-
 pub(super) fn all() -> impl Iterator<Item = &'static Action> {
-    LISTED.iter().chain(SEATS.as_flattened())
+    LISTED.iter().map(|hotkey| &hotkey.action).chain(SEATS.as_flattened())
 }
 
-impl<I: Interface> Theatre<I> {
-    pub(super) fn obey_keys(&mut self) {
-        for action in LISTED {
-            if self.keys.pressed(action) {
-                self.perform(action);
-            }
-        }
-        for (seat, [alone, beside]) in Seat::all(self.names.len()).zip(&SEATS) {
-            if self.keys.pressed(alone) {
-                self.look_at(Focus::Seat(seat));
-            } else if self.keys.pressed(beside) {
-                self.look_beside(seat);
-            }
-        }
-    }
+/// The controls whose keys went down in this rendered frame.
+pub(super) fn pressed(keys: &Keys, players: usize) -> Vec<Control> {
+    let listed = LISTED.iter().map(|hotkey| (&hotkey.action, hotkey.control));
+    let seats = Seat::all(players).zip(&SEATS).flat_map(|(seat, [alone, beside])| {
+        [(alone, Control::LookAt(Focus::Seat(seat))), (beside, Control::LookBeside(seat))]
+    });
+    listed
+        .chain(seats)
+        .filter(|(action, _)| keys.pressed(action))
+        .map(|(_, control)| control)
+        .collect()
+}
 
-    pub(super) fn perform(&mut self, action: &Action) {
-        let (now, skip) = (self.aim(), SKIP_S * I::Game::TICK_RATE);
-        let head = &mut self.playhead;
-        match *action {
-            PLAY if !head.is_paused => head.pause(),
-            PLAY => {
-                head.toggle(false);
-                if self.is_at_end() {
-                    self.seek(Frame(0));
-                }
+/// Lists the hotkeys.
+pub(super) fn show(ui: &mut Ui, keys: &Keys) {
+    let listed = LISTED.iter().map(|Hotkey { action, .. }| (action.label, keys.label(action)));
+    let more = [
+        ("One player", "1 to 8"),
+        ("Another beside them", "Shift+1 to 8"),
+        ("Zoom and pan", "Wheel, right drag"),
+        ("Inspect", "Point, click"),
+    ];
+    Grid::new("keys").striped(true).min_col_width(120.0).show(ui, |ui| {
+        for (index, (label, key)) in
+            listed.chain(more.map(|(label, key)| (label, key.into()))).enumerate()
+        {
+            ui.label(label);
+            ui.colored_label(theme::ACCENT, key);
+            if index % 4 == 3 {
+                ui.end_row();
             }
-            REVERSE => head.toggle(true),
-            SLOWER => head.speed = head.slower().unwrap_or(head.speed),
-            FASTER => head.speed = head.faster().unwrap_or(head.speed),
-            FRAME_BACK | FRAME_ON => {
-                head.pause();
-                self.seek(if *action == FRAME_ON { now + 1 } else { Frame(now - Frame(1)) });
-            }
-            SKIP_BACK => self.seek(Frame(now - Frame(skip))),
-            SKIP_ON => self.seek(now + skip),
-            EVENT_BACK | EVENT_ON => self.seek_event(*action == EVENT_ON),
-            START => self.seek(Frame(0)),
-            END => self.catch_up(),
-            ALL => self.look_at(Focus::All),
-            AUTO => self.set_automatic(self.director.is_none()),
-            CLEAN => self.is_clean ^= true,
-            GRAPHS => self.toggle_drawer(Drawer::Graphs),
-            BUILDS => self.toggle_drawer(Drawer::Builds),
-            HELP => self.toggle_drawer(Drawer::Keys),
-            _ => {}
         }
-    }
-
-    pub(super) fn show_keys(&self, ui: &mut Ui) {
-        let listed = LISTED.iter().map(|action| (action.label, self.keys.label(action)));
-        let more = [
-            ("One player", "1 to 8"),
-            ("Another beside them", "Shift+1 to 8"),
-            ("Zoom and pan", "Wheel, right drag"),
-            ("Inspect", "Point, click"),
-        ];
-        Grid::new("keys").striped(true).min_col_width(120.0).show(ui, |ui| {
-            for (index, (label, key)) in
-                listed.chain(more.map(|(label, key)| (label, key.into()))).enumerate()
-            {
-                ui.label(label);
-                ui.colored_label(theme::ACCENT, key);
-                if index % 4 == 3 {
-                    ui.end_row();
-                }
-            }
-        });
-    }
+    });
 }

@@ -1,379 +1,233 @@
-//! The viewer: a replay or a live match, through any game's interface.
+//! The replay viewer: plays a replay or a live match through any game's interface.
+//!
+//! [`Theatre`] owns the parts and connects them. The panels (`bar`, `timeline`, `builds`, `captions`)
+//! read a `PanelContext` and change nothing: they return `Control`s, as the hotkeys do.
 
+mod auto_camera;
 mod badge;
 mod bar;
 mod builds;
 mod captions;
-mod director;
+mod context;
+mod host;
 mod hotkeys;
+mod player;
 mod playhead;
 mod timeline;
 
-use std::collections::BTreeSet;
 use std::path::Path;
-use std::time::Duration;
 
 use egui::{Panel, Ui};
-use gemlock_core::broadcast::FeedStatus;
-use gemlock_core::replay::{Mismatch, Reel, Replay, ReplayError};
+use gemlock_core::replay::{Mismatch, Replay, ReplayError};
 use gemlock_core::{Frame, Game, Hash, Seat, SetupError};
 use gemlock_renderer::Scene;
-use web_time::Instant;
 
-use self::director::Director;
-use self::playhead::{BUFFER_S, Edge, Playhead};
-use crate::{
-    Chronicle, Commentator, Controls, Effects, Focus, Graphs, Interface, Keys, Role, Showing,
-    Sounds,
-};
+use self::auto_camera::AutoCamera;
+use self::context::{Control, DisplayOptions, Drawer, PanelContext};
+pub use self::host::{House, Supply, Wish};
+use self::player::ReplayPlayer;
+use self::timeline::Timeline;
+use crate::{Commentator, Controls, Effects, Focus, Graphs, Interface, Keys, Showing, Sounds};
 
-/// How long each picture spends on indexing, and how long while a seek waits for that.
-const INDEXING: Duration = Duration::from_millis(6);
-const URGENT_INDEXING: Duration = Duration::from_millis(40);
-/// A window that was hidden for longer does not make up for it.
-const LONGEST_PICTURE_S: f32 = 0.5;
-/// Above these speeds, events are no longer heard, and no longer seen.
-const AUDIBLE_SPEED: f32 = 2.0;
-const VISIBLE_SPEED: f32 = 8.0;
-/// How long a highlight stays in the picture, and how long before a loss the camera goes there.
-const RECENT_S: u32 = 5;
+/// Playback advances by at most this in one rendered frame, so a hidden window does not skip ahead.
+const MAX_FRAME_TIME_S: f32 = 0.5;
+/// Above this speed, playback is silent.
+const MAX_AUDIBLE_SPEED: f32 = 2.0;
 const DRAWER_HEIGHT: f32 = 236.0;
 
 /// Plays a replay, which may still be growing.
 ///
-/// For each picture, [`extend`](Self::extend) it with what has arrived, then [`show`](Self::show) and
-/// [`draw`](Self::draw) it. It indexes the replay in a slice of each picture.
+/// In each rendered frame, call [`extend`](Self::extend) with the bytes that have arrived, then
+/// [`show`](Self::show), then [`draw`](Self::draw). `show` also indexes the replay a little further.
 pub struct Theatre<I: Interface> {
-    reel: Reel<I::Game>,
-    chronicle: Chronicle<I::Commentator>,
+    player: ReplayPlayer<I::Commentator>,
     interface: I,
-    /// Safe to show.
+    /// The players' names, escaped for display.
     names: Vec<String>,
-    supply: Supply,
-    /// Why the supply has ended early.
-    loss: Option<String>,
-    playhead: Playhead,
-    /// A frame that was asked for, and is not indexed yet.
-    goal: Option<Frame>,
-    /// The latest frame that has been shown.
-    furthest: Frame,
-    director: Option<Director>,
+    auto_camera: Option<AutoCamera>,
     keys: Keys,
-    /// The kinds of highlight that are neither marked nor jumped to.
-    muted: BTreeSet<&'static str>,
-    drawer: Option<Drawer>,
+    timeline: Timeline,
     graphs: Graphs,
-    is_clean: bool,
-    hides_result: bool,
-    effects: Effects,
-}
-
-/// Whether more of the replay is to come.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Supply {
-    /// No.
-    Ended,
-    /// It may. The status says whether it does at the moment.
-    Open(FeedStatus),
-    /// It should, and never will, for this reason.
-    Lost(String),
-}
-
-/// What the window or page around a theatre has to offer.
-#[non_exhaustive]
-pub struct House<'a> {
-    /// The game's own hotkeys.
-    pub keys: &'a Keys,
-    /// Where sounds go.
-    pub sounds: &'a mut Sounds,
-    /// How much is drawn.
-    pub effects: Effects,
-    /// Whether the result and the length are hidden. The spectator may change it.
-    pub hides_result: &'a mut bool,
-    /// Whether something else has the keyboard.
-    pub is_covered: bool,
-    /// Whether [`Wish::TakeOver`] and [`Wish::Leave`] are offered.
-    pub has_menu: bool,
-    /// Whether [`Wish::Share`] is offered.
-    pub has_link: bool,
-}
-
-impl<'a> House<'a> {
-    /// One that offers nothing more.
-    pub fn new(
-        keys: &'a Keys,
-        sounds: &'a mut Sounds,
-        effects: Effects,
-        hides_result: &'a mut bool,
-    ) -> Self {
-        Self {
-            keys,
-            sounds,
-            effects,
-            hides_result,
-            is_covered: false,
-            has_menu: false,
-            has_link: false,
-        }
-    }
-}
-
-/// What the spectator wants of the window or page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Wish {
-    /// To stop watching.
-    Leave,
-    /// To play on in a seat, from the frame that is shown.
-    TakeOver(Seat),
-    /// A link to the frame that is shown.
-    Share,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Drawer {
-    Graphs,
-    Builds,
-    Keys,
+    display: DisplayOptions,
 }
 
 impl<I: Interface> Theatre<I> {
-    /// It plays from frame 0. `folder` is the game's own among the user's files.
+    /// Starts playing at frame 0. `folder` is the game's own folder among the user's files.
     pub fn new(replay: Replay, folder: &Path) -> Result<Self, SetupError> {
-        let reel = Reel::new(replay)?;
-        let setup = reel.replay().setup();
-        Ok(Self {
-            chronicle: Chronicle::new(reel.world()),
-            interface: I::new(setup, reel.world().game(), None, folder),
-            names: setup.players.iter().map(|player| gemlock_text::escape(&player.name)).collect(),
-            reel,
-            supply: Supply::Ended,
-            loss: None,
-            playhead: Playhead::new(I::Game::TICK_RATE),
-            goal: None,
-            furthest: Frame(0),
-            director: None,
-            keys: Keys::new(hotkeys::all()),
-            muted: BTreeSet::new(),
+        let player = ReplayPlayer::<I::Commentator>::new(replay)?;
+        let setup = player.replay().setup();
+        let display = DisplayOptions {
             drawer: None,
-            graphs: Graphs::default(),
             is_clean: false,
             hides_result: false,
             effects: Effects::High,
+        };
+        Ok(Self {
+            interface: I::new(setup, player.seekable().world().game(), None, folder),
+            names: setup.players.iter().map(|player| gemlock_text::escape(&player.name)).collect(),
+            player,
+            auto_camera: None,
+            keys: Keys::new(hotkeys::all()),
+            timeline: Timeline::default(),
+            graphs: Graphs::default(),
+            display,
         })
     }
 
-    /// All that has arrived.
+    /// The replay, as far as it has arrived.
     pub fn replay(&self) -> &Replay {
-        self.reel.replay()
+        self.player.replay()
     }
 
-    /// Takes in more of the replay, which may be nothing, and whether still more will come.
-    pub fn extend(&mut self, bytes: &[u8], supply: Supply) -> Result<(), ReplayError> {
-        let taken = if bytes.is_empty() { Ok(()) } else { self.reel.extend(bytes) };
-        (self.supply, self.loss) = match supply {
-            _ if self.replay().is_complete() => (Supply::Ended, None),
-            Supply::Lost(reason) => (Supply::Ended, Some(reason)),
-            supply => (supply, None),
-        };
-        taken
+    /// Appends `bytes`, which may be empty, to the replay. `stream` says whether more will come.
+    pub fn extend(&mut self, bytes: &[u8], stream: Supply) -> Result<(), ReplayError> {
+        self.player.extend(bytes, stream)
     }
 
     /// The frame that is shown.
     pub fn frame(&self) -> Frame {
-        self.reel.world().frame()
+        self.player.frame()
     }
 
-    /// Its hash.
+    /// The hash of the frame that is shown.
     pub fn hash(&self) -> Hash {
-        self.reel.hash()
+        self.player.seekable().hash()
     }
 
     /// The first way in which the indexed frames differ from what was recorded.
     pub fn mismatch(&self) -> Option<Mismatch> {
-        self.reel.mismatch()
+        self.player.seekable().mismatch()
     }
 
-    /// Whether all that has arrived is indexed.
-    pub(crate) fn is_indexed(&self) -> bool {
-        self.reel.verdict().is_some()
-    }
-
-    /// Whether the picture would change by itself.
+    /// Whether the viewer is playing or indexing, and so needs to be redrawn without any input.
     pub fn is_moving(&self) -> bool {
-        !self.playhead.is_paused || !self.is_indexed()
+        !self.player.playhead().is_paused() || !self.player.is_indexed()
     }
 
-    /// Goes to a frame as soon as that is indexed, or to the last one.
+    /// Goes to `frame` as soon as it is indexed, or to the last frame if the replay is shorter.
     pub fn seek(&mut self, frame: Frame) {
-        self.goal = Some(frame.min(self.replay().frames()));
+        self.player.seek(frame);
     }
 
-    /// Stands still.
+    /// Pauses playback.
     pub fn pause(&mut self) {
-        self.playhead.pause();
+        self.player.playhead_mut().pause();
     }
 
-    /// Goes to the end or, in a live match, plays as near to it as is smooth.
+    /// Goes to the end. In a live match, plays as near to the end as buffering allows.
     pub fn catch_up(&mut self) {
-        if self.supply == Supply::Ended {
-            return self.seek(Frame::LIMIT);
-        }
-        self.playhead = Playhead::new(I::Game::TICK_RATE);
-        self.playhead.put(self.frame().0.into());
-        self.seek(Frame(self.replay().frames() - Frame(BUFFER_S * I::Game::TICK_RATE)));
+        self.player.catch_up();
     }
 
-    /// Turns the camera, and leaves it there.
+    /// Points the camera at `focus`, and switches the automatic camera off.
     pub fn look_at(&mut self, focus: Focus) {
-        self.director = None;
+        self.auto_camera = None;
         self.interface.look_at(focus);
     }
 
-    /// Whether the camera goes where the danger is.
+    /// Switches the automatic camera, which follows the player in most danger, on or off.
     pub fn set_automatic(&mut self, is_automatic: bool) {
-        self.director = is_automatic.then(|| Director::new(self.interface.focus()));
+        self.auto_camera = is_automatic.then(|| AutoCamera::new(self.interface.focus()));
     }
 
-    /// Shows the clean view at a position in frames, in place of [`show`](Self::show). For a film,
-    /// whose pictures take any time to make.
+    /// Lays out the clean view at `position`, in frames. Video export calls this in place of
+    /// [`show`](Self::show), because it does not depend on real time.
     pub fn film(&mut self, ui: &mut Ui, position: f64) {
-        while self.index() {}
-        self.is_clean = true;
-        self.playhead.put(position.min(self.reel.indexed().0.into()));
-        self.wind(&mut Sounds::default());
-        self.show_match(ui, &Keys::default(), &mut Sounds::default());
+        let mut sounds = Sounds::default();
+        self.display.is_clean = true;
+        self.player.set_position(position);
+        self.player.follow_playhead(|frame, event| self.interface.hear(frame, event, &mut sounds));
+        self.show_match(ui, &Keys::default(), &mut sounds);
     }
 
-    /// Moves on by the time since the last picture, and lays out the panels in `ui`, the whole window.
-    pub fn show(&mut self, ui: &mut Ui, house: House<'_>) -> Option<Wish> {
-        (self.hides_result, self.effects) = (*house.hides_result, house.effects);
+    /// Advances by the time since the last call, and lays out the panels in `ui`, the whole window.
+    pub fn show(&mut self, ui: &mut Ui, host: House<'_>) -> Option<Wish> {
+        self.display.hides_result = *host.hides_result;
+        self.display.effects = host.effects;
         self.keys.update(ui.ctx());
-        if !house.is_covered {
-            // A button with the focus would answer to Space as well.
+        if !host.is_covered {
+            // A button with the keyboard focus would react to Space as well.
             if !ui.ctx().text_edit_focused() {
                 ui.memory_mut(egui::Memory::stop_text_input);
             }
-            self.obey_keys();
+            self.apply_all(hotkeys::pressed(&self.keys, self.names.len()));
         }
-        self.pass(ui.input(|input| input.unstable_dt).min(LONGEST_PICTURE_S));
-        let (is_audible, mut unheard) = (self.playhead.speed <= AUDIBLE_SPEED, Sounds::default());
-        self.wind(if is_audible { &mut *house.sounds } else { &mut unheard });
+        self.advance(ui.input(|input| input.unstable_dt).min(MAX_FRAME_TIME_S), host.sounds);
 
-        let wish = self.show_bar(ui, &house);
-        if let Some(drawer) = self.drawer.filter(|_| !self.is_clean) {
+        let action = self.apply_all(bar::show(ui, &self.panels(), &host));
+        if let Some(drawer) = self.display.drawer.filter(|_| !self.display.is_clean) {
             let panel = Panel::bottom("drawer").exact_size(DRAWER_HEIGHT).resizable(false);
-            panel.show(ui, |ui| self.show_drawer(ui, drawer));
+            if let Some(frame) = panel.show(ui, |ui| self.show_drawer(ui, drawer)).inner {
+                self.seek(frame);
+            }
         }
-        let free_area = self.show_match(ui, house.keys, house.sounds);
-        self.show_banner(ui, free_area);
-        *house.hides_result = self.hides_result;
-        wish
+        let free_area = self.show_match(ui, host.keys, host.sounds);
+        captions::show_banner(ui, &self.panels(), free_area);
+        *host.hides_result = self.display.hides_result;
+        action
     }
 
     /// Adds the world to `scene`, which is the whole window in pixels.
     pub fn draw(&mut self, time: f64, scene: &mut Scene) {
-        let showing = showing(&self.reel, &self.chronicle, time);
-        let (lag, effects, is_clean) = (self.playhead.lag(), self.effects, self.is_clean);
-        self.interface.draw(&Showing { lag, effects, is_clean, ..showing }, scene);
+        self.interface.draw(&showing(&self.player, self.display, time), scene);
     }
 
-    /// Escape was pressed. Returns whether that closed or cancelled something.
+    /// Handles Escape. Returns whether that closed or cancelled something.
     pub fn cancel(&mut self) -> bool {
-        std::mem::take(&mut self.is_clean)
+        std::mem::take(&mut self.display.is_clean)
             || self.interface.cancel()
-            || self.drawer.take().is_some()
+            || self.display.drawer.take().is_some()
     }
 
-    /// The frame that is shown, or soon will be.
-    fn aim(&self) -> Frame {
-        self.goal.unwrap_or(self.playhead.frame())
-    }
-
-    fn is_at_end(&self) -> bool {
-        self.is_indexed() && self.supply == Supply::Ended && self.aim() >= self.reel.indexed()
-    }
-
-    /// The last frame of which anything may be told.
-    fn horizon(&self) -> Frame {
-        if self.hides_result { self.furthest } else { self.reel.indexed() }
-    }
-
-    fn index(&mut self) -> bool {
-        self.reel.index(|entry, world| self.chronicle.note(entry, world))
-    }
-
-    fn pass(&mut self, seconds: f32) {
-        let started = Instant::now();
-        let slice = |this: &Self| {
-            if this.goal > Some(this.reel.indexed()) { URGENT_INDEXING } else { INDEXING }
-        };
-        while (0..16).all(|_| self.index()) && started.elapsed() < slice(self) {}
-        let (last, is_indexed) = (self.reel.indexed(), self.is_indexed());
-        if let Some(goal) = self.goal.take_if(|goal| *goal <= last || is_indexed) {
-            self.playhead.put(goal.min(last).0.into());
-            self.interface.forget();
-            self.reel.seek(goal);
-            self.director = self.director.take().map(|director| Director::new(director.shot));
-        } else if self.goal.is_none() {
-            let edge = match self.supply {
-                _ if !is_indexed => Edge::Indexing,
-                Supply::Ended => Edge::End,
-                _ => Edge::Live,
-            };
-            self.playhead.pass(seconds, last, edge);
+    fn panels(&self) -> PanelContext<'_, I::Commentator> {
+        PanelContext {
+            player: &self.player,
+            timeline: &self.timeline,
+            names: &self.names,
+            keys: &self.keys,
+            display: self.display,
+            focus: self.interface.focus(),
+            is_camera_automatic: self.auto_camera.is_some(),
         }
     }
 
-    /// Brings the state to the playhead, and lets the interface hear of the way there if it is short.
-    fn wind(&mut self, sounds: &mut Sounds) {
-        let goal = self.playhead.frame();
-        if self.playhead.speed <= VISIBLE_SPEED && goal - self.frame() <= 2 * I::Game::TICK_RATE {
-            while let Some(frame) = Some(self.frame()).filter(|&frame| frame < goal)
-                && self.reel.step()
-            {
-                self.reel
-                    .world()
-                    .events()
-                    .iter()
-                    .for_each(|event| self.interface.hear(frame, event, sounds));
+    /// Returns the first of the controls that is for the host.
+    fn apply_all(&mut self, controls: Vec<Control>) -> Option<Wish> {
+        controls.into_iter().fold(None, |action, control| action.or(self.apply(control)))
+    }
+
+    fn apply(&mut self, control: Control) -> Option<Wish> {
+        let now = self.player.target();
+        let after = |frames: i32| Frame(now.0.saturating_add_signed(frames));
+        match control {
+            Control::TogglePlay => self.player.toggle_play(),
+            Control::ToggleReverse => self.player.playhead_mut().toggle(true),
+            Control::Pause => self.pause(),
+            Control::Slower => self.player.playhead_mut().slow_down(),
+            Control::Faster => self.player.playhead_mut().speed_up(),
+            Control::Step(frames) => {
+                self.pause();
+                self.seek(after(frames));
             }
+            Control::Skip(seconds) => self.seek(after(seconds * I::Game::TICK_RATE as i32)),
+            Control::PreviousEvent => self.seek(timeline::previous_event(&self.panels())?),
+            Control::NextEvent => self.seek(timeline::next_event(&self.panels())?),
+            Control::Seek(frame) => self.seek(frame),
+            Control::CatchUp => self.catch_up(),
+            Control::LookAt(focus) => self.look_at(focus),
+            Control::LookBeside(other) => self.look_beside(other),
+            Control::ToggleAutoCamera => self.set_automatic(self.auto_camera.is_none()),
+            Control::ToggleClean => self.display.is_clean ^= true,
+            Control::ToggleSpoilers => self.display.hides_result ^= true,
+            Control::ToggleDrawer(drawer) => {
+                let was_clean = std::mem::take(&mut self.display.is_clean);
+                let opens = was_clean || self.display.drawer != Some(drawer);
+                self.display.drawer = opens.then_some(drawer);
+            }
+            Control::ToggleMarks(kind) => self.timeline.toggle(kind),
+            Control::Host(action) => return Some(action),
         }
-        // What a panic leaves of a state may not be fit to draw.
-        let crashed = self.reel.newest().crash().map(|crash| Frame(crash.frame - Frame(1)));
-        self.reel.seek(crashed.map_or(goal, |before| before.min(goal)));
-        self.furthest = self.furthest.max(goal);
-    }
-
-    /// Returns what the game's panels leave free.
-    fn show_match(&mut self, ui: &mut Ui, keys: &Keys, sounds: &mut Sounds) -> egui::Rect {
-        let time = ui.input(|input| input.time);
-        self.direct(time);
-        if self.is_clean {
-            self.show_ticker(ui);
-        }
-        let mut controls = Controls { is_seated: false, ..Controls::new(keys, sounds) };
-        let (lag, effects, is_clean) = (self.playhead.lag(), self.effects, self.is_clean);
-        let showing =
-            Showing { lag, effects, is_clean, ..showing(&self.reel, &self.chronicle, time) };
-        self.interface.control(ui, &showing, &mut controls);
-        // The spectator has taken the camera.
-        self.director.take_if(|director| director.shot != self.interface.focus());
-        controls.free_area.intersect(ui.ctx().content_rect())
-    }
-
-    fn direct(&mut self, time: f64) {
-        let (Some(director), world) = (&mut self.director, self.reel.world()) else { return };
-        let near = Frame(world.frame() - Frame(I::Game::TICK_RATE))
-            ..=world.frame() + RECENT_S * I::Game::TICK_RATE;
-        let losses = self.chronicle.during(near).iter().filter(|it| it.kind.role == Role::Loss);
-        let danger = |seat| {
-            let will_lose = losses.clone().any(|loss| loss.seat == Some(seat));
-            I::Commentator::danger(world, seat) + f32::from(will_lose)
-        };
-        let dangers: Vec<_> = Seat::all(world.players()).map(danger).collect();
-        director.direct(&dangers, time).into_iter().for_each(|shot| self.interface.look_at(shot));
+        None
     }
 
     fn look_beside(&mut self, other: Seat) {
@@ -384,35 +238,68 @@ impl<I: Interface> Theatre<I> {
         self.look_at(if first == other { Focus::Seat(first) } else { Focus::Pair(first, other) });
     }
 
-    fn toggle_drawer(&mut self, drawer: Drawer) {
-        self.drawer = Some(drawer).filter(|_| self.drawer != Some(drawer) || self.is_clean);
-        self.is_clean = false;
+    fn advance(&mut self, seconds: f32, sounds: &mut Sounds) {
+        if self.player.advance(seconds) {
+            self.interface.forget();
+            if let Some(camera) = &mut self.auto_camera {
+                camera.allow_cut();
+            }
+        }
+        let is_audible = self.player.playhead().speed() <= MAX_AUDIBLE_SPEED;
+        let sounds = if is_audible { sounds } else { &mut Sounds::default() };
+        self.player.follow_playhead(|frame, event| self.interface.hear(frame, event, sounds));
     }
 
-    fn show_drawer(&mut self, ui: &mut Ui, drawer: Drawer) {
+    /// Lays out the game's own panels, and returns the area that they leave free.
+    fn show_match(&mut self, ui: &mut Ui, keys: &Keys, sounds: &mut Sounds) -> egui::Rect {
+        let time = ui.input(|input| input.time);
+        if let Some(camera) = &mut self.auto_camera
+            && let Some(focus) = camera.update(&auto_camera::dangers(&self.player), time)
+        {
+            self.interface.look_at(focus);
+        }
+        if self.display.is_clean {
+            captions::show_ticker(ui, &self.panels());
+        }
+        let mut controls = Controls { is_seated: false, ..Controls::new(keys, sounds) };
+        self.interface.control(ui, &showing(&self.player, self.display, time), &mut controls);
+        // If the spectator has moved the camera through the game's own controls, it stays there.
+        self.auto_camera.take_if(|camera| camera.focus() != self.interface.focus());
+        controls.free_area.intersect(ui.ctx().content_rect())
+    }
+
+    /// Returns the frame that was clicked.
+    fn show_drawer(&mut self, ui: &mut Ui, drawer: Drawer) -> Option<Frame> {
         ui.add_space(4.0);
-        let emphasis =
-            if let Focus::Seat(seat) = self.interface.focus() { Some(seat) } else { None };
-        (self.graphs.cursor, self.graphs.horizon, self.graphs.emphasis) =
-            (Some(self.frame()), Some(self.horizon()), emphasis);
         match drawer {
-            Drawer::Graphs => self
-                .graphs
-                .show(ui, &self.chronicle, &self.names)
-                .into_iter()
-                .for_each(|frame| self.seek(frame)),
-            Drawer::Builds => self.show_builds(ui),
-            Drawer::Keys => self.show_keys(ui),
+            Drawer::Graphs => {
+                self.graphs.cursor = Some(self.frame());
+                self.graphs.horizon = Some(self.panels().horizon());
+                self.graphs.emphasis = match self.interface.focus() {
+                    Focus::Seat(seat) => Some(seat),
+                    _ => None,
+                };
+                self.graphs.show(ui, self.player.summary(), &self.names)
+            }
+            Drawer::Builds => builds::show(ui, &self.panels()),
+            Drawer::Keys => {
+                hotkeys::show(ui, &self.keys);
+                None
+            }
         }
     }
 }
 
-fn showing<'a, C: Commentator>(
-    reel: &'a Reel<C::Game>,
-    chronicle: &'a Chronicle<C>,
+fn showing<C: Commentator>(
+    player: &ReplayPlayer<C>,
+    display: DisplayOptions,
     time: f64,
-) -> Showing<'a, C::Game> {
-    let now = reel.world().frame();
-    let recent = chronicle.during(Frame(now - Frame(RECENT_S * C::Game::TICK_RATE))..=now);
-    Showing { recent, ..Showing::new(reel.world(), time) }
+) -> Showing<'_, C::Game> {
+    Showing {
+        lag: player.playhead().lag(),
+        effects: display.effects,
+        is_clean: display.is_clean,
+        recent: player.recent_highlights(),
+        ..Showing::new(player.seekable().world(), time)
+    }
 }

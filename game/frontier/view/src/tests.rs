@@ -34,6 +34,7 @@ fn start(setup: &Setup) -> Harness<'static, Match> {
     // The harness leaves a margin of 8 points, so the page has its own size and starts at (8, 8).
     let builder = Harness::builder().with_size(theme::LEAST_SIZE + egui::Vec2::splat(16.0));
     builder
+        .allow_missing_glyphs()
         .with_context_setup(theme::apply)
         .build_ui_state(step, Match { world, interface, commands: Vec::new() })
 }

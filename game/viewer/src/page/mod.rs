@@ -102,7 +102,8 @@ pub fn viewport(page: Camera, world: Rect, place: Rect) -> Camera {
 
 /// The pointer's position on the page that `ui` belongs to.
 pub fn pointer(ui: &Ui) -> Option<Pos2> {
-    Some(ui.ctx().layer_transform_from_global(ui.layer_id())? * ui.ctx().pointer_latest_pos()?)
+    let to_page = ui.ctx().layer_transform_from_global(ui.layer_id()).unwrap_or_default();
+    Some(to_page * ui.ctx().pointer_latest_pos()?)
 }
 
 /// The renderer's point as egui's.

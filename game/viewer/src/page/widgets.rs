@@ -117,7 +117,7 @@ pub fn row(ui: &mut Ui, left: RichText, right: RichText) -> Response {
 /// Shows a message at the bottom of the page.
 pub fn toast(ui: &mut Ui, message: impl ToString, color: Color) {
     let at = egui::pos2(PAGE.center().x, PAGE.max.y - 44.0);
-    badge(ui, at, bold(message, 18.0, Color::WHITE), color.darken(0.4));
+    badge(ui, at, bold(message, 18.0, Color::WHITE), color.darken(0.45));
 }
 
 /// Gives a widget a tooltip. If the text has several lines, the first is its title.

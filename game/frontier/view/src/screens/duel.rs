@@ -18,7 +18,7 @@ pub(super) fn show_race(ui: &mut Ui, panel: &mut Ui, screen: &ScreenContext<'_>)
         let row = panel.scope(|ui| show_standing(ui, &screen.for_seat(seat))).response;
         let row = row.interact(egui::Sense::CLICK).on_hover_cursor(egui::CursorIcon::PointingHand);
         screen.emit_if(row.clicked(), UiAction::Watch(Focus::Seat(seat)));
-        panel.add_space(8.0);
+        panel.add_space(10.0);
     }
     screen.button(&mut page::footer(panel), "All boards", UiAction::Watch(Focus::All));
     show_banner(ui, screen, BOARD_AREA);
@@ -40,7 +40,7 @@ fn cards<'a>(screen: &ScreenContext<'a>) -> impl Iterator<Item = (ScreenContext<
 
 pub(super) fn show_all(ui: &mut Ui, screen: &ScreenContext<'_>) {
     for (player, card) in cards(screen) {
-        let header = Rect { min: card.min + vec2(20.0, 10.0), max: card.max - 20.0 };
+        let header = Rect { min: card.min + vec2(20.0, 8.0), max: card.max - 20.0 };
         show_standing(&mut page::region(ui, header, Align::Min), &player);
         show_banner(ui, &player, card);
         screen
@@ -71,7 +71,7 @@ fn show_standing(ui: &mut Ui, player: &ScreenContext<'_>) {
     let status =
         if presence.is_away { " (away)" } else { presence.trouble.map_or("", |_| " (slow)") };
     let name = format!("{}{status}", player.state.names[player.seat.index()]);
-    ui.spacing_mut().item_spacing.y = 5.0;
+    ui.spacing_mut().item_spacing.y = 1.0;
     page::row(
         ui,
         bold(name, 16.0, PALETTE.text),

@@ -103,7 +103,6 @@ fn show_upgrade(ui: &mut Ui, screen: &ScreenContext<'_>, house: House) {
     };
     let label = if realm.houses[house.index()].level == 0 { "Build" } else { "Upgrade" };
     screen.command_button(ui, label, Command::Build(house), realm.check_build(rules, house).err());
-    ui.spacing_mut().interact_size.y = 26.0;
     ui.horizontal(|ui| {
         let (gold, raw) = (next.gold.get(), next.raw.get());
         amount(ui, art::COIN, gold, price_color(gold, realm.gold));

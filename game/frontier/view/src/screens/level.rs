@@ -6,7 +6,7 @@ use egui::{Label, Sense, Shape, Stroke, Ui, vec2};
 use gemlock_core::{Choice, Frame};
 use gemlock_frontier::state::Phase;
 use gemlock_frontier::{Command, Happening, Item, Piece, Resource, TICK_RATE};
-use gemlock_renderer::Color;
+use gemlock_renderer::{Color, Rect};
 use gemlock_viewer::page::{self, bold, text, tooltip};
 use gemlock_viewer::theme::color32;
 
@@ -146,7 +146,7 @@ fn show_points(ui: &mut Ui, screen: &ScreenContext<'_>) {
     let (points, matching) = (screen.lord.level.points, &screen.rules.matching);
     let [bomb, rainbow] = [matching.bomb_points.get(), matching.rainbow_points.get()];
     ui.label(heading(format!("{points} points"), 20.0));
-    ui.add_space(10.0);
+    ui.add_space(8.0);
     let meter = page::meter(ui, 16.0, points as f32 / rainbow as f32, PALETTE.accent);
     for (item, points) in [(Item::Bomb, bomb), (Item::Rainbow, rainbow)] {
         let along = (meter.rect.width() - 8.0) * points as f32 / rainbow as f32;
@@ -172,7 +172,7 @@ fn show_inventory(ui: &mut Ui, screen: &ScreenContext<'_>) {
             });
         }
     });
-    let below = gemlock_renderer::Rect { min: RIGHT_PANEL.min.with_y(308.0), ..RIGHT_PANEL };
+    let below = Rect { min: RIGHT_PANEL.min.with_y(308.0), ..RIGHT_PANEL };
     let mut carried = page::region(ui, below.inset(20.0), egui::Align::Min);
     carried.label(muted("Carried"));
     for (&item, count) in Item::ALL.iter().zip(level.carried) {

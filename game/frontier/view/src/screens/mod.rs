@@ -192,6 +192,8 @@ pub(crate) fn show(
     let actions = RefCell::default();
     let screen = &ScreenContext::new(showing, state, &actions);
     let area = page::show(ui, &PALETTE, |ui| {
+        // Rows are as high as the sprite of an `amount`.
+        ui.spacing_mut().interact_size.y = 26.0;
         match (screen.lord.level.phase.get(), screen.lord.realm.place.get()) {
             _ if state.shown_seat().is_none() => return duel::show_all(ui, screen),
             (Phase::None, Place::Map) => map::show(ui, screen),
@@ -257,6 +259,7 @@ fn amount(ui: &mut Ui, sprite: Sprite, text: impl ToString, color: Color) -> Res
         ui.spacing_mut().item_spacing.x = 4.0;
         page::sprite(ui, sprite, 13.0);
         ui.label(bold(text, 17.0, color));
+        ui.add_space(2.0);
     };
     ui.horizontal(contents).response
 }

@@ -37,7 +37,8 @@ fn record(minutes: u32) -> Replay {
 
 /// A seek includes the caches of the simulation, and those that a view keeps of each board.
 fn time(card: &mut Scorecard, minutes: u32, max_ms: Bound<f64>) {
-    let mut replay = SeekableReplay::<GemTd>::new(record(minutes)).expect("it is a match of Gem TD");
+    let mut replay =
+        SeekableReplay::<GemTd>::new(record(minutes)).expect("it is a match of Gem TD");
     let (started, mut max_bytes) = (Instant::now(), 0);
     while replay.index(|_, _| ()) {
         max_bytes = max_bytes.max(replay.keyframe_bytes());

@@ -179,12 +179,7 @@ impl Plan<'_> {
     ) -> Result<Report, Error> {
         let session = simulator.session(seat.into());
         recording.map(|mut unfinished| unfinished.flush()).transpose()?;
-        let is_certified = match session.end() {
-            Some(End::Agreed { last, outcome, certificate }) => certificate
-                .examine(&self.setup, last, outcome)
-                .is_some_and(|found| found.is_certified),
-            _ => false,
-        };
+        let is_certified = session.end().is_some_and(|end| end.is_certified(&self.setup));
         let (end, measurements) = (session.end().cloned(), simulator.measurements(seat.into()));
         let (rollbacks, evidence) =
             (session.rollbacks(), reports.paths().map(Path::to_owned).collect());

@@ -130,7 +130,8 @@ impl DesyncReports {
         };
         open.lacking = open.lacking.without(from);
         let (_, signed) = decode::<(Frame, SignedDump)>(contents)?;
-        if signed.verify(setup).is_none_or(|dump| (dump.peer, dump.reached.frame) != (from, frame)) {
+        if signed.verify(setup).is_none_or(|dump| (dump.peer, dump.reached.frame) != (from, frame))
+        {
             // A peer that differs at frame 0 may honestly have signed for a different setup.
             return if frame == Frame(0) { Ok(()) } else { Err(PacketError::Forged) };
         }

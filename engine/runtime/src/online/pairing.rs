@@ -2,7 +2,7 @@
 //!
 //! QUIC delays an acknowledgement by at most the round trip, so on a short link it answers every
 //! packet with another that is nearly as large. Such a link has the time to spare: a tick with
-//! nothing new waits for the next. A tick whose datagrams have grown holds a command, and does not.
+//! nothing new waits for the next. A tick that the session calls urgent never waits.
 
 use bytes::Bytes;
 
@@ -17,8 +17,6 @@ const MANY_PEERS: usize = 7;
 pub(super) struct Pairing {
     waiting: Vec<Bytes>,
     has_waited: bool,
-    tick_bytes: usize,
-    last_tick_bytes: usize,
     is_worthwhile: bool,
 }
 
@@ -28,18 +26,15 @@ impl Pairing {
     }
 
     pub(super) fn push(&mut self, datagram: &[u8]) {
-        self.tick_bytes += datagram.len();
         self.waiting.push(Bytes::copy_from_slice(datagram));
     }
 
     /// Ends a tick, and sends what should go now.
-    pub(super) fn flush(&mut self, send: impl FnOnce(&[Bytes])) {
-        let has_grown = self.tick_bytes > self.last_tick_bytes;
-        self.last_tick_bytes = std::mem::take(&mut self.tick_bytes);
+    pub(super) fn flush(&mut self, is_urgent: bool, send: impl FnOnce(&[Bytes])) {
         if self.waiting.is_empty() {
             return;
         }
-        self.has_waited = self.is_worthwhile && !self.has_waited && !has_grown;
+        self.has_waited = self.is_worthwhile && !self.has_waited && !is_urgent;
         if !self.has_waited {
             send(&self.waiting);
             self.waiting.clear();
@@ -51,27 +46,27 @@ impl Pairing {
 mod tests {
     use super::*;
 
-    /// How many datagrams go out in each tick, given the size of each tick's datagram.
-    fn sent(round_trip_ms: u16, peers: usize, sizes: &[usize]) -> Vec<usize> {
+    /// How many datagrams go out in each tick. An urgent tick is written `!`, and a quiet one `.`.
+    fn sent(round_trip_ms: u16, peers: usize, ticks: &str) -> Vec<usize> {
         let mut pairing = Pairing::default();
         pairing.set_round_trip(round_trip_ms, peers);
-        let tick = |size: &usize| {
+        let tick = |mark| {
             let mut count = 0;
-            pairing.push(&vec![0; *size]);
-            pairing.flush(|datagrams| count = datagrams.len());
+            pairing.push(&[0]);
+            pairing.flush(mark == '!', |datagrams| count = datagrams.len());
             count
         };
-        sizes.iter().map(tick).collect()
+        ticks.chars().map(tick).collect()
     }
 
     #[test]
     fn quiet_ticks_go_in_pairs_and_a_command_goes_at_once() {
-        assert_eq!(sent(5, 8, &[35, 35, 35, 41, 41, 35, 35, 41]), [1, 0, 2, 1, 0, 2, 0, 2]);
+        assert_eq!(sent(5, 8, "!..!...!"), [1, 0, 2, 1, 0, 2, 0, 2]);
     }
 
     #[test]
     fn nothing_waits_on_a_long_link_or_in_a_small_match() {
-        assert_eq!(sent(120, 8, &[35; 3]), [1; 3]);
-        assert_eq!(sent(5, 6, &[35; 3]), [1; 3]);
+        assert_eq!(sent(120, 8, "..."), [1; 3]);
+        assert_eq!(sent(5, 6, "..."), [1; 3]);
     }
 }

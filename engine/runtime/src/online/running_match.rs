@@ -13,8 +13,8 @@ use super::pairing::Pairing;
 use super::{Network, PeerState, Report, SpectatorFeed};
 use crate::lock;
 
-/// Stores the final frames of each match. It runs on the match's thread, with the session unlocked. After an error it gets no
-/// more of that match.
+/// Stores the final frames of each match. It runs on the match's thread, with the session
+/// unlocked. After an error it gets no more of that match.
 pub trait Recorder: Send {
     /// A match begins. Its frames follow from the first, also after a rejoin.
     fn start(&mut self, setup: &Setup) -> Result<(), String>;
@@ -64,8 +64,7 @@ pub struct Played {
 impl Played {
     /// Whether it has a result that enough peers have signed.
     pub fn is_certified(&self) -> bool {
-        let End::Agreed { last, outcome, certificate } = &self.end else { return false };
-        certificate.examine(&self.setup, last, outcome).is_some_and(|found| found.is_certified)
+        self.end.is_certified(&self.setup)
     }
 }
 
@@ -205,8 +204,10 @@ impl<G: Game> RunningMatch<G> {
                 pairing.push(&self.datagram);
             }
         }
+        let urgent = session.take_urgent();
         for (key, pairing) in &mut self.pairings {
-            pairing.flush(|datagrams| network.send_datagrams(*key, datagrams));
+            let is_urgent = self.setup.peer_of(*key).is_some_and(|peer| urgent.contains(peer));
+            pairing.flush(is_urgent, |datagrams| network.send_datagrams(*key, datagrams));
         }
         while let Some((to, transfer)) = session.poll_parcel() {
             if let Some(key) = self.setup.key_of(to) {

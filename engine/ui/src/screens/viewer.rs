@@ -19,7 +19,7 @@ use crate::widgets::{NARROW, page, takes_escape};
 /// How long a file is waited for before a page says so. Only a pipe or a slow disk takes longer.
 const FILE_TIMEOUT: Duration = Duration::from_secs(1);
 /// A file counts as a live match for this long after it has grown.
-const LIVE_TIMEOUT: Duration = gemlock_net::PATIENCE;
+const LIVE_TIMEOUT: Duration = gemlock_net::ABANDON_TIMEOUT;
 
 /// Waits for a replay's header, which says what game it is of.
 pub(crate) struct LoadingScreen {

@@ -6,7 +6,7 @@ use egui::{Ui, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use gemlock_core::{Seat, Setup};
-use gemlock_descent::trial::Trial;
+use gemlock_descent::sandbox::Sandbox;
 use gemlock_descent::{Command, Descent, Screen, Slot, Spot};
 use gemlock_viewer::{Controls, Interface, Keys, Showing, Sounds};
 
@@ -16,15 +16,15 @@ use crate::DescentInterface;
 #[test]
 fn a_weapon_is_dragged_into_the_bag_and_a_raid_is_started() {
     let setup = Setup::new::<Descent>("raid", 1, 1).unwrap();
-    let (mut trial, keys) = (Trial::new(&setup).unwrap(), Keys::new(DescentInterface::ACTIONS));
+    let (mut sandbox, keys) = (Sandbox::new(&setup).unwrap(), Keys::new(DescentInterface::ACTIONS));
     let mut interface =
-        DescentInterface::new(&setup, trial.world.game(), Some(Seat(0)), Path::new(""));
+        DescentInterface::new(&setup, sandbox.world.game(), Some(Seat(0)), Path::new(""));
     let play = |ui: &mut Ui, issued: &mut Vec<Command>| {
         let mut sounds = Sounds::default();
         let mut controls = Controls::new(&keys, &mut sounds);
-        interface.control(ui, &Showing::new(&trial.world, 0.0), &mut controls);
+        interface.control(ui, &Showing::new(&sandbox.world, 0.0), &mut controls);
         for command in controls.commands {
-            _ = trial.tries(command);
+            _ = sandbox.try_command(command);
             issued.push(command);
         }
     };

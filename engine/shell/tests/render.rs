@@ -122,13 +122,6 @@ fn draws_a_views_panels_over_its_scene() {
 }
 
 #[test]
-fn draws_a_views_panels_over_its_scene() {
-    let folder = Folder::new();
-    assert_eq!(folder.render("x.png", &["--board", "1", "--size", "320x180"]), Ok(Status::Fine));
-    assert_eq!(folder.picture(), ([320, 180], [10, 120, 230]));
-}
-
-#[test]
 fn draws_a_replay_that_was_cut_short_and_says_so() {
     let folder = Folder::new();
     let whole = fs::read(folder.path("match.replay")).unwrap();

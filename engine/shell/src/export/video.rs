@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use gemlock_cli::terminal::Progress;
-use gemlock_cli::{Disk, Storage, Error, OutputFile, PlayInTerminal, ReplayFile, Status};
+use gemlock_cli::{Disk, Error, OutputFile, PlayInTerminal, ReplayFile, Status, Storage};
 use gemlock_core::{Frame, Game};
 use gemlock_renderer::{Color, Scene};
 use gemlock_viewer::{Still, StillRenderer, Theatre};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gemlock_core::replay::{SeekableReplay, Replay, ReplayError};
+use gemlock_core::replay::{Replay, ReplayError, SeekableReplay};
 use gemlock_core::{Frame, Game, SetupError};
 use web_time::Instant;
 

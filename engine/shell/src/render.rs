@@ -51,7 +51,7 @@ impl Render {
 
         let [width, height] = self.size;
         let scene = Scene::new(width, height, Color::BLACK);
-        let (still, status) = (view.draw_frame)(&file, frame, focus, scene)?;
+        let (still, status) = (view.front)(&file, frame, focus, scene)?;
         output.write(&still.into_png().map_err(Error::new)?)?;
 
         let out = self.out.to_string_lossy();

@@ -112,28 +112,21 @@ fn a_maze_is_pasted_saved_and_loaded_as_text_and_a_wrong_one_is_explained() {
     player.0.event(Event::Text("Моя стена".into()));
     player.run_frames(2);
     player.click_all(&["Save", "Clear"]);
-    let saved = player.0.state().folder.path().join("mazes/Моя стена.txt");
-    assert_eq!(
-        (
-            std::fs::read_to_string(saved).unwrap(),
-            player.interface().state.template().cells().len()
-        ),
-        (walled, 0)
-    );
+    let saved = player.0.state().folder.read("mazes/Моя стена.txt");
+    assert_eq!((saved, player.interface().state.template().cells().len()), (walled, 0));
     player.click("Моя стена");
     assert_eq!(player.interface().state.template().cells().len(), 3);
 }
 
 #[test]
 fn a_template_file_that_cannot_be_read_is_never_written_over() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("template.txt");
-    std::fs::write(&path, "S..x..E").unwrap();
+    let folder = Folder::default();
+    folder.write("template.txt", "S..x..E");
     let mut player = TestPlayer::with_folder("solo", 1, "", folder);
     assert!(player.has_label("template.txt: line 1, column 4"));
     player.click_all(&["Maze", "Suggest"]);
     assert!(player.interface().state.template().path_length() > 300.0);
-    assert_eq!(std::fs::read_to_string(path).unwrap(), "S..x..E");
+    assert_eq!(player.0.state().folder.read("template.txt"), "S..x..E");
 }
 
 #[test]
@@ -142,15 +135,14 @@ fn an_order_of_building_that_cannot_be_read_is_never_written_over() {
     player.press(Modifiers::NONE, Key::M);
     player.drag((8, 10), (10, 10));
     let folder = player.0.into_state().folder;
-    let path = folder.path().join("template.order");
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), "8 10\n9 10\n10 10\n");
+    assert_eq!(folder.read("template.order"), "8 10\n9 10\n10 10\n");
 
     let mistyped = "10 10\n9\n8 10\n";
-    std::fs::write(&path, mistyped).unwrap();
+    folder.write("template.order", mistyped);
     let mut player = TestPlayer::with_folder("solo", 1, "", folder);
     assert!(player.has_label("template.order: line 2"));
     player.click_all(&["Maze", "Suggest"]);
-    assert_eq!(std::fs::read_to_string(path).unwrap(), mistyped);
+    assert_eq!(player.0.state().folder.read("template.order"), mistyped);
 }
 
 #[test]
@@ -164,8 +156,8 @@ fn a_template_that_is_replaced_is_not_lost() {
     let mut player =
         TestPlayer::with_folder("solo", 1, "extends = 'shuffled'", player.0.into_state().folder);
     player.click_all(&["Maze", "Suggest"]);
-    let earlier = player.0.state().folder.path().join("mazes/Earlier template 1.txt");
-    assert_eq!(std::fs::read_to_string(earlier).unwrap().matches('#').count(), 3);
+    let earlier = player.0.state().folder.read("mazes/Earlier template 1.txt");
+    assert_eq!(earlier.matches('#').count(), 3);
 }
 
 #[test]

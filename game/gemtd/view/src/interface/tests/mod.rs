@@ -5,6 +5,7 @@ mod scene;
 mod towers;
 
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Ui};
 use egui_kittest::Harness;
@@ -14,12 +15,26 @@ use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::{Board, Part, Phase, Tower, Turret};
 use gemlock_gemtd::{Command, Gem, Gold, Quality, board};
 use gemlock_renderer::Color;
-use gemlock_viewer::{Keys, Presence};
-use tempfile::TempDir;
+use gemlock_runtime::MemoryStorage;
+use gemlock_viewer::{Access, Keys, Presence, Storage};
 
 use super::*;
 
 const OWN: Seat = Seat(0);
+
+/// The game's folder, in memory.
+#[derive(Default)]
+struct Folder(Arc<MemoryStorage>);
+
+impl Folder {
+    fn read(&self, name: &str) -> String {
+        self.0.read_text(&Path::new("gemtd").join(name), 1 << 16).unwrap()
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        self.0.write(&Path::new("gemtd").join(name), text.as_bytes(), Access::Private).unwrap();
+    }
+}
 
 /// A match that advances one frame for each rendered frame.
 struct TestMatch {
@@ -32,7 +47,7 @@ struct TestMatch {
     wants_hints: bool,
     is_waiting: bool,
     scene: Scene,
-    folder: TempDir,
+    folder: Folder,
 }
 
 /// Sends input to a [`TestMatch`] as the player in seat [`OWN`].
@@ -47,7 +62,7 @@ impl TestMatch {
         showing.wants_hints = this.wants_hints;
         showing.presences = &this.presences;
         let mut controls = Controls::new(keys, &mut sounds);
-        controls.storage = std::sync::Arc::new(gemlock_store::Disk);
+        controls.storage = this.folder.0.clone();
         controls.is_busy = !queue.is_empty();
         interface.control(ui, &showing, &mut controls);
         scene.reset(1280, 720, Color::BLACK);
@@ -66,10 +81,10 @@ impl TestMatch {
 
 impl TestPlayer {
     fn new(mode: &str, players: usize, rules: &str) -> Self {
-        Self::with_folder(mode, players, rules, tempfile::tempdir().unwrap())
+        Self::with_folder(mode, players, rules, Folder::default())
     }
 
-    fn with_folder(mode: &str, players: usize, rules: &str, folder: TempDir) -> Self {
+    fn with_folder(mode: &str, players: usize, rules: &str, folder: Folder) -> Self {
         let rules = if rules.contains("extends") {
             rules.into()
         } else {
@@ -82,7 +97,7 @@ impl TestPlayer {
         let mut world = World::new(&setup).unwrap();
         world.listen();
         let state = TestMatch {
-            interface: GemTdInterface::new(&setup, world.game(), Some(OWN), folder.path()),
+            interface: GemTdInterface::new(&setup, world.game(), Some(OWN), Path::new("gemtd")),
             world,
             keys: Keys::new(GemTdInterface::ACTIONS),
             queue: VecDeque::new(),

@@ -7,8 +7,8 @@ use std::time::Instant;
 use iroh::endpoint::{Controller, ControllerFactory, RttEstimator};
 use noq_proto::congestion::CubicConfig;
 
-/// On a lossy link Cubic shrinks to two packets, and inputs then queue behind each burst of loss.
-/// This is room for eight seconds of them, and is small beside any home connection.
+/// The least congestion window. On a lossy link Cubic shrinks to two packets, and inputs then queue
+/// behind each burst of loss. This holds eight seconds of inputs.
 const MIN_WINDOW_BYTES: u64 = 16 << 10;
 
 /// Makes Cubic controllers whose window has a floor.

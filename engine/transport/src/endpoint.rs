@@ -4,10 +4,10 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use gemlock_core::Identity;
+use gemlock_core::{Identity, Key};
 use gemlock_net::lobby::Pass;
 use iroh::dns::DnsResolver;
-use iroh::endpoint::{AckFrequencyConfig, BindOpts, Builder, QuicTransportConfig, presets};
+use iroh::endpoint::{AckFrequencyConfig, BindOpts, Builder, Connection, QuicTransportConfig, presets};
 use iroh::{
     Endpoint, EndpointAddr, EndpointId, NetReportConfig, RelayMap, RelayMode, RelayUrl, SecretKey,
     TransportAddr,
@@ -16,14 +16,14 @@ use iroh::{
 use crate::congestion::FlooredCubic;
 use crate::{Error, Relay, web};
 
-/// The protocols that the players of one lobby speak to each other.
+/// The ALPN protocol names that the players of one lobby use.
 ///
-/// iroh offers an endpoint's addresses to whoever completes a handshake, before we can turn them
-/// away, and every spectator reads the players' keys in the replay. So in a match with a relay these
-/// names come from the players' pass, and a handshake without it fails at its first packet.
+/// iroh reveals an endpoint's addresses to whoever completes a handshake, before we can refuse
+/// them, and every spectator can read the players' keys in the replay. So in a match with a relay
+/// these names derive from the players' pass, and a handshake without it fails at once.
 #[derive(Clone)]
 pub(crate) struct Alpns {
-    /// It is the same in every version, so that two versions can tell each other that they differ.
+    /// Lobby and match traffic. It has no version in it, so peers can report a version mismatch.
     pub(crate) game: Vec<u8>,
     /// A connection that carries nothing. It finds a peer's relay, or sets off hole punching.
     pub(crate) probe: Vec<u8>,
@@ -48,13 +48,13 @@ pub(crate) fn sockets(bind: Option<SocketAddr>) -> Vec<SocketAddr> {
     bind.map_or_else(everywhere, |socket| vec![socket])
 }
 
-/// The same interfaces, with the ports left open.
+/// The same interfaces, with ports that the system picks.
 pub(crate) fn on_any_port(sockets: &[SocketAddr]) -> Vec<SocketAddr> {
     sockets.iter().map(|socket| (socket.ip(), 0).into()).collect()
 }
 
-/// Listens on the sockets, or only at the relay if there are none. Where a port is left open, it
-/// tries that of the `former` sockets first, since the other peers keep dialling those.
+/// Listens on the sockets, or only at the relay if there are none. For a socket with port 0 it
+/// first tries the port of the `former` sockets, since the other peers keep dialling those.
 pub(crate) async fn open(
     identity: &Identity,
     relay: &Relay,
@@ -74,8 +74,8 @@ pub(crate) async fn open(
     }
 }
 
-/// An endpoint that only calls out, through relays and under a new key.
-pub(crate) async fn open_scout(relay: &Relay) -> Result<Endpoint, Error> {
+/// An endpoint that only dials, through relays and under a new key.
+pub(crate) async fn open_locator(relay: &Relay) -> Result<Endpoint, Error> {
     let builder = builder(&Identity::from_secret(crate::random()?), relay);
     bind(builder.relay_mode(RelayMode::Custom(RelayMap::empty())), &[]).await
 }
@@ -101,13 +101,21 @@ fn builder(identity: &Identity, relay: &Relay) -> Builder {
 
 async fn bind(mut builder: Builder, sockets: &[SocketAddr]) -> Result<Endpoint, Error> {
     for (index, socket) in sockets.iter().enumerate() {
-        // The second is for IPv6, which a machine may lack.
+        // The second socket is for IPv6, which a machine may lack.
         let options = BindOpts::default().set_is_required(index == 0);
         builder = builder
             .bind_addr_with_opts(*socket, options)
             .map_err(|error| crate::bind_error(&error))?;
     }
     builder.bind().await.map_err(|error| crate::bind_error(&error))
+}
+
+pub(crate) fn own_key(endpoint: &Endpoint) -> Key {
+    Key(*endpoint.id().as_bytes())
+}
+
+pub(crate) fn remote_key(connection: &Connection) -> Key {
+    Key(*connection.remote_id().as_bytes())
 }
 
 /// Where to dial a peer.

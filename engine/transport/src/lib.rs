@@ -7,29 +7,18 @@
 //! The protocol's logic is in `gemlock-runtime`, and a player's files are in `gemlock-store`. Their
 //! types that [`Online`] takes and gives are re-exported here.
 
-mod addresses;
 mod congestion;
-mod dialer;
-mod driver;
 mod endpoint;
 mod follow;
-mod gallery;
-#[cfg(test)]
-mod gallery_tests;
 mod mesh;
 mod online;
-#[cfg(test)]
-mod online_tests;
 mod relay;
 #[cfg(feature = "relay-server")]
 mod relay_server;
 #[cfg(all(test, feature = "relay-server"))]
 mod relay_tests;
 mod spectator;
-#[cfg(test)]
-mod tests;
 mod web;
-mod wire;
 
 pub use follow::follow;
 pub use gemlock_runtime::online::{
@@ -42,7 +31,7 @@ pub use online::{Online, Participant};
 #[cfg(feature = "relay-server")]
 pub use relay_server::{RelayServer, TlsFiles};
 
-/// iroh's errors say what was tried, and only the innermost says what went wrong.
+/// Keeps the innermost cause of iroh's error, since the outer ones only name the operation.
 fn bind_error(error: &(dyn std::error::Error + 'static)) -> Error {
     let causes = std::iter::successors(Some(error), |error| error.source());
     Error::Bind(causes.last().unwrap_or(error).to_string())

@@ -24,7 +24,7 @@ pub(crate) fn urls(relay: &Relay) -> Vec<RelayUrl> {
 
 pub(crate) fn mode(relay: &Relay) -> RelayMode {
     let config = |url: &RelayUrl| match url.scheme() {
-        // Without TLS there is no usual port for address discovery, so it shares the number.
+        // Without TLS, address discovery has no standard port, so it uses the HTTP port's number.
         "http" => {
             RelayConfig::new(url.clone(), url.port_or_known_default().map(RelayQuicConfig::new))
         }
@@ -57,8 +57,8 @@ pub(crate) fn trust(relay: &Relay) -> CaTlsConfig {
     }
 }
 
-/// Hole punching needs the relay to tell us our public address, which it does over QUIC and so with
-/// a certificate. A relay on plain HTTP has no name to prove, so its own certificate must do.
+/// Accepts any certificate. Hole punching needs the relay to report our public address, which it
+/// does over QUIC and so with TLS. A relay on plain HTTP has only a self-signed certificate.
 #[derive(Debug)]
 struct AnyCertificate(WebPkiSupportedAlgorithms);
 

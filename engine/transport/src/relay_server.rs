@@ -1,4 +1,4 @@
-//! A relay: it tells peers their public addresses, and carries packets for those that cannot meet.
+//! A relay: it reports peers' public addresses, and forwards packets where no direct path exists.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::num::NonZeroU32;
@@ -32,9 +32,9 @@ pub struct RelayServer {
 /// A certificate chain and its private key, in PEM. They are read again every day.
 #[derive(Clone, Debug)]
 pub struct TlsFiles {
-    /// The chain.
+    /// The certificate chain's file.
     pub certificate: PathBuf,
-    /// The key.
+    /// The private key's file.
     pub key: PathBuf,
 }
 
@@ -77,7 +77,8 @@ fn relay(http: SocketAddr) -> RelayConfig {
 
 async fn spawn(relay: Option<RelayConfig>, quic: Option<QuicConfig>) -> Result<Server, Error> {
     let mut config = ServerConfig::default();
-    (config.relay, config.quic) = (relay, quic);
+    config.relay = relay;
+config.quic = quic;
     Server::spawn(config).await.map_err(|error| crate::bind_error(&error))
 }
 

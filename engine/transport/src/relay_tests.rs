@@ -9,12 +9,12 @@ use iroh::endpoint::Connection;
 use iroh::{Endpoint, EndpointId};
 
 use crate::endpoint::{self, Alpns};
-use crate::gallery::{self, Call, Gallery, Word};
 use crate::mesh::Mesh;
-use crate::online_tests::{LOOPBACK, participant};
-use crate::tests::next;
+use crate::mesh::tests::next;
+use crate::online::tests::{LOOPBACK, participant};
+use crate::spectator::{self, Subscription, SpectatorServer, ServerMessage};
 use crate::{Hosting, Invite, Online, Relay, RelayServer};
-use gemlock_runtime::online::NetworkEvent;
+use gemlock_runtime::online::{Network, NetworkEvent};
 
 fn relay() -> (RelayServer, Relay) {
     let server = RelayServer::start(LOOPBACK, None).unwrap();
@@ -37,7 +37,7 @@ async fn connect(from: &Endpoint, to: Key, relay: &Relay, alpn: &[u8]) -> Option
 }
 
 /// The other feeders that a spectator is told of.
-async fn company(connection: &Connection, call: &Call) -> Vec<(Key, Contact)> {
+async fn other_servers(connection: &Connection, call: &Subscription) -> Vec<(Key, Contact)> {
     let version = PROTOCOL_VERSION.to_le_bytes();
     let call = postcard::to_extend(call, version.to_vec()).unwrap();
     connection.open_uni().await.unwrap().write_all(&call).await.unwrap();
@@ -48,8 +48,8 @@ async fn company(connection: &Connection, call: &Call) -> Vec<(Key, Contact)> {
         let mut word = vec![0; u32::from_le_bytes(length) as usize];
         stream.read_exact(&mut word).await.unwrap();
         match postcard::from_bytes(&word[version.len()..]).unwrap() {
-            Word::Pulse { company, .. } if company.is_empty() => {}
-            Word::Pulse { company, .. } => return company,
+            ServerMessage::Heartbeat { other_servers, .. } if other_servers.is_empty() => {}
+            ServerMessage::Heartbeat { other_servers, .. } => return other_servers,
             word => panic!("{word:?}"),
         }
     }
@@ -73,13 +73,13 @@ fn a_spectator_learns_no_address_of_players_who_have_a_direct_link() {
     crate::runtime().unwrap().block_on(async {
         let identity = Identity::from_secret([3; 32]);
         let spectator = endpoint::open(&identity, &relay, &[], &[LOOPBACK], &[]).await.unwrap();
-        let fed = connect(&spectator, to_guest.host, &relay, gallery::ALPN).await.unwrap();
-        let call = Call { proof: to_guest.pass.prove(identity.key(), to_guest.host), has: None };
-        assert_eq!(company(&fed, &call).await, [(to_host.host, Contact::default())]);
+        let fed = connect(&spectator, to_guest.host, &relay, spectator::ALPN).await.unwrap();
+        let call = Subscription { proof: to_guest.pass.prove(identity.key(), to_guest.host), position: None };
+        assert_eq!(other_servers(&fed, &call).await, [(to_host.host, Contact::default())]);
 
         // The players' own keys are in every replay, and complete no handshake without their pass.
         let guessed = Alpns::new(&relay, to_host.pass);
-        for alpn in [gallery::ALPN, b"gemlock", &guessed.game, &guessed.probe] {
+        for alpn in [spectator::ALPN, b"gemlock", &guessed.game, &guessed.probe] {
             assert!(connect(&spectator, host.key(), &relay, alpn).await.is_none());
         }
 
@@ -97,24 +97,24 @@ fn a_relay_that_throttles_is_noticed_by_the_sender() {
     let ((_server, relay), pass) = (relay(), Pass([1; 16]));
     crate::runtime().unwrap().block_on(async {
         let open = async |number| {
-            let (identity, gallery) = (Identity::from_secret([number; 32]), Gallery::new(pass));
-            let mesh = Mesh::open(&identity, &relay, pass, &gallery, &[], &[]).await.unwrap();
+            let (identity, spectator_server) = (Identity::from_secret([number; 32]), SpectatorServer::new(pass));
+            let mesh = Mesh::open(&identity, &relay, pass, &spectator_server, &[], &[]).await.unwrap();
             mesh.online().await;
             (mesh, identity.key())
         };
         let ((mut sender, from), (mut receiver, to)) = (open(1).await, open(2).await);
-        receiver.keep([(from, None)].into_iter());
-        sender.keep([(to, Some(&Contact::default()))].into_iter());
+        receiver.set_members(&mut [(from, None)].into_iter());
+        sender.set_members(&mut [(to, Some(&Contact::default()))].into_iter());
         assert_eq!(next(&mut sender).await, NetworkEvent::Connected(to));
         assert_eq!(next(&mut receiver).await, NetworkEvent::Connected(from));
         assert!(!sender.is_throttled());
 
-        sender.wire(to).unwrap().send_message(vec![1]);
+        sender.connection(to).unwrap().send_message(vec![1]);
         for _ in 0..100 {
             if sender.is_throttled() {
                 break;
             }
-            sender.wire(to).unwrap().send_parcel(vec![7; 1 << 20]);
+            sender.connection(to).unwrap().send_transfer(vec![7; 1 << 20]);
             while !matches!(next(&mut receiver).await, NetworkEvent::Transfer(..)) {}
         }
         assert_eq!([sender.is_throttled(), receiver.is_throttled()], [true, false]);

@@ -18,7 +18,7 @@ use gemlock_store::Disk;
 
 use self::http::HttpClient;
 use crate::Invite;
-use crate::spectator::{Sighting, spectate};
+use crate::spectator::{SpectatorEvent, spectate};
 
 const FILE_POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// This much of a growing file's start must stay the same. It holds the match's id.
@@ -26,7 +26,7 @@ const KNOWN_BYTES: usize = 256;
 /// The thread waits while this many pieces have not been received.
 const MAX_QUEUED_PIECES: usize = 64;
 
-/// Takes more of the replay, which may be no bytes, and the source's status. Returns whether to go on.
+/// Receives the replay's next bytes, if any, and the source's status. Returns whether to go on.
 type Deliver<'a> = &'a mut dyn FnMut(&[u8], FeedStatus) -> bool;
 
 /// Starts to receive a replay. The thread ends soon after the stream is dropped.
@@ -69,20 +69,18 @@ fn follow_invite(
     bind: Option<SocketAddr>,
     deliver: Deliver<'_>,
 ) -> Result<(), Error> {
-    // What the last pulse said also holds for the bytes after it.
+    // The status of the last heartbeat also holds for the bytes after it.
     let mut status = FeedStatus::Live;
-    Ok(spectate(invite, bind, |sighting| match sighting {
-        Sighting::Bytes(bytes) => deliver(bytes, status.clone()),
-        Sighting::Searching => deliver(&[], FeedStatus::Retrying("calling the players".into())),
-        Sighting::Paused(peer) => {
-            status = FeedStatus::Paused(peer);
-            deliver(&[], status.clone())
-        }
-        _ => {
-            status = FeedStatus::Live;
-            deliver(&[], status.clone())
-        }
-    })?)
+    let on_event = |event: SpectatorEvent<'_>| {
+        status = match event {
+            SpectatorEvent::Bytes(bytes) => return deliver(bytes, status.clone()),
+            SpectatorEvent::Searching => return deliver(&[], FeedStatus::Retrying("calling the players".into())),
+            SpectatorEvent::Paused(peer) => FeedStatus::Paused(peer),
+            SpectatorEvent::Heartbeat => FeedStatus::Live,
+        };
+        deliver(&[], status.clone())
+    };
+    Ok(spectate(invite, bind, on_event)?)
 }
 
 /// A peer that rejoins writes its replay afresh, with the same bytes. So the path is opened anew each
@@ -114,14 +112,14 @@ fn follow_file(path: &Path, deliver: Deliver<'_>) -> Result<(), Error> {
 }
 
 fn follow_url(url: &str, deliver: Deliver<'_>) -> Result<(), Error> {
-    let (client, mut follower) =
-        (HttpClient::new(url)?, Follower::new(url, None).map_err(Error::new)?);
+    let client = HttpClient::new(url)?;
+let mut follower = Follower::new(url, None).map_err(Error::new)?;
     let (started, mut status) = (Instant::now(), FeedStatus::Unconfirmed);
     while let Some(request) = follower.request() {
         sleep(request.wait);
         let body = client.get(&request);
         let bytes = follower.on_response(body, started.elapsed()).map_err(Error::new)?;
-        // While segments are being fetched the status is of a later time than the bytes so far.
+        // While old segments are being fetched, the follower's status is newer than their bytes.
         let is_catching_up = follower.request().is_some_and(|next| next.wait.is_zero());
         if !is_catching_up {
             status = follower.status();

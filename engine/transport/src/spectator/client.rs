@@ -1,4 +1,4 @@
-//! Follows a match from outside, fed by whichever peer will.
+//! The spectator's side: receives a match from any of its peers, and moves on when one fails.
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -11,42 +11,41 @@ use iroh::endpoint::{Connection, RecvStream};
 use iroh::{Endpoint, EndpointId};
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::gallery::{ALPN, Call, SILENCE, Word};
+use super::{ALPN, Subscription, SILENCE_TIMEOUT, ServerMessage, encode};
 use crate::{Error, Invite, Relay, SpectateError, endpoint};
 
-/// Give up when the invite's peer has never answered, and has been called in vain for so long.
+/// Give up after failing for this long, if no peer has ever served us.
 const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_secs(8);
-/// Give up when we have been fed before, and all peers have been called in vain for so long.
+/// Give up after failing for this long, if a peer has served us before.
 const ABANDON_TIMEOUT: Duration = Duration::from_secs(30);
-/// Open a new endpoint after calling in vain for so long. After an outage or a sleep, the old one
+/// Open a new endpoint after failing for this long. After an outage or a system sleep, the old one
 /// may be slow to find its relay again.
 const REOPEN_INTERVAL: Duration = Duration::from_secs(10);
 const DIAL_TIMEOUT: Duration = Duration::from_secs(3);
-const REDIAL: Duration = Duration::from_millis(200);
-/// A failed call that took longer spanned a sleep of this program.
-const LONGEST_CALL: Duration = DIAL_TIMEOUT.saturating_add(Duration::from_secs(2));
+const REDIAL_INTERVAL: Duration = Duration::from_millis(200);
+/// A failed attempt that took longer than this spanned a system sleep.
+const MAX_ATTEMPT_TIME: Duration = DIAL_TIMEOUT.saturating_add(Duration::from_secs(2));
 
-/// What a spectator hears.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Sighting<'a> {
-    /// A peer still feeds us, and has nothing new.
-    Pulse,
-    /// A peer still feeds us, and this one has paused the match. It comes in place of each pulse.
+pub(crate) enum SpectatorEvent<'a> {
+    /// The server is still there, and has nothing new.
+    Heartbeat,
+    /// This peer has paused the match. It replaces each heartbeat during the pause.
     Paused(Peer),
     /// More of the match's replay. The first bytes hold its whole header.
     Bytes(&'a [u8]),
-    /// The peer that fed us is gone, and we call the others.
+    /// The server is gone, and we are dialling the others.
     Searching,
 }
 
-/// Follows the match of an invite of either kind until its replay is complete, or until `hear`
-/// returns `false`. It blocks, and calls `hear` every few seconds at least. Each call has a new key,
-/// so players do not learn who watches. If the match has a relay, all goes through that, and `bind`
-/// is not used.
+/// Follows the match of a player's or spectator's invite until its replay is complete, or
+/// `on_event` returns `false`. It blocks, and calls `on_event` at least every few seconds. Each run
+/// has a new key, so players do not learn who watches. With a relay, all traffic goes through that,
+/// and `bind` is ignored.
 pub(crate) fn spectate(
     invite: &Invite,
     bind: Option<SocketAddr>,
-    hear: impl FnMut(Sighting<'_>) -> bool,
+    on_event: impl FnMut(SpectatorEvent<'_>) -> bool,
 ) -> Result<(), Error> {
     let (runtime, identity) = (crate::runtime()?, Identity::from_secret(crate::random()?));
     let result = runtime.block_on(async {
@@ -60,11 +59,11 @@ pub(crate) fn spectate(
             sockets,
             endpoint,
             replay: None,
-            hear,
-            words_heard: 0,
+            on_event,
+            messages_received: 0,
         };
         let result = spectator.follow().await;
-        let _ = timeout(REDIAL, spectator.endpoint.close()).await;
+        let _ = timeout(REDIAL_INTERVAL, spectator.endpoint.close()).await;
         Ok(result?)
     });
     runtime.shutdown_background();
@@ -76,55 +75,55 @@ struct Spectator<F> {
     identity: Identity,
     sockets: Vec<SocketAddr>,
     endpoint: Endpoint,
-    /// In the order in which they are called.
+    /// The known servers, in the order in which they are dialled.
     peers: VecDeque<(Key, Contact)>,
     replay: Option<Replay>,
-    hear: F,
-    /// How many came from peers that had given us a place.
-    words_heard: u64,
+    on_event: F,
+    /// The number of messages from servers that had admitted us.
+    messages_received: u64,
 }
 
-/// The calls that have failed since we were last fed, or woke up. Only the time that they took
-/// counts, so it does not matter whether the clock runs on during a sleep.
+/// The failed attempts since we were last served, or woke up. Only the time that they took counts,
+/// so it does not matter whether the clock runs during a system sleep.
 #[derive(Default)]
 struct Search {
-    calls: usize,
+    attempts: usize,
     spent: Duration,
 }
 
 impl Search {
     /// Returns whether it is time for a new endpoint.
-    fn on_failed_call(&mut self, took: Duration) -> bool {
-        if took > LONGEST_CALL {
+    fn on_failed_attempt(&mut self, took: Duration) -> bool {
+        if took > MAX_ATTEMPT_TIME {
             *self = Self::default();
             return false;
         }
         let intervals = |search: &Self| search.spent.as_secs() / REOPEN_INTERVAL.as_secs();
         let before = intervals(self);
-        self.calls += 1;
+        self.attempts += 1;
         self.spent += took;
         intervals(self) > before
     }
 
-    /// Whether it has lasted its time, and has tried each peer.
+    /// Whether the search has timed out and has tried each peer.
     fn is_exhausted(&self, timeout: Duration, peers: usize) -> bool {
-        self.spent >= timeout && self.calls >= peers
+        self.spent >= timeout && self.attempts >= peers
     }
 }
 
-impl<F: FnMut(Sighting<'_>) -> bool> Spectator<F> {
+impl<F: FnMut(SpectatorEvent<'_>) -> bool> Spectator<F> {
     async fn follow(&mut self) -> Result<(), SpectateError> {
         let (mut search, mut failure) = (Search::default(), SpectateError::Unreachable);
         loop {
             let (key, contact) = self.peers[0].clone();
             self.peers.rotate_left(1);
-            let (started, heard_before) = (Instant::now(), self.words_heard);
-            let heard = match timeout(DIAL_TIMEOUT, self.call(key, &contact)).await {
-                Ok(Some((_connection, stream))) => self.listen(key, stream).await,
+            let (started, received_before) = (Instant::now(), self.messages_received);
+            let result = match timeout(DIAL_TIMEOUT, self.subscribe(key, &contact)).await {
+                Ok(Some((_connection, stream))) => self.receive(key, stream).await,
                 _ => Err(SpectateError::Unreachable),
             };
-            let was_fed = self.words_heard > heard_before;
-            match heard {
+            let was_fed = self.messages_received > received_before;
+            match result {
                 Ok(()) => return Ok(()),
                 Err(SpectateError::Unreachable) if was_fed => failure = SpectateError::Deserted,
                 Err(SpectateError::Unreachable) => {}
@@ -133,16 +132,16 @@ impl<F: FnMut(Sighting<'_>) -> bool> Spectator<F> {
                 }
                 Err(error) => failure = error,
             }
-            if !(self.hear)(Sighting::Searching) {
+            if !(self.on_event)(SpectatorEvent::Searching) {
                 return Ok(());
             }
-            sleep(REDIAL).await;
+            sleep(REDIAL_INTERVAL).await;
             if was_fed {
                 search = Search::default();
                 continue;
             }
-            let needs_endpoint = search.on_failed_call(started.elapsed());
-            let limit = if self.words_heard > 0 { ABANDON_TIMEOUT } else { FIRST_ANSWER_TIMEOUT };
+            let needs_endpoint = search.on_failed_attempt(started.elapsed());
+            let limit = if self.messages_received > 0 { ABANDON_TIMEOUT } else { FIRST_ANSWER_TIMEOUT };
             if search.is_exhausted(limit, self.peers.len()) {
                 return Err(failure);
             }
@@ -162,62 +161,62 @@ impl<F: FnMut(Sighting<'_>) -> bool> Spectator<F> {
         }
     }
 
-    async fn call(&self, key: Key, contact: &Contact) -> Option<(Connection, RecvStream)> {
+    async fn subscribe(&self, key: Key, contact: &Contact) -> Option<(Connection, RecvStream)> {
         // A feeder may have moved to any of the relays.
-        let feeder = EndpointId::from_bytes(&key.0).ok()?;
+        let server = EndpointId::from_bytes(&key.0).ok()?;
         let address =
-            endpoint::address(feeder, &contact.sockets, crate::relay::urls(&self.invite.relay));
+            endpoint::address(server, &contact.sockets, crate::relay::urls(&self.invite.relay));
         let connection = self.endpoint.connect(address, ALPN).await.ok()?;
-        let call = Call {
-            proof: self.invite.pass.prove(Key(*self.endpoint.id().as_bytes()), key),
-            has: self.replay.as_ref().map(|replay| (replay.setup().match_id, replay.frames())),
+        let request = Subscription {
+            proof: self.invite.pass.prove(self.identity.key(), key),
+            position: self.replay.as_ref().map(|replay| (replay.setup().match_id, replay.frames())),
         };
-        let call = postcard::to_extend(&call, PROTOCOL_VERSION.to_le_bytes().to_vec()).ok()?;
         // A stream that is dropped is finished.
-        connection.open_uni().await.ok()?.write_all(&call).await.ok()?;
+        connection.open_uni().await.ok()?.write_all(&encode(&request)?).await.ok()?;
         let stream = connection.accept_uni().await.ok()?;
-        Some((connection, stream))
+Some((connection, stream))
     }
 
-    /// Returns `Ok` when there is nothing more to do.
-    async fn listen(&mut self, feeder: Key, mut stream: RecvStream) -> Result<(), SpectateError> {
-        // A peer that turns us away names its company first.
+    /// Returns `Ok` when the replay is complete or `on_event` has asked to stop.
+    async fn receive(&mut self, server: Key, mut stream: RecvStream) -> Result<(), SpectateError> {
+        // Even a full server sends one heartbeat, so only a second message means we are admitted.
         let mut is_admitted = false;
         loop {
             let goes_on = match read(&mut stream).await? {
-                Word::Pulse { company, paused_by } => {
-                    self.meet(feeder, company);
+                ServerMessage::Heartbeat { other_servers, paused_by } => {
+                    self.learn_servers(server, other_servers);
                     match paused_by {
-                        // One who joins during a pause must not be told first that the match runs.
-                        Some(peer) if self.words_heard == 0 || is_admitted => {
-                            (self.hear)(Sighting::Paused(peer))
+                        // Report a pause in the first heartbeat too, or the match would first seem
+                        // to run.
+                        Some(peer) if self.messages_received == 0 || is_admitted => {
+                            (self.on_event)(SpectatorEvent::Paused(peer))
                         }
-                        _ => !is_admitted || (self.hear)(Sighting::Pulse),
+                        _ => !is_admitted || (self.on_event)(SpectatorEvent::Heartbeat),
                     }
                 }
-                Word::Blocks(blocks) => {
-                    let is_complete = self.take(&blocks).ok_or(SpectateError::Garbled)?;
+                ServerMessage::Blocks(blocks) => {
+                    let is_complete = self.append(&blocks).ok_or(SpectateError::Garbled)?;
                     is_admitted = true;
-                    (self.hear)(Sighting::Bytes(&blocks)) && !is_complete
+                    (self.on_event)(SpectatorEvent::Bytes(&blocks)) && !is_complete
                 }
-                Word::WrongInvite => return Err(SpectateError::WrongInvite),
-                Word::Full => return Err(SpectateError::Full),
-                Word::Gone => return Err(SpectateError::Deserted),
+                ServerMessage::WrongInvite => return Err(SpectateError::WrongInvite),
+                ServerMessage::Full => return Err(SpectateError::Full),
+                ServerMessage::MatchGone => return Err(SpectateError::Deserted),
             };
             if !goes_on {
                 return Ok(());
             }
             if std::mem::replace(&mut is_admitted, true) {
-                self.words_heard += 1;
+                self.messages_received += 1;
             }
         }
     }
 
-    /// Takes a feeder's word for where the others are. Those that it does not name are called last.
-    fn meet(&mut self, feeder: Key, company: Vec<(Key, Contact)>) {
-        let sound =
-            company.into_iter().filter(|(key, contact)| *key != feeder && contact.is_bounded());
-        for (key, contact) in sound.take(MAX_PEERS) {
+    /// Updates the known servers from a heartbeat. New ones are dialled first.
+    fn learn_servers(&mut self, server: Key, other_servers: Vec<(Key, Contact)>) {
+        let valid =
+            other_servers.into_iter().filter(|(key, contact)| *key != server && contact.is_bounded());
+        for (key, contact) in valid.take(MAX_PEERS) {
             match self.peers.iter_mut().find(|(known, _)| *known == key) {
                 Some(known) => known.1 = contact,
                 None => self.peers.push_front((key, contact)),
@@ -226,9 +225,9 @@ impl<F: FnMut(Sighting<'_>) -> bool> Spectator<F> {
         self.peers.truncate(2 * MAX_PEERS);
     }
 
-    /// Returns whether the replay is now complete. `None`, and nothing is kept, unless the bytes are
-    /// whole blocks that can follow.
-    fn take(&mut self, blocks: &[u8]) -> Option<bool> {
+    /// Appends blocks, and returns whether the replay is now complete. If they are not whole blocks
+    /// that continue it, it keeps nothing and returns `None`.
+    fn append(&mut self, blocks: &[u8]) -> Option<bool> {
         let Some(replay) = &mut self.replay else {
             self.replay = Replay::from_bytes(blocks.into()).ok().filter(is_whole);
             return self.replay.as_ref().map(Replay::is_complete);
@@ -250,13 +249,10 @@ fn is_whole(replay: &Replay) -> bool {
     }
 }
 
-async fn read(stream: &mut RecvStream) -> Result<Word, SpectateError> {
+async fn read(stream: &mut RecvStream) -> Result<ServerMessage, SpectateError> {
     let mut fill = async |bytes: &mut [u8]| {
-        timeout(SILENCE, stream.read_exact(bytes))
-            .await
-            .ok()
-            .and_then(Result::ok)
-            .ok_or(SpectateError::Unreachable)
+        let read = timeout(SILENCE_TIMEOUT, stream.read_exact(bytes)).await;
+read.ok().and_then(Result::ok).ok_or(SpectateError::Unreachable)
     };
     let mut length = [0; 4];
     fill(&mut length).await?;
@@ -275,25 +271,25 @@ async fn read(stream: &mut RecvStream) -> Result<Word, SpectateError> {
 mod tests {
     use super::*;
 
-    /// How many more calls that get no answer it takes to give up.
-    fn calls_left(mut search: Search, peers: usize) -> usize {
+    /// The number of further failed attempts until the search gives up.
+    fn attempts_left(mut search: Search, peers: usize) -> usize {
         let gives_up = |_: &usize| {
-            search.on_failed_call(DIAL_TIMEOUT + REDIAL);
+            search.on_failed_attempt(DIAL_TIMEOUT + REDIAL_INTERVAL);
             search.is_exhausted(ABANDON_TIMEOUT, peers)
         };
         (1..).find(gives_up).unwrap()
     }
 
     #[test]
-    fn a_search_lasts_30_s_and_until_each_peer_has_been_called() {
-        assert_eq!([2, 14].map(|peers| calls_left(Search::default(), peers)), [10, 14]);
+    fn a_search_lasts_30_s_and_until_each_peer_has_been_dialled() {
+        assert_eq!([2, 14].map(|peers| attempts_left(Search::default(), peers)), [10, 14]);
     }
 
     #[test]
     fn a_search_starts_again_after_a_sleep() {
-        let mut search = Search { calls: 9, spent: Duration::from_secs(29) };
-        search.on_failed_call(Duration::from_secs(3600));
+        let mut search = Search { attempts: 9, spent: Duration::from_secs(29) };
+        search.on_failed_attempt(Duration::from_secs(3600));
         assert!(!search.is_exhausted(ABANDON_TIMEOUT, 2));
-        assert_eq!(calls_left(search, 2), 10);
+        assert_eq!(attempts_left(search, 2), 10);
     }
 }

@@ -1,79 +1,79 @@
-//! One connection. Each end's first stream holds its lobby messages, each later one a parcel.
+//! One connection to a peer. Each end's first stream carries its lobby messages, and each later
+//! stream one transfer, such as a state image.
 
 use std::time::Duration;
 
 use bytes::Bytes;
 use gemlock_core::Key;
 use gemlock_net::lobby::{Link, MAX_MESSAGE_BYTES, MAX_STRANGER_BYTES};
-use gemlock_net::{MAX_PACKET_BYTES, MAX_PARCEL_BYTES};
-use iroh::endpoint::{Connection, ConnectionError, RecvStream, SendStream, VarInt};
+use gemlock_net::{MAX_PACKET_BYTES, MAX_PARCEL_BYTES, RateLimit};
+use iroh::endpoint::{Connection, ConnectionError, RecvStream, VarInt};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{Instant, Timeout, sleep, timeout};
+
+use crate::endpoint::remote_key;
 
 /// A peer that leaves so many messages unread loses its connection.
 const MAX_QUEUED_MESSAGES: usize = 128;
-/// Further parcels are dropped, and the session asks for them again.
-const MAX_QUEUED_PARCELS: usize = 32;
+/// Further transfers are dropped, and the session requests them again.
+const MAX_QUEUED_TRANSFERS: usize = 32;
 
-/// What is read from one connection in a second. The rest waits in QUIC's bounded buffers.
+/// The rate at which one connection is read. The rest waits in QUIC's bounded buffers.
 const MESSAGES_PER_SECOND: u32 = 200;
-const PARCELS_PER_SECOND: u32 = 200;
+const TRANSFERS_PER_SECOND: u32 = 200;
 const DATAGRAMS_PER_SECOND: u32 = 2000;
 
 /// How long the last messages may take to arrive when we leave.
-const FAREWELL: Duration = Duration::from_millis(700);
+const FLUSH_TIMEOUT: Duration = Duration::from_millis(700);
 
 /// The code that closes a connection for which a newer one of the same key has come.
 const REPLACED: VarInt = VarInt::from_u32(1);
 
-/// What the tasks of the mesh tell it. A number is a connection's id.
-pub(crate) enum Note {
+/// What the connection and dial tasks report to the mesh. A `usize` is a connection's id.
+pub(crate) enum ConnectionEvent {
     Opened(Connection),
     Rejected(Key),
     Message(Key, usize, Vec<u8>),
-    Parcel(Key, Vec<u8>),
+    Transfer(Key, Vec<u8>),
     Closed { key: Key, id: usize, was_replaced: bool },
 }
 
-/// The bounded queues into the driver. They serve waiting connections in turn.
+/// The bounded queues into the mesh. They serve waiting connections in turn.
 #[derive(Clone)]
 pub(crate) struct Inbox {
-    pub(crate) notes: mpsc::Sender<Note>,
+    pub(crate) events: mpsc::Sender<ConnectionEvent>,
     pub(crate) datagrams: mpsc::Sender<(Key, Bytes)>,
 }
 
-pub(crate) struct Wire {
-    pub(crate) connection: Connection,
+pub(crate) struct PeerConnection {
+    pub(crate) quic: Connection,
     pub(crate) opened: Instant,
     messages: mpsc::Sender<Vec<u8>>,
-    parcels: mpsc::Sender<Vec<u8>>,
+    transfers: mpsc::Sender<Vec<u8>>,
     is_member: watch::Sender<bool>,
     task: JoinHandle<()>,
 }
 
-pub(crate) fn key_of(connection: &Connection) -> Key {
-    Key(*connection.remote_id().as_bytes())
-}
 
-impl Wire {
+impl PeerConnection {
     pub(crate) fn new(connection: Connection, is_member: bool, inbox: Inbox) -> Self {
         let (messages, queued_messages) = mpsc::channel(MAX_QUEUED_MESSAGES);
-        let (parcels, queued_parcels) = mpsc::channel(MAX_QUEUED_PARCELS);
+        let (transfers, queued_transfers) = mpsc::channel(MAX_QUEUED_TRANSFERS);
         let (is_member, membership) = watch::channel(is_member);
         let served = connection.clone();
         let task = tokio::spawn(async move {
             tokio::select! {
-                _ = write(&served, queued_messages, queued_parcels) => {}
+                _ = write(&served, queued_messages, queued_transfers) => {}
                 _ = read(&served, membership, &inbox) => {}
             }
             let was_replaced = matches!(served.close_reason(),
                 Some(ConnectionError::ApplicationClosed(close)) if close.error_code == REPLACED);
             served.close(0_u32.into(), b"");
-            let (key, id) = (key_of(&served), served.stable_id());
-            let _ = inbox.notes.send(Note::Closed { key, id, was_replaced }).await;
+            let (key, id) = (remote_key(&served), served.stable_id());
+            let _ = inbox.events.send(ConnectionEvent::Closed { key, id, was_replaced }).await;
         });
-        Self { connection, opened: Instant::now(), messages, parcels, is_member, task }
+        Self { quic: connection, opened: Instant::now(), messages, transfers, is_member, task }
     }
 
     pub(crate) fn set_member(&self, is_member: bool) {
@@ -82,50 +82,45 @@ impl Wire {
 
     pub(crate) fn send_message(&self, message: Vec<u8>) {
         if self.messages.try_send(message).is_err() {
-            self.cut();
+            self.close();
         }
     }
 
-    pub(crate) fn send_parcel(&self, parcel: Vec<u8>) {
-        let _ = self.parcels.try_send(parcel);
+    pub(crate) fn send_transfer(&self, transfer: Vec<u8>) {
+        let _ = self.transfers.try_send(transfer);
     }
 
-    /// Datagrams that are handed over together share a packet.
-    pub(crate) fn send_datagrams(&self, datagrams: &[Bytes]) {
-        let _ = self.connection.send_many_datagrams(datagrams);
-    }
-
-    /// The round trip of the path in use.
+    
+    /// The round-trip time and kind of the path in use.
     pub(crate) fn link(&self) -> Option<Link> {
-        let paths = self.connection.paths();
+        let paths = self.quic.paths();
         let path = paths.iter().find(|path| path.is_selected()).or_else(|| paths.iter().next())?;
         let round_trip_ms = path.rtt().as_millis().try_into().unwrap_or(u16::MAX);
-        Some(Link { key: key_of(&self.connection), round_trip_ms, is_direct: path.is_ip() })
+        Some(Link { key: remote_key(&self.quic), round_trip_ms, is_direct: path.is_ip() })
     }
 
-    pub(crate) fn cut(&self) {
-        self.connection.close(0_u32.into(), b"");
+    pub(crate) fn close(&self) {
+        self.quic.close(0_u32.into(), b"");
     }
 
-    /// Cuts it, and tells the other end that a newer connection has its place.
-    pub(crate) fn cut_as_replaced(&self) {
-        self.connection.close(REPLACED, b"");
+    /// Closes the connection, and signals to the other end that a newer one has replaced it.
+    pub(crate) fn close_as_replaced(&self) {
+        self.quic.close(REPLACED, b"");
     }
 
-    /// Lets the queued messages go out. The future ends when they have arrived, or soon.
-    pub(crate) fn finish(self) -> impl Future<Output = ()> {
-        let farewell = timeout(FAREWELL, self.task);
-        async { drop(farewell.await) }
+    /// Flushes the queued messages. The future ends when they have arrived, or on a timeout.
+    pub(crate) fn finish(self) -> Timeout<JoinHandle<()>> {
+ timeout(FLUSH_TIMEOUT, self.task)
     }
 }
 
-/// Ends when the connection does, or once the wire is gone and its messages have arrived.
+/// Ends with the connection, or once the queue is closed and its messages have arrived.
 async fn write(
     connection: &Connection,
     mut messages: mpsc::Receiver<Vec<u8>>,
-    mut parcels: mpsc::Receiver<Vec<u8>>,
+    mut transfers: mpsc::Receiver<Vec<u8>>,
 ) -> Option<()> {
-    let mut stream: SendStream = connection.open_uni().await.ok()?;
+    let mut stream = connection.open_uni().await.ok()?;
     let write_messages = async {
         while let Some(message) = messages.recv().await {
             let framed = [&(message.len() as u32).to_le_bytes()[..], &message].concat();
@@ -134,14 +129,14 @@ async fn write(
         stream.finish().ok()?;
         stream.stopped().await.ok().map(drop)
     };
-    let write_parcels = async {
-        while let Some(parcel) = parcels.recv().await {
+    let write_transfers = async {
+        while let Some(transfer) = transfers.recv().await {
             // A stream that is dropped is finished.
-            connection.open_uni().await.ok()?.write_all(&parcel).await.ok()?;
+            connection.open_uni().await.ok()?.write_all(&transfer).await.ok()?;
         }
         std::future::pending().await
     };
-    tokio::select! { end = write_messages => end, end = write_parcels => end }
+    tokio::select! { end = write_messages => end, end = write_transfers => end }
 }
 
 /// Ends when the connection does, or when the peer breaks a bound.
@@ -150,41 +145,41 @@ async fn read(
     membership: watch::Receiver<bool>,
     inbox: &Inbox,
 ) -> Option<()> {
-    let key = key_of(connection);
+    let key = remote_key(connection);
     let read_datagrams = async {
-        let mut pace = Pace::new(DATAGRAMS_PER_SECOND);
+        let mut throttle = Throttle::new(DATAGRAMS_PER_SECOND);
         while let Ok(datagram) = connection.read_datagram().await {
             if *membership.borrow() && datagram.len() <= MAX_PACKET_BYTES {
                 let _ = inbox.datagrams.send((key, datagram)).await;
             }
-            pace.step().await;
+            throttle.wait().await;
         }
         // The messages that came before the end are still to be read.
         std::future::pending().await
     };
-    let read_parcels = async {
-        let (mut pace, mut membership) = (Pace::new(PARCELS_PER_SECOND), membership.clone());
+    let read_transfers = async {
+        let (mut throttle, mut membership) = (Throttle::new(TRANSFERS_PER_SECOND), membership.clone());
         while membership.wait_for(|is_member| *is_member).await.is_ok()
             && let Ok(mut stream) = connection.accept_uni().await
         {
-            if let Ok(parcel) = stream.read_to_end(MAX_PARCEL_BYTES).await {
-                let _ = inbox.notes.send(Note::Parcel(key, parcel)).await;
+            if let Ok(transfer) = stream.read_to_end(MAX_PARCEL_BYTES).await {
+                let _ = inbox.events.send(ConnectionEvent::Transfer(key, transfer)).await;
             }
-            pace.step().await;
+            throttle.wait().await;
         }
         std::future::pending().await
     };
     let read_streams = async {
         let mut stream = connection.accept_uni().await.ok()?;
         let read_messages = async {
-            let mut pace = Pace::new(MESSAGES_PER_SECOND);
+            let mut throttle = Throttle::new(MESSAGES_PER_SECOND);
             loop {
                 let message = read_message(&mut stream, &membership).await?;
-                inbox.notes.send(Note::Message(key, connection.stable_id(), message)).await.ok()?;
-                pace.step().await;
+                inbox.events.send(ConnectionEvent::Message(key, connection.stable_id(), message)).await.ok()?;
+                throttle.wait().await;
             }
         };
-        tokio::select! { end = read_messages => end, end = read_parcels => end }
+        tokio::select! { end = read_messages => end, end = read_transfers => end }
     };
     tokio::select! { end = read_streams => end, end = read_datagrams => end }
 }
@@ -202,23 +197,22 @@ async fn read_message(
     Some(message)
 }
 
-/// Holds a loop to so many turns a second.
-struct Pace {
-    limit: u32,
-    turns: u32,
-    since: Instant,
+/// Holds a read loop to a rate, after a burst of one second's worth.
+struct Throttle {
+    limit: RateLimit,
+    started: Instant,
 }
 
-impl Pace {
-    fn new(limit: u32) -> Self {
-        Self { limit, turns: 0, since: Instant::now() }
+impl Throttle {
+    fn new(per_second: u32) -> Self {
+        let limit = RateLimit::new(per_second, Duration::from_secs(1), per_second);
+        Self { limit, started: Instant::now() }
     }
 
-    async fn step(&mut self) {
-        self.turns += 1;
-        if self.turns == self.limit {
-            sleep_until(self.since + Duration::from_secs(1)).await;
-            *self = Self::new(self.limit);
+    async fn wait(&mut self) {
+        let delay = self.limit.reserve(self.started.elapsed());
+        if !delay.is_zero() {
+            sleep(delay).await;
         }
     }
 }

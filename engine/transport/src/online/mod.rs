@@ -1,5 +1,9 @@
 //! The handle through which a window or a command plays online.
 
+mod driver;
+#[cfg(test)]
+pub(crate) mod tests;
+
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,12 +15,12 @@ use gemlock_net::lobby::{Failure, Order, OrderError, Pass, Refusal};
 use gemlock_runtime::online::{OnlineClient, PeerConfig, PeerState, Role};
 use tokio::sync::mpsc::{self, error::TrySendError};
 
-use crate::driver::{self, Orders, SocketOptions};
+use self::driver::{Orders, SocketOptions};
 use crate::{Error, Home, Hosting, Invite, LobbyView, Recorder, Relay, Report, Ticket};
 
 const MAX_QUEUED_ORDERS: usize = 64;
 
-/// Who we are in a match, and how we connect.
+/// The local player's identity and connection options.
 #[non_exhaustive]
 pub struct Participant {
     /// Our identity and ticket.
@@ -32,14 +36,15 @@ pub struct Participant {
     pub trusted_relay: Relay,
     /// Lets a bot play our seat.
     pub bot: Option<BotLevel>,
-    /// Leaves it to the player to claim the win over a rival who is away, or to wait on.
+    /// Lets the player choose when to claim the win over an absent rival. Otherwise it is claimed
+    /// as soon as possible.
     pub claims_manually: bool,
-    /// Where the matches go.
+    /// Records each match.
     pub recorder: Box<dyn Recorder>,
 }
 
 impl Participant {
-    /// A person who listens on any port.
+    /// A human player who listens on any port.
     pub fn new(home: Home, name: String, recorder: Box<dyn Recorder>) -> Self {
         Self {
             home,
@@ -142,12 +147,12 @@ impl<G: Game> Online<G> {
         self.state.key()
     }
 
-    /// The next thing that has happened.
+    /// The next report, if there is one.
     pub fn poll_report(&self) -> Option<Report> {
         self.state.poll_report()
     }
 
-    /// The lobby.
+    /// A snapshot of the lobby.
     pub fn lobby(&self) -> LobbyView {
         self.state.lobby()
     }
@@ -166,13 +171,13 @@ impl<G: Game> Online<G> {
         }
     }
 
-    /// Whether the [`lobby`](Self::lobby) shows all that our orders so far have done on this side.
+    /// Whether the [`lobby`](Self::lobby) shows the local effect of every order so far.
     pub fn is_settled(&self) -> bool {
         self.pending_orders.load(Ordering::SeqCst) == 0
     }
 
-    /// Lends out the match that runs or ran last, to read its world or to submit, hold, pause and
-    /// unpause. It does not tick meanwhile, so copy what is needed and draw afterwards.
+    /// Locks the running or latest match, to read its world or to submit, hold, pause and unpause.
+    /// It does not tick meanwhile, so copy what is needed and draw afterwards.
     pub fn session<T>(&self, visit: impl FnOnce(&mut Session<G>) -> T) -> Option<T> {
         self.state.session(visit)
     }
@@ -200,6 +205,6 @@ impl<G: Game> OnlineClient<G> for Online<G> {
 impl<G: Game> Drop for Online<G> {
     fn drop(&mut self) {
         self.quit();
-        let _ = self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() { let _ = thread.join(); }
     }
 }

@@ -5,11 +5,11 @@ use std::net::{IpAddr, SocketAddr};
 use gemlock_net::lobby::Contact;
 use netdev::Interface;
 
-/// What kind of interface has an address. The likeliest to reach another player comes first.
+/// The kind of interface that has an address, in order of how likely another player reaches it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Origin {
     DefaultRoute,
-    /// None has it: it is our NAT's address, as the relay sees it.
+    /// No interface has it: it is our NAT's address, as the relay sees it.
     Observed,
     Physical,
     Tunnel,
@@ -17,15 +17,15 @@ enum Origin {
     Virtual,
 }
 
-/// Remembers its last choice, since listing the interfaces is slow.
+/// Selects the addresses. It caches its last choice, since listing the interfaces is slow.
 #[derive(Default)]
-pub(crate) struct Shortlist {
+pub(super) struct AddressSelector {
     all: Vec<SocketAddr>,
     chosen: Vec<SocketAddr>,
 }
 
-impl Shortlist {
-    pub(crate) fn choose(&mut self, all: Vec<SocketAddr>) -> Vec<SocketAddr> {
+impl AddressSelector {
+    pub(super) fn choose(&mut self, all: Vec<SocketAddr>) -> Vec<SocketAddr> {
         if all.len() <= Contact::MAX_SOCKETS {
             return all;
         }
@@ -64,7 +64,7 @@ fn best(mut sockets: Vec<SocketAddr>, origin: impl Fn(IpAddr) -> Origin) -> Vec<
 mod tests {
     use super::*;
 
-    /// The choice among these addresses and twenty bridges, which iroh hands over sorted.
+    /// What is selected from these addresses and twenty bridges, sorted as iroh sorts them.
     fn beside_bridges(real: &[(&str, Origin)]) -> Vec<String> {
         let bridges = (1..=20).map(|number| (IpAddr::from([10, number, 0, 1]), Origin::Virtual));
         let real = real.iter().map(|(address, origin)| (address.parse().unwrap(), *origin));

@@ -36,7 +36,7 @@ pub(crate) fn participant(folder: &Path, name: &str) -> Participant {
     Participant { bind: Some(LOOPBACK), ..me }
 }
 
-/// Looks without a pause, so as to catch a state that lasts only microseconds.
+/// Polls without sleeping, to catch a state that lasts only microseconds.
 #[track_caller]
 fn spin_until(mut is_done: impl FnMut() -> bool) {
     let started = Instant::now();
@@ -50,12 +50,15 @@ fn seats(lobby: &LobbyView) -> (usize, usize) {
     (lobby.table.places.len(), lobby.plan.as_ref().map_or(0, |plan| plan.0.players.len()))
 }
 
+fn host(folder: &Path, setup: Setup) -> Online<SplitTally> {
+    Online::host(participant(folder, "a"), Hosting::new(setup, Relay::LAN)).unwrap()
+}
+
 #[test]
 fn a_hosts_lobby_is_open_before_its_invite_is_reported_and_is_never_seen_in_part() {
     let folder = tempfile::tempdir().unwrap();
     for _ in 0..10 {
-        let hosting = Hosting::new(SplitTally::setup(2, 9), Relay::LAN);
-        let host = Online::<SplitTally>::host(participant(folder.path(), "a"), hosting).unwrap();
+        let host = host(folder.path(), SplitTally::setup(2, 9));
         spin_until(|| {
             let is_hosting = matches!(host.poll_report(), Some(Report::Hosting(_)));
             let lobby = host.lobby();
@@ -79,8 +82,7 @@ fn a_hosts_lobby_is_open_before_its_invite_is_reported_and_is_never_seen_in_part
 fn a_match_has_its_session_as_soon_as_the_lobby_shows_it() {
     let folder = tempfile::tempdir().unwrap();
     for _ in 0..10 {
-        let hosting = Hosting::new(SplitTally::setup(1, 900), Relay::LAN);
-        let host = Online::<SplitTally>::host(participant(folder.path(), "a"), hosting).unwrap();
+        let host = host(folder.path(), SplitTally::setup(1, 900));
         host.order(Order::Ready(true));
         host.order(Order::Start);
         spin_until(|| host.lobby().stage == Stage::Playing);

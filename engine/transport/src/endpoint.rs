@@ -7,7 +7,9 @@ use std::time::Duration;
 use gemlock_core::{Identity, Key};
 use gemlock_net::lobby::Pass;
 use iroh::dns::DnsResolver;
-use iroh::endpoint::{AckFrequencyConfig, BindOpts, Builder, Connection, QuicTransportConfig, presets};
+use iroh::endpoint::{
+    AckFrequencyConfig, BindOpts, Builder, Connection, QuicTransportConfig, presets,
+};
 use iroh::{
     Endpoint, EndpointAddr, EndpointId, NetReportConfig, RelayMap, RelayMode, RelayUrl, SecretKey,
     TransportAddr,

@@ -78,7 +78,7 @@ fn relay(http: SocketAddr) -> RelayConfig {
 async fn spawn(relay: Option<RelayConfig>, quic: Option<QuicConfig>) -> Result<Server, Error> {
     let mut config = ServerConfig::default();
     config.relay = relay;
-config.quic = quic;
+    config.quic = quic;
     Server::spawn(config).await.map_err(|error| crate::bind_error(&error))
 }
 

@@ -12,7 +12,7 @@ use crate::endpoint::{self, Alpns};
 use crate::mesh::Mesh;
 use crate::mesh::tests::next;
 use crate::online::tests::{LOOPBACK, participant};
-use crate::spectator::{self, Subscription, SpectatorServer, ServerMessage};
+use crate::spectator::{self, ServerMessage, SpectatorServer, Subscription};
 use crate::{Hosting, Invite, Online, Relay, RelayServer};
 use gemlock_runtime::online::{Network, NetworkEvent};
 
@@ -36,21 +36,24 @@ async fn connect(from: &Endpoint, to: Key, relay: &Relay, alpn: &[u8]) -> Option
     from.connect(endpoint::address(peer, &[], crate::relay::urls(relay)), alpn).await.ok()
 }
 
-/// The other feeders that a spectator is told of.
-async fn other_servers(connection: &Connection, call: &Subscription) -> Vec<(Key, Contact)> {
+/// The other servers that a spectator is told of.
+async fn other_servers(
+    connection: &Connection,
+    subscription: &Subscription,
+) -> Vec<(Key, Contact)> {
     let version = PROTOCOL_VERSION.to_le_bytes();
-    let call = postcard::to_extend(call, version.to_vec()).unwrap();
-    connection.open_uni().await.unwrap().write_all(&call).await.unwrap();
+    let subscription = postcard::to_extend(subscription, version.to_vec()).unwrap();
+    connection.open_uni().await.unwrap().write_all(&subscription).await.unwrap();
     let mut stream = connection.accept_uni().await.unwrap();
     loop {
         let mut length = [0; 4];
         stream.read_exact(&mut length).await.unwrap();
-        let mut word = vec![0; u32::from_le_bytes(length) as usize];
-        stream.read_exact(&mut word).await.unwrap();
-        match postcard::from_bytes(&word[version.len()..]).unwrap() {
+        let mut message = vec![0; u32::from_le_bytes(length) as usize];
+        stream.read_exact(&mut message).await.unwrap();
+        match postcard::from_bytes(&message[version.len()..]).unwrap() {
             ServerMessage::Heartbeat { other_servers, .. } if other_servers.is_empty() => {}
             ServerMessage::Heartbeat { other_servers, .. } => return other_servers,
-            word => panic!("{word:?}"),
+            message => panic!("{message:?}"),
         }
     }
 }
@@ -73,9 +76,12 @@ fn a_spectator_learns_no_address_of_players_who_have_a_direct_link() {
     crate::runtime().unwrap().block_on(async {
         let identity = Identity::from_secret([3; 32]);
         let spectator = endpoint::open(&identity, &relay, &[], &[LOOPBACK], &[]).await.unwrap();
-        let fed = connect(&spectator, to_guest.host, &relay, spectator::ALPN).await.unwrap();
-        let call = Subscription { proof: to_guest.pass.prove(identity.key(), to_guest.host), position: None };
-        assert_eq!(other_servers(&fed, &call).await, [(to_host.host, Contact::default())]);
+        let feed = connect(&spectator, to_guest.host, &relay, spectator::ALPN).await.unwrap();
+        let subscription = Subscription {
+            proof: to_guest.pass.prove(identity.key(), to_guest.host),
+            position: None,
+        };
+        assert_eq!(other_servers(&feed, &subscription).await, [(to_host.host, Contact::default())]);
 
         // The players' own keys are in every replay, and complete no handshake without their pass.
         let guessed = Alpns::new(&relay, to_host.pass);
@@ -88,7 +94,7 @@ fn a_spectator_learns_no_address_of_players_who_have_a_direct_link() {
         let probe = connect(&spectator, host.key(), &relay, &known.probe).await.unwrap();
         let is_direct = |connection: &Connection| connection.paths().iter().any(|it| it.is_ip());
         wait_for(|| is_direct(&probe).then_some(()));
-        assert!(!is_direct(&fed));
+        assert!(!is_direct(&feed));
     });
 }
 
@@ -97,8 +103,10 @@ fn a_relay_that_throttles_is_noticed_by_the_sender() {
     let ((_server, relay), pass) = (relay(), Pass([1; 16]));
     crate::runtime().unwrap().block_on(async {
         let open = async |number| {
-            let (identity, spectator_server) = (Identity::from_secret([number; 32]), SpectatorServer::new(pass));
-            let mesh = Mesh::open(&identity, &relay, pass, &spectator_server, &[], &[]).await.unwrap();
+            let (identity, spectator_server) =
+                (Identity::from_secret([number; 32]), SpectatorServer::new(pass));
+            let mesh =
+                Mesh::open(&identity, &relay, pass, &spectator_server, &[], &[]).await.unwrap();
             mesh.online().await;
             (mesh, identity.key())
         };

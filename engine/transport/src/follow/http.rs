@@ -42,7 +42,11 @@ impl HttpClient {
             get = get.header("Cache-Control", "no-cache");
         }
         let body = get.call().and_then(|response| {
-            response.into_body().into_with_config().limit(request.max_bytes as u64 + 1).read_to_vec()
+            response
+                .into_body()
+                .into_with_config()
+                .limit(request.max_bytes as u64 + 1)
+                .read_to_vec()
         });
         body.map_err(|error| error.to_string())
     }

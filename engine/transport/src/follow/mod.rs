@@ -74,7 +74,9 @@ fn follow_invite(
     let on_event = |event: SpectatorEvent<'_>| {
         status = match event {
             SpectatorEvent::Bytes(bytes) => return deliver(bytes, status.clone()),
-            SpectatorEvent::Searching => return deliver(&[], FeedStatus::Retrying("calling the players".into())),
+            SpectatorEvent::Searching => {
+                return deliver(&[], FeedStatus::Retrying("calling the players".into()));
+            }
             SpectatorEvent::Paused(peer) => FeedStatus::Paused(peer),
             SpectatorEvent::Heartbeat => FeedStatus::Live,
         };
@@ -113,7 +115,7 @@ fn follow_file(path: &Path, deliver: Deliver<'_>) -> Result<(), Error> {
 
 fn follow_url(url: &str, deliver: Deliver<'_>) -> Result<(), Error> {
     let client = HttpClient::new(url)?;
-let mut follower = Follower::new(url, None).map_err(Error::new)?;
+    let mut follower = Follower::new(url, None).map_err(Error::new)?;
     let (started, mut status) = (Instant::now(), FeedStatus::Unconfirmed);
     while let Some(request) = follower.request() {
         sleep(request.wait);

@@ -55,7 +55,6 @@ pub(crate) struct PeerConnection {
     task: JoinHandle<()>,
 }
 
-
 impl PeerConnection {
     pub(crate) fn new(connection: Connection, is_member: bool, inbox: Inbox) -> Self {
         let (messages, queued_messages) = mpsc::channel(MAX_QUEUED_MESSAGES);
@@ -90,7 +89,6 @@ impl PeerConnection {
         let _ = self.transfers.try_send(transfer);
     }
 
-    
     /// The round-trip time and kind of the path in use.
     pub(crate) fn link(&self) -> Option<Link> {
         let paths = self.quic.paths();
@@ -110,7 +108,7 @@ impl PeerConnection {
 
     /// Flushes the queued messages. The future ends when they have arrived, or on a timeout.
     pub(crate) fn finish(self) -> Timeout<JoinHandle<()>> {
- timeout(FLUSH_TIMEOUT, self.task)
+        timeout(FLUSH_TIMEOUT, self.task)
     }
 }
 
@@ -158,7 +156,8 @@ async fn read(
         std::future::pending().await
     };
     let read_transfers = async {
-        let (mut throttle, mut membership) = (Throttle::new(TRANSFERS_PER_SECOND), membership.clone());
+        let (mut throttle, mut membership) =
+            (Throttle::new(TRANSFERS_PER_SECOND), membership.clone());
         while membership.wait_for(|is_member| *is_member).await.is_ok()
             && let Ok(mut stream) = connection.accept_uni().await
         {
@@ -175,7 +174,11 @@ async fn read(
             let mut throttle = Throttle::new(MESSAGES_PER_SECOND);
             loop {
                 let message = read_message(&mut stream, &membership).await?;
-                inbox.events.send(ConnectionEvent::Message(key, connection.stable_id(), message)).await.ok()?;
+                inbox
+                    .events
+                    .send(ConnectionEvent::Message(key, connection.stable_id(), message))
+                    .await
+                    .ok()?;
                 throttle.wait().await;
             }
         };

@@ -13,8 +13,8 @@ use iroh::{Endpoint, EndpointId, RelayUrl, TransportAddr};
 use tokio::sync::OnceCell;
 use tokio::time::{sleep, timeout};
 
-use crate::{Relay, relay};
 use crate::endpoint::{self, Alpns, IDLE_TIMEOUT};
+use crate::{Relay, relay};
 
 /// After this long without an answer at a peer's last known relay, the others are searched.
 const SEARCH_DELAY: Duration = Duration::from_secs(1);
@@ -114,7 +114,8 @@ impl Dialer {
 
     /// Finds the relay at which a peer answers.
     async fn locate(&self, peer: EndpointId) -> Option<RelayUrl> {
-        let locator = self.locator.get_or_try_init(|| endpoint::open_locator(&self.relay)).await.ok()?;
+        let locator =
+            self.locator.get_or_try_init(|| endpoint::open_locator(&self.relay)).await.ok()?;
         let everywhere = endpoint::address(peer, &[], relay::urls(&self.relay));
         let probe = locator.connect(everywhere, &self.alpns.probe).await.ok()?;
         probe.paths().iter().find_map(|path| match path.remote_addr() {

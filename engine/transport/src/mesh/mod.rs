@@ -23,7 +23,7 @@ use tokio::task::JoinHandle;
 use tokio::time::{Instant, timeout};
 
 use self::addresses::AddressSelector;
-use self::connection::{Inbox, ConnectionEvent, PeerConnection};
+use self::connection::{ConnectionEvent, Inbox, PeerConnection};
 use self::dialer::{DialOutcome, Dialer};
 use crate::endpoint::{self, Alpns, IDLE_TIMEOUT, own_key, remote_key};
 use crate::spectator::{self, SpectatorServer};
@@ -67,7 +67,6 @@ pub(crate) struct Mesh {
 
 #[derive(Default)]
 struct Member {
-    
     dial: Option<DialTask>,
     /// No dial starts before this.
     next_dial: Option<Instant>,
@@ -104,12 +103,19 @@ impl Mesh {
         let (event_sender, events) = mpsc::channel(MAX_QUEUED_EVENTS);
         let (datagram_sender, datagrams) = mpsc::channel(MAX_QUEUED_DATAGRAMS);
         for endpoint in spectator_endpoint.iter().chain([&endpoint]).cloned() {
-            tokio::spawn(accept_connections(endpoint, alpns.clone(), event_sender.clone(), spectator_server.clone()));
+            tokio::spawn(accept_connections(
+                endpoint,
+                alpns.clone(),
+                event_sender.clone(),
+                spectator_server.clone(),
+            ));
         }
         Ok(Self {
             dialer: Dialer::new(endpoint.clone(), relay.clone(), alpns),
             endpoint,
-            spectator_endpoint, spectator_server: spectator_server.clone(), relay: relay.clone(),
+            spectator_endpoint,
+            spectator_server: spectator_server.clone(),
+            relay: relay.clone(),
             addresses: AddressSelector::default(),
             inbox: Inbox { events: event_sender, datagrams: datagram_sender },
             events,
@@ -127,7 +133,6 @@ impl Mesh {
         }
     }
 
-    
     /// Closes every connection and cancels every dial, so that each member is dialled afresh.
     pub(crate) fn redial(&mut self) {
         self.connections.values().for_each(PeerConnection::close);
@@ -144,14 +149,16 @@ impl Mesh {
                     let key = remote_key(&connection);
                     if self.adopt(key, connection) {
                         tracing::info!(peer = %short(key), "connection opened");
-return NetworkEvent::Connected(key);
+                        return NetworkEvent::Connected(key);
                     }
                 }
                 ConnectionEvent::Message(key, id, message) if self.is_current(key, id) => {
                     return NetworkEvent::Message(key, message);
                 }
                 ConnectionEvent::Rejected(key) => return NetworkEvent::Rejected(key),
-                ConnectionEvent::Transfer(key, transfer) => return NetworkEvent::Transfer(key, transfer),
+                ConnectionEvent::Transfer(key, transfer) => {
+                    return NetworkEvent::Transfer(key, transfer);
+                }
                 ConnectionEvent::Closed { key, id, was_replaced } if self.is_current(key, id) => {
                     if let Some(member) = self.members.get_mut(&key).filter(|_| was_replaced) {
                         member.next_dial = Some(Instant::now() + REPLACED_BACKOFF);
@@ -159,19 +166,18 @@ return NetworkEvent::Connected(key);
                     self.connections.remove(&key);
                     self.strangers.remove(&key);
                     tracing::info!(peer = %short(key), was_replaced, "connection closed");
-return NetworkEvent::Disconnected(key);
+                    return NetworkEvent::Disconnected(key);
                 }
                 ConnectionEvent::Message(..) | ConnectionEvent::Closed { .. } => {}
             }
         }
     }
 
-    
     pub(crate) fn connection(&self, key: Key) -> Option<&PeerConnection> {
         self.connections.get(&key)
     }
 
-    
+    /// Whether neither a peer nor the relay is connected.
     pub(crate) fn is_isolated(&self) -> bool {
         self.connections.is_empty() && self.lacks_relay()
     }
@@ -179,7 +185,9 @@ return NetworkEvent::Disconnected(key);
     pub(crate) async fn close(self) {
         drop((self.events, self.datagrams, self.members));
         // All connections start to flush before the first is awaited.
-        for flushed in self.connections.into_values().map(PeerConnection::finish).collect::<Vec<_>>() {
+        for flushed in
+            self.connections.into_values().map(PeerConnection::finish).collect::<Vec<_>>()
+        {
             let _ = flushed.await;
         }
         let spectators = async {
@@ -202,8 +210,8 @@ return NetworkEvent::Disconnected(key);
         if let Some(old) = self.connections.get(&key) {
             let is_ours_preferred = own_key(&self.endpoint).0 < key.0;
             let is_preferred = |quic: &Connection| quic.side().is_client() == is_ours_preferred;
-            let is_fresh =
-                old.opened.elapsed() < SIMULTANEOUS_OPEN_WINDOW && old.quic.close_reason().is_none();
+            let is_fresh = old.opened.elapsed() < SIMULTANEOUS_OPEN_WINDOW
+                && old.quic.close_reason().is_none();
             if is_fresh && is_preferred(&old.quic) && !is_preferred(&connection) {
                 return false;
             }
@@ -219,7 +227,8 @@ return NetworkEvent::Disconnected(key);
         if connection.side().is_client() && self.relay != Relay::LAN {
             tokio::spawn(self.dialer.clone().keep_direct(connection.clone()));
         }
-        self.connections.insert(key, PeerConnection::new(connection, is_member, self.inbox.clone()));
+        self.connections
+            .insert(key, PeerConnection::new(connection, is_member, self.inbox.clone()));
         true
     }
 
@@ -230,7 +239,7 @@ return NetworkEvent::Disconnected(key);
             let event = match dialer.dial(key, &contact).await {
                 DialOutcome::Connected(connection) => ConnectionEvent::Opened(connection),
                 DialOutcome::Rejected => ConnectionEvent::Rejected(key),
-                DialOutcome::None => return,
+                DialOutcome::Unreachable => return,
             };
             let _ = events.send(event).await;
         }))
@@ -244,7 +253,7 @@ impl Network for Mesh {
         let now = Instant::now();
         for (key, contact) in members {
             let mut member = known.remove(&key).unwrap_or_default();
-            
+
             member.dial.take_if(|dial| dial.0.is_finished());
             let is_due = member.next_dial.is_none_or(|at| now >= at);
             if is_due && member.dial.is_none() && !self.connections.contains_key(&key) {
@@ -300,7 +309,11 @@ impl Network for Mesh {
         let address = self.endpoint.addr();
         let has_several_relays = crate::relay::urls(&self.relay).len() > 1;
         Contact {
-            relay: address.relay_urls().next().filter(|_| has_several_relays).map(ToString::to_string),
+            relay: address
+                .relay_urls()
+                .next()
+                .filter(|_| has_several_relays)
+                .map(ToString::to_string),
             sockets: self.addresses.choose(address.ip_addrs().copied().collect()),
             gallery: self.spectator_endpoint.as_ref().map(own_key),
         }
@@ -346,7 +359,8 @@ async fn accept_connections(
     let handshakes = Arc::new(Semaphore::new(MAX_HANDSHAKES));
     while let Some(incoming) = endpoint.accept().await {
         // Under load a client must validate its address, so spoofed ones cannot take every slot.
-        if handshakes.available_permits() < MAX_HANDSHAKES / 2 && !incoming.remote_addr_validated() {
+        if handshakes.available_permits() < MAX_HANDSHAKES / 2 && !incoming.remote_addr_validated()
+        {
             let _ = incoming.retry();
             continue;
         }
@@ -354,11 +368,16 @@ async fn accept_connections(
             incoming.ignore();
             continue;
         };
-        let (alpns, events, spectator_server) = (alpns.clone(), events.clone(), spectator_server.clone());
+        let (alpns, events, spectator_server) =
+            (alpns.clone(), events.clone(), spectator_server.clone());
         tokio::spawn(async move {
             match timeout(IDLE_TIMEOUT, incoming).await {
-                Ok(Ok(new)) if new.alpn() == alpns.game => _ = events.send(ConnectionEvent::Opened(new)).await,
-                Ok(Ok(new)) if new.alpn() == alpns.probe => _ = timeout(IDLE_TIMEOUT, new.closed()).await,
+                Ok(Ok(new)) if new.alpn() == alpns.game => {
+                    _ = events.send(ConnectionEvent::Opened(new)).await
+                }
+                Ok(Ok(new)) if new.alpn() == alpns.probe => {
+                    _ = timeout(IDLE_TIMEOUT, new.closed()).await
+                }
                 Ok(Ok(new)) => drop(tokio::spawn(spectator_server.serve(new, own))),
                 _ => {}
             }

@@ -10,7 +10,8 @@ pub(crate) const PASS: Pass = Pass([5; 16]);
 /// A LAN mesh on loopback, with its key and contact. The number chooses the identity.
 pub(crate) async fn mesh(number: u8, server: &Arc<SpectatorServer>) -> (Mesh, Key, Contact) {
     let identity = Identity::from_secret([number; 32]);
-    let mut mesh = Mesh::open(&identity, &Relay::LAN, PASS, server, &[LOOPBACK], &[]).await.unwrap();
+    let mut mesh =
+        Mesh::open(&identity, &Relay::LAN, PASS, server, &[LOOPBACK], &[]).await.unwrap();
     let contact = mesh.contact();
     (mesh, identity.key(), contact)
 }
@@ -32,9 +33,9 @@ async fn connect(listener: &mut Mesh, key: Key, contact: &Contact) -> Mesh {
 async fn a_stranger_may_send_only_small_messages() {
     let (mut host, key, contact) = mesh(1, &SpectatorServer::new(PASS)).await;
     let mut client = connect(&mut host, key, &contact).await;
-let from = own_key(&client.endpoint);
-client.send_transfer(key, vec![1]);
-client.send_datagrams(key, &[vec![1].into()]);
+    let from = own_key(&client.endpoint);
+    client.send_transfer(key, vec![1]);
+    client.send_datagrams(key, &[vec![1].into()]);
     client.send_message(key, vec![7; MAX_STRANGER_BYTES]);
     client.send_message(key, vec![7; MAX_STRANGER_BYTES + 1]);
     assert_eq!(next(&mut host).await, NetworkEvent::Message(from, vec![7; MAX_STRANGER_BYTES]));
@@ -44,7 +45,8 @@ client.send_datagrams(key, &[vec![1].into()]);
 
 #[tokio::test]
 async fn a_restarted_peer_at_another_port_replaces_its_old_connection() {
-    let ((mut host, key, contact), from) = (mesh(1, &SpectatorServer::new(PASS)).await, Identity::from_secret([2; 32]).key());
+    let ((mut host, key, contact), from) =
+        (mesh(1, &SpectatorServer::new(PASS)).await, Identity::from_secret([2; 32]).key());
     host.set_members(&mut [(from, None)].into_iter());
     let mut old = connect(&mut host, key, &contact).await;
     let mut new = connect(&mut host, key, &contact).await;

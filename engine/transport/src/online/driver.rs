@@ -61,7 +61,8 @@ pub(super) async fn run<G: Game>(
     };
     let mut peer = OnlinePeer::new(config, role, state)?;
     let spectator_server = SpectatorServer::new(invite.pass);
-    let mut opener = MeshOpener { identity, invite, sockets, spectator_server, last_contact: Instant::now() };
+    let mut opener =
+        MeshOpener { identity, invite, sockets, spectator_server, last_contact: Instant::now() };
     let mut mesh = opener.open_first(ticket_sockets).await?;
     if is_hosting {
         timeout(RELAY_TIMEOUT, mesh.online()).await.map_err(|_| Error::RelayUnreachable)?;
@@ -76,7 +77,8 @@ pub(super) async fn run<G: Game>(
 
 async fn drive<G: Game>(
     peer: &mut OnlinePeer<G>,
-    mesh: &mut Mesh, opener: &mut MeshOpener,
+    mesh: &mut Mesh,
+    opener: &mut MeshOpener,
     mut orders: Orders,
     started: boot_time::Instant,
 ) -> Result<(), Error> {

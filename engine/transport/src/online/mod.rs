@@ -205,6 +205,8 @@ impl<G: Game> OnlineClient<G> for Online<G> {
 impl<G: Game> Drop for Online<G> {
     fn drop(&mut self) {
         self.quit();
-        if let Some(thread) = self.thread.take() { let _ = thread.join(); }
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
     }
 }

@@ -11,7 +11,7 @@ use iroh::endpoint::{Connection, RecvStream};
 use iroh::{Endpoint, EndpointId};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::{ALPN, Subscription, SILENCE_TIMEOUT, ServerMessage, encode};
+use super::{ALPN, SILENCE_TIMEOUT, ServerMessage, Subscription, encode};
 use crate::{Error, Invite, Relay, SpectateError, endpoint};
 
 /// Give up after failing for this long, if no peer has ever served us.
@@ -122,10 +122,10 @@ impl<F: FnMut(SpectatorEvent<'_>) -> bool> Spectator<F> {
                 Ok(Some((_connection, stream))) => self.receive(key, stream).await,
                 _ => Err(SpectateError::Unreachable),
             };
-            let was_fed = self.messages_received > received_before;
+            let was_served = self.messages_received > received_before;
             match result {
                 Ok(()) => return Ok(()),
-                Err(SpectateError::Unreachable) if was_fed => failure = SpectateError::Deserted,
+                Err(SpectateError::Unreachable) if was_served => failure = SpectateError::Deserted,
                 Err(SpectateError::Unreachable) => {}
                 Err(error) if self.peers.len() == 1 && error != SpectateError::Full => {
                     return Err(error);
@@ -136,12 +136,13 @@ impl<F: FnMut(SpectatorEvent<'_>) -> bool> Spectator<F> {
                 return Ok(());
             }
             sleep(REDIAL_INTERVAL).await;
-            if was_fed {
+            if was_served {
                 search = Search::default();
                 continue;
             }
             let needs_endpoint = search.on_failed_attempt(started.elapsed());
-            let limit = if self.messages_received > 0 { ABANDON_TIMEOUT } else { FIRST_ANSWER_TIMEOUT };
+            let limit =
+                if self.messages_received > 0 { ABANDON_TIMEOUT } else { FIRST_ANSWER_TIMEOUT };
             if search.is_exhausted(limit, self.peers.len()) {
                 return Err(failure);
             }
@@ -162,7 +163,7 @@ impl<F: FnMut(SpectatorEvent<'_>) -> bool> Spectator<F> {
     }
 
     async fn subscribe(&self, key: Key, contact: &Contact) -> Option<(Connection, RecvStream)> {
-        // A feeder may have moved to any of the relays.
+        // A server may have moved to any of the relays.
         let server = EndpointId::from_bytes(&key.0).ok()?;
         let address =
             endpoint::address(server, &contact.sockets, crate::relay::urls(&self.invite.relay));
@@ -174,7 +175,7 @@ impl<F: FnMut(SpectatorEvent<'_>) -> bool> Spectator<F> {
         // A stream that is dropped is finished.
         connection.open_uni().await.ok()?.write_all(&encode(&request)?).await.ok()?;
         let stream = connection.accept_uni().await.ok()?;
-Some((connection, stream))
+        Some((connection, stream))
     }
 
     /// Returns `Ok` when the replay is complete or `on_event` has asked to stop.
@@ -214,8 +215,9 @@ Some((connection, stream))
 
     /// Updates the known servers from a heartbeat. New ones are dialled first.
     fn learn_servers(&mut self, server: Key, other_servers: Vec<(Key, Contact)>) {
-        let valid =
-            other_servers.into_iter().filter(|(key, contact)| *key != server && contact.is_bounded());
+        let valid = other_servers
+            .into_iter()
+            .filter(|(key, contact)| *key != server && contact.is_bounded());
         for (key, contact) in valid.take(MAX_PEERS) {
             match self.peers.iter_mut().find(|(known, _)| *known == key) {
                 Some(known) => known.1 = contact,
@@ -252,7 +254,7 @@ fn is_whole(replay: &Replay) -> bool {
 async fn read(stream: &mut RecvStream) -> Result<ServerMessage, SpectateError> {
     let mut fill = async |bytes: &mut [u8]| {
         let read = timeout(SILENCE_TIMEOUT, stream.read_exact(bytes)).await;
-read.ok().and_then(Result::ok).ok_or(SpectateError::Unreachable)
+        read.ok().and_then(Result::ok).ok_or(SpectateError::Unreachable)
     };
     let mut length = [0; 4];
     fill(&mut length).await?;

@@ -31,7 +31,10 @@ pub(crate) struct Subscription {
 pub(crate) enum ServerMessage {
     /// The server is still there. It announces a pause here, since a delayed spectator runs out of
     /// frames long before the pause's record reaches it. Nothing else bypasses the delay.
-    Heartbeat { other_servers: Vec<(Key, Contact)>, paused_by: Option<Peer> },
+    Heartbeat {
+        other_servers: Vec<(Key, Contact)>,
+        paused_by: Option<Peer>,
+    },
     /// Whole blocks of the replay.
     Blocks(Vec<u8>),
     WrongInvite,

@@ -16,7 +16,7 @@ use iroh::endpoint::{Connection, SendStream};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::{Subscription, SILENCE_TIMEOUT, ServerMessage, encode};
+use super::{SILENCE_TIMEOUT, ServerMessage, Subscription, encode};
 use crate::endpoint::remote_key;
 
 /// The most spectators that one peer serves. A larger audience needs a broadcast.
@@ -101,7 +101,7 @@ impl SpectatorServer {
     pub(crate) fn keep_alive(&self, other_servers: Vec<(Key, Contact)>) {
         let mut state = lock(&self.state);
         state.other_servers = other_servers;
-state.last_keep_alive = Instant::now();
+        state.last_keep_alive = Instant::now();
     }
 
     pub(crate) fn set_pause(&self, paused_by: Option<Peer>) {
@@ -136,7 +136,8 @@ state.last_keep_alive = Instant::now();
         let request = request
             .strip_prefix(&PROTOCOL_VERSION.to_le_bytes())
             .and_then(|request| postcard::from_bytes::<Subscription>(request).ok());
-        let request = request.filter(|request| self.pass.is_proven(request.proof, remote_key(connection), own));
+        let request = request
+            .filter(|request| self.pass.is_proven(request.proof, remote_key(connection), own));
         let slot = request.as_ref().and_then(|_| self.slots.try_acquire().ok());
         match (request, &slot) {
             (None, _) => send(&mut stream, &ServerMessage::WrongInvite).await?,
@@ -154,10 +155,14 @@ state.last_keep_alive = Instant::now();
         timeout(HANDSHAKE_TIMEOUT, connection.closed()).await.ok().map(drop)
     }
 
-    async fn feed(&self, stream: &mut SendStream, position: Option<([u8; 16], Frame)>) -> Option<()> {
+    async fn feed(
+        &self,
+        stream: &mut SendStream,
+        position: Option<([u8; 16], Frame)>,
+    ) -> Option<()> {
         let mut replay = None;
-let mut sent = position.map(|(_, frame)| frame);
-let mut heartbeat_due = Instant::now();
+        let mut sent = position.map(|(_, frame)| frame);
+        let mut heartbeat_due = Instant::now();
         loop {
             if Instant::now() >= heartbeat_due {
                 heartbeat_due = Instant::now() + HEARTBEAT_INTERVAL;
@@ -192,7 +197,10 @@ let mut heartbeat_due = Instant::now();
 
     fn heartbeat(&self) -> ServerMessage {
         let state = lock(&self.state);
-        ServerMessage::Heartbeat { other_servers: state.other_servers.clone(), paused_by: state.paused_by }
+        ServerMessage::Heartbeat {
+            other_servers: state.other_servers.clone(),
+            paused_by: state.paused_by,
+        }
     }
 }
 
@@ -200,7 +208,7 @@ let mut heartbeat_due = Instant::now();
 /// replay. Chunks end on the same frames on every peer, so any server can take over.
 fn public_blocks(replay: &Replay, sent: &mut Option<Frame>) -> (Vec<u8>, bool) {
     let public = replay.public_through(replay.spectator_delay_s());
-let start = sent.map_or(0, |sent| replay.size_through(sent));
+    let start = sent.map_or(0, |sent| replay.size_through(sent));
     let end = if replay.is_complete() { replay.size_bytes() } else { replay.size_through(public) };
     *sent = (*sent).max(Some(public));
     (replay.bytes().get(start..end).unwrap_or_default().to_vec(), replay.is_complete())

@@ -13,7 +13,7 @@ use gemlock_runtime::online::SpectatorFeed;
 use tokio::runtime::Runtime;
 
 use super::server::MAX_SPECTATORS;
-use super::{SpectatorServer, SpectatorEvent, spectate};
+use super::{SpectatorEvent, SpectatorServer, spectate};
 use crate::mesh::tests::{PASS, mesh};
 use crate::online::tests::LOOPBACK;
 use crate::{Error, Invite, Relay, SpectateError};
@@ -33,9 +33,9 @@ struct TestPeer {
 impl TestPeer {
     fn new(number: u8) -> Self {
         let runtime = crate::runtime().unwrap();
-let (server, setup) = (SpectatorServer::new(PASS), SplitTally::setup(2, 100_000));
-let (mesh, host, contact) = runtime.block_on(mesh(number, &server));
-let other_servers = Arc::new(Mutex::new(Vec::new()));
+        let (server, setup) = (SpectatorServer::new(PASS), SplitTally::setup(2, 100_000));
+        let (mesh, host, contact) = runtime.block_on(mesh(number, &server));
+        let other_servers = Arc::new(Mutex::new(Vec::new()));
         let (served, known) = (server.clone(), other_servers.clone());
         runtime.spawn(async move {
             let _mesh = mesh;
@@ -60,7 +60,7 @@ let other_servers = Arc::new(Mutex::new(Vec::new()));
             let records = &[MatchRecord::SpectatorDelay { seconds: 30 }][..usize::from(step == 0)];
             let reached = *self.simulation.step(&inputs, records);
             let frame = FinalFrame { inputs: &inputs, records, reached };
-assert!(self.feed.as_mut().unwrap().push(&frame));
+            assert!(self.feed.as_mut().unwrap().push(&frame));
         }
     }
 
@@ -102,10 +102,9 @@ impl TestSpectator {
 
     fn receive_until(&mut self, frame: u32) -> Replay {
         let mut replays = std::iter::repeat_with(|| self.receive()).flatten();
-replays.find(|replay| replay.frames().0 >= frame).unwrap()
+        replays.find(|replay| replay.frames().0 >= frame).unwrap()
     }
 }
-
 
 #[test]
 fn a_spectator_with_a_delay_of_30_s_never_receives_a_newer_frame() {
@@ -176,7 +175,8 @@ fn another_peer_takes_over_from_a_server_that_has_vanished() {
 #[test]
 fn a_full_peer_sends_a_spectator_on_and_frozen_ones_stop_nothing() {
     let [mut first, mut second] = [1, 2].map(TestPeer::new);
-    let mut frozen: Vec<_> = (0..MAX_SPECTATORS).map(|_| TestSpectator::new(&first.invite)).collect();
+    let mut frozen: Vec<_> =
+        (0..MAX_SPECTATORS).map(|_| TestSpectator::new(&first.invite)).collect();
     frozen.iter_mut().for_each(|spectator| drop(spectator.receive_until(0)));
     first.announce(&second);
     first.play_to(90_000);

@@ -105,7 +105,7 @@ impl Workload {
         start.with_image(self.frame, &self.image).expect("the image is valid")
     }
 
-    pub(crate) fn past(&self) -> InputPrefix {
+    pub(crate) fn prefix(&self) -> InputPrefix {
         let replay = Replay::from_bytes(self.replay.clone()).expect("the workload was played");
         InputPrefix::of::<GemTd>(&replay, self.frame).expect("it verifies")
     }

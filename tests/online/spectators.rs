@@ -14,7 +14,7 @@ fn frames(gemlock: &Program, name: &str) -> Option<u32> {
 }
 
 #[test]
-fn a_spectator_stays_behind_outlives_its_feeder_and_when_frozen_holds_nobody_up() {
+fn a_spectator_stays_behind_outlives_its_server_and_when_frozen_holds_nobody_up() {
     let gemlock = Program::new();
     let options = format!("--bot easy {LOOPBACK}");
     let (mut host, invite) = Process::host(

@@ -25,18 +25,18 @@ pub(crate) struct WholeSession {
 
 impl WholeSession {
     pub(crate) fn new(workload: &Workload, late: &[Inputs]) -> Self {
-        let (setup, past, seats) =
-            (&workload.setup, workload.past(), Seat::all(workload.setup.players.len()));
+        let (setup, prefix, seats) =
+            (&workload.setup, workload.prefix(), Seat::all(workload.setup.players.len()));
         let start = |seat: Seat| {
             let session = Session::after(
-                Some(&past),
+                Some(&prefix),
                 setup,
                 simulated_identity(seat.into()),
                 Options::default(),
                 Duration::ZERO,
             );
             Self {
-                session: session.expect("the past is valid"),
+                session: session.expect("the prefix is valid"),
                 script: VecDeque::new(),
                 datagram: Vec::new(),
             }
@@ -44,7 +44,7 @@ impl WholeSession {
         let (mut all, mut ours): (Vec<_>, _) =
             (seats.clone().map(start).collect(), start(workload.local()));
         all.iter_mut().for_each(|peer| peer.script.resize(DEPTH as usize, Vec::new()));
-        let (first, local) = (past.frames(), workload.local().index());
+        let (first, local) = (prefix.frames(), workload.local().index());
         while all[local].world().frame() < first + DEPTH + late.len() as u32 {
             ours.script.push_back(all[local].script[0].clone());
             let mut sent = vec![Datagrams::new(); all.len()];

@@ -46,7 +46,7 @@ pub(crate) fn run<G: Game>(command: &Drive) -> Result<Status, Error> {
     let recording = replay::record_at(command.out.as_slice(), &setup)?;
     let inputs = vec![Input::IDLE; setup.players.len()];
     let mut driven =
-        Driven { setup, game: LocalMatch::new(simulation, Vec::new(), recording), inputs };
+        DrivenMatch { setup, game: LocalMatch::new(simulation, Vec::new(), recording), inputs };
 
     let (mut requests, mut line) = (io::stdin().lock(), Vec::new());
     let unreadable = |error| Error::new(format_args!("cannot read the requests: {error}"));
@@ -85,7 +85,7 @@ enum Request {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Fields {
+struct RequestFields {
     seat: Option<usize>,
     command: Option<Json>,
     held: Option<Json>,
@@ -104,7 +104,7 @@ fn parse<G: Game>(line: &[u8], players: usize) -> Result<Option<Request>, String
     }
     let object: serde_json::Map<_, _> = serde_json::from_str(&text).map_err(|e| e.to_string())?;
     Ok(Some(match read("request", object.into())? {
-        Fields { seat: Some(seat), command, held, step: None, observe: None }
+        RequestFields { seat: Some(seat), command, held, step: None, observe: None }
             if command.is_some() || held.is_some() =>
         {
             let unknown = || format!("there is no seat {seat}: the seats are 0 to {}", players - 1);
@@ -112,18 +112,28 @@ fn parse<G: Game>(line: &[u8], players: usize) -> Result<Option<Request>, String
             let command = command.map(|json| read::<G::Command>("command", json)).transpose()?;
             let command = command.as_ref().map_or(Ok(Command::EMPTY), Command::pack);
             let held = held.map(|json| read::<G::Held>("held", json)).transpose()?;
-            // `Held::of` takes for granted that they fit, which typed-in values may not.
+            // `Held::of` assumes that the controls fit in an input, which typed-in values may not.
             held.as_ref().map(Held::pack).transpose().map_err(|error| error.to_string())?;
             let command = command.map_err(|error| error.to_string())?;
             Request::Play { seat, command, held: held.map(Held::of::<G>) }
         }
-        Fields { step: Some(frames), seat: None, command: None, held: None, observe: None } => {
+        RequestFields {
+            step: Some(frames),
+            seat: None,
+            command: None,
+            held: None,
+            observe: None,
+        } => {
             let frames = u32::try_from(frames).ok().filter(|&frames| frames <= MAX_STEP_FRAMES);
             Request::Step(frames.ok_or(format!("a step has at most {MAX_STEP_FRAMES} frames"))?)
         }
-        Fields { observe: Some(true), seat: None, command: None, held: None, step: None } => {
-            Request::Observe
-        }
+        RequestFields {
+            observe: Some(true),
+            seat: None,
+            command: None,
+            held: None,
+            step: None,
+        } => Request::Observe,
         _ => {
             let forms =
                 r#"{"seat":N,"command":…}, {"seat":N,"held":…}, {"step":N}, {"observe":true}"#;
@@ -136,14 +146,14 @@ fn read<T: DeserializeOwned>(what: &str, json: Json) -> Result<T, String> {
     serde_json::from_value(json).map_err(|error| format!("in the {what}: {error}"))
 }
 
-struct Driven<G: Game> {
+struct DrivenMatch<G: Game> {
     setup: Setup,
     game: LocalMatch<G>,
     /// The next frame's inputs.
     inputs: Vec<Input>,
 }
 
-impl<G: Game> Driven<G> {
+impl<G: Game> DrivenMatch<G> {
     fn answer(&mut self, request: Request) -> Json {
         match request {
             Request::Play { .. } if self.game.is_over() => {

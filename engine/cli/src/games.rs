@@ -25,7 +25,7 @@ pub(crate) struct Commands {
     pub(crate) print_hashes: fn(&ReplayFile, bool) -> Result<Status, Error>,
     pub(crate) dump: fn(&ReplayFile) -> String,
     pub(crate) build: fn(&replay::Script<'_>, &std::path::Path) -> Result<Status, Error>,
-    pub(crate) desync: desync::Tools,
+    pub(crate) desync: desync::DesyncFunctions,
     pub(crate) illustrate: Option<Illustrate>,
 }
 
@@ -41,7 +41,7 @@ impl Commands {
             print_hashes: replay::print_hashes::<G>,
             dump: replay::dump::<G>,
             build: replay::build::<G>,
-            desync: desync::Tools::of::<G>(),
+            desync: desync::DesyncFunctions::of::<G>(),
             illustrate: None,
         }
     }

@@ -6,7 +6,7 @@ use gemlock_core::ruleset;
 use serde_json::{Value as Json, json};
 
 use crate::games::ListedGame;
-use crate::terminal::{self, Table, escape};
+use crate::terminal::{self, TextTable, escape};
 use crate::{Disk, Error, Games, RulesText, Run, Status};
 
 fn names<'a>(rulesets: &[(&'a str, &str)]) -> Vec<&'a str> {
@@ -83,7 +83,7 @@ impl Run for RulesCommand {
 }
 
 fn list(games: &[ListedGame], json: bool) -> Result<Status, Error> {
-    let mut table = Table::new(["Game", "Modes", "Rulesets"]);
+    let mut table = TextTable::new(["Game", "Modes", "Rulesets"]);
     let mut entries = Vec::new();
     for game in games {
         let modes: Vec<_> = game.modes.iter().map(|mode| mode.name).collect();

@@ -7,7 +7,7 @@ use gemlock_core::{Frame, Setup, Standing};
 use indicatif::HumanCount;
 use serde_json::{Value as Json, json};
 
-use crate::terminal::{Table, count, escape};
+use crate::terminal::{TextTable, count, escape};
 
 /// One line that says what was played. A setup from a file or a peer must be
 /// [relabelled](Setup::relabelled) first.
@@ -26,15 +26,16 @@ pub(crate) fn length(frames: Frame, setup: &Setup) -> String {
     format!("{} ({})", frames.clock(setup.tick_rate), count(frames.0, "frame"))
 }
 
-/// A game's figures become columns. A file could name thousands, so there is a bound.
+/// A game's figures become columns. A file could name thousands, so only this many are shown.
 const MAX_FIGURES: usize = 12;
 
-pub(crate) fn table(standings: &[Standing], setup: &Setup) -> Table {
+pub(crate) fn table(standings: &[Standing], setup: &Setup) -> TextTable {
     let figures: BTreeSet<_> =
         standings.iter().flat_map(|standing| standing.figures.keys()).collect();
     let figures = || figures.iter().copied().take(MAX_FIGURES);
     let headings = ["Place", "Seat", "Player", "Score"].map(String::from);
-    let mut table = Table::new(headings.into_iter().chain(figures().map(|name| capitalize(name))));
+    let mut table =
+        TextTable::new(headings.into_iter().chain(figures().map(|name| capitalize(name))));
     for standing in standings.iter().take(setup.players.len()) {
         let Standing { seat, rank, won, score, .. } = standing;
         let name = &setup.players[seat.index()].name;

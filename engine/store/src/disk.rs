@@ -29,7 +29,7 @@ impl Storage for Disk {
     fn replace(&self, path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
         // On Windows, tempfile's `persist` fails if anyone is reading the old file. The standard
         // rename fails less often.
-        let draft = write_draft(path, bytes, access)?.keep()?;
+        let draft = write_temporary(path, bytes, access)?.keep()?;
         self.rename(&draft, path).inspect_err(|_| _ = fs::remove_file(&draft))?;
         sync_folder_of(path)
     }
@@ -89,7 +89,7 @@ impl Storage for Disk {
 
 /// Like [`Storage::replace`] with [`Access::Private`], but leaves a file that already exists as it is.
 pub(crate) fn write_once(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let write = || Ok(write_draft(path, bytes, Access::Private)?.persist_noclobber(path)?);
+    let write = || Ok(write_temporary(path, bytes, Access::Private)?.persist_noclobber(path)?);
     match retry_while_locked(write) {
         Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
         _ => sync_folder_of(path),
@@ -97,7 +97,7 @@ pub(crate) fn write_once(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Writes and syncs a temporary file beside `path`.
-fn write_draft(path: &Path, bytes: &[u8], access: Access) -> io::Result<TempPath> {
+fn write_temporary(path: &Path, bytes: &[u8], access: Access) -> io::Result<TempPath> {
     let mut options = File::options();
     options.write(true).create_new(true);
     if access == Access::Private {

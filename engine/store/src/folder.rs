@@ -7,8 +7,8 @@ use directories::ProjectDirs;
 use gemlock_runtime::Error;
 use walkdir::WalkDir;
 
-/// The names of system files and folders, in lower case. Some hold deleted files, some hold metadata under the names of real files, and some
-/// cannot be read.
+/// The names of system files and folders, in lower case. Some hold deleted files, some hold metadata
+/// under the names of real files, and some cannot be read.
 const SYSTEM_NAMES: [&str; 14] = [
     "__macosx",
     ".appledouble",
@@ -37,7 +37,8 @@ pub(crate) fn is_system_entry(name: &OsStr) -> bool {
 }
 
 /// The path itself or, for a folder, the files under it with that extension, in the order of their
-/// names. Each comes with the error, if any, that kept it from being listed. The system's own files are passed over.
+/// names. Each comes with the error, if any, that kept it from being listed. The system's own
+/// files are skipped.
 pub fn files_under(path: &Path, extension: &str) -> Vec<(PathBuf, Result<(), Error>)> {
     if !path.is_dir() {
         return vec![(path.to_owned(), Ok(()))];

@@ -46,7 +46,7 @@ impl Home {
 
     /// Like [`open`](Self::open). If the folder has no identity and cannot be written, a new one lasts
     /// for this run, and going online warns of that.
-    pub fn open_or_visit(folder: &Path) -> Result<Self, OnlineError> {
+    pub fn open_or_temporary(folder: &Path) -> Result<Self, OnlineError> {
         match Self::open(folder) {
             Err(OnlineError::File(error)) if !Disk.exists(&folder.join("identity")) => Ok(Self {
                 folder: folder.to_owned(),

@@ -12,7 +12,8 @@ pub fn normalize(name: &str) -> String {
 
 /// The name without its invisible characters, and with one space for each gap.
 pub fn visible(name: &str) -> String {
-    let is_invisible = |letter: char| skeleton(letter.encode_utf8(&mut [0; 4])).next().is_none();
+    let is_invisible =
+        |character: char| skeleton(character.encode_utf8(&mut [0; 4])).next().is_none();
     let shown = name.replace(is_invisible, "");
     let words: Vec<_> = shown.split(is_gap).filter(|word| !word.is_empty()).collect();
     words.join(" ")
@@ -20,7 +21,7 @@ pub fn visible(name: &str) -> String {
 
 /// Whether the name shows as nothing, or as accents on nothing.
 pub fn is_blank(name: &str) -> bool {
-    visible(name).chars().all(|letter| letter == ' ' || is_combining_mark(letter))
+    visible(name).chars().all(|character| character == ' ' || is_combining_mark(character))
 }
 
 /// Whether one name could be taken for the other. Letter case makes no difference.
@@ -38,10 +39,10 @@ pub fn skeletons(name: &str) -> [String; 2] {
 
 /// Besides white space, the symbols that are drawn as nothing: the empty braille cell, the annotation
 /// and object marks, the hieroglyphic controls and blanks, and the null notehead.
-fn is_gap(letter: char) -> bool {
-    letter.is_whitespace()
+fn is_gap(character: char) -> bool {
+    character.is_whitespace()
         || matches!(
-            letter,
+            character,
             '\u{2800}' | '\u{fff9}'..='\u{fffc}' | '\u{13430}'..='\u{13442}' | '\u{1d159}'
         )
 }

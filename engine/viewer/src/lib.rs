@@ -34,5 +34,5 @@ pub use painter::{Painter, Panels, Scenery};
 pub use sound::{Cue, Note, SAMPLE_RATE, Sounds, Timbre};
 #[cfg(not(target_family = "wasm"))]
 pub use still::{Still, StillRenderer};
-pub use theatre::{House, Supply, Theatre, Wish};
+pub use theatre::{StreamState, Theatre, ViewerAction, ViewerContext};
 pub use view::{Focus, Framing, View};

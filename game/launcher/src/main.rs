@@ -8,7 +8,7 @@
 use std::process::{Command, ExitCode};
 use std::{env, fs, io};
 
-/// Gives the game's last words, if it fails.
+/// Runs the game, and returns its error output if it fails.
 fn play() -> io::Result<Option<Vec<u8>>> {
     let mut game = Command::new(env::current_exe()?.with_file_name("gemlock"));
     if let Some(replay) = env::args_os().nth(1) {

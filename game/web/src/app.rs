@@ -6,7 +6,7 @@ use gemlock_core::replay::Replay;
 use gemlock_renderer::{Color, Scene};
 use gemlock_runtime::GameTable;
 use gemlock_text::{escape, sentence};
-use gemlock_viewer::{Effects, Painter, Scenery, Supply, theme};
+use gemlock_viewer::{Effects, Painter, Scenery, StreamState, theme};
 
 use crate::loader::ReplayLoader;
 use crate::page;
@@ -75,16 +75,16 @@ impl App {
     fn receive(&mut self) -> Result<(), String> {
         let Some(loader) = &self.loader else { return Ok(()) };
         match (loader.take()?, &mut self.viewer) {
-            ((bytes, supply), Some(viewer)) => return viewer.extend(&bytes, supply),
-            ((bytes, Supply::Open(status)), None) if bytes.is_empty() => {
+            ((bytes, stream_state), Some(viewer)) => return viewer.extend(&bytes, stream_state),
+            ((bytes, StreamState::Open(status)), None) if bytes.is_empty() => {
                 self.waiting =
                     status.explain(None).unwrap_or_else(|| "Waiting for the match…".into());
             }
-            ((bytes, supply), None) => {
+            ((bytes, stream_state), None) => {
                 let replay = Replay::from_bytes(bytes).map_err(|error| error.to_string())?;
                 let game = self.games.find(Some(&replay.setup().game));
                 let open = game.map_err(|error| error.to_string())?.front.open;
-                self.viewer = Some(open(replay, supply, loader)?);
+                self.viewer = Some(open(replay, stream_state, loader)?);
             }
         }
         Ok(())
@@ -143,7 +143,7 @@ impl eframe::App for App {
         }
         if let Err(failure) = self.receive() {
             if let Some(viewer) = &mut self.viewer {
-                let _ = viewer.extend(&[], Supply::Lost(failure.clone()));
+                let _ = viewer.extend(&[], StreamState::Lost(failure.clone()));
             }
             self.loader = None;
             self.failure = Some(failure);

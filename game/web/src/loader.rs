@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use gemlock_core::broadcast::{FeedStatus, Follower, Request};
-use gemlock_viewer::Supply;
+use gemlock_viewer::StreamState;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{AbortSignal, RequestCache};
 use web_time::Instant;
@@ -21,14 +21,14 @@ pub(crate) struct ReplayLoader {
 
 struct Inbox {
     bytes: Vec<u8>,
-    supply: Supply,
+    stream_state: StreamState,
     failure: Option<String>,
 }
 
 impl ReplayLoader {
     fn new(is_broadcast: bool, is_linked: bool) -> Self {
-        let supply = Supply::Open(FeedStatus::Unconfirmed);
-        let inbox = Inbox { bytes: Vec::new(), supply, failure: None };
+        let stream_state = StreamState::Open(FeedStatus::Unconfirmed);
+        let inbox = Inbox { bytes: Vec::new(), stream_state, failure: None };
         Self { inbox: Rc::new(RefCell::new(inbox)), is_broadcast, is_linked }
     }
 
@@ -37,7 +37,7 @@ impl ReplayLoader {
             Ok(follower) => follower,
             Err(error) => {
                 let loader = Self::new(false, true);
-                loader.inbox.borrow_mut().put(Err(error.to_string()), Supply::Ended);
+                loader.inbox.borrow_mut().put(Err(error.to_string()), StreamState::Ended);
                 return loader;
             }
         };
@@ -50,11 +50,12 @@ impl ReplayLoader {
                 let answer = follower.on_response(body, started.elapsed());
                 let Some(inbox) = inbox.upgrade() else { return };
                 context.request_repaint();
-                let supply = match follower.request() {
-                    Some(_) => Supply::Open(follower.status()),
-                    None => Supply::Ended,
+                let stream_state = match follower.request() {
+                    Some(_) => StreamState::Open(follower.status()),
+                    None => StreamState::Ended,
                 };
-                if !inbox.borrow_mut().put(answer.map_err(|error| error.to_string()), supply) {
+                if !inbox.borrow_mut().put(answer.map_err(|error| error.to_string()), stream_state)
+                {
                     return;
                 }
             }
@@ -67,27 +68,27 @@ impl ReplayLoader {
         let inbox = loader.inbox.clone();
         spawn_local(async move {
             let bytes = file.bytes_async().await;
-            inbox.borrow_mut().put(bytes, Supply::Ended);
+            inbox.borrow_mut().put(bytes, StreamState::Ended);
             context.request_repaint();
         });
         loader
     }
 
-    pub(crate) fn take(&self) -> Result<(Vec<u8>, Supply), String> {
+    pub(crate) fn take(&self) -> Result<(Vec<u8>, StreamState), String> {
         let mut inbox = self.inbox.borrow_mut();
         // What came before a failure is handed over first.
         let bytes = std::mem::take(&mut inbox.bytes);
         inbox
             .failure
             .take_if(|_| bytes.is_empty())
-            .map_or_else(|| Ok((bytes, inbox.supply.clone())), Err)
+            .map_or_else(|| Ok((bytes, inbox.stream_state.clone())), Err)
     }
 }
 
 impl Inbox {
     /// Appends bytes or notes a failure. Returns `false` on a failure.
-    fn put(&mut self, bytes: Result<Vec<u8>, String>, supply: Supply) -> bool {
-        self.supply = if bytes.is_ok() { supply } else { Supply::Ended };
+    fn put(&mut self, bytes: Result<Vec<u8>, String>, stream_state: StreamState) -> bool {
+        self.stream_state = if bytes.is_ok() { stream_state } else { StreamState::Ended };
         bytes
             .map(|bytes| self.bytes.extend(bytes))
             .map_err(|failure| self.failure = Some(failure))

@@ -7,7 +7,9 @@ use gemlock_core::replay::Replay;
 use gemlock_core::{Frame, Game};
 use gemlock_renderer::Scene;
 use gemlock_runtime::GameTable;
-use gemlock_viewer::{Effects, House, Interface, Keys, Sounds, Supply, Theatre, Wish};
+use gemlock_viewer::{
+    Effects, Interface, Keys, Sounds, StreamState, Theatre, ViewerAction, ViewerContext,
+};
 
 use crate::loader::ReplayLoader;
 use crate::page;
@@ -17,12 +19,12 @@ type Opened = Result<Box<dyn AnyViewer>, String>;
 /// The functions that the page needs of one game: an entry of its table.
 pub(crate) struct WebGame {
     pub(crate) poster: fn(&mut Scene, f64),
-    pub(crate) open: fn(Replay, Supply, &ReplayLoader) -> Opened,
+    pub(crate) open: fn(Replay, StreamState, &ReplayLoader) -> Opened,
 }
 
 /// A [`Viewer`] with its game's type erased.
 pub(crate) trait AnyViewer {
-    fn extend(&mut self, bytes: &[u8], supply: Supply) -> Result<(), String>;
+    fn extend(&mut self, bytes: &[u8], stream_state: StreamState) -> Result<(), String>;
 
     /// Lays out the panels, and adds the world to the scene.
     fn show(&mut self, ui: &mut Ui, scene: &mut Scene, effects: Effects);
@@ -51,13 +53,13 @@ impl WebGame {
     }
 }
 
-fn open<I: Interface>(replay: Replay, supply: Supply, loader: &ReplayLoader) -> Opened {
+fn open<I: Interface>(replay: Replay, stream_state: StreamState, loader: &ReplayLoader) -> Opened {
     let theatre = Theatre::<I>::new(replay, Path::new("")).map_err(|error| error.to_string())?;
     let hides_result =
         page::parameter("spoilers").is_some_and(|value| value.eq_ignore_ascii_case("no"));
     let mut viewer =
         Viewer { theatre, keys: Keys::new(I::ACTIONS), hides_result, is_linked: loader.is_linked };
-    viewer.extend(&[], supply)?;
+    viewer.extend(&[], stream_state)?;
     if let Some(time) = page::parameter("t").filter(|_| loader.is_linked) {
         viewer.theatre.pause();
         viewer
@@ -70,8 +72,8 @@ fn open<I: Interface>(replay: Replay, supply: Supply, loader: &ReplayLoader) -> 
 }
 
 impl<I: Interface> AnyViewer for Viewer<I> {
-    fn extend(&mut self, bytes: &[u8], supply: Supply) -> Result<(), String> {
-        self.theatre.extend(bytes, supply).map_err(|error| error.to_string())
+    fn extend(&mut self, bytes: &[u8], stream_state: StreamState) -> Result<(), String> {
+        self.theatre.extend(bytes, stream_state).map_err(|error| error.to_string())
     }
 
     fn show(&mut self, ui: &mut Ui, scene: &mut Scene, effects: Effects) {
@@ -81,9 +83,9 @@ impl<I: Interface> AnyViewer for Viewer<I> {
             theatre.cancel();
         }
         let sounds = &mut Sounds::default();
-        let mut house = House::new(keys, sounds, effects, hides_result);
-        house.has_link = *is_linked;
-        if theatre.show(ui, house) == Some(Wish::Share)
+        let mut context = ViewerContext::new(keys, sounds, effects, hides_result);
+        context.has_link = *is_linked;
+        if theatre.show(ui, context) == Some(ViewerAction::Share)
             && let Some(link) = page::link_at(&theatre.frame().to_string())
         {
             ui.ctx().copy_text(link);

@@ -18,20 +18,21 @@ use crate::{Error, ReplayFile};
 
 const MAX_LINE_BYTES: u64 = 256;
 const MAX_STATE_BYTES: u64 = 256 << 20;
-const MAX_COMPLAINT_BYTES: u64 = 2048;
+const MAX_STDERR_BYTES: u64 = 2048;
 
-/// The words that start the other build.
-pub(super) struct Other(Vec<OsString>);
+/// The command line that starts the other build.
+pub(super) struct OtherBuild(Vec<OsString>);
 
-/// One run of it, which ends when this is dropped.
-struct Running {
+/// A process of the other build. Dropping it kills the process.
+struct OtherProcess {
     child: Child,
     out: BufReader<ChildStdout>,
     err: std::fs::File,
 }
 
-impl Other {
-    /// A file is the program, whatever its name holds. Anything else is split as a shell would.
+impl OtherBuild {
+    /// The path of a file is the program, even if it has spaces. Any other text is split into words
+    /// as a shell would.
     pub(super) fn new(with: &Path) -> Result<Self, Error> {
         if with.is_file() {
             return Ok(Self(vec![std::path::absolute(with).map_err(Error::new)?.into()]));
@@ -45,7 +46,12 @@ impl Other {
         Ok(Self(words.into_iter().map(OsString::from).collect()))
     }
 
-    fn start(&self, what: &str, file: &ReplayFile, options: &[&str]) -> Result<Running, Error> {
+    fn start(
+        &self,
+        what: &str,
+        file: &ReplayFile,
+        options: &[&str],
+    ) -> Result<OtherProcess, Error> {
         let err =
             tempfile::tempfile().map_err(|error| Error::writing(&std::env::temp_dir(), &error))?;
         let mut command = Command::new(&self.0[0]);
@@ -61,7 +67,11 @@ impl Other {
         let cannot_start =
             |error| Error::in_file(self.0[0].as_ref(), format_args!("cannot be started: {error}"));
         let mut child = command.spawn().map_err(cannot_start)?;
-        Ok(Running { out: BufReader::new(child.stdout.take().expect("it is piped")), child, err })
+        Ok(OtherProcess {
+            out: BufReader::new(child.stdout.take().expect("it is piped")),
+            child,
+            err,
+        })
     }
 
     fn state(&self, file: &ReplayFile, frame: Frame) -> Result<Json, Error> {
@@ -71,14 +81,14 @@ impl Other {
     }
 }
 
-impl Running {
+impl OtherProcess {
     fn failure(&mut self, wanted: &str) -> Error {
         let _ = self.child.kill().and_then(|()| self.child.wait());
         let mut said = Vec::new();
         let _ = self
             .err
             .rewind()
-            .and_then(|()| (&self.err).take(MAX_COMPLAINT_BYTES).read_to_end(&mut said));
+            .and_then(|()| (&self.err).take(MAX_STDERR_BYTES).read_to_end(&mut said));
         let said = String::from_utf8_lossy(&said).split_whitespace().collect::<Vec<_>>().join(" ");
         let said = if said.is_empty() { "nothing" } else { &said };
         Error::new(format_args!(
@@ -87,13 +97,13 @@ impl Running {
     }
 }
 
-impl Drop for Running {
+impl Drop for OtherProcess {
     fn drop(&mut self) {
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }
 
-pub(super) fn run<G: Game>(file: &ReplayFile, other: &Other) -> Result<Conclusion, Error> {
+pub(super) fn run<G: Game>(file: &ReplayFile, other: &OtherBuild) -> Result<Conclusion, Error> {
     let (mut playback, mut hashes) = (file.playback::<G>()?, other.start("hashes", file, &[])?);
     let setup = file.replay().setup();
     let mut conclusion = Conclusion { setup: Some(setup.clone()), ..Conclusion::default() };
@@ -145,7 +155,7 @@ fn verdict<G: Game>(playback: &mut Playback<'_, G>, replay: &Replay, frame: Fram
     playback.advance_to(recorded::next_check(replay, frame));
     match playback.mismatch() {
         Some(Mismatch::Crash(at)) if at == frame => return "This build panics in this step.",
-        Some(mismatch) if recorded::left_by(replay, mismatch).is_some() => {
+        Some(mismatch) if recorded::diverged_by(replay, mismatch).is_some() => {
             return "This build does not play the match as it was recorded.";
         }
         Some(_) => {

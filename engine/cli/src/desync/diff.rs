@@ -1,4 +1,4 @@
-//! `desync diff`: two files of one kind, whichever that is.
+//! `desync diff`: compares two reports, two replays or two lists of hashes.
 
 use std::path::Path;
 
@@ -45,7 +45,7 @@ fn kind(path: &Path) -> Result<&'static str, Error> {
 fn compare_replays(games: &Games, files: [ReplayFile; 2]) -> Result<Conclusion, Error> {
     let names = files.each_ref().map(|file| file.path().display().to_string());
     let replays = files.each_ref().map(ReplayFile::replay);
-    files.iter().for_each(|file| _ = file.warn_of_flaws(None));
+    files.iter().for_each(|file| _ = file.warn_of_problems(None));
     let finding = (games.0.find_for(&files[0])?.front.desync.compare_replays)(
         replays,
         [&names[0], &names[1]],

@@ -25,7 +25,7 @@ pub enum DesyncCommand {
     #[command(after_help = "Example:\n  gemlock desync explain seat-0.desync --html bug.html")]
     #[non_exhaustive]
     Explain {
-        /// Reports or folders of them. Each holds the accounts of all peers that its writer could reach
+        /// Reports or folders of them. Each holds the state dumps of all peers that its writer could reach
         #[arg(value_name = "REPORT", required = true)]
         reports: Vec<PathBuf>,
         /// The match's replay, whose signatures show who repaired itself [default: the one beside
@@ -85,15 +85,15 @@ pub struct Output {
 
 type Explain = fn(&[Report], &[Replay], Option<[Peer; 2]>) -> Result<Explanation, ExplainError>;
 
-/// What the commands need of one game.
-pub(crate) struct Tools {
+/// The generic `desync` code, instantiated for one game.
+pub(crate) struct DesyncFunctions {
     explain: Explain,
     compare_replays: fn([&Replay; 2], [&str; 2]) -> Option<Divergence>,
     bisect: fn(&ReplayFile, &bisect::Other) -> Result<Conclusion, Error>,
     synctest: fn(&synctest::Synctest, Option<&ReplayFile>) -> Result<Conclusion, Error>,
 }
 
-impl Tools {
+impl DesyncFunctions {
     pub(crate) fn of<G: Game>() -> Self {
         Self {
             explain: desync::explain_with_replays::<G>,
@@ -104,7 +104,7 @@ impl Tools {
     }
 }
 
-/// What a command found. Its texts may hold users' words.
+/// What a command found. Its texts may hold users' text, and are not escaped.
 #[derive(Default)]
 struct Conclusion {
     /// Why this machine may itself be the wrong one. It is shown before all else.
@@ -113,9 +113,9 @@ struct Conclusion {
     finding: Option<Divergence>,
     /// The peers whose state this machine rebuilt.
     agrees_with: Peers,
-    /// Those who had another.
+    /// The peers whose state differs from the rebuilt one.
     differs_from: Peers,
-    /// Who gave evidence, and what each one ran.
+    /// Each peer that sent a state dump, and its build.
     builds: Vec<(Peer, String)>,
     remarks: Vec<String>,
 }

@@ -1,4 +1,4 @@
-//! A conclusion as one page, with its pictures inside it.
+//! Writes a conclusion as one HTML page, with its images embedded.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use gemlock_core::Setup;
 use gemlock_core::desync::Divergence;
 
 use super::Conclusion;
-use super::wording::Section;
+use super::wording::TitledTable;
 use crate::{Error, Games, OutputFile, terminal};
 
 const START: &str = "<!doctype html>\n<html lang=\"en\" class=\"gemlock-desync\">\n";
@@ -19,7 +19,7 @@ const HEAD: &str = r#"<meta charset="utf-8">
   h1 { margin: 0; font-size: 1.6rem } h2 { margin: 1.6rem 0 .4rem; font-size: 1.1rem }
   .quiet, th, figcaption { color: #98a2b8 } .verdict { color: #ffcf70; font-size: 1.1rem }
   .warning { padding: .6rem 1rem; border: 1px solid #ff8f70; color: #ff8f70; font-weight: bold }
-  .pictures { display: flex; flex-wrap: wrap; gap: 1rem } figure { flex: 1 1 32rem; margin: 0 } img { width: 100% }
+  .images { display: flex; flex-wrap: wrap; gap: 1rem } figure { flex: 1 1 32rem; margin: 0 } img { width: 100% }
   table { border-collapse: collapse } th, td { padding: .2rem 1.6rem .2rem 0; text-align: left; vertical-align: top; border-bottom: 1px solid #262c3a }
   td { font: 14px/1.5 ui-monospace, monospace; overflow-wrap: anywhere } td:first-child { white-space: nowrap }
 </style>
@@ -28,17 +28,17 @@ const HEAD: &str = r#"<meta charset="utf-8">
 /// Draws each side of a finding that has a state, with the differences marked.
 pub type Illustrate = fn(&Setup, &Divergence) -> Result<Vec<Illustration>, Error>;
 
-/// One picture of a page.
+/// One image of a page.
 #[non_exhaustive]
 pub struct Illustration {
     /// Whose state it shows.
     pub caption: String,
-    /// The picture's file.
+    /// The image as a PNG file.
     pub png: Vec<u8>,
 }
 
 impl Illustration {
-    /// A picture and its caption.
+    /// An image and its caption.
     pub fn new(caption: String, png: Vec<u8>) -> Self {
         Self { caption, png }
     }
@@ -57,11 +57,11 @@ impl Conclusion {
         page.extend(heading.map(|heading| tag("p", "quiet", &console::strip_ansi_codes(&heading))));
         page.extend(self.finding.iter().map(|finding| tag("p", "verdict", &finding.verdict)));
         page.extend(self.remarks.iter().map(|remark| tag("p", "", remark)));
-        page += &self.pictures(games).unwrap_or_else(|error| {
+        page += &self.images(games).unwrap_or_else(|error| {
             terminal::warn(format_args!("the page has no pictures: {error}"));
             tag("p", "quiet", &format!("There are no pictures: {error}"))
         });
-        for Section { title, rows } in self.sections(true) {
+        for TitledTable { title, rows } in self.sections(true) {
             page += &(tag("h2", "", &title) + "<table>\n");
             for (number, row) in rows.iter().enumerate() {
                 let cells: String = row
@@ -75,7 +75,7 @@ impl Conclusion {
         page + "</html>\n"
     }
 
-    fn pictures(&self, games: &Games) -> Result<String, Error> {
+    fn images(&self, games: &Games) -> Result<String, Error> {
         let Some((setup, finding)) = self.setup.as_ref().zip(self.finding.as_ref()) else {
             return Ok(String::new());
         };
@@ -86,11 +86,10 @@ impl Conclusion {
                 "<figure>{caption}<img alt=\"The state, with the differences marked\" src=\"data:image/png;base64,{png}\"></figure>\n"
             )
         };
-        let pictures =
-            illustrate.map_or(Ok(Vec::new()), |illustrate| illustrate(setup, finding))?;
+        let images = illustrate.map_or(Ok(Vec::new()), |illustrate| illustrate(setup, finding))?;
         Ok(format!(
-            "<div class=\"pictures\">\n{}</div>\n",
-            pictures.into_iter().map(figure).collect::<String>()
+            "<div class=\"images\">\n{}</div>\n",
+            images.into_iter().map(figure).collect::<String>()
         ))
     }
 }

@@ -14,9 +14,9 @@ pub(super) fn next_check(replay: &Replay, frame: Frame) -> Frame {
     replay.frames()
 }
 
-/// The frame by which this machine has left the recording. `None` for a mismatch that every machine
+/// The frame by which this machine has diverged from the recording. `None` for a mismatch that every machine
 /// would find: altered inputs, a false signature, or a panic that the match itself ended on.
-pub(super) fn left_by(replay: &Replay, mismatch: Mismatch) -> Option<Frame> {
+pub(super) fn diverged_by(replay: &Replay, mismatch: Mismatch) -> Option<Frame> {
     let ended_well =
         matches!(replay.tail(), Tail::Complete(footer) if footer.outcome.ending != Ending::Crashed);
     match mismatch {
@@ -27,9 +27,9 @@ pub(super) fn left_by(replay: &Replay, mismatch: Mismatch) -> Option<Frame> {
     }
 }
 
-/// What to say first, if the mismatch puts this machine in doubt.
+/// The warning to print first, if the mismatch means that this machine may be the faulty one.
 pub(super) fn warning(replay: &Replay, mismatch: Option<Mismatch>) -> Option<String> {
-    let mismatch = mismatch.filter(|&mismatch| left_by(replay, mismatch).is_some())?;
+    let mismatch = mismatch.filter(|&mismatch| diverged_by(replay, mismatch).is_some())?;
     Some(format!(
         "This machine may be the faulty one: it does not play the match as it was recorded ({mismatch})."
     ))

@@ -11,10 +11,10 @@ use gemlock_core::{MAX_PEERS, Peer, Setup};
 use super::Conclusion;
 use crate::{Disk, Error, Games, ReplayFile, Storage};
 
-/// Of all the reports that are judged together, inflated.
+/// The most bytes, after decompression, of all the reports that are explained together.
 const MAX_TOTAL_BYTES: usize = 2 * Report::MAX_BYTES;
 
-/// Reports of one match.
+/// Reads reports, which must all be of one match.
 fn read_all(paths: &[PathBuf]) -> Result<Vec<Report>, Error> {
     let (mut reports, mut total_bytes) = (Vec::<Report>::new(), 0);
     for path in paths {
@@ -87,13 +87,12 @@ pub(super) fn explain(
         divergence: finding,
         agrees_with,
         differs_from,
-        dumps: testimonies,
+        dumps: dumps,
         remarks,
         ..
     } = (game.front.desync.explain)(&reports, &replays, pair)
         .map_err(|error| Error::in_file(&paths[0], error))?;
-    let builds =
-        testimonies.iter().map(|testimony| (testimony.peer, testimony.build.to_string())).collect();
+    let builds = dumps.iter().map(|dump| (dump.peer, dump.build.to_string())).collect();
     Ok(Conclusion {
         warning,
         setup: Some(setup),

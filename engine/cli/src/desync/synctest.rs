@@ -8,7 +8,7 @@ use gemlock_core::{Bot, BotLevel, Frame, Game, Input, PREDICTION_WINDOW, Seat, W
 
 use super::{Conclusion, Output, recorded};
 use crate::arguments::frame_limit;
-use crate::simulate::hire;
+use crate::simulate::create_bot;
 use crate::terminal::{Progress, count};
 use crate::{Error, MatchArguments, PlayInTerminal, ReplayFile, parse_choice};
 
@@ -50,9 +50,10 @@ pub(super) fn run<G: Game>(
     let last = frame_limit::<G>(command.frames.as_deref())?.min(length);
     let mut test = desync::Synctest::<G>::new(&setup, command.depth)?;
     let seats = Seat::all(setup.players.len()).filter(|_| file.is_none());
-    let hired = seats.map(|seat| hire(test.world().game(), seat, command.bots, setup.seed));
+    let hired = seats.map(|seat| create_bot(test.world().game(), seat, command.bots, setup.seed));
     let mut bots: Vec<Box<dyn Bot<G>>> = hired.collect::<Result<_, _>>()?;
-    let mut log = file.inspect(|file| _ = file.warn_of_flaws(None)).map(|file| file.replay().log());
+    let mut log =
+        file.inspect(|file| _ = file.warn_of_problems(None)).map(|file| file.replay().log());
     let mut next_inputs = |world: &World<G>| -> Option<Vec<Input>> {
         let Some(log) = &mut log else {
             return Some(bots.iter_mut().map(|bot| bot.input(world)).collect());
@@ -113,5 +114,5 @@ fn against_recording(replay: &Replay, mismatch: Mismatch) -> Option<Divergence> 
                    constant here and was different there: the build, the platform, an environment \
                    variable or a file. For the exact frame, give `desync diff` the `replay hashes` \
                    of both machines.";
-    Some(Divergence::new(recorded::left_by(replay, mismatch)?, Cause::State, sides, verdict))
+    Some(Divergence::new(recorded::diverged_by(replay, mismatch)?, Cause::State, sides, verdict))
 }

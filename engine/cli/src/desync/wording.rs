@@ -1,4 +1,4 @@
-//! A conclusion in words and as JSON.
+//! Formats a conclusion as text and as JSON.
 
 use console::style;
 use gemlock_core::desync::{Cause, Divergence, FieldDiff, LoggedCommand};
@@ -6,7 +6,7 @@ use gemlock_core::{Choice, Frame, LastWrite, Peers};
 use serde_json::{Value as Json, json};
 
 use super::Conclusion;
-use crate::terminal::{Table, count, escape};
+use crate::terminal::{TextTable, count, escape};
 use crate::{Games, standings};
 
 /// A longer difference is summarised after so many fields, in at most as many groups.
@@ -14,7 +14,7 @@ const MAX_SHOWN: usize = 10;
 const MAX_VALUE_CHARS: usize = 44;
 
 /// One table of a conclusion, under its title. The first row holds the headings.
-pub(super) struct Section {
+pub(super) struct TitledTable {
     pub(super) title: String,
     pub(super) rows: Vec<Vec<String>>,
 }
@@ -58,8 +58,8 @@ impl Conclusion {
         text.extend(self.heading(games).map(|heading| heading + "\n\n"));
         text += &format!("{}\n", style(self.headline()).bold());
         text.extend(self.finding.iter().map(|finding| escape(&finding.verdict) + "\n"));
-        for Section { title, rows } in self.sections(is_whole) {
-            let mut table = Table::new(&rows[0]);
+        for TitledTable { title, rows } in self.sections(is_whole) {
+            let mut table = TextTable::new(&rows[0]);
             rows[1..].iter().for_each(|row| table.row(row));
             text += &format!("\n{}\n{table}", style(title).bold());
         }
@@ -79,12 +79,12 @@ impl Conclusion {
         }
     }
 
-    pub(super) fn sections(&self, is_whole: bool) -> Vec<Section> {
+    pub(super) fn sections(&self, is_whole: bool) -> Vec<TitledTable> {
         let mut sections = Vec::new();
         let mut add = |title: String, headings: Vec<String>, rows: Vec<Vec<String>>| {
             sections.extend(
                 (!rows.is_empty())
-                    .then(|| Section { title, rows: [vec![headings], rows].concat() }),
+                    .then(|| TitledTable { title, rows: [vec![headings], rows].concat() }),
             );
         };
         let strings = |cells: &[&str]| cells.iter().map(ToString::to_string).collect::<Vec<_>>();

@@ -1,4 +1,4 @@
-//! Plays online without a window: lines come in on standard input, news goes to standard error.
+//! Plays online without a window: lines come in on standard input, and messages go to standard error.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,20 +15,20 @@ use gemlock_store::data_folder;
 use gemlock_transport::Online;
 
 use super::line::{self, Change, HELP, Line};
-use super::{PeerArguments, narration, result};
+use super::{PeerArguments, lobby_text, result};
 use crate::terminal::{self, escape, on_interrupt, say};
 use crate::{Disk, Error, RulesText, Status, Storage, logging, standings};
 
-const POLL: Duration = Duration::from_millis(25);
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
 /// A host tries to start at most this often.
 const START_INTERVAL: Duration = Duration::from_secs(1);
 
-/// What keeps a full lobby from starting is named once it has lasted so long.
-const OBSTACLE_PATIENCE: Duration = Duration::from_secs(5);
+/// An obstacle that keeps a full lobby from starting is printed once it has lasted this long.
+const OBSTACLE_NOTICE_DELAY: Duration = Duration::from_secs(5);
 
 /// After the result, a peer stays this long for a player who was away at the end.
-const LINGER: Duration = Duration::from_secs(20);
+const LINGER_TIME: Duration = Duration::from_secs(20);
 
 /// What shells report for a program that Ctrl-C has ended.
 const INTERRUPTED: i32 = 130;
@@ -40,7 +40,7 @@ pub(super) struct Headless<'a, G: Game> {
     invite_file: Option<PathBuf>,
     /// The match that runs or ran last.
     setup: Option<Setup>,
-    /// Whether a plan has been reported, and so answered with any ready mark of our own.
+    /// Whether the host's plan has been reported. Our automatic ready mark has then been ordered.
     has_plan: bool,
     /// The rules whose differences were printed last.
     listed_rules: Option<Arc<Comparison>>,
@@ -97,8 +97,8 @@ impl<'a, G: Game> Headless<'a, G> {
             let was_settled = self.online.is_settled();
             while let Some(report) = self.online.poll_report() {
                 match report {
-                    Report::Closed(closed) => return self.conclude(closed.map_err(Error::from)),
-                    report => self.take(report)?,
+                    Report::Closed(closed) => return self.finish(closed.map_err(Error::from)),
+                    report => self.on_report(report)?,
                 }
             }
             if is_interrupted.load(Ordering::Relaxed) || self.is_done() {
@@ -106,22 +106,22 @@ impl<'a, G: Game> Headless<'a, G> {
             }
             // A line that was piped in waits for a lobby, for the effect of the line before, and for
             // the effect of what we ordered in answer to that line's reports.
-            if was_settled && self.online.is_settled() && self.is_in() {
-                match lines.try_recv().map(|line| self.obey(line.map_err(Error::new)?)) {
-                    Ok(obeyed) => obeyed.unwrap_or_else(terminal::error),
-                    Err(_) => self.mind_start(),
+            if was_settled && self.online.is_settled() && self.has_joined() {
+                match lines.try_recv().map(|line| self.apply(line.map_err(Error::new)?)) {
+                    Ok(applied) => applied.unwrap_or_else(terminal::error),
+                    Err(_) => self.try_start(),
                 }
             }
-            std::thread::sleep(POLL);
+            std::thread::sleep(POLL_INTERVAL);
         }
     }
 
     /// Whether we have got into the lobby, or back into a match.
-    fn is_in(&self) -> bool {
+    fn has_joined(&self) -> bool {
         self.setup.is_some() || self.has_plan && !self.online.lobby().table.places.is_empty()
     }
 
-    fn take(&mut self, report: Report) -> Result<(), Error> {
+    fn on_report(&mut self, report: Report) -> Result<(), Error> {
         match report {
             Report::Hosting(invite) => {
                 let text = format!("{invite}\n");
@@ -138,12 +138,14 @@ impl<'a, G: Game> Headless<'a, G> {
             }
             Report::Lobby(event) => {
                 let lobby = self.online.lobby();
-                narration::event::<G>(&event, &lobby).into_iter().for_each(say);
+                if let Some(line) = lobby_text::event::<G>(&event, &lobby) {
+                    say(line);
+                }
                 self.has_plan |= event == Event::Planned;
                 if event == Event::Planned && self.listed_rules != lobby.rules {
                     self.listed_rules = lobby.rules;
                     if let Some(lines) =
-                        self.listed_rules.as_deref().and_then(narration::differences)
+                        self.listed_rules.as_deref().and_then(lobby_text::differences)
                     {
                         say(lines);
                     }
@@ -165,24 +167,28 @@ impl<'a, G: Game> Headless<'a, G> {
             }
             Report::Declined(error) => terminal::error(error),
             Report::Notice(notice) => {
-                self.setup.iter().for_each(|setup| say(escape(notice.describe(setup))));
+                if let Some(setup) = &self.setup {
+                    say(escape(notice.describe(setup)));
+                }
             }
             Report::Evidence(Ok(path)) => {
                 say(format_args!("Desync report: {}", escape(path.display())))
             }
-            Report::Unrecorded(problem) if self.arguments.out.is_some() => self.note_loss(problem),
+            Report::Unrecorded(problem) if self.arguments.out.is_some() => {
+                self.on_write_error(problem)
+            }
             Report::Evidence(Err(problem))
             | Report::Unrecorded(problem)
             | Report::Warning(problem) => terminal::warn(problem),
             Report::Ended(played) => self.end_match(*played)?,
-            Report::Countersigned(played) => self.renew_result(*played),
+            Report::Countersigned(played) => self.on_countersigned(*played),
             _ => {}
         }
         Ok(())
     }
 
-    /// A file that was asked for is not written. The match goes on, and the exit code tells.
-    fn note_loss(&mut self, problem: impl std::fmt::Display) {
+    /// Warns that a requested file was not written. The match goes on, but the exit code is 2.
+    fn on_write_error(&mut self, problem: impl std::fmt::Display) {
         terminal::warn(problem);
         self.status = Status::Unusable;
     }
@@ -202,7 +208,7 @@ impl<'a, G: Game> Headless<'a, G> {
         if !self.arguments.json {
             terminal::print(&result::describe(&played))?;
         }
-        self.keep_result(&played);
+        self.write_result(&played);
         match self.rematches.checked_sub(1).filter(|_| matches!(played.end, End::Agreed { .. })) {
             Some(left) => {
                 self.rematches = left;
@@ -214,36 +220,36 @@ impl<'a, G: Game> Headless<'a, G> {
         Ok(())
     }
 
-    fn keep_result(&mut self, played: &Played) {
+    fn write_result(&mut self, played: &Played) {
         if played.peer == Peer::REFEREE {
             match result::write_result(played) {
                 Ok(path) => say(format_args!("Result: {}", escape(path.display()))),
-                Err(error) => self.note_loss(error),
+                Err(error) => self.on_write_error(error),
             }
         }
     }
 
-    /// Takes the last match's result again, with a signature that came late.
-    fn renew_result(&mut self, played: Played) {
+    /// Replaces the last match's result with one that has a late signature.
+    fn on_countersigned(&mut self, played: Played) {
         let was_certified = self.played.pop().as_ref().is_some_and(Played::is_certified);
         if !was_certified && played.is_certified() {
             say("The result is now certified");
         }
-        self.keep_result(&played);
+        self.write_result(&played);
         self.played.push(played);
     }
 
     fn linger(&mut self, setup: &Setup) {
-        self.quit_at = Some(Instant::now() + LINGER);
-        for peer in (self.untold() - self.linked(setup)).iter() {
-            let (name, seconds) = (escape(setup.name_of(peer)), LINGER.as_secs());
+        self.quit_at = Some(Instant::now() + LINGER_TIME);
+        for peer in (self.lacking_result() - self.linked(setup)).iter() {
+            let (name, seconds) = (escape(setup.name_of(peer)), LINGER_TIME.as_secs());
             say(format_args!(
                 "Keeping the result for {name} for {seconds} seconds, or until `quit`"
             ));
         }
     }
 
-    fn untold(&self) -> Peers {
+    fn lacking_result(&self) -> Peers {
         self.online.session(|session| session.untold()).unwrap_or_default()
     }
 
@@ -252,10 +258,10 @@ impl<'a, G: Game> Headless<'a, G> {
     }
 
     fn is_done(&self) -> bool {
-        self.quit_at.is_some_and(|at| Instant::now() >= at || self.untold().is_empty())
+        self.quit_at.is_some_and(|at| Instant::now() >= at || self.lacking_result().is_empty())
     }
 
-    fn conclude(self, closed: Result<(), Error>) -> Result<Status, Error> {
+    fn finish(self, closed: Result<(), Error>) -> Result<Status, Error> {
         if self.arguments.json && (closed.is_ok() || !self.played.is_empty()) {
             let mut all: Vec<_> = self.played.iter().map(result::to_json).collect();
             let unplayed =
@@ -267,8 +273,8 @@ impl<'a, G: Game> Headless<'a, G> {
         closed.map(|()| self.status)
     }
 
-    /// Starts as soon as that is possible, and says what stands in the way for long.
-    fn mind_start(&mut self) {
+    /// As the host, starts the match as soon as possible. Prints any obstacle that lasts.
+    fn try_start(&mut self) {
         let (lobby, now) = (self.online.lobby(), Instant::now());
         if lobby.stage != Stage::Open {
             return;
@@ -279,7 +285,7 @@ impl<'a, G: Game> Headless<'a, G> {
             self.online.order(Order::Start);
         }
         if obstacle != self.obstacle.0 {
-            self.obstacle = (obstacle, Some(now + OBSTACLE_PATIENCE));
+            self.obstacle = (obstacle, Some(now + OBSTACLE_NOTICE_DELAY));
         } else if let Some(obstacle) = obstacle
             && !matches!(obstacle, Obstacle::OpenSeat(_))
             && self.obstacle.1.take_if(|due| now >= *due).is_some()
@@ -288,7 +294,7 @@ impl<'a, G: Game> Headless<'a, G> {
         }
     }
 
-    fn obey(&mut self, line: Line) -> Result<(), Error> {
+    fn apply(&mut self, line: Line) -> Result<(), Error> {
         match line {
             Line::Order(order) => self.online.order(order),
             Line::Change(change) => self.change(change)?,
@@ -303,18 +309,7 @@ impl<'a, G: Game> Headless<'a, G> {
                 say("You will stay for a rematch");
             }
             Line::Status => self.show_status(),
-            Line::Invite => self.invite.iter().for_each(|invite| {
-                let lobby = self.online.lobby();
-                say(format_args!(
-                    "For players: {}",
-                    lobby.players_invite.as_ref().unwrap_or(invite)
-                ));
-                let own = lobby.spectators_invite;
-                say(format_args!(
-                    "For spectators: {}",
-                    own.unwrap_or_else(|| invite.for_spectators())
-                ));
-            }),
+            Line::Invite => self.show_invites(),
             Line::Help => say(HELP),
             Line::Quit => self.online.quit(),
         }
@@ -351,18 +346,25 @@ impl<'a, G: Game> Headless<'a, G> {
         Ok(())
     }
 
+    fn show_invites(&self) {
+        let (Some(invite), lobby) = (&self.invite, self.online.lobby()) else { return };
+        say(format_args!("For players: {}", lobby.players_invite.as_ref().unwrap_or(invite)));
+        let to_watch = lobby.spectators_invite.unwrap_or_else(|| invite.for_spectators());
+        say(format_args!("For spectators: {to_watch}"));
+    }
+
     fn show_status(&self) {
         let lobby = self.online.lobby();
         let playing = self.in_match(|session| (session.peer(), session.world().frame()));
         let text = match self.setup.as_ref().zip(playing.ok()) {
             Some((setup, (peer, frame))) => {
-                let links = narration::links(&lobby, setup, setup.key_of(peer));
+                let links = lobby_text::links(&lobby, setup, setup.key_of(peer));
                 let audience = terminal::count(lobby.spectators as u64, "spectator");
                 let wait = self.online.session(|session| session.waiting()).flatten();
                 let wait = wait.map(|wait| escape(wait.describe(setup))).unwrap_or_default();
                 format!("At {}, feeding {audience}\n{links}{wait}", standings::length(frame, setup))
             }
-            None => narration::table(&lobby).to_string(),
+            None => lobby_text::table(&lobby).to_string(),
         };
         say(text.trim_end());
     }

@@ -93,7 +93,7 @@ fn number<N: std::str::FromStr>(text: &str) -> Result<N, String> {
     text.parse().map_err(|_| format!("expected a small number, not {text:?}"))
 }
 
-/// The lines of standard input, read on a thread of their own. Its end is no command.
+/// The lines of standard input, read on a thread of their own. The end of the input does not quit.
 pub(super) fn read() -> Receiver<Result<Line, String>> {
     let (sender, lines) = mpsc::sync_channel(16);
     std::thread::spawn(move || {

@@ -2,7 +2,7 @@
 
 mod headless;
 mod line;
-mod narration;
+mod lobby_text;
 mod relay;
 mod result;
 
@@ -208,9 +208,9 @@ impl Host {
 
 /// Only an old invite may be overwritten.
 fn check_invite_file(path: &Path) -> Result<(), Error> {
-    let is_spent = |text: String| text.trim().is_empty() || Invite::is_all_of(&text);
+    let is_replaceable = |text: String| text.trim().is_empty() || Invite::is_all_of(&text);
     match !path.exists()
-        || path.is_file() && Disk.read_text(path, Invite::MAX_BYTES).is_ok_and(is_spent)
+        || path.is_file() && Disk.read_text(path, Invite::MAX_BYTES).is_ok_and(is_replaceable)
     {
         true => Ok(()),
         false => Err(Error::in_file(path, "this exists and is no invite: give another name")),
@@ -284,7 +284,7 @@ impl PeerArguments {
 
 /// Hosts or joins as the player whose identity is in `user_folder`, and records the matches.
 pub fn go_online<G: Game>(user_folder: &Path, request: OnlineRequest) -> Result<Online<G>, Error> {
-    let (home, options) = (Home::open_or_visit(user_folder)?, request.options);
+    let (home, options) = (Home::open_or_temporary(user_folder)?, request.options);
     let name = options.name.unwrap_or_else(|| format!("Player {}", &home.key().to_string()[..4]));
     let recorder = ReplayRecorder::new(user_folder, options.out, terminal::warn);
     let mut me = Participant::new(home, name, Box::new(recorder));

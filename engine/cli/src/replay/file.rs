@@ -30,8 +30,8 @@ pub trait PlayInTerminal {
     /// cut short or damaged, and returns the status that the command should then end with.
     fn seek<G: Game>(&self, frame: Frame) -> Result<(Playback<'_, G>, Status), Error>;
 
-    /// Warns of the replay's worst flaw, and returns the status that the command should end with.
-    fn warn_of_flaws(&self, mismatch: Option<Mismatch>) -> Status;
+    /// Warns of the replay's most serious problem, and returns the status that the command should end with.
+    fn warn_of_problems(&self, mismatch: Option<Mismatch>) -> Status;
 }
 
 impl PlayInTerminal for ReplayFile {
@@ -43,12 +43,12 @@ impl PlayInTerminal for ReplayFile {
         }
         drop(progress);
         self.check_budget(playback.mismatch())?;
-        let status = self.warn_of_flaws(playback.mismatch());
+        let status = self.warn_of_problems(playback.mismatch());
         Ok((playback, status))
     }
 
-    fn warn_of_flaws(&self, mismatch: Option<Mismatch>) -> Status {
-        let Some((status, problem)) = worst_flaw(self, mismatch) else { return Status::Fine };
+    fn warn_of_problems(&self, mismatch: Option<Mismatch>) -> Status {
+        let Some((status, problem)) = worst_problem(self, mismatch) else { return Status::Fine };
         terminal::warn(Error::in_file(self.path(), problem));
         status
     }
@@ -69,8 +69,8 @@ pub(crate) fn rebuild<G: Game>(file: &ReplayFile, with_bar: bool) -> Result<Verd
     file.check_budget(verdict.mismatch).map(|()| verdict)
 }
 
-/// The worst that is wrong with a replay, given the mismatch that playing it has shown.
-pub(crate) fn worst_flaw(
+/// A replay's most serious problem, given the mismatch that playing it has shown.
+pub(crate) fn worst_problem(
     file: &ReplayFile,
     mismatch: Option<Mismatch>,
 ) -> Option<(Status, String)> {

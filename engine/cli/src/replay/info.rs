@@ -5,7 +5,7 @@ use gemlock_core::{Ending, Player, Seat, Setup};
 use indicatif::DecimalBytes;
 use serde_json::{Value as Json, json};
 
-use crate::terminal::{self, Table};
+use crate::terminal::{self, TextTable};
 use crate::{Error, Games, PlayInTerminal, ReplayFile, Status, standings};
 
 pub(super) fn run(games: &Games, file: &ReplayFile, json: bool) -> Result<Status, Error> {
@@ -19,7 +19,7 @@ pub(super) fn run(games: &Games, file: &ReplayFile, json: bool) -> Result<Status
     } else {
         terminal::print(&describe(file, setup, footer))
     }?;
-    Ok(file.warn_of_flaws(None))
+    Ok(file.warn_of_problems(None))
 }
 
 fn to_json(file: &ReplayFile, setup: &Setup, footer: Option<&Footer>) -> Json {
@@ -51,7 +51,7 @@ fn describe(file: &ReplayFile, setup: &Setup, footer: Option<&Footer>) -> String
     let players = match footer {
         Some(footer) => standings::table(&footer.outcome.standings, setup),
         None => {
-            let mut table = Table::new(["Seat", "Player"]);
+            let mut table = TextTable::new(["Seat", "Player"]);
             (0..).zip(&setup.players).for_each(|(seat, p)| table.row([&seat.to_string(), &p.name]));
             table
         }
@@ -71,6 +71,6 @@ fn describe(file: &ReplayFile, setup: &Setup, footer: Option<&Footer>) -> String
     let hash = footer.map(|footer| ("Final hash", footer.last.hash.to_string()));
     let resumed =
         file.replay().resumed_at().map(|frame| ("Resumed at", standings::length(frame, setup)));
-    let facts = Table::of_facts(facts.into_iter().chain(resumed).chain(hash));
+    let facts = TextTable::of_facts(facts.into_iter().chain(resumed).chain(hash));
     format!("{}\n\n{players}\n{facts}", standings::heading(setup))
 }

@@ -14,7 +14,7 @@ use gemlock_core::replay::Replay;
 use gemlock_runtime::Recording;
 
 pub use self::file::{BudgetArguments, PlayInTerminal};
-pub(crate) use self::file::{Rebuild, rebuild, worst_flaw};
+pub(crate) use self::file::{Rebuild, rebuild, worst_problem};
 pub(crate) use self::signatures::Signatures;
 pub(crate) use self::text::{Script, build, dump};
 pub(crate) use self::verify::verify_one;
@@ -128,7 +128,7 @@ impl Run for ReplayCommand {
             Self::Dump { file } => {
                 let file = ReplayFile::open(&Disk, &file)?;
                 terminal::print(&(games.0.find_for(&file)?.front.dump)(&file))?;
-                Ok(file.warn_of_flaws(None))
+                Ok(file.warn_of_problems(None))
             }
             Self::Build { text: path, out } => {
                 if path.is_file() && Replay::is_replay(&Disk.read_start(&path, 16)?) {
@@ -179,7 +179,7 @@ pub(crate) fn print_hashes<G: Game>(file: &ReplayFile, json: bool) -> Result<Sta
         if is_last || piece.len() >= PIECE_BYTES {
             if !terminal::stream(&piece)? || is_last {
                 file.check_budget(playback.mismatch())?;
-                return Ok(file.warn_of_flaws(playback.mismatch()));
+                return Ok(file.warn_of_problems(playback.mismatch()));
             }
             piece.clear();
         }

@@ -14,14 +14,14 @@ use crate::games::ListedGame;
 use crate::terminal::{self, Progress, count, escape};
 use crate::{BudgetArguments, Error, Games, ReplayFile, Status, online, rules, standings};
 
-/// What became of one file.
-struct Report {
+/// The result of verifying one file.
+struct FileReport {
     path: PathBuf,
-    finding: Result<Finding, Error>,
+    finding: Result<CheckedReplay, Error>,
 }
 
 /// A file that could be read.
-struct Finding {
+struct CheckedReplay {
     /// `None` if the header alone has failed it.
     rebuilt: Option<Rebuilt>,
     is_complete: bool,
@@ -65,7 +65,7 @@ pub(super) fn run(
             examine(games, &budget.open(&path)?, rules.as_ref(), roster.as_ref(), is_single)
         });
         progress.iter().for_each(Progress::step);
-        Report { path, finding }
+        FileReport { path, finding }
     };
     let reports: Vec<_> = files.into_par_iter().with_max_len(1).map(report).collect();
     drop(progress);
@@ -79,7 +79,7 @@ pub(super) fn run(
     }
     match (json, is_single) {
         (true, true) => terminal::print_json(&reports[0].to_json())?,
-        (true, false) => terminal::print_json(&reports.iter().map(Report::to_json).collect())?,
+        (true, false) => terminal::print_json(&reports.iter().map(FileReport::to_json).collect())?,
         (false, true) => {}
         (false, false) => {
             let verified = reports.iter().filter(|report| report.status() == Status::Fine).count();
@@ -92,20 +92,20 @@ pub(super) fn run(
     if is_bisecting {
         return Ok(bisection_status(&reports));
     }
-    Ok(reports.iter().map(Report::status).max().unwrap_or_default())
+    Ok(reports.iter().map(FileReport::status).max().unwrap_or_default())
 }
 
-/// Verifies a replay that is at hand, and prints what `replay verify` would.
+/// Verifies a replay that is already in memory, and prints what `replay verify` would.
 pub(crate) fn verify_one(games: &Games, file: ReplayFile, json: bool) -> Result<Status, Error> {
     let finding = examine(games, &file, None, None, true)?;
     let text = finding.describe(file.path());
-    let report = Report { path: file.path().to_owned(), finding: Ok(finding) };
+    let report = FileReport { path: file.path().to_owned(), finding: Ok(finding) };
     if json { terminal::print_json(&report.to_json()) } else { terminal::print(&text) }?;
     Ok(report.status())
 }
 
 /// A block that an older build does not know looks like damage to it, so that skips the commit too.
-fn bisection_status(reports: &[Report]) -> Status {
+fn bisection_status(reports: &[FileReport]) -> Status {
     if reports.iter().flat_map(|report| &report.finding).any(|finding| finding.has_mismatch) {
         Status::Failed
     } else if reports.iter().any(|report| report.status() > Status::CutShort) {
@@ -121,9 +121,9 @@ fn examine(
     rules: Option<&RequiredRules<'_>>,
     roster: Option<&Roster>,
     with_bar: bool,
-) -> Result<Finding, Error> {
+) -> Result<CheckedReplay, Error> {
     let (game, setup) = (games.0.find_for(file)?, file.replay().setup());
-    let unplayed = Finding {
+    let unplayed = CheckedReplay {
         rebuilt: None,
         is_complete: file.replay().is_complete(),
         resumed_at: file.replay().resumed_at(),
@@ -132,17 +132,17 @@ fn examine(
         signatures: Signatures::default(),
         flaw: None,
     };
-    let other_rules = rules.and_then(|rules| rules.object_to(game, setup));
-    if let Some(problem) = other_rules.or_else(|| roster?.object_to(setup)) {
-        return Ok(Finding { flaw: Some((Status::Failed, problem)), ..unplayed });
+    let other_rules = rules.and_then(|rules| rules.problem_with(game, setup));
+    if let Some(problem) = other_rules.or_else(|| roster?.problem_with(setup)) {
+        return Ok(CheckedReplay { flaw: Some((Status::Failed, problem)), ..unplayed });
     }
     let Verdict { last, mismatch, attestation, work, .. } = (game.front.rebuild)(file, with_bar)?;
-    let unvouched = roster.and_then(|_| object_to_signatures(file, attestation));
+    let unvouched = roster.and_then(|_| signature_problem(file, attestation));
     let flaws = unvouched
         .map(|problem| (Status::Failed, problem))
         .into_iter()
-        .chain(crate::replay::worst_flaw(file, mismatch));
-    Ok(Finding {
+        .chain(crate::replay::worst_problem(file, mismatch));
+    Ok(CheckedReplay {
         rebuilt: Some(Rebuilt { last, length: standings::length(last.frame, setup), work }),
         has_mismatch: mismatch.is_some(),
         signatures: Signatures::new(attestation, setup),
@@ -153,7 +153,7 @@ fn examine(
 
 /// Why a tournament cannot take a replay's result. Anyone can put any keys in a header, and each
 /// side of a split can sign a result of its own.
-fn object_to_signatures(file: &ReplayFile, attestation: Attestation) -> Option<String> {
+fn signature_problem(file: &ReplayFile, attestation: Attestation) -> Option<String> {
     let has_referee = file.replay().setup().referee.is_some();
     let problem = if !file.replay().is_complete() {
         "it has no result, and the roster asks for a certified one"
@@ -182,7 +182,7 @@ impl<'a> RequiredRules<'a> {
 
     /// The values count and the ruleset's name does not. The replay's text is resolved again, since
     /// an older one lacks the keys that were added later.
-    fn object_to(&self, game: &ListedGame, setup: &Setup) -> Option<String> {
+    fn problem_with(&self, game: &ListedGame, setup: &Setup) -> Option<String> {
         let played = (game.resolve)(&setup.ruleset);
         let is_required = played.is_ok_and(|played| self.by_game.contains(&(game.name, played)));
         let problem = format!("played under other rules than {}", self.argument.display());
@@ -190,7 +190,7 @@ impl<'a> RequiredRules<'a> {
     }
 }
 
-impl Report {
+impl FileReport {
     fn status(&self) -> Status {
         match &self.finding {
             Ok(finding) => finding.flaw.as_ref().map_or(Status::Fine, |(status, _)| *status),
@@ -223,7 +223,7 @@ impl Report {
     }
 }
 
-impl Finding {
+impl CheckedReplay {
     fn describe(&self, path: &Path) -> String {
         let path = escape(path.display());
         let resumed = |frame| format!("  a copy of another match up to frame {frame}\n");

@@ -11,8 +11,8 @@ use std::path::PathBuf;
 use gemlock_core::{BotLevel, Choice, Game, Peers, Seat, Setup};
 use gemlock_net::{Corruption, Fault, Options, Profile, SyncMode, simulated_identity};
 
-use self::play::Plan;
-pub(crate) use self::play::hire;
+use self::play::BotMatch;
+pub(crate) use self::play::create_bot;
 use self::summary::Summary;
 use crate::arguments::{frame_limit, with_derived_id};
 use crate::{Disk, Error, Games, MatchArguments, ReplayFile, Run, Status, parse_choice, terminal};
@@ -36,8 +36,8 @@ pub struct Simulate {
     #[arg(long, value_name = "N")]
     frames: Option<String>,
     /// The simulated network: lan, internet, awful, or none for one simulation without peers
-    #[arg(long, value_name = "PROFILE", default_value = "internet", value_parser = Net::parse)]
-    net: Net,
+    #[arg(long, value_name = "PROFILE", default_value = "internet", value_parser = NetworkChoice::parse)]
+    net: NetworkChoice,
     /// rollback or lockstep
     #[arg(long, value_name = "MODE", default_value = "rollback")]
     #[arg(value_parser = parse_choice::<SyncMode>)]
@@ -62,9 +62,9 @@ pub struct Simulate {
 
 /// The network between the peers, if there are any.
 #[derive(Clone, Copy, Debug)]
-struct Net(Option<Profile>);
+struct NetworkChoice(Option<Profile>);
 
-impl Net {
+impl NetworkChoice {
     fn parse(text: &str) -> Result<Self, String> {
         if text.trim().eq_ignore_ascii_case("none") {
             return Ok(Self(None));
@@ -109,7 +109,7 @@ impl Simulate {
         Ok(Summary { command: self, played, file, verdict })
     }
 
-    fn plan<G: Game>(&self) -> Result<Plan<'_>, Error> {
+    fn plan<G: Game>(&self) -> Result<BotMatch<'_>, Error> {
         let mut setup = self.play.setup::<G>()?;
         let bots = self.level_of_each_seat(&setup)?;
         for (seat, (player, level)) in setup.players.iter_mut().zip(&bots).enumerate() {
@@ -126,11 +126,11 @@ impl Simulate {
             }
         }
         // The players' names hold the bots' levels.
-        let mut circumstances =
+        let mut conditions =
             format!("simulate {} {} {frame_limit} {faults:?}", self.net.name(), self.sync.name());
-        circumstances.extend(corruptions.iter().map(ToString::to_string));
-        Ok(Plan {
-            setup: with_derived_id(setup, &circumstances),
+        conditions.extend(corruptions.iter().map(ToString::to_string));
+        Ok(BotMatch {
+            setup: with_derived_id(setup, &conditions),
             bots,
             faults,
             corruptions,

@@ -9,34 +9,33 @@ use gemlock_net::{End, Measurements, Notice, Output, Profile, Simulator};
 use gemlock_runtime::Recording;
 use gemlock_store::ReportFiles;
 
-use super::play::{Plan, Played};
+use super::play::{BotMatch, PlayedMatch};
 use crate::replay::record_at;
 use crate::{Disk, Error};
 
-/// What became of one peer.
-pub(super) struct Report {
+/// How the match went for one peer.
+pub(super) struct PeerReport {
     pub(super) seat: Seat,
-    /// `None` if it was killed, or never woke up again.
+    /// `None` if the peer was killed, or never woke up again.
     pub(super) end: Option<End>,
-    /// Its last final frame.
+    /// The peer's last final frame.
     pub(super) last: Checkpoint,
     pub(super) is_certified: bool,
     pub(super) rollbacks: u64,
     pub(super) measurements: Measurements,
-    /// Its desync reports.
-    pub(super) evidence: Vec<PathBuf>,
+    pub(super) desync_reports: Vec<PathBuf>,
 }
 
 /// A peer's files, and the last frame in them.
-struct Files {
+struct PeerFiles {
     paths: Vec<PathBuf>,
-    /// Until the match has a result here.
+    /// `None` once this peer has recorded the result.
     recording: Option<Recording>,
     last: Checkpoint,
     reports: ReportFiles,
 }
 
-impl Files {
+impl PeerFiles {
     /// Records a frame or the result at the moment that a real peer would.
     fn record(&mut self, output: Output<'_>) -> Result<(), Error> {
         match (output, &mut self.recording) {
@@ -58,29 +57,29 @@ impl Files {
     }
 }
 
-/// Something that a peer told its player.
-pub(super) struct News {
+/// A notice that a peer showed its player, and when.
+pub(super) struct TimedNotice {
     pub(super) time: Duration,
     pub(super) peer: Peer,
     pub(super) notice: Notice,
 }
 
-impl Report {
+impl PeerReport {
     pub(super) fn has_finished(&self) -> bool {
         matches!(self.end, Some(End::Agreed { .. }))
     }
 }
 
 /// The peer whose replay is the match's: the first of those that got furthest.
-pub(super) fn foremost(reports: &[Report]) -> Option<&Report> {
+pub(super) fn furthest_peer(reports: &[PeerReport]) -> Option<&PeerReport> {
     reports
         .iter()
         .rev()
         .max_by_key(|report| (report.is_certified, report.has_finished(), report.last.frame))
 }
 
-impl Plan<'_> {
-    pub(super) fn play_as_peers<G: Game>(&self, profile: Profile) -> Result<Played, Error> {
+impl BotMatch<'_> {
+    pub(super) fn play_as_peers<G: Game>(&self, profile: Profile) -> Result<PlayedMatch, Error> {
         // A game that lacks a bot is refused before any file is touched.
         self.bots(World::<G>::new(&self.setup)?.game())?;
         let (levels, seed) = (self.bots.clone(), self.setup.seed);
@@ -105,7 +104,7 @@ impl Plan<'_> {
             let start = *simulator.session(seat.into()).confirmed();
             let paths: Vec<_> = paths.collect();
             let recording = Some(record_at(&paths, &self.setup)?);
-            recordings.push(Files {
+            recordings.push(PeerFiles {
                 paths,
                 recording,
                 last: start,
@@ -113,39 +112,39 @@ impl Plan<'_> {
             });
         }
 
-        let news = self.run(&mut simulator, &mut recordings, &path)?;
+        let notices = self.run(&mut simulator, &mut recordings, &path)?;
         let report = |(seat, files)| self.report(&simulator, seat, files);
         let peers = Seat::all(self.bots.len())
             .zip(recordings)
             .map(report)
             .collect::<Result<Vec<_>, _>>()?;
-        let &Report { seat, last, .. } = foremost(&peers).expect("a match has a seat");
+        let &PeerReport { seat, last, .. } = furthest_peer(&peers).expect("a match has a seat");
         if seat != Seat(0) {
             let replay = fs::read(own_path(folder, seat));
             replay
                 .and_then(|replay| fs::write(&path, replay))
                 .map_err(|error| Error::writing(&path, &error))?;
         }
-        Ok(Played { path, last, peers, news, corruptions: self.corruptions.clone() })
+        Ok(PlayedMatch { path, last, peers, notices, corruptions: self.corruptions.clone() })
     }
 
     fn run<G: Game>(
         &self,
         simulator: &mut Simulator<G>,
-        recordings: &mut [Files],
+        recordings: &mut [PeerFiles],
         replay: &Path,
-    ) -> Result<Vec<News>, Error> {
-        let (progress, mut furthest, mut news) =
+    ) -> Result<Vec<TimedNotice>, Error> {
+        let (progress, mut furthest, mut notices) =
             (self.progress(), recordings[0].last.frame, Vec::new());
         let mut reporter = None;
         while let Some(peer) = simulator.step() {
             let (time, files, mut kept) = (simulator.now(), &mut recordings[peer.index()], Ok(()));
             let mut keep = |output: Output<'_>| match output {
                 Output::Notice(notice) => {
-                    news.push(News { time, peer, notice });
+                    notices.push(TimedNotice { time, peer, notice });
                     Ok(())
                 }
-                // One report holds every peer's account, so without a folder for all, one is kept.
+                // One report holds every peer's state dump, so without a folder for all, one is kept.
                 Output::Report(number, report) => match (self.peer_dir, peer.seat()) {
                     (Some(folder), Some(seat)) => {
                         files.reports.write(&own_path(folder, seat), number, report).map(drop)
@@ -168,22 +167,22 @@ impl Plan<'_> {
                 progress.reach(furthest);
             }
         }
-        Ok(news)
+        Ok(notices)
     }
 
     fn report<G: Game>(
         &self,
         simulator: &Simulator<G>,
         seat: Seat,
-        Files { recording, last, reports, .. }: Files,
-    ) -> Result<Report, Error> {
+        PeerFiles { recording, last, reports, .. }: PeerFiles,
+    ) -> Result<PeerReport, Error> {
         let session = simulator.session(seat.into());
         recording.map(|mut unfinished| unfinished.flush()).transpose()?;
         let is_certified = session.end().is_some_and(|end| end.is_certified(&self.setup));
         let (end, measurements) = (session.end().cloned(), simulator.measurements(seat.into()));
-        let (rollbacks, evidence) =
+        let (rollbacks, desync_reports) =
             (session.rollbacks(), reports.paths().map(Path::to_owned).collect());
-        Ok(Report { seat, end, last, is_certified, rollbacks, measurements, evidence })
+        Ok(PeerReport { seat, end, last, is_certified, rollbacks, measurements, desync_reports })
     }
 }
 

@@ -10,13 +10,13 @@ use gemlock_runtime::claim_replay_path;
 use gemlock_runtime::local::LocalMatch;
 use gemlock_store::data_folder;
 
-use super::peers::{News, Report};
+use super::peers::{PeerReport, TimedNotice};
 use crate::replay::record_at;
 use crate::terminal::Progress;
 use crate::{Disk, Error};
 
 /// A match whose options have been checked.
-pub(super) struct Plan<'a> {
+pub(super) struct BotMatch<'a> {
     pub(super) setup: Setup,
     pub(super) bots: Vec<BotLevel>,
     pub(super) faults: Vec<Fault>,
@@ -26,18 +26,18 @@ pub(super) struct Plan<'a> {
     pub(super) peer_dir: Option<&'a Path>,
 }
 
-pub(super) struct Played {
+pub(super) struct PlayedMatch {
     /// The match's replay.
     pub(super) path: PathBuf,
     /// Where the match stood when that replay's last frame was recorded.
     pub(super) last: Checkpoint,
-    pub(super) peers: Vec<Report>,
-    pub(super) news: Vec<News>,
+    pub(super) peers: Vec<PeerReport>,
+    pub(super) notices: Vec<TimedNotice>,
     pub(super) corruptions: Vec<Corruption>,
 }
 
-impl Plan<'_> {
-    pub(super) fn play_alone<G: Game>(&self) -> Result<Played, Error> {
+impl BotMatch<'_> {
+    pub(super) fn play_alone<G: Game>(&self) -> Result<PlayedMatch, Error> {
         let simulation = Simulation::<G>::new(&self.setup)?;
         let bots = self.bots(simulation.world().game())?.into_iter().map(Some).collect();
         let path = self.path()?;
@@ -49,12 +49,18 @@ impl Plan<'_> {
         }
         let last = *game.checkpoint();
         game.finish()?;
-        Ok(Played { path, last, peers: Vec::new(), news: Vec::new(), corruptions: Vec::new() })
+        Ok(PlayedMatch {
+            path,
+            last,
+            peers: Vec::new(),
+            notices: Vec::new(),
+            corruptions: Vec::new(),
+        })
     }
 
     pub(super) fn bots<G: Game>(&self, game: &G) -> Result<Vec<Box<dyn Bot<G>>>, Error> {
         let seats = Seat::all(self.bots.len()).zip(&self.bots);
-        seats.map(|(seat, &level)| hire(game, seat, level, self.setup.seed)).collect()
+        seats.map(|(seat, &level)| create_bot(game, seat, level, self.setup.seed)).collect()
     }
 
     pub(super) fn path(&self) -> Result<PathBuf, Error> {
@@ -70,7 +76,7 @@ impl Plan<'_> {
     }
 }
 
-pub(crate) fn hire<G: Game>(
+pub(crate) fn create_bot<G: Game>(
     game: &G,
     seat: Seat,
     level: BotLevel,

@@ -7,14 +7,14 @@ use indicatif::{DecimalBytes, HumanCount};
 use serde_json::{Value as Json, json};
 
 use super::Simulate;
-use super::peers::{News, Report, foremost};
-use super::play::Played;
-use crate::terminal::{Table, count, escape};
+use super::peers::{PeerReport, TimedNotice, furthest_peer};
+use super::play::PlayedMatch;
+use crate::terminal::{TextTable, count, escape};
 use crate::{ReplayFile, Status, standings};
 
 pub(super) struct Summary<'a> {
     pub(super) command: &'a Simulate,
-    pub(super) played: Played,
+    pub(super) played: PlayedMatch,
     pub(super) file: ReplayFile,
     pub(super) verdict: Verdict,
 }
@@ -34,7 +34,7 @@ impl Summary<'_> {
         if peers.iter().any(|peer| peer.is_certified && peer.last != self.played.last) {
             problems.push("two different results are certified".to_owned());
         }
-        if problems.is_empty() && foremost(peers).is_some_and(|peer| !peer.has_finished()) {
+        if problems.is_empty() && furthest_peer(peers).is_some_and(|peer| !peer.has_finished()) {
             problems.push("no peer finished the match".to_owned());
         }
         problems.extend(self.replay_problem());
@@ -53,8 +53,8 @@ impl Summary<'_> {
     }
 
     fn replay_problem(&self) -> Option<String> {
-        let has_result = foremost(&self.played.peers).is_none_or(Report::has_finished);
-        match crate::replay::worst_flaw(&self.file, self.verdict.mismatch) {
+        let has_result = furthest_peer(&self.played.peers).is_none_or(PeerReport::has_finished);
+        match crate::replay::worst_problem(&self.file, self.verdict.mismatch) {
             Some((status, problem)) if has_result || status != Status::CutShort => {
                 Some(format!("the replay does not verify: {problem}"))
             }
@@ -65,13 +65,13 @@ impl Summary<'_> {
         }
     }
 
-    /// One for each frame on which any peer found one.
+    /// The desyncs that any peer found, at most one for each frame.
     fn desyncs(&self) -> Vec<Desync> {
-        let found = self.played.news.iter().filter_map(|news| match news.notice {
+        let found = self.played.notices.iter().filter_map(|timed| match timed.notice {
             Notice::Desync(desync) => Some(desync),
             _ => None,
         });
-        let repaired = self.played.news.iter().filter_map(|news| match news.notice {
+        let repaired = self.played.notices.iter().filter_map(|timed| match timed.notice {
             Notice::Repaired(_, frame) | Notice::Mismatch(frame) => {
                 Some(Desync { frame, outvoted: Peers::NONE, cause: Cause::State })
             }
@@ -87,36 +87,37 @@ impl Summary<'_> {
         desyncs
     }
 
-    /// Those who are outvoted on their inputs may be the victims, so there only proof counts.
+    /// The peers that caused a desync. A peer that is outvoted on the inputs may be the victim of
+    /// an equivocation, so an input desync needs proof.
     fn culprits(&self, desync: Desync) -> Peers {
-        let convict = |news: &News| match news.notice {
+        let proven_cheat = |timed: &TimedNotice| match timed.notice {
             Notice::Dropped(peer, Reason::Equivocated) => Some(peer),
             _ => None,
         };
-        let repairer = |news: &News| {
-            Some(news.peer).filter(|&peer| news.notice == Notice::Repaired(peer, desync.frame))
+        let repairer = |timed: &TimedNotice| {
+            Some(timed.peer).filter(|&peer| timed.notice == Notice::Repaired(peer, desync.frame))
         };
         match desync.cause {
             Cause::State => {
-                desync.outvoted | self.played.news.iter().filter_map(repairer).collect()
+                desync.outvoted | self.played.notices.iter().filter_map(repairer).collect()
             }
-            Cause::Inputs => self.played.news.iter().filter_map(convict).collect(),
+            Cause::Inputs => self.played.notices.iter().filter_map(proven_cheat).collect(),
         }
     }
 
-    /// What the player saw whose replay is the match's.
-    fn story(&self) -> impl Iterator<Item = &News> {
-        let narrator = foremost(&self.played.peers).map(|peer| peer.seat);
-        self.played.news.iter().filter(move |news| news.peer.seat() == narrator)
+    /// The notices of the peer whose replay is the match's.
+    fn notices_shown(&self) -> impl Iterator<Item = &TimedNotice> {
+        let shown_seat = furthest_peer(&self.played.peers).map(|peer| peer.seat);
+        self.played.notices.iter().filter(move |timed| timed.peer.seat() == shown_seat)
     }
 
-    fn tell_story(&self) -> String {
+    fn describe_notices(&self) -> String {
         let setup = self.file.replay().setup();
-        let line = |news: &News| {
-            let clock = Frame(news.time.as_secs() as u32).clock(1);
-            format!("{clock:>7}  {}\n", escape(news.notice.describe(setup)))
+        let line = |timed: &TimedNotice| {
+            let clock = Frame(timed.time.as_secs() as u32).clock(1);
+            format!("{clock:>7}  {}\n", escape(timed.notice.describe(setup)))
         };
-        let lines: String = self.story().map(line).collect();
+        let lines: String = self.notices_shown().map(line).collect();
         if lines.is_empty() { lines } else { lines + "\n" }
     }
 
@@ -132,7 +133,7 @@ impl Summary<'_> {
                 self.culprits(desync).iter().filter_map(|peer| peer.seat()).collect();
             json!({ "frame": desync.frame, "seats": seats, "cause": desync.cause.name() })
         };
-        let event = |news: &News| json!({ "time_ms": news.time.as_millis() as u64, "text": news.notice.describe(setup) });
+        let event = |timed: &TimedNotice| json!({ "time_ms": timed.time.as_millis() as u64, "text": timed.notice.describe(setup) });
         json!({
             "ok": self.problems().is_empty(),
             "match_id": setup.match_id_hex(),
@@ -149,10 +150,10 @@ impl Summary<'_> {
             "ending": self.verdict.outcome.ending,
             "standings": standings::to_json(&self.verdict.outcome.standings, setup),
             "certified": self.verdict.attestation.is_certified,
-            "events": self.story().map(event).collect::<Json>(),
+            "events": self.notices_shown().map(event).collect::<Json>(),
             "longest_freeze_ms": self.longest_freeze_ms(),
             "desyncs": self.desyncs().into_iter().map(desync).collect::<Json>(),
-            "peers": self.played.peers.iter().map(Report::to_json).collect::<Json>(),
+            "peers": self.played.peers.iter().map(PeerReport::to_json).collect::<Json>(),
             "replay": self.file.path().to_string_lossy(),
             "replay_bytes": self.file.replay().size_bytes(),
         })
@@ -171,7 +172,7 @@ impl Summary<'_> {
         let mut facts =
             vec![("Length", format!("{}, {ending}", standings::length(last.frame, setup)))];
         if !self.played.peers.is_empty() {
-            let mut table = Table::new([
+            let mut table = TextTable::new([
                 "Peer",
                 "Rollbacks",
                 "Sent kB/s",
@@ -181,7 +182,7 @@ impl Summary<'_> {
                 "End",
             ]);
             self.played.peers.iter().for_each(|peer| table.row(peer.cells()));
-            text += &format!("{table}\n{}", self.tell_story());
+            text += &format!("{table}\n{}", self.describe_notices());
             let peers = count(self.played.peers.len() as u64, "peer");
             let (net, sync) = (self.command.net.name(), self.command.sync.name());
             facts.push(("Network", format!("{peers} in {sync} over a simulated {net} network")));
@@ -200,17 +201,17 @@ impl Summary<'_> {
             ("Verified", verified.to_owned()),
             ("Replay", format!("{} ({size})", self.file.path().display())),
         ]);
-        let report = self.played.peers.iter().find_map(|peer| peer.evidence.first());
+        let report = self.played.peers.iter().find_map(|peer| peer.desync_reports.first());
         facts
             .extend(report.map(|path| {
                 ("Desync report", format!("{}, for `desync explain`", path.display()))
             }));
-        text + &Table::of_facts(facts).to_string()
+        text + &TextTable::of_facts(facts).to_string()
     }
 }
 
-impl Report {
-    fn fate(&self) -> &'static str {
+impl PeerReport {
+    fn ending(&self) -> &'static str {
         match self.end {
             Some(End::Agreed { .. }) => "finished",
             Some(End::Left) => "left",
@@ -231,13 +232,13 @@ impl Report {
         json!({
             "seat": self.seat,
             "finished": self.has_finished(),
-            "end": self.fate(),
+            "end": self.ending(),
             "frames": self.last.frame,
             "final_hash": self.last.hash.to_string(),
             "rollbacks": self.rollbacks,
             "bytes_sent": self.measurements.bytes_sent,
             "speed_percent": self.speed_percent(),
-        "reports": self.evidence.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
+        "reports": self.desync_reports.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
         })
     }
 
@@ -250,7 +251,7 @@ impl Report {
             self.speed_percent().map_or("-".to_owned(), |speed| format!("{speed:.1}%")),
             longest_freeze.as_millis().to_string(),
             format!("{:.16}", self.last.hash),
-            self.fate().to_owned(),
+            self.ending().to_owned(),
         ]
     }
 }

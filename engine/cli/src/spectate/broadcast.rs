@@ -73,8 +73,8 @@ impl Run for Broadcast {
             heartbeat_due: Instant::now(),
             interrupts,
         };
-        let patience = Duration::from_secs(self.patience.into());
-        let followed = follow(games, source.clone(), patience, &mut broadcaster);
+        let idle_timeout = Duration::from_secs(self.patience.into());
+        let followed = follow(games, source.clone(), idle_timeout, &mut broadcaster);
         let Broadcaster { publisher, mut site, published, .. } = broadcaster;
         let marked = publisher.stop(|file| site.write(file)).and_then(|()| site.finish());
         let replay = followed?;
@@ -93,7 +93,7 @@ impl Run for Broadcast {
                 escape(folder)
             ))
         }?;
-        Ok(ReplayFile::named(source.name(), replay).warn_of_flaws(None))
+        Ok(ReplayFile::named(source.name(), replay).warn_of_problems(None))
     }
 }
 

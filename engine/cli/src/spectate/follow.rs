@@ -20,7 +20,7 @@ pub(super) trait Sink {
     /// The replay has begun, or has grown.
     fn on_growth(&mut self, replay: &Replay) -> Result<(), Error>;
 
-    /// Comes several times a second, also before the match. A break ends the following.
+    /// Called several times a second, also before the match starts. `Break` stops following.
     fn on_tick(&mut self, _status: &FeedStatus) -> Result<ControlFlow<()>, Error> {
         Ok(ControlFlow::Continue(()))
     }

@@ -12,11 +12,11 @@ use crate::{Disk, Error, Storage};
 const MAX_LOCKED_WRITES: u32 = 60;
 
 /// On Windows a manifest cannot be replaced while a server has it open, and every viewer asks for it
-/// twice a second. One that stays locked is put off: the next heartbeat replaces it anyway.
+/// twice a second. One that stays locked is deferred: the next heartbeat replaces it anyway.
 pub(super) struct Site<'a> {
     folder: &'a Path,
     replace: fn(&Path, &[u8]) -> io::Result<()>,
-    /// The manifests that are put off, each with its newest bytes and its number of failed writes.
+    /// The manifests that are deferred, each with its newest bytes and its number of failed writes.
     postponed: BTreeMap<PathBuf, (Vec<u8>, u32)>,
 }
 
@@ -29,7 +29,7 @@ impl<'a> Site<'a> {
         Self { folder, replace, postponed: BTreeMap::new() }
     }
 
-    /// A server sees all of a file or none.
+    /// Writes a file atomically, so a server sees all of it or none.
     pub(super) fn write(
         &mut self,
         File { name, bytes, is_manifest, .. }: File,
@@ -46,7 +46,7 @@ impl<'a> Site<'a> {
         (self.replace)(&path, &bytes).map_err(|error| Error::writing(&path, &error))
     }
 
-    /// Writes what has been put off. No heartbeat follows the last manifest.
+    /// Writes the deferred manifests. No heartbeat follows the last manifest.
     pub(super) fn finish(mut self) -> Result<(), Error> {
         while let Some((path, (bytes, _))) = self.postponed.first_key_value() {
             self.write_manifest(path.clone(), bytes.clone())?;

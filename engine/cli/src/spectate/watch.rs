@@ -1,4 +1,4 @@
-//! `watch`.
+//! The `watch` command: its options, and the headless form that follows and verifies a match.
 
 use std::fs::File;
 use std::io::Write;

@@ -13,7 +13,7 @@ use serde_json::Value as Json;
 
 pub(crate) use self::interrupt::on_interrupt;
 pub use self::progress::Progress;
-pub use self::table::Table;
+pub use self::table::TextTable;
 use crate::Error;
 
 /// Prints a result. A closed pipe is no error, so the command still exits as its checks say.
@@ -46,9 +46,9 @@ pub fn warn(message: impl Display) {
     log(style("warning:").yellow(), message);
 }
 
-/// Prints news on standard error. Users' text in it must be [`escape`]d already.
-pub(crate) fn say(news: impl Display) {
-    let _ = io::stderr().write_all(format!("{news}\n").as_bytes());
+/// Prints a message on standard error. Users' text in it must be [`escape`]d already.
+pub(crate) fn say(message: impl Display) {
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
 fn log(label: console::StyledObject<&str>, message: impl Display) {

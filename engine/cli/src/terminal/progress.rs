@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 /// A bar on standard error, drawn only on a terminal. It clears itself when it is dropped.
 pub struct Progress {
     bar: ProgressBar,
-    /// How much longer it gets when it is full, if its end is not known.
+    /// If the end is not known, the bar grows by this much whenever it is full.
     growth: Option<u64>,
 }
 

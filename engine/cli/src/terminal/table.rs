@@ -5,12 +5,12 @@ use console::{Alignment, measure_text_width, pad_str, style};
 use super::escape;
 
 /// Rows in aligned columns. Every cell is escaped, and a column of numbers is set to the right.
-pub struct Table {
+pub struct TextTable {
     rows: Vec<Vec<String>>,
     has_heading: bool,
 }
 
-impl Table {
+impl TextTable {
     /// A table under a row of headings.
     pub fn new(headings: impl IntoIterator<Item = impl Display>) -> Self {
         Self { rows: vec![headings.into_iter().map(escape).collect()], has_heading: true }
@@ -37,7 +37,7 @@ impl Table {
     }
 }
 
-impl Display for Table {
+impl Display for TextTable {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let columns = self.rows.iter().map(Vec::len).max().unwrap_or(0);
         let columns: Vec<_> = (0..columns).map(|index| self.column(index)).collect();
@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn aligns_wide_letters_and_numbers() {
-        let mut table = Table::new(["Name", "Score"]);
+        let mut table = TextTable::new(["Name", "Score"]);
         table.row(["宝石宝", "7"]);
         table.row(["a\n", "1,200"]);
         let text = table.to_string();

@@ -14,7 +14,7 @@ pub struct Contact {
     /// The member's UDP addresses.
     pub sockets: Vec<SocketAddr>,
     /// In a match with a relay: the key of the member's spectator server on that relay.
-    pub gallery: Option<Key>,
+    pub spectator_server: Option<Key>,
 }
 
 impl Contact {

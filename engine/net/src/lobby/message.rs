@@ -140,7 +140,7 @@ impl Message {
             Self::Plan(plan) => plan.is_bounded(),
             Self::Resume { terms, contacts } => {
                 terms.setup.players.len() <= MAX_SEATS
-                    && terms.past.as_ref().is_none_or(plan::is_bounded)
+                    && terms.prefix.as_ref().is_none_or(plan::is_bounded)
                     && are_bounded(contacts)
             }
             Self::Hello(hello) => is_checked_name(&hello.name) && hello.contact.is_bounded(),

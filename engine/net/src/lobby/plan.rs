@@ -56,7 +56,7 @@ pub struct Terms {
     /// The session's options.
     pub options: Options,
     /// The inputs that the match continues from, if it is resumed.
-    pub past: Option<InputPrefix>,
+    pub prefix: Option<InputPrefix>,
     /// The result of the commit-reveal. It is also the seed, unless the match is resumed.
     random_value: u64,
 }
@@ -114,7 +114,7 @@ impl Plan {
         }
         let referee = table.referee.as_ref().map(player);
         let setup = Setup { players, referee, ..self.setup.clone() };
-        Terms { setup, options, past: self.prefix.clone(), random_value: 0 }
+        Terms { setup, options, prefix: self.prefix.clone(), random_value: 0 }
     }
 }
 
@@ -139,7 +139,7 @@ impl Terms {
     pub(super) fn with_seed(mut self, random_value: u64) -> Self {
         self.random_value = random_value;
         self.setup.match_id = [0; 16];
-        if self.past.is_none() {
+        if self.prefix.is_none() {
             self.setup.seed = random_value;
         }
         let hash = digest("gemlock match id", &self);

@@ -53,7 +53,7 @@ pub enum SessionError {
     #[error(transparent)]
     Setup(#[from] SetupError),
     #[error(transparent)]
-    Past(#[from] PrefixError),
+    Prefix(#[from] PrefixError),
     #[error("the key {0} is not in this match")]
     Stranger(Key),
     #[error("the stored votes are damaged, or of another match")]
@@ -126,7 +126,7 @@ impl<G: Game> Session<G> {
     /// Like [`new`](Self::new), but starts at the end of a recorded prefix of inputs, if there is
     /// one. The frames of the prefix are the first final frames.
     pub fn after(
-        past: Option<&InputPrefix>,
+        prefix: Option<&InputPrefix>,
         setup: &Setup,
         identity: Identity,
         options: Options,
@@ -134,9 +134,9 @@ impl<G: Game> Session<G> {
     ) -> Result<Self, SessionError> {
         let mut timeline = Timeline::<G>::new(setup)?;
         let mut log = FinalLog::new(setup.players.len());
-        if let Some(past) = past {
+        if let Some(prefix) = prefix {
             let keep = |inputs: &_, records: &_, reached: &_| log.store(inputs, records, reached);
-            let played = past.play::<G>(setup, &options.opening(), keep)?;
+            let played = prefix.play::<G>(setup, &options.opening(), keep)?;
             timeline.restore_unchecked(played.checkpoint(), &played.world().image());
         }
         let me = setup.peer_of(identity.key()).ok_or(SessionError::Stranger(identity.key()))?;

@@ -38,7 +38,7 @@ impl LocalStart {
         Ok(Self { setup, save, replay, earlier: None, save_file: None, _lock: lock })
     }
 
-    /// A sitting of a campaign. Its progress goes into `save_file`, so the match itself is not saved.
+    /// A campaign. Its progress goes into `save_file`, so the match itself is not saved.
     pub fn campaign(
         platform: &dyn Platform,
         mut setup: Setup,

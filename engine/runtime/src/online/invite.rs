@@ -94,7 +94,7 @@ impl Invite {
     pub(super) fn spectator_contact(&self, player: Key, contact: &Contact) -> (Key, Contact) {
         match self.relay == Relay::LAN {
             true => (player, contact.clone()),
-            false => (contact.gallery.unwrap_or(player), Contact::default()),
+            false => (contact.spectator_server.unwrap_or(player), Contact::default()),
         }
     }
 
@@ -156,7 +156,7 @@ pub(super) mod tests {
             contact: Contact {
                 relay: Some("http://relay.example:3340/".into()),
                 sockets: sockets.map(|socket| socket.parse().unwrap()).into(),
-                gallery: Some(Key([8; 32])),
+                spectator_server: Some(Key([8; 32])),
             },
         }
     }

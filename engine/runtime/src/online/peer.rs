@@ -85,7 +85,7 @@ impl<G: Game> OnlinePeer<G> {
             Role::Host(hosting) => (true, hosting.roster.clone()),
             Role::Guest(ticket) => (false, ticket.as_ref().and_then(|it| it.roster.clone())),
         };
-        let entrant = LocalMember {
+        let member = LocalMember {
             key: config.identity.key(),
             name: config.name.clone(),
             host: invite.host,
@@ -95,19 +95,19 @@ impl<G: Game> OnlinePeer<G> {
         };
         let (lobby, ticket) = match role {
             Role::Host(hosting) => {
-                let Hosting { setup, options, is_referee, past, .. } = *hosting;
-                let lobby = match past {
-                    Some(past) => {
-                        Lobby::host_resumed::<G>(entrant, setup, past, options, is_referee, now)
+                let Hosting { setup, options, is_referee, prefix, .. } = *hosting;
+                let lobby = match prefix {
+                    Some(prefix) => {
+                        Lobby::host_resumed::<G>(member, setup, prefix, options, is_referee, now)
                     }
-                    None => Lobby::host::<G>(entrant, setup, options, is_referee, now),
+                    None => Lobby::host::<G>(member, setup, options, is_referee, now),
                 };
                 (lobby?, None)
             }
             Role::Guest(ticket) => {
                 let known = ticket.iter().flat_map(|ticket| ticket.contacts.clone());
                 let contacts = [(invite.host, invite.contact.clone())].into_iter().chain(known);
-                (Lobby::join::<G>(entrant, contacts, now)?, ticket.map(|ticket| *ticket))
+                (Lobby::join::<G>(member, contacts, now)?, ticket.map(|ticket| *ticket))
             }
         };
         Ok(Self {
@@ -346,7 +346,7 @@ impl<G: Game> OnlinePeer<G> {
         now: Duration,
         network: &mut dyn Network,
     ) -> Result<(), OnlineError> {
-        let Terms { setup, options, past, .. } = terms;
+        let Terms { setup, options, prefix, .. } = terms;
         // The other side of a partition may have another result, and we sign only one.
         if is_rejoin && self.config.tickets.has_finished(setup) {
             return Err(self.on_failure(Failure::Refused(Refusal::Over), network));
@@ -364,7 +364,7 @@ impl<G: Game> OnlinePeer<G> {
         save_ticket(ticket, &*config.tickets, &self.state);
 
         let mut session =
-            Session::<G>::after(past.as_ref(), setup, config.identity.clone(), *options, now);
+            Session::<G>::after(prefix.as_ref(), setup, config.identity.clone(), *options, now);
         if is_rejoin {
             config.entropy = blake3::derive_key("gemlock rejoin nonce", &config.entropy);
             let nonce = u32::from_le_bytes(*config.entropy.first_chunk().expect("it has 32 bytes"));

@@ -75,21 +75,21 @@ pub struct Hosting {
     /// LAN or internet.
     pub relay: Relay,
     /// The frames that a resumed match starts with. The setup must then be the old match's, whose seed it keeps.
-    pub past: Option<InputPrefix>,
+    pub prefix: Option<InputPrefix>,
 }
 
 impl Hosting {
     /// A new match that anyone with the invite may join, with the usual options.
     pub fn new(setup: Setup, relay: Relay) -> Self {
         let options = Options::default().with_spectator_delay(Options::USUAL_SPECTATOR_DELAY_S);
-        Self { setup, options, is_referee: false, roster: None, relay, past: None }
+        Self { setup, options, is_referee: false, roster: None, relay, prefix: None }
     }
 
     /// A match that resumes a replay at a frame, with that replay's spectator delay.
     pub fn resuming<G: Game>(file: &ReplayFile, frame: Frame, relay: Relay) -> Result<Self, Error> {
         let mut hosting = Self::new(file.replay().setup().clone(), relay);
         hosting.options.spectator_delay_s = file.replay().spectator_delay_s();
-        hosting.past = Some(file.input_prefix::<G>(frame)?);
+        hosting.prefix = Some(file.input_prefix::<G>(frame)?);
         Ok(hosting)
     }
 }

@@ -10,10 +10,10 @@ use serde_json::Value as Json;
 
 use crate::{Interface, Titles};
 
-/// Turn a replay into a video, or into statistics of each player and wave
+/// Turn a replay into a video, or into each player's statistics
 #[derive(Debug, clap::Args)]
 #[command(after_help = "A video needs ffmpeg.\n\nExamples:\n  \
-    gemlock replay export match.replay --out waves.csv\n  \
+    gemlock replay export match.replay --out statistics.csv\n  \
     gemlock replay export match.replay --from 12:30 --to 13:00 --camera 3 --out leak.mp4")]
 pub struct Export {
     /// The replay
@@ -29,7 +29,7 @@ pub struct Export {
     #[arg(long, value_name = "N")]
     to: Option<String>,
     #[command(flatten)]
-    filming: video::Filming,
+    video: video::VideoOptions,
     #[command(flatten)]
     budget: BudgetArguments,
     /// Print one JSON value
@@ -65,7 +65,7 @@ pub(crate) fn run<I: Interface>(command: &Export, file: ReplayFile) -> Result<St
             let mut playback = file.playback::<I::Game>()?;
             playback.advance_to(file.replay().frames());
             file.check_budget(playback.mismatch())?;
-            ("picture", command.filming.write::<I>(&file, from..=to, out, kind)?)
+            ("picture", command.video.write::<I>(&file, from..=to, out, kind)?)
         }
         _ => {
             return Err(Error::in_file(

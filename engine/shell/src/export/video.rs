@@ -18,7 +18,7 @@ use crate::{Focus, Interface};
 /// The options of a video export.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Video")]
-pub(super) struct Filming {
+pub(super) struct VideoOptions {
     /// auto, all, a seat, or two seats such as 0,3
     #[arg(long, value_name = "CAMERA", default_value = "auto")]
     camera: String,
@@ -33,7 +33,7 @@ pub(super) struct Filming {
     speed: f64,
 }
 
-impl Filming {
+impl VideoOptions {
     /// Writes the video, and returns its number of frames. The file appears only once it is complete.
     pub(super) fn write<I: Interface>(
         &self,
@@ -68,7 +68,7 @@ impl Filming {
         let stride = self.speed * f64::from(I::Game::TICK_RATE) / f64::from(self.fps);
         let count = ((f64::from(*frames.end() - *frames.start()) / stride).ceil() as u64).max(1);
         let positions = (0..count).map(|index| f64::from(frames.start().0) + index as f64 * stride);
-        let progress = Progress::items("Filming", count);
+        let progress = Progress::items("VideoOptions", count);
         self.render_frames(&mut theatre, positions, |pixels| {
             progress.step();
             encoder.write(pixels)

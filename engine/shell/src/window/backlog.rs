@@ -1,19 +1,19 @@
-//! Spreads input over pictures, where one picture would lose some of it.
+//! Spreads input events over several rendered frames, where one frame would lose some of them.
 
 use std::collections::VecDeque;
 
 use egui::{Event, Key};
 
-/// egui keeps one state a button for each picture, so a slider misses a tap that begins and ends in
+/// egui keeps one state per button in each frame, so a slider misses a tap that begins and ends in
 /// one, and a button the second of two clicks. Hotkeys would also lose their order.
 #[derive(Default)]
-pub(super) struct Backlog {
+pub(super) struct InputBacklog {
     events: VecDeque<Event>,
-    /// The key that went down last, while it is down. Its repeats may share a picture.
+    /// The key that went down last, while it is down. Its repeats may share a frame.
     repeating: Option<Key>,
 }
 
-impl Backlog {
+impl InputBacklog {
     /// Takes the new events, and returns those up to the first click or new key. A key's text comes
     /// right after it, and stays with it.
     pub(super) fn pass(&mut self, new: Vec<Event>) -> Vec<Event> {
@@ -42,13 +42,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tap_and_a_key_take_three_pictures_and_repeats_take_one() {
+    fn a_tap_and_a_key_take_three_frames_and_repeats_take_one() {
         let (pos, button, modifiers) = (Pos2::ZERO, PointerButton::Primary, Modifiers::NONE);
         let tap = |pressed| Event::PointerButton { pos, button, pressed, modifiers };
         let key =
             Event::Key { key: Key::Q, physical_key: None, pressed: true, repeat: false, modifiers };
         let all = [Event::PointerMoved(pos), tap(true), tap(false), key, Event::Text("q".into())];
-        let mut backlog = Backlog::default();
+        let mut backlog = InputBacklog::default();
         assert_eq!(backlog.pass(all.to_vec()), all[..2]);
         assert_eq!(backlog.pass(Vec::new()), all[2..3]);
         assert_eq!(backlog.pass(Vec::new()), all[3..]);

@@ -10,7 +10,7 @@ use winit::window::Window;
 
 use crate::{Painter, Panels};
 
-/// After an [`Error::Device`] it is of no more use. It must be discarded before another is opened,
+/// A surface and its device. After an [`Error::Device`] it is unusable. It must be discarded before another is opened,
 /// since a window can have only one surface.
 pub(super) struct Canvas {
     pub(super) is_software: bool,

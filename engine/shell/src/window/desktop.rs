@@ -21,7 +21,7 @@ pub(super) fn event_loop() -> Result<EventLoop<()>, EventLoopError> {
     builder.build()
 }
 
-/// Cmd+H, which the default menu would have answered.
+/// Hides the window on Cmd+H, which the default menu would have handled.
 #[cfg(target_os = "macos")]
 pub(super) fn hide_on_request(events: &ActiveEventLoop, context: &egui::Context) {
     if context.input_mut(|input| input.consume_key(egui::Modifiers::MAC_CMD, egui::Key::H)) {

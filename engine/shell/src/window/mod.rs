@@ -21,18 +21,18 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Fullscreen, UserAttentionType, Window, WindowId};
 
-use self::backlog::Backlog;
+use self::backlog::InputBacklog;
 use self::canvas::Canvas;
 use self::keyboard::KeyFilter;
 use self::pacing::{Demand, Pacer};
-use self::recovery::{Recovery, Step};
+use self::recovery::{DeviceRecovery, RecoveryStep};
 use self::speaker::Speaker;
 use crate::{Effects, Panels, theme};
 
-type Start = Box<dyn FnOnce() -> Result<App, Error>>;
+type StartApp = Box<dyn FnOnce() -> Result<App, Error>>;
 
 /// Opens the window, then starts the app, and returns when either has ended.
-pub(crate) fn run(start: Start) -> Result<(), Error> {
+pub(crate) fn run(start: StartApp) -> Result<(), Error> {
     let events = desktop::event_loop().map_err(|error| cannot_open(display_problem(&error)))?;
     let mut runner = Runner { start: Some(start), open: None, result: Ok(()) };
     events.run_app(&mut runner).map_err(Error::new)?;
@@ -54,20 +54,20 @@ fn display_problem(error: &impl Display) -> String {
 }
 
 struct Runner {
-    start: Option<Start>,
-    open: Option<Open>,
+    start: Option<StartApp>,
+    open: Option<OpenWindow>,
     result: Result<(), Error>,
 }
 
-struct Open {
-    /// While there is none, the error is why. The app then runs on unseen.
+struct OpenWindow {
+    /// The surface and device, or the error that lost them. Without them the app runs on undrawn.
     canvas: Result<Canvas, gemlock_renderer::Error>,
-    recovery: Recovery,
+    recovery: DeviceRecovery,
     input: egui_winit::State,
     window: Arc<Window>,
     speaker: Speaker,
     key_filter: KeyFilter,
-    backlog: Backlog,
+    backlog: InputBacklog,
     pacer: Pacer,
     scene: Scene,
     title: String,
@@ -90,7 +90,7 @@ impl Runner {
 impl ApplicationHandler for Runner {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if let Some(start) = self.start.take() {
-            let opened = Open::new(events, start).map(|open| self.open = Some(open));
+            let opened = OpenWindow::new(events, start).map(|open| self.open = Some(open));
             self.settle(events, opened);
         }
     }
@@ -107,7 +107,7 @@ impl ApplicationHandler for Runner {
             WindowEvent::MouseInput { state, .. } if state.is_pressed() => open.pacer.on_click(),
             _ => {}
         }
-        // Windows runs no timer while the edge of a window is dragged, but asks for pictures.
+        // Windows runs no timer while the edge of a window is dragged, but asks for redraws.
         if event == WindowEvent::RedrawRequested {
             open.pacer.on_redraw();
             self.about_to_wait(events);
@@ -132,8 +132,8 @@ impl ApplicationHandler for Runner {
     }
 }
 
-impl Open {
-    fn new(events: &ActiveEventLoop, start: Start) -> Result<Self, Error> {
+impl OpenWindow {
+    fn new(events: &ActiveEventLoop, start: StartApp) -> Result<Self, Error> {
         let window = events.create_window(desktop::first_window(events)).map_err(cannot_open)?;
         let window = Arc::new(window);
         let canvas = Canvas::open(events, &window, true).map_err(cannot_open)?;
@@ -146,11 +146,11 @@ impl Open {
         Ok(Self {
             input: new_input(&window, &canvas),
             canvas: Ok(canvas),
-            recovery: Recovery::default(),
+            recovery: DeviceRecovery::default(),
             window,
             speaker,
             key_filter: KeyFilter::default(),
-            backlog: Backlog::default(),
+            backlog: InputBacklog::default(),
             pacer: Pacer::new(now, is_wayland),
             scene: Scene::default(),
             title: String::new(),
@@ -219,7 +219,7 @@ impl Open {
         if self.pacer.end(demand, has_presented) {
             self.window.request_redraw();
         }
-        self.dress();
+        self.apply_style();
         Ok(())
     }
 
@@ -248,9 +248,13 @@ impl Open {
     fn recover(&mut self, events: &ActiveEventLoop) -> Result<(), Error> {
         let Err(cause) = &self.canvas else { return Ok(()) };
         self.canvas = match self.recovery.poll(Instant::now()) {
-            Step::Wait => return Ok(()),
-            Step::GiveUp => return Err(Error::new(format_args!("cannot draw any more: {cause}"))),
-            Step::Open { accepts_software } => Canvas::open(events, &self.window, accepts_software),
+            RecoveryStep::Wait => return Ok(()),
+            RecoveryStep::GiveUp => {
+                return Err(Error::new(format_args!("cannot draw any more: {cause}")));
+            }
+            RecoveryStep::OpenWindow { accepts_software } => {
+                Canvas::open(events, &self.window, accepts_software)
+            }
         };
         if let Ok(canvas) = &self.canvas {
             // egui's textures went with the old device. A key that came up meanwhile must not stick.
@@ -263,7 +267,7 @@ impl Open {
         Ok(())
     }
 
-    fn dress(&mut self) {
+    fn apply_style(&mut self) {
         let (title, is_fullscreen) = (self.app.title_bar(), self.app.context.is_fullscreen());
         if self.title != title {
             self.window.set_title(&title);

@@ -2,15 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-/// A window that is hidden, or has nothing moving in it, still looks at its match or lobby so often.
-const IDLE: Duration = Duration::from_millis(100);
+/// A window that is hidden, or has nothing moving in it, still polls its match or lobby this often.
+const IDLE_INTERVAL: Duration = Duration::from_millis(100);
 
-/// The monitor's rate is asked for so often. No event tells of a change on every system, and on
+/// The monitor's rate is queried this often. No event tells of a change on every system, and on
 /// Wayland a window has no monitor before its first frame.
 const RATE_INTERVAL: Duration = Duration::from_millis(500);
 
-/// The rate of a monitor that tells none, or a lower one.
-const LEAST_RATE_MILLIHERTZ: u32 = 60_000;
+/// The refresh rate to assume for a monitor that reports none, or a lower one.
+const MIN_RATE_MILLIHERTZ: u32 = 60_000;
 
 /// What a run of the app has left to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ impl Pacer {
             Demand::Idle => self.has_skipped,
         };
         // A little under the display's period, so that it sets the pace wherever it holds a frame back.
-        self.last + if is_eager { self.refresh_period.mul_f32(0.9) } else { IDLE }
+        self.last + if is_eager { self.refresh_period.mul_f32(0.9) } else { IDLE_INTERVAL }
     }
 
     /// Returns whether a frame may be presented.
@@ -72,7 +72,7 @@ impl Pacer {
         rate_millihertz: impl FnOnce() -> Option<u32>,
     ) -> bool {
         if now >= self.rate_due {
-            let rate = rate_millihertz().unwrap_or(0).max(LEAST_RATE_MILLIHERTZ);
+            let rate = rate_millihertz().unwrap_or(0).max(MIN_RATE_MILLIHERTZ);
             self.refresh_period = Duration::from_secs(1000) / rate;
             self.rate_due = now + RATE_INTERVAL;
         }
@@ -178,7 +178,7 @@ mod tests {
     }
 
     #[test]
-    fn a_callback_does_not_hurry_a_still_picture_but_input_does() {
+    fn a_callback_does_not_hurry_a_still_scene_but_input_does() {
         let mut screen = Screen::new(true);
         assert_eq!(screen.settles_at(Demand::Idle), (10, 10));
         screen.pacer.on_event();

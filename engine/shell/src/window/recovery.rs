@@ -13,20 +13,20 @@ const MAX_ATTEMPTS: u32 = 60;
 const ATTEMPTS_FOR_GPU: u32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Step {
+pub(super) enum RecoveryStep {
     Wait,
-    Open { accepts_software: bool },
+    OpenWindow { accepts_software: bool },
     GiveUp,
 }
 
 #[derive(Default)]
-pub(super) struct Recovery {
+pub(super) struct DeviceRecovery {
     attempts: u32,
     last_attempt: Option<Instant>,
     had_gpu: bool,
 }
 
-impl Recovery {
+impl DeviceRecovery {
     /// A frame has reached the screen.
     pub(super) fn on_present(&mut self, is_software: bool) {
         self.attempts = 0;
@@ -34,16 +34,18 @@ impl Recovery {
     }
 
     /// What to do while there is no device.
-    pub(super) fn poll(&mut self, now: Instant) -> Step {
+    pub(super) fn poll(&mut self, now: Instant) -> RecoveryStep {
         if self.last_attempt.is_some_and(|last| now < last + RETRY_INTERVAL) {
-            return Step::Wait;
+            return RecoveryStep::Wait;
         }
         if self.attempts == MAX_ATTEMPTS {
-            return Step::GiveUp;
+            return RecoveryStep::GiveUp;
         }
         self.attempts += 1;
         self.last_attempt = Some(now);
-        Step::Open { accepts_software: !self.had_gpu || self.attempts > ATTEMPTS_FOR_GPU }
+        RecoveryStep::OpenWindow {
+            accepts_software: !self.had_gpu || self.attempts > ATTEMPTS_FOR_GPU,
+        }
     }
 }
 
@@ -51,23 +53,36 @@ impl Recovery {
 mod tests {
     use super::*;
 
-    const GPU: Step = Step::Open { accepts_software: false };
-    const ANY: Step = Step::Open { accepts_software: true };
+    const GPU: RecoveryStep = RecoveryStep::OpenWindow { accepts_software: false };
+    const ANY: RecoveryStep = RecoveryStep::OpenWindow { accepts_software: true };
 
     #[test]
     fn a_gpu_is_awaited_for_ten_seconds_and_any_adapter_for_a_minute() {
-        let (mut recovery, start) = (Recovery::default(), Instant::now());
+        let (mut recovery, start) = (DeviceRecovery::default(), Instant::now());
         recovery.on_present(false);
         let steps: Vec<_> = (0..=600)
             .map(|tick| recovery.poll(start + Duration::from_millis(100) * tick))
             .collect();
         let at = [0, 1, 9, 10, 90, 100, 590, 599, 600].map(|tick| steps[tick]);
-        assert_eq!(at, [GPU, Step::Wait, Step::Wait, GPU, GPU, ANY, ANY, Step::Wait, Step::GiveUp]);
+        assert_eq!(
+            at,
+            [
+                GPU,
+                RecoveryStep::Wait,
+                RecoveryStep::Wait,
+                GPU,
+                GPU,
+                ANY,
+                ANY,
+                RecoveryStep::Wait,
+                RecoveryStep::GiveUp
+            ]
+        );
     }
 
     #[test]
     fn a_frame_starts_the_count_anew() {
-        let (mut recovery, start) = (Recovery::default(), Instant::now());
+        let (mut recovery, start) = (DeviceRecovery::default(), Instant::now());
         for second in 0..100 {
             recovery.on_present(true);
             assert_eq!(recovery.poll(start + Duration::from_secs(second)), ANY);

@@ -13,8 +13,8 @@ use kira::{AudioManager, AudioManagerSettings, Decibels, Frame};
 use crate::Sounds;
 use gemlock_viewer::SAMPLE_RATE;
 
-/// Two hundred towers would otherwise make one roar.
-const LEAST_GAP: Duration = Duration::from_millis(70);
+/// One cue plays at most this often, or hundreds of units would merge into a roar.
+const MIN_CUE_INTERVAL: Duration = Duration::from_millis(70);
 
 cfg_select! {
     all(target_os = "linux", not(feature = "sound")) => {
@@ -63,9 +63,9 @@ impl Speaker {
                 let settings = Default::default();
                 (StaticSoundData { sample_rate: SAMPLE_RATE, frames, settings, slice: None }, None)
             });
-            if last.is_none_or(|last| last.elapsed() >= LEAST_GAP) {
+            if last.is_none_or(|last| last.elapsed() >= MIN_CUE_INTERVAL) {
                 *last = Some(Instant::now());
-                // The ear hears the square of the slider as even steps.
+                // Squaring the slider's value makes its steps sound even.
                 let volume = Decibels(40.0 * (volume_percent as f32 / 100.0).log10());
                 // kira refuses only when a hundred sounds are playing, and then none is missed.
                 let _ = manager.play(sound.volume(volume));

@@ -315,7 +315,7 @@ impl Network for Mesh {
                 .filter(|_| has_several_relays)
                 .map(ToString::to_string),
             sockets: self.addresses.choose(address.ip_addrs().copied().collect()),
-            gallery: self.spectator_endpoint.as_ref().map(own_key),
+            spectator_server: self.spectator_endpoint.as_ref().map(own_key),
         }
     }
 

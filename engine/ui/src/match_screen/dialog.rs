@@ -49,7 +49,7 @@ pub(super) struct Dialogs {
     /// Whether `open` has opened by itself, and has not been shown yet.
     is_interruption: bool,
     /// The screen's time until which keys are ignored.
-    deaf_until: f64,
+    ignores_keys_until: f64,
     was_out: bool,
     /// The frame at which the player is told that they are out.
     out_notice_at: Option<Frame>,
@@ -101,10 +101,10 @@ impl Dialogs {
         }
         let now = ui.input(|input| input.time);
         if std::mem::take(&mut self.is_interruption) {
-            self.deaf_until = now + KEY_GRACE_S;
+            self.ignores_keys_until = now + KEY_GRACE_S;
         }
         let for_chat = is_typing.then(|| ui.input(|input| input.events.clone()));
-        if is_typing || now < self.deaf_until {
+        if is_typing || now < self.ignores_keys_until {
             ui.input_mut(|input| input.events.retain(|it| !matches!(it, egui::Event::Key { .. })));
         }
         let modal = Modal::new(Id::unique("dialog").with(std::mem::discriminant(&dialog)));

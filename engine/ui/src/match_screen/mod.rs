@@ -38,7 +38,7 @@ pub(crate) enum MatchKind {
     Scored,
     /// It was resumed or taken over from another match, and is not scored.
     Copy,
-    /// A sitting of a campaign. It runs in real time only, and cannot be given up.
+    /// A campaign. It runs in real time only, and cannot be given up.
     Campaign,
 }
 

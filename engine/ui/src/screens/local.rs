@@ -47,7 +47,7 @@ impl<I: Interface> LocalScreen<I> {
             );
         };
 
-        // A file that the command line has named also holds for later sittings from the menu.
+        // A file that the command line has named also holds for campaigns started later from the menu.
         if !matches!(campaign_file, CampaignFile::Usual) {
             context.campaign_file = Some((I::Game::NAME, campaign_file));
         }

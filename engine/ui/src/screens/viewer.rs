@@ -10,7 +10,7 @@ use gemlock_renderer::Scene;
 use gemlock_runtime::Error;
 use gemlock_runtime::watch::{ReplayStream, Source};
 use gemlock_text::{escape, sentence};
-use gemlock_viewer::{House, Interface, Supply, Theatre, Wish};
+use gemlock_viewer::{Interface, StreamState, Theatre, ViewerAction, ViewerContext};
 
 use crate::context::AppContext;
 use crate::screen::{Route, Screen};
@@ -83,7 +83,7 @@ pub(crate) struct ViewerScreen<I: Interface> {
     stream: ReplayStream,
     /// Whether the replay has grown lately, which is all that marks a file as a live match.
     is_growing: bool,
-    supply: Supply,
+    stream_state: StreamState,
 }
 
 impl<I: Interface> ViewerScreen<I> {
@@ -96,12 +96,13 @@ impl<I: Interface> ViewerScreen<I> {
         let at = at.map(|text| Frame::parse(text, I::Game::TICK_RATE)).transpose()?;
         let theatre = Theatre::<I>::new(replay, &context.game_folder());
         let theatre = theatre.map_err(|error| Error::in_file(stream.source().name(), error))?;
-        let mut screen = Self { theatre, stream, is_growing: false, supply: Supply::Ended };
+        let mut screen =
+            Self { theatre, stream, is_growing: false, stream_state: StreamState::Ended };
         screen.receive()?;
         if let Some(frame) = at {
             screen.theatre.pause();
             screen.theatre.seek(frame);
-        } else if screen.supply != Supply::Ended {
+        } else if screen.stream_state != StreamState::Ended {
             screen.theatre.catch_up();
         }
         Ok(screen)
@@ -114,12 +115,12 @@ impl<I: Interface> ViewerScreen<I> {
             let status = stream.status(Some(replay));
             self.is_growing = !bytes.is_empty() || self.is_growing && stream.idle() < LIVE_TIMEOUT;
             let is_open = self.is_growing || stream.source().is_live();
-            self.supply = match is_open && !stream.has_ended() && !replay.is_complete() {
-                true => Supply::Open(status),
-                false => Supply::Ended,
+            self.stream_state = match is_open && !stream.has_ended() && !replay.is_complete() {
+                true => StreamState::Open(status),
+                false => StreamState::Ended,
             };
             self.theatre
-                .extend(&bytes, self.supply.clone())
+                .extend(&bytes, self.stream_state.clone())
                 .map_err(Error::new)
                 .inspect_err(|_| self.stream.stop())?;
             if bytes.is_empty() {
@@ -137,10 +138,12 @@ impl<I: Interface> Screen for ViewerScreen<I> {
             return Some(Route::Menu);
         }
         let (effects, hides_result) = (context.effects(), &mut context.settings.value.hide_results);
-        let mut house = House::new(&context.keys, &mut context.sounds, effects, hides_result);
-        (house.is_covered, house.has_menu) = (context.alert.is_some(), true);
-        Some(match self.theatre.show(ui, house)? {
-            Wish::TakeOver(seat) => {
+        let mut host =
+            ViewerContext::new(&context.keys, &mut context.sounds, effects, hides_result);
+        host.is_covered = context.alert.is_some();
+        host.has_menu = true;
+        Some(match self.theatre.show(ui, host)? {
+            ViewerAction::TakeOver(seat) => {
                 Route::TakeOver(self.theatre.replay().clone(), self.theatre.frame(), seat)
             }
             _ => Route::Menu,
@@ -157,10 +160,10 @@ impl<I: Interface> Screen for ViewerScreen<I> {
     }
 
     fn name(&self) -> String {
-        match self.supply {
-            Supply::Open(FeedStatus::Live | FeedStatus::Paused(_)) => "Live",
-            Supply::Open(FeedStatus::Silent | FeedStatus::Stopped) => "Not live",
-            Supply::Open(_) => "Waiting",
+        match self.stream_state {
+            StreamState::Open(FeedStatus::Live | FeedStatus::Paused(_)) => "Live",
+            StreamState::Open(FeedStatus::Silent | FeedStatus::Stopped) => "Not live",
+            StreamState::Open(_) => "Waiting",
             _ => "Replay",
         }
         .into()

@@ -9,7 +9,7 @@ use gemlock_core::replay::{Attestation, Replay, Tail};
 use gemlock_core::{Frame, Setup};
 use gemlock_text::{count, escape, sentence};
 
-use super::{ReplayPlayer, Supply};
+use super::{ReplayPlayer, StreamState};
 use crate::{Commentator, theme};
 
 const CHECK_THE_KEYS: &str = "Anyone can make keys and give them any names, so this does not show \
@@ -35,7 +35,7 @@ impl Badge {
                     let tooltip = format!("It plays as far as it is sound. Then comes {found}.");
                     Self::new("Damaged", theme::DANGER, tooltip)
                 }
-                (_, Tail::CutShort, Supply::Open(status), _) => Self::running(status, replay),
+                (_, Tail::CutShort, StreamState::Open(status), _) => Self::running(status, replay),
                 (.., None) => {
                     Self::new("Verifying…", theme::MUTED, "It is being rebuilt from its inputs.")
                 }

@@ -8,7 +8,7 @@ use gemlock_core::{Game, Seat};
 use super::badge::Badge;
 use super::hotkeys::*;
 use super::playhead::BUFFER_S;
-use super::{Control, Drawer, House, PanelContext, Supply, Wish, timeline};
+use super::{Control, Drawer, PanelContext, StreamState, ViewerAction, ViewerContext, timeline};
 use crate::{Commentator, Focus, theme};
 
 const HEIGHT: f32 = 104.0;
@@ -18,7 +18,7 @@ const HEIGHT: f32 = 104.0;
 pub(super) fn show<C: Commentator>(
     ui: &mut Ui,
     panels: &PanelContext<'_, C>,
-    host: &House<'_>,
+    host: &ViewerContext<'_>,
 ) -> Vec<Control> {
     let mut bar = Bar { panels, host, controls: Vec::new() };
     let window = ui.ctx().content_rect();
@@ -44,7 +44,7 @@ pub(super) fn show<C: Commentator>(
 
 struct Bar<'a, C: Commentator> {
     panels: &'a PanelContext<'a, C>,
-    host: &'a House<'a>,
+    host: &'a ViewerContext<'a>,
     controls: Vec<Control>,
 }
 
@@ -108,7 +108,7 @@ impl<C: Commentator> Bar<'_, C> {
         self.button(ui, "+", &FASTER, false);
         ui.add_space(10.0);
         let (now, last) = (player.target(), player.replay().frames());
-        if let Supply::Open(status) = player.stream() {
+        if let StreamState::Open(status) = player.stream() {
             let is_on = status.is_live() && !is_paused && last - now <= (2 * BUFFER_S + 1) * rate;
             self.button(ui, if status.is_live() { "Live" } else { "End" }, &END, is_on);
         }
@@ -129,7 +129,7 @@ impl<C: Commentator> Bar<'_, C> {
         }
         if self.host.has_link {
             let link = ui.button("Copy link").on_hover_text("A link to this moment");
-            self.on_click(link, Control::Host(Wish::Share));
+            self.on_click(link, Control::Host(ViewerAction::Share));
         }
         let spoilers = ui.add(Button::new("No spoilers").selected(display.hides_result));
         let tooltip = "Hides the result, the length and all that is yet to come";
@@ -147,7 +147,7 @@ impl<C: Commentator> Bar<'_, C> {
         for seat in Seat::all(world.players()).filter(|&seat| !world.is_out(seat)) {
             let button =
                 ui.button(self.panels.name(seat)).accessible_name(format!("Take seat {seat}"));
-            self.on_click(button, Control::Host(Wish::TakeOver(seat)));
+            self.on_click(button, Control::Host(ViewerAction::TakeOver(seat)));
         }
     }
 
@@ -207,7 +207,7 @@ impl<C: Commentator> Bar<'_, C> {
             if self.host.has_menu {
                 self.on_click(
                     ui.button("Leave").on_hover_text("Escape"),
-                    Control::Host(Wish::Leave),
+                    Control::Host(ViewerAction::Leave),
                 );
             }
             self.button(ui, "?", &HELP, self.panels.display.drawer == Some(Drawer::Keys));

@@ -6,7 +6,7 @@ use gemlock_core::broadcast::FeedStatus;
 use gemlock_core::{Ending, Seat};
 use gemlock_text::{escape, sentence};
 
-use super::{PanelContext, Supply};
+use super::{PanelContext, StreamState};
 use crate::{Commentator, Highlight, Role, theme};
 
 const TICKER_HEIGHT: f32 = 36.0;
@@ -75,15 +75,17 @@ pub(super) fn show_banner<C: Commentator>(ui: &Ui, panels: &PanelContext<'_, C>,
 fn banner<C: Commentator>(panels: &PanelContext<'_, C>) -> Option<String> {
     let player = panels.player;
     // A starved playhead waits for its buffer to fill, and so may stop before the last frame.
-    let is_waiting = player.playhead().is_starved() && *player.stream() != Supply::Ended;
+    let is_waiting = player.playhead().is_starved() && *player.stream() != StreamState::Ended;
     Some(match player.stream() {
         _ if player.is_seek_waiting() => "Getting there…".into(),
         _ if !player.is_at_last_frame() && !is_waiting => return None,
-        Supply::Open(FeedStatus::Live) if player.frame().0 == 0 => {
+        StreamState::Open(FeedStatus::Live) if player.frame().0 == 0 => {
             "The match has begun, and shows here after its delay".into()
         }
-        Supply::Open(FeedStatus::Unconfirmed) => "Checking whether the match is live…".into(),
-        Supply::Open(status) => sentence(&escape(status.explain(Some(player.replay().setup()))?)),
+        StreamState::Open(FeedStatus::Unconfirmed) => "Checking whether the match is live…".into(),
+        StreamState::Open(status) => {
+            sentence(&escape(status.explain(Some(player.replay().setup()))?))
+        }
         _ => {
             player.stream_error().map_or_else(|| ending(panels), |reason| sentence(&escape(reason)))
         }

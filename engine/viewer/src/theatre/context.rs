@@ -3,7 +3,7 @@
 use egui::RichText;
 use gemlock_core::{Frame, Seat};
 
-use super::{ReplayPlayer, Timeline, Wish};
+use super::{ReplayPlayer, Timeline, ViewerAction};
 use crate::{Commentator, Effects, Focus, Keys, theme};
 
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ pub(super) enum Control {
     ToggleDrawer(Drawer),
     /// Shows or hides the timeline's marks of the kind with this name.
     ToggleMarks(&'static str),
-    Host(Wish),
+    Host(ViewerAction),
 }
 
 /// What the viewer's panels read.

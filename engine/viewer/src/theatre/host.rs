@@ -8,7 +8,7 @@ use crate::{Effects, Keys, Sounds};
 /// Whether more of the replay is to come.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Supply {
+pub enum StreamState {
     /// Nothing more will come.
     Ended,
     /// More may come. The status says whether any is arriving now.
@@ -19,7 +19,7 @@ pub enum Supply {
 
 /// What the host gives the viewer for one rendered frame.
 #[non_exhaustive]
-pub struct House<'a> {
+pub struct ViewerContext<'a> {
     /// The game's own hotkeys.
     pub keys: &'a Keys,
     /// The queue for sounds to play.
@@ -30,13 +30,13 @@ pub struct House<'a> {
     pub hides_result: &'a mut bool,
     /// Whether a dialog of the host has the keyboard.
     pub is_covered: bool,
-    /// Whether [`Wish::TakeOver`] and [`Wish::Leave`] are offered.
+    /// Whether [`ViewerAction::TakeOver`] and [`ViewerAction::Leave`] are offered.
     pub has_menu: bool,
-    /// Whether [`Wish::Share`] is offered.
+    /// Whether [`ViewerAction::Share`] is offered.
     pub has_link: bool,
 }
 
-impl<'a> House<'a> {
+impl<'a> ViewerContext<'a> {
     /// A context with no menu, no link and no dialog.
     pub fn new(
         keys: &'a Keys,
@@ -59,7 +59,7 @@ impl<'a> House<'a> {
 /// What the spectator asks the host to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Wish {
+pub enum ViewerAction {
     /// Stop watching.
     Leave,
     /// Play on in a seat, from the frame that is shown.

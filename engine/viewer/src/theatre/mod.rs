@@ -24,7 +24,7 @@ use gemlock_renderer::Scene;
 
 use self::auto_camera::AutoCamera;
 use self::context::{Control, DisplayOptions, Drawer, PanelContext};
-pub use self::host::{House, Supply, Wish};
+pub use self::host::{StreamState, ViewerAction, ViewerContext};
 use self::player::ReplayPlayer;
 use self::timeline::Timeline;
 use crate::{Commentator, Controls, Effects, Focus, Graphs, Interface, Keys, Showing, Sounds};
@@ -80,7 +80,7 @@ impl<I: Interface> Theatre<I> {
     }
 
     /// Appends `bytes`, which may be empty, to the replay. `stream` says whether more will come.
-    pub fn extend(&mut self, bytes: &[u8], stream: Supply) -> Result<(), ReplayError> {
+    pub fn extend(&mut self, bytes: &[u8], stream: StreamState) -> Result<(), ReplayError> {
         self.player.extend(bytes, stream)
     }
 
@@ -141,7 +141,7 @@ impl<I: Interface> Theatre<I> {
     }
 
     /// Advances by the time since the last call, and lays out the panels in `ui`, the whole window.
-    pub fn show(&mut self, ui: &mut Ui, host: House<'_>) -> Option<Wish> {
+    pub fn show(&mut self, ui: &mut Ui, host: ViewerContext<'_>) -> Option<ViewerAction> {
         self.display.hides_result = *host.hides_result;
         self.display.effects = host.effects;
         self.keys.update(ui.ctx());
@@ -192,11 +192,11 @@ impl<I: Interface> Theatre<I> {
     }
 
     /// Returns the first of the controls that is for the host.
-    fn apply_all(&mut self, controls: Vec<Control>) -> Option<Wish> {
+    fn apply_all(&mut self, controls: Vec<Control>) -> Option<ViewerAction> {
         controls.into_iter().fold(None, |action, control| action.or(self.apply(control)))
     }
 
-    fn apply(&mut self, control: Control) -> Option<Wish> {
+    fn apply(&mut self, control: Control) -> Option<ViewerAction> {
         let now = self.player.target();
         let after = |frames: i32| Frame(now.0.saturating_add_signed(frames));
         match control {

@@ -6,7 +6,7 @@ use gemlock_core::replay::{Replay, ReplayError, SeekableReplay};
 use gemlock_core::{Frame, Game, SetupError};
 use web_time::Instant;
 
-use super::Supply;
+use super::StreamState;
 use super::playhead::{BUFFER_S, Edge, Playhead};
 use crate::{Chronicle, Commentator, Highlight};
 
@@ -24,7 +24,7 @@ pub(super) struct ReplayPlayer<C: Commentator> {
     seekable: SeekableReplay<C::Game>,
     summary: Chronicle<C>,
     /// Never `Lost`: a lost stream is `Ended`, with a `stream_error`.
-    stream: Supply,
+    stream: StreamState,
     stream_error: Option<String>,
     playhead: Playhead,
     /// The target of a seek that has not been carried out yet.
@@ -39,7 +39,7 @@ impl<C: Commentator> ReplayPlayer<C> {
         Ok(Self {
             summary: Chronicle::new(seekable.world()),
             seekable,
-            stream: Supply::Ended,
+            stream: StreamState::Ended,
             stream_error: None,
             playhead: Playhead::new(C::Game::TICK_RATE),
             pending_seek: None,
@@ -60,7 +60,7 @@ impl<C: Commentator> ReplayPlayer<C> {
         &self.summary
     }
 
-    pub(super) fn stream(&self) -> &Supply {
+    pub(super) fn stream(&self) -> &StreamState {
         &self.stream
     }
 
@@ -112,11 +112,11 @@ impl<C: Commentator> ReplayPlayer<C> {
         self.is_indexed() && self.target() >= self.seekable.indexed()
     }
 
-    pub(super) fn extend(&mut self, bytes: &[u8], stream: Supply) -> Result<(), ReplayError> {
+    pub(super) fn extend(&mut self, bytes: &[u8], stream: StreamState) -> Result<(), ReplayError> {
         let result = if bytes.is_empty() { Ok(()) } else { self.seekable.extend(bytes) };
         (self.stream, self.stream_error) = match stream {
-            _ if self.replay().is_complete() => (Supply::Ended, None),
-            Supply::Lost(reason) => (Supply::Ended, Some(reason)),
+            _ if self.replay().is_complete() => (StreamState::Ended, None),
+            StreamState::Lost(reason) => (StreamState::Ended, Some(reason)),
             stream => (stream, None),
         };
         result
@@ -132,13 +132,13 @@ impl<C: Commentator> ReplayPlayer<C> {
             return self.playhead.pause();
         }
         self.playhead.toggle(false);
-        if self.stream == Supply::Ended && self.is_at_last_frame() {
+        if self.stream == StreamState::Ended && self.is_at_last_frame() {
             self.seek(Frame(0));
         }
     }
 
     pub(super) fn catch_up(&mut self) {
-        if self.stream == Supply::Ended {
+        if self.stream == StreamState::Ended {
             return self.seek(Frame::LIMIT);
         }
         self.playhead = Playhead::new(C::Game::TICK_RATE);
@@ -169,7 +169,7 @@ impl<C: Commentator> ReplayPlayer<C> {
         if self.pending_seek.is_none() {
             let edge = match self.stream {
                 _ if !is_indexed => Edge::Indexing,
-                Supply::Ended => Edge::End,
+                StreamState::Ended => Edge::End,
                 _ => Edge::Live,
             };
             self.playhead.advance(seconds, last, edge);

@@ -20,18 +20,18 @@ const KEYS: [&str; 11] = [
     "frames",
 ];
 
-/// Of their text, which is longer than what a replay has to hold of them.
+/// The most text that one frame's records may take. Their packed form is shorter.
 const MAX_RECORD_BYTES_A_FRAME: usize = 30 << 10;
 
-/// Each takes far more memory than text.
+/// A parsed line takes far more memory than its text, so the number of lines is bounded too.
 const MAX_LINES: usize = 1_000_000;
 
-/// The text, cut into lines and not yet understood.
+/// The text of a replay, split into lines whose values are not yet parsed.
 pub(crate) struct Script<'a> {
     pub(super) path: &'a Path,
     settings: Vec<Line<'a>>,
     changes: Vec<Line<'a>>,
-    /// The line that announces it, and its text.
+    /// The line that starts the ruleset, and the ruleset's text.
     ruleset: Option<(usize, String)>,
 }
 
@@ -159,7 +159,7 @@ impl<'a> Script<'a> {
         self.required("frames", frame::<G>)
     }
 
-    /// By frame, and within one in the order of their lines.
+    /// The changes, sorted by frame and then by line.
     pub(super) fn changes<G: Game>(&self, players: usize) -> Result<Vec<(Frame, Change)>, Error> {
         let (mut changes, mut lines, mut record_bytes) =
             (Vec::new(), BTreeMap::new(), BTreeMap::new());
@@ -267,7 +267,7 @@ fn change<G: Game>(text: &str, players: usize) -> Result<Change, String> {
             payload("command", rest, |command: G::Command| Command::pack(&command))?,
         ),
         ("held", _) => {
-            // `Held::of` takes for granted that they fit, which typed-in values may not.
+            // `Held::of` assumes that the controls fit in an input, which typed-in values may not.
             Change::Held(
                 seat,
                 payload("held controls", rest, |held| {

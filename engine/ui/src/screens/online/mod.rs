@@ -104,7 +104,7 @@ impl<I: Interface> OnlineScreen<I> {
             }
             Report::Lobby(Event::Start { terms, .. }) if self.leaving_for.is_none() => {
                 let seat = terms.setup.peer_of(self.client.state().key()).and_then(Peer::seat);
-                let kind = if terms.past.is_none() { MatchKind::Scored } else { MatchKind::Copy };
+                let kind = if terms.prefix.is_none() { MatchKind::Scored } else { MatchKind::Copy };
                 let mut screen =
                     MatchScreen::new(context, &terms.setup.relabelled::<I::Game>(), seat, kind)?;
                 screen.chat = std::mem::take(self.chat());

@@ -1,4 +1,4 @@
-//! A lobby in words.
+//! Describes a lobby and its events for the terminal.
 
 use gemlock_core::ruleset::Comparison;
 use gemlock_core::{Choice, Frame, Game, Key, Setup};
@@ -7,7 +7,7 @@ use gemlock_net::lobby::{Event, Link, Member, Place};
 use gemlock_transport::LobbyView;
 
 use crate::standings;
-use crate::terminal::{Table, count, escape};
+use crate::terminal::{TextTable, count, escape};
 
 /// A line that is safe to print, for those events that have one.
 pub(super) fn event<G: Game>(event: &Event, lobby: &LobbyView) -> Option<String> {
@@ -15,8 +15,11 @@ pub(super) fn event<G: Game>(event: &Event, lobby: &LobbyView) -> Option<String>
         Event::Planned => plan(lobby.plan.as_deref()?, lobby.resumed_at),
         Event::Chat { name, text } => format!("<{name}> {text}"),
         Event::Start { terms, is_running } => {
-            let news = if *is_running { "Rejoining" } else { "The match starts" };
-            return Some(format!("{news}: {}", standings::heading(&terms.setup.relabelled::<G>())));
+            let action = if *is_running { "Rejoining" } else { "The match starts" };
+            return Some(format!(
+                "{action}: {}",
+                standings::heading(&terms.setup.relabelled::<G>())
+            ));
         }
         _ => event.describe()?,
     }))
@@ -41,8 +44,9 @@ pub(super) fn differences(rules: &Comparison) -> Option<String> {
 }
 
 /// Who sits where, with each one's ready mark and slowest link.
-pub(super) fn table(lobby: &LobbyView) -> Table {
-    let mut table = Table::new(["Seat", "Player", "Ready", "Worst ping", "Key"].map(String::from));
+pub(super) fn table(lobby: &LobbyView) -> TextTable {
+    let mut table =
+        TextTable::new(["Seat", "Player", "Ready", "Worst ping", "Key"].map(String::from));
     let cells = |Member { name, is_ready, links, key, .. }: &Member| {
         let worst = links.iter().max_by_key(|link| link.round_trip_ms);
         let is_ready = if *is_ready { "yes" } else { "no" };
@@ -63,8 +67,8 @@ pub(super) fn table(lobby: &LobbyView) -> Table {
 }
 
 /// Our own link to each other peer of a match.
-pub(super) fn links(lobby: &LobbyView, setup: &Setup, own: Option<Key>) -> Table {
-    let mut table = Table::new(["Peer", "Player", "Ping"].map(String::from));
+pub(super) fn links(lobby: &LobbyView, setup: &Setup, own: Option<Key>) -> TextTable {
+    let mut table = TextTable::new(["Peer", "Player", "Ping"].map(String::from));
     for peer in setup.peers().iter().filter(|peer| setup.key_of(*peer) != own) {
         let link = lobby.links.iter().find(|link| Some(link.key) == setup.key_of(peer));
         let ping = link.map_or("no link".into(), ping);

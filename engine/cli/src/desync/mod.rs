@@ -89,7 +89,7 @@ type Explain = fn(&[Report], &[Replay], Option<[Peer; 2]>) -> Result<Explanation
 pub(crate) struct DesyncFunctions {
     explain: Explain,
     compare_replays: fn([&Replay; 2], [&str; 2]) -> Option<Divergence>,
-    bisect: fn(&ReplayFile, &bisect::Other) -> Result<Conclusion, Error>,
+    bisect: fn(&ReplayFile, &bisect::OtherBuild) -> Result<Conclusion, Error>,
     synctest: fn(&synctest::Synctest, Option<&ReplayFile>) -> Result<Conclusion, Error>,
 }
 
@@ -148,7 +148,10 @@ impl DesyncCommand {
             Self::Bisect { file, with, .. } => {
                 let file =
                     ReplayFile::open(&Disk, file)?.with_budget(gemlock_core::Work::UNLIMITED);
-                (games.0.find_for(&file)?.front.desync.bisect)(&file, &bisect::Other::new(with)?)
+                (games.0.find_for(&file)?.front.desync.bisect)(
+                    &file,
+                    &bisect::OtherBuild::new(with)?,
+                )
             }
             Self::Synctest(command) => {
                 let file = command

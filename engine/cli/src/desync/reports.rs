@@ -83,13 +83,7 @@ pub(super) fn explain(
         None => replays_beside(&paths, &setup),
     };
     let Explanation {
-        warning,
-        divergence: finding,
-        agrees_with,
-        differs_from,
-        dumps: dumps,
-        remarks,
-        ..
+        warning, divergence: finding, agrees_with, differs_from, dumps, remarks, ..
     } = (game.front.desync.explain)(&reports, &replays, pair)
         .map_err(|error| Error::in_file(&paths[0], error))?;
     let builds = dumps.iter().map(|dump| (dump.peer, dump.build.to_string())).collect();

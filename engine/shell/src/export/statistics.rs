@@ -61,7 +61,7 @@ pub(super) fn write<C: Commentator>(
         escape_json(&format!("{all:#}\n")).into()
     };
     output.write(&contents)?;
-    Ok((rows.len() as u64, file.warn_of_flaws(mismatch)))
+    Ok((rows.len() as u64, file.warn_of_problems(mismatch)))
 }
 
 /// To three decimals, and without any if it is whole.

@@ -76,7 +76,7 @@ impl VideoOptions {
         encoder.finish()?;
         drop(progress);
         Disk.rename(&temp_file, out).map_err(|error| Error::writing(out, &error))?;
-        Ok((count, file.warn_of_flaws(theatre.mismatch())))
+        Ok((count, file.warn_of_problems(theatre.mismatch())))
     }
 
     /// `None` for the automatic camera.

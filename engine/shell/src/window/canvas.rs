@@ -10,8 +10,8 @@ use winit::window::Window;
 
 use crate::{Painter, Panels};
 
-/// A surface and its device. After an [`Error::Device`] it is unusable. It must be discarded before another is opened,
-/// since a window can have only one surface.
+/// A surface and its device. After an [`Error::Device`] it is unusable. It must be discarded
+/// before another is opened, since a window can have only one surface.
 pub(super) struct Canvas {
     pub(super) is_software: bool,
     surface: Arc<wgpu::Surface<'static>>,
@@ -66,6 +66,8 @@ impl Canvas {
         };
         // An adapter that claims the surface may still fail to make a swapchain for it.
         canvas.configure(canvas.window.inner_size().into())?;
+        let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = adapter.get_info();
+        tracing::info!(name, %backend, driver, driver_info, is_software, "graphics adapter");
         Ok(canvas)
     }
 

@@ -252,7 +252,7 @@ impl OpenWindow {
             RecoveryStep::GiveUp => {
                 return Err(Error::new(format_args!("cannot draw any more: {cause}")));
             }
-            RecoveryStep::OpenWindow { accepts_software } => {
+            RecoveryStep::Open { accepts_software } => {
                 Canvas::open(events, &self.window, accepts_software)
             }
         };

@@ -15,7 +15,7 @@ const ATTEMPTS_FOR_GPU: u32 = 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum RecoveryStep {
     Wait,
-    OpenWindow { accepts_software: bool },
+    Open { accepts_software: bool },
     GiveUp,
 }
 
@@ -43,9 +43,7 @@ impl DeviceRecovery {
         }
         self.attempts += 1;
         self.last_attempt = Some(now);
-        RecoveryStep::OpenWindow {
-            accepts_software: !self.had_gpu || self.attempts > ATTEMPTS_FOR_GPU,
-        }
+        RecoveryStep::Open { accepts_software: !self.had_gpu || self.attempts > ATTEMPTS_FOR_GPU }
     }
 }
 
@@ -53,8 +51,8 @@ impl DeviceRecovery {
 mod tests {
     use super::*;
 
-    const GPU: RecoveryStep = RecoveryStep::OpenWindow { accepts_software: false };
-    const ANY: RecoveryStep = RecoveryStep::OpenWindow { accepts_software: true };
+    const GPU: RecoveryStep = RecoveryStep::Open { accepts_software: false };
+    const ANY: RecoveryStep = RecoveryStep::Open { accepts_software: true };
 
     #[test]
     fn a_gpu_is_awaited_for_ten_seconds_and_any_adapter_for_a_minute() {

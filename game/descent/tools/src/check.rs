@@ -1,6 +1,6 @@
 //! `descent check`: a walk down some floors, and then each rule measured against the ruleset.
 
-use gemlock_cli::terminal::{self, Progress, Table};
+use gemlock_cli::terminal::{self, Progress, TextTable};
 use gemlock_cli::{Error, Status};
 use gemlock_core::{Fx, Setup};
 use gemlock_descent::ruleset::Rules;
@@ -64,12 +64,12 @@ impl Check {
             terminal::print_json(&json!({ "ok": is_sound, "floors": floors, "checks": checks }))?;
         } else {
             let mut table =
-                Table::new(["Floor", "Creatures", "Finds", "Tiles walked", "Light left"]);
+                TextTable::new(["Floor", "Creatures", "Finds", "Tiles walked", "Light left"]);
             floors.into_iter().for_each(|row| table.row(row));
             let lines = findings.into_iter().map(|(name, holds, text)| {
                 (name, format!("{}  {text}", if holds { "ok  " } else { "FAIL" }))
             });
-            terminal::print(&format!("{table}\n{}", Table::of_facts(lines)))?;
+            terminal::print(&format!("{table}\n{}", TextTable::of_facts(lines)))?;
         }
         Ok(if is_sound { Status::Fine } else { Status::Failed })
     }

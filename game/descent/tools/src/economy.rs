@@ -1,6 +1,6 @@
 //! `descent economy`: what a cleared floor pays, beside what the tree costs.
 
-use gemlock_cli::terminal::{self, Table};
+use gemlock_cli::terminal::{self, TextTable};
 use gemlock_cli::{Error, Status};
 use gemlock_core::Choice;
 use gemlock_descent::Breed;
@@ -39,7 +39,7 @@ impl Economy {
             let floors = rows.map(|[depth, creatures, xp, total]| json!({ "depth": depth, "creatures": creatures, "xp": xp, "total_xp": total }));
             terminal::print_json(&json!({ "floors": floors, "tree_xp": tree, "passes": passes }))?;
         } else {
-            let mut table = Table::new(["Floor", "Creatures", "Experience", "From floor 1"]);
+            let mut table = TextTable::new(["Floor", "Creatures", "Experience", "From floor 1"]);
             rows.into_iter().for_each(|row| table.row(row));
             terminal::print(&format!(
                 "{table}\nThe whole tree, cheapest level first, costs {tree}: {passes} passes of floors 1 to 100.\n"

@@ -109,7 +109,7 @@ impl Roster {
 
     /// Checks that everyone in a match is on the roster under their name, and describes the first
     /// violation. The referee is checked too, since it can decide a duel.
-    pub fn object_to(&self, setup: &Setup) -> Option<String> {
+    pub fn problem_with(&self, setup: &Setup) -> Option<String> {
         setup.players.iter().chain(&setup.referee).find_map(|player| {
             let name = &player.name;
             match player.key.map(|key| (key, self.name_of(key))) {

@@ -183,9 +183,9 @@ fn only_listed_keys_get_in_and_under_the_listed_names() {
 
     network.start();
     let mut setup = network.started(0).unwrap().0.setup;
-    assert_eq!(roster.object_to(&setup), None);
+    assert_eq!(roster.problem_with(&setup), None);
     setup.referee = Some(gemlock_core::Player { name: "R".into(), key: Some(key(1)) });
-    assert!(roster.object_to(&setup).unwrap().ends_with("is not on the roster"));
+    assert!(roster.problem_with(&setup).unwrap().ends_with("is not on the roster"));
     setup.players[0].name = "Lapis".into();
-    assert_eq!(roster.object_to(&setup).unwrap(), "Lapis has the roster's key of Onyx");
+    assert_eq!(roster.problem_with(&setup).unwrap(), "Lapis has the roster's key of Onyx");
 }

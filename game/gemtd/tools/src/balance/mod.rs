@@ -7,7 +7,7 @@ mod studies;
 
 use std::path::{Path, PathBuf};
 
-use gemlock_cli::terminal::{self, Progress, Table};
+use gemlock_cli::terminal::{self, Progress, TextTable};
 use gemlock_cli::{Disk, Error, Games, RulesText, Run, Status, parse_choice};
 use gemlock_core::{Choice, Setup};
 use gemlock_gemtd::GemTd;
@@ -119,7 +119,7 @@ impl Balance {
                 &json!({ "ok": ok, "matches": matches, "seed": seed, "figures": figures }),
             )?;
         } else {
-            let mut table = Table::new(["Study", "Rules", "Figure", "Value", "Target", ""]);
+            let mut table = TextTable::new(["Study", "Rules", "Figure", "Value", "Target", ""]);
             for (study, rules, figure) in figures {
                 let name = figure.name.replace('_', " ");
                 let verdict = if figure.is_met() { "" } else { "MISSED" };

@@ -17,6 +17,7 @@ use gemlock_cli::Error;
 use gemlock_renderer::{Color, Scene};
 use gemlock_ui::App;
 use winit::application::ApplicationHandler;
+use winit::error::EventLoopError;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Fullscreen, UserAttentionType, Window, WindowId};
@@ -46,11 +47,12 @@ fn cannot_open(cause: impl Display) -> Error {
     ))
 }
 
-/// winit puts the place in its own source before the cause.
-fn display_problem(error: &impl Display) -> String {
+fn display_problem(error: &EventLoopError) -> String {
+    let EventLoopError::Os(error) = error else { return error.to_string() };
+    // winit offers the cause only as text, after a position in its own source.
     let text = error.to_string();
-    let cause = text.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
-    format!("there is no display ({})", cause.map_or(&*text, |(_, cause)| cause).trim_matches('.'))
+    let cause = text.split_once(": ").map_or(&*text, |(_, cause)| cause);
+    format!("there is no display ({})", cause.trim_matches('.'))
 }
 
 struct Runner {

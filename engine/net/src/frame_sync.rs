@@ -12,7 +12,7 @@ use crate::adaptor::Adaptor;
 use crate::epoch::{Cut, Epoch, ViewChange};
 use crate::finality::{Confirmed, Finality};
 use crate::input_queue::InputQueue;
-use crate::playback::Playback;
+use crate::prediction::Predictor;
 use crate::schedule::{Pause, SCHEDULE_DELAY_FRAMES, Schedule};
 use crate::turn::{PauseSignal, Turn, TurnBatch, TurnStream};
 use crate::{Options, PauseError};
@@ -24,7 +24,7 @@ pub(crate) struct FrameSync<G: Game> {
     me: Peer,
     options: Options,
     seed: u64,
-    playback: Playback<G>,
+    predictor: Predictor<G>,
     adaptor: Adaptor,
     /// For each remote seat, the first frame whose input ggrs lacks.
     fed: [Frame; MAX_SEATS],
@@ -60,7 +60,7 @@ impl<G: Game> FrameSync<G> {
             options,
             seed,
             adaptor: adaptor(me, &timeline, epoch),
-            playback: Playback::new(timeline, options.sync, options.frame_limit),
+            predictor: Predictor::new(timeline, options.sync, options.frame_limit),
             fed: [start; _],
             reached: start,
             streams: std::array::from_fn(|_| TurnStream::starting_at(start)),
@@ -83,7 +83,7 @@ impl<G: Game> FrameSync<G> {
     }
 
     pub(crate) fn timeline(&self) -> &Timeline<G> {
-        &self.playback.timeline
+        &self.predictor.timeline
     }
 
     pub(crate) fn schedule(&self) -> &Schedule {
@@ -96,15 +96,15 @@ impl<G: Game> FrameSync<G> {
 
     /// Whether the confirmed frame is the last of the match.
     pub(crate) fn is_at_end(&self) -> bool {
-        self.playback.is_at_end()
+        self.predictor.is_at_end()
     }
 
     pub(crate) fn frame_limit(&self) -> Frame {
-        self.playback.limit
+        self.predictor.limit
     }
 
     pub(crate) fn rollbacks(&self) -> u64 {
-        self.playback.rollbacks
+        self.predictor.rollbacks
     }
 
     /// The local player's input queue. A referee has none.
@@ -117,21 +117,21 @@ impl<G: Game> FrameSync<G> {
     }
 
     pub(crate) fn consult(&mut self, seat: Seat, bot: &mut dyn Bot<G>) {
-        self.input_queues[seat.index()].consult(bot, &self.playback.timeline);
+        self.input_queues[seat.index()].consult(bot, &self.predictor.timeline);
     }
 
     pub(crate) fn take_events(&mut self) -> impl Iterator<Item = (Frame, G::Event)> {
-        self.playback.timeline.listen();
-        self.playback.timeline.take_events()
+        self.predictor.timeline.listen();
+        self.predictor.timeline.take_events()
     }
 
     pub(crate) fn corrupt(&mut self, frame: Frame, field: &str) -> Result<(), FieldError> {
-        self.playback.timeline.corrupt(frame, field)
+        self.predictor.timeline.corrupt(frame, field)
     }
 
     /// Loads a fetched state image. Returns `false` if it is not that of the checkpoint.
     pub(crate) fn restore(&mut self, checkpoint: &Checkpoint, image: &[u8]) -> bool {
-        self.playback.timeline.restore(checkpoint, image).is_ok()
+        self.predictor.timeline.restore(checkpoint, image).is_ok()
     }
 
     /// Puts a request for a pause into our next turn.
@@ -200,12 +200,12 @@ impl<G: Game> FrameSync<G> {
     pub(crate) fn repair(&mut self, wrong: Frame, epoch: &Epoch, finality: &mut Finality) {
         finality.retract(wrong);
         self.return_to(finality.confirmed());
-        self.playback.timeline.discard_caches_and_faults(wrong);
+        self.predictor.timeline.discard_caches_and_faults(wrong);
         self.rewind(epoch, finality);
     }
 
     fn return_to(&mut self, Confirmed { cut, image, .. }: &Confirmed) {
-        self.playback.timeline.restore_unchecked(&cut.checkpoint, image);
+        self.predictor.timeline.restore_unchecked(&cut.checkpoint, image);
         self.schedule = cut.schedule;
     }
 
@@ -226,7 +226,7 @@ impl<G: Game> FrameSync<G> {
 
     /// Runs one tick, and returns the peers for whose turns it stalled.
     pub(crate) fn tick(&mut self, epoch: &Epoch, finality: &mut Finality) -> Peers {
-        self.replay(epoch, finality);
+        self.resimulate(epoch, finality);
         self.consult_bots(epoch);
         let has_moved = self.step(epoch, finality);
         for _ in 1..CATCH_UP_FRAMES {
@@ -239,10 +239,10 @@ impl<G: Game> FrameSync<G> {
         // session.
         let is_known = || self.lacking(epoch, Frame(head.0.saturating_sub(1))).is_empty();
         if self.pause().is_some() && self.adaptor.certain() < head && is_known() {
-            self.playback.timeline.rewind_to_confirmed();
+            self.predictor.timeline.rewind_to_confirmed();
             self.rewind(epoch, finality);
         }
-        if has_moved || self.playback.is_at_end() {
+        if has_moved || self.predictor.is_at_end() {
             return Peers::NONE;
         }
         // ggrs stops a frame short of its window.
@@ -255,7 +255,7 @@ impl<G: Game> FrameSync<G> {
         self.schedule.pause.filter(|&Pause { peer, frame }| {
             let has_resumed = self.streams[peer.index()].end() > frame
                 || peer == self.me && self.resumes_after.is_some();
-            frame == self.head() && !has_resumed && !self.playback.is_at_end()
+            frame == self.head() && !has_resumed && !self.predictor.is_at_end()
         })
     }
 
@@ -283,33 +283,34 @@ impl<G: Game> FrameSync<G> {
     /// Starts ggrs afresh at the confirmed frame.
     fn rewind(&mut self, epoch: &Epoch, finality: &mut Finality) {
         self.reached = self.reached.max(self.head()).min(self.streams[self.me.index()].end());
-        self.adaptor = adaptor(self.me, &self.playback.timeline, epoch);
+        self.adaptor = adaptor(self.me, &self.predictor.timeline, epoch);
         self.fed.fill(self.adaptor.head());
-        self.playback.restart();
-        self.replay(epoch, finality);
+        self.predictor.restart();
+        self.resimulate(epoch, finality);
     }
 
-    fn replay(&mut self, epoch: &Epoch, finality: &mut Finality) {
+    /// Plays forward again to the frame that was reached before a rewind.
+    fn resimulate(&mut self, epoch: &Epoch, finality: &mut Finality) {
         while self.head() < self.reached && self.step(epoch, finality) {}
     }
 
     /// Advances by one frame if possible, and confirms what can be. Returns whether the head moved.
     fn step(&mut self, epoch: &Epoch, finality: &mut Finality) -> bool {
         let head = self.head();
-        let is_held = self.playback.is_at_end()
+        let is_held = self.predictor.is_at_end()
             || self.pause().is_some()
             || finality.is_backlog_full()
-            || head - self.playback.timeline.confirmed().frame >= SCHEDULE_DELAY_FRAMES - 1;
+            || head - self.predictor.timeline.confirmed().frame >= SCHEDULE_DELAY_FRAMES - 1;
         if !is_held {
             self.make_turn(epoch);
             let local = self.feed(epoch);
-            self.playback.advance(&mut self.adaptor, &local);
+            self.predictor.advance(&mut self.adaptor, &local);
         }
-        self.playback.update_target(&self.adaptor);
+        self.predictor.update_target(&self.adaptor);
         loop {
-            let frame = self.playback.timeline.confirmed().frame;
+            let frame = self.predictor.timeline.confirmed().frame;
             let is_known = self.lacking(epoch, frame).is_empty();
-            if !self.playback.prepare_to_confirm(&self.adaptor, is_known) {
+            if !self.predictor.prepare_to_confirm(&self.adaptor, is_known) {
                 return self.head() > head;
             }
             self.confirm(frame, epoch, finality);
@@ -371,7 +372,7 @@ impl<G: Game> FrameSync<G> {
 
     fn confirm(&mut self, frame: Frame, epoch: &Epoch, finality: &mut Finality) {
         let (records, inputs) = (self.apply_pause_signals(epoch, frame), self.adaptor.release());
-        let timeline = &mut self.playback.timeline;
+        let timeline = &mut self.predictor.timeline;
         let mut image = finality.spare_image();
         let checkpoint = *timeline.confirm_into(&records, &mut image);
         for seat in Seat::all(epoch.seats.len()).filter(|&seat| timeline.is_out(seat)) {
@@ -406,7 +407,7 @@ impl<G: Game> FrameSync<G> {
     }
 
     fn start_bots(&mut self, epoch: &Epoch) {
-        let game = self.playback.timeline.world().game();
+        let game = self.predictor.timeline.world().game();
         for (seat, owner) in epoch.seat_owners().filter(|(_, owner)| owner.is_bot) {
             let bot = &mut self.bots[seat.index()];
             if owner.host != Some(self.me) {
@@ -423,7 +424,7 @@ impl<G: Game> FrameSync<G> {
             if self.plays(epoch, seat)
                 && let Some(bot) = &mut self.bots[seat.index()]
             {
-                self.input_queues[seat.index()].consult(bot.as_mut(), &self.playback.timeline);
+                self.input_queues[seat.index()].consult(bot.as_mut(), &self.predictor.timeline);
             }
         }
     }
@@ -432,6 +433,6 @@ impl<G: Game> FrameSync<G> {
 fn adaptor<G: Game>(me: Peer, timeline: &Timeline<G>, epoch: &Epoch) -> Adaptor {
     let part_of = |seat| timeline.world().game().part_of(seat);
     let is_local = |seat: Seat| epoch.seats[seat.index()].host == Some(me);
-    let is_near = |seat| me.seat().is_some_and(|own| part_of(own) == part_of(seat));
-    Adaptor::new(timeline.confirmed().frame, epoch.seats.len(), is_local, is_near)
+    let is_in_our_part = |seat| me.seat().is_some_and(|own| part_of(own) == part_of(seat));
+    Adaptor::new(timeline.confirmed().frame, epoch.seats.len(), is_local, is_in_our_part)
 }

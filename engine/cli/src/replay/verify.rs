@@ -22,7 +22,7 @@ struct FileReport {
 
 /// A file that could be read.
 struct CheckedReplay {
-    /// `None` if the header alone has failed it.
+    /// `None` if it was not played, because `--rules` or `--roster` refuses its header.
     rebuilt: Option<Rebuilt>,
     is_complete: bool,
     resumed_at: Option<Frame>,

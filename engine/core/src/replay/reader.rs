@@ -129,6 +129,7 @@ impl Replay {
         loop {
             self.scanned = file.len() - rest.len();
             let found = match Block::take(&mut rest) {
+                // Some block that is no chunk lies between the last chunk and this one.
                 Ok(Block::Chunk(_)) if self.scanned > self.size_through(Frame::LIMIT) => {
                     "inputs after the signatures"
                 }

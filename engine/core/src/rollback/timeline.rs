@@ -208,13 +208,13 @@ impl<G: Game> Timeline<G> {
         self.confirmed()
     }
 
-    fn confirm_through(&mut self, records: &[MatchRecord], image: &mut Vec<u8>, is_wanted: bool) {
+    fn confirm_through(&mut self, records: &[MatchRecord], image: &mut Vec<u8>, needs_image: bool) {
         let frame = self.confirmed().frame;
         assert!(frame < self.head(), "frame {frame} has not been simulated");
         self.settle();
         let [from, to] = [frame, frame + 1].map(|frame| &self.slots[slot_of(frame)]);
         let has_changed = from.snapshots != to.snapshots || from.has_crashed() != to.has_crashed();
-        if has_changed || is_wanted {
+        if has_changed || needs_image {
             image.clear();
             to.append_image(image);
         }

@@ -50,7 +50,7 @@ pub(crate) struct Adaptor {
 }
 
 impl Adaptor {
-    /// A seat that `is_near` acts on the local player's part of the state, so it has its own
+    /// A seat that `is_in_our_part` acts on the local player's part of the state, so it has its own
     /// endpoint and ggrs gets its inputs as they arrive. The other seats cannot affect that part
     /// within the prediction window. They share one endpoint and so wait for each other, because
     /// most of ggrs's work is per endpoint.
@@ -58,14 +58,14 @@ impl Adaptor {
         start: Frame,
         players: usize,
         is_local: impl Fn(Seat) -> bool,
-        is_near: impl Fn(Seat) -> bool,
+        is_in_our_part: impl Fn(Seat) -> bool,
     ) -> Self {
         let mut locals: Vec<_> =
             Seat::all(players).filter(|&seat| is_local(seat)).map(Seat::index).collect();
         let handles = players + usize::from(locals.is_empty());
         locals.extend(players..handles);
         let remotes = Seat::all(players).filter(|&seat| !is_local(seat));
-        let (near, far): (Vec<_>, Vec<_>) = remotes.partition(|&other| is_near(other));
+        let (near, far): (Vec<_>, Vec<_>) = remotes.partition(|&other| is_in_our_part(other));
         let groups = near.chunks(1).chain([&far[..]]);
         let endpoints: Vec<_> = groups.filter_map(Endpoint::new).collect();
         let socket = Socket::default();

@@ -5,10 +5,10 @@
 //! [`OnlineClient`].
 
 mod client;
+mod coalescing;
 mod error;
 mod invite;
 mod network;
-mod pairing;
 mod paste;
 mod peer;
 mod relay;

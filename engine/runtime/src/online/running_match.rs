@@ -9,7 +9,7 @@ use gemlock_core::{Bot, Checkpoint, Game, Input, Key, MatchRecord, Peer, Setup, 
 use gemlock_net::lobby::Link;
 use gemlock_net::{Claim, Driver, End, FinalFrame, Notice, Output, Session};
 
-use super::pairing::Pairing;
+use super::coalescing::Coalescer;
 use super::{Network, PeerState, Report, SpectatorFeed};
 use crate::lock;
 
@@ -55,7 +55,7 @@ pub struct Played {
     pub end: End,
     /// The last final frame, if any was played.
     pub last: Option<Checkpoint>,
-    /// The claim that decided it, if one did.
+    /// The claim of a win over an absent rival, if that decided the match.
     pub claim: Option<Claim>,
     /// The file that the recorder has written.
     pub replay: Option<PathBuf>,
@@ -74,7 +74,7 @@ pub(super) struct RunningMatch<G: Game> {
     driver: Driver<G>,
     /// `None` once the session has closed.
     next_tick: Option<Duration>,
-    pairings: BTreeMap<Key, Pairing>,
+    coalescers: BTreeMap<Key, Coalescer>,
     datagram: Vec<u8>,
     sinks: Sinks,
     is_in_match: bool,
@@ -112,7 +112,7 @@ impl<G: Game> RunningMatch<G> {
         let keys = setup.peers().iter().filter_map(|peer| setup.key_of(peer));
         let is_recording = recorded(&state, recorder.start(&setup)).is_some();
         Self {
-            pairings: keys.map(|key| (key, Pairing::default())).collect(),
+            coalescers: keys.map(|key| (key, Coalescer::default())).collect(),
             setup,
             state,
             driver: Driver::new(bot),
@@ -139,9 +139,9 @@ impl<G: Game> RunningMatch<G> {
     }
 
     pub(super) fn on_link_measured(&mut self, link: Link) {
-        let peers = self.pairings.len();
-        if let Some(pairing) = self.pairings.get_mut(&link.key) {
-            pairing.set_round_trip(link.round_trip_ms, peers);
+        let peers = self.coalescers.len();
+        if let Some(coalescer) = self.coalescers.get_mut(&link.key) {
+            coalescer.set_round_trip(link.round_trip_ms, peers);
         }
     }
 
@@ -155,7 +155,8 @@ impl<G: Game> RunningMatch<G> {
         self.state.session(Session::leave);
     }
 
-    /// Runs one tick. What it returns must be stored before [`flush`](Self::flush).
+    /// Runs one tick. It returns the session's votes and signatures if they have changed. Those must
+    /// be saved in the ticket before [`flush`](Self::flush) sends them.
     pub(super) fn tick(&mut self, now: Duration, network: &mut dyn Network) -> Option<Vec<u8>> {
         let datagrams = network.take_datagrams();
         self.state.session(|session| {
@@ -199,15 +200,16 @@ impl<G: Game> RunningMatch<G> {
 
     fn transmit(&mut self, session: &mut Session<G>, network: &mut dyn Network) {
         while let Some(to) = session.poll_transmit(&mut self.datagram) {
-            if let Some(pairing) = self.setup.key_of(to).and_then(|key| self.pairings.get_mut(&key))
+            if let Some(coalescer) =
+                self.setup.key_of(to).and_then(|key| self.coalescers.get_mut(&key))
             {
-                pairing.push(&self.datagram);
+                coalescer.push(&self.datagram);
             }
         }
         let urgent = session.take_urgent();
-        for (key, pairing) in &mut self.pairings {
+        for (key, coalescer) in &mut self.coalescers {
             let is_urgent = self.setup.peer_of(*key).is_some_and(|peer| urgent.contains(peer));
-            pairing.flush(is_urgent, |datagrams| network.send_datagrams(*key, datagrams));
+            coalescer.flush(is_urgent, |datagrams| network.send_datagrams(*key, datagrams));
         }
         while let Some((to, transfer)) = session.poll_parcel() {
             if let Some(key) = self.setup.key_of(to) {

@@ -44,7 +44,7 @@ pub(crate) fn step(
     {
         context.emit(Event::Refused(refusal));
     }
-    context.step.ran("obey_command", context.camp);
+    context.step.ran("apply_command", context.camp);
     if !context.camp.raid.is_below.get() || context.camp.raid.screen != Screen::Floor {
         return;
     }

@@ -28,7 +28,7 @@ type CommandResult = Result<(), Refusal>;
 
 pub(crate) fn step_lord(game: &Frontier, lord: &mut Lord, step: &mut Step<'_, Frontier>) {
     let mut context = StepContext { game, rules: game.rules(), lord, now: step.frame(), step };
-    context.run_rule("obey_command", StepContext::apply_command);
+    context.run_rule("apply_command", StepContext::apply_command);
     context.run_rule("move_pieces", StepContext::move_pieces);
     context.run_rule("run_countdown", StepContext::run_countdown);
     context.run_rule("produce", StepContext::produce);

@@ -9,7 +9,7 @@ use crate::state::{Board, Tower, Turret};
 use crate::{Gem, Gold, Happening, Quality, Refusal, Talent};
 
 impl Board {
-    /// The gem that the next lumber buys. Every player gets the same random rolls, and applies
+    /// The gem that the next build places. Every player gets the same random rolls, and applies
     /// their own odds to them. It is hidden from players, so no view or bot may call this.
     pub(crate) fn next_gem(&self, rules: &Rules) -> (Gem, Quality) {
         let mut rolls = Rng::new(self.draft.rolls, self.player.lumber.into());

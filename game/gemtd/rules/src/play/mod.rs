@@ -55,7 +55,7 @@ pub(crate) fn step_board(
     let mut context =
         StepContext { game, rules: game.rules(), board, cache, step, seat, now, reported_hits: 0 };
     context.run_rule("read_mail", StepContext::read_mail);
-    context.run_rule("obey_command", StepContext::apply_command);
+    context.run_rule("apply_command", StepContext::apply_command);
     context.run_rule("track_absence", StepContext::track_absence);
     context.run_rule("run_timer", StepContext::run_timer);
     context.run_rule("count_down", StepContext::count_down);
@@ -88,11 +88,11 @@ impl<'a> StepContext<'a, '_> {
     }
 
     fn read_mail(&mut self) {
-        let mut casters = 0_u8;
+        let mut caster_mask = 0_u8;
         for (from, message) in self.step.mail() {
             match message.kind.get() {
                 MessageKind::Hex => {
-                    self.receive_hex(message.hex.get(), seat_of(from), &mut casters)
+                    self.receive_hex(message.hex.get(), seat_of(from), &mut caster_mask)
                 }
                 _ if self.board.phase() == Phase::Fallen => {}
                 MessageKind::StartWave => self.begin_countdown(),

@@ -90,13 +90,13 @@ impl StepContext<'_, '_> {
     }
 
     /// Applies as much of a hex as the cap allows, starting when any running one ends, and refunds
-    /// the rest. `casters` has a bit for each seat whose hex was received in this frame: a seat can
+    /// the rest. `caster_mask` has a bit for each seat whose hex was received in this frame: a seat can
     /// cast only one, so a second is ignored.
-    pub(super) fn receive_hex(&mut self, hex: Hex, by: Seat, casters: &mut u8) {
-        if bit(by) & !*casters & !bit(self.seat) == 0 {
+    pub(super) fn receive_hex(&mut self, hex: Hex, by: Seat, caster_mask: &mut u8) {
+        if bit(by) & !*caster_mask & !bit(self.seat) == 0 {
             return;
         }
-        *casters |= bit(by);
+        *caster_mask |= bit(by);
         let rules = &self.rules.versus.hexes[hex];
         let whole = frames(rules.seconds);
         let granted = whole.min(self.board.hex_room(self.rules, hex));

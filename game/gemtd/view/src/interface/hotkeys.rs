@@ -9,7 +9,7 @@ use gemlock_viewer::{Action, Focus, Keys};
 use crate::actions::*;
 use crate::context::SeatContext;
 use crate::panels::to_pixel;
-use crate::state::{Intent, Order, Selection, Tool, UiState};
+use crate::state::{Intent, PlayerAction, Selection, Tool, UiState};
 
 const PAN_POINTS_PER_S: f32 = 700.0;
 const ZOOM_FACTOR_PER_S: f32 = 4.0;
@@ -24,25 +24,25 @@ pub(super) fn handle(
     move_camera(ui, free_area, keys, cx, state);
     select(keys, cx, state);
     let bindings: [(Action, Intent); _] = [
-        (PLACE_NEXT, Order::BuildOnTemplate.into()),
-        (COMBINE, Order::CombineBest.into()),
-        (KEEP, Order::Keep.into()),
-        (PRIORITY, Order::CyclePriority.into()),
-        (REMOVE, Order::RemoveStones.into()),
-        (ACTIVATE, Order::Activate.into()),
-        (AUTOCAST, Order::ToggleAutocast.into()),
+        (PLACE_NEXT, PlayerAction::BuildOnTemplate.into()),
+        (COMBINE, PlayerAction::CombineBest.into()),
+        (KEEP, PlayerAction::Keep.into()),
+        (PRIORITY, PlayerAction::CyclePriority.into()),
+        (REMOVE, PlayerAction::RemoveStones.into()),
+        (ACTIVATE, PlayerAction::Activate.into()),
+        (AUTOCAST, PlayerAction::ToggleAutocast.into()),
         (METEOR, Intent::ToggleTool(Tool::Meteor)),
-        (AUTO_METEOR, Order::ToggleAutoMeteor.into()),
-        (FAVOUR, Order::Favour.into()),
+        (AUTO_METEOR, PlayerAction::ToggleAutoMeteor.into()),
+        (FAVOUR, PlayerAction::Favour.into()),
         (MOVE_HERO, Intent::ToggleTool(Tool::MoveHero)),
         (EDIT_MAZE, Intent::ToggleTool(Tool::Template)),
         (INVEST, Command::Invest.into()),
-        (READY, Order::Ready.into()),
+        (READY, PlayerAction::Ready.into()),
     ];
     let intents = (bindings.into_iter())
         .filter_map(|(action, intent)| keys.pressed(&action).then_some(intent))
-        .chain(pressed::<Track>(keys, &UPGRADES).map(|track| Order::Upgrade(track).into()))
-        .chain(pressed::<Hex>(keys, &HEXES).map(|hex| Order::Hex(hex).into()))
+        .chain(pressed::<Track>(keys, &UPGRADES).map(|track| PlayerAction::Upgrade(track).into()))
+        .chain(pressed::<Hex>(keys, &HEXES).map(|hex| PlayerAction::Hex(hex).into()))
         .chain(pressed::<SendKind>(keys, &SENDS).map(|send| Command::Send(send).into()))
         .chain(pressed::<Talent>(keys, &TALENTS).map(|talent| Command::Learn(talent).into()));
     for intent in intents {

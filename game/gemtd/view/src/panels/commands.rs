@@ -10,7 +10,7 @@ use gemlock_viewer::{Action, theme};
 use super::{Card, PanelIo, column_width, section, tooltip_title};
 use crate::format::{abbreviated, title};
 use crate::icons::{self, Resource};
-use crate::state::{Intent, Order, Tool};
+use crate::state::{Intent, PlayerAction, Tool};
 use crate::{actions, descriptions, palette};
 
 pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>) {
@@ -87,7 +87,7 @@ fn show_hexes(ui: &mut Ui, io: &mut PanelIo<'_>) {
                  at most {cap} of it in a wave, and what cannot take effect is refunded."
             ));
         });
-        io.on_click(response, Order::Hex(hex));
+        io.on_click(response, PlayerAction::Hex(hex));
     }
 }
 
@@ -137,7 +137,7 @@ fn show_meteor(ui: &mut Ui, io: &mut PanelIo<'_>) {
         ui.weak("Click here, and then the board. A right click here turns autocast on or off.");
     });
     if response.secondary_clicked() {
-        io.emit(Order::ToggleAutoMeteor);
+        io.emit(PlayerAction::ToggleAutoMeteor);
     }
     io.on_click(response, Intent::ToggleTool(Tool::Meteor));
 }
@@ -152,7 +152,7 @@ fn show_ready(ui: &mut Ui, io: &mut PanelIo<'_>) {
         Phase::Wave => Button::new(RichText::new("Fighting").weak()),
         _ => Button::new(RichText::new("Waiting").weak()),
     };
-    io.on_click(ui.add_sized(size, button).accessible_name("Ready"), Order::Ready);
+    io.on_click(ui.add_sized(size, button).accessible_name("Ready"), PlayerAction::Ready);
 }
 
 /// The price in essence, or the wave that unlocks the attack.

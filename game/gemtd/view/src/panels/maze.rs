@@ -4,7 +4,7 @@ use egui::{Button, TextEdit, Ui};
 
 use super::{PanelIo, section};
 use crate::actions;
-use crate::state::{Intent, LibraryAction, Order, TemplateEdit, Tool};
+use crate::state::{Intent, LibraryAction, PlayerAction, TemplateEdit, Tool};
 
 pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>) {
     ui.label(format!("The path is {:.0} cells long.", io.state.path().length()));
@@ -40,7 +40,7 @@ fn show_template(ui: &mut Ui, io: &mut PanelIo<'_>) {
     });
     ui.horizontal(|ui| {
         let build = ui.button(keys.titled("Build on its next cell", &actions::PLACE_NEXT));
-        io.on_click(build, Order::BuildOnTemplate);
+        io.on_click(build, PlayerAction::BuildOnTemplate);
         let undo = ui.add_enabled(template.can_undo(), Button::new("Undo"));
         let tooltip = "Takes back the last change to the template.";
         io.on_click(undo.on_hover_text(tooltip), TemplateEdit::Undo);

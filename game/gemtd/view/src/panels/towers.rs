@@ -14,7 +14,7 @@ use super::{
 };
 use crate::context::SeatContext;
 use crate::format::{abbreviated, title};
-use crate::state::{Intent, Order, Selection, TowerType};
+use crate::state::{Intent, PlayerAction, Selection, TowerType};
 use crate::{actions, descriptions, icons};
 
 const OVERVIEW_DAMAGE_ROWS: usize = 7;
@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>, meter: &DamageMeter) {
     }
     if cx.must_keep() && cx.is_own && matches!(selected[..], [at] if board.towers[at].fresh.get()) {
         let button = theme::primary(keys.titled("Keep this gem", &actions::KEEP));
-        io.on_click(ui.add_sized([ui.available_width(), 28.0], button), Order::Keep);
+        io.on_click(ui.add_sized([ui.available_width(), 28.0], button), PlayerAction::Keep);
     }
     if !selected.is_empty() {
         show_priorities(ui, io);
@@ -142,7 +142,7 @@ fn show_priorities(ui: &mut Ui, io: &mut PanelIo<'_>) {
                 tooltip_title(ui, keys.titled("Target priority", &actions::PRIORITY));
                 ui.label(descriptions::priority(priority));
             });
-            io.on_click(response, Order::SetPriority(priority));
+            io.on_click(response, PlayerAction::SetPriority(priority));
         }
     });
 }
@@ -164,13 +164,13 @@ fn show_active_ability(ui: &mut Ui, io: &mut PanelIo<'_>) {
         let response = card.tooltip_with_refusal(refusal, |ui| {
             ui.label(descriptions::active(active));
         });
-        io.on_click(response, Order::Activate);
+        io.on_click(response, PlayerAction::Activate);
 
         let mut is_on = state.automation().autocasts_all(cx.board, state.selection());
         let checkbox = ui.add_enabled(cx.is_own, egui::Checkbox::new(&mut is_on, "Autocast"));
         let tooltip = "Pays for it whenever it is ready and a creep is in range";
         let checkbox = checkbox.on_hover_text(keys.titled(tooltip, &actions::AUTOCAST));
-        io.on_click(checkbox, Order::ToggleAutocast);
+        io.on_click(checkbox, PlayerAction::ToggleAutocast);
     });
 }
 
@@ -184,5 +184,5 @@ fn show_stones(ui: &mut Ui, io: &mut PanelIo<'_>) {
     ui.weak("A wall that does not fight.");
     let price = stones * u64::from(cx.rules.combine.stone_removal_gold.get());
     let text = keys.titled(&format!("Remove for {price} gold"), &actions::REMOVE);
-    io.on_click(ui.add_enabled(cx.is_own, egui::Button::new(text)), Order::RemoveStones);
+    io.on_click(ui.add_enabled(cx.is_own, egui::Button::new(text)), PlayerAction::RemoveStones);
 }

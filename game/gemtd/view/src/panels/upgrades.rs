@@ -8,7 +8,7 @@ use gemlock_viewer::theme;
 use super::{Card, PanelIo, tooltip_title};
 use crate::format::{abbreviated, title};
 use crate::icons::{self, Resource};
-use crate::state::Order;
+use crate::state::PlayerAction;
 use crate::{actions, descriptions};
 
 /// `selected` holds indices into the board's towers. A track that would not affect them is hidden.
@@ -69,5 +69,5 @@ pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>, track: Track, selected: &[
             );
         }
     });
-    io.on_click(response, Order::Upgrade(track));
+    io.on_click(response, PlayerAction::Upgrade(track));
 }

@@ -11,7 +11,7 @@ use super::{LibraryAction, Selection, TemplateEdit};
 
 pub(crate) enum Intent {
     /// It is ignored unless the subject is the local player.
-    Order(Order),
+    PlayerAction(PlayerAction),
     LookAt(Focus),
     /// Makes the panels describe the other of two boards that are side by side.
     SetSubject(Seat),
@@ -31,7 +31,7 @@ pub(crate) enum Intent {
 
 /// A request that becomes game commands. Those about towers or stones apply to the selected ones.
 #[derive(Clone, Copy)]
-pub(crate) enum Order {
+pub(crate) enum PlayerAction {
     Command(Command),
     Ready,
     BuildOnTemplate,
@@ -48,15 +48,15 @@ pub(crate) enum Order {
     Hex(Hex),
 }
 
-impl From<Order> for Intent {
-    fn from(order: Order) -> Self {
-        Self::Order(order)
+impl From<PlayerAction> for Intent {
+    fn from(order: PlayerAction) -> Self {
+        Self::PlayerAction(order)
     }
 }
 
 impl From<Command> for Intent {
     fn from(command: Command) -> Self {
-        Self::Order(Order::Command(command))
+        Self::PlayerAction(PlayerAction::Command(command))
     }
 }
 

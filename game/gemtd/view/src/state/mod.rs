@@ -22,7 +22,7 @@ use gemlock_viewer::{Controls, Focus, theme};
 use self::automation::Automation;
 pub(crate) use self::combinations::{Combinations, RecipeProgress, RecipeStatus};
 use self::intent::Rejection;
-pub(crate) use self::intent::{Intent, Order, Tab, Tool};
+pub(crate) use self::intent::{Intent, PlayerAction, Tab, Tool};
 pub(crate) use self::maze_library::LibraryAction;
 use self::maze_library::MazeLibrary;
 use self::messages::Messages;
@@ -240,8 +240,8 @@ impl UiState {
 
     fn try_apply(&mut self, cx: &SeatContext<'_>, intent: Intent) -> Result<(), Rejection> {
         match intent {
-            Intent::Order(_) | Intent::ToggleTool(_) if !cx.is_own => {}
-            Intent::Order(order) => self.give(cx, order)?,
+            Intent::PlayerAction(_) | Intent::ToggleTool(_) if !cx.is_own => {}
+            Intent::PlayerAction(order) => self.give(cx, order)?,
             Intent::ToggleTool(tool) => self.toggle_tool(cx, tool)?,
             Intent::LookAt(focus) => self.look_at(focus),
             Intent::SetSubject(seat) => self.subject.set(seat),
@@ -272,34 +272,34 @@ impl UiState {
     }
 
     /// Turns an order into queued commands.
-    fn give(&mut self, cx: &SeatContext<'_>, order: Order) -> Result<(), Rejection> {
+    fn give(&mut self, cx: &SeatContext<'_>, order: PlayerAction) -> Result<(), Rejection> {
         let (board, selection) = (cx.board, &self.selection);
         match order {
-            Order::Command(command) => self.queue.push(command),
-            Order::Ready => self.queue.push_ready(),
-            Order::BuildOnTemplate => {
+            PlayerAction::Command(command) => self.queue.push(command),
+            PlayerAction::Ready => self.queue.push_ready(),
+            PlayerAction::BuildOnTemplate => {
                 if !self.build_on_template(cx, 1) {
                     return Err(Rejection::Other(
                         "The maze template has no cell left to build on.",
                     ));
                 }
             }
-            Order::CombineBest => {
+            PlayerAction::CombineBest => {
                 board.check_can_improve_towers()?;
                 let offers = self.combinations.distinct_offers(selection);
                 self.combine(cx, offers.first().ok_or(Rejection::Other("No gems can combine."))?);
             }
-            Order::Keep => match selection.cells().collect::<Vec<_>>()[..] {
+            PlayerAction::Keep => match selection.cells().collect::<Vec<_>>()[..] {
                 [cell] => self.queue.push(Command::Keep(cell)),
                 _ => return Err(SELECT_ONE_GEM),
             },
-            Order::Favour => match selection.towers(board)[..] {
+            PlayerAction::Favour => match selection.towers(board)[..] {
                 [at] if board.towers[at].recipe().is_none() => {
                     self.queue.push(Command::Favour(board.towers[at].gem.get()));
                 }
                 _ => return Err(SELECT_ONE_GEM),
             },
-            Order::Upgrade(track) => {
+            PlayerAction::Upgrade(track) => {
                 board.check_can_improve_towers()?;
                 let cells = match self.queue.plan_purchase(cx, selection, track) {
                     Err(Refusal::NoTower) => return Err(Rejection::Other("Select a tower first.")),
@@ -310,30 +310,32 @@ impl UiState {
                 }
                 self.queue.push_bulk(cells.into_iter().map(|at| Command::Upgrade { at, track }));
             }
-            Order::SetPriority(priority) => self.queue.push_priority(board, selection, priority),
-            Order::CyclePriority => {
+            PlayerAction::SetPriority(priority) => {
+                self.queue.push_priority(board, selection, priority)
+            }
+            PlayerAction::CyclePriority => {
                 let shared = self.queue.shared_priority(board, selection);
                 let next = shared.map_or(0, |priority| (priority.index() + 1) % Priority::COUNT);
                 self.queue.push_priority(board, selection, Priority::ALL[next]);
             }
-            Order::Activate => {
+            PlayerAction::Activate => {
                 for cell in selection.ready_specials(cx)? {
                     self.queue.push(Command::Activate(cell));
                 }
             }
-            Order::ToggleAutocast if selection.specials(board).is_empty() => {
+            PlayerAction::ToggleAutocast if selection.specials(board).is_empty() => {
                 return Err(Refusal::NoActive.into());
             }
-            Order::ToggleAutocast => self.automation.toggle_autocast(board, selection),
-            Order::ToggleAutoMeteor => self.automation.toggle_meteor(),
-            Order::RemoveStones => {
+            PlayerAction::ToggleAutocast => self.automation.toggle_autocast(board, selection),
+            PlayerAction::ToggleAutoMeteor => self.automation.toggle_meteor(),
+            PlayerAction::RemoveStones => {
                 let stones = selection.stones(board);
                 if stones.is_empty() {
                     return Err(Rejection::Other("Select a stone first."));
                 }
                 self.queue.push_bulk(stones.into_iter().map(Command::RemoveStone));
             }
-            Order::Hex(hex) => {
+            PlayerAction::Hex(hex) => {
                 let victim = self.hex_target(cx).ok_or(Refusal::NotVersus)?;
                 self.queue.push(Command::Hex { hex, victim });
             }

@@ -14,13 +14,13 @@ const MANY_PEERS: usize = 7;
 
 /// The datagrams for one peer that have not been handed to the network.
 #[derive(Default)]
-pub(super) struct Pairing {
+pub(super) struct Coalescer {
     waiting: Vec<Bytes>,
     has_waited: bool,
     is_worthwhile: bool,
 }
 
-impl Pairing {
+impl Coalescer {
     pub(super) fn set_round_trip(&mut self, round_trip_ms: u16, peers: usize) {
         self.is_worthwhile = round_trip_ms < SHORT_ROUND_TRIP_MS && peers >= MANY_PEERS;
     }
@@ -48,12 +48,12 @@ mod tests {
 
     /// How many datagrams go out in each tick. An urgent tick is written `!`, and a quiet one `.`.
     fn sent(round_trip_ms: u16, peers: usize, ticks: &str) -> Vec<usize> {
-        let mut pairing = Pairing::default();
-        pairing.set_round_trip(round_trip_ms, peers);
+        let mut coalescer = Coalescer::default();
+        coalescer.set_round_trip(round_trip_ms, peers);
         let tick = |mark| {
             let mut count = 0;
-            pairing.push(&[0]);
-            pairing.flush(mark == '!', |datagrams| count = datagrams.len());
+            coalescer.push(&[0]);
+            coalescer.flush(mark == '!', |datagrams| count = datagrams.len());
             count
         };
         ticks.chars().map(tick).collect()

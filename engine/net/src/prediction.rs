@@ -19,7 +19,7 @@ pub enum SyncMode {
     Lockstep,
 }
 
-pub(crate) struct Playback<G: Game> {
+pub(crate) struct Predictor<G: Game> {
     pub(crate) timeline: Timeline<G>,
     pub(crate) rollbacks: u64,
     /// The play-out buffer, in lockstep.
@@ -28,7 +28,7 @@ pub(crate) struct Playback<G: Game> {
     pub(crate) limit: Frame,
 }
 
-impl<G: Game> Playback<G> {
+impl<G: Game> Predictor<G> {
     pub(crate) fn new(timeline: Timeline<G>, sync: SyncMode, limit: Frame) -> Self {
         let playout = (sync == SyncMode::Lockstep).then(Playout::default);
         Self { timeline, rollbacks: 0, playout, target: Frame(0), limit: limit.min(Frame::LIMIT) }

@@ -1,4 +1,4 @@
-//! Limits on how often a peer can make us do something. Neither reads a clock.
+//! Limits on how often a peer can make us do something. They read no clock.
 
 use std::time::Duration;
 

@@ -40,7 +40,7 @@ pub struct RulesText {
 }
 
 impl RulesText {
-    /// The one of a game's [`RULESETS`](Game::RULESETS) with that name, or else the file at that path.
+    /// The game's [built-in ruleset](Game::RULESETS) with that name, or else the file at that path.
     pub fn load(
         storage: &dyn Storage,
         built_in: &[(&str, &str)],

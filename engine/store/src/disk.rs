@@ -155,7 +155,7 @@ mod tests {
 
     use super::*;
 
-    /// The result and the number of tries, if the first so many fail.
+    /// The result and the number of tries, if a given number of them fail at first.
     fn retried(kind: io::ErrorKind, failures: u32) -> (Result<(), io::ErrorKind>, u32) {
         let mut tries = 0;
         let result = retry_while_locked(|| {

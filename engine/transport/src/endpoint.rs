@@ -41,7 +41,7 @@ impl Alpns {
     }
 }
 
-/// A connection that is silent for so long is given up, and dialled again.
+/// A connection that is silent for this long is given up, and dialled again.
 pub(crate) const IDLE_TIMEOUT: Duration = Duration::from_secs(6);
 
 /// The sockets to listen on: what was asked for, or else any port on every interface.

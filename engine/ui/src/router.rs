@@ -20,7 +20,7 @@ pub struct GameScreens {
 }
 
 impl GameScreens {
-    /// Those of the game that `I` shows, which go online through `C`.
+    /// The screens of the game that `I` shows, which go online through `C`.
     pub fn of<I: Interface, C: Connector>() -> Self {
         Self { presentation: Presentation::of::<I>(), open: Router::open_for::<I, C> }
     }

@@ -27,7 +27,7 @@ pub(crate) struct Score {
     /// Signed, since TOML's integers are.
     pub(crate) score: i64,
     pub(crate) won: bool,
-    /// Since the Unix epoch.
+    /// When the score was made, since the Unix epoch.
     pub(crate) played_at_s: u64,
 }
 

@@ -15,7 +15,7 @@ pub(crate) struct Settings {
     /// The player's name, or empty for the default.
     pub(crate) name: String,
     pub(crate) volume_percent: Int<0, 100>,
-    /// Until it is chosen, it follows the graphics adapter.
+    /// The level of effects. With `None`, the graphics adapter decides it.
     pub(crate) effects: Option<ByName<Effects>>,
     pub(crate) interface_percent: Int<60, 100>,
     pub(crate) fullscreen: bool,

@@ -9,7 +9,7 @@ use super::Conclusion;
 use crate::terminal::{TextTable, count, escape};
 use crate::{Games, standings};
 
-/// A longer difference is summarised after so many fields, in at most as many groups.
+/// A longer difference is summarised after this many fields, in at most as many groups.
 const MAX_SHOWN: usize = 10;
 const MAX_VALUE_CHARS: usize = 44;
 

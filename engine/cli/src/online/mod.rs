@@ -57,7 +57,7 @@ pub struct Host {
     /// End the match early, at a frame or a time such as 12:30
     #[arg(long, value_name = "N")]
     frames: Option<String>,
-    /// Keep spectators so many seconds behind the players [default: 30, or that of a resumed match]
+    /// Keep spectators this many seconds behind the players [default: 30, or that of a resumed match]
     #[arg(long, value_name = "SECONDS")]
     spectator_delay: Option<u16>,
     /// Play on from the replay of an interrupted match. Its players get their old seats

@@ -12,7 +12,7 @@ use crate::{Disk, Error, ReplayFile, Status};
 #[derive(Clone, Copy, Debug, clap::Args)]
 #[non_exhaustive]
 pub struct BudgetArguments {
-    /// Give up on a replay after so many million operations, each million about a millisecond
+    /// Give up on a replay after this many million operations, each million about a millisecond
     #[arg(long, value_name = "N|unlimited", default_value_t = Work::BUDGET)]
     pub max_work: Work,
 }

@@ -33,10 +33,10 @@ pub struct Broadcast {
     /// The folder to write into
     #[arg(long, value_name = "FOLDER")]
     out: PathBuf,
-    /// Stay at least so many seconds behind the players. It cannot shorten the match's own delay
+    /// Stay at least this many seconds behind the players. It cannot shorten the match's own delay
     #[arg(long, value_name = "SECONDS", default_value_t = 0)]
     delay: u16,
-    /// Give up when the match has not moved on for so many seconds, and is not paused
+    /// Give up when the match has not moved on for this many seconds, and is not paused
     #[arg(long, value_name = "SECONDS", default_value_t = 2400)]
     patience: u32,
     /// The UDP address to call a LAN invite's players from [default: any port, on every interface]

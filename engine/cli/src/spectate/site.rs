@@ -8,7 +8,7 @@ use gemlock_core::broadcast::File;
 
 use crate::{Disk, Error, Storage};
 
-/// A locked manifest is given up after so many writes in a row, each of which tries for a second.
+/// A locked manifest is given up after this many writes in a row, each of which tries for a second.
 const MAX_LOCKED_WRITES: u32 = 60;
 
 /// On Windows a manifest cannot be replaced while a server has it open, and every viewer asks for it
@@ -78,7 +78,7 @@ mod tests {
         static REFUSALS_LEFT: Cell<u32> = const { Cell::new(0) };
     }
 
-    /// Publishes a manifest into a folder whose first so many writes are refused.
+    /// Publishes a manifest into a folder that refuses a given number of writes at first.
     fn publish(refusals: u32) -> Result<Vec<u8>, Error> {
         REFUSALS_LEFT.set(refusals);
         let replace = |path: &Path, bytes: &[u8]| match REFUSALS_LEFT.get() {

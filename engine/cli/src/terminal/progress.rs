@@ -10,7 +10,7 @@ pub struct Progress {
     growth: Option<u64>,
 }
 
-/// A bar for a match of unknown length spans so many minutes at first, and grows by a third of that.
+/// A bar for a match of unknown length spans this many minutes at first, and grows by a third of that.
 const USUAL_MATCH_MINUTES: u64 = 30;
 
 impl Progress {

@@ -81,7 +81,7 @@ pub struct PeerState<G: Game> {
 }
 
 impl<G: Game> PeerState<G> {
-    /// That of the player with `key`, before the lobby of `invite` has been reached.
+    /// The state of the player with `key`, before the lobby of `invite` has been reached.
     pub fn new(key: Key, invite: &Invite) -> Self {
         let view = LobbyView {
             stage: Stage::Knocking,

@@ -12,7 +12,7 @@ const STALL_TIMEOUT: Duration = Duration::from_secs(8);
 const PAUSE_CHECK_DELAY: Duration = Duration::from_secs(2);
 /// How long a pause request in the replay explains a standstill: a player's longest pause, and a margin.
 const LONGEST_PLAYER_PAUSE: Duration = gemlock_net::PAUSE_TIME.saturating_add(STALL_TIMEOUT);
-/// The same for a referee's request.
+/// The same limit, for a pause that the referee has requested.
 const LONGEST_REFEREE_PAUSE: Duration =
     gemlock_net::REFEREE_PAUSE_TIME.saturating_add(STALL_TIMEOUT);
 /// A longer time between two ticks means that this program was asleep.

@@ -1,4 +1,4 @@
-//! What each kind of desktop needs to be told, and how large the first window may be on it.
+//! The window's options for each kind of desktop, and its first size.
 
 use winit::dpi::{LogicalSize, PhysicalPosition};
 use winit::error::EventLoopError;
@@ -10,7 +10,7 @@ use winit::window::{Theme, Window, WindowAttributes};
 use crate::theme;
 
 /// A window takes at most this share of a monitor's width and height, or else it is maximised. winit
-/// does not tell the work area, and the rest is for the title bar and a taskbar or dock.
+/// does not report the work area, and the rest is for the title bar and a taskbar or dock.
 const MAX_SHARE: f32 = 0.8;
 
 pub(super) fn event_loop() -> Result<EventLoop<()>, EventLoopError> {
@@ -63,7 +63,7 @@ fn points(monitor: &MonitorHandle) -> egui::Vec2 {
     egui::vec2(width, height)
 }
 
-/// The size in points while the window is not maximised. A monitor may tell a size of 0.
+/// The size in points while the window is not maximised. A monitor may report a size of 0.
 fn first_size(monitor: Option<egui::Vec2>) -> egui::Vec2 {
     let room = monitor.filter(|size| size.min_elem() > 1.0).map(|size| size * MAX_SHARE);
     let fitting = room.map_or(1.0, |room| (room / theme::LEAST_SIZE).min_elem());

@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
-/// The window closes after so many attempts with no frame between them. They are counted and not
+/// The window closes after this many attempts with no frame between them. They are counted and not
 /// timed, so a machine that sleeps uses none up.
 const MAX_ATTEMPTS: u32 = 60;
 
-/// So many attempts wait for a GPU that has worked, since the software driver is there at once
+/// This many attempts accept only a GPU, if one has worked before: the software driver is there at once
 /// while the GPU's driver restarts.
 const ATTEMPTS_FOR_GPU: u32 = 10;
 

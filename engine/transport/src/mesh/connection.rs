@@ -14,7 +14,7 @@ use tokio::time::{Instant, Timeout, sleep, timeout};
 
 use crate::endpoint::remote_key;
 
-/// A peer that leaves so many messages unread loses its connection.
+/// A peer that leaves this many messages unread loses its connection.
 const MAX_QUEUED_MESSAGES: usize = 128;
 /// Further transfers are dropped, and the session requests them again.
 const MAX_QUEUED_TRANSFERS: usize = 32;

@@ -27,7 +27,7 @@ const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(3);
 /// The finished matches that are kept through rematches, for spectators who were away at their end.
 const MAX_FINISHED_MATCHES: usize = 8;
 
-/// A spectator is sent at most so much in each [`SEND_INTERVAL`].
+/// A spectator is sent at most this much in each [`SEND_INTERVAL`].
 const SLICE_BYTES: usize = 8 << 10;
 const SEND_INTERVAL: Duration = Duration::from_millis(100);
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);

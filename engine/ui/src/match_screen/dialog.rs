@@ -15,7 +15,7 @@ use crate::widgets::{Chat, SettingsPage, takes_escape, takes_key};
 
 const WIDTH: f32 = 300.0;
 
-/// A player who is knocked out is told so this much later, unless the match has ended by then.
+/// A player who is knocked out gets a dialog this much later, unless the match has ended by then.
 const OUT_DELAY_S: u32 = 2;
 
 /// A dialog that opens by itself ignores keys for this long, since they were meant for the game.

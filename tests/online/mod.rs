@@ -8,6 +8,7 @@ mod environment;
 mod example;
 mod invites;
 mod lobby;
+mod log_file;
 mod matches;
 mod refusals;
 mod relays;

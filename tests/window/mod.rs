@@ -154,6 +154,22 @@ fn repeat_until<G: Game>(
 }
 
 #[test]
+fn the_log_names_the_adapter_each_screen_and_an_error_without_its_url() {
+    let gemlock = Program::new();
+    let display = Display::start(&gemlock);
+    let mut command = gemlock.command("watch http://me:secret@127.0.0.1:1/final");
+    command.env("NO_PROXY", "*");
+    let mut window = display.open_with(&gemlock, command, "Menu");
+    let log = || String::from_utf8(gemlock.read("window/gemlock.log")).unwrap();
+    window.wait_until("the menu in the log", |_| log().contains("- Menu"));
+    let log = log();
+    for text in ["graphics adapter", "- Connecting", "<hidden>: "] {
+        assert!(log.contains(text), "{text} is missing from {log}");
+    }
+    assert!(!log.contains("secret") && !log.contains("127.0.0.1"), "{log}");
+}
+
+#[test]
 fn a_damaged_save_or_profile_is_named_and_kept() {
     let gemlock = Program::new();
     let display = Display::start(&gemlock);

@@ -1,10 +1,12 @@
 //! The log file that a player can attach to a bug report.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 
+use regex_lite::Regex;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
@@ -47,7 +49,18 @@ pub fn start(user_folder: &Path) {
     tracing::info!(%build, process, "started");
 }
 
+/// Hides URLs and invites, even damaged ones. Errors quote what the player typed, and a URL may hold
+/// a password or a player's address.
+fn redact(line: &str) -> Cow<'_, str> {
+    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
+        let (url, base32) = (r#"\w+://\S*[^\s":,]"#, r"\w*[a-z2-7]{32}\w*");
+        Regex::new(&format!("(?i){url}|{base32}")).expect("the pattern is valid")
+    });
+    SECRET.replace_all(line, "<hidden>")
+}
+
 /// A file that is appended to, and moved aside when it is full. The two together stay bounded.
+/// Each write is one whole event, which is [redacted](redact).
 struct RotatingFile {
     path: PathBuf,
     file: File,
@@ -70,7 +83,8 @@ impl Write for RotatingFile {
             }
             *self = Self::open(self.path.clone(), self.max_bytes)?;
         }
-        self.file.write(line)
+        self.file.write_all(redact(&String::from_utf8_lossy(line)).as_bytes())?;
+        Ok(line.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -81,6 +95,17 @@ impl Write for RotatingFile {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn urls_and_invites_are_hidden_and_paths_and_match_ids_are_not() {
+        let invite = "lockaicwozlnorsgj7jocwpjqr7gegf4rq7g4lh2ey2dszxs34br434ci0cmyybtj6eukl";
+        for secret in [invite, &invite.to_uppercase(), "https://me:secret@[::1]:9/a?token=b"] {
+            assert_eq!(redact(&format!("WARN {secret}: refused\n")), "WARN <hidden>: refused\n");
+            assert_eq!(redact(&format!("error={secret:?}")), "error=\"<hidden>\"");
+        }
+        let line = "gemlock_cli::status: /games/a.replay id=afbe72e85471f64879d0330534d5af45";
+        assert_eq!(redact(line), line);
+    }
 
     #[test]
     fn two_programs_share_a_log_that_keeps_its_newest_lines_within_twice_the_limit() {

@@ -21,6 +21,8 @@ pub struct App {
     pub context: AppContext,
     router: Router,
     screen: Box<dyn Screen>,
+    /// The screen that the log last named.
+    logged_title: String,
     has_quit: bool,
 }
 
@@ -34,11 +36,17 @@ impl App {
     ) -> Result<Self, Error> {
         let router = Router::new(games);
         let mut context = AppContext::new(platform, router.presentations(), game)?;
-        Ok(Self { screen: router.open(first, &mut context)?, context, router, has_quit: false })
+        let screen = router.open(first, &mut context)?;
+        Ok(Self { context, router, screen, logged_title: String::new(), has_quit: false })
     }
 
     /// Lays out the panels and handles input.
     pub fn show(&mut self, ui: &mut Ui) {
+        let title = self.title_bar();
+        if title != self.logged_title {
+            tracing::info!(title, "screen");
+            self.logged_title = title;
+        }
         let context = &mut self.context;
         context.wants_to_quit |= takes_command_q(ui);
         context.keys.update(ui.ctx());
@@ -70,7 +78,6 @@ impl App {
         if let Some(screen) = self.context.check(opened) {
             self.context.check(self.screen.close());
             self.screen = screen;
-            tracing::info!(game = self.context.game.name, screen = ?self.screen.name(), "opened");
         }
     }
 

@@ -46,6 +46,9 @@ impl Speaker {
         } else {
             Err("This copy of the game was built without sound.".to_owned())
         };
+        if let Err(problem) = &manager {
+            tracing::warn!("{problem}");
+        }
         Self { manager, cues: HashMap::new() }
     }
 

@@ -154,16 +154,18 @@ fn repeat_until<G: Game>(
 }
 
 #[test]
-fn the_log_names_the_adapter_each_screen_and_an_error_without_its_url() {
+fn the_log_names_the_adapter_each_screen_and_each_alert_without_its_url() {
     let gemlock = Program::new();
     let display = Display::start(&gemlock);
+    fs::create_dir(gemlock.path("window")).unwrap();
+    gemlock.write("window/settings.toml", "volume_percent = loud");
     let mut command = gemlock.command("watch http://me:secret@127.0.0.1:1/final");
     command.env("NO_PROXY", "*");
     let mut window = display.open_with(&gemlock, command, "Menu");
     let log = || String::from_utf8(gemlock.read("window/gemlock.log")).unwrap();
     window.wait_until("the menu in the log", |_| log().contains("- Menu"));
     let log = log();
-    for text in ["graphics adapter", "- Connecting", "<hidden>: "] {
+    for text in ["graphics adapter", "settings.toml: line 1", "- Connecting", "<hidden>: "] {
         assert!(log.contains(text), "{text} is missing from {log}");
     }
     assert!(!log.contains("secret") && !log.contains("127.0.0.1"), "{log}");

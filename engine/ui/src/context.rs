@@ -91,7 +91,7 @@ impl AppContext {
             log_file: None,
             takes_dropped_files: true,
             wants_to_quit: false,
-            alert: settings.problem(),
+            alert: None,
             platform,
             storage,
             games,
@@ -100,6 +100,9 @@ impl AppContext {
             keys: Keys::default(),
             campaign_file: None,
         };
+        if let Some(problem) = context.settings.problem() {
+            context.alert(problem);
+        }
         context.select_game(game);
         Ok(context)
     }

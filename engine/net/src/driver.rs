@@ -50,12 +50,25 @@ impl<G: Game> Driver<G> {
         session.poll_memory()
     }
 
-    /// Passes on all that the session has given since the last call.
-    pub fn hand_out(&mut self, session: &mut Session<G>, mut take: impl FnMut(Output<'_>)) {
+    /// Passes on what the session has given since the last call. After a resume or a rejoin that is
+    /// every frame of the match, so it stops after `max_frames` and returns `true`. Call it again
+    /// until it returns `false`.
+    #[must_use]
+    pub fn hand_out(
+        &mut self,
+        session: &mut Session<G>,
+        max_frames: usize,
+        mut take: impl FnMut(Output<'_>),
+    ) -> bool {
+        let mut frames = 0;
         while self.signatures.is_none()
             && let Some(frame) = session.poll_final()
         {
             take(Output::Frame(frame));
+            frames += 1;
+            if frames >= max_frames {
+                return true;
+            }
         }
         while let Some(notice) = session.poll_notice() {
             take(Output::Notice(notice));
@@ -63,7 +76,7 @@ impl<G: Game> Driver<G> {
         while let Some((number, report)) = session.poll_report() {
             take(Output::Report(number, report));
         }
-        let Some(end) = session.end() else { return };
+        let Some(end) = session.end() else { return false };
         let signatures = match end {
             End::Agreed { certificate, .. } => certificate.signatures.len(),
             _ => 0,
@@ -73,5 +86,6 @@ impl<G: Game> Driver<G> {
             Some(before) if signatures > before => take(Output::Countersigned(end)),
             Some(_) => {}
         }
+        false
     }
 }

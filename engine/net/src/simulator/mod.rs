@@ -163,9 +163,9 @@ impl<G: Game> Simulator<G> {
     /// # Panics
     ///
     /// If the match has no such peer.
-    pub fn hand_out(&mut self, peer: Peer, take: impl FnMut(Output<'_>)) {
+    pub fn hand_out(&mut self, peer: Peer, mut take: impl FnMut(Output<'_>)) {
         let Node { driver, session, .. } = self.node_mut(peer);
-        driver.hand_out(session, take);
+        while driver.hand_out(session, usize::MAX, &mut take) {}
     }
 
     /// The simulated time.

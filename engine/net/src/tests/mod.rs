@@ -5,6 +5,7 @@ mod byzantine;
 mod claims;
 mod commands;
 mod desyncs;
+mod driver;
 mod endings;
 mod incarnations;
 mod leaving;

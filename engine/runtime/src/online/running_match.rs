@@ -13,6 +13,10 @@ use super::coalescing::Coalescer;
 use super::{Network, PeerState, Report, SpectatorFeed};
 use crate::lock;
 
+/// The most frames that are copied out of the session at a time. A copy takes far more memory than
+/// the frame does in the session's log.
+const MAX_COPIED_FRAMES: usize = 64;
+
 /// Stores the final frames of each match. It runs on the match's thread, with the session
 /// unlocked. After an error it gets no more of that match.
 pub trait Recorder: Send {
@@ -176,17 +180,25 @@ impl<G: Game> RunningMatch<G> {
         network: &mut dyn Network,
         recorder: &mut dyn Recorder,
     ) -> Option<Played> {
-        let mut outputs = Vec::new();
-        let (peer, claim) = self.state.clone().session(|session| {
-            self.transmit(session, network);
-            self.driver.hand_out(session, |output| outputs.extend(OwnedOutput::copy(output)));
-            self.has_result = matches!(session.end(), Some(End::Agreed { .. }));
-            self.is_in_match = session.is_in_match();
-            self.next_tick = session.next_tick();
-            (session.peer(), session.claimed())
-        })?;
-        let ends = outputs.into_iter().filter_map(|it| self.sinks.take(it, recorder, &self.state));
-        let end = ends.reduce(|_, later| later)?;
+        let (mut outputs, mut end) = (Vec::new(), None);
+        let (peer, claim) = loop {
+            let (has_more, peer, claim) = self.state.clone().session(|session| {
+                self.transmit(session, network);
+                let copy = |output: Output<'_>| outputs.extend(OwnedOutput::copy(output));
+                let has_more = self.driver.hand_out(session, MAX_COPIED_FRAMES, copy);
+                self.has_result = matches!(session.end(), Some(End::Agreed { .. }));
+                self.is_in_match = session.is_in_match();
+                self.next_tick = session.next_tick();
+                (has_more, session.peer(), session.claimed())
+            })?;
+            for output in outputs.drain(..) {
+                end = self.sinks.take(output, recorder, &self.state).or(end);
+            }
+            if !has_more {
+                break (peer, claim);
+            }
+        };
+        let end = end?;
         Some(Played {
             setup: self.setup.clone(),
             rules_name: self.setup.relabelled::<G>().ruleset_name,

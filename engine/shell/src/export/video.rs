@@ -68,7 +68,7 @@ impl VideoOptions {
         let stride = self.speed * f64::from(I::Game::TICK_RATE) / f64::from(self.fps);
         let count = ((f64::from(*frames.end() - *frames.start()) / stride).ceil() as u64).max(1);
         let positions = (0..count).map(|index| f64::from(frames.start().0) + index as f64 * stride);
-        let progress = Progress::items("VideoOptions", count);
+        let progress = Progress::items("Filming", count);
         self.render_frames(&mut theatre, positions, |pixels| {
             progress.step();
             encoder.write(pixels)

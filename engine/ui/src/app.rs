@@ -21,8 +21,7 @@ pub struct App {
     pub context: AppContext,
     router: Router,
     screen: Box<dyn Screen>,
-    /// The screen that the log last named.
-    logged_title: String,
+    title: String,
     has_quit: bool,
 }
 
@@ -37,16 +36,13 @@ impl App {
         let router = Router::new(games);
         let mut context = AppContext::new(platform, router.presentations(), game)?;
         let screen = router.open(first, &mut context)?;
-        Ok(Self { context, router, screen, logged_title: String::new(), has_quit: false })
+        let mut app = Self { context, router, screen, title: String::new(), has_quit: false };
+        app.update_title();
+        Ok(app)
     }
 
     /// Lays out the panels and handles input.
     pub fn show(&mut self, ui: &mut Ui) {
-        let title = self.title_bar();
-        if title != self.logged_title {
-            tracing::info!(title, "screen");
-            self.logged_title = title;
-        }
         let context = &mut self.context;
         context.wants_to_quit |= takes_command_q(ui);
         context.keys.update(ui.ctx());
@@ -64,6 +60,16 @@ impl App {
         if !ui.input(|input| input.pointer.any_down()) {
             let saved = self.context.settings.save();
             self.context.check(saved);
+        }
+        self.update_title();
+    }
+
+    /// The title names the screen, so the log gets each change of it.
+    fn update_title(&mut self) {
+        let title = format!("{} - {}", self.context.game.front.title, self.screen.name());
+        if title != self.title {
+            tracing::info!(title, "screen");
+            self.title = title;
         }
     }
 
@@ -96,8 +102,8 @@ impl App {
     }
 
     /// The text for the window's title bar.
-    pub fn title_bar(&self) -> String {
-        format!("{} - {}", self.context.game.front.title, self.screen.name())
+    pub fn title_bar(&self) -> &str {
+        &self.title
     }
 
     /// Whether the player has quit.

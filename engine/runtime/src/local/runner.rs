@@ -271,10 +271,15 @@ impl<G: Game> MatchTask<G> {
         let (Some(playing), Some(start)) = (&self.playing, &self.start) else { return };
         let unsaved = start.save_file.as_ref().and_then(|save_file| save_file.problem());
         let unrecorded = playing.check_recording().err();
+        let problem =
+            unsaved.or(unrecorded.map(|error| format!("The match is not recorded: {error}")));
         let mut shared = lock(&self.shared);
         shared.world.follow(playing.world());
-        shared.save_problem =
-            unsaved.or(unrecorded.map(|error| format!("The match is not recorded: {error}")));
+        let known = std::mem::replace(&mut shared.save_problem, problem.clone());
         also(&mut shared);
+        drop(shared);
+        if let Some(problem) = problem.filter(|problem| Some(problem) != known.as_ref()) {
+            tracing::warn!(?problem, "cannot save");
+        }
     }
 }

@@ -272,8 +272,8 @@ impl OpenWindow {
     fn apply_style(&mut self) {
         let (title, is_fullscreen) = (self.app.title_bar(), self.app.context.is_fullscreen());
         if self.title != title {
-            self.window.set_title(&title);
-            self.title = title;
+            self.window.set_title(title);
+            self.title = title.to_owned();
         }
         if std::mem::replace(&mut self.is_fullscreen, is_fullscreen) != is_fullscreen {
             self.window.set_fullscreen(is_fullscreen.then_some(Fullscreen::Borderless(None)));

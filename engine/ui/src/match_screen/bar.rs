@@ -76,9 +76,6 @@ pub(super) struct Banner {
 impl Banner {
     pub(super) fn update(&mut self, ui: &Ui, status: &MatchStatus) {
         if self.problem != status.save_problem {
-            if let Some(problem) = &status.save_problem {
-                tracing::warn!(?problem, "cannot save");
-            }
             self.problem = status.save_problem.clone();
             self.problem_since = ui.input(|input| input.time);
         }

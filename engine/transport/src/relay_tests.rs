@@ -117,12 +117,12 @@ fn a_relay_that_throttles_is_noticed_by_the_sender() {
         assert_eq!(next(&mut receiver).await, NetworkEvent::Connected(from));
         assert!(!sender.is_throttled());
 
-        sender.connection(to).unwrap().send_message(vec![1]);
+        sender.send_message(to, vec![1]);
         for _ in 0..100 {
             if sender.is_throttled() {
                 break;
             }
-            sender.connection(to).unwrap().send_transfer(vec![7; 1 << 20]);
+            sender.send_transfer(to, vec![7; 1 << 20]);
             while !matches!(next(&mut receiver).await, NetworkEvent::Transfer(..)) {}
         }
         assert_eq!([sender.is_throttled(), receiver.is_throttled()], [true, false]);

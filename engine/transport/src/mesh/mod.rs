@@ -173,7 +173,7 @@ impl Mesh {
         }
     }
 
-    pub(crate) fn connection(&self, key: Key) -> Option<&PeerConnection> {
+    fn connection(&self, key: Key) -> Option<&PeerConnection> {
         self.connections.get(&key)
     }
 
@@ -388,5 +388,5 @@ async fn accept_connections(
 
 /// The start of a key, which is enough to tell peers apart in the log.
 fn short(key: Key) -> String {
-    format!("{:.8}", key.to_string())
+    format!("{key:.8}")
 }

@@ -3,6 +3,7 @@
 //! Run these tests through `tests/run`. It builds their fixtures, and runs the modules that depend on
 //! the real clock (`browser`, `online` and `window`) apart from those that keep the cores busy.
 
+mod action;
 mod balance;
 #[cfg(unix)]
 mod broadcast;
@@ -28,6 +29,8 @@ mod render;
 mod replay;
 mod replay_text;
 mod rules;
+#[path = "../docs/examples/shooter/src/shooter/mod.rs"]
+mod shooter;
 mod simulate;
 mod soak;
 mod stored;

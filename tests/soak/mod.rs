@@ -14,6 +14,7 @@ use gemlock_net::{End, Notice, Reason, Simulator};
 
 use self::observer::{Observer, Waits};
 use self::scenario::Scenario;
+use crate::shooter::Shooter;
 
 /// Which situations a scenario has exercised.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +23,9 @@ struct Coverage {
     had_to_be_certified: bool,
     has_secession: bool,
     has_claim: bool,
+    /// Whether a modified client was the only fault, so that no honest peer could be dropped.
+    has_lone_liar: bool,
+    has_refused_forgery: bool,
     waits: Waits,
 }
 
@@ -32,6 +36,7 @@ fn peers_agree_and_nobody_waits_longer_than_promised() {
     let seeds: Range<u64> = first.parse().unwrap()..end.parse().unwrap();
     let scenario = |seed: u64| match seed % 25 {
         0 => run::<GemTd>(seed),
+        7 | 14 | 21 => run::<Shooter>(seed),
         number if number % 2 == 0 => run::<SplitTally>(seed),
         _ => run::<SharedTally>(seed),
     };
@@ -40,16 +45,19 @@ fn peers_agree_and_nobody_waits_longer_than_promised() {
         |holds: fn(&Coverage) -> bool| all.iter().filter(|scenario| holds(scenario)).count();
     let (finished, certified) = (count(|c| c.had_to_finish), count(|c| c.had_to_be_certified));
     let (secessions, claims) = (count(|c| c.has_secession), count(|c| c.has_claim));
+    let (liars, forgers) = (count(|c| c.has_lone_liar), count(|c| c.has_refused_forgery));
     let longest =
         all.iter().fold(Waits::default(), |longest, scenario| longest.max(scenario.waits));
     println!(
         "{} matches: {finished} had to finish, {certified} of them certified; {secessions} had a \
-         secession, {claims} of them a claim. The longest waits: {longest:?}",
+         secession, {claims} of them a claim; {liars} had a starving or forging liar as their only fault, and \
+         {forgers} refused forged turns. The longest waits: {longest:?}",
         all.len()
     );
     if all.len() >= 200 {
         assert!(2 * certified > all.len(), "the faults are too harsh to prove much");
         assert!(claims > 0 && secessions > claims, "the faults are too mild to prove much");
+        assert!(liars > 10 && forgers > 3, "too few liars to prove much");
     }
 }
 
@@ -81,26 +89,39 @@ fn run<G: Game>(seed: u64) -> Coverage {
         had_to_be_certified,
         has_secession,
         has_claim: has_notice(|notice| matches!(notice, Notice::Claimed(_))),
+        has_lone_liar: scenario.has_lone_liar,
+        has_refused_forgery: scenario
+            .setup
+            .peers()
+            .iter()
+            .any(|peer| simulator.measurements(peer).refused_datagrams > 0),
         waits: observers
             .iter()
             .fold(Waits::default(), |longest, observer| longest.max(observer.longest)),
     }
 }
 
-/// Checks that no honest peer is blamed, and that no desync is reported without an equivocating peer
-/// or a corruption.
+/// Checks that no honest peer is blamed, and that no desync is reported without a peer that lies about
+/// inputs or checks, or a corruption.
 fn check_blame<G: Game>(scenario: &Scenario, simulator: &Simulator<G>, observers: &[Observer]) {
     for peer in scenario.setup.peers().iter() {
-        assert_eq!(simulator.measurements(peer).refused_datagrams, 0, "{peer}");
+        let has_refused = simulator.measurements(peer).refused_datagrams > 0;
+        assert!(!has_refused || scenario.has_forger(), "{peer} refused a datagram");
         assert_ne!(simulator.session(peer).end(), Some(&End::Superseded), "{peer}");
         for notice in &observers[peer.index()].notices {
             match notice {
                 Notice::Dropped(blamed, Reason::Equivocated) => {
                     assert!(scenario.equivocators().contains(*blamed));
                 }
+                Notice::Dropped(dropped, reason) if scenario.has_lone_liar => {
+                    assert!(
+                        scenario.liars().contains(*dropped),
+                        "{dropped} was dropped: {reason:?}"
+                    );
+                }
                 Notice::Desync(desync) => {
                     assert!(
-                        !scenario.equivocators().is_empty() || scenario.corruption.is_some(),
+                        scenario.has_false_reports() || scenario.corruption.is_some(),
                         "{desync}"
                     );
                 }
@@ -156,7 +177,7 @@ fn must_finish<G: Game>(
         observers[peer.index()].ended_at.is_some_and(|time| scenario.stops_after::<G>(peer, time))
     };
     let healthy = scenario.healthy().filter(|peer| !is_gone(peer));
-    if !scenario.equivocators().is_empty() && !healthy.are_majority_of(scenario.setup.peers()) {
+    if !scenario.liars().is_empty() && !healthy.are_majority_of(scenario.setup.peers()) {
         return Peers::NONE;
     }
     healthy.filter(|peer| {
@@ -166,9 +187,9 @@ fn must_finish<G: Game>(
             theirs.members() == members || !members.contains(peer)
         });
         let has_state = same_side.iter().any(|other| simulator.session(other).is_in_match());
-        // One honest member cannot outvote one that equivocates.
-        let can_outvote_equivocators =
-            (scenario.equivocators() & members).is_empty() || same_side.are_majority_of(members);
-        has_state && can_outvote_equivocators && 2 * same_side.len() >= members.len()
+        // One honest member cannot outvote one that lies.
+        let can_outvote_liars =
+            (scenario.liars() & members).is_empty() || same_side.are_majority_of(members);
+        has_state && can_outvote_liars && 2 * same_side.len() >= members.len()
     })
 }

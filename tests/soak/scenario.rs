@@ -5,8 +5,11 @@ use std::time::Duration;
 use gemlock_core::{BotLevel, Choice, Frame, Game, MAIL_DELAY, Peer, Peers, Player, Rng, Setup};
 use gemlock_gemtd::GemTd;
 use gemlock_net::{
-    Corruption, Fault, FaultKind, Options, Profile, Simulator, SyncMode, simulated_identity,
+    Corruption, Fault, FaultKind, InputDelay, Options, Profile, Simulator, SyncMode,
+    simulated_identity,
 };
+
+use crate::shooter::Shooter;
 
 const FRAMES: u32 = 750;
 
@@ -19,7 +22,10 @@ pub(super) struct Scenario {
     pub(super) setup: Setup,
     pub(super) options: Options,
     profile: Profile,
+    input_delay: InputDelay,
     faults: Vec<Fault>,
+    /// Whether a client that starves or forges is all that goes wrong, among three peers or more.
+    pub(super) has_lone_liar: bool,
     pub(super) corruption: Option<Corruption>,
     /// `SOAK_TRACE=1` prints each peer's notices.
     pub(super) traces: bool,
@@ -29,11 +35,11 @@ pub(super) struct Scenario {
 impl Drop for Scenario {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            let Self { setup, options, profile, faults, corruption, .. } = self;
+            let Self { setup, options, input_delay, profile, faults, corruption, .. } = self;
             let faults: Vec<_> = faults.iter().map(Fault::to_string).collect();
             let (Setup { seed, game, mode, .. }, peers) = (&*setup, setup.peers());
             eprintln!(
-                "seed {seed}: {game} {mode} {peers:?} {profile:?} {:?} {} {corruption:?}",
+                "seed {seed}: {game} {mode} {peers:?} {profile:?} {:?} {input_delay} {} {corruption:?}",
                 options.sync,
                 faults.join(" ")
             );
@@ -50,8 +56,12 @@ impl Scenario {
             _ => [4, 4, 5, 5, 6, 7, 8, 8][rng.below(8) as usize],
         };
         let is_gem_td = G::NAME == GemTd::NAME;
-        let mode = G::MODES[if is_gem_td { 0 } else { rng.below(2) as usize }].name;
-        let rules = if is_gem_td { FEW_LIVES.to_owned() } else { format!("frames = {FRAMES}") };
+        let (mode, rules, field) = match G::NAME {
+            GemTd::NAME => (0, FEW_LIVES.to_owned(), "/entropy"),
+            Shooter::NAME => (0, "extends = 'standard'\nseconds = 13".into(), "/fighters/0/kills"),
+            _ => (rng.below(2) as usize, format!("frames = {FRAMES}"), "/sums/0"),
+        };
+        let mode = G::MODES[mode].name;
         let setup = Setup::new::<G>(mode, players, seed).unwrap();
         let mut setup = setup.with_ruleset::<G>("soak", &rules).unwrap();
         let key = |peer| Some(simulated_identity(peer).key());
@@ -65,6 +75,12 @@ impl Scenario {
         let mut scenario = Self {
             options: Options::default().with_sync(sync).with_frame_limit(limit),
             profile: Profile::ALL[rng.below(3) as usize],
+            input_delay: if rng.chance(20) {
+                InputDelay::Frames(rng.below(16) as u8)
+            } else {
+                InputDelay::Auto
+            },
+            has_lone_liar: setup.peers().len() > 2 && rng.chance(20),
             faults: random_surrenders(&mut rng, setup.peers().without(Peer::REFEREE)),
             corruption: None,
             traces: std::env::var_os("SOAK_TRACE").is_some(),
@@ -75,11 +91,15 @@ impl Scenario {
         } else {
             scenario.planned_eliminations()
         };
+        if scenario.has_lone_liar {
+            scenario.faults.push(random_lie(&mut rng, scenario.setup.peers(), end));
+            return scenario;
+        }
         scenario.faults.extend(random_faults(&mut rng, scenario.setup.peers(), &eliminations, end));
         scenario.corruption = rng.chance(25).then(|| Corruption {
             peer: Peer(rng.below(2) as u8),
             frame: Frame(1 + rng.below(FRAMES)),
-            field: if is_gem_td { "/entropy" } else { "/sums/0" }.into(),
+            field: field.into(),
         });
         scenario
     }
@@ -88,6 +108,7 @@ impl Scenario {
         let seed = self.setup.seed;
         let bot = move |game: &G, seat| game.bot(seat, BotLevel::Normal, seed);
         let mut simulator = Simulator::new(&self.setup, self.options, self.profile, bot).unwrap();
+        simulator.set_input_delay(self.input_delay);
         self.faults.iter().for_each(|&fault| simulator.plan(fault));
         if let Some(corruption) = &self.corruption {
             simulator.corrupt(corruption.clone()).unwrap();
@@ -100,7 +121,7 @@ impl Scenario {
         let loser = |fault: &Fault| Some((fault.kind.peers().iter().next()?, fault.at));
         let eliminations: Vec<_> = self.faults.iter().filter_map(loser).collect();
         let is_knockout =
-            self.setup.mode == "knockout" && eliminations.len() + 1 == self.setup.players.len();
+            self.setup.mode != "count" && eliminations.len() + 1 == self.setup.players.len();
         let last = eliminations.iter().map(|&(_, tick)| tick + MAIL_DELAY).max();
         (eliminations, last.filter(|_| is_knockout).unwrap_or(FRAMES + 10))
     }
@@ -140,6 +161,26 @@ impl Scenario {
         self.peers_of_faults(|fault| matches!(fault.kind, FaultKind::Equivocate(_)))
     }
 
+    /// The modified clients. A match has at most one.
+    pub(super) fn liars(&self) -> Peers {
+        let liar = |fault: &Fault| match fault.kind {
+            FaultKind::Equivocate(peer) | FaultKind::Forge(peer) | FaultKind::Starve(peer, _) => {
+                Some(peer)
+            }
+            _ => None,
+        };
+        self.faults.iter().filter_map(liar).collect()
+    }
+
+    pub(super) fn has_forger(&self) -> bool {
+        self.faults.iter().any(|fault| matches!(fault.kind, FaultKind::Forge(_)))
+    }
+
+    /// Whether a liar may send false inputs or checks of its own. A forger sends only other peers'.
+    pub(super) fn has_false_reports(&self) -> bool {
+        !self.liars().is_empty() && !self.has_forger()
+    }
+
     /// The peers that have no permanent fault. Both ends of a cut link count as healthy, as long as a
     /// third healthy peer connects them.
     pub(super) fn healthy(&self) -> Peers {
@@ -152,13 +193,13 @@ impl Scenario {
             FaultKind::Kill(peer) | FaultKind::Quit(peer) => !rejoins_later(fault, peer),
             FaultKind::Rejoin(_) | FaultKind::Surrender(_) => false,
             FaultKind::Pause(_) | FaultKind::Cut(..) => false,
-            FaultKind::Equivocate(_) => true,
+            FaultKind::Equivocate(_) | FaultKind::Forge(_) | FaultKind::Starve(..) => false,
             _ => fault.duration.is_none(),
         });
         let cut = self.peers_of_faults(|fault| {
             matches!(fault.kind, FaultKind::Cut(..)) && fault.duration.is_none()
         });
-        let unharmed = self.setup.peers() - faulty;
+        let unharmed = self.setup.peers() - faulty - self.liars();
         if (unharmed - cut).is_empty() { Peers::NONE } else { unharmed }
     }
 
@@ -179,6 +220,18 @@ fn random_surrenders(rng: &mut Rng, players: Peers) -> Vec<Fault> {
     players[..count].iter().map(surrender).collect()
 }
 
+/// A client that starves another or forges what it supplies, from any time or from the last second.
+fn random_lie(rng: &mut Rng, peers: Peers, end: u32) -> Fault {
+    let mut peers: Vec<_> = peers.iter().collect();
+    rng.shuffle(&mut peers);
+    let at = if rng.chance(25) { end.saturating_sub(rng.below(40)) } else { rng.below(end.max(1)) };
+    if rng.chance(25) {
+        return Fault { kind: FaultKind::Forge(peers[0]), at, duration: None };
+    }
+    let duration = rng.chance(25).then(|| 1 + rng.below(250));
+    Fault { kind: FaultKind::Starve(peers[0], peers[1]), at, duration }
+}
+
 /// Each fault begins at frame 0, at a random time, at an elimination, in the last two seconds, or
 /// during the vote, pause or secession that the previous fault causes.
 fn random_faults(
@@ -187,7 +240,7 @@ fn random_faults(
     eliminations: &[(Peer, u32)],
     end: u32,
 ) -> Vec<Fault> {
-    let (mut faults, mut has_equivocator) = (Vec::<Fault>::new(), false);
+    let (mut faults, mut has_liar) = (Vec::<Fault>::new(), false);
     for _ in 0..1 + rng.below(peers.len().min(5) as u32) {
         let mut any = || peers.iter().nth(rng.below(peers.len() as u32) as usize).unwrap();
         let (mut peer, other, third) = (any(), any(), any());
@@ -207,7 +260,7 @@ fn random_faults(
         };
         let longest = if rng.chance(15) { 3600 } else { 250 };
         let mut duration = (!rng.chance(20)).then(|| 1 + rng.below(longest));
-        let kind = match rng.below(14) {
+        let kind = match rng.below(16) {
             0..3 => FaultKind::Kill(peer),
             3 => FaultKind::Quit(peer),
             4 => FaultKind::Hang(peer),
@@ -216,9 +269,16 @@ fn random_faults(
             7 if peer != other => FaultKind::Cut(peer, other),
             8 => FaultKind::Split([peer, other, third].into_iter().collect()),
             9 => FaultKind::Slow(peer),
-            // Two equivocators could outvote the honest, which `docs/security.md` rules out.
-            10 if !std::mem::replace(&mut has_equivocator, true) => FaultKind::Equivocate(peer),
+            // Two liars could outvote the honest, which `docs/security.md` rules out.
+            10 if !std::mem::replace(&mut has_liar, true) => FaultKind::Equivocate(peer),
             11 => FaultKind::Lag(peer),
+            12 if peer != other && !std::mem::replace(&mut has_liar, true) => {
+                FaultKind::Starve(peer, other)
+            }
+            13 if !std::mem::replace(&mut has_liar, true) => {
+                duration = None;
+                FaultKind::Forge(peer)
+            }
             _ => FaultKind::Pause(peer),
         };
         if kind == FaultKind::Pause(Peer::REFEREE) {

@@ -84,10 +84,10 @@ impl WholeSession {
 
 impl Competitor for WholeSession {
     fn frame(&mut self, late: &Inputs) -> Duration {
-        let (rollbacks, head) = (self.session.rollbacks(), self.world().frame());
+        let (rollbacks, head) = (self.session.stats().rollbacks(), self.world().frame());
         let time = self.tick(|_, _| ());
         let work = (
-            self.session.rollbacks() > rollbacks,
+            self.session.stats().rollbacks() > rollbacks,
             self.session.confirmed().frame,
             self.world().frame(),
         );

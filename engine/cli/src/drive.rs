@@ -78,7 +78,7 @@ fn read_line(requests: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool
 }
 
 enum Request {
-    Play { seat: Seat, command: Command, held: Option<Held> },
+    Play { seat: Seat, command: Box<Command>, held: Option<Held> },
     Step(u32),
     Observe,
 }
@@ -112,10 +112,9 @@ fn parse<G: Game>(line: &[u8], players: usize) -> Result<Option<Request>, String
             let command = command.map(|json| read::<G::Command>("command", json)).transpose()?;
             let command = command.as_ref().map_or(Ok(Command::EMPTY), Command::pack);
             let held = held.map(|json| read::<G::Held>("held", json)).transpose()?;
-            // `Held::of` assumes that the controls fit in an input, which typed-in values may not.
-            held.as_ref().map(Held::pack).transpose().map_err(|error| error.to_string())?;
+            let held = held.map(Held::of::<G>).transpose().map_err(|error| error.to_string())?;
             let command = command.map_err(|error| error.to_string())?;
-            Request::Play { seat, command, held: held.map(Held::of::<G>) }
+            Request::Play { seat, command: Box::new(command), held }
         }
         RequestFields {
             step: Some(frames),
@@ -161,7 +160,7 @@ impl<G: Game> DrivenMatch<G> {
             }
             Request::Play { seat, command, held } => {
                 let input = &mut self.inputs[seat.index()];
-                *input = Input { command, held: held.unwrap_or(input.held), ..*input };
+                *input = Input { command: *command, held: held.unwrap_or(input.held), ..*input };
                 self.step();
                 let mut refusals = self.game.world().events().iter().filter_map(G::refusal);
                 match refusals.find(|(refused, _)| *refused == seat) {

@@ -23,7 +23,7 @@ pub(crate) struct Commands {
     pub(crate) rebuild: replay::Rebuild,
     pub(crate) print_state: fn(&ReplayFile, Option<&str>) -> Result<Status, Error>,
     pub(crate) print_hashes: fn(&ReplayFile, bool) -> Result<Status, Error>,
-    pub(crate) dump: fn(&ReplayFile) -> String,
+    pub(crate) dump: fn(&ReplayFile) -> Result<(), Error>,
     pub(crate) build: fn(&replay::Script<'_>, &std::path::Path) -> Result<Status, Error>,
     pub(crate) desync: desync::DesyncFunctions,
     pub(crate) illustrate: Option<Illustrate>,

@@ -22,7 +22,7 @@
 //! | `input` | Frames, inputs and the input log |
 //! | `world` | [`World`] and [`Simulation`] |
 //! | `hash` | Frame hashes and the two hash chains |
-//! | `rollback` | [`Timeline`] |
+//! | `rollback` | [`Timeline`], its window and its events |
 //! | `peer` | Seats, peers and their keys |
 //! | `inspect` | Fault planting and write tracing, for the desync tools |
 
@@ -59,11 +59,11 @@ pub use gemlock_derive::{Choice, State, Value};
 pub use hash::{ChainCheck, Chains, Checkpoint, Hash, hash_image};
 pub use input::{Command, Frame, FrameError, Held, Input, MatchRecord, Payload, PayloadError};
 #[doc(hidden)]
-pub use input::{Cursor, InputLog};
+pub use input::{Cursor, InputLog, RunDecoder, RunEncoder};
 pub use inspect::{FieldError, LastWrite};
 pub use maths::{Fx, Rng, Vec2, percent_of};
 pub use peer::{Identity, Key, KeyError, MAX_PEERS, MAX_SEATS, Peer, Peers, Seat, Signature};
-pub use rollback::{PREDICTION_WINDOW, Timeline};
+pub use rollback::{EventStatus, EventUpdate, MAX_PREDICTION_WINDOW, Timeline, prediction_window};
 pub use state::{Choice, Flag, ImageError, Pool, State, Tag, Value};
 #[doc(hidden)]
 pub use state::{Field, Section, Shape, Tagged};

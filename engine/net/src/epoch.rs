@@ -7,11 +7,9 @@ use gemlock_core::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::finality::max_backlog;
 use crate::schedule::Schedule;
-use crate::timers::{FORFEIT_TIME, JOIN_DELAY, frames_in};
-
-/// No correct proposer's head is further than this beyond the cut.
-const MAX_LEAD_FRAMES: u32 = 512;
+use crate::timers::{CATCH_UP_TIME, FORFEIT_TIME, FORGIVENESS_TIME, JOIN_DELAY, frames_in};
 
 /// Why a peer is no longer in the match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice, Serialize, Deserialize)]
@@ -54,6 +52,8 @@ pub(crate) struct ViewChange {
     /// The players who have surrendered, but whose surrender command is not played before the cut.
     pub(crate) resigned: Peers,
     pub(crate) claim: Option<Claim>,
+    /// Whether the referee has asked for a pause. No frame waits for its turns, so they cannot.
+    pub(crate) is_pause: bool,
 }
 
 /// A win over rivals who have used up their absence time. They surrender at the cut.
@@ -78,6 +78,7 @@ pub(crate) struct Epoch {
     /// The peers that may be admitted: all but proven equivocators.
     eligible: Peers,
     tick_rate: u32,
+    schedule_delay: u32,
 }
 
 /// A peer's history in the match.
@@ -89,7 +90,11 @@ pub(crate) struct PeerHistory {
     pub(crate) since: u32,
     /// The frame from which the peer's turns count.
     pub(crate) active_from: Frame,
+    /// The frame up to which the peer may still be catching up after its admission.
+    pub(crate) caught_up_at: Frame,
     pub(crate) departures: u32,
+    /// Its departures, less one for each [`FORGIVENESS_TIME`] that it has played since.
+    pub(crate) recent_departures: u32,
     pub(crate) last_reason: Option<Reason>,
 }
 
@@ -121,7 +126,7 @@ impl SeatOwner {
 
 /// The game's surrender command, packed.
 pub(crate) fn surrender<G: Game>() -> Option<Command> {
-    G::surrender().map(|command| Input::command(&command).command)
+    Command::pack(&G::surrender()?).ok()
 }
 
 impl ViewChange {
@@ -149,7 +154,7 @@ fn peers_in<T>(list: &[Option<T>; MAX_PEERS]) -> Peers {
 }
 
 impl Epoch {
-    pub(crate) fn first(setup: &Setup, start: Checkpoint) -> Self {
+    pub(crate) fn first(setup: &Setup, start: Checkpoint, schedule_delay: u32) -> Self {
         let (members, schedule) = (setup.peers(), Schedule::default());
         let owner = |seat: Seat| {
             let is_bot = !members.contains(seat.into());
@@ -166,6 +171,7 @@ impl Epoch {
             signs_inputs: false,
             eligible: members,
             tick_rate: setup.tick_rate,
+            schedule_delay,
         }
     }
 
@@ -176,7 +182,9 @@ impl Epoch {
         let stayers = self.members - leavers;
         let equivocators =
             leavers.filter(|p| change.leaving[p.index()] == Some(Reason::Equivocated));
-        let latest = frame + MAX_LEAD_FRAMES + frames_in(JOIN_DELAY, self.tick_rate);
+        // No correct proposer's head is further beyond the cut than twice the backlog.
+        let latest =
+            frame + 2 * max_backlog(self.tick_rate) + frames_in(JOIN_DELAY, self.tick_rate);
         let is_valid = (self.number as usize) < MAX_EPOCHS
             && (leavers - self.members).is_empty()
             && (joiners - (self.eligible - equivocators - stayers)).is_empty()
@@ -196,6 +204,9 @@ impl Epoch {
             ..self.clone()
         };
         next.cut.schedule.pause.take_if(|pause| !stayers.contains(pause.peer));
+        if change.is_pause && stayers.contains(Peer::REFEREE) {
+            next.cut.schedule.request_pause(Peer::REFEREE, frame + self.schedule_delay);
+        }
         for peer in leavers.iter() {
             next.remove(peer, change);
         }
@@ -243,14 +254,21 @@ impl Epoch {
         Some(self.seats.get(peer.index())?.forfeit? - frame)
     }
 
-    /// The peers without whose turn a frame cannot be confirmed.
+    /// The peer whose turn has a seat's input for a frame, if any has.
+    pub(crate) fn host_of(&self, seat: Seat, schedule: &Schedule, frame: Frame) -> Option<Peer> {
+        self.seats.get(seat.index())?.host_at(frame).filter(|_| !schedule.is_absent(seat, frame))
+    }
+
+    /// The peers without whose turn a frame cannot be confirmed. The referee is among them only for
+    /// the turn that ends its pause.
     pub(crate) fn awaited(&self, schedule: &Schedule, frame: Frame) -> Peers {
-        let playing = self.seat_owners().filter(|&(seat, _)| !schedule.is_absent(seat, frame));
-        let referee = Some(Peer::REFEREE).filter(|&referee| {
-            self.members.contains(referee) && frame >= self.history[referee.index()].active_from
+        let pause = schedule.pause.filter(|pause| match pause.peer {
+            Peer::REFEREE => frame == pause.frame,
+            _ => frame <= pause.frame,
         });
-        let pauser = schedule.pause.filter(|pause| frame <= pause.frame).map(|pause| pause.peer);
-        playing.filter_map(|(_, owner)| owner.host_at(frame)).chain(referee).chain(pauser).collect()
+        let hosts =
+            Seat::all(self.seats.len()).filter_map(|seat| self.host_of(seat, schedule, frame));
+        hosts.chain(pause.map(|pause| pause.peer)).collect()
     }
 
     /// Whether a bot should move, because its host's player is out of the game and a better host
@@ -264,10 +282,12 @@ impl Epoch {
     }
 
     fn remove(&mut self, peer: Peer, change: &ViewChange) {
-        let history = &mut self.history[peer.index()];
-        history.departures += 1;
-        history.last_reason = change.leaving[peer.index()];
         let frame = self.frame();
+        let history = &mut self.history[peer.index()];
+        let forgiven = (frame - history.active_from) / frames_in(FORGIVENESS_TIME, self.tick_rate);
+        history.departures += 1;
+        history.recent_departures = history.recent_departures.saturating_sub(forgiven) + 1;
+        history.last_reason = change.leaving[peer.index()];
         for owner in self.seats.iter_mut().filter(|owner| owner.host == Some(peer)) {
             // Rejoining without playing a frame does not restart the countdown.
             if !owner.is_bot && frame >= owner.from {
@@ -282,6 +302,7 @@ impl Epoch {
         history.incarnation = change.joining[peer.index()].unwrap_or_default();
         history.since = self.number;
         history.active_from = change.active_from;
+        history.caught_up_at = change.active_from + frames_in(CATCH_UP_TIME, self.tick_rate);
         if let Some(seat) = peer.seat() {
             let owner = &mut self.seats[seat.index()];
             owner.host = Some(peer);
@@ -312,10 +333,11 @@ impl Epoch {
     }
 }
 
-/// Who should run a bot: a peer that the match waits for anyway, if there is one.
+/// Who should run a bot: a peer that the match waits for anyway, if there is one, and the referee
+/// only if no other is left.
 fn bot_host(current: Option<Peer>, peers: Peers, schedule: &Schedule) -> Option<Peer> {
-    let playing = peers.filter(|peer| peer.seat().is_none_or(|seat| !schedule.is_out(seat)));
-    let candidates = if playing.is_empty() { peers } else { playing };
-    let mut by_preference = current.into_iter().chain([Peer::REFEREE]).chain(candidates.iter());
-    by_preference.find(|&peer| candidates.contains(peer))
+    let playing = peers.filter(|peer| peer.seat().is_some_and(|seat| !schedule.is_out(seat)));
+    let by_preference = [playing, peers.without(Peer::REFEREE), peers];
+    let candidates = by_preference.into_iter().find(|peers| !peers.is_empty())?;
+    current.filter(|&peer| candidates.contains(peer)).or(candidates.iter().next())
 }

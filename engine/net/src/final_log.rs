@@ -5,13 +5,15 @@ use std::collections::VecDeque;
 
 use gemlock_core::desync::{Cause, StateDump};
 use gemlock_core::{
-    Checkpoint, Cursor, Frame, Game, Hash, Input, InputLog, MatchRecord, Setup, Simulation,
+    Checkpoint, Cursor, Frame, Game, Hash, Input, InputLog, MatchRecord, Setup, Simulation, replay,
 };
 
 use crate::finality::Confirmed;
 
 /// A fetched log is simulated at this pace, beside the live match.
 const BACKFILL_FRAMES_PER_TICK: usize = 400;
+/// A log is fetched in pages of at least this size, but for the last.
+pub(crate) const PAGE_BYTES: usize = 512 << 10;
 
 /// A frame that can no longer change, ready for a replay or a spectator.
 #[derive(Clone, Copy, Debug)]
@@ -26,13 +28,29 @@ pub struct FinalFrame<'a> {
 
 pub(crate) struct FinalLog<G: Game> {
     /// The frames from 0 up to the gap, if there is one.
-    log: InputLog,
-    /// The checkpoints of the frames in `log` that have not been polled yet.
-    ready: VecDeque<Checkpoint>,
+    frames: Frames,
     handed_out: Cursor,
     gap: Option<Gap<G>>,
     /// The hashes of the latest consecutive frames, for a desync report.
     recent: VecDeque<Hash>,
+}
+
+/// Consecutive frames.
+struct Frames {
+    log: InputLog,
+    /// The checkpoints of the last frames in `log`, which have not been polled yet.
+    reached: VecDeque<Checkpoint>,
+}
+
+impl Frames {
+    fn after(log: InputLog) -> Self {
+        Self { log, reached: VecDeque::new() }
+    }
+
+    fn push(&mut self, inputs: &[Input], records: &[MatchRecord], reached: &Checkpoint) {
+        self.log.push(inputs, records);
+        self.reached.push_back(*reached);
+    }
 }
 
 /// Frames that were played while this peer was away.
@@ -41,32 +59,34 @@ struct Gap<G: Game> {
     start_image: Vec<u8>,
     end: Checkpoint,
     backfill: Option<Backfill<G>>,
-    /// The final frames since `end`, without their images.
-    later: Vec<Confirmed>,
+    /// The final frames since `end`.
+    later: Frames,
 }
 
-/// A log from another peer. None of it is used until all of it has led to the agreed chains.
+/// A log from other peers. None of it is used until all of it has led to the agreed chains.
 struct Backfill<G: Game> {
-    bytes: Vec<u8>,
-    cursor: Cursor,
+    /// The frames before the gap, and those that have been simulated since.
+    frames: Frames,
     simulation: Simulation<G>,
-    reached: Vec<Checkpoint>,
+    /// The page that is being simulated.
+    page: Option<(Vec<u8>, Cursor)>,
+    fetched_bytes: usize,
 }
 
 impl<G: Game> FinalLog<G> {
     pub(crate) fn new(players: usize) -> Self {
-        let (log, handed_out) = (InputLog::new(players), Cursor::new(players));
-        Self { log, ready: VecDeque::new(), handed_out, gap: None, recent: VecDeque::new() }
+        let (frames, handed_out) = (Frames::after(InputLog::new(players)), Cursor::new(players));
+        Self { frames, handed_out, gap: None, recent: VecDeque::new() }
     }
 
-    /// The log's bytes, if it has no gap before the frame.
-    pub(crate) fn log_to(&self, frame: Frame) -> Option<&[u8]> {
-        (self.log.length() >= frame).then(|| self.log.bytes())
+    /// The frames before the gap, or all if there is none.
+    pub(crate) fn known(&self) -> &InputLog {
+        &self.frames.log
     }
 
     /// All of the log, unless it has a gap.
     pub(crate) fn whole_log(&self) -> Option<&InputLog> {
-        self.is_whole().then_some(&self.log)
+        self.is_whole().then_some(self.known())
     }
 
     pub(crate) fn recent_hashes(&self) -> impl Iterator<Item = Hash> {
@@ -76,64 +96,75 @@ impl<G: Game> FinalLog<G> {
     pub(crate) fn push(&mut self, frame: &Confirmed) {
         self.recent.drain(..(self.recent.len() + 1).saturating_sub(StateDump::MAX_EARLIER));
         self.recent.push_back(frame.cut.checkpoint.hash);
-        self.append(frame);
+        self.store(&frame.inputs, &frame.records, &frame.cut.checkpoint);
     }
 
-    fn append(&mut self, frame: &Confirmed) {
-        let Some(gap) = &mut self.gap else {
-            return self.store(&frame.inputs, &frame.records, &frame.cut.checkpoint);
-        };
-        gap.later.push(Confirmed { image: Vec::new(), records: frame.records.clone(), ..*frame });
-    }
-
-    /// Appends the frame that follows the last one in `log`.
+    /// Appends the next frame, after the gap if there is one.
     pub(crate) fn store(
         &mut self,
         inputs: &[Input],
         records: &[MatchRecord],
         reached: &Checkpoint,
     ) {
-        self.log.push(inputs, records);
-        self.ready.push_back(*reached);
+        let frames = self.gap.as_mut().map_or(&mut self.frames, |gap| &mut gap.later);
+        frames.push(inputs, records, reached);
     }
 
     pub(crate) fn pop(&mut self) -> Option<FinalFrame<'_>> {
-        let reached = self.ready.pop_front()?;
-        self.handed_out.read(self.log.bytes()).expect("we wrote the log");
-        Some(FinalFrame {
-            inputs: &self.handed_out.inputs,
-            records: &self.handed_out.records,
-            reached,
-        })
+        let Frames { log, reached } = &mut self.frames;
+        let Some(checkpoint) = reached.pop_front() else {
+            // After a resume or a rejoin it has held every frame of the match.
+            reached.shrink_to(BACKFILL_FRAMES_PER_TICK);
+            return None;
+        };
+        self.handed_out.read(log.bytes()).expect("we wrote the log");
+        let Cursor { inputs, records, .. } = &self.handed_out;
+        Some(FinalFrame { inputs, records, reached: checkpoint })
     }
 
     /// Opens or widens the gap, because play continues at `end`. `last` is the last frame that was
     /// pushed.
     pub(crate) fn skip(&mut self, last: &Confirmed, end: Checkpoint) {
         self.recent.clear();
-        let (start, start_image) = match self.gap.take() {
-            Some(gap) => (gap.start, gap.start_image),
-            None => (last.cut.checkpoint, last.image.clone()),
-        };
-        self.gap = Some(Gap { start, start_image, end, backfill: None, later: Vec::new() });
+        let later = Frames::after(InputLog::new(self.handed_out.inputs.len()));
+        self.gap = Some(match self.gap.take() {
+            Some(gap) => Gap { end, later, ..gap },
+            None => {
+                let (start, start_image) = (last.cut.checkpoint, last.image.clone());
+                Gap { start, start_image, end, backfill: None, later }
+            }
+        });
     }
 
     pub(crate) fn is_whole(&self) -> bool {
         self.gap.is_none()
     }
 
-    /// The frame up to which this peer needs another's log.
+    /// The frame from which this peer needs a page of another's log.
     pub(crate) fn wanted(&self) -> Option<Frame> {
-        self.gap.as_ref().filter(|gap| gap.backfill.is_none()).map(|gap| gap.end.frame)
+        let gap = self.gap.as_ref()?;
+        match &gap.backfill {
+            Some(backfill) => backfill.page.is_none().then(|| backfill.frames.log.length()),
+            None => Some(gap.start.frame),
+        }
     }
 
-    pub(crate) fn offer(&mut self, setup: &Setup, bytes: &[u8]) {
-        let Some(gap) = self.gap.as_mut().filter(|gap| gap.backfill.is_none()) else { return };
-        let start = |simulation| {
-            let cursor = Cursor::at(gap.start.frame, bytes, setup.players.len())?;
-            Some(Backfill { bytes: bytes.to_vec(), cursor, simulation, reached: Vec::new() })
+    /// Takes a page that starts at `first`. Returns whether it reaches the wanted frame.
+    pub(crate) fn offer(&mut self, setup: &Setup, first: Frame, page: &[u8]) -> bool {
+        let skipped = self.wanted().and_then(|wanted| wanted.0.checked_sub(first.0));
+        let cursor =
+            skipped.and_then(|frames| Cursor::at(Frame(frames), page, setup.players.len()));
+        let has_next = |cursor: &Cursor| cursor.clone().read(page).is_some();
+        let (Some(cursor), Some(gap)) = (cursor.filter(has_next), &mut self.gap) else {
+            return false;
         };
-        gap.backfill = Simulation::at(setup, &gap.start, &gap.start_image).ok().and_then(start);
+        if gap.backfill.is_none() {
+            gap.backfill = Backfill::start(setup, gap, self.frames.log.clone());
+        }
+        let Some(backfill) = &mut gap.backfill else { return false };
+        backfill.page = Some((page.to_vec(), cursor));
+        backfill.fetched_bytes += page.len();
+        true
     }
 
     /// Simulates some of the fetched log. A log that does not lead to the end of the gap is
@@ -141,14 +172,10 @@ impl<G: Game> FinalLog<G> {
     pub(crate) fn fill(&mut self) -> Result<(), (Frame, Cause)> {
         let Some(Gap { end, backfill: slot @ Some(_), .. }) = &mut self.gap else { return Ok(()) };
         let (end, mut backfill) = (*end, slot.take().expect("it was matched"));
-        for _ in 0..BACKFILL_FRAMES_PER_TICK.min((end.frame - backfill.cursor.frame) as usize) {
-            backfill.cursor.read(&backfill.bytes).ok_or((end.frame, Cause::Inputs))?;
-            let Cursor { inputs, records, .. } = &backfill.cursor;
-            backfill.reached.push(*backfill.simulation.step(inputs, records));
-        }
+        backfill.simulate(end.frame).ok_or((end.frame, Cause::Inputs))?;
         match *backfill.simulation.checkpoint() {
             reached if reached.frame < end.frame => *slot = Some(backfill),
-            reached if reached == end => self.close_gap(backfill),
+            reached if reached == end => self.close_gap(backfill.frames),
             reached if reached.chains.log == end.chains.log => {
                 return Err((end.frame, Cause::State));
             }
@@ -157,17 +184,39 @@ impl<G: Game> FinalLog<G> {
         Ok(())
     }
 
-    fn close_gap(&mut self, Backfill { bytes, cursor, reached, .. }: Backfill<G>) {
-        let mut cursor =
-            Cursor::at(self.log.length(), &bytes, cursor.inputs.len()).expect("it was read before");
-        for checkpoint in reached {
-            cursor.read(&bytes).expect("it was read before");
-            self.store(&cursor.inputs, &cursor.records, &checkpoint);
+    fn close_gap(&mut self, mut filled: Frames) {
+        let Some(Gap { later, .. }) = self.gap.take() else { return };
+        for &checkpoint in self.frames.reached.iter().rev() {
+            filled.reached.push_front(checkpoint);
         }
-        if let Some(gap) = self.gap.take() {
-            for frame in &gap.later {
-                self.append(frame);
+        self.frames = filled;
+        let mut cursor = Cursor::new(self.handed_out.inputs.len());
+        for checkpoint in &later.reached {
+            cursor.read(later.log.bytes()).expect("we wrote the log");
+            self.frames.push(&cursor.inputs, &cursor.records, checkpoint);
+        }
+    }
+}
+
+impl<G: Game> Backfill<G> {
+    fn start(setup: &Setup, gap: &Gap<G>, before: InputLog) -> Option<Self> {
+        let simulation = Simulation::at(setup, &gap.start, &gap.start_image).ok()?;
+        Some(Self { frames: Frames::after(before), simulation, page: None, fetched_bytes: 0 })
+    }
+
+    /// One tick's share of the frames before `end`. `None` if the pages are no honest log's: one is
+    /// short without being the last, or they outgrow any replay.
+    fn simulate(&mut self, end: Frame) -> Option<()> {
+        let Some((page, cursor)) = &mut self.page else { return Some(()) };
+        for _ in 0..BACKFILL_FRAMES_PER_TICK.min((end - self.frames.log.length()) as usize) {
+            if cursor.read(page).is_none() {
+                let is_full = page.len() >= PAGE_BYTES && self.fetched_bytes <= replay::MAX_BYTES;
+                self.page = None;
+                return is_full.then_some(());
             }
+            let reached = self.simulation.step(&cursor.inputs, &cursor.records);
+            self.frames.push(&cursor.inputs, &cursor.records, reached);
         }
+        Some(())
     }
 }

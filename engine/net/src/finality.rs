@@ -14,10 +14,13 @@ use gemlock_core::desync::Cause;
 use gemlock_core::{ChainCheck, Frame, Input, MAX_PEERS, MAX_SEATS, MatchRecord, Peer, Peers};
 
 use crate::epoch::Cut;
-use crate::message::{MAX_CHECKS, Watermarks};
+use crate::message::{Contribution, MAX_CHECKS, Watermarks};
 
-/// A peer makes no new turn while it has this many confirmed frames that are not final.
-pub(crate) const MAX_BACKLOG: u32 = 256;
+/// A peer makes no new turn while it has this many confirmed frames that are not final. That is
+/// 8.5 s from 30 to 120 Hz, which outlasts a failed ballot. Each keeps its state image.
+pub(crate) fn max_backlog(tick_rate: u32) -> u32 {
+    (tick_rate * 256 / 30).clamp(256, 1024)
+}
 
 /// A disagreement between the members' hash chains.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +69,7 @@ impl Confirmed {
 pub(crate) struct Finality {
     /// Our confirmed frames, from the last one that was popped. Never empty.
     history: VecDeque<Confirmed>,
+    max_backlog: u32,
     spare_images: Vec<Vec<u8>>,
     peer_checks: [PeerChecks; MAX_PEERS],
     me: Peer,
@@ -90,13 +94,19 @@ struct PeerChecks {
     later_mismatch: Option<Frame>,
     /// The peer's chains at `unproven`, if they differ from ours.
     mismatch: Option<ChainCheck>,
+    /// A check that the peer has signed for another member, of a frame that we have yet to confirm.
+    early: Option<(Frame, ChainCheck)>,
+    /// Whether it has sent us a check that one of its signed checks disproves. Only signed ones
+    /// count from then on.
+    has_lied: bool,
 }
 
 impl Finality {
-    pub(crate) fn new(me: Peer, members: Peers, start: Confirmed) -> Self {
+    pub(crate) fn new(me: Peer, members: Peers, start: Confirmed, tick_rate: u32) -> Self {
         let first = start.frame();
         let mut finality = Self {
             history: VecDeque::new(),
+            max_backlog: max_backlog(tick_rate),
             spare_images: Vec::new(),
             peer_checks: [PeerChecks {
                 unproven: first,
@@ -139,7 +149,13 @@ impl Finality {
 
     pub(crate) fn confirm(&mut self, confirmed: Confirmed) {
         self.peer_checks[self.me.index()].unproven = confirmed.frame() + 1;
+        let frame = confirmed.frame();
         self.history.push_back(confirmed);
+        for peer in self.members.iter() {
+            if let Some(check) = self.peer_checks[peer.index()].early.take_if(|it| it.0 <= frame) {
+                self.on_supplied_check(peer, check);
+            }
+        }
         self.advance();
     }
 
@@ -225,7 +241,7 @@ impl Finality {
     }
 
     pub(crate) fn is_backlog_full(&self) -> bool {
-        self.history.len() >= MAX_BACKLOG as usize
+        self.history.len() >= self.max_backlog as usize
     }
 
     /// Takes the next final frame.
@@ -257,20 +273,12 @@ impl Finality {
 
     /// Compares a peer's checks with ours, and records the first frame that is not proven at that
     /// peer.
-    pub(crate) fn on_checks(
-        &mut self,
-        peer: Peer,
-        first: Frame,
-        checks: &[ChainCheck],
-        reported_unproven: Frame,
-    ) {
-        let checked = &mut self.peer_checks[peer.index()];
-        checked.reported_unproven = checked.reported_unproven.max(reported_unproven);
-        for (offset, &theirs) in (0..).zip(checks) {
-            let frame = first + offset;
+    pub(crate) fn on_checks(&mut self, peer: Peer, contribution: &Contribution) {
+        self.on_reported_unproven(peer, contribution);
+        for (frame, theirs) in contribution.checks() {
             let Some(ours) = self.ours(frame) else { continue };
             let checked = &mut self.peer_checks[peer.index()];
-            if frame < checked.unproven || checked.mismatch.is_some() {
+            if frame < checked.unproven || checked.mismatch.is_some() || checked.has_lied {
                 continue;
             }
             if theirs == ours {
@@ -283,6 +291,27 @@ impl Finality {
             }
         }
         self.advance();
+    }
+
+    /// Like [`on_checks`](Self::on_checks), for what a peer has signed for another member. Only the
+    /// checks that match count, and they overrule what the peer has sent us.
+    pub(crate) fn on_supplied_checks(&mut self, peer: Peer, contribution: &Contribution) {
+        self.on_reported_unproven(peer, contribution);
+        for check in contribution.checks() {
+            self.on_supplied_check(peer, check);
+        }
+        self.advance();
+    }
+
+    /// What a peer has told us: the frame after its last matching check, and its first unproven frame.
+    pub(crate) fn told_by(&self, peer: Peer) -> (Frame, Frame) {
+        let PeerChecks { unproven, reported_unproven, .. } = self.peer_checks[peer.index()];
+        (unproven, reported_unproven)
+    }
+
+    /// Whether a check is ours at its frame.
+    pub(crate) fn has_check(&self, (frame, check): (Frame, ChainCheck)) -> bool {
+        self.ours(frame) == Some(check)
     }
 
     /// The members whose chains are known to be ours at a frame.
@@ -332,6 +361,23 @@ impl Finality {
         self.members
             .without(self.me)
             .filter(|peer| self.peer_checks[peer.index()].reported_unproven <= frame)
+    }
+
+    fn on_reported_unproven(&mut self, peer: Peer, contribution: &Contribution) {
+        let reported = &mut self.peer_checks[peer.index()].reported_unproven;
+        *reported = contribution.unproven.frame(&contribution.batch).max(*reported);
+    }
+
+    fn on_supplied_check(&mut self, peer: Peer, check @ (frame, _): (Frame, ChainCheck)) {
+        let (is_early, is_ours) = (frame > self.confirmed().frame(), self.has_check(check));
+        let checked = &mut self.peer_checks[peer.index()];
+        if is_early {
+            checked.early = checked.early.filter(|early| early.0 <= frame).or(Some(check));
+        } else if is_ours && frame >= checked.unproven {
+            checked.unproven = frame + 1;
+            checked.has_lied |= checked.mismatch.take().is_some();
+            checked.later_mismatch.take_if(|later_mismatch| *later_mismatch <= frame);
+        }
     }
 
     fn advance(&mut self) {

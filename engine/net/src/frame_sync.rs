@@ -1,49 +1,41 @@
-//! Turns the peers' streams of turns into frames: makes this peer's turns, feeds ggrs, and confirms
-//! frames.
-
-use std::time::Duration;
+//! Turns the peers' streams of turns into frames: has this peer's turns made, feeds ggrs, and
+//! confirms frames.
 
 use gemlock_core::{
-    Bot, Checkpoint, FieldError, Frame, Game, Input, MAX_PEERS, MAX_SEATS, MatchRecord,
-    PREDICTION_WINDOW, Peer, Peers, Seat, Timeline,
+    Bot, Checkpoint, EventUpdate, FieldError, Frame, Game, Input, MAX_PEERS, MatchRecord, Peer,
+    Peers, Seat, Timeline, prediction_window,
 };
 
 use crate::adaptor::Adaptor;
 use crate::epoch::{Cut, Epoch, ViewChange};
 use crate::finality::{Confirmed, Finality};
-use crate::input_queue::InputQueue;
+use crate::local_turns::LocalTurns;
 use crate::prediction::Predictor;
-use crate::schedule::{Pause, SCHEDULE_DELAY_FRAMES, Schedule};
-use crate::turn::{PauseSignal, Turn, TurnBatch, TurnStream};
+use crate::schedule::{Pause, Schedule, schedule_delay};
+use crate::stats::Meter;
+use crate::turn::{PauseSignal, TurnBatch, TurnStream};
 use crate::{Options, PauseError};
 
-/// A peer that nobody waits for catches up at this many frames a tick.
-const CATCH_UP_FRAMES: usize = 8;
+/// A peer that nobody waits for, or that has just returned, catches up at this many frames a tick.
+const CATCH_UP_FRAMES: usize = 16;
 
 pub(crate) struct FrameSync<G: Game> {
+    pub(crate) local: LocalTurns<G>,
+    pub(crate) meter: Meter,
     me: Peer,
     options: Options,
     seed: u64,
     predictor: Predictor<G>,
     adaptor: Adaptor,
-    /// For each remote seat, the first frame whose input ggrs lacks.
-    fed: [Frame; MAX_SEATS],
     /// The head before the last rewind. Frames up to it are played again at once.
     reached: Frame,
     streams: [TurnStream; MAX_PEERS],
+    /// How many frames beyond the head our turns are made.
+    input_delay: u32,
     /// The schedule as of the confirmed frame.
     schedule: Schedule,
-    input_queues: [InputQueue; MAX_SEATS],
-    bots: [Option<Box<dyn Bot<G>>>; MAX_SEATS],
     /// The match records of the epoch's first step.
     opening_records: Vec<MatchRecord>,
-    /// Whether our next turn requests a pause.
-    requests_pause: bool,
-    /// Set once we want our own pause to end: how long it has lasted.
-    resumes_after: Option<Duration>,
-    last_turn: Turn,
-    /// See [`take_has_new_input`](Self::take_has_new_input).
-    has_new_input: bool,
 }
 
 impl<G: Game> FrameSync<G> {
@@ -54,30 +46,25 @@ impl<G: Game> FrameSync<G> {
         seed: u64,
         epoch: &Epoch,
     ) -> Self {
-        let start = epoch.frame();
-        let mut sync = Self {
+        let (start, mut local) = (epoch.frame(), LocalTurns::new(me));
+        local.start_bots(epoch, timeline.world().game(), &options, seed);
+        Self {
+            local,
+            meter: Meter::default(),
             me,
             options,
             seed,
             adaptor: adaptor(me, &timeline, epoch),
             predictor: Predictor::new(timeline, options.sync, options.frame_limit),
-            fed: [start; _],
             reached: start,
             streams: std::array::from_fn(|_| TurnStream::starting_at(start)),
+            input_delay: 0,
             schedule: Schedule::default(),
-            input_queues: Default::default(),
-            bots: Default::default(),
             opening_records: if start == Frame(0) { options.opening() } else { Vec::new() },
-            requests_pause: false,
-            resumes_after: None,
-            last_turn: Turn::default(),
-            has_new_input: false,
-        };
-        sync.start_bots(epoch);
-        sync
+        }
     }
 
-    /// The frame that our next turn is for.
+    /// The frame that ggrs advances from next.
     pub(crate) fn head(&self) -> Frame {
         self.adaptor.head()
     }
@@ -103,26 +90,39 @@ impl<G: Game> FrameSync<G> {
         self.predictor.limit
     }
 
-    pub(crate) fn rollbacks(&self) -> u64 {
-        self.predictor.rollbacks
+    pub(crate) fn is_lockstep(&self) -> bool {
+        self.predictor.is_lockstep()
     }
 
-    /// The local player's input queue. A referee has none.
-    pub(crate) fn own_queue(&self) -> Option<&InputQueue> {
-        Some(&self.input_queues[self.me.seat()?.index()])
+    pub(crate) fn input_delay(&self) -> u32 {
+        self.input_delay
     }
 
-    pub(crate) fn own_queue_mut(&mut self) -> Option<&mut InputQueue> {
-        Some(&mut self.input_queues[self.me.seat()?.index()])
+    /// Lockstep has none, since it already shows only what has arrived.
+    pub(crate) fn set_input_delay(&mut self, frames: u32) {
+        self.input_delay = if self.is_lockstep() { 0 } else { frames };
+    }
+
+    /// The peers whose inputs can roll the local player's part back.
+    pub(crate) fn peers_in_our_part(&self, epoch: &Epoch) -> Peers {
+        let (timeline, head) = (self.timeline(), self.head());
+        let near = epoch.seat_owners().filter(|&(seat, _)| {
+            is_in_part_of(self.me, timeline, seat) && !self.schedule.is_absent(seat, head)
+        });
+        near.filter_map(|(_, owner)| owner.host).collect::<Peers>().without(self.me)
     }
 
     pub(crate) fn consult(&mut self, seat: Seat, bot: &mut dyn Bot<G>) {
-        self.input_queues[seat.index()].consult(bot, &self.predictor.timeline);
+        self.local.consult(seat, bot, &self.predictor.timeline);
     }
 
-    pub(crate) fn take_events(&mut self) -> impl Iterator<Item = (Frame, G::Event)> {
+    pub(crate) fn take_events(&mut self) -> impl Iterator<Item = EventUpdate<G::Event>> {
         self.predictor.timeline.listen();
         self.predictor.timeline.take_events()
+    }
+
+    pub(crate) fn cancel_events_from(&mut self, frame: Frame) {
+        self.predictor.timeline.cancel_events_from(frame);
     }
 
     pub(crate) fn corrupt(&mut self, frame: Frame, field: &str) -> Result<(), FieldError> {
@@ -134,35 +134,27 @@ impl<G: Game> FrameSync<G> {
         self.predictor.timeline.restore(checkpoint, image).is_ok()
     }
 
-    /// Puts a request for a pause into our next turn.
+    /// Requests a pause: in our next turn or, as the referee, by a view change.
     pub(crate) fn request_pause(&mut self) -> Result<(), PauseError> {
-        if self.schedule.pause.is_some() || self.requests_pause {
+        if self.schedule.pause.is_some() || self.local.requests_pause() {
             return Err(PauseError::AlreadyCalled);
         }
         if self.schedule.pauses_left(self.me) == 0 {
             return Err(PauseError::NoneLeft);
         }
-        self.requests_pause = true;
-        self.resumes_after = None;
+        self.local.request_pause();
         Ok(())
     }
 
-    /// Ends our own pause, and records in the log how long it `lasted`.
-    pub(crate) fn resume(&mut self, lasted: Duration) {
-        self.resumes_after = Some(lasted);
+    /// Adds a remote peer's turns before `limit`. `None` if the batch is malformed.
+    pub(crate) fn on_turns(&mut self, peer: Peer, batch: &TurnBatch, limit: Frame) -> Option<()> {
+        let stream = &mut self.streams[peer.index()];
+        if stream.lacks_part_of(batch, limit) { stream.extend(batch, limit) } else { Some(()) }
     }
 
-    /// Adds a remote peer's turns before `limit`. Returns whether any were new.
-    pub(crate) fn on_turns(&mut self, peer: Peer, batch: &TurnBatch, limit: Frame) -> bool {
-        self.streams[peer.index()].extend(batch, limit)
-    }
-
-    /// Whether we have made a turn since the last call that the other peers cannot predict.
-    pub(crate) fn take_has_new_input(&mut self) -> bool {
-        std::mem::take(&mut self.has_new_input)
-    }
-
-    pub(crate) fn forget_turns_before(&mut self, frame: Frame) {
+    /// Confirms the events up to a final frame, and frees the turns that led to it.
+    pub(crate) fn on_final(&mut self, frame: Frame) {
+        self.predictor.timeline.confirm_events(frame);
         for stream in &mut self.streams {
             stream.forget_before(frame);
         }
@@ -176,6 +168,10 @@ impl<G: Game> FrameSync<G> {
         }
         let peers = next.members.iter().collect();
         self.opening_records.push(MatchRecord::Membership { epoch: next.number, peers });
+        if change.cut.schedule.pause != next.cut.schedule.pause && next.cut.schedule.pause.is_some()
+        {
+            self.opening_records.push(MatchRecord::PauseCall { peer: Peer::REFEREE });
+        }
         for (peer, stream) in (0..).map(Peer).zip(&mut self.streams) {
             if peer != self.me && change.restarts_stream_of(peer) {
                 *stream = TurnStream::starting_at(next.frame());
@@ -191,8 +187,11 @@ impl<G: Game> FrameSync<G> {
     pub(crate) fn restart(&mut self, epoch: &Epoch, finality: &mut Finality, is_member: bool) {
         self.return_to(finality.confirmed());
         if is_member {
-            self.start_bots(epoch);
+            let game = self.predictor.timeline.world().game();
+            self.local.start_bots(epoch, game, &self.options, self.seed);
             self.rewind(epoch, finality);
+        } else {
+            self.cancel_events_from(finality.confirmed().frame());
         }
     }
 
@@ -214,20 +213,27 @@ impl<G: Game> FrameSync<G> {
         let mut stream =
             std::mem::replace(&mut self.streams[self.me.index()], TurnStream::starting_at(cut));
         stream.forget_before(cut);
-        if let Some(seat) = self.me.seat() {
-            let commands = stream.turns().rev().map(|turn| turn.inputs[seat.index()].command);
+        if let Some((seat, queue)) = self.me.seat().zip(self.local.own_queue_mut()) {
+            let commands = stream.turns().rev().map(|turn| turn.input(seat).command);
             for command in commands.filter(|command| !command.is_empty()) {
-                self.input_queues[seat.index()].requeue(command);
+                queue.requeue(command);
             }
         }
         self.reached = cut;
-        self.requests_pause = false;
+        self.local.withdraw_pause_request();
     }
 
     /// Runs one tick, and returns the peers for whose turns it stalled.
     pub(crate) fn tick(&mut self, epoch: &Epoch, finality: &mut Finality) -> Peers {
         self.resimulate(epoch, finality);
-        self.consult_bots(epoch);
+        if self.me == Peer::REFEREE && self.schedule.pause.is_some() {
+            self.local.withdraw_pause_request();
+        }
+        for seat in Seat::all(epoch.seats.len()) {
+            if self.plays(epoch, seat) {
+                self.local.consult_hosted(seat, &self.predictor.timeline);
+            }
+        }
         let has_moved = self.step(epoch, finality);
         for _ in 1..CATCH_UP_FRAMES {
             if !(self.is_trailing(epoch) && self.step(epoch, finality)) {
@@ -246,23 +252,26 @@ impl<G: Game> FrameSync<G> {
             return Peers::NONE;
         }
         // ggrs stops a frame short of its window.
-        let oldest = head.0.checked_sub(PREDICTION_WINDOW - 1).map(Frame);
+        let oldest = head.0.checked_sub(prediction_window::<G>() - 1).map(Frame);
         oldest.map_or(Peers::NONE, |frame| self.lacking(epoch, frame).without(self.me))
     }
 
     /// The pause that the match is in at the head.
     pub(crate) fn pause(&self) -> Option<Pause> {
-        self.schedule.pause.filter(|&Pause { peer, frame }| {
-            let has_resumed = self.streams[peer.index()].end() > frame
-                || peer == self.me && self.resumes_after.is_some();
-            frame == self.head() && !has_resumed && !self.predictor.is_at_end()
-        })
+        self.unfinished_pause().filter(|pause| pause.frame == self.head() && !self.is_at_end())
     }
 
     /// Whether this peer supplies a seat's input at the head.
     pub(crate) fn plays(&self, epoch: &Epoch, seat: Seat) -> bool {
-        epoch.seats[seat.index()].host_at(self.head()) == Some(self.me)
-            && !self.schedule.is_absent(seat, self.head())
+        epoch.host_of(seat, &self.schedule, self.head()) == Some(self.me)
+    }
+
+    /// The scheduled pause, unless its peer has ended it already.
+    fn unfinished_pause(&self) -> Option<Pause> {
+        self.schedule.pause.filter(|&Pause { peer, frame }| {
+            self.streams[peer.index()].end() <= frame
+                && !(peer == self.me && self.local.wants_to_resume())
+        })
     }
 
     /// The peers that a frame waits for, and whose turn we lack.
@@ -272,19 +281,22 @@ impl<G: Game> FrameSync<G> {
             .filter(|peer| self.streams[peer.index()].end() <= frame)
     }
 
-    /// Whether this peer is behind and may catch up fast. A peer that others wait for never does,
-    /// or its rivals could set its pace.
+    /// Whether this peer is behind and may catch up fast. A peer that others wait for does so only
+    /// just after its return, or its rivals could set its pace.
     fn is_trailing(&self, epoch: &Epoch) -> bool {
-        let awaited = epoch.awaited(&self.schedule, self.head());
-        let is_ahead = |peer: Peer| self.streams[peer.index()].end() > self.head();
-        !awaited.is_empty() && !awaited.contains(self.me) && awaited.iter().all(is_ahead)
+        let (head, made) = (self.head(), self.stream(self.me).end());
+        let awaited = epoch.awaited(&self.schedule, head);
+        let may_hurry =
+            !awaited.contains(self.me) || head < epoch.history[self.me.index()].caught_up_at;
+        let others = awaited.without(self.me);
+        may_hurry && !others.is_empty() && others.iter().all(|peer| self.stream(peer).end() > made)
     }
 
     /// Starts ggrs afresh at the confirmed frame.
     fn rewind(&mut self, epoch: &Epoch, finality: &mut Finality) {
         self.reached = self.reached.max(self.head()).min(self.streams[self.me.index()].end());
         self.adaptor = adaptor(self.me, &self.predictor.timeline, epoch);
-        self.fed.fill(self.adaptor.head());
+
         self.predictor.restart();
         self.resimulate(epoch, finality);
     }
@@ -300,11 +312,13 @@ impl<G: Game> FrameSync<G> {
         let is_held = self.predictor.is_at_end()
             || self.pause().is_some()
             || finality.is_backlog_full()
-            || head - self.predictor.timeline.confirmed().frame >= SCHEDULE_DELAY_FRAMES - 1;
+            || !self.is_schedule_known(head);
         if !is_held {
-            self.make_turn(epoch);
-            let local = self.feed(epoch);
-            self.predictor.advance(&mut self.adaptor, &local);
+            self.make_turns(epoch);
+            self.feed(epoch);
+            if let Some(depth) = self.predictor.advance(&mut self.adaptor) {
+                self.meter.on_rollback(depth);
+            }
         }
         self.predictor.update_target(&self.adaptor);
         loop {
@@ -317,46 +331,34 @@ impl<G: Game> FrameSync<G> {
         }
     }
 
-    /// Makes our turn for the head. A turn never changes once it is made, so a stall neither drops
-    /// a command nor repeats one.
-    fn make_turn(&mut self, epoch: &Epoch) {
-        let head = self.head();
-        if self.streams[self.me.index()].end() > head {
-            return;
-        }
-        let mut turn = Turn::default();
-        for seat in Seat::all(epoch.seats.len()) {
-            if self.plays(epoch, seat) {
-                turn.inputs[seat.index()] = self.input_queues[seat.index()].input_for(head);
-            }
-        }
-        if self.schedule.pause == Some(Pause { peer: self.me, frame: head }) {
-            let duration_ms = self.resumes_after.take().unwrap_or_default().as_millis() as u32;
-            turn.pause_signal = Some(PauseSignal::Resume { duration_ms });
-        } else if std::mem::take(&mut self.requests_pause) {
-            turn.pause_signal = Some(PauseSignal::Pause);
-        }
-        self.has_new_input |= turn != self.last_turn.predict_next();
-        self.last_turn = turn;
-        self.streams[self.me.index()].push(turn);
+    /// Whether all that can be scheduled for a frame has been confirmed here.
+    fn is_schedule_known(&self, frame: Frame) -> bool {
+        frame - self.predictor.timeline.confirmed().frame < schedule_delay::<G>() - 1
     }
 
-    /// Gives ggrs the remote inputs up to the head, and returns the local ones for the head.
-    fn feed(&mut self, epoch: &Epoch) -> [Input; MAX_SEATS] {
-        let (head, mut local) = (self.head(), [Input::IDLE; MAX_SEATS]);
-        for (seat, owner) in epoch.seat_owners() {
-            if owner.host == Some(self.me) {
-                local[seat.index()] = self.input(epoch, seat, head).expect("our turn is made");
-                continue;
-            }
-            while let Some(frame) = Some(self.fed[seat.index()]).filter(|&frame| frame <= head)
+    /// Makes our turns up to the input delay beyond the head. A turn never changes once it is made,
+    /// so neither a stall nor a new delay drops a command or repeats one.
+    fn make_turns(&mut self, epoch: &Epoch) {
+        while let frame = self.stream(self.me).end()
+            && frame <= self.head() + self.input_delay
+            && self.is_schedule_known(frame)
+            && self.unfinished_pause().is_none_or(|pause| frame != pause.frame)
+        {
+            let plays = |seat| epoch.host_of(seat, &self.schedule, frame) == Some(self.me);
+            let ends_pause = self.schedule.pause == Some(Pause { peer: self.me, frame });
+            self.streams[self.me.index()].push(self.local.make(frame, plays, ends_pause));
+        }
+    }
+
+    /// Gives ggrs the known inputs up to the head.
+    fn feed(&mut self, epoch: &Epoch) {
+        for seat in Seat::all(epoch.seats.len()) {
+            while let Some(frame) = Some(self.adaptor.end_of(seat)).filter(|&it| it <= self.head())
                 && let Some(input) = self.input(epoch, seat, frame)
             {
-                self.adaptor.push_remote(seat, input);
-                self.fed[seat.index()] = frame + 1;
+                self.adaptor.push(seat, &input);
             }
         }
-        local
     }
 
     /// A seat's input for a frame, if it is known.
@@ -365,7 +367,7 @@ impl<G: Game> FrameSync<G> {
         match owner.host_at(frame) {
             _ if self.schedule.is_absent(seat, frame) => Some(Input::ABSENT),
             _ if owner.conceded == Some(frame) => Some(owner.substitute_input::<G>(frame)),
-            Some(host) => Some(self.streams[host.index()].get(frame)?.inputs[seat.index()]),
+            Some(host) => Some(*self.streams[host.index()].get(frame)?.input(seat)),
             None => Some(owner.substitute_input::<G>(frame)),
         }
     }
@@ -376,7 +378,7 @@ impl<G: Game> FrameSync<G> {
         let mut image = finality.spare_image();
         let checkpoint = *timeline.confirm_into(&records, &mut image);
         for seat in Seat::all(epoch.seats.len()).filter(|&seat| timeline.is_out(seat)) {
-            self.schedule.eliminate(seat, frame);
+            self.schedule.eliminate(seat, frame + schedule_delay::<G>());
         }
         let cut = Cut { checkpoint, schedule: self.schedule };
         finality.confirm(Confirmed { cut, image, inputs, records });
@@ -390,7 +392,7 @@ impl<G: Game> FrameSync<G> {
         let signal_of = |peer: Peer| self.streams[peer.index()].get(frame)?.pause_signal;
         for peer in epoch.awaited(&self.schedule, frame).iter() {
             if signal_of(peer) == Some(PauseSignal::Pause)
-                && self.schedule.request_pause(peer, frame)
+                && self.schedule.request_pause(peer, frame + schedule_delay::<G>())
             {
                 records.push(MatchRecord::PauseCall { peer });
             }
@@ -405,34 +407,17 @@ impl<G: Game> FrameSync<G> {
         }
         records
     }
-
-    fn start_bots(&mut self, epoch: &Epoch) {
-        let game = self.predictor.timeline.world().game();
-        for (seat, owner) in epoch.seat_owners().filter(|(_, owner)| owner.is_bot) {
-            let bot = &mut self.bots[seat.index()];
-            if owner.host != Some(self.me) {
-                *bot = None;
-                self.input_queues[seat.index()] = InputQueue::default();
-            } else if bot.is_none() {
-                *bot = game.bot(seat, self.options.bots[seat.index()], self.seed);
-            }
-        }
-    }
-
-    fn consult_bots(&mut self, epoch: &Epoch) {
-        for seat in Seat::all(epoch.seats.len()) {
-            if self.plays(epoch, seat)
-                && let Some(bot) = &mut self.bots[seat.index()]
-            {
-                self.input_queues[seat.index()].consult(bot.as_mut(), &self.predictor.timeline);
-            }
-        }
-    }
 }
 
 fn adaptor<G: Game>(me: Peer, timeline: &Timeline<G>, epoch: &Epoch) -> Adaptor {
-    let part_of = |seat| timeline.world().game().part_of(seat);
     let is_local = |seat: Seat| epoch.seats[seat.index()].host == Some(me);
-    let is_in_our_part = |seat| me.seat().is_some_and(|own| part_of(own) == part_of(seat));
-    Adaptor::new(timeline.confirmed().frame, epoch.seats.len(), is_local, is_in_our_part)
+    let size = (epoch.seats.len(), prediction_window::<G>());
+    Adaptor::new(timeline.confirmed().frame, size, is_local, |seat| {
+        is_in_part_of(me, timeline, seat)
+    })
+}
+
+fn is_in_part_of<G: Game>(peer: Peer, timeline: &Timeline<G>, seat: Seat) -> bool {
+    let game = timeline.world().game();
+    peer.seat().is_some_and(|own| game.part_of(own) == game.part_of(seat))
 }

@@ -3,17 +3,25 @@
 
 use std::collections::VecDeque;
 
-use gemlock_core::{Bot, Command, Frame, Game, Held, Input, PREDICTION_WINDOW, Timeline};
+use gemlock_core::{Bot, Command, Frame, Game, Held, Input, PayloadError, Timeline};
+
+use crate::finality::max_backlog;
 
 /// The most commands that can wait for a frame. Each frame takes one.
 pub const MAX_QUEUED_COMMANDS: usize = 256;
 
-/// The command was refused. Every command before it will still be played.
+/// Why a command was refused. Every command before it will still be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "{MAX_QUEUED_COMMANDS} commands are already waiting for a frame: give this one again later"
-)]
-pub struct QueueFull;
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant is")]
+pub enum SubmitError {
+    #[error(
+        "{MAX_QUEUED_COMMANDS} commands are already waiting for a frame: give this one again later"
+    )]
+    QueueFull,
+    #[error("the command was not given: {0}")]
+    TooLarge(#[from] PayloadError),
+}
 
 #[derive(Default)]
 pub(crate) struct InputQueue {
@@ -25,9 +33,9 @@ pub(crate) struct InputQueue {
 }
 
 impl InputQueue {
-    pub(crate) fn submit(&mut self, command: Command) -> Result<(), QueueFull> {
+    pub(crate) fn submit(&mut self, command: Command) -> Result<(), SubmitError> {
         if self.queue.len() >= MAX_QUEUED_COMMANDS {
-            return Err(QueueFull);
+            return Err(SubmitError::QueueFull);
         }
         self.queue.push_back(command);
         Ok(())
@@ -52,35 +60,44 @@ impl InputQueue {
 
     /// Whether the state at a frame has the effect of every command so far.
     pub(crate) fn is_settled_at(&self, frame: Frame) -> bool {
-        self.unseen_at(frame).next().is_none()
+        self.queue.is_empty() && self.sent.back().is_none_or(|(step, _)| *step < frame)
     }
 
     /// The commands whose effect the state at a frame lacks, in order.
     pub(crate) fn unseen_at(&self, frame: Frame) -> impl Iterator<Item = Command> {
-        let under_way = self.sent.iter().filter(move |(step, _)| *step >= frame);
+        let under_way = self.sent.range(self.sent.partition_point(|(step, _)| *step < frame)..);
         under_way.map(|&(_, command)| command).chain(self.queue.iter().copied())
     }
 
-    pub(crate) fn consult<G: Game>(&mut self, bot: &mut dyn Bot<G>, timeline: &Timeline<G>) {
+    /// Asks a bot for its input. What does not fit in one is left out, and is the error.
+    pub(crate) fn consult<G: Game>(
+        &mut self,
+        bot: &mut dyn Bot<G>,
+        timeline: &Timeline<G>,
+    ) -> Result<(), PayloadError> {
         let world = timeline.world();
         // A bot may rely on invariants that a planted fault has broken.
         if world.is_over() || timeline.is_corrupt() || self.consulted >= Some(world.frame()) {
-            return;
+            return Ok(());
         }
         self.consulted = Some(world.frame());
-        if self.is_settled_at(world.frame()) {
-            self.queue.extend(bot.command(world).map(|command| Input::command(&command).command));
-        }
-        self.held = Held::of::<G>(bot.held(world));
+        let command = self.is_settled_at(world.frame()).then(|| bot.command(world)).flatten();
+        let command = command.map(|command| Command::pack(&command)).transpose();
+        let held = Held::of::<G>(bot.held(world));
+        self.queue.extend(command.unwrap_or_default());
+        self.held = held.unwrap_or_default();
+        command.and(held).map(drop)
     }
 
-    /// Makes the input of a frame.
-    pub(crate) fn input_for(&mut self, frame: Frame) -> Input {
-        let command = self.queue.pop_front().unwrap_or_default();
-        if !command.is_empty() {
-            self.sent.retain(|(step, _)| frame - *step <= 2 * PREDICTION_WINDOW);
+    /// Makes the input of a frame. It takes the next command if that has at most `room` bytes.
+    pub(crate) fn input_for<G: Game>(&mut self, frame: Frame, room: usize) -> Input {
+        let command = self.queue.pop_front_if(|command| command.as_bytes().len() <= room);
+        if let Some(command) = command {
+            let is_final =
+                |(step, _): &mut (Frame, _)| frame - *step > 2 * max_backlog(G::TICK_RATE);
+            while self.sent.pop_front_if(is_final).is_some() {}
             self.sent.push_back((frame, command));
         }
-        Input { present: true, held: self.held, command }
+        Input { present: true, held: self.held, command: command.unwrap_or_default() }
     }
 }

@@ -13,14 +13,17 @@
 
 mod absence;
 mod adaptor;
+mod cadence;
 mod driver;
 mod epoch;
 mod final_log;
 mod finality;
 mod frame_sync;
+mod input_delay;
 mod input_queue;
 mod link;
 pub mod lobby;
+mod local_turns;
 mod message;
 mod notice;
 mod options;
@@ -32,7 +35,9 @@ mod protocol;
 mod rate_limit;
 mod schedule;
 mod session;
+mod silence;
 mod simulator;
+mod stats;
 #[cfg(test)]
 mod tests;
 mod timers;
@@ -44,7 +49,8 @@ pub use epoch::{Claim, Reason};
 pub use final_log::FinalFrame;
 pub use finality::Desync;
 pub use gemlock_core::desync::Cause;
-pub use input_queue::{MAX_QUEUED_COMMANDS, QueueFull};
+pub use input_delay::{InputDelay, InputDelayError};
+pub use input_queue::{MAX_QUEUED_COMMANDS, SubmitError};
 pub use notice::{End, Notice, Trouble};
 pub use options::Options;
 pub use packet::{MAX_PACKET_BYTES, PacketError};
@@ -57,8 +63,10 @@ pub use rate_limit::RateLimit;
 pub use schedule::PAUSES_PER_PLAYER;
 pub use session::{Session, SessionError};
 pub use simulator::{
-    Corruption, Fault, FaultError, FaultKind, Measurements, Profile, Simulator, simulated_identity,
+    Conditions, ConditionsError, Corruption, Fault, FaultError, FaultKind, Measurements, Profile,
+    Simulator, simulated_identity,
 };
+pub use stats::NetStats;
 pub use timers::{
     ABANDON_TIMEOUT, ABSENCE_TIME, DEADLOCK_TIME, FORFEIT_TIME, PAUSE_TIME, REFEREE_PAUSE_TIME,
 };

@@ -6,11 +6,13 @@ use std::time::Duration;
 use gemlock_core::{Frame, MAX_PEERS, Peer, Peers};
 
 use crate::RateLimit;
-use crate::message::{Decision, Status};
+use crate::message::{Decision, MAX_SHORTAGES, Shortage, Status};
 use crate::pacing::Advantage;
 use crate::packet::cost;
+use crate::silence::SilenceEstimator;
 use crate::timers::{
-    DETOUR_TIMEOUT, FIRST_CONTACT_TIMEOUT, MAX_STALLS, OTHER_EPOCH_TIMEOUT, SILENCE_TIMEOUT,
+    DETOUR_TIMEOUT, FIRST_CONTACT_TIME_PER_FRAME, FIRST_CONTACT_TIMEOUT, MAX_STALLS,
+    OTHER_EPOCH_TIMEOUT, SILENCE_TIMEOUT,
 };
 
 /// The total [`cost`] of the datagrams that we read from one peer in a tick. A burst may be twice
@@ -35,6 +37,13 @@ struct Link {
     status: Status,
     received_at: Option<Duration>,
     received_directly_at: Option<Duration>,
+    /// When we last received from the peer after a gap that is too long for a working link.
+    returned_at: Option<Duration>,
+    /// When the peer last reported that it receives from any other.
+    hearing_at: Option<Duration>,
+    /// When another member last supplied what the peer had signed.
+    supplied_at: Option<Duration>,
+    silence: SilenceEstimator,
     advantage: Advantage,
     /// How long the peer has stalled us. It decays while the peer keeps up.
     stalls: Duration,
@@ -49,12 +58,17 @@ struct Link {
 /// What a peer's newest message says that it has, and so what we still have to send it.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Acks {
+    /// The first frame for which the peer has made no turn.
+    pub(crate) made: Frame,
     /// The first of our turns that the peer lacks.
     pub(crate) acknowledged: Frame,
     /// The peer's last confirmed frame.
     pub(crate) confirmed: Frame,
     /// After a mismatch: the frame from which the peer wants our check of every frame.
     pub(crate) wanted: Option<Frame>,
+    /// The first of our turns that the peer wants signed, to supply it to another.
+    pub(crate) sign_from: Option<Frame>,
+    pub(crate) shortages: [Option<Shortage>; MAX_SHORTAGES],
 }
 
 impl Links {
@@ -67,7 +81,7 @@ impl Links {
             limits: [RateLimit::new(RECEIVED_PER_TICK, period, 2 * RECEIVED_PER_TICK); _],
             ticks: 0,
             now: Duration::ZERO,
-            startup_grace: FIRST_CONTACT_TIMEOUT,
+            startup_grace: FIRST_CONTACT_TIMEOUT + FIRST_CONTACT_TIME_PER_FRAME * start.0,
         };
         links.start_epoch(start, Peers::NONE);
         links
@@ -82,7 +96,7 @@ impl Links {
     pub(crate) fn start_epoch(&mut self, cut: Frame, new_links: Peers) {
         for peer in self.others.iter() {
             let link = &mut self.links[peer.index()];
-            link.acks = Acks { acknowledged: cut, confirmed: cut, wanted: None };
+            link.acks = Acks { made: cut, acknowledged: cut, confirmed: cut, ..Acks::default() };
             link.time_in_other_epoch = Duration::ZERO;
             link.fork = None;
             if new_links.contains(peer) {
@@ -98,6 +112,7 @@ impl Links {
         self.now += period;
         for peer in self.others.iter() {
             let link = &mut self.links[peer.index()];
+            link.silence.advance(period);
             link.stalls = match stalling.contains(peer) {
                 true => (link.stalls + period).min(MAX_STALLS),
                 false => link.stalls.saturating_sub(period / 10),
@@ -138,21 +153,33 @@ impl Links {
         let is_newest =
             (status.incarnation, status.tick) > (link.status.incarnation, link.status.tick);
         if is_newest {
+            let gap = link.received_at.map(|at| self.now - at);
+            link.silence.on_packet(status.sequence, gap);
+            if gap.is_some_and(|gap| gap >= DETOUR_TIMEOUT) {
+                link.returned_at = Some(self.now);
+            }
+            if !status.receives_from.is_empty() {
+                link.hearing_at = Some(self.now);
+            }
             link.status = status;
             link.received_at = Some(self.now);
         }
         is_newest
     }
 
+    pub(crate) fn on_supplied(&mut self, peer: Peer) {
+        self.links[peer.index()].supplied_at = Some(self.now);
+    }
+
     /// See [`Advantage::observe`].
     pub(crate) fn observe_advantage(
         &mut self,
         peer: Peer,
-        local: Frame,
-        remote: Frame,
+        made: (Frame, Frame),
+        new_frames: u32,
         theirs: i16,
     ) {
-        self.links[peer.index()].advantage.observe(local, remote, theirs);
+        self.links[peer.index()].advantage.observe(made, new_frames, theirs);
     }
 
     pub(crate) fn set_acks(&mut self, peer: Peer, acks: Acks) {
@@ -232,6 +259,31 @@ impl Links {
 
     pub(crate) fn silent(&self) -> Peers {
         self.others.filter(|peer| self.is_silent(peer))
+    }
+
+    /// The members that have been silent, or have received from nobody, for longer than is like their
+    /// link.
+    pub(crate) fn lapsed(&self, members: Peers) -> Peers {
+        // One of the majority that drops a peer may be a modified client.
+        let witnesses = members.len() as u32 / 2;
+        (self.others & members).filter(|peer| {
+            let link = self.link(peer);
+            link.hearing_at.is_some_and(|at| self.now - at >= link.silence.timeout(witnesses))
+        })
+    }
+
+    pub(crate) fn is_lossy(&self, peer: Peer) -> bool {
+        self.link(peer).silence.is_lossy()
+    }
+
+    /// Whether a peer has just been heard again after an outage.
+    pub(crate) fn has_returned(&self, peer: Peer) -> bool {
+        self.is_within(self.link(peer).returned_at, DETOUR_TIMEOUT)
+    }
+
+    /// Whether other members are supplying a peer's contributions.
+    pub(crate) fn is_supplied(&self, peer: Peer) -> bool {
+        self.is_within(self.link(peer).supplied_at, DETOUR_TIMEOUT)
     }
 
     /// The peers that cannot take part in this epoch, because they are silent or play in another.

@@ -11,17 +11,19 @@ use crate::turn::TurnBatch;
 
 /// The most chain checks in a message.
 pub(crate) const MAX_CHECKS: usize = 16;
+/// The most authors that a peer names in shortages at once.
+pub(crate) const MAX_SHORTAGES: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Message {
-    /// Sent to every peer on every tick. Members that have the state add their progress.
+    /// Sent to every peer on the ticks that the cadence picks. Members that have the state add their progress.
     Tick(Status, Option<Progress>),
     /// A step of the Paxos instance that ends the epoch with this number.
     Paxos(u32, Box<PaxosMessage>),
     /// A request for a stream transfer.
     Request(TransferKind, Frame),
-    /// A batch that a third peer signed for the sender, whose inputs differ from the receiver's.
-    Evidence(Peer, TurnBatch, Signature),
+    /// What a third peer signed for the sender. The receiver lacks it, or has other inputs.
+    Supply(Box<SignedContribution>),
     /// The result, and all signatures of it that the sender has.
     SignedResult(Box<SignedResult>),
     /// Proof that a peer's program was restarted. It tells an older incarnation that it is
@@ -34,6 +36,8 @@ pub(crate) struct Status {
     /// With `tick`, this orders a peer's statuses, so that an old one cannot be replayed as new.
     pub(crate) incarnation: u32,
     pub(crate) tick: u32,
+    /// Counts the statuses for this receiver, so that it can measure the loss.
+    pub(crate) sequence: u8,
     pub(crate) epoch: u32,
     pub(crate) role: Role,
     /// The peers whose datagrams reach the sender without a detour.
@@ -42,6 +46,8 @@ pub(crate) struct Status {
     pub(crate) suspects: Peers,
     /// Whether the sender's ticks have recently run late.
     pub(crate) is_late: bool,
+    /// Whether the sender is the referee, and asks for a view change that schedules a pause.
+    pub(crate) requests_pause: bool,
     pub(crate) exit: Option<Exit>,
 }
 
@@ -103,32 +109,76 @@ pub(crate) enum Role {
 /// one message makes up for those lost before it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Progress {
-    /// The sender's turns that the receiver has not acknowledged.
-    pub(crate) batch: TurnBatch,
-    /// The signature of `batch`, in an epoch that signs its inputs.
+    pub(crate) contribution: Contribution,
+    /// The signature of `contribution`, if the epoch or the receiver asks for one.
     pub(crate) signature: Option<Signature>,
+    /// The first frame for which the sender has made no turn.
+    pub(crate) made: FrameOffset,
     /// How far the sender sees itself ahead of the receiver, in the units of `pacing`.
     pub(crate) advantage: i16,
     /// The first of the receiver's turns that the sender lacks.
     pub(crate) acknowledged: FrameOffset,
     /// The last frame that the sender reports as confirmed.
     pub(crate) confirmed: FrameOffset,
+    /// `None`, and so one byte, while all is well.
+    pub(crate) requests: Option<Requests>,
+}
+
+/// What every member needs from the sender to play and to make frames final.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Contribution {
+    /// The sender's turns that the receiver has not acknowledged.
+    pub(crate) batch: TurnBatch,
     /// The first frame that is not proven at the sender.
     pub(crate) unproven: FrameOffset,
     /// The frame of the first of `checks`, which are the sender's chains at consecutive frames.
     pub(crate) first_checked: FrameOffset,
     pub(crate) checks: Vec<ChainCheck>,
-    /// `None`, and so one byte, until there is a mismatch.
-    pub(crate) mismatch_info: Option<MismatchInfo>,
-}
-
-/// What the sender adds after a mismatch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct MismatchInfo {
-    /// The frame from which the sender wants the receiver's check of every frame.
-    pub(crate) wanted: Option<FrameOffset>,
     /// What the sender has found by simulating its own frames again in this epoch.
     pub(crate) audit: Option<Audit>,
+}
+
+impl Contribution {
+    /// Each check with its frame.
+    pub(crate) fn checks(&self) -> impl Iterator<Item = (Frame, ChainCheck)> {
+        let first = self.first_checked.frame(&self.batch);
+        (0..).zip(&self.checks).map(move |(offset, &check)| (first + offset, check))
+    }
+
+    fn is_bounded(&self) -> bool {
+        self.batch.is_bounded() && self.checks.len() <= MAX_CHECKS
+    }
+}
+
+/// A contribution that any member can pass on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct SignedContribution {
+    pub(crate) author: Peer,
+    /// The epoch in which the author's stream of turns began.
+    pub(crate) admitted_in: u32,
+    /// The epoch of the checks.
+    pub(crate) epoch: u32,
+    pub(crate) contribution: Contribution,
+    pub(crate) signature: Signature,
+}
+
+/// What the sender asks of the receiver when something is wrong.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Requests {
+    /// After a mismatch: the frame from which the sender wants the receiver's check of every frame.
+    pub(crate) checks_from: Option<FrameOffset>,
+    /// Asks the receiver to sign its contributions, and to send its turns from this frame on, so that
+    /// the sender can supply them.
+    pub(crate) sign_from: Option<FrameOffset>,
+    pub(crate) shortages: [Option<Shortage>; MAX_SHORTAGES],
+}
+
+/// A request to supply a third member's contributions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Shortage {
+    pub(crate) author: Peer,
+    /// The first of the author's turns that the sender lacks.
+    pub(crate) from: Frame,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -203,10 +253,12 @@ impl Decision {
 pub(crate) enum TransferKind {
     /// The state image at the frame.
     Image,
-    /// The log up to the frame.
+    /// A page of the log, from the frame on.
     Log,
     /// The sender's signed state dump of a desync at the frame.
     StateDump,
+    /// A state image that nobody has asked for, from a member that proposes the receiver's return.
+    OfferedImage,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -220,10 +272,8 @@ impl Message {
     /// Checks the bounds that need no knowledge of the match.
     pub(crate) fn is_valid(&self) -> bool {
         match self {
-            Self::Tick(_, Some(Progress { batch, checks, .. })) => {
-                batch.is_valid() && checks.len() <= MAX_CHECKS
-            }
-            Self::Evidence(_, batch, _) => batch.is_valid(),
+            Self::Tick(_, Some(progress)) => progress.contribution.is_bounded(),
+            Self::Supply(signed) => signed.contribution.is_bounded(),
             _ => true,
         }
     }

@@ -6,7 +6,7 @@ use std::fmt;
 use std::time::Duration;
 
 use gemlock_core::replay::Certificate;
-use gemlock_core::{Checkpoint, Choice, Frame, Outcome, Peer, Peers, Setup};
+use gemlock_core::{Checkpoint, Choice, Frame, Outcome, PayloadError, Peer, Peers, Seat, Setup};
 
 use crate::timers::ABSENCE_TIME;
 use crate::wait::{countdown, names};
@@ -53,6 +53,9 @@ pub enum Notice {
     Repaired(Peer, Frame),
     /// The peers' chains differ, and no repair helps. The match goes on if a majority agrees.
     Desync(Desync),
+    /// A bot at this peer gave a command or held controls that do not fit in an input. Such values
+    /// are left out, and only a seat's first is told.
+    Oversized(Seat, PayloadError),
 }
 
 /// The most notices that wait to be polled. Beyond that, the oldest is dropped.
@@ -183,6 +186,9 @@ impl Notice {
                 format!("{} had a wrong state at frame {frame}, and has repaired it", name(peer))
             }
             Self::Desync(desync) => format!("There is a {desync}"),
+            Self::Oversized(seat, error) => {
+                format!("An input of {} was left out: {error}", name(seat.into()))
+            }
         }
     }
 }

@@ -9,8 +9,10 @@ use crate::timers::LATE_FLAG_TIME;
 /// Advantages are counted in this many parts of a frame.
 const UNITS_PER_FRAME: i32 = 8;
 
-/// An advantage is averaged over about this many packets.
+/// An advantage is averaged over about this many frames.
 const SMOOTHING: i32 = 16;
+/// A packet counts for the new frames that it brings, up to this many.
+const MAX_WEIGHT: u32 = 4;
 
 /// A tick changes by a hundredth for each frame of lead, within these bounds. So a peer that lies
 /// about its advantage can slow the match by a tenth at most.
@@ -38,13 +40,27 @@ pub(crate) struct Advantage {
 }
 
 impl Advantage {
-    /// Takes in a packet that brought a new frame.
-    pub(crate) fn observe(&mut self, local: Frame, remote: Frame, theirs: i16) {
-        let seen =
-            local.0.wrapping_sub(remote.0).cast_signed().clamp(-MAX_GAP_FRAMES, MAX_GAP_FRAMES)
-                * UNITS_PER_FRAME;
-        self.sum = Some(self.sum.map_or(seen * SMOOTHING, |sum| sum + seen - sum / SMOOTHING));
-        self.theirs = theirs;
+    /// Takes in a peer's newest packet. `local` and `remote` are how far each end has made its turns,
+    /// and `new_frames` how much further that is than in the packet before.
+    pub(crate) fn observe(
+        &mut self,
+        (local, remote): (Frame, Frame),
+        new_frames: u32,
+        theirs: i16,
+    ) {
+        let gap = local.0.wrapping_sub(remote.0).cast_signed();
+        let seen = gap.clamp(-MAX_GAP_FRAMES, MAX_GAP_FRAMES) * UNITS_PER_FRAME;
+        for _ in 0..new_frames.min(MAX_WEIGHT) {
+            self.sum = Some(self.sum.map_or(seen * SMOOTHING, |sum| sum + seen - sum / SMOOTHING));
+            self.theirs = theirs;
+        }
+    }
+
+    /// The link's round trip. Each end reads a packet before its own next turn, half a tick after
+    /// it has arrived, and so sees half a frame too little.
+    pub(crate) fn round_trip(&self, period: Duration) -> Duration {
+        let units = i32::from(self.ours()) + i32::from(self.theirs) + UNITS_PER_FRAME;
+        period * units.max(0).cast_unsigned() / UNITS_PER_FRAME.cast_unsigned()
     }
 
     pub(crate) fn ours(&self) -> i16 {
@@ -63,6 +79,8 @@ impl Advantage {
 
 pub(crate) struct Clock {
     period: Duration,
+    /// A peer that is this many frames behind any other hurries, whoever seems to be behind it.
+    max_lag_frames: i32,
     next_tick: Duration,
     /// When the clock last lost time.
     late_at: Option<Duration>,
@@ -70,9 +88,10 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
-    pub(crate) fn new(tick_rate: u32, now: Duration) -> Self {
+    pub(crate) fn new(tick_rate: u32, window: u32, now: Duration) -> Self {
         Self {
             period: Duration::from_secs(1) / tick_rate,
+            max_lag_frames: (window / 3).cast_signed(),
             next_tick: now,
             late_at: None,
             overload: 0,
@@ -101,7 +120,9 @@ impl Clock {
     /// ahead and behind, so that the match as a whole keeps its speed.
     pub(crate) fn schedule(&mut self, now: Duration, leads: impl Iterator<Item = i32>) {
         let (least, most) = leads.fold((0, 0), |(least, most), l| (l.min(least), l.max(most)));
-        let stretch = (least + most) * 10 / UNITS_PER_FRAME;
+        // A peer that lies about its advantage must not be able to hold us back until we stall the rest.
+        let is_far_behind = least <= -self.max_lag_frames * UNITS_PER_FRAME;
+        let stretch = (least + if is_far_behind { 0 } else { most }) * 10 / UNITS_PER_FRAME;
         let per_mille = 1000 + stretch.clamp(MIN_STRETCH_PER_MILLE, MAX_STRETCH_PER_MILLE);
         let earliest = now.saturating_sub(self.period * MAX_OVERDUE_TICKS);
         if self.next_tick < earliest {
@@ -120,7 +141,7 @@ mod tests {
     use super::*;
 
     fn tick_us(leads_in_frames: &[i32]) -> u128 {
-        let mut clock = Clock::new(50, Duration::ZERO);
+        let mut clock = Clock::new(50, 40, Duration::ZERO);
         clock.schedule(Duration::ZERO, leads_in_frames.iter().map(|lead| lead * UNITS_PER_FRAME));
         clock.next_tick().as_micros()
     }
@@ -133,18 +154,20 @@ mod tests {
         assert_eq!(tick_us(&[2, -2]), 20_000);
         assert_eq!(tick_us(&[4000]), 22_000);
         assert_eq!(tick_us(&[-4000]), 19_600);
+        assert_eq!(tick_us(&[-13, 4000]), 19_600);
     }
 
     #[test]
     fn the_delay_of_a_link_is_no_lead() {
         let mut advantage = Advantage::default();
-        advantage.observe(Frame(107), Frame(100), 3 * UNITS_PER_FRAME as i16);
+        advantage.observe((Frame(107), Frame(100)), 1, 3 * UNITS_PER_FRAME as i16);
         assert_eq!(advantage.lead(), 2 * UNITS_PER_FRAME);
+        assert_eq!(advantage.round_trip(Duration::from_millis(10)), Duration::from_millis(110));
     }
 
     #[test]
     fn a_long_hang_is_not_made_up_for() {
-        let mut clock = Clock::new(50, Duration::ZERO);
+        let mut clock = Clock::new(50, 40, Duration::ZERO);
         clock.schedule(Duration::from_secs(10), [].into_iter());
         assert_eq!(clock.next_tick(), Duration::from_millis(9940));
     }

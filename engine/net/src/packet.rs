@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use gemlock_core::{Identity, Key, MAX_PEERS, Peer, Peers, Setup, Signature};
+use gemlock_core::{Identity, Key, MAX_PEERS, Peer, Setup, Signature};
 use serde::{Deserialize, Serialize};
 
 use crate::RateLimit;
@@ -71,8 +71,6 @@ pub(crate) struct PacketIo {
     period: Duration,
     /// The length of all ticks so far.
     now: Duration,
-    /// See [`take_urgent`](Self::take_urgent).
-    urgent: Peers,
 }
 
 impl PacketIo {
@@ -87,7 +85,6 @@ impl PacketIo {
             forwarded: [[RateLimit::new(FORWARDED_PER_TICK, period, FORWARDED_AT_ONCE); _]; _],
             period,
             now: Duration::ZERO,
-            urgent: Peers::NONE,
         }
     }
 
@@ -97,17 +94,9 @@ impl PacketIo {
     }
 
     pub(crate) fn send(&mut self, outgoing: Outgoing) {
-        if !matches!(outgoing.message, Message::Tick(..)) {
-            self.urgent = self.urgent.with(outgoing.to);
-        }
         if self.has_room() {
             self.queue.push_back(outgoing);
         }
-    }
-
-    /// The peers for which anything but our own tick message was queued since the last call.
-    pub(crate) fn take_urgent(&mut self) -> Peers {
-        std::mem::take(&mut self.urgent)
     }
 
     /// Lets `keep` alter each waiting message, and drops those for which it returns `false`.
@@ -172,7 +161,7 @@ impl PacketIo {
                 }
 
                 self.envelopes.push_back((to, envelope));
-                self.urgent = self.urgent.with(to);
+
                 return Ok(None);
             }
         };

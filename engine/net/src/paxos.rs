@@ -165,12 +165,13 @@ pub(crate) struct Round {
 }
 
 impl Paxos {
-    /// The instance for the next epoch. A proposer whose ballot dropped or admitted another peer
-    /// gets its rate limit refilled.
+    /// The instance for the next epoch. A proposer whose ballot dropped or admitted another peer,
+    /// or paused for the referee, gets its rate limit refilled.
     pub(crate) fn next(&self, change: &ViewChange, decided_in: Ballot, now: Duration) -> Self {
         let mut ballot_limits = self.ballot_limits;
         if let Some(limit) = ballot_limits.get_mut(decided_in.owner().index())
-            && !(change.leavers() | change.joiners()).without(decided_in.owner()).is_empty()
+            && (change.is_pause
+                || !(change.leavers() | change.joiners()).without(decided_in.owner()).is_empty())
         {
             limit.refill();
         }
@@ -198,6 +199,14 @@ impl Paxos {
 
     pub(crate) fn abandon_round(&mut self) {
         self.round = None;
+    }
+
+    /// Gives up our round if nobody has voted for its proposal, and that has lost its grounds, as when
+    /// a peer that it drops is back.
+    pub(crate) fn abandon_groundless_round(&mut self, has_grounds: impl FnOnce(&Proposal) -> bool) {
+        self.round.take_if(|round| {
+            round.proposal.as_ref().is_some_and(|it| it.endorser.is_none() && !has_grounds(it))
+        });
     }
 
     /// Gives up our round if its current phase has timed out.

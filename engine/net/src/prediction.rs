@@ -1,7 +1,7 @@
 //! Simulates ggrs's frames on the timeline: at once in rollback, or once their inputs are certain
 //! in lockstep.
 
-use gemlock_core::{Choice, Frame, Game, Input, PREDICTION_WINDOW, Timeline};
+use gemlock_core::{Choice, Frame, Game, Timeline, prediction_window};
 use serde::{Deserialize, Serialize};
 
 use crate::adaptor::Adaptor;
@@ -21,7 +21,7 @@ pub enum SyncMode {
 
 pub(crate) struct Predictor<G: Game> {
     pub(crate) timeline: Timeline<G>,
-    pub(crate) rollbacks: u64,
+
     /// The play-out buffer, in lockstep.
     playout: Option<Playout>,
     target: Frame,
@@ -31,7 +31,7 @@ pub(crate) struct Predictor<G: Game> {
 impl<G: Game> Predictor<G> {
     pub(crate) fn new(timeline: Timeline<G>, sync: SyncMode, limit: Frame) -> Self {
         let playout = (sync == SyncMode::Lockstep).then(Playout::default);
-        Self { timeline, rollbacks: 0, playout, target: Frame(0), limit: limit.min(Frame::LIMIT) }
+        Self { timeline, playout, target: Frame(0), limit: limit.min(Frame::LIMIT) }
     }
 
     /// Whether the confirmed frame is the last of the match.
@@ -46,15 +46,22 @@ impl<G: Game> Predictor<G> {
         }
     }
 
-    /// Gives ggrs the local inputs, and applies its rollbacks to the timeline.
-    pub(crate) fn advance(&mut self, adaptor: &mut Adaptor, local: &[Input]) {
-        let Some(loaded) = adaptor.advance(local) else { return };
+    pub(crate) fn is_lockstep(&self) -> bool {
+        self.playout.is_some()
+    }
+
+    /// Advances ggrs, and applies its rollback to the timeline. Returns how many simulated frames
+    /// that takes back, if any.
+    pub(crate) fn advance(&mut self, adaptor: &mut Adaptor) -> Option<u32> {
+        let (loaded, head) = (adaptor.advance()?, self.timeline.head());
         // In lockstep, and past the limit, ggrs also corrects frames that were never simulated.
-        let mut mispredicted = false;
-        for frame in (loaded.0..self.timeline.head().0).map(Frame) {
-            mispredicted |= self.timeline.amend(frame, adaptor.inputs(frame));
+        let mut depth = None;
+        for frame in (loaded.0..head.0).map(Frame) {
+            if self.timeline.amend(frame, adaptor.inputs(frame)) {
+                depth.get_or_insert(head - frame);
+            }
         }
-        self.rollbacks += u64::from(mispredicted);
+        depth
     }
 
     /// Decides which frame to show next.
@@ -74,7 +81,7 @@ impl<G: Game> Predictor<G> {
             if has_all_turns && frame < adaptor.certain().min(head) {
                 return true;
             }
-            if head >= self.target.min(frame + PREDICTION_WINDOW) {
+            if head >= self.target.min(frame + prediction_window::<G>()) {
                 self.timeline.settle();
                 return false;
             }
@@ -83,6 +90,7 @@ impl<G: Game> Predictor<G> {
         if self.timeline.head() > self.timeline.confirmed().frame {
             self.timeline.rewind_to_confirmed();
         }
+        self.timeline.cancel_events_from(self.timeline.head());
         false
     }
 }

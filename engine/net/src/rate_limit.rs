@@ -60,6 +60,11 @@ pub(crate) struct Backoff {
 }
 
 impl Backoff {
+    /// Allows the next use at once, without doubling the wait after it.
+    pub(crate) fn skip_wait(&mut self) {
+        *self = Self { uses: self.uses.saturating_sub(1), next_at: Duration::ZERO };
+    }
+
     /// Counts a use, or returns `false` if it is too early for one.
     pub(crate) fn take(&mut self, now: Duration, first_wait: Duration) -> bool {
         let is_allowed = now >= self.next_at;

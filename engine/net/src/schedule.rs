@@ -1,14 +1,15 @@
 //! What confirmed frames have scheduled for later ones: a pause, and the end of a seat's inputs.
 
-use gemlock_core::{Frame, MAX_PEERS, MAX_SEATS, PREDICTION_WINDOW, Peer, Seat};
+use gemlock_core::{Frame, Game, MAX_PEERS, MAX_SEATS, Peer, Seat, prediction_window};
 use serde::{Deserialize, Serialize};
 
-/// What a frame schedules takes effect this many frames later. No peer runs that far beyond its
-/// confirmed frame, so all learn of it in time.
-pub(crate) const SCHEDULE_DELAY_FRAMES: u32 = 30;
-
-// Lockstep's play-out buffer keeps the confirmed frame a little further back than the window.
-const _: () = assert!(SCHEDULE_DELAY_FRAMES > PREDICTION_WINDOW + 4);
+/// What a frame schedules takes effect this many frames later: a second at 30 or 60 Hz. No peer
+/// makes a turn that far beyond its confirmed frame, so all learn of it in time. The frames beyond
+/// the prediction window are for input delay, and for lockstep's play-out buffer.
+pub(crate) const fn schedule_delay<G: Game>() -> u32 {
+    let window = prediction_window::<G>();
+    window + if window < 24 { 6 } else { window / 4 }
+}
 
 /// How often a player may pause a match. The referee may as often as they like.
 pub const PAUSES_PER_PLAYER: u8 = 3;
@@ -36,17 +37,17 @@ impl Schedule {
 
     /// Returns whether the request is granted. One that comes while another is pending uses up no
     /// pause.
-    pub(crate) fn request_pause(&mut self, peer: Peer, now: Frame) -> bool {
+    pub(crate) fn request_pause(&mut self, peer: Peer, frame: Frame) -> bool {
         let is_granted = self.pause.is_none() && self.pauses_left(peer) > 0;
         if is_granted {
-            self.pause = Some(Pause { peer, frame: now + SCHEDULE_DELAY_FRAMES });
+            self.pause = Some(Pause { peer, frame });
             self.pauses_taken[peer.index()] += u8::from(peer != Peer::REFEREE);
         }
         is_granted
     }
 
-    pub(crate) fn eliminate(&mut self, seat: Seat, now: Frame) {
-        self.absent_from[seat.index()].get_or_insert(now + SCHEDULE_DELAY_FRAMES);
+    pub(crate) fn eliminate(&mut self, seat: Seat, absent_from: Frame) {
+        self.absent_from[seat.index()].get_or_insert(absent_from);
     }
 
     pub(crate) fn is_absent(&self, seat: Seat, frame: Frame) -> bool {

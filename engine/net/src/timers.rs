@@ -16,6 +16,19 @@ pub(crate) fn frames_in(duration: Duration, tick_rate: u32) -> u32 {
     (duration * tick_rate).as_secs() as u32
 }
 
+/// How long a stream transfer is expected to take beyond its round trips, at 4 Mbit/s.
+pub(crate) fn transfer_time(bytes: usize) -> Duration {
+    Duration::from_micros(2 * bytes as u64)
+}
+
+// Input delay
+
+/// Automatic input delay covers the one-way delay of the network beyond this. With the half tick
+/// that an input waits on arrival, that leaves rollbacks of two frames at 60 Hz.
+pub(crate) const TOLERATED_ROLLBACK: Duration = ms(25);
+/// Automatic input delay is never longer than this.
+pub(crate) const MAX_AUTO_DELAY: Duration = ms(50);
+
 // Links and failure detection
 
 /// After this long without a direct datagram, messages also go through a third peer. The detour
@@ -25,14 +38,24 @@ pub(crate) const DETOUR_TIMEOUT: Duration = ms(350);
 /// A peer that has sent nothing for this long is reported to the player as holding up the match.
 pub(crate) const QUIET_TIMEOUT: Duration = ms(750);
 
-/// A peer that has sent nothing for this long is suspected. One second is too short under heavy
-/// loss.
+/// A peer has lapsed once it has sent nothing for this long, plus [`LAPSE_PER_LOSS`] times the share
+/// of its packets that get lost. A majority that would have to wait for it then suspects it.
+pub(crate) const LAPSE_BASE: Duration = ms(250);
+/// See [`LAPSE_BASE`]. At 20% loss it allows for eight bursts of 100 ms in a row. It is divided by the
+/// number of links that must lapse at once for a drop.
+pub(crate) const LAPSE_PER_LOSS: Duration = seconds(3);
+/// No peer lapses sooner. It is dropped only if it stays away during the vote as well, which together
+/// takes about as long as the prediction window.
+pub(crate) const MIN_LAPSE_TIMEOUT: Duration = ms(280);
+/// A peer that has sent nothing for this long is silent, and is suspected whatever its link is like.
 pub(crate) const SILENCE_TIMEOUT: Duration = ms(1500);
 
 /// Replaces [`SILENCE_TIMEOUT`] until a peer's first datagram, since peers do not start at one
 /// instant.
 pub(crate) const FIRST_CONTACT_TIMEOUT: Duration = seconds(3);
 
+/// In a resumed match it grows by this much for each frame so far, which every peer simulates first.
+pub(crate) const FIRST_CONTACT_TIME_PER_FRAME: Duration = Duration::from_micros(50);
 /// A member that says it is playing, but has sent no turn for our epoch for this long, is
 /// unreachable.
 pub(crate) const OTHER_EPOCH_TIMEOUT: Duration = seconds(3);
@@ -44,15 +67,24 @@ pub(crate) const RESEND_INTERVAL: Duration = ms(200);
 /// tenth of the time in which the peer keeps up.
 pub(crate) const STALLS_TO_REPORT: Duration = ms(300);
 
+/// Peers start up to a few frames apart, and pacing has this long to even that out before any is
+/// reported as slow.
+pub(crate) const SETTLING_TIME: Duration = seconds(3);
 /// A peer is suspected once the stalls that it caused add up to this.
 pub(crate) const STALLS_TO_SUSPECT: Duration = seconds(2);
 
 /// The cap on the sum of a peer's stalls, so that it can recover.
 pub(crate) const MAX_STALLS: Duration = seconds(3);
 
-/// If suspicions find no majority for this long, indirect ones count too.
-pub(crate) const SUSPICION_TIMEOUT: Duration = seconds(4);
-
+/// A member that keeps the match's last frame from being final for this long is named in a shortage.
+pub(crate) const LAST_CHECK_OVERDUE: Duration = ms(500);
+/// A peer goes on naming a member in a shortage for this long after that member's own turns are on
+/// time again.
+pub(crate) const TURN_SHORTAGE_TIME: Duration = ms(300);
+/// The same after its checks, whether its own or supplied ones.
+pub(crate) const CHECK_SHORTAGE_TIME: Duration = seconds(3);
+/// A member that is asked to sign its checks is suspected if it has not after this long.
+pub(crate) const SIGNING_TIMEOUT: Duration = ms(1500);
 /// A peer's status says that its machine is late for this long after it last lost time.
 pub(crate) const LATE_FLAG_TIME: Duration = seconds(5);
 
@@ -74,6 +106,8 @@ pub(crate) const BALLOT_BACKOFF: Duration = ms(1500);
 /// enough.
 pub(crate) const PROMISE_TIMEOUT: Duration = seconds(1);
 
+/// Replaces [`PROMISE_TIMEOUT`] while play stands still, for members that play does not wait for.
+pub(crate) const ONLOOKER_PROMISE_TIMEOUT: Duration = ms(300);
 /// A proposer gives up a ballot when its prepare or its accept phase has taken this long.
 pub(crate) const BALLOT_TIMEOUT: Duration = seconds(3);
 
@@ -88,6 +122,12 @@ pub(crate) const DROP_RESEND_TIME: Duration = seconds(5);
 /// load.
 pub(crate) const JOIN_DELAY: Duration = seconds(2);
 
+/// Replaces [`JOIN_DELAY`] for a peer that only lost its link, plus the [`transfer_time`] of the image.
+pub(crate) const RETURN_DELAY: Duration = ms(200);
+/// A peer that has been admitted may catch up fast for this long after its inputs count.
+pub(crate) const CATCH_UP_TIME: Duration = seconds(1);
+/// One lost link is forgiven for each such time in which the peer stays in the match.
+pub(crate) const FORGIVENESS_TIME: Duration = seconds(30);
 /// A peer that was dropped for being slow or wrong is readmitted after this long, doubled each
 /// time.
 pub(crate) const READMISSION_BACKOFF: Duration = seconds(5);

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use gemlock_core::{Frame, Game, Peer};
-use gemlock_net::{QueueFull, Wait};
+use gemlock_core::{EventUpdate, Game, PayloadError, Peer};
+use gemlock_net::{InputDelay, NetStats, SubmitError, Wait};
 
 use crate::online::Invite;
 use crate::{Error, Preview};
@@ -11,14 +11,14 @@ use crate::{Error, Preview};
 /// A running match, as its player's screen sees it. The match advances by itself, so no method waits
 /// for more than a copy of the state.
 pub trait Match<G: Game> {
-    /// Copies the newest state into `preview`, and takes the events since the last call.
-    fn refresh(&self, preview: &mut Preview<G>) -> (MatchStatus, Vec<(Frame, G::Event)>);
+    /// Copies the newest state into `preview`, and takes the news of events since the last call.
+    fn refresh(&self, preview: &mut Preview<G>) -> (MatchStatus, Vec<EventUpdate<G::Event>>);
 
     /// Queues a command of the local player. Each frame takes one.
-    fn submit(&self, command: &G::Command) -> Result<(), QueueFull>;
+    fn submit(&self, command: &G::Command) -> Result<(), SubmitError>;
 
-    /// Sets the controls that the local player holds.
-    fn hold(&self, held: G::Held);
+    /// Sets the controls that the local player holds. If they do not fit, the earlier ones stay.
+    fn hold(&self, held: G::Held) -> Result<(), PayloadError>;
 
     /// Carries out a control, or ignores one that is for the other kind of match.
     fn control(&self, control: MatchControl) -> Result<(), Error>;
@@ -41,6 +41,8 @@ pub enum MatchControl {
     SkipToEnd,
     /// Online: claims the win over a rival who is away, unless they have just come back.
     ClaimWin,
+    /// Online: sets the local player's input delay.
+    SetInputDelay(InputDelay),
     /// Online: sends a line of chat.
     Chat(String),
 }
@@ -62,6 +64,8 @@ pub struct MatchStatus {
     pub presences: Vec<Presence>,
     /// Local: why the match or the campaign is not being saved as usual.
     pub save_problem: Option<String>,
+    /// Online: this peer's rollbacks, stalls and input delay.
+    pub net: Option<NetStats>,
     /// Online: whom the match waits for.
     pub wait: Option<Wait>,
     /// Online: the invite that lets someone watch.

@@ -1,6 +1,7 @@
 //! A screen's own copy of a match, stepped ahead by the commands that the match has yet to play.
 
 use gemlock_core::{Command, Frame, Game, Input, Seat, Setup, SetupError, World};
+use gemlock_net::SubmitError;
 
 use crate::Match;
 
@@ -17,6 +18,8 @@ pub struct Preview<G: Game> {
     world: World<G>,
     seat: Option<Seat>,
     match_frame: Frame,
+    /// What every seat is predicted to do after `match_frame`.
+    inputs: Vec<Input>,
     /// The local player's commands that the match has yet to play.
     pending: u32,
     /// The shown time, in frames.
@@ -27,7 +30,8 @@ impl<G: Game> Preview<G> {
     /// The match at frame 0, for the player in `seat` or for a referee.
     pub fn new(setup: &Setup, seat: Option<Seat>) -> Result<Self, SetupError> {
         let (setup, world) = (setup.clone(), World::new(setup)?);
-        Ok(Self { setup, world, seat, match_frame: Frame(0), pending: 0, shown: 0.0 })
+        let inputs = vec![Input::IDLE; world.players()];
+        Ok(Self { setup, world, seat, inputs, match_frame: Frame(0), pending: 0, shown: 0.0 })
     }
 
     /// What is played.
@@ -51,15 +55,16 @@ impl<G: Game> Preview<G> {
     }
 
     /// Submits a command to the match, and shows its effect at once.
-    pub fn submit(
-        &mut self,
-        to: &dyn Match<G>,
-        command: &G::Command,
-    ) -> Result<(), gemlock_net::QueueFull> {
-        to.submit(command).map(|()| self.apply(Input::command(command).command))
+    pub fn submit(&mut self, to: &dyn Match<G>, command: &G::Command) -> Result<(), SubmitError> {
+        to.submit(command)?;
+        self.apply(Command::pack(command)?);
+        Ok(())
     }
 
-    pub(crate) fn follow(&mut self, world: &World<G>) {
+    /// Copies the match's state. `inputs` are those that led to it.
+    pub(crate) fn follow(&mut self, world: &World<G>, inputs: &[Input]) {
+        self.inputs.copy_from_slice(inputs);
+        Input::predict_all(&mut self.inputs);
         self.world.follow(world);
         self.match_frame = world.frame();
         self.pending = 0;
@@ -71,9 +76,8 @@ impl<G: Game> Preview<G> {
             && self.pending <= MAX_PENDING
             && !self.world.is_over()
         {
-            let mut inputs = vec![Input::IDLE; self.world.players()];
-            inputs[seat.index()].command = command;
-            self.world.step_or_crash(&inputs);
+            self.inputs[seat.index()].command = command;
+            self.world.step_or_crash(&self.inputs);
         }
     }
 
@@ -104,6 +108,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_preview_of_a_click_keeps_what_everyone_holds() {
+        let setup = SharedTally::setup(3, 9000);
+        let holding =
+            Input { held: gemlock_core::Held::pack(&2_u8).unwrap(), ..Input::command(&7_u32) };
+        let last = [holding, holding, Input::ABSENT];
+        let mut world = World::<SharedTally>::new(&setup).unwrap();
+        world.step(&last);
+        let mut preview = Preview::new(&setup, Some(Seat(0))).unwrap();
+        preview.follow(&world, &last);
+        preview.apply(holding.command);
+        world.step(&[holding, holding.predict_next(), Input::ABSENT]);
+        assert_eq!(preview.world().image(), world.image());
+    }
+
+    #[test]
     fn the_shown_time_moves_evenly_at_any_display_rate() {
         let setup = SharedTally::setup(1, 9000);
         let mut world = World::<SharedTally>::new(&setup).unwrap();
@@ -112,7 +131,7 @@ mod tests {
             while world.frame().0 < rendered * 30 / 144 {
                 world.step(&[Input::IDLE]);
             }
-            preview.follow(&world);
+            preview.follow(&world, &[Input::IDLE]);
             preview.advance_time(1.0 / 144.0, 1.0);
             moments.push(world.frame().0 as f32 - preview.lag());
         }

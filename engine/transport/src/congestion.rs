@@ -8,7 +8,7 @@ use iroh::endpoint::{Controller, ControllerFactory, RttEstimator};
 use noq_proto::congestion::CubicConfig;
 
 /// The least congestion window. On a lossy link Cubic shrinks to two packets, and inputs then queue
-/// behind each burst of loss. This holds eight seconds of inputs.
+/// behind each burst of loss. This holds three seconds of a shooter's inputs.
 const MIN_WINDOW_BYTES: u64 = 16 << 10;
 
 /// Makes Cubic controllers whose window has a floor.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use gemlock_core::BotLevel;
 use gemlock_core::ruleset::Int;
+use gemlock_net::InputDelay;
 use gemlock_runtime::{ByName, FormatVersion};
 use gemlock_viewer::{Chord, Effects};
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,9 @@ pub(crate) struct Settings {
     pub(crate) relay: String,
     /// Whether to send everything through the relay, which hides the player's address from the others.
     pub(crate) relay_only: bool,
+    /// The default is left out, so that the file stays one that older builds read.
+    #[serde(skip_serializing_if = "is_auto")]
+    pub(crate) input_delay: InputDelay,
     /// For each game, the hotkeys that differ from the defaults.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) keys: BTreeMap<String, BTreeMap<String, Binding>>,
@@ -47,9 +51,14 @@ impl Default for Settings {
             bots: ByName(BotLevel::Easy),
             relay: String::new(),
             relay_only: false,
+            input_delay: InputDelay::Auto,
             keys: BTreeMap::new(),
         }
     }
+}
+
+fn is_auto(delay: &InputDelay) -> bool {
+    *delay == InputDelay::Auto
 }
 
 /// An action's key. Empty text stands for none.

@@ -52,8 +52,19 @@ pub trait Interface: 'static {
     /// `folder` is the game's own folder in [`Controls::storage`], and may not exist yet.
     fn new(setup: &Setup, game: &Self::Game, seat: Option<Seat>, folder: &Path) -> Self;
 
-    /// Receives an event that the step from `frame`, a recent one, emitted. No event comes twice.
+    /// Whether to [`hear`](Self::hear) of an event only once it is certain, as befits a kill or a
+    /// goal. Online that takes about two round trips. Other events are heard as soon as they are
+    /// predicted, and a rollback may [`retract`](Self::retract) them.
+    fn waits_for_confirmation(&self, _event: &<Self::Game as Game>::Event) -> bool {
+        false
+    }
+
+    /// Receives an event that the step from `frame`, a recent one, emitted. No event comes twice, even
+    /// if a rollback moves it to another frame.
     fn hear(&mut self, frame: Frame, event: &<Self::Game as Game>::Event, sounds: &mut Sounds);
+
+    /// Takes back an event that was heard as a prediction, and has not happened after all.
+    fn retract(&mut self, _event: &<Self::Game as Game>::Event) {}
 
     /// Lays out the panels in `ui`, which is the whole window, and turns clicks and keys into commands.
     fn control(

@@ -11,12 +11,15 @@ use gemlock_core::{MAX_PEERS, Peer, Setup};
 use super::Conclusion;
 use crate::{Disk, Error, Games, ReplayFile, Storage};
 
-/// The most bytes, after decompression, of all the reports that are explained together.
-const MAX_TOTAL_BYTES: usize = 2 * Report::MAX_BYTES;
+/// The most bytes of states in all the reports that are explained together.
+const MAX_STATE_BYTES: usize = 64 << 20;
+/// Each peer's report of a long match has the same long log, and one is enough. So once the logs add
+/// up to this, those of the later desyncs are cut back to their last frames.
+const LOG_BUDGET_BYTES: usize = 32 << 20;
 
 /// Reads reports, which must all be of one match.
 fn read_all(paths: &[PathBuf]) -> Result<Vec<Report>, Error> {
-    let (mut reports, mut total_bytes) = (Vec::<Report>::new(), 0);
+    let (mut reports, mut state_bytes) = (Vec::<Report>::new(), 0);
     for path in paths {
         let file = Disk.read_start(path, Report::MAX_BYTES + 1)?;
         let report = Report::from_bytes(&file).map_err(|error| Error::in_file(path, error))?;
@@ -24,14 +27,29 @@ fn read_all(paths: &[PathBuf]) -> Result<Vec<Report>, Error> {
             let problem = format_args!("it is of another match than {}", paths[0].display());
             return Err(Error::in_file(path, problem));
         }
-        total_bytes += file.len() + report.log.len() + report.agreed.1.len();
-        if total_bytes > MAX_TOTAL_BYTES {
-            let limit = MAX_TOTAL_BYTES >> 20;
+        state_bytes += file.len().saturating_sub(report.log.len()) + report.agreed.1.len();
+        reports.push(report);
+        if state_bytes > MAX_STATE_BYTES || trim_logs(&mut reports) > Report::MAX_BYTES {
+            let limit = MAX_STATE_BYTES >> 20;
             return Err(Error::new(format_args!("the reports hold over {limit} MiB: give fewer")));
         }
-        reports.push(report);
     }
     Ok(reports)
+}
+
+/// Keeps the logs within their budget, but for the earliest whole one. Returns their size.
+fn trim_logs(reports: &mut [Report]) -> usize {
+    let mut bytes: usize = reports.iter().map(|report| report.log.len()).sum();
+    let mut whole: Vec<_> = reports.iter_mut().filter(|report| report.is_log_whole).collect();
+    whole.sort_by_key(|report| report.frame);
+    for report in whole.into_iter().skip(1).rev() {
+        if bytes > LOG_BUDGET_BYTES {
+            bytes -= report.log.len();
+            report.forget_log_before_agreed();
+            bytes += report.log.len();
+        }
+    }
+    bytes
 }
 
 /// The replays of a match that lie beside its reports: `X.replay`, for `X.desync` and `X.1.desync`.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use gemlock_core::desync::{self, Cause, Divergence, Side};
 use gemlock_core::replay::{Mismatch, Replay};
-use gemlock_core::{Bot, BotLevel, Frame, Game, Input, PREDICTION_WINDOW, Seat, World};
+use gemlock_core::{Bot, BotLevel, Frame, Game, Input, MAX_PREDICTION_WINDOW, Seat, World};
 
 use super::{Conclusion, Output, recorded};
 use crate::arguments::frame_limit;
@@ -33,7 +33,7 @@ pub struct Synctest {
     frames: Option<String>,
     /// How many frames each rollback takes back
     #[arg(long, value_name = "N", default_value_t = 8)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(PREDICTION_WINDOW)))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_PREDICTION_WINDOW)))]
     depth: u32,
     #[command(flatten)]
     pub(super) output: Output,
@@ -49,6 +49,7 @@ pub(super) fn run<G: Game>(
     let length = file.map_or(Frame::LIMIT, |file| file.replay().frames());
     let last = frame_limit::<G>(command.frames.as_deref())?.min(length);
     let mut test = desync::Synctest::<G>::new(&setup, command.depth)?;
+    desync::input_warnings::<G>().into_iter().for_each(crate::terminal::warn);
     let seats = Seat::all(setup.players.len()).filter(|_| file.is_none());
     let hired = seats.map(|seat| create_bot(test.world().game(), seat, command.bots, setup.seed));
     let mut bots: Vec<Box<dyn Bot<G>>> = hired.collect::<Result<_, _>>()?;

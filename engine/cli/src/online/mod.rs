@@ -110,6 +110,10 @@ struct PeerArguments {
     /// Send everything through the relay, so that only the relay learns your address
     #[arg(long, conflicts_with = "bind")]
     relay_only: bool,
+    /// In rollback, how many frames your inputs wait: auto follows the ping [default: your setting in
+    /// the window, or auto]
+    #[arg(long, value_name = "auto|N")]
+    input_delay: Option<gemlock_net::InputDelay>,
     /// Where the replay goes; one that is already there is kept under a numbered name
     /// [default: a new file in your folder of replays]
     #[arg(long, value_name = "FILE")]
@@ -276,6 +280,7 @@ impl PeerArguments {
             is_relay_only: self.relay_only,
             bot: self.bot,
             claims_manually: !self.headless && self.bot.is_none(),
+            input_delay: self.input_delay,
             out: self.out.clone(),
             ..PeerOptions::default()
         })
@@ -293,6 +298,7 @@ pub fn go_online<G: Game>(user_folder: &Path, request: OnlineRequest) -> Result<
     me.trusted_relay = options.trusted_relay;
     me.bot = options.bot;
     me.claims_manually = options.claims_manually;
+    me.input_delay = options.input_delay.unwrap_or_default();
     match request.target {
         OnlineTarget::Join(invite) => Ok(Online::join(me, invite)?),
         OnlineTarget::Host(hosting, bots) => {

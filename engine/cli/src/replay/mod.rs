@@ -127,7 +127,7 @@ impl Run for ReplayCommand {
             ),
             Self::Dump { file } => {
                 let file = ReplayFile::open(&Disk, &file)?;
-                terminal::print(&(games.0.find_for(&file)?.front.dump)(&file))?;
+                (games.0.find_for(&file)?.front.dump)(&file)?;
                 Ok(file.warn_of_problems(None))
             }
             Self::Build { text: path, out } => {

@@ -8,8 +8,10 @@ mod tests;
 
 use std::path::PathBuf;
 
-use gemlock_core::{BotLevel, Choice, Game, Peers, Seat, Setup};
-use gemlock_net::{Corruption, Fault, Options, Profile, SyncMode, simulated_identity};
+use gemlock_core::{BotLevel, Choice, Game, Peer, Peers, Seat, Setup};
+use gemlock_net::{
+    Conditions, Corruption, Fault, InputDelay, Options, Profile, SyncMode, simulated_identity,
+};
 
 use self::play::BotMatch;
 pub(crate) use self::play::create_bot;
@@ -32,20 +34,28 @@ pub struct Simulate {
     #[arg(long, value_name = "LEVEL,…", value_delimiter = ',', default_value = "normal")]
     #[arg(value_parser = parse_choice::<BotLevel>)]
     bots: Vec<BotLevel>,
+    /// Seat 0 runs the bots of the last N seats, as the host of a lobby with bots does
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    hosted_bots: usize,
     /// End the match early, at a frame or a time such as 12:30
     #[arg(long, value_name = "N")]
     frames: Option<String>,
-    /// The simulated network: lan, internet, awful, or none for one simulation without peers
+    /// The simulated network: lan, internet, awful, none for one simulation without peers, or your own,
+    /// such as rtt=80,jitter=10,loss=2. Those are the round trip and the most added to each way in ms,
+    /// and a percentage. It also takes burst (ms), duplicate and reorder (%)
     #[arg(long, value_name = "PROFILE", default_value = "internet", value_parser = NetworkChoice::parse)]
     net: NetworkChoice,
     /// rollback or lockstep
     #[arg(long, value_name = "MODE", default_value = "rollback")]
     #[arg(value_parser = parse_choice::<SyncMode>)]
     sync: SyncMode,
+    /// In rollback, how many frames each player's inputs wait: auto follows the ping
+    #[arg(long, value_name = "auto|N", default_value = "auto")]
+    input_delay: InputDelay,
     /// Make something go wrong, such as kill:3@600 or split:0,1,2@600+300, where @ is a time and +
     /// a duration in ticks. The kinds are kill, rejoin, quit, surrender, hang, mute, deaf, lag,
-    /// cut, split, slow, pause and equivocate. corrupt:5@1234:/boards/2/gold adds one raw unit to that field when peer 5
-    /// simulates that frame
+    /// cut, split, slow, pause, equivocate, starve and forge. corrupt:5@1234:/boards/2/gold adds one
+    /// raw unit to that field when peer 5 simulates that frame
     #[arg(long, value_name = "SPEC")]
     fault: Vec<String>,
     /// Where the replay goes; one that is already there is kept under a numbered name
@@ -61,19 +71,23 @@ pub struct Simulate {
 }
 
 /// The network between the peers, if there are any.
-#[derive(Clone, Copy, Debug)]
-struct NetworkChoice(Option<Profile>);
+#[derive(Clone, Debug)]
+struct NetworkChoice(Option<Conditions>);
 
 impl NetworkChoice {
     fn parse(text: &str) -> Result<Self, String> {
         if text.trim().eq_ignore_ascii_case("none") {
             return Ok(Self(None));
         }
-        parse_choice(text).map(|profile| Self(Some(profile))).map_err(|known| known + ", none")
+        if text.contains('=') {
+            return text.parse().map(Some).map(Self).map_err(|error| error.to_string());
+        }
+        let profile = parse_choice::<Profile>(text).map(|profile| Self(Some(profile.into())));
+        profile.map_err(|known| known + ", none, or figures such as rtt=80,jitter=10,loss=2")
     }
 
-    fn name(self) -> &'static str {
-        self.0.map_or("none", Choice::name)
+    fn name(&self) -> String {
+        self.0.as_ref().map_or("none".to_owned(), Conditions::to_string)
     }
 }
 
@@ -99,8 +113,8 @@ pub(crate) fn run<G: Game>(command: &Simulate) -> Result<Status, Error> {
 impl Simulate {
     fn summarize<G: Game>(&self) -> Result<Summary<'_>, Error> {
         let plan = self.plan::<G>()?;
-        let played = match self.net.0 {
-            Some(profile) => plan.play_as_peers::<G>(profile)?,
+        let played = match &self.net.0 {
+            Some(network) => plan.play_as_peers::<G>(network.clone(), self.input_delay)?,
             None => plan.play_alone::<G>()?,
         };
         let file =
@@ -119,9 +133,10 @@ impl Simulate {
         if self.net.0.is_none() && self.peer_dir.is_some() {
             return Err(Error::new("--net none has no peers, so it cannot fill a --peer-dir"));
         }
-        let (faults, corruptions) = self.faults(&setup)?;
+        let peers = self.seats_with_peers(&setup)?;
+        let (faults, corruptions) = self.faults(&setup, peers)?;
         if self.net.0.is_some() {
-            for (seat, player) in Seat::all(bots.len()).zip(&mut setup.players) {
+            for (seat, player) in Seat::all(peers).zip(&mut setup.players) {
                 player.key = Some(simulated_identity(seat.into()).key());
             }
         }
@@ -129,18 +144,35 @@ impl Simulate {
         let mut conditions =
             format!("simulate {} {} {frame_limit} {faults:?}", self.net.name(), self.sync.name());
         conditions.extend(corruptions.iter().map(ToString::to_string));
+        if self.input_delay != InputDelay::Auto {
+            conditions += &format!(" delay {}", self.input_delay);
+        }
+        let mut options = Options::default().with_sync(self.sync).with_frame_limit(frame_limit);
+        options.bots[..bots.len()].copy_from_slice(&bots);
         Ok(BotMatch {
             setup: with_derived_id(setup, &conditions),
             bots,
             faults,
             corruptions,
-            options: Options::default().with_sync(self.sync).with_frame_limit(frame_limit),
+            options,
             out: self.out.as_deref(),
             peer_dir: self.peer_dir.as_deref(),
         })
     }
 
-    fn faults(&self, setup: &Setup) -> Result<(Vec<Fault>, Vec<Corruption>), Error> {
+    /// How many seats have a peer of their own. They are the first ones.
+    fn seats_with_peers(&self, setup: &Setup) -> Result<usize, Error> {
+        let (seats, hosted) = (setup.players.len(), self.hosted_bots);
+        if hosted > 0 && self.net.0.is_none() {
+            return Err(Error::new("--net none has no peers, so it cannot have --hosted-bots"));
+        }
+        seats.checked_sub(hosted).filter(|&peers| peers > 0).ok_or_else(|| {
+            let (seats, most) = (terminal::count(seats as u64, "seat"), seats - 1);
+            Error::new(format_args!("--hosted-bots {hosted} leaves no seat for their host: with {seats}, give at most {most}"))
+        })
+    }
+
+    fn faults(&self, setup: &Setup, peers: usize) -> Result<(Vec<Fault>, Vec<Corruption>), Error> {
         let (mut faults, mut corruptions, seats) = (Vec::new(), Vec::new(), setup.players.len());
         for text in &self.fault {
             let named = match Corruption::parse(text, setup.tick_rate) {
@@ -159,6 +191,11 @@ impl Simulate {
                 let (seat, last) = (peer.0, seats - 1);
                 return Err(Error::new(format_args!(
                     "--fault {text} names seat {seat}, but the seats are 0 to {last}"
+                )));
+            }
+            if let Some(Peer(seat)) = named.iter().find(|peer| peer.index() >= peers) {
+                return Err(Error::new(format_args!(
+                    "--fault {text} names seat {seat}, which is a hosted bot and no peer"
                 )));
             }
         }

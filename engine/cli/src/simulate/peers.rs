@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use gemlock_core::{Checkpoint, Game, Peer, Seat, World};
-use gemlock_net::{End, Measurements, Notice, Output, Profile, Simulator};
+use gemlock_net::{Conditions, End, InputDelay, Measurements, NetStats, Notice, Output, Simulator};
 use gemlock_runtime::Recording;
 use gemlock_store::ReportFiles;
 
@@ -21,7 +21,7 @@ pub(super) struct PeerReport {
     /// The peer's last final frame.
     pub(super) last: Checkpoint,
     pub(super) is_certified: bool,
-    pub(super) rollbacks: u64,
+    pub(super) stats: NetStats,
     pub(super) measurements: Measurements,
     pub(super) desync_reports: Vec<PathBuf>,
 }
@@ -79,13 +79,18 @@ pub(super) fn furthest_peer(reports: &[PeerReport]) -> Option<&PeerReport> {
 }
 
 impl BotMatch<'_> {
-    pub(super) fn play_as_peers<G: Game>(&self, profile: Profile) -> Result<PlayedMatch, Error> {
+    pub(super) fn play_as_peers<G: Game>(
+        &self,
+        network: Conditions,
+        input_delay: InputDelay,
+    ) -> Result<PlayedMatch, Error> {
         // A game that lacks a bot is refused before any file is touched.
         self.bots(World::<G>::new(&self.setup)?.game())?;
         let (levels, seed) = (self.bots.clone(), self.setup.seed);
         let bot = move |game: &G, seat: Seat| game.bot(seat, levels[seat.index()], seed);
         let mut simulator =
-            Simulator::new(&self.setup, self.options, profile, bot).map_err(Error::new)?;
+            Simulator::new(&self.setup, self.options, network, bot).map_err(Error::new)?;
+        simulator.set_input_delay(input_delay);
         self.faults.iter().for_each(|&fault| simulator.plan(fault));
         self.corruptions
             .iter()
@@ -98,7 +103,7 @@ impl BotMatch<'_> {
         let folder = self.peer_dir.unwrap_or(scratch.path());
         fs::create_dir_all(folder).map_err(|error| Error::writing(folder, &error))?;
         let (path, mut recordings) = (self.path()?, Vec::new());
-        for seat in Seat::all(self.bots.len()) {
+        for seat in Seat::all(self.setup.peers().len()) {
             let paths =
                 (seat == Seat(0)).then(|| path.clone()).into_iter().chain([own_path(folder, seat)]);
             let start = *simulator.session(seat.into()).confirmed();
@@ -114,7 +119,7 @@ impl BotMatch<'_> {
 
         let notices = self.run(&mut simulator, &mut recordings, &path)?;
         let report = |(seat, files)| self.report(&simulator, seat, files);
-        let peers = Seat::all(self.bots.len())
+        let peers = Seat::all(self.setup.peers().len())
             .zip(recordings)
             .map(report)
             .collect::<Result<Vec<_>, _>>()?;
@@ -180,9 +185,9 @@ impl BotMatch<'_> {
         recording.map(|mut unfinished| unfinished.flush()).transpose()?;
         let is_certified = session.end().is_some_and(|end| end.is_certified(&self.setup));
         let (end, measurements) = (session.end().cloned(), simulator.measurements(seat.into()));
-        let (rollbacks, desync_reports) =
-            (session.rollbacks(), reports.paths().map(Path::to_owned).collect());
-        Ok(PeerReport { seat, end, last, is_certified, rollbacks, measurements, desync_reports })
+        let (stats, desync_reports) =
+            (session.stats().clone(), reports.paths().map(Path::to_owned).collect());
+        Ok(PeerReport { seat, end, last, is_certified, stats, measurements, desync_reports })
     }
 }
 

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use gemlock_core::{
     Bot, BotLevel, Checkpoint, Choice, Frame, Game, Input, Seat, Setup, Simulation,
 };
-use gemlock_net::{Corruption, Fault, Options};
+use gemlock_net::{Corruption, Fault, Notice, Options};
 use gemlock_runtime::claim_replay_path;
 use gemlock_runtime::local::LocalMatch;
 use gemlock_store::data_folder;
 
 use super::peers::{PeerReport, TimedNotice};
 use crate::replay::record_at;
-use crate::terminal::Progress;
+use crate::terminal::{self, Progress};
 use crate::{Disk, Error};
 
 /// A match whose options have been checked.
@@ -46,6 +46,9 @@ impl BotMatch<'_> {
         while game.world().frame() < self.options.frame_limit && game.step(|_| Input::ABSENT) {
             game.check_recording()?;
             progress.reach(game.world().frame());
+        }
+        if let Some((seat, error)) = game.oversized() {
+            terminal::warn(Notice::Oversized(seat, error).describe(&self.setup));
         }
         let last = *game.checkpoint();
         game.finish()?;

@@ -41,7 +41,7 @@ impl Summary<'_> {
         problems
     }
 
-    /// The planted faults that made no difference.
+    /// The planted faults that made no difference, and the bots' inputs that did not fit.
     pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
         let desyncs = self.desyncs();
         let idle = self
@@ -50,6 +50,7 @@ impl Summary<'_> {
             .iter()
             .filter(move |fault| desyncs.iter().all(|desync| desync.frame != fault.frame));
         idle.map(|fault| format!("--fault {fault} caused no desync: that peer never played that frame or had no such field there, or all had the fault"))
+            .chain(self.played.notices.iter().filter(|timed| matches!(timed.notice, Notice::Oversized(..))).map(|timed| timed.notice.describe(self.file.replay().setup())))
     }
 
     fn replay_problem(&self) -> Option<String> {
@@ -143,6 +144,8 @@ impl Summary<'_> {
             "seed": setup.seed,
             "net": self.command.net.name(),
             "sync": self.command.sync.name(),
+        "input_delay": self.command.input_delay,
+        "hosted_bots": self.command.hosted_bots,
             "players": setup.players.len(),
             "tick_rate": setup.tick_rate,
             "frames": self.verdict.last.frame,
@@ -174,9 +177,12 @@ impl Summary<'_> {
         if !self.played.peers.is_empty() {
             let mut table = TextTable::new([
                 "Peer",
+                "Delay",
                 "Rollbacks",
+                "Depth p50/p99/max",
                 "Sent kB/s",
                 "Speed",
+                "Stalls",
                 "Freeze ms",
                 "Final hash",
                 "End",
@@ -235,22 +241,36 @@ impl PeerReport {
             "end": self.ending(),
             "frames": self.last.frame,
             "final_hash": self.last.hash.to_string(),
-            "rollbacks": self.rollbacks,
+            "rollbacks": self.stats.rollbacks(),
+            "rollback_depth": {
+                "median": self.stats.rollback_depth(50),
+                "p99": self.stats.rollback_depth(99),
+                "max": self.stats.rollback_depth(100),
+                "counts": self.stats.rollback_depths[..=self.stats.rollback_depth(100) as usize],
+            },
+            "stalls": self.stats.stalls,
+            "stalled_ms": self.stats.stalled.as_millis() as u64,
+            "input_delay": self.stats.input_delay,
+            "max_input_delay": self.stats.max_input_delay,
+            "packets_sent": self.measurements.packets_sent,
             "bytes_sent": self.measurements.bytes_sent,
             "speed_percent": self.speed_percent(),
         "reports": self.desync_reports.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
         })
     }
 
-    fn cells(&self) -> [String; 7] {
+    fn cells(&self) -> [String; 10] {
         let Measurements { bytes_sent, longest_freeze, running, .. } = self.measurements;
         [
             self.seat.to_string(),
-            HumanCount(self.rollbacks).to_string(),
+            self.stats.input_delay.to_string(),
+            HumanCount(self.stats.rollbacks()).to_string(),
+            [50, 99, 100].map(|percent| self.stats.rollback_depth(percent).to_string()).join("/"),
             format!("{:.1}", bytes_sent as f64 / running.as_millis().max(1) as f64),
             self.speed_percent().map_or("-".to_owned(), |speed| format!("{speed:.1}%")),
+            HumanCount(self.stats.stalls).to_string(),
             longest_freeze.as_millis().to_string(),
-            format!("{:.16}", self.last.hash),
+            format!("{:.8}", self.last.hash),
             self.ending().to_owned(),
         ]
     }

@@ -9,7 +9,9 @@ mod corroboration;
 mod divergence;
 mod dump;
 mod explain;
+mod packed_size;
 mod report;
+mod report_v1;
 mod resimulation;
 mod synctest;
 #[cfg(test)]
@@ -21,5 +23,6 @@ pub use dump::Build;
 #[doc(hidden)]
 pub use dump::{SignedDump, StateDump};
 pub use explain::{ExplainError, Explanation, explain, explain_with_replays};
+pub use packed_size::input_warnings;
 pub use report::{Report, ReportError};
 pub use synctest::Synctest;

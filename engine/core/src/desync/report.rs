@@ -7,13 +7,16 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::dump::MAX_DUMP_BYTES;
+use super::report_v1::convert_log;
 use super::{SignedDump, StateDump};
-use crate::{Checkpoint, Frame, MAX_PEERS, Setup};
+use crate::{Checkpoint, Cursor, Frame, InputLog, MAX_PEERS, Setup};
 
 const MAGIC: &[u8; 8] = b"\x89GEMDSY\n";
 /// The deflate level. A peer compresses reports during a live match, so speed matters more than
 /// size.
 const COMPRESSION: u8 = 2;
+/// The most that a report's compressed part may inflate to.
+const MAX_INFLATED_BYTES: usize = 32 << 20;
 
 /// One peer's evidence of one desync. It needs no other file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,9 +60,9 @@ pub enum ReportError {
 
 impl Report {
     /// The version of the format that this build writes, and the newest that it reads.
-    pub const FORMAT_VERSION: u16 = 1;
-    /// The largest report, as a file and inflated.
-    pub const MAX_BYTES: usize = 32 << 20;
+    pub const FORMAT_VERSION: u16 = 2;
+    /// The largest file: the log of the largest replay, and the states.
+    pub const MAX_BYTES: usize = crate::replay::MAX_BYTES + MAX_INFLATED_BYTES;
 
     /// Whether a file starts as a report does.
     pub fn is_report(start: &[u8]) -> bool {
@@ -68,7 +71,11 @@ impl Report {
 
     /// Encodes the report as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut file = [&MAGIC[..], &Self::FORMAT_VERSION.to_le_bytes(), &pack(self)].concat();
+        // The log does not compress, and trying would hold up a live match.
+        let Self { setup, frame, log, is_log_whole, agreed, dumps } = self;
+        let rest = pack(&(setup, frame, &[0_u8; 0][..], is_log_whole, agreed, dumps));
+        let (version, log_len) = (Self::FORMAT_VERSION.to_le_bytes(), log.len() as u32);
+        let mut file = [&MAGIC[..], &version, &log_len.to_le_bytes(), log, &rest].concat();
         file.extend(crc32fast::hash(&file).to_le_bytes());
         file
     }
@@ -79,21 +86,20 @@ impl Report {
             return Err(ReportError::Foreign);
         }
         let version = file[MAGIC.len()..].first_chunk().ok_or(ReportError::Damaged)?;
-        match u16::from_le_bytes(*version) {
+        let format = match u16::from_le_bytes(*version) {
             0 => return Err(ReportError::Damaged),
-            1..=Self::FORMAT_VERSION => {}
+            known @ 1..=Self::FORMAT_VERSION => known,
             newer => return Err(ReportError::NewerFormat(newer)),
-        }
+        };
         if file.len() > Self::MAX_BYTES {
             return Err(ReportError::TooLarge);
         }
         let checked = file
             .split_last_chunk()
             .filter(|(all, sum)| crc32fast::hash(all).to_le_bytes() == **sum);
-        let packed = checked.and_then(|(all, _)| all.get(MAGIC.len() + version.len()..));
-        let packed = packed.ok_or(ReportError::Damaged)?;
+        let body = checked.and_then(|(all, _)| all.get(MAGIC.len() + version.len()..));
         let report =
-            unpack(packed, Self::MAX_BYTES).filter(Self::is_valid).ok_or(ReportError::Damaged)?;
+            body.and_then(|body| Self::decode(format, body)).ok_or(ReportError::Damaged)?;
         let is_authentic = report.dumps().count() == report.dumps.len();
         // Apart from its image, a dump takes under 16 KiB.
         let is_large = report.agreed.1.len() + (16 << 10) > MAX_DUMP_BYTES;
@@ -108,6 +114,32 @@ impl Report {
     pub fn dumps(&self) -> impl Iterator<Item = StateDump> {
         let opened = self.dumps.iter().filter_map(|signed| signed.verify(&self.setup));
         opened.filter(|dump| dump.reached.frame == self.frame)
+    }
+
+    /// Frees most of a long match's report. It can then be judged only from its agreed frame on.
+    pub fn forget_log_before_agreed(&mut self) {
+        let players = self.setup.players.len();
+        let mut rest = InputLog::new(players);
+        rest.skip_to(self.agreed.0.frame);
+        if let Some(mut cursor) = Cursor::at(self.agreed.0.frame, &self.log, players) {
+            while cursor.frame < self.frame && cursor.read(&self.log).is_some() {
+                rest.push(&cursor.inputs, &cursor.records);
+            }
+        }
+        self.log = rest.bytes().to_vec();
+        self.is_log_whole = false;
+    }
+
+    fn decode(format: u16, body: &[u8]) -> Option<Self> {
+        let inflate = |packed| unpack(packed, MAX_INFLATED_BYTES).filter(Self::is_valid);
+        if format == 1 {
+            let old = inflate(body)?;
+            let log = convert_log(&old.log, old.setup.players.len(), old.frame);
+            return Some(Self { log, ..old });
+        }
+        let (log_len, rest) = body.split_first_chunk()?;
+        let (log, packed) = rest.split_at_checked(u32::from_le_bytes(*log_len) as usize)?;
+        inflate(packed).map(|rest| Self { log: log.to_vec(), ..rest })
     }
 
     fn is_valid(&self) -> bool {

@@ -226,8 +226,10 @@ fn a_peer_whose_state_cannot_be_read_is_still_blamed() {
 fn a_report_that_is_newer_or_past_a_limit_is_refused_with_the_reason() {
     let sound = report(0, None);
     let read = |report: Report| Report::from_bytes(&report.to_bytes()).unwrap_err();
-    assert_eq!(Report::from_bytes(b"\x89GEMDSY\n\x02\0else"), Err(ReportError::NewerFormat(2)));
-    assert_eq!(read(Report { log: vec![0; 32 << 20], ..sound.clone() }), ReportError::Damaged);
+    assert_eq!(Report::from_bytes(b"\x89GEMDSY\n\x03\0else"), Err(ReportError::NewerFormat(3)));
+    let agreed = (sound.agreed.0, vec![0; 32 << 20]);
+    assert_eq!(read(Report { agreed, ..sound.clone() }), ReportError::Damaged);
+    assert_eq!(read(Report { log: vec![0; 96 << 20], ..sound.clone() }), ReportError::TooLarge);
 
     let mut crowd = sound.setup.clone();
     crowd.players.resize(256, crowd.players[0].clone());

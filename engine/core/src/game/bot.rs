@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Choice, Command, Game, Held, Input, World};
+use crate::{Choice, Command, Game, Held, Input, PayloadError, World};
 
 /// Plays one seat, through the same inputs that a human player has.
 pub trait Bot<G: Game>: Send {
@@ -19,10 +19,22 @@ pub trait Bot<G: Game>: Send {
 }
 
 impl<G: Game> dyn Bot<G> {
-    /// The bot's command and held controls as one input, for a match without input delay.
+    /// The bot's command and held controls as one input, for a match without input delay. What does
+    /// not fit in an input is left out, and the error says so.
+    pub fn checked_input(&mut self, world: &World<G>) -> (Input, Option<PayloadError>) {
+        let command = self.command(world).map_or(Ok(Command::EMPTY), |it| Command::pack(&it));
+        let held = Held::of::<G>(self.held(world));
+        let input = Input {
+            present: true,
+            held: held.unwrap_or_default(),
+            command: command.unwrap_or_default(),
+        };
+        (input, command.err().or(held.err()))
+    }
+
+    /// [`checked_input`](Self::checked_input) without its error.
     pub fn input(&mut self, world: &World<G>) -> Input {
-        let command = self.command(world).map_or(Command::EMPTY, |c| Input::command(&c).command);
-        Input { present: true, held: Held::of::<G>(self.held(world)), command }
+        self.checked_input(world).0
     }
 }
 

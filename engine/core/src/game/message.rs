@@ -2,13 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Field, Frame, PREDICTION_WINDOW, PartId, Shape, Value};
+use crate::{Field, Frame, PartId, Shape, Value};
 
 /// The number of frames between sending a message and its arrival. By then the frame that sent it
 /// is confirmed, so a rollback of the sender cannot affect the receiver.
 pub const MAIL_DELAY: u32 = 30;
-
-const _: () = assert!(MAIL_DELAY > PREDICTION_WINDOW);
 
 /// Where a message goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -59,10 +59,12 @@ pub trait Game: Sized + Send + Sync + 'static {
     type Cache: Send;
     /// A message from one part to another.
     type Message: Value + Send;
-    /// Controls that apply for as long as they are held. They must fit in a [`Held`](crate::Held).
+    /// Controls that apply for as long as they are held. They are refused if they pack to more than
+    /// the 31 bytes of a [`Held`](crate::Held).
     type Held: Serialize + DeserializeOwned + Copy + Default + PartialEq + Debug;
-    /// A one-off action of a player. It must fit in a [`Command`](crate::Command).
-    type Command: Serialize + DeserializeOwned + Copy + Debug;
+    /// A one-off action of a player. It is refused if it packs to more than the 255 bytes of a
+    /// [`Command`](crate::Command).
+    type Command: Serialize + DeserializeOwned + Clone + Debug;
     /// What a step reports to views and statistics.
     type Event: Clone + Debug + PartialEq + Send;
 

@@ -30,7 +30,7 @@ pub enum MatchRecord {
         /// What they wrote.
         text: String,
     },
-    /// A pause was granted. It begins 30 frames later, unless its caller leaves.
+    /// A pause was granted. It begins about a second later, unless its caller leaves.
     PauseCall {
         /// Who asked for it.
         peer: Peer,

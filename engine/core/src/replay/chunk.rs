@@ -1,10 +1,8 @@
-//! Encodes consecutive frames of a replay. Only the inputs that the previous frame does not predict
-//! are stored. The `input` module says why this layout differs from
-//! [`InputLog`](crate::InputLog)'s.
+//! Consecutive frames of a replay, and how each version of the format holds their inputs.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ChainCheck, Command, Held, Input, MatchRecord};
+use crate::{ChainCheck, Command, Held, Input, MatchRecord, RunDecoder};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Chunk<'a> {
@@ -13,47 +11,66 @@ pub(super) struct Chunk<'a> {
     pub(super) frames: u8,
     /// The chains after the last frame.
     pub(super) check: ChainCheck,
-    /// The changes. Each is a frame offset, a head byte, and the payloads that the head's flags
-    /// announce.
+    /// A run, or in format 1 a list of changes.
     pub(super) changes: &'a [u8],
 }
 
-// The head byte of a change.
+/// Reads the frames of one chunk in order.
+#[derive(Clone)]
+pub(super) enum ChunkReader {
+    /// Format 1. A chunk continues from the inputs of the chunk before.
+    Changes {
+        frames: u8,
+        position: usize,
+    },
+    Run(Box<RunDecoder>),
+}
+
+impl ChunkReader {
+    pub(super) fn new(format: u16) -> Self {
+        match format {
+            1 => Self::Changes { frames: 0, position: 0 },
+            _ => Self::Run(Box::default()),
+        }
+    }
+
+    /// Turns the inputs of the frame before into those of the next. `None` if the chunk is malformed.
+    pub(super) fn read(
+        &mut self,
+        changes: &[u8],
+        inputs: &mut [Input],
+        records: &mut Vec<MatchRecord>,
+    ) -> Option<()> {
+        match self {
+            Self::Changes { frames, position } => {
+                let mut rest = &changes[*position..];
+                read_changes(&mut rest, *frames, inputs, records)?;
+                *position = changes.len() - rest.len();
+                *frames += 1;
+                Some(())
+            }
+            Self::Run(decoder) => decoder.read(changes, inputs, records),
+        }
+    }
+
+    /// Whether the frames that were read have used up the chunk's bytes.
+    pub(super) fn is_at_end_of(&self, changes: &[u8]) -> bool {
+        match self {
+            Self::Changes { position, .. } => *position == changes.len(),
+            Self::Run(decoder) => decoder.is_at_end_of(changes),
+        }
+    }
+}
+
+// In format 1, a change is a frame offset, a head byte, and the payloads that the head announces.
 const SEAT: u8 = 0b0000_0111;
 const ABSENT: u8 = 0b0000_1000;
 const HAS_HELD: u8 = 0b0001_0000;
 const HAS_COMMAND: u8 = 0b0010_0000;
 const RECORD: u8 = 0b1000_0000;
 
-/// Appends one frame's changes. `previous` holds the inputs of the frame before.
-pub(super) fn write_frame(
-    changes: &mut Vec<u8>,
-    offset: u8,
-    previous: &[Input],
-    inputs: &[Input],
-    records: &[MatchRecord],
-) {
-    for (seat, input) in Input::mispredicted(previous, inputs) {
-        let previous = previous[seat.index()];
-        let held = (input.held != previous.held).then_some(input.held.as_bytes());
-        let command = (!input.command.is_empty()).then_some(input.command.as_bytes());
-        let bit = |set: bool, bit: u8| if set { bit } else { 0 };
-        let flags = bit(held.is_some(), HAS_HELD) | bit(command.is_some(), HAS_COMMAND);
-        changes.extend([offset, seat.0 | bit(!input.present, ABSENT) | flags]);
-        for payload in held.into_iter().chain(command) {
-            changes.push(payload.len() as u8);
-            changes.extend_from_slice(payload);
-        }
-    }
-    for record in records {
-        changes.extend([offset, RECORD]);
-        postcard::to_io(record, &mut *changes).expect("postcard can write every field");
-    }
-}
-
-/// Turns the inputs of the frame before into those of the frame at `offset`, by taking its changes
-/// from the front of `changes`. `None` if they are malformed.
-pub(super) fn read_frame(
+/// Takes the changes of the frame at `offset` from the front of `changes`.
+fn read_changes(
     changes: &mut &[u8],
     offset: u8,
     inputs: &mut [Input],

@@ -35,8 +35,8 @@ pub(super) fn write(setup: &Setup) -> Vec<u8> {
     header
 }
 
-/// Returns the setup and the length of the header.
-pub(super) fn read(file: &[u8]) -> Result<(Setup, usize), ReplayError> {
+/// Returns the format's version, the setup and the length of the header.
+pub(super) fn read(file: &[u8]) -> Result<(u16, Setup, usize), ReplayError> {
     if file.is_empty() {
         return Err(ReplayError::Empty);
     }
@@ -69,7 +69,7 @@ pub(super) fn read(file: &[u8]) -> Result<(Setup, usize), ReplayError> {
         return Err(ReplayError::DamagedHeader("the setup is malformed".into()));
     };
     setup.check_limits().map_err(|error| ReplayError::DamagedHeader(error.to_string()))?;
-    Ok((setup, header.len() + CHECKSUM_BYTES))
+    Ok((version, setup, header.len() + CHECKSUM_BYTES))
 }
 
 const CHECKSUM_BYTES: usize = 4;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Replay;
 use super::block::{Block, CHECKSUM_BYTES};
-use super::chunk;
+use super::chunk::ChunkReader;
 use crate::{ChainCheck, Frame, Input, MatchRecord};
 
 /// Reads a replay's frames in order, without simulating them.
@@ -38,8 +38,9 @@ impl Log<'_> {
 pub(super) struct LogPosition {
     frame: Frame,
     next_block: usize,
-    /// The byte range of the current chunk's unread changes.
+    /// The byte range of the current chunk's changes.
     changes: Range<usize>,
+    reader: ChunkReader,
     frames_in_chunk: u8,
     offset: u8,
     check: ChainCheck,
@@ -53,6 +54,7 @@ impl LogPosition {
             frame: Frame(0),
             next_block: replay.size_through(Frame(0)),
             changes: 0..0,
+            reader: ChunkReader::new(replay.format()),
             frames_in_chunk: 0,
             offset: 0,
             check: ChainCheck::default(),
@@ -83,12 +85,11 @@ impl LogPosition {
             let end = self.next_block - CHECKSUM_BYTES;
             self.changes = end - chunk.changes.len()..end;
             self.frames_in_chunk = chunk.frames;
+            self.reader = ChunkReader::new(replay.format());
             self.check = chunk.check;
             self.offset = 0;
         }
-        let mut changes = &file[self.changes.clone()];
-        chunk::read_frame(&mut changes, self.offset, &mut self.inputs, &mut self.records)?;
-        self.changes.start = self.changes.end - changes.len();
+        self.reader.read(&file[self.changes.clone()], &mut self.inputs, &mut self.records)?;
         self.offset += 1;
         self.frame = frame + 1;
         let check = (self.offset == self.frames_in_chunk).then_some(self.check);

@@ -28,7 +28,7 @@ pub use seekable::SeekableReplay;
 pub use writer::ReplayWriter;
 
 /// The version of the format that this build writes, and the newest that it reads.
-pub const FORMAT_VERSION: u16 = 1;
+pub const FORMAT_VERSION: u16 = 2;
 
 /// The largest replay that is read or written.
 pub const MAX_BYTES: usize = 64 << 20;

@@ -3,7 +3,7 @@ use std::io::{self, Read};
 use serde::{Deserialize, Serialize};
 
 use super::block::{Block, BlockError};
-use super::chunk::{self, Chunk};
+use super::chunk::{Chunk, ChunkReader};
 use super::log::LogPosition;
 use super::{Certificate, FORMAT_VERSION, Log, MAX_BYTES, MAX_EPOCHS, header};
 use crate::{Checkpoint, Frame, Input, MatchRecord, Outcome, Setup};
@@ -68,6 +68,7 @@ pub enum Tail {
 #[derive(Clone)]
 pub struct Replay {
     file: Vec<u8>,
+    format: u16,
     setup: Setup,
     /// The frame and byte offset at the end of the header, and at the end of each valid chunk.
     ends: Vec<(Frame, u32)>,
@@ -95,9 +96,10 @@ impl Replay {
 
     /// Reads a replay that is already in memory.
     pub fn from_bytes(file: Vec<u8>) -> Result<Self, ReplayError> {
-        let (setup, start) = header::read(&file)?;
+        let (format, setup, start) = header::read(&file)?;
         let mut replay = Self {
             file,
+            format,
             setup,
             ends: vec![(Frame(0), start as u32)],
             scanned: start,
@@ -148,7 +150,7 @@ impl Replay {
                     self.is_signed = true;
                     continue;
                 }
-                Ok(Block::Chunk(chunk)) => match records_of(&chunk, self.setup.players.len()) {
+                Ok(Block::Chunk(chunk)) => match self.records_of(&chunk) {
                     Some(records) => {
                         self.add_chunk(chunk.frames, &records, file.len() - rest.len())?;
                         continue;
@@ -170,6 +172,21 @@ impl Replay {
         }
     }
 
+    /// A chunk's records, each with its frame's offset. `None` if the chunk is malformed.
+    fn records_of(&self, chunk: &Chunk<'_>) -> Option<Vec<(u8, MatchRecord)>> {
+        let inputs = &mut [Input::IDLE; crate::MAX_SEATS][..self.setup.players.len()];
+        let mut reader = ChunkReader::new(self.format);
+        let (mut records, mut all) = (Vec::new(), Vec::new());
+        for offset in 0..chunk.frames {
+            if reader.is_at_end_of(chunk.changes) {
+                break;
+            }
+            reader.read(chunk.changes, inputs, &mut records)?;
+            all.extend(records.drain(..).map(|record| (offset, record)));
+        }
+        (chunk.frames > 0 && reader.is_at_end_of(chunk.changes)).then_some(all)
+    }
+
     fn add_chunk(
         &mut self,
         frames: u8,
@@ -189,6 +206,11 @@ impl Replay {
             }
         }
         Ok(())
+    }
+
+    /// The version of the file's format.
+    pub fn format(&self) -> u16 {
+        self.format
     }
 
     /// The match's setup.
@@ -253,24 +275,6 @@ impl Replay {
     pub fn log(&self) -> Log<'_> {
         Log { replay: self, position: LogPosition::start(self) }
     }
-}
-
-/// A chunk's records, each with its frame's offset. `None` if the chunk is malformed.
-fn records_of(chunk: &Chunk<'_>, players: usize) -> Option<Vec<(u8, MatchRecord)>> {
-    let mut inputs = [Input::IDLE; crate::MAX_SEATS];
-    let mut changes = chunk.changes;
-    let mut records = Vec::new();
-    let mut all = Vec::new();
-    let mut next = 0;
-    while let Some(&offset) = changes.first() {
-        if !(next..chunk.frames).contains(&offset) {
-            return None;
-        }
-        chunk::read_frame(&mut changes, offset, &mut inputs[..players], &mut records)?;
-        all.extend(records.drain(..).map(|record| (offset, record)));
-        next = offset + 1;
-    }
-    (chunk.frames > 0).then_some(all)
 }
 
 fn has_only_known_seats(footer: &Footer, setup: &Setup) -> bool {

@@ -9,7 +9,7 @@ use crate::{Frame, Game, Hash, SetupError, World, hash_image};
 const FIRST_SPACING: u32 = 64;
 
 /// A generous estimate of a keyframe's memory besides its image.
-const OVERHEAD_BYTES: usize = 512;
+const OVERHEAD_BYTES: usize = 4 << 10;
 
 /// A replay that can jump to any frame, even while it grows.
 ///

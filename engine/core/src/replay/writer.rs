@@ -1,9 +1,9 @@
 use std::io::{self, Write};
 
 use super::block::{Block, MAX_BODY_BYTES};
-use super::chunk::{self, Chunk};
+use super::chunk::Chunk;
 use super::{Certificate, Footer, MAX_BYTES, Replay, Tail, header};
-use crate::{ChainCheck, Checkpoint, Frame, Input, MatchRecord, Outcome, Setup};
+use crate::{ChainCheck, Checkpoint, Frame, Input, MatchRecord, Outcome, RunEncoder, Setup};
 
 /// Records a match as it is played.
 ///
@@ -14,7 +14,8 @@ pub struct ReplayWriter<W: Write> {
     written_bytes: usize,
     frames_per_chunk: u8,
     frame: Frame,
-    previous: Vec<Input>,
+    players: usize,
+    encoder: RunEncoder,
     pending_frames: u8,
     pending_changes: Vec<u8>,
     check: ChainCheck,
@@ -29,7 +30,8 @@ impl<W: Write> ReplayWriter<W> {
             written_bytes: 0,
             frames_per_chunk: setup.tick_rate.try_into().unwrap_or(u8::MAX),
             frame: Frame(0),
-            previous: vec![Input::IDLE; setup.players.len()],
+            players: setup.players.len(),
+            encoder: RunEncoder::new(setup.players.len()),
             pending_frames: 0,
             pending_changes: Vec::new(),
             check: ChainCheck::default(),
@@ -46,13 +48,11 @@ impl<W: Write> ReplayWriter<W> {
         reached: &Checkpoint,
     ) -> io::Result<()> {
         assert_eq!(reached.frame, self.frame + 1, "frames are recorded in order");
-        assert_eq!(inputs.len(), self.previous.len(), "a frame has one input a seat");
+        assert_eq!(inputs.len(), self.players, "a frame has one input a seat");
         if reached.frame > Frame::LIMIT {
             return Err(io::Error::other(format!("a replay has at most {} frames", Frame::LIMIT)));
         }
-        let offset = self.pending_frames;
-        chunk::write_frame(&mut self.pending_changes, offset, &self.previous, inputs, records);
-        self.previous.copy_from_slice(inputs);
+        self.encoder.push(&mut self.pending_changes, inputs.iter(), records);
         self.frame = reached.frame;
         self.check = reached.chains.check();
         self.pending_frames += 1;
@@ -72,6 +72,7 @@ impl<W: Write> ReplayWriter<W> {
         let chunk = Chunk { frames, check: self.check, changes: &self.pending_changes };
         let bytes = Block::Chunk(chunk).to_bytes();
         self.pending_changes.clear();
+        self.encoder = RunEncoder::new(self.players);
         self.write(&bytes.ok_or_else(|| io::Error::other("a frame has over 32 KiB of records"))?)
     }
 

@@ -1,8 +1,11 @@
 //! Prediction and rollback: a world that runs ahead of its confirmed inputs.
 
-mod event_filter;
+mod events;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod window;
 
-pub use timeline::{PREDICTION_WINDOW, Timeline};
+pub use events::{EventStatus, EventUpdate};
+pub use timeline::Timeline;
+pub use window::{MAX_PREDICTION_WINDOW, prediction_window};

@@ -27,6 +27,8 @@ fn the_end_counts_only_once_it_is_confirmed() {
     assert_eq!((timeline.head(), timeline.world().parts()[0].sums[0]), (Frame(2), 2));
 }
 
+const WINDOW: u32 = prediction_window::<SplitTally>();
+
 /// For each frame and seat: the input, and the number of frames by which it arrives late.
 type LateInputs = Vec<[(Input, u32); 3]>;
 
@@ -37,7 +39,7 @@ fn late_inputs() -> impl Strategy<Value = LateInputs> {
         1 => (1_u8..4).prop_map(|held| Input { held: Held::pack(&held).unwrap(), ..Input::IDLE }),
         1 => Just(Input::ABSENT),
     ];
-    prop::collection::vec(prop::array::uniform3((input, 0..PREDICTION_WINDOW)), 1..150)
+    prop::collection::vec(prop::array::uniform3((input, 0..WINDOW)), 1..150)
 }
 
 fn rolling_back_equals_playing_straight<const SPLIT: bool>(log: &LateInputs) {
@@ -47,7 +49,7 @@ fn rolling_back_equals_playing_straight<const SPLIT: bool>(log: &LateInputs) {
     let known = |frame: u32, now: u32| {
         log[frame as usize].map(|(input, delay)| (frame + delay <= now).then_some(input))
     };
-    for now in 0..log.len() as u32 + PREDICTION_WINDOW {
+    for now in 0..log.len() as u32 + WINDOW {
         for frame in timeline.confirmed().frame.0..timeline.head().0 {
             timeline.amend(Frame(frame), &known(frame, now).map(Option::unwrap_or_default));
         }
@@ -97,19 +99,48 @@ proptest! {
     }
 }
 
+fn updates<G: Game>(timeline: &mut Timeline<G>) -> Vec<(u32, G::Event, EventStatus)> {
+    timeline.take_events().map(|it| (it.frame.0, it.event, it.status)).collect()
+}
+
 #[test]
-fn a_rollback_emits_the_late_commands_event_and_repeats_no_other() {
+fn a_rollback_cancels_and_predicts_only_the_events_that_it_changes() {
+    use EventStatus::*;
     let mut timeline = Timeline::<SharedTally>::new(&SharedTally::setup(3, 100)).unwrap();
-    let (start, image) = (*timeline.confirmed(), timeline.world().image());
     timeline.listen();
-    let [five, six, seven] = [5_u32, 6, 7].map(|amount| Input::command(&amount));
-    timeline.advance(&[five, Input::IDLE, Input::IDLE]);
-    timeline.advance(&[six, Input::IDLE, Input::IDLE]);
-    timeline.amend(Frame(0), &[five, Input::IDLE, seven]);
-    timeline.advance(&IDLE);
-    let expected = [(Frame(0), (Seat(0), 5)), (Frame(1), (Seat(0), 6)), (Frame(0), (Seat(2), 7))];
-    assert_eq!(timeline.take_events().collect::<Vec<_>>(), expected);
-    timeline.restore(&start, &image).unwrap();
-    timeline.advance(&[five, Input::IDLE, seven]);
-    assert_eq!(timeline.take_events().count(), 0);
+    timeline.advance(&commands([5, 4, 0]));
+    timeline.advance(&commands([6, 0, 0]));
+    assert_eq!(updates(&mut timeline).len(), 3);
+    timeline.amend(Frame(0), &commands([5, 0, 7]));
+    timeline.confirm(&[]);
+    assert_eq!(
+        updates(&mut timeline),
+        [(0, (Seat(1), 4), Cancelled), (0, (Seat(2), 7), Predicted)]
+    );
+    timeline.confirm_events(Frame(1));
+    assert_eq!(
+        updates(&mut timeline),
+        [(0, (Seat(0), 5), Confirmed), (0, (Seat(2), 7), Confirmed)]
+    );
+
+    timeline.rewind_to_confirmed();
+    timeline.advance(&commands([6, 0, 0]));
+    assert_eq!(updates(&mut timeline), []);
+    timeline.rewind_to_confirmed();
+    timeline.cancel_events_from(Frame(1));
+    assert_eq!(updates(&mut timeline), [(1, (Seat(0), 6), Cancelled)]);
+}
+
+#[test]
+fn a_jump_to_a_fetched_state_cancels_the_events_before_it() {
+    let setup = SharedTally::setup(3, 100);
+    let mut elsewhere = Simulation::<SharedTally>::new(&setup).unwrap();
+    let reached = *elsewhere.step(&IDLE, &[]);
+    let mut timeline = Timeline::<SharedTally>::new(&setup).unwrap();
+    timeline.listen();
+    timeline.advance(&commands([5, 0, 0]));
+    timeline.restore(&reached, &elsewhere.world().image()).unwrap();
+    timeline.confirm_events(reached.frame);
+    let statuses: Vec<_> = timeline.take_events().map(|update| update.status).collect();
+    assert_eq!(statuses, [EventStatus::Predicted, EventStatus::Cancelled]);
 }

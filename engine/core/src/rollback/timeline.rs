@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::event_filter::EventFilter;
+use super::events::EventTracker;
+use super::{EventStatus, EventUpdate, prediction_window};
 use crate::game::Envelope;
 use crate::hash::FrameHasher;
 use crate::inspect::PlantedFaults;
@@ -12,13 +13,7 @@ use crate::{
     Seat, Setup, SetupError, World,
 };
 
-/// The most frames that a peer may simulate beyond the last confirmed one.
-pub const PREDICTION_WINDOW: u32 = 24;
-
-/// One more than the window, for the confirmed frame itself.
-const SLOTS: usize = PREDICTION_WINDOW as usize + 1;
-
-/// A [`World`] that can roll back its last [`PREDICTION_WINDOW`] frames.
+/// A [`World`] that can roll back the frames of its [`prediction_window`].
 ///
 /// The calling order:
 ///
@@ -27,7 +22,8 @@ const SLOTS: usize = PREDICTION_WINDOW as usize + 1;
 ///    amended parts again, and only those.
 /// 3. [`confirm`](Self::confirm) each frame whose inputs are now certain. This is when it is hashed.
 ///
-/// None of these three allocates.
+/// None of these three allocates. A caller that [listens](Self::listen) to events also calls
+/// [`confirm_events`](Self::confirm_events) for the frames that it will never take back.
 pub struct Timeline<G: Game> {
     world: World<G>,
     hasher: FrameHasher,
@@ -37,7 +33,7 @@ pub struct Timeline<G: Game> {
     /// For each part, the first frame whose inputs have changed since it was simulated.
     amended: Vec<Option<Frame>>,
     resimulated_parts: u64,
-    event_filter: Option<EventFilter<G::Event>>,
+    events: Option<EventTracker<G::Event>>,
     faults: PlantedFaults,
 }
 
@@ -48,14 +44,15 @@ struct Slot<G: Game> {
     is_over: bool,
     is_out: [bool; MAX_SEATS],
     inputs: Vec<Input>,
-    /// The seats whose inputs have changed since this frame was last simulated.
-    is_amended: [bool; MAX_SEATS],
     /// The messages that arrive in this frame. They were sent in confirmed frames, so no amendment
     /// changes them.
     mail: Vec<Envelope<G::Message>>,
 }
 
 impl<G: Game> Timeline<G> {
+    /// One more than the window, for the confirmed frame itself.
+    const SLOTS: usize = prediction_window::<G>() as usize + 1;
+
     /// The match at frame 0, which is confirmed.
     pub fn new(setup: &Setup) -> Result<Self, SetupError> {
         let world = World::<G>::new(setup)?;
@@ -67,18 +64,18 @@ impl<G: Game> Timeline<G> {
                 .collect(),
             crashes: vec![None; parts],
             is_over: false,
-            is_amended: [false; MAX_SEATS],
+
             is_out: [false; MAX_SEATS],
             inputs: vec![Input::IDLE; world.players()],
             mail: Vec::with_capacity(G::MESSAGES_PER_STEP * parts),
         };
         let mut timeline = Self {
-            slots: (0..SLOTS).map(slot).collect(),
+            slots: (0..Self::SLOTS).map(slot).collect(),
             hasher: FrameHasher::start(setup, &world),
             image: Vec::with_capacity(FrameHasher::buffer_capacity(&world)),
             amended: vec![None; parts],
             resimulated_parts: 0,
-            event_filter: None,
+            events: None,
             faults: PlantedFaults::default(),
             world,
         };
@@ -96,13 +93,33 @@ impl<G: Game> Timeline<G> {
     /// allocate.
     pub fn listen(&mut self) {
         self.world.listen();
-        self.event_filter.get_or_insert(EventFilter::new(self.world.frame()));
+        self.events.get_or_insert(EventTracker::new(self.world.frame()));
     }
 
-    /// The events since the last call, each with the frame of its step. A rollback repeats none, and
-    /// adds those that the late input itself caused.
-    pub fn take_events(&mut self) -> impl Iterator<Item = (Frame, G::Event)> {
-        self.event_filter.iter_mut().flat_map(EventFilter::take)
+    /// What has become of events since the last call.
+    pub fn take_events(&mut self) -> impl Iterator<Item = EventUpdate<G::Event>> {
+        self.events.iter_mut().flat_map(EventTracker::take)
+    }
+
+    /// Confirms the events that led up to a confirmed frame. The match must never be
+    /// [restored](Self::restore) to an earlier one.
+    pub fn confirm_events(&mut self, frame: Frame) {
+        if let Some(events) = &mut self.events {
+            events.settle_before(frame, EventStatus::Confirmed);
+        }
+    }
+
+    /// Cancels the predicted events from a frame on, for when play does not go on from there. Going
+    /// back to a frame keeps them, so that simulating it again tells none twice.
+    pub fn cancel_events_from(&mut self, frame: Frame) {
+        if let Some(events) = &mut self.events {
+            events.cancel_from(frame);
+        }
+    }
+
+    /// The inputs of the step that led to the head.
+    pub fn last_inputs(&self) -> &[Input] {
+        &self.slots[(self.head().0 as usize + Self::SLOTS - 1) % Self::SLOTS].inputs
     }
 
     /// The newest frame.
@@ -117,13 +134,13 @@ impl<G: Game> Timeline<G> {
 
     /// Whether the game has ended at the last confirmed frame.
     pub fn is_over(&self) -> bool {
-        let slot = &self.slots[slot_of(self.confirmed().frame)];
+        let slot = &self.slots[Self::slot_of(self.confirmed().frame)];
         slot.is_over || slot.has_crashed()
     }
 
     /// Whether a seat's player is out of the match at the last confirmed frame.
     pub fn is_out(&self, seat: Seat) -> bool {
-        self.slots[slot_of(self.confirmed().frame)].is_out[seat.index()]
+        self.slots[Self::slot_of(self.confirmed().frame)].is_out[seat.index()]
     }
 
     /// The number of part steps that rollbacks have repeated so far.
@@ -138,22 +155,24 @@ impl<G: Game> Timeline<G> {
             (self.confirmed().frame..self.head()).contains(&frame),
             "frame {frame} is not open"
         );
-        &self.slots[slot_of(frame)].inputs
+        &self.slots[Self::slot_of(frame)].inputs
     }
 
-    /// Simulates the next frame. The head must be fewer than [`PREDICTION_WINDOW`] frames ahead of
+    /// Simulates the next frame. The head must be less than the [`prediction_window`] ahead of
     /// the last confirmed frame.
     pub fn advance(&mut self, inputs: &[Input]) {
-        assert!(self.head() - self.confirmed().frame < PREDICTION_WINDOW, "the window is full");
+        assert!(
+            self.head() - self.confirmed().frame < prediction_window::<G>(),
+            "the window is full"
+        );
         self.settle();
-        let slot = &mut self.slots[slot_of(self.world.frame())];
-        slot.inputs.copy_from_slice(inputs);
-        slot.is_amended.fill(false);
-        let frame = self.world.frame();
-        self.world.step_into_inbox(inputs, &mut slot.mail);
-        if let Some(event_filter) = &mut self.event_filter {
-            event_filter.on_advance(frame, self.world.take_events());
-        }
+        let slot = &mut self.slots[Self::slot_of(self.world.frame())];
+        slot.inputs.iter_mut().zip(inputs).for_each(|(kept, input)| kept.set(input));
+        self.world.step_into_inbox(inputs, &mut slot.mail, |world, part| {
+            if let Some(events) = &mut self.events {
+                events.on_step(world.frame(), part, world.take_events());
+            }
+        });
         self.world.part_ids().for_each(|part| self.end_step(part, self.head()));
     }
 
@@ -163,13 +182,14 @@ impl<G: Game> Timeline<G> {
         if self.inputs(frame) == inputs {
             return false;
         }
-        let Slot { inputs: guesses, is_amended, .. } = &mut self.slots[slot_of(frame)];
-        for seat in Seat::all(inputs.len()).filter(|s| guesses[s.index()] != inputs[s.index()]) {
-            is_amended[seat.index()] = true;
-            let first = &mut self.amended[self.world.game().part_of(seat).index()];
-            *first = Some(first.map_or(frame, |first| first.min(frame)));
+        let guesses = &mut self.slots[Self::slot_of(frame)].inputs;
+        for ((seat, input), guess) in Seat::all(inputs.len()).zip(inputs).zip(guesses) {
+            if guess != input {
+                guess.set(input);
+                let first = &mut self.amended[self.world.game().part_of(seat).index()];
+                *first = Some(first.map_or(frame, |first| first.min(frame)));
+            }
         }
-        guesses.copy_from_slice(inputs);
         true
     }
 
@@ -179,14 +199,10 @@ impl<G: Game> Timeline<G> {
             let Some(first) = self.amended[part.index()].take() else { continue };
             self.load(part, first);
             for frame in (first.0..self.head().0).map(Frame) {
-                let Slot { inputs, mail, is_amended, .. } = &mut self.slots[slot_of(frame)];
+                let Slot { inputs, mail, .. } = &self.slots[Self::slot_of(frame)];
                 self.world.step_part(part, frame, inputs, mail);
-                let seats = self.world.seats_of(part).iter();
-                let was_amended = seats
-                    .fold(false, |any, seat| std::mem::take(&mut is_amended[seat.index()]) | any);
-                if let Some(event_filter) = &mut self.event_filter {
-                    event_filter
-                        .on_correction(frame, self.world.take_events().filter(|_| was_amended));
+                if let Some(events) = &mut self.events {
+                    events.on_step(frame, part, self.world.take_events());
                 }
                 self.end_step(part, frame + 1);
                 self.resimulated_parts += 1;
@@ -212,7 +228,7 @@ impl<G: Game> Timeline<G> {
         let frame = self.confirmed().frame;
         assert!(frame < self.head(), "frame {frame} has not been simulated");
         self.settle();
-        let [from, to] = [frame, frame + 1].map(|frame| &self.slots[slot_of(frame)]);
+        let [from, to] = [frame, frame + 1].map(|frame| &self.slots[Self::slot_of(frame)]);
         let has_changed = from.snapshots != to.snapshots || from.has_crashed() != to.has_crashed();
         if has_changed || needs_image {
             image.clear();
@@ -223,7 +239,7 @@ impl<G: Game> Timeline<G> {
         // many buffers are in use as there are unconfirmed frames, and they stay in the CPU's
         // cache.
         if let Ok([free, next]) =
-            self.slots.get_disjoint_mut([frame, self.world.frame() + 1].map(slot_of))
+            self.slots.get_disjoint_mut([frame, self.world.frame() + 1].map(Self::slot_of))
         {
             std::mem::swap(&mut free.snapshots, &mut next.snapshots);
         }
@@ -237,16 +253,20 @@ impl<G: Game> Timeline<G> {
     }
 
     /// Jumps to any frame, earlier or later, which becomes both the head and the last confirmed
-    /// frame. The image is checked against its hash. If it is refused, nothing changes.
+    /// frame. The image is checked against its hash. If it is refused, nothing changes. The
+    /// events before it that are not confirmed are cancelled, since other inputs may have led there.
     pub fn restore(&mut self, checkpoint: &Checkpoint, image: &[u8]) -> Result<(), ImageError> {
         // The check runs on a copy, so that this world keeps its caches.
         self.world.at(checkpoint, image)?;
         self.restore_unchecked(checkpoint, image);
+        if let Some(events) = &mut self.events {
+            events.settle_before(checkpoint.frame, EventStatus::Cancelled);
+        }
         Ok(())
     }
 
-    /// Like [`restore`](Self::restore), but without any check. The image must be one that this
-    /// match has produced.
+    /// Like [`restore`](Self::restore), but for an image that this timeline has produced. Nothing
+    /// is checked, and no event is cancelled.
     #[doc(hidden)]
     pub fn restore_unchecked(&mut self, checkpoint: &Checkpoint, image: &[u8]) {
         self.hasher.restore(*checkpoint);
@@ -276,13 +296,17 @@ impl<G: Game> Timeline<G> {
         self.faults.remove_through(wrong);
     }
 
+    fn slot_of(frame: Frame) -> usize {
+        frame.0 as usize % Self::SLOTS
+    }
+
     fn end_step(&mut self, part: PartId, reached: Frame) {
         self.faults.apply(&mut self.world, part, reached);
         self.save(part, reached);
     }
 
     fn save(&mut self, part: PartId, frame: Frame) {
-        let slot = &mut self.slots[slot_of(frame)];
+        let slot = &mut self.slots[Self::slot_of(frame)];
         let snapshot = &mut slot.snapshots[part.index()];
         snapshot.clear();
         self.world.pack_part(part, snapshot);
@@ -296,9 +320,9 @@ impl<G: Game> Timeline<G> {
     }
 
     fn load(&mut self, part: PartId, frame: Frame) {
-        let snapshot = &self.slots[slot_of(frame)].snapshots[part.index()];
+        let snapshot = &self.slots[Self::slot_of(frame)].snapshots[part.index()];
         self.world.unpack_part(part, &mut snapshot.as_slice()).expect("the engine packed it");
-        self.world.set_crash(part, self.slots[slot_of(frame)].crashes[part.index()].clone());
+        self.world.set_crash(part, self.slots[Self::slot_of(frame)].crashes[part.index()].clone());
     }
 }
 
@@ -311,8 +335,4 @@ impl<G: Game> Slot<G> {
         self.snapshots.iter().for_each(|snapshot| image.extend_from_slice(snapshot));
         image.extend(self.has_crashed().then_some(crash::MARK));
     }
-}
-
-fn slot_of(frame: Frame) -> usize {
-    frame.0 as usize % SLOTS
 }

@@ -164,15 +164,17 @@ impl<G: Game> World<G> {
     /// Advances one frame. A panic in the game's step ends the match with a [`crash`](Self::crash).
     pub fn step_or_crash(&mut self, inputs: &[Input]) {
         let mut mail = std::mem::take(&mut self.mail);
-        self.step_into_inbox(inputs, &mut mail);
+        self.step_into_inbox(inputs, &mut mail, |_, _| ());
         self.mail = mail;
     }
 
-    /// Advances one frame, and leaves the messages that it delivered in `mail`.
+    /// Advances one frame, and leaves the messages that it delivered in `mail`. `after_part` runs
+    /// after each part's step.
     pub(crate) fn step_into_inbox(
         &mut self,
         inputs: &[Input],
         mail: &mut Vec<Envelope<G::Message>>,
+        mut after_part: impl FnMut(&mut Self, PartId),
     ) {
         assert_eq!(inputs.len(), self.players, "a step takes one input a seat");
         mail.clear();
@@ -184,6 +186,7 @@ impl<G: Game> World<G> {
         }
         for part in self.part_ids() {
             self.step_part(part, self.frame, inputs, mail);
+            after_part(self, part);
         }
         self.frame = self.frame + 1;
     }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use gemlock_core::Seat;
 
 use super::mirror::{self, ConnectionStatus};
-use super::packed::Packed;
+use super::token::Token;
 
 pub(super) struct Endpoint {
     /// In the order of their seats, as ggrs expects.
@@ -18,15 +18,15 @@ pub(super) struct Endpoint {
 struct Remote {
     seat: Seat,
     /// The inputs that have not been delivered. They span at most two prediction windows.
-    pending: VecDeque<Packed>,
-    last_delivered: Packed,
+    pending: VecDeque<Token>,
+    last_delivered: Token,
 }
 
 impl Endpoint {
     /// `None` without seats.
     pub(super) fn new(seats: &[Seat]) -> Option<Self> {
         let remote =
-            |&seat| Remote { seat, pending: VecDeque::new(), last_delivered: Packed::default() };
+            |&seat| Remote { seat, pending: VecDeque::new(), last_delivered: Token::default() };
         let remotes = seats.iter().map(remote).collect();
         (!seats.is_empty()).then_some(Self { remotes, delivered: 0, deltas: Vec::new() })
     }
@@ -41,7 +41,7 @@ impl Endpoint {
     }
 
     /// A seat's undelivered inputs, if the seat belongs to this endpoint.
-    pub(super) fn queue_of(&mut self, seat: Seat) -> Option<&mut VecDeque<Packed>> {
+    pub(super) fn queue_of(&mut self, seat: Seat) -> Option<&mut VecDeque<Token>> {
         self.remotes.iter_mut().find(|remote| remote.seat == seat).map(|remote| &mut remote.pending)
     }
 
@@ -51,7 +51,7 @@ impl Endpoint {
         let frames = frames.filter(|&frames| frames > 0)?;
         self.deltas.clear();
         for _ in 0..frames {
-            self.deltas.extend(((Packed::BYTES * self.remotes.len()) as u16).to_le_bytes());
+            self.deltas.extend(((Token::BYTES * self.remotes.len()) as u16).to_le_bytes());
             for remote in &mut self.remotes {
                 let input = remote.pending.pop_front()?;
                 input.write_delta(remote.last_delivered, &mut self.deltas);

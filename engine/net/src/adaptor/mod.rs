@@ -6,18 +6,18 @@
 
 mod endpoint;
 mod mirror;
-mod packed;
+mod token;
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use gemlock_core::{Frame, Input, MAX_SEATS, PREDICTION_WINDOW, Seat};
+use gemlock_core::{Frame, Input, MAX_SEATS, Seat};
 use ggrs::{GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState};
 
 use self::endpoint::Endpoint;
 use self::mirror::{Body, Message};
-use self::packed::{NeverRepeatCommand, Packed};
+use self::token::{KnownInputs, NeverRepeatCommand, Token};
 
 /// ggrs's timeouts must never fire: peers that disconnect on their own clocks part ways.
 const NEVER: Duration = Duration::from_secs(365 * 24 * 60 * 60);
@@ -25,7 +25,7 @@ const NEVER: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 struct Config;
 
 impl ggrs::Config for Config {
-    type Input = Packed;
+    type Input = Token;
     type InputPredictor = NeverRepeatCommand;
     /// Snapshots are the timeline's, so ggrs saves only a token.
     type State = ggrs::Frame;
@@ -43,10 +43,17 @@ pub(crate) struct Adaptor {
     /// The frame that is ggrs's frame 0.
     start: Frame,
     endpoints: Vec<Endpoint>,
+    /// For each seat, its inputs from `first_open` on.
+    known: Vec<KnownInputs>,
     /// The inputs that ggrs last gave for each frame from `first_open` to its head.
-    open: VecDeque<[Input; MAX_SEATS]>,
+    open: VecDeque<OpenFrame>,
     first_open: Frame,
     scratch: Vec<u8>,
+}
+
+struct OpenFrame {
+    tokens: [Token; MAX_SEATS],
+    inputs: [Input; MAX_SEATS],
 }
 
 impl Adaptor {
@@ -56,7 +63,7 @@ impl Adaptor {
     /// most of ggrs's work is per endpoint.
     pub(crate) fn new(
         start: Frame,
-        players: usize,
+        (players, window): (usize, u32),
         is_local: impl Fn(Seat) -> bool,
         is_in_our_part: impl Fn(Seat) -> bool,
     ) -> Self {
@@ -69,8 +76,8 @@ impl Adaptor {
         let groups = near.chunks(1).chain([&far[..]]);
         let endpoints: Vec<_> = groups.filter_map(Endpoint::new).collect();
         let socket = Socket::default();
-        let mut session =
-            connect(&locals, handles, &endpoints, socket.clone()).expect("the setup was checked");
+        let mut session = connect(&locals, handles, window, &endpoints, socket.clone())
+            .expect("the setup was checked");
         while session.current_state() != SessionState::Running {
             session.poll_remote_clients();
         }
@@ -83,6 +90,7 @@ impl Adaptor {
             handles,
             start,
             endpoints,
+            known: (0..players).map(|_| KnownInputs::starting_at(start)).collect(),
             open: VecDeque::new(),
             first_open: start,
             scratch: Vec::new(),
@@ -101,47 +109,66 @@ impl Adaptor {
 
     /// ggrs's latest inputs for a frame before the head that has not been released.
     pub(crate) fn inputs(&self, frame: Frame) -> &[Input] {
-        &self.open[(frame - self.first_open) as usize][..self.players]
+        &self.open[(frame - self.first_open) as usize].inputs[..self.players]
     }
 
     /// Forgets the oldest frame, and returns its inputs.
     pub(crate) fn release(&mut self) -> [Input; MAX_SEATS] {
         self.first_open = self.first_open + 1;
-        self.open.pop_front().expect("the frame is before the head")
+        self.known.iter_mut().for_each(KnownInputs::release);
+        self.open.pop_front().expect("the frame is before the head").inputs
     }
 
-    /// Takes a remote seat's next input. The caller keeps it within a window of the local ones.
-    pub(crate) fn push_remote(&mut self, seat: Seat, input: Input) {
-        let queue = self.endpoints.iter_mut().find_map(|endpoint| endpoint.queue_of(seat));
-        queue.expect("the seat is remote").push_back(Packed::new(input));
+    /// The first frame for which a seat's input has not been [pushed](Self::push).
+    pub(crate) fn end_of(&self, seat: Seat) -> Frame {
+        self.known[seat.index()].end()
     }
 
-    /// Offers the local seats' inputs for the head, which moves on unless the window is full. Then
-    /// the same must be offered again. Returns the frame that ggrs rolled back to, if it did.
-    pub(crate) fn advance(&mut self, by_seat: &[Input]) -> Option<Frame> {
-        self.deliver_remote_inputs();
-        for &handle in &self.locals {
-            let input = Packed::new(by_seat.get(handle).copied().unwrap_or_default());
-            self.session.add_local_input(handle, input).expect("it is local");
+    /// Takes a seat's next input. The caller pushes none beyond the head.
+    pub(crate) fn push(&mut self, seat: Seat, input: &Input) {
+        let token = self.known[seat.index()].push(input);
+        if let Some(queue) = self.endpoints.iter_mut().find_map(|it| it.queue_of(seat)) {
+            queue.push_back(token);
         }
-        let mut loaded = None;
+    }
+
+    /// Moves the head on, unless the window is full. The local seats' inputs for it must have been
+    /// pushed. Returns the frame that ggrs rolled back to, if it did.
+    pub(crate) fn advance(&mut self) -> Option<Frame> {
+        self.deliver_remote_inputs();
+        let (mut next, mut loaded) = (self.head(), None);
+        for &handle in &self.locals {
+            let token = self.known.get(handle).map(|known| known.token_at(next));
+            self.session.add_local_input(handle, token.unwrap_or_default()).expect("it is local");
+        }
         for request in self.session.advance_frame().expect("the session runs and has its input") {
             match request {
                 GgrsRequest::SaveGameState { cell, frame } => cell.save(frame, Some(frame), None),
                 GgrsRequest::LoadGameState { frame, .. } => {
-                    let frame = self.start + frame.cast_unsigned();
-                    assert!(frame >= self.first_open, "ggrs reopened the confirmed frame {frame}");
-                    self.open.truncate((frame - self.first_open) as usize);
-                    loaded = Some(frame);
+                    next = self.start + frame.cast_unsigned();
+                    assert!(next >= self.first_open, "ggrs reopened the confirmed frame {next}");
+                    loaded = Some(next);
                 }
                 GgrsRequest::AdvanceFrame { inputs } => {
-                    let mut frame = [Input::IDLE; MAX_SEATS];
-                    frame.iter_mut().zip(inputs).for_each(|(to, (from, _))| *to = from.unpack());
-                    self.open.push_back(frame);
+                    self.set_inputs(next, inputs.into_iter().map(|(token, _)| token));
+                    next = next + 1;
                 }
             }
         }
         loaded
+    }
+
+    fn set_inputs(&mut self, frame: Frame, tokens: impl Iterator<Item = Token>) {
+        let index = (frame - self.first_open) as usize;
+        if index == self.open.len() {
+            self.open.push_back(OpenFrame { tokens: Default::default(), inputs: [Input::IDLE; _] });
+        }
+        let open = &mut self.open[index];
+        for (seat, (known, token)) in self.known.iter().zip(tokens).enumerate() {
+            if std::mem::replace(&mut open.tokens[seat], token) != token {
+                known.resolve(token, frame, &mut open.inputs[seat]);
+            }
+        }
     }
 
     /// Each message also acknowledges all local inputs. ggrs gives up on an endpoint after 128
@@ -161,12 +188,13 @@ impl Adaptor {
 fn connect(
     locals: &[usize],
     handles: usize,
+    window: u32,
     endpoints: &[Endpoint],
     socket: Socket,
 ) -> Result<P2PSession<Config>, ggrs::GgrsError> {
     let mut builder = SessionBuilder::new()
         .with_num_players(handles)?
-        .with_max_prediction_window(PREDICTION_WINDOW as usize)
+        .with_max_prediction_window(window as usize)
         .with_disconnect_timeout(NEVER)
         .with_disconnect_notify_delay(NEVER);
     for &handle in locals {
@@ -221,17 +249,23 @@ mod tests {
 
     use super::*;
 
+    /// Gives a local seat an idle input, and advances.
+    fn advance(adaptor: &mut Adaptor, local: u8) -> Option<Frame> {
+        adaptor.push(Seat(local), &Input::IDLE);
+        adaptor.advance()
+    }
+
     #[test]
     fn a_late_command_rolls_back_to_its_frame_and_is_not_predicted_again() {
-        let mut adaptor = Adaptor::new(Frame(0), 2, |seat| seat == Seat(0), |_| true);
+        let mut adaptor = Adaptor::new(Frame(0), (2, 24), |seat| seat == Seat(0), |_| true);
         for _ in 0..5 {
-            assert_eq!(adaptor.advance(&[]), None);
+            assert_eq!(advance(&mut adaptor, 0), None);
         }
         let holding = Input { held: Held::pack(&3_u8).unwrap(), ..Input::IDLE };
         let click = Input { held: holding.held, ..Input::command(&9_u8) };
-        adaptor.push_remote(Seat(1), Input::IDLE);
-        adaptor.push_remote(Seat(1), click);
-        assert_eq!(adaptor.advance(&[]), Some(Frame(1)));
+        adaptor.push(Seat(1), &Input::IDLE);
+        adaptor.push(Seat(1), &click);
+        assert_eq!(advance(&mut adaptor, 0), Some(Frame(1)));
         assert_eq!((adaptor.certain(), adaptor.head()), (Frame(2), Frame(6)));
         let remote: Vec<_> = (0..6).map(|frame| adaptor.inputs(Frame(frame))[1]).collect();
         assert_eq!(remote, [Input::IDLE, click, holding, holding, holding, holding]);
@@ -239,25 +273,26 @@ mod tests {
 
     #[test]
     fn a_near_seat_counts_at_once_and_far_seats_wait_for_each_other() {
-        let mut adaptor = Adaptor::new(Frame(0), 4, |seat| seat == Seat(1), |seat| seat == Seat(2));
-        adaptor.advance(&[]);
+        let mut adaptor =
+            Adaptor::new(Frame(0), (4, 24), |seat| seat == Seat(1), |seat| seat == Seat(2));
+        advance(&mut adaptor, 1);
         let [a, b, c] = [1_u8, 2, 3].map(|command| Input::command(&command));
-        adaptor.push_remote(Seat(3), c);
-        adaptor.push_remote(Seat(2), b);
-        assert_eq!(adaptor.advance(&[]), Some(Frame(0)));
+        adaptor.push(Seat(3), &c);
+        adaptor.push(Seat(2), &b);
+        assert_eq!(advance(&mut adaptor, 1), Some(Frame(0)));
         assert_eq!(adaptor.inputs(Frame(0)), [Input::IDLE, Input::IDLE, b, Input::IDLE]);
-        adaptor.push_remote(Seat(0), a);
-        assert_eq!(adaptor.advance(&[]), Some(Frame(0)));
+        adaptor.push(Seat(0), &a);
+        assert_eq!(advance(&mut adaptor, 1), Some(Frame(0)));
         assert_eq!(adaptor.inputs(Frame(0)), [a, Input::IDLE, b, c]);
         assert_eq!(adaptor.certain(), Frame(1));
     }
 
     #[test]
     fn the_head_stops_at_the_window() {
-        let mut adaptor = Adaptor::new(Frame(100), 3, |_| false, |_| true);
+        let mut adaptor = Adaptor::new(Frame(100), (3, 60), |_| false, |_| true);
         for _ in 0..500 {
-            adaptor.advance(&[]);
+            adaptor.advance();
         }
-        assert_eq!((adaptor.certain(), adaptor.head()), (Frame(100), Frame(124)));
+        assert_eq!((adaptor.certain(), adaptor.head()), (Frame(100), Frame(160)));
     }
 }

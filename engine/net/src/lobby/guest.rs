@@ -5,6 +5,7 @@ use std::time::Duration;
 use gemlock_core::{Game, Key, MAX_PEERS};
 
 use super::message::Hello;
+use super::plan::MAX_PREFIX_BYTES;
 use super::{
     Contact, Event, Failure, Lobby, LocalMember, Message, OrderError, Plan, Refusal, Stage, Table,
     Terms, allowance,
@@ -12,6 +13,10 @@ use super::{
 
 /// A join attempt fails after this long without a response.
 const JOIN_TIMEOUT: Duration = Duration::from_secs(8);
+
+/// The inputs of a resumed match may take this long for each byte on top of that. It allows for a
+/// host that sends them to seven guests at once over 2 Mbit/s.
+const TIME_PER_BYTE: Duration = Duration::from_micros(28);
 
 /// After one member reports that the match is over, the others have this long to let us rejoin.
 const MATCH_OVER_GRACE: Duration = Duration::from_secs(2);
@@ -23,11 +28,17 @@ pub(super) struct JoinAttempt {
     deadline: Duration,
     retry_at: Option<Duration>,
     was_reported_over: bool,
+    is_extended: bool,
 }
 
 impl JoinAttempt {
     pub(super) fn new(now: Duration) -> Self {
-        Self { deadline: now + JOIN_TIMEOUT, retry_at: None, was_reported_over: false }
+        Self {
+            deadline: now + JOIN_TIMEOUT,
+            retry_at: None,
+            was_reported_over: false,
+            is_extended: false,
+        }
     }
 }
 
@@ -43,6 +54,11 @@ impl Lobby {
         lobby.contacts.extend(contacts);
         lobby.plans = allowance::PLANS.doubled();
         Ok(lobby)
+    }
+
+    /// Spares the members of a resumed match from sending its inputs to a player who has them.
+    pub fn remember(&mut self, terms: &Terms) {
+        self.remembered = terms.prefix.clone().map(|prefix| (terms.setup.match_id, prefix));
     }
 
     pub(super) fn restart_join(&mut self) {
@@ -62,6 +78,7 @@ impl Lobby {
             contact: self.own_contact(),
             incarnation: self.incarnation(),
             finished: self.terms.as_ref().map(|terms| terms.setup.match_id),
+            remembered: self.remembered.as_ref().map(|(match_id, _)| *match_id),
         };
         self.send(key, &Message::Hello(hello));
     }
@@ -104,6 +121,10 @@ impl Lobby {
             Message::Resume { terms, contacts } if is_known => {
                 self.on_resume(from, *terms, contacts)
             }
+            Message::Coming { bytes } if is_known && !self.join_attempt.is_extended => {
+                self.join_attempt.is_extended = true;
+                self.join_attempt.deadline += TIME_PER_BYTE * bytes.min(MAX_PREFIX_BYTES as u32);
+            }
             Message::Refused(Refusal::Over) if is_known => {
                 self.join_attempt.was_reported_over = true;
                 self.join_attempt.deadline =
@@ -126,7 +147,12 @@ impl Lobby {
         }
     }
 
-    fn on_resume(&mut self, from: Key, terms: Terms, contacts: Vec<(Key, Contact)>) {
+    fn on_resume(&mut self, from: Key, mut terms: Terms, contacts: Vec<(Key, Contact)>) {
+        if let Some((_, prefix)) =
+            self.remembered.as_ref().filter(|it| it.0 == terms.setup.match_id)
+        {
+            terms.prefix = Some(prefix.clone());
+        }
         let has = |key| terms.setup.peer_of(key).is_some();
         let is_new = self.terms.as_ref() != Some(&terms);
         if is_new && [from, self.me.key, self.me.host].into_iter().all(has) && terms.has_valid_id()

@@ -207,11 +207,14 @@ impl Lobby {
         let former =
             self.former_seat(key).filter(|seat| self.table.place(*seat) == Ok(&Place::Open));
         let seat = former.or(self.table.open_seat()).ok_or(Refusal::Full)?;
-        let welcome = Message::Plan(Box::new(plan.clone()));
+        let (coming, welcome) =
+            (announce(plan.prefix.as_ref()), Message::Plan(Box::new(plan.clone())));
         let member = Member::new(key, self.table.distinct_name(&name));
         self.table.places[seat.index()] = Place::Taken(member);
         self.contacts.insert(key, hello.contact);
-        self.send(key, &welcome);
+        for message in coming.iter().chain([&welcome]) {
+            self.send(key, message);
+        }
         // The guest may have gone and come back since the table was last sent.
         self.is_table_stale = true;
         self.publish();
@@ -245,8 +248,12 @@ impl Lobby {
         } else if !self.accepts_rejoins() {
             return Err(Refusal::Over);
         } else if self.neighbours.get_mut(&key).is_some_and(|key| key.may_be_answered()) {
-            let terms = Box::new(terms.clone());
+            let mut terms = Box::new(terms.clone());
+            terms.prefix.take_if(|_| hello.remembered == Some(match_id));
             self.contacts.insert(key, hello.contact);
+            if let Some(coming) = announce(terms.prefix.as_ref()) {
+                self.send(key, &coming);
+            }
             self.send(key, &Message::Resume { terms, contacts: self.listed_contacts() });
         }
         Ok(())
@@ -331,4 +338,9 @@ impl Lobby {
         let name = self.me.roster.as_ref().map_or(Some(wanted), |roster| roster.name_of(key));
         name.map(str::to_owned)
     }
+}
+
+/// What goes ahead of a message with an input prefix, so that its receiver waits long enough.
+fn announce(prefix: Option<&InputPrefix>) -> Option<Message> {
+    prefix.map(|prefix| Message::Coming { bytes: prefix.size_bytes() as u32 })
 }

@@ -34,6 +34,7 @@ pub(super) enum Message {
     Plan(Box<Plan>),
     /// From any member of a running match, to a player who is rejoining it.
     Resume {
+        /// Without their input prefix, if the player has said that it knows them.
         terms: Box<Terms>,
         contacts: Vec<(Key, Contact)>,
     },
@@ -87,6 +88,11 @@ pub(super) enum Message {
     Commitments(Vec<Commitment>),
     Shares(Vec<Share>),
     CancelRound,
+
+    /// The answer to a `Hello` follows, and has this many bytes of inputs in it.
+    Coming {
+        bytes: u32,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -100,6 +106,8 @@ pub(super) struct Hello {
     pub(super) incarnation: u64,
     /// The match that the sender has played to its end, if it comes for a rematch.
     pub(super) finished: Option<[u8; 16]>,
+    /// The resumed match whose input prefix the sender has kept.
+    pub(super) remembered: Option<[u8; 16]>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -160,6 +168,7 @@ impl Message {
             | Self::Commit { .. }
             | Self::Reveal { .. }
             | Self::StartRound { .. }
+            | Self::Coming { .. }
             | Self::CancelRound => true,
         }
     }

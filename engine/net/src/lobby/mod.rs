@@ -102,6 +102,8 @@ pub struct Lobby {
     is_table_stale: bool,
     /// The terms of the current match, or of the last one.
     terms: Option<Terms>,
+    /// The id and the input prefix of a resumed match that we come back to.
+    remembered: Option<([u8; 16], InputPrefix)>,
     join_attempt: JoinAttempt,
     commit_reveal: Option<CommitReveal>,
     rounds: u32,
@@ -158,6 +160,7 @@ impl Lobby {
             published: Table::default(),
             is_table_stale: false,
             terms: None,
+            remembered: None,
             join_attempt: JoinAttempt::new(now),
             commit_reveal: None,
             rounds: 0,

@@ -13,9 +13,9 @@ use crate::Options;
 
 /// The most frames in the input prefix of a resumed match. Every guest simulates them before it
 /// responds.
-const MAX_PREFIX_FRAMES: Frame = Frame(1 << 19);
+const MAX_PREFIX_FRAMES: Frame = Frame(1 << 21);
 /// The most bytes in the input prefix of a resumed match.
-pub(super) const MAX_PREFIX_BYTES: usize = 2 << 20;
+pub(super) const MAX_PREFIX_BYTES: usize = 32 << 20;
 
 /// What is to be played, before the players and the seed are known.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -3,9 +3,7 @@
 //! The host's bots record them. They are sent with the plan, so that builds with different bots can
 //! still play together.
 
-use gemlock_core::{
-    BotLevel, Command, Frame, Game, Held, Input, MAX_SEATS, Seat, Setup, Simulation,
-};
+use gemlock_core::{BotLevel, Cursor, Frame, Game, Input, InputLog, Seat, Setup, Simulation};
 use serde::{Deserialize, Serialize};
 
 use super::plan::PlanError;
@@ -13,18 +11,12 @@ use super::plan::PlanError;
 /// The self-test stops at this frame, unless the game ends earlier.
 const LAST_FRAME: Frame = Frame(1200);
 
-/// The inputs that the previous frame does not predict, in frame order. This layout is part of the
-/// protocol, which is why it is not an [`InputLog`](gemlock_core::InputLog).
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Script(Vec<ScriptedInput>);
+/// The self-test also stops once its inputs take this many bytes.
+const MAX_BYTES: usize = 192 << 10;
 
+/// The number of frames, and the bytes of their [`InputLog`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct ScriptedInput {
-    frame: Frame,
-    seat: Seat,
-    held: Held,
-    command: Command,
-}
+pub(super) struct Script(Frame, Vec<u8>);
 
 impl Script {
     /// Lets the game's bots play the start of a match, and keeps their inputs.
@@ -32,41 +24,34 @@ impl Script {
         let mut simulation = Simulation::<G>::new(setup)?;
         let bot = |seat| simulation.world().game().bot(seat, BotLevel::Normal, 0);
         let mut bots: Vec<_> = Seat::all(setup.players.len()).map(bot).collect();
-        let mut previous = vec![Input::IDLE; bots.len()];
-        let mut script = Vec::new();
+        let mut log = InputLog::new(bots.len());
         simulation.run::<PlanError>(LAST_FRAME, |simulation| {
             let world = simulation.world();
             let inputs: Vec<_> = (bots.iter_mut())
                 .map(|bot| bot.as_mut().map_or(Input::IDLE, |bot| bot.input(world)))
                 .collect();
-            for (seat, Input { held, command, .. }) in Input::mispredicted(&previous, &inputs) {
-                script.push(ScriptedInput { frame: world.frame(), seat, held, command });
+            if log.bytes().len() < MAX_BYTES {
+                log.push(&inputs, &[]);
             }
             simulation.step(&inputs, &[]);
-            previous = inputs;
             Ok(())
         })?;
-        Ok(Self(script))
+        Ok(Self(log.length(), log.bytes().to_vec()))
     }
 
     /// Plays the script from frame 0, and returns the match where it stopped.
     pub(super) fn play<G: Game>(&self, setup: &Setup) -> Result<Simulation<G>, PlanError> {
         let mut simulation = Simulation::<G>::new(setup)?;
-        let mut inputs = vec![Input::IDLE; setup.players.len()];
-        let mut script = self.0.iter().peekable();
-        simulation.run::<PlanError>(LAST_FRAME, |simulation| {
-            Input::predict_all(&mut inputs);
-            while let Some(next) = script.next_if(|next| next.frame == simulation.world().frame()) {
-                let input = inputs.get_mut(next.seat.index()).ok_or(PlanError::MalformedScript)?;
-                *input = Input { present: true, held: next.held, command: next.command };
-            }
-            simulation.step(&inputs, &[]);
+        let mut cursor = Cursor::new(setup.players.len());
+        simulation.run::<PlanError>(self.0, |simulation| {
+            cursor.read(&self.1).ok_or(PlanError::MalformedScript)?;
+            simulation.step(&cursor.inputs, &[]);
             Ok(())
         })?;
         Ok(simulation)
     }
 
     pub(super) fn is_bounded(&self) -> bool {
-        self.0.len() <= LAST_FRAME.0 as usize * MAX_SEATS
+        self.0 <= LAST_FRAME
     }
 }

@@ -10,13 +10,14 @@ use crate::epoch::{Epoch, ViewChange};
 use crate::message::{Decision, Message, PaxosMessage};
 use crate::notice::NoticeQueue;
 use crate::packet::PacketIo;
+use crate::paxos::Ballot;
 use crate::timers::{DROP_RESEND_TIME, READMISSION_BACKOFF};
 use crate::{Claim, Notice, Reason};
 
 /// The most decisions that are sent to a peer in one tick.
 const DECISIONS_AT_ONCE: usize = 4;
 
-/// A peer that only lost its link is readmitted without a backoff this many times.
+/// A peer that only lost its link is readmitted without a backoff this many times in a row.
 const FREE_RETURNS: u32 = 4;
 
 pub(crate) struct Membership {
@@ -52,6 +53,11 @@ impl Membership {
 
     pub(crate) fn set_has_state(&mut self, has_state: bool) {
         self.has_state = has_state;
+    }
+
+    /// The member whose ballot started this epoch.
+    pub(crate) fn last_proposer(&self) -> Option<Peer> {
+        self.decisions.last().map(|(_, charter)| Ballot(charter.ballot).owner())
     }
 
     /// The claim that decided the match, if one did.
@@ -113,7 +119,7 @@ impl Membership {
         let history = self.epoch.history[peer.index()];
         let counted = match history.last_reason {
             Some(Reason::Slow | Reason::Diverged) => history.departures,
-            _ => history.departures.saturating_sub(FREE_RETURNS),
+            _ => history.recent_departures.saturating_sub(FREE_RETURNS),
         };
         let backoff = counted
             .checked_sub(1)
@@ -122,12 +128,14 @@ impl Membership {
     }
 
     /// Sends a peer the decisions that it lacks. A member that lacks only the last one holds up the
-    /// match, so it gets that on every tick. Any other peer gets them at the resend interval.
+    /// match, so it gets that on every tick, as does a peer whose link has just come back. Any other
+    /// peer gets them at the resend interval.
     pub(crate) fn send_decisions<G: Game>(&self, cx: &Context<G>, peer: Peer, io: &mut PacketIo) {
         let (known, number) = (cx.links.status(peer).epoch, self.epoch.number);
         let is_silent = cx.links.is_silent(peer);
         let is_urgent =
-            !is_silent && known.checked_add(1) == Some(number) && self.epoch.members.contains(peer);
+            !is_silent && known.checked_add(1) == Some(number) && self.epoch.members.contains(peer)
+                || cx.links.has_returned(peer);
         let may_arrive = !is_silent || cx.now() < self.dropped_at[peer.index()] + DROP_RESEND_TIME;
         if !(is_urgent || may_arrive && cx.is_resend_due()) {
             return;

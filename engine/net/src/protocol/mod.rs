@@ -19,6 +19,7 @@ pub(crate) mod resignations;
 pub(crate) mod result;
 pub(crate) mod rules;
 pub(crate) mod shutdown;
+pub(crate) mod supply;
 pub(crate) mod troubles;
 pub(crate) mod view_change;
 pub(crate) mod waiting;

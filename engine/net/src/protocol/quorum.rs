@@ -14,7 +14,7 @@ use super::forecast::{Forecast, Forecaster};
 use super::repair::Findings;
 use super::result::SigningPolicy;
 use crate::absence::Absences;
-use crate::finality::MAX_BACKLOG;
+use crate::finality::max_backlog;
 use crate::message::Decision;
 use crate::notice::{Notice, NoticeQueue};
 use crate::timers::{ABSENCE_TIME, CLAIM_TOLERANCE, DEADLOCK_TIME, OUTAGE_GRACE, SILENCE_TIMEOUT};
@@ -124,7 +124,7 @@ impl Quorum {
         } else if needs_nobody_else {
             // These peers play on while no frame becomes final, and must fork before the backlog
             // fills.
-            fork_after(OUTAGE_GRACE.min(cx.clock.period() * (MAX_BACKLOG * 3 / 4)))
+            fork_after(OUTAGE_GRACE.min(cx.clock.period() * (max_backlog(G::TICK_RATE) * 3 / 4)))
         } else if !is_half {
             QuorumStatus::Minority
         } else if possible_claim(cx, trusted).is_some() {

@@ -5,11 +5,12 @@ use gemlock_core::{Game, MAX_PEERS, Peer, Peers};
 
 use super::Context;
 use super::claims::Claims;
-use super::failure_detector::{FailureDetector, suspicion};
+use super::failure_detector::{FailureDetector, Suspicions};
 use super::quorum::{Quorum, QuorumStatus};
 use super::repair::Findings;
 use crate::message::{Decision, Role, Status};
 use crate::paxos::Proposal;
+use crate::timers::MIN_LAPSE_TIMEOUT;
 use crate::{Claim, Reason};
 
 /// A read-only view of the components that have a say in a view change. It has no state.
@@ -73,9 +74,10 @@ impl<'a, G: Game> Rules<'a, G> {
                 || has_dispute && !cx.epoch().signs_inputs
                 || cx.result.needs_view_change(cx)
                 || self.own_claim().is_some()
+                || self.is_pause_requested() && cx.sync.schedule().pause.is_none()
                 || !cx.resignations.requested(cx).is_empty()
                 || self.departures().iter().any(Option::is_some)
-                || self.arrivals(cx.members()).iter().any(Option::is_some)
+                || !self.joiners().is_empty()
                 || cx.epoch().has_misplaced_bots(&cx.finality.oldest().cut.schedule)
         };
         !cx.result.signers().are_majority_of(cx.members())
@@ -88,13 +90,34 @@ impl<'a, G: Game> Rules<'a, G> {
         let cx = self.cx;
         by_peer(cx.other_members(), |peer| {
             let suspecting = self.detector.suspecting(cx, peer);
-            let is_agreed = suspecting.contains(cx.me) && self.may_drop(peer, suspecting);
+            // Our own link to the peer may have a longer timeout, which the rest need not wait out.
+            let is_quiet = || !cx.links.received_within(MIN_LAPSE_TIMEOUT).contains(peer);
+            let is_agreed =
+                self.may_drop(peer, suspecting) && (suspecting.contains(cx.me) || is_quiet());
             let reason = || {
                 let overdue = self.claims.absences().overdue();
-                suspicion(cx, self.findings, overdue, peer).unwrap_or(Reason::Slow)
+                let otherwise = if is_quiet() { Reason::Silent } else { Reason::Slow };
+                Suspicions::new(cx, self.findings, overdue).of(peer).unwrap_or(otherwise)
             };
             self.requested_departure(peer).or_else(|| is_agreed.then(reason))
         })
+    }
+
+    /// Whether the referee asks for a pause.
+    pub(super) fn is_pause_requested(&self) -> bool {
+        let cx = self.cx;
+        let status = cx.links.status_in(Peer::REFEREE, cx.epoch().number);
+        let is_asking = match cx.me {
+            Peer::REFEREE => cx.sync.local.requests_pause(),
+            _ => status.is_some_and(|status| status.requests_pause),
+        };
+        is_asking && cx.members().contains(Peer::REFEREE)
+    }
+
+    /// The peers that may join now, without any member leaving.
+    pub(crate) fn joiners(&self) -> Peers {
+        let arrivals = self.arrivals(self.cx.members());
+        self.cx.links.others().filter(|peer| arrivals[peer.index()].is_some())
     }
 
     /// The peers that may join if `stayers` stay, each with its incarnation.
@@ -107,7 +130,7 @@ impl<'a, G: Game> Rules<'a, G> {
                 - self.detector.suspecting(cx, cx.me);
             let may_join = status.role == Role::Joining
                 && cx.epoch().is_eligible(peer)
-                && (status.suspects & stayers).is_empty()
+                && can_play_with(status, stayers)
                 && objectors.len() < 2
                 && cx.membership.readmission_backoff(peer, cx.now()).is_zero();
             may_join.then_some(status.incarnation)
@@ -162,6 +185,7 @@ impl<'a, G: Game> Rules<'a, G> {
         });
         is_cut_valid
             && is_claim_valid
+            && (!change.is_pause || self.is_pause_requested())
             && change.resigned.iter().all(|peer| cx.resignations.all().contains(peer))
             && change.leavers().iter().all(may_leave)
             && change.joiners().iter().all(may_join)
@@ -191,13 +215,19 @@ impl<'a, G: Game> Rules<'a, G> {
             {
                 // A restarted peer asks at once. Wait until it knows the epoch and reaches the
                 // others.
-                let is_ready =
-                    status.epoch == epoch.number && (status.suspects & self.trusted()).is_empty();
+                let is_ready = status.epoch == epoch.number
+                    && can_play_with(status, self.trusted().without(peer));
                 is_ready.then_some(Reason::Restarted)
             }
             _ => None,
         }
     }
+}
+
+/// Whether a joining peer receives from the members. One may be missing if another can supply its
+/// turns, so that no member can keep a peer out by ignoring it.
+fn can_play_with(joiner: Status, members: Peers) -> bool {
+    (joiner.suspects & members).len() <= usize::from(members.len() > 1)
 }
 
 /// A table by peer, with `None` outside `peers`.

@@ -108,7 +108,7 @@ impl Shutdown {
         let Some(since) = self.leaving_since.filter(|_| !cx.result.is_known()) else {
             return false;
         };
-        let queue = cx.seat().and(cx.sync.own_queue());
+        let queue = cx.seat().and(cx.sync.local.own_queue());
         let is_settled = queue.is_none_or(|queue| queue.is_settled_at(cx.last_final()))
             && cx.resignations.own().is_none();
         is_settled || cx.now() >= since + LAST_COMMANDS_TIMEOUT

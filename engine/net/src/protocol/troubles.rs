@@ -3,18 +3,12 @@
 
 use std::time::Duration;
 
-use gemlock_core::{Game, MAX_PEERS, PREDICTION_WINDOW, Peer, Peers};
+use gemlock_core::{Game, MAX_PEERS, Peer, Peers, prediction_window};
 
 use super::Context;
 use crate::message::Role;
 use crate::notice::{Notice, NoticeQueue, Trouble};
-use crate::timers::{LINK_RECOVERY_TIME, QUIET_TIMEOUT, STALLS_TO_REPORT};
-
-/// A peer is reported when it runs this many frames behind us.
-const FRAMES_BEHIND_TO_REPORT: i32 = 5;
-
-/// A link is slow if this many of our turns on it are not yet acknowledged.
-const SLOW_LINK_FRAMES: u32 = PREDICTION_WINDOW / 2;
+use crate::timers::{LINK_RECOVERY_TIME, QUIET_TIMEOUT, SETTLING_TIME, STALLS_TO_REPORT};
 
 #[derive(Default)]
 pub(crate) struct Troubles {
@@ -76,7 +70,8 @@ impl Troubles {
         let (status, reported) = (cx.links.status(peer), self.of(peer));
         let is_awaited = cx.pacing_peers().contains(peer);
         if !cx.links.received_within(QUIET_TIMEOUT).contains(peer) {
-            return (cx.now() >= QUIET_TIMEOUT && is_awaited).then_some(Trouble::Silence);
+            let is_missed = is_awaited && !cx.links.is_supplied(peer);
+            return (cx.now() >= QUIET_TIMEOUT && is_missed).then_some(Trouble::Silence);
         }
         let has_other_cause = status.role == Role::Faulty
             || status.ended().is_some()
@@ -87,11 +82,14 @@ impl Troubles {
         }
         // The thresholds are lower for a peer that is already reported, so the report does not
         // flicker.
+        let window = prediction_window::<G>().max(24).cast_signed();
         let (stalls, frames) = match reported {
-            Some(Trouble::Link | Trouble::Machine) => (Duration::from_nanos(1), 2),
-            _ => (STALLS_TO_REPORT, FRAMES_BEHIND_TO_REPORT),
+            Some(Trouble::Link | Trouble::Machine) => (Duration::from_nanos(1), window / 12),
+            _ => (STALLS_TO_REPORT, window * 5 / 24),
         };
-        let is_behind = is_awaited && cx.links.advantage(peer).lead_frames() >= frames;
+        let is_behind = is_awaited
+            && cx.now() >= SETTLING_TIME
+            && cx.links.advantage(peer).lead_frames() >= frames;
         // A machine that was late once remains the cause while it catches up.
         let is_machine = status.is_late || reported == Some(Trouble::Machine);
         let cause = if is_machine { Trouble::Machine } else { Trouble::Link };
@@ -121,9 +119,11 @@ impl Troubles {
     }
 }
 
+/// A link is slow if our turns on it take half the window to be acknowledged.
 /// It takes two other peers to tell which end of a slow link is at fault.
 fn are_all_links_slow<G: Game>(cx: &Context<G>) -> bool {
     let (others, sent) = (cx.other_members(), cx.sync.stream(cx.me).end());
-    let is_slow = |peer: Peer| sent - cx.links.acks(peer).acknowledged >= SLOW_LINK_FRAMES;
+    let is_slow =
+        |peer: Peer| sent - cx.links.acks(peer).acknowledged >= prediction_window::<G>() / 2;
     others.len() >= 2 && others.iter().all(is_slow) && !(others & cx.active_players()).is_empty()
 }

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use gemlock_core::{Frame, Game, Peer, Peers};
+use gemlock_core::{Frame, Game, Peer, Peers, prediction_window};
 
 use super::Context;
 use super::quorum::QuorumStatus;
@@ -12,8 +12,11 @@ use crate::epoch::ViewChange;
 use crate::message::{Decision, Message, PaxosMessage, Watermarks};
 use crate::packet::PacketIo;
 use crate::paxos::{AcceptorState, Paxos, Round};
-use crate::timers::{JOIN_DELAY, PROMISE_TIMEOUT, PROPOSER_STAGGER, frames_in};
-use crate::{Cause, End};
+use crate::timers::{
+    JOIN_DELAY, ONLOOKER_PROMISE_TIMEOUT, PROMISE_TIMEOUT, PROPOSER_STAGGER, RETURN_DELAY,
+    frames_in, transfer_time,
+};
+use crate::{Cause, End, Reason};
 
 #[derive(Default)]
 pub(crate) struct ViewChanger {
@@ -94,6 +97,10 @@ impl ViewChanger {
     pub(crate) fn tick<G: Game>(&mut self, rules: &Rules<'_, G>) -> bool {
         let (cx, now) = (rules.cx, rules.cx.now());
         self.paxos.expire_round(cx.me, now);
+        self.paxos.abandon_groundless_round(|proposal| {
+            let departures = rules.departures();
+            proposal.change.leavers().iter().all(|peer| departures[peer.index()].is_some())
+        });
         // Even a view change that drops nobody would start an epoch that the missing players, who
         // may be playing on, cannot join.
         if matches!(rules.quorum, QuorumStatus::Defer(_)) {
@@ -162,10 +169,11 @@ fn draft<G: Game>(rules: &Rules<'_, G>, round: &Round) -> Option<ViewChange> {
         cut: cx.epoch().cut,
         leaving: rules.departures(),
         joining: Default::default(),
-        active_from: cx.sync.head() + frames_in(JOIN_DELAY, G::TICK_RATE),
+        active_from: cx.sync.head(),
         is_dispute: false,
         resigned: Peers::NONE,
         claim: rules.own_claim(),
+        is_pause: rules.is_pause_requested(),
     };
     let stayers = cx.members() - change.leavers();
     // A fork must drop every suspected member.
@@ -173,40 +181,77 @@ fn draft<G: Game>(rules: &Rules<'_, G>, round: &Round) -> Option<ViewChange> {
     if is_fork && !(stayers - rules.trusted()).is_empty() {
         return None;
     }
-    let (frame, has_all_checks) = choose_cut(cx, round.watermarks(), stayers);
-    let has_all_replies = has_all_checks && (stayers - round.promised_by()).is_empty();
-    if !has_all_replies && cx.now() < round.started() + PROMISE_TIMEOUT {
-        return None;
-    }
-    change.cut = cx.finality.get(frame)?.cut;
     change.joining = rules.arrivals(stayers);
+    let frame = offered_cut(cx, &change).or_else(|| common_cut(cx, &change, round))?;
+    change.cut = cx.finality.get(frame)?.cut;
+    change.active_from = cx.sync.head() + frames_in(join_delay(cx, &change), G::TICK_RATE);
     change.is_dispute = cx.finality.mismatches(stayers).any(|(_, cause)| cause == Cause::Inputs);
     change.resigned = resignations(cx, &change, round);
     Some(change)
 }
 
-/// The frame of the cut, and whether the chains of every stayer that promised are known up to it.
+/// If peers only join: our own frame from when we froze, whose image they have been offered. Every
+/// member has it or is about to, so there is no need to wait for all promises.
+fn offered_cut<G: Game>(cx: &Context<G>, change: &ViewChange) -> Option<Frame> {
+    let (frame, others) = (cx.finality.last_reported(), cx.other_members());
+    let is_close = |peer| frame - cx.links.acks(peer).confirmed <= prediction_window::<G>() / 2;
+    let is_routine = change.leavers().is_empty()
+        && !change.joiners().is_empty()
+        && cx.finality.mismatches(others).next().is_none()
+        && others.iter().all(|peer| is_close(peer) && cx.is_playing_member(peer));
+    is_routine.then_some(frame)
+}
+
+/// A frame that every member who stays has, once they have all promised or have had their time.
+fn common_cut<G: Game>(cx: &Context<G>, change: &ViewChange, round: &Round) -> Option<Frame> {
+    let (stayers, awaited) = (cx.members() - change.leavers(), cx.pacing_peers().with(cx.me));
+    let waited = cx.now() - round.started();
+    let is_stalling = !(change.leavers() & awaited).is_empty();
+    let needed = match is_stalling && waited >= ONLOOKER_PROMISE_TIMEOUT {
+        true => stayers & awaited,
+        false => stayers,
+    };
+    let frame = choose_cut(cx, round.watermarks(), stayers);
+    let lacking = (needed - round.promised_by())
+        | (needed & promised(round) & cx.finality.unreported_on(frame));
+    (lacking.is_empty() || waited >= PROMISE_TIMEOUT).then_some(frame)
+}
+
+/// The members that have promised, and have the state.
+fn promised(round: &Round) -> Peers {
+    round.watermarks().iter().map(|&(peer, _)| peer).collect()
+}
+
+/// How long the joining peers and moved bots have until their inputs count.
+fn join_delay<G: Game>(cx: &Context<G>, change: &ViewChange) -> Duration {
+    let only_lost_link = |peer: Peer| {
+        let history = cx.epoch().history[peer.index()];
+        history.last_reason == Some(Reason::Silent)
+            && change.joining[peer.index()] == Some(history.incarnation)
+    };
+    if change.joiners().is_empty() || !change.joiners().iter().all(only_lost_link) {
+        return JOIN_DELAY;
+    }
+    JOIN_DELAY.min(RETURN_DELAY + transfer_time(cx.finality.confirmed().image.len()))
+}
+
+/// The frame of the cut, by the promises so far.
 ///
 /// A frame is proven at a peer only if every member has reported it, and a member stops reporting
 /// new frames when it promises. So the confirmed frame in any promise is a safe cut, and the
 /// earliest of them is one that all stayers have.
-fn choose_cut<G: Game>(
-    cx: &Context<G>,
-    promises: &[(Peer, Watermarks)],
-    stayers: Peers,
-) -> (Frame, bool) {
+fn choose_cut<G: Game>(cx: &Context<G>, promises: &[(Peer, Watermarks)], stayers: Peers) -> Frame {
     let staying = || promises.iter().filter(|(peer, _)| stayers.contains(*peer));
     let proven = promises.iter().map(|(_, marks)| marks.proven).max();
     let floor = proven.unwrap_or_default().min(cx.finality.last_reported());
     let earliest = staying().map(|(_, marks)| marks.confirmed).min().unwrap_or_default();
     let mut cut = earliest.max(floor);
-    let has_all_checks = staying().all(|(peer, _)| !cx.finality.unreported_on(cut).contains(*peer));
     let first_mismatch = cx.finality.mismatches(stayers).map(|(frame, _)| frame).min();
     if let Some(first) = first_mismatch.filter(|&first| first <= cut) {
         let step_back = !(cx.finality.agreeing_on(first) & stayers).are_majority_of(cx.members());
         cut = Frame(first.0.saturating_sub(step_back.into())).max(floor);
     }
-    (cut, has_all_checks)
+    cut
 }
 
 /// The players that a view change must surrender for. A leaver's surrender that reached only this

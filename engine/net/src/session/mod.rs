@@ -4,6 +4,7 @@
 mod durable;
 mod player;
 mod receive;
+mod receive_progress;
 mod tick;
 mod transition;
 mod transmit;
@@ -14,14 +15,16 @@ use gemlock_core::desync::Report;
 use gemlock_core::replay::{InputPrefix, PrefixError};
 use gemlock_core::{
     FieldError, Frame, Game, Identity, Key, Peer, Peers, Setup, SetupError, Timeline,
+    prediction_window,
 };
 
-use crate::Options;
+use crate::cadence::Cadence;
 use crate::epoch::Epoch;
 use crate::final_log::{FinalFrame, FinalLog};
 use crate::finality::{Confirmed, Finality};
 use crate::frame_sync::FrameSync;
 use crate::link::Links;
+use crate::message::Status;
 use crate::notice::{End, Notice, NoticeQueue};
 use crate::pacing::Clock;
 use crate::packet::PacketIo;
@@ -41,9 +44,12 @@ use crate::protocol::resignations::Resignations;
 use crate::protocol::result::{ResultSigning, SignerState};
 use crate::protocol::rules::Rules;
 use crate::protocol::shutdown::Shutdown;
+use crate::protocol::supply::{Shortages, Supplier};
 use crate::protocol::troubles::Troubles;
 use crate::protocol::view_change::ViewChanger;
 use crate::protocol::waiting::WaitAnnouncer;
+use crate::schedule::schedule_delay;
+use crate::{InputDelay, Options};
 
 /// Why a session cannot start.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -88,9 +94,9 @@ pub enum SessionError {
 /// | 3. Follow this peer's own surrender and incarnation | `Resignations`, `Incarnations` |
 /// | 4. Detect failures | `Claims`, `Liveness`, `FailureDetector`, `Troubles`, `Quorum`, `WaitAnnouncer` |
 /// | 5. Change the membership | `Evidence`, `ViewChanger`, `Membership` |
-/// | 6. Fetch what this peer lacks | `Recovery`, `DesyncReports` |
+/// | 6. Fetch what this peer lacks | `Recovery`, `Shortages`, `DesyncReports` |
 /// | 7. Sign the result, end, and linger | `ResultSigning`, `Shutdown` |
-/// | 8. Send every peer our status and turns, and schedule the next tick | `Links`, `PacketIo`, `Clock` |
+/// | 8. Send the peers our status and turns, and schedule the next tick | `Cadence`, `Links`, `PacketIo`, `Clock` |
 pub struct Session<G: Game> {
     /// The components that the others read.
     cx: Context<G>,
@@ -101,11 +107,17 @@ pub struct Session<G: Game> {
     recovery: Recovery,
     repair: Repair<G>,
     evidence: Evidence,
+    shortages: Shortages,
+    supplier: Supplier,
     reports: DesyncReports,
     troubles: Troubles,
     wait_announcer: WaitAnnouncer,
     log: FinalLog<G>,
     io: PacketIo,
+    cadence: Cadence,
+    /// Our status as of the last tick.
+    status: Status,
+    input_delay: InputDelay,
     notices: NoticeQueue,
     /// Whether durable state other than the Paxos acceptor's has changed since it was last polled.
     is_unsaved: bool,
@@ -140,9 +152,9 @@ impl<G: Game> Session<G> {
             timeline.restore_unchecked(played.checkpoint(), &played.world().image());
         }
         let me = setup.peer_of(identity.key()).ok_or(SessionError::Stranger(identity.key()))?;
-        let epoch = Epoch::first(setup, *timeline.confirmed());
+        let epoch = Epoch::first(setup, *timeline.confirmed(), schedule_delay::<G>());
         let start = Confirmed::from_image(epoch.cut, timeline.world().image());
-        let clock = Clock::new(G::TICK_RATE, now);
+        let clock = Clock::new(G::TICK_RATE, prediction_window::<G>(), now);
         let cx = Context {
             setup: setup.clone(),
             identity,
@@ -150,7 +162,7 @@ impl<G: Game> Session<G> {
             links: Links::new(me, epoch.members, epoch.frame(), clock.period()),
             clock,
             sync: FrameSync::new(me, timeline, options, setup.seed, &epoch),
-            finality: Finality::new(me, epoch.members, start),
+            finality: Finality::new(me, epoch.members, start, G::TICK_RATE),
             membership: Membership::new(me, epoch),
             incarnations: Incarnations::new(me),
             liveness: Liveness::default(),
@@ -168,11 +180,16 @@ impl<G: Game> Session<G> {
             recovery: Recovery::default(),
             repair: Repair::new(),
             evidence: Evidence::default(),
+            shortages: Shortages::default(),
+            supplier: Supplier::default(),
             reports: DesyncReports::default(),
             troubles: Troubles::default(),
             wait_announcer: WaitAnnouncer::default(),
             log,
             io: PacketIo::new(setup, me),
+            cadence: Cadence::new(G::TICK_RATE, setup.peers().len() - 1),
+            status: Status::default(),
+            input_delay: InputDelay::Auto,
             notices: NoticeQueue::default(),
             is_unsaved: false,
         })
@@ -248,6 +265,7 @@ impl<G: Game> Session<G> {
 
     /// Ends the session, unless it has ended already.
     fn finish(&mut self, end: End) {
+        self.cx.sync.cancel_events_from(self.cx.last_final());
         self.cx.shutdown.finish(end, self.cx.now(), !self.cx.links.others().is_empty());
     }
 }

@@ -2,28 +2,37 @@
 
 use std::time::Duration;
 
-use gemlock_core::{Bot, Checkpoint, Command, Frame, Game, Held, Input, Peer, Seat, World};
+use gemlock_core::{
+    Bot, Checkpoint, Command, EventUpdate, Game, Held, Input, PayloadError, Peer, Seat, World,
+};
 
 use super::Session;
 use crate::protocol::waiting::current_wait;
-use crate::{Claim, ClaimError, PauseError, QueueFull, Trouble, Wait};
+use crate::{Claim, ClaimError, InputDelay, NetStats, PauseError, SubmitError, Trouble, Wait};
 
 impl<G: Game> Session<G> {
     /// Queues a command for the local player's seat. Each is played exactly once and in order,
     /// unless the match or the player's part in it ends first. A referee's commands are ignored.
-    pub fn submit(&mut self, command: &G::Command) -> Result<(), QueueFull> {
-        let Some(queue) = self.cx.sync.own_queue_mut() else { return Ok(()) };
-        let command = Input::command(command).command;
+    pub fn submit(&mut self, command: &G::Command) -> Result<(), SubmitError> {
+        let Some(queue) = self.cx.sync.local.own_queue_mut() else { return Ok(()) };
+        let command = Command::pack(command)?;
         queue.submit(command)?;
         self.is_unsaved |= self.cx.resignations.on_submit::<G>(command);
         Ok(())
     }
 
-    /// Sets the controls that are held from the next frame on.
-    pub fn hold(&mut self, held: G::Held) {
-        if let Some(queue) = self.cx.sync.own_queue_mut() {
-            queue.hold(Held::of::<G>(held));
+    /// Sets the controls that are held from the next frame on. If they do not fit in an input, the
+    /// earlier ones stay.
+    pub fn hold(&mut self, held: G::Held) -> Result<(), PayloadError> {
+        if let Some(queue) = self.cx.sync.local.own_queue_mut() {
+            queue.hold(Held::of::<G>(held)?);
         }
+        Ok(())
+    }
+
+    /// Sets the local player's input delay, at any time. The default is [`InputDelay::Auto`].
+    pub fn set_input_delay(&mut self, delay: InputDelay) {
+        self.input_delay = delay;
     }
 
     /// Lets a bot play the local seat. The bot is asked at most once a frame, and for a command
@@ -34,7 +43,7 @@ impl<G: Game> Session<G> {
         }
     }
 
-    /// Requests a pause, which begins for all peers on the same frame, 30 frames later. If another
+    /// Requests a pause, which begins for all peers on the same frame, about a second later. If another
     /// peer's request comes first, that is the pause, and this request does not use one up.
     pub fn pause(&mut self) -> Result<(), PauseError> {
         let is_referee = self.cx.me == Peer::REFEREE && self.is_in_match();
@@ -47,7 +56,7 @@ impl<G: Game> Session<G> {
     /// Ends this peer's own pause. One that is requested but has not begun ends as soon as it
     /// begins.
     pub fn unpause(&mut self) {
-        self.cx.sync.resume(self.cx.pauses.lasted(self.cx.me));
+        self.cx.sync.local.resume(self.cx.pauses.lasted(self.cx.me));
     }
 
     /// Leaves it to the player whether to [`claim`](Self::claim) the win or keep waiting. By
@@ -77,15 +86,21 @@ impl<G: Game> Session<G> {
         self.cx.world()
     }
 
-    /// The events of the frames that were shown since the last call, once each. Events are kept
-    /// only from the first call on.
-    pub fn take_events(&mut self) -> impl Iterator<Item = (Frame, G::Event)> {
+    /// What has become of events since the last call. An event is predicted when its frame is shown,
+    /// and confirmed when that frame is final. Events are kept only from the first call on, and there
+    /// are none for the frames that were played while this peer was away.
+    pub fn take_events(&mut self) -> impl Iterator<Item = EventUpdate<G::Event>> {
         self.cx.sync.take_events()
+    }
+
+    /// The inputs that led to the [`world`](Self::world), by seat.
+    pub fn last_inputs(&self) -> &[Input] {
+        self.cx.sync.timeline().last_inputs()
     }
 
     /// The local player's commands that the [`world`](Self::world) does not show yet, in order.
     pub fn unseen_commands(&self) -> impl Iterator<Item = Command> {
-        let queue = self.seat().and(self.cx.sync.own_queue());
+        let queue = self.seat().and(self.cx.sync.local.own_queue());
         queue.into_iter().flat_map(|queue| queue.unseen_at(self.world().frame()))
     }
 
@@ -99,9 +114,9 @@ impl<G: Game> Session<G> {
         self.cx.confirmed()
     }
 
-    /// How many times a simulated frame turned out to have had wrong inputs.
-    pub fn rollbacks(&self) -> u64 {
-        self.cx.sync.rollbacks()
+    /// This peer's rollbacks, stalls and input delay.
+    pub fn stats(&self) -> &NetStats {
+        self.cx.sync.meter.stats()
     }
 
     /// How a member is holding up the match, if it is.

@@ -4,19 +4,9 @@ use gemlock_core::{Frame, Game, Peer, Peers};
 
 use super::Session;
 use crate::epoch::Cut;
-use crate::finality::MAX_BACKLOG;
-use crate::link::Acks;
-use crate::message::{
-    Decision, Message, MismatchInfo, PaxosMessage, Progress, SignedResult, Status, TransferKind,
-};
-use crate::protocol::evidence::verify_batch;
-use crate::protocol::repair::AuditUpdate;
+use crate::message::{Decision, Message, PaxosMessage, SignedResult, Status, TransferKind};
 use crate::protocol::result::ResultUpdate;
-use crate::schedule::SCHEDULE_DELAY_FRAMES;
 use crate::{MAX_PACKET_BYTES, PacketError};
-
-/// No correct peer's stream reaches further than this beyond our confirmed frame.
-const MAX_STREAM_LEAD: u32 = MAX_BACKLOG + 2 * SCHEDULE_DELAY_FRAMES;
 
 impl<G: Game> Session<G> {
     /// Takes in a datagram. The transport must have authenticated its sender. The bytes may be
@@ -46,9 +36,8 @@ impl<G: Game> Session<G> {
                 let state_dump = || self.reports.dump_for(author, frame, cx.now());
                 self.recovery.serve(cx, &self.log, author, (kind, frame), state_dump);
             }
-            Message::Evidence(peer, batch, signature) => {
-                self.evidence.on_evidence(cx, peer, &batch, &signature)
-            }
+            Message::Supply(signed) if cx.members().contains(author) => self.on_supply(&signed)?,
+            Message::Supply(_) => {}
             Message::SignedResult(result) => self.on_result(*result),
             Message::Restart(peer, restart) => {
                 if cx.incarnations.on_restart(&cx.setup, peer, restart) {
@@ -65,7 +54,15 @@ impl<G: Game> Session<G> {
         self.io.remote_key(from)?;
         match self.recovery.open(from, parcel)? {
             Some((TransferKind::Image, image)) => self.load_image(image),
-            Some((TransferKind::Log, log)) => self.log.offer(&self.cx.setup, log),
+            Some((TransferKind::OfferedImage, _))
+                if self.is_in_match() || !self.members().contains(from) => {}
+            Some((TransferKind::OfferedImage, image)) => self.recovery.on_offered_image(image),
+            Some((TransferKind::Log, page)) => {
+                let (first, page) = page.split_first_chunk().ok_or(PacketError::Malformed)?;
+                if self.log.offer(&self.cx.setup, Frame(u32::from_le_bytes(*first)), page) {
+                    self.recovery.on_page(from);
+                }
+            }
             Some((TransferKind::StateDump, dump)) => {
                 self.reports.on_dump(&self.cx.setup, from, dump)?
             }
@@ -86,55 +83,6 @@ impl<G: Game> Session<G> {
         is_newest
     }
 
-    fn on_progress(
-        &mut self,
-        peer: Peer,
-        progress: Progress,
-        is_newest: bool,
-    ) -> Result<(), PacketError> {
-        let (cx, batch) = (&mut self.cx, &progress.batch);
-        cx.links.on_turns_in_our_epoch(peer);
-
-        let has_new_turns = batch.end() > cx.sync.stream(peer).end();
-        let signature =
-            if has_new_turns { verify_batch(cx, peer, batch, progress.signature)? } else { None };
-        let limit =
-            (cx.confirmed().frame + MAX_STREAM_LEAD).min(Frame::LIMIT + SCHEDULE_DELAY_FRAMES);
-        if cx.sync.on_turns(peer, batch, limit) {
-            if let Some(signature) = signature {
-                self.evidence.keep(peer, batch, signature);
-            }
-            let head = cx.sync.head();
-            let active_from = |peer: Peer| cx.epoch().history[peer.index()].active_from;
-            // The frame of a peer that is still catching up says nothing about its clock.
-            if head >= active_from(cx.me) && batch.end() >= active_from(peer) {
-                cx.links.observe_advantage(peer, head, batch.end(), progress.advantage);
-            }
-        }
-
-        let MismatchInfo { wanted, audit } = progress.mismatch_info.unwrap_or_default();
-        let update = self.repair.on_audit(peer, audit);
-        if let AuditUpdate::Repaired(frame) = update {
-            cx.finality.forget_checks(peer);
-            self.reports.on_repair(peer, frame);
-        }
-        if !matches!(update, AuditUpdate::Stale) {
-            let (first, unproven) =
-                (progress.first_checked.frame(batch), progress.unproven.frame(batch));
-            cx.finality.on_checks(peer, first, &progress.checks, unproven);
-        }
-
-        if is_newest {
-            let acks = Acks {
-                acknowledged: progress.acknowledged.frame(batch),
-                confirmed: progress.confirmed.frame(batch),
-                wanted: wanted.map(|wanted| wanted.frame(batch)),
-            };
-            cx.links.set_acks(peer, acks);
-        }
-        Ok(())
-    }
-
     fn on_paxos(&mut self, from: Peer, message: PaxosMessage) {
         if let PaxosMessage::Decided(decision) = message {
             return self.on_decision(from, decision);
@@ -150,6 +98,7 @@ impl<G: Game> Session<G> {
         let (_, rules, _) = self.view_change();
         if rules.is_binding(&decision, voters) {
             self.apply_decision(decision);
+            self.load_offered_image();
         } else if !voters.is_empty() {
             self.cx.links.set_fork(from, decision);
         }

@@ -20,10 +20,12 @@ impl<G: Game> Session<G> {
             return;
         }
         self.claims.detect_sleep(now);
+        self.load_offered_image();
         let head = self.cx.sync.head();
         let stalling = self.play_frames() | self.tick_pause() | self.awaited_at_the_end();
         let has_moved = self.cx.sync.head() > head;
         self.advance_time(stalling);
+        self.adjust_input_delay();
 
         self.log_final_frames();
         if self.repair.is_audit_due(&self.cx) {
@@ -56,7 +58,23 @@ impl<G: Game> Session<G> {
         if !has_started || !cx.is_in_match() || cx.shutdown.has_ended() {
             return Peers::NONE;
         }
-        cx.sync.tick(cx.membership.epoch(), &mut cx.finality)
+        let stalling = cx.sync.tick(cx.membership.epoch(), &mut cx.finality);
+        let shown = cx.world().frame();
+        if cx.sync.pause().is_none() && !cx.world().is_over() && shown < cx.sync.frame_limit() {
+            cx.sync.meter.on_tick(shown, cx.sync.input_delay(), cx.clock.period());
+        }
+        let oversized = cx.sync.local.take_oversized();
+        self.notices.extend(oversized.map(|(seat, error)| Notice::Oversized(seat, error)));
+        stalling
+    }
+
+    fn adjust_input_delay(&mut self) {
+        let cx = &mut self.cx;
+        let near = cx.sync.peers_in_our_part(cx.epoch()).iter();
+        let round_trip =
+            near.map(|peer| cx.links.advantage(peer).round_trip(cx.clock.period())).max();
+        let delay = self.input_delay.next(cx.sync.input_delay(), round_trip, G::TICK_RATE);
+        cx.sync.set_input_delay(delay);
     }
 
     /// Returns the peer whose pause has run over its time, if there is one.
@@ -79,7 +97,9 @@ impl<G: Game> Session<G> {
             && cx.sync.is_at_end()
             && !cx.finality.is_frozen()
             && !cx.result.is_known();
-        if is_waiting { cx.finality.awaited_on(cx.confirmed().frame) } else { Peers::NONE }
+        let last = cx.confirmed().frame;
+        let awaited = if is_waiting { cx.finality.awaited_on(last) } else { Peers::NONE };
+        awaited.iter().map(|peer| self.supplier.blame_for(cx, &self.evidence, peer, last)).collect()
     }
 
     fn advance_time(&mut self, stalling: Peers) {
@@ -95,7 +115,7 @@ impl<G: Game> Session<G> {
         let is_paused = cx.pauses.paused_by().is_some();
         let is_in_game = cx.epoch().is_active_player(cx.sync.schedule(), cx.me);
         let last_final = cx.last_final();
-        if let Some(queue) = cx.sync.own_queue_mut()
+        if let Some(queue) = cx.sync.local.own_queue_mut()
             && cx.resignations.tick::<G>(queue, is_paused, is_in_game, last_final)
         {
             self.is_unsaved = true;
@@ -125,7 +145,8 @@ impl<G: Game> Session<G> {
 
         let (findings, absences) = (self.findings(), self.claims.absences());
         let cx = &mut self.cx;
-        self.detector.tick(cx, findings, absences.overdue());
+        self.supplier.tick(cx);
+        self.detector.tick(cx, findings, absences.overdue() | self.supplier.refusers(cx.now()));
         if cx.is_running() {
             if self.troubles.check_own_link(cx) {
                 cx.links.forgive_stalls();
@@ -161,7 +182,11 @@ impl<G: Game> Session<G> {
             if is_unchecked && !self.audit() {
                 return;
             }
-            self.view_changer.start_round(self.cx.me, self.cx.finality.freeze(), self.cx.now());
+            let (joiners, watermarks) = (self.view_change().1.joiners(), self.cx.finality.freeze());
+            self.view_changer.start_round(self.cx.me, watermarks, self.cx.now());
+            if let Some(likely_cut) = self.cx.finality.get(watermarks.confirmed) {
+                self.recovery.offer_image(joiners, &likely_cut.image);
+            }
         }
         let (view_changer, rules, io) = self.view_change();
         if let Some(decision) = view_changer.advance_round(&rules, io) {
@@ -171,9 +196,14 @@ impl<G: Game> Session<G> {
 
     fn fetch(&mut self) {
         // If the agreed inputs give us another state, it is our simulation that is wrong.
-        if let Err((frame, Cause::State)) = self.log.fill() {
-            self.finish(End::Desync(Desync::of_one(self.cx.me, frame, Cause::State)));
+        match self.log.fill() {
+            Err((frame, Cause::State)) => {
+                self.finish(End::Desync(Desync::of_one(self.cx.me, frame, Cause::State)))
+            }
+            Err(_) => self.recovery.on_wrong_log(),
+            Ok(()) => {}
         }
+        self.shortages.tick(&self.cx);
         self.recovery.tick(&self.cx, &self.log, &mut self.io);
         self.reports.request_dumps(&self.cx, &mut self.io);
     }

@@ -8,6 +8,7 @@ use crate::epoch::{Cut, ViewChange};
 use crate::message::Decision;
 use crate::protocol::repair::is_alone;
 use crate::protocol::result::SigningPolicy;
+use crate::protocol::supply::Supplier;
 use crate::{Cause, Desync, End, Notice, Reason};
 
 impl<G: Game> Session<G> {
@@ -51,6 +52,7 @@ impl<G: Game> Session<G> {
         cx.resignations.forget(change.leavers());
         self.troubles.forget(new_links | (change.leavers() & Peers::only(cx.me)));
         self.evidence.forget(others.filter(|peer| change.restarts_stream_of(peer)));
+        self.supplier = Supplier::default();
         self.detector.start_epoch(cx.links.silent());
         self.quorum.start_epoch();
         self.repair.start_epoch();
@@ -98,6 +100,15 @@ impl<G: Game> Session<G> {
         self.resume_play();
     }
 
+    /// Tries the image that was offered during the vote, once this peer is admitted.
+    pub(super) fn load_offered_image(&mut self) {
+        if self.cx.is_member()
+            && let Some(image) = self.recovery.take_offered_image()
+        {
+            self.load_image(&image);
+        }
+    }
+
     /// Plays on from the last final frame.
     fn resume_play(&mut self) {
         self.log_final_frames();
@@ -122,7 +133,7 @@ impl<G: Game> Session<G> {
         while let Some(frame) = cx.finality.pop_final() {
             self.log.push(frame);
         }
-        cx.sync.forget_turns_before(cx.last_final());
+        cx.sync.on_final(cx.last_final());
         self.evidence.forget_before(cx.last_final());
     }
 

@@ -1,23 +1,19 @@
-//! Builds the message that every tick sends to each peer, and hands outgoing packets to the caller.
+//! Builds the messages that a tick sends to each peer, and hands outgoing packets to the caller.
 
-use gemlock_core::{Game, Peer, Peers};
+use gemlock_core::{Game, Peer, prediction_window};
 
 use super::Session;
-use crate::message::{Exit, FrameOffset, Message, MismatchInfo, Progress, Role, Status};
-use crate::protocol::evidence::sign_batch;
+use crate::Reason;
+use crate::cadence::Urgency;
+use crate::message::{Contribution, Exit, FrameOffset, Message, Progress, Requests, Role, Status};
+use crate::protocol::evidence::sign;
+use crate::protocol::supply::demand_on;
+use crate::turn::TurnBatch;
 
 impl<G: Game> Session<G> {
     /// Replaces the contents of `datagram` with the next one to send, and returns its receiver.
     pub fn poll_transmit(&mut self, datagram: &mut Vec<u8>) -> Option<Peer> {
         self.io.poll(&self.cx.identity, datagram)
-    }
-
-    /// The peers whose datagrams since the last call should not be delayed: those hold a new
-    /// command, a change of held controls, a pause, or a message such as a vote. A transport may
-    /// hold back the other peers' datagrams for a tick, to send fewer packets.
-    pub fn take_urgent(&mut self) -> Peers {
-        let has_new_input = self.cx.sync.take_has_new_input();
-        self.io.take_urgent() | if has_new_input { self.cx.other_members() } else { Peers::NONE }
     }
 
     /// The next parcel and its receiver. Send it over a reliable stream, or not at all.
@@ -31,25 +27,87 @@ impl<G: Game> Session<G> {
         self.io.retain(|to, message| {
             let is_kept = alter(to, message);
             if let Message::Tick(_, Some(progress)) = message {
-                progress.signature = sign_batch(&self.cx, &progress.batch);
+                progress.signature =
+                    progress.signature.map(|_| sign(&self.cx, &progress.contribution));
             }
             is_kept
         });
     }
 
     pub(super) fn send_statuses(&mut self) {
-        let status = self.status();
+        let (status, urgency) = (self.status(), self.cx.sync.local.take_urgency());
+        let Status { tick, receives_from, .. } = status;
+        let has_changed = Status { tick, receives_from, ..self.status } != status;
+        let changed_links = (receives_from - self.status.receives_from)
+            | (self.status.receives_from - receives_from);
+        let urgency =
+            if has_changed { Urgency::Now } else { urgency.max(self.match_urgency(status)) };
+        self.status = status;
         for peer in self.cx.links.others().iter() {
-            let is_member = self.members().contains(peer);
-            if is_member || !self.cx.links.is_silent(peer) || self.cx.is_resend_due() {
-                let progress = (is_member && self.is_in_match()).then(|| self.progress_for(peer));
-                self.cx.send(&mut self.io, peer, Message::Tick(status, progress));
-                let proofs = self.cx.incarnations.proofs_for(peer, self.cx.is_member());
-                for proof in proofs.into_iter().flatten() {
-                    self.cx.send(&mut self.io, peer, proof);
-                }
+            let urgency = if changed_links.contains(peer) {
+                Urgency::Now
+            } else {
+                urgency.max(self.link_urgency(peer))
+            };
+            let lost_link =
+                self.cx.epoch().history[peer.index()].last_reason == Some(Reason::Silent);
+            let may_listen =
+                self.members().contains(peer) || lost_link || !self.cx.links.is_silent(peer);
+            if (may_listen || self.cx.is_resend_due())
+                && let Some(sequence) = self.cadence.tick(peer, urgency)
+            {
+                self.send_status(peer, Status { sequence, ..status });
             }
             self.cx.membership.send_decisions(&self.cx, peer, &mut self.io);
+        }
+    }
+
+    /// Whether all peers need to hear from us often. Lockstep shows a frame only once our turn for it
+    /// has arrived, however predictable that is.
+    fn match_urgency(&self, status: Status) -> Urgency {
+        let cx = &self.cx;
+        let is_calm = status.role == Role::Playing
+            && (status.suspects & cx.members()).is_empty()
+            && !cx.finality.is_frozen()
+            && !cx.sync.is_at_end()
+            && !cx.sync.is_lockstep();
+        if is_calm { Urgency::Quiet } else { Urgency::Busy }
+    }
+
+    /// Whether a link is in trouble, or a peer is outside the match and so may be on its way back.
+    fn link_urgency(&self, peer: Peer) -> Urgency {
+        let (cx, acks) = (&self.cx, self.cx.links.acks(peer));
+        let unacknowledged = cx.sync.stream(cx.me).end() - acks.acknowledged;
+        if !cx.members().contains(peer) {
+            if cx.links.is_silent(peer) && !cx.is_resend_due() {
+                Urgency::Quiet
+            } else {
+                Urgency::Now
+            }
+        } else if unacknowledged >= prediction_window::<G>() / 2
+            || acks.sign_from.is_some()
+            || cx.links.is_lossy(peer)
+        {
+            Urgency::Busy
+        } else {
+            Urgency::Quiet
+        }
+    }
+
+    fn send_status(&mut self, peer: Peer, status: Status) {
+        if self.members().contains(peer) && self.is_in_match() {
+            let acks = self.cx.links.acks(peer);
+            let first = acks.acknowledged.min(acks.sign_from.unwrap_or(acks.acknowledged));
+            for batch in self.cx.sync.stream(self.cx.me).batches_from(first) {
+                let progress = self.progress_for(peer, batch);
+                self.cx.send(&mut self.io, peer, Message::Tick(status, Some(progress)));
+            }
+        } else {
+            self.cx.send(&mut self.io, peer, Message::Tick(status, None));
+        }
+        let proofs = self.cx.incarnations.proofs_for(peer, self.cx.is_member());
+        for proof in proofs.into_iter().flatten() {
+            self.cx.send(&mut self.io, peer, proof);
         }
     }
 
@@ -58,11 +116,13 @@ impl<G: Game> Session<G> {
         Status {
             incarnation: cx.incarnations.own(),
             tick: cx.links.ticks(),
+            sequence: 0,
             epoch: cx.epoch().number,
             role: self.role(),
             receives_from: cx.links.received_directly(),
             suspects: self.detector.suspected(),
             is_late: cx.clock.was_late(),
+            requests_pause: cx.me == Peer::REFEREE && cx.sync.local.requests_pause(),
             exit: match self.end() {
                 Some(_) => Some(Exit::Ended(cx.result.signers())),
                 None => cx.resignations.own().map(Exit::Resigning),
@@ -90,25 +150,33 @@ impl<G: Game> Session<G> {
         }
     }
 
-    fn progress_for(&self, peer: Peer) -> Progress {
+    fn progress_for(&self, peer: Peer, batch: TurnBatch) -> Progress {
         let (cx, acks) = (&self.cx, self.cx.links.acks(peer));
-        let batch = cx.sync.stream(cx.me).batch_from(acks.acknowledged);
         let (first_checked, checks) = cx.finality.checks_for(acks.confirmed, acks.wanted);
-        let offset = |frame| FrameOffset::new(frame, &batch);
-        let mismatch_info = MismatchInfo {
-            wanted: cx.finality.wanted_from(peer).map(offset),
-            audit: self.repair.audit_of(cx.me),
-        };
-        Progress {
-            signature: sign_batch(cx, &batch),
-            advantage: cx.links.advantage(peer).ours(),
-            acknowledged: offset(cx.sync.stream(peer).end()),
-            confirmed: offset(cx.finality.last_reported()),
+        let origin = TurnBatch::empty_at(batch.start);
+        let offset = |frame| FrameOffset::new(frame, &origin);
+        let contribution = Contribution {
+            batch,
             unproven: offset(cx.finality.unproven()),
             first_checked: offset(first_checked),
             checks,
-            mismatch_info: (mismatch_info != MismatchInfo::default()).then_some(mismatch_info),
-            batch,
+            audit: self.repair.audit_of(cx.me),
+        };
+
+        let requests = Requests {
+            checks_from: cx.finality.wanted_from(peer).map(offset),
+            sign_from: demand_on(cx, &self.evidence, peer).map(offset),
+            shortages: self.shortages.current(cx),
+        };
+        let signs = cx.epoch().signs_inputs || acks.sign_from.is_some();
+        Progress {
+            signature: signs.then(|| sign(cx, &contribution)),
+            contribution,
+            made: offset(cx.sync.stream(cx.me).end()),
+            advantage: cx.links.advantage(peer).ours(),
+            acknowledged: offset(cx.sync.stream(peer).end()),
+            confirmed: offset(cx.finality.last_reported()),
+            requests: (requests != Requests::default()).then_some(requests),
         }
     }
 }

@@ -46,6 +46,12 @@ pub enum FaultKind {
     Pause(Peer),
     /// Once a second the peer sends a surrender to a minority, and not to the others.
     Equivocate(Peer),
+    /// The first peer withholds its turns or checks from the second or lies to it, and accuses it.
+    /// The seed picks the way, and whether it signs when the others ask it to.
+    Starve(Peer, Peer),
+    /// The peer makes other players surrender in the turns that it supplies, and offers such turns
+    /// unasked.
+    Forge(Peer),
 }
 
 /// A fault in one peer's state: the field gains one raw unit whenever the peer simulates the frame,
@@ -102,7 +108,7 @@ pub struct FaultError {
 /// A fault of a single peer: its name, its constructor, and whether it can have a duration.
 type SinglePeerFault = (&'static str, fn(Peer) -> FaultKind, bool);
 
-const SINGLE_PEER_FAULTS: [SinglePeerFault; 11] = [
+const SINGLE_PEER_FAULTS: [SinglePeerFault; 12] = [
     ("kill", FaultKind::Kill, false),
     ("rejoin", FaultKind::Rejoin, false),
     ("quit", FaultKind::Quit, false),
@@ -114,6 +120,7 @@ const SINGLE_PEER_FAULTS: [SinglePeerFault; 11] = [
     ("slow", FaultKind::Slow, true),
     ("pause", FaultKind::Pause, true),
     ("equivocate", FaultKind::Equivocate, true),
+    ("forge", FaultKind::Forge, false),
 ];
 
 impl Fault {
@@ -140,7 +147,7 @@ impl FaultKind {
     pub fn peers(self) -> Peers {
         match self {
             Self::Split(peers) => peers,
-            Self::Cut(a, b) => Peers::only(a).with(b),
+            Self::Cut(a, b) | Self::Starve(a, b) => Peers::only(a).with(b),
             Self::Kill(peer)
             | Self::Rejoin(peer)
             | Self::Quit(peer)
@@ -151,7 +158,8 @@ impl FaultKind {
             | Self::Deaf(peer)
             | Self::Slow(peer)
             | Self::Pause(peer)
-            | Self::Equivocate(peer) => Peers::only(peer),
+            | Self::Equivocate(peer)
+            | Self::Forge(peer) => Peers::only(peer),
         }
     }
 
@@ -163,12 +171,16 @@ impl FaultKind {
             ("split", _) => {
                 Ok(Self::Split(peers_text.split(',').map(peer).collect::<Result<_, _>>()?))
             }
-            ("cut", _) => match peers_text.split_once('-').map(|(a, b)| (peer(a), peer(b))) {
-                Some((Ok(a), Ok(b))) if a != b => Ok(Self::Cut(a, b)),
-                _ => Err("a cut is between two seats, such as 1-2".into()),
-            },
+            ("cut" | "starve", _) => {
+                match peers_text.split_once('-').map(|(a, b)| (peer(a), peer(b))) {
+                    Some((Ok(a), Ok(b))) if a != b => {
+                        Ok(if name == "cut" { Self::Cut(a, b) } else { Self::Starve(a, b) })
+                    }
+                    _ => Err(format!("{name} is between two seats, such as 1-2")),
+                }
+            }
             _ => Err(format!(
-                "the kinds are {}, cut, split and corrupt",
+                "the kinds are {}, cut, starve, split and corrupt",
                 SINGLE_PEER_FAULTS.map(|kind| kind.0).join(", ")
             )),
         }
@@ -183,9 +195,14 @@ impl fmt::Display for Fault {
         let (name, separator) = match (self.kind, SINGLE_PEER_FAULTS.iter().find(is_it)) {
             (_, Some((name, ..))) => (*name, ""),
             (FaultKind::Cut(..), _) => ("cut", "-"),
+            (FaultKind::Starve(..), _) => ("starve", "-"),
             _ => ("split", ","),
         };
-        let numbers: Vec<_> = peers.iter().map(|peer| peer.0.to_string()).collect();
+        let in_order = match self.kind {
+            FaultKind::Starve(liar, victim) => vec![liar, victim],
+            _ => peers.iter().collect(),
+        };
+        let numbers: Vec<_> = in_order.iter().map(|peer| peer.0.to_string()).collect();
         write!(formatter, "{name}:{}@{}", numbers.join(separator), self.at)?;
         self.duration.map_or(Ok(()), |duration| write!(formatter, "+{duration}"))
     }
@@ -198,7 +215,11 @@ mod tests {
     #[test]
     fn every_kind_reads_and_prints_back() {
         let of_one = SINGLE_PEER_FAULTS.map(|(name, ..)| format!("{name}:3@600"));
-        for text in of_one.iter().map(String::as_str).chain(["cut:1-2@0", "split:0,1,2@600+300"]) {
+        for text in of_one.iter().map(String::as_str).chain([
+            "cut:1-2@0",
+            "starve:2-1@9",
+            "split:0,1,2@600+300",
+        ]) {
             assert_eq!(Fault::parse(text, 30).unwrap().to_string(), text);
         }
         let fault = Fault { kind: FaultKind::Hang(Peer(3)), at: 1830, duration: Some(300) };

@@ -1,6 +1,8 @@
 //! Runs every peer of a match in one thread, on a simulated network and simulated clocks.
 
+mod conditions;
 mod fault;
+pub(crate) mod liars;
 mod network;
 mod node;
 
@@ -10,12 +12,14 @@ use gemlock_core::{
     Bot, FieldError, Frame, Game, Identity, MAX_PEERS, Peer, Peers, Rng, Seat, Setup,
 };
 
+pub use self::conditions::{Conditions, ConditionsError, Profile};
 pub use self::fault::{Corruption, Fault, FaultError, FaultKind};
+use self::liars::{MessageFilter, Starvation, equivocation, forgery};
 use self::network::Network;
-pub use self::network::Profile;
 pub use self::node::Measurements;
-use self::node::{MILLION, MessageFilter, Node, equivocation};
-use crate::{Driver, End, Options, Output, PacketError, Session, SessionError};
+use self::node::{MILLION, Node};
+use crate::schedule::schedule_delay;
+use crate::{Driver, End, InputDelay, Options, Output, PacketError, Session, SessionError};
 
 /// Peers start within this long of each other.
 const START_SPREAD_US: u32 = 250_000;
@@ -48,6 +52,7 @@ type BotMaker<G> = Box<dyn FnMut(&G, Seat) -> Option<Box<dyn Bot<G>>>>;
 pub struct Simulator<G: Game> {
     setup: Setup,
     options: Options,
+    input_delay: InputDelay,
     bot: BotMaker<G>,
     nodes: [Option<Node<G>>; MAX_PEERS],
     /// The faults to come, the next one last.
@@ -67,7 +72,7 @@ impl<G: Game> Simulator<G> {
     pub fn new(
         setup: &Setup,
         options: Options,
-        profile: Profile,
+        network: impl Into<Conditions>,
         mut bot: impl FnMut(&G, Seat) -> Option<Box<dyn Bot<G>>> + 'static,
     ) -> Result<Self, SessionError> {
         let (mut rng, mut nodes) = (Rng::new(setup.seed, RNG_STREAM), <[_; MAX_PEERS]>::default());
@@ -92,15 +97,22 @@ impl<G: Game> Simulator<G> {
         Ok(Self {
             setup: setup.clone(),
             options,
+            input_delay: InputDelay::Auto,
             bot: Box::new(bot),
             nodes,
             faults: Vec::new(),
             corruptions: Vec::new(),
-            network: Network::new(profile, rng),
+            network: Network::new(network.into(), rng),
             now_us: 0,
             faults_end_us: 0,
             datagram: Vec::new(),
         })
+    }
+
+    /// Sets every player's input delay, also after a restart.
+    pub fn set_input_delay(&mut self, delay: InputDelay) {
+        self.input_delay = delay;
+        self.nodes.iter_mut().flatten().for_each(|node| node.session.set_input_delay(delay));
     }
 
     /// Adds a fault. It happens at once if its time has passed, and never if it names a peer that
@@ -262,11 +274,15 @@ impl<G: Game> Simulator<G> {
                 let node = self.node_mut(peer);
                 node.pause_us = node.session.pause().ok().map(|()| duration_us).or(node.pause_us);
             }
+            FaultKind::Starve(liar, victim) => {
+                let (way, signs) = Starvation::draw(&mut Rng::new(self.setup.seed, at.into()));
+                self.modify(liar, Some(way.filter(victim, signs, duration.unwrap_or(u32::MAX))));
+            }
+            FaultKind::Forge(peer) => self.modify(peer, Some(forgery::<G>(rest))),
             FaultKind::Equivocate(peer) => {
                 let victims = rest.iter().take((rest.len() / 3).max(1)).collect();
                 // The turns before this frame may already have been sent unaltered.
-                let first =
-                    self.session(peer).confirmed().frame + crate::schedule::SCHEDULE_DELAY_FRAMES;
+                let first = self.session(peer).confirmed().frame + schedule_delay::<G>();
                 let frames = first..duration.map_or(Frame::LIMIT, |frames| first + frames);
                 self.modify(peer, peer.seat().map(|seat| equivocation::<G>(seat, frames, victims)));
             }
@@ -292,6 +308,7 @@ impl<G: Game> Simulator<G> {
         {
             node.session.corrupt(fault.frame, &fault.field).expect("it was planted before");
         }
+        node.session.set_input_delay(self.input_delay);
         let game = node.session.world().game();
         node.driver = Driver::new(peer.seat().and_then(|seat| bot(game, seat)));
         node.wake_us = Some(node.start_us.max(*now_us));

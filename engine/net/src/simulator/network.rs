@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use gemlock_core::{Choice, MAX_PEERS, Peer, Rng};
+use gemlock_core::{MAX_PEERS, Peer, Rng};
+
+use super::Conditions;
 
 /// A receiver holds this many datagrams and drops the rest, as a socket's buffer does.
 const MAX_IN_FLIGHT: usize = 1024;
@@ -14,59 +16,8 @@ const MAX_IN_FLIGHT: usize = 1024;
 const TRANSFER_TRIPS: u64 = 5;
 const TRANSFER_US_PER_BYTE: u64 = 2;
 
-/// The quality of every link in a simulated network.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
-#[non_exhaustive]
-pub enum Profile {
-    /// A round trip of at most 2 ms, and no loss.
-    Lan,
-    /// A round trip of 100 to 200 ms with jitter, and 5% loss.
-    Internet,
-    /// A round trip of 200 to 300 ms, 20% loss in bursts of 100 ms, duplicates and reordering.
-    Awful,
-}
-
-struct Conditions {
-    /// The range of the one-way delay. Each pair of peers draws its own from it.
-    delay_us: Range<u32>,
-    /// Each datagram is delayed by up to this much more.
-    jitter_us: u32,
-    loss_percent: u32,
-    /// A link is up or down for this long at a time.
-    burst_us: u32,
-    duplicate_percent: u32,
-    /// This share of datagrams is held back for up to [`REORDER_US`], and overtaken.
-    reorder_percent: u32,
-}
-
+/// A reordered datagram is held back for up to this long.
 const REORDER_US: u32 = 100_000;
-
-impl Profile {
-    fn conditions(self) -> Conditions {
-        let lan = Conditions {
-            delay_us: 200..800,
-            jitter_us: 200,
-            loss_percent: 0,
-            burst_us: 1,
-            duplicate_percent: 0,
-            reorder_percent: 0,
-        };
-        match self {
-            Self::Lan => lan,
-            Self::Internet => {
-                Conditions { delay_us: 50_000..85_000, jitter_us: 15_000, loss_percent: 5, ..lan }
-            }
-            Self::Awful => Conditions {
-                delay_us: 100_000..125_000,
-                jitter_us: 25_000,
-                loss_percent: 20,
-                burst_us: 100_000,
-                duplicate_percent: 2,
-                reorder_percent: 5,
-            },
-        }
-    }
-}
 
 /// A lagging link's delay grows by one second in this many, up to [`MAX_LAG_US`].
 const LAG_RAMP: u64 = 5;
@@ -102,8 +53,7 @@ pub(super) struct Packet {
 }
 
 impl Network {
-    pub(super) fn new(profile: Profile, mut rng: Rng) -> Self {
-        let conditions = profile.conditions();
+    pub(super) fn new(conditions: Conditions, mut rng: Rng) -> Self {
         let mut paths = [[Path::default(); MAX_PEERS]; MAX_PEERS];
         for (a, b) in (0..MAX_PEERS).flat_map(|a| (0..a).map(move |b| (a, b))) {
             let delay_us = conditions.delay_us.start + rng.below(conditions.delay_us.len() as u32);
@@ -160,16 +110,16 @@ impl Network {
         if now_us >= path.redraw_us {
             let burst_us = u64::from(conditions.burst_us);
             path.redraw_us = now_us + burst_us - (now_us - path.redraw_us) % burst_us;
-            path.is_down = rng.chance(conditions.loss_percent);
+            path.is_down = happens(rng, conditions.loss_ppm);
         }
         if path.is_down || now_us < path.cut_until_us {
             return;
         }
         let inbox = &mut self.inboxes[to.index()];
-        let copies = 1 + usize::from(rng.chance(conditions.duplicate_percent));
+        let copies = 1 + usize::from(happens(rng, conditions.duplicate_ppm));
         for _ in 0..copies.min(MAX_IN_FLIGHT.saturating_sub(inbox.len())) {
             let mut delay_us = path.delay_us + rng.below(conditions.jitter_us);
-            if rng.chance(conditions.reorder_percent) {
+            if happens(rng, conditions.reorder_ppm) {
                 delay_us += rng.below(REORDER_US);
             }
             let arrival_us = now_us + u64::from(delay_us) + lag_us;
@@ -190,15 +140,20 @@ impl Network {
     }
 }
 
+fn happens(rng: &mut Rng, ppm: u32) -> bool {
+    rng.below(1_000_000) < ppm
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Profile;
 
     const SENT: u64 = 20_000;
 
     /// Sends a numbered datagram every 25 ms, and returns each arrival's number and delay.
     fn probe(profile: Profile) -> Vec<(u64, u64)> {
-        let mut network = Network::new(profile, Rng::new(1, 1));
+        let mut network = Network::new(profile.into(), Rng::new(1, 1));
         let mut arrivals = Vec::new();
         for number in 0..SENT + 10 {
             if number < SENT {

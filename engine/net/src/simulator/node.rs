@@ -1,12 +1,10 @@
 //! One simulated computer: its session, its clock and its measurements.
 
-use std::ops::Range;
 use std::time::Duration;
 
-use gemlock_core::{Command, Frame, Game, Input, Peer, Peers, Seat};
+use gemlock_core::{Frame, Game};
 
-use crate::message::Message;
-use crate::turn::TurnBatch;
+use super::liars::MessageFilter;
 use crate::{Driver, Session};
 
 pub(super) const MILLION: u64 = 1_000_000;
@@ -20,6 +18,8 @@ const SLOW_PERCENT: u64 = 167;
 pub struct Measurements {
     /// The payload of all its datagrams and stream transfers, until its session ended.
     pub bytes_sent: u64,
+    /// How many datagrams and stream transfers those were.
+    pub packets_sent: u64,
     /// How many datagrams it refused as invalid. Correct peers send none, however late they arrive.
     pub refused_datagrams: u64,
     /// The time from its first tick until its match ended, or it died.
@@ -31,34 +31,6 @@ pub struct Measurements {
     pub played: Duration,
     /// How long that took, without pauses and absences. At full speed it equals `played`.
     pub elapsed: Duration,
-}
-
-/// Alters each message that a modified client sends to a peer, and returns `false` to drop it.
-pub(crate) type MessageFilter = Box<dyn FnMut(Peer, &mut Message) -> bool>;
-
-/// Sends the victims a surrender for the seat, once a second within these frames.
-pub(super) fn equivocation<G: Game>(
-    seat: Seat,
-    frames: Range<Frame>,
-    victims: Peers,
-) -> MessageFilter {
-    let nonsense = Command::from_bytes(&[0xff; 9]).expect("it fits");
-    let command = G::surrender().map_or(nonsense, |command| Input::command(&command).command);
-    Box::new(move |to, message| {
-        if let Message::Tick(_, Some(progress)) = message
-            && victims.contains(to)
-        {
-            let (start, mut turns) =
-                (progress.batch.start, progress.batch.turns().collect::<Vec<_>>());
-            for (frame, turn) in (start.0..).map(Frame).zip(&mut turns) {
-                if frames.contains(&frame) && (frame - frames.start).is_multiple_of(G::TICK_RATE) {
-                    turn.inputs[seat.index()].command = command;
-                }
-            }
-            progress.batch = TurnBatch::of(start, turns.iter());
-        }
-        true
-    })
 }
 
 pub(super) struct Node<G: Game> {
@@ -107,6 +79,7 @@ impl<G: Game> Node<G> {
     pub(super) fn count_sent(&mut self, bytes: &[u8]) {
         if self.session.end().is_none() {
             self.measurements.bytes_sent += bytes.len() as u64;
+            self.measurements.packets_sent += 1;
         }
     }
 

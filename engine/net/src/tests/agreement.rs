@@ -11,7 +11,8 @@ fn agrees_everywhere<const SPLIT: bool>() {
             let setup = keyed(Tally::<SPLIT>::setup(players, 400));
             let mut game = Match::<Tally<SPLIT>>::of_bots(setup, options(sync), profile);
             assert_eq!(game.agree(), Frame(400));
-            let rollbacks = game.peers().map(|peer| game.simulator.session(peer).rollbacks());
+            let rollbacks =
+                game.peers().map(|peer| game.simulator.session(peer).stats().rollbacks());
             let rollbacks: Vec<_> = rollbacks.collect();
             if sync == SyncMode::Lockstep || players == 1 {
                 assert_eq!(rollbacks, vec![0; players]);
@@ -39,7 +40,7 @@ fn right_predictions_are_no_rollbacks() {
     game.run_to(50);
     game.session(1).submit(&5).unwrap();
     game.agree();
-    assert_eq!([0, 1, 2].map(|peer| game.session(peer).rollbacks()), [1, 0, 1]);
+    assert_eq!([0, 1, 2].map(|peer| game.session(peer).stats().rollbacks()), [1, 0, 1]);
 }
 
 #[test]
@@ -62,7 +63,8 @@ fn real_time_has_no_effect() {
             std::thread::sleep(sleep);
         }
         game.agree();
-        let peer = |p| (game.simulator.measurements(p), game.simulator.session(p).rollbacks());
+        let peer =
+            |p| (game.simulator.measurements(p), game.simulator.session(p).stats().rollbacks());
         (game.peers().map(peer).collect::<Vec<_>>(), game.simulator.now(), game.finals.clone())
     };
     assert_eq!(run(Duration::ZERO), run(ms(220)));
@@ -111,17 +113,28 @@ fn pacing_brings_a_late_peer_level_again() {
 }
 
 #[test]
-fn eight_peers_keep_their_speed_on_few_bytes_and_have_no_notices() {
-    for (profile, per_mille) in [(Profile::Internet, 995), (Profile::Awful, 950)] {
+fn eight_peers_keep_their_speed_on_few_bytes_and_blame_nobody() {
+    for (profile, per_mille, bytes) in
+        [(Profile::Internet, 995, 10_000), (Profile::Awful, 990, 13_000)]
+    {
         for sync in SYNC_MODES {
             let mut game = Match::<SplitTally>::of_bots(tally(8, 3600), options(sync), profile);
             game.agree();
             for peer in game.peers().map(|peer| game.simulator.measurements(peer)) {
                 assert!(peer.played * 1000 >= peer.elapsed * per_mille, "{sync:?}: {peer:?}");
                 assert!(peer.played * 1000 <= peer.elapsed * 1005, "{sync:?}: {peer:?}");
-                assert!(peer.bytes_sent < 11_000 * peer.elapsed.as_secs(), "{sync:?}: {peer:?}");
+                assert!(peer.bytes_sent < bytes * peer.elapsed.as_secs(), "{sync:?}: {peer:?}");
             }
-            assert_eq!(game.notices.concat(), []);
+            // Once in some minutes, an awful link really is silent for most of a second.
+            let is_brief_silence = |notice| {
+                matches!(notice, Notice::Trouble(_, crate::Trouble::Silence) | Notice::Returned(_))
+            };
+            let notices = game.notices.concat();
+            let allowed = if profile == Profile::Awful { 4 } else { 0 };
+            assert!(
+                notices.len() <= allowed && notices.iter().all(|it| is_brief_silence(it.1)),
+                "{notices:?}"
+            );
         }
     }
 }

@@ -56,7 +56,7 @@ impl Voter {
         let setup = tally(5, 300);
         let session =
             Session::new(&setup, simulated_identity(Peer(1)), Options::default(), ms(0)).unwrap();
-        let epoch = Epoch::first(&setup, *session.confirmed());
+        let epoch = Epoch::first(&setup, *session.confirmed(), 30);
         let (leaving, joining) = Default::default();
         let change = ViewChange {
             cut: epoch.cut,
@@ -66,6 +66,7 @@ impl Voter {
             is_dispute: false,
             resigned: Peers::NONE,
             claim: None,
+            is_pause: false,
         };
         Self { setup, epoch, session, change }
     }

@@ -43,8 +43,8 @@ fn a_rival_who_is_in_contact_and_withholds_turns_or_checks_is_away_all_the_same(
         let filter = move |_, message: &mut Message| {
             let Message::Tick(_, Some(progress)) = message else { return false };
             match withholds_turns {
-                true => (progress.batch.frames, progress.batch.deltas) = (0, Vec::new()),
-                false => progress.checks.clear(),
+                true => super::withholding::withhold_turns(progress),
+                false => progress.contribution.checks.clear(),
             }
             true
         };

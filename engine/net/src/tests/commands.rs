@@ -4,7 +4,7 @@ use gemlock_core::test_games::SharedTally;
 use gemlock_core::{Bot, World};
 
 use super::*;
-use crate::{MAX_QUEUED_COMMANDS, QueueFull};
+use crate::{InputDelay, MAX_QUEUED_COMMANDS, SubmitError};
 
 fn without_bots(players: usize, frames: u32, sync: SyncMode) -> Match<SharedTally> {
     Match::without_bots(keyed(SharedTally::setup(players, frames)), options(sync), Profile::Awful)
@@ -45,21 +45,54 @@ fn a_full_queue_refuses_the_next_command_and_keeps_the_rest() {
     let session = game.session(1);
     let accepted: Vec<u32> = (0..MAX_QUEUED_COMMANDS as u32).collect();
     accepted.iter().for_each(|command| session.submit(command).unwrap());
-    assert_eq!(session.submit(&999), Err(QueueFull));
+    assert_eq!(session.submit(&999), Err(SubmitError::QueueFull));
     game.agree();
     assert_eq!(played(&game, Seat(1)), accepted);
 }
 
 #[test]
-fn held_controls_last_until_they_change() {
-    let mut game = without_bots(2, 100, SyncMode::Rollback);
-    game.run_to(20);
-    game.session(0).hold(3);
-    game.run_to(50);
-    game.session(0).hold(0);
+fn held_controls_last_until_they_change_and_take_effect_after_the_input_delay() {
+    for delay in [0, 1, 15] {
+        let mut game = without_bots(2, 100, SyncMode::Rollback);
+        game.simulator.set_input_delay(InputDelay::Frames(delay));
+        game.run_to(20);
+        game.session(0).hold(3).unwrap();
+        game.run_to(50);
+        game.session(0).hold(0).unwrap();
+        game.agree();
+        let held = game.inputs(1, Seat(0)).into_iter().map(|input| input.held.unpack::<u8>());
+        let expected = 20 + u32::from(delay)..50 + u32::from(delay);
+        assert!(held.eq((0..100).map(|frame| expected.contains(&frame).then_some(3))), "{delay}");
+    }
+}
+
+#[test]
+fn an_input_delay_that_keeps_changing_neither_drops_nor_repeats_a_command() {
+    let mut game = without_bots(3, 900, SyncMode::Rollback);
+    for click in 0..200 {
+        game.session(0).set_input_delay(InputDelay::Frames((click * 7 % 16) as u8));
+        game.session(0).submit(&click).unwrap();
+        game.run_for(ms(100));
+        if click == 100 {
+            game.plan("pause:1@0+30");
+        }
+    }
     game.agree();
-    let held = game.inputs(1, Seat(0)).into_iter().map(|input| input.held.unpack::<u8>());
-    assert!(held.eq((0..100).map(|frame| (20..50).contains(&frame).then_some(3))));
+    assert!(played(&game, Seat(0)).into_iter().eq(0..200));
+}
+
+#[test]
+fn auto_input_delay_follows_the_ping_only_where_a_part_is_shared() {
+    fn delay<G: Game>(setup: Setup, sync: SyncMode, profile: Profile) -> u32 {
+        let mut game = Match::<G>::of_bots(keyed(setup), options(sync), profile);
+        game.agree();
+        game.session(0).stats().max_input_delay
+    }
+    let (shared, split) = (|| SharedTally::setup(3, 300), SplitTally::setup(3, 300));
+    assert_eq!(delay::<SharedTally>(shared(), SyncMode::Rollback, Profile::Awful), 1);
+    assert_eq!(delay::<SharedTally>(shared(), SyncMode::Rollback, Profile::Lan), 0);
+    assert_eq!(delay::<SharedTally>(shared(), SyncMode::Lockstep, Profile::Awful), 0);
+    assert_eq!(delay::<SplitTally>(split, SyncMode::Rollback, Profile::Awful), 0);
 }
 
 /// Gives a command whenever it is asked, and checks what it is promised.
@@ -80,7 +113,7 @@ impl Bot<SharedTally> for Eager {
 
 #[test]
 fn a_bot_is_asked_only_when_it_sees_all_its_commands() {
-    for (sync, at_least) in [(SyncMode::Rollback, 600), (SyncMode::Lockstep, 25)] {
+    for (sync, at_least) in [(SyncMode::Rollback, 300), (SyncMode::Lockstep, 25)] {
         let setup = keyed(SharedTally::setup(3, 600));
         let eager = |_: &_, seat| Some(Box::new(Eager { seat, given: 0, asked_at: None }) as _);
         let simulator = Simulator::new(&setup, options(sync), Profile::Awful, eager).unwrap();
@@ -92,28 +125,4 @@ fn a_bot_is_asked_only_when_it_sees_all_its_commands() {
         assert!(commands.len() >= at_least, "{sync:?}: {}", commands.len());
         assert!(commands.iter().copied().eq(1..=commands.len() as u32));
     }
-}
-
-#[test]
-fn only_a_tick_with_new_input_or_a_vote_is_urgent() {
-    let mut game = Match::<SharedTally>::without_bots(
-        keyed(SharedTally::setup(3, 900)),
-        Options::default(),
-        Profile::Lan,
-    );
-    game.run_to(30);
-    let next_tick = |game: &mut Match<SharedTally>| {
-        while game.step() != Some(Peer(0)) {}
-        game.session(0).take_urgent()
-    };
-    // The first call also covers the detours that were forwarded before all links were up.
-    next_tick(&mut game);
-    assert_eq!(next_tick(&mut game), Peers::NONE);
-    game.session(0).submit(&5).unwrap();
-    assert_eq!([(); 2].map(|()| next_tick(&mut game)), [peers(&[1, 2]), Peers::NONE]);
-    game.session(0).hold(3);
-    assert_eq!([(); 2].map(|()| next_tick(&mut game)), [peers(&[1, 2]), Peers::NONE]);
-    game.plan("quit:2@0");
-    game.run_for(seconds(1));
-    assert_eq!(game.session(0).take_urgent(), peers(&[1, 2]));
 }

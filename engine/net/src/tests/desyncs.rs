@@ -80,7 +80,7 @@ fn check(players: usize, faults: &[[u8; 2]], ends_there: bool, frame: u32, outvo
         let mut game = Match::<Leaky>::of_bots(setup, options(sync), Profile::Awful);
         if seed >= 4 {
             game.run_to(frame.saturating_sub(5));
-            game.plan("mute:1@0+25");
+            game.plan("mute:1@0+10");
         }
         let desync = Desync { frame: Frame(frame), outvoted: peers(outvoted), cause: Cause::State };
         let correct = all - faults.iter().map(|fault| Peer(fault[0])).collect();

@@ -137,8 +137,9 @@ fn the_standings_follow_the_last_frame_within_ten_seconds_though_the_rival_trick
     let trickle = move |_, message: &mut Message| {
         let Message::Tick(status, Some(progress)) = message else { return false };
         let limit = Frame(270 + (status.tick - *first_tick.get_or_insert(status.tick)) / 30);
-        let unproven = progress.unproven.frame(&progress.batch).min(limit);
-        progress.unproven = FrameOffset::new(unproven, &progress.batch);
+        let unproven =
+            progress.contribution.unproven.frame(&progress.contribution.batch).min(limit);
+        progress.contribution.unproven = FrameOffset::new(unproven, &progress.contribution.batch);
         true
     };
     game.simulator.modify(Peer(1), Some(Box::new(trickle)));
@@ -182,7 +183,7 @@ fn a_peer_that_forks_from_one_that_is_still_in_contact_repairs_its_state_first()
     game.run_to(270);
     let withhold_checks = |_, message: &mut Message| {
         let Message::Tick(_, Some(progress)) = message else { return false };
-        progress.checks.clear();
+        progress.contribution.checks.clear();
         true
     };
     game.simulator.modify(Peer(1), Some(Box::new(withhold_checks)));

@@ -121,7 +121,7 @@ fn a_peer_that_waits_for_readmission_is_told_for_how_long() {
     game.agree();
     let penalties = game.waits(2).into_iter().filter(|wait| wait.kind == WaitKind::Readmission);
     let told: Vec<_> = penalties.map(|wait| wait.left.as_millis().div_ceil(1000)).collect();
-    assert_eq!(told, [5, 10]);
+    assert_eq!(told[..3], [5, 10, 20]);
 }
 
 #[test]
@@ -144,13 +144,73 @@ fn a_slow_machine_is_named_to_all_and_dropped_and_returns_when_it_is_well() {
 }
 
 #[test]
-fn a_link_that_keeps_failing_is_named_as_such_and_dropped() {
-    let faults: Vec<_> =
-        (0..12).map(|outage| format!("split:2@{}+40", 100 + 45 * outage)).collect();
-    let mut game = online(tally(4, 1200), &faults.join(" "));
+fn a_link_that_keeps_failing_is_dropped_and_then_kept_out_for_a_while() {
+    let outage = |number| format!("split:2@{}+45", 100 + 90 * number);
+    let mut game = online(tally(4, 1500), &(0..8).map(outage).collect::<Vec<_>>().join(" "));
     game.agree();
-    for peer in [0, 1, 3] {
-        assert!(game.when(peer, Notice::Trouble(Peer(2), Trouble::Link)) < ms(6000));
-        assert_eq!(game.dropped(peer)[0], (2, Reason::Slow));
+    assert_eq!(game.dropped(0)[..5], [(2, Reason::Silent); 5]);
+    let backoffs = game.waits(2).into_iter().filter(|wait| wait.kind == WaitKind::Readmission);
+    assert!(backoffs.map(|wait| wait.left.as_millis().div_ceil(1000)).eq([5, 10]));
+}
+
+#[test]
+fn a_link_that_fails_twice_a_minute_is_never_kept_out() {
+    let outage = |number| format!("split:2@{}+60", 100 + 1000 * number);
+    let mut game = online(tally(4, 7000), &(0..7).map(outage).collect::<Vec<_>>().join(" "));
+    game.agree();
+    assert_eq!(game.dropped(0), [(2, Reason::Silent); 7]);
+    assert!(game.waits(2).iter().all(|wait| wait.kind != WaitKind::Readmission));
+}
+
+#[test]
+fn a_hiccup_drops_nobody_and_stalls_nobody() {
+    for (seed, players) in (0..24).zip([3, 5, 8].into_iter().cycle()) {
+        let hiccup = format!("split:2@300+{}", 6 + seed / 3);
+        let mut game = online(Setup { seed, ..tally(players, 600) }, &hiccup);
+        game.agree();
+        assert_eq!(game.dropped(0), [], "seed {seed}");
+        assert!(game.longest_freeze(game.setup.peers()) < ms(100), "seed {seed}");
     }
+}
+
+#[test]
+fn the_others_barely_wait_for_a_silent_peer_and_it_is_back_within_a_second_of_its_link() {
+    let outages = ["split:3", "split:0", "mute:3", "deaf:3", "hang:3"];
+    for (seed, outage) in (0..30).zip(outages.into_iter().cycle()) {
+        let (ticks, peer) = ([45, 120, 400][seed as usize % 3], u8::from(outage != "split:0") * 3);
+        let mut game = online(Setup { seed, ..tally(8, 900) }, &format!("{outage}@300+{ticks}"));
+        game.agree();
+        assert!(
+            game.longest_freeze(game.setup.peers().without(Peer(peer))) <= ms(400),
+            "seed {seed}"
+        );
+        let link_is_back = ms(10_000) + seconds(ticks) / 30;
+        assert!(game.when(peer, Notice::Seated) <= link_is_back + seconds(1), "seed {seed}");
+    }
+}
+
+#[test]
+fn play_never_stalls_for_a_referee() {
+    for fault in
+        ["kill:8@100", "hang:8@100+200", "slow:8@100", "lag:8@100", "deaf:8@100", "mute:8@100"]
+    {
+        // The third seat is a bot's, which the referee must not run.
+        let mut setup = refereed(tally(3, 900));
+        setup.players[2].key = None;
+        let mut game = online(setup, fault);
+        game.agree_among(peers(&[0, 1]), true);
+        assert_eq!(game.longest_freeze(peers(&[0, 1])), Duration::ZERO, "{fault}");
+    }
+}
+
+#[test]
+fn a_referee_signs_only_what_it_has_simulated() {
+    let mut game = online(refereed(tally(2, 300)), "hang:8@280+35");
+    while game.session(8).confirmed().frame < Frame(300) {
+        assert_eq!(game.session(0).end(), None);
+        game.step();
+    }
+    assert_eq!(game.session(0).confirmed().frame, Frame(300));
+    game.agree();
+    assert_eq!(game.result(0).1, peers(&[0, 1, 8]));
 }

@@ -8,6 +8,7 @@ mod desyncs;
 mod driver;
 mod endings;
 mod incarnations;
+mod large_inputs;
 mod leaving;
 mod links;
 mod packets;

@@ -1,17 +1,17 @@
 //! Sessions on a wire that the test controls.
 
-use gemlock_core::{ChainCheck, Command, Hash, Held, Rng};
+use gemlock_core::{ChainCheck, Hash, Rng};
 
 use super::*;
 use crate::epoch::{Cut, ViewChange};
 use crate::message::{
-    Decision, FrameOffset, MAX_CHECKS, Message, PaxosMessage, Progress, SignedResult, Status,
-    Watermarks,
+    Audit, Contribution, Decision, FrameOffset, MAX_CHECKS, Message, PaxosMessage, Progress,
+    Requests, Shortage, SignedContribution, SignedResult, Status, Watermarks,
 };
 use crate::packet::{Outgoing, PacketIo};
 use crate::paxos::{Ballot, Proposal};
 use crate::schedule::Schedule;
-use crate::turn::{MAX_DELTAS, TurnBatch, TurnDelta};
+use crate::turn::TurnBatch;
 use crate::{Cause, MAX_PACKET_BYTES, MAX_PARCEL_BYTES, PacketError};
 
 fn setup() -> Setup {
@@ -170,24 +170,31 @@ fn the_fullest_messages_fit_with_a_detour_and_read_back() {
     let (identity, far) = (simulated_identity(Peer(0)), Frame::LIMIT);
     let (signature, ballot) = (identity.sign("test", &[]), Ballot(u64::MAX));
     let signatures = vec![(Peer(8), signature); MAX_PEERS];
-    let held = Held::from_bytes(&[7; Held::CAPACITY]).unwrap();
-    let change =
-        TurnDelta::Input(Seat(7), held, Command::from_bytes(&[9; Command::CAPACITY]).unwrap());
-    let batch = TurnBatch { start: far, frames: 255, deltas: vec![(254, change); MAX_DELTAS] };
-    let near = FrameOffset::new(Frame(0), &batch);
-    let progress = Progress {
+    let batch = TurnBatch::fullest(far);
+    let near = FrameOffset::new(Frame(1 << 31), &batch);
+    let contribution = Contribution {
         batch,
-        signature: Some(signature),
-        advantage: i16::MIN,
-        acknowledged: near,
-        confirmed: near,
         unproven: near,
         first_checked: near,
         checks: vec![ChainCheck { log: [1; 4], state: [2; 4] }; MAX_CHECKS],
-        mismatch_info: Some(crate::message::MismatchInfo {
-            wanted: Some(near),
-            audit: Some(crate::message::Audit { repairs: u32::MAX, repaired: far, through: far }),
-        }),
+        audit: Some(Audit { repairs: u32::MAX, repaired: far, through: far }),
+    };
+    let shortages = [Some(Shortage { author: Peer(8), from: far }); 2];
+    let progress = Progress {
+        contribution: contribution.clone(),
+        signature: Some(signature),
+        made: near,
+        advantage: i16::MIN,
+        acknowledged: near,
+        confirmed: near,
+        requests: Some(Requests { checks_from: Some(near), sign_from: Some(near), shortages }),
+    };
+    let supplied = SignedContribution {
+        author: Peer(8),
+        admitted_in: 4096,
+        epoch: 4096,
+        contribution,
+        signature,
     };
     let all = Peers::from(u16::MAX);
     let status = Status {
@@ -211,12 +218,14 @@ fn the_fullest_messages_fit_with_a_detour_and_read_back() {
         is_dispute: true,
         resigned: all,
         claim: Some(crate::Claim { by: Peer(8), against: all }),
+        is_pause: true,
     };
     let signed =
         Proposal { change, author: signatures[0], endorser: Some((ballot, Peer(8), signature)) };
     let watermarks = Watermarks { proven: far, confirmed: far, resigned: all };
     for message in [
         Message::Tick(status, Some(progress)),
+        Message::Supply(Box::new(supplied)),
         Message::Paxos(
             4096,
             Box::new(PaxosMessage::Promise(ballot, Some(watermarks), Some((ballot, signed)))),

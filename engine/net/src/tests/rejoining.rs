@@ -106,16 +106,18 @@ fn a_false_image_or_log_is_thrown_away() {
     let other_image = game.session(0).world().image();
     let mut other_log = gemlock_core::InputLog::new(3);
     other_log.push(&[Input::command(&1_u32); 3], &[]);
+    let other_page = [&[0; 4], other_log.bytes()].concat();
     for round in 0..300 {
         // Whichever peer is asked, a false reply from it arrives first.
-        let transfers: [(_, &[u8]); 4] = [
+        let transfers: [(_, &[u8]); 5] = [
             (TransferKind::Image, &other_image),
-            (TransferKind::Log, other_log.bytes()),
+            (TransferKind::OfferedImage, &other_image),
+            (TransferKind::Log, &other_page),
             (TransferKind::Image, &[0xff; 50]),
-            (TransferKind::Log, &[0, 0xff, 0xff]),
+            (TransferKind::Log, &[0, 0, 0, 0, 0xff, 0xff]),
         ];
         for (source, (kind, bytes)) in
-            [0, 2].into_iter().flat_map(|d| transfers.iter().skip(round % 4).map(move |p| (d, p)))
+            [0, 2].into_iter().flat_map(|d| transfers.iter().skip(round % 5).map(move |p| (d, p)))
         {
             game.session(1)
                 .receive_parcel(Peer(source), &[&[*kind as u8], *bytes].concat())

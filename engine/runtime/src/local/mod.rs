@@ -8,7 +8,7 @@ mod runner;
 mod save_file;
 mod start;
 
-use gemlock_core::{Bot, Checkpoint, Frame, Game, Input, Seat, Simulation, World};
+use gemlock_core::{Bot, Checkpoint, Frame, Game, Input, PayloadError, Seat, Simulation, World};
 
 pub use self::match_save::MatchSave;
 pub use self::runner::LocalRunner;
@@ -22,6 +22,8 @@ pub struct LocalMatch<G: Game> {
     bots: Vec<Option<Box<dyn Bot<G>>>>,
     recording: Recording,
     inputs: Vec<Input>,
+    /// The first value of a bot that did not fit in an input, and was left out.
+    oversized: Option<(Seat, PayloadError)>,
 }
 
 impl<G: Game> LocalMatch<G> {
@@ -32,7 +34,7 @@ impl<G: Game> LocalMatch<G> {
         bots: Vec<Option<Box<dyn Bot<G>>>>,
         recording: Recording,
     ) -> Self {
-        Self { simulation, bots, recording, inputs: Vec::new() }
+        Self { simulation, bots, recording, inputs: Vec::new(), oversized: None }
     }
 
     /// Plays and records one frame. `input_of` is asked for each seat without a bot. Returns `false`,
@@ -45,7 +47,14 @@ impl<G: Game> LocalMatch<G> {
         self.inputs.clear();
         self.inputs.extend(Seat::all(world.players()).map(|seat| {
             match self.bots.get_mut(seat.index()) {
-                Some(Some(bot)) => bot.input(world),
+                Some(Some(bot)) => {
+                    let (input, error) = bot.checked_input(world);
+                    if let Some(error) = error.filter(|_| self.oversized.is_none()) {
+                        tracing::warn!(%seat, %error, "a bot's input was left out");
+                        self.oversized = Some((seat, error));
+                    }
+                    input
+                }
                 _ => input_of(seat),
             }
         }));
@@ -66,6 +75,11 @@ impl<G: Game> LocalMatch<G> {
     /// The frame, its hash and the chains.
     pub fn checkpoint(&self) -> &Checkpoint {
         self.simulation.checkpoint()
+    }
+
+    /// The first seat whose bot gave a value that did not fit in an input, and was left out.
+    pub fn oversized(&self) -> Option<(Seat, PayloadError)> {
+        self.oversized
     }
 
     /// The error that has stopped the recording, if one has. The match can go on without it.

@@ -4,8 +4,10 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use gemlock_core::{Command, Frame, Game, Held, Input, World};
-use gemlock_net::{MAX_QUEUED_COMMANDS, QueueFull};
+use gemlock_core::{
+    Command, EventStatus, EventUpdate, Frame, Game, Held, Input, PayloadError, World,
+};
+use gemlock_net::{MAX_QUEUED_COMMANDS, SubmitError};
 
 use super::{LocalMatch, LocalStart};
 use crate::{
@@ -40,6 +42,8 @@ pub struct LocalRunner<G: Game> {
 /// What the screen and the task share. Each locks it only to copy.
 struct Shared<G: Game> {
     world: World<G>,
+    /// The inputs that led to `world`.
+    inputs: Vec<Input>,
     events: VecDeque<(Frame, G::Event)>,
     /// A command stays here until `world` shows its effect.
     commands: VecDeque<Command>,
@@ -76,6 +80,7 @@ impl<G: Game> LocalRunner<G> {
         tracing::info!(game = G::NAME, mode = ?start.setup.mode, seed = start.setup.seed, "local match");
         let shared = Arc::new(Mutex::new(Shared {
             world: World::new(&start.setup)?,
+            inputs: vec![Input::IDLE; start.setup.players.len()],
             events: VecDeque::new(),
             commands: VecDeque::new(),
             controls: Controls { speed: 1.0, ..Controls::default() },
@@ -127,9 +132,9 @@ impl<G: Game> Drop for LocalRunner<G> {
 }
 
 impl<G: Game> Match<G> for LocalRunner<G> {
-    fn refresh(&self, preview: &mut Preview<G>) -> (MatchStatus, Vec<(Frame, G::Event)>) {
+    fn refresh(&self, preview: &mut Preview<G>) -> (MatchStatus, Vec<EventUpdate<G::Event>>) {
         let mut shared = lock(&self.shared);
-        preview.follow(&shared.world);
+        preview.follow(&shared.world, &shared.inputs);
         let (controls, commands) = (shared.controls, shared.commands.clone());
         let pace = controls.pace().filter(|_| shared.is_loaded);
         let status = MatchStatus {
@@ -145,7 +150,15 @@ impl<G: Game> Match<G> for LocalRunner<G> {
             save_problem: shared.save_problem.clone(),
             ..MatchStatus::default()
         };
-        let events = shared.events.drain(..).collect();
+        // Nothing rolls back here, so each event is confirmed as soon as it is predicted.
+        let stages = |(frame, event): (Frame, G::Event)| {
+            [EventStatus::Predicted, EventStatus::Confirmed].map(|status| EventUpdate {
+                frame,
+                event: event.clone(),
+                status,
+            })
+        };
+        let events = shared.events.drain(..).flat_map(stages).collect();
         drop(shared);
         for command in commands {
             preview.apply(command);
@@ -153,17 +166,18 @@ impl<G: Game> Match<G> for LocalRunner<G> {
         (status, events)
     }
 
-    fn submit(&self, command: &G::Command) -> Result<(), QueueFull> {
+    fn submit(&self, command: &G::Command) -> Result<(), SubmitError> {
         let commands = &mut lock(&self.shared).commands;
         if commands.len() >= MAX_QUEUED_COMMANDS {
-            return Err(QueueFull);
+            return Err(SubmitError::QueueFull);
         }
-        commands.push_back(Input::command(command).command);
+        commands.push_back(Command::pack(command)?);
         Ok(())
     }
 
-    fn hold(&self, held: G::Held) {
-        lock(&self.shared).controls.held = Held::of::<G>(held);
+    fn hold(&self, held: G::Held) -> Result<(), PayloadError> {
+        lock(&self.shared).controls.held = Held::of::<G>(held)?;
+        Ok(())
     }
 
     fn control(&self, control: MatchControl) -> Result<(), Error> {
@@ -175,7 +189,7 @@ impl<G: Game> Match<G> for LocalRunner<G> {
             MatchControl::Suspend(is_on) => controls.is_suspended = is_on,
             MatchControl::Hurry(is_on) => controls.is_hurried = is_on,
             MatchControl::SkipToEnd => controls.is_skipping = true,
-            MatchControl::ClaimWin | MatchControl::Chat(_) => {}
+            MatchControl::ClaimWin | MatchControl::SetInputDelay(_) | MatchControl::Chat(_) => {}
         }
         Ok(())
     }
@@ -275,6 +289,7 @@ impl<G: Game> MatchTask<G> {
             unsaved.or(unrecorded.map(|error| format!("The match is not recorded: {error}")));
         let mut shared = lock(&self.shared);
         shared.world.follow(playing.world());
+        shared.inputs.iter_mut().zip(&playing.inputs).for_each(|(kept, input)| kept.set(input));
         let known = std::mem::replace(&mut shared.save_problem, problem.clone());
         also(&mut shared);
         drop(shared);

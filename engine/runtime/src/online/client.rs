@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use gemlock_core::{Frame, Game, Peer, Seat, Setup};
+use gemlock_core::{EventUpdate, Frame, Game, PayloadError, Peer, Seat, Setup};
 use gemlock_net::lobby::Order;
-use gemlock_net::{QueueFull, Session};
+use gemlock_net::{Session, SubmitError};
 
 use super::{OnlineRequest, PeerState};
 use crate::{Error, Match, MatchControl, MatchPhase, MatchStatus, Presence, Preview, Trouble};
@@ -33,7 +33,7 @@ pub trait OnlineClient<G: Game> {
 
 /// The match that runs or ran last.
 impl<G: Game> Match<G> for Box<dyn OnlineClient<G>> {
-    fn refresh(&self, preview: &mut Preview<G>) -> (MatchStatus, Vec<(Frame, G::Event)>) {
+    fn refresh(&self, preview: &mut Preview<G>) -> (MatchStatus, Vec<EventUpdate<G::Event>>) {
         let lobby = self.state().lobby();
         let mut status = MatchStatus {
             is_online: true,
@@ -44,7 +44,7 @@ impl<G: Game> Match<G> for Box<dyn OnlineClient<G>> {
         };
         let (mut commands, mut events) = (Vec::new(), Vec::new());
         self.state().session(|session| {
-            preview.follow(session.world());
+            preview.follow(session.world(), session.last_inputs());
             commands.extend(session.unseen_commands());
             events.extend(session.take_events());
             read_status(session, preview.setup(), &mut status);
@@ -60,12 +60,12 @@ impl<G: Game> Match<G> for Box<dyn OnlineClient<G>> {
         (status, events)
     }
 
-    fn submit(&self, command: &G::Command) -> Result<(), QueueFull> {
+    fn submit(&self, command: &G::Command) -> Result<(), SubmitError> {
         self.state().session(|session| session.submit(command)).unwrap_or(Ok(()))
     }
 
-    fn hold(&self, held: G::Held) {
-        self.state().session(|session| session.hold(held));
+    fn hold(&self, held: G::Held) -> Result<(), PayloadError> {
+        self.state().session(|session| session.hold(held)).unwrap_or(Ok(()))
     }
 
     fn control(&self, control: MatchControl) -> Result<(), Error> {
@@ -74,6 +74,9 @@ impl<G: Game> Match<G> for Box<dyn OnlineClient<G>> {
                 return self.state().session(toggle_pause).unwrap_or(Ok(()));
             }
             MatchControl::ClaimWin => drop(self.state().session(Session::claim)),
+            MatchControl::SetInputDelay(delay) => {
+                self.state().session(|session| session.set_input_delay(delay));
+            }
             MatchControl::Chat(line) => self.order(Order::Chat(line)),
             _ => {}
         }
@@ -106,6 +109,7 @@ fn read_status<G: Game>(session: &Session<G>, setup: &Setup, status: &mut MatchS
     status.is_seated = session.seat().is_some() && pause.is_none();
     status.speed = if pause.is_some() { 0.0 } else { 1.0 };
     status.wait = session.waiting();
+    status.net = Some(session.stats().clone());
     status.phase = match pause {
         _ if session.end().is_some() => MatchPhase::Running,
         None if status.wait.is_some() => MatchPhase::Running,

@@ -5,7 +5,7 @@
 //! [`OnlineClient`].
 
 mod client;
-mod coalescing;
+
 mod error;
 mod invite;
 mod network;

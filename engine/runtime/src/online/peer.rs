@@ -8,7 +8,7 @@ use gemlock_core::{BotLevel, Game, Identity, Key, Setup, ruleset};
 use gemlock_net::lobby::{
     self, Contact, Event, Failure, Lobby, LocalMember, Order, Refusal, Roster, Stage, Terms,
 };
-use gemlock_net::{End, Options, Session};
+use gemlock_net::{End, InputDelay, Options, Session};
 
 use super::running_match::RunningMatch;
 use super::{
@@ -29,6 +29,8 @@ pub struct PeerConfig {
     pub bot: Option<BotLevel>,
     /// Leaves it to the player to claim the win over a rival who is away.
     pub claims_manually: bool,
+    /// The input delay that each match starts with.
+    pub input_delay: InputDelay,
     /// Fresh secret randomness, for the draw of the seed and for the nonce of a rejoin.
     pub entropy: [u8; 32],
     /// Where the ticket goes.
@@ -107,7 +109,11 @@ impl<G: Game> OnlinePeer<G> {
             Role::Guest(ticket) => {
                 let known = ticket.iter().flat_map(|ticket| ticket.contacts.clone());
                 let contacts = [(invite.host, invite.contact.clone())].into_iter().chain(known);
-                (Lobby::join::<G>(member, contacts, now)?, ticket.map(|ticket| *ticket))
+                let mut lobby = Lobby::join::<G>(member, contacts, now)?;
+                if let Some(ticket) = &ticket {
+                    lobby.remember(&ticket.terms);
+                }
+                (lobby, ticket.map(|ticket| *ticket))
             }
         };
         Ok(Self {
@@ -260,9 +266,6 @@ impl<G: Game> OnlinePeer<G> {
         self.next_lobby_tick = now + lobby::TICK;
         for link in network.links() {
             self.lobby.set_link(link);
-            if let Some(running) = &mut self.running {
-                running.on_link_measured(link);
-            }
         }
         if self.running.is_none() {
             network.take_datagrams();
@@ -371,6 +374,7 @@ impl<G: Game> OnlinePeer<G> {
             session = session.and_then(|new| new.restarted(ticket.durable_state.as_deref(), nonce));
         }
         let mut session = session.map_err(|error| OnlineError::Session(error.to_string()))?;
+        session.set_input_delay(config.input_delay);
         if config.claims_manually {
             session.claim_manually();
         }

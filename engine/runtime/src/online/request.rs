@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use gemlock_core::replay::InputPrefix;
 use gemlock_core::{BotLevel, Frame, Game, Setup};
-use gemlock_net::Options;
 use gemlock_net::lobby::Roster;
+use gemlock_net::{InputDelay, Options};
 
 use super::{Invite, Relay};
 use crate::{Error, ReplayFile};
@@ -54,6 +54,8 @@ pub struct PeerOptions {
     pub bot: Option<BotLevel>,
     /// Leaves it to the player to claim the win over a rival who is away.
     pub claims_manually: bool,
+    /// The input delay. The default is the window's setting, or else `auto`.
+    pub input_delay: Option<InputDelay>,
     /// Where the replay goes, in place of the user's folder of replays.
     pub out: Option<PathBuf>,
     /// Where a host writes its invite.

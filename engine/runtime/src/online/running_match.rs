@@ -1,21 +1,25 @@
 //! One online match: what goes into its session at each tick, and where the output goes.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gemlock_core::{Bot, Checkpoint, Game, Input, Key, MatchRecord, Peer, Setup, desync};
-use gemlock_net::lobby::Link;
+use bytes::Bytes;
+use gemlock_core::{
+    Bot, Checkpoint, Game, Input, Key, MAX_PEERS, MatchRecord, Peer, Setup, desync,
+};
+
 use gemlock_net::{Claim, Driver, End, FinalFrame, Notice, Output, Session};
 
-use super::coalescing::Coalescer;
 use super::{Network, PeerState, Report, SpectatorFeed};
 use crate::lock;
 
 /// The most frames that are copied out of the session at a time. A copy takes far more memory than
 /// the frame does in the session's log.
 const MAX_COPIED_FRAMES: usize = 64;
+/// The most such copies in one tick. After a resume or a rejoin the whole match is recorded, and doing
+/// that at once would silence this peer for long enough to be dropped.
+const MAX_COPIES_PER_TICK: usize = 8;
 
 /// Stores the final frames of each match. It runs on the match's thread, with the session
 /// unlocked. After an error it gets no more of that match.
@@ -78,7 +82,7 @@ pub(super) struct RunningMatch<G: Game> {
     driver: Driver<G>,
     /// `None` once the session has closed.
     next_tick: Option<Duration>,
-    coalescers: BTreeMap<Key, Coalescer>,
+
     datagram: Vec<u8>,
     sinks: Sinks,
     is_in_match: bool,
@@ -113,10 +117,9 @@ impl<G: Game> RunningMatch<G> {
         now: Duration,
     ) -> Self {
         *lock(&state.session) = Some(session);
-        let keys = setup.peers().iter().filter_map(|peer| setup.key_of(peer));
+
         let is_recording = recorded(&state, recorder.start(&setup)).is_some();
         Self {
-            coalescers: keys.map(|key| (key, Coalescer::default())).collect(),
             setup,
             state,
             driver: Driver::new(bot),
@@ -140,13 +143,6 @@ impl<G: Game> RunningMatch<G> {
     /// Whether spectators can expect more frames, or the result, from this peer.
     pub(super) fn can_serve_spectators(&self) -> bool {
         self.has_result || self.is_in_match && self.sinks.feed.is_some()
-    }
-
-    pub(super) fn on_link_measured(&mut self, link: Link) {
-        let peers = self.coalescers.len();
-        if let Some(coalescer) = self.coalescers.get_mut(&link.key) {
-            coalescer.set_round_trip(link.round_trip_ms, peers);
-        }
     }
 
     pub(super) fn on_transfer(&self, from: Key, transfer: &[u8]) {
@@ -180,7 +176,7 @@ impl<G: Game> RunningMatch<G> {
         network: &mut dyn Network,
         recorder: &mut dyn Recorder,
     ) -> Option<Played> {
-        let (mut outputs, mut end) = (Vec::new(), None);
+        let (mut outputs, mut end, mut copies) = (Vec::new(), None, 0);
         let (peer, claim) = loop {
             let (has_more, peer, claim) = self.state.clone().session(|session| {
                 self.transmit(session, network);
@@ -194,7 +190,8 @@ impl<G: Game> RunningMatch<G> {
             for output in outputs.drain(..) {
                 end = self.sinks.take(output, recorder, &self.state).or(end);
             }
-            if !has_more {
+            copies += 1;
+            if !has_more || copies >= MAX_COPIES_PER_TICK && self.next_tick.is_some() {
                 break (peer, claim);
             }
         };
@@ -211,17 +208,14 @@ impl<G: Game> RunningMatch<G> {
     }
 
     fn transmit(&mut self, session: &mut Session<G>, network: &mut dyn Network) {
+        let mut by_peer: [Vec<Bytes>; MAX_PEERS] = Default::default();
         while let Some(to) = session.poll_transmit(&mut self.datagram) {
-            if let Some(coalescer) =
-                self.setup.key_of(to).and_then(|key| self.coalescers.get_mut(&key))
-            {
-                coalescer.push(&self.datagram);
-            }
+            by_peer[to.index()].push(Bytes::copy_from_slice(&self.datagram));
         }
-        let urgent = session.take_urgent();
-        for (key, coalescer) in &mut self.coalescers {
-            let is_urgent = self.setup.peer_of(*key).is_some_and(|peer| urgent.contains(peer));
-            coalescer.flush(is_urgent, |datagrams| network.send_datagrams(*key, datagrams));
+        for (peer, datagrams) in (0..).map(Peer).zip(by_peer) {
+            if let Some(key) = self.setup.key_of(peer).filter(|_| !datagrams.is_empty()) {
+                network.send_datagrams(key, &datagrams);
+            }
         }
         while let Some((to, transfer)) = session.poll_parcel() {
             if let Some(key) = self.setup.key_of(to) {

@@ -127,6 +127,7 @@ fn peer(index: usize, role: Role) -> (OnlinePeer<SharedTally>, Journal) {
         invite,
         bot: Some(BotLevel::Normal),
         claims_manually: false,
+        input_delay: gemlock_net::InputDelay::Auto,
         entropy: [index as u8; 32],
         tickets: Box::new(journal.clone()),
         recorder: Box::new(journal.clone()),

@@ -43,7 +43,7 @@ const PURPOSE: &str = "gemlock ticket";
 
 impl Ticket {
     /// The most that a ticket's file can hold.
-    pub const MAX_BYTES: usize = 8 << 20;
+    pub const MAX_BYTES: usize = gemlock_net::lobby::MAX_MESSAGE_BYTES + (6 << 20);
 
     /// The invite to join with.
     pub fn invite(&self) -> &Invite {

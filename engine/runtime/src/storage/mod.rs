@@ -70,8 +70,15 @@ pub trait Storage: Send + Sync {
     /// Reads a text file, and refuses one over `max_bytes`. The text is UTF-8, or UTF-16 if a byte
     /// order mark says so. Line ends are left as they are.
     fn read_text(&self, path: &Path, max_bytes: usize) -> Result<String, Error> {
-        let bytes = self.read_start(path, max_bytes + 1)?;
-        if bytes.len() > max_bytes {
+        let size = self
+            .info(path)
+            .ok()
+            .flatten()
+            .filter(|info| info.is_file)
+            .map_or(0, |info| info.size_bytes);
+        let is_too_large = size > max_bytes as u64;
+        let bytes = if is_too_large { Vec::new() } else { self.read_start(path, max_bytes + 1)? };
+        if is_too_large || bytes.len() > max_bytes {
             let problem = format_args!("the file is over the limit of {max_bytes} bytes");
             return Err(Error::in_file(path, problem));
         }

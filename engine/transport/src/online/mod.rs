@@ -39,6 +39,8 @@ pub struct Participant {
     /// Lets the player choose when to claim the win over an absent rival. Otherwise it is claimed
     /// as soon as possible.
     pub claims_manually: bool,
+    /// How long our inputs wait before they take effect in rollback.
+    pub input_delay: gemlock_net::InputDelay,
     /// Records each match.
     pub recorder: Box<dyn Recorder>,
 }
@@ -54,6 +56,7 @@ impl Participant {
             trusted_relay: Relay::LAN,
             bot: None,
             claims_manually: false,
+            input_delay: gemlock_net::InputDelay::Auto,
             recorder,
         }
     }
@@ -109,8 +112,17 @@ impl<G: Game> Online<G> {
     }
 
     fn spawn(me: Participant, invite: Invite, role: Role) -> Result<Self, Error> {
-        let Participant { home, name, bind, is_relay_only, bot, claims_manually, recorder, .. } =
-            me;
+        let Participant {
+            home,
+            name,
+            bind,
+            is_relay_only,
+            bot,
+            claims_manually,
+            input_delay,
+            recorder,
+            ..
+        } = me;
         if is_relay_only && invite.relay == Relay::LAN {
             return Err(Error::NoRelay);
         }
@@ -121,8 +133,17 @@ impl<G: Game> Online<G> {
         }
         let (identity, entropy) = (home.identity().clone(), crate::random()?);
         let tickets = Box::new(home);
-        let config =
-            PeerConfig { identity, name, invite, bot, claims_manually, entropy, tickets, recorder };
+        let config = PeerConfig {
+            identity,
+            name,
+            invite,
+            bot,
+            claims_manually,
+            input_delay,
+            entropy,
+            tickets,
+            recorder,
+        };
         let (sender, queue) = mpsc::channel(MAX_QUEUED_ORDERS);
         let pending_orders = Arc::<AtomicUsize>::default();
         let orders = Orders { queue, pending: pending_orders.clone() };

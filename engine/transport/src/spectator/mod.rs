@@ -2,6 +2,7 @@
 //! reads length-prefixed [`ServerMessage`]s. Both start with the protocol version.
 
 mod client;
+mod pacer;
 mod server;
 #[cfg(test)]
 mod tests;

@@ -16,6 +16,7 @@ use iroh::endpoint::{Connection, SendStream};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout};
 
+use super::pacer::{Pacer, SLICE_INTERVAL};
 use super::{SILENCE_TIMEOUT, ServerMessage, Subscription, encode};
 use crate::endpoint::remote_key;
 
@@ -27,8 +28,7 @@ const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(3);
 /// The finished matches that are kept through rematches, for spectators who were away at their end.
 const MAX_FINISHED_MATCHES: usize = 8;
 
-/// A spectator is sent at most this much in each [`SEND_INTERVAL`].
-const SLICE_BYTES: usize = 8 << 10;
+/// How often a spectator is sent the new blocks.
 const SEND_INTERVAL: Duration = Duration::from_millis(100);
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 /// A spectator that reads nothing for this long is disconnected.
@@ -40,6 +40,8 @@ pub(crate) struct SpectatorServer {
     pass: Pass,
     slots: Semaphore,
     unverified: Semaphore,
+    /// Each message that is being sent holds a clone, which counts them.
+    senders: Arc<()>,
     state: Mutex<ServerState>,
 }
 
@@ -73,6 +75,7 @@ impl SpectatorServer {
             pass: players_pass.for_spectators(),
             slots: Semaphore::new(MAX_SPECTATORS as usize),
             unverified: Semaphore::new(MAX_UNVERIFIED),
+            senders: Arc::default(),
             state: Mutex::new(ServerState {
                 replay: None,
                 finished: VecDeque::new(),
@@ -132,7 +135,9 @@ impl SpectatorServer {
                 connection.accept_uni().await.ok()?.read_to_end(MAX_STRANGER_BYTES).await.ok()?;
             Some((request, connection.open_uni().await.ok()?))
         };
-        let (request, mut stream) = timeout(HANDSHAKE_TIMEOUT, receive).await.ok()??;
+        let (request, stream) = timeout(HANDSHAKE_TIMEOUT, receive).await.ok()??;
+        let mut stream =
+            PacedStream { stream, connection, senders: &self.senders, pacer: Pacer::new() };
         let request = request
             .strip_prefix(&PROTOCOL_VERSION.to_le_bytes())
             .and_then(|request| postcard::from_bytes::<Subscription>(request).ok());
@@ -140,10 +145,10 @@ impl SpectatorServer {
             .filter(|request| self.pass.is_proven(request.proof, remote_key(connection), own));
         let slot = request.as_ref().and_then(|_| self.slots.try_acquire().ok());
         match (request, &slot) {
-            (None, _) => send(&mut stream, &ServerMessage::WrongInvite).await?,
+            (None, _) => stream.send(&ServerMessage::WrongInvite).await?,
             (Some(_), None) => {
-                send(&mut stream, &self.heartbeat()).await?;
-                send(&mut stream, &ServerMessage::Full).await?;
+                stream.send(&self.heartbeat()).await?;
+                stream.send(&ServerMessage::Full).await?;
             }
             (Some(request), Some(_)) => {
                 drop(unverified);
@@ -151,13 +156,13 @@ impl SpectatorServer {
             }
         }
         // The spectator closes the connection when it has read everything.
-        stream.finish().ok()?;
+        stream.stream.finish().ok()?;
         timeout(HANDSHAKE_TIMEOUT, connection.closed()).await.ok().map(drop)
     }
 
     async fn feed(
         &self,
-        stream: &mut SendStream,
+        stream: &mut PacedStream<'_>,
         position: Option<([u8; 16], Frame)>,
     ) -> Option<()> {
         let mut replay = None;
@@ -166,16 +171,16 @@ impl SpectatorServer {
         loop {
             if Instant::now() >= heartbeat_due {
                 heartbeat_due = Instant::now() + HEARTBEAT_INTERVAL;
-                send(stream, &self.heartbeat()).await?;
+                stream.send(&self.heartbeat()).await?;
             }
             replay = replay.or_else(|| self.replay_for(position.map(|(id, _)| id)));
             if let Some(replay) = &replay {
                 if position.is_some_and(|(id, _)| id != lock(replay).setup().match_id) {
-                    return send(stream, &ServerMessage::MatchGone).await;
+                    return stream.send(&ServerMessage::MatchGone).await;
                 }
                 let (blocks, is_last) = public_blocks(&lock(replay), &mut sent);
                 if !blocks.is_empty() {
-                    send(stream, &ServerMessage::Blocks(blocks)).await?;
+                    stream.send(&ServerMessage::Blocks(blocks)).await?;
                 }
                 if is_last {
                     return Some(());
@@ -214,14 +219,33 @@ fn public_blocks(replay: &Replay, sent: &mut Option<Frame>) -> (Vec<u8>, bool) {
     (replay.bytes().get(start..end).unwrap_or_default().to_vec(), replay.is_complete())
 }
 
-async fn send(stream: &mut SendStream, message: &ServerMessage) -> Option<()> {
-    let body = encode(message)?;
-    let framed = [&(body.len() as u32).to_le_bytes()[..], &body].concat();
-    for slice in framed.chunks(SLICE_BYTES) {
-        timeout(WRITE_TIMEOUT, stream.write_all(slice)).await.ok()?.ok()?;
-        sleep(SEND_INTERVAL * slice.len() as u32 / SLICE_BYTES as u32).await;
+/// The stream to one spectator.
+struct PacedStream<'a> {
+    stream: SendStream,
+    connection: &'a Connection,
+    senders: &'a Arc<()>,
+    pacer: Pacer,
+}
+
+impl PacedStream<'_> {
+    async fn send(&mut self, message: &ServerMessage) -> Option<()> {
+        let body = encode(message)?;
+        let framed = [&(body.len() as u32).to_le_bytes()[..], &body].concat();
+        let (mut rest, sending) = (&framed[..], self.senders.clone());
+        while !rest.is_empty() {
+            let room = self.pacer.next_slice(self.round_trip(), Arc::strong_count(&sending) - 1);
+            let slice = rest.split_off(..room.min(rest.len()))?;
+            timeout(WRITE_TIMEOUT, self.stream.write_all(slice)).await.ok()?.ok()?;
+            sleep(SLICE_INTERVAL * slice.len() as u32 / room as u32).await;
+        }
+        Some(())
     }
-    Some(())
+
+    fn round_trip(&self) -> Duration {
+        let paths = self.connection.paths();
+        let path = paths.iter().find(|path| path.is_selected()).or_else(|| paths.iter().next());
+        path.map_or(WRITE_TIMEOUT, |path| path.rtt())
+    }
 }
 
 impl SpectatorFeed for MatchFeed {

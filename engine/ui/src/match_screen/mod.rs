@@ -2,12 +2,14 @@
 
 mod bar;
 mod dialog;
+mod events;
+mod net_overlay;
 mod result;
 
 use std::path::{Path, PathBuf};
 
 use egui::Ui;
-use gemlock_core::{Game, Seat, Setup};
+use gemlock_core::{EventStatus, Game, Seat, Setup};
 use gemlock_renderer::Scene;
 use gemlock_runtime::{Error, Match, MatchControl, MatchStatus, Preview};
 use gemlock_text::sentence;
@@ -15,14 +17,12 @@ use gemlock_viewer::{Controls, Interface, Showing, theme};
 
 use self::bar::Banner;
 use self::dialog::{Dialog, DialogContext, Dialogs};
+use self::net_overlay::NetOverlay;
 pub(crate) use self::result::OnlineResult;
 use self::result::ResultDialog;
 use crate::context::AppContext;
 use crate::hotkeys;
 use crate::widgets::{Chat, takes_escape};
-
-/// Events older than this, which a hidden window has missed, get no effect and no sound.
-const MAX_EVENT_AGE_S: u32 = 2;
 
 /// How the player leaves a match's screen.
 pub(crate) enum MatchExit {
@@ -50,6 +50,9 @@ pub(crate) struct MatchScreen<I: Interface> {
     status: MatchStatus,
     dialogs: Dialogs,
     banner: Banner,
+    net_overlay: NetOverlay,
+    /// Whether the held controls of the last rendered frame did not fit in an input.
+    is_held_refused: bool,
     result: Option<ResultDialog<I::Commentator>>,
 }
 
@@ -69,6 +72,8 @@ impl<I: Interface> MatchScreen<I> {
             status: MatchStatus::default(),
             dialogs: Dialogs::default(),
             banner: Banner::default(),
+            net_overlay: NetOverlay::default(),
+            is_held_refused: false,
             result: None,
         })
     }
@@ -139,6 +144,7 @@ impl<I: Interface> MatchScreen<I> {
             Some(bar::Click::Control(control)) => controls.push(control),
             None => {}
         }
+        self.net_overlay.show(ui, &self.status, I::Game::TICK_RATE, free_area);
         self.banner.update(ui, &self.status);
         if !self.dialogs.is_open() {
             controls.extend(self.banner.show(ui, &self.status, self.preview.setup(), free_area));
@@ -166,9 +172,11 @@ impl<I: Interface> MatchScreen<I> {
         let (status, events) = game.refresh(&mut self.preview);
         self.preview.advance_time(ui.input(|input| input.unstable_dt), status.speed);
         self.status = status;
-        for (frame, event) in &events {
-            if self.preview.match_frame() - *frame <= MAX_EVENT_AGE_S * I::Game::TICK_RATE {
-                self.interface.hear(*frame, event, &mut context.sounds);
+        let now = (self.preview.match_frame(), I::Game::TICK_RATE);
+        for update in events::select(events, now, |it| self.interface.waits_for_confirmation(it)) {
+            match update.status {
+                EventStatus::Cancelled => self.interface.retract(&update.event),
+                _ => self.interface.hear(update.frame, &update.event, &mut context.sounds),
             }
         }
     }
@@ -180,6 +188,9 @@ impl<I: Interface> MatchScreen<I> {
         }
         if takes_escape(ui) && !self.interface.cancel() {
             self.open_menu();
+        }
+        if context.keys.pressed(&hotkeys::NETWORK) {
+            self.net_overlay.toggle();
         }
         if context.keys.pressed(&hotkeys::HELP) {
             self.dialogs.open(Dialog::Help);
@@ -208,11 +219,14 @@ impl<I: Interface> MatchScreen<I> {
             controls;
         context.settings.value.hints &= !has_seen_hints;
         let _ = game.control(MatchControl::Hurry(is_waiting));
-        game.hold(held);
-        if is_seated
-            && let Err(full) = commands.iter().try_for_each(|it| self.preview.submit(game, it))
-        {
-            self.chat.notify(sentence(&full.to_string()));
+        let held = game.hold(held);
+        if let Some(error) = held.err().filter(|_| !self.is_held_refused) {
+            self.chat.notify(format!("Your controls were not changed: {error}."));
+        }
+        self.is_held_refused = held.is_err();
+        let submit = |command| self.preview.submit(game, command).err();
+        if is_seated && let Some(error) = commands.iter().filter_map(submit).last() {
+            self.chat.notify(sentence(&error.to_string()));
         }
         free_area.intersect(ui.ctx().content_rect())
     }

@@ -1,8 +1,9 @@
 //! The settings page.
 
-use egui::{Button, Grid, Key, ScrollArea, Slider, TextEdit, Ui, vec2};
+use egui::{Button, DragValue, Grid, Key, ScrollArea, Slider, TextEdit, Ui, vec2};
 use gemlock_core::Setup;
 use gemlock_core::ruleset::Int;
+use gemlock_net::InputDelay;
 use gemlock_runtime::ByName;
 use gemlock_viewer::{Action, Cue, Effects, Note, Timbre, theme};
 
@@ -121,6 +122,7 @@ fn show_general(ui: &mut Ui, context: &mut AppContext) {
             }
         });
         ui.end_row();
+        input_delay(ui, &mut context.settings.value.input_delay);
     });
     ui.add_space(8.0);
     ui.checkbox(&mut context.settings.value.fullscreen, "Full screen");
@@ -139,6 +141,25 @@ fn show_general(ui: &mut Ui, context: &mut AppContext) {
             ui.ctx().copy_text(path.display().to_string());
         }
     }
+}
+
+fn input_delay(ui: &mut Ui, setting: &mut InputDelay) {
+    let blurb = "Online, your own inputs wait this long, and the game rolls back that much less";
+    let label = ui.label("Input delay").on_hover_text(blurb);
+    ui.horizontal(|ui| {
+        let auto = ui.selectable_value(setting, InputDelay::Auto, "Auto");
+        auto.on_hover_text("Follows the ping, and is 0 where others cannot roll you back");
+        if ui.selectable_label(*setting != InputDelay::Auto, "Fixed").clicked()
+            && *setting == InputDelay::Auto
+        {
+            *setting = InputDelay::Frames(2);
+        }
+        if let InputDelay::Frames(frames) = setting {
+            let field = DragValue::new(frames).range(0..=InputDelay::MAX_FRAMES).speed(0.1);
+            ui.add(field.suffix(" frames")).labelled_by(label.id);
+        }
+    });
+    ui.end_row();
 }
 
 /// A row with a slider. A drag takes effect when it ends, since a new panel size would move the slider

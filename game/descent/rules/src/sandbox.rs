@@ -60,8 +60,12 @@ impl Sandbox {
 
     /// Plays `frames` frames with one direction held.
     pub fn hold(&mut self, steer: Steer, frames: u32) {
-        (0..frames)
-            .for_each(|_| self.play(Input { held: Held::of::<Descent>(steer), ..Input::IDLE }));
+        (0..frames).for_each(|_| {
+            self.play(Input {
+                held: Held::of::<Descent>(steer).expect("the controls fit"),
+                ..Input::IDLE
+            })
+        });
     }
 
     /// Starts a raid on any floor, by going down to it from the one above.

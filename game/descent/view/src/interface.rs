@@ -128,6 +128,10 @@ impl Interface for DescentInterface {
         }
     }
 
+    fn waits_for_confirmation(&self, event: &Event) -> bool {
+        matches!(event, Event::Fell(_) | Event::Rescued(_) | Event::Ended { .. })
+    }
+
     fn hear(&mut self, frame: Frame, event: &Event, sounds: &mut Sounds) {
         if matches!(event, Event::Arrived { .. }) {
             self.state.events.clear();

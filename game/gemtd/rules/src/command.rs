@@ -4,7 +4,7 @@ use gemlock_core::{Choice, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::map::Cell;
-use crate::{Gem, Hex, Priority, SendKind, Talent, Track};
+use crate::{CellSet, Gem, Hex, Priority, SendKind, Talent, Track};
 
 /// One command. Replays store the variant's index, so new ones go at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +70,37 @@ pub enum Command {
     },
     /// Gives up the match. The last one standing in Versus cannot.
     Surrender,
+    /// Gives an order on each of many cells, row by row. It is refused only if it is on all of them.
+    Order {
+        /// What to do.
+        order: Order,
+        /// Where.
+        cells: CellSet,
+    },
+}
+
+/// What [`Command::Order`] does on each cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Order {
+    /// As [`Command::Upgrade`].
+    Upgrade(Track),
+    /// As [`Command::SetPriority`].
+    SetPriority(Priority),
+    /// As [`Command::RemoveStone`].
+    RemoveStone,
+}
+
+impl Order {
+    /// The command that does this on one cell.
+    pub fn for_cell(self, at: Cell) -> Command {
+        match self {
+            Self::Upgrade(track) => Command::Upgrade { at, track },
+            Self::SetPriority(priority) => Command::SetPriority { at, priority },
+            Self::RemoveStone => Command::RemoveStone(at),
+        }
+    }
 }
 
 /// Why a command changed nothing. Its text is written for the player.

@@ -7,6 +7,7 @@
 #![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::disallowed_methods)]
 
 pub mod bot;
+mod cell_set;
 mod command;
 mod event;
 mod game;
@@ -21,7 +22,8 @@ mod stats;
 mod tests;
 mod work;
 
-pub use command::{Command, Refusal};
+pub use cell_set::CellSet;
+pub use command::{Command, Order, Refusal};
 pub use event::{Event, Happening};
 pub use game::{GemTd, Mode, arena, board, boards};
 use gemlock_core::percent_of;

@@ -10,7 +10,7 @@ use crate::{Error, Status, standings};
 
 pub(crate) fn build<G: Game>(script: &Script<'_>, out: &Path) -> Result<Status, Error> {
     let (setup, last) = (script.setup::<G>()?, script.frames::<G>()?);
-    let mut changes = script.changes::<G>(setup.players.len())?.into_iter().peekable();
+    let mut changes = script.changes::<G>(setup.players.len())?.peekable();
     let mut simulation = Simulation::<G>::new(&setup)?;
     let mut recording = crate::replay::record_at(&[out.to_owned()], &setup)?;
     let (mut inputs, mut records) = (vec![Input::IDLE; setup.players.len()], Vec::new());
@@ -19,13 +19,13 @@ pub(crate) fn build<G: Game>(script: &Script<'_>, out: &Path) -> Result<Status, 
         && frame < last
         && !simulation.world().is_over()
     {
-        inputs.iter_mut().for_each(|input| *input = input.predict_next());
+        Input::predict_all(&mut inputs);
         records.clear();
         while let Some((_, change)) = changes.next_if(|&(at, _)| at == frame) {
             match change {
                 Change::Presence(seat, present) => inputs[seat.index()].present = present,
                 Change::Held(seat, held) => inputs[seat.index()].held = held,
-                Change::Command(seat, command) => inputs[seat.index()].command = command,
+                Change::Command(seat, command) => inputs[seat.index()].command = *command,
                 Change::Record(record) => records.push(record),
             }
         }

@@ -3,14 +3,18 @@
 use std::fmt::Write;
 
 use data_encoding::HEXLOWER;
-use gemlock_core::{Game, Held, Input, Payload, Player, Seat, Setup};
+use gemlock_core::{Command, Game, Held, Input, Payload, PayloadError, Player, Seat, Setup};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::FORMAT_VERSION;
-use crate::ReplayFile;
-use crate::terminal::escape_json;
+use crate::terminal::{self, escape_json};
+use crate::{Error, ReplayFile};
 
-pub(crate) fn dump<G: Game>(file: &ReplayFile) -> String {
+/// The text is printed in pieces of about this size.
+const PIECE_BYTES: usize = 64 << 10;
+
+pub(crate) fn dump<G: Game>(file: &ReplayFile) -> Result<(), Error> {
     let setup = file.replay().setup();
     let mut text = heading(setup) + &format!("frames {}\n\n", file.replay().frames());
     let (mut log, mut previous) = (file.replay().log(), vec![Input::IDLE; setup.players.len()]);
@@ -24,8 +28,11 @@ pub(crate) fn dump<G: Game>(file: &ReplayFile) -> String {
         for record in entry.records {
             let _ = writeln!(text, "{} record {}", entry.frame, json(record));
         }
+        if text.len() >= PIECE_BYTES && !terminal::stream(&std::mem::take(&mut text))? {
+            return Ok(());
+        }
     }
-    text + "\nruleset\n" + &escape_json(&setup.ruleset)
+    terminal::print(&(text + "\nruleset\n" + &escape_json(&setup.ruleset)))
 }
 
 fn heading(setup: &Setup) -> String {
@@ -57,10 +64,10 @@ fn changes<G: Game>(before: Input, now: Input) -> impl Iterator<Item = String> {
     let presence = if now.present { "present" } else { "absent" };
     let held = || {
         let value = now.held.unpack().unwrap_or_default();
-        exactly("held", &value, Held::of::<G>(value), now.held)
+        exactly("held", &value, Held::of::<G>, now.held)
     };
     let command = || match now.command.unpack::<G::Command>() {
-        Some(value) => exactly("command", &value, Input::command(&value).command, now.command),
+        Some(value) => exactly("command", &value, |it| Command::pack(&it), now.command),
         None => raw("command", now.command),
     };
     let changes = [
@@ -72,13 +79,15 @@ fn changes<G: Game>(before: Input, now: Input) -> impl Iterator<Item = String> {
 }
 
 /// A modified client can send bytes that no value packs to, and the log chain covers them.
-fn exactly<const N: usize>(
+fn exactly<const N: usize, T: Serialize + DeserializeOwned>(
     what: &str,
-    value: &impl Serialize,
-    repacked: Payload<N>,
+    value: &T,
+    pack: impl FnOnce(T) -> Result<Payload<N>, PayloadError>,
     sent: Payload<N>,
 ) -> String {
-    if repacked == sent { format!("{what} {}", json(value)) } else { raw(what, sent) }
+    let text = json(value);
+    let repacked = serde_json::from_str(&text).ok().and_then(|value| pack(value).ok());
+    if repacked == Some(sent) { format!("{what} {text}") } else { raw(what, sent) }
 }
 
 fn raw<const N: usize>(what: &str, payload: Payload<N>) -> String {

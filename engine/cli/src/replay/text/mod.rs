@@ -11,5 +11,5 @@ pub(crate) use script::Script;
 /// The version of the text that this build writes, and the newest that it reads.
 const FORMAT_VERSION: u32 = 1;
 
-/// The largest text that is read.
-pub(super) const MAX_BYTES: usize = 16 << 20;
+/// The largest text that is read. Two hours of eight sticks at 60 Hz take a quarter of it.
+pub(super) const MAX_BYTES: usize = 1 << 30;

@@ -1,6 +1,5 @@
 //! Reads the text of a replay. Every mistake names its line.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 
@@ -23,14 +22,17 @@ const KEYS: [&str; 11] = [
 /// The most text that one frame's records may take. Their packed form is shorter.
 const MAX_RECORD_BYTES_A_FRAME: usize = 30 << 10;
 
-/// A parsed line takes far more memory than its text, so the number of lines is bounded too.
-const MAX_LINES: usize = 1_000_000;
+/// A line takes more memory than its text if it is very short, so their number is bounded too.
+const MAX_LINES: usize = 30_000_000;
+/// The most lines that are neither changes, comments nor the ruleset.
+const MAX_SETTINGS: usize = 1000;
 
 /// The text of a replay, split into lines whose values are not yet parsed.
 pub(crate) struct Script<'a> {
     pub(super) path: &'a Path,
     settings: Vec<Line<'a>>,
-    changes: Vec<Line<'a>>,
+    /// The changes, each with its line's number.
+    changes: Vec<(u32, &'a str)>,
     /// The line that starts the ruleset, and the ruleset's text.
     ruleset: Option<(usize, String)>,
 }
@@ -45,8 +47,29 @@ struct Line<'a> {
 pub(super) enum Change {
     Presence(Seat, bool),
     Held(Seat, Held),
-    Command(Seat, Command),
+    Command(Seat, Box<Command>),
     Record(MatchRecord),
+}
+
+/// Which part of which seat's input a change sets.
+type Subject = (Seat, InputPart);
+
+#[derive(Clone, Copy, PartialEq)]
+enum InputPart {
+    Presence,
+    Held,
+    Command,
+}
+
+impl Change {
+    fn subject(&self) -> Option<Subject> {
+        match *self {
+            Self::Presence(seat, _) => Some((seat, InputPart::Presence)),
+            Self::Held(seat, _) => Some((seat, InputPart::Held)),
+            Self::Command(seat, _) => Some((seat, InputPart::Command)),
+            Self::Record(_) => None,
+        }
+    }
 }
 
 impl<'a> Script<'a> {
@@ -64,13 +87,16 @@ impl<'a> Script<'a> {
                 // People append at the end of the file.
                 let is_change =
                     first.starts_with(|c: char| c.is_ascii_digit()) && names_a_change(rest);
-                script.changes.extend(is_change.then_some(Line { number, first, rest }));
+                script.changes.extend(is_change.then_some((number as u32, text)));
                 rules.extend([if is_change { "" } else { text }, "\n"]);
             } else if first.eq_ignore_ascii_case("ruleset") && rest.is_empty() {
                 script.ruleset = Some((number, String::new()));
             } else if first.starts_with(|c: char| c.is_ascii_digit()) {
-                script.changes.push(Line { number, first, rest });
-            } else if !first.is_empty() && !first.starts_with('#') {
+                script.changes.push((number as u32, text));
+            } else if !first.is_empty()
+                && !first.starts_with('#')
+                && script.settings.len() < MAX_SETTINGS
+            {
                 script.settings.push(Line { number, first, rest });
             }
         }
@@ -159,42 +185,59 @@ impl<'a> Script<'a> {
         self.required("frames", frame::<G>)
     }
 
-    /// The changes, sorted by frame and then by line.
-    pub(super) fn changes<G: Game>(&self, players: usize) -> Result<Vec<(Frame, Change)>, Error> {
-        let (mut changes, mut lines, mut record_bytes) =
-            (Vec::new(), BTreeMap::new(), BTreeMap::new());
-        for line in &self.changes {
+    /// The changes, sorted by frame and then by line. All are checked first, and then parsed again one
+    /// by one, since a long match has millions.
+    pub(super) fn changes<G: Game>(
+        &self,
+        players: usize,
+    ) -> Result<impl ExactSizeIterator<Item = (Frame, Change)>, Error> {
+        let mut order = Vec::with_capacity(self.changes.len());
+        for index in 0..self.changes.len() {
+            let line = self.change_line(index);
             let read = frame::<G>(line.first)
                 .and_then(|frame| Ok((frame, change::<G>(line.rest, players)?)));
-            let (frame, change) = read.map_err(|problem| self.error(line, problem))?;
-            let subject = match change {
-                Change::Presence(seat, _) => Some((seat, "presence")),
-                Change::Held(seat, _) => Some((seat, "held controls")),
-                Change::Command(seat, _) => Some((seat, "command")),
-                Change::Record(_) => None,
-            };
-            let bytes = record_bytes.entry(frame).or_insert(0);
-            *bytes += subject.map_or(line.rest.len(), |_| 0);
-            if *bytes > MAX_RECORD_BYTES_A_FRAME {
-                let limit = MAX_RECORD_BYTES_A_FRAME >> 10;
-                return Err(
-                    self.error(line, format!("frame {frame} has over {limit} KiB of records"))
-                );
-            }
-            if let Some((seat, what)) = subject
-                && let Some(earlier) = lines.insert((frame, seat, what), line.number)
-            {
-                return Err(self.error(
-                    line,
-                    format!(
-                        "line {earlier} already gives the {what} of seat {seat} at frame {frame}"
-                    ),
-                ));
-            }
-            changes.push((frame, change));
+            let (frame, change) = read.map_err(|problem| self.error(&line, problem))?;
+            order.push((frame, index as u32, change.subject()));
         }
-        changes.sort_by_key(|&(frame, _)| frame);
-        Ok(changes)
+        order.sort_unstable_by_key(|&(frame, index, _)| (frame, index));
+        order.chunk_by(|a, b| a.0 == b.0).try_for_each(|changes| self.check_frame(changes))?;
+        Ok(order.into_iter().map(move |(frame, index, _)| {
+            let parsed = change::<G>(self.change_line(index as usize).rest, players);
+            (frame, parsed.expect("it was parsed before"))
+        }))
+    }
+
+    fn change_line(&self, index: usize) -> Line<'a> {
+        let (number, text) = self.changes[index];
+        let (first, rest) = first_word(text);
+        Line { number: number as usize, first, rest }
+    }
+
+    /// Checks that one frame's changes do not repeat themselves, and that its records fit.
+    fn check_frame(&self, changes: &[(Frame, u32, Option<Subject>)]) -> Result<(), Error> {
+        let (mut record_bytes, mut given) = (0, Vec::new());
+        for &(frame, index, subject) in changes {
+            let line = self.change_line(index as usize);
+            let Some(subject @ (seat, what)) = subject else {
+                record_bytes += line.rest.len();
+                if record_bytes > MAX_RECORD_BYTES_A_FRAME {
+                    let limit = MAX_RECORD_BYTES_A_FRAME >> 10;
+                    return Err(
+                        self.error(&line, format!("frame {frame} has over {limit} KiB of records"))
+                    );
+                }
+                continue;
+            };
+            if let Some((_, earlier)) = given.iter().find(|(earlier, _)| *earlier == subject) {
+                let what = ["presence", "held controls", "command"][what as usize];
+                let problem = format!(
+                    "line {earlier} already gives the {what} of seat {seat} at frame {frame}"
+                );
+                return Err(self.error(&line, problem));
+            }
+            given.push((subject, line.number));
+        }
+        Ok(())
     }
 
     fn all(&self, key: &'static str) -> impl Iterator<Item = &Line<'a>> {
@@ -256,25 +299,18 @@ fn change<G: Game>(text: &str, players: usize) -> Result<Change, String> {
             .map_err(|error| mistake("record", &error));
     }
     let seat = first.parse().ok().and_then(|seat| Seat::all(players).nth(seat));
-    let seat =
-        seat.ok_or(format!("after the frame comes a seat from 0 to {}, or `record`", players - 1))?;
+    let seat = seat.ok_or_else(|| {
+        format!("after the frame comes a seat from 0 to {}, or `record`", players - 1)
+    })?;
     let (verb, rest) = first_word(rest);
     Ok(match (&*verb.to_lowercase(), rest) {
         ("present", "") => Change::Presence(seat, true),
         ("absent", "") => Change::Presence(seat, false),
         ("command", _) => Change::Command(
             seat,
-            payload("command", rest, |command: G::Command| Command::pack(&command))?,
+            payload("command", rest, |command: G::Command| Command::pack(&command))?.into(),
         ),
-        ("held", _) => {
-            // `Held::of` assumes that the controls fit in an input, which typed-in values may not.
-            Change::Held(
-                seat,
-                payload("held controls", rest, |held| {
-                    Held::pack(&held).map(|_| Held::of::<G>(held))
-                })?,
-            )
-        }
+        ("held", _) => Change::Held(seat, payload("held controls", rest, Held::of::<G>)?),
         _ => return Err("after the seat comes `command …`, `held …`, `absent` or `present`".into()),
     })
 }

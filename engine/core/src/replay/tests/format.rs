@@ -174,9 +174,9 @@ fn empty_foreign_and_newer_files_say_which_they_are() {
     assert_eq!(message(b"\x89PNG\r\n\x1a\n"), "not a Gemlock replay");
 
     let mut newer = sample_file()[..14].to_vec();
-    newer[8] = 2;
+    newer[8] = 3;
     newer.extend(crc32fast::hash(&newer).to_le_bytes());
-    assert!(message(&newer).contains("format 2 and this build reads up to 1"));
+    assert!(message(&newer).contains("format 3 and this build reads up to 2"));
 }
 
 #[test]
@@ -207,27 +207,51 @@ fn another_state_from_the_same_inputs_is_told_apart() {
     assert_eq!(mismatch(file), Some(Mismatch::State { good: Frame(0), bad: Frame(1) }));
 }
 
-fn with_chunks(frames: u8, changes: &[u8], copies: usize) -> Result<Replay, ReplayError> {
+fn with_chunks(
+    format: u8,
+    frames: u8,
+    changes: &[u8],
+    copies: usize,
+) -> Result<Replay, ReplayError> {
+    let mut header = header::write(&sample().0);
+    header[8] = format;
+    for end in [14, header.len() - 4] {
+        let checksum = crc32fast::hash(&header[..end]).to_le_bytes();
+        header[end..end + 4].copy_from_slice(&checksum);
+    }
     let chunk = Block::Chunk(Chunk { frames, check: ChainCheck::default(), changes });
-    let chunks = chunk.to_bytes().unwrap().repeat(copies);
-    Replay::from_bytes([header::write(&sample().0), chunks].concat())
+    Replay::from_bytes([header, chunk.to_bytes().unwrap().repeat(copies)].concat())
+}
+
+#[test]
+fn in_format_1_held_controls_last_into_the_next_chunk() {
+    let file = with_chunks(1, 2, &[1, 0x31, 1, 2, 1, 9], 2).unwrap();
+    let holding = Input { held: Held::pack(&2_u8).unwrap(), ..Input::IDLE };
+    let click = Input { held: holding.held, ..Input::command(&9_u8) };
+    let inputs: Vec<_> = read_log(&file).iter().map(|(inputs, _)| inputs[1]).collect();
+    assert_eq!(inputs, [Input::IDLE, click, holding, click]);
 }
 
 #[test]
 fn malformed_changes_under_a_sound_checksum_are_damage() {
-    let too_long = [&[0, 0x20, 16][..], &[1; 16]].concat();
-    let cases: [(u8, &[u8]); 8] = [
-        (0, &[]),
-        (5, &[5, 0x08]),
-        (5, &[3, 0x08, 2, 0x08]),
-        (5, &[0, 0x03]),
-        (5, &[0, 0x40]),
-        (5, &[0, 0x20, 3, 1]),
-        (5, &[0, 0x80, 99]),
-        (5, &too_long),
+    let too_long = [&[0, 0x10, 32][..], &[1; 32]].concat();
+    let cases: [(u8, u8, &[u8]); 12] = [
+        (1, 0, &[]),
+        (1, 5, &[5, 0x08]),
+        (1, 5, &[3, 0x08, 2, 0x08]),
+        (1, 5, &[0, 0x03]),
+        (1, 5, &[0, 0x40]),
+        (1, 5, &[0, 0x20, 3, 1]),
+        (1, 5, &[0, 0x80, 99]),
+        (1, 5, &too_long),
+        (2, 0, &[]),
+        // A spare byte, a frame that ends early, and a change in the second of one frame.
+        (2, 5, &[0]),
+        (2, 5, &[0b0000_0011]),
+        (2, 1, &[0b0100_0010]),
     ];
-    for (frames, changes) in cases {
-        let replay = with_chunks(frames, changes, 1).unwrap();
+    for (format, frames, changes) in cases {
+        let replay = with_chunks(format, frames, changes, 1).unwrap();
         assert!(matches!(
             replay.tail(),
             Tail::Damaged { found: "inputs that are malformed, or of a newer version", .. }
@@ -238,7 +262,7 @@ fn malformed_changes_under_a_sound_checksum_are_damage() {
 
 #[test]
 fn files_past_the_limits_are_refused() {
-    assert!(matches!(with_chunks(255, &[], 33_000), Err(ReplayError::TooLong)));
+    assert!(matches!(with_chunks(2, 255, &[], 33_000), Err(ReplayError::TooLong)));
     let endless = std::io::Read::chain(std::io::Cursor::new(sample_file()), std::io::repeat(1));
     assert!(matches!(Replay::read(endless), Err(ReplayError::TooLarge)));
 

@@ -103,6 +103,8 @@ fn a_self_test_stops_at_the_budget_of_work_for_a_host_and_for_its_guest() {
                   operations";
     let costly = || Setup { mode: "costly".into(), ..SharedTally::setup(2, 900) };
     let mut network = Network::of(1, 2);
+    let long = Order::Configure(Box::new(SharedTally::setup(2, 900)), Options::default());
+    network.order(0, long).unwrap();
     let ordered = network.order(0, Order::Configure(Box::new(costly()), Options::default()));
     assert_eq!(ordered, Err(OrderError::Unplayable(reason.into())));
 

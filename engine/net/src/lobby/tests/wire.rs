@@ -20,6 +20,6 @@ fn the_messages_from_joining_to_starting_keep_their_bytes() {
     assert!(network.started(2).is_some());
     assert_eq!(
         transcript.borrow().finalize().to_string(),
-        "9c6b744b8580b68cb2375a54fb9742b422396de30508b2124a2b9b47fbc5576b"
+        "30429b0dc779d9565610c310e83fb778f005d666328027fb83a37680b1b25c6d"
     );
 }

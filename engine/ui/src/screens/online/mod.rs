@@ -14,7 +14,7 @@ use gemlock_runtime::online::{
     Connector, Hosting, OnlineClient, OnlineRequest, OnlineTarget, PeerOptions, Played, Relay,
     Report,
 };
-use gemlock_runtime::{Access, Error, ReplayFile};
+use gemlock_runtime::{Access, Error, Match, MatchControl, ReplayFile};
 use gemlock_text::sentence;
 use gemlock_viewer::Interface;
 
@@ -28,6 +28,8 @@ use crate::widgets::{Chat, NARROW, page, usual_seats};
 pub(crate) struct OnlineScreen<I: Interface> {
     client: Box<dyn OnlineClient<I::Game>>,
     invite_file: Option<PathBuf>,
+    /// The input delay from the command line, which overrides the setting.
+    input_delay: Option<gemlock_net::InputDelay>,
     /// The chat while the lobby is shown. During a match, the match's screen has it.
     chat: Chat,
     /// The match that runs or ran last, until the next lobby opens.
@@ -67,6 +69,7 @@ impl<I: Interface> OnlineScreen<I> {
         options.name = options.name.take().or(context.player_name().map(str::to_owned));
         Ok(Self {
             invite_file: options.invite_file.clone(),
+            input_delay: options.input_delay,
             client: C::connect(context.platform.folder(), request)?,
             chat: Chat::default(),
             screen: None,
@@ -218,6 +221,8 @@ impl<I: Interface> Screen for OnlineScreen<I> {
             self.show_lobby(ui, context);
             return None;
         };
+        let delay = self.input_delay.unwrap_or(context.settings.value.input_delay);
+        let _ = self.client.control(MatchControl::SetInputDelay(delay));
         match screen.show(ui, context, &self.client)? {
             MatchExit::Leave => self.leave(Route::Menu),
             MatchExit::Watch(replay) => self.leave(Route::watch_file(replay)),

@@ -26,7 +26,7 @@ pub(crate) use round::start;
 use crate::game::{ARENA, seat_of};
 use crate::ruleset::{Rules, Wave};
 use crate::state::{Board, Message, MessageKind, Phase};
-use crate::{Command, Event, GemTd, Gold, Happening, Refusal, work};
+use crate::{CellSet, Command, Event, GemTd, Gold, Happening, Order, Refusal, work};
 
 /// What a board's rules read and write during one step.
 struct StepContext<'a, 'step> {
@@ -138,7 +138,16 @@ impl<'a> StepContext<'a, '_> {
             Command::Send(send) => self.buy_send(send),
             Command::Hex { hex, victim } => self.cast_hex(hex, victim),
             Command::Surrender => self.surrender(),
+            Command::Order { order, cells } => self.give_order(order, &cells),
         }
+    }
+
+    /// If every cell refuses, the reason is the first one's.
+    fn give_order(&mut self, order: Order, cells: &CellSet) -> CommandResult {
+        let search = work::LOOK * (self.board.towers.len() + self.board.stones.len() + 1);
+        self.cache.work += search * cells.cells().count();
+        let results = cells.cells().map(|cell| self.apply(order.for_cell(cell)));
+        results.reduce(|so_far, next| so_far.or(next).or(so_far)).unwrap_or(Err(Refusal::NoTower))
     }
 
     fn wave(&self) -> &'a Wave {

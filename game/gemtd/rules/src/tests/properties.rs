@@ -47,6 +47,17 @@ fn any_input(rng: &mut Rng) -> Input {
         8..14 => Command::Craft { at: cell, recipe: rng.below(20) as u8 },
         14 => Command::Keep(cell),
         15 => Command::Upgrade { at: cell, track: any_of(rng) },
+        16 if rng.chance(30) => {
+            let orders = [
+                crate::Order::Upgrade(any_of(rng)),
+                crate::Order::SetPriority(any_of(rng)),
+                crate::Order::RemoveStone,
+            ];
+            let cells = crate::CellSet::covering(
+                (0..20).map(|_| at(rng.below(8) as u8, rng.below(8) as u8)),
+            );
+            Command::Order { order: orders[rng.below(3) as usize], cells: cells[0] }
+        }
         16 => Command::RemoveStone(cell),
         17 => Command::SetPriority { at: cell, priority: any_of(rng) },
         18 => Command::Activate(cell),
@@ -252,7 +263,7 @@ proptest! {
         let mut timeline = Timeline::<GemTd>::new(&cramped(is_classic, seed)).unwrap();
         let mut rng = Rng::new(seed, 0);
         while !timeline.is_over() {
-            let depth = 1 + rng.below(gemlock_core::PREDICTION_WINDOW);
+            let depth = 1 + rng.below(gemlock_core::prediction_window::<GemTd>());
             (0..depth).for_each(|_| timeline.advance(&any_inputs(&mut rng)));
             while timeline.confirmed().frame < timeline.head() {
                 let (frame, seat) = (timeline.confirmed().frame, rng.below(3) as usize);

@@ -15,7 +15,7 @@ use std::path::Path;
 
 use egui::Ui;
 use gemlock_core::{Frame, Seat, Setup};
-use gemlock_gemtd::{Event, GemTd};
+use gemlock_gemtd::{Event, GemTd, Happening};
 use gemlock_renderer::Scene;
 use gemlock_viewer::{Action, Controls, Focus, Interface, Showing, Sounds, theme};
 
@@ -62,6 +62,12 @@ impl Interface for GemTdInterface {
             panels: Panels::default(),
             pointer: Pointer::default(),
         }
+    }
+
+    /// Only a rival's board can roll back, and its fall is not announced on a guess.
+    fn waits_for_confirmation(&self, event: &Event) -> bool {
+        Some(event.seat) != self.local_seat
+            && matches!(event.what, Happening::Fell | Happening::Hexed { .. })
     }
 
     fn hear(&mut self, _: Frame, event: &Event, sounds: &mut Sounds) {

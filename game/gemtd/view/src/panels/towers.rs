@@ -130,7 +130,7 @@ fn show_stats(ui: &mut Ui, cx: &SeatContext<'_>, at: usize) {
 
 fn show_priorities(ui: &mut Ui, io: &mut PanelIo<'_>) {
     let PanelIo { cx, state, keys, .. } = *io;
-    let shared = state.queue().shared_priority(cx.board, state.selection());
+    let shared = state.selection().shared_priority(cx.board);
     let size = vec2(column_width(ui, Priority::COUNT), 24.0);
     ui.horizontal(|ui| {
         for &priority in Priority::ALL {

@@ -15,7 +15,7 @@ use crate::{actions, descriptions};
 pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>, track: Track, selected: &[usize]) {
     let PanelIo { cx, state, keys, .. } = *io;
     let (rules, board, action) = (cx.rules, cx.board, &actions::UPGRADES[track.index()]);
-    let purchase = state.queue().plan_purchase(cx, state.selection(), track);
+    let purchase = state.selection().plan_purchase(cx, track);
     let purchase_refusal = match &purchase {
         Err(Refusal::NoEffect) => return,
         Err(refusal) => Some(*refusal),

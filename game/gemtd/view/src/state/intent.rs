@@ -31,6 +31,7 @@ pub(crate) enum Intent {
 
 /// A request that becomes game commands. Those about towers or stones apply to the selected ones.
 #[derive(Clone, Copy)]
+#[expect(clippy::large_enum_variant, reason = "a few are made for each click, and none is kept")]
 pub(crate) enum PlayerAction {
     Command(Command),
     Ready,

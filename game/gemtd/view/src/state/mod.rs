@@ -16,7 +16,7 @@ use std::path::Path;
 use gemlock_core::{Choice, Frame, Seat, World};
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::Phase;
-use gemlock_gemtd::{Command, GemTd, Offer, Priority, Refusal, Talent};
+use gemlock_gemtd::{Command, GemTd, Offer, Order, Priority, Refusal, Talent};
 use gemlock_viewer::{Controls, Focus, theme};
 
 use self::automation::Automation;
@@ -93,10 +93,6 @@ impl UiState {
 
     pub(crate) fn library(&self) -> &MazeLibrary {
         &self.library
-    }
-
-    pub(crate) fn queue(&self) -> &CommandQueue {
-        &self.queue
     }
 
     pub(crate) fn automation(&self) -> &Automation {
@@ -210,16 +206,16 @@ impl UiState {
         }
         if controls.is_seated {
             self.automate(cx, controls);
-            controls.commands.extend(self.queue.take_immediate());
+            controls.commands.extend(self.queue.take());
             controls.is_waiting =
                 cx.board.phase() == Phase::Ready && cx.board.wave.starts_at == Frame(0);
-        } else if !self.queue.take_immediate().is_empty() {
+        } else if !self.queue.take().is_empty() {
             self.messages.error("Nothing can be done until the match is resumed.");
         }
     }
 
     fn automate(&mut self, cx: &SeatContext<'_>, controls: &mut Controls<'_, GemTd>) {
-        let is_idle = !controls.is_busy && !self.queue.has_immediate();
+        let is_idle = !controls.is_busy && self.queue.is_empty();
         let auto_fills = self.template.auto_fills() && self.template.is_enabled();
         if is_idle && auto_fills && self.automation.poll_fill(cx) {
             self.build_on_template(cx, cx.board.player.lumber.into());
@@ -227,14 +223,8 @@ impl UiState {
         if self.automation.poll_tick(cx) {
             controls.sounds.play(&TICK);
         }
-        if !cx.is_before_wave() && self.queue.drop_build_commands() {
-            self.messages.error("The wave began before all your orders were carried out.");
-        }
-        if is_idle {
-            self.queue.advance_backlog();
-            if let Some(cast) = self.automation.poll_cast(cx) {
-                self.queue.push_front(cast);
-            }
+        if is_idle && let Some(cast) = self.automation.poll_cast(cx) {
+            self.queue.push(cast);
         }
     }
 
@@ -276,7 +266,7 @@ impl UiState {
         let (board, selection) = (cx.board, &self.selection);
         match order {
             PlayerAction::Command(command) => self.queue.push(command),
-            PlayerAction::Ready => self.queue.push_ready(),
+            PlayerAction::Ready => self.queue.push(Command::Ready),
             PlayerAction::BuildOnTemplate => {
                 if !self.build_on_template(cx, 1) {
                     return Err(Rejection::Other(
@@ -301,20 +291,20 @@ impl UiState {
             },
             PlayerAction::Upgrade(track) => {
                 board.check_can_improve_towers()?;
-                let cells = match self.queue.plan_purchase(cx, selection, track) {
+                let cells = match selection.plan_purchase(cx, track) {
                     Err(Refusal::NoTower) => return Err(Rejection::Other("Select a tower first.")),
                     purchase => purchase?.cells,
                 };
                 if cells.is_empty() {
                     return Err(Refusal::NotEnoughGold.into());
                 }
-                self.queue.push_bulk(cells.into_iter().map(|at| Command::Upgrade { at, track }));
+                self.queue.push_order(Order::Upgrade(track), cells);
             }
             PlayerAction::SetPriority(priority) => {
                 self.queue.push_priority(board, selection, priority)
             }
             PlayerAction::CyclePriority => {
-                let shared = self.queue.shared_priority(board, selection);
+                let shared = selection.shared_priority(board);
                 let next = shared.map_or(0, |priority| (priority.index() + 1) % Priority::COUNT);
                 self.queue.push_priority(board, selection, Priority::ALL[next]);
             }
@@ -333,7 +323,7 @@ impl UiState {
                 if stones.is_empty() {
                     return Err(Rejection::Other("Select a stone first."));
                 }
-                self.queue.push_bulk(stones.into_iter().map(Command::RemoveStone));
+                self.queue.push_order(Order::RemoveStone, stones);
             }
             PlayerAction::Hex(hex) => {
                 let victim = self.hex_target(cx).ok_or(Refusal::NotVersus)?;

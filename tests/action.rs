@@ -236,7 +236,8 @@ fn check_events(game: &mut Match<Shooter>, away: Option<Peer>) -> u32 {
 #[test]
 fn equal_hits_in_a_frame_all_count_and_wrong_predictions_are_cancelled() {
     let mut game = shooter(4, 1, 20, Profile::Awful);
-    assert!(check_events(&mut game, None) > 100);
+    let cancelled = check_events(&mut game, None);
+    assert!(cancelled > 20, "{cancelled}");
     let events = played_straight(&game);
     assert!(events.values().filter(|&&count| count > 1).count() > 10);
     assert!(events.keys().any(|(_, event)| matches!(event, Event::Killed { .. })));

@@ -68,7 +68,7 @@ fn the_tutorial_quotes_its_game_and_each_of_its_commands_works() {
     assert!(
         outputs[0].out.contains("played to the end")
             && outputs[5].out.contains("Wrong: seat 1")
-            && outputs[5].out.contains("steer")
+            && outputs[5].out.contains("collide, in this step")
     );
 }
 

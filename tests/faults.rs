@@ -29,7 +29,7 @@ fn events(result: &Json) -> String {
 #[test]
 fn the_survivors_of_a_crash_finish_and_one_of_them_gives_the_replay() {
     let result = play("kill:0@300 quit:5@600", 0, [0, 1, 1, 1, 1, 0, 1, 1]);
-    assert!((500..=2000).contains(&result["longest_freeze_ms"].as_u64().unwrap()), "{result}");
+    assert!((50..=400).contains(&result["longest_freeze_ms"].as_u64().unwrap()), "{result}");
     assert_eq!([&result["peers"][0]["end"], &result["peers"][5]["end"]], ["dead", "left"]);
     assert!(events(&result).contains("normal bot 0 lost the connection"), "{result}");
 }
@@ -40,6 +40,9 @@ fn peers_that_were_killed_hung_or_split_off_come_back() {
     for seat in 3..8 {
         assert!(events(&result).contains(&format!("normal bot {seat} is back")), "{result}");
     }
+    let mut returned = column(&result["returns"], "seat").as_array().unwrap().clone();
+    returned.sort_by_key(Json::as_u64);
+    assert_eq!(returned, [3, 4, 5, 6, 7]);
 }
 
 #[test]

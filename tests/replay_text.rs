@@ -4,7 +4,7 @@ use gemlock_core::replay::{Replay, ReplayWriter};
 use gemlock_core::{Command, Held, Input, MatchRecord, Player, Seat, Setup, Simulation};
 use gemlock_gemtd::GemTd;
 
-use crate::program::Program;
+use crate::program::{Program, column};
 
 const TYPED: &str = r#"# One gem, and then the player leaves.
 game gemtd
@@ -44,13 +44,17 @@ fn a_replay_with_every_kind_of_line_comes_back_byte_for_byte() {
     let file = writer.finish(simulation.checkpoint(), &simulation.world().outcome()).unwrap();
 
     let gemlock = Program::new();
-    for file in [&file[..], include_bytes!("../replays/solo-recipes.replay")] {
+    let released = include_bytes!("../replays/solo-recipes.replay");
+    for (file, is_newest_format) in [(&file[..], true), (released, false)] {
         gemlock.write("a.replay", file);
         let text = gemlock.run("replay dump a.replay").exits(0).out;
         assert!(!text.contains(['\u{1b}', '\u{202e}']));
         gemlock.write("a.txt", format!("\u{feff}{}", text.replace('\n', " \r\n\r\n")));
         gemlock.run("replay build a.txt --out b.replay").exits(0);
-        assert!(gemlock.read("b.replay") == file);
+        assert_eq!(gemlock.read("b.replay") == file, is_newest_format);
+        assert!(gemlock.run("replay dump b.replay").exits(0).out == text);
+        let hashes = column(&gemlock.json("replay verify a.replay b.replay"), "final_hash");
+        assert!(hashes[0].is_string() && hashes[0] == hashes[1]);
     }
 }
 

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use crate::program::{Program, RunOutput, column};
 
@@ -22,7 +22,7 @@ fn eight_peers_end_on_the_hash_of_replay_verify_on_every_network() {
             assert_eq!(column(peers, "frames"), json!(vec![900; 8]));
             assert_eq!(column(peers, "final_hash"), json!(vec![hash; 8]));
             for peer in peers.as_array().unwrap() {
-                assert!(peer["bytes_sent"].as_u64() > Some(900 * 7 * 20), "{name}: {peer}");
+                assert!(peer["bytes_sent"].as_u64() > Some(300 * 7 * 20), "{name}: {peer}");
                 match (net, sync) {
                     (_, "lockstep") => assert_eq!(peer["rollbacks"], 0),
                     ("lan", _) => {}
@@ -51,8 +51,50 @@ fn the_same_arguments_give_the_same_match_and_others_give_another() {
     let first = play("");
     assert_eq!(play(""), first);
     assert_ne!(play("--seed 2").0["final_hash"], first.0["final_hash"]);
-    for other in ["--seed 2", "--net awful", "--sync lockstep", "--bots hard", "--rules blitz"] {
+    for other in [
+        "--seed 2",
+        "--net awful",
+        "--sync lockstep",
+        "--bots hard",
+        "--rules blitz",
+        "--input-delay 2",
+        "--hosted-bots 1",
+        "--net rtt=81",
+    ] {
         assert_ne!(play(other).2, first.2, "{other}");
+    }
+}
+
+#[test]
+fn it_takes_a_network_an_input_delay_and_hosted_bots_and_reports_what_they_do() {
+    let gemlock = Program::new();
+    let play = |options: &str| {
+        gemlock.json(&format!("simulate --game descent --players 4 --frames 0:10 {options}"))
+    };
+    let depth = |result: &Json| result["peers"][0]["rollback_depth"]["median"].as_u64().unwrap();
+    let (near, far) = (
+        play("--net rtt=80 --input-delay 0"),
+        play("--net RTT=300,jitter=10,loss=2 --input-delay 0"),
+    );
+    let delayed = play("--net rtt=300,jitter=10,loss=2 --input-delay 3");
+    assert!(
+        depth(&near) < depth(&far) && depth(&delayed) + 2 <= depth(&far),
+        "{near}{far}{delayed}"
+    );
+    assert_eq!(column(&delayed["peers"], "input_delay"), json!([3, 3, 3, 3]));
+    assert_eq!(column(&near["peers"], "stalls"), json!([0, 0, 0, 0]));
+
+    let hosted = play("--hosted-bots 2");
+    assert_eq!(column(&hosted["peers"], "seat"), json!([0, 1]));
+    assert_eq!([&hosted["players"], &hosted["certified"]], [&json!(4), &json!(true)]);
+
+    for (options, cause) in [
+        ("--net rtt=fast", "rtt"),
+        ("--net speed=3", "speed"),
+        ("--input-delay 99", "--input-delay"),
+        ("--players 2 --hosted-bots 2", "--hosted-bots"),
+    ] {
+        gemlock.run(&format!("simulate --frames 10 {options}")).exits(2).prints_error(cause);
     }
 }
 

@@ -22,7 +22,7 @@ fn every_help_has_an_example() {
 fn a_wrong_command_is_wrong_usage() {
     let gemlock = Program::new();
 
-    gemlock.run("--version").exits(0).prints("gemlock 0.").prints("replay 1").prints("descent 1");
+    gemlock.run("--version").exits(0).prints("gemlock 0.").prints("replay 2").prints("descent 1");
     gemlock.run("completions bash").exits(0).prints("--spectator-delay");
     gemlock.run("simulat").exits(2).prints_error("simulate");
     gemlock.run("replay verify").exits(2);

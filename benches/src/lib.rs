@@ -2,6 +2,7 @@
 //!
 //! It is a library so that `benches/bevy`, which is outside the workspace, can add its competitor.
 
+mod action;
 mod competitors;
 mod long_match;
 mod memory;
@@ -11,6 +12,8 @@ mod rendering;
 mod rollback;
 mod scorecard;
 mod seek;
+#[path = "../../docs/examples/shooter/src/shooter/mod.rs"]
+mod shooter;
 mod stress;
 mod workload;
 
@@ -49,6 +52,7 @@ enum Benchmark {
     Memory,
     Rollback,
     Stress,
+    Action,
     Program,
     Seek,
     #[cfg(feature = "pictures")]
@@ -89,6 +93,7 @@ pub fn run() -> ExitCode {
             }
             Benchmark::Rollback => rollback::report(&mut card, None),
             Benchmark::Stress => stress::report(&mut card),
+            Benchmark::Action => action::report(&mut card),
             Benchmark::Program => program::report(&mut card, &arguments.builds.join("gemlock")),
             Benchmark::Seek => seek::report(&mut card),
             #[cfg(feature = "pictures")]

@@ -65,7 +65,8 @@ pub(crate) fn replay(input: &[u8]) -> bool {
     replay.is_complete() && playback.mismatch().is_none()
 }
 
-/// Edits a desync report, or one state dump in it, which is then signed again.
+/// Edits a desync report, its log, or one state dump in it, which is then signed again. Some inputs
+/// are the log of a report in format 1.
 pub(crate) fn report(input: &[u8]) -> bool {
     let ((part, edits), mut report) = (split_selector(input), REPORT.clone());
     if let Some(dump) = REPORT.dumps().nth(part % 4) {
@@ -74,11 +75,15 @@ pub(crate) fn report(input: &[u8]) -> bool {
         forged.reached.hash = gemlock_core::hash_image(&forged.image);
         report.dumps[part % 4] = forged.sign(&report.setup, &simulated_identity(dump.peer));
     }
-    let bytes = edited(
-        &postcard::to_stdvec(&report).expect("postcard can write it"),
-        if part % 4 == 3 { edits } else { &[] },
-    );
-    let file = with_checksum([&b"\x89GEMDSY\n\x01\0"[..], &compress_to_vec(&bytes, 1)].concat());
+    let edits_of = |number| if part % 16 == number { edits } else { &[] };
+    let log = edited(&std::mem::replace(&mut report.log, edits_of(11).to_vec()), edits_of(7));
+    let rest = edited(&postcard::to_stdvec(&report).expect("postcard can write it"), edits_of(3));
+    let version_and_log = match part % 16 {
+        11 => vec![1, 0],
+        _ => [&[2, 0][..], &(log.len() as u32).to_le_bytes(), &log].concat(),
+    };
+    let file = [&b"\x89GEMDSY\n"[..], &version_and_log, &compress_to_vec(&rest, 1)].concat();
+    let file = with_checksum(file);
     Report::from_bytes(&file).is_ok_and(|report| explain::<SplitTally>(&[report], None).is_ok())
 }
 

@@ -135,6 +135,11 @@ impl Summary<'_> {
             json!({ "frame": desync.frame, "seats": seats, "cause": desync.cause.name() })
         };
         let event = |timed: &TimedNotice| json!({ "time_ms": timed.time.as_millis() as u64, "text": timed.notice.describe(setup) });
+        let seated = self.played.notices.iter().filter(|timed| timed.notice == Notice::Seated);
+        let returns: Json = seated
+            .map(|it| json!({ "seat": it.peer.seat(), "time_ms": it.time.as_millis() as u64 }))
+            .collect();
+
         json!({
             "ok": self.problems().is_empty(),
             "match_id": setup.match_id_hex(),
@@ -145,7 +150,7 @@ impl Summary<'_> {
             "net": self.command.net.name(),
             "sync": self.command.sync.name(),
         "input_delay": self.command.input_delay,
-        "hosted_bots": self.command.hosted_bots,
+            "hosted_bots": self.command.hosted_bots,
             "players": setup.players.len(),
             "tick_rate": setup.tick_rate,
             "frames": self.verdict.last.frame,
@@ -155,6 +160,7 @@ impl Summary<'_> {
             "certified": self.verdict.attestation.is_certified,
             "events": self.notices_shown().map(event).collect::<Json>(),
             "longest_freeze_ms": self.longest_freeze_ms(),
+            "returns": returns,
             "desyncs": self.desyncs().into_iter().map(desync).collect::<Json>(),
             "peers": self.played.peers.iter().map(PeerReport::to_json).collect::<Json>(),
             "replay": self.file.path().to_string_lossy(),

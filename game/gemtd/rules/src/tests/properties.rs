@@ -197,10 +197,15 @@ fn stepping_rolling_back_and_hashing_allocate_nothing() {
     let standard = Setup::new::<GemTd>("versus", 3, 1).unwrap();
     for setup in [cramped(false, 1), cramped(true, 2), standard] {
         let (mut timeline, mut rng) = (Timeline::<GemTd>::new(&setup).unwrap(), Rng::new(1, 0));
+        let mut next_inputs = || {
+            let mut inputs = [Input::IDLE; 3];
+            allocation_counter::opt_out(|| inputs = any_inputs(&mut rng));
+            inputs
+        };
         let counted = allocation_counter::measure(|| {
             while !timeline.is_over() {
-                (0..4).for_each(|_| timeline.advance(&any_inputs(&mut rng)));
-                timeline.amend(timeline.confirmed().frame, &any_inputs(&mut rng));
+                (0..4).for_each(|_| timeline.advance(&next_inputs()));
+                timeline.amend(timeline.confirmed().frame, &next_inputs());
                 (0..4).for_each(|_| _ = timeline.confirm(&[]));
             }
         });

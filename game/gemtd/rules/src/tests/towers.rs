@@ -217,3 +217,22 @@ fn a_frenzy_speeds_attacks_and_a_freeze_holds_creeps() {
     assert_eq!(frenzy.hit_frames()[..7], [0, 30, 40, 50, 60, 70, 100]);
     assert_eq!(activated("kind = 'freeze', percent = 0, seconds = 2").leaks(), [(239 + 60, 1)]);
 }
+
+#[test]
+fn an_order_reaches_every_tower_that_accepts_it_in_one_frame() {
+    let drawing = LANE.replace("....r.", "...rrr");
+    let mut sandbox = Sandbox::solo(&drawing, "round.starting_gold = 25").drafted();
+    let order = |order, xs: &[u8]| Command::Order {
+        order,
+        cells: CellSet::covering(xs.iter().map(|&x| at(x, 1)))[0],
+    };
+    sandbox.issue(order(Order::SetPriority(Priority::Weakest), &[0, 3, 5])).unwrap();
+    let priorities: Vec<_> = sandbox.board(0).turrets.iter().map(|it| it.priority.get()).collect();
+    assert_eq!(priorities, [Priority::Weakest, Priority::First, Priority::Weakest]);
+
+    let upgrade = Order::Upgrade(Track::Damage);
+    sandbox.issue(order(upgrade, &[3, 4, 5])).unwrap();
+    assert_eq!(sandbox.board(0).player.gold, Gold(5));
+    assert_eq!(sandbox.issue(order(upgrade, &[4, 5])), Err(Refusal::NotEnoughGold));
+    assert_eq!(sandbox.issue(order(upgrade, &[0, 1])), Err(Refusal::NoTower));
+}

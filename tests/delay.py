@@ -1,4 +1,4 @@
-"""A delay line for `tests/endings` and `tests/wire`, since not every kernel has netem.
+"""A delay line for `tests/endings`, `marathon` and `wire`, since not every kernel has netem.
 
 Usage: delay.py ROUND_TRIP_MS LOSS_PERCENT NEAR:FAR...
 

@@ -114,8 +114,11 @@ fn check_blame<G: Game>(scenario: &Scenario, simulator: &Simulator<G>, observers
                     assert!(scenario.equivocators().contains(*blamed));
                 }
                 Notice::Dropped(dropped, reason) if scenario.has_lone_liar => {
+                    // The last player in the game may fork, and leave behind those who are out.
+                    let is_left_behind = scenario.surrendering().contains(*dropped)
+                        && observers[peer.index()].notices.contains(&Notice::Seceded);
                     assert!(
-                        scenario.liars().contains(*dropped),
+                        scenario.liars().contains(*dropped) || is_left_behind,
                         "{dropped} was dropped: {reason:?}"
                     );
                 }

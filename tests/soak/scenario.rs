@@ -203,6 +203,10 @@ impl Scenario {
         if (unharmed - cut).is_empty() { Peers::NONE } else { unharmed }
     }
 
+    pub(super) fn surrendering(&self) -> Peers {
+        self.peers_of_faults(|fault| matches!(fault.kind, FaultKind::Surrender(_)))
+    }
+
     fn peers_of_faults(&self, mut is_selected: impl FnMut(&Fault) -> bool) -> Peers {
         let faults = self.faults.iter().filter(|fault| is_selected(fault));
         faults.fold(Peers::NONE, |peers, fault| peers | fault.kind.peers())

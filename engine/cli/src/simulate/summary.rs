@@ -149,7 +149,7 @@ impl Summary<'_> {
             "seed": setup.seed,
             "net": self.command.net.name(),
             "sync": self.command.sync.name(),
-        "input_delay": self.command.input_delay,
+            "input_delay": self.command.input_delay,
             "hosted_bots": self.command.hosted_bots,
             "players": setup.players.len(),
             "tick_rate": setup.tick_rate,

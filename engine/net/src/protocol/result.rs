@@ -54,7 +54,7 @@ impl SignerState {
 pub(crate) enum ResultUpdate {
     /// It added signatures to the result that we have.
     Countersigned,
-    /// We had no result, and a majority has signed this one, which ends at the checkpoint.
+    /// We had no result, and enough members have signed this one, which ends at the checkpoint.
     Adopted(Checkpoint),
 }
 

@@ -5,11 +5,12 @@ use std::time::Duration;
 use gemlock_core::{Game, Peer, Peers};
 
 use super::Context;
+use super::quorum::QuorumStatus;
 use super::repair::Findings;
 use crate::message::Role;
 use crate::timers::{
     ABANDON_TIMEOUT, CLOSE_LINGER, EVIDENCE_TIMEOUT, FORFEIT_TIME, LAST_COMMANDS_TIMEOUT,
-    LEAVE_LINGER, LEAVE_TIMEOUT, LINGER_SILENCE_TIMEOUT, RESULT_LINGER,
+    LEAVE_LINGER, LEAVE_TIMEOUT, LINGER_SILENCE_TIMEOUT, OUTAGE_GRACE, RESULT_LINGER,
 };
 use crate::{Desync, End, Reason};
 
@@ -24,6 +25,8 @@ pub(crate) struct Shutdown {
     is_closed: bool,
     /// The peers that were still in the game when their last status arrived.
     last_seen_active: Peers,
+    /// The match is not abandoned before this, since it is about to go on.
+    patient_until: Duration,
 }
 
 impl Shutdown {
@@ -72,6 +75,15 @@ impl Shutdown {
     pub(crate) fn on_status(&mut self, peer: Peer, is_active_player: bool) {
         let rest = self.last_seen_active.without(peer);
         self.last_seen_active = if is_active_player { rest.with(peer) } else { rest };
+    }
+
+    /// Keeps the match from being abandoned before a countdown to playing on is over.
+    pub(crate) fn on_quorum(&mut self, status: QuorumStatus, now: Duration) {
+        if let QuorumStatus::Defer(left) | QuorumStatus::Fork(left) = status
+            && !left.is_zero()
+        {
+            self.patient_until = now + OUTAGE_GRACE;
+        }
     }
 
     /// Ends the session, unless it has ended. It lingers only if the match has other peers.
@@ -142,7 +154,11 @@ impl Shutdown {
         }
         let has_timed_out = match cx.result.known_since() {
             Some(since) => now >= since + ABANDON_TIMEOUT,
-            None => cx.time_without_progress() >= ABANDON_TIMEOUT && !awaits_claim(),
+            None => {
+                cx.time_without_progress() >= ABANDON_TIMEOUT
+                    && now >= self.patient_until
+                    && !awaits_claim()
+            }
         };
         let awaited = if (others & suspected).is_empty() { others } else { others & suspected };
         has_timed_out.then_some(End::Abandoned { awaited })

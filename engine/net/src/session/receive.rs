@@ -6,6 +6,7 @@ use super::Session;
 use crate::epoch::Cut;
 use crate::message::{Decision, Message, PaxosMessage, SignedResult, Status, TransferKind};
 use crate::protocol::result::ResultUpdate;
+use crate::timers::SILENCE_TIMEOUT;
 use crate::{MAX_PACKET_BYTES, PacketError};
 
 impl<G: Game> Session<G> {
@@ -107,7 +108,13 @@ impl<G: Game> Session<G> {
     fn on_result(&mut self, result: SignedResult) {
         let cx = &mut self.cx;
         let (members, has_ended, now) = (cx.members(), cx.shutdown.has_ended(), cx.now());
-        let may_adopt = |signers: Peers| signers.are_majority_of(members) && !has_ended;
+        // Half of the members may end without a fork, and then nobody admits a peer that was away.
+        let half_suffices =
+            !members.contains(cx.me) && now >= SILENCE_TIMEOUT && !cx.reaches_majority();
+        let is_half = |signers: Peers| 2 * (signers & members).len() >= members.len();
+        let may_adopt = |signers: Peers| {
+            !has_ended && (signers.are_majority_of(members) || half_suffices && is_half(signers))
+        };
         match cx.result.on_result(&cx.setup, result, now, may_adopt) {
             Some(ResultUpdate::Countersigned) if has_ended => {
                 if let Some(end) = cx.result.end(cx) {

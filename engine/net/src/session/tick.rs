@@ -154,6 +154,8 @@ impl<G: Game> Session<G> {
             self.troubles.tick(cx, findings.outvoted(), &mut self.notices);
         }
         self.quorum.tick(cx, self.detector.trusted(cx), absences, findings, &mut self.notices);
+        let now = cx.now();
+        cx.shutdown.on_quorum(self.quorum.status(), now);
         if cx.is_in_match() && cx.membership.take_reseated(cx.sync.head()) {
             self.notices.push(Notice::Seated);
         }

@@ -78,6 +78,16 @@ fn escape_and_q_ask_before_leaving_and_the_player_can_give_up_there() {
 }
 
 #[test]
+fn f9_shows_and_hides_what_the_netcode_does() {
+    let Duel { mut window, rival: _rival, _folder } = Duel::start();
+    assert!(!window.has("Input delay"));
+    window.presses(Key::F9);
+    ["Ping", "Input delay", "Rollbacks", "Stalls"].into_iter().for_each(|row| window.sees(row));
+    window.presses(Key::F9);
+    assert!(!window.has("Input delay"));
+}
+
+#[test]
 fn closing_the_window_asks_the_same_and_a_line_of_chat_does_not_answer() {
     let Duel { mut window, rival, _folder } = Duel::start();
     window.presses(Key::Enter);

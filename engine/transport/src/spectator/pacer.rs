@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
+use crate::congestion::MAX_QUEUE_DELAY;
+
 /// A spectator is sent one slice in this time.
 pub(super) const SLICE_INTERVAL: Duration = Duration::from_millis(25);
 /// The least slice, which is 80 kB/s.
 const MIN_SLICE_BYTES: usize = 2 << 10;
 /// The slices of all spectators that are catching up add up to at most this, which is 2 MB/s.
 const MAX_TOTAL_BYTES: usize = 50_000;
-/// A round trip that has grown by this much shows a queue, in which the inputs would wait too.
-const MAX_QUEUE_DELAY: Duration = Duration::from_millis(25);
 
 /// Like LEDBAT, it speeds up only while the round trip stays near the least that it has seen.
 pub(super) struct Pacer {

@@ -192,7 +192,9 @@ fn must_finish<G: Game>(
         let has_state = same_side.iter().any(|other| simulator.session(other).is_in_match());
         // One honest member cannot outvote one that lies.
         let can_outvote_liars =
-            (scenario.liars() & members).is_empty() || same_side.are_majority_of(members);
+            [members, observers[peer.index()].last_members].into_iter().all(|members| {
+                (scenario.liars() & members).is_empty() || same_side.are_majority_of(members)
+            });
         has_state && can_outvote_liars && 2 * same_side.len() >= members.len()
     })
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gemlock_core::replay::{Replay, ReplayWriter};
-use gemlock_core::{Checkpoint, Frame, Game, Peer, Setup};
+use gemlock_core::{Checkpoint, Frame, Game, Peer, Peers, Setup};
 use gemlock_net::{ABSENCE_TIME, End, Notice, Output, Session, Simulator};
 
 use super::scenario::Scenario;
@@ -44,6 +44,8 @@ pub(super) struct Observer {
     pub(super) notices: Vec<Notice>,
     /// When this peer got its result.
     pub(super) ended_at: Option<Duration>,
+    /// The members when the peer last played.
+    pub(super) last_members: Peers,
     /// The newest frame of its world at the previous tick.
     shown: Frame,
     /// The frame at which this peer last rejoined. `Frame::LIMIT` while it is away.
@@ -60,6 +62,7 @@ impl Observer {
             frames: Vec::new(),
             notices: Vec::new(),
             ended_at: None,
+            last_members: setup.peers(),
             shown: Frame(0),
             returned_at: Frame(0),
             current: Waits::default(),
@@ -83,6 +86,9 @@ impl Observer {
         });
         if self.replay.is_some() {
             self.ended_at.get_or_insert(now);
+        }
+        if simulator.session(peer).end().is_none() {
+            self.last_members = simulator.session(peer).members();
         }
         self.count_waits(simulator, peer, scenario);
         let Waits { for_result, unexplained, among_contenders, for_the_rest } = self.current;

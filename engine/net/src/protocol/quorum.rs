@@ -119,6 +119,10 @@ impl Quorum {
         let needs_nobody_else = cx.sync.is_at_end()
             || !players.is_empty() && (players - trusted).is_empty()
             || is_half && self.forecaster.without(cx, missing).winners.is_some();
+        // A dropped rival who waits to be readmitted uses up no time, so no claim would come due.
+        let will_be_due = |rival| {
+            members.contains(rival) || absences.is_away(rival) || absences.is_overdue(rival)
+        };
         if cx.is_result_overdue() {
             QuorumStatus::Fork(Duration::ZERO)
         } else if needs_nobody_else {
@@ -127,7 +131,7 @@ impl Quorum {
             fork_after(OUTAGE_GRACE.min(cx.clock.period() * (max_backlog(G::TICK_RATE) * 3 / 4)))
         } else if !is_half {
             QuorumStatus::Minority
-        } else if possible_claim(cx, trusted).is_some() {
+        } else if possible_claim(cx, trusted).is_some_and(|it| it.against.iter().all(will_be_due)) {
             QuorumStatus::Claim
         } else if are_all_players_missing {
             QuorumStatus::Fork(absence_left)

@@ -80,3 +80,19 @@ impl From<Binding> for String {
         binding.0.map(|chord| chord.to_string()).unwrap_or_default()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_input_delay_is_read_as_people_type_it_and_is_stored() {
+        let read = |value: &str| toml::from_str::<Settings>(&format!("input_delay = {value}"));
+        assert_eq!(read("'Auto'").unwrap().input_delay, InputDelay::Auto);
+        for value in ["3", "'3'"] {
+            let stored = toml::to_string(&read(value).unwrap()).unwrap();
+            assert!(stored.contains("input_delay = 3\n"), "{stored}");
+        }
+        assert!(read("16").is_err_and(|error| error.to_string().contains("0 to 15 frames")));
+    }
+}

@@ -32,7 +32,7 @@ impl<G: Game> dyn Bot<G> {
         (input, command.err().or(held.err()))
     }
 
-    /// [`checked_input`](Self::checked_input) without its error.
+    /// `checked_input` without its error.
     pub fn input(&mut self, world: &World<G>) -> Input {
         self.checked_input(world).0
     }

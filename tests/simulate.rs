@@ -68,9 +68,8 @@ fn the_same_arguments_give_the_same_match_and_others_give_another() {
 #[test]
 fn it_takes_a_network_an_input_delay_and_hosted_bots_and_reports_what_they_do() {
     let gemlock = Program::new();
-    let play = |options: &str| {
-        gemlock.json(&format!("simulate --game descent --players 4 --frames 0:10 {options}"))
-    };
+    let play =
+        |options: &str| gemlock.json(&format!("simulate --players 4 --frames 0:10 {options}"));
     let depth = |result: &Json| result["peers"][0]["rollback_depth"]["median"].as_u64().unwrap();
     let (near, far) = (
         play("--net rtt=80 --input-delay 0"),

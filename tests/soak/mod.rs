@@ -34,13 +34,7 @@ fn peers_agree_and_nobody_waits_longer_than_promised() {
     let seeds = std::env::var("SOAK_SEEDS").unwrap_or("0..200".into());
     let (first, end) = seeds.split_once("..").expect("SOAK_SEEDS is a range such as 0..5000");
     let seeds: Range<u64> = first.parse().unwrap()..end.parse().unwrap();
-    let scenario = |seed: u64| match seed % 25 {
-        0 => run::<GemTd>(seed),
-        7 | 14 | 21 => run::<Shooter>(seed),
-        number if number % 2 == 0 => run::<SplitTally>(seed),
-        _ => run::<SharedTally>(seed),
-    };
-    let all: Vec<_> = seeds.map(scenario).collect();
+    let all: Vec<_> = seeds.map(run_seed).collect();
     let count =
         |holds: fn(&Coverage) -> bool| all.iter().filter(|scenario| holds(scenario)).count();
     let (finished, certified) = (count(|c| c.had_to_finish), count(|c| c.had_to_be_certified));
@@ -58,6 +52,22 @@ fn peers_agree_and_nobody_waits_longer_than_promised() {
         assert!(2 * certified > all.len(), "the faults are too harsh to prove much");
         assert!(claims > 0 && secessions > claims, "the faults are too mild to prove much");
         assert!(liars > 10 && forgers > 3, "too few liars to prove much");
+    }
+}
+
+/// In these a peer returns late in a minority's wait, after a result that only half have signed, and
+/// to a member who is left with a rival that has crashed.
+#[test]
+fn a_peer_that_returns_while_half_are_away_leaves_nobody_stuck() {
+    assert!([724, 763, 1668].map(run_seed).iter().all(|coverage| coverage.had_to_finish));
+}
+
+fn run_seed(seed: u64) -> Coverage {
+    match seed % 25 {
+        0 => run::<GemTd>(seed),
+        7 | 14 | 21 => run::<Shooter>(seed),
+        number if number % 2 == 0 => run::<SplitTally>(seed),
+        _ => run::<SharedTally>(seed),
     }
 }
 

@@ -296,7 +296,6 @@ impl<G: Game> FrameSync<G> {
     fn rewind(&mut self, epoch: &Epoch, finality: &mut Finality) {
         self.reached = self.reached.max(self.head()).min(self.streams[self.me.index()].end());
         self.adaptor = adaptor(self.me, &self.predictor.timeline, epoch);
-
         self.predictor.restart();
         self.resimulate(epoch, finality);
     }

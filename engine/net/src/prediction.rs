@@ -21,7 +21,6 @@ pub enum SyncMode {
 
 pub(crate) struct Predictor<G: Game> {
     pub(crate) timeline: Timeline<G>,
-
     /// The play-out buffer, in lockstep.
     playout: Option<Playout>,
     target: Frame,

@@ -108,6 +108,11 @@ impl Peers {
     pub fn are_majority_of(self, members: Self) -> bool {
         2 * (self & members).len() > members.len()
     }
+
+    /// Whether the set includes half of `members` or more.
+    pub fn are_at_least_half_of(self, members: Self) -> bool {
+        2 * (self & members).len() >= members.len()
+    }
 }
 
 impl From<u16> for Peers {

@@ -64,7 +64,6 @@ impl<G: Game> Timeline<G> {
                 .collect(),
             crashes: vec![None; parts],
             is_over: false,
-
             is_out: [false; MAX_SEATS],
             inputs: vec![Input::IDLE; world.players()],
             mail: Vec::with_capacity(G::MESSAGES_PER_STEP * parts),

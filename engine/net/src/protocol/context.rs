@@ -73,7 +73,7 @@ impl<G: Game> Context<G> {
     }
 
     pub(crate) fn is_at_least_half(&self, peers: Peers) -> bool {
-        2 * (peers & self.members()).len() >= self.members().len()
+        peers.are_at_least_half_of(self.members())
     }
 
     /// Whether another member is reachable and has the match's state.

@@ -111,9 +111,10 @@ impl<G: Game> Session<G> {
         // Half of the members may end without a fork, and then nobody admits a peer that was away.
         let half_suffices =
             !members.contains(cx.me) && now >= SILENCE_TIMEOUT && !cx.reaches_majority();
-        let is_half = |signers: Peers| 2 * (signers & members).len() >= members.len();
         let may_adopt = |signers: Peers| {
-            !has_ended && (signers.are_majority_of(members) || half_suffices && is_half(signers))
+            !has_ended
+                && (signers.are_majority_of(members)
+                    || half_suffices && signers.are_at_least_half_of(members))
         };
         match cx.result.on_result(&cx.setup, result, now, may_adopt) {
             Some(ResultUpdate::Countersigned) if has_ended => {

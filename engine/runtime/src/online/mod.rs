@@ -5,7 +5,6 @@
 //! [`OnlineClient`].
 
 mod client;
-
 mod error;
 mod invite;
 mod network;

@@ -82,7 +82,6 @@ pub(super) struct RunningMatch<G: Game> {
     driver: Driver<G>,
     /// `None` once the session has closed.
     next_tick: Option<Duration>,
-
     datagram: Vec<u8>,
     sinks: Sinks,
     is_in_match: bool,

@@ -15,7 +15,7 @@ use gemlock_net::{
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::shooter::{Event, Gamepad, Shooter};
+use crate::shooter::{Event, Shooter, Thumbs};
 
 /// A match of bots, and what its peers have handed out.
 struct Match<G: Game> {
@@ -107,7 +107,7 @@ fn both_sticks_of_every_seat_move_in_every_frame_and_a_minute_of_that_takes_unde
     for (before, now) in game.inputs.iter().zip(&game.inputs[1..]).skip(60) {
         for (before, now) in before.iter().zip(now) {
             let [before, now] =
-                [before, now].map(|it| it.held.unpack::<Gamepad>().unwrap_or_default());
+                [before, now].map(|it| it.held.unpack::<Thumbs>().unwrap_or_default());
             assert!(before.walk != now.walk && before.aim != now.aim);
         }
     }

@@ -116,7 +116,9 @@ fn a_comparison_names_the_nearest_built_in_ruleset_and_every_change() {
     let text = "extends = 'blitz'\nround.lives = 3\nround.build_s = 9.5\nspecials.jade = false\n\
                 gems.opal.effects.stun = { percent = 5, seconds = 1 }\n\
                 quality.upgrade_gold = [20, 65]\nboard.route = [[4, 4], [4, 19]]";
-    let found = gemlock_core::ruleset::compare::<GemTd>(text).unwrap();
+    let found =
+        gemlock_core::ruleset::compare::<GemTd>(text, <GemTd as gemlock_core::Game>::REVISION)
+            .unwrap();
     let expected = [
         "board.route[1][1]: 19 instead of 18",
         "board.route: 2 items instead of 7 items",

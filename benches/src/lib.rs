@@ -3,6 +3,7 @@
 //! It is a library so that `benches/bevy`, which is outside the workspace, can add its competitor.
 
 mod action;
+mod collision;
 mod competitors;
 mod long_match;
 mod memory;
@@ -53,6 +54,8 @@ enum Benchmark {
     Rollback,
     Stress,
     Action,
+    Collision,
+
     Program,
     Seek,
     #[cfg(feature = "pictures")]
@@ -94,6 +97,7 @@ pub fn run() -> ExitCode {
             Benchmark::Rollback => rollback::report(&mut card, None),
             Benchmark::Stress => stress::report(&mut card),
             Benchmark::Action => action::report(&mut card),
+            Benchmark::Collision => collision::report(&mut card),
             Benchmark::Program => program::report(&mut card, &arguments.builds.join("gemlock")),
             Benchmark::Seek => seek::report(&mut card),
             #[cfg(feature = "pictures")]

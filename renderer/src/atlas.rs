@@ -169,12 +169,12 @@ impl Atlas {
 
         let allocation = self.allocator.allocate(etagere::size2(width as i32, height as i32));
         let corner = allocation.ok_or(Error::TooManyGlyphs)?.rectangle.min.to_u32();
-        let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 };
-        queue.write_texture(
-            wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() },
+        crate::pipeline::write_texels(
+            queue,
+            &self.texture,
+            corner.to_array(),
+            [width, height],
             &bordered,
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width), ..Default::default() },
-            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         );
         Ok(AtlasRegion {
             texel: vec2(corner.x as f32, corner.y as f32),

@@ -37,6 +37,12 @@ pub enum Error {
          use fewer large text sizes at once"
     )]
     TooManyGlyphs,
+    /// A sprite's file cannot be used.
+    #[error("cannot read the sprite's PNG: {0}")]
+    Sprite(String),
+    /// One scene's distinct sprites do not fit together in a texture with sides of this length.
+    #[error("the scene's sprites do not fit in one {0}x{0} texture: use smaller files")]
+    TooManySprites(u32),
     /// The device refused a command, ran out of memory or was lost.
     #[error("the graphics device failed: {0}")]
     Device(String),

@@ -31,6 +31,10 @@ pub(crate) enum Kind {
     Step,
     /// Corner count, seed, angle of the first corner, glint.
     Rough,
+    /// The texel at the top left, and the size in texels, whose width is negative for a mirror image.
+    Sprite,
+    /// As `Sprite`.
+    PixelSprite,
 }
 
 /// The vertex attributes of one quad. All lengths are in pixels.

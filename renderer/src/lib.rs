@@ -1,7 +1,7 @@
-//! Draws anti-aliased shapes and text with wgpu, into a window or a PNG. It knows no game.
+//! Draws anti-aliased shapes, sprites and text with wgpu, into a window or a PNG. It knows no game.
 //!
 //! 1. Make a [`Scene`], or [`reset`](Scene::reset) the last frame's. This needs no GPU.
-//! 2. Open a [`Layer`] for each [`Camera`], and add [`Shape`]s and text, back to front.
+//! 2. Open a [`Layer`] for each [`Camera`], and add [`Shape`]s, [`Sprite`]s and text, back to front.
 //! 3. Hand the scene to [`Renderer::draw`] for a texture of your own, or to
 //!    [`Offscreen::capture`] for an [`Image`].
 //!
@@ -31,7 +31,7 @@
 //!
 //! # Cost and limits
 //!
-//! Each shape or glyph is one instance of one pipeline, and a layer is at most one draw call.
+//! Each shape, sprite or glyph is one instance of one pipeline, and a layer is at most one draw call.
 //! Everything stays within WebGL2's limits. A scene holds up to [`MAX_INSTANCES`], a capture is up
 //! to [`MAX_CAPTURE_SIDE`] pixels a side, and glyphs are cached in a fixed 4 MiB atlas.
 //!
@@ -55,6 +55,8 @@ mod rect;
 mod renderer;
 mod scene;
 mod shape;
+mod sprite;
+mod sprite_atlas;
 mod static_cache;
 mod text;
 
@@ -69,6 +71,7 @@ pub use rect::Rect;
 pub use renderer::{DrawStats, Renderer};
 pub use scene::{Layer, MAX_INSTANCES, Scene};
 pub use shape::{Cut, Shape};
+pub use sprite::{MAX_SPRITE_SIDE, Sprite};
 pub use text::{Align, TextStyle};
 /// The version of wgpu whose types [`Renderer`] takes.
 pub use wgpu;

@@ -64,7 +64,7 @@ pub(crate) fn bind_group(
     device: &wgpu::Device,
     pipeline: &wgpu::RenderPipeline,
     uniforms: &wgpu::Buffer,
-    atlas: &wgpu::TextureView,
+    [atlas, sprites]: [wgpu::TextureView; 2],
 ) -> wgpu::BindGroup {
     let sampler = linear_sampler(device);
     let entry = |binding, resource| wgpu::BindGroupEntry { binding, resource };
@@ -73,8 +73,9 @@ pub(crate) fn bind_group(
         layout: &pipeline.get_bind_group_layout(0),
         entries: &[
             entry(0, uniforms.as_entire_binding()),
-            entry(1, wgpu::BindingResource::TextureView(atlas)),
+            entry(1, wgpu::BindingResource::TextureView(&atlas)),
             entry(2, wgpu::BindingResource::Sampler(&sampler)),
+            entry(3, wgpu::BindingResource::TextureView(&sprites)),
         ],
     })
 }
@@ -135,4 +136,26 @@ pub(crate) fn texture(
         usage,
         view_formats: &[],
     })
+}
+
+/// Fills a rectangle of a texture with rows that have no padding.
+pub(crate) fn write_texels(
+    queue: &wgpu::Queue,
+    texture: &wgpu::Texture,
+    [x, y]: [u32; 2],
+    [width, height]: [u32; 2],
+    texels: &[u8],
+) {
+    queue.write_texture(
+        wgpu::TexelCopyTextureInfo {
+            origin: wgpu::Origin3d { x, y, z: 0 },
+            ..texture.as_image_copy()
+        },
+        texels,
+        wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(texels.len() as u32 / height),
+            ..Default::default()
+        },
+        wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+    );
 }

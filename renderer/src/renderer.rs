@@ -13,6 +13,7 @@ use crate::instance::Instance;
 use crate::pipeline::{self, Uniforms};
 use crate::post_process::{FullscreenPass, PostProcess};
 use crate::scene::Batch;
+use crate::sprite_atlas::SpriteAtlas;
 use crate::static_cache::StaticCache;
 use crate::{Color, Error, Rect, Scene};
 
@@ -35,9 +36,10 @@ pub struct Renderer {
     bind_group: wgpu::BindGroup,
     uniform_buffer: wgpu::Buffer,
     instance_buffer: wgpu::Buffer,
-    /// The scene's instances, with the glyphs placed in the atlas.
+    /// The scene's instances, with the glyphs and sprites placed in their atlases.
     instances: Vec<Instance>,
     atlas: Atlas,
+    sprite_atlas: SpriteAtlas,
     post_process: PostProcess,
     clear: FullscreenPass,
     copy: FullscreenPass,
@@ -63,7 +65,8 @@ impl Renderer {
         format: wgpu::TextureFormat,
     ) -> Result<Self, Error> {
         catch_device_errors(device, || {
-            let atlas = Atlas::new(device);
+            let (atlas, sprite_atlas) = (Atlas::new(device), SpriteAtlas::new(device));
+            let atlases = [atlas.view(), sprite_atlas.view()];
             let post_process = PostProcess::new(device, format);
             let pipeline = pipeline::pipeline(device, format);
             let uniform_buffer =
@@ -72,12 +75,13 @@ impl Renderer {
                 device: device.clone(),
                 queue: queue.clone(),
                 linear: pipeline::takes_linear(format),
-                bind_group: pipeline::bind_group(device, &pipeline, &uniform_buffer, &atlas.view()),
+                bind_group: pipeline::bind_group(device, &pipeline, &uniform_buffer, atlases),
                 pipeline,
                 uniform_buffer,
                 instance_buffer: instance_buffer(device, 1),
                 instances: Vec::new(),
                 atlas,
+                sprite_atlas,
                 clear: post_process.pass(
                     "fs_clear",
                     0,
@@ -101,8 +105,8 @@ impl Renderer {
     ///
     /// # Errors
     ///
-    /// [`Error::TooManyShapes`], [`Error::TooManyGlyphs`] or [`Error::Device`]. A lost device is
-    /// reported only to its owner, through [`wgpu::Device::set_device_lost_callback`].
+    /// [`Error::TooManyShapes`], [`Error::TooManyGlyphs`], [`Error::TooManySprites`] or
+    /// [`Error::Device`]. A lost device is reported only to its owner, through [`wgpu::Device::set_device_lost_callback`].
     pub fn draw(&mut self, scene: &Scene, target: &wgpu::TextureView) -> Result<DrawStats, Error> {
         if scene.overflowed {
             return Err(Error::TooManyShapes);
@@ -140,6 +144,17 @@ impl Renderer {
     fn upload(&mut self, scene: &Scene, size: Vec2) -> Result<(), Error> {
         self.instances.clone_from(&scene.instances);
         self.atlas.resolve(&self.queue, &scene.glyphs, &mut self.instances)?;
+        let gpu = (&self.device, &self.queue);
+        // A failed allocation must not replace the atlas that still serves smaller scenes.
+        if let Some(new) =
+            catch_device_errors(gpu.0, || self.sprite_atlas.cache(gpu, &scene.sprites))?
+        {
+            let atlases = [self.atlas.view(), new.view()];
+            self.bind_group =
+                pipeline::bind_group(gpu.0, &self.pipeline, &self.uniform_buffer, atlases);
+            self.sprite_atlas = new;
+        }
+        self.sprite_atlas.resolve(&scene.sprites, &mut self.instances);
         let bytes: &[u8] = bytemuck::cast_slice(&self.instances);
         if self.instance_buffer.size() < bytes.len() as u64 {
             // A failed allocation must not replace the buffer that still serves smaller scenes.

@@ -8,7 +8,8 @@ use glam::{Vec2, vec2};
 use crate::atlas::GlyphKey;
 use crate::font::Glyph;
 use crate::instance::{Instance, Kind};
-use crate::{Camera, Color, Rect, Shape, TextStyle};
+use crate::sprite::SpriteLevel;
+use crate::{Camera, Color, Rect, Shape, Sprite, TextStyle};
 
 /// The limit on visible shapes and glyphs in a scene. A glyph with a halo counts twice.
 pub const MAX_INSTANCES: usize = 1 << 20;
@@ -33,6 +34,8 @@ pub struct Scene {
     pub(crate) instances: Vec<Instance>,
     /// The index and key of each instance that is a glyph. The renderer looks them up in its atlas.
     pub(crate) glyphs: Vec<(u32, GlyphKey)>,
+    /// The same for sprites.
+    pub(crate) sprites: Vec<(u32, SpriteLevel)>,
     pub(crate) batches: Vec<Batch>,
     /// How many leading instances are static. See [`Scene::settle`].
     pub(crate) static_count: u32,
@@ -55,6 +58,7 @@ impl Scene {
         self.light = None;
         self.instances.clear();
         self.glyphs.clear();
+        self.sprites.clear();
         self.batches.clear();
         self.static_count = 0;
         self.has_bloom = false;
@@ -108,6 +112,8 @@ impl Scene {
         let first = self.instances.len() as u32;
         self.instances.extend_from_slice(&other.instances);
         self.glyphs.extend(other.glyphs.iter().map(|&(index, key)| (first + index, key)));
+        self.sprites
+            .extend(other.sprites.iter().map(|(index, level)| (first + index, level.clone())));
         for Batch { clip, instances } in &other.batches {
             self.batch(*clip, first + instances.start..first + instances.end);
         }
@@ -161,6 +167,22 @@ impl Layer<'_> {
     pub fn draw(&mut self, shape: Shape) {
         if let Some(instance) = shape.instance(self.camera) {
             self.push(instance, instance.half_extent());
+        }
+    }
+
+    /// Adds a sprite, stretched over the box of `frame`, which is usually a [`Shape::rect`]. The
+    /// frame's fill or gradient tints it, and its rotation, opacity, outline and blending apply.
+    pub fn sprite(&mut self, sprite: &Sprite, frame: Shape) {
+        let Some(instance) =
+            frame.instance(self.camera).filter(|_| sprite.size().min_element() > 0.0)
+        else {
+            return;
+        };
+        let (level, params) = sprite.level_for(Vec2::from(instance.half_size) * 2.0);
+        let kind = if sprite.is_pixelated { Kind::PixelSprite } else { Kind::Sprite };
+        let instance = Instance { params, kind: kind as u16, ..instance };
+        if let Some(index) = self.push(instance, instance.half_extent()) {
+            self.scene.sprites.push((index, level));
         }
     }
 

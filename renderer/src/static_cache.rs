@@ -24,6 +24,8 @@ struct CacheKey {
     clips: Vec<(Rect, u32)>,
     /// An instance holds only a glyph's position in the atlas, which another glyph may have taken.
     glyphs: Vec<GlyphKey>,
+    /// The same for sprites.
+    sprites: Vec<(u64, usize)>,
 }
 
 impl StaticCache {
@@ -36,11 +38,13 @@ impl StaticCache {
     pub(crate) fn update(&mut self, scene: &Scene, new: &[Instance], bounds: Rect) -> Option<Rect> {
         let clips = scene.batches.iter().map(|batch| (batch.clip, batch.instances.start));
         let glyphs = scene.glyphs.iter().take_while(|(index, _)| *index < scene.static_count);
+        let sprites = scene.sprites.iter().take_while(|(index, _)| *index < scene.static_count);
         let key = Some(CacheKey {
             background: scene.background,
             light: scene.light(),
             clips: clips.take_while(|(_, start)| *start < scene.static_count).collect(),
             glyphs: glyphs.map(|&(_, key)| key).collect(),
+            sprites: sprites.map(|(_, level)| level.key()).collect(),
         });
         let dirty = if self.key == key { changed_region(&self.instances, new)? } else { bounds };
         self.key = key;

@@ -1,13 +1,11 @@
 //! The table of games, with what the headless commands need of each.
 
 use gemlock_core::Game;
-use gemlock_runtime::online::OnlineRequest;
+
 use gemlock_runtime::{GameEntry, GameTable};
 
 use crate::desync::{self, Illustrate};
-use crate::{
-    Drive, Error, Host, Join, ReplayFile, Simulate, Status, drive, online, replay, simulate,
-};
+use crate::{Drive, Error, ReplayFile, Simulate, Status, drive, replay, simulate};
 
 /// The games that a program's commands know. The first is the default.
 pub struct Games(pub(crate) GameTable<Commands>);
@@ -17,8 +15,8 @@ pub(crate) type ListedGame = GameEntry<Commands>;
 /// The generic commands, instantiated for one game.
 pub(crate) struct Commands {
     pub(crate) simulate: fn(&Simulate) -> Result<Status, Error>,
-    pub(crate) host: fn(&Host) -> Result<Status, Error>,
-    pub(crate) join: fn(&Join, OnlineRequest) -> Result<Status, Error>,
+    #[cfg(feature = "online")]
+    pub(crate) online: crate::online::OnlineCommands,
     pub(crate) drive: fn(&Drive) -> Result<Status, Error>,
     pub(crate) rebuild: replay::Rebuild,
     pub(crate) print_state: fn(&ReplayFile, Option<&str>) -> Result<Status, Error>,
@@ -33,8 +31,8 @@ impl Commands {
     fn of<G: Game>() -> Self {
         Self {
             simulate: simulate::run::<G>,
-            host: online::host::<G>,
-            join: online::join::<G>,
+            #[cfg(feature = "online")]
+            online: crate::online::OnlineCommands::of::<G>(),
             drive: drive::run::<G>,
             rebuild: replay::rebuild::<G>,
             print_state: replay::print_state::<G>,

@@ -27,7 +27,10 @@ mod desync;
 mod drive;
 mod games;
 pub mod logging;
+#[cfg(feature = "online")]
 mod online;
+#[cfg(feature = "relay-server")]
+mod relay;
 mod replay;
 mod rules;
 mod simulate;
@@ -42,11 +45,16 @@ pub use drive::Drive;
 pub use games::Games;
 pub use gemlock_runtime::{Error, MatchOptions, ReplayFile, RulesText, Storage, parse_choice};
 pub use gemlock_store::{Disk, OutputFile};
-pub use online::{Host, Join, ServeRelay, ShowKey, go_online, write_result};
+#[cfg(feature = "online")]
+pub use online::{Host, Join, ShowKey, write_result};
+#[cfg(feature = "relay-server")]
+pub use relay::ServeRelay;
 pub use replay::{BudgetArguments, PlayInTerminal, ReplayCommand};
 pub use rules::RulesCommand;
 pub use simulate::Simulate;
-pub use spectate::{Broadcast, Watch};
+#[cfg(feature = "online")]
+pub use spectate::Broadcast;
+pub use spectate::Watch;
 pub use status::{Status, exit};
 
 /// A command whose arguments have been parsed.
@@ -62,16 +70,21 @@ pub enum Command<R: clap::Subcommand = ReplayCommand> {
     /// Play a whole match of bots without a window, then verify its replay
     Simulate(Simulate),
     /// Open a lobby for an online match, and print its invite
+    #[cfg(feature = "online")]
     Host(Box<Host>),
     /// Join an online match, or take your seat in one back
+    #[cfg(feature = "online")]
     Join(Join),
     /// Watch a replay, a broadcast or a running match
     Watch(Watch),
     /// Publish a running match as static files, for any web server
+    #[cfg(feature = "online")]
     Broadcast(Broadcast),
     /// Run a relay, through which players reach each other over the internet
+    #[cfg(feature = "relay-server")]
     Relay(ServeRelay),
     /// Print your public key, for a roster
+    #[cfg(feature = "online")]
     Key(ShowKey),
     /// Work on replay files
     #[command(subcommand, after_help = "Example:\n  gemlock replay verify match.replay")]
@@ -88,15 +101,31 @@ pub enum Command<R: clap::Subcommand = ReplayCommand> {
 
 impl<R: clap::Subcommand + Run> Run for Command<R> {
     fn run(self, games: &Games) -> Result<Status, Error> {
+        self.run_with(games, R::run)
+    }
+}
+
+impl<R: clap::Subcommand> Command<R> {
+    /// Like [`Run::run`], for commands under `replay` that need more than the games.
+    pub fn run_with(
+        self,
+        games: &Games,
+        run_replay: impl FnOnce(R, &Games) -> Result<Status, Error>,
+    ) -> Result<Status, Error> {
         match self {
             Self::Simulate(command) => command.run(games),
+            #[cfg(feature = "online")]
             Self::Host(command) => command.run(games),
+            #[cfg(feature = "online")]
             Self::Join(command) => command.run(games),
             Self::Watch(command) => command.run(games),
+            #[cfg(feature = "online")]
             Self::Broadcast(command) => command.run(games),
+            #[cfg(feature = "relay-server")]
             Self::Relay(command) => command.run(games),
+            #[cfg(feature = "online")]
             Self::Key(command) => command.run(games),
-            Self::Replay(command) => command.run(games),
+            Self::Replay(command) => run_replay(command, games),
             Self::Desync(command) => command.run(games),
             Self::Rules(command) => command.run(games),
             Self::Drive(command) => command.run(games),

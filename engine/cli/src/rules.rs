@@ -16,7 +16,7 @@ fn names<'a>(rulesets: &[(&'a str, &str)]) -> Vec<&'a str> {
 /// The ruleset that an argument names, in its standard form.
 pub(crate) fn resolve(game: &ListedGame, argument: &Path) -> Result<String, Error> {
     let rules = RulesText::load(&Disk, game.rulesets, argument)?;
-    (game.resolve)(&rules.text).map_err(|error| Error::in_file(argument, error))
+    (game.resolve)(&rules.text, game.revision).map_err(|error| Error::in_file(argument, error))
 }
 
 /// The commands under `rules`.

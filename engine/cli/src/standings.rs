@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use console::style;
-use gemlock_core::{Frame, Setup, Standing};
+use gemlock_core::{Frame, Lineup, Player, Seat, Setup, Standing};
 use indicatif::HumanCount;
 use serde_json::{Value as Json, json};
 
@@ -33,18 +33,50 @@ pub(crate) fn table(standings: &[Standing], setup: &Setup) -> TextTable {
     let figures: BTreeSet<_> =
         standings.iter().flat_map(|standing| standing.figures.keys()).collect();
     let figures = || figures.iter().copied().take(MAX_FIGURES);
-    let headings = ["Place", "Seat", "Player", "Score"].map(String::from);
-    let mut table =
-        TextTable::new(headings.into_iter().chain(figures().map(|name| capitalize(name))));
+    let lineup = &setup.lineup;
+    let headings = ["Place", "Seat", "Player"].into_iter().chain(lineup_headings(lineup));
+    let headings = headings.chain(["Score"]).map(String::from);
+    let mut table = TextTable::new(headings.chain(figures().map(|name| capitalize(name))));
     for standing in standings.iter().take(setup.players.len()) {
         let Standing { seat, rank, won, score, .. } = standing;
         let name = &setup.players[seat.index()].name;
+        let cells = [rank.to_string(), seat.to_string(), name.clone()].into_iter();
         let cells =
-            [rank.to_string(), seat.to_string(), name.clone(), HumanCount(*score).to_string()];
+            cells.chain(lineup_cells(lineup, *seat)).chain([HumanCount(*score).to_string()]);
         let figure = |name| standing.figures.get(name).map_or(String::new(), signed);
-        table.row(cells.into_iter().chain(figures().map(figure)).chain(won.then(|| "won".into())));
+        table.row(cells.chain(figures().map(figure)).chain(won.then(|| "won".into())));
     }
     table
+}
+
+/// The columns that a table of seats needs for a lineup.
+pub(crate) fn lineup_headings(lineup: &Lineup) -> impl Iterator<Item = &'static str> + use<> {
+    let has_picks = lineup.entrants().iter().any(|entrant| entrant.picks().next().is_some());
+    (!lineup.teams().is_empty()).then_some("Team").into_iter().chain(has_picks.then_some("Pick"))
+}
+
+/// A seat's cells under the [`lineup_headings`].
+pub(crate) fn lineup_cells(lineup: &Lineup, seat: Seat) -> impl Iterator<Item = String> {
+    let picks: Vec<_> = lineup.entrant(seat).picks().map(|(_, option)| option).collect();
+    let cells = lineup.team_name(seat).map(str::to_owned).into_iter().chain([picks.join(", ")]);
+    cells.take(lineup_headings(lineup).count())
+}
+
+/// Each seat with its player's name and key, and with any team and picks.
+pub(crate) fn seats_to_json(setup: &Setup) -> Json {
+    let entry = |(seat, Player { name, key }): (Seat, &Player)| {
+        let entry = json!({ "seat": seat, "name": name, "key": key.map(|key| key.to_string()) });
+        with_entrant(entry, &setup.lineup, seat)
+    };
+    Seat::all(setup.players.len()).zip(&setup.players).map(entry).collect()
+}
+
+fn with_entrant(mut entry: Json, lineup: &Lineup, seat: Seat) -> Json {
+    if !lineup.is_empty() {
+        entry["team"] = lineup.team_name(seat).into();
+        entry["pick"] = lineup.entrant(seat).picks().collect();
+    }
+    entry
 }
 
 fn signed(number: &i64) -> String {
@@ -60,7 +92,8 @@ fn capitalize(name: &str) -> String {
 pub(crate) fn to_json(standings: &[Standing], setup: &Setup) -> Json {
     let entry = |Standing { seat, rank, won, score, figures }: &Standing| {
         let name = &setup.players[seat.index()].name;
-        json!({ "seat": seat, "name": name, "rank": rank, "won": won, "score": score, "figures": figures })
+        let entry = json!({ "seat": seat, "name": name, "rank": rank, "won": won, "score": score, "figures": figures });
+        with_entrant(entry, &setup.lineup, *seat)
     };
     standings.iter().map(entry).collect()
 }

@@ -19,6 +19,8 @@
 //! |---|---|
 //! | `game` | The [`Game`] trait, with its setup, step context, bots and results |
 //! | `state`, `maths` | What a game builds its state from: records, pools, fixed point, randomness |
+//! | `collision` | [`Space`]: bodies that move, slide and push each other, and casts against them |
+//! | `lineup` | Teams, and each player's pick |
 //! | `input` | Frames, inputs and the input log |
 //! | `world` | [`World`] and [`Simulation`] |
 //! | `hash` | Frame hashes and the two hash chains |
@@ -35,11 +37,13 @@ compile_error!("the state image is little-endian, and is packed by copying recor
 extern crate self as gemlock_core;
 
 pub mod broadcast;
+mod collision;
 pub mod desync;
 mod game;
 mod hash;
 mod input;
 mod inspect;
+mod lineup;
 mod maths;
 mod peer;
 pub mod replay;
@@ -51,22 +55,28 @@ mod state;
 pub mod test_games;
 mod world;
 
+pub use collision::{Body, Collider, Contact, Hit, Separation, Space};
 pub use game::{
     Address, Bot, BotLevel, Ending, Game, MAIL_DELAY, Mode, Outcome, PartId, Player, Setup,
-    SetupError, Standing, Step, Work, WorkError,
+    SetupError, SimpleGame, Standing, Step, Work, WorkError,
 };
-pub use gemlock_derive::{Choice, State, Value};
+pub use gemlock_derive::{Choice, State, Value, commands, held};
+#[doc(hidden)]
+pub use gemlock_derive::{with_pod, with_serde};
 pub use hash::{ChainCheck, Chains, Checkpoint, Hash, hash_image};
-pub use input::{Command, Frame, FrameError, Held, Input, MatchRecord, Payload, PayloadError};
+pub use input::{
+    Command, Frame, FrameError, Held, Input, MatchRecord, Payload, PayloadError, Stick,
+};
 #[doc(hidden)]
 pub use input::{Cursor, InputLog, RunDecoder, RunEncoder};
 pub use inspect::{FieldError, LastWrite};
-pub use maths::{Fx, Rng, Vec2, percent_of};
+pub use lineup::{Entrant, Lineup, LineupError, PickSlot, Team, Wish};
+pub use maths::{Angle, Fx, FxError, FxWide, Rng, Vec2, percent_of};
 pub use peer::{Identity, Key, KeyError, MAX_PEERS, MAX_SEATS, Peer, Peers, Seat, Signature};
 pub use rollback::{EventStatus, EventUpdate, MAX_PREDICTION_WINDOW, Timeline, prediction_window};
-pub use state::{Choice, Flag, ImageError, Pool, State, Tag, Value};
+pub use state::{Choice, Flag, Handle, HandlePool, ImageError, PerChoice, Pool, State, Tag, Value};
 #[doc(hidden)]
-pub use state::{Field, Section, Shape, Tagged};
+pub use state::{Field, PerChoiceOf, Section, SectionNames, Shape, StateField, Tagged};
 pub use world::{Crash, OverBudget, Simulation, World};
 /// The versions whose traits and values this crate takes and gives.
-pub use {bytemuck, serde_json};
+pub use {bytemuck, serde, serde_json};

@@ -2,6 +2,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Error};
 
+use crate::{root, since};
+
 pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let Data::Enum(data) = &input.data else {
         return Err(Error::new_spanned(input, "expected an enum"));
@@ -13,13 +15,23 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     if let Some(variant) = irregular {
         return Err(Error::new_spanned(variant, "expected no fields and no discriminant"));
     }
-    let name = &input.ident;
+    let mut revisions = Vec::new();
+    for variant in &data.variants {
+        let revision = since::revision(&variant.attrs)?;
+        if revisions.last().map_or(revision > 0, |&before| revision < before) {
+            let problem = "variants go in the order of their `since`, and the first has none";
+            return Err(Error::new_spanned(variant, problem));
+        }
+        revisions.push(revision);
+    }
+    let (name, root) = (&input.ident, root::path());
     let variants = data.variants.iter().map(|variant| &variant.ident);
     let names = data.variants.iter().map(|variant| snake_case(&variant.ident.to_string()));
     Ok(quote! {
-        impl ::gemlock_core::Choice for #name {
+        impl #root::Choice for #name {
             const ALL: &'static [Self] = &[#(Self::#variants),*];
             const NAMES: &'static [&'static str] = &[#(#names),*];
+            const SINCE: &'static [u16] = &[#(#revisions),*];
 
             #[inline]
             fn index(self) -> usize {

@@ -2,19 +2,23 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Attribute, Data, DataEnum, DataStruct, DeriveInput, Error, LitStr};
 
+use crate::{root, since};
+
 pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
-    let Methods { read, write, list } = match &input.data {
-        Data::Struct(data) => of_struct(data)?,
-        Data::Enum(data) => of_enum(data)?,
+    let root = root::path();
+    let Methods { read, write, check, list } = match &input.data {
+        Data::Struct(data) => of_struct(data, &root)?,
+        Data::Enum(data) => of_enum(data, &root)?,
         Data::Union(_) => return Err(Error::new_spanned(input, "expected a struct or an enum")),
     };
     let name = &input.ident;
     Ok(quote! {
-        impl ::gemlock_core::State for #name {
+        impl #root::State for #name {
             #[inline]
             fn sections(
                 &self,
-                visit: &mut impl FnMut(Option<&'static str>, &dyn ::gemlock_core::Section),
+                revision: u16,
+                visit: &mut impl FnMut(Option<&'static str>, &dyn #root::Section),
             ) {
                 #read
             }
@@ -22,9 +26,14 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             #[inline]
             fn sections_mut(
                 &mut self,
-                visit: &mut impl FnMut(Option<&'static str>, &mut dyn ::gemlock_core::Section),
+                revision: u16,
+                visit: &mut impl FnMut(&mut dyn #root::Section),
             ) {
                 #write
+            }
+
+            fn check_fields(&self) -> ::core::result::Result<(), ::std::string::String> {
+                #check
             }
 
             fn list(&self) -> Option<&'static str> {
@@ -37,37 +46,48 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
 struct Methods {
     read: TokenStream,
     write: TokenStream,
+    check: TokenStream,
     list: TokenStream,
 }
 
-fn of_struct(data: &DataStruct) -> syn::Result<Methods> {
-    let (mut names, mut fields) = (Vec::new(), Vec::new());
+fn of_struct(data: &DataStruct, root: &TokenStream) -> syn::Result<Methods> {
+    let (mut read, mut write, mut check) = (quote!(), quote!(), quote!());
+    let state_field = quote!(#root::StateField);
     for field in &data.fields {
         let ident = field.ident.as_ref().ok_or(Error::new_spanned(field, "expected a name"))?;
-        let flatten = Options::of(&field.attrs)?.flatten;
-        names.push(if flatten { quote!(None) } else { quote!(Some(stringify!(#ident))) });
-        fields.push(ident);
+        let name = ident.to_string();
+        let own =
+            if Options::of(&field.attrs)?.flatten { quote!(None) } else { quote!(Some(#name)) };
+        let (handles, issued) = (format!("{name}_handles"), format!("{name}_issued"));
+        let names = quote!(#root::SectionNames { own: #own, handles: #handles, issued: #issued });
+        let exists = match since::revision(&field.attrs)? {
+            0 => quote!(),
+            since => quote!(if revision >= #since),
+        };
+        read.extend(quote!(#exists { #state_field::sections(&self.#ident, #names, visit); }));
+        write.extend(quote!(#exists { #state_field::sections_mut(&mut self.#ident, visit); }));
+        check.extend(quote! {
+            #state_field::check(&self.#ident).map_err(|problem| format!("in {}, {problem}", #name))?;
+        });
     }
-    Ok(Methods {
-        read: quote!(#(visit(#names, &self.#fields);)*),
-        write: quote!(#(visit(#names, &mut self.#fields);)*),
-        list: quote!(None),
-    })
+    Ok(Methods { read, write, check: quote!(#check Ok(())), list: quote!(None) })
 }
 
-fn of_enum(data: &DataEnum) -> syn::Result<Methods> {
+fn of_enum(data: &DataEnum, root: &TokenStream) -> syn::Result<Methods> {
     let variants: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
     let mut lists = Vec::new();
     for variant in &data.variants {
+        if let Some(since) = since::find(&variant.attrs) {
+            return Err(Error::new_spanned(since, "`since` needs a named field"));
+        }
         let list = Options::of(&variant.attrs)?.list;
         lists.push(list.map_or(quote!(None), |list| quote!(Some(#list))));
     }
-    let state = quote!(::gemlock_core::State);
+    let forward = |call: TokenStream| quote!(match self { #(Self::#variants(part) => #root::State::#call,)* });
     Ok(Methods {
-        read: quote!(match self { #(Self::#variants(part) => #state::sections(part, visit),)* }),
-        write: quote! {
-            match self { #(Self::#variants(part) => #state::sections_mut(part, visit),)* }
-        },
+        read: forward(quote!(sections(part, revision, visit))),
+        write: forward(quote!(sections_mut(part, revision, visit))),
+        check: forward(quote!(check_fields(part))),
         list: quote!(match self { #(Self::#variants(_) => #lists,)* }),
     })
 }

@@ -1,9 +1,9 @@
 //! The table of a program's games.
 
 use gemlock_core::ruleset::{self, RulesetError};
-use gemlock_core::{Game, Mode, Setup};
+use gemlock_core::{Game, Mode, PickSlot, Setup};
 
-use crate::{Error, ReplayFile};
+use crate::{Error, MatchOptions, ReplayFile, Storage};
 
 /// A program's games, with their types erased. It is never empty, and the first is the default.
 ///
@@ -24,8 +24,12 @@ pub struct GameEntry<F> {
     pub modes: &'static [Mode],
     /// [`Game::RULESETS`].
     pub rulesets: &'static [(&'static str, &'static str)],
-    /// [`ruleset::resolve`].
-    pub resolve: fn(&str) -> Result<String, RulesetError>,
+    /// [`MatchOptions::setup`].
+    pub setup: fn(&MatchOptions, &dyn Storage, u64) -> Result<Setup, Error>,
+    /// [`Game::PICKS`].
+    pub picks: &'static [PickSlot],
+    /// [`ruleset::resolve_at`].
+    pub resolve: fn(&str, u16) -> Result<String, RulesetError>,
     /// [`ruleset::admit`].
     pub admit: fn(&str) -> Result<String, RulesetError>,
     relabelled: fn(&Setup) -> Setup,
@@ -36,8 +40,21 @@ pub struct GameEntry<F> {
 impl<F> GameEntry<F> {
     /// The same game, for another front end.
     pub fn with<T>(&self, front: T) -> GameEntry<T> {
-        let Self { name, revision, modes, rulesets, resolve, admit, relabelled, .. } = *self;
-        GameEntry { name, revision, modes, rulesets, resolve, admit, relabelled, front }
+        let Self {
+            name, revision, modes, rulesets, setup, picks, resolve, admit, relabelled, ..
+        } = *self;
+        GameEntry {
+            name,
+            revision,
+            modes,
+            rulesets,
+            setup,
+            picks,
+            resolve,
+            admit,
+            relabelled,
+            front,
+        }
     }
 }
 
@@ -55,7 +72,9 @@ impl<F> GameTable<F> {
             revision: G::REVISION,
             modes: G::MODES,
             rulesets: G::RULESETS,
-            resolve: ruleset::resolve::<G>,
+            setup: MatchOptions::setup::<G>,
+            picks: G::PICKS,
+            resolve: ruleset::resolve_at::<G>,
             admit: ruleset::admit::<G>,
             relabelled: Setup::relabelled::<G>,
             front,

@@ -7,22 +7,25 @@
 //! | [`online::Network`] | Connections to peers and spectators | `gemlock-transport` |
 //! | [`online::TicketStore`], [`online::Recorder`] | What an online peer persists | `gemlock-store` |
 //! | [`watch::ReplayChannel`] | The bytes of a replay that is still arriving | `gemlock-transport` |
-//! | [`Platform`] | All that the screens need | `gemlock-shell`, [`MemoryPlatform`] |
+//! | [`Platform`] | All that the screens need | `gemlock_store::NativePlatform`, [`MemoryPlatform`] |
 //!
 //! A screen plays any match, [`local`] or [`online`], through the trait [`Match`]. A program lists its
-//! games in a [`GameTable`].
+//! games in a [`GameTable`]. One that has its own window plays a match through a [`Runner`].
 
 mod document;
 mod error;
+mod events;
 mod games;
 pub mod local;
 mod match_handle;
 mod match_options;
+mod motion;
 pub mod online;
 mod platform;
 mod preview;
 mod recording;
 mod replay_file;
+mod runner;
 mod storage;
 mod task;
 pub mod watch;
@@ -31,13 +34,16 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use document::{ByName, Document, FormatVersion, parse_choice, read_toml};
 pub use error::Error;
+pub use events::select_events;
 pub use games::{GameEntry, GameTable};
 pub use match_handle::{Match, MatchControl, MatchPhase, MatchStatus, Presence, Trouble};
 pub use match_options::{MatchOptions, RulesText};
-pub use platform::{MemoryPlatform, Platform};
+pub use motion::Motion;
+pub use platform::{MemoryPlatform, Offline, Platform, follow_offline};
 pub use preview::Preview;
 pub use recording::{Recording, claim_replay_name, claim_replay_path, replay_folder, result_path};
 pub use replay_file::ReplayFile;
+pub use runner::{News, Runner};
 pub use storage::{Access, FileInfo, FileLock, MemoryStorage, Storage};
 pub use task::{Background, Job, Task};
 

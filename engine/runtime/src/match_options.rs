@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use gemlock_core::{Game, Mode, Setup, ruleset};
+use gemlock_core::{Game, Mode, Setup, Wish, ruleset};
 
 use crate::{Error, Storage};
 
 /// The choices for a new match. What is left open takes its default.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MatchOptions {
     /// The mode's name. The default is the game's first.
     pub mode: Option<String>,
@@ -15,6 +15,8 @@ pub struct MatchOptions {
     pub players: Option<usize>,
     /// A built-in ruleset's name, or a TOML file. The default is the game's first ruleset.
     pub rules: Option<PathBuf>,
+    /// The teams and picks of the first seats, each as [`Wish::parse`] reads it.
+    pub picks: Vec<String>,
 }
 
 impl MatchOptions {
@@ -22,10 +24,12 @@ impl MatchOptions {
     pub fn setup<G: Game>(&self, storage: &dyn Storage, seed: u64) -> Result<Setup, Error> {
         let mode = self.mode.as_deref().map_or(Ok(G::MODES[0]), Mode::named::<G>)?;
         let setup = Setup::new::<G>(mode.name, self.players.unwrap_or(mode.max_players), seed)?;
-        match &self.rules {
-            Some(rules) => RulesText::apply::<G>(storage, rules, setup),
-            None => Ok(setup),
-        }
+        let setup = match &self.rules {
+            Some(rules) => RulesText::apply::<G>(storage, rules, setup)?,
+            None => setup,
+        };
+        let wishes: Result<Vec<_>, _> = self.picks.iter().map(|it| Wish::parse::<G>(it)).collect();
+        Ok(setup.with_lineup::<G>(&wishes.map_err(Error::new)?)?)
     }
 }
 

@@ -35,8 +35,15 @@ pub trait Platform {
     /// Starts a task. `name` is for a debugger's list of threads.
     fn spawn(&self, name: &str, task: Box<dyn Task>) -> Result<Box<dyn Job>, Error>;
 
+    /// Whether it can host, join and watch online matches.
+    fn has_network(&self) -> bool {
+        false
+    }
+
     /// Starts to receive a replay or a live match.
-    fn follow(&self, source: Source) -> Result<ReplayStream, Error>;
+    fn follow(&self, source: Source) -> Result<ReplayStream, Error> {
+        follow_offline(&*self.storage(), source)
+    }
 
     /// The invite of an online match that the user has not played to its end.
     fn unfinished_match(&self) -> Option<Invite> {
@@ -89,19 +96,23 @@ impl Platform for MemoryPlatform {
     fn spawn(&self, _: &str, task: Box<dyn Task>) -> Result<Box<dyn Job>, Error> {
         Ok(Box::new(InlineJob(Some(task))))
     }
-
-    fn follow(&self, source: Source) -> Result<ReplayStream, Error> {
-        let Source::File(path) = source else { return Err(offline()) };
-        ReplayStream::of_file(&*self.storage, path)
-    }
 }
 
-impl Connector for MemoryPlatform {
+/// The [`Connector`] of a program without a network.
+pub struct Offline;
+
+impl Connector for Offline {
     fn connect<G: Game>(_: &Path, _: OnlineRequest) -> Result<Box<dyn OnlineClient<G>>, Error> {
         Err(offline())
     }
 }
 
+/// [`Platform::follow`] without a network: it reads a file as it is now, and refuses all else.
+pub fn follow_offline(storage: &dyn Storage, source: Source) -> Result<ReplayStream, Error> {
+    let Source::File(path) = source else { return Err(offline()) };
+    ReplayStream::of_file(storage, path)
+}
+
 fn offline() -> Error {
-    Error::new("this platform has no network")
+    Error::new("this program has no network")
 }

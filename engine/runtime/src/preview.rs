@@ -3,7 +3,8 @@
 use gemlock_core::{Command, Frame, Game, Input, Seat, Setup, SetupError, World};
 use gemlock_net::SubmitError;
 
-use crate::Match;
+use crate::motion::Corrections;
+use crate::{Match, Motion};
 
 /// The most commands that are shown before the match has played them.
 const MAX_PENDING: u32 = 8;
@@ -16,6 +17,10 @@ const MAX_LAG_FRAMES: f64 = 2.0;
 pub struct Preview<G: Game> {
     setup: Setup,
     world: World<G>,
+    /// The state one frame before `world`, or else equal to it.
+    previous: World<G>,
+    /// They are kept in place of showing pending commands.
+    corrections: Option<Corrections<G>>,
     seat: Option<Seat>,
     match_frame: Frame,
     /// What every seat is predicted to do after `match_frame`.
@@ -29,9 +34,25 @@ pub struct Preview<G: Game> {
 impl<G: Game> Preview<G> {
     /// The match at frame 0, for the player in `seat` or for a referee.
     pub fn new(setup: &Setup, seat: Option<Seat>) -> Result<Self, SetupError> {
-        let (setup, world) = (setup.clone(), World::new(setup)?);
-        let inputs = vec![Input::IDLE; world.players()];
-        Ok(Self { setup, world, seat, inputs, match_frame: Frame(0), pending: 0, shown: 0.0 })
+        Ok(Self {
+            setup: setup.clone(),
+            world: World::new(setup)?,
+            previous: World::new(setup)?,
+            corrections: None,
+            seat,
+            inputs: vec![Input::IDLE; setup.players.len()],
+            match_frame: Frame(0),
+            pending: 0,
+            shown: 0.0,
+        })
+    }
+
+    /// Suits an action game: it keeps the corrections of rollbacks for [`Motion::smooth`], and shows
+    /// a command only when the match plays it. A dash that was shown early would stand still until
+    /// then.
+    #[must_use]
+    pub fn smoothed(self) -> Self {
+        Self { corrections: Some(Corrections::default()), ..self }
     }
 
     /// What is played.
@@ -49,6 +70,12 @@ impl<G: Game> Preview<G> {
         &self.world
     }
 
+    /// The state, with what it takes to draw it between frames.
+    pub fn motion(&self) -> Motion<'_, G> {
+        let motion = Motion::new(&self.world, &self.previous, self.lag());
+        Motion { corrections: self.corrections.as_ref(), ..motion }
+    }
+
     /// The frame that the match itself has reached.
     pub fn match_frame(&self) -> Frame {
         self.match_frame
@@ -61,8 +88,20 @@ impl<G: Game> Preview<G> {
         Ok(())
     }
 
-    /// Copies the match's state. `inputs` are those that led to it.
-    pub(crate) fn follow(&mut self, world: &World<G>, inputs: &[Input]) {
+    /// Copies the match's state. `inputs` are those that led to it. `copy_frame` copies an earlier
+    /// state as the match now has it, and returns whether it could.
+    pub(crate) fn follow(
+        &mut self,
+        world: &World<G>,
+        inputs: &[Input],
+        copy_frame: impl Fn(Frame, &mut World<G>) -> bool,
+    ) {
+        if let Some(corrections) = &mut self.corrections {
+            corrections.note(&self.setup, &self.world, &copy_frame);
+        }
+        if !copy_frame(Frame(world.frame() - Frame(1)), &mut self.previous) {
+            self.previous.follow(world);
+        }
         self.inputs.copy_from_slice(inputs);
         Input::predict_all(&mut self.inputs);
         self.world.follow(world);
@@ -73,10 +112,12 @@ impl<G: Game> Preview<G> {
     pub(crate) fn apply(&mut self, command: Command) {
         self.pending += 1;
         if let Some(seat) = self.seat
+            && self.corrections.is_none()
             && self.pending <= MAX_PENDING
             && !self.world.is_over()
         {
             self.inputs[seat.index()].command = command;
+            self.previous.follow(&self.world);
             self.world.step_or_crash(&self.inputs);
         }
     }
@@ -88,6 +129,9 @@ impl<G: Game> Preview<G> {
 
     /// Advances the shown time at an even pace, and eases it towards the match's.
     pub fn advance_time(&mut self, seconds: f32, speed: f32) {
+        if let Some(corrections) = &mut self.corrections {
+            corrections.age(seconds);
+        }
         let (frame, seconds) = (f64::from(self.match_frame.0), f64::from(seconds));
         self.shown += seconds * f64::from(G::TICK_RATE) * f64::from(speed.max(1e-3));
         self.shown += (frame - USUAL_LAG_FRAMES - self.shown) * (2.0 * seconds).min(1.0);
@@ -116,7 +160,7 @@ mod tests {
         let mut world = World::<SharedTally>::new(&setup).unwrap();
         world.step(&last);
         let mut preview = Preview::new(&setup, Some(Seat(0))).unwrap();
-        preview.follow(&world, &last);
+        preview.follow(&world, &last, |_, _| false);
         preview.apply(holding.command);
         world.step(&[holding, holding.predict_next(), Input::ABSENT]);
         assert_eq!(preview.world().image(), world.image());
@@ -131,7 +175,7 @@ mod tests {
             while world.frame().0 < rendered * 30 / 144 {
                 world.step(&[Input::IDLE]);
             }
-            preview.follow(&world, &[Input::IDLE]);
+            preview.follow(&world, &[Input::IDLE], |_, _| false);
             preview.advance_time(1.0 / 144.0, 1.0);
             moments.push(world.frame().0 as f32 - preview.lag());
         }

@@ -28,6 +28,9 @@ pub struct Play {
     /// A built-in ruleset, or a TOML file [default: the game's first]
     #[arg(long, value_name = "NAME|FILE")]
     rules: Option<PathBuf>,
+    /// Your team and picks, in a game that has them, such as red,medic. Give it again for each bot
+    #[arg(long = "pick", value_name = "NAME,…")]
+    picks: Vec<String>,
     /// The bots' level: easy, normal or hard
     #[arg(long, value_name = "LEVEL", default_value = "normal")]
     #[arg(value_parser = parse_choice::<BotLevel>)]
@@ -43,7 +46,7 @@ pub struct Play {
 impl Play {
     /// The game, if one is named, and the choices for the match.
     pub(crate) fn into_choices(self) -> (Option<String>, NewMatch) {
-        let Self { game, mode, players, seed, rules, bots, profile, no_profile } = self;
+        let Self { game, mode, players, seed, rules, picks, bots, profile, no_profile } = self;
         let campaign_file = match profile {
             Some(path) => CampaignFile::At(path),
             None if no_profile => CampaignFile::None,
@@ -51,7 +54,12 @@ impl Play {
         };
         (
             game,
-            NewMatch { options: MatchOptions { mode, players, rules }, seed, bots, campaign_file },
+            NewMatch {
+                options: MatchOptions { mode, players, rules, picks },
+                seed,
+                bots,
+                campaign_file,
+            },
         )
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use directories::ProjectDirs;
 use gemlock_runtime::Error;
@@ -65,11 +66,22 @@ pub fn files_under(path: &Path, extension: &str) -> Vec<(PathBuf, Result<(), Err
     found
 }
 
+static PROGRAM: OnceLock<&str> = OnceLock::new();
+
+/// Gives this program a [`data_folder`] of its own, so that its menus do not offer the saves and
+/// replays of other games on the engine. Only the first call counts.
+pub fn name_program(name: &'static str) {
+    PROGRAM.get_or_init(|| name);
+}
+
 /// The user's folder, for replays, settings and saves: `GEMLOCK_HOME`, or the platform's usual folder.
 /// It may not exist yet.
 pub fn data_folder() -> Result<PathBuf, Error> {
     let chosen =
         std::env::var_os("GEMLOCK_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-    let usual = || Some(ProjectDirs::from("", "", "Gemlock")?.data_local_dir().to_owned());
+    let usual = || {
+        let shared = ProjectDirs::from("", "", "Gemlock")?.data_local_dir().to_owned();
+        Some(PROGRAM.get().map(|name| shared.join("programs").join(name)).unwrap_or(shared))
+    };
     chosen.or_else(usual).ok_or_else(|| Error::new("you have no home folder: set GEMLOCK_HOME"))
 }

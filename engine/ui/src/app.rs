@@ -9,6 +9,7 @@ use gemlock_text::sentence;
 use gemlock_viewer::{Effects, theme};
 
 use crate::context::AppContext;
+use crate::gamepad::{self, GamepadUse};
 use crate::hotkeys;
 use crate::router::{GameScreens, Router};
 use crate::screen::{Route, Screen};
@@ -41,11 +42,23 @@ impl App {
         Ok(app)
     }
 
+    /// The keys that the gamepad's buttons stand for in the menus. Add them to egui's input before
+    /// [`show`](Self::show), since egui moves its focus before that.
+    pub fn gamepad_keys(&self, egui: &egui::Context) -> Vec<egui::Event> {
+        let usage = if self.context.alert.is_some() {
+            GamepadUse::Menus
+        } else {
+            self.screen.gamepad_use()
+        };
+        gamepad::key_events(&self.context.gamepad, usage, egui.memory(|it| it.focused().is_some()))
+    }
+
     /// Lays out the panels and handles input.
     pub fn show(&mut self, ui: &mut Ui) {
         let context = &mut self.context;
         context.wants_to_quit |= takes_command_q(ui);
         context.keys.update(ui.ctx());
+        context.keys.set_gamepad(context.gamepad);
         context.settings.value.fullscreen ^= context.keys.pressed(&hotkeys::FULLSCREEN);
         show_alert(ui, context);
         let mut dropped = ui.input_mut(|input| input.raw.dropped_files.drain(..).next());

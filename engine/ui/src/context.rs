@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use gemlock_renderer::Scene;
 use gemlock_runtime::{Document, Error, GameEntry, GameTable, Platform, Storage};
-use gemlock_viewer::{Action, Campaign, Chord, Effects, Interface, Keys, Sounds};
+use gemlock_viewer::{Action, Campaign, Chord, Effects, Gamepad, Interface, Keys, Sounds};
 
 use crate::hotkeys;
 use crate::scores::Scores;
@@ -17,6 +17,8 @@ use crate::settings::{Binding, Settings};
 pub struct AppContext {
     /// The sounds that have yet to be played.
     pub sounds: Sounds,
+    /// The gamepad in this rendered frame.
+    pub gamepad: Gamepad,
     /// The effects that suit the graphics adapter, unless the player chooses others.
     pub default_effects: Effects,
     /// Why there is no sound, if so.
@@ -86,6 +88,7 @@ impl AppContext {
         let settings = Document::open(storage.clone(), platform.folder().join("settings.toml"));
         let mut context = Self {
             sounds: Sounds::default(),
+            gamepad: Gamepad::default(),
             default_effects: Effects::High,
             sound_problem: None,
             log_file: None,

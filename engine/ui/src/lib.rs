@@ -8,6 +8,7 @@
 
 mod app;
 mod context;
+mod gamepad;
 mod hotkeys;
 mod match_screen;
 mod router;

@@ -10,6 +10,7 @@ use gemlock_runtime::watch::{ReplayStream, Source};
 use gemlock_runtime::{Error, MatchOptions, ReplayFile};
 
 use crate::context::{AppContext, CampaignFile};
+use crate::gamepad::GamepadUse;
 
 /// The menus, a lobby, a match or the viewer.
 pub(crate) trait Screen {
@@ -24,6 +25,10 @@ pub(crate) trait Screen {
     /// Whether nothing is lost if a replay that is dropped on the window takes its place.
     fn is_idle(&self) -> bool {
         false
+    }
+
+    fn gamepad_use(&self) -> GamepadUse {
+        GamepadUse::Menus
     }
 
     /// Finishes writing its files. It is not shown again afterwards.

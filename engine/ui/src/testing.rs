@@ -134,8 +134,8 @@ const MAX_WAITED_FRAMES: u32 = 20_000;
 
 impl Window {
     /// `idle` runs between the frames of a wait. A platform with threads gives them time there.
-    pub fn open<P: Platform + Connector + 'static>(platform: P, first: Route, idle: fn()) -> Self {
-        let games = GameTable::of::<SharedTally>(GameScreens::of::<Counter, P>());
+    pub fn open<C: Connector>(platform: impl Platform + 'static, first: Route, idle: fn()) -> Self {
+        let games = GameTable::of::<SharedTally>(GameScreens::of::<Counter, C>());
         let app = App::new(Rc::new(platform), games, None, first).unwrap();
         let show = |ui: &mut Ui, app: &mut App| {
             app.show(ui);

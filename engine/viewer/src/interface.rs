@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gemlock_core::{Choice, Frame, Game, Seat, Setup, World};
-use gemlock_renderer::Scene;
-use gemlock_runtime::{MemoryStorage, Presence, Storage};
+use gemlock_renderer::{Scene, Shape, Vec2, vec2};
+use gemlock_runtime::{MemoryStorage, Motion, Presence, Storage};
 
-use crate::{Action, Commentator, Focus, Highlight, Keys, Sounds};
+use crate::{Action, Commentator, Focus, Highlight, Keys, Pointer, Sounds, theme};
 
 /// Lets the local player play or watch one match. The window supplies everything around it: menus, the
 /// lobby, chat, pausing, settings and the result.
@@ -20,7 +20,8 @@ use crate::{Action, Commentator, Focus, Highlight, Keys, Sounds};
 pub trait Interface: 'static {
     /// The game that it shows.
     type Game: Game;
-    /// The source of its highlights, graphs and statistics.
+    /// The source of its highlights, graphs and statistics, or
+    /// [`ScoreCommentator`](crate::ScoreCommentator) to write none.
     type Commentator: Commentator<Game = Self::Game>;
 
     /// The game's name as players see it.
@@ -30,7 +31,10 @@ pub trait Interface: 'static {
     const ACTIONS: &'static [Action];
 
     /// The modes that have a table of best scores.
-    const SCORED_MODES: &'static [&'static str];
+    const SCORED_MODES: &'static [&'static str] = &[];
+    /// Whether [`Showing::smooth`] eases out the corrections of rollbacks. A command is then shown
+    /// when the match plays it, and not at once. Set it for an action game.
+    const SMOOTHS_MOTION: bool = false;
     /// The mode whose progress carries over from one match to the next, if the game has one.
     const CAMPAIGN: Option<Campaign> = None;
 
@@ -43,10 +47,14 @@ pub trait Interface: 'static {
     }
 
     /// Draws the background of the menus, which cover its left side.
-    fn poster(scene: &mut Scene, time: f64);
+    fn poster(scene: &mut Scene, time: f64) {
+        plain_poster(scene, time);
+    }
 
-    /// One sentence for the menu about a mode or a built-in ruleset.
-    fn blurb(name: &str) -> &'static str;
+    /// One sentence for the menu about a mode, a built-in ruleset or a pick.
+    fn blurb(_name: &str) -> &'static str {
+        ""
+    }
 
     /// The interface of the player in `seat`, or with `None` of a spectator, who may see everything.
     /// `folder` is the game's own folder in [`Controls::storage`], and may not exist yet.
@@ -90,10 +98,26 @@ pub trait Interface: 'static {
 
     /// Handles Escape. Returns whether that closed or cancelled something; if not, the window opens
     /// its menu.
-    fn cancel(&mut self) -> bool;
+    fn cancel(&mut self) -> bool {
+        false
+    }
 
     /// Explains the game, for the help panel. The window adds the hotkeys.
     fn help(&self, ui: &mut egui::Ui, game: &Self::Game);
+}
+
+/// Lights in the seats' colours, which drift.
+pub(crate) fn plain_poster(scene: &mut Scene, time: f64) {
+    scene.set_background(theme::paint(theme::BACKDROP));
+    let (size, mut layer) = (scene.bounds().size(), scene.overlay());
+    for seat in Seat::all(gemlock_core::MAX_SEATS) {
+        let turn = (time * 0.05).fract() as f32 + f32::from(seat.0) / 8.0;
+        let at =
+            size * vec2(0.7, 0.5) + Vec2::from_angle(turn * std::f32::consts::TAU) * size.y * 0.25;
+        let color = theme::paint(theme::seat(seat));
+        layer.draw(Shape::glow(at, size.y * 0.2).fill(color).alpha(0.25));
+        layer.draw(Shape::circle(at, size.y * 0.02).fill(color));
+    }
 }
 
 /// A mode that starts from a file, and keeps the game's [`keepsake`](Game::keepsake) in it. It runs in
@@ -111,6 +135,8 @@ pub struct Campaign {
 pub struct Showing<'a, G: Game> {
     /// The newest state, which may be a prediction. It can jump back a little, or far ahead.
     pub world: &'a World<G>,
+    /// The state one frame before. It equals `world` if there is none, as at the start or in a still.
+    pub previous: &'a World<G>,
     /// How many frames behind that state to draw, so that motion is even at any
     /// display rate. It is seldom over 2, and 0 while the match is paused.
     pub lag: f32,
@@ -127,15 +153,23 @@ pub struct Showing<'a, G: Game> {
     pub is_clean: bool,
     /// For a spectator, the highlights of the last few seconds, oldest first.
     pub recent: &'a [Highlight],
+    motion: Motion<'a, G>,
 }
 
 impl<'a, G: Game> Showing<'a, G> {
     /// Shows `world` with no lag, at full effects, and without hints, presences or highlights.
     pub fn new(world: &'a World<G>, time: f64) -> Self {
+        Self::moving(Motion::new(world, world, 0.0), time)
+    }
+
+    /// Like [`new`](Self::new), for a state that is drawn between its frames.
+    pub fn moving(motion: Motion<'a, G>, time: f64) -> Self {
         let (effects, presences) = (Effects::High, &[]);
         Self {
-            world,
-            lag: 0.0,
+            world: motion.world,
+            previous: motion.previous,
+            lag: motion.lag,
+            motion,
             time,
             effects,
             wants_hints: false,
@@ -144,13 +178,25 @@ impl<'a, G: Game> Showing<'a, G> {
             recent: &[],
         }
     }
+
+    /// Where to draw something, as [`Motion::smooth`] explains: between frames, and gliding after a
+    /// rollback. `position` finds it in a state. A move longer than `max_jump` is shown at once.
+    pub fn smooth(
+        &self,
+        max_jump: f32,
+        position: impl Fn(&World<G>) -> Option<gemlock_core::Vec2>,
+    ) -> Option<Vec2> {
+        self.motion.smooth(max_jump, position).map(Vec2::from)
+    }
 }
 
 /// What the player does in one rendered frame.
 #[non_exhaustive]
 pub struct Controls<'a, G: Game> {
-    /// The hotkeys.
+    /// The hotkeys and the gamepad.
     pub keys: &'a Keys,
+    /// The mouse, for a [`SimpleView`](crate::SimpleView). An [`Interface`] asks egui.
+    pub pointer: Pointer,
     /// The user's files. Read and write the game's folder through this, so that the game also runs
     /// where there is no disk.
     pub storage: Arc<dyn Storage>,
@@ -177,6 +223,7 @@ impl<'a, G: Game> Controls<'a, G> {
     pub fn new(keys: &'a Keys, sounds: &'a mut Sounds) -> Self {
         Self {
             keys,
+            pointer: Pointer::default(),
             storage: Arc::new(MemoryStorage::default()),
             is_seated: true,
             commands: Vec::new(),

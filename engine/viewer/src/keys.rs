@@ -5,6 +5,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use egui::{Event, Key, Modifiers};
+use gemlock_core::{Choice, Stick};
+
+use crate::{Button, Gamepad, theme};
 
 /// Something that has a hotkey.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,12 +18,29 @@ pub struct Action {
     pub label: &'static str,
     /// Its key until the player picks another, by its position on a US keyboard: `Q`, `Ctrl+Shift+1`.
     pub default: &'static str,
+    /// The gamepad's button that does the same.
+    pub button: Option<Button>,
 }
 
 impl Action {
+    /// W, or up on the pad. [`Keys::direction`] reads it and the next three.
+    pub const UP: Self = Self::new("up", "Up", "W").or(Button::PadUp);
+    /// A, or left on the pad.
+    pub const LEFT: Self = Self::new("left", "Left", "A").or(Button::PadLeft);
+    /// S, or down on the pad.
+    pub const DOWN: Self = Self::new("down", "Down", "S").or(Button::PadDown);
+    /// D, or right on the pad.
+    pub const RIGHT: Self = Self::new("right", "Right", "D").or(Button::PadRight);
+
     /// The action with that id, label and default key.
     pub const fn new(id: &'static str, label: &'static str, default: &'static str) -> Self {
-        Self { id, label, default }
+        Self { id, label, default, button: None }
+    }
+
+    /// The action, with a gamepad's button besides its key.
+    #[must_use]
+    pub const fn or(self, button: Button) -> Self {
+        Self { button: Some(button), ..self }
     }
 }
 
@@ -45,6 +65,7 @@ pub struct Keys {
     caps: BTreeMap<Key, Key>,
     /// Whether labels name a Mac's modifiers.
     is_mac: bool,
+    gamepad: Gamepad,
 }
 
 impl Keys {
@@ -71,6 +92,26 @@ impl Keys {
         }
     }
 
+    /// Takes this rendered frame's gamepad.
+    pub fn set_gamepad(&mut self, gamepad: Gamepad) {
+        self.gamepad = gamepad;
+    }
+
+    /// The gamepad. It rests while a dialog covers the game.
+    pub fn gamepad(&self) -> Gamepad {
+        if self.is_muted { Gamepad::default() } else { self.gamepad }
+    }
+
+    /// Where [`Action::UP`] and the other three directions point, or else the gamepad's left stick.
+    pub fn direction(&self) -> Stick {
+        let axis = |less, more| f32::from(self.held(more)) - f32::from(self.held(less));
+        let keyed = Stick::from_f32([
+            axis(&Action::LEFT, &Action::RIGHT),
+            axis(&Action::UP, &Action::DOWN),
+        ]);
+        if keyed.is_centred() { self.gamepad().left_stick } else { keyed }
+    }
+
     /// A copy that has the same key state, and bindings for `actions` only.
     pub fn only(&self, actions: &[Action]) -> Self {
         let chords =
@@ -84,15 +125,25 @@ impl Keys {
         }
     }
 
-    /// Whether the action's key went down.
+    /// Whether the action's key or button went down.
     pub fn pressed(&self, action: &Action) -> bool {
         self.chords.get(action.id).is_some_and(|chord| self.pressed.contains(chord))
+            || action.button.is_some_and(|button| self.gamepad().pressed(button))
     }
 
-    /// Whether the action's key is down, with any modifiers.
+    /// Whether the action's key is down, with any modifiers, or its button is.
     pub fn held(&self, action: &Action) -> bool {
         !self.is_muted
             && self.chords.get(action.id).is_some_and(|chord| self.down.contains(&chord.key))
+            || action.button.is_some_and(|button| self.gamepad().held(button))
+    }
+
+    /// The action's button as the player should read it, if it has one and there is a gamepad.
+    pub fn button_label(&self, action: &Action) -> Option<String> {
+        action
+            .button
+            .filter(|_| self.gamepad.is_connected)
+            .map(|button| theme::title(button.name()))
     }
 
     /// The action's key as the player should read it. It is empty if there is none.
@@ -202,8 +253,8 @@ impl fmt::Display for Chord {
 mod tests {
     use super::*;
 
-    const LEFT: Action = Action { id: "left", label: "Left", default: "Q" };
-    const ALL: Action = Action { id: "all", label: "All", default: "Shift+Q" };
+    const LEFT: Action = Action::new("left", "Left", "Q");
+    const ALL: Action = Action::new("all", "All", "Shift+Q");
 
     /// The key in the place of Q, which a French keyboard calls A.
     fn press(modifiers: Modifiers) -> Event {
@@ -294,6 +345,23 @@ mod tests {
             assert_eq!(keys.only(&[FAVOUR]).label(&FAVOUR), label);
             assert_eq!(label.parse().ok(), keys.chord(&FAVOUR));
         }
+    }
+
+    #[test]
+    fn a_button_does_what_its_key_does_and_a_tap_between_two_frames_counts_once() {
+        const DASH: Action = Action::new("dash", "Dash", "Space").or(Button::South);
+        let (mut keys, mut gamepad) = (Keys::new(&[DASH]), Gamepad::default());
+        gamepad.left_stick = Stick { x: 30, y: 0 };
+        gamepad.set_button(Button::South, true);
+        gamepad.set_button(Button::South, false);
+        keys.set_gamepad(gamepad);
+        assert_eq!((keys.pressed(&DASH), keys.held(&DASH), keys.direction().x), (true, false, 30));
+        gamepad.begin_frame();
+        gamepad.set_button(Button::PadUp, true);
+        keys.set_gamepad(gamepad);
+        assert_eq!((keys.pressed(&DASH), keys.direction()), (false, Stick { x: 0, y: -127 }));
+        keys.release();
+        assert!(keys.direction().is_centred());
     }
 
     #[test]

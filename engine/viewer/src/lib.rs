@@ -1,14 +1,16 @@
 //! The traits through which a game is shown, and a replay viewer that works for any game that
 //! implements them. It needs no window, socket or thread, so it also runs in a browser.
 //!
-//! A game supplies a [`View`] for still images, an [`Interface`] to be played and watched through, and
-//! a [`Commentator`] for highlights and statistics. [`Theatre`] plays a replay or a live match.
+//! A game that one camera shows supplies a [`SimpleView`]. Any other supplies a [`View`] for still
+//! images, an [`Interface`] to be played and watched through, and perhaps a [`Commentator`] for
+//! highlights and statistics. [`Theatre`] plays a replay or a live match.
 //! Panels are laid out with egui; [`theme`], [`page`] and [`art`] help a game with its look.
 
 pub mod art;
 mod chronicle;
 mod commentary;
 mod control_click;
+mod gamepad;
 mod graphs;
 mod health;
 mod icons;
@@ -16,6 +18,8 @@ mod interface;
 mod keys;
 pub mod page;
 mod painter;
+mod scores;
+mod simple;
 mod sound;
 #[cfg(not(target_family = "wasm"))]
 mod still;
@@ -25,13 +29,16 @@ mod view;
 
 pub use chronicle::{Chronicle, Reading, Row};
 pub use commentary::{Commentator, Highlight, Kind, Measure, Role};
+pub use gamepad::{Button, Gamepad, GamepadDriver};
 pub use gemlock_runtime::{Access, Error as FileError, Presence, Storage, Trouble};
 pub use graphs::Graphs;
 pub use icons::icon;
 pub use interface::{Campaign, Controls, Effects, Interface, Showing};
 pub use keys::{Action, Chord, Keys};
 pub use painter::{Painter, Panels, Scenery};
-pub use sound::{Cue, Note, SAMPLE_RATE, Sounds, Timbre};
+pub use scores::ScoreCommentator;
+pub use simple::{Pointer, Presented, SimpleView};
+pub use sound::{Cue, Note, Playing, SAMPLE_RATE, Sample, Sound, Sounds, Timbre};
 #[cfg(not(target_family = "wasm"))]
 pub use still::{Still, StillRenderer};
 pub use theatre::{StreamState, Theatre, ViewerAction, ViewerContext};

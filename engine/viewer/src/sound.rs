@@ -1,4 +1,4 @@
-//! Sound effects, as a few notes each that are synthesised when they are first played.
+//! Sound effects: recordings, or a few notes that are synthesised when they are first played.
 
 use std::f32::consts::TAU;
 
@@ -8,7 +8,7 @@ pub const SAMPLE_RATE: u32 = 44_100;
 /// Every note fades in over this long, or it would click.
 const ATTACK_S: f32 = 0.004;
 
-/// A sound effect.
+/// A sound effect made of notes.
 #[derive(Debug, PartialEq)]
 pub struct Cue {
     /// A name that no other cue has.
@@ -54,20 +54,90 @@ pub enum Timbre {
     Noise,
 }
 
-/// The cues that should start now.
+/// A recorded sound effect.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Sample {
+    /// A name that no other sample has.
+    pub name: &'static str,
+    /// A WAV or Ogg Vorbis file, in mono or stereo and at any rate.
+    pub file: &'static [u8],
+}
+
+/// The [`Sample`] in a file, whose path is relative to the source file. It is built into the program.
+#[macro_export]
+macro_rules! sample {
+    ($path:literal) => {
+        $crate::Sample { name: concat!(module_path!(), "/", $path), file: include_bytes!($path) }
+    };
+}
+
+/// Either kind of sound effect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sound {
+    /// Notes.
+    Cue(&'static Cue),
+    /// A recording.
+    Sample(&'static Sample),
+}
+
+impl Sound {
+    /// The cue's or the sample's name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cue(cue) => cue.name,
+            Self::Sample(sample) => sample.name,
+        }
+    }
+}
+
+impl From<&'static Cue> for Sound {
+    fn from(cue: &'static Cue) -> Self {
+        Self::Cue(cue)
+    }
+}
+
+impl From<&'static Sample> for Sound {
+    fn from(sample: &'static Sample) -> Self {
+        Self::Sample(sample)
+    }
+}
+
+/// A sound that should start now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Playing {
+    /// The sound.
+    pub sound: Sound,
+    /// Its loudness, from 0 to 1.
+    pub gain: f32,
+    /// Where it comes from: from -1 for the left to 1 for the right.
+    pub pan: f32,
+}
+
+/// The sounds that should start now.
 #[derive(Debug, Default)]
-pub struct Sounds(Vec<&'static Cue>);
+pub struct Sounds(Vec<Playing>);
 
 impl Sounds {
     /// Queues a cue, unless it is already queued.
     pub fn play(&mut self, cue: &'static Cue) {
-        if !self.0.iter().any(|queued| queued.name == cue.name) {
-            self.0.push(cue);
+        self.play_at(cue, 1.0, 0.0);
+    }
+
+    /// Queues a cue or a sample, at a `gain` from 0 to 1 and a `pan` from -1 for the left to 1 for the
+    /// right. Of several of one sound, the loudest is kept.
+    pub fn play_at(&mut self, sound: impl Into<Sound>, gain: f32, pan: f32) {
+        let within = |value: f32, least| if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) };
+        let new = Playing { sound: sound.into(), gain: within(gain, 0.0), pan: within(pan, -1.0) };
+        match self.0.iter_mut().find(|queued| queued.sound.name() == new.sound.name()) {
+            Some(queued) if queued.gain < new.gain => *queued = new,
+            Some(_) => {}
+            None => self.0.push(new),
         }
     }
 
-    /// Removes and returns the queued cues.
-    pub fn take(&mut self) -> impl Iterator<Item = &'static Cue> {
+    /// Removes and returns the queued sounds.
+    pub fn take(&mut self) -> impl Iterator<Item = Playing> {
         self.0.drain(..)
     }
 }

@@ -39,6 +39,12 @@ pub fn seat(seat: gemlock_core::Seat) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// The colour of a player: their team's if they have one, and otherwise their seat's. The first team
+/// is red, and the second blue.
+pub fn player(lineup: &gemlock_core::Lineup, of: gemlock_core::Seat) -> Color32 {
+    seat(lineup.team_of(of).map_or(of, |team| gemlock_core::Seat(team.0)))
+}
+
 /// An opaque egui colour as the renderer's.
 pub const fn paint(color: Color32) -> gemlock_renderer::Color {
     gemlock_renderer::Color::rgb(color.r(), color.g(), color.b())

@@ -4,13 +4,13 @@ use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use gemlock_cli::{Error, Games, ReplayCommand, Run, Status};
+use gemlock_cli::{Error, Run, Status};
 use gemlock_descent_tools::DescentCommand;
 use gemlock_descent_view::{DescentInterface, DescentView};
 use gemlock_frontier_view::{FrontierInterface, FrontierView};
 use gemlock_gemtd_tools::GemTdCommand;
 use gemlock_gemtd_view::{GemTdInterface, GemTdView};
-use gemlock_shell::{Export, Play, Render, Titles, Views};
+use gemlock_shell::{Titles, Views};
 
 macro_rules! version {
     () => {
@@ -52,10 +52,10 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "a program has one")]
 enum Command {
-    Play(Play),
     #[command(flatten)]
-    Engine(gemlock_cli::Command<Replay>),
+    Engine(gemlock_shell::Command),
     #[command(flatten)]
     GemTd(GemTdCommand),
     /// Check Descent's rules in real play, or print its economy
@@ -72,24 +72,6 @@ enum Command {
     },
 }
 
-#[derive(Subcommand)]
-enum Replay {
-    #[command(flatten)]
-    Headless(ReplayCommand),
-    Render(Render),
-    Export(Export),
-}
-
-impl Run for Replay {
-    fn run(self, games: &Games) -> Result<Status, Error> {
-        match self {
-            Self::Headless(command) => command.run(games),
-            Self::Render(command) => command.run(&views()),
-            Self::Export(command) => command.run(&titles()),
-        }
-    }
-}
-
 fn print_completions(shell: clap_complete::Shell) -> Result<Status, Error> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "gemlock", &mut script);
@@ -97,15 +79,10 @@ fn print_completions(shell: clap_complete::Shell) -> Result<Status, Error> {
 }
 
 fn main() -> ExitCode {
-    use gemlock_cli::Command::{Host, Join, Watch};
     gemlock_core::desync::Build::declare(concat!("gemlock ", version!()));
     gemlock_cli::exit(match Arguments::parse().command {
         None => titles().menu(),
-        Some(Command::Play(command)) => titles().play(command),
-        Some(Command::Engine(Host(command))) if !command.is_headless() => titles().host(*command),
-        Some(Command::Engine(Join(command))) if !command.is_headless() => titles().join(command),
-        Some(Command::Engine(Watch(command))) if !command.is_headless() => titles().watch(&command),
-        Some(Command::Engine(command)) => command.run(views().games()),
+        Some(Command::Engine(command)) => command.run(titles(), &views()),
         Some(Command::GemTd(command)) => command.run(views().games()),
         Some(Command::Descent(command)) => command.run(views().games()),
         Some(Command::Completions { shell }) => print_completions(shell),

@@ -33,6 +33,24 @@ fn correct_text_coverage(glyph_alpha: f32, color: vec4f) -> f32 {
     return glyph_alpha + glyph_alpha * (1.0 - glyph_alpha) * mix(0.9, -0.7, lightness);
 }
 
+// A sprite's colour, `across` its width and height from 0 to 1.
+fn sprite_color(quad: Quad, across: vec2f) -> vec4f {
+    let corner = quad.params.xy;
+    let size = quad.params.zw;
+    var texel = corner + across * size;
+    if quad.kind_additive.x == PIXEL_SPRITE {
+        // Two texels blend only within one pixel of their border.
+        let border = round(texel);
+        let zoom = max(2.0 * quad.half_size / abs(size), vec2f(1.0));
+        texel = border + clamp((texel - border) * zoom, vec2f(-0.5), vec2f(0.5));
+    }
+    // Filtering must not reach the next cell of a sheet, or a neighbour in the atlas.
+    let middle = corner + size / 2.0;
+    let reach = max(abs(size) / 2.0 - 0.5, vec2f(0.0));
+    let uv = clamp(texel, middle - reach, middle + reach) / vec2f(textureDimensions(sprites));
+    return textureSampleLevel(sprites, atlas_sampler, uv, 0.0);
+}
+
 // Returns the pixel's colour, linear and premultiplied.
 fn shade(quad: Quad, blends_linearly: bool) -> vec4f {
     let kind = quad.kind_additive.x;
@@ -60,6 +78,9 @@ fn shade(quad: Quad, blends_linearly: bool) -> vec4f {
         let uv = texel / vec2f(textureDimensions(atlas));
         let glyph_alpha = textureSampleLevel(atlas, atlas_sampler, uv, 0.0).r;
         color *= select(glyph_alpha, correct_text_coverage(glyph_alpha, color), blends_linearly);
+    } else if kind >= SPRITE {
+        distance = box_distance(quad.point, quad.half_size, 0.0);
+        color *= sprite_color(quad, across);
     } else {
         let corner = nearest_corner(quad);
         distance = max(corner.near.distance, corner.far.distance);

@@ -13,6 +13,8 @@ const STAR = 8u;
 const BRILLIANT = 9u;
 const STEP = 10u;
 const ROUGH = 11u;
+const SPRITE = 12u;
+const PIXEL_SPRITE = 13u;
 
 const PI = 3.14159265;
 
@@ -24,6 +26,7 @@ struct Uniforms {
 @group(0) @binding(0) var<uniform> uniforms: Uniforms;
 @group(0) @binding(1) var atlas: texture_2d<f32>;
 @group(0) @binding(2) var atlas_sampler: sampler;
+@group(0) @binding(3) var sprites: texture_2d<f32>;
 
 struct Instance {
     @location(0) center_half_size: vec4f,

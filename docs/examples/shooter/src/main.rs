@@ -1,20 +1,9 @@
-//! Shooter: eight players with twin sticks and shotguns in one arena, at 60 frames a second.
-//! `docs/netcode.md` measures the netcode with it.
+//! Shooter: up to eight players with twin sticks in one arena, alone or in two teams.
+//! `docs/your-own-game.md` walks through it, and `docs/netcode.md` measures the netcode with it.
 
 mod shooter;
+mod view;
 
-use std::process::ExitCode;
-
-use clap::Parser;
-use gemlock_cli::{Games, Run};
-
-/// A twin-stick shooter, with every command of the engine
-#[derive(Parser)]
-struct Arguments {
-    #[command(subcommand)]
-    command: gemlock_cli::Command,
-}
-
-fn main() -> ExitCode {
-    gemlock_cli::exit(Arguments::parse().command.run(&Games::of::<shooter::Shooter>()))
+fn main() -> std::process::ExitCode {
+    gemlock_kit::run::<view::ShooterView>()
 }

@@ -1,201 +1,73 @@
-//! Sumo: two discs shove each other out of a ring. `docs/your-own-game.md` walks through it.
+//! Sumo in Gemlock's window. `docs/your-own-game.md` walks through it.
 
-use std::process::ExitCode;
+mod rules;
 
-use clap::Parser;
-use gemlock_cli::{Games, Run};
-use gemlock_core::ruleset::{Decimal, Int, Ruleset};
-use gemlock_core::{
-    Bot, BotLevel, Frame, Fx, Game, Mode, Rng, Seat, Setup, Standing, State, Step, Vec2, World,
-    records, tables,
-};
-use serde::{Deserialize, Serialize};
+use gemlock_kit::prelude::*;
 
-const STANDARD: &str = "ring = 6\npush = 0.012\ndash = 0.25\nwins = 3";
+use crate::rules::{Command, Event, Sumo};
 
-tables! {
-    /// The numbers. A disc is 1 wide, and speeds are per frame.
-    Rules {
-        /// The ring's radius.
-        ring: Decimal<2000, 100_000>,
-        /// The speed that steering adds.
-        push: Decimal<1, 100>,
-        /// The speed that a dash adds.
-        dash: Decimal<0, 500>,
-        /// The bouts that win the match.
-        wins: Int<1, 99>,
+const DASH: Action = Action::new("dash", "Dash", "Space").or(Button::South);
+
+cues! {
+    BUMP: [Note::slide(0, 90, (180.0, 90.0), Timbre::Sine, 0.6)];
+    GONG: [Note::tone(0, 900, 196.0, Timbre::Bell, 0.5)];
+}
+
+struct SumoView {
+    lineup: Lineup,
+    own: Option<Seat>,
+}
+
+impl SimpleView for SumoView {
+    type Game = Sumo;
+
+    const TITLE: &'static str = "Sumo";
+    const HELP: &'static str = "Shove your rival out of the ring. You are the disc with the dot.";
+    const ACTIONS: &'static [Action] =
+        &[Action::UP, Action::LEFT, Action::DOWN, Action::RIGHT, DASH];
+
+    fn new(setup: &Setup, own: Option<Seat>) -> Self {
+        Self { lineup: setup.lineup.clone(), own }
     }
-}
 
-impl Ruleset for Rules {}
-
-records! {
-    /// One player's disc.
-    Wrestler {
-        /// Where it is, from the middle of the ring.
-        at: Vec2,
-        /// How far it moves in a frame.
-        speed: Vec2,
-        /// When it can dash again.
-        rested_at: Frame,
-        /// The bouts that it has won.
-        wins: u32,
+    fn visible(&self, showing: &Showing<'_, Sumo>) -> Rect {
+        let radius = showing.world.game().rules.ring.fx().to_f32();
+        Rect::around(Point::ZERO, Point::splat(2.0 * radius + 2.0))
     }
-}
 
-/// The whole state.
-#[derive(State)]
-struct Ring {
-    wrestlers: [Wrestler; 2],
-    rng: Rng,
-}
-
-/// What a player holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Stick {
-    x: i8,
-    y: i8,
-}
-
-/// What a player does once.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Command {
-    Dash,
-}
-
-/// What is constant for a match.
-struct Sumo {
-    rules: Rules,
-    seed: u64,
-}
-
-impl Ring {
-    fn line_up(&mut self) {
-        for (wrestler, side) in self.wrestlers.iter_mut().zip([-1, 1]) {
-            let along = Fx::ratio(i64::from(self.rng.below(101)) - 50, 100);
-            (wrestler.at, wrestler.speed) = (Vec2::new(Fx::from_int(side), along), Vec2::default());
+    fn draw(&mut self, showing: &Showing<'_, Sumo>, layer: &mut Layer<'_>) {
+        let radius = showing.world.game().rules.ring.fx().to_f32();
+        let ring = Shape::circle(Point::ZERO, radius).fill(Color::hex(0x3b3226));
+        layer.draw(ring.outline(0.12, Color::hex(0xe8dcc0)));
+        for seat in Seat::all(2) {
+            let wrestler = |world: &World<Sumo>| world.state().wrestlers[seat.index()];
+            let Some(at) = showing.smooth(1.5, |world| Some(wrestler(world).at)) else { continue };
+            layer.draw(Shape::circle(at, 0.5).fill(player_color(&self.lineup, seat)));
+            if showing.world.frame() >= wrestler(showing.world).rested_at {
+                layer.draw(Shape::ring(at, 0.47, 0.06));
+            }
+            if self.own == Some(seat) {
+                layer.draw(Shape::circle(at, 0.12));
+            }
         }
     }
 
-    /// Two discs that touch exchange their speeds along the line between them.
-    fn collide(&mut self) {
-        let [a, b] = &mut self.wrestlers;
-        let (line, meeting) = ((b.at - a.at).normalised(), a.speed - b.speed);
-        let closing = meeting.x * line.x + meeting.y * line.y;
-        if a.at.is_within(Fx::ONE, b.at) && closing > Fx::ZERO {
-            (a.speed, b.speed) = (a.speed - line * closing, b.speed + line * closing);
+    fn control(&mut self, _: &Showing<'_, Sumo>, controls: &mut Controls<'_, Sumo>) {
+        controls.held = controls.keys.direction();
+        if controls.keys.pressed(&DASH) {
+            controls.commands.push(Command::Dash);
         }
     }
-}
 
-impl Sumo {
-    fn steer(&self, wrestler: &mut Wrestler, seat: Seat, step: &Step<'_, Self>) {
-        let Stick { x, y } = step.held(seat);
-        let way = Vec2::new(Fx::from_int(x.into()), Fx::from_int(y.into())).normalised();
-        let mut push = self.rules.push.fx();
-        if step.command(seat).is_some() && step.frame() >= wrestler.rested_at {
-            (push, wrestler.rested_at) = (self.rules.dash.fx(), step.frame() + 2 * Self::TICK_RATE);
-        }
-        wrestler.speed = wrestler.speed * Fx::ratio(97, 100) + way * push;
-        wrestler.at = wrestler.at + wrestler.speed;
+    fn hear(&mut self, _: Frame, event: &Event, sounds: &mut Sounds) {
+        sounds.play(if *event == Event::Bump { &BUMP } else { &GONG });
     }
 
-    fn judge(&self, ring: &mut Ring) {
-        let [a, b] = ring.wrestlers.map(|wrestler| wrestler.at.length());
-        if a.max(b) > self.rules.ring.fx() {
-            ring.wrestlers[0].wins += u32::from(a < b);
-            ring.wrestlers[1].wins += u32::from(b < a);
-            ring.line_up();
-        }
+    fn waits_for_confirmation(&self, event: &Event) -> bool {
+        *event == Event::RingOut
     }
 }
 
-impl Game for Sumo {
-    const NAME: &'static str = "sumo";
-    const REVISION: u16 = 1;
-    const TICK_RATE: u32 = 60;
-    const MODES: &'static [Mode] = &[Mode { name: "duel", min_players: 2, max_players: 2 }];
-    const RULESETS: &'static [(&'static str, &'static str)] = &[("standard", STANDARD)];
-
-    type Rules = Rules;
-    type Part = Ring;
-    type Cache = ();
-    type Message = ();
-    type Held = Stick;
-    type Command = Command;
-    type Event = ();
-
-    fn new(setup: &Setup, rules: Rules) -> Result<Self, String> {
-        Ok(Self { rules, seed: setup.seed })
-    }
-
-    fn start(&self) -> Vec<Ring> {
-        let mut ring = Ring { wrestlers: Default::default(), rng: Rng::new(self.seed, 0) };
-        ring.line_up();
-        vec![ring]
-    }
-
-    fn cache(&self, _: &Ring) {}
-
-    fn step(&self, ring: &mut Ring, (): &mut (), step: &mut Step<'_, Self>) {
-        for &seat in step.seats() {
-            self.steer(&mut ring.wrestlers[seat.index()], seat, step);
-        }
-        step.ran("steer", ring);
-        ring.collide();
-        step.ran("collide", ring);
-        self.judge(ring);
-        step.ran("judge", ring);
-    }
-
-    fn is_over(&self, ring: &Ring) -> bool {
-        ring.wrestlers.iter().any(|wrestler| wrestler.wins >= self.rules.wins.get())
-    }
-
-    fn standings(&self, parts: &[Ring]) -> Vec<Standing> {
-        let wins = parts[0].wrestlers.map(|wrestler| wrestler.wins);
-        let standing = |seat: Seat| {
-            let own = wins[seat.index()];
-            let (rank, won) =
-                (1 + u8::from(own < wins[1 - seat.index()]), own >= self.rules.wins.get());
-            Standing { seat, rank, won, score: own.into(), figures: Default::default() }
-        };
-        let mut standings: Vec<_> = Seat::all(2).map(standing).collect();
-        standings.sort_by_key(|standing| standing.rank);
-        standings
-    }
-
-    fn bot(&self, seat: Seat, _: BotLevel, seed: u64) -> Option<Box<dyn Bot<Self>>> {
-        Some(Box::new(Charger { seat, rng: Rng::new(seed, 1 + u64::from(seat.0)) }))
-    }
-}
-
-/// A bot that heads for its rival, and dashes now and then.
-struct Charger {
-    seat: Seat,
-    rng: Rng,
-}
-
-impl Bot<Sumo> for Charger {
-    fn command(&mut self, _: &World<Sumo>) -> Option<Command> {
-        self.rng.chance(2).then_some(Command::Dash)
-    }
-
-    fn held(&mut self, world: &World<Sumo>) -> Stick {
-        let (wrestlers, own) = (world.parts()[0].wrestlers, self.seat.index());
-        let way = (wrestlers[1 - own].at - wrestlers[own].at).normalised() * Fx::from_int(2);
-        Stick { x: way.x.round() as i8, y: way.y.round() as i8 }
-    }
-}
-
-/// Sumo, with every command of the engine
-#[derive(Parser)]
-struct Arguments {
-    #[command(subcommand)]
-    command: gemlock_cli::Command,
-}
-
-fn main() -> ExitCode {
-    gemlock_cli::exit(Arguments::parse().command.run(&Games::of::<Sumo>()))
+fn main() -> std::process::ExitCode {
+    gemlock_kit::run::<SumoView>()
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use gemlock_core::ruleset::Comparison;
-use gemlock_core::{Game, Mode, Peer, Peers, Setup};
+use gemlock_core::{Game, Mode, Peer, Peers, Setup, Wish};
 use gemlock_net::lobby::{Event, Obstacle, Order, OrderError, Stage};
 use gemlock_net::{End, Session};
 use gemlock_runtime::Access;
@@ -66,7 +66,7 @@ impl<'a, G: Game> Headless<'a, G> {
             OnlineTarget::Join(invite) => Some(invite.clone()),
             OnlineTarget::Host(..) => None,
         };
-        let online = super::go_online(&folder, request)?;
+        let online = Online::connect(&folder, request, terminal::warn)?;
         Ok(Self {
             online,
             arguments,
@@ -128,7 +128,7 @@ impl<'a, G: Game> Headless<'a, G> {
                 if let Some(path) = &self.invite_file {
                     Disk.write(path, text.as_bytes(), Access::Private)?;
                 }
-                say("Give the other players this invite, for `gemlock join`:");
+                say("Give the other players this invite, for the command `join`:");
                 if self.arguments.json {
                     say(&invite)
                 } else {
@@ -297,6 +297,13 @@ impl<'a, G: Game> Headless<'a, G> {
     fn apply(&mut self, line: Line) -> Result<(), Error> {
         match line {
             Line::Order(order) => self.online.order(order),
+            Line::Pick(bot, names) => {
+                let wish = Wish::parse::<G>(&names).map_err(Error::new)?;
+                self.online.order(match bot {
+                    Some(seat) => Order::PickForBot(seat, wish),
+                    None => Order::Pick(wish),
+                });
+            }
             Line::Change(change) => self.change(change)?,
             Line::Do(json) => self.submit(&serde_json::from_str(&json).map_err(Error::new)?)?,
             Line::Surrender => {

@@ -13,15 +13,17 @@ const MAX_LINE_BYTES: u64 = 4 << 10;
 
 pub(super) const HELP: &str = "\
 Anyone:       chat TEXT, status, invite, rematch, quit
-In the lobby: ready, unready, sit SEAT
+In the lobby: ready, unready, sit SEAT, pick NAME…
 As its host:  start, kick SEAT, bot SEAT [LEVEL], open SEAT, mode NAME [PLAYERS], players N,
-              rules NAME|FILE, sync rollback|lockstep, delay SECONDS
+              pick SEAT NAME…, rules NAME|FILE, sync rollback|lockstep, delay SECONDS
 In the match: pause, resume, surrender, do JSON";
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Line {
     Order(Order),
     Change(Change),
+    /// Names of a team and of picks: for a bot's seat, or else our own.
+    Pick(Option<Seat>, String),
     /// One of the game's commands, as JSON.
     Do(String),
     Pause,
@@ -55,6 +57,11 @@ impl Line {
             ("unready", "") => Self::Order(Order::Ready(false)),
             ("start", "") => Self::Order(Order::Start),
             ("sit", _) => Self::Order(Order::Sit(seat(rest)?)),
+            ("pick", "") => return Err("write a team or picks after `pick`".into()),
+            ("pick", _) => match seat(first) {
+                Ok(bot) => Self::Pick(Some(bot), second.to_owned()),
+                Err(_) => Self::Pick(None, rest.to_owned()),
+            },
             ("kick", _) => Self::Order(Order::Kick(seat(rest)?)),
             ("open", _) => Self::Order(Order::Bot(seat(rest)?, None)),
             ("bot", _) => {

@@ -1,7 +1,7 @@
 //! Describes a lobby and its events for the terminal.
 
 use gemlock_core::ruleset::Comparison;
-use gemlock_core::{Choice, Frame, Game, Key, Setup};
+use gemlock_core::{Choice, Frame, Game, Key, Seat, Setup};
 use gemlock_net::Options;
 use gemlock_net::lobby::{Event, Link, Member, Place};
 use gemlock_transport::LobbyView;
@@ -45,23 +45,32 @@ pub(super) fn differences(rules: &Comparison) -> Option<String> {
 
 /// Who sits where, with each one's ready mark and slowest link.
 pub(super) fn table(lobby: &LobbyView) -> TextTable {
+    let lineup = &lobby.table.lineup;
+    let headings = ["Seat"].into_iter().chain(standings::lineup_headings(lineup));
     let mut table =
-        TextTable::new(["Seat", "Player", "Ready", "Worst ping", "Key"].map(String::from));
+        TextTable::new(headings.chain(["Player", "Ready", "Worst ping", "Key"]).map(String::from));
     let cells = |Member { name, is_ready, links, key, .. }: &Member| {
         let worst = links.iter().max_by_key(|link| link.round_trip_ms);
         let is_ready = if *is_ready { "yes" } else { "no" };
         vec![name.clone(), is_ready.into(), worst.map(ping).unwrap_or_default(), key.to_string()]
     };
-    for (seat, place) in lobby.table.places.iter().enumerate() {
+    for (seat, place) in Seat::all(lobby.table.places.len()).zip(&lobby.table.places) {
         let rest = match place {
             Place::Open => vec!["(open)".into()],
             Place::Bot(level) => vec![format!("({} bot)", level.name())],
             Place::Taken(member) => cells(member),
         };
-        table.row([seat.to_string()].into_iter().chain(rest));
+        table.row(
+            [seat.to_string()].into_iter().chain(standings::lineup_cells(lineup, seat)).chain(rest),
+        );
     }
     if let Some(referee) = &lobby.table.referee {
-        table.row(["referee".into()].into_iter().chain(cells(referee)));
+        table.row(
+            ["referee".into()]
+                .into_iter()
+                .chain(standings::lineup_headings(lineup).map(|_| String::new()))
+                .chain(cells(referee)),
+        );
     }
     table
 }

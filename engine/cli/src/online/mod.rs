@@ -1,27 +1,27 @@
-//! The commands of online play: `host`, `join`, `key` and `relay`.
+//! The commands of online play: `host`, `join` and `key`.
 
 mod headless;
 mod line;
 mod lobby_text;
-mod relay;
+
 mod result;
 
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
-use gemlock_core::{BotLevel, Game, Mode, Seat};
+use gemlock_core::{BotLevel, Game, Mode};
 use gemlock_net::SyncMode;
-use gemlock_net::lobby::{Order, Roster};
+use gemlock_net::lobby::Roster;
 use gemlock_runtime::MatchOptions;
 use gemlock_runtime::online::{Hosting, Invite, OnlineRequest, OnlineTarget, PeerOptions, Relay};
-use gemlock_store::{Home, ReplayRecorder, data_folder, replay_path, result_file};
-use gemlock_transport::{Online, Participant};
+use gemlock_store::{Home, data_folder, replay_path, result_file};
+
 use serde_json::json;
 
 use self::headless::Headless;
-pub use self::relay::ServeRelay;
+
 pub use self::result::write_result;
-use crate::arguments::frame_limit;
+use crate::arguments::{frame_limit, read_roster};
 use crate::{
     Disk, Error, Games, ReplayFile, Run, Status, Storage, parse_choice, standings, terminal,
 };
@@ -61,7 +61,7 @@ pub struct Host {
     #[arg(long, value_name = "SECONDS")]
     spectator_delay: Option<u16>,
     /// Play on from the replay of an interrupted match. Its players get their old seats
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "mode", "players", "rules", "bots"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "mode", "players", "rules", "bots", "pick"])]
     resume: Option<PathBuf>,
     /// The frame or time to resume at [default: the replay's last]
     #[arg(long, value_name = "N", requires = "resume")]
@@ -74,7 +74,7 @@ pub struct Host {
     #[arg(long, value_name = "FILE")]
     invite_file: Option<PathBuf>,
     /// Take no seat, and write the result as JSON beside the replay
-    #[arg(long, conflicts_with = "bot")]
+    #[arg(long, conflicts_with_all = ["bot", "pick"])]
     referee: bool,
     /// Let in only the keys in this file, under the names that it gives them
     #[arg(long, value_name = "FILE")]
@@ -104,6 +104,9 @@ struct PeerArguments {
     /// What you are called [default: `Player` and the start of your key]
     #[arg(long)]
     name: Option<String>,
+    /// Your team and picks, in a game that has them, such as red,medic
+    #[arg(long, value_name = "NAME,…")]
+    pick: Option<String>,
     /// The UDP address to listen on, such as 0.0.0.0:7777 [default: any port, on every interface]
     #[arg(long, value_name = "ADDR")]
     bind: Option<SocketAddr>,
@@ -144,13 +147,25 @@ pub struct ShowKey {
     json: bool,
 }
 
-impl Run for Host {
-    fn run(self, games: &Games) -> Result<Status, Error> {
-        (games.0.find(self.game()?.as_deref())?.front.host)(&self)
+/// `host` and `join`, instantiated for one game.
+pub(crate) struct OnlineCommands {
+    host: fn(&Host) -> Result<Status, Error>,
+    join: fn(&Join, OnlineRequest) -> Result<Status, Error>,
+}
+
+impl OnlineCommands {
+    pub(crate) fn of<G: Game>() -> Self {
+        Self { host: host::<G>, join: join::<G> }
     }
 }
 
-pub(crate) fn host<G: Game>(command: &Host) -> Result<Status, Error> {
+impl Run for Host {
+    fn run(self, games: &Games) -> Result<Status, Error> {
+        (games.0.find(self.game()?.as_deref())?.front.online.host)(&self)
+    }
+}
+
+fn host<G: Game>(command: &Host) -> Result<Status, Error> {
     command.peer.check_headless()?;
     Headless::<G>::connect(command.request::<G>()?, &command.peer)?.run()
 }
@@ -177,8 +192,12 @@ impl Host {
             Some(file) => Hosting::resuming::<G>(&file, file.frame(self.at.as_deref())?, relay)?,
             None => {
                 let mode = self.mode.clone().or(Some(Mode::for_company::<G>().name.into()));
-                let options =
-                    MatchOptions { mode, players: self.players, rules: self.rules.clone() };
+                let options = MatchOptions {
+                    mode,
+                    players: self.players,
+                    rules: self.rules.clone(),
+                    picks: Vec::new(),
+                };
                 Hosting::new(options.setup::<G>(&Disk, 0)?, relay)
             }
         };
@@ -224,7 +243,7 @@ fn check_invite_file(path: &Path) -> Result<(), Error> {
 impl Run for Join {
     fn run(self, games: &Games) -> Result<Status, Error> {
         let request = self.request()?;
-        (games.0.find(Some(request.game()))?.front.join)(&self, request)
+        (games.0.find(Some(request.game()))?.front.online.join)(&self, request)
     }
 }
 
@@ -261,7 +280,7 @@ impl Join {
     }
 }
 
-pub(crate) fn join<G: Game>(command: &Join, request: OnlineRequest) -> Result<Status, Error> {
+fn join<G: Game>(command: &Join, request: OnlineRequest) -> Result<Status, Error> {
     command.peer.check_headless()?;
     Headless::<G>::connect(request, &command.peer)?.run()
 }
@@ -276,6 +295,7 @@ impl PeerArguments {
         self.out.as_deref().map(replay_path::check).transpose()?;
         Ok(PeerOptions {
             name: self.name.clone(),
+            pick: self.pick.clone(),
             bind: self.bind,
             is_relay_only: self.relay_only,
             bot: self.bot,
@@ -284,31 +304,6 @@ impl PeerArguments {
             out: self.out.clone(),
             ..PeerOptions::default()
         })
-    }
-}
-
-/// Hosts or joins as the player whose identity is in `user_folder`, and records the matches.
-pub fn go_online<G: Game>(user_folder: &Path, request: OnlineRequest) -> Result<Online<G>, Error> {
-    let (home, options) = (Home::open_or_temporary(user_folder)?, request.options);
-    let name = options.name.unwrap_or_else(|| format!("Player {}", &home.key().to_string()[..4]));
-    let recorder = ReplayRecorder::new(user_folder, options.out, terminal::warn);
-    let mut me = Participant::new(home, name, Box::new(recorder));
-    me.bind = options.bind;
-    me.is_relay_only = options.is_relay_only;
-    me.trusted_relay = options.trusted_relay;
-    me.bot = options.bot;
-    me.claims_manually = options.claims_manually;
-    me.input_delay = options.input_delay.unwrap_or_default();
-    match request.target {
-        OnlineTarget::Join(invite) => Ok(Online::join(me, invite)?),
-        OnlineTarget::Host(hosting, bots) => {
-            let seats = hosting.setup.players.len();
-            let online = Online::host(me, *hosting)?;
-            for (seat, level) in Seat::all(seats).skip(seats.saturating_sub(bots.len())).zip(bots) {
-                online.order(Order::Bot(seat, Some(level)));
-            }
-            Ok(online)
-        }
     }
 }
 
@@ -331,9 +326,4 @@ impl Run for ShowKey {
 
 fn home() -> Result<Home, Error> {
     Ok(Home::open(&data_folder()?)?)
-}
-
-pub(crate) fn read_roster(path: &Path) -> Result<Roster, Error> {
-    Roster::parse(&Disk.read_text(path, Roster::MAX_BYTES)?)
-        .map_err(|error| Error::in_file(path, error))
 }

@@ -37,11 +37,6 @@ pub(super) fn to_json(played: &Played) -> Json {
         let key = key.map(|key| key.to_string());
         json!({ "name": name, "key": key })
     };
-    let seated = |(seat, player): (u8, _)| {
-        let mut entry = person(player);
-        entry["seat"] = seat.into();
-        entry
-    };
     json!({
         "ok": status(played) == Status::Fine,
         "match_id": setup.match_id_hex(),
@@ -49,7 +44,7 @@ pub(super) fn to_json(played: &Played) -> Json {
         "mode": setup.mode,
         "rules": played.rules_name,
         "seed": setup.seed,
-        "seats": (0..).zip(&setup.players).map(seated).collect::<Json>(),
+        "seats": standings::seats_to_json(setup),
         "referee": setup.referee.as_ref().map(person),
         "seat": peer.seat(),
         "frames": last.map(|last| last.frame).unwrap_or_default(),

@@ -1,7 +1,7 @@
 //! What a replay says about itself. It needs no game, and proves nothing.
 
 use gemlock_core::replay::{Footer, Tail};
-use gemlock_core::{Ending, Player, Seat, Setup};
+use gemlock_core::{Ending, Seat, Setup};
 use indicatif::DecimalBytes;
 use serde_json::{Value as Json, json};
 
@@ -23,7 +23,6 @@ pub(super) fn run(games: &Games, file: &ReplayFile, json: bool) -> Result<Status
 }
 
 fn to_json(file: &ReplayFile, setup: &Setup, footer: Option<&Footer>) -> Json {
-    let seat = |(seat, player): (Seat, &Player)| json!({ "seat": seat, "name": player.name, "key": player.key.map(|key| key.to_string()) });
     json!({
         "file": file.path().to_string_lossy(),
         "size_bytes": file.replay().size_bytes(),
@@ -34,7 +33,7 @@ fn to_json(file: &ReplayFile, setup: &Setup, footer: Option<&Footer>) -> Json {
         "rules": setup.ruleset_name,
         "seed": setup.seed,
         "players": setup.players.len(),
-        "seats": Seat::all(setup.players.len()).zip(&setup.players).map(seat).collect::<Json>(),
+        "seats": standings::seats_to_json(setup),
         "referee": setup.referee.as_ref().map(|referee| json!({ "name": referee.name, "key": referee.key.map(|key| key.to_string()) })),
         "tick_rate": setup.tick_rate,
         "frames": file.replay().frames(),
@@ -51,8 +50,14 @@ fn describe(file: &ReplayFile, setup: &Setup, footer: Option<&Footer>) -> String
     let players = match footer {
         Some(footer) => standings::table(&footer.outcome.standings, setup),
         None => {
-            let mut table = TextTable::new(["Seat", "Player"]);
-            (0..).zip(&setup.players).for_each(|(seat, p)| table.row([&seat.to_string(), &p.name]));
+            let lineup = &setup.lineup;
+            let mut table = TextTable::new(
+                ["Seat", "Player"].into_iter().chain(standings::lineup_headings(lineup)),
+            );
+            for (seat, player) in Seat::all(setup.players.len()).zip(&setup.players) {
+                let cells = [seat.to_string(), player.name.clone()].into_iter();
+                table.row(cells.chain(standings::lineup_cells(lineup, seat)));
+            }
             table
         }
     };

@@ -12,7 +12,7 @@ use serde_json::{Value as Json, json};
 
 use crate::games::ListedGame;
 use crate::terminal::{self, Progress, count, escape};
-use crate::{BudgetArguments, Error, Games, ReplayFile, Status, online, rules, standings};
+use crate::{BudgetArguments, Error, Games, ReplayFile, Status, rules, standings};
 
 /// The result of verifying one file.
 struct FileReport {
@@ -55,7 +55,7 @@ pub(super) fn run(
     json: bool,
 ) -> Result<Status, Error> {
     let rules = rules.map(|argument| RequiredRules::load(games, argument)).transpose()?;
-    let roster = roster.map(online::read_roster).transpose()?;
+    let roster = roster.map(crate::arguments::read_roster).transpose()?;
     let is_single = matches!(paths, [path] if !path.is_dir());
     let files: Vec<_> =
         paths.iter().flat_map(|path| gemlock_store::files_under(path, "replay")).collect();
@@ -180,11 +180,13 @@ impl<'a> RequiredRules<'a> {
         }
     }
 
-    /// The values count and the ruleset's name does not. The replay's text is resolved again, since
-    /// an older one lacks the keys that were added later.
+    /// The values count and the ruleset's name does not. Both texts are resolved for the replay's
+    /// rules revision, since an older one lacks the keys and the characters that were added later.
     fn problem_with(&self, game: &ListedGame, setup: &Setup) -> Option<String> {
-        let played = (game.resolve)(&setup.ruleset);
-        let is_required = played.is_ok_and(|played| self.by_game.contains(&(game.name, played)));
+        let resolve = |text: &str| (game.resolve)(text, setup.revision).ok();
+        let required = self.by_game.iter().find(|(name, _)| *name == game.name);
+        let required = required.and_then(|(_, text)| resolve(text));
+        let is_required = required.is_some() && required == resolve(&setup.ruleset);
         let problem = format!("played under other rules than {}", self.argument.display());
         (!is_required).then_some(problem)
     }

@@ -34,7 +34,11 @@ pub(super) fn follow(
     idle_timeout: Duration,
     sink: &mut impl Sink,
 ) -> Result<Replay, Error> {
-    let (mut stream, mut log) = (gemlock_transport::follow(source)?, StatusLog::default());
+    let mut stream = cfg_select! {
+        feature = "online" => gemlock_transport::follow(source)?,
+        _ => gemlock_runtime::follow_offline(&crate::Disk, source)?,
+    };
+    let mut log = StatusLog::default();
     let mut replay = loop {
         if let Some(replay) = stream.first(POLL)? {
             break replay;

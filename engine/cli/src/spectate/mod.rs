@@ -1,7 +1,9 @@
 //! The commands that follow a match from outside: `watch --headless` and `broadcast`.
 
+#[cfg(feature = "online")]
 mod broadcast;
 mod follow;
+#[cfg(feature = "online")]
 mod site;
 mod watch;
 
@@ -12,6 +14,7 @@ use gemlock_runtime::watch::Source;
 
 use crate::{Disk, Error, terminal};
 
+#[cfg(feature = "online")]
 pub use broadcast::Broadcast;
 pub use watch::Watch;
 

@@ -1,5 +1,6 @@
 //! What commands print. Results go to standard output; bars and messages go to standard error.
 
+#[cfg(feature = "online")]
 mod interrupt;
 mod progress;
 mod table;
@@ -11,6 +12,7 @@ use console::style;
 pub use gemlock_text::{count, escape, escape_json};
 use serde_json::Value as Json;
 
+#[cfg(feature = "online")]
 pub(crate) use self::interrupt::on_interrupt;
 pub use self::progress::Progress;
 pub use self::table::TextTable;

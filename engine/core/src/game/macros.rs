@@ -1,15 +1,14 @@
-//! Macros that declare a game's many small types. A crate that uses them must depend on `serde`,
-//! and for `records!` on `bytemuck`.
+//! Macros that declare a game's many small types. They need no dependency besides the engine.
 
-/// Declares enums that are spelled the same way in the state, in commands and in rulesets. An enum
-/// that sizes an array or keys an [`Every`](crate::ruleset::Every) cannot gain a variant after a
-/// release.
+/// Declares enums that are spelled the same way in the state, in commands, in picks and in rulesets.
+/// A variant that is added after a release goes last, with `#[since(N)]` for its rules revision.
 #[macro_export]
 macro_rules! terms {
     ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $variant:ident,)* })*) => {$(
+        #[$crate::with_serde]
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        #[derive($crate::Choice, serde::Serialize, serde::Deserialize)]
+        #[derive($crate::Choice, $crate::serde::Serialize, $crate::serde::Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub enum $name {
             $($(#[$note])* $variant,)*
@@ -17,6 +16,7 @@ macro_rules! terms {
 
         impl $name {
             /// The number of variants.
+            #[allow(dead_code)]
             pub const COUNT: usize = <Self as $crate::Choice>::ALL.len();
         }
 
@@ -32,9 +32,11 @@ macro_rules! terms {
 #[macro_export]
 macro_rules! records {
     ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $type:ty,)* })*) => {$(
+        #[$crate::with_serde]
+        #[$crate::with_pod]
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        #[derive(bytemuck::Pod, bytemuck::Zeroable, $crate::Value, serde::Serialize)]
+        #[derive( $crate::Value, $crate::serde::Serialize)]
         #[repr(C)]
         pub struct $name {
             $($(#[$note])* pub $field: $type,)*
@@ -46,7 +48,8 @@ macro_rules! records {
 #[macro_export]
 macro_rules! tables {
     ($($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $type:ty,)* })*) => {$(
-        #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[$crate::with_serde]
+        #[derive(Clone, Debug, PartialEq, Eq, $crate::serde::Serialize, $crate::serde::Deserialize)]
         #[serde(deny_unknown_fields, expecting = "a table")]
         #[non_exhaustive]
         $(#[$meta])*

@@ -2,9 +2,13 @@
 //! returns.
 
 mod bot;
+#[cfg(test)]
+mod growth_tests;
 mod macros;
 mod message;
 mod setup;
+mod setup_bytes;
+mod simple;
 mod standing;
 mod step;
 #[cfg(test)]
@@ -20,11 +24,13 @@ pub use self::bot::{Bot, BotLevel};
 pub use self::message::{Address, MAIL_DELAY};
 pub(crate) use self::message::{EVERYONE, Envelope};
 pub use self::setup::{Player, Setup, SetupError};
+pub(crate) use self::setup_bytes::short_list;
+pub use self::simple::SimpleGame;
 pub use self::standing::{Ending, Outcome, Standing};
 pub use self::step::Step;
 pub use self::work::{Work, WorkError};
 use crate::ruleset::Ruleset;
-use crate::{Seat, State, Value};
+use crate::{Entrant, PickSlot, Seat, State, Value};
 
 /// The rules of a game. A value of this type holds what is constant for one match.
 ///
@@ -32,9 +38,9 @@ use crate::{Seat, State, Value};
 /// arrive. It may use integers, [`Fx`](crate::Fx) and an [`Rng`](crate::Rng) kept in the state, and
 /// no float, clock, unordered map, thread or static.
 ///
-/// The state is a list of parts, and a simple game has just one. A part sees only itself, its own
-/// seats and messages sent [`MAIL_DELAY`] frames ago, so a late input makes the engine resimulate
-/// only that part.
+/// The state is a list of parts. A part sees only itself, its own seats and messages sent
+/// [`MAIL_DELAY`] frames ago, so a late input makes the engine resimulate only that part. A game with
+/// one part and no cache implements [`SimpleGame`] instead.
 pub trait Game: Sized + Send + Sync + 'static {
     /// Names the game in files and on the command line.
     const NAME: &'static str;
@@ -47,6 +53,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     const MODES: &'static [Mode];
     /// The built-in rulesets as names and TOML text. The first is the default.
     const RULESETS: &'static [(&'static str, &'static str)] = &[];
+    /// What each player picks before a match, such as a character and a weapon.
+    const PICKS: &'static [PickSlot] = &[];
     /// The most messages that one part sends in one step.
     const MESSAGES_PER_STEP: usize = 0;
 
@@ -68,7 +76,20 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// What a step reports to views and statistics.
     type Event: Clone + Debug + PartialEq + Send;
 
-    /// Builds the game for a match. The engine has checked the mode, the players and the ruleset.
+    /// The names of a mode's teams, in snake case. With none, everyone plays alone.
+    fn teams(_mode: &str) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Checks one player's team and pick, beside those of the other players. The error tells the
+    /// player what is wrong. It is also asked while a lineup is filled, so what it accepts it must
+    /// accept with fewer `others` too.
+    fn check_pick(_rules: &Self::Rules, _own: &Entrant, _others: &[Entrant]) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Builds the game for a match. The engine has checked the mode, the players, the lineup and the
+    /// ruleset.
     fn new(setup: &Setup, rules: Self::Rules) -> Result<Self, String>;
 
     /// The state at frame 0, as 1 to 255 parts.

@@ -1,17 +1,16 @@
 //! Everything that is agreed before the first frame.
 
-use serde::de::{Error, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use crate::ruleset::{self, RulesetError};
-use crate::{Game, ImageError, Key, MAX_SEATS, Mode, Peer, Peers, Seat};
+use crate::{Game, ImageError, Key, Lineup, LineupError, MAX_SEATS, Mode, Peer, Peers, Seat, Wish};
 
 /// The description of a match before its first frame. Together with the confirmed inputs, it
 /// determines the whole match.
 ///
-/// Its bytes are hashed and signed, so it can never gain a field. To add data, a game uses
-/// `start_data`, and the engine puts a [`MatchRecord`](crate::MatchRecord) in the first frame.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Its bytes are hashed and signed, so those of an old match must never change. To add data, a game
+/// uses `start_data`, and the engine puts a [`MatchRecord`](crate::MatchRecord) in the first frame.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
     /// Distinguishes this match from others with the same settings.
     pub match_id: [u8; 16],
@@ -30,12 +29,13 @@ pub struct Setup {
     /// The source of all randomness in the match.
     pub seed: u64,
     /// The players, indexed by seat.
-    #[serde(deserialize_with = "bounded_players")]
     pub players: Vec<Player>,
     /// Game-specific starting data, such as a loadout or a campaign.
     pub start_data: Vec<u8>,
     /// The referee: a peer that votes and signs, but has no seat.
     pub referee: Option<Player>,
+    /// The teams and picks. It is empty if the mode has neither.
+    pub lineup: Lineup,
 }
 
 /// The occupant of a seat, or the referee.
@@ -45,28 +45,6 @@ pub struct Player {
     pub name: String,
     /// The player's public key. In a match between peers, a seat without one is a bot's.
     pub key: Option<Key>,
-}
-
-/// Deserializes the players, but gives up on a list that is far too long. A player takes two bytes
-/// packed and 64 in memory, so a small file could otherwise exhaust memory.
-fn bounded_players<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Player>, D::Error> {
-    struct Bounded;
-
-    impl<'de> Visitor<'de> for Bounded {
-        type Value = Vec<Player>;
-
-        fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            write!(formatter, "at most {MAX_SEATS} players")
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Player>, A::Error> {
-            let players = std::iter::from_fn(|| list.next_element().transpose());
-            let players: Vec<_> = players.take(256).collect::<Result<_, _>>()?;
-            if players.len() < 256 { Ok(players) } else { Err(Error::invalid_length(256, &self)) }
-        }
-    }
-
-    deserializer.deserialize_seq(Bounded)
 }
 
 /// Why a setup cannot be played.
@@ -94,6 +72,8 @@ pub enum SetupError {
     #[error("in the ruleset, {0}")]
     Ruleset(#[from] RulesetError),
     #[error(transparent)]
+    Lineup(#[from] LineupError),
+    #[error(transparent)]
     Image(#[from] ImageError),
     #[error("{0}")]
     Game(String),
@@ -107,14 +87,15 @@ impl Setup {
     pub const MAX_START_DATA_BYTES: usize = 256 << 10;
 
     /// A match of `G` at its newest revision, under its default ruleset, with players named after
-    /// their seats. Change the fields from there.
+    /// their seats, even teams and the first picks that the game accepts. Change the fields from
+    /// there.
     pub fn new<G: Game>(mode: &str, players: usize, seed: u64) -> Result<Self, SetupError> {
         let mode = Mode::find::<G>(mode, players)?;
         let (ruleset_name, text) = G::RULESETS.first().copied().unwrap_or(("standard", ""));
         let mut match_id = [0; 16];
         match_id[..8].copy_from_slice(&seed.to_le_bytes());
         let player = |seat| Player { name: format!("Seat {seat}"), key: None };
-        Ok(Self {
+        let setup = Self {
             match_id,
             game: G::NAME.to_owned(),
             revision: G::REVISION,
@@ -126,21 +107,38 @@ impl Setup {
             players: (0..players).map(player).collect(),
             start_data: Vec::new(),
             referee: None,
-        })
+            lineup: Lineup::default(),
+        };
+        setup.with_lineup::<G>(&[])
+    }
+
+    /// Replaces the lineup with one that grants each seat's wish, if the game accepts that. Whatever
+    /// is left open is [filled in](Lineup::arrange).
+    pub fn with_lineup<G: Game>(self, wishes: &[Wish]) -> Result<Self, SetupError> {
+        let lineup = Lineup::arrange::<G>(&self, wishes)?;
+        let setup = Self { lineup, ..self };
+        setup.check_new_lineup::<G>().map(|()| setup)
+    }
+
+    /// Checks that a new match may have this lineup: it has the game's teams and a full pick for
+    /// each seat, at least two teams have players, and the game accepts every pick.
+    pub fn check_new_lineup<G: Game>(&self) -> Result<(), SetupError> {
+        self.lineup.check_new::<G>(self)
     }
 
     /// Replaces the ruleset with the one that `text` describes, if that is
     /// [playable](ruleset::admit) in a new match. It is called `name`, unless that could be
-    /// mistaken for a built-in ruleset with other values.
+    /// mistaken for a built-in ruleset with other values. The lineup stays, so if the rules decide
+    /// which picks are valid, call [`with_lineup`](Self::with_lineup) afterwards.
     pub fn with_ruleset<G: Game>(self, name: &str, text: &str) -> Result<Self, RulesetError> {
         let ruleset = ruleset::admit::<G>(text)?;
-        Ok(Self { ruleset_name: ruleset::label::<G>(name, &ruleset), ruleset, ..self })
+        Ok(Self { ruleset_name: ruleset::label::<G>(name, &ruleset, G::REVISION), ruleset, ..self })
     }
 
     /// A copy for display, whose ruleset name has been [checked against its
     /// values](ruleset::label). A setup from a host or a file can claim any name.
     pub fn relabelled<G: Game>(&self) -> Self {
-        let ruleset_name = ruleset::label::<G>(&self.ruleset_name, &self.ruleset);
+        let ruleset_name = ruleset::label::<G>(&self.ruleset_name, &self.ruleset, self.revision);
         Self { ruleset_name, ..self.clone() }
     }
 
@@ -185,6 +183,7 @@ impl Setup {
         within("the tick rate", self.tick_rate as usize, 1, 240)?;
         within("the ruleset's size in bytes", self.ruleset.len(), 0, ruleset::MAX_BYTES)?;
         within("the starting data's size", self.start_data.len(), 0, Self::MAX_START_DATA_BYTES)?;
+        self.lineup.check_limits(self.players.len())?;
         for peer in self.peers().iter() {
             if let Some(key) = self.key_of(peer).filter(|&key| self.peer_of(key) != Some(peer)) {
                 return Err(SetupError::SharedKey(key));
@@ -209,7 +208,14 @@ impl Setup {
             return Err(SetupError::TickRate { found: self.tick_rate, expected: G::TICK_RATE });
         }
         Mode::find::<G>(&self.mode, self.players.len())?;
-        G::new(self, ruleset::parse(&self.ruleset)?).map_err(SetupError::Game)
+        let rules = self.rules::<G>()?;
+        self.lineup.check::<G>(self, &rules)?;
+        G::new(self, rules).map_err(SetupError::Game)
+    }
+
+    /// The ruleset, as the match's rules revision reads it.
+    pub fn rules<G: Game>(&self) -> Result<G::Rules, RulesetError> {
+        ruleset::parse_at(&self.ruleset, self.revision)
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {

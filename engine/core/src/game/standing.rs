@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Seat;
+use crate::{Lineup, Seat, Team};
 
 /// One player's result.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +19,53 @@ pub struct Standing {
     pub score: u64,
     /// Game-specific statistics, such as `wave` and `lives`.
     pub figures: BTreeMap<String, i64>,
+}
+
+impl Standing {
+    /// Ranks players by their scores, which are given by seat. The best have won, unless all are
+    /// level.
+    pub fn by_score(scores: impl IntoIterator<Item = u64>) -> Vec<Self> {
+        Self::by_merit(scores.into_iter().map(|score| (score, score)))
+    }
+
+    /// Like [`by_score`](Self::by_score), for players who rank by something else than the score that
+    /// is shown. Each seat gives its merit, of which more is better, and its score.
+    pub fn by_merit<M: Ord>(players: impl IntoIterator<Item = (M, u64)>) -> Vec<Self> {
+        let (merits, scores): (Vec<_>, Vec<_>) = players.into_iter().unzip();
+        let rank =
+            |(seat, score): (Seat, u64)| Self::among(&merits, &merits[seat.index()], seat, score);
+        Self::sorted(Seat::all(scores.len()).zip(scores).map(rank).collect(), |_| None)
+    }
+
+    /// Ranks the teams of a lineup by their merit, of which more is better. The players of a team
+    /// share its rank and its win, and each keeps their own score. A lineup without teams is ranked
+    /// [by score](Self::by_score).
+    pub fn by_team<M: Ord>(
+        lineup: &Lineup,
+        merit: impl Fn(Team) -> M,
+        scores: impl IntoIterator<Item = u64>,
+    ) -> Vec<Self> {
+        if lineup.teams().is_empty() {
+            return Self::by_score(scores);
+        }
+        let merits: Vec<_> = lineup.manned_teams().map(&merit).collect();
+        let rank = |(seat, score): (Seat, u64)| {
+            Some(Self::among(&merits, &merit(lineup.team_of(seat)?), seat, score))
+        };
+        let standings = Seat::all(lineup.entrants().len()).zip(scores).filter_map(rank);
+        Self::sorted(standings.collect(), |seat| lineup.team_of(seat))
+    }
+
+    fn among<M: Ord>(merits: &[M], own: &M, seat: Seat, score: u64) -> Self {
+        let ahead = merits.iter().filter(|other| *other > own).count();
+        let won = ahead == 0 && (merits.len() == 1 || merits.iter().any(|other| other < own));
+        Self { seat, rank: ahead as u8 + 1, won, score, figures: BTreeMap::new() }
+    }
+
+    fn sorted(mut standings: Vec<Self>, team_of: impl Fn(Seat) -> Option<Team>) -> Vec<Self> {
+        standings.sort_by_key(|it| (it.rank, team_of(it.seat), std::cmp::Reverse(it.score)));
+        standings
+    }
 }
 
 /// How a match ended.

@@ -10,6 +10,7 @@ mod payload;
 mod record;
 mod residual;
 mod run;
+mod stick;
 #[cfg(test)]
 mod tests;
 
@@ -21,6 +22,7 @@ pub use self::payload::{Command, Held, Payload, PayloadError};
 pub use self::record::MatchRecord;
 pub(crate) use self::run::MAX_RECORDS;
 pub use self::run::{RunDecoder, RunEncoder};
+pub use self::stick::Stick;
 
 /// One seat's input for one frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

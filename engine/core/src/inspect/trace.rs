@@ -14,7 +14,10 @@ pub struct LastWrite {
     pub rule: &'static str,
 }
 
-pub(crate) struct Trace(Vec<Watch>);
+pub(crate) struct Trace {
+    revision: u16,
+    watches: Vec<Watch>,
+}
 
 struct Watch {
     location: Option<FieldLocation>,
@@ -24,12 +27,12 @@ struct Watch {
 }
 
 impl Trace {
-    pub(crate) fn new(locations: impl Iterator<Item = Option<FieldLocation>>) -> Self {
-        Self(
-            locations
-                .map(|location| Watch { location, bytes: Vec::new(), last_write: None })
-                .collect(),
-        )
+    pub(crate) fn new(
+        revision: u16,
+        locations: impl Iterator<Item = Option<FieldLocation>>,
+    ) -> Self {
+        let watch = |location| Watch { location, bytes: Vec::new(), last_write: None };
+        Self { revision, watches: locations.map(watch).collect() }
     }
 
     /// Attributes every watched field of a part that has changed since the last call to `last_write`.
@@ -41,12 +44,17 @@ impl Trace {
         outbox: &dyn Section,
         last_write: Option<LastWrite>,
     ) {
-        if !self.0.iter().flat_map(|watch| &watch.location).any(|location| location.part == part) {
+        if !self
+            .watches
+            .iter()
+            .flat_map(|watch| &watch.location)
+            .any(|location| location.part == part)
+        {
             return;
         }
         let mut index = 0;
         let mut compare = |_: Option<&'static str>, section: &dyn Section| {
-            for watch in &mut self.0 {
+            for watch in &mut self.watches {
                 let location =
                     watch.location.as_ref().filter(|s| (s.part, s.section) == (part, index));
                 let Some(location) = location else { continue };
@@ -58,11 +66,11 @@ impl Trace {
             }
             index += 1;
         };
-        state.sections(&mut compare);
+        state.sections(self.revision, &mut compare);
         compare(None, outbox);
     }
 
     pub(crate) fn last_writes(&self) -> impl Iterator<Item = Option<LastWrite>> {
-        self.0.iter().map(|watch| watch.last_write)
+        self.watches.iter().map(|watch| watch.last_write)
     }
 }

@@ -1,16 +1,22 @@
 use std::fmt;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+use std::str::FromStr;
 
 use bytemuck::{Pod, Zeroable};
 use fixed::types::I16F16;
 
-use crate::{Shape, Value};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::{FxWide, Shape, Value};
 
 /// A fixed-point number from -32,768 to just under 32,768, in steps of 1/65,536.
 ///
 /// Every operation saturates, division by zero included. The operators of the `fixed` crate panic
 /// on overflow in debug builds and wrap in release builds, which would desync a match between the
 /// two.
+///
+/// `*` rounds down, so `-a * b` can differ from `-(a * b)` by one step. Where left and right must
+/// be treated alike, multiply with [`scaled`](Self::scaled).
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Fx(I16F16);
@@ -45,25 +51,72 @@ impl Fx {
         Self::from_bits(whole.saturating_mul(1 << 16))
     }
 
+    /// The number that is `bits` steps of 1/65,536, or the nearest one that there is.
+    #[inline]
+    pub(crate) const fn saturating_from_bits(bits: i64) -> Self {
+        let fits = bits as i32 as i64 == bits;
+        Self::from_bits(if fits {
+            bits as i32
+        } else if bits < 0 {
+            i32::MIN
+        } else {
+            i32::MAX
+        })
+    }
+
     /// `numerator / denominator`, rounded towards zero.
     #[inline]
-    pub fn ratio(numerator: i64, denominator: i64) -> Self {
-        let wide = i128::from(numerator) << 16;
-        let bits = wide.checked_div(denominator.into()).unwrap_or(wide.signum() << 32);
-        Self::from_bits(bits.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+    pub const fn ratio(numerator: i64, denominator: i64) -> Self {
+        let wide = (numerator as i128) << 16;
+        let bits = if denominator == 0 { wide.signum() << 32 } else { wide / denominator as i128 };
+        let fits = bits as i32 as i128 == bits;
+        Self::from_bits(if fits {
+            bits as i32
+        } else if bits < 0 {
+            i32::MIN
+        } else {
+            i32::MAX
+        })
+    }
+
+    /// The product, rounded towards zero. Unlike `*`, it gives opposite numbers opposite results.
+    #[inline]
+    pub fn scaled(self, factor: Self) -> Self {
+        FxWide::product(self, factor).to_fx()
+    }
+
+    /// The exact square.
+    #[inline]
+    pub fn squared(self) -> FxWide {
+        FxWide::product(self, self)
+    }
+
+    /// The number that is `share` of the way to `other`, where 1 is the whole way. It is rounded
+    /// towards `self`.
+    #[inline]
+    pub fn lerp(self, other: Self, share: Self) -> Self {
+        let (from, to) = (i64::from(self.to_bits()), i64::from(other.to_bits()));
+        Self::saturating_from_bits(
+            from + (to - from).saturating_mul(share.to_bits().into()) / 65_536,
+        )
     }
 
     /// `percent` hundredths of the number, rounded towards zero.
     #[inline]
     pub fn percent(self, percent: u32) -> Self {
-        let bits = i64::from(self.to_bits()) * i64::from(percent) / 100;
-        Self::from_bits(bits.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+        Self::saturating_from_bits(i64::from(self.to_bits()) * i64::from(percent) / 100)
     }
 
     /// The greatest whole number that is not above it.
     #[inline]
     pub const fn floor(self) -> i32 {
         self.to_bits() >> 16
+    }
+
+    /// The whole part, rounded towards zero.
+    #[inline]
+    pub const fn trunc(self) -> i32 {
+        self.to_bits() / (1 << 16)
     }
 
     /// The nearest whole number. Halves round up.
@@ -159,10 +212,37 @@ impl fmt::Debug for Fx {
     }
 }
 
-/// Serializes as the raw bits.
-impl serde::Serialize for Fx {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_i32(self.to_bits())
+/// Text that is not a number within the range of [`Fx`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected a number from -32768 to just under 32768, not {0}")]
+pub struct FxError(String);
+
+/// Reads a decimal number, and rounds it to the nearest step.
+impl FromStr for Fx {
+    type Err = FxError;
+
+    fn from_str(text: &str) -> Result<Self, FxError> {
+        text.trim().parse().map(Self).map_err(|_| FxError(text.to_owned()))
+    }
+}
+
+/// In JSON and TOML it is the exact decimal as a string, and when packed it is the raw bits.
+impl Serialize for Fx {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match serializer.is_human_readable() {
+            true => serializer.collect_str(self),
+            false => serializer.serialize_i32(self.to_bits()),
+        }
+    }
+}
+
+/// JSON and TOML may also give it as a plain number.
+impl<'de> Deserialize<'de> for Fx {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match deserializer.is_human_readable() {
+            true => super::written(deserializer)?.parse().map_err(serde::de::Error::custom),
+            false => i32::deserialize(deserializer).map(Self::from_bits),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 use bytemuck::{Pod, Zeroable};
 
-use crate::Value;
+use crate::{Angle, Fx, Value};
 
 /// The PCG32 generator (XSH RR 64/32), as a record that lives in the state.
 ///
@@ -48,6 +48,20 @@ impl Rng {
     #[inline]
     pub fn below(&mut self, bound: u32) -> u32 {
         ((u64::from(self.next_u32()) * u64::from(bound)) >> 32) as u32
+    }
+
+    /// A number from `low` up to just under `high`, or `low` if `high` is not above it. It takes one
+    /// draw.
+    #[inline]
+    pub fn between(&mut self, low: Fx, high: Fx) -> Fx {
+        let steps = high.max(low).to_bits().abs_diff(low.to_bits());
+        Fx::from_bits(low.to_bits().saturating_add_unsigned(self.below(steps)))
+    }
+
+    /// Any direction, with equal odds. It takes one draw.
+    #[inline]
+    pub fn angle(&mut self) -> Angle {
+        Angle::from_degrees(self.between(Fx::ZERO, Fx::from_int(360)))
     }
 
     /// True with a probability of `percent` in a hundred.

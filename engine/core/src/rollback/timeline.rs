@@ -13,6 +13,10 @@ use crate::{
     Seat, Setup, SetupError, World,
 };
 
+/// While a screen listens, this many frames before the last confirmed one stay readable. A screen
+/// compares what it drew last with what that frame has become, and may be a few frames behind.
+const HISTORY_FRAMES: u32 = 6;
+
 /// A [`World`] that can roll back the frames of its [`prediction_window`].
 ///
 /// The calling order:
@@ -28,6 +32,8 @@ pub struct Timeline<G: Game> {
     world: World<G>,
     hasher: FrameHasher,
     slots: Vec<Slot<G>>,
+    /// The first frame whose snapshots are intact.
+    oldest: Frame,
     /// The buffer in which a confirmed frame's image is assembled for hashing.
     image: Vec<u8>,
     /// For each part, the first frame whose inputs have changed since it was simulated.
@@ -50,8 +56,8 @@ struct Slot<G: Game> {
 }
 
 impl<G: Game> Timeline<G> {
-    /// One more than the window, for the confirmed frame itself.
-    const SLOTS: usize = prediction_window::<G>() as usize + 1;
+    /// The window, the confirmed frame itself, and the history before it.
+    const SLOTS: usize = (prediction_window::<G>() + 1 + HISTORY_FRAMES) as usize;
 
     /// The match at frame 0, which is confirmed.
     pub fn new(setup: &Setup) -> Result<Self, SetupError> {
@@ -70,6 +76,7 @@ impl<G: Game> Timeline<G> {
         };
         let mut timeline = Self {
             slots: (0..Self::SLOTS).map(slot).collect(),
+            oldest: Frame(0),
             hasher: FrameHasher::start(setup, &world),
             image: Vec::with_capacity(FrameHasher::buffer_capacity(&world)),
             amended: vec![None; parts],
@@ -86,6 +93,18 @@ impl<G: Game> Timeline<G> {
     /// [`confirm`](Self::confirm) or [`settle`](Self::settle).
     pub fn world(&self) -> &World<G> {
         &self.world
+    }
+
+    /// Copies the state of a recent frame into another world of this match. Returns `false`, and
+    /// changes nothing, if that frame is no longer kept or has not been simulated.
+    pub fn copy_frame(&self, frame: Frame, into: &mut World<G>) -> bool {
+        let is_kept = (self.oldest..=self.head()).contains(&frame);
+        if is_kept {
+            let mut image = Vec::new();
+            self.slots[Self::slot_of(frame)].append_image(&mut image);
+            into.load(frame, &image).expect("both are of one match");
+        }
+        is_kept
     }
 
     /// Collects events from now on, for [`take_events`](Self::take_events). This makes steps
@@ -234,11 +253,16 @@ impl<G: Game> Timeline<G> {
             to.append_image(image);
         }
         self.hasher.confirm_packed(&from.inputs, records, has_changed.then_some(image));
+        let history = if self.events.is_some() { HISTORY_FRAMES } else { 0 };
+        if frame - self.oldest < history {
+            return;
+        }
+        let freed = self.oldest;
+        self.oldest = freed + 1;
         // Let the next step reuse the snapshot buffers that have just become free. Then only as
-        // many buffers are in use as there are unconfirmed frames, and they stay in the CPU's
-        // cache.
+        // many buffers are in use as there are frames to keep, and they stay in the CPU's cache.
         if let Ok([free, next]) =
-            self.slots.get_disjoint_mut([frame, self.world.frame() + 1].map(Self::slot_of))
+            self.slots.get_disjoint_mut([freed, self.world.frame() + 1].map(Self::slot_of))
         {
             std::mem::swap(&mut free.snapshots, &mut next.snapshots);
         }
@@ -269,6 +293,7 @@ impl<G: Game> Timeline<G> {
     #[doc(hidden)]
     pub fn restore_unchecked(&mut self, checkpoint: &Checkpoint, image: &[u8]) {
         self.hasher.restore(*checkpoint);
+        self.oldest = checkpoint.frame;
         self.world.load(checkpoint.frame, image).expect("the image is of this match");
         self.amended.fill(None);
         self.world.part_ids().for_each(|part| self.save(part, checkpoint.frame));

@@ -1,15 +1,13 @@
 //! Ruleset values whose limits are part of their types. An error message states the limits.
 
-use std::collections::BTreeMap;
 use std::fmt;
-use std::marker::PhantomData;
-use std::ops::{Deref, Index};
+use std::ops::Deref;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::Value as Json;
 
-use crate::{Choice, Fx};
+use crate::Fx;
+use crate::maths::written;
 
 /// A whole number from `MIN` to `MAX`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -103,27 +101,19 @@ impl<'de, const MIN: u32, const MAX: u32> Deserialize<'de> for Decimal<MIN, MAX>
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let written = written(deserializer)?;
         let value = thousandths(&written).and_then(|value| u32::try_from(value).ok());
-        value.filter(|value| (MIN..=MAX).contains(value)).map(Self).ok_or_else(|| {
-            let (min, max) = (Self(MIN), Self(MAX));
-            Error::custom(format!(
-                "expected a number from {min} to {max} with at most three decimals, not {written}"
-            ))
-        })
+        let in_range = value.filter(|value| (MIN..=MAX).contains(value));
+        in_range.map(Self).ok_or_else(|| decimal_error(Self(MIN), Self(MAX), &written))
     }
 }
 
-fn written<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    Ok(match Json::deserialize(deserializer)? {
-        Json::String(text) if text.is_empty() => "an empty string".to_owned(),
-        Json::String(text) => text,
-        Json::Array(_) => "a list".to_owned(),
-        Json::Object(_) => "a table".to_owned(),
-        other => other.to_string(),
-    })
+pub(super) fn decimal_error<E: Error, N: fmt::Display>(min: N, max: N, written: &str) -> E {
+    E::custom(format!(
+        "expected a number from {min} to {max} with at most three decimals, not {written}"
+    ))
 }
 
 /// Reads digits with an optional point. `None` for anything else, or for a fourth decimal.
-fn thousandths(text: &str) -> Option<u64> {
+pub(super) fn thousandths(text: &str) -> Option<u64> {
     let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
     let decimals = decimals.trim_end_matches('0');
     if decimals.len() > 3 || !decimals.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -162,52 +152,5 @@ impl<'de, T: Deserialize<'de>, const MIN: usize, const MAX: usize> Deserialize<'
         }
         let allowed = if MIN == MAX { MIN.to_string() } else { format!("{MIN} to {MAX}") };
         Err(Error::custom(format!("expected a list of {allowed} items, not {}", items.len())))
-    }
-}
-
-/// A table with one entry for every variant of `E`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Every<E, T>(Vec<T>, PhantomData<E>);
-
-impl<E: Choice, T> Every<E, T> {
-    /// Each variant with its entry, in the enum's order.
-    pub fn iter(&self) -> impl Iterator<Item = (E, &T)> {
-        E::ALL.iter().copied().zip(&self.0)
-    }
-}
-
-impl<E: Choice, T> Index<E> for Every<E, T> {
-    type Output = T;
-
-    #[inline]
-    fn index(&self, choice: E) -> &T {
-        &self.0[choice.index()]
-    }
-}
-
-impl<E: Choice, T: Serialize> Serialize for Every<E, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter().map(|(choice, entry)| (choice.name(), entry)))
-    }
-}
-
-impl<'de, E: Choice + Ord, T: Deserialize<'de>> Deserialize<'de> for Every<E, T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut entries = BTreeMap::<Key<E>, T>::deserialize(deserializer)?;
-        let take =
-            |&choice: &E| entries.remove(&Key(choice)).ok_or(Error::missing_field(choice.name()));
-        Ok(Self(E::ALL.iter().map(take).collect::<Result<_, D::Error>>()?, PhantomData))
-    }
-}
-
-/// A table key that names a variant. It is read as a string, because a key read as an enum would be
-/// missing from an error's path.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Key<E>(E);
-
-impl<'de, E: Choice> Deserialize<'de> for Key<E> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let name = String::deserialize(deserializer)?;
-        E::from_name(&name).map(Self).ok_or_else(|| Error::unknown_field(&name, E::NAMES))
     }
 }

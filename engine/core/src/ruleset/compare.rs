@@ -7,7 +7,7 @@ use gemlock_text::name::{is_blank, look_alike};
 use serde_json::Value as Json;
 
 use super::document::{Document, child};
-use super::{RulesetError, resolve};
+use super::{RulesetError, resolve_at};
 use crate::{Game, Setup};
 
 /// A value is truncated to this many bytes for display.
@@ -55,12 +55,18 @@ impl fmt::Display for Difference {
     }
 }
 
-/// Compares a ruleset with the nearest built-in one. `None` if it cannot be read, or the game has none.
-pub fn compare<G: Game>(text: &str) -> Option<Comparison> {
-    let tree = values::<G>(text).ok()?;
+/// Compares a ruleset with the nearest built-in one, as a rules revision reads both. `None` if it
+/// cannot be read, or the game has none.
+pub fn compare<G: Game>(text: &str, revision: u16) -> Option<Comparison> {
+    let tree = values::<G>(text, revision).ok()?;
     let against = |&(base, text): &(&'static str, &str)| {
         let mut differences = Vec::new();
-        collect(String::new(), Some(&values::<G>(text).ok()?), Some(&tree), &mut differences);
+        collect(
+            String::new(),
+            Some(&values::<G>(text, revision).ok()?),
+            Some(&tree),
+            &mut differences,
+        );
         Some(Comparison { base, differences })
     };
     G::RULESETS.iter().filter_map(against).min_by_key(|found| found.differences.len())
@@ -68,10 +74,11 @@ pub fn compare<G: Game>(text: &str) -> Option<Comparison> {
 
 /// The name to display for a ruleset that claims `name`. If that looks like the name of a built-in
 /// ruleset with other values, the result is `modified standard` or the like.
-pub fn label<G: Game>(name: &str, text: &str) -> String {
+pub fn label<G: Game>(name: &str, text: &str, revision: u16) -> String {
+    let resolve = |text| resolve_at::<G>(text, revision);
     let name = &name[..name.floor_char_boundary(Setup::MAX_NAME_BYTES)];
     match G::RULESETS.iter().find(|(known, _)| look_alike(known, name)) {
-        Some((known, built_in)) if resolve::<G>(built_in) != resolve::<G>(text) => {
+        Some((known, built_in)) if resolve(*built_in) != resolve(text) => {
             format!("modified {known}")
         }
         None if is_blank(name) => "custom".to_owned(),
@@ -80,8 +87,8 @@ pub fn label<G: Game>(name: &str, text: &str) -> String {
 }
 
 /// The ruleset's values as a tree, including the defaults of keys that an older text lacks.
-fn values<G: Game>(text: &str) -> Result<Json, RulesetError> {
-    Document::parse(&resolve::<G>(text)?, |document| document.to_tree())
+fn values<G: Game>(text: &str, revision: u16) -> Result<Json, RulesetError> {
+    Document::parse(&resolve_at::<G>(text, revision)?, |document| document.to_tree())
 }
 
 fn collect(key: String, base: Option<&Json>, value: Option<&Json>, found: &mut Vec<Difference>) {

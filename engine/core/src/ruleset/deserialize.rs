@@ -8,11 +8,12 @@ use std::fmt::Display;
 use serde::de::value::{self, MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, Error, IntoDeserializer, Unexpected, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 use serde_path_to_error::Segment;
 
 use super::RulesetError;
 use super::document::child;
+use super::every;
 
 /// The mistakes that get a hint of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +25,8 @@ pub(super) enum ErrorKind {
 }
 
 /// Deserializes a tree. An error names its key, but has no line yet.
-pub(super) fn from_tree<T: DeserializeOwned>(tree: Json) -> Result<T, RulesetError> {
-    serde_path_to_error::deserialize(Node::value(tree)).map_err(|error| {
+pub(super) fn from_tree<T: DeserializeOwned>(tree: Json, revision: u16) -> Result<T, RulesetError> {
+    serde_path_to_error::deserialize(Node::value(tree, revision)).map_err(|error| {
         let mut key = String::new();
         for segment in error.path() {
             match segment {
@@ -66,15 +67,19 @@ struct Node {
     json: Json,
     /// A table's key is always a string, even where the game asks for a number.
     is_key: bool,
+    /// The rules revision that the ruleset is read for.
+    revision: u16,
 }
 
 impl Node {
-    fn value(json: Json) -> Self {
-        Self { json, is_key: false }
+    fn value(json: Json, revision: u16) -> Self {
+        Self { json, is_key: false, revision }
     }
 
-    fn entry((key, value): (String, Json)) -> (Self, Self) {
-        (Self { json: key.into(), is_key: true }, Self::value(value))
+    fn entries(table: Map<String, Json>, revision: u16) -> impl Iterator<Item = (Self, Self)> {
+        table.into_iter().map(move |(key, value)| {
+            (Self { json: key.into(), is_key: true, revision }, Self::value(value, revision))
+        })
     }
 }
 
@@ -90,7 +95,8 @@ macro_rules! parse_if_key {
     ($($method:ident)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, RulesetError> {
             let key = self.json.as_str().filter(|_| self.is_key);
-            key.and_then(|key| key.parse().ok()).map_or(self, Self::value).deserialize_any(visitor)
+            let parsed = key.and_then(|key| key.parse().ok());
+            parsed.map(|json| Self::value(json, self.revision)).unwrap_or(self).deserialize_any(visitor)
         }
     )*};
 }
@@ -102,10 +108,11 @@ impl<'de> Deserializer<'de> for Node {
         match self.json {
             Json::String(text) => visitor.visit_string(text),
             Json::Array(items) => {
-                SeqDeserializer::new(items.into_iter().map(Self::value)).deserialize_any(visitor)
+                let items = items.into_iter().map(|item| Self::value(item, self.revision));
+                SeqDeserializer::new(items).deserialize_any(visitor)
             }
             Json::Object(table) => {
-                MapDeserializer::new(table.into_iter().map(Self::entry)).deserialize_any(visitor)
+                MapDeserializer::new(Self::entries(table, self.revision)).deserialize_any(visitor)
             }
             scalar => scalar.deserialize_any(visitor).map_err(Error::custom),
         }
@@ -117,10 +124,13 @@ impl<'de> Deserializer<'de> for Node {
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: &'static str,
+        mut self,
+        name: &'static str,
         visitor: V,
     ) -> Result<V::Value, RulesetError> {
+        if let (every::REVISION_KEY, Json::Object(table)) = (name, &mut self.json) {
+            table.insert(name.to_owned(), self.revision.into());
+        }
         visitor.visit_newtype_struct(self)
     }
 
@@ -133,7 +143,7 @@ impl<'de> Deserializer<'de> for Node {
         match self.json {
             Json::String(word) => visitor.visit_enum(word.into_deserializer()),
             Json::Object(table) if table.len() == 1 => {
-                let entries = MapDeserializer::new(table.into_iter().map(Self::entry));
+                let entries = MapDeserializer::new(Self::entries(table, self.revision));
                 visitor.visit_enum(MapAccessDeserializer::new(entries))
             }
             Json::Object(_) => Err(Error::invalid_value(Unexpected::Map, &"map with a single key")),

@@ -8,15 +8,19 @@ mod bounded;
 mod compare;
 mod deserialize;
 mod document;
+mod every;
+mod signed;
 #[cfg(test)]
 mod tests;
 mod version;
 
-pub use bounded::{Decimal, Every, Int, List};
+pub use bounded::{Decimal, Int, List};
 pub use compare::{Comparison, Difference, compare, label};
+pub use every::Every;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
+pub use signed::{SignedDecimal, SignedInt};
 pub use version::{FileFormat, NewerVersion};
 
 use self::deserialize::{ErrorKind, from_tree};
@@ -28,8 +32,8 @@ use crate::Game;
 /// The largest ruleset, as written and as resolved.
 pub const MAX_BYTES: usize = 256 << 10;
 
-/// The type that a game reads its ruleset into. Build it from [`Int`], [`Decimal`], [`List`] and
-/// [`Every`], with `#[serde(deny_unknown_fields)]`. A key that is added after a release needs a
+/// The type that a game reads its ruleset into. Build it from [`Int`], [`Decimal`], their signed
+/// kinds, [`List`] and [`Every`], with `#[serde(deny_unknown_fields)]`. A key that is added after a release needs a
 /// `#[serde(default)]` that never changes, since replays carry their rulesets.
 pub trait Ruleset: Serialize + DeserializeOwned {
     /// Checks what the types cannot express: that the values are consistent with each other.
@@ -93,30 +97,39 @@ pub fn built_in<G: Game>(name: &str) -> Option<&'static str> {
 
 /// Reads and checks a ruleset.
 pub fn read<G: Game>(text: &str) -> Result<G::Rules, RulesetError> {
-    Document::parse(text, read_document::<G>)
+    Document::parse(text, |document| read_document::<G>(document, G::REVISION))
 }
 
-fn read_document<G: Game>(document: &Document) -> Result<G::Rules, RulesetError> {
+fn read_document<G: Game>(document: &Document, revision: u16) -> Result<G::Rules, RulesetError> {
     let tree = document.to_tree().map_err(|error| document.locate(error))?;
     let extends = tree.get("extends").is_some();
-    extend::<G>(tree, G::RULESETS.len()).and_then(interpret).map_err(|error| {
-        let mut error = document.locate(error);
-        if extends && error.line.is_none() && !error.key.is_empty() {
-            error.problem += " (in the ruleset that this one extends)";
-        } else if let Some((name, _)) = G::RULESETS.first()
-            && !extends
-            && error.kind == ErrorKind::MissingKey
-        {
-            error.problem += &format!("; to change only some keys, begin with extends = {name:?}");
-        }
-        error
-    })
+    extend::<G>(tree, G::RULESETS.len()).and_then(|tree| interpret(tree, revision)).map_err(
+        |error| {
+            let mut error = document.locate(error);
+            if extends && error.line.is_none() && !error.key.is_empty() {
+                error.problem += " (in the ruleset that this one extends)";
+            } else if let Some((name, _)) = G::RULESETS.first()
+                && !extends
+                && error.kind == ErrorKind::MissingKey
+            {
+                error.problem +=
+                    &format!("; to change only some keys, begin with extends = {name:?}");
+            }
+            error
+        },
+    )
 }
 
 /// Reads and checks a ruleset, and writes all of its values in canonical form. Two files with the
 /// same meaning give the same text, which does not depend on any built-in ruleset.
 pub fn resolve<G: Game>(text: &str) -> Result<String, RulesetError> {
-    write(&read::<G>(text)?)
+    resolve_at::<G>(text, G::REVISION)
+}
+
+/// Like [`resolve`], for a match of any rules revision. The entries of an [`Every`] for variants that
+/// are newer than that are left out.
+pub fn resolve_at<G: Game>(text: &str, revision: u16) -> Result<String, RulesetError> {
+    write(&Document::parse(text, |document| read_document::<G>(document, revision))?)
 }
 
 /// Like [`resolve`], for a new match: the rules must also be [playable](Ruleset::check_playable).
@@ -136,8 +149,14 @@ fn write(rules: &impl Ruleset) -> Result<String, RulesetError> {
 /// Reads the output of [`resolve`], or another TOML file in the same style, such as a save.
 /// `extends` is not allowed here, because its meaning would change with the build.
 pub fn parse<R: Ruleset>(text: &str) -> Result<R, RulesetError> {
+    parse_at(text, u16::MAX)
+}
+
+/// Like [`parse`], for the ruleset of a match of any rules revision.
+pub fn parse_at<R: Ruleset>(text: &str, revision: u16) -> Result<R, RulesetError> {
     Document::parse(text, |document| {
-        document.to_tree().and_then(interpret).map_err(|error| document.locate(error))
+        let rules = document.to_tree().and_then(|tree| interpret(tree, revision));
+        rules.map_err(|error| document.locate(error))
     })
 }
 
@@ -175,8 +194,8 @@ fn merge(base: &mut Json, changes: Json) {
     }
 }
 
-fn interpret<R: Ruleset>(tree: Json) -> Result<R, RulesetError> {
-    let rules: R = from_tree(tree).map_err(|mut error| {
+fn interpret<R: Ruleset>(tree: Json, revision: u16) -> Result<R, RulesetError> {
+    let rules: R = from_tree(tree, revision).map_err(|mut error| {
         error.problem.extend(error.newer_version_hint("the game"));
         error
     })?;

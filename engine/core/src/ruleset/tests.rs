@@ -1,3 +1,5 @@
+#![allow(unreachable_pub, reason = "the macros declare public types")]
+
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
@@ -242,5 +244,39 @@ fn only_an_unknown_name_hints_at_a_newer_version() {
     assert_eq!(SAVE.hint_for::<Save>("format = 1\ncastles = 3").as_deref(), Some(hint));
     for text in ["format = 1", "", "format = 'unknown field'", "format ="] {
         assert_eq!(SAVE.hint_for::<Save>(text), None, "{text}");
+    }
+}
+
+crate::tables! {
+    Physics {
+        penalty: SignedInt<-9, 9>,
+        gravity: SignedDecimal<-2000, 500>,
+        wind: crate::Vec2,
+    }
+}
+
+impl Ruleset for Physics {}
+
+#[test]
+fn negative_numbers_are_read_exactly_within_their_limits_and_written_back() {
+    let text = "penalty = -3\ngravity = -0.35\nwind = { x = -1.5, y = 2 }";
+    let rules: Physics = parse(text).unwrap();
+    assert_eq!((rules.penalty.get(), rules.gravity.thousandths()), (-3, -350));
+    assert_eq!(rules.gravity.fx(), -crate::Fx::ratio(35, 100));
+    assert_eq!(rules.wind, crate::Vec2::new(crate::Fx::ratio(-3, 2), crate::Fx::from_int(2)));
+    assert_eq!(parse(&write(&rules).unwrap()), Ok(rules));
+    for (good, bad, expected) in [
+        ("-3", "-10", "line 1: penalty: expected a whole number from -9 to 9, not -10"),
+        ("-3", "-0.5", "not -0.5"),
+        (
+            "-0.35",
+            "-2.001",
+            "gravity: expected a number from -2 to 0.5 with at most three decimals",
+        ),
+        ("-0.35", "'--1'", "not --1"),
+        ("-1.5", "-40000", "line 3: wind.x: expected a number from -32768 to just under 32768"),
+    ] {
+        let error = parse::<Physics>(&text.replace(good, bad)).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
     }
 }

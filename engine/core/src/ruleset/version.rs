@@ -47,7 +47,7 @@ impl FileFormat {
     /// cause is a key or word that a newer version may have added.
     pub fn hint_for<T: DeserializeOwned>(self, text: &str) -> Option<String> {
         check_nesting(text).ok()?;
-        from_tree::<T>(toml::from_str(text).ok()?).err()?.newer_version_hint(self.program)
+        from_tree::<T>(toml::from_str(text).ok()?, u16::MAX).err()?.newer_version_hint(self.program)
     }
 }
 

@@ -24,7 +24,7 @@ fn describe(shape: &Shape, bytes: &[u8], revision: u16) -> Json {
         // An invalid byte is shown as a number, so that two different states never print alike.
         Shape::Flag if bytes[0] > 1 => bytes[0].into(),
         Shape::Flag => (bytes[0] == 1).into(),
-        Shape::Choice(names) => {
+        Shape::Choice(names, _) => {
             names.get(usize::from(bytes[0])).map_or(bytes[0].into(), |&name| name.into())
         }
         Shape::Array(item, len) => {

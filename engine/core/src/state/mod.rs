@@ -1,39 +1,104 @@
 //! How a game declares its state: `Pod` records in named sections.
 
+mod handle;
+mod handle_pool;
 mod image;
 mod json;
+mod per_choice;
 mod pool;
 mod shape;
 mod tag;
 #[cfg(test)]
 mod tests;
 
+pub use handle::Handle;
+pub use handle_pool::HandlePool;
 pub use image::ImageError;
 pub(crate) use image::{max_packed_len, pack, unpack};
 pub(crate) use json::to_json;
+pub use per_choice::{PerChoice, PerChoiceOf};
 pub use pool::Pool;
 pub(crate) use shape::check_choices;
 pub use shape::{Field, Shape, Value};
+pub(crate) use tag::count_in;
 pub use tag::{Choice, Flag, Tag, Tagged};
 
 /// One part of a game's state. Derive it: every field is then included in the hash, the snapshots
 /// and the JSON, and none can be left out.
 ///
-/// On a struct, each field is a [`Value`] or a [`Pool`] of them; `#[state(flatten)]` shows a
-/// record's fields as the part's own. On an enum, each variant wraps one kind of part;
+/// On a struct, each field is a [`Value`], a [`Pool`] or [`HandlePool`] of them, or a
+/// [`Space`](crate::Space). `#[state(flatten)]` shows a record's fields as the part's own.
+/// `#[since(2)]` says that rules revision 2 added a field: older matches neither hash nor restore it,
+/// so their rules must not use it. On an enum, each variant wraps one kind of part;
 /// `#[state(list = "boards")]` shows the parts of that kind as a list.
 pub trait State {
-    /// Visits each section in order, with its name unless it is flattened.
+    /// Visits each section that a rules revision has, in order, with its name unless it is
+    /// flattened.
     #[doc(hidden)]
-    fn sections(&self, visit: &mut impl FnMut(Option<&'static str>, &dyn Section));
+    fn sections(&self, revision: u16, visit: &mut impl FnMut(Option<&'static str>, &dyn Section));
 
     /// Like [`sections`](Self::sections), for writing.
     #[doc(hidden)]
-    fn sections_mut(&mut self, visit: &mut impl FnMut(Option<&'static str>, &mut dyn Section));
+    fn sections_mut(&mut self, revision: u16, visit: &mut impl FnMut(&mut dyn Section));
+
+    /// Runs [`StateField::check`] on every field.
+    #[doc(hidden)]
+    fn check_fields(&self) -> Result<(), String>;
 
     /// The JSON list that holds this part, or `None` to show its sections at the top level.
     #[doc(hidden)]
     fn list(&self) -> Option<&'static str>;
+}
+
+/// The names in JSON of the sections that one field of a [`State`] can have.
+#[derive(Clone, Copy)]
+pub struct SectionNames {
+    /// The field's name, unless it is flattened.
+    pub own: Option<&'static str>,
+    /// For the handles of a [`HandlePool`]'s records.
+    pub handles: &'static str,
+    /// For the number of handles that a [`HandlePool`] has issued.
+    pub issued: &'static str,
+}
+
+/// A field of a [`State`], which consists of one or more sections.
+#[diagnostic::on_unimplemented(
+    message = "the state cannot hold a `{Self}`",
+    note = "it holds integers of a fixed width, `Fx`, `Flag`, `Tag`, arrays, types declared by \
+            `records!`, `Pool`, `HandlePool` and `Space`"
+)]
+pub trait StateField {
+    /// Visits each section in order.
+    fn sections(
+        &self,
+        names: SectionNames,
+        visit: &mut impl FnMut(Option<&'static str>, &dyn Section),
+    );
+
+    /// Like [`sections`](Self::sections), for writing.
+    fn sections_mut(&mut self, visit: &mut impl FnMut(&mut dyn Section));
+
+    /// Checks that sections which came from outside agree with each other.
+    fn check(&self) -> Result<(), &'static str> {
+        Ok(())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Section> StateField for T {
+    #[inline]
+    fn sections(
+        &self,
+        names: SectionNames,
+        visit: &mut impl FnMut(Option<&'static str>, &dyn Section),
+    ) {
+        visit(names.own, self);
+    }
+
+    #[inline]
+    fn sections_mut(&mut self, visit: &mut impl FnMut(&mut dyn Section)) {
+        visit(self);
+    }
 }
 
 /// One record or a [`Pool`] of records, as the engine handles it.

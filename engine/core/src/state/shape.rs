@@ -10,6 +10,10 @@ use bytemuck::Pod;
 ///
 /// `#[since(2)]` on a field says that rules revision 2 added it. The images of older revisions
 /// omit it, and it reads as zero after a rollback, so their rules must not use it.
+#[diagnostic::on_unimplemented(
+    message = "the state cannot hold a `{Self}`",
+    note = "write `Fx` for a float, `u32` for a `usize`, `Flag` for a `bool` and `Tag<E>` for an enum"
+)]
 pub trait Value: Pod {
     /// The layout of the type.
     const SHAPE: Shape;
@@ -27,8 +31,8 @@ pub enum Shape {
     Fixed,
     /// A [`Flag`](crate::Flag).
     Flag,
-    /// A [`Tag`](crate::Tag) with these names.
-    Choice(&'static [&'static str]),
+    /// A [`Tag`](crate::Tag) with these names, and the rules revision that added each.
+    Choice(&'static [&'static str], &'static [u16]),
     /// An array: the shape of an item, and the length.
     Array(&'static Shape, usize),
     /// Named fields.
@@ -60,7 +64,7 @@ impl Shape {
         match *self {
             Self::Unsigned(bytes) | Self::Signed(bytes) => bytes,
             Self::Fixed => 4,
-            Self::Flag | Self::Choice(_) => 1,
+            Self::Flag | Self::Choice(..) => 1,
             Self::Array(item, len) => item.size() * len,
             Self::Record(fields) => fields.last().map_or(0, |field| field.range().end),
         }
@@ -108,14 +112,14 @@ const fn later(a: u16, b: u16) -> u16 {
     if a > b { a } else { b }
 }
 
-/// Checks that every flag and tag in a section holds one of its values.
-pub(crate) fn check_choices(section: &dyn super::Section) -> Result<(), String> {
+/// Checks that every flag and tag in a section holds one of the values of a rules revision.
+pub(crate) fn check_choices(section: &dyn super::Section, revision: u16) -> Result<(), String> {
     let mut result = Ok(());
     let all = Shape::Array(section.shape(), section.records());
     all.leaves(u16::MAX, 0, &mut |shape, range| {
         let names = match shape {
             Shape::Flag => &["false", "true"],
-            Shape::Choice(names) => *names,
+            Shape::Choice(names, since) => &names[..super::count_in(since, revision)],
             _ => return,
         };
         let byte = section.bytes()[range.start];

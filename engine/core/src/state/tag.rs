@@ -8,12 +8,22 @@ use serde::Serialize;
 
 use super::{Shape, Value};
 
-/// An enum without fields. Derive it. New variants go at the end, since images store the index.
+/// An enum without fields. Derive it. New variants go at the end, since images store the index, and
+/// have `#[since(N)]` for the rules revision that added them.
 pub trait Choice: Copy + Eq + 'static {
     /// Every variant, in order.
     const ALL: &'static [Self];
     /// The variants' names in snake case.
     const NAMES: &'static [&'static str];
+
+    /// For each variant, the rules revision that added it, or 0. It never decreases.
+    const SINCE: &'static [u16];
+
+    /// The variants that a rules revision has. A rule that draws or loops over variants takes them
+    /// from here or from an [`Every`](crate::ruleset::Every), so that old replays play as they did.
+    fn all_in(revision: u16) -> &'static [Self] {
+        &Self::ALL[..count_in(Self::SINCE, revision)]
+    }
 
     /// The variant's position.
     fn index(self) -> usize;
@@ -27,6 +37,11 @@ pub trait Choice: Copy + Eq + 'static {
     fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|choice| choice.name().eq_ignore_ascii_case(name))
     }
+}
+
+/// How many variants a rules revision has, given their [`Choice::SINCE`].
+pub(crate) fn count_in(since: &[u16], revision: u16) -> usize {
+    since.partition_point(|&since| since <= revision)
 }
 
 /// A [`Choice`] stored in one byte, and shown by name in JSON.
@@ -74,7 +89,7 @@ impl<E: Choice> fmt::Debug for Tag<E> {
 }
 
 impl<E: Choice> Value for Tag<E> {
-    const SHAPE: Shape = Shape::Choice(E::NAMES);
+    const SHAPE: Shape = Shape::Choice(E::NAMES, E::SINCE);
 }
 
 /// A boolean stored in one byte.

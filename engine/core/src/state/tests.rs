@@ -1,3 +1,5 @@
+#![allow(unreachable_pub, reason = "the macros declare public types")]
+
 use bytemuck::{Pod, Zeroable};
 use serde_json::json;
 
@@ -102,11 +104,11 @@ fn json_names_every_field_and_rounds_nothing() {
 #[test]
 fn a_byte_that_stands_for_no_choice_is_shown_and_refused() {
     let mut pool = units();
-    assert_eq!(check_choices(&pool), Ok(()));
+    assert_eq!(check_choices(&pool, 1), Ok(()));
     pool.overwrite(1)[14] = 7;
     assert_eq!(to_json(&pool, 2)[0]["colour"], 7);
     assert_eq!(pool[0].colour, Colour::Red);
-    assert_eq!(check_choices(&pool), Err("7 stands for none of red, dark_blue".into()));
+    assert_eq!(check_choices(&pool, 1), Err("7 stands for none of red, dark_blue".into()));
 }
 
 #[test]
@@ -114,4 +116,43 @@ fn a_full_pool_hands_the_record_back() {
     let mut pool = Pool::new(1);
     assert_eq!((pool.try_push(5_u8), pool.try_push(6)), (Ok(()), Err(6)));
     assert_eq!(*pool, [5]);
+}
+
+crate::records! {
+    Hunter {
+        prey: Handle<Hunter>,
+        speed: u32,
+    }
+}
+
+#[test]
+fn a_handle_finds_its_record_while_others_come_and_go_and_never_another() {
+    let hunter = |speed| Hunter { prey: Handle::NONE, speed };
+    let mut pool = HandlePool::new(3);
+    let [a, b, c] = [1, 2, 3].map(|speed| pool.insert(hunter(speed)).unwrap());
+    pool[a].prey = c;
+    assert_eq!(pool.insert(hunter(4)), None);
+    assert_eq!((pool.remove(b), pool.remove(b)), (Some(hunter(2)), None));
+    let d = pool.insert(hunter(5)).unwrap();
+    assert_eq!((pool[pool[a].prey].speed, pool.get(b), pool.get(Handle::NONE)), (3, None, None));
+
+    pool.retain(|handle, hunter| handle == d || hunter.speed == 1);
+    assert_eq!(
+        pool.iter().map(|(handle, it)| (handle, it.speed)).collect::<Vec<_>>(),
+        [(a, 1), (d, 5)]
+    );
+    pool.clear();
+    assert!(pool.insert(hunter(6)) > Some(d) && pool.get(a).is_none());
+}
+
+#[test]
+fn an_image_whose_handles_do_not_fit_its_records_is_refused() {
+    let setup = crate::Setup::new::<crate::test_games::Pinball>("duel", 2, 1).unwrap();
+    let world = crate::World::<crate::test_games::Pinball>::new(&setup).unwrap();
+    assert_eq!(world.to_json()["space_handles"].to_string(), "[1,2,3,4,5,6,7,8,9,10]");
+    let (mut image, second_handle) = (world.image(), 4 + 10 * size_of::<crate::Body>() + 8);
+    assert!(world.with_image(crate::Frame(0), &image).is_ok());
+    image[second_handle] = 1;
+    let error = world.with_image(crate::Frame(0), &image).err().unwrap().to_string();
+    assert!(error.ends_with("in space, the handles are not those of the records"), "{error}");
 }

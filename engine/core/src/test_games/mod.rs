@@ -1,10 +1,24 @@
 //! Tiny games for testing the engine.
 
 mod faulty;
+mod pinball;
+#[allow(unreachable_pub, reason = "the macros declare public types")]
+mod squads;
 mod tally;
 
 pub use faulty::{Faulty, Purse};
+pub use pinball::Pinball;
+pub use squads::{Hero, Squads};
 pub use tally::{Added, SharedTally, Sheet, SplitTally, Tally, TallyRules};
+
+/// A bot that does nothing.
+pub(crate) struct Idler;
+
+impl<G: crate::Game> crate::Bot<G> for Idler {
+    fn command(&mut self, _: &crate::World<G>) -> Option<G::Command> {
+        None
+    }
+}
 
 /// The replay of bots playing a setup for at most `frames` frames. `opening` is recorded in the
 /// first frame.

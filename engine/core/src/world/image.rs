@@ -138,11 +138,12 @@ impl<G: Game> World<G> {
     fn check_part(&self, part: PartId) -> Result<(), String> {
         let mut result = Ok(());
         self.sections(part, &mut |name, section| {
-            if let Err(problem) = state::check_choices(section) {
+            if let Err(problem) = state::check_choices(section, self.revision) {
                 result = Err(format!("in {}, {problem}", name.unwrap_or("a record")));
             }
         });
         result?;
+        self.parts[part.index()].check_fields()?;
         let outbox = &self.contexts[part.index()].outbox;
         let is_own = |envelope: &Envelope<_>| envelope.from() == part;
         let in_flight = self.frame..self.frame + MAIL_DELAY;
@@ -159,7 +160,7 @@ impl<G: Game> World<G> {
 
     #[inline]
     pub(crate) fn sections_mut(&mut self, part: PartId, visit: &mut impl FnMut(&mut dyn Section)) {
-        self.parts[part.index()].sections_mut(&mut |_, section| visit(section));
+        self.parts[part.index()].sections_mut(self.revision, visit);
         if G::MESSAGES_PER_STEP > 0 {
             visit(&mut self.contexts[part.index()].outbox);
         }
@@ -171,7 +172,7 @@ impl<G: Game> World<G> {
         part: PartId,
         visit: &mut impl FnMut(Option<&'static str>, &dyn Section),
     ) {
-        self.parts[part.index()].sections(visit);
+        self.parts[part.index()].sections(self.revision, visit);
         if G::MESSAGES_PER_STEP > 0 {
             visit(Some("outbox"), &self.contexts[part.index()].outbox);
         }

@@ -241,7 +241,7 @@ impl<G: Game> World<G> {
 
     /// From now on, traces which rule changes each of these fields.
     pub(crate) fn watch<'a>(&mut self, paths: impl Iterator<Item = &'a str>) {
-        let mut trace = Trace::new(paths.map(|path| self.locate(path)));
+        let mut trace = Trace::new(self.revision, paths.map(|path| self.locate(path)));
         for part in self.part_ids() {
             trace.record_writes(
                 part,

@@ -72,6 +72,7 @@ impl Lobby {
         // Ordering the start marks the host as ready.
         self.is_ready = true;
         self.send_to_host(Message::Ready { plan_version: self.plan_version(), is_ready: true });
+        self.arrange_lineup();
         if let Some(obstacle) = self.table.obstacle() {
             return Err(OrderError::Obstacle(obstacle));
         }
@@ -81,7 +82,8 @@ impl Lobby {
         Ok(())
     }
 
-    /// Enters a round by committing to a fresh share, if we are ready and the table is complete.
+    /// Enters a round by committing to a fresh share, if we are ready, the table is complete and
+    /// its lineup has what we asked for.
     pub(super) fn commit_share(&mut self, round: u32) {
         self.cancel_round();
         let Some((plan, _)) = &self.plan else { return };
@@ -91,8 +93,16 @@ impl Lobby {
         if !self.is_ready {
             return;
         }
-        self.rounds += 1;
         let terms = plan.terms(&self.table);
+        if terms.prefix.is_none() {
+            match self.wishes.accept(&terms.setup, self.table.seat_of(self.me.key)) {
+                Ok(true) => {}
+                // Our wish may still be on its way, and then calls this round off.
+                Ok(false) => return,
+                Err(_) => return self.fail(Failure::BadHost),
+            }
+        }
+        self.rounds += 1;
         let blank = |key| Contribution { key, commitment: None, share: None };
         let state = CommitReveal {
             round,

@@ -1,6 +1,6 @@
 //! The lobby's errors: refusals, failures and rejected orders.
 
-use gemlock_core::{Seat, Setup};
+use gemlock_core::{LineupError, Seat, Setup};
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_CHAT_BYTES, Obstacle, PROTOCOL_VERSION};
@@ -108,6 +108,10 @@ pub enum OrderError {
     SeatTaken(Seat),
     #[error("no guest sits in seat {0}")]
     NoGuest(Seat),
+    #[error("no bot sits in seat {0}")]
+    NoBot(Seat),
+    #[error(transparent)]
+    Pick(#[from] LineupError),
     #[error("a referee takes no seat")]
     Referee,
     #[error("{players} players are here, so there must be as many seats")]

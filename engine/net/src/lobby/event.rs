@@ -1,6 +1,6 @@
 //! The local player's orders to a lobby, and the events that it reports.
 
-use gemlock_core::{BotLevel, Key, Seat, Setup};
+use gemlock_core::{BotLevel, Key, Seat, Setup, Wish};
 
 use super::{Failure, Refusal, Terms};
 use crate::Options;
@@ -33,6 +33,10 @@ pub enum Order {
     Ready(bool),
     /// Moves us to an open seat.
     Sit(Seat),
+    /// Chooses our team, or some of our picks. What it leaves open stays as it was.
+    Pick(Wish),
+    /// Host only: the same for a bot's seat.
+    PickForBot(Seat, Wish),
     /// Host only: puts a bot in a seat that no player holds, or opens the seat again.
     Bot(Seat, Option<BotLevel>),
     /// Host only: removes a seat's player, whose key is then refused.
@@ -58,6 +62,8 @@ pub enum Event {
     Left { name: String },
     /// As the host, we have refused or removed a key.
     Refused { key: Key, refusal: Refusal },
+    /// Our team or picks do not fit what the host has chosen, for this reason, and are open again.
+    PickDropped { reason: String },
     /// A line of chat, our own included.
     Chat { name: String, text: String },
     /// The commit-reveal was cancelled. If we had revealed our share, the host may have seen the
@@ -85,6 +91,7 @@ impl Event {
                 have seen the seed. If that happens often, the host may be fishing for one"
                     .into()
             }
+            Self::PickDropped { reason } => format!("Your choice no longer counts: {reason}"),
             Self::WantsRematch { name } => format!("{name} wants a rematch"),
             Self::Planned | Self::Chat { .. } | Self::Start { .. } | Self::Closed(_) => {
                 return None;

@@ -182,10 +182,12 @@ impl Lobby {
         }
         match (self.self_test)(&plan) {
             Ok(hash) => {
-                self.send_to_host(Message::Tested { plan_version: plan.plan_version, hash });
+                let plan_version = plan.plan_version;
                 self.plan = Some((plan, hash));
                 self.is_ready = false;
                 self.events.push_back(Event::Planned);
+                self.renew_wish();
+                self.send_to_host(Message::Tested { plan_version, hash });
             }
             Err(problem) => self.fail(Failure::Unplayable(problem.to_string())),
         }

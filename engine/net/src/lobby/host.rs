@@ -122,6 +122,8 @@ impl Lobby {
         self.broadcast(&Message::Plan(Box::new(plan.clone())));
         self.plan = Some((plan, hash));
         self.events.push_back(Event::Planned);
+        self.renew_wish();
+        self.arrange_lineup();
         Ok(())
     }
 
@@ -154,7 +156,8 @@ impl Lobby {
             None => Place::Bot(level),
         };
         let places = setup.players.iter().zip(options.bots).map(place).collect();
-        self.table = Table { places, referee: setup.referee.as_ref().and_then(own) };
+        let referee = setup.referee.as_ref().and_then(own);
+        self.table = Table { places, referee, ..Table::default() };
         self.stage = Stage::Open;
         self.published = Table::default();
         self.contacts.retain(|key, _| *key == self.me.key);
@@ -279,6 +282,7 @@ impl Lobby {
                 }
             }
             Message::Links(links) => member.links = links,
+            Message::Wish(wish) => self.on_wish(from, &wish),
             Message::Sit(to) => {
                 if let Ok(seat) = self.table.check_move(from, to) {
                     self.table.places.swap(seat.index(), to.index());
@@ -319,6 +323,7 @@ impl Lobby {
 
     /// Sends the table to the guests, if it has changed.
     pub(super) fn publish(&mut self) {
+        self.arrange_lineup();
         if std::mem::take(&mut self.is_table_stale) || self.table != self.published {
             self.emit_table_events();
             let table = self.table.clone();

@@ -1,6 +1,6 @@
 //! The messages between the members of a lobby, and their size limits.
 
-use gemlock_core::{Hash, Key, MAX_PEERS, MAX_SEATS, Seat};
+use gemlock_core::{Hash, Key, MAX_PEERS, MAX_SEATS, Seat, Wish};
 use serde::{Deserialize, Serialize};
 
 use super::commit_reveal::{Commitment, Share};
@@ -93,6 +93,9 @@ pub(super) enum Message {
     Coming {
         bytes: u32,
     },
+
+    /// From a guest to the host: all of the team and picks that it asks for.
+    Wish(Wish),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -165,6 +168,7 @@ impl Message {
             | Self::Tested { .. }
             | Self::Ready { .. }
             | Self::Sit(_)
+            | Self::Wish(_)
             | Self::Commit { .. }
             | Self::Reveal { .. }
             | Self::StartRound { .. }

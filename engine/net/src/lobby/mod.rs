@@ -20,6 +20,7 @@ mod script;
 mod table;
 #[cfg(test)]
 mod tests;
+mod wishes;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
@@ -39,6 +40,7 @@ pub use self::plan::Terms;
 use self::plan::{Plan, PlanError};
 pub use self::roster::{Roster, RosterError};
 pub use self::table::{Link, Member, Obstacle, Place, Table};
+use self::wishes::Wishes;
 use crate::{Options, RateLimit};
 
 /// How often a driver should call [`Lobby::tick`].
@@ -95,6 +97,7 @@ pub struct Lobby {
     /// The host's plan, and the hash that its self-test gave on this machine.
     plan: Option<(Plan, Hash)>,
     table: Table,
+    wishes: Wishes,
     /// The table as last reported in events and, if we host, as last sent to the guests.
     published: Table,
     /// Whether the table must be sent again although it equals `published`, such as for a new
@@ -157,6 +160,7 @@ impl Lobby {
             contacts: BTreeMap::new(),
             plan: None,
             table: Table::default(),
+            wishes: Wishes::new::<G>(),
             published: Table::default(),
             is_table_stale: false,
             terms: None,
@@ -266,6 +270,7 @@ impl Lobby {
         match order {
             Order::Chat(text) => self.send_chat(text.trim()),
             Order::Rematch => self.rematch(),
+            Order::Pick(change) => self.pick(&change),
             _ if !self.is_before_start() => Err(OrderError::NotOpen),
             Order::Ready(is_ready) => {
                 self.is_ready = is_ready;
@@ -280,6 +285,7 @@ impl Lobby {
             }
             _ if !self.is_host() => Err(OrderError::NotHost),
             Order::Bot(seat, level) => self.seat_bot(seat, level),
+            Order::PickForBot(seat, change) => self.pick_for_bot(seat, &change),
             Order::Kick(seat) => self.kick(seat),
             Order::Configure(setup, options) => self.reconfigure(*setup, options),
             Order::Start => self.start_commit_reveal(),

@@ -1,7 +1,7 @@
 //! The host's plan for a match, its self-test, and the final terms that it becomes.
 
 use gemlock_core::replay::{InputPrefix, PrefixError};
-use gemlock_core::ruleset::{self, Ruleset};
+use gemlock_core::ruleset::Ruleset;
 use gemlock_core::{
     Choice, Frame, Game, Hash, MAX_SEATS, OverBudget, Player, Setup, SetupError, Simulation,
 };
@@ -77,8 +77,11 @@ impl Plan {
             return Err(PlanError::EndsInPrefix);
         }
         let seed = if prefix.is_some() { setup.seed } else { 0 };
-        let setup =
+        let mut setup =
             Setup { match_id: [0; 16], seed, players, referee: None, ..setup.relabelled::<G>() };
+        if prefix.is_none() {
+            setup = setup.with_lineup::<G>(&[])?;
+        }
         check_playable::<G>(&setup, prefix.as_ref())?;
         let script = Script::record::<G>(&setup)?;
         Ok(Self { plan_version, setup, options, prefix, script })
@@ -113,7 +116,8 @@ impl Plan {
             players.push(place.member().map_or_else(bot, player));
         }
         let referee = table.referee.as_ref().map(player);
-        let setup = Setup { players, referee, ..self.setup.clone() };
+        let lineup = if self.prefix.is_some() { &self.setup.lineup } else { &table.lineup };
+        let setup = Setup { players, referee, lineup: lineup.clone(), ..self.setup.clone() };
         Terms { setup, options, prefix: self.prefix.clone(), random_value: 0 }
     }
 }
@@ -124,7 +128,7 @@ fn check_playable<G: Game>(setup: &Setup, prefix: Option<&InputPrefix>) -> Resul
     if prefix.is_some() || setup.game != G::NAME || setup.revision > G::REVISION {
         return Ok(());
     }
-    Ok(ruleset::parse::<G::Rules>(&setup.ruleset)?.check_playable()?)
+    Ok(setup.rules::<G>()?.check_playable()?)
 }
 
 pub(super) fn is_bounded(prefix: &InputPrefix) -> bool {

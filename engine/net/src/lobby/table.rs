@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use gemlock_core::{BotLevel, Key, MAX_PEERS, MAX_SEATS, Seat, Setup};
+use gemlock_core::{BotLevel, Key, Lineup, MAX_PEERS, MAX_SEATS, Seat, Setup};
 use gemlock_text::name;
 use serde::{Deserialize, Serialize};
 
 use super::OrderError;
+
+/// The longest objection to a lineup. A longer one is cut.
+pub(super) const MAX_OBJECTION_BYTES: usize = 300;
 
 /// Everyone in a lobby.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,6 +19,10 @@ pub struct Table {
     pub places: Vec<Place>,
     /// The host, if it takes no seat.
     pub referee: Option<Member>,
+    /// The teams and picks, as they would be if the match started now.
+    pub lineup: Lineup,
+    /// Why the lineup cannot be played, if so.
+    pub(super) objection: Option<String>,
 }
 
 /// What is in a seat.
@@ -63,6 +70,8 @@ pub struct Link {
 pub enum Obstacle {
     #[error("seat {0} is open")]
     OpenSeat(Seat),
+    #[error("{0}")]
+    Lineup(String),
     #[error("{0} has not finished the self-test")]
     Untested(String),
     #[error("{0} has no link to {1}")]
@@ -116,6 +125,7 @@ impl Table {
             Some(Obstacle::NoLink(from.name.clone(), to.name.clone()))
         };
         (self.open_seat().map(Obstacle::OpenSeat))
+            .or_else(|| self.objection.clone().map(Obstacle::Lineup))
             .or_else(|| first(|member| !member.is_tested).map(Obstacle::Untested))
             .or_else(|| self.members().find_map(unlinked))
             .or_else(|| first(|member| !member.is_ready).map(Obstacle::NotReady))
@@ -171,6 +181,8 @@ impl Table {
         let mut keys = BTreeSet::new();
         let mut skeletons = BTreeSet::new();
         self.places.len() <= MAX_SEATS
+            && self.lineup.check_limits(self.places.len()).is_ok()
+            && self.objection.as_ref().is_none_or(|text| text.len() <= MAX_OBJECTION_BYTES)
             && self.members().all(|Member { key, name, links, .. }| {
                 keys.insert(*key)
                     && links.len() < MAX_PEERS

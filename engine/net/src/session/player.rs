@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use gemlock_core::{
-    Bot, Checkpoint, Command, EventUpdate, Game, Held, Input, PayloadError, Peer, Seat, World,
+    Bot, Checkpoint, Command, EventUpdate, Frame, Game, Held, Input, PayloadError, Peer, Seat,
+    World,
 };
 
 use super::Session;
@@ -84,6 +85,13 @@ impl<G: Game> Session<G> {
     /// The state to show: a prediction in rollback, the last confirmed frame in lockstep.
     pub fn world(&self) -> &World<G> {
         self.cx.world()
+    }
+
+    /// Copies a recent frame of the [`world`](Self::world), as it is now thought to have been, into
+    /// another world of this match. Returns `false` if that frame is not kept. Once
+    /// [`take_events`](Self::take_events) has been called, a few confirmed frames are kept too.
+    pub fn copy_frame(&self, frame: Frame, into: &mut World<G>) -> bool {
+        self.cx.sync.timeline().copy_frame(frame, into)
     }
 
     /// What has become of events since the last call. An event is predicted when its frame is shown,

@@ -42,6 +42,8 @@ pub struct LocalRunner<G: Game> {
 /// What the screen and the task share. Each locks it only to copy.
 struct Shared<G: Game> {
     world: World<G>,
+    /// The state that was published before `world`.
+    previous: World<G>,
     /// The inputs that led to `world`.
     inputs: Vec<Input>,
     events: VecDeque<(Frame, G::Event)>,
@@ -80,6 +82,7 @@ impl<G: Game> LocalRunner<G> {
         tracing::info!(game = G::NAME, mode = ?start.setup.mode, seed = start.setup.seed, "local match");
         let shared = Arc::new(Mutex::new(Shared {
             world: World::new(&start.setup)?,
+            previous: World::new(&start.setup)?,
             inputs: vec![Input::IDLE; start.setup.players.len()],
             events: VecDeque::new(),
             commands: VecDeque::new(),
@@ -110,6 +113,10 @@ impl<G: Game> LocalRunner<G> {
         lock(&self.shared).world.is_over()
     }
 
+    pub(crate) fn outcome(&self) -> gemlock_core::Outcome {
+        lock(&self.shared).world.outcome()
+    }
+
     /// Plays the queued commands, stops the match, and waits until its files are complete.
     pub fn close(&mut self) -> Result<(), Error> {
         let Some(job) = self.job.take() else { return Ok(()) };
@@ -134,7 +141,9 @@ impl<G: Game> Drop for LocalRunner<G> {
 impl<G: Game> Match<G> for LocalRunner<G> {
     fn refresh(&self, preview: &mut Preview<G>) -> (MatchStatus, Vec<EventUpdate<G::Event>>) {
         let mut shared = lock(&self.shared);
-        preview.follow(&shared.world, &shared.inputs);
+        preview.follow(&shared.world, &shared.inputs, |frame, into| {
+            (shared.previous.frame() == frame).then(|| into.follow(&shared.previous)).is_some()
+        });
         let (controls, commands) = (shared.controls, shared.commands.clone());
         let pace = controls.pace().filter(|_| shared.is_loaded);
         let status = MatchStatus {
@@ -288,7 +297,9 @@ impl<G: Game> MatchTask<G> {
         let problem =
             unsaved.or(unrecorded.map(|error| format!("The match is not recorded: {error}")));
         let mut shared = lock(&self.shared);
-        shared.world.follow(playing.world());
+        let Shared { world, previous, .. } = &mut *shared;
+        std::mem::swap(world, previous);
+        world.follow(playing.world());
         shared.inputs.iter_mut().zip(&playing.inputs).for_each(|(kept, input)| kept.set(input));
         let known = std::mem::replace(&mut shared.save_problem, problem.clone());
         also(&mut shared);

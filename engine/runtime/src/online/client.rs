@@ -44,7 +44,8 @@ impl<G: Game> Match<G> for Box<dyn OnlineClient<G>> {
         };
         let (mut commands, mut events) = (Vec::new(), Vec::new());
         self.state().session(|session| {
-            preview.follow(session.world(), session.last_inputs());
+            let copy_frame = |frame, into: &mut _| session.copy_frame(frame, into);
+            preview.follow(session.world(), session.last_inputs(), copy_frame);
             commands.extend(session.unseen_commands());
             events.extend(session.take_events());
             read_status(session, preview.setup(), &mut status);

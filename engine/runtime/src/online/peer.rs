@@ -413,7 +413,7 @@ impl<G: Game> OnlinePeer<G> {
         let published = self.published_plan.as_ref().map(|(setup, options)| (setup, *options));
         let mut new_plan = None;
         if let Some((setup, options)) = self.lobby.plan().filter(|plan| Some(*plan) != published) {
-            let rules = ruleset::compare::<G>(&setup.ruleset);
+            let rules = ruleset::compare::<G>(&setup.ruleset, setup.revision);
             new_plan = Some(((setup.relabelled::<G>(), options), rules));
             self.published_plan = Some((setup.clone(), options));
         }

@@ -50,6 +50,8 @@ pub struct PeerOptions {
     pub is_relay_only: bool,
     /// A relay that may see our address even if the host runs it.
     pub trusted_relay: Relay,
+    /// Our team and picks, as [`Wish::parse`](gemlock_core::Wish::parse) reads them.
+    pub pick: Option<String>,
     /// Lets a bot play our seat.
     pub bot: Option<BotLevel>,
     /// Leaves it to the player to claim the win over a rival who is away.

@@ -42,7 +42,7 @@ impl Export {
     /// warning and the status that `replay state` gives.
     pub fn run(self, titles: &Titles) -> Result<Status, Error> {
         let file = self.budget.open(&self.file)?;
-        (titles.0.find_for(&file)?.front.export)(&self, file)
+        (titles.table.find_for(&file)?.front.export)(&self, file)
     }
 }
 

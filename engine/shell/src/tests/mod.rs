@@ -12,7 +12,7 @@ use gemlock_core::test_games::SharedTally;
 use gemlock_ui::Route;
 use gemlock_ui::testing::*;
 
-use crate::platform::Desktop;
+use crate::platform::{DesktopConnector, desktop};
 
 fn open(folder: &Path) -> Window {
     open_at(folder, Route::Menu)
@@ -20,7 +20,7 @@ fn open(folder: &Path) -> Window {
 
 fn open_at(folder: &Path, first: Route) -> Window {
     let idle = || std::thread::sleep(Duration::from_millis(5));
-    Window::open(Desktop { folder: folder.to_owned() }, first, idle)
+    Window::open::<DesktopConnector>(desktop(folder.to_owned()), first, idle)
 }
 
 #[test]

@@ -19,7 +19,10 @@ fn on_loopback(name: &str, target: OnlineTarget) -> OnlineRequest {
 fn host(folder: &Path, relay: Relay) -> Online<SharedTally> {
     let setup = Setup { mode: "knockout".into(), ..SharedTally::setup(2, 100_000) };
     let target = OnlineTarget::Host(Box::new(Hosting::new(setup, relay)), Vec::new());
-    gemlock_cli::go_online(&folder.join("Amber"), on_loopback("Amber", target)).unwrap()
+    Online::connect(&folder.join("Amber"), on_loopback("Amber", target), |warning| {
+        panic!("{warning}")
+    })
+    .unwrap()
 }
 
 /// A duel in which the window is Beryl, and her rival is worked from the test.

@@ -16,6 +16,7 @@ use egui_system_font_provider::SystemFontProvider;
 use gemlock_cli::Error;
 use gemlock_renderer::{Color, Scene};
 use gemlock_ui::App;
+use gemlock_viewer::GamepadDriver;
 use winit::application::ApplicationHandler;
 use winit::error::EventLoopError;
 use winit::event::WindowEvent;
@@ -28,14 +29,14 @@ use self::keyboard::KeyFilter;
 use self::pacing::{Demand, Pacer};
 use self::recovery::{DeviceRecovery, RecoveryStep};
 use self::speaker::Speaker;
-use crate::{Effects, Panels, theme};
+use crate::{Effects, OpenGamepads, Panels, theme};
 
 type StartApp = Box<dyn FnOnce() -> Result<App, Error>>;
 
 /// Opens the window, then starts the app, and returns when either has ended.
-pub(crate) fn run(start: StartApp) -> Result<(), Error> {
+pub(crate) fn run(start: StartApp, gamepads: Option<OpenGamepads>) -> Result<(), Error> {
     let events = desktop::event_loop().map_err(|error| cannot_open(display_problem(&error)))?;
-    let mut runner = Runner { start: Some(start), open: None, result: Ok(()) };
+    let mut runner = Runner { start: Some(start), gamepads, open: None, result: Ok(()) };
     events.run_app(&mut runner).map_err(Error::new)?;
     runner.result
 }
@@ -43,7 +44,7 @@ pub(crate) fn run(start: StartApp) -> Result<(), Error> {
 fn cannot_open(cause: impl Display) -> Error {
     Error::new(format_args!(
         "cannot open a window: {cause}. These commands need none: simulate, replay, rules, drive, \
-         relay, and host or join with --headless. `gemlock --help` lists all"
+         relay, and host or join with --headless. --help lists all"
     ))
 }
 
@@ -57,6 +58,7 @@ fn display_problem(error: &EventLoopError) -> String {
 
 struct Runner {
     start: Option<StartApp>,
+    gamepads: Option<OpenGamepads>,
     open: Option<OpenWindow>,
     result: Result<(), Error>,
 }
@@ -68,6 +70,7 @@ struct OpenWindow {
     input: egui_winit::State,
     window: Arc<Window>,
     speaker: Speaker,
+    gamepads: Option<Box<dyn GamepadDriver>>,
     key_filter: KeyFilter,
     backlog: InputBacklog,
     pacer: Pacer,
@@ -92,7 +95,8 @@ impl Runner {
 impl ApplicationHandler for Runner {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if let Some(start) = self.start.take() {
-            let opened = OpenWindow::new(events, start).map(|open| self.open = Some(open));
+            let opened =
+                OpenWindow::new(events, start, self.gamepads).map(|open| self.open = Some(open));
             self.settle(events, opened);
         }
     }
@@ -135,7 +139,11 @@ impl ApplicationHandler for Runner {
 }
 
 impl OpenWindow {
-    fn new(events: &ActiveEventLoop, start: StartApp) -> Result<Self, Error> {
+    fn new(
+        events: &ActiveEventLoop,
+        start: StartApp,
+        gamepads: Option<OpenGamepads>,
+    ) -> Result<Self, Error> {
         let window = events.create_window(desktop::first_window(events)).map_err(cannot_open)?;
         let window = Arc::new(window);
         let canvas = Canvas::open(events, &window, true).map_err(cannot_open)?;
@@ -151,6 +159,7 @@ impl OpenWindow {
             recovery: DeviceRecovery::default(),
             window,
             speaker,
+            gamepads: gamepads.and_then(|open| open().inspect_err(warn_of_gamepads).ok()),
             key_filter: KeyFilter::default(),
             backlog: InputBacklog::default(),
             pacer: Pacer::new(now, is_wayland),
@@ -195,6 +204,10 @@ impl OpenWindow {
         }
         let time = self.opened.elapsed().as_secs_f64();
         let mut raw = egui::RawInput { time: Some(time), ..input.take_egui_input(window) };
+        // A gamepad reaches every program, so only the window with the focus may act on it.
+        let gamepad = self.gamepads.as_mut().map(|driver| driver.poll());
+        app.context.gamepad = gamepad.filter(|_| raw.focused).unwrap_or_default();
+        raw.events.extend(app.gamepad_keys(&context));
         raw.events = self.backlog.pass(raw.events);
         let mut output = context.run_ui(raw, |ui| {
             #[cfg(target_os = "macos")]
@@ -279,6 +292,11 @@ impl OpenWindow {
             self.window.set_fullscreen(is_fullscreen.then_some(Fullscreen::Borderless(None)));
         }
     }
+}
+
+fn warn_of_gamepads(problem: &impl Display) {
+    tracing::warn!(%problem, "gamepads cannot be read");
+    gemlock_cli::terminal::warn(format_args!("gamepads cannot be read: {problem}"));
 }
 
 fn suitable_effects(canvas: &Canvas) -> Effects {

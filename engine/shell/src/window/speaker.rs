@@ -1,4 +1,4 @@
-//! Plays cues through kira, if there is a sound device.
+//! Plays cues and samples through kira, if there is a sound device.
 
 #[cfg(all(target_os = "linux", not(feature = "sound")))]
 mod pulse;
@@ -8,12 +8,12 @@ use std::panic;
 use std::time::{Duration, Instant};
 
 use kira::sound::static_sound::StaticSoundData;
-use kira::{AudioManager, AudioManagerSettings, Decibels, Frame};
+use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Panning};
 
 use crate::Sounds;
-use gemlock_viewer::SAMPLE_RATE;
+use gemlock_viewer::{Playing, SAMPLE_RATE, Sound};
 
-/// One cue plays at most this often, or hundreds of units would merge into a roar.
+/// One sound plays at most this often, or hundreds of units would merge into a roar.
 const MIN_CUE_INTERVAL: Duration = Duration::from_millis(70);
 
 cfg_select! {
@@ -33,8 +33,8 @@ const HAS_OUTPUT: bool =
 
 pub(super) struct Speaker {
     manager: Result<AudioManager<Output>, String>,
-    /// Each cue that has been played, and when it last was.
-    cues: HashMap<&'static str, (StaticSoundData, Option<Instant>)>,
+    /// Each sound that has been played, unless it could not be decoded, and when it last was.
+    loaded: HashMap<&'static str, (Option<StaticSoundData>, Option<Instant>)>,
 }
 
 impl Speaker {
@@ -49,7 +49,7 @@ impl Speaker {
         if let Err(problem) = &manager {
             tracing::warn!("{problem}");
         }
-        Self { manager, cues: HashMap::new() }
+        Self { manager, loaded: HashMap::new() }
     }
 
     pub(super) fn problem(&self) -> Option<String> {
@@ -57,22 +57,42 @@ impl Speaker {
     }
 
     pub(super) fn play(&mut self, sounds: &mut Sounds, volume_percent: u32) {
-        for cue in sounds.take() {
+        for Playing { sound, gain, pan, .. } in sounds.take() {
             let Some(manager) = self.manager.as_mut().ok().filter(|_| volume_percent > 0) else {
                 continue;
             };
-            let (sound, last) = self.cues.entry(cue.name).or_insert_with(|| {
-                let frames = cue.samples().into_iter().map(Frame::from_mono).collect();
-                let settings = Default::default();
-                (StaticSoundData { sample_rate: SAMPLE_RATE, frames, settings, slice: None }, None)
-            });
-            if last.is_none_or(|last| last.elapsed() >= MIN_CUE_INTERVAL) {
+            let warn = |problem: &String| {
+                let text = format!("the sound {} cannot be played: {problem}", sound.name());
+                tracing::warn!("{text}");
+                gemlock_cli::terminal::warn(text);
+            };
+            let load = || (load(sound).inspect_err(warn).ok(), None);
+            let (Some(data), last) = self.loaded.entry(sound.name()).or_insert_with(load) else {
+                continue;
+            };
+            if gain > 0.0 && last.is_none_or(|last| last.elapsed() >= MIN_CUE_INTERVAL) {
                 *last = Some(Instant::now());
                 // Squaring the slider's value makes its steps sound even.
-                let volume = Decibels(40.0 * (volume_percent as f32 / 100.0).log10());
+                let amplitude = gain * (volume_percent as f32 / 100.0).powi(2);
+                let data = data.volume(Decibels(20.0 * amplitude.log10())).panning(Panning(pan));
                 // kira refuses only when a hundred sounds are playing, and then none is missed.
-                let _ = manager.play(sound.volume(volume));
+                let _ = manager.play(data);
             }
         }
+    }
+}
+
+fn load(sound: Sound) -> Result<StaticSoundData, String> {
+    match sound {
+        Sound::Cue(cue) => {
+            let (frames, settings) =
+                (cue.samples().into_iter().map(Frame::from_mono).collect(), Default::default());
+            Ok(StaticSoundData { sample_rate: SAMPLE_RATE, frames, settings, slice: None })
+        }
+        #[cfg(feature = "samples")]
+        Sound::Sample(sample) => StaticSoundData::from_cursor(std::io::Cursor::new(sample.file))
+            .map_err(|error| error.to_string()),
+        #[cfg(not(feature = "samples"))]
+        Sound::Sample(_) => Err("gemlock-shell was built without its feature `samples`".into()),
     }
 }

@@ -1,6 +1,7 @@
 //! The handle through which a window or a command plays online.
 
 mod driver;
+mod request;
 #[cfg(test)]
 pub(crate) mod tests;
 

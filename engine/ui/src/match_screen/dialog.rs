@@ -331,6 +331,7 @@ impl<I: Interface> DialogContext<'_, I> {
                     for action in context.actions() {
                         ui.label(action.label);
                         ui.colored_label(theme::ACCENT, context.keys.label(action));
+                        ui.weak(context.keys.button_label(action).unwrap_or_default());
                         ui.end_row();
                     }
                 });

@@ -2,7 +2,7 @@
 
 mod bar;
 mod dialog;
-mod events;
+
 mod net_overlay;
 mod result;
 
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use egui::Ui;
 use gemlock_core::{EventStatus, Game, Seat, Setup};
 use gemlock_renderer::Scene;
-use gemlock_runtime::{Error, Match, MatchControl, MatchStatus, Preview};
+use gemlock_runtime::{Error, Match, MatchControl, MatchStatus, Preview, select_events};
 use gemlock_text::sentence;
 use gemlock_viewer::{Controls, Interface, Showing, theme};
 
@@ -21,6 +21,7 @@ use self::net_overlay::NetOverlay;
 pub(crate) use self::result::OnlineResult;
 use self::result::ResultDialog;
 use crate::context::AppContext;
+use crate::gamepad::GamepadUse;
 use crate::hotkeys;
 use crate::widgets::{Chat, takes_escape};
 
@@ -64,6 +65,7 @@ impl<I: Interface> MatchScreen<I> {
         kind: MatchKind,
     ) -> Result<Self, Error> {
         let preview = Preview::new(setup, seat)?;
+        let preview = if I::SMOOTHS_MOTION { preview.smoothed() } else { preview };
         Ok(Self {
             chat: Chat::default(),
             kind,
@@ -84,6 +86,10 @@ impl<I: Interface> MatchScreen<I> {
 
     pub(crate) fn has_ended(&self) -> bool {
         self.result.is_some()
+    }
+
+    pub(crate) fn gamepad_use(&self) -> GamepadUse {
+        if self.dialogs.is_open() { GamepadUse::Menus } else { GamepadUse::Game }
     }
 
     pub(crate) fn name(&self) -> String {
@@ -173,7 +179,7 @@ impl<I: Interface> MatchScreen<I> {
         self.preview.advance_time(ui.input(|input| input.unstable_dt), status.speed);
         self.status = status;
         let now = (self.preview.match_frame(), I::Game::TICK_RATE);
-        for update in events::select(events, now, |it| self.interface.waits_for_confirmation(it)) {
+        for update in select_events(events, now, |it| self.interface.waits_for_confirmation(it)) {
             match update.status {
                 EventStatus::Cancelled => self.interface.retract(&update.event),
                 _ => self.interface.hear(update.frame, &update.event, &mut context.sounds),
@@ -238,8 +244,7 @@ fn showing<'a, G: Game>(
     context: &AppContext,
     time: f64,
 ) -> Showing<'a, G> {
-    let mut showing = Showing::new(preview.world(), time);
-    showing.lag = preview.lag();
+    let mut showing = Showing::moving(preview.motion(), time);
     showing.effects = context.effects();
     showing.wants_hints = context.settings.value.hints;
     showing.presences = &status.presences;

@@ -12,7 +12,7 @@ use gemlock_viewer::{Chronicle, Commentator, Graphs, theme};
 use super::MatchExit;
 use crate::context::AppContext;
 use crate::scores::Score;
-use crate::widgets::{Chat, takes_key};
+use crate::widgets::{Chat, describe_entrant, takes_key};
 
 const WIDTH: f32 = 860.0;
 const CHAT_WIDTH: f32 = 280.0;
@@ -120,14 +120,20 @@ impl<C: Commentator> ResultDialog<C> {
         }
 
         ui.set_width(WIDTH);
+        let teams = setup.lineup.manned_teams().count();
+        let is_draw = standings.len() > 1
+            && !preview.world().game().is_cooperative()
+            && standings.iter().all(|standing| standing.rank == 1 && !standing.won);
         let (verdict, color) = match own {
             _ if ending == Ending::Crashed => {
                 ("The game has crashed: its replay shows how".to_owned(), theme::DANGER)
             }
             _ if ending == Ending::Stopped => ("The match was stopped".to_owned(), theme::TEXT),
             Some(own) if own.won => ("Victory".to_owned(), theme::ACCENT),
-            Some(own) if own.rank > 1 => {
-                (format!("Place {} of {}", own.rank, standings.len()), theme::TEXT)
+            Some(_) if is_draw => ("Draw".to_owned(), theme::TEXT),
+            Some(own) if own.rank > 1 && teams != 2 => {
+                let sides = if teams > 0 { teams } else { standings.len() };
+                (format!("Place {} of {sides}", own.rank), theme::TEXT)
             }
             Some(_) => ("Defeat".to_owned(), theme::DANGER),
             None => ("The match is over".to_owned(), theme::TEXT),
@@ -227,9 +233,17 @@ impl OnlineResult {
 
 fn show_standings(ui: &mut Ui, setup: &Setup, standings: &[Standing], series: Option<&[u32]>) {
     let figures = standings.first().into_iter().flat_map(|first| first.figures.keys());
+    let lineup = &setup.lineup;
+    let entrant_heading = match lineup.teams() {
+        [] => (!lineup.is_empty()).then_some("Pick"),
+        _ => Some("Team"),
+    };
     Grid::new("standings").striped(true).min_col_width(82.0).min_row_height(18.0).show(ui, |ui| {
-        for name in
-            ["Place", "Player", "Score"].into_iter().chain(figures.clone().map(|name| &**name))
+        for name in ["Place", "Player"]
+            .into_iter()
+            .chain(entrant_heading)
+            .chain(["Score"])
+            .chain(figures.clone().map(|name| &**name))
         {
             ui.label(theme::caption(&theme::title(name)));
         }
@@ -242,8 +256,11 @@ fn show_standings(ui: &mut Ui, setup: &Setup, standings: &[Standing], series: Op
             let name = RichText::new(escape(&setup.players[seat.index()].name));
             ui.vertical(|ui| {
                 ui.set_width(if series.is_some() { 220.0 } else { 260.0 });
-                ui.add(Label::new(name.color(theme::seat(*seat))).truncate());
+                ui.add(Label::new(name.color(theme::player(lineup, *seat))).truncate());
             });
+            if entrant_heading.is_some() {
+                ui.label(describe_entrant(lineup, *seat));
+            }
             ui.label(theme::grouped(*score));
             for value in figures.clone().map(|name| values.get(name).copied().unwrap_or(0)) {
                 let sign = if value < 0 { "-" } else { "" };

@@ -12,6 +12,7 @@ use gemlock_runtime::{Error, ReplayFile, RulesText};
 use gemlock_viewer::{Campaign, Interface, theme};
 
 use crate::context::{AppContext, CampaignFile};
+use crate::gamepad::GamepadUse;
 use crate::match_screen::{MatchExit, MatchKind, MatchScreen};
 use crate::screen::{NewMatch, Route, Screen};
 
@@ -82,6 +83,7 @@ impl<I: Interface> LocalScreen<I> {
             .with_ruleset::<I::Game>(&old.ruleset_name, &old.ruleset)
             .map_err(Error::new)?;
         let setup = Setup { seed: context.random_seed()?, revision: I::Game::REVISION, ..setup };
+        let setup = setup.with_lineup::<I::Game>(&old.lineup.wishes())?;
         Self::start(
             context,
             LocalStart::new_match(&*context.platform, setup, save)?,
@@ -168,6 +170,10 @@ impl<I: Interface> Screen for LocalScreen<I> {
     fn draw(&mut self, context: &AppContext, time: f64, scene: &mut Scene) -> bool {
         self.screen.draw(context, time, scene);
         true
+    }
+
+    fn gamepad_use(&self) -> GamepadUse {
+        self.screen.gamepad_use()
     }
 
     fn close(&mut self) -> Result<(), Error> {

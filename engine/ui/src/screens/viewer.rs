@@ -13,6 +13,7 @@ use gemlock_text::{escape, sentence};
 use gemlock_viewer::{Interface, StreamState, Theatre, ViewerAction, ViewerContext};
 
 use crate::context::AppContext;
+use crate::gamepad::GamepadUse;
 use crate::screen::{Route, Screen};
 use crate::widgets::{NARROW, page, takes_escape};
 
@@ -131,6 +132,10 @@ impl<I: Interface> ViewerScreen<I> {
 }
 
 impl<I: Interface> Screen for ViewerScreen<I> {
+    fn gamepad_use(&self) -> GamepadUse {
+        GamepadUse::Viewer
+    }
+
     fn show(&mut self, ui: &mut Ui, context: &mut AppContext) -> Option<Route> {
         let received = self.receive();
         context.check(received);

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use egui::Key;
 use egui_kittest::kittest::Queryable;
-use gemlock_runtime::{Access, MemoryPlatform, MemoryStorage, Storage};
+use gemlock_runtime::{Access, MemoryPlatform, MemoryStorage, Offline, Storage};
 use gemlock_viewer::Effects;
 
 use crate::Route;
@@ -21,7 +21,7 @@ struct Home(Arc<MemoryStorage>);
 
 impl Home {
     fn open(&self) -> Window {
-        Window::open(MemoryPlatform::new(self.0.clone(), 1), Route::Menu, || ())
+        Window::open::<Offline>(MemoryPlatform::new(self.0.clone(), 1), Route::Menu, || ())
     }
 
     fn write(&self, name: &str, text: &str) {

@@ -2,6 +2,7 @@
 
 mod chat;
 mod input;
+mod picks;
 mod rules_list;
 mod settings_page;
 
@@ -11,6 +12,7 @@ use gemlock_viewer::theme;
 
 pub(crate) use self::chat::Chat;
 pub(crate) use self::input::{takes_command_q, takes_escape, takes_key};
+pub(crate) use self::picks::{choose_picks, describe_entrant};
 pub(crate) use self::rules_list::{choose_rules, rules_name};
 pub(crate) use self::settings_page::{SettingsPage, name_field};
 

@@ -1,24 +1,24 @@
-//! World art for games that have no image files: sprites made of shapes, and short effects.
+//! World art for games that have no image files: drawings made of shapes, and short effects.
 
+mod drawing;
 mod events;
-mod sprite;
 
 use std::fmt::Display;
 
 use gemlock_renderer::{Align, Color, Layer, Shape, TextStyle, Vec2, vec2};
 
+pub use self::drawing::{Drawing, Part};
 pub use self::events::RecentEvents;
-pub use self::sprite::{Part, Sprite};
 
-/// Adds sprites and effects to a [`Layer`]. An effect's `age` runs from 0 at its start to 1 at its end.
+/// Adds drawings and effects to a [`Layer`]. An effect's `age` runs from 0 at its start to 1 at its end.
 pub trait DrawArt {
-    /// Adds a sprite that reaches `radius` from `at`, with its colours mixed `amount` (0 to 1) of
+    /// Adds a drawing that reaches `radius` from `at`, with its colours mixed `amount` (0 to 1) of
     /// the way to `tint`.
-    fn tinted_sprite(&mut self, sprite: Sprite, at: Vec2, radius: f32, tint: Color, amount: f32);
+    fn tinted_drawing(&mut self, drawing: Drawing, at: Vec2, radius: f32, tint: Color, amount: f32);
 
-    /// Adds a sprite in its own colours.
-    fn sprite(&mut self, sprite: Sprite, at: Vec2, radius: f32) {
-        self.tinted_sprite(sprite, at, radius, Color::BLACK, 0.0);
+    /// Adds a drawing in its own colours.
+    fn drawing(&mut self, drawing: Drawing, at: Vec2, radius: f32) {
+        self.tinted_drawing(drawing, at, radius, Color::BLACK, 0.0);
     }
 
     /// Adds text that rises and fades, such as a damage number.
@@ -29,8 +29,15 @@ pub trait DrawArt {
 }
 
 impl DrawArt for Layer<'_> {
-    fn tinted_sprite(&mut self, sprite: Sprite, at: Vec2, radius: f32, tint: Color, amount: f32) {
-        sprite::draw(self, sprite, at, radius, tint, amount);
+    fn tinted_drawing(
+        &mut self,
+        drawing: Drawing,
+        at: Vec2,
+        radius: f32,
+        tint: Color,
+        amount: f32,
+    ) {
+        drawing::draw(self, drawing, at, radius, tint, amount);
     }
 
     fn floating_text(&mut self, text: impl Display, at: Vec2, size: f32, color: Color, age: f32) {

@@ -6,12 +6,12 @@ use egui::{Image, Pos2, Response, Sense, Ui};
 use gemlock_renderer::{Color, Layer, Vec2, vec2};
 
 use super::point;
-use crate::art::{DrawArt, Sprite, spark, spark_poses};
+use crate::art::{DrawArt, Drawing, spark, spark_poses};
 use crate::icon;
 use crate::theme::color32;
 
-/// A sprite's image is this much larger than its nominal radius, since outlines reach beyond that.
-const SPRITE_PADDING: f32 = 1.25;
+/// A drawing's image is this much larger than its nominal radius, since outlines reach beyond that.
+const DRAWING_PADDING: f32 = 1.25;
 
 /// An [`icon`] `size` page units across, with as many pixels as it covers on screen.
 pub fn image(
@@ -24,18 +24,18 @@ pub fn image(
     icon(ui.ctx(), key, size * scale, draw).fit_to_exact_size([size; 2].into())
 }
 
-/// The image of a sprite, with its colours mixed `amount` (0 to 1) of the way to `tint`.
-pub fn sprite_image(
+/// The image of a drawing, with its colours mixed `amount` (0 to 1) of the way to `tint`.
+pub fn drawing_image(
     ui: &Ui,
-    sprite: Sprite,
+    drawing: Drawing,
     radius: f32,
     tint: Color,
     amount: f32,
 ) -> Image<'static> {
     // Each amount is an icon of its own, so an animated tint goes in tenths.
     let tenths = (amount * 10.0).round();
-    image(ui, (sprite, tint, tenths as u8), 2.0 * radius * SPRITE_PADDING, |layer| {
-        layer.tinted_sprite(sprite, Vec2::ZERO, SPRITE_PADDING.recip(), tint, tenths / 10.0);
+    image(ui, (drawing, tint, tenths as u8), 2.0 * radius * DRAWING_PADDING, |layer| {
+        layer.tinted_drawing(drawing, Vec2::ZERO, DRAWING_PADDING.recip(), tint, tenths / 10.0);
     })
 }
 
@@ -45,15 +45,15 @@ pub fn paint_image(ui: &Ui, image: Image<'_>, at: Pos2, zoom: f32) {
     image.paint_at(ui, egui::Rect::from_center_size(at, size));
 }
 
-/// Paints a sprite centred on `at`, outside the layout's flow.
-pub fn paint_sprite(ui: &Ui, sprite: Sprite, at: Pos2, radius: f32) {
-    paint_image(ui, sprite_image(ui, sprite, radius, Color::BLACK, 0.0), at, 1.0);
+/// Paints a drawing centred on `at`, outside the layout's flow.
+pub fn paint_drawing(ui: &Ui, drawing: Drawing, at: Pos2, radius: f32) {
+    paint_image(ui, drawing_image(ui, drawing, radius, Color::BLACK, 0.0), at, 1.0);
 }
 
-/// Adds a sprite as a widget, twice `radius` across.
-pub fn sprite(ui: &mut Ui, sprite: Sprite, radius: f32) -> Response {
+/// Adds a drawing as a widget, twice `radius` across.
+pub fn drawing(ui: &mut Ui, drawing: Drawing, radius: f32) -> Response {
     let (rect, response) = ui.allocate_exact_size([2.0 * radius; 2].into(), Sense::hover());
-    paint_sprite(ui, sprite, rect.center(), radius);
+    paint_drawing(ui, drawing, rect.center(), radius);
     response
 }
 

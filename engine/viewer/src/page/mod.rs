@@ -14,7 +14,7 @@ use egui::{CursorIcon, LayerId, Pos2, Stroke, Style, Ui, UiBuilder};
 use gemlock_renderer::{Camera, Color, Rect, Scene, Shape, Vec2, vec2};
 
 pub use self::drag::{Gesture, drag_and_drop, dragged, dropped};
-pub use self::images::{image, paint_image, paint_sparks, paint_sprite, sprite, sprite_image};
+pub use self::images::{drawing, drawing_image, image, paint_drawing, paint_image, paint_sparks};
 pub use self::text::{badge, bold, floating_text, label_at, text};
 pub use self::widgets::{
     button, dialog, footer, hotspot, meter, panel, region, row, tab, toast, tooltip,

@@ -295,11 +295,9 @@ fn showing<C: Commentator>(
     display: DisplayOptions,
     time: f64,
 ) -> Showing<'_, C::Game> {
-    Showing {
-        lag: player.playhead().lag(),
-        effects: display.effects,
-        is_clean: display.is_clean,
-        recent: player.recent_highlights(),
-        ..Showing::new(player.seekable().world(), time)
-    }
+    let mut showing = Showing::moving(player.motion(), time);
+    showing.effects = display.effects;
+    showing.is_clean = display.is_clean;
+    showing.recent = player.recent_highlights();
+    showing
 }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use gemlock_core::replay::{Replay, ReplayError, SeekableReplay};
-use gemlock_core::{Frame, Game, SetupError};
+use gemlock_core::{Frame, Game, SetupError, World};
+use gemlock_runtime::Motion;
 use web_time::Instant;
 
 use super::StreamState;
@@ -22,6 +23,8 @@ const RECENT_S: u32 = 5;
 /// A replay, which may still be growing, and the position in it.
 pub(super) struct ReplayPlayer<C: Commentator> {
     seekable: SeekableReplay<C::Game>,
+    /// The state one frame before the one that is shown, or that of frame 0.
+    previous: World<C::Game>,
     summary: Chronicle<C>,
     /// Never `Lost`: a lost stream is `Ended`, with a `stream_error`.
     stream: StreamState,
@@ -37,6 +40,7 @@ impl<C: Commentator> ReplayPlayer<C> {
     pub(super) fn new(replay: Replay) -> Result<Self, SetupError> {
         let seekable = SeekableReplay::new(replay)?;
         Ok(Self {
+            previous: World::new(seekable.replay().setup())?,
             summary: Chronicle::new(seekable.world()),
             seekable,
             stream: StreamState::Ended,
@@ -49,6 +53,10 @@ impl<C: Commentator> ReplayPlayer<C> {
 
     pub(super) fn seekable(&self) -> &SeekableReplay<C::Game> {
         &self.seekable
+    }
+
+    pub(super) fn motion(&self) -> Motion<'_, C::Game> {
+        Motion::new(self.seekable.world(), &self.previous, self.playhead.lag())
     }
 
     pub(super) fn replay(&self) -> &Replay {
@@ -163,7 +171,7 @@ impl<C: Commentator> ReplayPlayer<C> {
         let (last, is_indexed) = (self.seekable.indexed(), self.is_indexed());
         if let Some(target) = self.pending_seek.take_if(|target| *target <= last || is_indexed) {
             self.playhead.set_position(target.min(last).0.into());
-            self.seekable.seek(target);
+            self.go_to(target.min(last));
             return true;
         }
         if self.pending_seek.is_none() {
@@ -189,15 +197,30 @@ impl<C: Commentator> ReplayPlayer<C> {
         {
             while let frame = self.frame()
                 && frame < target
-                && self.seekable.step()
+                && self.step()
             {
                 self.seekable.world().events().iter().for_each(|event| on_event(frame, event));
             }
         }
         // A step that panicked may have left a state that is unsafe to draw.
         let crashed = self.seekable.newest().crash().map(|crash| Frame(crash.frame - Frame(1)));
-        self.seekable.seek(crashed.map_or(target, |before| before.min(target)));
+        self.go_to(crashed.map_or(target, |before| before.min(target)));
         self.furthest = self.furthest.max(target);
+    }
+
+    fn go_to(&mut self, frame: Frame) {
+        if frame != self.frame() {
+            self.seekable.seek(Frame(frame - Frame(1)));
+            self.previous.follow(self.seekable.world());
+            self.seekable.seek(frame);
+        }
+    }
+
+    fn step(&mut self) -> bool {
+        if self.frame() < self.seekable.indexed() {
+            self.previous.follow(self.seekable.world());
+        }
+        self.seekable.step()
     }
 
     /// Returns false if there was no frame left to index.

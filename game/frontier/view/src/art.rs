@@ -1,37 +1,37 @@
-//! The sprites of the game.
+//! The drawings of the game.
 
 use gemlock_core::Choice;
 use gemlock_frontier::ruleset::LevelRules;
 use gemlock_frontier::{Generator, House, Piece};
+use gemlock_viewer::art::Drawing;
 use gemlock_viewer::art::Part::{Arc, Block, Line, Oval, Rock, Star, Triangle};
-use gemlock_viewer::art::Sprite;
 
-pub(crate) fn piece(piece: impl Into<Piece>) -> Sprite {
+pub(crate) fn piece(piece: impl Into<Piece>) -> Drawing {
     [&[], APPLE, MEAT, WOOD, COAL, IRON, SWORD, SHIELD, PICKAXE, BOMB, RAINBOW, HALBERD]
         [piece.into().index()]
 }
 
-pub(crate) fn generator(generator: Generator) -> Sprite {
+pub(crate) fn generator(generator: Generator) -> Drawing {
     [CHEF_HAT, SAW, FURNACE, BASKET, SPIT, KILN, ANVIL][generator.index()]
 }
 
-pub(crate) fn house(house: House) -> Sprite {
+pub(crate) fn house(house: House) -> Drawing {
     [BOMB_HOUSE, ALCHEMY, SMITHY][house.index()]
 }
 
-/// The sprite of a level's foe, or of a mine if it has none.
-pub(crate) fn level(level: &LevelRules) -> Sprite {
+/// The drawing of a level's foe, or of a mine if it has none.
+pub(crate) fn level(level: &LevelRules) -> Drawing {
     level.foe.map_or(MINE, |foe| [GOBLIN, SLIME, BEAST, BOSS][foe.index()])
 }
 
-const APPLE: Sprite = &[
+const APPLE: Drawing = &[
     Line([0, -40, 8, -78, 10], 0x6b4226),
     Oval([-26, 14, 50, 62], 0xe5352f),
     Oval([26, 14, 50, 62], 0xe5352f),
     Oval([38, -64, 26, 13], 0x58b947),
     Oval([-38, -8, 11, 18], 0xffb3a6),
 ];
-const MEAT: Sprite = &[
+const MEAT: Drawing = &[
     Line([10, 10, 58, 58, 20], 0xfbf1dc),
     Oval([72, 52, 15, 15], 0xfbf1dc),
     Oval([52, 72, 15, 15], 0xfbf1dc),
@@ -39,7 +39,7 @@ const MEAT: Sprite = &[
     Oval([-26, -26, 56, 56], 0xf08a2c),
     Oval([-42, -44, 17, 11], 0xffd9a0),
 ];
-const WOOD: Sprite = &[
+const WOOD: Drawing = &[
     Line([-44, 26, 46, -24, 70], 0x8a5426),
     Line([-10, -6, 50, -40, 6], 0x5e3515),
     Line([6, 16, 56, -12, 6], 0x5e3515),
@@ -48,18 +48,18 @@ const WOOD: Sprite = &[
     Line([20, -44, 22, -66, 12], 0x8a5426),
     Oval([40, -72, 20, 11], 0x58b947),
 ];
-const COAL: Sprite = &[
+const COAL: Drawing = &[
     Rock([-30, 20, 56], 0x3a3548),
     Rock([34, 30, 46], 0x332f40),
     Rock([12, -26, 54], 0x4a4460),
     Star([30, -40, 18, 4], 0xc9b8ff),
 ];
-const IRON: Sprite = &[
+const IRON: Drawing = &[
     Block([0, 22, 156, 52, -10], 0x8fa9bd),
     Block([-4, -16, 122, 44, -10], 0xdcebf5),
     Line([-40, -14, 16, -24, 8], 0xffffff),
 ];
-const SWORD: Sprite = &[
+const SWORD: Drawing = &[
     Oval([0, 0, 86, 86], 0xf5c638),
     Line([-22, 22, 44, -44, 24], 0xf4f7fb),
     Triangle([52, -52, 16, 26, 45], 0xf4f7fb),
@@ -67,18 +67,18 @@ const SWORD: Sprite = &[
     Line([-56, 56, -30, 30, 16], 0x6b3a1e),
     Line([-48, 6, -6, 48, 15], 0xa3341f),
 ];
-const SHIELD: Sprite = &[
+const SHIELD: Drawing = &[
     Triangle([0, 26, 78, 64, 180], 0x2f74e0),
     Block([0, -34, 136, 76, 0], 0x2f74e0),
     Line([0, -56, 0, 52, 18], 0xe8f1ff),
     Line([-46, -24, 46, -24, 18], 0xe8f1ff),
 ];
-const PICKAXE: Sprite = &[
+const PICKAXE: Drawing = &[
     Oval([0, 0, 86, 86], 0x2fb88a),
     Line([-46, 54, 30, -34, 16], 0x7a4420),
     Arc([-20, 24, 78, 20, -12, 108], 0xf4f7fb),
 ];
-const BOMB: Sprite = &[
+const BOMB: Drawing = &[
     Arc([56, -44, 30, 8, 270, 90], 0xd8b27a),
     Block([24, -42, 36, 30, 28], 0x7b8494),
     Oval([-6, 18, 66, 66], 0x23262f),
@@ -86,7 +86,7 @@ const BOMB: Sprite = &[
     Star([62, -72, 28, 6], 0xffb21e),
     Oval([-6, 24, 20, 20], 0xe5352f),
 ];
-const RAINBOW: Sprite = &[
+const RAINBOW: Drawing = &[
     Oval([0, 0, 84, 84], 0xfdfbff),
     Arc([0, 0, 66, 28, 0, 60], 0xff4757),
     Arc([0, 0, 66, 28, 60, 60], 0xffa62b),
@@ -96,21 +96,21 @@ const RAINBOW: Sprite = &[
     Arc([0, 0, 66, 28, 300, 45], 0xb45cff),
     Star([0, 2, 42, 5], 0xffc928),
 ];
-const HALBERD: Sprite = &[
+const HALBERD: Drawing = &[
     Star([0, 0, 96, 4], 0xb45cff),
     Line([0, 78, 0, -56, 12], 0x7a4420),
     Triangle([0, -66, 15, 30, 0], 0xf4f7fb),
     Arc([8, -26, 34, 22, 45, 90], 0xf4f7fb),
     Line([-30, -26, 30, -26, 14], 0xc5d0dc),
 ];
-const CHEF_HAT: Sprite = &[
+const CHEF_HAT: Drawing = &[
     Oval([-42, -20, 36, 36], 0xffffff),
     Oval([42, -20, 36, 36], 0xffffff),
     Oval([0, -40, 42, 40], 0xffffff),
     Block([0, 34, 96, 70, 0], 0xf4f0e8),
     Line([-42, 46, 42, 46, 10], 0xe5352f),
 ];
-const SAW: Sprite = &[
+const SAW: Drawing = &[
     Triangle([-58, 34, 16, 22, 180], 0xc5d0dc),
     Triangle([-30, 34, 16, 22, 180], 0xc5d0dc),
     Triangle([-2, 34, 16, 22, 180], 0xc5d0dc),
@@ -118,14 +118,14 @@ const SAW: Sprite = &[
     Block([56, -4, 56, 78, 0], 0xc2601f),
     Oval([58, -4, 11, 22], 0x4a2410),
 ];
-const FURNACE: Sprite = &[
+const FURNACE: Drawing = &[
     Block([30, -56, 34, 50, 0], 0x6f6a70),
     Block([0, 22, 140, 116, 0], 0x8d8790),
     Oval([0, 34, 44, 38], 0x241a18),
     Triangle([0, 44, 32, 44, 0], 0xff8a1e),
     Triangle([0, 54, 16, 24, 0], 0xffe83b),
 ];
-const BASKET: Sprite = &[
+const BASKET: Drawing = &[
     Arc([0, 0, 58, 10, -90, 180], 0xb07c3e),
     Oval([-24, -4, 26, 26], 0xe5352f),
     Oval([24, -4, 26, 26], 0xe5352f),
@@ -133,27 +133,27 @@ const BASKET: Sprite = &[
     Line([-60, 30, 60, 30, 6], 0x8a5426),
     Line([-60, 52, 60, 52, 6], 0x8a5426),
 ];
-const SPIT: Sprite = &[
+const SPIT: Drawing = &[
     Line([-68, -34, -68, 72, 10], 0x6b4226),
     Line([68, -34, 68, 72, 10], 0x6b4226),
     Line([-84, -28, 84, -28, 8], 0xc5d0dc),
     Oval([0, -28, 46, 30], 0xf08a2c),
     Triangle([0, 56, 36, 40, 0], 0xff5a1e),
 ];
-const KILN: Sprite = &[
+const KILN: Drawing = &[
     Oval([16, -68, 24, 16], 0xb9b4bd),
     Oval([0, 18, 76, 62], 0xb5573a),
     Block([0, 56, 152, 40, 0], 0xb5573a),
     Oval([0, 48, 30, 28], 0x241a18),
     Rock([0, 54, 18], 0xff8a1e),
 ];
-const ANVIL: Sprite = &[
+const ANVIL: Drawing = &[
     Block([0, 56, 110, 26, 0], 0x596273),
     Block([0, 16, 48, 64, 0], 0x6d778a),
     Triangle([-56, -30, 22, 40, 270], 0x8c97ab),
     Block([16, -30, 120, 44, 0], 0x8c97ab),
 ];
-const GOBLIN: Sprite = &[
+const GOBLIN: Drawing = &[
     Triangle([-64, -22, 24, 44, 290], 0x6cb33f),
     Triangle([64, -22, 24, 44, 70], 0x6cb33f),
     Oval([0, 0, 62, 66], 0x7cc44a),
@@ -168,7 +168,7 @@ const GOBLIN: Sprite = &[
     Triangle([-18, 34, 7, 12, 0], 0xffffff),
     Triangle([18, 34, 7, 12, 0], 0xffffff),
 ];
-const SLIME: Sprite = &[
+const SLIME: Drawing = &[
     Oval([0, 56, 90, 24], 0x2fb8c8),
     Oval([0, 10, 72, 64], 0x3fd2dc),
     Oval([20, -52, 16, 20], 0x3fd2dc),
@@ -177,7 +177,7 @@ const SLIME: Sprite = &[
     Oval([26, 10, 10, 15], 0x10303a),
     Arc([2, 26, 18, 6, 120, 120], 0x10303a),
 ];
-const BEAST: Sprite = &[
+const BEAST: Drawing = &[
     Triangle([-46, -56, 24, 36, 340], 0x6f5a4c),
     Triangle([46, -56, 24, 36, 20], 0x6f5a4c),
     Star([0, 4, 88, 9], 0x6f5a4c),
@@ -189,7 +189,7 @@ const BEAST: Sprite = &[
     Triangle([-15, 58, 7, 14, 180], 0xffffff),
     Triangle([15, 58, 7, 14, 180], 0xffffff),
 ];
-const BOSS: Sprite = &[
+const BOSS: Drawing = &[
     Arc([-40, -44, 44, 16, 200, 120], 0xf0e4c8),
     Arc([40, -44, 44, 16, 40, 120], 0xf0e4c8),
     Oval([0, 16, 66, 68], 0xa23a5c),
@@ -203,7 +203,7 @@ const BOSS: Sprite = &[
     Triangle([-24, 44, 9, 18, 0], 0xffffff),
     Triangle([24, 44, 9, 18, 0], 0xffffff),
 ];
-pub(crate) const MINE: Sprite = &[
+pub(crate) const MINE: Drawing = &[
     Triangle([0, 20, 108, 104, 0], 0x857c78),
     Triangle([0, -56, 26, 26, 0], 0xf4f7fb),
     Block([0, 40, 62, 62, 0], 0x1d1614),
@@ -211,7 +211,7 @@ pub(crate) const MINE: Sprite = &[
     Line([34, 70, 34, 8, 11], 0xb07c3e),
     Line([-44, 6, 44, 6, 13], 0xc9944e),
 ];
-pub(crate) const CASTLE: Sprite = &[
+pub(crate) const CASTLE: Drawing = &[
     Line([0, -50, 0, -96, 5], 0x6b4226),
     Triangle([16, -84, 13, 20, 90], 0xe5352f),
     Block([0, -16, 52, 90, 0], 0xd8d2c6),
@@ -223,7 +223,7 @@ pub(crate) const CASTLE: Sprite = &[
     Line([0, 44, 0, 60, 34], 0x4a2a16),
     Line([0, -32, 0, -22, 12], 0x4a2a16),
 ];
-pub(crate) const MERCHANT: Sprite = &[
+pub(crate) const MERCHANT: Drawing = &[
     Oval([0, 66, 66, 34], 0x7a3fb0),
     Oval([0, 4, 44, 46], 0xf0bf94),
     Oval([0, 36, 32, 24], 0xe8e2d8),
@@ -234,17 +234,17 @@ pub(crate) const MERCHANT: Sprite = &[
     Oval([0, -48, 42, 30], 0xc2482f),
     Line([26, -52, 58, -84, 11], 0xffc928),
 ];
-pub(crate) const COIN: Sprite = &[
+pub(crate) const COIN: Drawing = &[
     Oval([0, 0, 78, 78], 0xffc928),
     Arc([0, 0, 56, 8, 0, 360], 0xc98a10),
     Star([0, 2, 36, 5], 0xfff0a8),
 ];
-pub(crate) const HEART: Sprite = &[
+pub(crate) const HEART: Drawing = &[
     Triangle([0, 26, 80, 58, 180], 0xf0384c),
     Oval([-36, -26, 43, 43], 0xf0384c),
     Oval([36, -26, 43, 43], 0xf0384c),
 ];
-pub(crate) const BIN: Sprite = &[
+pub(crate) const BIN: Drawing = &[
     Block([0, 22, 104, 122, 0], 0x7b8494),
     Line([-18, -70, 18, -70, 14], 0x9aa4b5),
     Block([0, -48, 132, 22, 0], 0x9aa4b5),
@@ -252,33 +252,33 @@ pub(crate) const BIN: Sprite = &[
     Line([0, -14, 0, 62, 8], 0x4a5160),
     Line([26, -14, 26, 62, 8], 0x4a5160),
 ];
-pub(crate) const FLAG: Sprite =
+pub(crate) const FLAG: Drawing =
     &[Line([-30, 80, -30, -80, 12], 0x6b4226), Block([20, -44, 92, 62, 0], 0x2f74e0)];
-pub(crate) const TREE: Sprite = &[
+pub(crate) const TREE: Drawing = &[
     Line([0, 30, 0, 84, 20], 0x6b4226),
     Triangle([0, 22, 72, 66, 0], 0x2f7a3c),
     Triangle([0, -28, 54, 60, 0], 0x3f9448),
 ];
-pub(crate) const PLOT: Sprite = &[
+pub(crate) const PLOT: Drawing = &[
     Oval([0, 66, 92, 18], 0x8a6a44),
     Line([0, 60, 0, 0, 9], 0x8a5426),
     Block([0, -4, 84, 46, -5], 0xd9a55a),
 ];
-const BOMB_HOUSE: Sprite = &[
+const BOMB_HOUSE: Drawing = &[
     Block([46, -52, 22, 50, 0], 0x8d8790),
     Block([0, 36, 136, 88, 0], 0xb9b0a4),
     Triangle([0, -30, 102, 56, 0], 0xa23a2c),
     Block([-34, 52, 32, 56, 0], 0x5e3515),
     Block([30, 34, 36, 32, 0], 0xffe08a),
 ];
-const ALCHEMY: Sprite = &[
+const ALCHEMY: Drawing = &[
     Block([46, -52, 22, 50, 0], 0x8d8790),
     Block([0, 36, 136, 88, 0], 0xe8dcc0),
     Triangle([0, -30, 102, 56, 0], 0x7a3fb0),
     Block([-34, 52, 32, 56, 0], 0x5e3515),
     Block([30, 34, 36, 32, 0], 0xffe08a),
 ];
-const SMITHY: Sprite = &[
+const SMITHY: Drawing = &[
     Block([46, -52, 22, 50, 0], 0x8d8790),
     Block([0, 36, 136, 88, 0], 0xa8876a),
     Triangle([0, -30, 102, 56, 0], 0x46566e),

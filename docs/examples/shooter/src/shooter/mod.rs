@@ -3,91 +3,84 @@
 mod bot;
 mod rules;
 
-use gemlock_core::ruleset::{Decimal, Int, Ruleset};
-use gemlock_core::{
-    Bot, BotLevel, Flag, Frame, Game, MAX_SEATS, Mode, Pool, Rng, Seat, Setup, Standing, State,
-    Step, Vec2, records, tables,
-};
-use serde::{Deserialize, Serialize};
+use gemlock_kit::prelude::*;
 
-const STANDARD: &str = "seconds = 300\nhealth = 12\nwalk = 0.12\npellets = 5\nreload_frames = 30";
+terms! {
+    /// What a player fights with.
+    Weapon { Shotgun, Repeater, Rifle, }
+}
 
 tables! {
     /// The numbers. A fighter is 1 wide, and speeds are per frame.
     Rules {
         /// The length of a match.
         seconds: Int<1, 36_000>,
-        /// The hits that kill.
+        /// The damage that kills.
         health: Int<1, 999>,
         /// The speed at the stick's edge.
         walk: Decimal<10, 500>,
-        /// The pellets of one shot.
-        pellets: Int<1, 9>,
-        /// The time between two shots.
+        weapons: Every<Weapon, WeaponRules>,
+    }
+    WeaponRules {
+        /// The pellets of one shot. With none, it hits at once along a ray.
+        pellets: Int<0, 9>,
+        damage: Int<1, 999>,
+        /// How far a shot strays to either side, in degrees.
+        spread: Decimal<0, 45_000>,
         reload_frames: Int<6, 600>,
+        /// The speed that a shot adds along the aim. A recoil is negative.
+        thrust: SignedDecimal<-500, 500>,
     }
 }
 
 impl Ruleset for Rules {}
 
 records! {
-    /// One player's body.
+    /// One player.
     Fighter {
-        /// Where it is, from the middle of the arena.
-        at: Vec2,
-        /// How far it moves in a frame.
-        speed: Vec2,
-        /// The hits that it can still take. It is dead at 0.
+        /// It finds nothing while the fighter is dead.
+        body: Handle<Body>,
+        aim: Angle,
         health: u32,
-        /// When it lives again, if it is dead.
         respawn_at: Frame,
-        /// When it can fire again.
         loaded_at: Frame,
-        /// When it can dash again.
         rested_at: Frame,
-        /// The rivals that it has killed.
+        /// Where the last ray ended.
+        ray_end: Vec2,
         kills: u32,
     }
-    /// A projectile.
+    /// A projectile. The tag of its body is the seat that fired it.
     Pellet {
-        /// Where it is.
-        at: Vec2,
-        /// How far it moves in a frame.
-        speed: Vec2,
-        /// When it falls to the ground.
+        body: Handle<Body>,
         spent_at: Frame,
-        /// The seat that fired it.
-        owner: u32,
     }
 }
 
-/// The whole state.
+/// All that changes during a match.
 #[derive(State)]
 pub(crate) struct Arena {
-    fighters: [Fighter; MAX_SEATS],
+    pub(crate) space: Space,
+    pub(crate) fighters: [Fighter; MAX_SEATS],
+    pub(crate) pellets: Pool<Pellet>,
     has_quit: [Flag; MAX_SEATS],
-    pellets: Pool<Pellet>,
     rng: Rng,
     is_over: Flag,
 }
 
-/// What a player holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Gamepad {
-    pub(crate) walk: [i8; 2],
-    pub(crate) aim: [i8; 2],
+#[held]
+pub(crate) struct Thumbs {
+    pub(crate) walk: Stick,
+    pub(crate) aim: Stick,
     pub(crate) fire: bool,
 }
 
-/// What a player does once.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[commands]
 pub(crate) enum Command {
     Dash,
     Surrender,
 }
 
-/// What a view would show and sound. Each pellet is a hit of its own, so a frame can have equal ones.
+/// What the view shows and sounds. Each pellet is a hit of its own, so a frame can have equal ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Event {
     Fired { by: Seat },
@@ -97,58 +90,75 @@ pub(crate) enum Event {
 
 /// What is constant for a match.
 pub(crate) struct Shooter {
-    rules: Rules,
-    players: usize,
+    pub(crate) rules: Rules,
+    pub(crate) lineup: Lineup,
+    /// Each seat's pick.
+    pub(crate) weapons: Vec<Weapon>,
     seed: u64,
 }
 
-impl Game for Shooter {
+impl SimpleGame for Shooter {
     const NAME: &'static str = "shooter";
-    const REVISION: u16 = 1;
-    const TICK_RATE: u32 = 60;
-    const MODES: &'static [Mode] = &[Mode { name: "deathmatch", min_players: 2, max_players: 8 }];
-    const RULESETS: &'static [(&'static str, &'static str)] = &[("standard", STANDARD)];
+    const MODES: &'static [Mode] = &[
+        Mode { name: "deathmatch", min_players: 2, max_players: 8 },
+        Mode { name: "teams", min_players: 2, max_players: 8 },
+    ];
+    const RULESETS: &'static [(&'static str, &'static str)] =
+        &[("standard", include_str!("standard.toml"))];
+    const PICKS: &'static [PickSlot] = &[PickSlot::of::<Weapon>("weapon")];
 
     type Rules = Rules;
-    type Part = Arena;
-    type Cache = ();
-    type Message = ();
-    type Held = Gamepad;
+    type State = Arena;
+    type Held = Thumbs;
     type Command = Command;
     type Event = Event;
 
-    fn new(setup: &Setup, rules: Rules) -> Result<Self, String> {
-        Ok(Self { rules, players: setup.players.len(), seed: setup.seed })
+    fn teams(mode: &str) -> &'static [&'static str] {
+        if mode == "teams" { &["red", "blue"] } else { &[] }
     }
 
-    fn start(&self) -> Vec<Arena> {
-        vec![Arena {
+    fn check_pick(_: &Rules, own: &Entrant, others: &[Entrant]) -> Result<(), String> {
+        let has_rifle = |entrant: &Entrant| entrant.pick("weapon") == Ok(Weapon::Rifle);
+        let mut mates = others.iter().filter(|other| own.team.is_some() && other.team == own.team);
+        if has_rifle(own) && mates.any(has_rifle) {
+            return Err("a team has only one rifle".into());
+        }
+        Ok(())
+    }
+
+    fn new(setup: &Setup, rules: Rules) -> Result<Self, String> {
+        let weapon = |seat| setup.lineup.entrant(seat).pick("weapon");
+        let weapons = Seat::all(setup.players.len()).map(weapon).collect::<Result<_, _>>()?;
+        Ok(Self { rules, lineup: setup.lineup.clone(), weapons, seed: setup.seed })
+    }
+
+    fn start(&self) -> Arena {
+        Arena {
+            space: rules::walled_space(),
             fighters: Default::default(),
+            pellets: Pool::new(rules::MAX_PELLETS),
             has_quit: Default::default(),
-            pellets: Pool::new(512),
             rng: Rng::new(self.seed, 0),
             is_over: false.into(),
-        }]
+        }
     }
 
-    fn cache(&self, _: &Arena) {}
-
-    fn step(&self, arena: &mut Arena, (): &mut (), step: &mut Step<'_, Self>) {
+    fn step(&self, arena: &mut Arena, step: &mut Step<'_, Self>) {
         self.respawn(arena, step);
         step.ran("respawn", arena);
-        self.walk(arena, step);
-        step.ran("walk", arena);
+        self.steer(arena, step);
+        step.ran("steer", arena);
         self.fire(arena, step);
         step.ran("fire", arena);
-        self.fly(arena, step);
-        step.ran("fly", arena);
+        self.collide(arena, step);
+        step.ran("collide", arena);
         self.judge(arena, step);
         step.ran("judge", arena);
     }
 
     fn check(&self, arena: &Arena) -> Result<(), String> {
-        let has_owner = |pellet: &Pellet| (pellet.owner as usize) < self.players;
-        arena.pellets.iter().all(has_owner).then_some(()).ok_or("a pellet has no owner".into())
+        let has_owner = |(_, body): (_, &Body)| (body.tag as usize) < self.weapons.len();
+        arena.space.iter().all(has_owner).then_some(()).ok_or("a body has no owner".into())
     }
 
     fn is_out(&self, arena: &Arena, seat: Seat) -> bool {
@@ -163,20 +173,36 @@ impl Game for Shooter {
         arena.is_over.get()
     }
 
-    fn standings(&self, parts: &[Arena]) -> Vec<Standing> {
-        let kills = |seat: Seat| parts[0].fighters[seat.index()].kills;
-        let merit = |seat| (!self.is_out(&parts[0], seat), kills(seat));
-        let standing = |seat| {
-            let ahead = Seat::all(self.players).filter(|&other| merit(other) > merit(seat)).count();
-            let (rank, score) = (ahead as u8 + 1, kills(seat).into());
-            Standing { seat, rank, won: ahead == 0, score, figures: Default::default() }
-        };
-        let mut standings: Vec<_> = Seat::all(self.players).map(standing).collect();
-        standings.sort_by_key(|standing| standing.rank);
-        standings
+    /// Whoever has given up ranks below those who have not, and so does a team of such players.
+    fn standings(&self, arena: &Arena) -> Vec<Standing> {
+        let kills = |seat: Seat| u64::from(arena.fighters[seat.index()].kills);
+        let is_in = |seat| !self.is_out(arena, seat);
+        if self.lineup.teams().is_empty() {
+            return Standing::by_merit(self.seats().map(|it| ((is_in(it), kills(it)), kills(it))));
+        }
+        let members = |team| self.lineup.members(team);
+        let merit = |team| (members(team).any(is_in), members(team).map(kills).sum::<u64>());
+        Standing::by_team(&self.lineup, merit, self.seats().map(kills))
     }
 
     fn bot(&self, seat: Seat, _: BotLevel, seed: u64) -> Option<Box<dyn Bot<Self>>> {
         Some(Box::new(bot::Gunner::new(seat, seed)))
+    }
+}
+
+impl Shooter {
+    pub(crate) fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
+        Seat::all(self.weapons.len())
+    }
+
+    pub(crate) fn weapon_of(&self, seat: Seat) -> &WeaponRules {
+        &self.rules.weapons[self.weapons[seat.index()]]
+    }
+}
+
+impl Arena {
+    /// Where a seat's fighter is, if it lives.
+    pub(crate) fn place_of(&self, seat: Seat) -> Option<Vec2> {
+        Some(self.space.get(self.fighters[seat.index()].body)?.at)
     }
 }

@@ -52,6 +52,8 @@ fn heading(setup: &Setup) -> String {
         format!("match {}", setup.match_id_hex()),
     ];
     lines.extend(setup.players.iter().map(|player| format!("player {}", person(player))));
+    let picks = Seat::all(setup.players.len()).zip(setup.lineup.wishes());
+    lines.extend(picks.map(|(seat, wish)| format!("pick {seat} {}", terminal::escape(wish))));
     lines.extend(setup.referee.iter().map(|referee| format!("referee {}", person(referee))));
     lines.extend(
         (!setup.start_data.is_empty())

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use data_encoding::HEXLOWER_PERMISSIVE;
 use gemlock_core::{
-    Command, Frame, Game, Held, MAX_SEATS, MatchRecord, Mode, Payload, Player, Seat, Setup, World,
-    ruleset,
+    Command, Frame, Game, Held, Lineup, MAX_SEATS, MatchRecord, Mode, Payload, Player, Seat, Setup,
+    Wish, World, ruleset,
 };
 use serde::de::DeserializeOwned;
 
@@ -14,9 +14,9 @@ use super::FORMAT_VERSION;
 use crate::games::ListedGame;
 use crate::{Error, Games};
 
-const KEYS: [&str; 11] = [
-    "format", "game", "revision", "mode", "rules", "seed", "match", "player", "referee", "start",
-    "frames",
+const KEYS: [&str; 12] = [
+    "format", "game", "revision", "mode", "rules", "seed", "match", "player", "pick", "referee",
+    "start", "frames",
 ];
 
 /// The most text that one frame's records may take. Their packed form is shorter.
@@ -149,9 +149,25 @@ impl<'a> Script<'a> {
             hex(text)?.try_into().map_err(|_| "a match id is 32 hex digits".to_owned())
         };
         setup.match_id = self.setting("match", id)?.unwrap_or(setup.match_id);
-        let setup = self.with_rules::<G>(setup)?;
+        let mut setup = self.with_rules::<G>(setup)?;
+        setup.lineup = self.lineup::<G>(&setup)?;
         World::<G>::new(&setup).map_err(|error| Error::in_file(self.path, error))?;
         Ok(setup)
+    }
+
+    /// A seat without a `pick` line gets what it would in a lobby.
+    fn lineup<G: Game>(&self, setup: &Setup) -> Result<Lineup, Error> {
+        let mut wishes = vec![None; setup.players.len()];
+        for line in self.all("pick") {
+            let (seat, names) = first_word(line.rest);
+            let wish = seat.parse().ok().and_then(|seat: usize| wishes.get_mut(seat));
+            let wish = wish.filter(|wish| wish.is_none()).ok_or_else(|| {
+                self.error(line, "after `pick` comes a seat of the match, which has one such line")
+            })?;
+            *wish = Some(Wish::parse::<G>(names).map_err(|error| self.error(line, error))?);
+        }
+        let wishes: Vec<_> = wishes.into_iter().map(Option::unwrap_or_default).collect();
+        Lineup::arrange::<G>(setup, &wishes).map_err(|error| Error::in_file(self.path, error))
     }
 
     fn with_rules<G: Game>(&self, setup: Setup) -> Result<Setup, Error> {
@@ -165,15 +181,16 @@ impl<'a> Script<'a> {
             return Ok(self.setting("rules", built_in)?.unwrap_or_else(|| setup.clone()));
         };
         let name = self.setting("rules", name)?.unwrap_or_else(|| "custom".to_owned());
-        let named = ruleset::built_in::<G>(&name).map(ruleset::resolve::<G>);
-        if named.is_some_and(|named| named != ruleset::resolve::<G>(text)) {
+        let resolve = |text| ruleset::resolve_at::<G>(text, setup.revision);
+        let named = ruleset::built_in::<G>(&name).map(resolve);
+        if named.is_some_and(|named| named != resolve(text)) {
             let problem = format!(
                 "the `ruleset` at line {start} is played, and it is not this build's {name}"
             );
             crate::terminal::warn(Error::in_file(self.path, problem));
         }
         // The text of an old replay must give that replay again, whatever a new match may be.
-        let ruleset = ruleset::resolve::<G>(text).map_err(|mut error| {
+        let ruleset = resolve(text).map_err(|mut error| {
             error.line = Some(start + error.line.unwrap_or(0));
             Error::in_file(self.path, error)
         })?;

@@ -4,6 +4,7 @@ mod bad_peers;
 mod commit_reveal;
 mod gathering;
 mod names;
+mod picks;
 mod refusals;
 mod returning;
 mod roster;

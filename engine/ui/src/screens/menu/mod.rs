@@ -105,7 +105,9 @@ impl Menu {
             if entry(
                 ui,
                 &theme::title(mode.name),
-                (context.game.front.blurb)(mode.name),
+                Some((context.game.front.blurb)(mode.name))
+                    .filter(|it| !it.is_empty())
+                    .unwrap_or("Play on this machine."),
                 key,
                 false,
             ) {
@@ -127,7 +129,9 @@ impl Menu {
         ui.add_space(8.0);
         let has_multiplayer = context.game.modes.iter().any(|mode| mode.max_players > 1);
         for (name, key, open) in pages {
-            let is_offered = (key != Key::H || has_multiplayer)
+            let is_online = matches!(key, Key::H | Key::J | Key::W);
+            let is_offered = (!is_online || context.platform.has_network())
+                && (key != Key::H || has_multiplayer)
                 && (key != Key::T || !context.game.front.scored_modes.is_empty());
             if is_offered && entry(ui, name, "", key, false) {
                 self.page = Some(open(context));

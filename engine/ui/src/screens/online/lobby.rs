@@ -1,6 +1,10 @@
 //! The lobby's page.
 
-use egui::{Align, Button, ComboBox, Key, Label, Layout, RichText, ScrollArea, Ui, vec2};
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{
+    Align, Button, ComboBox, Grid, Key, Label, Layout, PopupCloseBehavior, RichText, ScrollArea,
+    Ui, vec2,
+};
 use gemlock_core::ruleset::Comparison;
 use gemlock_core::{BotLevel, Choice, Game, Seat, Setup};
 use gemlock_net::lobby::{Member, Obstacle, Order, Place, Stage};
@@ -11,9 +15,14 @@ use gemlock_text::{escape, sentence};
 use gemlock_viewer::{Interface, theme};
 
 use crate::context::AppContext;
-use crate::widgets::{Chat, NARROW, choose_rules, page, takes_escape, takes_key};
+use crate::widgets::{
+    Chat, NARROW, choose_picks, choose_rules, describe_entrant, page, takes_escape, takes_key,
+};
 
 const SPECTATOR_DELAYS_S: [u16; 4] = [0, 30, 120, 300];
+
+/// A longer description of a team and picks is cut, to leave room for the name.
+const ENTRANT_WIDTH: f32 = 230.0;
 
 /// More differences than this would not fit into one line.
 const INLINE_DIFFERENCES: usize = 8;
@@ -51,12 +60,13 @@ impl<I: Interface> LobbyPage<'_, I> {
             if let Some(rules) = &lobby.rules {
                 show_differences(ui, rules);
             }
+            self.show_own_picks(ui, context, &lobby);
             ui.separator();
             ui.horizontal_top(|ui| {
                 let down = Layout::top_down(Align::Min);
                 ui.allocate_ui_with_layout(vec2(640.0, 350.0), down, |ui| {
                     ui.set_min_size(vec2(640.0, 350.0));
-                    self.show_seats(ui, &lobby);
+                    self.show_seats(ui, context, &lobby);
                 });
                 ui.allocate_ui_with_layout(vec2(380.0, 350.0), down, |ui| {
                     ui.label(theme::caption("Chat"));
@@ -147,8 +157,8 @@ impl<I: Interface> LobbyPage<'_, I> {
         {
             let keeps_rules = rules.is_none();
             let (mode, players) = (Some(mode.to_owned()), Some(players));
-            let chosen =
-                MatchOptions { mode, players, rules }.setup::<I::Game>(&*context.storage, 0);
+            let chosen = MatchOptions { mode, players, rules, picks: Vec::new() }
+                .setup::<I::Game>(&*context.storage, 0);
             let Some(mut new) = context.check(chosen) else { return };
             if keeps_rules {
                 new.ruleset_name = setup.ruleset_name.clone();
@@ -158,7 +168,44 @@ impl<I: Interface> LobbyPage<'_, I> {
         }
     }
 
-    fn show_seats(&self, ui: &mut Ui, lobby: &LobbyView) {
+    fn show_own_picks(&self, ui: &mut Ui, context: &AppContext, lobby: &LobbyView) {
+        let lineup = &lobby.table.lineup;
+        let is_open = !lineup.is_empty() && lobby.resumed_at.is_none();
+        let Some(seat) = lobby.table.seat_of(self.client.state().key()).filter(|_| is_open) else {
+            return;
+        };
+        ui.horizontal_wrapped(|ui| {
+            ui.label(theme::caption("You"));
+            if let Some(change) = choose_picks(ui, context, lineup, seat) {
+                self.client.order(Order::Pick(change));
+            }
+        });
+    }
+
+    /// A seat's team and picks. For a bot's, the host gets a menu to change them.
+    fn show_entrant(&self, ui: &mut Ui, context: &AppContext, lobby: &LobbyView, seat: Seat) {
+        let (lineup, place) = (&lobby.table.lineup, &lobby.table.places[seat.index()]);
+        if lineup.is_empty() || *place == Place::Open {
+            return;
+        }
+        let text = describe_entrant(lineup, seat);
+        if !(lobby.is_host && matches!(place, Place::Bot(_)) && lobby.resumed_at.is_none()) {
+            ui.scope(|ui| {
+                ui.set_max_width(ENTRANT_WIDTH);
+                ui.add(Label::new(text).truncate());
+            });
+            return;
+        }
+        let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        MenuButton::new(text).config(stays_open).ui(ui, |ui| {
+            let change = Grid::new(seat).show(ui, |ui| choose_picks(ui, context, lineup, seat));
+            if let Some(change) = change.inner {
+                self.client.order(Order::PickForBot(seat, change));
+            }
+        });
+    }
+
+    fn show_seats(&self, ui: &mut Ui, context: &AppContext, lobby: &LobbyView) {
         let row = |ui: &mut Ui, name: RichText, rest: &mut dyn FnMut(&mut Ui)| {
             let plate = egui::Frame::new().fill(theme::BACKDROP).corner_radius(6);
             plate.inner_margin(vec2(10.0, 2.0)).show(ui, |ui| {
@@ -176,17 +223,21 @@ impl<I: Interface> LobbyPage<'_, I> {
             });
         };
         for (seat, place) in Seat::all(lobby.table.places.len()).zip(&lobby.table.places) {
+            let lineup = &lobby.table.lineup;
+            let color = theme::player(lineup, seat);
             let name = match place {
                 Place::Open => RichText::new("Open seat").color(theme::MUTED),
-                Place::Bot(level) => RichText::new(format!("{} bot", theme::title(level.name()))),
-                Place::Taken(member) => {
-                    RichText::new(escape(&member.name)).color(theme::seat(seat))
+                Place::Bot(level) => {
+                    let name = RichText::new(format!("{} bot", theme::title(level.name())));
+                    name.color(if lineup.teams().is_empty() { theme::TEXT } else { color })
                 }
+                Place::Taken(member) => RichText::new(escape(&member.name)).color(color),
             };
             row(ui, name, &mut |ui| {
                 if let Some(order) = self.show_seat(ui, lobby, seat, place) {
                     self.client.order(order);
                 }
+                self.show_entrant(ui, context, lobby, seat);
             });
         }
         if let Some(referee) = &lobby.table.referee {

@@ -21,6 +21,7 @@ use gemlock_viewer::Interface;
 use self::lobby::LobbyPage;
 use self::series::Series;
 use crate::context::AppContext;
+use crate::gamepad::GamepadUse;
 use crate::match_screen::{MatchExit, MatchKind, MatchScreen, OnlineResult};
 use crate::screen::{Route, Screen};
 use crate::widgets::{Chat, NARROW, page, usual_seats};
@@ -234,6 +235,10 @@ impl<I: Interface> Screen for OnlineScreen<I> {
 
     fn draw(&mut self, context: &AppContext, time: f64, scene: &mut Scene) -> bool {
         self.screen.as_mut().map(|screen| screen.draw(context, time, scene)).is_some()
+    }
+
+    fn gamepad_use(&self) -> GamepadUse {
+        self.screen.as_ref().map_or(GamepadUse::Menus, MatchScreen::gamepad_use)
     }
 
     fn name(&self) -> String {

@@ -34,8 +34,8 @@ pub(super) fn draw_stairway(scene: &mut Scene, camera: Camera, time: f32) {
                 .outline(5.0 * size, stone.darken(0.5)),
         );
     }
-    layer.sprite(art::OPERATIVE, vec2(860.0, 570.0), 84.0);
-    layer.sprite(art::item(Kind::Lantern), vec2(920.0, 592.0), 26.0);
+    layer.drawing(art::OPERATIVE, vec2(860.0, 570.0), 84.0);
+    layer.drawing(art::item(Kind::Lantern), vec2(920.0, 592.0), 26.0);
     scene.settle();
     let mut layer = scene.layer(camera);
     layer.draw(

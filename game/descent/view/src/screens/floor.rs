@@ -65,7 +65,7 @@ pub(super) fn draw(scene: &mut Scene, camera: Camera, screen: &ScreenContext<'_>
         layer.draw(
             Shape::glow(at, 0.6).fill(art::rarity(find.item.rarity.get()).alpha(0.1 + 0.3 * light)),
         );
-        layer.tinted_sprite(
+        layer.tinted_drawing(
             art::item(find.item.kind.get()),
             at,
             0.32,
@@ -78,7 +78,7 @@ pub(super) fn draw(scene: &mut Scene, camera: Camera, screen: &ScreenContext<'_>
             Shape::glow(point(camp.raid.capsule), 2.0)
                 .fill(EXTRACT_COLOR.alpha(0.15 + 0.1 * (2.0 * time).sin())),
         );
-        layer.sprite(art::CAPSULE, point(camp.raid.capsule), 0.7);
+        layer.drawing(art::CAPSULE, point(camp.raid.capsule), 0.7);
     }
     draw_squad(&mut layer, screen);
     for creature in camp.creatures.iter() {
@@ -169,7 +169,7 @@ fn draw_squad(layer: &mut Layer<'_>, screen: &ScreenContext<'_>) {
     let camp = screen.camp;
     for operative in camp.operatives.iter().filter(|operative| operative.fell_on == camp.raid.depth)
     {
-        layer.tinted_sprite(art::FALLEN, point(operative.body.at), 0.6, Color::BLACK, 0.3);
+        layer.tinted_drawing(art::FALLEN, point(operative.body.at), 0.6, Color::BLACK, 0.3);
     }
     for index in camp.living() {
         let body = &camp.operatives[index].body;
@@ -184,14 +184,14 @@ fn draw_squad(layer: &mut Layer<'_>, screen: &ScreenContext<'_>) {
         layer.draw(
             Shape::ellipse(foot + vec2(0.0, 0.27), vec2(0.34, 0.13)).fill(Color::BLACK.alpha(0.6)),
         );
-        layer.tinted_sprite(
+        layer.tinted_drawing(
             art::OPERATIVE,
             at,
             0.52,
             Color::BLACK,
             if camp.is_dark() { 0.55 } else { 0.0 },
         );
-        layer.sprite(
+        layer.drawing(
             art::item(camp.away.kits[index].worn[Slot::Hands.index()].kind.get()),
             at + vec2(side, 0.05),
             0.27,
@@ -207,7 +207,7 @@ fn draw_creature(
     lantern: &Lantern,
     creature: &Creature,
 ) {
-    let (at, (sprite, radius)) =
+    let (at, (drawing, radius)) =
         (screen.position(&creature.body), art::creature(creature.breed.get()));
     let (light, is_hunting, is_winding) = (
         lantern.light(at, 0.3),
@@ -217,8 +217,8 @@ fn draw_creature(
     if light > 0.05 {
         let (tint, amount, size) =
             if is_winding { (BLOOD, 0.6, 1.2) } else { (Color::BLACK, 1.0 - light.sqrt(), 1.0) };
-        layer.tinted_sprite(
-            sprite,
+        layer.tinted_drawing(
+            drawing,
             at,
             radius * size * (1.0 + 0.04 * (0.4 * screen.now + f32::from(creature.number)).sin()),
             tint,

@@ -182,7 +182,7 @@ fn show_item(ui: &Ui, rules: &Rules, item: Item, cell: Response) {
     let [fill, edge] = [PALETTE.backdrop.mix(edge, 0.2), edge.darken(0.15)].map(color32);
     ui.painter().rect(cell.rect, 5, fill, (1.5, edge), StrokeKind::Inside);
     if let Some(kind) = item.kind() {
-        page::paint_sprite(ui, art::item(kind), cell.rect.center(), 0.42 * cell.rect.width());
+        page::paint_drawing(ui, art::item(kind), cell.rect.center(), 0.42 * cell.rect.width());
         page::tooltip(cell, || descriptions::item(rules, item));
     }
 }

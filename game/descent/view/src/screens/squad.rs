@@ -44,7 +44,7 @@ pub(super) fn show(ui: &mut Ui, screen: &ScreenContext<'_>) {
         show_stash(ui, screen, Rect::new(16.0, 504.0, 1248.0, 204.0));
     }
     if let Some((kind, pointer)) = dragged_kind(ui, camp).zip(page::pointer(ui)) {
-        page::paint_sprite(ui, art::item(kind), pointer, 32.0);
+        page::paint_drawing(ui, art::item(kind), pointer, 32.0);
     }
     if let Some(spot) = screen.state.destroying
         && let Some(item) = camp.item_at(spot)
@@ -107,7 +107,7 @@ fn show_operative(ui: &mut Ui, screen: &ScreenContext<'_>, index: usize) {
     page::panel(ui, card);
     let is_alive = camp.living().any(|living| living == index);
     let (portrait, width) = if is_alive { (art::OPERATIVE, 120.0) } else { (art::FALLEN, 340.0) };
-    page::paint_sprite(ui, portrait, page::point(card.min + vec2(38.0, 41.0)), 31.0);
+    page::paint_drawing(ui, portrait, page::point(card.min + vec2(38.0, 41.0)), 31.0);
     let mut details = page::region(ui, Rect::new(92.0, card.min.y + 15.0, width, 56.0), Align::Min);
     let is_shown = screen.state.shown_operative(camp) == index;
     details.label(if is_shown { heading } else { plain }(CALL_SIGNS[index], 19.0));

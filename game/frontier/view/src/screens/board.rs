@@ -95,7 +95,7 @@ pub(super) fn draw(scene: &mut Scene, camera: Camera, screen: &ScreenContext<'_>
             layer.draw(Shape::glow(at, 0.7 * size).fill(glow));
         }
         let radius = if screen.state.hovered == Some(Target::Cell(cell)) { 0.48 } else { 0.43 };
-        layer.tinted_sprite(art::piece(piece), at, size * radius, Color::WHITE, flash);
+        layer.tinted_drawing(art::piece(piece), at, size * radius, Color::WHITE, flash);
     }
     draw_effects(&mut layer, screen, whole);
 }

@@ -31,7 +31,7 @@ pub(super) fn draw_meadow(layer: &mut Layer<'_>, rect: Rect) {
         );
     }
     for x in [30.0, 80.0, 420.0, 465.0, 1190.0, 1245.0] {
-        layer.sprite(art::TREE, vec2(x, horizon + x % 17.0), 34.0);
+        layer.drawing(art::TREE, vec2(x, horizon + x % 17.0), 34.0);
     }
 }
 
@@ -40,13 +40,13 @@ pub(super) fn draw(scene: &mut Scene, camera: Camera, screen: &ScreenContext<'_>
     scene.settle();
     let mut layer = scene.layer(camera);
     for &house in House::ALL {
-        let (sprite, size, sign_height) = match screen.lord.realm.houses[house.index()].level {
+        let (drawing, size, sign_height) = match screen.lord.realm.houses[house.index()].level {
             0 => (art::PLOT, 70.0, 0.86),
             level => (art::house(house), 90.0 + 9.0 * f32::from(level), 1.1),
         };
         let foot = panel_rect(house).center().with_y(372.0);
-        layer.sprite(sprite, foot - vec2(0.0, 0.8 * size), size);
-        layer.sprite(art::piece(house.item()), foot - vec2(0.0, sign_height * size), 0.2 * size);
+        layer.drawing(drawing, foot - vec2(0.0, 0.8 * size), size);
+        layer.drawing(art::piece(house.item()), foot - vec2(0.0, sign_height * size), 0.2 * size);
         for (what, age) in screen.recent(1.0) {
             if let Happening::Built { house: own, .. } | Happening::Collected { house: own, .. } =
                 what

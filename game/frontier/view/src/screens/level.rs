@@ -58,7 +58,7 @@ fn show_goal(ui: &mut Ui, screen: &ScreenContext<'_>) {
         }
     }
     at.y += rules.foe.map_or(0.0, |_| 4.0 * (2.5 * screen.time).sin());
-    let portrait = page::sprite_image(ui, art::level(rules), 88.0, Color::WHITE, flash);
+    let portrait = page::drawing_image(ui, art::level(rules), 88.0, Color::WHITE, flash);
     page::paint_image(ui, portrait, at, zoom);
 
     let goal = rules.goal.get();
@@ -110,7 +110,7 @@ fn show_defence(ui: &mut Ui, screen: &ScreenContext<'_>) {
             46.0 + 44.0 * f32::from(heart / columns),
         );
         let dimming = if heart < level.health { 0.0 } else { 0.9 };
-        let image = page::sprite_image(ui, art::HEART, 0.4 * pitch, PALETTE.backdrop, dimming);
+        let image = page::drawing_image(ui, art::HEART, 0.4 * pitch, PALETTE.backdrop, dimming);
         page::paint_image(ui, image, hearts.min + at, 1.0);
     }
     let (shield, full) = (level.shield, combat.full_shield());
@@ -150,7 +150,12 @@ fn show_points(ui: &mut Ui, screen: &ScreenContext<'_>) {
     let meter = page::meter(ui, 16.0, points as f32 / rainbow as f32, PALETTE.accent);
     for (item, points) in [(Item::Bomb, bomb), (Item::Rainbow, rainbow)] {
         let along = (meter.rect.width() - 8.0) * points as f32 / rainbow as f32;
-        page::paint_sprite(ui, art::piece(item), meter.rect.left_center() + vec2(along, 0.0), 17.0);
+        page::paint_drawing(
+            ui,
+            art::piece(item),
+            meter.rect.left_center() + vec2(along, 0.0),
+            17.0,
+        );
     }
     tooltip(meter, || {
         format!(
@@ -179,7 +184,7 @@ fn show_inventory(ui: &mut Ui, screen: &ScreenContext<'_>) {
         carried.horizontal(|ui| {
             let (rect, icon) = ui.allocate_exact_size(vec2(50.0, 44.0), Sense::hover());
             let dimming = if count == 0 { 0.7 } else { 0.0 };
-            let image = page::sprite_image(ui, art::piece(item), 21.0, PALETTE.panel, dimming);
+            let image = page::drawing_image(ui, art::piece(item), 21.0, PALETTE.panel, dimming);
             page::paint_image(ui, image, rect.center(), 1.0);
             tooltip(icon, || descriptions::item(item));
             let refusal =
@@ -204,7 +209,7 @@ fn show_result(ui: &mut Ui, screen: &ScreenContext<'_>) {
     ui.columns(Resource::COUNT, |columns| {
         for ((ui, &resource), count) in columns.iter_mut().zip(Resource::ALL).zip(level.matched) {
             ui.vertical_centered(|ui| {
-                page::sprite(ui, art::piece(resource), 22.0);
+                page::drawing(ui, art::piece(resource), 22.0);
                 ui.label(bold(count, 19.0, PALETTE.text));
             });
         }

@@ -67,7 +67,7 @@ fn draw_land(layer: &mut Layer<'_>, screen: &ScreenContext<'_>, nodes: &[(u8, &N
         .take(150)
         .filter(|&at| nearest(at).is_some_and(|(away, _)| away > 66.0))
     {
-        layer.sprite(art::TREE, at, 15.0);
+        layer.drawing(art::TREE, at, 15.0);
     }
     for (_, node, is_open) in nodes {
         for from in node.paths.iter().map(|path| {
@@ -95,7 +95,7 @@ fn draw_land(layer: &mut Layer<'_>, screen: &ScreenContext<'_>, nodes: &[(u8, &N
             );
         }
     }
-    layer.sprite(art::CASTLE, HOME - vec2(0.0, 12.0), 52.0);
+    layer.drawing(art::CASTLE, HOME - vec2(0.0, 12.0), 52.0);
 }
 
 fn draw_node(layer: &mut Layer<'_>, screen: &ScreenContext<'_>, index: u8, node: &Node) {
@@ -112,9 +112,9 @@ fn draw_node(layer: &mut Layer<'_>, screen: &ScreenContext<'_>, index: u8, node:
             .fill(Color::hex(0xf6e8c6))
             .outline(4.0, if is_won { GOOD.darken(0.4) } else { PALETTE.accent.darken(0.2) }),
     );
-    layer.sprite(art::level(&node.level), at, 0.72 * radius);
+    layer.drawing(art::level(&node.level), at, 0.72 * radius);
     if is_won {
-        layer.sprite(art::FLAG, at + vec2(28.0, -24.0), 15.0);
+        layer.drawing(art::FLAG, at + vec2(28.0, -24.0), 15.0);
     }
 }
 
@@ -151,7 +151,7 @@ fn show_dialog(ui: &mut Ui, screen: &ScreenContext<'_>, index: u8, node: &Node) 
     ui.label(heading(name(&node.name), 26.0));
     ui.label(text(descriptions::task(&node.level), 17.0, PALETTE.text));
     let previews = ui.allocate_space(egui::vec2(200.0, 140.0)).1;
-    page::paint_sprite(&ui, art::level(&node.level), previews.left_center(), 58.0);
+    page::paint_drawing(&ui, art::level(&node.level), previews.left_center(), 58.0);
     let cells = screen.rules.shape(&node.level);
     let plan = Rect::around(vec2(previews.right(), previews.center().y), Vec2::splat(120.0));
     let plan = Camera::fit(board::extent(cells.clone()), plan);
@@ -165,7 +165,7 @@ fn show_dialog(ui: &mut Ui, screen: &ScreenContext<'_>, index: u8, node: &Node) 
         ui.label(muted("Yields"));
         ui.horizontal(|ui| {
             for &resource in node.level.resources.iter() {
-                page::sprite(ui, art::piece(resource), 14.0);
+                page::drawing(ui, art::piece(resource), 14.0);
             }
         });
         ui.end_row();

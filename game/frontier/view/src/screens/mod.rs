@@ -20,7 +20,7 @@ use gemlock_frontier::{
     Cell, Command, Event, Frontier, Happening, Item, Piece, Place, TICK_RATE, lord,
 };
 use gemlock_renderer::{Color, Rect, Scene, Shape, Vec2, vec2};
-use gemlock_viewer::art::{DrawArt, RecentEvents, Sprite};
+use gemlock_viewer::art::{DrawArt, Drawing, RecentEvents};
 use gemlock_viewer::page::{self, PAGE, Palette, bold};
 use gemlock_viewer::{Focus, Showing};
 
@@ -192,7 +192,7 @@ pub(crate) fn show(
     let actions = RefCell::default();
     let screen = &ScreenContext::new(showing, state, &actions);
     let area = page::show(ui, &PALETTE, |ui| {
-        // Rows are as high as the sprite of an `amount`.
+        // Rows are as high as the drawing of an `amount`.
         ui.spacing_mut().interact_size.y = 26.0;
         match (screen.lord.level.phase.get(), screen.lord.realm.place.get()) {
             _ if state.shown_seat().is_none() => return duel::show_all(ui, screen),
@@ -232,7 +232,7 @@ pub(crate) fn poster(scene: &mut Scene, time: f32) {
     let camera = page::camera(scene, scene.bounds(), &PALETTE);
     let mut layer = scene.layer(camera);
     houses::draw_meadow(&mut layer, PAGE);
-    layer.sprite(art::CASTLE, vec2(930.0, 370.0), 150.0);
+    layer.drawing(art::CASTLE, vec2(930.0, 370.0), 150.0);
     let shade = Rect::new(-200.0, -200.0, 780.0, 1120.0);
     layer.draw(Shape::rect(shade).fill(PALETTE.backdrop.alpha(0.94)).blurred(160.0));
     scene.settle();
@@ -240,7 +240,7 @@ pub(crate) fn poster(scene: &mut Scene, time: f32) {
         let turn = (index as f32 - 5.0) * 0.29;
         let at = vec2(930.0, 400.0)
             + vec2(turn.sin(), -turn.cos()) * (290.0 + 7.0 * (1.5 * time + 2.0 * turn).sin());
-        scene.layer(camera).sprite(art::piece(piece), at, 34.0);
+        scene.layer(camera).drawing(art::piece(piece), at, 34.0);
     }
 }
 
@@ -252,12 +252,12 @@ fn muted(text: impl ToString) -> RichText {
     page::text(text, 16.0, PALETTE.muted)
 }
 
-/// Adds a small sprite with a count or a few words after it.
-fn amount(ui: &mut Ui, sprite: Sprite, text: impl ToString, color: Color) -> Response {
+/// Adds a small drawing with a count or a few words after it.
+fn amount(ui: &mut Ui, drawing: Drawing, text: impl ToString, color: Color) -> Response {
     let contents = |ui: &mut Ui| {
         ui.set_min_width(62.0);
         ui.spacing_mut().item_spacing.x = 4.0;
-        page::sprite(ui, sprite, 13.0);
+        page::drawing(ui, drawing, 13.0);
         ui.label(bold(text, 17.0, color));
         ui.add_space(2.0);
     };

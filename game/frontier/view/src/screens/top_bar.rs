@@ -25,10 +25,10 @@ pub(super) fn show(ui: &mut Ui, screen: &ScreenContext<'_>) {
         }
     });
     page::region(ui, Rect::new(345.0, 13.0, 900.0, 26.0), Align::Min).horizontal(|ui| {
-        let mut stock = |sprite, count: u32| {
+        let mut stock = |drawing, count: u32| {
             let count =
                 if count < 100_000 { count.to_string() } else { format!("{}k", count / 1000) };
-            amount(ui, sprite, count, PALETTE.text)
+            amount(ui, drawing, count, PALETTE.text)
         };
         tooltip(stock(art::COIN, realm.gold), || {
             "Gold\nThe merchant pays it. It buys houses and a larger workshop.".into()

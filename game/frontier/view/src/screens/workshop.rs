@@ -75,7 +75,7 @@ pub(super) fn draw(scene: &mut Scene, camera: Camera, screen: &ScreenContext<'_>
             generator_refusal(screen, cell).map_or(0.0, |_| 0.55),
         );
         if Offer::ALL.iter().any(|&offer| lord.wanted(rules, offer).any(|wanted| wanted == slot)) {
-            layer.sprite(art::COIN, at + vec2(-0.32, 0.32), 0.15);
+            layer.drawing(art::COIN, at + vec2(-0.32, 0.32), 0.15);
         }
     }
     for (what, age) in screen.recent(0.6) {
@@ -86,7 +86,7 @@ pub(super) fn draw(scene: &mut Scene, camera: Camera, screen: &ScreenContext<'_>
 }
 
 fn draw_slot(layer: &mut Layer<'_>, slot: Slot, at: Vec2, size: f32, dimming: f32) {
-    let (plate, sprite) = match slot.as_generator() {
+    let (plate, drawing) = match slot.as_generator() {
         Some(generator) => {
             let (plate, teal) = (
                 Rect::around(at, Vec2::splat(0.94 * size)),
@@ -109,8 +109,8 @@ fn draw_slot(layer: &mut Layer<'_>, slot: Slot, at: Vec2, size: f32, dimming: f3
         }
     };
     layer.draw(plate);
-    layer.tinted_sprite(
-        sprite,
+    layer.tinted_drawing(
+        drawing,
         at,
         (0.33 + 0.012 * f32::from(slot.level.min(10))) * size,
         PALETTE.panel,
@@ -172,7 +172,7 @@ pub(super) fn show(ui: &mut Ui, screen: &ScreenContext<'_>) {
         if bin.contains_pointer() && lifted.is_some() { BAD.darken(0.4) } else { PALETTE.backdrop };
     ui.painter().rect_filled(bin.rect, 10, color32(fill));
     let mut contents = page::region(ui, BIN.inset(24.0), Align::Center);
-    page::sprite(&mut contents, art::BIN, 54.0);
+    page::drawing(&mut contents, art::BIN, 54.0);
     contents.label(muted("Drag here to destroy"));
 
     top_bar::show(ui, screen);
@@ -185,7 +185,7 @@ pub(super) fn show(ui: &mut Ui, screen: &ScreenContext<'_>) {
 fn show_merchant(ui: &mut Ui, screen: &ScreenContext<'_>) {
     let ScreenContext { lord, rules, .. } = *screen;
     ui.label(heading("The merchant", 22.0));
-    let portrait = page::sprite(ui, art::MERCHANT, 54.0).rect;
+    let portrait = page::drawing(ui, art::MERCHANT, 54.0).rect;
     let (done, fixed) = (lord.realm.orders, rules.orders.fixed.len());
     let title = if (done as usize) < fixed {
         format!("Order {} of {fixed}", done + 1)

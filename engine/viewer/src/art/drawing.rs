@@ -1,4 +1,4 @@
-//! Sprites: small drawings made of a few shapes, with a dark outline around the whole.
+//! Small drawings made of a few shapes, with a dark outline around the whole.
 
 use gemlock_renderer::{Color, Cut, Layer, Rect, Shape, Vec2, vec2};
 
@@ -6,9 +6,9 @@ const OUTLINE_WIDTH: f32 = 7.0;
 const OUTLINE_COLOR: Color = Color::hex(0x1a120e);
 
 /// A drawing's parts, from back to front. Both axes run from -100 to 100, and `y` runs down.
-pub type Sprite = &'static [Part];
+pub type Drawing = &'static [Part];
 
-/// One shape of a [`Sprite`]. Angles are degrees, and the last number is the colour as `0xRRGGBB`.
+/// One shape of a [`Drawing`]. Angles are degrees, and the last number is the colour as `0xRRGGBB`.
 #[derive(Clone, Copy, Debug, Hash)]
 #[non_exhaustive]
 pub enum Part {
@@ -30,7 +30,7 @@ pub enum Part {
 
 impl Part {
     /// The part's shape, grown by `margin` on every side, and its colour. `unit` is the length in
-    /// the layer of one sprite unit.
+    /// the layer of one drawing unit.
     fn shape(self, margin: f32, origin: Vec2, unit: f32) -> (Shape, u32) {
         let point = |x: i16, y: i16| origin + vec2(x.into(), y.into()) * unit;
         let length = |length: i16, edges: f32| (f32::from(length) + edges * margin) * unit;
@@ -75,17 +75,17 @@ impl Part {
 
 pub(super) fn draw(
     layer: &mut Layer<'_>,
-    sprite: Sprite,
+    drawing: Drawing,
     at: Vec2,
     radius: f32,
     tint: Color,
     amount: f32,
 ) {
     let unit = radius / 100.0;
-    for part in sprite {
+    for part in drawing {
         layer.draw(part.shape(OUTLINE_WIDTH, at, unit).0.fill(OUTLINE_COLOR));
     }
-    for (shape, color) in sprite.iter().map(|part| part.shape(0.0, at, unit)) {
+    for (shape, color) in drawing.iter().map(|part| part.shape(0.0, at, unit)) {
         let color = Color::hex(color).mix(tint, amount);
         layer.draw(shape.fill(color.lighten(0.08)).gradient(color.darken(0.14)));
     }

@@ -1,4 +1,4 @@
-//! Passes a match's events to the game's interface, each at the stage that the interface waits for.
+//! Chooses the stage at which a view hears of each of a match's events.
 
 use gemlock_core::{EventStatus, EventUpdate, Frame};
 
@@ -9,7 +9,7 @@ const MAX_CONFIRMED_AGE_S: u32 = 10;
 
 /// The updates to act on. What is left with the status `Cancelled` is taken back, and the rest is
 /// heard. An event that a rollback has only moved to another frame is neither.
-pub(super) fn select<E: PartialEq>(
+pub fn select_events<E: PartialEq>(
     updates: Vec<EventUpdate<E>>,
     (now, tick_rate): (Frame, u32),
     waits_for_confirmation: impl Fn(&E) -> bool,
@@ -47,8 +47,9 @@ mod tests {
         updates: &[(u32, &'static str, EventStatus)],
     ) -> Vec<(u32, &'static str, EventStatus)> {
         let update = |&(frame, event, status)| EventUpdate { frame: Frame(frame), event, status };
-        let all =
-            select(updates.iter().map(update).collect(), (Frame(100), 30), |it| *it == "kill");
+        let all = select_events(updates.iter().map(update).collect(), (Frame(100), 30), |it| {
+            *it == "kill"
+        });
         all.into_iter().map(|it| (it.frame.0, it.event, it.status)).collect()
     }
 

@@ -1,0 +1,106 @@
+//! One body's way through a step.
+
+use super::Body;
+use super::grid::Bounds;
+use super::vector::{Normal, Time, Vector, WHOLE};
+
+/// Bodies stop this many steps of 1/65,536 before a wall. With that gap they slide over the seam
+/// between two walls that are flush, and do not catch on it.
+pub(super) const SKIN: i64 = 32;
+
+/// A body that has turned this often in one step stays where it is for the rest of it.
+pub(super) const MAX_TURNS: u8 = 6;
+
+/// A turn leaves a body moving away by this much, which outweighs rounding.
+const PARTING: i64 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pace {
+    Wall,
+    /// It moves at most half of its inner radius, and so cannot skip over another slow body.
+    Slow,
+    Fast,
+}
+
+/// The straight piece of its way that a body is on.
+#[derive(Clone, Copy)]
+pub(super) struct Path {
+    /// Where it was at `since`.
+    origin: Vector,
+    pub(super) since: Time,
+    /// How far it would move in a whole step.
+    pub(super) motion: Vector,
+    pub(super) turns: u8,
+    pub(super) pace: Pace,
+    /// Whether the broad phase has found a wall within its reach.
+    pub(super) is_near_wall: bool,
+    /// How many slow bodies it overlaps.
+    pub(super) crowding: u32,
+}
+
+impl Path {
+    #[inline]
+    pub(super) fn of(body: &Body) -> Self {
+        let velocity = Vector::from(body.velocity);
+        let (pace, motion) = match body.is_wall() {
+            true => (Pace::Wall, Vector::ZERO),
+            false if velocity.is_longer_than(body.collider.inner_radius() / 2) => {
+                (Pace::Fast, velocity)
+            }
+            false => (Pace::Slow, velocity),
+        };
+        let origin = body.at.into();
+        Self { origin, since: 0, motion, turns: 0, pace, is_near_wall: false, crowding: 0 }
+    }
+
+    /// The longest motion that the body may have in this step, with all that pushes it.
+    #[inline]
+    pub(super) fn stride(&self, body: &Body) -> i64 {
+        let slow = body.collider.inner_radius() * 5 / 8 + 2 * SKIN;
+        match self.pace {
+            Pace::Wall => 0,
+            Pace::Slow => slow,
+            Pace::Fast => slow + Vector::from(body.velocity).polar().0,
+        }
+    }
+
+    /// All that the body can touch in this step, however it turns.
+    #[inline]
+    pub(super) fn reach(&self, body: &Body) -> Bounds {
+        let margin = self.stride(body) + SKIN;
+        let half_size = body.collider.half_size() + Vector { x: margin, y: margin };
+        Bounds::swept(self.origin, self.origin, half_size)
+    }
+
+    /// All that the body touches for the rest of the step, unless it turns.
+    #[inline]
+    pub(super) fn ahead(&self, body: &Body) -> Bounds {
+        let half_size = body.collider.half_size() + Vector { x: SKIN, y: SKIN };
+        Bounds::swept(self.origin, self.at(WHOLE), half_size)
+    }
+
+    #[inline]
+    pub(super) fn at(&self, time: Time) -> Vector {
+        self.origin + self.motion.times(time - self.since)
+    }
+
+    /// From `time` on, moves by `change` more along a normal, and a little further.
+    pub(super) fn deflect(&mut self, time: Time, normal: Normal, change: i64) {
+        self.turn(time, self.motion + normal.times(change + PARTING * change.signum()));
+    }
+
+    pub(super) fn turn(&mut self, time: Time, motion: Vector) {
+        self.origin = self.at(time);
+        self.since = time;
+        self.turns += 1;
+        self.motion = if self.turns < MAX_TURNS { motion } else { Vector::ZERO };
+    }
+
+    /// Puts the body at the end of its way, where it stands for the whole step.
+    #[inline]
+    pub(super) fn settle(&mut self) {
+        self.origin = self.at(WHOLE);
+        self.since = 0;
+        self.motion = Vector::ZERO;
+    }
+}

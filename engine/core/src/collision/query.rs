@@ -1,0 +1,109 @@
+//! Casts and searches in a space.
+
+use std::cell::Ref;
+
+use super::grid::{Bounds, Grid};
+use super::obstacle::{Impact, Obstacle};
+use super::path::SKIN;
+use super::vector::{Vector, WHOLE};
+use super::{Body, Collider, Hit, Space};
+use crate::{Fx, Handle, Vec2};
+
+/// A search gathers its finds among this many consecutive bodies at a time, as bits.
+const WINDOW: usize = 1024;
+
+impl Space {
+    /// The first body on the line from `from` to `to`, of those that `accepts` is true for.
+    pub fn cast_ray(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        accepts: impl Fn(Handle<Body>, &Body) -> bool,
+    ) -> Option<Hit> {
+        self.cast_shape(&Collider::POINT, from, to, accepts)
+    }
+
+    /// The first body that a shape meets on its way from `from` to `to`, of those that `accepts` is
+    /// true for. A body that it touches at the start counts only if it moves further into that one,
+    /// so a cast from the middle of a body does not hit it.
+    pub fn cast_shape(
+        &self,
+        collider: &Collider,
+        from: Vec2,
+        to: Vec2,
+        accepts: impl Fn(Handle<Body>, &Body) -> bool,
+    ) -> Option<Hit> {
+        let ((handles, bodies), grid) = (self.bodies.slices(), self.grid());
+        let (start, motion) = (Vector::from(from), Vector::from(to) - from.into());
+        let half_size = collider.half_size() + Vector { x: SKIN, y: SKIN };
+        // A long way is searched piece by piece, and only up to its first hit.
+        let pieces = (motion.extent() / grid.cell_size() + 1).min(grid.side());
+        let mut first: Option<(Impact, usize)> = None;
+        for piece in 0..pieces {
+            let [near, far] = [piece, piece + 1].map(|piece| WHOLE * piece / pieces);
+            let area =
+                Bounds::swept(start + motion.times(near), start + motion.times(far), half_size);
+            grid.query(&area, |index| {
+                let body = &bodies[index];
+                if accepts(handles[index], body)
+                    && let Some(impact) = Obstacle::between(collider, &body.collider)
+                        .cast(start - body.at.into(), motion)
+                    && first.is_none_or(|(best, older)| (impact.time, index) < (best.time, older))
+                {
+                    first = Some((impact, index));
+                }
+            });
+            if first.is_some_and(|(impact, _)| impact.time < far) {
+                break;
+            }
+        }
+        first.map(|(Impact { time, normal }, index)| Hit {
+            body: handles[index],
+            fraction: Fx::saturating_from_bits(time >> 16),
+            at: (start + motion.times(time)).to_vec2(),
+            normal: normal.to_vec2(),
+        })
+    }
+
+    /// The bodies that overlap a shape at `at`, oldest first.
+    pub fn overlapping(
+        &self,
+        collider: Collider,
+        at: Vec2,
+    ) -> impl Iterator<Item = (Handle<Body>, &Body)> {
+        let ((handles, bodies), at) = (self.bodies.slices(), Vector::from(at));
+        let area = Bounds::swept(at, at, collider.half_size());
+        let mut next_window = Some(0);
+        let windows = std::iter::from_fn(move || {
+            let (start, mut found) = (next_window.take()?, [0_u64; WINDOW / 64]);
+            self.grid().query(&area, |index| match index.checked_sub(start) {
+                Some(bit @ ..WINDOW) => found[bit / 64] |= 1 << (bit % 64),
+                Some(_) => next_window = Some(next_window.unwrap_or(index).min(index)),
+                None => {}
+            });
+            Some((start..).step_by(64).zip(found).flat_map(|(start, word)| set_bits(word, start)))
+        });
+        let near = windows.flatten().map(|index| (handles[index], &bodies[index]));
+        near.filter(move |(_, body)| {
+            Obstacle::between(&collider, &body.collider).overlap(at - body.at.into()).is_some()
+        })
+    }
+
+    /// The broad phase, with the bodies where they are now.
+    fn grid(&self) -> Ref<'_, Grid> {
+        if self.is_grid_stale.replace(false) {
+            let bounds = |body: &Body| {
+                Bounds::swept(body.at.into(), body.at.into(), body.collider.half_size())
+            };
+            self.grid.borrow_mut().build(self.bodies.slices().1.iter().map(bounds));
+        }
+        self.grid.borrow()
+    }
+}
+
+/// The positions of a word's ones, counted from `start`.
+fn set_bits(word: u64, start: usize) -> impl Iterator<Item = usize> {
+    let nonzero = |word: u64| Some(word).filter(|&word| word != 0);
+    let rests = std::iter::successors(nonzero(word), move |rest| nonzero(rest & (rest - 1)));
+    rests.map(move |rest| start + rest.trailing_zeros() as usize)
+}

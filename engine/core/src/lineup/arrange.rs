@@ -1,0 +1,89 @@
+//! Builds a lineup from the players' wishes.
+
+use super::{Entrant, Lineup, LineupError, Team, Wish};
+use crate::{Game, PickSlot, Setup};
+
+/// The most combinations of options that are tried for one seat.
+const MAX_TRIES: usize = 4096;
+
+impl Lineup {
+    /// The lineup that grants each seat's wish. A seat without a team joins the smallest one. One
+    /// without a full pick gets the first that the game accepts, counted from an option that depends
+    /// on the seat, so that bots vary.
+    ///
+    /// It fails only for a name that the match lacks. The game may still refuse the result, which
+    /// [`Setup::check_new_lineup`] tells.
+    pub fn arrange<G: Game>(setup: &Setup, wishes: &[Wish]) -> Result<Self, LineupError> {
+        let (teams, none) = (G::teams(&setup.mode), Wish::default());
+        if wishes.len() > setup.players.len() {
+            return Err(LineupError::Seats { found: wishes.len(), seats: setup.players.len() });
+        }
+        wishes.iter().try_for_each(|wish| check_names::<G>(wish, setup))?;
+        if teams.is_empty() && G::PICKS.is_empty() {
+            return Ok(Self::default());
+        }
+        let rules = setup.rules::<G>()?;
+        let wish_of = |seat| wishes.get(seat).unwrap_or(&none);
+        let mut seats: Vec<_> = (0..setup.players.len()).collect();
+        let assigned = assign_teams(teams, seats.iter().map(|&seat| wish_of(seat)));
+
+        // Those who leave the least open go first, so that nobody is dealt what another wished for.
+        seats.sort_by_key(|&seat| std::cmp::Reverse(wish_of(seat).picks.len()));
+        let mut entrants = Vec::new();
+        for &seat in &seats {
+            let entrant = |picks| Entrant { team: assigned[seat], picks };
+            let candidates =
+                || combinations(G::PICKS, setup.revision, wish_of(seat), seat).map(entrant);
+            let accepted = candidates().find(|own| G::check_pick(&rules, own, &entrants).is_ok());
+            entrants.extend(accepted.or_else(|| candidates().next()));
+        }
+        let mut seated: Vec<_> = seats.into_iter().zip(entrants).collect();
+        seated.sort_by_key(|(seat, _)| *seat);
+        Ok(Self {
+            teams: teams.iter().map(|&team| team.to_owned()).collect(),
+            entrants: seated.into_iter().map(|(_, entrant)| entrant).collect(),
+        })
+    }
+}
+
+fn check_names<G: Game>(wish: &Wish, setup: &Setup) -> Result<(), LineupError> {
+    if let Some(team) = wish.team.as_ref().filter(|team| !G::teams(&setup.mode).contains(&&***team))
+    {
+        return Err(LineupError::NoSuchTeam { mode: setup.mode.clone(), team: team.clone() });
+    }
+    super::check::check_options::<G>(&wish.picks, setup.revision)
+}
+
+fn assign_teams<'a>(names: &[&str], wishes: impl Iterator<Item = &'a Wish>) -> Vec<Option<Team>> {
+    let all = || (0..names.len() as u8).map(Team);
+    let wished = |wish: &Wish| all().find(|team| wish.team.as_deref() == Some(names[team.index()]));
+    let mut assigned: Vec<_> = wishes.map(wished).collect();
+    for seat in 0..assigned.len() {
+        let size = |team: &Team| assigned.iter().filter(|&&other| other == Some(*team)).count();
+        assigned[seat] = assigned[seat].or_else(|| all().min_by_key(size));
+    }
+    assigned
+}
+
+/// The full picks that grant a wish. The first has option number `start` in each open slot.
+fn combinations(
+    slots: &[PickSlot],
+    revision: u16,
+    wish: &Wish,
+    start: usize,
+) -> impl Iterator<Item = Vec<(String, String)>> {
+    let combination = move |mut number: usize| {
+        let pick = |slot: &PickSlot| {
+            let wished = wish.picks.iter().find(|(name, _)| name == slot.name());
+            wished.cloned().unwrap_or_else(|| {
+                let options = slot.options(revision);
+                let option = options[(start + number) % options.len()];
+                number /= options.len();
+                (slot.name().to_owned(), option.to_owned())
+            })
+        };
+        let picks: Vec<_> = slots.iter().map(pick).collect();
+        (number == 0).then_some(picks)
+    };
+    (0..MAX_TRIES).map_while(combination)
+}

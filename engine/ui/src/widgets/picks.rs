@@ -1,0 +1,71 @@
+//! The controls for a seat's team and picks.
+
+use egui::{ComboBox, Ui};
+use gemlock_core::{Lineup, Seat, Wish};
+use gemlock_text::escape;
+use gemlock_viewer::theme;
+
+use crate::context::AppContext;
+
+/// More options than this go in a list that drops down.
+const MAX_BUTTONS: usize = 4;
+
+/// A seat's team and picks in words, such as `Red · Medic, Shotgun`.
+pub(crate) fn describe_entrant(lineup: &Lineup, seat: Seat) -> String {
+    let picks: Vec<_> =
+        lineup.entrant(seat).picks().map(|(_, option)| theme::title(option)).collect();
+    let picks = Some(picks.join(", ")).filter(|picks| !picks.is_empty());
+    let parts: Vec<_> = lineup.team_name(seat).map(theme::title).into_iter().chain(picks).collect();
+    escape(parts.join(" · "))
+}
+
+/// A caption and the options, for the team and for each slot. In a grid, each takes a row. Returns what
+/// was clicked.
+pub(crate) fn choose_picks(
+    ui: &mut Ui,
+    context: &AppContext,
+    lineup: &Lineup,
+    seat: Seat,
+) -> Option<Wish> {
+    let teams: Vec<_> = lineup.teams().iter().map(String::as_str).collect();
+    let team = choose(ui, context, (seat, "team"), &teams, lineup.team_name(seat));
+    let mut change = team.map(|team| Wish::default().with_team(team));
+    for slot in context.game.picks {
+        let (name, options) = (slot.name(), slot.options(context.game.revision));
+        let option = choose(ui, context, (seat, name), options, lineup.entrant(seat).option(name));
+        change = change.or(option.map(|option| Wish::default().with_pick(name, option)));
+    }
+    change
+}
+
+fn choose<'a>(
+    ui: &mut Ui,
+    context: &AppContext,
+    (seat, name): (Seat, &str),
+    options: &[&'a str],
+    current: Option<&str>,
+) -> Option<&'a str> {
+    let current = current?;
+    let mut clicked = None;
+    let mut list = |ui: &mut Ui| {
+        for &option in options {
+            let button = ui.selectable_label(option == current, escape(theme::title(option)));
+            let button = match (context.game.front.blurb)(option) {
+                "" => button,
+                blurb => button.on_hover_text(blurb),
+            };
+            clicked = clicked.or(button.clicked().then_some(option));
+        }
+    };
+    ui.label(theme::title(name));
+    if options.len() <= MAX_BUTTONS {
+        ui.horizontal(list);
+    } else {
+        let title = escape(theme::title(current));
+        ComboBox::from_id_salt((seat, name)).selected_text(title).show_ui(ui, &mut list);
+    }
+    if !ui.layout().main_wrap() {
+        ui.end_row();
+    }
+    clicked
+}

@@ -49,27 +49,66 @@ fn every_listed_command_is_understood() {
     assert!(!ran.out.contains("error"), "{}", ran.out);
 }
 
-#[test]
-fn the_tutorial_quotes_its_game_and_each_of_its_commands_works() {
-    let (page, source) = (
-        include_str!("../docs/your-own-game.md"),
-        include_str!("../docs/examples/sumo/src/main.rs"),
-    );
-    let blocks = |language| page.split("```").filter_map(move |block| block.strip_prefix(language));
-    assert!(blocks("rust\n").count() == 4 && blocks("rust\n").all(|code| source.contains(code)));
+const TUTORIAL: &str = include_str!("../docs/your-own-game.md");
 
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split("```").filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+#[test]
+fn the_pages_quote_code_that_is_compiled() {
+    let unindented = |code: &str| code.lines().map(str::trim).collect::<Vec<_>>().join("\n");
+    let sources = [
+        include_str!("../docs/examples/sumo/Cargo.toml"),
+        include_str!("../docs/examples/sumo/src/main.rs"),
+        include_str!("../docs/examples/sumo/src/rules.rs"),
+        include_str!("../docs/examples/shooter/src/view.rs"),
+        include_str!("../docs/examples/shooter/src/shooter/mod.rs"),
+        include_str!("../docs/examples/shooter/src/shooter/rules.rs"),
+        &include_str!("../engine/core/src/collision/mod.rs").replace("///", ""),
+    ];
+    let source = unindented(&sources.concat());
+    let quotes = blocks(TUTORIAL, "rust").chain(blocks(TUTORIAL, "toml"));
+    let quotes: Vec<_> =
+        quotes.chain(blocks(include_str!("../docs/collision.md"), "rust")).collect();
+    assert!(quotes.len() > 15);
+    for quote in quotes {
+        assert!(source.contains(&unindented(quote)), "no example has\n{quote}");
+    }
+}
+
+/// Runs each line, whose first word names an example. Only `desync explain` and a fault may fail.
+fn run_examples(lines: impl Iterator<Item = String>) -> String {
     let program = Program::new();
-    let run = |(line, code): (&str, i32)| {
-        let mut command = program.command_of(&example("sumo"), line.strip_prefix("sumo ").unwrap());
-        RunOutput::from(command.output().unwrap()).exits(code)
+    let run = |line: String| {
+        let (name, arguments) = line.split_once(' ').unwrap();
+        let ran = RunOutput::from(program.command_of(&example(name), arguments).output().unwrap());
+        ran.exits((line.contains("--fault") || line.contains("explain")).into()).out
     };
-    let outputs: Vec<_> =
-        blocks("sh\n").flat_map(str::lines).zip([0, 0, 0, 0, 1, 1]).map(run).collect();
-    assert!(
-        outputs[0].out.contains("played to the end")
-            && outputs[5].out.contains("Wrong: seat 1")
-            && outputs[5].out.contains("collide, in this step")
-    );
+    let out: String = lines.map(run).collect();
+    for text in ["played to the end", "Wrong: seat 1", ", in this step"] {
+        assert!(out.contains(text), "{text} is missing from {out}");
+    }
+    out
+}
+
+#[test]
+fn each_command_of_the_tutorial_works() {
+    let out = run_examples(blocks(TUTORIAL, "sh").flat_map(str::lines).map(str::to_owned));
+    assert!(out.contains("rifle"), "{out}");
+}
+
+#[test]
+fn the_commands_of_the_last_releases_tutorial_work_with_its_game() {
+    let lines = [
+        "simulate --net awful --out bout.replay",
+        "replay verify bout.replay",
+        "replay state bout.replay --frame 60",
+        "desync synctest",
+        "simulate --fault corrupt:1@60:/wrestlers/0/speed/x --peer-dir peers",
+        "desync explain peers",
+    ];
+    run_examples(lines.into_iter().map(|line| format!("released-sumo {line}")));
 }
 
 #[test]

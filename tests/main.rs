@@ -22,6 +22,7 @@ mod maze;
 #[cfg(unix)]
 mod nginx;
 mod online;
+mod picks;
 mod planted;
 mod process;
 mod program;

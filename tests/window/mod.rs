@@ -4,6 +4,7 @@ mod descent;
 mod driver;
 mod frontier;
 mod gemtd;
+mod kit;
 mod wayland;
 
 use std::fs;

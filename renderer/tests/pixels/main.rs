@@ -7,6 +7,7 @@ mod frames;
 mod layers;
 mod measure;
 mod shapes;
+mod sprites;
 mod text;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};

@@ -8,6 +8,7 @@ use std::error::Error;
 use std::fmt::Write;
 
 use gemlock_core::replay::{Playback, Replay};
+use gemlock_core::test_games::Pinball;
 use gemlock_core::{Frame, Game};
 use gemlock_descent::Descent;
 use gemlock_frontier::Frontier;
@@ -31,6 +32,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         GemTd::NAME => play::<GemTd>(&replay, frame),
         Frontier::NAME => play::<Frontier>(&replay, frame),
         Descent::NAME => play::<Descent>(&replay, frame),
+        Pinball::NAME => play::<Pinball>(&replay, frame),
         other => Err(format!("add the game {other:?} to the probe").into()),
     }
 }

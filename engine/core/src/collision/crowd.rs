@@ -3,11 +3,12 @@
 //! Every pair is measured before any is resolved, and the pushes are summed. So no body gains by being
 //! older than another.
 
+use super::Body;
 use super::obstacle::Obstacle;
-use super::path::Pace;
+use super::path::{Pace, Path};
 use super::response::{self, MAX_CONTACTS_A_BODY};
-use super::stepper::Scene;
-use super::vector::{Normal, WHOLE};
+use super::stepper::{Scene, Tally};
+use super::vector::{Normal, Vector, WHOLE};
 
 /// Two slow bodies that would overlap at the end of the step.
 struct Overlap {
@@ -29,18 +30,22 @@ impl Crowd {
         Self { overlaps: Vec::with_capacity(limit), limit }
     }
 
-    /// Finds the slow bodies that would overlap, and notes which bodies have a wall within reach.
+    /// Finds the slow bodies that would overlap, and measures each body's clearance from the walls.
     pub(super) fn find_overlaps(&mut self, scene: &mut Scene<'_>) {
         let Scene { bodies, paths, grid, work, .. } = scene;
         self.overlaps.clear();
-        work.glances += grid.pairs(|a, b| {
+        let glances = grid.pairs(|a, b| {
+            let (first, second) = (&bodies[a], &bodies[b]);
             match (paths[a].pace, paths[b].pace) {
                 (Pace::Slow, Pace::Slow) if self.overlaps.len() < self.limit => {}
-                (Pace::Wall, _) => return paths[b].is_near_wall = true,
-                (_, Pace::Wall) => return paths[a].is_near_wall = true,
+                (Pace::Wall, Pace::Slow | Pace::Fast) => {
+                    return note_wall(&mut paths[b], second, first, work);
+                }
+                (Pace::Slow | Pace::Fast, Pace::Wall) => {
+                    return note_wall(&mut paths[a], first, second, work);
+                }
                 _ => return,
             }
-            let (first, second) = (&bodies[a], &bodies[b]);
             let offset = paths[a].at(WHOLE) - paths[b].at(WHOLE);
             work.measures += 1;
             if first.collides_with(second)
@@ -53,7 +58,8 @@ impl Crowd {
                 paths[a].crowding += 1;
                 paths[b].crowding += 1;
             }
-        }) as u64;
+        });
+        work.glances += glances as u64;
     }
 
     /// Adds the pushes to the bodies' motions, and lets their velocities meet. Where several press on
@@ -72,5 +78,14 @@ impl Crowd {
             response::exchange(first, second, normal.times(rebound / crowding));
             contacts.add(0, [handles[a], handles[b]], normal, closing);
         }
+    }
+}
+
+fn note_wall(path: &mut Path, body: &Body, wall: &Body, work: &mut Tally) {
+    if body.collides_with(wall) {
+        work.measures += 1;
+        let offset = Vector::from(body.at) - wall.at.into();
+        let (gap, _) = Obstacle::between(&body.collider, &wall.collider).separation(offset);
+        path.clearance = path.clearance.min(gap);
     }
 }

@@ -2,11 +2,17 @@
 //!
 //! The grid wraps around at its edges, so it needs no bounds, and a body far away costs nothing. It is
 //! built anew from the boxes each time, so nothing in it outlasts a rollback.
+//!
+//! Which cells a box covers and which boxes overlap is unpredictable. So the hot loops write every
+//! candidate, and count only those that pass, with no branch.
 
 use super::vector::Vector;
 
 /// The cells are made larger until the boxes cover at most this many each, on average.
 const MAX_CELLS_A_BOX: usize = 8;
+
+/// Pairs are sought for this many entries at a time.
+const BATCH: usize = 128;
 
 /// An upright box, in steps of 1/65,536. Its edges belong to it.
 #[derive(Clone, Copy, Debug)]
@@ -21,8 +27,8 @@ impl Bounds {
     pub(super) fn swept(from: Vector, to: Vector, half_size: Vector) -> Self {
         let fit = |axis: i64| axis.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
         Self {
-            min: [from.x.min(to.x) - half_size.x, from.y.min(to.y) - half_size.y].map(fit),
-            max: [from.x.max(to.x) + half_size.x, from.y.max(to.y) + half_size.y].map(fit),
+            min: [fit(from.x.min(to.x) - half_size.x), fit(from.y.min(to.y) - half_size.y)],
+            max: [fit(from.x.max(to.x) + half_size.x), fit(from.y.max(to.y) + half_size.y)],
         }
     }
 
@@ -55,10 +61,12 @@ impl Layout {
     /// The first column and row that a box covers, and how many of each.
     #[inline]
     fn span(self, bounds: &Bounds) -> [(u32, u32); 2] {
-        [0, 1].map(|axis| {
-            let [first, last] = [bounds.min[axis], bounds.max[axis]].map(|at| at >> self.cell_bits);
+        let along = |axis: usize| {
+            let (first, last) =
+                (bounds.min[axis] >> self.cell_bits, bounds.max[axis] >> self.cell_bits);
             (first.cast_unsigned(), last.abs_diff(first).min((1 << self.side_bits) - 1) + 1)
-        })
+        };
+        [along(0), along(1)]
     }
 
     #[inline]
@@ -86,13 +94,22 @@ impl Layout {
     }
 }
 
+/// One box in one cell.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    cell: u32,
+    index: u32,
+}
+
 pub(super) struct Grid {
     boxes: Vec<Bounds>,
     layout: Layout,
     /// Where each cell's entries start, and then where the last cell's end.
     starts: Vec<u32>,
-    /// The indices of the boxes in each cell, in ascending order.
-    entries: Vec<u32>,
+    /// In the order of the cells, and then of the boxes.
+    entries: Vec<Entry>,
+    /// The same in the order of the boxes, while it is being built.
+    unsorted: Vec<Entry>,
 }
 
 impl Grid {
@@ -103,51 +120,76 @@ impl Grid {
             layout: Layout::default(),
             starts: Vec::with_capacity((1 << (2 * Layout::side_bits_for(capacity))) + 1),
             entries: Vec::with_capacity(MAX_CELLS_A_BOX * capacity),
+            unsorted: Vec::with_capacity(MAX_CELLS_A_BOX * capacity + 1),
         }
     }
 
     pub(super) fn build(&mut self, boxes: impl Iterator<Item = Bounds>) {
         self.boxes.clear();
         self.boxes.extend(boxes);
-        let layout = self.choose_layout();
+        let (layout, count) = self.choose_layout();
         self.layout = layout;
+        self.list_entries(count);
 
         // A counting sort: each cell's count becomes its end, and filling it backwards its start.
         self.starts.clear();
         self.starts.resize((1 << (2 * layout.side_bits)) + 1, 0);
-        for bounds in &self.boxes {
-            layout.for_each_cell(bounds, |cell| self.starts[cell] += 1);
+        for entry in &self.unsorted {
+            self.starts[entry.cell as usize] += 1;
         }
         let mut total = 0;
         for count in &mut self.starts {
             total += *count;
             *count = total;
         }
-        self.entries.resize(total as usize, 0);
-        for (index, bounds) in self.boxes.iter().enumerate().rev() {
-            layout.for_each_cell(bounds, |cell| {
-                self.starts[cell] -= 1;
-                self.entries[self.starts[cell] as usize] = index as u32;
-            });
+        self.entries.resize(count, Entry::default());
+        for &entry in self.unsorted.iter().rev() {
+            let start = &mut self.starts[entry.cell as usize];
+            *start -= 1;
+            self.entries[*start as usize] = entry;
         }
     }
 
+    fn list_entries(&mut self, count: usize) {
+        let (layout, mut listed) = (self.layout, 0);
+        self.unsorted.resize(count + 1, Entry::default());
+        for (index, bounds) in (0..).zip(&self.boxes) {
+            let mut list = |cell: usize, is_covered: bool| {
+                self.unsorted[listed] = Entry { cell: cell as u32, index };
+                listed += usize::from(is_covered);
+            };
+            let [(left, columns), (top, rows)] = layout.span(bounds);
+            if columns.max(rows) > 2 {
+                layout.for_each_cell(bounds, |cell| list(cell, true));
+                continue;
+            }
+            for (column, row) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+                let cell = layout.cell(left.wrapping_add(column), top.wrapping_add(row));
+                list(cell, (column < columns) & (row < rows));
+            }
+        }
+        self.unsorted.truncate(count);
+    }
+
     /// Cells are two to four times as wide as the typical box, unless long boxes would then cover too
-    /// many.
-    fn choose_layout(&self) -> Layout {
+    /// many. Also returns the number of entries.
+    fn choose_layout(&self) -> (Layout, usize) {
         let count = self.boxes.len();
         let sizes: usize =
             self.boxes.iter().map(|it| it.longer_side().max(1).ilog2() as usize).sum();
         let side_bits = Layout::side_bits_for(count);
-        let fits = |layout: &Layout| {
-            let cells = |bounds| layout.span(bounds).map(|(_, cells)| u64::from(cells));
-            let cells: u64 = self.boxes.iter().map(cells).map(|[across, down]| across * down).sum();
-            cells <= (MAX_CELLS_A_BOX * count) as u64
+        let fit = |layout: Layout| {
+            let cells = |bounds| {
+                let [(_, columns), (_, rows)] = layout.span(bounds);
+                u64::from(columns) * u64::from(rows)
+            };
+            let cells: u64 = self.boxes.iter().map(cells).sum();
+            (cells <= (MAX_CELLS_A_BOX * count) as u64).then_some((layout, cells as usize))
         };
         let typical = (sizes / count.max(1)) as u32;
         let mut layouts =
             ((typical + 2).min(31)..32).map(|cell_bits| Layout { cell_bits, side_bits });
-        layouts.find(fits).expect("a box covers at most four of the largest cells")
+        layouts.find_map(fit).expect("a box covers at most four of the largest cells")
     }
 
     /// The width of a cell.
@@ -161,7 +203,7 @@ impl Grid {
     }
 
     #[inline]
-    fn entries_of(&self, cell: usize) -> &[u32] {
+    fn entries_of(&self, cell: usize) -> &[Entry] {
         &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize]
     }
 
@@ -172,7 +214,7 @@ impl Grid {
         self.layout.for_each_cell(area, |cell| {
             let entries = self.entries_of(cell);
             looked_at += 1 + entries.len();
-            for &index in entries {
+            for &Entry { index, .. } in entries {
                 let bounds = &self.boxes[index as usize];
                 if area.overlaps(bounds) & (self.layout.cell_of_pair(area, bounds) == cell) {
                     visit(index as usize);
@@ -186,19 +228,30 @@ impl Grid {
     /// it has looked at.
     #[inline]
     pub(super) fn pairs(&self, mut visit: impl FnMut(usize, usize)) -> usize {
-        let mut looked_at = 0_usize;
-        for cell in 0..self.starts.len() - 1 {
-            let mut rest = self.entries_of(cell);
-            while let [first, others @ ..] = rest {
-                let own = &self.boxes[*first as usize];
-                for &second in others {
-                    let other = &self.boxes[second as usize];
-                    if own.overlaps(other) & (self.layout.cell_of_pair(own, other) == cell) {
-                        visit(*first as usize, second as usize);
-                    }
+        let (entries, mut looked_at) = (&self.entries[..], 0_usize);
+        let (mut firsts, mut found) = ([0; BATCH], [[0; 2]; BATCH]);
+        for start in (0..entries.len()).step_by(BATCH) {
+            let mut left = BATCH.min(entries.len() - start);
+            firsts.iter_mut().zip(start..).for_each(|(first, entry)| *first = entry);
+            // Each entry is tried against the next, and the one after, for as long as that is in its cell.
+            let mut distance = 1;
+            while left > 0 {
+                let (mut kept, mut count) = (0, 0);
+                for position in 0..left {
+                    let first = firsts[position];
+                    let Some(b) = entries.get(first + distance) else { break };
+                    let a = entries[first];
+                    let (own, other) =
+                        (&self.boxes[a.index as usize], &self.boxes[b.index as usize]);
+                    let is_their_cell = self.layout.cell_of_pair(own, other) == a.cell as usize;
+                    firsts[kept] = first;
+                    kept += usize::from(a.cell == b.cell);
+                    found[count] = [a.index, b.index];
+                    count += usize::from((a.cell == b.cell) & is_their_cell & own.overlaps(other));
                 }
-                looked_at = looked_at.saturating_add(others.len());
-                rest = others;
+                found[..count].iter().for_each(|&[a, b]| visit(a as usize, b as usize));
+                (left, distance) = (kept, distance + 1);
+                looked_at = looked_at.saturating_add(kept);
             }
         }
         looked_at

@@ -11,6 +11,9 @@ pub(super) const SKIN: i64 = 32;
 /// A body that has turned this often in one step stays where it is for the rest of it.
 pub(super) const MAX_TURNS: u8 = 6;
 
+/// The clearance of a body with no wall in reach. It is more than any motion.
+const OPEN: i64 = 1 << 40;
+
 /// A turn leaves a body moving away by this much, which outweighs rounding.
 const PARTING: i64 = 2;
 
@@ -32,8 +35,8 @@ pub(super) struct Path {
     pub(super) motion: Vector,
     pub(super) turns: u8,
     pub(super) pace: Pace,
-    /// Whether the broad phase has found a wall within its reach.
-    pub(super) is_near_wall: bool,
+    /// The gap to the nearest wall within its reach, at the start of the step.
+    pub(super) clearance: i64,
     /// How many slow bodies it overlaps.
     pub(super) crowding: u32,
 }
@@ -50,7 +53,7 @@ impl Path {
             false => (Pace::Slow, velocity),
         };
         let origin = body.at.into();
-        Self { origin, since: 0, motion, turns: 0, pace, is_near_wall: false, crowding: 0 }
+        Self { origin, since: 0, motion, turns: 0, pace, clearance: OPEN, crowding: 0 }
     }
 
     /// The longest motion that the body may have in this step, with all that pushes it.

@@ -3,7 +3,7 @@
 use super::Body;
 use super::crowd::Crowd;
 use super::grid::Grid;
-use super::path::{Pace, Path};
+use super::path::{Pace, Path, SKIN};
 use super::response::Contacts;
 use super::sweep::Schedule;
 use super::vector::{Vector, WHOLE};
@@ -87,13 +87,14 @@ impl Scene<'_> {
         if path.crowding > 0 {
             path.motion = path.motion.clamp_length(path.stride(&self.bodies[body]));
         }
-        let (pace, is_near_wall) = (path.pace, path.is_near_wall && path.pace != Pace::Wall);
-        if is_near_wall {
+        let Path { pace, clearance, .. } = *path;
+        if clearance < SKIN / 2 {
             self.leave_wall(body);
         }
-        self.intents[body] = self.paths[body].motion;
+        let motion = self.paths[body].motion;
+        self.intents[body] = motion;
         if pace == Pace::Slow {
-            if is_near_wall {
+            if clearance <= SKIN || motion.is_longer_than(clearance - SKIN) {
                 self.slide(body);
             }
             self.paths[body].settle();

@@ -96,3 +96,26 @@ fn load(sound: Sound) -> Result<StaticSoundData, String> {
         Sound::Sample(_) => Err("gemlock-shell was built without its feature `samples`".into()),
     }
 }
+
+#[cfg(all(test, feature = "samples"))]
+mod tests {
+    use gemlock_viewer::Sample;
+
+    use super::*;
+
+    const WAV: &[u8] =
+        b"RIFF\x2c\0\0\0WAVEfmt \x10\0\0\0\x01\0\x02\0\x40\x1f\0\0\0\x7d\0\0\x04\0\x10\0\
+        data\x08\0\0\0\0\x40\0\xc0\0\x20\0\0";
+
+    fn decode(file: &'static [u8]) -> Result<StaticSoundData, String> {
+        load(Sound::Sample(Box::leak(Box::new(Sample { name: "test", file }))))
+    }
+
+    #[test]
+    fn a_sample_keeps_its_rate_and_channels_and_a_damaged_one_is_an_error() {
+        let data = decode(WAV).unwrap();
+        assert_eq!(data.sample_rate, 8000);
+        assert_eq!(*data.frames, [Frame::new(0.5, -0.5), Frame::new(0.25, 0.0)]);
+        assert!((0..44).all(|length| decode(&WAV[..length]).is_err()));
+    }
+}

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use egui::Key;
 use egui_kittest::kittest::Queryable;
 use gemlock_runtime::{Access, MemoryPlatform, MemoryStorage, Offline, Storage};
-use gemlock_viewer::Effects;
+use gemlock_viewer::{Button, Effects, Gamepad};
 
 use crate::Route;
 use crate::testing::*;
@@ -120,4 +120,36 @@ fn a_bad_invite_or_seed_is_explained_and_the_page_stays() {
         window.clicks("OK");
         window.clicks("Back");
     }
+}
+
+#[test]
+fn a_gamepad_alone_starts_a_match_and_opens_and_closes_its_menu() {
+    let home = Home::default();
+    let mut window = home.open();
+    let press = |window: &mut Window, button| {
+        let mut gamepad = Gamepad::default();
+        gamepad.set_button(button, true);
+        window.0.state_mut().context.gamepad = gamepad;
+        let keys = window.0.state().gamepad_keys(&window.0.ctx);
+        window.0.input_mut().events.extend(keys);
+        window.0.step();
+        window.0.state_mut().context.gamepad = Gamepad::default();
+        window.0.run_steps(3);
+    };
+    for label in ["Count", "Start"] {
+        let pad = [Button::PadDown, Button::PadRight].into_iter().flat_map(|it| [it; 12]);
+        for button in pad {
+            if !window.0.get_by_label(label).is_focused() {
+                press(&mut window, button);
+            }
+        }
+        press(&mut window, Button::South);
+    }
+    assert!(window.has("Seated"));
+    press(&mut window, Button::East);
+    assert!(!window.has("Resume"));
+    press(&mut window, Button::Start);
+    assert!(window.has("Resume"));
+    press(&mut window, Button::East);
+    assert!(!window.has("Resume"));
 }

@@ -8,6 +8,11 @@ use super::*;
 use crate::test_games::{Pinball, recorded};
 use crate::{Frame, Input, Setup, Timeline, World};
 
+fn cases(count: u32) -> ProptestConfig {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    ProptestConfig { rng_seed, failure_persistence: None, ..ProptestConfig::with_cases(count) }
+}
+
 fn gap(a: &Body, b: &Body) -> f64 {
     oracle::distance(&a.collider, floats(a.at), &b.collider, floats(b.at))
 }
@@ -39,7 +44,7 @@ fn after(bodies: &[Body], steps: usize) -> Vec<Body> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(2000))]
+    #![proptest_config(cases(2000))]
 
     #[test]
     fn the_separation_of_any_two_shapes_is_the_oracles(
@@ -79,7 +84,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(300))]
+    #![proptest_config(cases(300))]
 
     #[test]
     fn a_search_finds_what_the_oracle_finds_in_the_order_of_age(

@@ -104,3 +104,16 @@ fn between_them_they_use_every_mode_ruleset_command_recipe_send_and_hex() {
     wanted.retain(|what| !used.contains(what));
     assert_eq!(wanted, [""; 0]);
 }
+
+/// Users' replays depend on every bit that trigonometry and collision give.
+#[test]
+fn the_replay_that_uses_all_maths_and_collision_ends_on_its_hash() {
+    let replay = Replay::from_bytes(include_bytes!("stored/pinball.replay").to_vec()).unwrap();
+    let mut playback = Playback::<gemlock_core::test_games::Pinball>::new(&replay).unwrap();
+    playback.advance_to(replay.frames());
+    assert!(playback.mismatch().is_none());
+    assert_eq!(
+        playback.checkpoint().hash.to_string(),
+        "c53dfc5e2305442652212174468d82bea4ffedad30f530ed71f76ce587da746b"
+    );
+}

@@ -30,7 +30,7 @@ impl Crowd {
         Self { overlaps: Vec::with_capacity(limit), limit }
     }
 
-    /// Finds the slow bodies that would overlap, and measures each body's clearance from the walls.
+    /// Finds the slow bodies that would overlap, and measures each body's clearance.
     pub(super) fn find_overlaps(&mut self, scene: &mut Scene<'_>) {
         let Scene { bodies, paths, grid, work, .. } = scene;
         self.overlaps.clear();
@@ -38,11 +38,11 @@ impl Crowd {
             let (first, second) = (&bodies[a], &bodies[b]);
             match (paths[a].pace, paths[b].pace) {
                 (Pace::Slow, Pace::Slow) if self.overlaps.len() < self.limit => {}
-                (Pace::Wall, Pace::Slow | Pace::Fast) => {
-                    return note_wall(&mut paths[b], second, first, work);
+                (Pace::Wall, Pace::Slow | Pace::Fast) | (Pace::Fast, Pace::Slow) => {
+                    return note_gap(&mut paths[b], second, first, work);
                 }
-                (Pace::Slow | Pace::Fast, Pace::Wall) => {
-                    return note_wall(&mut paths[a], first, second, work);
+                (Pace::Slow | Pace::Fast, Pace::Wall) | (Pace::Slow, Pace::Fast) => {
+                    return note_gap(&mut paths[a], first, second, work);
                 }
                 _ => return,
             }
@@ -81,11 +81,11 @@ impl Crowd {
     }
 }
 
-fn note_wall(path: &mut Path, body: &Body, wall: &Body, work: &mut Tally) {
-    if body.collides_with(wall) {
+fn note_gap(path: &mut Path, body: &Body, other: &Body, work: &mut Tally) {
+    if body.collides_with(other) {
         work.measures += 1;
-        let offset = Vector::from(body.at) - wall.at.into();
-        let (gap, _) = Obstacle::between(&body.collider, &wall.collider).separation(offset);
+        let offset = Vector::from(body.at) - other.at.into();
+        let (gap, _) = Obstacle::between(&body.collider, &other.collider).separation(offset);
         path.clearance = path.clearance.min(gap);
     }
 }

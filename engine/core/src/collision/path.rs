@@ -11,7 +11,7 @@ pub(super) const SKIN: i64 = 32;
 /// A body that has turned this often in one step stays where it is for the rest of it.
 pub(super) const MAX_TURNS: u8 = 6;
 
-/// The clearance of a body with no wall in reach. It is more than any motion.
+/// The clearance of a body with nothing in reach. It is more than any motion.
 const OPEN: i64 = 1 << 40;
 
 /// A turn leaves a body moving away by this much, which outweighs rounding.
@@ -33,9 +33,12 @@ pub(super) struct Path {
     pub(super) since: Time,
     /// How far it would move in a whole step.
     pub(super) motion: Vector,
+    /// The longest motion that it may have in this step, with all that pushes it.
+    pub(super) stride: i64,
     pub(super) turns: u8,
     pub(super) pace: Pace,
-    /// The gap to the nearest wall within its reach, at the start of the step.
+    /// The gap to the nearest wall within its reach, at the start of the step. For a slow body, the
+    /// fast ones count too.
     pub(super) clearance: i64,
     /// How many slow bodies it overlaps.
     pub(super) crowding: u32,
@@ -45,32 +48,23 @@ impl Path {
     #[inline]
     pub(super) fn of(body: &Body) -> Self {
         let velocity = Vector::from(body.velocity);
-        let (pace, motion) = match body.is_wall() {
-            true => (Pace::Wall, Vector::ZERO),
-            false if velocity.is_longer_than(body.collider.inner_radius() / 2) => {
-                (Pace::Fast, velocity)
+        let inner_radius = body.collider.inner_radius();
+        let slow_stride = inner_radius * 5 / 8 + 2 * SKIN;
+        let (pace, motion, stride) = match body.is_wall() {
+            true => (Pace::Wall, Vector::ZERO, 0),
+            false if velocity.is_longer_than(inner_radius / 2) => {
+                (Pace::Fast, velocity, slow_stride + velocity.polar().0)
             }
-            false => (Pace::Slow, velocity),
+            false => (Pace::Slow, velocity, slow_stride),
         };
         let origin = body.at.into();
-        Self { origin, since: 0, motion, turns: 0, pace, clearance: OPEN, crowding: 0 }
-    }
-
-    /// The longest motion that the body may have in this step, with all that pushes it.
-    #[inline]
-    pub(super) fn stride(&self, body: &Body) -> i64 {
-        let slow = body.collider.inner_radius() * 5 / 8 + 2 * SKIN;
-        match self.pace {
-            Pace::Wall => 0,
-            Pace::Slow => slow,
-            Pace::Fast => slow + Vector::from(body.velocity).polar().0,
-        }
+        Self { origin, since: 0, motion, stride, turns: 0, pace, clearance: OPEN, crowding: 0 }
     }
 
     /// All that the body can touch in this step, however it turns.
     #[inline]
     pub(super) fn reach(&self, body: &Body) -> Bounds {
-        let margin = self.stride(body) + SKIN;
+        let margin = self.stride + SKIN;
         let half_size = body.collider.half_size() + Vector { x: margin, y: margin };
         Bounds::swept(self.origin, self.origin, half_size)
     }

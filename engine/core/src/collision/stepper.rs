@@ -85,7 +85,7 @@ impl Scene<'_> {
     fn set_out(&mut self, body: usize) {
         let path = &mut self.paths[body];
         if path.crowding > 0 {
-            path.motion = path.motion.clamp_length(path.stride(&self.bodies[body]));
+            path.motion = path.motion.clamp_length(path.stride);
         }
         let Path { pace, clearance, .. } = *path;
         if clearance < SKIN / 2 {

@@ -88,12 +88,17 @@ impl Schedule {
 }
 
 impl Scene<'_> {
-    /// Moves a slow body through the step, along any walls that it meets.
+    /// Moves a slow body through the step, along any walls that it meets. The fast bodies move later,
+    /// and may be held up, so it also stays out of where they start.
     pub(super) fn slide(&mut self, body: usize) {
         while self.paths[body].motion != Vector::ZERO
             && let Some(meeting) = self.next_meeting(body)
         {
-            self.meet_wall(body, meeting);
+            if self.paths[meeting.other].pace == Pace::Wall {
+                self.meet_wall(body, meeting);
+            } else {
+                self.catch_up(body, meeting);
+            }
         }
     }
 
@@ -120,19 +125,19 @@ impl Scene<'_> {
         let path = &mut self.paths[body];
         let lacking = SKIN - gap - normal.component(path.motion);
         if lacking > 0 {
-            path.motion = (path.motion + normal.times(lacking)).clamp_length(path.stride(own));
+            path.motion = (path.motion + normal.times(lacking)).clamp_length(path.stride);
             self.rebound_from_wall(body, Meeting { time: 0, other: wall, normal });
         }
     }
 
-    /// A slow body meets only walls here, and a fast one everything.
+    /// Two slow bodies never meet here.
     fn next_meeting(&mut self, body: usize) -> Option<Meeting> {
         let (own, path) = (&self.bodies[body], &self.paths[body]);
         let ahead = path.ahead(own);
         let mut first: Option<((Time, i64, usize), Meeting)> = None;
         self.work.glances += self.grid.query(&ahead, |other| {
             let (theirs, their_path) = (&self.bodies[other], &self.paths[other]);
-            let is_in_the_way = (path.pace == Pace::Fast || their_path.pace == Pace::Wall)
+            let is_in_the_way = (path.pace == Pace::Fast || their_path.pace != Pace::Slow)
                 && other != body
                 && own.collides_with(theirs)
                 && ahead.overlaps(&their_path.ahead(theirs));
@@ -141,8 +146,12 @@ impl Scene<'_> {
             }
             self.work.casts += 1;
             let since = path.since.max(their_path.since);
-            let (start, rest) = (path.at(since) - their_path.at(since), WHOLE - since);
-            let motion = (path.motion - their_path.motion).times(rest);
+            let (their_place, their_motion) = match path.pace {
+                Pace::Fast => (their_path.at(since), their_path.motion),
+                Pace::Slow | Pace::Wall => (their_path.at(0), Vector::ZERO),
+            };
+            let (start, rest) = (path.at(since) - their_place, WHOLE - since);
+            let motion = (path.motion - their_motion).times(rest);
             let obstacle = Obstacle::between(&own.collider, &theirs.collider);
             let Some(Impact { time, normal }) = obstacle.cast(start, motion) else { return };
             let in_step = |share: Time| since + Vector { x: rest, y: 0 }.times(share).x;
@@ -182,10 +191,19 @@ impl Scene<'_> {
         self.contacts.add(time, [self.handles[body], self.handles[other]], normal, closing);
     }
 
+    /// A slow body reaches the start of a fast one. It is no contact if that one is getting away.
+    fn catch_up(&mut self, body: usize, meeting @ Meeting { time, other, normal }: Meeting) {
+        let path = &mut self.paths[body];
+        path.deflect(time, normal, normal.component(-path.motion).max(1));
+        if response::closing_speed(&self.bodies[body], &self.bodies[other], normal) > 0 {
+            self.exchange(body, Meeting { time: 0, ..meeting });
+        }
+    }
+
     /// The velocities meet by their masses, for the steps to come. For the rest of this one, each body
     /// only gives up the part of its motion that would take it into the other. So none gets faster,
     /// and none leaves the reach that the broad phase knows.
-    fn meet_body(&mut self, body: usize, Meeting { time, other, normal }: Meeting) {
+    fn meet_body(&mut self, body: usize, meeting @ Meeting { time, other, normal }: Meeting) {
         let [own, theirs] = [body, other].map(|index| normal.component(self.paths[index].motion));
         let common = own.max(0).min(theirs);
         for (index, change) in [(body, (common - own).max(1)), (other, (common - theirs).min(-1))] {
@@ -193,6 +211,10 @@ impl Scene<'_> {
                 self.paths[index].deflect(time, normal, change);
             }
         }
+        self.exchange(body, meeting);
+    }
+
+    fn exchange(&mut self, body: usize, Meeting { time, other, normal }: Meeting) {
         let [first, second] = self.bodies.get_disjoint_mut([body, other]).expect("they are two");
         let closing = response::closing_speed(first, second, normal);
         let rebound = response::rebound(closing, response::bounce(first, second));

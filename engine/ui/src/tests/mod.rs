@@ -147,9 +147,9 @@ fn a_gamepad_alone_starts_a_match_and_opens_and_closes_its_menu() {
     }
     assert!(window.has("Seated"));
     press(&mut window, Button::East);
-    assert!(!window.has("Resume"));
+    assert!(!window.has("Back to the match"));
     press(&mut window, Button::Start);
-    assert!(window.has("Resume"));
+    assert!(window.has("Back to the match"));
     press(&mut window, Button::East);
-    assert!(!window.has("Resume"));
+    assert!(!window.has("Back to the match"));
 }

@@ -164,3 +164,17 @@ fn a_ray_leaves_its_own_body_passes_what_it_does_not_accept_and_sees_every_chang
     space[handles[2]].at = at(900.0, 0.0);
     assert_eq!(ray(&space, handles[1]), None);
 }
+
+#[test]
+fn a_large_body_that_catches_up_with_a_small_one_drives_it_along() {
+    let disc = |x, speed, radius| Body {
+        velocity: at(speed, 0.0),
+        ..Body::new(at(x, 0.0), Collider::circle(fx(radius)))
+    };
+    let (mut space, handles) = space_of(&[disc(0.0, 0.4, 1.0), disc(2.0, 0.2, 0.1)]);
+    let mut contacts = 0;
+    (0..30).for_each(|_| _ = space.step(|_, _| contacts += 1));
+    let (large, small) = (space[handles[0]], space[handles[1]]);
+    assert!(contacts > 0 && small.at.x - large.at.x > fx(1.09));
+    assert!((small.velocity.x - fx(0.3)).abs() < fx(0.001));
+}

@@ -144,7 +144,7 @@ proptest! {
 
     #[test]
     fn bodies_on_one_line_never_change_their_order_at_any_speed(
-        beads in vec((0.05..0.9, prop_oneof![Just(0.0), -0.02..0.02, -300.0..300.0], 0..3_i64), 2..12),
+        beads in vec((0.05..0.9, prop_oneof![Just(0.0), -0.02..0.02, -0.5..0.5, -300.0..300.0], 0..3_i64), 2..12),
     ) {
         let bead = |(place, (radius, speed, bounce)): (i32, (f64, f64, i64))| Body {
             velocity: at(speed, 0.0),

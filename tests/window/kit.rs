@@ -9,6 +9,9 @@ use super::*;
 use crate::program::{RunOutput, fixture};
 use crate::shooter::Shooter;
 
+/// The colour of a plain button.
+const BUTTON: [u8; 3] = [0x20, 0x2a, 0x42];
+
 /// The device that `fake_gamepad.c` shows to a program. The codes are those of Linux's `input.h`.
 struct Gamepad(fs::File);
 
@@ -40,8 +43,9 @@ fn run(gemlock: &Program, program: &str, line: &str) -> RunOutput {
 /// Whether a seat's held controls have ever been these, in a Sumo replay of a player's folder.
 fn has_held(gemlock: &Program, player: &str, seat: u8, held: &Json) -> bool {
     let files = fs::read_dir(gemlock.path(player).join("replays")).into_iter().flatten();
-    files.map(|file| file.unwrap().path()).any(|path| {
-        let text = run(gemlock, "sumo", &format!("replay dump {}", path.display())).out;
+    files.map(|file| file.unwrap().file_name()).any(|name| {
+        let text =
+            run(gemlock, "sumo", &format!("replay dump {player}/replays/{}", name.display())).out;
         text.contains(&format!(" {seat} held {held}"))
     })
 }
@@ -63,10 +67,16 @@ fn the_shooter_is_played_with_a_gamepad_and_with_the_mouse() {
         gamepad.set(Gamepad::RIGHT_X, -32767);
         gamepad.set(Gamepad::RIGHT_TRIGGER, 255);
     };
-    repeat_until(&mut window, &replay, "shot to the left from the top wall", steer, |world| {
-        let is_up = world.state().place_of(Seat(0)).is_some_and(|at| at.y.round() <= -15);
-        is_up && own(world).aim == Angle::HALF_TURN && own(world).loaded_at.0 > 0
-    });
+    repeat_until(
+        &mut window,
+        &replay,
+        "shot to the left from the top wall",
+        steer,
+        |world: &World<Shooter>| {
+            let is_up = world.state().place_of(Seat(0)).is_some_and(|at| at.y.round() <= -15);
+            is_up && own(world).aim == Angle::HALF_TURN && own(world).loaded_at.0 > 0
+        },
+    );
 
     gamepad.set(Gamepad::RIGHT_X, 0);
     let point_down = || _ = display.xdotool("mousemove 641 700 sleep 0.2 mousemove 640 700");
@@ -76,7 +86,7 @@ fn the_shooter_is_played_with_a_gamepad_and_with_the_mouse() {
 
     gamepad.set(Gamepad::START, 1);
     gamepad.set(Gamepad::START, 0);
-    window.wait_until("menu", |_| display.shows_line(150..570, ACCENT));
+    window.wait_until("menu", |_| display.shows_line(250..450, BUTTON));
     let setup = Replay::from_bytes(fs::read(replay).unwrap()).unwrap().setup().clone();
     assert_eq!(setup.lineup.wishes()[0].to_string(), "team=blue weapon=rifle");
 }

@@ -50,7 +50,7 @@ impl App {
         } else {
             self.screen.gamepad_use()
         };
-        gamepad::key_events(&self.context.gamepad, usage, egui.memory(|it| it.focused().is_some()))
+        gamepad::key_events(&self.context.gamepad, usage, egui)
     }
 
     /// Lays out the panels and handles input.

@@ -15,21 +15,25 @@ pub(crate) enum GamepadUse {
 }
 
 /// The keys that the buttons which went down stand for.
-pub(crate) fn key_events(gamepad: &Gamepad, usage: GamepadUse, has_focus: bool) -> Vec<Event> {
-    let arrow = |key| if has_focus || usage == GamepadUse::Viewer { key } else { Key::Tab };
+pub(crate) fn key_events(gamepad: &Gamepad, usage: GamepadUse, egui: &egui::Context) -> Vec<Event> {
+    let (none, shift) = (Modifiers::NONE, Modifiers::SHIFT);
+    // A text field would keep the focus on any arrow, and take South for a space.
+    let has_focus = egui.memory(|it| it.focused().is_some()) && !egui.text_edit_focused();
+    let arrow = |key, order| {
+        if has_focus || usage == GamepadUse::Viewer { (key, none) } else { (Key::Tab, order) }
+    };
     let keys = [
-        (Button::Start, Key::Escape),
-        (Button::East, Key::Escape),
-        (Button::South, arrow(Key::Space)),
-        (Button::PadUp, arrow(Key::ArrowUp)),
-        (Button::PadDown, arrow(Key::ArrowDown)),
-        (Button::PadLeft, arrow(Key::ArrowLeft)),
-        (Button::PadRight, arrow(Key::ArrowRight)),
+        (Button::Start, (Key::Escape, none)),
+        (Button::East, (Key::Escape, none)),
+        (Button::South, arrow(Key::Space, none)),
+        (Button::PadUp, arrow(Key::ArrowUp, shift)),
+        (Button::PadDown, arrow(Key::ArrowDown, none)),
+        (Button::PadLeft, arrow(Key::ArrowLeft, shift)),
+        (Button::PadRight, arrow(Key::ArrowRight, none)),
     ];
     let counts =
         |button| gamepad.pressed(button) && (usage != GamepadUse::Game || button == Button::Start);
-    let stroke = |(_, key)| {
-        let modifiers = Modifiers::NONE;
+    let stroke = |(_, (key, modifiers))| {
         [true, false].map(|pressed| Event::Key {
             key,
             physical_key: None,

@@ -184,6 +184,18 @@ impl Window {
         self.sees("Seated");
     }
 
+    /// Opens a page, types nonsense into a field, presses a button, and finds the page still open.
+    pub fn explains_bad_text(&mut self, [page, field, start]: [&str; 3], message: &str) {
+        self.clicks(page);
+        self.0.get_by_role_and_label(egui::Role::TextInput, field).focus();
+        self.0.step();
+        self.0.event(egui::Event::Text("hello".into()));
+        self.clicks(start);
+        self.sees(message);
+        self.clicks("OK");
+        self.clicks("Back");
+    }
+
     pub fn presses_command_q(&mut self) {
         self.0.key_press_modifiers(Modifiers::MAC_CMD | Modifiers::COMMAND, Key::Q);
         self.0.run_steps(3);

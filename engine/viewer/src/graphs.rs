@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use egui_plot::{GridMark, HoverPosition, Line, Plot, VLine};
-use gemlock_core::{Frame, Game, Seat};
+use gemlock_core::{Frame, Game, Lineup, Seat};
 
 use crate::{Chronicle, Commentator, Reading, theme};
 
@@ -26,6 +26,7 @@ impl Graphs {
         ui: &mut Ui,
         chronicle: &Chronicle<C>,
         names: &[String],
+        lineup: &Lineup,
     ) -> Option<Frame> {
         ui.horizontal(|ui| {
             let titles = C::MEASURES.iter().map(|measure| measure.name).chain(["actions_a_minute"]);
@@ -54,7 +55,7 @@ impl Graphs {
             _ => None,
         };
         let plot =
-            Plot::new(("graph", self.selected)).label_formatter(label).include_y(0).include_x(1);
+            Plot::new(("graph", self.selected)).label_formatter(label).include_y(0).include_x(0.2);
         let plot =
             plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
         let plot =
@@ -82,7 +83,7 @@ impl Graphs {
                         all[..known].iter().enumerate().map(point).collect::<Vec<_>>(),
                     );
                     let width = if Some(seat) == self.emphasis { 3.0 } else { 1.5 };
-                    plot.line(line.color(theme::seat(seat)).width(width));
+                    plot.line(line.color(theme::player(lineup, seat)).width(width));
                 }
                 if let Some(now) = self.cursor {
                     plot.vline(VLine::new("", f64::from(now.0) / minute).color(theme::TEXT));

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use egui::{Area, Grid, Id, Label, RichText, Ui, vec2};
-use gemlock_core::{Game, Seat, Setup, World};
+use gemlock_core::{Game, Seat, Setup, Standing, World};
 
 use crate::{Commentator, Highlight, Kind, Measure, theme};
 
@@ -50,10 +50,24 @@ pub(crate) fn show_scoreboard<G: Game>(
         theme::card().show(ui, |ui| {
             ui.label(theme::caption(&world.frame().clock(G::TICK_RATE)));
             Grid::new("scores").min_col_width(24.0).min_row_height(18.0).show(ui, |ui| {
+                let mut team = None;
                 for standing in world.outcome().standings {
                     let Some(player) = setup.players.get(standing.seat.index()) else { continue };
+                    let color = theme::player(&setup.lineup, standing.seat);
+                    let own_team = setup.lineup.team_name(standing.seat);
+                    if let Some((name, score)) =
+                        own_team.zip(standing.figures.get(Standing::TEAM_SCORE))
+                        && team.replace(name) != Some(name)
+                    {
+                        for text in [theme::title(name), score.to_string()] {
+                            ui.label(
+                                RichText::new(gemlock_text::escape(text)).size(18.0).color(color),
+                            );
+                        }
+                        ui.end_row();
+                    }
                     let name = RichText::new(gemlock_text::escape(&player.name));
-                    let name = name.color(theme::player(&setup.lineup, standing.seat));
+                    let name = name.color(color);
                     let name = if own == Some(standing.seat) { name.underline() } else { name };
                     ui.vertical(|ui| {
                         ui.set_width(130.0);

@@ -2,7 +2,7 @@
 
 use gemlock_kit::prelude::*;
 
-const STANDARD: &str = "ring = 6\npush = 0.006\ndash = 0.25\nwins = 3";
+const STANDARD: &str = "ring = 6\npush = 0.006\ndash = 0.12\nwins = 3";
 
 tables! {
     /// The numbers. A disc is 1 wide, and speeds are per frame.
@@ -34,6 +34,7 @@ records! {
 #[derive(State)]
 pub(crate) struct Ring {
     pub(crate) wrestlers: [Wrestler; 2],
+    bout_at: Frame,
     rng: Rng,
 }
 
@@ -70,8 +71,9 @@ impl SimpleGame for Sumo {
     }
 
     fn start(&self) -> Ring {
-        let mut ring = Ring { wrestlers: Default::default(), rng: Rng::new(self.seed, 0) };
-        ring.line_up();
+        let (wrestlers, bout_at) = Default::default();
+        let mut ring = Ring { wrestlers, bout_at, rng: Rng::new(self.seed, 0) };
+        ring.line_up(Frame(0));
         ring
     }
 
@@ -99,7 +101,7 @@ impl SimpleGame for Sumo {
 
 impl Sumo {
     fn steer(&self, ring: &mut Ring, step: &Step<'_, Self>) {
-        for &seat in step.seats() {
+        for &seat in step.seats().iter().filter(|_| step.frame() >= ring.bout_at) {
             let wrestler = &mut ring.wrestlers[seat.index()];
             let mut push = self.rules.push.fx();
             if step.command(seat) == Some(Command::Dash) && step.frame() >= wrestler.rested_at {
@@ -117,15 +119,16 @@ impl Sumo {
         if a.max(b) > self.rules.ring.fx() {
             ring.wrestlers[0].wins += u32::from(a < b);
             ring.wrestlers[1].wins += u32::from(b < a);
-            ring.line_up();
+            ring.line_up(step.frame());
             step.emit(Event::RingOut);
         }
     }
 }
 
 impl Ring {
-    /// Puts the two on opposite sides, at a random angle.
-    fn line_up(&mut self) {
+    /// Puts the two on opposite sides, at a random angle, and gives them a moment to look.
+    fn line_up(&mut self, now: Frame) {
+        self.bout_at = now + 45;
         let side = Vec2::from_ints(2, 0).rotated(self.rng.angle());
         for (wrestler, at) in self.wrestlers.iter_mut().zip([side, -side]) {
             *wrestler = Wrestler { at, wins: wrestler.wins, ..Wrestler::default() };

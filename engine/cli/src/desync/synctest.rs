@@ -99,7 +99,11 @@ pub(super) fn run<G: Game>(
     let remark = format!(
         "Each of {checked} was rolled back by up to {depth}, restored from its image, and stepped with rebuilt caches."
     );
-    let remarks = finding.is_none().then_some(remark).into_iter().collect();
+    let mut remarks = vec![remark];
+    if file.is_none() && command.play.mode.is_none() && G::MODES.len() > 1 {
+        remarks.push(format!("That was the mode {}. --mode chooses another.", setup.mode));
+    }
+    remarks.retain(|_| finding.is_none());
     Ok(Conclusion { warning, setup: Some(setup), finding, remarks, ..Conclusion::default() })
 }
 

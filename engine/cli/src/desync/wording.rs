@@ -22,11 +22,13 @@ pub(super) struct TitledTable {
 impl Conclusion {
     pub(super) fn to_json(&self) -> Json {
         let finding = self.finding.as_ref();
-        let field = |FieldDiff { path, a, b, peer, last_write: writer, .. }: &FieldDiff| {
-            let (rule, frame) = writer.map(|LastWrite { rule, frame, .. }| (rule, frame)).unzip();
-            let seat = peer.and_then(|peer| peer.seat());
-            json!({ "path": path, "a": a, "b": b, "seat": seat, "rule": rule, "written_at": frame })
-        };
+        let field =
+            |FieldDiff { path, a, b, peer, last_write: writer, earlier_rules, .. }: &FieldDiff| {
+                let (rule, frame) =
+                    writer.map(|LastWrite { rule, frame, .. }| (rule, frame)).unzip();
+                let seat = peer.and_then(|peer| peer.seat());
+                json!({ "path": path, "a": a, "b": b, "seat": seat, "rule": rule, "earlier_rules": earlier_rules,  "written_at": frame })
+            };
         let command = |LoggedCommand { frame, seat, command, .. }: &LoggedCommand| json!({ "frame": frame, "seat": seat, "command": command });
         let culprits = finding.map_or(Peers::NONE, |finding| finding.culprits);
         let seats = |peers: Peers| peers.iter().filter_map(|peer| peer.seat()).collect::<Vec<_>>();
@@ -129,9 +131,14 @@ impl Conclusion {
         names_peer: bool,
         is_whole: bool,
     ) -> Vec<String> {
+        let rules = |last| [&field.earlier_rules[..], &[last]].concat().join(", then ");
         let writer = match field.last_write {
-            Some(writer) if writer.frame == frame => format!("{}, in this step", writer.rule),
-            Some(writer) => format!("{}, at frame {}", writer.rule, self.moment(writer.frame)),
+            Some(writer) if writer.frame == frame => {
+                format!("{}, in this step", rules(writer.rule))
+            }
+            Some(writer) => {
+                format!("{}, at frame {}", rules(writer.rule), self.moment(writer.frame))
+            }
             None if field.is_traced => "no rule so far".to_owned(),
             None => String::new(),
         };

@@ -84,7 +84,7 @@ impl Corroboration {
         };
         Some(format!(
             "This machine may be the faulty one: playing the input log here {reason}. Run this on \
-             another machine too."
+             another machine too, unless the game's step is not deterministic."
         ))
     }
 

@@ -64,6 +64,8 @@ pub struct FieldDiff {
     pub is_traced: bool,
     /// The last write, if tracing found one.
     pub last_write: Option<LastWrite>,
+    /// The rules that changed the field before that, in the same step. Any of them may be at fault.
+    pub earlier_rules: Vec<&'static str>,
 }
 
 /// A command in the log.
@@ -124,9 +126,14 @@ impl Divergence {
     }
 
     pub(super) fn take_last_writes<G: Game>(&mut self, world: &mut World<G>) {
-        for (field, last_write) in self.fields.iter_mut().zip(world.take_last_writes()) {
+        for (field, (last_write, earlier_rules)) in
+            self.fields.iter_mut().zip(world.take_last_writes())
+        {
             field.is_traced = true;
-            field.last_write = field.last_write.or(last_write);
+            if field.last_write.is_none() {
+                field.last_write = last_write;
+                field.earlier_rules = earlier_rules;
+            }
         }
     }
 
@@ -184,6 +191,7 @@ fn collect(path: &mut String, a: &Json, b: &Json, found: &mut Vec<FieldDiff>) {
                 peer: None,
                 is_traced: false,
                 last_write: None,
+                earlier_rules: Vec::new(),
             });
         }
     };

@@ -87,12 +87,18 @@ pub fn explain_with_replays<G: Game>(
             explanation = found;
         }
         if explanation.divergence.is_some() {
-            let later = frames.iter().filter(|&&other| other > frame);
-            explanation.remarks.extend(later.map(|other| {
-                format!(
+            let later: Vec<_> =
+                frames.iter().filter(|&&it| it > frame).map(Frame::to_string).collect();
+            explanation.remarks.extend(match &later[..] {
+                [] => None,
+                [other] => Some(format!(
                     "There is another desync, at frame {other}. Give its report alone to see it."
-                )
-            }));
+                )),
+                _ => Some(format!(
+                    "There are more desyncs, at frames {}. Give a report alone to see its own.",
+                    later.join(", ")
+                )),
+            });
             break;
         }
     }

@@ -37,20 +37,35 @@ impl Standing {
         Self::sorted(Seat::all(scores.len()).zip(scores).map(rank).collect(), |_| None)
     }
 
-    /// Ranks the teams of a lineup by their merit, of which more is better. The players of a team
-    /// share its rank and its win, and each keeps their own score. A lineup without teams is ranked
-    /// [by score](Self::by_score).
-    pub fn by_team<M: Ord>(
+    /// The figure in which [`by_team`](Self::by_team) gives each player their team's score.
+    pub const TEAM_SCORE: &'static str = "team_score";
+
+    /// Ranks the teams of a lineup by their scores. The players of a team share its rank and its win,
+    /// and each keeps their own score. A lineup without teams is ranked [by score](Self::by_score).
+    pub fn by_team(
         lineup: &Lineup,
-        merit: impl Fn(Team) -> M,
+        team_score: impl Fn(Team) -> u64,
+        scores: impl IntoIterator<Item = u64>,
+    ) -> Vec<Self> {
+        Self::by_team_merit(lineup, |team| (team_score(team), team_score(team)), scores)
+    }
+
+    /// Like [`by_team`](Self::by_team), for teams that rank by something else than the score that is
+    /// shown. Each team gives its merit, of which more is better, and its score.
+    pub fn by_team_merit<M: Ord>(
+        lineup: &Lineup,
+        result_of: impl Fn(Team) -> (M, u64),
         scores: impl IntoIterator<Item = u64>,
     ) -> Vec<Self> {
         if lineup.teams().is_empty() {
             return Self::by_score(scores);
         }
-        let merits: Vec<_> = lineup.manned_teams().map(&merit).collect();
+        let merits: Vec<_> = lineup.manned_teams().map(|team| result_of(team).0).collect();
         let rank = |(seat, score): (Seat, u64)| {
-            Some(Self::among(&merits, &merit(lineup.team_of(seat)?), seat, score))
+            let (merit, team_score) = result_of(lineup.team_of(seat)?);
+            let figures =
+                [(Self::TEAM_SCORE.into(), team_score.try_into().unwrap_or(i64::MAX))].into();
+            Some(Self { figures, ..Self::among(&merits, &merit, seat, score) })
         };
         let standings = Seat::all(lineup.entrants().len()).zip(scores).filter_map(rank);
         Self::sorted(standings.collect(), |seat| lineup.team_of(seat))

@@ -24,6 +24,8 @@ struct Watch {
     /// The field's last seen value. Empty while its record is not live.
     bytes: Vec<u8>,
     last_write: Option<LastWrite>,
+    /// The rules that changed it before the last one, in the same step.
+    earlier_rules: Vec<&'static str>,
 }
 
 impl Trace {
@@ -31,7 +33,12 @@ impl Trace {
         revision: u16,
         locations: impl Iterator<Item = Option<FieldLocation>>,
     ) -> Self {
-        let watch = |location| Watch { location, bytes: Vec::new(), last_write: None };
+        let watch = |location| Watch {
+            location,
+            bytes: Vec::new(),
+            last_write: None,
+            earlier_rules: Vec::new(),
+        };
         Self { revision, watches: locations.map(watch).collect() }
     }
 
@@ -61,6 +68,12 @@ impl Trace {
                 let bytes = section.bytes().get(location.bytes.clone()).unwrap_or_default();
                 if bytes != watch.bytes {
                     bytes.clone_into(&mut watch.bytes);
+                    match watch.last_write.zip(last_write) {
+                        Some((before, now)) if before.frame == now.frame => {
+                            watch.earlier_rules.push(before.rule)
+                        }
+                        _ => watch.earlier_rules.clear(),
+                    }
                     watch.last_write = last_write;
                 }
             }
@@ -70,7 +83,67 @@ impl Trace {
         compare(None, outbox);
     }
 
-    pub(crate) fn last_writes(&self) -> impl Iterator<Item = Option<LastWrite>> {
-        self.watches.iter().map(|watch| watch.last_write)
+    /// Each field's last write, with the rules that changed it earlier in that step.
+    pub(crate) fn last_writes(
+        self,
+    ) -> impl Iterator<Item = (Option<LastWrite>, Vec<&'static str>)> {
+        self.watches.into_iter().map(|watch| (watch.last_write, watch.earlier_rules))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ruleset::NoRules;
+    use crate::{Input, Mode, Setup, SimpleGame, Standing, State, Step, Vec2, World};
+
+    #[derive(State)]
+    struct Ball {
+        at: Vec2,
+    }
+
+    struct Rolling;
+
+    impl SimpleGame for Rolling {
+        const NAME: &'static str = "rolling";
+        const MODES: &'static [Mode] = &[Mode { name: "solo", min_players: 1, max_players: 1 }];
+        type Rules = NoRules;
+        type State = Ball;
+        type Held = ();
+        type Command = ();
+        type Event = ();
+
+        fn new(_: &Setup, _: NoRules) -> Result<Self, String> {
+            Ok(Self)
+        }
+
+        fn start(&self) -> Ball {
+            Ball { at: Vec2::ZERO }
+        }
+
+        fn step(&self, ball: &mut Ball, step: &mut Step<'_, Self>) {
+            for (rule, [x, y]) in [("kick", [1, 0]), ("fall", [0, 1]), ("roll", [1, 0])] {
+                ball.at += Vec2::from_ints(x, y);
+                step.ran(rule, ball);
+            }
+        }
+
+        fn is_over(&self, _: &Ball) -> bool {
+            false
+        }
+
+        fn standings(&self, _: &Ball) -> Vec<Standing> {
+            Standing::by_score([0])
+        }
+    }
+
+    #[test]
+    fn every_rule_that_changed_a_field_in_its_last_step_is_named() {
+        let mut world =
+            World::<Rolling>::new(&Setup::new::<Rolling>("solo", 1, 1).unwrap()).unwrap();
+        world.watch(["/at/x", "/at/y"].into_iter());
+        (0..3).for_each(|_| world.step(&[Input::IDLE]));
+        let writes = world.take_last_writes().into_iter();
+        let rules: Vec<_> = writes.map(|(last, earlier)| (earlier, last.unwrap().rule)).collect();
+        assert_eq!(rules, [(vec!["kick"], "roll"), (vec![], "fall")]);
     }
 }

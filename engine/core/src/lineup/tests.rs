@@ -104,6 +104,9 @@ fn a_replay_carries_the_lineup_and_ranks_by_team() {
     (1..20).for_each(|_| world.step(&[crate::Input::IDLE; 4]));
     let expected = [(3, 1, true, 60), (2, 1, true, 40), (0, 2, false, 60), (1, 2, false, 20)];
     assert_eq!(results(&world), expected);
+    let team_scores =
+        world.outcome().standings.into_iter().map(|it| it.figures[Standing::TEAM_SCORE]);
+    assert_eq!(team_scores.collect::<Vec<_>>(), [100, 100, 80, 80]);
 }
 
 #[test]

@@ -126,6 +126,14 @@ impl Vec2 {
         [self.x.to_f32(), self.y.to_f32()]
     }
 
+    /// The nearest vector, for a view that puts a place in a command. It is rounded here, before it
+    /// becomes an input, so every peer sees the same.
+    #[allow(clippy::disallowed_types, clippy::float_arithmetic, reason = "it is for views")]
+    pub fn from_f32(point: impl Into<[f32; 2]>) -> Self {
+        let [x, y] = point.into().map(|axis| Fx::from_bits((axis * 65_536.0).round() as i32));
+        Self::new(x, y)
+    }
+
     /// The squared length in steps of 1/2³², which is exact and cannot overflow.
     #[inline]
     pub fn length_squared_bits(self) -> u64 {

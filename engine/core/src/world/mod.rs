@@ -254,8 +254,8 @@ impl<G: Game> World<G> {
     }
 
     /// Stops tracing, and returns the last write of each watched field.
-    pub(crate) fn take_last_writes(&mut self) -> Vec<Option<LastWrite>> {
-        self.trace.take().iter().flat_map(Trace::last_writes).collect()
+    pub(crate) fn take_last_writes(&mut self) -> Vec<(Option<LastWrite>, Vec<&'static str>)> {
+        self.trace.take().into_iter().flat_map(|trace| trace.last_writes()).collect()
     }
 
     pub(crate) fn work(&self) -> Work {

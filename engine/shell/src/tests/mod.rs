@@ -44,3 +44,10 @@ fn a_match_is_played_to_its_end_in_a_folder_that_cannot_be_written() {
     window.sees("not recorded whole");
     assert_eq!(DRAWN.get(), 7);
 }
+
+#[test]
+fn a_bad_invite_is_explained_and_the_page_stays() {
+    let folder = tempfile::tempdir().unwrap();
+    let labels = ["Join a match", "Paste the host's invite", "Join"];
+    open(folder.path()).explains_bad_text(labels, "no invite");
+}

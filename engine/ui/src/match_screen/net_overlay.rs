@@ -32,7 +32,8 @@ impl NetOverlay {
             return;
         }
         let area = Area::new(Id::unique("network")).pivot(Align2::RIGHT_TOP).interactable(false);
-        area.fixed_pos(free_area.right_top() + vec2(-8.0, 8.0)).show(ui.ctx(), |ui| {
+        let top = (free_area.top() + 8.0).max(theme::MENU_BAR.y);
+        area.fixed_pos([free_area.right() - 8.0, top]).show(ui.ctx(), |ui| {
             theme::card().show(ui, |ui| {
                 ui.label(theme::caption("Network"));
                 let Some((total, recent)) = recent else {

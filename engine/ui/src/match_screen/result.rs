@@ -179,7 +179,7 @@ impl<C: Commentator> ResultDialog<C> {
         match &self.chronicle {
             _ if self.loading.is_some() => drop(ui.weak("Reading the replay…")),
             Err(error) => drop(ui.weak(format!("There are no graphs: {error}"))),
-            Ok(chronicle) => drop(self.graphs.show(ui, chronicle, &names)),
+            Ok(chronicle) => drop(self.graphs.show(ui, chronicle, &names, &setup.lineup)),
         }
     }
 

@@ -104,22 +104,11 @@ fn settings_read_as_people_type_them_and_a_broken_file_is_named_and_kept() {
 }
 
 #[test]
-fn a_bad_invite_or_seed_is_explained_and_the_page_stays() {
+fn a_bad_seed_is_explained_and_a_program_without_a_network_offers_none() {
     let home = Home::default();
     let mut window = home.open();
-    for (page, field, start, message) in [
-        ("Join a match", "Paste the host's invite", "Join", "no invite"),
-        ("Count", "Seed", "Start", "whole number"),
-    ] {
-        window.clicks(page);
-        window.0.get_by_role_and_label(egui::Role::TextInput, field).focus();
-        window.0.step();
-        window.0.event(egui::Event::Text("hello".into()));
-        window.clicks(start);
-        window.sees(message);
-        window.clicks("OK");
-        window.clicks("Back");
-    }
+    window.explains_bad_text(["Count", "Seed", "Start"], "whole number");
+    assert!(window.has("Replays") && !window.has("Join a match"));
 }
 
 #[test]
@@ -137,15 +126,16 @@ fn a_gamepad_alone_starts_a_match_and_opens_and_closes_its_menu() {
         window.0.run_steps(3);
     };
     for label in ["Count", "Start"] {
-        let pad = [Button::PadDown, Button::PadRight].into_iter().flat_map(|it| [it; 12]);
+        let pad = [Button::PadDown, Button::PadLeft].into_iter().flat_map(|it| [it; 12]);
         for button in pad {
             if !window.0.get_by_label(label).is_focused() {
                 press(&mut window, button);
             }
         }
+        assert!(window.0.get_by_label(label).is_focused(), "{label}");
         press(&mut window, Button::South);
     }
-    assert!(window.has("Seated"));
+    window.sees("Seated");
     press(&mut window, Button::East);
     assert!(!window.has("Back to the match"));
     press(&mut window, Button::Start);

@@ -57,14 +57,16 @@ fn choose<'a>(
             clicked = clicked.or(button.clicked().then_some(option));
         }
     };
-    ui.label(theme::title(name));
+    let is_in_grid = !ui.layout().main_wrap();
+    let title = theme::title(name);
+    ui.label(if is_in_grid { title.into() } else { theme::caption(&title) });
     if options.len() <= MAX_BUTTONS {
         ui.horizontal(list);
     } else {
         let title = escape(theme::title(current));
         ComboBox::from_id_salt((seat, name)).selected_text(title).show_ui(ui, &mut list);
     }
-    if !ui.layout().main_wrap() {
+    if is_in_grid {
         ui.end_row();
     }
     clicked

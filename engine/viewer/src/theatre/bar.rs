@@ -9,7 +9,7 @@ use super::badge::Badge;
 use super::hotkeys::*;
 use super::playhead::BUFFER_S;
 use super::{Control, Drawer, PanelContext, StreamState, ViewerAction, ViewerContext, timeline};
-use crate::{Commentator, Focus, theme};
+use crate::{Commentator, Focus, Role, theme};
 
 const HEIGHT: f32 = 104.0;
 
@@ -135,7 +135,9 @@ impl<C: Commentator> Bar<'_, C> {
         let tooltip = "Hides the result, the length and all that is yet to come";
         self.on_click(spoilers.on_hover_text(tooltip), Control::ToggleSpoilers);
         self.button(ui, "Clean", &CLEAN, display.is_clean);
-        self.button(ui, "Builds", &BUILDS, display.drawer == Some(Drawer::Builds));
+        if C::KINDS.iter().any(|kind| matches!(kind.role, Role::Feat | Role::Routine)) {
+            self.button(ui, "Builds", &BUILDS, display.drawer == Some(Drawer::Builds));
+        }
         self.button(ui, "Graphs", &GRAPHS, display.drawer == Some(Drawer::Graphs));
     }
 

@@ -12,11 +12,16 @@ use crate::{Commentator, Highlight, Role, theme};
 const TICKER_HEIGHT: f32 = 36.0;
 const MAX_NAME_CHARS: usize = 18;
 
-/// A highlight as `PLAYER  TEXT ➡ TARGET`, with the names in their seats' colours.
-pub(super) fn caption(names: &[String], highlight: &Highlight, size: f32) -> LayoutJob {
+/// A highlight as `PLAYER  TEXT ➡ TARGET`, with the names in their colours.
+pub(super) fn caption<C: Commentator>(
+    panels: &PanelContext<'_, C>,
+    highlight: &Highlight,
+    size: f32,
+) -> LayoutJob {
     let name = |seat: Option<Seat>| {
-        let name = names.get(seat?.index())?.chars().take(MAX_NAME_CHARS).collect::<String>();
-        Some((name, theme::seat(seat?)))
+        let name =
+            panels.names.get(seat?.index())?.chars().take(MAX_NAME_CHARS).collect::<String>();
+        Some((name, theme::player(panels.lineup(), seat?)))
     };
     let arrow = highlight.target.map(|_| ("➡".to_owned(), theme::MUTED));
     let parts = [
@@ -41,7 +46,7 @@ pub(super) fn show_ticker<C: Commentator>(ui: &mut Ui, panels: &PanelContext<'_,
             let (strip, recent) = (ui.max_rect(), panels.player.recent_highlights());
             let mut left = strip.left() + 8.0;
             for highlight in recent.iter().rev().filter(|it| it.kind.role != Role::Routine) {
-                let text = ui.painter().layout_job(caption(panels.names, highlight, 15.0));
+                let text = ui.painter().layout_job(caption(panels, highlight, 15.0));
                 let chip = Rect::from_min_size(
                     [left, strip.top() + 4.0].into(),
                     vec2(text.size().x + 24.0, TICKER_HEIGHT - 8.0),
@@ -96,7 +101,14 @@ fn ending<C: Commentator>(panels: &PanelContext<'_, C>) -> String {
     let world = panels.player.seekable().newest();
     let outcome = world.outcome();
     let winners = outcome.standings.iter().filter(|standing| standing.won);
-    let winners: Vec<_> = winners.map(|standing| &*panels.names[standing.seat.index()]).collect();
+    let name = |seat: Seat| match panels.lineup().team_name(seat) {
+        Some(team) => escape(theme::title(team)),
+        None => panels.names[seat.index()].clone(),
+    };
+    let mut winners: Vec<_> = winners.map(|standing| name(standing.seat)).collect();
+    if !panels.lineup().teams().is_empty() {
+        winners.dedup();
+    }
     match (outcome.ending, world.crash()) {
         (_, Some(crash)) => sentence(&escape(crash)),
         (Ending::Finished, _) if !winners.is_empty() => {

@@ -1,7 +1,7 @@
 //! What the viewer's panels read, and what they and the hotkeys can ask for.
 
 use egui::RichText;
-use gemlock_core::{Frame, Seat};
+use gemlock_core::{Frame, Lineup, Seat};
 
 use super::{ReplayPlayer, Timeline, ViewerAction};
 use crate::{Commentator, Effects, Focus, Keys, theme};
@@ -71,8 +71,12 @@ impl<C: Commentator> PanelContext<'_, C> {
         }
     }
 
-    /// A player's name in their seat's colour.
+    pub(super) fn lineup(&self) -> &Lineup {
+        &self.player.replay().setup().lineup
+    }
+
+    /// A player's name in their colour.
     pub(super) fn name(&self, seat: Seat) -> RichText {
-        RichText::new(&self.names[seat.index()]).color(theme::seat(seat))
+        RichText::new(&self.names[seat.index()]).color(theme::player(self.lineup(), seat))
     }
 }

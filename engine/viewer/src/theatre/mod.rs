@@ -279,7 +279,12 @@ impl<I: Interface> Theatre<I> {
                     Focus::Seat(seat) => Some(seat),
                     _ => None,
                 };
-                self.graphs.show(ui, self.player.summary(), &self.names)
+                self.graphs.show(
+                    ui,
+                    self.player.summary(),
+                    &self.names,
+                    &self.player.replay().setup().lineup,
+                )
             }
             Drawer::Builds => builds::show(ui, &self.panels()),
             Drawer::Keys => {

@@ -151,7 +151,7 @@ pub(super) fn show<C: Commentator>(
                 .collect();
             near.sort_by_key(|it| it.kind.role == Role::Feat);
             for mark in near.iter().take(MAX_LISTED) {
-                ui.label(caption(panels.names, mark, 13.0));
+                ui.label(caption(panels, mark, 13.0));
             }
         });
     }

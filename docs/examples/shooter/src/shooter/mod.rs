@@ -181,8 +181,9 @@ impl SimpleGame for Shooter {
             return Standing::by_merit(self.seats().map(|it| ((is_in(it), kills(it)), kills(it))));
         }
         let members = |team| self.lineup.members(team);
-        let merit = |team| (members(team).any(is_in), members(team).map(kills).sum::<u64>());
-        Standing::by_team(&self.lineup, merit, self.seats().map(kills))
+        let total = |team| members(team).map(kills).sum::<u64>();
+        let result = |team| ((members(team).any(is_in), total(team)), total(team));
+        Standing::by_team_merit(&self.lineup, result, self.seats().map(kills))
     }
 
     fn bot(&self, seat: Seat, _: BotLevel, seed: u64) -> Option<Box<dyn Bot<Self>>> {

@@ -151,3 +151,10 @@ fn no_stick_is_pushed_further_than_its_edge_and_both_sides_are_alike() {
         [Stick { x: -90, y: 90 }; 2]
     );
 }
+
+#[test]
+#[allow(clippy::disallowed_types, reason = "it is for views")]
+fn a_views_floats_round_to_the_nearest_vector_and_saturate() {
+    assert_eq!(Vec2::from_f32([-1.5, 0.000_01]), Vec2::new(Fx::ratio(-3, 2), Fx::from_bits(1)));
+    assert_eq!(Vec2::from_f32([1e9, f32::NAN]), Vec2::new(Fx::MAX, Fx::ZERO));
+}

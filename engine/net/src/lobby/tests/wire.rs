@@ -20,6 +20,6 @@ fn the_messages_from_joining_to_starting_keep_their_bytes() {
     assert!(network.started(2).is_some());
     assert_eq!(
         transcript.borrow().finalize().to_string(),
-        "30429b0dc779d9565610c310e83fb778f005d666328027fb83a37680b1b25c6d"
+        "b86f9bd17a06696d82042460803467f8b7780be08fb33fc021cc2fc6191ec7b9"
     );
 }

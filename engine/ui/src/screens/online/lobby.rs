@@ -175,7 +175,6 @@ impl<I: Interface> LobbyPage<'_, I> {
             return;
         };
         ui.horizontal_wrapped(|ui| {
-            ui.label(theme::caption("You"));
             if let Some(change) = choose_picks(ui, context, lineup, seat) {
                 self.client.order(Order::Pick(change));
             }
@@ -225,14 +224,17 @@ impl<I: Interface> LobbyPage<'_, I> {
         for (seat, place) in Seat::all(lobby.table.places.len()).zip(&lobby.table.places) {
             let lineup = &lobby.table.lineup;
             let color = theme::player(lineup, seat);
-            let name = match place {
-                Place::Open => RichText::new("Open seat").color(theme::MUTED),
+            let (name, color) = match place {
+                Place::Open => ("Open seat".into(), theme::MUTED),
                 Place::Bot(level) => {
-                    let name = RichText::new(format!("{} bot", theme::title(level.name())));
-                    name.color(if lineup.teams().is_empty() { theme::TEXT } else { color })
+                    let name = format!("{} bot", theme::title(level.name()));
+                    (name, if lineup.teams().is_empty() { theme::TEXT } else { color })
                 }
-                Place::Taken(member) => RichText::new(escape(&member.name)).color(color),
+                Place::Taken(member) => (escape(&member.name), color),
             };
+            // The game's objection to a pick names its seat.
+            let name = if lineup.is_empty() { name } else { format!("{seat}   {name}") };
+            let name = RichText::new(name).color(color);
             row(ui, name, &mut |ui| {
                 if let Some(order) = self.show_seat(ui, lobby, seat, place) {
                     self.client.order(order);
@@ -313,12 +315,20 @@ impl<I: Interface> LobbyPage<'_, I> {
             self.client.order(Order::Start);
         }
         let leaves = ui.add(Button::new("Leave").min_size(vec2(100.0, 34.0))).clicked();
-        ui.weak(match obstacle {
-            Some(Obstacle::OpenSeat(_)) => "Every seat needs a player or a bot.".into(),
-            Some(obstacle) => sentence(&escape(obstacle)),
-            None if lobby.is_host => "Everyone is ready.".into(),
-            None => "Waiting for the host to start.".into(),
-        });
+        let color = if matches!(obstacle, Some(Obstacle::Lineup(_))) {
+            theme::WARNING
+        } else {
+            theme::MUTED
+        };
+        ui.colored_label(
+            color,
+            match obstacle {
+                Some(Obstacle::OpenSeat(_)) => "Every seat needs a player or a bot.".into(),
+                Some(obstacle) => sentence(&escape(obstacle)),
+                None if lobby.is_host => "Everyone is ready.".into(),
+                None => "Waiting for the host to start.".into(),
+            },
+        );
         leaves
     }
 }

@@ -15,6 +15,7 @@ use gemlock_runtime::Recording;
 
 pub use self::file::{BudgetArguments, PlayInTerminal};
 pub(crate) use self::file::{Rebuild, rebuild, worst_problem};
+#[cfg(feature = "online")]
 pub(crate) use self::signatures::Signatures;
 pub(crate) use self::text::{Script, build, dump};
 pub(crate) use self::verify::verify_one;

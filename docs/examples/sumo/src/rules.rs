@@ -2,7 +2,7 @@
 
 use gemlock_kit::prelude::*;
 
-const STANDARD: &str = "ring = 6\npush = 0.006\ndash = 0.12\nwins = 3";
+const STANDARD: &str = "ring = 6\npush = 0.006\ndash = 0.25\nwins = 3";
 
 tables! {
     /// The numbers. A disc is 1 wide, and speeds are per frame.

@@ -66,7 +66,9 @@ impl Display {
         command.env("DISPLAY", &self.name).env("NODEVICE_SELECT", "1");
         let mut window = Process::spawn(gemlock, "window", command);
         self.wait_for_title(&mut window, title);
-        self.xdotool("search --name .-. windowfocus --sync");
+        // A window can have its title before it is mapped, and until then X refuses it the focus.
+        let focus = "search --name .-. windowfocus --sync getwindowfocus";
+        window.wait_until("focus", |_| !self.xdotool(focus).is_empty());
         window
     }
 

@@ -5,6 +5,7 @@
 mod action;
 mod collision;
 mod competitors;
+mod heat;
 mod long_match;
 mod memory;
 mod program;
@@ -12,6 +13,7 @@ mod program;
 mod rendering;
 mod rollback;
 mod scorecard;
+mod script;
 mod seek;
 #[path = "../../docs/examples/shooter/src/shooter/mod.rs"]
 mod shooter;
@@ -22,10 +24,13 @@ use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
 
 use clap::{Parser, ValueEnum};
+use gemlock_core::{Game, World};
+use gemlock_gemtd::GemTd;
 
-pub use self::competitors::{Competitor, DEPTH, IDLE, Inputs, timed};
+pub use self::competitors::{Competitor, timed};
 use self::scorecard::Scorecard;
-pub use self::workload::Workload;
+pub use self::script::{DEPTH, Inputs, Script, Tick};
+use self::workload::Workload;
 
 /// Time Gemlock beside its peers, and hold the figures against their targets
 #[derive(Parser)]
@@ -55,19 +60,38 @@ enum Benchmark {
     Stress,
     Action,
     Collision,
-
     Program,
     Seek,
     #[cfg(feature = "pictures")]
     Picture,
 }
 
-/// Makes a competitor that starts at a workload's frame.
-pub type MakeCompetitor = fn(&Workload) -> Box<dyn Competitor>;
+/// Makes the competitors of a crate that is built only on request. Each starts from `world`, and plays
+/// the script's opening.
+pub trait Guest {
+    /// For Gem TD.
+    fn gem_td(&self, world: World<GemTd>, script: &Script) -> Box<dyn Competitor<GemTd>>;
+
+    /// For the shooter, whose image starts with the bodies of its space.
+    fn shooter<G: Game>(&self, world: World<G>, script: &Script) -> Box<dyn Competitor<G>>;
+}
+
+/// Stands for a guest where there is none.
+enum Nobody {}
+
+impl Guest for Nobody {
+    fn gem_td(&self, _: World<GemTd>, _: &Script) -> Box<dyn Competitor<GemTd>> {
+        match *self {}
+    }
+
+    fn shooter<G: Game>(&self, _: World<G>, _: &Script) -> Box<dyn Competitor<G>> {
+        match *self {}
+    }
+}
 
 /// The program `compare-bevy`: runs the rollback benchmark with one more competitor, and prints its
 /// scorecard as JSON for `compare` to merge.
-pub fn run_with(bevy: MakeCompetitor) {
+pub fn run_with(bevy: &impl Guest) {
     let mut card = Scorecard::new(false);
     rollback::report(&mut card, Some(bevy));
     println!("{}", serde_json::json!(card));
@@ -94,7 +118,7 @@ pub fn run() -> ExitCode {
                         .expect("it has run to its end"),
                 );
             }
-            Benchmark::Rollback => rollback::report(&mut card, None),
+            Benchmark::Rollback => rollback::report(&mut card, None::<&Nobody>),
             Benchmark::Stress => stress::report(&mut card),
             Benchmark::Action => action::report(&mut card),
             Benchmark::Collision => collision::report(&mut card),

@@ -5,14 +5,15 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use gemlock_core::MAX_SEATS;
 use gemlock_core::replay::Replay;
-use gemlock_gemtd::TICK_RATE;
+use gemlock_core::{BotLevel, Game, Input, MAX_SEATS, World};
+use gemlock_gemtd::{GemTd, TICK_RATE};
 use serde_json::Value as Json;
 
 use crate::memory::resident_mb;
 use crate::scorecard::Scorecard;
-use crate::{Workload, median};
+use crate::workload::{Recorder, keyed};
+use crate::{Workload, median, timed};
 
 const GOLDEN: &[u8] = include_bytes!("../../replays/versus-standard.replay");
 const COPIES: usize = 8;
@@ -53,6 +54,12 @@ pub(crate) fn report(card: &mut Scorecard, path: &Path) {
         match_s / verify_s,
         3000.0..,
     );
+    card.figure(
+        "verify_vs_stepping",
+        "replay verify of a new match, times the cost of stepping alone",
+        program.verify_vs_stepping(),
+        ..=1.8,
+    );
     let gain =
         |_| program.time("replay verify golden", 1).0 / program.time("replay verify golden", 2).0;
     card.figure(
@@ -71,7 +78,7 @@ pub(crate) fn report(card: &mut Scorecard, path: &Path) {
     );
     // Both commands exit with 1, because they find a desync.
     let timed_s = |line| {
-        crate::timed(|| {
+        timed(|| {
             assert_eq!(program.command(line, 0).output().expect("it runs").status.code(), Some(1))
         })
         .as_secs_f64()
@@ -115,6 +122,36 @@ impl Program<'_> {
             started.elapsed().as_secs_f64(),
             serde_json::from_slice(&output.stdout).expect("it prints JSON"),
         )
+    }
+
+    /// Eight normal bots play a new match to its end. The program, from its start to its exit, then takes
+    /// turns with a loop that does nothing but step.
+    fn verify_vs_stepping(&self) -> f64 {
+        let mut recorder = Recorder::<GemTd>::new(keyed::<GemTd>("versus"), |game, seat| {
+            game.bot(seat, BotLevel::Normal, 1).expect("Gem TD has bots")
+        });
+        // Most frames repeat the one before. Keeping only the others spares the loop a trip to memory.
+        let mut runs: Vec<([Input; MAX_SEATS], u32)> = Vec::new();
+        while !recorder.world().is_over() {
+            let inputs = recorder.step();
+            match runs.last_mut() {
+                Some((last, frames)) if *last == inputs => *frames += 1,
+                _ => runs.push((inputs, 1)),
+            }
+        }
+        let last = recorder.world().image();
+        self.write("new.replay", &recorder.finish());
+        let ratio = |_| {
+            let mut world = World::<GemTd>::new(&keyed::<GemTd>("versus")).expect("it is valid");
+            let stepping = timed(|| {
+                for (inputs, frames) in &runs {
+                    (0..*frames).for_each(|_| world.step(inputs));
+                }
+            });
+            assert!(world.image() == last, "it has played another match");
+            self.time("replay verify new.replay", 1).0 / stepping.as_secs_f64()
+        };
+        median((0..9).map(ratio).collect())
     }
 
     /// Eight processes resume the late wave on loopback.

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use gemlock_core::{Input, MAX_SEATS};
+use gemlock_gemtd::GemTd;
 use gemlock_gemtd_view::GemTdInterface;
 use gemlock_renderer::{Color, Offscreen, Scene, wgpu};
 use gemlock_viewer::{
@@ -41,14 +42,19 @@ struct FrameTimes {
     per_second: f64,
 }
 
-fn time(gpu: &Offscreen, workload: &Workload, camera: CameraMode, effects: Effects) -> FrameTimes {
+fn time(
+    gpu: &Offscreen,
+    workload: &Workload<GemTd>,
+    camera: CameraMode,
+    effects: Effects,
+) -> FrameTimes {
     let [alone, painted] = [false, true].map(|paints| run(gpu, workload, camera, effects, paints));
     FrameTimes { build_ms: alone.build_ms, ..painted }
 }
 
 fn run(
     gpu: &Offscreen,
-    workload: &Workload,
+    workload: &Workload<GemTd>,
     camera: CameraMode,
     effects: Effects,
     paints: bool,
@@ -56,7 +62,8 @@ fn run(
     let (device, queue) = gpu.gpu();
     let mut painter = Painter::new(device, queue, FORMAT).expect("the format can be drawn to");
     let target = Painter::target(device, FORMAT, SIZE);
-    let (mut world, seat, context) = (workload.world(), workload.busiest, egui::Context::default());
+    let (mut world, seat, context) =
+        (workload.world(), workload.busiest(), egui::Context::default());
     world.listen();
     theme::apply(&context);
     let mut interface =

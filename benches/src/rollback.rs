@@ -1,107 +1,152 @@
 //! Times one frame of one machine, with remote inputs that are twelve frames late.
 
-use gemlock_core::{Choice, Input, MAX_SEATS, Seat};
+use std::time::Duration;
+
+use gemlock_core::{BotLevel, Choice, Game, Input, MAX_SEATS, Seat, World};
 use gemlock_gemtd::map::Cell;
-use gemlock_gemtd::{Cache, Command, Happening, Priority, board, boards};
+use gemlock_gemtd::{Cache, Command, GemTd, Happening, Priority, board, boards};
 use serde_json::{Map, Value as Json};
 
-use crate::competitors::{Careful, Floor, Ggrs, Stock, WholeSession};
+use crate::competitors::Capture;
+use crate::heat::{self, Field, Times};
 use crate::scorecard::Scorecard;
-use crate::{Competitor, DEPTH, IDLE, Inputs, MakeCompetitor, Workload, median, timed};
+use crate::script::IDLE;
+use crate::shooter::Shooter;
+use crate::workload::{Recorder, keyed};
+use crate::{Competitor, DEPTH, Guest, Inputs, Script, Tick, Workload, timed};
 
+/// The frames of a wave that are timed, and how often.
 const FRAMES: usize = 240;
-/// How many frames are timed for each figure, in as many passes as that takes.
-const SAMPLES: usize = 1200;
-/// The competitors take turns of this many frames. So each runs with warm caches, and other load on the
-/// machine affects all alike.
-const TURN_FRAMES: usize = 20;
+pub(crate) const PASSES: usize = 5;
+/// A build phase has only five builds.
+const BUILD_PASSES: usize = 15;
+/// The shooter is timed for this long, after it has run for as long.
+const ACTION_FRAMES: usize = 1200;
+const ACTION_PASSES: usize = 3;
 
-const NAMES: [&str; 6] = ["gemlock", "floor", "careful", "stock", "session", "bevy"];
-const TITLES: [&str; 6] = ["Gemlock", "Floor", "Careful", "Stock", "Session", "bevy_ggrs"];
+const COLUMNS: [&str; 7] = ["gemlock", "floor", "lean", "careful", "stock", "session", "bevy"];
 
-pub(crate) fn report(card: &mut Scorecard, bevy: Option<MakeCompetitor>) {
+pub(crate) fn report(card: &mut Scorecard, bevy: Option<&impl Guest>) {
     let (wave, building) = (Workload::late_wave(), Workload::late_build_phase());
-    card.print_line(format_args!("\nOne frame in µs; {}", wave.description));
-    card.print_line(format_args!(
-        "  {:<28}{}",
-        "Mispredicted",
-        TITLES[..5 + usize::from(bevy.is_some())]
-            .iter()
-            .map(|title| format!("{title:>11}"))
-            .collect::<String>()
-    ));
-    let mut row = |key: &str, title: &str, workload: &Workload, late: Vec<Inputs>| {
-        let make = || {
-            let mut competitors: Vec<Box<dyn Competitor>> = vec![
-                Box::new(workload.timeline()),
-                Box::new(Floor(Careful::new(workload.world()))),
-                Box::new(Ggrs::new(Careful::new(workload.world()))),
-                Box::new(Ggrs::new(Stock::new(workload.world()))),
-                Box::new(WholeSession::new(workload, &late)),
-            ];
-            competitors.extend(bevy.map(|make| make(workload)));
-            competitors
-        };
-        let times = time(workload, &late, make);
-        card.print_line(format_args!(
-            "  {title:<28}{}",
-            times.iter().map(|us| format!("{us:>11.1}")).collect::<String>()
-        ));
-        let named =
-            NAMES.iter().zip(&times).map(|(name, &us)| (format!("{name}_us"), Json::from(us)));
-        card.record(key, named.collect::<Map<_, _>>());
-        times
-    };
-    let one = row(
-        "one_seat",
-        "One seat, the busiest",
-        &wave,
-        priorities(&wave, |seat| seat == wave.busiest),
-    );
-    let seven =
-        row("seven_seats", "Seven seats", &wave, priorities(&wave, |seat| seat != wave.local()));
-    let none = row("no_rollback", "Nobody", &wave, priorities(&wave, |_| false));
-    row("build", "A build, with its new route", &building, builds(&building));
+    let (action, thumbs) = action();
+    card.print_line(format_args!("\nOne frame in µs. Gem TD: {}", wave.description));
+    card.print_line(format_args!("The shooter: {}", action.description));
+    let titles = COLUMNS.map(|name| format!("{name:>10}")).concat();
+    card.print_line(format_args!("  {:<28}{titles}", "Mispredicted"));
 
-    card.figure("vs_stock", "One seat: times as fast as stock ggrs", one[3] / one[0], 10.0..);
-    card.figure("vs_careful", "One seat: times as fast as careful ggrs", one[2] / one[0], 5.0..);
-    card.figure("vs_floor", "One seat: times the floor", one[0] / one[1], ..=2.5);
-    if bevy.is_some() {
-        card.figure(
-            "vs_bevy",
-            "One seat: a whole session, times as fast as bevy_ggrs",
-            one[5] / one[4],
-            20.0..,
+    let field = |workload: &Workload<_>, script: &_, capture: &Capture| {
+        let mut field = heat::field(workload, script);
+        field.push(("session", Box::new(capture.session())));
+        field.extend(bevy.map(|bevy| ("bevy", bevy.gem_td(workload.world(), script))));
+        field
+    };
+    let mut in_wave = |key, title, is_late: &dyn Fn(Seat) -> bool| {
+        let script = priorities(&wave, is_late);
+        let capture = Capture::of(&wave, &script);
+        row(
+            card,
+            key,
+            title,
+            heat::time(&wave, &script, PASSES, || field(&wave, &script, &capture)),
+        )
+    };
+    let (busiest, local) = (wave.busiest(), wave.local());
+    let one = in_wave("one_seat", "One seat, the busiest", &|seat| seat == busiest);
+    let seven = in_wave("seven_seats", "Seven seats", &|seat| seat != local);
+    let none = in_wave("no_rollback", "Nobody", &|_| false);
+
+    let script = builds(&building);
+    let capture = Capture::of(&building, &script);
+    let times = heat::time(&building, &script, BUILD_PASSES, || {
+        WithView::around(field(&building, &script, &capture), building.busiest())
+    });
+    let build = row(card, "build", "A build, with its new route", times);
+
+    // A session of the shooter sends on every second tick, so it cannot be made to do this work.
+    let times = heat::time(&action, &thumbs, ACTION_PASSES, || {
+        let mut field = heat::field(&action, &thumbs);
+        field.extend(bevy.map(|bevy| ("bevy", bevy.shooter(action.world(), &thumbs))));
+        field
+    });
+    let action = row(card, "action", "The shooter, seven seats", times);
+
+    let mut at_least =
+        |key, label: &str, ratio, target: f64| card.figure(key, label, ratio, target..);
+    let vs = |times: &Times, peer| times[peer] / times["gemlock"];
+    at_least("vs_stock", "One seat: times as fast as stock ggrs", vs(&one, "stock"), 25.0);
+    at_least("vs_careful", "One seat: times as fast as careful ggrs", vs(&one, "careful"), 5.0);
+    at_least("vs_lean", "One seat: times as fast as lean ggrs", vs(&one, "lean"), 5.0);
+    for (key, peer, title, target) in
+        [("session_vs_stock", "stock", "stock ggrs", 18.0), ("vs_bevy", "bevy", "bevy_ggrs", 20.0)]
+    {
+        if let Some(time) = one.get(peer) {
+            let label = format!("One seat: a whole session, times as fast as {title}");
+            at_least(key, &label, time / one["session"], target);
+        }
+    }
+    at_least("build_vs_stock", "A build: times as fast as stock ggrs", vs(&build, "stock"), 10.0);
+    at_least(
+        "action_vs_stock",
+        "The shooter: times as fast as stock ggrs",
+        vs(&action, "stock"),
+        3.0,
+    );
+    for (key, title, times, target) in [
+        ("seven_seats_vs_fastest", "Seven seats", &seven, 1.0),
+        ("no_rollback_vs_fastest", "No rollback", &none, 1.5),
+        ("action_vs_fastest", "The shooter", &action, 1.0),
+    ] {
+        at_least(
+            key,
+            &format!("{title}: times as fast as the fastest peer"),
+            vs_fastest(times),
+            target,
         );
     }
-    for (key, title, times) in
-        [("seven_seats", "Seven seats", seven), ("no_rollback", "No rollback", none)]
-    {
-        let worst = [times[2] / times[0], times[3] / times[0]]
-            .into_iter()
-            .chain(times.get(5).map(|bevy| bevy / times[4]));
-        let label = format!("{title}: times as fast as the fastest peer");
-        card.figure(&format!("{key}_vs_fastest"), &label, worst.fold(f64::MAX, f64::min), 1.0..);
-    }
+    card.figure("vs_floor", "One seat: times the floor", 1.0 / vs(&one, "floor"), ..=2.5);
+}
+
+/// bevy_ggrs is a whole engine's way, so it is held against a whole session if there is one.
+fn vs_fastest(times: &Times) -> f64 {
+    let ggrs = ["lean", "careful", "stock"].map(|peer| times[peer] / times["gemlock"]);
+    let bevy =
+        times.get("bevy").map(|bevy| bevy / times.get("session").unwrap_or(&times["gemlock"]));
+    ggrs.into_iter().chain(bevy).fold(f64::MAX, f64::min)
+}
+
+fn row(card: &mut Scorecard, key: &str, title: &str, times: Times) -> Times {
+    let cell = |name| times.get(name).map(|us| format!("{us:.1}")).unwrap_or_default();
+    let cells = COLUMNS.map(|name| format!("{:>10}", cell(name))).concat();
+    card.print_line(format_args!("  {title:<28}{}", cells.trim_end()));
+    let named = times.iter().map(|(name, &us)| (format!("{name}_us"), us.into()));
+    card.record(key, named.collect::<Map<_, Json>>());
+    times
 }
 
 /// On every frame, each of these seats gives a tower another priority.
-pub(crate) fn priorities(workload: &Workload, is_late: impl Fn(Seat) -> bool) -> Vec<Inputs> {
-    let world = workload.world();
+pub(crate) fn priorities(workload: &Workload<GemTd>, is_late: impl Fn(Seat) -> bool) -> Script {
+    let mut world = workload.world();
+    world.listen();
     let inputs = |number: usize| {
         let (mut inputs, priority) = (IDLE, Priority::ALL[number % Priority::COUNT]);
         for (seat, board) in boards(&world).filter(|(seat, _)| is_late(*seat)) {
             inputs[seat.index()] =
                 Input::command(&Command::SetPriority { at: board.towers[0].cell, priority });
         }
+        world.step(&inputs);
+        let is_refused = world.events().iter().any(|it| matches!(it.what, Happening::Refused(_)));
+        assert!(!is_refused, "a command was refused");
         inputs
     };
-    (0..FRAMES).map(inputs).collect()
+    let frames = (0..FRAMES).map(inputs).collect();
+    (0..DEPTH).for_each(|_| world.step(&IDLE));
+    assert!(boards(&world).all(|(_, board)| !board.creeps.is_empty()), "a board went idle");
+    Script::then_idle(workload.local(), frames)
 }
 
 /// One seat places all its gems, on a frame each.
-fn builds(workload: &Workload) -> Vec<Inputs> {
-    let (mut world, seat) = (workload.world(), workload.busiest);
+fn builds(workload: &Workload<GemTd>) -> Script {
+    let (mut world, seat) = (workload.world(), workload.busiest());
     let mut cells = world.game().layout().centre_first().to_vec().into_iter();
     let mut accepted = Vec::new();
     while board(&world, seat).player.lumber > 0 {
@@ -112,63 +157,50 @@ fn builds(workload: &Workload) -> Vec<Inputs> {
         world.step(&inputs);
         accepted.extend((board(&world, seat).player.lumber < lumber).then_some(inputs));
     }
-    accepted
+    Script::then_idle(workload.local(), accepted)
 }
 
-/// Each competitor's median time for a frame, in µs. After a build, each also brings a cache of that board up to date, as
-/// its window would. All must end on the same state.
-pub(crate) fn time(
-    workload: &Workload,
-    late: &[Inputs],
-    make: impl Fn() -> Vec<Box<dyn Competitor>>,
-) -> Vec<f64> {
-    let mut straight = workload.world();
-    straight.listen();
-    for inputs in late {
-        straight.step(inputs);
-        assert!(
-            !straight.events().iter().any(|event| matches!(event.what, Happening::Refused(_))),
-            "a command was refused"
-        );
-    }
-    let behind = straight.image();
-    (0..DEPTH).for_each(|_| straight.step(&IDLE));
-    let is_building = late.len() < FRAMES;
-    assert!(
-        is_building || boards(&straight).all(|(_, board)| !board.creeps.is_empty()),
-        "a board went idle"
-    );
+/// Eight bots in the shooter. Their sticks move in every frame, so every prediction is wrong.
+fn action() -> (Workload<Shooter>, Script) {
+    let mut recorder = Recorder::<Shooter>::new(keyed::<Shooter>("deathmatch"), |game, seat| {
+        game.bot(seat, BotLevel::Normal, 1).expect("it has bots")
+    });
+    (0..ACTION_FRAMES).for_each(|_| _ = recorder.step());
+    let workload = recorder.workload(|world| {
+        format!("{} bodies, an image of {} bytes", world.state().space.len(), world.image().len())
+    });
+    let frames: Vec<Inputs> =
+        (0..ACTION_FRAMES + DEPTH as usize).map(|_| recorder.step()).collect();
+    let all_move = |[a, b]: &[Inputs; 2]| (0..MAX_SEATS).all(|seat| a[seat].held != b[seat].held);
+    assert!(frames.array_windows().all(all_move), "a seat can be predicted");
+    (workload, Script::new(Seat(0), frames))
+}
 
-    let mut samples = vec![Vec::new(); MAX_SEATS];
-    for _ in 0..if is_building { 3 } else { SAMPLES / FRAMES } {
-        let mut competitors: Vec<_> = make()
-            .into_iter()
-            .map(|competitor| (competitor, Cache::new(straight.game())))
-            .collect();
-        for turn in late.chunks(TURN_FRAMES) {
-            for ((competitor, cache), samples) in competitors.iter_mut().zip(&mut samples) {
-                for inputs in turn {
-                    let mut time = competitor.frame(inputs);
-                    if is_building {
-                        time += timed(|| {
-                            cache.refresh(
-                                competitor.world().game(),
-                                board(competitor.world(), workload.busiest),
-                            )
-                        });
-                    }
-                    samples.push(time.as_secs_f64() * 1e6);
-                }
-            }
-        }
-        for (competitor, _) in &competitors {
-            let is_ahead = competitor.world().frame() == straight.frame();
-            assert!(
-                competitor.world().image()
-                    == if is_ahead { straight.image() } else { behind.clone() },
-                "a peer has another state"
-            );
-        }
+/// A competitor that also brings a cache of one board up to date, as its window would after a build.
+struct WithView {
+    competitor: Box<dyn Competitor<GemTd>>,
+    seat: Seat,
+    cache: Cache,
+}
+
+impl WithView {
+    fn around(field: Field<GemTd>, seat: Seat) -> Field<GemTd> {
+        let wrap = |(name, competitor): (_, Box<dyn Competitor<GemTd>>)| {
+            let cache = Cache::new(competitor.world().game());
+            (name, Box::new(Self { competitor, seat, cache }) as _)
+        };
+        field.into_iter().map(wrap).collect()
     }
-    samples.into_iter().filter(|samples| !samples.is_empty()).map(median).collect()
+}
+
+impl Competitor<GemTd> for WithView {
+    fn frame(&mut self, tick: &Tick) -> Duration {
+        let time = self.competitor.frame(tick);
+        let world = self.competitor.world();
+        time + timed(|| self.cache.refresh(world.game(), board(world, self.seat)))
+    }
+
+    fn world(&self) -> &World<GemTd> {
+        self.competitor.world()
+    }
 }

@@ -3,12 +3,13 @@
 use std::ops::Bound::{self, Included, Unbounded};
 use std::time::Instant;
 
-use gemlock_core::replay::{Replay, ReplayWriter, SeekableReplay};
-use gemlock_core::{Frame, MAX_SEATS, Rng, Seat, Simulation};
+use gemlock_core::replay::{Replay, SeekableReplay};
+use gemlock_core::{Frame, MAX_SEATS, Rng};
 use gemlock_gemtd::{Cache, GemTd, boards};
 
 use crate::long_match;
 use crate::scorecard::Scorecard;
+use crate::workload::Recorder;
 
 const SEEKS: usize = 2000;
 
@@ -18,21 +19,15 @@ pub(crate) fn report(card: &mut Scorecard) {
 }
 
 fn record(minutes: u32) -> Replay {
-    let setup = long_match::setup(minutes);
-    let mut simulation = Simulation::<GemTd>::new(&setup).expect("the setup is valid");
-    let mut bots: Vec<_> = Seat::all(MAX_SEATS)
-        .filter_map(|seat| long_match::bot(simulation.world().game(), seat))
-        .collect();
-    let mut writer = ReplayWriter::create(Vec::new(), &setup).expect("memory can be written");
-    while simulation.world().frame() < long_match::frames(minutes) {
-        assert!(!simulation.world().is_over(), "the match ended early");
-        let inputs: Vec<_> = bots.iter_mut().map(|bot| bot.input(simulation.world())).collect();
-        writer.push(&inputs, &[], simulation.step(&inputs, &[])).expect("memory can be written");
+    let mut recorder = Recorder::new(long_match::setup(minutes), |game, seat| {
+        long_match::bot(game, seat).expect("Gem TD has bots")
+    });
+    while recorder.world().frame() < long_match::frames(minutes) {
+        recorder.step();
     }
-    let is_late = boards(simulation.world()).all(|(_, board)| board.towers.len() >= 70);
+    let is_late = boards(recorder.world()).all(|(_, board)| board.towers.len() >= 70);
     assert!(is_late, "the match has not got far");
-    let file = writer.finish(simulation.checkpoint(), &simulation.world().outcome());
-    Replay::from_bytes(file.expect("memory can be written")).expect("it is valid")
+    Replay::from_bytes(recorder.finish()).expect("it is valid")
 }
 
 /// A seek includes the caches of the simulation, and those that a view keeps of each board.

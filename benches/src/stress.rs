@@ -8,9 +8,11 @@ use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::{Board, Creep, Part, Tower, Turret};
 use gemlock_gemtd::{Cache, Command, Gem, GemTd, Quality, boards};
 
-use crate::rollback::{priorities, time};
+use crate::heat::time;
+use crate::rollback::{PASSES, priorities};
 use crate::scorecard::Scorecard;
-use crate::{Competitor, IDLE, Workload};
+use crate::script::IDLE;
+use crate::workload::{Workload, describe_boards};
 
 pub(crate) fn report(card: &mut Scorecard) {
     let sizes = [stage(16, 7, 13), stage(47, 23, 130)];
@@ -21,14 +23,16 @@ pub(crate) fn report(card: &mut Scorecard) {
     for (key, title, has_rollback) in
         [("stress", "One seat mispredicted", true), ("stress_no_rollback", "No rollback", false)]
     {
-        let late = sizes
-            .each_ref()
-            .map(|size| priorities(size, |seat| has_rollback && seat == size.busiest));
+        let scripts = sizes.each_ref().map(|size| {
+            let busiest = size.busiest();
+            priorities(size, |seat| has_rollback && seat == busiest)
+        });
         // The sizes take turns, so that other load on the machine affects both alike.
         let pass = |size: usize| {
-            time(&sizes[size], &late[size], || {
-                vec![Box::new(sizes[size].timeline()) as Box<dyn Competitor>]
-            })[0]
+            let (workload, script) = (&sizes[size], &scripts[size]);
+            time(workload, script, PASSES, || {
+                vec![("gemlock", Box::new(workload.timeline(script)))]
+            })["gemlock"]
         };
         let passes: Vec<_> = (0..5).map(|_| [0, 1].map(pass)).collect();
         let [small, large] =
@@ -43,7 +47,7 @@ pub(crate) fn report(card: &mut Scorecard) {
     }
 }
 
-fn stage(width: u8, walls: u8, creeps: u16) -> Workload {
+fn stage(width: u8, walls: u8, creeps: u16) -> Workload<GemTd> {
     let (right, bottom) = (width - 1, 2 * walls);
     // A board has room for as many towers as its waves bring lumber.
     let waves = "{ creep = 'ordinary', health = 40, armour = 0, speed = 6, bounty = 2 },"
@@ -97,7 +101,7 @@ fn stage(width: u8, walls: u8, creeps: u16) -> Workload {
             .for_each(|(index, turret)| turret.ready_at = (now + index % 30) * 16);
     });
     (0..30).for_each(|_| world.step(&IDLE));
-    Workload::staged(setup, &world)
+    Workload::staged(setup, &world, describe_boards)
 }
 
 fn each_board(world: &mut World<GemTd>, mut change: impl FnMut(&mut Board)) {

@@ -9,7 +9,7 @@ use gemlock_core::broadcast::{FeedStatus, Follower, Publisher};
 use gemlock_core::desync::{Report, StateDump, explain};
 use gemlock_core::replay::{Playback, Replay};
 use gemlock_core::test_games::{SplitTally, recorded};
-use gemlock_core::{BotLevel, Frame, Game, MatchRecord, Peer, Seat};
+use gemlock_core::{BotLevel, Frame, Game, MatchRecord, Peer, Seat, World};
 use gemlock_net::{Corruption, Options, Profile, Simulator, simulated_identity};
 use miniz_oxide::deflate::compress_to_vec;
 
@@ -72,7 +72,10 @@ pub(crate) fn report(input: &[u8]) -> bool {
     if let Some(dump) = REPORT.dumps().nth(part % 4) {
         let bytes = edited(&postcard::to_stdvec(&dump).expect("postcard can write it"), edits);
         let Ok(mut forged) = postcard::from_bytes::<StateDump>(&bytes) else { return false };
-        forged.reached.hash = gemlock_core::hash_image(&forged.image);
+        let start = World::<SplitTally>::new(&report.setup).expect("the setup is sound");
+        if let Ok(world) = start.with_any_image(forged.reached.frame, &forged.image) {
+            forged.reached.hash = world.hash();
+        }
         report.dumps[part % 4] = forged.sign(&report.setup, &simulated_identity(dump.peer));
     }
     let edits_of = |number| if part % 16 == number { edits } else { &[] };

@@ -1,25 +1,36 @@
-//! ggrs used with care: at every save, one copy of the live `Pod` records and a blake3 of those bytes.
+//! ggrs used with care: a save is one copy of the live `Pod` records, and the checksum is a blake3 of
+//! those bytes.
 
 use std::hint::black_box;
 
-use gemlock_core::{Frame, World};
-use gemlock_gemtd::GemTd;
+use gemlock_core::{Frame, Game, World};
 
-use super::{GgrsHandler, Inputs, SLOTS, slot};
+use super::{GgrsHandler, SLOTS, slot};
+use crate::Inputs;
 
-pub(crate) struct Careful {
-    world: World<GemTd>,
-    saved: Vec<Vec<u8>>,
+/// Which frames get a checksum.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Hashed {
+    /// As ggrs asks for it.
+    EverySave,
+    /// Each frame once, when it is confirmed. This is the lean peer.
+    Confirmed,
 }
 
-impl Careful {
-    pub(crate) fn new(world: World<GemTd>) -> Self {
-        Self { saved: vec![world.image(); SLOTS], world }
+pub(crate) struct Careful<G: Game> {
+    world: World<G>,
+    saved: Vec<Vec<u8>>,
+    hashed: Hashed,
+}
+
+impl<G: Game> Careful<G> {
+    pub(crate) fn new(world: World<G>, hashed: Hashed) -> Self {
+        Self { saved: vec![world.image(); SLOTS], world, hashed }
     }
 }
 
-impl GgrsHandler for Careful {
-    fn world(&self) -> &World<GemTd> {
+impl<G: Game> GgrsHandler<G> for Careful<G> {
+    fn world(&self) -> &World<G> {
         &self.world
     }
 
@@ -31,6 +42,14 @@ impl GgrsHandler for Careful {
         self.world.step(inputs);
         let image = &mut self.saved[slot(self.world.frame())];
         self.world.write_image(image);
-        black_box(blake3::hash(image));
+        if self.hashed == Hashed::EverySave {
+            black_box(blake3::hash(image));
+        }
+    }
+
+    fn on_confirmed(&mut self, frame: Frame) {
+        if self.hashed == Hashed::Confirmed {
+            black_box(blake3::hash(&self.saved[slot(frame)]));
+        }
     }
 }

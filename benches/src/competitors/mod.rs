@@ -6,30 +6,21 @@ mod stock;
 
 use std::time::{Duration, Instant};
 
-use gemlock_core::{Frame, Input, MAX_SEATS, Timeline, World};
-use gemlock_gemtd::GemTd;
+use gemlock_core::{Frame, Game, Timeline, World};
 
-pub(crate) use self::careful::Careful;
-pub(crate) use self::session::WholeSession;
-pub(crate) use self::stock::Stock;
+pub(crate) use self::careful::{Careful, Hashed};
+pub(crate) use self::session::Capture;
+pub(crate) use self::stock::{Cloned, Stock};
+use crate::{DEPTH, Inputs, Script, Tick};
 
-/// How many frames late the remote inputs are.
-pub const DEPTH: u32 = 12;
-
-/// One frame's inputs, one for each seat.
-pub type Inputs = [Input; MAX_SEATS];
-
-/// The predicted inputs: nobody does anything.
-pub const IDLE: Inputs = [Input::IDLE; MAX_SEATS];
-
-/// One implementation of a machine's work in a match. It starts [`DEPTH`] idle frames after its workload's frame.
-pub trait Competitor {
-    /// Receives the true inputs of the frame [`DEPTH`] before its head, rolls back if they are not
-    /// [`IDLE`], and goes one frame on. Returns the time that this took.
-    fn frame(&mut self, late: &Inputs) -> Duration;
+/// One implementation of a machine's work in a match. It starts after its script's
+/// [opening](Script::opening).
+pub trait Competitor<G: Game> {
+    /// Rolls back if a frame was mispredicted, and goes one frame on. Returns the time that this took.
+    fn frame(&mut self, tick: &Tick) -> Duration;
 
     /// The state at its head.
-    fn world(&self) -> &World<GemTd>;
+    fn world(&self) -> &World<G>;
 }
 
 /// How long some work takes.
@@ -40,62 +31,72 @@ pub fn timed(work: impl FnOnce()) -> Duration {
 }
 
 /// Gemlock's rollback alone, without ggrs and the network.
-impl Competitor for Timeline<GemTd> {
-    fn frame(&mut self, late: &Inputs) -> Duration {
+impl<G: Game> Competitor<G> for Timeline<G> {
+    fn frame(&mut self, Tick { inputs, mispredicted }: &Tick) -> Duration {
         timed(|| {
-            self.amend(self.confirmed().frame, late);
-            self.advance(&IDLE);
+            // The frame that has become certain is always checked against its prediction.
+            for (ahead, inputs) in (0..).zip(&inputs[..1.max(*mispredicted)]) {
+                self.amend(self.confirmed().frame + ahead, inputs);
+            }
+            self.advance(&inputs[DEPTH as usize]);
             self.confirm(&[]);
         })
     }
 
-    fn world(&self) -> &World<GemTd> {
+    fn world(&self) -> &World<G> {
         self.world()
     }
 }
 
 /// How a game handles ggrs's requests. Every frame is saved, and a rollback simulates the whole world.
-pub(crate) trait GgrsHandler {
-    fn world(&self) -> &World<GemTd>;
+pub(crate) trait GgrsHandler<G: Game> {
+    fn world(&self) -> &World<G>;
     fn load(&mut self, frame: Frame);
     fn advance_and_save(&mut self, inputs: &Inputs);
+    fn on_confirmed(&mut self, _frame: Frame) {}
 }
 
-pub(crate) struct Ggrs<R>(R);
+pub(crate) struct Ggrs<H>(H);
 
-impl<R: GgrsHandler> Ggrs<R> {
-    pub(crate) fn new(mut handler: R) -> Self {
-        (0..DEPTH).for_each(|_| handler.advance_and_save(&IDLE));
+impl<H> Ggrs<H> {
+    pub(crate) fn new<G: Game>(mut handler: H, script: &Script) -> Self
+    where
+        H: GgrsHandler<G>,
+    {
+        script.opening().for_each(|inputs| handler.advance_and_save(&inputs));
         Self(handler)
     }
 }
 
-impl<R: GgrsHandler> Competitor for Ggrs<R> {
-    fn frame(&mut self, late: &Inputs) -> Duration {
+impl<G: Game, H: GgrsHandler<G>> Competitor<G> for Ggrs<H> {
+    fn frame(&mut self, tick: &Tick) -> Duration {
+        let [earlier @ .., newest] = &tick.inputs;
+        let certain = Frame(self.0.world().frame().0 - DEPTH);
         timed(|| {
-            if *late != IDLE {
-                self.0.load(Frame(self.0.world().frame().0 - DEPTH));
-                self.0.advance_and_save(late);
-                (1..DEPTH).for_each(|_| self.0.advance_and_save(&IDLE));
+            if tick.mispredicted > 0 {
+                self.0.load(certain);
+                earlier.iter().for_each(|inputs| self.0.advance_and_save(inputs));
             }
-            self.0.advance_and_save(&IDLE);
+            self.0.advance_and_save(newest);
+            self.0.on_confirmed(certain + 1);
         })
     }
 
-    fn world(&self) -> &World<GemTd> {
+    fn world(&self) -> &World<G> {
         self.0.world()
     }
 }
 
-/// The lower bound: one step, one copy and one hash. It gets every input on time, so it stays [`DEPTH`] frames behind.
-pub(crate) struct Floor(pub(crate) Careful);
+/// One step, one copy and one hash of the whole state. It gets every input on time, so it stays
+/// [`DEPTH`] frames behind.
+pub(crate) struct Floor<G: Game>(pub(crate) Careful<G>);
 
-impl Competitor for Floor {
-    fn frame(&mut self, late: &Inputs) -> Duration {
-        timed(|| self.0.advance_and_save(late))
+impl<G: Game> Competitor<G> for Floor<G> {
+    fn frame(&mut self, tick: &Tick) -> Duration {
+        timed(|| self.0.advance_and_save(&tick.inputs[0]))
     }
 
-    fn world(&self) -> &World<GemTd> {
+    fn world(&self) -> &World<G> {
         self.0.world()
     }
 }

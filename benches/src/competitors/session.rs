@@ -6,69 +6,80 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use gemlock_core::{Frame, Seat, World};
+use gemlock_core::replay::InputPrefix;
+use gemlock_core::{Frame, Seat, Setup, World};
 use gemlock_gemtd::GemTd;
 use gemlock_net::{Options, Session, simulated_identity};
 
-use super::{Competitor, DEPTH, Inputs, timed};
-use crate::Workload;
+use super::{Competitor, timed};
+use crate::{DEPTH, Script, Tick, Workload};
 
 /// Datagrams, each with its sender.
 type Datagrams = Vec<(Seat, Vec<u8>)>;
 
-pub(crate) struct WholeSession {
-    session: Session<GemTd>,
-    /// What arrives before each tick.
-    script: VecDeque<Datagrams>,
-    datagram: Vec<u8>,
+/// What the local peer of a script receives before each of its ticks.
+pub(crate) struct Capture {
+    setup: Setup,
+    prefix: InputPrefix,
+    local: Seat,
+    arrivals: VecDeque<Datagrams>,
 }
 
-impl WholeSession {
-    pub(crate) fn new(workload: &Workload, late: &[Inputs]) -> Self {
-        let (setup, prefix, seats) =
-            (&workload.setup, workload.prefix(), Seat::all(workload.setup.players.len()));
-        let start = |seat: Seat| {
-            let session = Session::after(
-                Some(&prefix),
-                setup,
-                simulated_identity(seat.into()),
-                Options::default(),
-                Duration::ZERO,
-            );
-            Self {
-                session: session.expect("the prefix is valid"),
-                script: VecDeque::new(),
-                datagram: Vec::new(),
-            }
-        };
-        let (mut all, mut ours): (Vec<_>, _) =
-            (seats.clone().map(start).collect(), start(workload.local()));
-        all.iter_mut().for_each(|peer| peer.script.resize(DEPTH as usize, Vec::new()));
-        let (first, local) = (prefix.frames(), workload.local().index());
-        while all[local].world().frame() < first + DEPTH + late.len() as u32 {
-            ours.script.push_back(all[local].script[0].clone());
+impl Capture {
+    pub(crate) fn of(workload: &Workload<GemTd>, script: &Script) -> Self {
+        let (setup, prefix, local) = (workload.setup.clone(), workload.prefix(), script.local);
+        let mut capture = Self { setup, prefix, local, arrivals: VecDeque::new() };
+        let (first, seats) = (capture.prefix.frames(), Seat::all(capture.setup.players.len()));
+        let mut all: Vec<_> = seats.clone().map(|seat| capture.start(seat)).collect();
+        all.iter_mut().for_each(|peer| peer.arrivals.resize(DEPTH as usize, Vec::new()));
+        while all[local.index()].world().frame() < first + DEPTH + script.timed().len() as u32 {
+            capture.arrivals.push_back(all[local.index()].arrivals[0].clone());
             let mut sent = vec![Datagrams::new(); all.len()];
             for (seat, peer) in seats.clone().zip(&mut all) {
-                let inputs = late.get((peer.world().frame() - first) as usize);
-                let command = inputs.and_then(|inputs| inputs[seat.index()].command.unpack());
-                if let Some(command) =
-                    command.filter(|_| peer.session.unseen_commands().next().is_none())
+                let input = script.input((peer.world().frame() - first) as usize, seat);
+                if let Some(command) = input.command.unpack()
+                    && peer.session.unseen_commands().next().is_none()
                 {
                     peer.session.submit(&command).expect("the queue is empty");
                 }
                 peer.tick(|to, datagram| sent[to].push((seat, datagram.to_vec())));
             }
-            all.iter_mut().zip(sent).for_each(|(peer, datagrams)| peer.script.push_back(datagrams));
+            all.iter_mut()
+                .zip(sent)
+                .for_each(|(peer, datagrams)| peer.arrivals.push_back(datagrams));
         }
-        while ours.world().frame() < first + DEPTH {
+        capture
+    }
+
+    /// The local peer's session, after the script's opening.
+    pub(crate) fn session(&self) -> WholeSession {
+        let mut ours = self.start(self.local);
+        while ours.world().frame() < self.prefix.frames() + DEPTH {
             ours.tick(|_, _| ());
         }
         ours
     }
 
+    fn start(&self, seat: Seat) -> WholeSession {
+        let (identity, options) = (simulated_identity(seat.into()), Options::default());
+        let session =
+            Session::after(Some(&self.prefix), &self.setup, identity, options, Duration::ZERO);
+        let (session, arrivals) = (session.expect("the prefix is valid"), self.arrivals.clone());
+        WholeSession { session, arrivals, datagram: Vec::new() }
+    }
+}
+
+pub(crate) struct WholeSession {
+    session: Session<GemTd>,
+    /// What arrives before each tick.
+    arrivals: VecDeque<Datagrams>,
+    datagram: Vec<u8>,
+}
+
+impl WholeSession {
     fn tick(&mut self, mut send: impl FnMut(usize, &[u8])) -> Duration {
         let (session, arrived) =
-            (&mut self.session, self.script.pop_front().expect("it was played before"));
+            (&mut self.session, self.arrivals.pop_front().expect("it was played before"));
         timed(|| {
             for (from, datagram) in &arrived {
                 session.receive((*from).into(), datagram).expect("a peer has made it");
@@ -82,8 +93,8 @@ impl WholeSession {
     }
 }
 
-impl Competitor for WholeSession {
-    fn frame(&mut self, late: &Inputs) -> Duration {
+impl Competitor<GemTd> for WholeSession {
+    fn frame(&mut self, tick: &Tick) -> Duration {
         let (rollbacks, head) = (self.session.stats().rollbacks(), self.world().frame());
         let time = self.tick(|_, _| ());
         let work = (
@@ -93,7 +104,7 @@ impl Competitor for WholeSession {
         );
         assert_eq!(
             work,
-            (*late != super::IDLE, Frame(head.0 + 1 - DEPTH), head + 1),
+            (tick.mispredicted > 0, Frame(head.0 + 1 - DEPTH), head + 1),
             "it has done other work"
         );
         time

@@ -63,7 +63,7 @@ pub use game::{
 pub use gemlock_derive::{Choice, State, Value, commands, held};
 #[doc(hidden)]
 pub use gemlock_derive::{with_pod, with_serde};
-pub use hash::{ChainCheck, Chains, Checkpoint, Hash, hash_image};
+pub use hash::{ChainCheck, Chains, Checkpoint, Hash, StateHash};
 pub use input::{
     Command, Frame, FrameError, Held, Input, MatchRecord, Payload, PayloadError, Stick,
 };
@@ -76,7 +76,10 @@ pub use peer::{Identity, Key, KeyError, MAX_PEERS, MAX_SEATS, Peer, Peers, Seat,
 pub use rollback::{EventStatus, EventUpdate, MAX_PREDICTION_WINDOW, Timeline, prediction_window};
 pub use state::{Choice, Flag, Handle, HandlePool, ImageError, PerChoice, Pool, State, Tag, Value};
 #[doc(hidden)]
-pub use state::{Field, PerChoiceOf, Section, SectionNames, Shape, StateField, Tagged};
+pub use state::{
+    Field, PerChoiceOf, Section, SectionNames, Shape, Stamp, StateField, Tagged, Visitor,
+    VisitorMut,
+};
 pub use world::{Crash, OverBudget, Simulation, World};
 /// The versions whose traits and values this crate takes and gives.
 pub use {bytemuck, serde, serde_json};

@@ -18,7 +18,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             fn sections(
                 &self,
                 revision: u16,
-                visit: &mut impl FnMut(Option<&'static str>, &dyn #root::Section),
+                visitor: &mut impl #root::Visitor,
             ) {
                 #read
             }
@@ -27,7 +27,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             fn sections_mut(
                 &mut self,
                 revision: u16,
-                visit: &mut impl FnMut(&mut dyn #root::Section),
+                visitor: &mut impl #root::VisitorMut,
             ) {
                 #write
             }
@@ -64,8 +64,8 @@ fn of_struct(data: &DataStruct, root: &TokenStream) -> syn::Result<Methods> {
             0 => quote!(),
             since => quote!(if revision >= #since),
         };
-        read.extend(quote!(#exists { #state_field::sections(&self.#ident, #names, visit); }));
-        write.extend(quote!(#exists { #state_field::sections_mut(&mut self.#ident, visit); }));
+        read.extend(quote!(#exists { #state_field::sections(&self.#ident, #names, visitor); }));
+        write.extend(quote!(#exists { #state_field::sections_mut(&mut self.#ident, visitor); }));
         check.extend(quote! {
             #state_field::check(&self.#ident).map_err(|problem| format!("in {}, {problem}", #name))?;
         });
@@ -85,8 +85,8 @@ fn of_enum(data: &DataEnum, root: &TokenStream) -> syn::Result<Methods> {
     }
     let forward = |call: TokenStream| quote!(match self { #(Self::#variants(part) => #root::State::#call,)* });
     Ok(Methods {
-        read: forward(quote!(sections(part, revision, visit))),
-        write: forward(quote!(sections_mut(part, revision, visit))),
+        read: forward(quote!(sections(part, revision, visitor))),
+        write: forward(quote!(sections_mut(part, revision, visitor))),
         check: forward(quote!(check_fields(part))),
         list: quote!(match self { #(Self::#variants(_) => #lists,)* }),
     })

@@ -32,9 +32,9 @@ impl Crowd {
 
     /// Finds the slow bodies that would overlap, and measures each body's clearance.
     pub(super) fn find_overlaps(&mut self, scene: &mut Scene<'_>) {
-        let Scene { bodies, paths, grid, work, .. } = scene;
+        let Scene { bodies, paths, broad_phase, work, .. } = scene;
         self.overlaps.clear();
-        let glances = grid.pairs(|a, b| {
+        let glances = broad_phase.pairs(|a, b| {
             let (first, second) = (&bodies[a], &bodies[b]);
             match (paths[a].pace, paths[b].pace) {
                 (Pace::Slow, Pace::Slow) if self.overlaps.len() < self.limit => {}

@@ -1,50 +1,16 @@
-//! The broad phase: a grid that finds the boxes which overlap.
-//!
-//! The grid wraps around at its edges, so it needs no bounds, and a body far away costs nothing. It is
-//! built anew from the boxes each time, so nothing in it outlasts a rollback.
+//! The broad phase for many boxes: a grid. It wraps around at its edges, so it needs no bounds, and a
+//! body far away costs nothing.
 //!
 //! Which cells a box covers and which boxes overlap is unpredictable. So the hot loops write every
 //! candidate, and count only those that pass, with no branch.
 
-use super::vector::Vector;
+use super::broad_phase::Bounds;
 
 /// The cells are made larger until the boxes cover at most this many each, on average.
 const MAX_CELLS_A_BOX: usize = 8;
 
 /// Pairs are sought for this many entries at a time.
 const BATCH: usize = 128;
-
-/// An upright box, in steps of 1/65,536. Its edges belong to it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Bounds {
-    min: [i32; 2],
-    max: [i32; 2],
-}
-
-impl Bounds {
-    /// The box of something with this half size, on its way between two points.
-    #[inline]
-    pub(super) fn swept(from: Vector, to: Vector, half_size: Vector) -> Self {
-        let fit = |axis: i64| axis.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
-        Self {
-            min: [fit(from.x.min(to.x) - half_size.x), fit(from.y.min(to.y) - half_size.y)],
-            max: [fit(from.x.max(to.x) + half_size.x), fit(from.y.max(to.y) + half_size.y)],
-        }
-    }
-
-    /// It evaluates all four tests, since a branch on each would be mispredicted.
-    #[inline]
-    pub(super) fn overlaps(&self, other: &Self) -> bool {
-        (self.min[0] <= other.max[0])
-            & (other.min[0] <= self.max[0])
-            & (self.min[1] <= other.max[1])
-            & (other.min[1] <= self.max[1])
-    }
-
-    fn longer_side(&self) -> u32 {
-        self.max[0].abs_diff(self.min[0]).max(self.max[1].abs_diff(self.min[1]))
-    }
-}
 
 /// The size of the cells and their number, both as powers of two.
 #[derive(Clone, Copy, Default)]
@@ -102,7 +68,6 @@ struct Entry {
 }
 
 pub(super) struct Grid {
-    boxes: Vec<Bounds>,
     layout: Layout,
     /// Where each cell's entries start, and then where the last cell's end.
     starts: Vec<u32>,
@@ -116,7 +81,6 @@ impl Grid {
     /// A grid that holds up to `capacity` boxes without allocating.
     pub(super) fn new(capacity: usize) -> Self {
         Self {
-            boxes: Vec::with_capacity(capacity),
             layout: Layout::default(),
             starts: Vec::with_capacity((1 << (2 * Layout::side_bits_for(capacity))) + 1),
             entries: Vec::with_capacity(MAX_CELLS_A_BOX * capacity),
@@ -124,12 +88,10 @@ impl Grid {
         }
     }
 
-    pub(super) fn build(&mut self, boxes: impl Iterator<Item = Bounds>) {
-        self.boxes.clear();
-        self.boxes.extend(boxes);
-        let (layout, count) = self.choose_layout();
+    pub(super) fn build(&mut self, boxes: &[Bounds]) {
+        let (layout, count) = Self::choose_layout(boxes);
         self.layout = layout;
-        self.list_entries(count);
+        self.list_entries(boxes, count);
 
         // A counting sort: each cell's count becomes its end, and filling it backwards its start.
         self.starts.clear();
@@ -150,10 +112,10 @@ impl Grid {
         }
     }
 
-    fn list_entries(&mut self, count: usize) {
+    fn list_entries(&mut self, boxes: &[Bounds], count: usize) {
         let (layout, mut listed) = (self.layout, 0);
         self.unsorted.resize(count + 1, Entry::default());
-        for (index, bounds) in (0..).zip(&self.boxes) {
+        for (index, bounds) in (0..).zip(boxes) {
             let mut list = |cell: usize, is_covered: bool| {
                 self.unsorted[listed] = Entry { cell: cell as u32, index };
                 listed += usize::from(is_covered);
@@ -173,17 +135,16 @@ impl Grid {
 
     /// Cells are two to four times as wide as the typical box, unless long boxes would then cover too
     /// many. Also returns the number of entries.
-    fn choose_layout(&self) -> (Layout, usize) {
-        let count = self.boxes.len();
-        let sizes: usize =
-            self.boxes.iter().map(|it| it.longer_side().max(1).ilog2() as usize).sum();
+    fn choose_layout(boxes: &[Bounds]) -> (Layout, usize) {
+        let count = boxes.len();
+        let sizes: usize = boxes.iter().map(|it| it.longer_side().max(1).ilog2() as usize).sum();
         let side_bits = Layout::side_bits_for(count);
         let fit = |layout: Layout| {
             let cells = |bounds| {
                 let [(_, columns), (_, rows)] = layout.span(bounds);
                 u64::from(columns) * u64::from(rows)
             };
-            let cells: u64 = self.boxes.iter().map(cells).sum();
+            let cells: u64 = boxes.iter().map(cells).sum();
             (cells <= (MAX_CELLS_A_BOX * count) as u64).then_some((layout, cells as usize))
         };
         let typical = (sizes / count.max(1)) as u32;
@@ -192,14 +153,9 @@ impl Grid {
         layouts.find_map(fit).expect("a box covers at most four of the largest cells")
     }
 
-    /// The width of a cell.
-    pub(super) fn cell_size(&self) -> i64 {
-        1 << self.layout.cell_bits
-    }
-
-    /// The number of cells along each side, after which the grid repeats.
-    pub(super) fn side(&self) -> i64 {
-        1 << self.layout.side_bits
+    /// A way is cut into a piece for each cell, and no more than the grid has before it repeats.
+    pub(super) fn pieces(&self, extent: i64) -> i64 {
+        ((extent >> self.layout.cell_bits) + 1).min(1 << self.layout.side_bits)
     }
 
     #[inline]
@@ -207,15 +163,20 @@ impl Grid {
         &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize]
     }
 
-    /// Visits each box that overlaps `area` once. Returns how many it has looked at.
+    /// See [`BroadPhase::query`](super::BroadPhase::query). `boxes` are those that it was built from.
     #[inline]
-    pub(super) fn query(&self, area: &Bounds, mut visit: impl FnMut(usize)) -> usize {
+    pub(super) fn query(
+        &self,
+        boxes: &[Bounds],
+        area: &Bounds,
+        mut visit: impl FnMut(usize),
+    ) -> usize {
         let mut looked_at = 0;
         self.layout.for_each_cell(area, |cell| {
             let entries = self.entries_of(cell);
             looked_at += 1 + entries.len();
             for &Entry { index, .. } in entries {
-                let bounds = &self.boxes[index as usize];
+                let bounds = &boxes[index as usize];
                 if area.overlaps(bounds) & (self.layout.cell_of_pair(area, bounds) == cell) {
                     visit(index as usize);
                 }
@@ -224,10 +185,9 @@ impl Grid {
         looked_at
     }
 
-    /// Visits each pair of boxes that overlap once, with the lower index first. Returns how many pairs
-    /// it has looked at.
+    /// See [`BroadPhase::pairs`](super::BroadPhase::pairs).
     #[inline]
-    pub(super) fn pairs(&self, mut visit: impl FnMut(usize, usize)) -> usize {
+    pub(super) fn pairs(&self, boxes: &[Bounds], mut visit: impl FnMut(usize, usize)) -> usize {
         let (entries, mut looked_at) = (&self.entries[..], 0_usize);
         let (mut firsts, mut found) = ([0; BATCH], [[0; 2]; BATCH]);
         for start in (0..entries.len()).step_by(BATCH) {
@@ -241,8 +201,7 @@ impl Grid {
                     let first = firsts[position];
                     let Some(b) = entries.get(first + distance) else { break };
                     let a = entries[first];
-                    let (own, other) =
-                        (&self.boxes[a.index as usize], &self.boxes[b.index as usize]);
+                    let (own, other) = (&boxes[a.index as usize], &boxes[b.index as usize]);
                     let is_their_cell = self.layout.cell_of_pair(own, other) == a.cell as usize;
                     firsts[kept] = first;
                     kept += usize::from(a.cell == b.cell);

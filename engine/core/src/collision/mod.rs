@@ -3,13 +3,16 @@
 //! | File | Job |
 //! |---|---|
 //! | `collider`, `body` | The shapes and records that a game sees |
-//! | `grid`, `obstacle` | The broad phase and the narrow phase |
+//! | `broad_phase` | Finds the boxes that overlap, in `bands` or in a `grid` |
+//! | `obstacle` | The narrow phase |
 //! | `stepper` | The order of a step: `crowd` pushes slow bodies apart, and `sweep` follows each `path` |
 //! | `query` | Casts and searches |
 //!
 //! Replays of users' games depend on every bit that a step gives, so a golden replay pins them.
 
+mod bands;
 mod body;
+mod broad_phase;
 mod collider;
 mod crowd;
 mod grid;
@@ -28,10 +31,10 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 pub use self::body::{Body, Contact, Hit};
+use self::broad_phase::BroadPhase;
 pub use self::collider::{Collider, Separation};
-use self::grid::Grid;
 use self::stepper::Stepper;
-use crate::{HandlePool, Section, SectionNames, StateField, Work};
+use crate::{HandlePool, SectionNames, Stamp, StateField, Visitor, VisitorMut, Work};
 
 /// Bodies and walls that collide. It is a field of the state, so it is hashed and rolled back with the
 /// rest, and it allocates nothing after [`new`](Self::new).
@@ -52,8 +55,8 @@ pub struct Space {
     bodies: HandlePool<Body>,
     /// A step fills it with what each body can reach. The first query after any change fills it with
     /// where they are.
-    grid: RefCell<Grid>,
-    is_grid_stale: Cell<bool>,
+    broad_phase: RefCell<BroadPhase>,
+    is_broad_phase_stale: Cell<bool>,
     stepper: Stepper,
 }
 
@@ -64,8 +67,14 @@ impl Space {
     }
 
     fn of(bodies: HandlePool<Body>) -> Self {
-        let (grid, stepper) = (Grid::new(bodies.capacity()), Stepper::new(bodies.capacity()));
-        Self { bodies, grid: RefCell::new(grid), is_grid_stale: Cell::new(true), stepper }
+        let (broad_phase, stepper) =
+            (BroadPhase::new(bodies.capacity()), Stepper::new(bodies.capacity()));
+        Self {
+            bodies,
+            broad_phase: RefCell::new(broad_phase),
+            is_broad_phase_stale: Cell::new(true),
+            stepper,
+        }
     }
 
     /// Moves every body by its velocity. Bodies slide along walls or bounce off them, and push each
@@ -76,9 +85,9 @@ impl Space {
     ///
     /// Returns its cost, for [`Step::count_work`](crate::Step::count_work).
     pub fn step(&mut self, mut on_contact: impl FnMut(&mut Self, Contact)) -> Work {
-        self.is_grid_stale.set(true);
+        self.is_broad_phase_stale.set(true);
         let (handles, bodies) = self.bodies.slices_mut();
-        let work = self.stepper.step(handles, bodies, self.grid.get_mut());
+        let work = self.stepper.step(handles, bodies, self.broad_phase.get_mut());
 
         let Lent(contacts, space) = &mut Lent(std::mem::take(&mut self.stepper.contacts), self);
         let census = |space: &Self| (space.len(), space.bodies.issued());
@@ -113,7 +122,7 @@ impl Deref for Space {
 impl DerefMut for Space {
     #[inline]
     fn deref_mut(&mut self) -> &mut HandlePool<Body> {
-        self.is_grid_stale.set(true);
+        self.is_broad_phase_stale.set(true);
         &mut self.bodies
     }
 }
@@ -140,17 +149,17 @@ impl fmt::Debug for Space {
 
 impl StateField for Space {
     #[inline]
-    fn sections(
-        &self,
-        names: SectionNames,
-        visit: &mut impl FnMut(Option<&'static str>, &dyn Section),
-    ) {
-        self.bodies.sections(names, visit);
+    fn sections(&self, names: SectionNames, visitor: &mut impl Visitor) {
+        self.bodies.sections(names, visitor);
     }
 
     #[inline]
-    fn sections_mut(&mut self, visit: &mut impl FnMut(&mut dyn Section)) {
-        self.deref_mut().sections_mut(visit);
+    fn sections_mut(&mut self, visitor: &mut impl VisitorMut) {
+        let before = self.bodies.stamp();
+        self.bodies.sections_mut(visitor);
+        if before == Stamp::NONE || before != self.bodies.stamp() {
+            self.is_broad_phase_stale.set(true);
+        }
     }
 
     fn check(&self) -> Result<(), &'static str> {

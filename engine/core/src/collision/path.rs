@@ -1,7 +1,7 @@
 //! One body's way through a step.
 
 use super::Body;
-use super::grid::Bounds;
+use super::broad_phase::Bounds;
 use super::vector::{Normal, Time, Vector, WHOLE};
 
 /// Bodies stop this many steps of 1/65,536 before a wall. With that gap they slide over the seam

@@ -2,7 +2,7 @@
 
 use std::cell::Ref;
 
-use super::grid::{Bounds, Grid};
+use super::broad_phase::{Bounds, BroadPhase, set_bits};
 use super::obstacle::{Impact, Obstacle};
 use super::path::SKIN;
 use super::vector::{Vector, WHOLE};
@@ -33,17 +33,17 @@ impl Space {
         to: Vec2,
         accepts: impl Fn(Handle<Body>, &Body) -> bool,
     ) -> Option<Hit> {
-        let ((handles, bodies), grid) = (self.bodies.slices(), self.grid());
+        let ((handles, bodies), broad_phase) = (self.bodies.slices(), self.broad_phase());
         let (start, motion) = (Vector::from(from), Vector::from(to) - from.into());
         let half_size = collider.half_size() + Vector { x: SKIN, y: SKIN };
         // A long way is searched piece by piece, and only up to its first hit.
-        let pieces = (motion.extent() / grid.cell_size() + 1).min(grid.side());
+        let pieces = broad_phase.pieces(motion.extent());
         let mut first: Option<(Impact, usize)> = None;
         for piece in 0..pieces {
             let [near, far] = [piece, piece + 1].map(|piece| WHOLE * piece / pieces);
             let area =
                 Bounds::swept(start + motion.times(near), start + motion.times(far), half_size);
-            grid.query(&area, |index| {
+            broad_phase.query(&area, |index| {
                 let body = &bodies[index];
                 if accepts(handles[index], body)
                     && let Some(impact) = Obstacle::between(collider, &body.collider)
@@ -76,7 +76,7 @@ impl Space {
         let mut next_window = Some(0);
         let windows = std::iter::from_fn(move || {
             let (start, mut found) = (next_window.take()?, [0_u64; WINDOW / 64]);
-            self.grid().query(&area, |index| match index.checked_sub(start) {
+            self.broad_phase().query(&area, |index| match index.checked_sub(start) {
                 Some(bit @ ..WINDOW) => found[bit / 64] |= 1 << (bit % 64),
                 Some(_) => next_window = Some(next_window.unwrap_or(index).min(index)),
                 None => {}
@@ -90,20 +90,13 @@ impl Space {
     }
 
     /// The broad phase, with the bodies where they are now.
-    fn grid(&self) -> Ref<'_, Grid> {
-        if self.is_grid_stale.replace(false) {
+    fn broad_phase(&self) -> Ref<'_, BroadPhase> {
+        if self.is_broad_phase_stale.replace(false) {
             let bounds = |body: &Body| {
                 Bounds::swept(body.at.into(), body.at.into(), body.collider.half_size())
             };
-            self.grid.borrow_mut().build(self.bodies.slices().1.iter().map(bounds));
+            self.broad_phase.borrow_mut().build(self.bodies.slices().1.iter().map(bounds));
         }
-        self.grid.borrow()
+        self.broad_phase.borrow()
     }
-}
-
-/// The positions of a word's ones, counted from `start`.
-fn set_bits(word: u64, start: usize) -> impl Iterator<Item = usize> {
-    let nonzero = |word: u64| Some(word).filter(|&word| word != 0);
-    let rests = std::iter::successors(nonzero(word), move |rest| nonzero(rest & (rest - 1)));
-    rests.map(move |rest| start + rest.trailing_zeros() as usize)
 }

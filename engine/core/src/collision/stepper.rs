@@ -1,8 +1,8 @@
 //! One step of a space, and the memory that it works in.
 
 use super::Body;
+use super::broad_phase::BroadPhase;
 use super::crowd::Crowd;
-use super::grid::Grid;
 use super::path::{Pace, Path, SKIN};
 use super::response::Contacts;
 use super::sweep::Schedule;
@@ -26,7 +26,7 @@ pub(super) struct Scene<'a> {
     /// Each body's motion before it met anything.
     pub(super) intents: &'a mut [Vector],
     /// Holds each body's reach.
-    pub(super) grid: &'a Grid,
+    pub(super) broad_phase: &'a BroadPhase,
     pub(super) contacts: &'a mut Contacts,
     pub(super) work: Tally,
 }
@@ -56,16 +56,23 @@ impl Stepper {
         &mut self,
         handles: &[Handle<Body>],
         bodies: &mut [Body],
-        grid: &mut Grid,
+        broad_phase: &mut BroadPhase,
     ) -> Work {
         let Self { paths, intents, crowd, schedule, contacts } = self;
         paths.clear();
         paths.extend(bodies.iter().map(Path::of));
         intents.resize(bodies.len(), Vector::ZERO);
-        grid.build(paths.iter().zip(&*bodies).map(|(path, body)| path.reach(body)));
+        broad_phase.build(paths.iter().zip(&*bodies).map(|(path, body)| path.reach(body)));
 
-        let mut scene =
-            Scene { handles, bodies, paths, intents, grid, contacts, work: Tally::default() };
+        let mut scene = Scene {
+            handles,
+            bodies,
+            paths,
+            intents,
+            broad_phase,
+            contacts,
+            work: Tally::default(),
+        };
         crowd.find_overlaps(&mut scene);
         crowd.push_apart(&mut scene);
         for body in 0..scene.bodies.len() {

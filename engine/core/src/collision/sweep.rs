@@ -109,7 +109,7 @@ impl Scene<'_> {
         let at = path.at(0);
         let mut deepest: Option<(i64, Normal, usize)> = None;
         let key = |(gap, normal, wall): (i64, Normal, usize)| (gap, normal.rank(), wall);
-        self.work.glances += self.grid.query(&path.ahead(own), |wall| {
+        self.work.glances += self.broad_phase.query(&path.ahead(own), |wall| {
             let other = &self.bodies[wall];
             if self.paths[wall].pace == Pace::Wall && own.collides_with(other) {
                 self.work.measures += 1;
@@ -135,7 +135,7 @@ impl Scene<'_> {
         let (own, path) = (&self.bodies[body], &self.paths[body]);
         let ahead = path.ahead(own);
         let mut first: Option<((Time, i64, usize), Meeting)> = None;
-        self.work.glances += self.grid.query(&ahead, |other| {
+        self.work.glances += self.broad_phase.query(&ahead, |other| {
             let (theirs, their_path) = (&self.bodies[other], &self.paths[other]);
             let is_in_the_way = (path.pace == Pace::Fast || their_path.pace != Pace::Slow)
                 && other != body

@@ -44,6 +44,10 @@ pub(super) fn compare_setups(setups: [&Setup; 2], sides: [Side; 2]) -> Option<Di
         let mut json = serde_json::to_value(setup).expect("JSON can hold every field");
         json["match_id"] = setup.match_id_hex().into();
         json["seed"] = setup.seed.to_string().into();
+        json.as_object_mut().map(|fields| fields.shift_remove("end"));
+        json["referee"] = json!(setup.referee);
+        json["lineup"] = json!(setup.lineup);
+        json["state_hash"] = json!(setup.state_hash);
         for (player, entry) in
             setup.players.iter().zip(json["players"].as_array_mut().into_iter().flatten())
         {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::report::{pack, unpack};
 use crate::{
-    Checkpoint, Frame, Hash, Identity, Input, MatchRecord, Peer, Setup, Signature, hash_image,
+    Checkpoint, Frame, Game, Hash, Identity, Input, MatchRecord, Peer, Setup, Signature, World,
 };
 
 /// The signing context. It is part of the file format.
@@ -87,6 +87,13 @@ impl StateDump {
         }
     }
 
+    /// Whether the image is of another state than the hash is. `world` is any frame of the match. An
+    /// image that this build cannot read has no hash here, and is never shown.
+    pub fn has_false_image<G: Game>(&self, world: &World<G>) -> bool {
+        let dumped = world.with_any_image(self.reached.frame, &self.image);
+        dumped.is_ok_and(|dumped| dumped.hash() != self.reached.hash)
+    }
+
     /// The hashes of the preceding frames and of the dumped one, oldest first.
     pub(super) fn hashes(&self) -> Vec<Hash> {
         self.earlier.iter().copied().chain([self.reached.hash]).collect()
@@ -119,16 +126,16 @@ impl StateDump {
 }
 
 impl SignedDump {
-    /// The dump, if it is well formed and its peer has signed it for this match.
+    /// The dump, if it is well formed and its peer has signed it for this match. Checking its image needs the
+    /// game: see [`StateDump::has_false_image`].
     pub fn verify(&self, setup: &Setup) -> Option<StateDump> {
         let packed = Some(&self.packed).filter(|packed| packed.len() <= MAX_DUMP_BYTES)?;
         let dump: StateDump = unpack(packed, MAX_DUMP_BYTES)?;
-        let StateDump { peer, build, reached, image, inputs, records, earlier } = &dump;
+        let StateDump { peer, build, reached, inputs, records, earlier, .. } = &dump;
         let signed = [&Hash::of(setup).0, &self.packed[..]].concat();
         let is_valid = setup.key_of(*peer)?.verifies(PURPOSE, &signed, &self.signature)
             && build.program.len() + build.platform.len() <= 256
             && reached.frame <= Frame::LIMIT
-            && hash_image(image) == reached.hash
             && inputs.len() == setup.players.len()
             && records.len() <= crate::input::MAX_RECORDS
             && earlier.len() <= StateDump::MAX_EARLIER.min(reached.frame.0 as usize);

@@ -113,6 +113,11 @@ fn explain_frame<G: Game>(
     pair: Option<[Peer; 2]>,
 ) -> Result<Explanation, ExplainError> {
     let mut dumps: Vec<_> = reports.iter().flat_map(|report| report.dumps()).collect();
+    let world = World::<G>::new(&reports[0].setup)?;
+    let forgers: Peers =
+        dumps.extract_if(.., |dump| dump.has_false_image(&world)).map(|dump| dump.peer).collect();
+    let forgery = (!forgers.is_empty())
+        .then(|| format!("A state of {forgers} is left out, since it does not have its own hash."));
     dumps.sort_by_key(|dump| dump.peer);
     dumps.dedup_by_key(|dump| dump.peer);
     let all_dumps = dumps.clone();
@@ -131,7 +136,7 @@ fn explain_frame<G: Game>(
             replays: &replays,
             is_pair: pair.is_some(),
             corroboration: None,
-            remarks: Vec::new(),
+            remarks: forgery.iter().cloned().collect(),
         };
         let divergence = analysis.run::<G>()?;
         let Analysis { dumps, corroboration, remarks, .. } = analysis;

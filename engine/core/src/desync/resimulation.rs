@@ -3,7 +3,7 @@
 use super::{ExplainError, StateDump};
 use crate::{
     Checkpoint, Cursor, Frame, Game, Hash, ImageError, Input, MatchRecord, Peers, Setup,
-    Simulation, World, hash_image,
+    Simulation, World,
 };
 
 /// How often the divergent step is repeated, to detect nondeterminism. A hash map with two entries
@@ -67,7 +67,7 @@ impl<G: Game> Resimulation<G> {
                 world.load(Frame(frame.0 - 1), image)?;
                 world.step_or_crash(inputs);
             }
-            if hash_image(&world.image()) != hash {
+            if world.hash() != hash {
                 return Ok(false);
             }
         }

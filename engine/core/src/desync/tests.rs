@@ -214,7 +214,7 @@ fn an_altered_report_blames_no_correct_peer() {
 fn a_peer_whose_state_cannot_be_read_is_still_blamed() {
     let sound = report(1, None);
     let mut short = StateDump { image: vec![1, 2, 3], ..sound.dumps().next().unwrap() };
-    short.reached.hash = crate::hash_image(&short.image);
+    short.reached.hash = crate::Hash([1; 32]);
     let dumps = vec![short.sign(&sound.setup, &identity(1))];
     let reports = [Report { dumps, ..sound }, report(0, None), report(2, None)];
     let Explanation { divergence, remarks, .. } = explain::<SplitTally>(&reports, None).unwrap();

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ruleset::{self, RulesetError};
-use crate::{Game, ImageError, Key, Lineup, LineupError, MAX_SEATS, Mode, Peer, Peers, Seat, Wish};
+use crate::{
+    Game, ImageError, Key, Lineup, LineupError, MAX_SEATS, Mode, Peer, Peers, Seat, StateHash, Wish,
+};
 
 /// The description of a match before its first frame. Together with the confirmed inputs, it
 /// determines the whole match.
@@ -36,6 +38,8 @@ pub struct Setup {
     pub referee: Option<Player>,
     /// The teams and picks. It is empty if the mode has neither.
     pub lineup: Lineup,
+    /// How each frame is hashed.
+    pub state_hash: StateHash,
 }
 
 /// The occupant of a seat, or the referee.
@@ -108,6 +112,7 @@ impl Setup {
             start_data: Vec::new(),
             referee: None,
             lineup: Lineup::default(),
+            state_hash: StateHash::Tree,
         };
         setup.with_lineup::<G>(&[])
     }

@@ -1,5 +1,5 @@
-//! How a [`Setup`] is serialized. A setup without a lineup has the bytes that it had before there
-//! were lineups, so old replays keep their hashes and signatures.
+//! How a [`Setup`] is serialized. One that format 1 can hold, with the flat hash and no lineup, has the
+//! bytes that it has there. So old replays keep their hashes and signatures.
 
 use std::borrow::Cow;
 use std::marker::PhantomData;
@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Lineup, Player, Setup};
+use crate::{Lineup, Player, Setup, StateHash};
 
 /// No list in a setup is anywhere near this long.
 const MAX_ITEMS: usize = 256;
@@ -33,14 +33,19 @@ struct Packed<'a> {
 enum End {
     Nothing,
     Referee(Player),
-    Lineup(Option<Player>, Lineup),
+    Format2(Option<Player>, Lineup, StateHash),
+}
+
+fn fits_format_1(lineup: &Lineup, state_hash: StateHash) -> bool {
+    lineup.is_empty() && state_hash == StateHash::Flat
 }
 
 impl Serialize for Setup {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let end = match self.referee.clone() {
-            referee if !self.lineup.is_empty() => End::Lineup(referee, self.lineup.clone()),
-            referee => referee.map_or(End::Nothing, End::Referee),
+        let referee = self.referee.clone();
+        let end = match fits_format_1(&self.lineup, self.state_hash) {
+            true => referee.map_or(End::Nothing, End::Referee),
+            false => End::Format2(referee, self.lineup.clone(), self.state_hash),
         };
         let packed = Packed {
             match_id: self.match_id,
@@ -62,13 +67,13 @@ impl Serialize for Setup {
 impl<'de> Deserialize<'de> for Setup {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let packed = Packed::deserialize(deserializer)?;
-        let (referee, lineup) = match packed.end {
-            End::Nothing => (None, Lineup::default()),
-            End::Referee(referee) => (Some(referee), Lineup::default()),
-            End::Lineup(_, lineup) if lineup.is_empty() => {
-                return Err(Error::custom("an empty lineup is left out"));
+        let (referee, lineup, state_hash) = match packed.end {
+            End::Nothing => (None, Lineup::default(), StateHash::Flat),
+            End::Referee(referee) => (Some(referee), Lineup::default(), StateHash::Flat),
+            End::Format2(_, lineup, state_hash) if fits_format_1(&lineup, state_hash) => {
+                return Err(Error::custom("a setup that fits format 1 has that form"));
             }
-            End::Lineup(referee, lineup) => (referee, lineup),
+            End::Format2(referee, lineup, state_hash) => (referee, lineup, state_hash),
         };
         Ok(Self {
             match_id: packed.match_id,
@@ -83,6 +88,7 @@ impl<'de> Deserialize<'de> for Setup {
             start_data: packed.start_data.into(),
             referee,
             lineup,
+            state_hash,
         })
     }
 }

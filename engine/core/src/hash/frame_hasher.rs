@@ -1,81 +1,74 @@
 //! Hashes each confirmed frame, and extends both chains with it.
 
-use super::{Chains, Checkpoint, Hash, PAD_TO_BYTES, digest, pad};
-use crate::{Frame, Game, Input, MatchRecord, Setup, World};
+use super::page_tree::PageTree;
+use super::{Chains, Checkpoint, Hash, StateHash, digest, flat};
+use crate::state::PAGE_BYTES;
+use crate::world::Snapshot;
+use crate::{Frame, Input, MatchRecord, Setup};
 
-/// Hashes confirmed frames in order.
+/// Hashes confirmed frames in order. A frame is given as a snapshot of each part.
 pub(crate) struct FrameHasher {
     checkpoint: Checkpoint,
-    image: Vec<u8>,
-    previous_image: Vec<u8>,
+    method: Method,
+    /// Whether the checkpoint's frame was hashed here, so that the next can be compared with it.
+    is_primed: bool,
     link: Vec<u8>,
 }
 
+enum Method {
+    /// With the buffer in which the image is assembled.
+    Flat(Vec<u8>),
+    Tree(PageTree),
+}
+
 impl FrameHasher {
-    pub(crate) fn start<G: Game>(setup: &Setup, world: &World<G>) -> Self {
+    pub(crate) fn start(setup: &Setup, parts: &[Snapshot]) -> Self {
+        let method = match setup.state_hash {
+            StateHash::Flat => {
+                // A crash adds a byte to the image.
+                let largest = Snapshot::max_pages(parts) * PAGE_BYTES + 1;
+                Method::Flat(Vec::with_capacity(flat::padded_len(largest)))
+            }
+            StateHash::Tree => Method::Tree(PageTree::new(parts)),
+        };
         let chains = Chains { log: Hash::of(setup), state: Hash::default() };
-        let capacity = Self::buffer_capacity(world);
         let mut hasher = Self {
-            checkpoint: Checkpoint { frame: Frame(0), hash: digest(&[]), chains },
-            image: Vec::with_capacity(capacity),
-            previous_image: Vec::with_capacity(capacity),
+            checkpoint: Checkpoint { frame: Frame(0), hash: Hash::default(), chains },
+            method,
+            is_primed: false,
             link: Vec::with_capacity(512),
         };
-        hasher.fold_state(|image| world.write_image(image));
+        hasher.fold_state([parts; 2]);
         hasher
     }
 
     /// Continues from another checkpoint.
     pub(crate) fn restore(&mut self, checkpoint: Checkpoint) {
         self.checkpoint = checkpoint;
-        // The next image must not be taken for unchanged, so forget the last one. An empty image
-        // does compare equal, but a game without state has only one hash anyway.
-        self.image.clear();
+        self.is_primed = false;
     }
 
+    #[inline]
     pub(crate) fn checkpoint(&self) -> &Checkpoint {
         &self.checkpoint
     }
 
-    /// The size of the last image that was hashed here.
-    pub(crate) fn image_bytes(&self) -> usize {
-        self.image.len()
-    }
-
-    /// Confirms the next frame. `write_image` appends the state that these inputs led to.
+    /// Confirms the next frame. These inputs led from the first of `frames`, which is the checkpoint's,
+    /// to the second.
     pub(crate) fn confirm(
         &mut self,
         inputs: &[Input],
         records: &[MatchRecord],
-        write_image: impl FnOnce(&mut Vec<u8>),
+        frames: [&[Snapshot]; 2],
     ) {
         self.fold_log(inputs, records);
-        self.fold_state(write_image);
+        self.fold_state(frames);
         self.checkpoint.frame = self.checkpoint.frame + 1;
     }
 
-    /// Confirms the next frame from its packed image. Pass `None` if the state did not change.
-    pub(crate) fn confirm_packed(
-        &mut self,
-        inputs: &[Input],
-        records: &[MatchRecord],
-        image: Option<&mut Vec<u8>>,
-    ) {
-        self.fold_log(inputs, records);
-        if let Some(image) = image {
-            let length = image.len();
-            pad(image);
-            self.checkpoint.hash = digest(image);
-            image.truncate(length);
-        }
-        let Checkpoint { frame, hash, chains } = &mut self.checkpoint;
-        *frame = *frame + 1;
-        chains.state = chains.state.link(*hash);
-    }
-
-    /// The buffer size that a world's largest image needs, including the padding.
-    pub(crate) fn buffer_capacity<G: Game>(world: &World<G>) -> usize {
-        world.max_image_len().next_multiple_of(PAD_TO_BYTES)
+    /// The most bytes that hashing a frame may take.
+    pub(crate) fn hashed_bytes(parts: &[Snapshot]) -> usize {
+        flat::padded_len(Snapshot::image_len(parts))
     }
 
     fn fold_log(&mut self, inputs: &[Input], records: &[MatchRecord]) {
@@ -95,17 +88,20 @@ impl FrameHasher {
         self.checkpoint.chains.log = digest(link);
     }
 
-    fn fold_state(&mut self, write_image: impl FnOnce(&mut Vec<u8>)) {
-        std::mem::swap(&mut self.image, &mut self.previous_image);
-        self.image.clear();
-        write_image(&mut self.image);
-        pad(&mut self.image);
-        // The state holds deadlines and no frame number, so an idle match keeps the same image.
-        // Comparing it is many times cheaper than hashing it.
-        if self.image != self.previous_image {
-            self.checkpoint.hash = digest(&self.image);
-        }
+    /// The state holds deadlines and no frame number, so an idle match keeps its hash.
+    fn fold_state(&mut self, [before, after]: [&[Snapshot]; 2]) {
+        let is_primed = std::mem::replace(&mut self.is_primed, true);
         let Checkpoint { hash, chains, .. } = &mut self.checkpoint;
+        match &mut self.method {
+            Method::Flat(_) if is_primed && before.iter().zip(after).all(|(a, b)| a.equals(b)) => {}
+            Method::Flat(image) => {
+                Snapshot::write_image(after, image);
+                *hash = flat::of(image);
+            }
+            Method::Tree(tree) => {
+                *hash = tree.update(is_primed.then_some(before), after).unwrap_or(*hash)
+            }
+        }
         chains.state = chains.state.link(*hash);
     }
 }

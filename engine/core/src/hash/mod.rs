@@ -1,19 +1,36 @@
 //! Frame hashes, and the two hash chains that are folded from inputs and states.
 
+mod batch;
+
+mod flat;
 mod frame_hasher;
+mod page_tree;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::frame_hasher::FrameHasher;
-use crate::Frame;
+use crate::{Frame, Game, World};
 
 /// A blake3 hash. It prints as lower-case hex.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Hash(pub [u8; 32]);
+
+/// How a match hashes its state. `docs/determinism.md` defines both ways.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum StateHash {
+    /// blake3 of the whole image. Matches that were recorded in format 1 have it.
+    Flat,
+    /// A tree of blake3 hashes over pages, of which a frame hashes only those that changed. Every new
+    /// match has it.
+    Tree,
+}
 
 /// Two running hashes. Peers that agree on both have had the same inputs and the same state on
 /// every frame so far. Once a chain differs it differs forever, and which one it is shows whether
@@ -40,7 +57,7 @@ pub struct ChainCheck {
 pub struct Checkpoint {
     /// The frame.
     pub frame: Frame,
-    /// The hash of the frame's state image.
+    /// The hash of the frame's state.
     pub hash: Hash,
     /// Both chains, up to and including the frame.
     pub chains: Chains,
@@ -66,22 +83,13 @@ impl Chains {
     }
 }
 
-/// The hash of a state: blake3 of its image, padded with zeros.
-pub fn hash_image(image: &[u8]) -> Hash {
-    let mut padded = image.to_vec();
-    pad(&mut padded);
-    digest(&padded)
-}
-
-/// Images are padded to a multiple of this size. blake3 hashes whole groups of 1 KiB chunks in
-/// parallel, but a partial group one block at a time: 15 KiB can take three times as long as 16.
-const PAD_TO_BYTES: usize = 8 << 10;
-/// An image up to this size is not padded: below two chunks there is nothing to gain.
-const PAD_ABOVE_BYTES: usize = 2 << 10;
-
-fn pad(image: &mut Vec<u8>) {
-    if image.len() > PAD_ABOVE_BYTES {
-        image.resize(image.len().next_multiple_of(PAD_TO_BYTES), 0);
+impl<G: Game> World<G> {
+    /// The hash of the state, computed from scratch.
+    pub fn hash(&self) -> Hash {
+        match self.state_hash() {
+            StateHash::Flat => flat::of(&mut self.image()),
+            StateHash::Tree => tree::of(self),
+        }
     }
 }
 

@@ -106,7 +106,8 @@ impl<const N: usize> Default for Payload<N> {
 impl<const N: usize> PartialEq for Payload<N> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.len == other.len && (self.is_empty() || self.as_bytes() == other.as_bytes())
+        // Most have a few bytes or none, so a call of `memcmp` would take longer than this.
+        self.len == other.len && self.as_bytes().iter().zip(other.as_bytes()).all(|(a, b)| a == b)
     }
 }
 

@@ -164,6 +164,7 @@ pub struct RunDecoder {
 }
 
 impl Default for RunDecoder {
+    #[inline]
     fn default() -> Self {
         Self { models: [HeldModel::NEW; _], position: 0, frames: 0, predicted_frames: 0 }
     }

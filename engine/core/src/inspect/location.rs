@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::state::Each;
 use crate::{Game, PartId, Section, Shape, World};
 
 /// The position of a field, a record or a list within one section of the state.
@@ -88,7 +89,7 @@ impl<G: Game> World<G> {
     pub(crate) fn increment_field(&mut self, location: &FieldLocation) -> bool {
         let mut index = 0;
         let mut is_live = false;
-        self.sections_mut(location.part, &mut |section| {
+        let increment = |section: &mut dyn Section| {
             if index == location.section
                 && let Some(bytes) =
                     section.overwrite(section.records()).get_mut(location.bytes.clone())
@@ -98,7 +99,8 @@ impl<G: Game> World<G> {
                 is_live = true;
             }
             index += 1;
-        });
+        };
+        self.visit_mut(location.part, &mut Each(increment));
         is_live
     }
 }

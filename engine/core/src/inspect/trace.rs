@@ -1,6 +1,7 @@
 //! Watches fields during a game's steps, and records the rule that last changed each.
 
 use super::location::FieldLocation;
+use crate::state::Each;
 use crate::{Frame, PartId, Section, State};
 
 /// The last change of a field.
@@ -79,7 +80,7 @@ impl Trace {
             }
             index += 1;
         };
-        state.sections(self.revision, &mut compare);
+        state.sections(self.revision, &mut Each(&mut compare));
         compare(None, outbox);
     }
 

@@ -3,7 +3,7 @@
 use super::log::LogPosition;
 use super::playback::Verifier;
 use super::{Entry, Mismatch, Replay, ReplayError, Verdict};
-use crate::{Frame, Game, Hash, SetupError, World, hash_image};
+use crate::{Frame, Game, Hash, SetupError, World};
 
 /// The number of frames between keyframes, until they fill their memory budget.
 const FIRST_SPACING: u32 = 64;
@@ -149,7 +149,7 @@ impl<G: Game> SeekableReplay<G> {
 
     /// Computes the hash of the state at the current position.
     pub fn hash(&self) -> Hash {
-        hash_image(&self.world.image())
+        self.world.hash()
     }
 
     fn keep_keyframe(&mut self) {

@@ -1,16 +1,14 @@
 //! A world with a ring of snapshots, which rolls back when an input was mispredicted.
 
-use std::sync::Arc;
-
 use super::events::EventTracker;
 use super::{EventStatus, EventUpdate, prediction_window};
 use crate::game::Envelope;
 use crate::hash::FrameHasher;
 use crate::inspect::PlantedFaults;
-use crate::world::crash;
+use crate::world::Snapshot;
 use crate::{
-    Checkpoint, Crash, FieldError, Frame, Game, ImageError, Input, MAX_SEATS, MatchRecord, PartId,
-    Seat, Setup, SetupError, World,
+    Checkpoint, FieldError, Frame, Game, ImageError, Input, MAX_SEATS, MatchRecord, PartId, Seat,
+    Setup, SetupError, World,
 };
 
 /// While a screen listens, this many frames before the last confirmed one stay readable. A screen
@@ -23,7 +21,7 @@ const HISTORY_FRAMES: u32 = 6;
 ///
 /// 1. [`amend`](Self::amend) the frames whose inputs turned out otherwise than guessed.
 /// 2. [`advance`](Self::advance) with the best guess for the next frame. It first simulates the
-///    amended parts again, and only those.
+///    amended parts again, and only those. A part stops early if it meets its old snapshot.
 /// 3. [`confirm`](Self::confirm) each frame whose inputs are now certain. This is when it is hashed.
 ///
 /// None of these three allocates. A caller that [listens](Self::listen) to events also calls
@@ -34,10 +32,10 @@ pub struct Timeline<G: Game> {
     slots: Vec<Slot<G>>,
     /// The first frame whose snapshots are intact.
     oldest: Frame,
-    /// The buffer in which a confirmed frame's image is assembled for hashing.
-    image: Vec<u8>,
-    /// For each part, the first frame whose inputs have changed since it was simulated.
-    amended: Vec<Option<Frame>>,
+    /// For each part, the first and the last frame whose inputs have changed since it was simulated.
+    amended: Vec<Option<[Frame; 2]>>,
+    /// For each part, the snapshot that a rollback has replaced last.
+    replaced: Vec<Snapshot>,
     resimulated_parts: u64,
     events: Option<EventTracker<G::Event>>,
     faults: PlantedFaults,
@@ -45,8 +43,7 @@ pub struct Timeline<G: Game> {
 
 /// One frame's snapshots, and the inputs of the step to the next frame.
 struct Slot<G: Game> {
-    snapshots: Vec<Vec<u8>>,
-    crashes: Vec<Option<Arc<Crash>>>,
+    snapshots: Vec<Snapshot>,
     is_over: bool,
     is_out: [bool; MAX_SEATS],
     inputs: Vec<Input>,
@@ -61,14 +58,10 @@ impl<G: Game> Timeline<G> {
 
     /// The match at frame 0, which is confirmed.
     pub fn new(setup: &Setup) -> Result<Self, SetupError> {
-        let world = World::<G>::new(setup)?;
-        let parts = world.parts().len();
+        let mut world = World::<G>::new(setup)?;
+        let (parts, replaced) = (world.parts().len(), world.snapshots());
         let slot = |_| Slot {
-            snapshots: world
-                .part_ids()
-                .map(|p| Vec::with_capacity(world.max_part_len(p)))
-                .collect(),
-            crashes: vec![None; parts],
+            snapshots: world.snapshots(),
             is_over: false,
             is_out: [false; MAX_SEATS],
             inputs: vec![Input::IDLE; world.players()],
@@ -77,8 +70,8 @@ impl<G: Game> Timeline<G> {
         let mut timeline = Self {
             slots: (0..Self::SLOTS).map(slot).collect(),
             oldest: Frame(0),
-            hasher: FrameHasher::start(setup, &world),
-            image: Vec::with_capacity(FrameHasher::buffer_capacity(&world)),
+            hasher: FrameHasher::start(setup, &replaced),
+            replaced,
             amended: vec![None; parts],
             resimulated_parts: 0,
             events: None,
@@ -101,7 +94,7 @@ impl<G: Game> Timeline<G> {
         let is_kept = (self.oldest..=self.head()).contains(&frame);
         if is_kept {
             let mut image = Vec::new();
-            self.slots[Self::slot_of(frame)].append_image(&mut image);
+            Snapshot::write_image(&self.slots[Self::slot_of(frame)].snapshots, &mut image);
             into.load(frame, &image).expect("both are of one match");
         }
         is_kept
@@ -153,7 +146,7 @@ impl<G: Game> Timeline<G> {
     /// Whether the game has ended at the last confirmed frame.
     pub fn is_over(&self) -> bool {
         let slot = &self.slots[Self::slot_of(self.confirmed().frame)];
-        slot.is_over || slot.has_crashed()
+        slot.is_over || Snapshot::has_crashed(&slot.snapshots)
     }
 
     /// Whether a seat's player is out of the match at the last confirmed frame.
@@ -169,10 +162,7 @@ impl<G: Game> Timeline<G> {
 
     /// The inputs of a frame from the last confirmed one to the one before the head.
     pub fn inputs(&self, frame: Frame) -> &[Input] {
-        assert!(
-            (self.confirmed().frame..self.head()).contains(&frame),
-            "frame {frame} is not open"
-        );
+        self.assert_open(frame);
         &self.slots[Self::slot_of(frame)].inputs
     }
 
@@ -197,62 +187,78 @@ impl<G: Game> Timeline<G> {
     /// Replaces the inputs of a frame that is simulated and not yet confirmed. Returns whether any
     /// of them changed.
     pub fn amend(&mut self, frame: Frame, inputs: &[Input]) -> bool {
-        if self.inputs(frame) == inputs {
-            return false;
-        }
+        self.assert_open(frame);
+        let mut has_changed = false;
         let guesses = &mut self.slots[Self::slot_of(frame)].inputs;
         for ((seat, input), guess) in Seat::all(inputs.len()).zip(inputs).zip(guesses) {
             if guess != input {
                 guess.set(input);
-                let first = &mut self.amended[self.world.game().part_of(seat).index()];
-                *first = Some(first.map_or(frame, |first| first.min(frame)));
+                has_changed = true;
+                let amended = &mut self.amended[self.world.game().part_of(seat).index()];
+                let [first, last] = amended.unwrap_or([frame; 2]);
+                *amended = Some([first.min(frame), last.max(frame)]);
             }
         }
-        true
+        has_changed
     }
 
     /// Resimulates the amended parts, up to the head.
     pub fn settle(&mut self) {
         for part in self.world.part_ids() {
-            let Some(first) = self.amended[part.index()].take() else { continue };
-            self.load(part, first);
-            for frame in (first.0..self.head().0).map(Frame) {
-                let Slot { inputs, mail, .. } = &self.slots[Self::slot_of(frame)];
-                self.world.step_part(part, frame, inputs, mail);
-                if let Some(events) = &mut self.events {
-                    events.on_step(frame, part, self.world.take_events());
-                }
-                self.end_step(part, frame + 1);
-                self.resimulated_parts += 1;
+            if let Some(amended) = self.amended[part.index()].take() {
+                self.resimulate(part, amended);
+            }
+        }
+    }
+
+    fn resimulate(&mut self, part: PartId, [first, last]: [Frame; 2]) {
+        self.load(part, first);
+
+        for frame in (first.0..self.head().0).map(Frame) {
+            let Slot { inputs, mail, .. } = &self.slots[Self::slot_of(frame)];
+            self.world.step_part(part, frame, inputs, mail);
+            if let Some(events) = &mut self.events {
+                events.on_step(frame, part, self.world.take_events());
+            }
+            self.resimulated_parts += 1;
+
+            // Once the part is back on its old course with its old inputs, the later snapshots hold.
+            // One that is still off it mostly stays so, and is compared ever less often.
+            let (reached, slot) = (frame + 1, Self::slot_of(frame + 1));
+            let is_compared = (reached - last).is_power_of_two() && reached < self.head();
+            if is_compared {
+                let old = &mut self.slots[slot].snapshots[part.index()];
+                std::mem::swap(old, &mut self.replaced[part.index()]);
+            }
+            self.end_step(part, reached);
+            if is_compared
+                && self.slots[slot].snapshots[part.index()].equals(&self.replaced[part.index()])
+            {
+                return self.load(part, self.head());
             }
         }
     }
 
     /// Marks the inputs of the last confirmed frame as certain, which confirms the frame after it.
     pub fn confirm(&mut self, records: &[MatchRecord]) -> &Checkpoint {
-        let mut image = std::mem::take(&mut self.image);
-        self.confirm_through(records, &mut image, false);
-        self.image = image;
+        let frame = self.confirmed().frame;
+        assert!(frame < self.head(), "frame {frame} has not been simulated");
+        self.settle();
+        let [from, to] = [frame, frame + 1].map(|frame| &self.slots[Self::slot_of(frame)]);
+        self.hasher.confirm(&from.inputs, records, [&from.snapshots, &to.snapshots]);
+        self.free_snapshots(frame);
         self.confirmed()
     }
 
     /// Like [`confirm`](Self::confirm), and replaces the contents of `image` with that frame's.
     pub fn confirm_into(&mut self, records: &[MatchRecord], image: &mut Vec<u8>) -> &Checkpoint {
-        self.confirm_through(records, image, true);
+        let frame = self.confirm(records).frame;
+        Snapshot::write_image(&self.slots[Self::slot_of(frame)].snapshots, image);
         self.confirmed()
     }
 
-    fn confirm_through(&mut self, records: &[MatchRecord], image: &mut Vec<u8>, needs_image: bool) {
-        let frame = self.confirmed().frame;
-        assert!(frame < self.head(), "frame {frame} has not been simulated");
-        self.settle();
-        let [from, to] = [frame, frame + 1].map(|frame| &self.slots[Self::slot_of(frame)]);
-        let has_changed = from.snapshots != to.snapshots || from.has_crashed() != to.has_crashed();
-        if has_changed || needs_image {
-            image.clear();
-            to.append_image(image);
-        }
-        self.hasher.confirm_packed(&from.inputs, records, has_changed.then_some(image));
+    /// Gives up the oldest frame, now that the step from `frame` is confirmed.
+    fn free_snapshots(&mut self, frame: Frame) {
         let history = if self.events.is_some() { HISTORY_FRAMES } else { 0 };
         if frame - self.oldest < history {
             return;
@@ -320,6 +326,11 @@ impl<G: Game> Timeline<G> {
         self.faults.remove_through(wrong);
     }
 
+    fn assert_open(&self, frame: Frame) {
+        let open = self.confirmed().frame..self.head();
+        assert!(open.contains(&frame), "frame {frame} is not open");
+    }
+
     fn slot_of(frame: Frame) -> usize {
         frame.0 as usize % Self::SLOTS
     }
@@ -331,10 +342,7 @@ impl<G: Game> Timeline<G> {
 
     fn save(&mut self, part: PartId, frame: Frame) {
         let slot = &mut self.slots[Self::slot_of(frame)];
-        let snapshot = &mut slot.snapshots[part.index()];
-        snapshot.clear();
-        self.world.pack_part(part, snapshot);
-        slot.crashes[part.index()].clone_from(self.world.crash_of(part));
+        self.world.save(part, &mut slot.snapshots[part.index()]);
         for &seat in self.world.seats_of(part) {
             slot.is_out[seat.index()] = self.world.is_out(seat);
         }
@@ -344,19 +352,6 @@ impl<G: Game> Timeline<G> {
     }
 
     fn load(&mut self, part: PartId, frame: Frame) {
-        let snapshot = &self.slots[Self::slot_of(frame)].snapshots[part.index()];
-        self.world.unpack_part(part, &mut snapshot.as_slice()).expect("the engine packed it");
-        self.world.set_crash(part, self.slots[Self::slot_of(frame)].crashes[part.index()].clone());
-    }
-}
-
-impl<G: Game> Slot<G> {
-    fn has_crashed(&self) -> bool {
-        self.crashes.iter().any(Option::is_some)
-    }
-
-    fn append_image(&self, image: &mut Vec<u8>) {
-        self.snapshots.iter().for_each(|snapshot| image.extend_from_slice(snapshot));
-        image.extend(self.has_crashed().then_some(crash::MARK));
+        self.world.restore(part, &self.slots[Self::slot_of(frame)].snapshots[part.index()]);
     }
 }

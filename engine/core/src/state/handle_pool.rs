@@ -1,6 +1,6 @@
 use std::ops::{Index, IndexMut};
 
-use super::{Handle, Pool, Section, SectionNames, StateField, Value};
+use super::{Handle, Pool, SectionNames, Stamp, StateField, Value, Visitor, VisitorMut};
 
 /// A [`Pool`] whose records have [`Handle`]s, so that they can refer to each other.
 ///
@@ -93,6 +93,11 @@ impl<T: Value> HandlePool<T> {
         self.handles.iter().copied().zip(self.records.iter_mut())
     }
 
+    /// The stamp of its records.
+    pub(crate) fn stamp(&self) -> Stamp {
+        self.records.stamp()
+    }
+
     /// How many handles it has issued.
     pub(crate) fn issued(&self) -> u32 {
         self.issued
@@ -133,21 +138,17 @@ impl<T: Value> IndexMut<Handle<T>> for HandlePool<T> {
 
 impl<T: Value> StateField for HandlePool<T> {
     #[inline]
-    fn sections(
-        &self,
-        names: SectionNames,
-        visit: &mut impl FnMut(Option<&'static str>, &dyn Section),
-    ) {
-        visit(names.own, &self.records);
-        visit(Some(names.handles), &self.handles);
-        visit(Some(names.issued), &self.issued);
+    fn sections(&self, names: SectionNames, visitor: &mut impl Visitor) {
+        visitor.visit(names.own, &self.records);
+        visitor.visit(Some(names.handles), &self.handles);
+        visitor.visit(Some(names.issued), &self.issued);
     }
 
     #[inline]
-    fn sections_mut(&mut self, visit: &mut impl FnMut(&mut dyn Section)) {
-        visit(&mut self.records);
-        visit(&mut self.handles);
-        visit(&mut self.issued);
+    fn sections_mut(&mut self, visitor: &mut impl VisitorMut) {
+        visitor.visit(&mut self.records);
+        visitor.visit(&mut self.handles);
+        visitor.visit(&mut self.issued);
     }
 
     fn check(&self) -> Result<(), &'static str> {

@@ -32,62 +32,113 @@ pub enum ImageError {
     Impossible(String),
 }
 
-const COUNT_BYTES: usize = size_of::<u32>();
+pub(crate) const COUNT_BYTES: usize = size_of::<u32>();
 
-pub(crate) fn max_packed_len(section: &dyn Section) -> usize {
-    COUNT_BYTES + section.shape().size() * section.pool_capacity().unwrap_or(1)
+/// Where packed bytes go.
+pub(crate) trait Sink {
+    fn put(&mut self, bytes: &[u8]);
 }
 
-/// Whether every field of the section was added after `revision`.
-#[inline]
-fn is_newer_than_revision(section: &dyn Section, revision: u16) -> bool {
-    let mut is_newer_than_revision = section.newest_revision() > revision;
-    if is_newer_than_revision {
-        section.shape().leaves(revision, 0, &mut |_, _| is_newer_than_revision = false);
+impl Sink for Vec<u8> {
+    #[inline]
+    fn put(&mut self, bytes: &[u8]) {
+        self.extend_from_slice(bytes);
     }
-    is_newer_than_revision
+}
+
+/// Whether the image has a count for the section: it is a pool, with a field that `revision` has.
+#[inline]
+fn has_count(section: &(impl Section + ?Sized), revision: u16) -> bool {
+    if section.pool_capacity().is_none() {
+        return false;
+    }
+    let mut has_field = section.newest_revision() <= revision;
+    if !has_field {
+        section.shape().leaves(revision, 0, &mut |_, _| has_field = true);
+    }
+    has_field
 }
 
 #[inline]
-pub(crate) fn pack(section: &dyn Section, revision: u16, image: &mut Vec<u8>) {
-    if section.pool_capacity().is_some() && !is_newer_than_revision(section, revision) {
-        image.extend_from_slice(&(section.records() as u32).to_le_bytes());
+pub(crate) fn pack(section: &(impl Section + ?Sized), revision: u16, image: &mut impl Sink) {
+    pack_count(section, revision, image);
+    pack_records(section, revision, image);
+}
+
+#[inline]
+pub(crate) fn pack_count(section: &(impl Section + ?Sized), revision: u16, image: &mut impl Sink) {
+    if has_count(section, revision) {
+        image.put(&(section.records() as u32).to_le_bytes());
     }
-    let bytes = section.bytes();
+}
+
+#[inline]
+pub(crate) fn pack_records(
+    section: &(impl Section + ?Sized),
+    revision: u16,
+    image: &mut impl Sink,
+) {
     if section.newest_revision() <= revision {
-        image.extend_from_slice(bytes);
+        image.put(section.bytes());
     } else {
         let all = Shape::Array(section.shape(), section.records());
-        all.leaves(revision, 0, &mut |_, range| image.extend_from_slice(&bytes[range]));
+        pack_older(&all, section.bytes(), revision, image);
     }
+}
+
+fn pack_older(shape: &Shape, bytes: &[u8], revision: u16, image: &mut impl Sink) {
+    shape.leaves(revision, 0, &mut |_, range| image.put(&bytes[range]));
 }
 
 /// Reads one section from the front of `image`.
 #[inline]
 pub(crate) fn unpack(
-    section: &mut dyn Section,
+    section: &mut impl Section,
     revision: u16,
     image: &mut &[u8],
 ) -> Result<(), ImageError> {
-    let mut records = 1;
-    if let Some(capacity) = section.pool_capacity() {
-        let mut count = [0; COUNT_BYTES];
-        if !is_newer_than_revision(section, revision) {
-            take(image, &mut count)?;
-        }
-        records = u32::from_le_bytes(count) as usize;
-        if records > capacity {
-            return Err(ImageError::Overfull { records, capacity });
-        }
+    let count = unpack_count(section, revision, image)?;
+    unpack_records(section, count, revision, image)
+}
+
+/// Reads the number of a section's records from the front of `image`.
+#[inline]
+pub(crate) fn unpack_count(
+    section: &impl Section,
+    revision: u16,
+    image: &mut &[u8],
+) -> Result<usize, ImageError> {
+    let Some(capacity) = section.pool_capacity() else { return Ok(1) };
+    let mut count = [0; COUNT_BYTES];
+    if has_count(section, revision) {
+        take(image, &mut count)?;
     }
+    let records = u32::from_le_bytes(count) as usize;
+    if records > capacity { Err(ImageError::Overfull { records, capacity }) } else { Ok(records) }
+}
+
+#[inline]
+pub(crate) fn unpack_records(
+    section: &mut impl Section,
+    count: usize,
+    revision: u16,
+    image: &mut &[u8],
+) -> Result<(), ImageError> {
     if section.newest_revision() <= revision {
-        return take(image, section.overwrite(records));
+        return take(image, section.overwrite(count));
     }
-    let all = Shape::Array(section.shape(), records);
-    let bytes = section.overwrite(records);
+    unpack_older(&Shape::Array(section.shape(), count), section.overwrite(count), revision, image)
+}
+
+fn unpack_older(
+    shape: &Shape,
+    bytes: &mut [u8],
+    revision: u16,
+    image: &mut &[u8],
+) -> Result<(), ImageError> {
     bytes.fill(0);
     let mut result = Ok(());
-    all.leaves(revision, 0, &mut |_, range| {
+    shape.leaves(revision, 0, &mut |_, range| {
         if let Err(error) = take(image, &mut bytes[range]) {
             result = Err(error);
         }

@@ -4,9 +4,11 @@ mod handle;
 mod handle_pool;
 mod image;
 mod json;
+mod pages;
 mod per_choice;
 mod pool;
 mod shape;
+mod stamp;
 mod tag;
 #[cfg(test)]
 mod tests;
@@ -14,12 +16,17 @@ mod tests;
 pub use handle::Handle;
 pub use handle_pool::HandlePool;
 pub use image::ImageError;
-pub(crate) use image::{max_packed_len, pack, unpack};
+pub(crate) use image::{
+    COUNT_BYTES, Sink, pack, pack_count, pack_records, unpack, unpack_count, unpack_records,
+};
 pub(crate) use json::to_json;
+pub(crate) use pages::{PAGE_BYTES, Page, Pages, Run, Writer};
 pub use per_choice::{PerChoice, PerChoiceOf};
 pub use pool::Pool;
 pub(crate) use shape::check_choices;
 pub use shape::{Field, Shape, Value};
+pub use stamp::Stamp;
+pub(crate) use stamp::Stamper;
 pub(crate) use tag::count_in;
 pub use tag::{Choice, Flag, Tag, Tagged};
 
@@ -35,11 +42,11 @@ pub trait State {
     /// Visits each section that a rules revision has, in order, with its name unless it is
     /// flattened.
     #[doc(hidden)]
-    fn sections(&self, revision: u16, visit: &mut impl FnMut(Option<&'static str>, &dyn Section));
+    fn sections(&self, revision: u16, visitor: &mut impl Visitor);
 
     /// Like [`sections`](Self::sections), for writing.
     #[doc(hidden)]
-    fn sections_mut(&mut self, revision: u16, visit: &mut impl FnMut(&mut dyn Section));
+    fn sections_mut(&mut self, revision: u16, visitor: &mut impl VisitorMut);
 
     /// Runs [`StateField::check`] on every field.
     #[doc(hidden)]
@@ -48,6 +55,34 @@ pub trait State {
     /// The JSON list that holds this part, or `None` to show its sections at the top level.
     #[doc(hidden)]
     fn list(&self) -> Option<&'static str>;
+}
+
+/// Reads the sections of a [`State`]. It is compiled for each type of section, so a record is copied
+/// without a call.
+pub trait Visitor {
+    /// Reads the next section. It has no name if it is flattened.
+    fn visit<S: Section>(&mut self, name: Option<&'static str>, section: &S);
+}
+
+/// Like [`Visitor`], for writing.
+pub trait VisitorMut {
+    /// Writes the next section.
+    fn visit<S: Section>(&mut self, section: &mut S);
+}
+
+/// A closure as a visitor, for work that is not done in every frame.
+pub(crate) struct Each<F>(pub(crate) F);
+
+impl<F: FnMut(Option<&'static str>, &dyn Section)> Visitor for Each<F> {
+    fn visit<S: Section>(&mut self, name: Option<&'static str>, section: &S) {
+        self.0(name, section);
+    }
+}
+
+impl<F: FnMut(&mut dyn Section)> VisitorMut for Each<F> {
+    fn visit<S: Section>(&mut self, section: &mut S) {
+        self.0(section);
+    }
 }
 
 /// The names in JSON of the sections that one field of a [`State`] can have.
@@ -69,14 +104,10 @@ pub struct SectionNames {
 )]
 pub trait StateField {
     /// Visits each section in order.
-    fn sections(
-        &self,
-        names: SectionNames,
-        visit: &mut impl FnMut(Option<&'static str>, &dyn Section),
-    );
+    fn sections(&self, names: SectionNames, visitor: &mut impl Visitor);
 
     /// Like [`sections`](Self::sections), for writing.
-    fn sections_mut(&mut self, visit: &mut impl FnMut(&mut dyn Section));
+    fn sections_mut(&mut self, visitor: &mut impl VisitorMut);
 
     /// Checks that sections which came from outside agree with each other.
     fn check(&self) -> Result<(), &'static str> {
@@ -87,17 +118,13 @@ pub trait StateField {
 #[diagnostic::do_not_recommend]
 impl<T: Section> StateField for T {
     #[inline]
-    fn sections(
-        &self,
-        names: SectionNames,
-        visit: &mut impl FnMut(Option<&'static str>, &dyn Section),
-    ) {
-        visit(names.own, self);
+    fn sections(&self, names: SectionNames, visitor: &mut impl Visitor) {
+        visitor.visit(names.own, self);
     }
 
     #[inline]
-    fn sections_mut(&mut self, visit: &mut impl FnMut(&mut dyn Section)) {
-        visit(self);
+    fn sections_mut(&mut self, visitor: &mut impl VisitorMut) {
+        visitor.visit(self);
     }
 }
 
@@ -120,6 +147,9 @@ pub trait Section {
 
     /// Sets the number of live records, which must fit, and returns their bytes for overwriting.
     fn overwrite(&mut self, records: usize) -> &mut [u8];
+
+    /// A pool's stamp. A single record has none.
+    fn stamp_mut(&mut self) -> Option<&mut Stamp>;
 }
 
 impl<T: Value> Section for T {
@@ -145,5 +175,9 @@ impl<T: Value> Section for T {
 
     fn overwrite(&mut self, _records: usize) -> &mut [u8] {
         bytemuck::bytes_of_mut(self)
+    }
+
+    fn stamp_mut(&mut self) -> Option<&mut Stamp> {
+        None
     }
 }

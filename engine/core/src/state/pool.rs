@@ -1,22 +1,26 @@
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use super::{Section, Shape, Value};
+use super::{Section, Shape, Stamp, Value};
 
 /// A list of records whose capacity is fixed by the setup. It never allocates after
-/// [`new`](Self::new), and only its live records are copied and hashed.
-#[derive(Debug, PartialEq, Eq, serde::Serialize)]
+/// [`new`](Self::new), and only its live records are copied and hashed. A frame that takes no
+/// mutable access to it does neither.
+#[derive(serde::Serialize)]
 #[serde(transparent)]
 pub struct Pool<T> {
     records: Vec<T>,
     // A `Vec` may round its own capacity up, and differently on each platform.
     #[serde(skip)]
     capacity: usize,
+    #[serde(skip)]
+    stamp: Stamp,
 }
 
 impl<T: Value> Pool<T> {
     /// An empty pool with room for `capacity` records.
     pub fn new(capacity: usize) -> Self {
-        Self { records: Vec::with_capacity(capacity), capacity }
+        Self { records: Vec::with_capacity(capacity), capacity, stamp: Stamp::NONE }
     }
 
     /// The most records that the pool holds.
@@ -34,23 +38,51 @@ impl<T: Value> Pool<T> {
         if self.room() == 0 {
             return Err(record);
         }
-        self.records.push(record);
+        self.records_mut().push(record);
         Ok(())
     }
 
     /// Takes a record out. The others keep their order.
     pub fn remove(&mut self, index: usize) -> T {
-        self.records.remove(index)
+        self.records_mut().remove(index)
     }
 
     /// Keeps the records for which `keep` is true, in their order.
     pub fn retain(&mut self, keep: impl FnMut(&mut T) -> bool) {
-        self.records.retain_mut(keep);
+        self.records_mut().retain_mut(keep);
     }
 
     /// Removes every record.
     pub fn clear(&mut self) {
-        self.records.clear();
+        self.records_mut().clear();
+    }
+}
+
+impl<T> Pool<T> {
+    pub(super) fn stamp(&self) -> Stamp {
+        self.stamp
+    }
+
+    /// Every change goes through here.
+    #[inline]
+    fn records_mut(&mut self) -> &mut Vec<T> {
+        self.stamp = Stamp::NONE;
+        &mut self.records
+    }
+}
+
+impl<T: PartialEq> PartialEq for Pool<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.records == other.records && self.capacity == other.capacity
+    }
+}
+
+impl<T: Eq> Eq for Pool<T> {}
+
+impl<T: fmt::Debug> fmt::Debug for Pool<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut pool = formatter.debug_struct("Pool");
+        pool.field("records", &self.records).field("capacity", &self.capacity).finish()
     }
 }
 
@@ -72,7 +104,7 @@ impl<T> Deref for Pool<T> {
 
 impl<T> DerefMut for Pool<T> {
     fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.records
+        self.records_mut()
     }
 }
 
@@ -99,7 +131,11 @@ impl<T: Value> Section for Pool<T> {
 
     fn overwrite(&mut self, records: usize) -> &mut [u8] {
         assert!(records <= self.capacity, "{records} records in a pool of {}", self.capacity);
-        self.records.resize(records, T::zeroed());
-        bytemuck::cast_slice_mut(&mut self.records)
+        self.records_mut().resize(records, T::zeroed());
+        bytemuck::cast_slice_mut(self.records_mut())
+    }
+
+    fn stamp_mut(&mut self) -> Option<&mut Stamp> {
+        Some(&mut self.stamp)
     }
 }

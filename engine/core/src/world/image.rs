@@ -6,8 +6,10 @@ use serde_json::{Map, Value as Json};
 
 use super::{World, crash};
 use crate::game::Envelope;
-use crate::state::{self, ImageError};
-use crate::{Checkpoint, Crash, Frame, Game, MAIL_DELAY, PartId, Section, State, hash_image};
+use crate::state::{self, Each, ImageError};
+use crate::{
+    Checkpoint, Crash, Frame, Game, MAIL_DELAY, PartId, Section, State, Visitor, VisitorMut,
+};
 
 impl<G: Game> World<G> {
     /// The state's image.
@@ -20,14 +22,9 @@ impl<G: Game> World<G> {
     /// Replaces the contents of `image` with the state's image: its live records, in order.
     pub fn write_image(&self, image: &mut Vec<u8>) {
         image.clear();
-        self.part_ids().for_each(|part| self.pack_part(part, image));
+        let mut packer = Packer { image, revision: self.revision };
+        self.part_ids().for_each(|part| self.visit(part, &mut packer));
         image.extend(self.crash().map(|_| crash::MARK));
-    }
-
-    /// The most bytes that an image of this match can have.
-    pub(crate) fn max_image_len(&self) -> usize {
-        self.part_ids().map(|part| self.max_part_len(part)).sum::<usize>()
-            + size_of_val(&crash::MARK)
     }
 
     /// The same match at another frame, with empty caches. The image is checked, since it may come
@@ -41,32 +38,35 @@ impl<G: Game> World<G> {
     /// world can be printed and compared, but stepping it may crash and drawing it may panic.
     #[doc(hidden)]
     pub fn with_any_image(&self, frame: Frame, image: &[u8]) -> Result<Self, ImageError> {
-        let mut world = Self::start(self.game.clone(), self.revision, self.players);
+        let mut world =
+            Self::start(self.game.clone(), self.revision, self.state_hash, self.players);
         world.load(frame, image).map(|()| world)
     }
 
     /// Replaces the state with an image, and keeps the caches. Only the lengths are checked. After
     /// an error the state is partly old and partly new.
-    pub fn load(&mut self, frame: Frame, mut image: &[u8]) -> Result<(), ImageError> {
+    pub fn load(&mut self, frame: Frame, image: &[u8]) -> Result<(), ImageError> {
         self.frame = frame;
+        let mut unpacker = Unpacker { rest: Ok(image), revision: self.revision };
         for part in self.part_ids() {
-            self.unpack_part(part, &mut image)?;
+            self.visit_mut(part, &mut unpacker);
             self.set_crash(part, None);
         }
-        match image {
+        match unpacker.rest? {
             [] => {}
             [crash::MARK] => self.set_crash(PartId(0), Some(Arc::new(Crash::marked(frame)))),
-            _ => return Err(ImageError::TooLong(image.len())),
+            rest => return Err(ImageError::TooLong(rest.len())),
         }
         Ok(())
     }
 
     /// The same match at a checkpoint, if the image has its hash.
     pub(crate) fn at(&self, checkpoint: &Checkpoint, image: &[u8]) -> Result<Self, ImageError> {
-        if hash_image(image) != checkpoint.hash {
+        let world = self.with_any_image(checkpoint.frame, image)?;
+        if world.hash() != checkpoint.hash {
             return Err(ImageError::OtherHash);
         }
-        self.with_image(checkpoint.frame, image)
+        world.check().map(|()| world)
     }
 
     /// Copies the state of another world of the same match, and keeps this world's caches.
@@ -105,31 +105,6 @@ impl<G: Game> World<G> {
         Some((list, (0..part.index()).filter(|&other| list_of(other) == Some(list)).count()))
     }
 
-    pub(crate) fn max_part_len(&self, part: PartId) -> usize {
-        let mut len = 0;
-        self.sections(part, &mut |_, section| len += state::max_packed_len(section));
-        len
-    }
-
-    pub(crate) fn pack_part(&self, part: PartId, image: &mut Vec<u8>) {
-        self.sections(part, &mut |_, section| state::pack(section, self.revision, image));
-    }
-
-    pub(crate) fn unpack_part(
-        &mut self,
-        part: PartId,
-        image: &mut &[u8],
-    ) -> Result<(), ImageError> {
-        let mut result = Ok(());
-        let revision = self.revision;
-        self.sections_mut(part, &mut |section| {
-            if result.is_ok() {
-                result = state::unpack(section, revision, image);
-            }
-        });
-        result
-    }
-
     /// Checks that play could have led to this state, so that it is safe to step and to draw.
     pub fn check(&self) -> Result<(), ImageError> {
         self.part_ids().try_for_each(|part| self.check_part(part)).map_err(ImageError::Impossible)
@@ -158,23 +133,57 @@ impl<G: Game> World<G> {
         self.game.check(&self.parts[part.index()])
     }
 
+    /// Calls a closure for each section of a part, with its name unless it is flattened.
+    pub(crate) fn sections(
+        &self,
+        part: PartId,
+        each: &mut impl FnMut(Option<&'static str>, &dyn Section),
+    ) {
+        self.visit(part, &mut Each(each));
+    }
+
     #[inline]
-    pub(crate) fn sections_mut(&mut self, part: PartId, visit: &mut impl FnMut(&mut dyn Section)) {
-        self.parts[part.index()].sections_mut(self.revision, visit);
+    pub(super) fn visit(&self, part: PartId, visitor: &mut impl Visitor) {
+        self.parts[part.index()].sections(self.revision, visitor);
         if G::MESSAGES_PER_STEP > 0 {
-            visit(&mut self.contexts[part.index()].outbox);
+            visitor.visit(Some("outbox"), &self.contexts[part.index()].outbox);
         }
     }
 
     #[inline]
-    pub(crate) fn sections(
-        &self,
-        part: PartId,
-        visit: &mut impl FnMut(Option<&'static str>, &dyn Section),
-    ) {
-        self.parts[part.index()].sections(self.revision, visit);
+    pub(crate) fn visit_mut(&mut self, part: PartId, visitor: &mut impl VisitorMut) {
+        self.parts[part.index()].sections_mut(self.revision, visitor);
         if G::MESSAGES_PER_STEP > 0 {
-            visit(Some("outbox"), &self.contexts[part.index()].outbox);
+            visitor.visit(&mut self.contexts[part.index()].outbox);
+        }
+    }
+}
+
+struct Packer<'a> {
+    image: &'a mut Vec<u8>,
+    revision: u16,
+}
+
+impl Visitor for Packer<'_> {
+    #[inline]
+    fn visit<S: Section>(&mut self, _: Option<&'static str>, section: &S) {
+        state::pack(section, self.revision, self.image);
+    }
+}
+
+struct Unpacker<'a> {
+    /// What is left of the image, or the first error.
+    rest: Result<&'a [u8], ImageError>,
+    revision: u16,
+}
+
+impl VisitorMut for Unpacker<'_> {
+    #[inline]
+    fn visit<S: Section>(&mut self, section: &mut S) {
+        if let Ok(rest) = &mut self.rest
+            && let Err(error) = state::unpack(section, self.revision, rest)
+        {
+            self.rest = Err(error);
         }
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod crash;
 mod image;
 mod simulation;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 
@@ -11,17 +12,20 @@ use std::sync::Arc;
 
 pub use self::crash::Crash;
 pub use self::simulation::{OverBudget, Simulation};
+pub(crate) use self::snapshot::Snapshot;
 use crate::game::{EVERYONE, Envelope};
 use crate::inspect::Trace;
+use crate::state::Stamper;
 use crate::{
     Ending, Frame, Game, Input, LastWrite, MAIL_DELAY, Outcome, PartId, Pool, Seat, Setup,
-    SetupError, Step, Work,
+    SetupError, StateHash, Step, Work,
 };
 
 /// One match at one frame.
 pub struct World<G: Game> {
     game: Arc<G>,
     revision: u16,
+    state_hash: StateHash,
     players: usize,
     frame: Frame,
     parts: Vec<G::Part>,
@@ -29,6 +33,7 @@ pub struct World<G: Game> {
     mail: Vec<Envelope<G::Message>>,
     events: Option<Vec<G::Event>>,
     trace: Option<Trace>,
+    stamper: Stamper,
     /// The work that the game's steps have counted. It is not part of the state.
     work: Work,
 }
@@ -44,10 +49,15 @@ struct PartContext<G: Game> {
 impl<G: Game> World<G> {
     /// The match at frame 0.
     pub fn new(setup: &Setup) -> Result<Self, SetupError> {
-        Ok(Self::start(Arc::new(setup.build()?), setup.revision, setup.players.len()))
+        Ok(Self::start(
+            Arc::new(setup.build()?),
+            setup.revision,
+            setup.state_hash,
+            setup.players.len(),
+        ))
     }
 
-    fn start(game: Arc<G>, revision: u16, players: usize) -> Self {
+    fn start(game: Arc<G>, revision: u16, state_hash: StateHash, players: usize) -> Self {
         let parts = game.start();
         assert!((1..=usize::from(EVERYONE)).contains(&parts.len()), "a game has 1 to 255 parts");
         let context = |(index, part)| PartContext {
@@ -61,8 +71,10 @@ impl<G: Game> World<G> {
         Self {
             game,
             revision,
+            state_hash,
             players,
             frame: Frame(0),
+            stamper: Stamper::default(),
             parts,
             contexts,
             mail,
@@ -264,6 +276,10 @@ impl<G: Game> World<G> {
 
     pub(crate) fn revision(&self) -> u16 {
         self.revision
+    }
+
+    pub(crate) fn state_hash(&self) -> StateHash {
+        self.state_hash
     }
 
     pub(crate) fn part_ids(&self) -> impl Iterator<Item = PartId> + use<G> {

@@ -1,5 +1,6 @@
 //! A match whose inputs are already certain.
 
+use super::Snapshot;
 use crate::hash::FrameHasher;
 use crate::{Checkpoint, Frame, Game, Input, MatchRecord, Setup, SetupError, Work, World};
 
@@ -22,6 +23,9 @@ pub struct OverBudget {
 pub struct Simulation<G: Game> {
     world: World<G>,
     hasher: FrameHasher,
+    /// The frame before the last step, and the frame after it.
+    snapshots: [Vec<Snapshot>; 2],
+
     /// The work that the engine has counted so far, without the game's.
     overhead: Work,
 }
@@ -29,24 +33,37 @@ pub struct Simulation<G: Game> {
 impl<G: Game> Simulation<G> {
     /// The match at frame 0.
     pub fn new(setup: &Setup) -> Result<Self, SetupError> {
-        let world = World::new(setup)?;
-        Ok(Self { hasher: FrameHasher::start(setup, &world), world, overhead: Work(0) })
+        Ok(Self::of(setup, World::new(setup)?))
     }
 
     /// The match at a later frame, whose image is checked against its hash.
     pub fn at(setup: &Setup, checkpoint: &Checkpoint, image: &[u8]) -> Result<Self, SetupError> {
-        let Self { world, mut hasher, overhead } = Self::new(setup)?;
-        hasher.restore(*checkpoint);
-        Ok(Self { world: world.at(checkpoint, image)?, hasher, overhead })
+        let mut simulation = Self::of(setup, World::new(setup)?.at(checkpoint, image)?);
+        simulation.hasher.restore(*checkpoint);
+        Ok(simulation)
+    }
+
+    fn of(setup: &Setup, mut world: World<G>) -> Self {
+        let snapshots = [world.snapshots(), world.snapshots()];
+        Self {
+            hasher: FrameHasher::start(setup, &snapshots[1]),
+            world,
+            snapshots,
+            overhead: Work(0),
+        }
     }
 
     /// Advances one frame, with one input a seat. A panic in the game's step ends the match with a
     /// [`World::crash`], so that the frame can still be recorded.
     pub fn step(&mut self, inputs: &[Input], records: &[MatchRecord]) -> &Checkpoint {
         self.world.step_or_crash(inputs);
-        self.hasher.confirm(inputs, records, |image| self.world.write_image(image));
+        self.snapshots.reverse();
+        let [before, after] = &mut self.snapshots;
+        self.world.save_all(after);
+
+        self.hasher.confirm(inputs, records, [before, after]);
         let commands = inputs.iter().filter(|input| !input.command.is_empty()).count();
-        let hashing = Work(1) * (self.hasher.image_bytes() / BYTES_PER_OPERATION);
+        let hashing = Work(1) * (FrameHasher::hashed_bytes(after) / BYTES_PER_OPERATION);
         self.overhead += FRAME_WORK + COMMAND_WORK * commands + hashing;
         self.hasher.checkpoint()
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gemlock_core::replay::InputPrefix;
-use gemlock_core::{BotLevel, Game, Key, Player, Seat, Setup};
+use gemlock_core::{BotLevel, Game, Key, Player, Seat, Setup, StateHash};
 
 use super::message::Hello;
 use super::{
@@ -46,6 +46,8 @@ impl Lobby {
         let mut lobby = Self::without_plan::<G>(me, is_referee, now)?;
         let own_key = lobby.me.key;
         let keys = prefix.keys().to_vec();
+        // It is a new match, even if its inputs come from an old replay.
+        let setup = Setup { state_hash: StateHash::Tree, ..setup };
         lobby.configure(setup, options, Some(prefix))?;
         if let Some((from, to)) = lobby.table.seat_of(own_key).zip(lobby.former_seat(own_key)) {
             lobby.table.places.swap(from.index(), to.index());

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gemlock_core::desync::{Build, Report, SignedDump, StateDump};
-use gemlock_core::{Frame, Game, InputLog, MAX_PEERS, Peer, Peers, Setup};
+use gemlock_core::{Frame, Game, InputLog, MAX_PEERS, Peer, Peers};
 
 use super::Context;
 use crate::final_log::FinalLog;
@@ -117,9 +117,9 @@ impl DesyncReports {
         postcard::to_stdvec(&(frame, &open.report.dumps[0])).ok()
     }
 
-    pub(crate) fn on_dump(
+    pub(crate) fn on_dump<G: Game>(
         &mut self,
-        setup: &Setup,
+        cx: &Context<G>,
         from: Peer,
         contents: &[u8],
     ) -> Result<(), PacketError> {
@@ -130,8 +130,11 @@ impl DesyncReports {
         };
         open.lacking = open.lacking.without(from);
         let (_, signed) = decode::<(Frame, SignedDump)>(contents)?;
-        if signed.verify(setup).is_none_or(|dump| (dump.peer, dump.reached.frame) != (from, frame))
-        {
+        let is_false = |dump: StateDump| {
+            (dump.peer, dump.reached.frame) != (from, frame)
+                || dump.has_false_image(cx.sync.timeline().world())
+        };
+        if signed.verify(&cx.setup).is_none_or(is_false) {
             // A peer that differs at frame 0 may honestly have signed for a different setup.
             return if frame == Frame(0) { Ok(()) } else { Err(PacketError::Forged) };
         }

@@ -64,9 +64,7 @@ impl<G: Game> Session<G> {
                     self.recovery.on_page(from);
                 }
             }
-            Some((TransferKind::StateDump, dump)) => {
-                self.reports.on_dump(&self.cx.setup, from, dump)?
-            }
+            Some((TransferKind::StateDump, dump)) => self.reports.on_dump(&self.cx, from, dump)?,
             None => {}
         }
         Ok(())

@@ -1,6 +1,8 @@
 //! Builds the messages that a tick sends to each peer, and hands outgoing packets to the caller.
 
-use gemlock_core::{Game, Peer, prediction_window};
+use std::collections::BTreeMap;
+
+use gemlock_core::{Frame, Game, Peer, prediction_window};
 
 use super::Session;
 use crate::Reason;
@@ -9,6 +11,9 @@ use crate::message::{Contribution, Exit, FrameOffset, Message, Progress, Request
 use crate::protocol::evidence::sign;
 use crate::protocol::supply::demand_on;
 use crate::turn::TurnBatch;
+
+/// Our turns as they have been encoded in one tick, by their first frame. Most peers lack the same.
+type Batches = BTreeMap<Frame, Vec<TurnBatch>>;
 
 impl<G: Game> Session<G> {
     /// Replaces the contents of `datagram` with the next one to send, and returns its receiver.
@@ -43,6 +48,7 @@ impl<G: Game> Session<G> {
         let urgency =
             if has_changed { Urgency::Now } else { urgency.max(self.match_urgency(status)) };
         self.status = status;
+        let mut batches = Batches::default();
         for peer in self.cx.links.others().iter() {
             let urgency = if changed_links.contains(peer) {
                 Urgency::Now
@@ -56,7 +62,7 @@ impl<G: Game> Session<G> {
             if (may_listen || self.cx.is_resend_due())
                 && let Some(sequence) = self.cadence.tick(peer, urgency)
             {
-                self.send_status(peer, Status { sequence, ..status });
+                self.send_status(peer, Status { sequence, ..status }, &mut batches);
             }
             self.cx.membership.send_decisions(&self.cx, peer, &mut self.io);
         }
@@ -94,12 +100,13 @@ impl<G: Game> Session<G> {
         }
     }
 
-    fn send_status(&mut self, peer: Peer, status: Status) {
+    fn send_status(&mut self, peer: Peer, status: Status, batches: &mut Batches) {
         if self.members().contains(peer) && self.is_in_match() {
             let acks = self.cx.links.acks(peer);
             let first = acks.acknowledged.min(acks.sign_from.unwrap_or(acks.acknowledged));
-            for batch in self.cx.sync.stream(self.cx.me).batches_from(first) {
-                let progress = self.progress_for(peer, batch);
+            let encode = || self.cx.sync.stream(self.cx.me).batches_from(first);
+            for batch in batches.entry(first).or_insert_with(encode) {
+                let progress = self.progress_for(peer, batch.clone());
                 self.cx.send(&mut self.io, peer, Message::Tick(status, Some(progress)));
             }
         } else {

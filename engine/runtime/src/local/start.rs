@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gemlock_core::replay::{InputPrefix, Replay, Tail};
-use gemlock_core::{Frame, Game, Player, Seat, Setup, Simulation};
+use gemlock_core::{Frame, Game, Player, Seat, Setup, Simulation, StateHash};
 
 use super::{LocalMatch, MatchSave, SaveFile};
 use crate::{Error, FileLock, Platform, Recording, ReplayFile, Storage, claim_replay_path};
@@ -83,7 +83,8 @@ impl LocalStart {
         // The record that marks a match as a copy needs at least one frame to be stored in.
         let prefix = InputPrefix::of::<G>(replay, frame.max(Frame(1))).map_err(Error::new)?;
         let players = replay.setup().players.iter().map(as_bot).collect();
-        let mut setup = Setup { players, referee: None, ..replay.setup().clone() };
+        let state_hash = StateHash::Tree;
+        let mut setup = Setup { players, referee: None, state_hash, ..replay.setup().clone() };
         setup.players[save.seat.index()].name = name.to_owned();
 
         let (storage, path) = (&*platform.storage(), claim_replay(platform, &mut setup)?);

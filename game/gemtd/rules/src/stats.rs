@@ -129,11 +129,9 @@ impl Stats {
         }
     }
 
-    /// Replaces the contents of `all` with each tower's stats, auras included. Of several auras of
-    /// one kind only the strongest counts, and a tower stands in its own.
-    pub(crate) fn of_all(rules: &Rules, towers: &[Tower], hero: &Hero, all: &mut Vec<Self>) {
-        all.clear();
-        all.extend(towers.iter().map(|tower| Self::of(rules, tower, hero)));
+    /// Applies the auras to each tower's stats. Of several auras of one kind only the strongest counts,
+    /// and a tower stands in its own.
+    pub(crate) fn add_auras(rules: &Rules, towers: &[Tower], hero: &Hero, all: &mut [Self]) {
         let radius = rules.hero.aura_radius_cells.fx();
         let of_hero = [(AuraKind::Damage, Talent::Banner), (AuraKind::Speed, Talent::Drums)]
             .map(|(kind, talent)| (kind, hero.gain(rules, talent), radius));

@@ -62,9 +62,9 @@ pub(crate) struct Arena {
     pub(crate) space: Space,
     pub(crate) fighters: [Fighter; MAX_SEATS],
     pub(crate) pellets: Pool<Pellet>,
-    has_quit: [Flag; MAX_SEATS],
-    rng: Rng,
-    is_over: Flag,
+    pub(crate) has_quit: [Flag; MAX_SEATS],
+    pub(crate) rng: Rng,
+    pub(crate) is_over: Flag,
 }
 
 #[held]

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use data_encoding::HEXLOWER;
-use gemlock_core::{Command, Game, Held, Input, Payload, PayloadError, Player, Seat, Setup};
+use gemlock_core::{
+    Command, Game, Held, Input, Payload, PayloadError, Player, Seat, Setup, StateHash,
+};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -37,6 +39,7 @@ pub(crate) fn dump<G: Game>(file: &ReplayFile) -> Result<(), Error> {
 
 fn heading(setup: &Setup) -> String {
     let Setup { revision, seed, .. } = setup;
+    let format = if setup.state_hash == StateHash::Flat { 1 } else { FORMAT_VERSION };
     let word =
         |name: &str| match name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
             true if !name.is_empty() => name.to_owned(),
@@ -47,7 +50,7 @@ fn heading(setup: &Setup) -> String {
     };
     let mut lines = vec![
         "# A Gemlock input log. `gemlock replay build` plays it and records a replay.".to_owned(),
-        format!("format {FORMAT_VERSION}\ngame {}\nrevision {revision}", word(&setup.game)),
+        format!("format {format}\ngame {}\nrevision {revision}", word(&setup.game)),
         format!("mode {}\nrules {}\nseed {seed}", word(&setup.mode), word(&setup.ruleset_name)),
         format!("match {}", setup.match_id_hex()),
     ];

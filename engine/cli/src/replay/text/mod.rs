@@ -8,8 +8,8 @@ pub(crate) use build::build;
 pub(crate) use dump::dump;
 pub(crate) use script::Script;
 
-/// The version of the text that this build writes, and the newest that it reads.
-const FORMAT_VERSION: u32 = 1;
+/// The newest version of the text. Format 2 differs from format 1 only in the match's hash.
+const FORMAT_VERSION: u32 = 2;
 
 /// The largest text that is read. Two hours of eight sticks at 60 Hz take a quarter of it.
 pub(super) const MAX_BYTES: usize = 1 << 30;

@@ -6,7 +6,7 @@ use std::path::Path;
 use data_encoding::HEXLOWER_PERMISSIVE;
 use gemlock_core::{
     Command, Frame, Game, Held, Lineup, MAX_SEATS, MatchRecord, Mode, Payload, Player, Seat, Setup,
-    Wish, World, ruleset,
+    StateHash, Wish, World, ruleset,
 };
 use serde::de::DeserializeOwned;
 
@@ -104,13 +104,7 @@ impl<'a> Script<'a> {
     }
 
     pub(crate) fn game<'g>(&self, games: &'g Games) -> Result<&'g ListedGame, Error> {
-        self.setting("format", |text| match number(text)? {
-            0 => Err("formats start at 1".to_owned()),
-            1..=FORMAT_VERSION => Ok(()),
-            _ => Err(format!(
-                "this build reads format {FORMAT_VERSION}: a newer version of Gemlock wrote this"
-            )),
-        })?;
+        self.state_hash()?;
         let is_unknown =
             |line: &&Line<'_>| !KEYS.iter().any(|key| line.first.eq_ignore_ascii_case(key));
         if let Some(line) = self.settings.iter().find(is_unknown) {
@@ -126,6 +120,19 @@ impl<'a> Script<'a> {
         })
     }
 
+    /// A text without a format is in format 1.
+    fn state_hash(&self) -> Result<StateHash, Error> {
+        let of_format = |text: &str| match number(text)? {
+            0 => Err("formats start at 1".to_owned()),
+            1 => Ok(StateHash::Flat),
+            FORMAT_VERSION => Ok(StateHash::Tree),
+            _ => Err(format!(
+                "this build reads format {FORMAT_VERSION}: a newer version of Gemlock wrote this"
+            )),
+        };
+        Ok(self.setting("format", of_format)?.unwrap_or(StateHash::Flat))
+    }
+
     pub(super) fn setup<G: Game>(&self) -> Result<Setup, Error> {
         let read = |line| person(line).map_err(|problem| self.error(line, problem));
         let players: Vec<_> =
@@ -137,6 +144,7 @@ impl<'a> Script<'a> {
                 .map_err(|error| format!("{error}: each has a `player` line"))
         })?;
         setup.players = players;
+        setup.state_hash = self.state_hash()?;
         setup.referee = self.only("referee")?.map(read).transpose()?;
         setup.revision = self
             .setting("revision", |text| match number(text)? {

@@ -44,7 +44,8 @@ impl Cell {
     /// The cell that holds a point.
     #[inline]
     pub fn holding(point: Vec2) -> Self {
-        Self::new(point.x.round().clamp(0, 255) as u8, point.y.round().clamp(0, 255) as u8)
+        let nearest = |axis: Fx| (((axis.to_bits() >> 15) + 1) >> 1).clamp(0, 255) as u8;
+        Self::new(nearest(point.x), nearest(point.y))
     }
 
     /// The cell `dx` columns and `dy` rows away, or `None` if a coordinate would leave the range of
@@ -127,6 +128,15 @@ impl Grid {
             let slot = self.slot(cell);
             self.blocked[slot] = blocked;
         }
+    }
+
+    /// Whether it blocks every cell that another grid of the same size does.
+    pub(super) fn blocks_all_of(&self, other: &Self) -> bool {
+        // Without an early exit, the loop is vectorised.
+        self.blocked
+            .iter()
+            .zip(&other.blocked)
+            .fold(true, |all, (ours, theirs)| all & (ours >= theirs))
     }
 
     /// Becomes a copy of a grid of the same size, without allocating.

@@ -1,6 +1,6 @@
 use gemlock_core::{Fx, Vec2};
 
-use super::{Cell, Grid, PathFinder};
+use super::{Cell, Grid, Legs, PathFinder};
 
 /// The line that creeps follow from the entrance through every checkpoint to the exit. A creep's
 /// position is stored only as its progress along this line.
@@ -16,9 +16,12 @@ pub struct Route {
 /// A straight part of a route.
 struct Segment {
     start: Fx,
+    /// Where the next segment starts.
+    end: Option<Fx>,
     origin: Vec2,
     direction: Vec2,
     step: (i16, i16),
+    step_length: Fx,
 }
 
 impl Route {
@@ -41,6 +44,15 @@ impl Route {
         self.restart(points[0]);
         for &point in &points[1..] {
             finder.find(grid, self.end, point, |cell| self.extend(cell));
+            self.finish_leg(point);
+        }
+    }
+
+    /// Like [`walk`](Self::walk), along paths that have been found.
+    pub(crate) fn follow(&mut self, legs: &Legs, points: &[Cell]) {
+        self.restart(points[0]);
+        for (path, &point) in legs.paths().iter().zip(&points[1..]) {
+            path.iter().for_each(|&cell| self.extend(cell));
             self.finish_leg(point);
         }
     }
@@ -70,14 +82,21 @@ impl Route {
     /// The point `progress` cells along the route. Progress beyond either end stops there.
     #[inline]
     pub fn position(&self, progress: Fx) -> Vec2 {
-        let progress = progress.clamp(Fx::ZERO, self.length);
+        let progress = progress.max(Fx::ZERO).min(self.length);
         let Some(&index) = self.index.get(progress.floor() as usize) else {
             return self.end.centre();
         };
         // No segment is shorter than a cell, so at most one more starts within this one.
-        let next = self.segments.get(usize::from(index) + 1).filter(|next| next.start <= progress);
-        let segment = next.unwrap_or(&self.segments[usize::from(index)]);
-        segment.origin + segment.direction * (progress - segment.start)
+        let has_passed = self.segments[usize::from(index)].end.is_some_and(|end| progress >= end);
+        let segment = &self.segments[usize::from(index) + usize::from(has_passed)];
+        // This is `origin + direction * along`. The point is on the board, so nothing need saturate.
+        let along = i64::from(progress.to_bits()) - i64::from(segment.start.to_bits());
+        let axis = |origin: Fx, direction: Fx| {
+            let offset = i64::from(direction.to_bits()).wrapping_mul(along) >> 16;
+            Fx::from_bits(origin.to_bits().wrapping_add(offset as i32))
+        };
+        let Segment { origin, direction, .. } = segment;
+        Vec2::new(axis(origin.x, direction.x), axis(origin.y, direction.y))
     }
 
     fn restart(&mut self, entrance: Cell) {
@@ -99,10 +118,14 @@ impl Route {
         let delta = to.centre() - self.end.centre();
         let step = (delta.x.floor() as i16, delta.y.floor() as i16);
         if self.segments.last().is_none_or(|last| last.step != step) {
-            let (origin, direction) = (self.end.centre(), delta.normalised());
-            self.segments.push(Segment { start: self.length, origin, direction, step });
+            let (start, origin, direction) = (self.length, self.end.centre(), delta.normalised());
+            if let Some(last) = self.segments.last_mut() {
+                last.end = Some(start);
+            }
+            let step_length = delta.length();
+            self.segments.push(Segment { start, end: None, origin, direction, step, step_length });
         }
-        self.length += delta.length();
+        self.length += self.segments[self.segments.len() - 1].step_length;
         self.end = to;
         let whole_cells = (self.length - Fx::from_bits(1)).floor() as usize + 1;
         self.index.resize(whole_cells, (self.segments.len() - 1) as u16);

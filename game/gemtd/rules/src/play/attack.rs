@@ -35,13 +35,17 @@ impl StepContext<'_, '_> {
     /// Lets each tower attack that is ready and may have a creep in range, oldest first.
     pub(super) fn fire(&mut self) {
         let now = self.now.0.saturating_mul(SUBFRAMES);
-        for word in 0..self.cache.alerted.len() {
-            self.cache.work += work::LOOK * self.cache.alerted[word].count_ones() as usize;
-            for tower in set_bits(self.cache.alerted[word], word) {
-                let ready_at = self.board.turrets[tower].ready_at;
-                if ready_at <= now && self.attack(tower) {
+        for group in 0..self.board.towers.len().div_ceil(64) {
+            let alerted = self.cache.alerted(group);
+            self.cache.work += work::LOOK * alerted.count_ones() as usize;
+            // Few of them are ready, and a branch on each would be mispredicted.
+            let is_ready = |tower: usize| u64::from(self.board.turrets[tower].ready_at <= now);
+            let ready = set_bits(alerted, group).fold(0, |all, it| all | is_ready(it) << (it % 64));
+            for tower in set_bits(ready, group) {
+                if self.attack(tower) {
                     // A tower that attacks without a break carries the leftover fraction of a frame
                     // into its next cooldown.
+                    let ready_at = self.board.turrets[tower].ready_at;
                     let from = if now - ready_at < SUBFRAMES { ready_at } else { now };
                     self.board.turrets[tower].ready_at = from.saturating_add(self.cooldown(tower));
                 }
@@ -108,11 +112,16 @@ impl StepContext<'_, '_> {
         }
         let work = work::LOOK * looks + work::RANK * targets.len();
         let wanted = stats.targets as usize;
-        if targets.len() > wanted {
-            targets.select_nth_unstable(wanted - 1);
-            targets.truncate(wanted);
+        if wanted == 1 {
+            let best = targets.drain(..).min();
+            targets.extend(best);
+        } else {
+            if targets.len() > wanted {
+                targets.select_nth_unstable(wanted - 1);
+                targets.truncate(wanted);
+            }
+            targets.sort_unstable();
         }
-        targets.sort_unstable();
         work
     }
 
@@ -123,10 +132,11 @@ impl StepContext<'_, '_> {
         let creep = &self.board.creeps[target];
         let mut flight = 0;
         if stats.projectile_speed > Fx::ZERO {
-            let distance =
-                (self.cache.positions[target] - self.board.towers[tower].cell.centre()).length();
-            flight = (distance.to_bits() / stats.projectile_speed.to_bits())
-                .clamp(1, u16::MAX.into()) as u16;
+            let way = self.cache.positions[target] - self.board.towers[tower].cell.centre();
+            // This equals the length divided by the speed, and takes the root of a far smaller number.
+            let speed = u64::from(stats.projectile_speed.to_bits().unsigned_abs());
+            let frames = (way.length_squared_bits() / (speed * speed)).isqrt();
+            flight = frames.clamp(1, u16::MAX.into()) as u16;
         }
         let shot = Projectile {
             lands_at: self.now + flight.into(),

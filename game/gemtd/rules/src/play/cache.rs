@@ -1,37 +1,35 @@
 //! Data derived from a board and kept until the board changes: the routes, each tower's stats, and
 //! the cells in its range.
 
-use gemlock_core::{Fx, Vec2, Work};
+use gemlock_core::{Vec2, Work};
 
+use super::coverage::Coverage;
 use super::spatial_index::SpatialIndex;
-use crate::map::{Cell, Grid, Layout, PathFinder, Route};
+use crate::map::{Grid, Layout, Legs, PathFinder, Route};
 use crate::ruleset::Rules;
 use crate::state::{Board, Creep, Hero, Stone, Tower};
 use crate::{GemTd, Stats, work};
-
-/// No point of a cell is further than this from its centre: half of √2, rounded up.
-const HALF_DIAGONAL: Fx = Fx::from_bits(46_400);
 
 /// Everything derived from a board's towers, stones and hero. The cache compares a copy of those
 /// with the board, so it stays correct after any rollback. Views and bots keep caches of their own.
 pub struct Cache {
     key: Key,
     finder: PathFinder,
-    /// The walls that `ground` leads through.
-    walls: Grid,
+    /// What `ground` follows.
+    legs: Legs,
     scratch_walls: Grid,
     ground: Route,
     air: Route,
+    /// Each tower's stats outside any aura.
+    own_stats: Vec<Stats>,
     stats: Vec<Stats>,
-    /// For each cell, a bit for each tower whose range may include part of it.
-    coverage: Vec<u64>,
-    /// The number of words in one cell's bit set in `coverage`.
-    words: usize,
+    coverage: Coverage,
     /// Each creep's position in this step.
     pub(super) positions: Vec<Vec2>,
+    /// Whether any of them walks, and whether any flies.
+    layers: [bool; 2],
     pub(super) spatial_index: SpatialIndex,
-    /// The towers that may have a creep in range in this step, a bit each.
-    pub(super) alerted: Vec<u64>,
+
     /// One tower's candidate targets: each is a rank in the high bits and the creep's index in the
     /// low 16.
     pub(super) targets: Vec<u64>,
@@ -51,28 +49,29 @@ impl Cache {
         let (terrain, points) = (game.layout().terrain(), game.layout().points());
         let towers = game.rules().max_towers();
         let creeps = game.rules().combat.max_creeps.get() as usize;
-        let words = towers.div_ceil(64);
+        let mut finder = PathFinder::new(terrain);
         let mut cache = Self {
             key: Key {
                 towers: Vec::with_capacity(towers),
                 stones: Vec::with_capacity(towers),
                 hero: None,
             },
-            finder: PathFinder::new(terrain),
-            walls: terrain.clone(),
+            legs: Legs::new(&mut finder, terrain, points),
+            finder,
             scratch_walls: terrain.clone(),
             ground: Route::with_capacity(terrain, points.len()),
             air: Route::with_capacity(terrain, points.len()),
             stats: Vec::with_capacity(towers),
-            coverage: vec![0; terrain.width() * terrain.height() * words],
-            words,
+            own_stats: Vec::with_capacity(towers),
+            coverage: Coverage::new(terrain, towers),
             positions: Vec::with_capacity(creeps),
+            layers: [false; 2],
             spatial_index: SpatialIndex::new(terrain.width(), terrain.height(), creeps),
-            alerted: vec![0; words],
+
             targets: Vec::with_capacity(creeps),
             work: Work(0),
         };
-        cache.ground.walk(&mut cache.finder, terrain, points);
+        cache.ground.follow(&cache.legs, points);
         cache.air.fly(points);
         cache
     }
@@ -81,15 +80,12 @@ impl Cache {
     #[inline]
     pub fn refresh(&mut self, game: &GemTd, board: &Board) {
         let Hero { cell, talents, has_favourite, favourite, .. } = board.hero;
-        let hero = Some(Hero { cell, talents, has_favourite, favourite, ..Hero::default() });
-        if self.key.hero != hero
+        let hero = Hero { cell, talents, has_favourite, favourite, ..Hero::default() };
+        if self.key.hero != Some(hero)
             || !same_bytes(&self.key.towers, &board.towers)
             || !same_bytes(&self.key.stones, &board.stones)
         {
-            self.key.hero = hero;
-            board.towers[..].clone_into(&mut self.key.towers);
-            board.stones[..].clone_into(&mut self.key.stones);
-            self.rebuild(game, board);
+            self.rebuild(game, board, hero);
         }
     }
 
@@ -118,7 +114,7 @@ impl Cache {
         board: &Board,
     ) -> (&mut PathFinder, &Grid) {
         board.write_walls(layout, &mut self.scratch_walls);
-        self.work += work::LOOK * (self.walls.width() * self.walls.height());
+        self.work += work::LOOK * (self.scratch_walls.width() * self.scratch_walls.height());
         (&mut self.finder, &self.scratch_walls)
     }
 
@@ -128,60 +124,53 @@ impl Cache {
         std::mem::take(&mut self.work) + work::SEARCH * self.finder.take_searched_cells()
     }
 
-    /// Recomputes `positions`, `spatial_index` and `alerted`.
+    /// Recomputes `positions` and `spatial_index`.
     pub(super) fn locate(&mut self, rules: &Rules, creeps: &[Creep]) {
         self.work += work::MOVE * creeps.len();
+        let (routes, mut layers) = ([&self.ground, &self.air], [false; 2]);
+        let position = |creep: &Creep| {
+            let layer = usize::from(rules.creeps[creep.kind].flying);
+            layers[layer] = true;
+            routes[layer].position(creep.progress)
+        };
         self.positions.clear();
-        self.alerted.fill(0);
-        for creep in creeps {
-            let position = self.position(rules, creep);
-            self.positions.push(position);
-            let covering = &self.coverage[self.coverage_start(Cell::holding(position))..];
-            self.alerted.iter_mut().zip(covering).for_each(|(all, more)| *all |= more);
-        }
+        self.positions.extend(creeps.iter().map(position));
+        self.layers = layers;
         self.spatial_index.rebuild(&self.positions);
     }
 
-    fn rebuild(&mut self, game: &GemTd, board: &Board) {
+    /// The towers among the `group`th 64 that may have a target in this step, a bit each.
+    #[inline]
+    pub(super) fn alerted(&self, group: usize) -> u64 {
+        self.coverage.reaching(group, &self.positions, self.layers)
+    }
+
+    /// Computes again only what the changes bear on. `hero` is the board's, as the key has it.
+    fn rebuild(&mut self, game: &GemTd, board: &Board, hero: Hero) {
+        let (rules, points) = (game.rules(), game.layout().points());
         board.write_walls(game.layout(), &mut self.scratch_walls);
-        if self.walls != self.scratch_walls {
-            self.walls.copy_from(&self.scratch_walls);
-            self.ground.walk(&mut self.finder, &self.walls, game.layout().points());
+        if self.legs.update(&mut self.finder, &self.scratch_walls, points) {
+            self.ground.follow(&self.legs, points);
         }
-        Stats::of_all(game.rules(), &board.towers, &board.hero, &mut self.stats);
-        self.coverage.fill(0);
-        let mut covered_cells = self.coverage.len();
+
+        let is_same_hero = self.key.hero.replace(hero) == Some(hero);
+        self.own_stats.truncate(if is_same_hero { board.towers.len() } else { 0 });
         for (index, tower) in board.towers.iter().enumerate() {
-            if !tower.disabled.get() {
-                covered_cells +=
-                    self.cover(index, tower.cell, self.stats[index].range + HALF_DIAGONAL);
+            match self.own_stats.get_mut(index) {
+                Some(_) if self.key.towers[index] == *tower => {}
+                Some(stats) => *stats = Stats::of(rules, tower, &hero),
+                None => self.own_stats.push(Stats::of(rules, tower, &hero)),
             }
         }
-        self.work += work::cache_rebuild(board.towers.len(), covered_cells);
-    }
+        self.stats.clone_from(&self.own_stats);
+        Stats::add_auras(rules, &board.towers, &hero, &mut self.stats);
 
-    /// Sets the tower's bit in `coverage` for each cell within `radius`. Returns the number of
-    /// cells.
-    fn cover(&mut self, tower: usize, centre: Cell, radius: Fx) -> usize {
-        let (x, y) = (i32::from(centre.x), i32::from(centre.y));
-        let (right, bottom) = (self.walls.width() as i32 - 1, self.walls.height() as i32 - 1);
-        let radius_squared = (radius * radius).floor();
-        let rows = radius_squared.isqrt();
-        let mut cells = 0;
-        for row in (y - rows).max(0)..=(y + rows).min(bottom) {
-            let columns = (radius_squared - (row - y).pow(2)).isqrt();
-            let [first, last] = [(x - columns).max(0), (x + columns).min(right)]
-                .map(|column| self.coverage_start(Cell::new(column as u8, row as u8)) + tower / 64);
-            let words = self.coverage[first..=last].iter_mut().step_by(self.words);
-            cells += words.len();
-            words.for_each(|word| *word |= 1 << (tower % 64));
-        }
-        cells
-    }
-
-    #[inline]
-    fn coverage_start(&self, cell: Cell) -> usize {
-        (usize::from(cell.y) * self.walls.width() + usize::from(cell.x)) * self.words
+        let ranges = board.towers.iter().zip(&self.stats);
+        let ranges = ranges
+            .map(|(it, stats)| (!it.disabled.get()).then_some((it.cell, stats.range, stats.hits)));
+        self.work += work::cache_rebuild(board.towers.len(), self.coverage.update(ranges));
+        board.towers[..].clone_into(&mut self.key.towers);
+        board.stones[..].clone_into(&mut self.key.stones);
     }
 }
 

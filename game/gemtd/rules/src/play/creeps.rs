@@ -124,6 +124,8 @@ impl StepContext<'_, '_> {
         let hexed_percent = percent_of(100 + self.hex(Hex::Haste), self.time_percent());
         let slowest = self.rules.combat.slowest_percent.get();
         let mut plunder = Gold(0);
+        // Creeps of one kind mostly follow each other.
+        let mut last_pace = None;
         for index in 0..self.board.creeps.len() {
             let creep = &mut self.board.creeps[index];
             let kind = &self.rules.creeps[creep.kind];
@@ -134,7 +136,10 @@ impl StepContext<'_, '_> {
             } else {
                 100_u32.saturating_sub(creep.slow(now)).max(slowest)
             };
-            creep.progress += kind.pace(wave).percent(percent_of(percent, hexed_percent));
+            let (_, pace) = last_pace
+                .filter(|&(of, _)| of == creep.kind)
+                .unwrap_or_else(|| *last_pace.insert((creep.kind, kind.pace(wave))));
+            creep.progress += pace.percent(percent_of(percent, hexed_percent));
             let leg_ends = self.cache.route(kind.flying).leg_ends();
             if leg_ends.get(usize::from(creep.legs)).is_none_or(|&end| creep.progress >= end) {
                 creep.legs = creep.legs.saturating_add(1);

@@ -5,6 +5,7 @@ mod attack;
 mod cache;
 mod check;
 mod combine;
+mod coverage;
 mod creeps;
 mod damage;
 mod draft;

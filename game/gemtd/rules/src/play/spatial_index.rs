@@ -46,22 +46,21 @@ impl SpatialIndex {
     /// The bounding square of a circle.
     #[inline]
     pub(super) fn square(&self, centre: Vec2, radius: Fx) -> Square {
-        let [left, right] = [centre.x - radius, centre.x + radius].map(|x| bucket(x, self.width));
-        let [top, bottom] =
-            [centre.y - radius, centre.y + radius].map(|y| self.width + 1 + bucket(y, self.height));
-        Square([left, right + 1, top, bottom + 1])
+        let (column, row) =
+            (|x| bucket(x, self.width), |y| self.width + 1 + bucket(y, self.height));
+        let Vec2 { x, y } = centre;
+        Square([column(x - radius), column(x + radius) + 1, row(y - radius), row(y + radius) + 1])
     }
 
     /// The pool indices, ascending, of the creeps in the square, among the `group`th 64.
     #[inline]
     pub(super) fn within(
         &self,
-        Square(sets): Square,
+        Square([left, right, top, bottom]): Square,
         group: usize,
     ) -> impl Iterator<Item = usize> + use<> {
-        let [left, right, top, bottom] =
-            sets.map(|set| self.prefix_sets[group * self.stride() + set]);
-        set_bits((right ^ left) & (bottom ^ top), group)
+        let sets = &self.prefix_sets[group * self.stride()..];
+        set_bits((sets[right] ^ sets[left]) & (sets[bottom] ^ sets[top]), group)
     }
 
     #[inline]

@@ -106,8 +106,15 @@ impl<const N: usize> Default for Payload<N> {
 impl<const N: usize> PartialEq for Payload<N> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        // Most have a few bytes or none, so a call of `memcmp` would take longer than this.
-        self.len == other.len && self.as_bytes().iter().zip(other.as_bytes()).all(|(a, b)| a == b)
+        // Most have a few bytes or none. Those are compared as one word, without a call or a loop.
+        let word = |payload: &Self| payload.bytes.first_chunk().map(|it| u64::from_le_bytes(*it));
+        match word(self).zip(word(other)) {
+            _ if self.len != other.len => false,
+            Some((ours, theirs)) if self.len < 8 => {
+                (ours ^ theirs) & ((1 << (8 * self.len)) - 1) == 0
+            }
+            _ => self.as_bytes() == other.as_bytes(),
+        }
     }
 }
 

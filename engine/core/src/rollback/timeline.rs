@@ -188,15 +188,14 @@ impl<G: Game> Timeline<G> {
     /// of them changed.
     pub fn amend(&mut self, frame: Frame, inputs: &[Input]) -> bool {
         self.assert_open(frame);
-        let mut has_changed = false;
-        let guesses = &mut self.slots[Self::slot_of(frame)].inputs;
-        for ((seat, input), guess) in Seat::all(inputs.len()).zip(inputs).zip(guesses) {
+        let (guesses, mut has_changed) = (&mut self.slots[Self::slot_of(frame)].inputs, false);
+        for (seat, (guess, input)) in guesses.iter_mut().zip(inputs).enumerate() {
             if guess != input {
                 guess.set(input);
                 has_changed = true;
-                let amended = &mut self.amended[self.world.game().part_of(seat).index()];
-                let [first, last] = amended.unwrap_or([frame; 2]);
-                *amended = Some([first.min(frame), last.max(frame)]);
+                let part = self.world.game().part_of(Seat(seat as u8));
+                let [first, last] = self.amended[part.index()].get_or_insert([frame; 2]);
+                (*first, *last) = (frame.min(*first), frame.max(*last));
             }
         }
         has_changed

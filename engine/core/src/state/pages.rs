@@ -76,56 +76,54 @@ impl Pages {
         &bytemuck::cast_slice(&self.0[run.first_page..])[..run.bytes]
     }
 
-    /// Writes a run anew, so that it follows `previous`. That overwrites whatever is there.
-    #[inline]
+    /// Writes a run of at most `max_bytes` anew, so that it follows `previous`. That overwrites whatever
+    /// is there.
+    #[inline(always)]
     pub(crate) fn rewrite(
         &mut self,
         run: &mut Run,
-        previous: Run,
+        (previous, max_bytes): (Run, usize),
         write: impl FnOnce(&mut Writer<'_>),
     ) {
         let first_page = previous.first_page + previous.page_count();
-        let start = first_page * PAGE_BYTES;
-        let mut writer = Writer { pages: &mut self.0, start, end: start };
+        let pages = first_page..first_page + max_bytes.div_ceil(PAGE_BYTES);
+        if pages.end > self.0.len() {
+            self.grow(pages.end);
+        }
+        let mut writer = Writer { room: bytemuck::cast_slice_mut(&mut self.0[pages]), len: 0 };
         write(&mut writer);
-        let (end, bytes) = (writer.end, writer.len());
         // A run that keeps its place and its length keeps the zeros after it too.
+        let Writer { room, len: bytes } = writer;
         if (run.first_page, run.bytes) != (first_page, bytes) {
             *run = Run { first_page, bytes };
-            bytemuck::cast_slice_mut::<_, u8>(&mut self.0)[end..end.next_multiple_of(PAGE_BYTES)]
-                .fill(0);
+            room[bytes..bytes.next_multiple_of(PAGE_BYTES)].fill(0);
         }
+    }
+
+    #[cold]
+    fn grow(&mut self, pages: usize) {
+        self.0.resize(pages, Page::ZERO);
     }
 }
 
 pub(crate) struct Writer<'a> {
-    pages: &'a mut Vec<Page>,
-    start: usize,
-    /// Where the next byte goes.
-    end: usize,
+    room: &'a mut [u8],
+    len: usize,
 }
 
 impl Writer<'_> {
     /// The bytes of the run so far.
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.end - self.start
+        self.len
     }
-}
-
-#[cold]
-fn grow(pages: &mut Vec<Page>, bytes: usize) {
-    pages.resize(bytes.div_ceil(PAGE_BYTES), Page::ZERO);
 }
 
 impl Sink for Writer<'_> {
     #[inline]
     fn put(&mut self, bytes: &[u8]) {
-        let range = self.end..self.end + bytes.len();
-        self.end = range.end;
-        if range.end > size_of_val(&self.pages[..]) {
-            grow(self.pages, range.end);
-        }
-        bytemuck::cast_slice_mut(self.pages)[range].copy_from_slice(bytes);
+        let end = self.len + bytes.len();
+        self.room[self.len..end].copy_from_slice(bytes);
+        self.len = end;
     }
 }

@@ -126,14 +126,21 @@ impl<G: Game> World<G> {
     /// Overwrites a snapshot of a part with its present state.
     pub(crate) fn save(&mut self, part: PartId, snapshot: &mut Snapshot) {
         let (stamper, revision) = (std::mem::take(&mut self.stamper), self.revision);
-        let mut saver = PoolSaver { snapshot, count: 0, last: Run::default(), stamper, revision };
+        let mut saver = PoolSaver {
+            snapshot,
+            count: 0,
+            last: Run::default(),
+            head_bytes: 0,
+            stamper,
+            revision,
+        };
         self.visit_mut(part, &mut saver);
-        let PoolSaver { count, last, stamper, .. } = saver;
+        let PoolSaver { count, last, head_bytes, stamper, .. } = saver;
         self.stamper = stamper;
 
         let Snapshot { pages, pools, head, crash } = snapshot;
         pools.truncate(count);
-        pages.rewrite(head, last, |writer| {
+        pages.rewrite(head, (last, head_bytes), |writer| {
             self.visit(part, &mut HeadSaver { writer, pools: pools.iter_mut(), revision });
         });
         crash.clone_from(self.crash_of(part));
@@ -154,14 +161,18 @@ struct PoolSaver<'a> {
     /// The number of pools so far, and the last one's records.
     count: usize,
     last: Run,
+    /// The most that the sections so far add to the head.
+    head_bytes: usize,
     stamper: Stamper,
     revision: u16,
 }
 
 impl VisitorMut for PoolSaver<'_> {
-    #[inline]
+    #[inline(always)]
     fn visit<S: Section>(&mut self, section: &mut S) {
-        let Some(stamp) = section.stamp_mut() else { return };
+        let bytes = section.bytes().len();
+        let Some(stamp) = section.stamp_mut() else { return self.head_bytes += bytes };
+        self.head_bytes += state::COUNT_BYTES;
         if *stamp == Stamp::NONE {
             *stamp = self.stamper.issue();
         }
@@ -172,7 +183,7 @@ impl VisitorMut for PoolSaver<'_> {
         let saved = &mut pools[self.count];
         if saved.stamp != stamp || !saved.records.follows(self.last) {
             saved.stamp = stamp;
-            pages.rewrite(&mut saved.records, self.last, |writer| {
+            pages.rewrite(&mut saved.records, (self.last, bytes), |writer| {
                 state::pack_records(section, self.revision, writer)
             });
         }
@@ -188,7 +199,7 @@ struct HeadSaver<'a, 'pages> {
 }
 
 impl Visitor for HeadSaver<'_, '_> {
-    #[inline]
+    #[inline(always)]
     fn visit<S: Section>(&mut self, _: Option<&'static str>, section: &S) {
         if section.pool_capacity().is_none() {
             return state::pack_records(section, self.revision, self.writer);
@@ -206,7 +217,7 @@ struct Restorer<'a> {
 }
 
 impl VisitorMut for Restorer<'_> {
-    #[inline]
+    #[inline(always)]
     fn visit<S: Section>(&mut self, section: &mut S) {
         const SAVED: &str = "the snapshot is of this part";
         let Some(&mut stamp) = section.stamp_mut() else {

@@ -19,8 +19,7 @@ const STATS: Work = Work(150);
 /// Looking for the gems of a recipe.
 pub(crate) const CRAFT: Work = Work(20_000);
 
-/// Rebuilding a board's cache: every tower's stats, the auras between them, and the cells in their
-/// range.
-pub(crate) fn cache_rebuild(towers: usize, covered_cells: usize) -> Work {
-    STATS * towers + Work(1) * (towers * towers + covered_cells)
+/// Rebuilding a board's cache: every tower's stats, and the auras between them.
+pub(crate) fn cache_rebuild(towers: usize) -> Work {
+    STATS * towers + Work(1) * (towers * towers)
 }

@@ -44,8 +44,7 @@ impl Cell {
     /// The cell that holds a point.
     #[inline]
     pub fn holding(point: Vec2) -> Self {
-        let nearest = |axis: Fx| (((axis.to_bits() >> 15) + 1) >> 1).clamp(0, 255) as u8;
-        Self::new(nearest(point.x), nearest(point.y))
+        Self::new(point.x.round().clamp(0, 255) as u8, point.y.round().clamp(0, 255) as u8)
     }
 
     /// The cell `dx` columns and `dy` rows away, or `None` if a coordinate would leave the range of

@@ -2,6 +2,9 @@ use gemlock_core::{Fx, Vec2};
 
 use super::{Cell, Grid, Legs, PathFinder};
 
+/// Rounding moves no point of a route by as much as this.
+const MARGIN: Fx = Fx::ratio(1, 32);
+
 /// The line that creeps follow from the entrance through every checkpoint to the exit. A creep's
 /// position is stored only as its progress along this line.
 pub struct Route {
@@ -97,6 +100,28 @@ impl Route {
         };
         let Segment { origin, direction, .. } = segment;
         Vec2::new(axis(origin.x, direction.x), axis(origin.y, direction.y))
+    }
+
+    /// The number of its straight parts.
+    pub(crate) fn segments(&self) -> usize {
+        self.segments.len()
+    }
+
+    /// The first and the last progress of each straight pass through a circle. They are a little too
+    /// wide, so that no [`position`](Self::position) within the circle is left out.
+    pub(crate) fn passes(&self, centre: Vec2, radius: Fx) -> impl Iterator<Item = [Fx; 2]> {
+        let radius = radius + MARGIN;
+        self.segments.iter().filter_map(move |segment| {
+            let way = centre - segment.origin;
+            let (along, across) = (way.dot(segment.direction), way.cross(segment.direction).abs());
+            let length = segment.end.unwrap_or(self.length) - segment.start;
+            if across > radius || along < -radius || along > length + radius {
+                return None;
+            }
+            let half_chord = ((radius - across) * (radius + across)).sqrt();
+            let [from, to] = [(along - half_chord).max(Fx::ZERO), (along + half_chord).min(length)];
+            (from <= to).then_some([segment.start + from, segment.start + to])
+        })
     }
 
     fn restart(&mut self, entrance: Cell) {

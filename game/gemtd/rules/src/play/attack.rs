@@ -35,8 +35,8 @@ impl StepContext<'_, '_> {
     /// Lets each tower attack that is ready and may have a creep in range, oldest first.
     pub(super) fn fire(&mut self) {
         let now = self.now.0.saturating_mul(SUBFRAMES);
-        for group in 0..self.board.towers.len().div_ceil(64) {
-            let alerted = self.cache.alerted(group);
+        for group in 0..self.cache.alerted.len() {
+            let alerted = self.cache.alerted[group];
             self.cache.work += work::LOOK * alerted.count_ones() as usize;
             // Few of them are ready, and a branch on each would be mispredicted.
             let is_ready = |tower: usize| u64::from(self.board.turrets[tower].ready_at <= now);

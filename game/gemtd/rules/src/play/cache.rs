@@ -1,5 +1,5 @@
 //! Data derived from a board and kept until the board changes: the routes, each tower's stats, and
-//! the cells in its range.
+//! the stretches of the routes in its range.
 
 use gemlock_core::{Vec2, Work};
 
@@ -23,12 +23,15 @@ pub struct Cache {
     /// Each tower's stats outside any aura.
     own_stats: Vec<Stats>,
     stats: Vec<Stats>,
+    /// Only a fight needs it, so it is brought up to date there.
     coverage: Coverage,
+    is_coverage_stale: bool,
     /// Each creep's position in this step.
     pub(super) positions: Vec<Vec2>,
-    /// Whether any of them walks, and whether any flies.
-    layers: [bool; 2],
+
     pub(super) spatial_index: SpatialIndex,
+    /// The towers that may have a target in this step, a bit each.
+    pub(super) alerted: Vec<u64>,
 
     /// One tower's candidate targets: each is a rank in the high bits and the creep's index in the
     /// low 16.
@@ -63,9 +66,10 @@ impl Cache {
             air: Route::with_capacity(terrain, points.len()),
             stats: Vec::with_capacity(towers),
             own_stats: Vec::with_capacity(towers),
-            coverage: Coverage::new(terrain, towers),
+            coverage: Coverage::new(terrain.width() * terrain.height(), towers),
+            is_coverage_stale: false,
             positions: Vec::with_capacity(creeps),
-            layers: [false; 2],
+            alerted: Vec::with_capacity(towers.div_ceil(64)),
             spatial_index: SpatialIndex::new(terrain.width(), terrain.height(), creeps),
 
             targets: Vec::with_capacity(creeps),
@@ -124,25 +128,31 @@ impl Cache {
         std::mem::take(&mut self.work) + work::SEARCH * self.finder.take_searched_cells()
     }
 
-    /// Recomputes `positions` and `spatial_index`.
+    /// Recomputes `positions`, `spatial_index` and `alerted`.
     pub(super) fn locate(&mut self, rules: &Rules, creeps: &[Creep]) {
+        if self.is_coverage_stale {
+            self.update_coverage();
+        }
         self.work += work::MOVE * creeps.len();
-        let (routes, mut layers) = ([&self.ground, &self.air], [false; 2]);
-        let position = |creep: &Creep| {
-            let layer = usize::from(rules.creeps[creep.kind].flying);
-            layers[layer] = true;
-            routes[layer].position(creep.progress)
-        };
         self.positions.clear();
-        self.positions.extend(creeps.iter().map(position));
-        self.layers = layers;
+        self.alerted.fill(0);
+        for creep in creeps {
+            let flying = rules.creeps[creep.kind].flying;
+            self.positions.push(self.route(flying).position(creep.progress));
+            let near = self.coverage.towers_near(flying, creep.progress);
+            self.alerted.iter_mut().zip(near).for_each(|(all, more)| *all |= more);
+        }
         self.spatial_index.rebuild(&self.positions);
     }
 
-    /// The towers among the `group`th 64 that may have a target in this step, a bit each.
-    #[inline]
-    pub(super) fn alerted(&self, group: usize) -> u64 {
-        self.coverage.reaching(group, &self.positions, self.layers)
+    fn update_coverage(&mut self) {
+        let reach = |(tower, stats): (&Tower, &Stats)| {
+            (!tower.disabled.get()).then_some((tower.cell, stats.range, stats.hits))
+        };
+        let reaches = self.key.towers.iter().zip(&self.stats).map(reach);
+        self.work += work::LOOK * self.coverage.update([&self.ground, &self.air], reaches);
+        self.alerted.resize(self.stats.len().div_ceil(64), 0);
+        self.is_coverage_stale = false;
     }
 
     /// Computes again only what the changes bear on. `hero` is the board's, as the key has it.
@@ -151,6 +161,7 @@ impl Cache {
         board.write_walls(game.layout(), &mut self.scratch_walls);
         if self.legs.update(&mut self.finder, &self.scratch_walls, points) {
             self.ground.follow(&self.legs, points);
+            self.coverage.clear();
         }
 
         let is_same_hero = self.key.hero.replace(hero) == Some(hero);
@@ -165,10 +176,8 @@ impl Cache {
         self.stats.clone_from(&self.own_stats);
         Stats::add_auras(rules, &board.towers, &hero, &mut self.stats);
 
-        let ranges = board.towers.iter().zip(&self.stats);
-        let ranges = ranges
-            .map(|(it, stats)| (!it.disabled.get()).then_some((it.cell, stats.range, stats.hits)));
-        self.work += work::cache_rebuild(board.towers.len(), self.coverage.update(ranges));
+        self.is_coverage_stale = true;
+        self.work += work::cache_rebuild(board.towers.len());
         board.towers[..].clone_into(&mut self.key.towers);
         board.stones[..].clone_into(&mut self.key.stones);
     }

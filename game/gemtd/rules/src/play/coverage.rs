@@ -1,84 +1,121 @@
-//! Which towers may reach each cell.
+//! Which towers may reach each stretch of the routes.
 
-use gemlock_core::{Fx, Vec2};
+use gemlock_core::Fx;
 
 use crate::Hits;
-use crate::map::{Cell, Grid};
+use crate::map::{Cell, Route};
 
-/// No point of a cell is further than this from its centre: half of √2, rounded up.
-const HALF_DIAGONAL: Fx = Fx::from_bits(46_400);
+/// No stretch is shorter than a quarter of a cell, as a power of two of a number's steps.
+const MIN_STRETCH_BITS: u32 = 14;
 
-/// For each cell, a bit for each tower whose range may include part of it.
+/// Where a tower that works can attack: its cell, its range and its prey.
+pub(super) type Reach = (Cell, Fx, Hits);
+
+/// For each stretch of both routes, a bit for each tower that may be able to attack a creep there.
 pub(super) struct Coverage {
-    /// For each group of 64 towers, a word for each cell, row by row.
-    words: Vec<u64>,
-    /// What is drawn for each tower: a centre and a squared radius, or nothing if it cannot attack.
-    discs: Vec<Option<(Cell, i32)>>,
-    /// For each group, the towers that can hit creeps on the ground, and those that can in the air.
-    able: Vec<[u64; 2]>,
-    width: usize,
-    height: usize,
+    /// The route on the ground, and the one in the air.
+    layers: [Layer; 2],
+    /// What is marked for each tower.
+    marked: Vec<Option<Reach>>,
+    /// The words of one stretch's bits.
+    words: usize,
+    max_stretches: usize,
+}
+
+struct Layer {
+    bits: Vec<u64>,
+    length: Fx,
+    /// The length of a stretch, as a power of two of a number's steps.
+    stretch_bits: u32,
+}
+
+impl Layer {
+    #[inline]
+    fn stretch(&self, progress: Fx) -> usize {
+        (progress.max(Fx::ZERO).min(self.length).to_bits() >> self.stretch_bits) as usize
+    }
 }
 
 impl Coverage {
-    pub(super) fn new(board: &Grid, max_towers: usize) -> Self {
-        let (width, height) = (board.width(), board.height());
-        let words = vec![0; max_towers.div_ceil(64) * width * height];
-        let able = Vec::with_capacity(max_towers.div_ceil(64));
-        Self { words, discs: Vec::with_capacity(max_towers), able, width, height }
+    /// A longer route has longer stretches, so that the memory is bounded.
+    pub(super) fn new(max_stretches: usize, max_towers: usize) -> Self {
+        let layer = || Layer {
+            bits: Vec::with_capacity(max_stretches * max_towers.div_ceil(64)),
+            length: Fx::ZERO,
+            stretch_bits: MIN_STRETCH_BITS,
+        };
+        let (layers, marked) = ([layer(), layer()], Vec::with_capacity(max_towers));
+        Self { layers, marked, words: 0, max_stretches }
     }
 
-    /// Takes each tower's cell, range and prey, and redraws those that have changed. Returns the number of
-    /// cells that this took.
+    /// Drops all marks, since a route has changed.
+    pub(super) fn clear(&mut self) {
+        self.marked.clear();
+        self.words = 0;
+    }
+
+    /// Marks anew the towers whose reach has changed. Returns how many segments and stretches that took.
     pub(super) fn update(
         &mut self,
-        mut ranges: impl ExactSizeIterator<Item = Option<(Cell, Fx, Hits)>>,
+        routes: [&Route; 2],
+        mut reaches: impl ExactSizeIterator<Item = Option<Reach>>,
     ) -> usize {
-        let (towers, mut cells) = (ranges.len(), 0);
-        self.discs.resize(towers.max(self.discs.len()), None);
-        self.able.clear();
-        self.able.resize(towers.div_ceil(64), [0; 2]);
-        for tower in 0..self.discs.len() {
-            let disc = ranges.next().flatten().map(|(centre, range, hits)| {
-                for (able, flying) in self.able[tower / 64].iter_mut().zip([false, true]) {
-                    *able |= u64::from(hits.includes(flying)) << (tower % 64);
-                }
-                let radius = range + HALF_DIAGONAL;
-                (centre, (radius * radius).floor())
-            });
-            let old = std::mem::replace(&mut self.discs[tower], disc);
-            if old != disc {
-                cells += old.iter().chain(&disc).map(|&it| self.flip(tower, it)).sum::<usize>();
+        let (towers, mut looks) = (reaches.len(), 0);
+        if self.words != towers.div_ceil(64) {
+            looks += self.lay_out(routes, towers.div_ceil(64));
+        }
+        self.marked.resize(towers.max(self.marked.len()), None);
+        for tower in 0..self.marked.len() {
+            let reach = reaches.next().flatten();
+            let old = std::mem::replace(&mut self.marked[tower], reach);
+            if old == reach {
+                continue;
+            }
+            for (reach, is_covered) in [(old, false), (reach, true)] {
+                looks += reach.map_or(0, |reach| self.mark(routes, tower, reach, is_covered));
             }
         }
-        self.discs.truncate(towers);
-        cells
+        self.marked.truncate(towers);
+        looks
     }
 
-    /// The towers of a group that may reach one of these points on the board, a bit each. `layers` says
-    /// whether any of them is on the ground, and whether any is in the air.
+    /// The towers that may be able to attack a creep, a bit each.
     #[inline]
-    pub(super) fn reaching(&self, group: usize, points: &[Vec2], layers: [bool; 2]) -> u64 {
-        let words = &self.words[group * self.width * self.height..];
-        let at = |cell: Cell| words[usize::from(cell.y) * self.width + usize::from(cell.x)];
-        let able = |layer: usize| if layers[layer] { self.able[group][layer] } else { 0 };
-        points.iter().fold(0, |towers, &point| towers | at(Cell::holding(point)))
-            & (able(0) | able(1))
+    pub(super) fn towers_near(&self, flying: bool, progress: Fx) -> &[u64] {
+        let layer = &self.layers[usize::from(flying)];
+        &layer.bits[layer.stretch(progress) * self.words..][..self.words]
     }
 
-    /// Flips the tower's bit in each cell of a disc. Returns the number of cells.
-    fn flip(&mut self, tower: usize, (centre, radius_squared): (Cell, i32)) -> usize {
-        let (x, y) = (i32::from(centre.x), i32::from(centre.y));
-        let (right, bottom) = (self.width as i32 - 1, self.height as i32 - 1);
-        let (rows, mut cells) = (radius_squared.isqrt(), 0);
-        for row in (y - rows).max(0)..=(y + rows).min(bottom) {
-            let columns = (radius_squared - (row - y).pow(2)).isqrt();
-            let start = (tower / 64 * self.height + row as usize) * self.width;
-            let [first, last] = [(x - columns).max(0), (x + columns).min(right)];
-            let words = &mut self.words[start + first as usize..=start + last as usize];
-            words.iter_mut().for_each(|word| *word ^= 1 << (tower % 64));
-            cells += words.len();
+    fn lay_out(&mut self, routes: [&Route; 2], words: usize) -> usize {
+        self.marked.clear();
+        self.words = words;
+        for (layer, route) in self.layers.iter_mut().zip(routes) {
+            layer.length = route.length();
+            layer.stretch_bits = MIN_STRETCH_BITS;
+            while layer.stretch(layer.length) >= self.max_stretches {
+                layer.stretch_bits += 1;
+            }
+            layer.bits.clear();
+            layer.bits.resize((layer.stretch(layer.length) + 1) * words, 0);
         }
-        cells
+        self.layers.iter().map(|layer| layer.bits.len()).sum()
+    }
+
+    fn mark(&mut self, routes: [&Route; 2], tower: usize, reach: Reach, is_covered: bool) -> usize {
+        let ((cell, range, hits), bit, mut looks) = (reach, 1 << (tower % 64), 0);
+        for flying in [false, true].into_iter().filter(|&flying| hits.includes(flying)) {
+            let (layer, route) =
+                (&mut self.layers[usize::from(flying)], routes[usize::from(flying)]);
+            looks += route.segments();
+            for [from, to] in route.passes(cell.centre(), range) {
+                let stretches = layer.stretch(from)..layer.stretch(to) + 1;
+                looks += stretches.len();
+                for stretch in stretches {
+                    let word = &mut layer.bits[stretch * self.words + tower / 64];
+                    *word = if is_covered { *word | bit } else { *word & !bit };
+                }
+            }
+        }
+        looks
     }
 }

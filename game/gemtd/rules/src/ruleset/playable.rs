@@ -135,7 +135,7 @@ impl<'a> WaveLoad<'a> {
         let besieging = |(kind, count): (&CreepKind, u32)| {
             let siege = kind.siege.as_ref()?;
             let blows_to_disable = rules.combat.tower_durability.get().div_ceil(siege.wear.get());
-            let disabling = work::cache_rebuild(towers, 0) + work::MOVE * creeps;
+            let disabling = work::cache_rebuild(towers) + work::MOVE * creeps;
             let blow = work::LOOK * towers + Work(disabling.0 / u64::from(blows_to_disable));
             Some((blow * creeps.min(count as usize)).0 / u64::from(frames(siege.every_s)))
         };

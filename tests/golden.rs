@@ -114,6 +114,6 @@ fn the_replay_that_uses_all_maths_and_collision_ends_on_its_hash() {
     assert!(playback.mismatch().is_none());
     assert_eq!(
         playback.checkpoint().hash.to_string(),
-        "c53dfc5e2305442652212174468d82bea4ffedad30f530ed71f76ce587da746b"
+        "e8da15e5f96f7f03046dcf960ced25e499374a177e079ec683747edc468e913d"
     );
 }

@@ -59,6 +59,25 @@ fn a_replay_with_every_kind_of_line_comes_back_byte_for_byte() {
 }
 
 #[test]
+fn the_format_of_a_text_selects_its_hash_and_an_old_text_keeps_its_own() {
+    let gemlock = Program::new();
+    gemlock.write("a.replay", include_bytes!("../replays/solo-recipes.replay"));
+    let text = gemlock.run("replay dump a.replay").exits(0).out;
+    assert!(text.contains("\nformat 1\n"));
+    let built = |format: &str| {
+        gemlock.write("a.txt", text.replace("\nformat 1\n", &format!("\n{format}\n")));
+        gemlock.run("replay build a.txt --out b.replay").exits(0);
+        let hash = gemlock.json("replay verify b.replay")["final_hash"].to_string();
+        (hash.starts_with("\"3fe7095486d6c65d"), gemlock.run("replay state b.replay").json())
+    };
+    let state = gemlock.run("replay state a.replay").json();
+    for (format, has_old_hash) in [("format 1", true), ("", true), ("format 2", false)] {
+        assert!(built(format) == (has_old_hash, state.clone()), "{format}");
+    }
+    assert!(gemlock.run("replay dump b.replay").exits(0).out.contains("\nformat 2\n"));
+}
+
+#[test]
 fn a_typed_text_plays_in_any_letter_case_and_can_be_cut_short() {
     let gemlock = Program::new();
     for (name, text) in

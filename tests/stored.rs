@@ -3,9 +3,20 @@
 //! The golden replays are in `replays/`. The window's own files lie beside its tests, and the campaign
 //! and the profile beside those of their games.
 
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use gemlock_core::replay::{Playback, Replay};
 use gemlock_core::ruleset::read;
+use gemlock_core::{BotLevel, Frame, Seat, StateHash};
 use gemlock_descent::Descent;
 use gemlock_frontier::Frontier;
+use gemlock_gemtd::GemTd;
+use gemlock_runtime::local::{LocalRunner, LocalStart, MatchSave};
+use gemlock_runtime::{
+    Access, Match, MatchControl, MemoryPlatform, MemoryStorage, ReplayFile, Storage,
+};
 use serde_json::json;
 
 use crate::program::Program;
@@ -57,4 +68,53 @@ fn the_default_rules_keep_what_saves_and_profiles_rely_on() {
                 .collect::<Vec<_>>()
         });
     assert!(first.len() == 40 && first.iter().all(|name| now.contains(name)));
+}
+
+const CUT: Frame = Frame(3000);
+
+fn released_match() -> Replay {
+    Replay::from_bytes(include_bytes!("../replays/solo-recipes.replay").to_vec()).unwrap()
+}
+
+fn played_to_the_cut(replay: &Replay) -> Playback<'_, GemTd> {
+    let mut playback = Playback::new(replay).unwrap();
+    playback.advance_to(CUT);
+    playback
+}
+
+/// Plays on for some seconds, and returns the replay, which must verify.
+fn play_on(storage: &Arc<MemoryStorage>, start: LocalStart) -> Replay {
+    let path = start.replay.clone().unwrap();
+    let mut runner =
+        LocalRunner::<GemTd>::spawn(&MemoryPlatform::new(storage.clone(), 1), start).unwrap();
+    runner.control(MatchControl::TogglePause).unwrap();
+    (0..100).for_each(|tick| assert!(runner.poll_end(Duration::from_millis(50 * tick)).is_none()));
+    runner.close().unwrap();
+    let replay = ReplayFile::open(&**storage, &path).unwrap().replay().clone();
+    let verdict = gemlock_core::replay::verify::<GemTd>(&replay, |_| ()).unwrap();
+    assert!(verdict.mismatch.is_none() && verdict.last.frame > CUT + 60, "{verdict:?}");
+    replay
+}
+
+#[test]
+fn a_saved_match_is_continued_and_keeps_its_hashes() {
+    let (old, storage) = (released_match(), Arc::new(MemoryStorage::default()));
+    let write = |name: &str, bytes| storage.write(Path::new(name), bytes, Access::Private).unwrap();
+    write("a.replay", &old.bytes()[..old.size_through(CUT)]);
+    write("a.save", b"format = 1\nbots = 'normal'\nseat = 0\n");
+    let file = ReplayFile::open(&*storage, Path::new("a.replay")).unwrap();
+    let continued = play_on(&storage, LocalStart::resume(&*storage, file).unwrap());
+    assert_eq!((old.format(), continued.setup()), (1, old.setup()));
+    assert_eq!(played_to_the_cut(&continued).checkpoint(), played_to_the_cut(&old).checkpoint());
+}
+
+#[test]
+fn a_replay_is_taken_over_as_a_new_match_with_the_new_hash() {
+    let (old, storage) = (released_match(), Arc::new(MemoryStorage::default()));
+    let (platform, save) =
+        (MemoryPlatform::new(storage.clone(), 1), MatchSave::new(BotLevel::Easy, Seat(0)));
+    let new =
+        play_on(&storage, LocalStart::take_over::<GemTd>(&platform, &old, CUT, save, "A").unwrap());
+    assert_eq!([&old, &new].map(|it| it.setup().state_hash), [StateHash::Flat, StateHash::Tree]);
+    assert!(played_to_the_cut(&new).world().image() == played_to_the_cut(&old).world().image());
 }

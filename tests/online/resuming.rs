@@ -69,3 +69,21 @@ fn a_match_is_resumed_with_rules_that_no_new_match_may_have() {
     assert_agreement(vec![host, guest], 60);
     assert_eq!(gemlock.json("replay verify b.replay")["resumed_at"], 30);
 }
+
+#[test]
+fn a_replay_of_the_first_release_is_resumed_as_a_new_match_with_the_new_hash() {
+    let gemlock = Program::new();
+    gemlock.write("old.replay", include_bytes!("../../replays/versus-blitz.replay"));
+    let options = format!("--resume old.replay --at 3000 --frames 3060 --wait {LOOPBACK}");
+    let (mut host, invite) = Process::host(&gemlock, "a", &options);
+    host.send_line("bot 2 easy\nbot 3 easy\nready");
+    let guest = Process::peer(&gemlock, "b", &format!("join {invite} {LOOPBACK}"));
+    host.send_until("start", "The match starts");
+    assert_agreement(vec![host, guest], 3060);
+
+    let state =
+        |name: &str| gemlock.run(&format!("replay state {name}.replay --frame 3000")).json();
+    assert!(state("b") == state("old"));
+    assert_eq!(gemlock.json("replay verify b.replay")["resumed_at"], 3000);
+    assert!(gemlock.run("replay dump b.replay").out.contains("\nformat 2\n"));
+}

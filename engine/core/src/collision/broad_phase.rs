@@ -121,3 +121,41 @@ pub(super) fn set_bits(mut word: u64, start: usize) -> impl Iterator<Item = usiz
         Some(start + bit)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rng;
+
+    #[test]
+    fn few_boxes_and_many_give_exactly_those_that_overlap() {
+        let (mut rng, mut broad_phase) = (Rng::new(1, 1), BroadPhase::new(130));
+        for count in 0..130 {
+            // Now and then a box is far away or very long.
+            let mut any_box = || {
+                let reach = if rng.chance(2) { 1 << 31 } else { 1 << 20 };
+                let mut any =
+                    |below: u32| Vector { x: rng.below(below).into(), y: rng.below(below).into() };
+                let from = any(reach) - any(reach);
+                Bounds::swept(from, from + any(reach / 4), any(1 << 16))
+            };
+            let (area, boxes) = (any_box(), (0..count).map(|_| any_box()).collect::<Vec<_>>());
+            broad_phase.build(boxes.iter().copied());
+
+            let (mut pairs, mut inside) = (Vec::new(), Vec::new());
+            broad_phase.pairs(|a, b| pairs.push((a, b)));
+            broad_phase.query(&area, |index| inside.push(index));
+            pairs.sort_unstable();
+            inside.sort_unstable();
+            let all = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));
+            assert_eq!(
+                pairs,
+                all.filter(|&(a, b)| boxes[a].overlaps(&boxes[b])).collect::<Vec<_>>()
+            );
+            assert_eq!(
+                inside,
+                (0..count).filter(|&it| area.overlaps(&boxes[it])).collect::<Vec<_>>()
+            );
+        }
+    }
+}

@@ -245,3 +245,18 @@ fn a_report_that_is_newer_or_past_a_limit_is_refused_with_the_reason() {
     let dumps = signed(StateDump { image, ..dump });
     assert_eq!(read(Report { dumps, agreed, ..sound.clone() }), ReportError::LargeState);
 }
+
+#[test]
+fn a_dump_whose_state_is_not_that_of_its_hash_is_left_out() {
+    let sound = report(1, None);
+    let mut lie = sound.dumps().next().unwrap();
+    lie.image[0] ^= 1;
+    let dumps = vec![lie.sign(&sound.setup, &identity(1))];
+    let reports = [Report { dumps, ..sound }, report(0, None), report(2, None)];
+    let Explanation { dumps, remarks, .. } = explain::<SplitTally>(&reports, None).unwrap();
+    assert_eq!(dumps.iter().map(|dump| dump.peer).collect::<Vec<_>>(), [Peer(0), Peer(2)]);
+    assert_eq!(remarks[0], "A state of seat 1 is left out, since it does not have its own hash.");
+    // With no dump left, nobody is blamed.
+    let alone = explain::<SplitTally>(&reports[..1], None).unwrap();
+    assert!(alone.divergence.is_none_or(|divergence| divergence.culprits.is_empty()));
+}

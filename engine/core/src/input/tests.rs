@@ -198,3 +198,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn payloads_are_equal_by_their_bytes_whatever_lies_past_them() {
+    for len in 0..12 {
+        let mut shortened = Held::from_bytes(&[7; 31]).unwrap();
+        shortened.resize(len).unwrap();
+        assert_eq!(shortened, Held::from_bytes(&vec![7; len]).unwrap());
+        assert_ne!(shortened, Held::from_bytes(&vec![7; len + 1]).unwrap());
+        for differing in 0..len {
+            let mut other = shortened;
+            other.resize(len).unwrap()[differing] = 6;
+            assert_ne!(shortened, other);
+        }
+    }
+}

@@ -172,6 +172,20 @@ proptest! {
     }
 
     #[test]
+    fn a_scene_moves_and_is_hit_alike_among_few_bodies_and_among_many(
+        movers in vec(any_mover(8.0), 1..25),
+        walls in vec(any_wall(12.0), 0..8),
+        ray in [any_point(15.0), any_point(15.0)],
+    ) {
+        let few = apart(walls.into_iter().chain(movers));
+        let far = (0..70).map(|x| Body::wall(Vec2::from_ints(3 * x, 9000), Collider::circle(Fx::ONE)));
+        let many: Vec<_> = few.iter().copied().chain(far).collect();
+        prop_assert_eq!(&after(&many, 15)[..few.len()], after(&few, 15));
+        let hit = |bodies: &[Body]| space_of(bodies).0.cast_ray(ray[0], ray[1], |_, _| true);
+        prop_assert_eq!(hit(&many), hit(&few));
+    }
+
+    #[test]
     fn among_slow_bodies_the_older_has_no_advantage(
         movers in vec((any_point(4.0), any_point(0.08), 0.4..0.9, 0.5..3.0), 2..30),
     ) {

@@ -84,6 +84,57 @@ fn lengths_and_blocks_agree_with_a_plain_search_on_random_grids() {
     }
 }
 
+/// The walls and points of a small board, after each of many changes. Most add a wall.
+fn changing_boards(seed: u64) -> impl Iterator<Item = (Grid, [Cell; 4])> {
+    let points = [(0, 0), (11, 2), (3, 8), (11, 9)].map(|(x, y)| Cell::new(x, y));
+    let (mut grid, mut rng) = (Grid::new(12, 10), Rng::new(seed, 0));
+    (0..60).map(move |_| {
+        for _ in 0..1 + rng.below(2) {
+            grid.set_blocked(Cell::new(rng.below(12) as u8, rng.below(10) as u8), rng.chance(70));
+        }
+        (grid.clone(), points)
+    })
+}
+
+#[test]
+fn legs_that_are_kept_equal_legs_that_are_searched() {
+    let (mut kept, mut searched) = (0, 0);
+    for seed in 0..100 {
+        let (grid, points) = changing_boards(seed).next().unwrap();
+        let mut finder = PathFinder::new(&grid);
+        let mut legs = Legs::new(&mut finder, &grid, &points);
+        for (grid, _) in changing_boards(seed) {
+            *if legs.update(&mut finder, &grid, &points) { &mut searched } else { &mut kept } += 1;
+            assert_eq!(legs.paths(), Legs::new(&mut finder, &grid, &points).paths(), "seed {seed}");
+        }
+    }
+    assert!(kept > searched && searched > 1000, "{kept} {searched}");
+}
+
+#[test]
+fn the_passes_through_a_circle_hold_all_of_the_route_in_it_and_little_else() {
+    let mut rng = Rng::new(1, 1);
+    for (grid, points) in (0..4).flat_map(changing_boards) {
+        let mut route = Route::with_capacity(&grid, points.len());
+        match rng.chance(20) {
+            true => route.fly(&points),
+            false => route.walk(&mut PathFinder::new(&grid), &grid, &points),
+        }
+        let centre = Cell::new(rng.below(12) as u8, rng.below(10) as u8).centre();
+        let radius = Fx::ratio(rng.below(24).into(), 4);
+        let passes: Vec<_> = route.passes(centre, radius).collect();
+        for progress in (0..=route.length().to_bits()).step_by(777).map(Fx::from_bits) {
+            let is_passed = passes.iter().any(|&[from, to]| (from..=to).contains(&progress));
+            let is_within = |radius| centre.is_within(radius, route.position(progress));
+            assert!(if is_passed {
+                is_within(radius + Fx::ratio(1, 16))
+            } else {
+                !is_within(radius)
+            });
+        }
+    }
+}
+
 #[test]
 fn a_route_turns_progress_into_a_position() {
     let Maze { walls, points } = maze("S..1\n....\n.E..");

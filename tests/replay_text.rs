@@ -103,7 +103,7 @@ fn a_mistake_names_its_line_and_writes_nothing() {
     let gemlock = Program::new();
     for (right, wrong, message) in [
         ("game gemtd", "game chess", "line 2: this build has no game"),
-        ("game gemtd", "format 2", "line 2: this build reads format 1"),
+        ("game gemtd", "format 3", "line 2: this build reads formats up to 2"),
         (
             "30 0 absent",
             &format!("1 record {{\"chat\":{{\"seat\":0,\"text\":\"{}\"}}}}", "a".repeat(40_000)),

@@ -87,8 +87,12 @@ fn play_on(storage: &Arc<MemoryStorage>, start: LocalStart) -> Replay {
     let path = start.replay.clone().unwrap();
     let mut runner =
         LocalRunner::<GemTd>::spawn(&MemoryPlatform::new(storage.clone(), 1), start).unwrap();
-    runner.control(MatchControl::TogglePause).unwrap();
-    (0..100).for_each(|tick| assert!(runner.poll_end(Duration::from_millis(50 * tick)).is_none()));
+    for tick in 0..100 {
+        // It pauses once it has loaded.
+        runner.control(MatchControl::Unpause).unwrap();
+        assert!(runner.poll_end(Duration::from_millis(50 * tick)).is_none());
+    }
+
     runner.close().unwrap();
     let replay = ReplayFile::open(&**storage, &path).unwrap().replay().clone();
     let verdict = gemlock_core::replay::verify::<GemTd>(&replay, |_| ()).unwrap();

@@ -127,7 +127,7 @@ impl<'a> Script<'a> {
             1 => Ok(StateHash::Flat),
             FORMAT_VERSION => Ok(StateHash::Tree),
             _ => Err(format!(
-                "this build reads format {FORMAT_VERSION}: a newer version of Gemlock wrote this"
+                "this build reads formats up to {FORMAT_VERSION}: a newer Gemlock wrote this"
             )),
         };
         Ok(self.setting("format", of_format)?.unwrap_or(StateHash::Flat))

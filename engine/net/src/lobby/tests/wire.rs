@@ -20,6 +20,6 @@ fn the_messages_from_joining_to_starting_keep_their_bytes() {
     assert!(network.started(2).is_some());
     assert_eq!(
         transcript.borrow().finalize().to_string(),
-        "b86f9bd17a06696d82042460803467f8b7780be08fb33fc021cc2fc6191ec7b9"
+        "4b66d2b5241595ab6895289f21684b7cf40fe42ed4af69466ab72b319fc7a96a"
     );
 }

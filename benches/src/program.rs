@@ -154,8 +154,19 @@ impl Program<'_> {
         median((0..9).map(ratio).collect())
     }
 
+    /// Drops the program from the page cache, so that it is read from disk as after a boot. Of a file
+    /// that was just written, Linux maps several megabytes more that are never used.
+    fn evict(&self) {
+        fs::File::open(self.path).and_then(|file| file.sync_all()).expect("it can be synced");
+        let mut dd = Command::new("dd");
+        dd.args(["iflag=nocache", "count=0", "status=none"]);
+        dd.arg(format!("if={}", self.path.display()));
+        assert!(dd.status().expect("dd starts").success());
+    }
+
     /// Eight processes resume the late wave on loopback.
     fn largest_peer_mb(&self) -> f64 {
+        self.evict();
         let workload = Workload::late_wave();
         self.write("late.replay", &workload.replay);
         let start = |line: &str, home| {

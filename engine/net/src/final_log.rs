@@ -30,6 +30,9 @@ pub(crate) struct FinalLog<G: Game> {
     /// The frames from 0 up to the gap, if there is one.
     frames: Frames,
     handed_out: Cursor,
+    /// The frame that was handed out last, and the buffer for making the next one's chains.
+    reached: Checkpoint,
+    link: Vec<u8>,
     gap: Option<Gap<G>>,
     /// The hashes of the latest consecutive frames, for a desync report.
     recent: VecDeque<Hash>,
@@ -38,18 +41,19 @@ pub(crate) struct FinalLog<G: Game> {
 /// Consecutive frames.
 struct Frames {
     log: InputLog,
-    /// The checkpoints of the last frames in `log`, which have not been polled yet.
-    reached: VecDeque<Checkpoint>,
+    /// The hashes of the last frames in `log`, which have not been polled yet. After a resume or a
+    /// rejoin those are all frames of the match, so their chains are not kept.
+    hashes: VecDeque<Hash>,
 }
 
 impl Frames {
     fn after(log: InputLog) -> Self {
-        Self { log, reached: VecDeque::new() }
+        Self { log, hashes: VecDeque::new() }
     }
 
-    fn push(&mut self, inputs: &[Input], records: &[MatchRecord], reached: &Checkpoint) {
+    fn push(&mut self, inputs: &[Input], records: &[MatchRecord], hash: Hash) {
         self.log.push(inputs, records);
-        self.reached.push_back(*reached);
+        self.hashes.push_back(hash);
     }
 }
 
@@ -74,9 +78,11 @@ struct Backfill<G: Game> {
 }
 
 impl<G: Game> FinalLog<G> {
-    pub(crate) fn new(players: usize) -> Self {
+    /// `start` is frame 0.
+    pub(crate) fn new(players: usize, start: Checkpoint) -> Self {
         let (frames, handed_out) = (Frames::after(InputLog::new(players)), Cursor::new(players));
-        Self { frames, handed_out, gap: None, recent: VecDeque::new() }
+        let (link, recent) = (Vec::new(), VecDeque::new());
+        Self { frames, handed_out, reached: start, link, gap: None, recent }
     }
 
     /// The frames before the gap, or all if there is none.
@@ -96,30 +102,25 @@ impl<G: Game> FinalLog<G> {
     pub(crate) fn push(&mut self, frame: &Confirmed) {
         self.recent.drain(..(self.recent.len() + 1).saturating_sub(StateDump::MAX_EARLIER));
         self.recent.push_back(frame.cut.checkpoint.hash);
-        self.store(&frame.inputs, &frame.records, &frame.cut.checkpoint);
+        self.store(&frame.inputs, &frame.records, frame.cut.checkpoint.hash);
     }
 
     /// Appends the next frame, after the gap if there is one.
-    pub(crate) fn store(
-        &mut self,
-        inputs: &[Input],
-        records: &[MatchRecord],
-        reached: &Checkpoint,
-    ) {
+    pub(crate) fn store(&mut self, inputs: &[Input], records: &[MatchRecord], hash: Hash) {
         let frames = self.gap.as_mut().map_or(&mut self.frames, |gap| &mut gap.later);
-        frames.push(inputs, records, reached);
+        frames.push(inputs, records, hash);
     }
 
     pub(crate) fn pop(&mut self) -> Option<FinalFrame<'_>> {
-        let Frames { log, reached } = &mut self.frames;
-        let Some(checkpoint) = reached.pop_front() else {
-            // After a resume or a rejoin it has held every frame of the match.
-            reached.shrink_to(BACKFILL_FRAMES_PER_TICK);
+        let Frames { log, hashes } = &mut self.frames;
+        let Some(hash) = hashes.pop_front() else {
+            hashes.shrink_to(BACKFILL_FRAMES_PER_TICK);
             return None;
         };
         self.handed_out.read(log.bytes()).expect("we wrote the log");
         let Cursor { inputs, records, .. } = &self.handed_out;
-        Some(FinalFrame { inputs, records, reached: checkpoint })
+        self.reached.advance(inputs, records, hash, &mut self.link);
+        Some(FinalFrame { inputs, records, reached: self.reached })
     }
 
     /// Opens or widens the gap, because play continues at `end`. `last` is the last frame that was
@@ -186,14 +187,14 @@ impl<G: Game> FinalLog<G> {
 
     fn close_gap(&mut self, mut filled: Frames) {
         let Some(Gap { later, .. }) = self.gap.take() else { return };
-        for &checkpoint in self.frames.reached.iter().rev() {
-            filled.reached.push_front(checkpoint);
+        for &hash in self.frames.hashes.iter().rev() {
+            filled.hashes.push_front(hash);
         }
         self.frames = filled;
         let mut cursor = Cursor::new(self.handed_out.inputs.len());
-        for checkpoint in &later.reached {
+        for &hash in &later.hashes {
             cursor.read(later.log.bytes()).expect("we wrote the log");
-            self.frames.push(&cursor.inputs, &cursor.records, checkpoint);
+            self.frames.push(&cursor.inputs, &cursor.records, hash);
         }
     }
 }
@@ -215,7 +216,7 @@ impl<G: Game> Backfill<G> {
                 return is_full.then_some(());
             }
             let reached = self.simulation.step(&cursor.inputs, &cursor.records);
-            self.frames.push(&cursor.inputs, &cursor.records, reached);
+            self.frames.push(&cursor.inputs, &cursor.records, reached.hash);
         }
         Some(())
     }

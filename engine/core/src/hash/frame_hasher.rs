@@ -1,7 +1,7 @@
 //! Hashes each confirmed frame, and extends both chains with it.
 
 use super::page_tree::PageTree;
-use super::{Chains, Checkpoint, Hash, StateHash, digest, flat};
+use super::{Chains, Checkpoint, Hash, StateHash, flat};
 use crate::state::PAGE_BYTES;
 use crate::world::Snapshot;
 use crate::{Frame, Input, MatchRecord, Setup};
@@ -38,7 +38,9 @@ impl FrameHasher {
             is_primed: false,
             link: Vec::with_capacity(512),
         };
-        hasher.fold_state([parts; 2]);
+        let hash = hasher.hash([parts; 2]);
+        hasher.checkpoint.hash = hash;
+        hasher.checkpoint.chains.state = chains.state.link(hash);
         hasher
     }
 
@@ -61,9 +63,8 @@ impl FrameHasher {
         records: &[MatchRecord],
         frames: [&[Snapshot]; 2],
     ) {
-        self.fold_log(inputs, records);
-        self.fold_state(frames);
-        self.checkpoint.frame = self.checkpoint.frame + 1;
+        let hash = self.hash(frames);
+        self.checkpoint.advance(inputs, records, hash, &mut self.link);
     }
 
     /// The most bytes that hashing a frame may take.
@@ -71,37 +72,17 @@ impl FrameHasher {
         flat::padded_len(Snapshot::image_len(parts))
     }
 
-    fn fold_log(&mut self, inputs: &[Input], records: &[MatchRecord]) {
-        let link = &mut self.link;
-        link.clear();
-        link.extend_from_slice(&self.checkpoint.chains.log.0);
-        for input in inputs {
-            link.push(input.present.into());
-            for payload in [input.held.as_bytes(), input.command.as_bytes()] {
-                link.push(payload.len() as u8);
-                link.extend_from_slice(payload);
-            }
-        }
-        for record in records {
-            postcard::to_io(record, &mut *link).expect("postcard can write every field");
-        }
-        self.checkpoint.chains.log = digest(link);
-    }
-
     /// The state holds deadlines and no frame number, so an idle match keeps its hash.
-    fn fold_state(&mut self, [before, after]: [&[Snapshot]; 2]) {
-        let is_primed = std::mem::replace(&mut self.is_primed, true);
-        let Checkpoint { hash, chains, .. } = &mut self.checkpoint;
+    fn hash(&mut self, [before, after]: [&[Snapshot]; 2]) -> Hash {
+        let before = std::mem::replace(&mut self.is_primed, true).then_some(before);
+        let is_same = |before: &[Snapshot]| before.iter().zip(after).all(|(a, b)| a.equals(b));
         match &mut self.method {
-            Method::Flat(_) if is_primed && before.iter().zip(after).all(|(a, b)| a.equals(b)) => {}
+            Method::Flat(_) if before.is_some_and(is_same) => self.checkpoint.hash,
             Method::Flat(image) => {
                 Snapshot::write_image(after, image);
-                *hash = flat::of(image);
+                flat::of(image)
             }
-            Method::Tree(tree) => {
-                *hash = tree.update(is_primed.then_some(before), after).unwrap_or(*hash)
-            }
+            Method::Tree(tree) => tree.update(before, after).unwrap_or(self.checkpoint.hash),
         }
-        chains.state = chains.state.link(*hash);
     }
 }

@@ -14,7 +14,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::frame_hasher::FrameHasher;
-use crate::{Frame, Game, World};
+use crate::{Frame, Game, Input, MatchRecord, World};
 
 /// A blake3 hash. It prints as lower-case hex.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -80,6 +80,33 @@ impl Chains {
     pub fn check(&self) -> ChainCheck {
         let head = |hash: &Hash| [hash.0[0], hash.0[1], hash.0[2], hash.0[3]];
         ChainCheck { log: head(&self.log), state: head(&self.state) }
+    }
+}
+
+impl Checkpoint {
+    /// Moves on by one step, which led to a state with that hash. `link` is a scratch buffer.
+    #[doc(hidden)]
+    pub fn advance(
+        &mut self,
+        inputs: &[Input],
+        records: &[MatchRecord],
+        hash: Hash,
+        link: &mut Vec<u8>,
+    ) {
+        link.clear();
+        link.extend_from_slice(&self.chains.log.0);
+        for input in inputs {
+            link.push(input.present.into());
+            for payload in [input.held.as_bytes(), input.command.as_bytes()] {
+                link.push(payload.len() as u8);
+                link.extend_from_slice(payload);
+            }
+        }
+        for record in records {
+            postcard::to_io(record, &mut *link).expect("postcard can write every field");
+        }
+        let chains = Chains { log: digest(link), state: self.chains.state.link(hash) };
+        *self = Self { frame: self.frame + 1, hash, chains };
     }
 }
 

@@ -14,7 +14,7 @@ use std::time::Duration;
 use gemlock_core::desync::Report;
 use gemlock_core::replay::{InputPrefix, PrefixError};
 use gemlock_core::{
-    FieldError, Frame, Game, Identity, Key, Peer, Peers, Setup, SetupError, Timeline,
+    Checkpoint, FieldError, Frame, Game, Identity, Key, Peer, Peers, Setup, SetupError, Timeline,
     prediction_window,
 };
 
@@ -145,9 +145,11 @@ impl<G: Game> Session<G> {
         now: Duration,
     ) -> Result<Self, SessionError> {
         let mut timeline = Timeline::<G>::new(setup)?;
-        let mut log = FinalLog::new(setup.players.len());
+        let mut log = FinalLog::new(setup.players.len(), *timeline.confirmed());
         if let Some(prefix) = prefix {
-            let keep = |inputs: &_, records: &_, reached: &_| log.store(inputs, records, reached);
+            let keep = |inputs: &_, records: &_, reached: &Checkpoint| {
+                log.store(inputs, records, reached.hash)
+            };
             let played = prefix.play::<G>(setup, &options.opening(), keep)?;
             timeline.restore_unchecked(played.checkpoint(), &played.world().image());
         }

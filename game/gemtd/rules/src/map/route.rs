@@ -60,10 +60,12 @@ impl Route {
         }
     }
 
-    /// Sets the route to the straight flight from each point to the next.
-    pub(crate) fn fly(&mut self, points: &[Cell]) {
-        self.restart(points[0]);
-        points[1..].iter().for_each(|&point| self.finish_leg(point));
+    /// The straight flight from each point to the next.
+    pub(crate) fn flight(points: &[Cell]) -> Self {
+        let (segments, index, leg_ends) = Default::default();
+        let mut route = Self { segments, index, leg_ends, end: points[0], length: Fx::ZERO };
+        points[1..].iter().for_each(|&point| route.finish_leg(point));
+        route
     }
 
     /// The whole length in cells.

@@ -117,7 +117,7 @@ fn the_passes_through_a_circle_hold_all_of_the_route_in_it_and_little_else() {
     for (grid, points) in (0..4).flat_map(changing_boards) {
         let mut route = Route::with_capacity(&grid, points.len());
         match rng.chance(20) {
-            true => route.fly(&points),
+            true => route = Route::flight(&points),
             false => route.walk(&mut PathFinder::new(&grid), &grid, &points),
         }
         let centre = Cell::new(rng.below(12) as u8, rng.below(10) as u8).centre();

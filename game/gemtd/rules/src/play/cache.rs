@@ -63,7 +63,7 @@ impl Cache {
             finder,
             scratch_walls: terrain.clone(),
             ground: Route::with_capacity(terrain, points.len()),
-            air: Route::with_capacity(terrain, points.len()),
+            air: Route::flight(points),
             stats: Vec::with_capacity(towers),
             own_stats: Vec::with_capacity(towers),
             coverage: Coverage::new(terrain.width() * terrain.height(), towers),
@@ -76,7 +76,7 @@ impl Cache {
             work: Work(0),
         };
         cache.ground.follow(&cache.legs, points);
-        cache.air.fly(points);
+
         cache
     }
 

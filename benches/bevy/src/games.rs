@@ -60,7 +60,9 @@ impl Entities<GemTd> for Boards {
 
 fn boards(world: &mut World<GemTd>) -> Vec<&mut Board> {
     let parts = world.parts_mut().iter_mut();
-    parts.filter_map(|part| if let Part::Board(board) = part { Some(board) } else { None }).collect()
+    parts
+        .filter_map(|part| if let Part::Board(board) = part { Some(board) } else { None })
+        .collect()
 }
 
 fn push<T: Value>(pool: &mut Pool<T>, record: T) {

@@ -1,6 +1,6 @@
 //! Tells whether a pool has changed without reading its records.
 
-/// Names one content of one pool. Two equal stamps from one [`Stamper`] stand for equal records.
+/// Names one content of one pool. Two equal stamps from one world stand for equal records.
 ///
 /// A pool loses its stamp whenever it hands out mutable access, so no change can go unnoticed. The
 /// stamp moves with the records, so it stays true if a game swaps or replaces whole pools.

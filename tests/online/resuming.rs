@@ -76,7 +76,8 @@ fn a_replay_of_the_first_release_is_resumed_as_a_new_match_with_the_new_hash() {
     gemlock.write("old.replay", include_bytes!("../../replays/versus-blitz.replay"));
     let options = format!("--resume old.replay --at 3000 --frames 3060 --wait {LOOPBACK}");
     let (mut host, invite) = Process::host(&gemlock, "a", &options);
-    host.send_line("bot 2 easy\nbot 3 easy\nready");
+    host.send_line("open 1\nready\nstatus");
+    host.wait_for_stderr("(open)");
     let guest = Process::peer(&gemlock, "b", &format!("join {invite} {LOOPBACK}"));
     host.send_until("start", "The match starts");
     assert_agreement(vec![host, guest], 3060);

@@ -11,6 +11,7 @@ use gemlock_runtime::online::{Network, OnlinePeer, PeerConfig, PeerState, Role};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
 
+use super::sleep::watch_for_sleep;
 use crate::mesh::Mesh;
 use crate::spectator::SpectatorServer;
 use crate::{Error, Invite, endpoint};
@@ -82,16 +83,11 @@ async fn drive<G: Game>(
     mut orders: Orders,
     started: boot_time::Instant,
 ) -> Result<(), Error> {
-    let (mut last_run, mut has_quit, mut taken_orders) = (started.elapsed(), false, 0);
+    let (mut has_quit, mut taken_orders) = (false, 0);
+    let clock = move || started.elapsed();
+    let mut woken = watch_for_sleep(clock);
     loop {
-        // After a long sleep the other ends have dropped every connection, which QUIC would take
-        // seconds more to notice.
-        let now = started.elapsed();
-        if now - std::mem::replace(&mut last_run, now) >= endpoint::IDLE_TIMEOUT {
-            tracing::info!("woke from a sleep: dialling every peer again");
-            mesh.redial();
-        }
-        let Some(next_poll) = peer.poll(now, mesh)? else { return Ok(()) };
+        let Some(next_poll) = peer.poll(clock(), mesh)? else { return Ok(()) };
         orders.pending.fetch_sub(std::mem::take(&mut taken_orders), Ordering::SeqCst);
         opener.reopen_if_isolated(mesh, peer.is_in_match()).await;
         tokio::select! {
@@ -106,7 +102,13 @@ async fn drive<G: Game>(
                     has_quit = true;
                 }
             },
-            () = sleep(next_poll.saturating_sub(started.elapsed())) => {}
+                        // The other ends have dropped every connection, which QUIC would take seconds to notice.
+            _ = &mut woken => {
+                tracing::info!("woke from a sleep: dialling every peer again");
+                mesh.redial();
+                woken = watch_for_sleep(clock);
+            }
+            () = sleep(next_poll.saturating_sub(clock())) => {}
         }
     }
 }

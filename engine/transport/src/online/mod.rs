@@ -2,6 +2,8 @@
 
 mod driver;
 mod request;
+mod sleep;
+
 #[cfg(test)]
 pub(crate) mod tests;
 

@@ -2,13 +2,15 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use gemlock_core::Setup;
-use gemlock_core::test_games::SplitTally;
-use gemlock_net::lobby::{Order, Stage};
+use gemlock_core::test_games::{SplitTally, TallyRules};
+use gemlock_core::{Bot, BotLevel, Game, Mode, Seat, Setup, Standing, State, Step};
+use gemlock_net::lobby::{Order, Place, Stage};
 use gemlock_net::{End, FinalFrame};
 
+use crate::endpoint::IDLE_TIMEOUT;
 use crate::{Home, Hosting, LobbyView, Online, Participant, Recorder, Relay, Report};
 
 pub(crate) const LOOPBACK: SocketAddr =
@@ -88,4 +90,76 @@ fn a_match_has_its_session_as_soon_as_the_lobby_shows_it() {
         spin_until(|| host.lobby().stage == Stage::Playing);
         assert!(host.session(|_| ()).is_some());
     }
+}
+
+/// A game in which nothing happens, and which takes longer than the idle timeout to set up once
+/// [`IS_SLOW`] is set.
+struct Slow;
+
+static IS_SLOW: AtomicBool = AtomicBool::new(false);
+
+#[derive(State)]
+struct Nothing {
+    zero: u32,
+}
+
+impl Game for Slow {
+    const NAME: &'static str = "slow";
+    const REVISION: u16 = 1;
+    const TICK_RATE: u32 = 30;
+    const MODES: &'static [Mode] = &[Mode { name: "any", min_players: 2, max_players: 2 }];
+    const RULESETS: &'static [(&'static str, &'static str)] = &[("standard", "frames = 1")];
+
+    type Rules = TallyRules;
+    type Part = Nothing;
+    type Cache = ();
+    type Message = ();
+    type Held = ();
+    type Command = ();
+    type Event = ();
+
+    fn new(_: &Setup, _: TallyRules) -> Result<Self, String> {
+        if IS_SLOW.load(Ordering::SeqCst) {
+            std::thread::sleep(IDLE_TIMEOUT + Duration::from_secs(1));
+        }
+        Ok(Self)
+    }
+
+    fn start(&self) -> Vec<Nothing> {
+        vec![Nothing { zero: 0 }]
+    }
+
+    fn cache(&self, _: &Nothing) {}
+
+    fn step(&self, _: &mut Nothing, (): &mut (), _: &mut Step<'_, Self>) {}
+
+    fn is_over(&self, _: &Nothing) -> bool {
+        false
+    }
+
+    fn standings(&self, _: &[Nothing]) -> Vec<Standing> {
+        Vec::new()
+    }
+
+    fn bot(&self, _: Seat, _: BotLevel, _: u64) -> Option<Box<dyn Bot<Self>>> {
+        None
+    }
+}
+
+#[test]
+fn a_guest_passes_a_self_test_that_outlasts_the_idle_timeout() {
+    let folder = tempfile::tempdir().unwrap();
+    let hosting = Hosting::new(Setup::new::<Slow>("any", 2, 7).unwrap(), Relay::LAN);
+    let host = Online::<Slow>::host(participant(folder.path(), "a"), hosting).unwrap();
+    spin_until(|| matches!(host.poll_report(), Some(Report::Hosting(_))));
+
+    IS_SLOW.store(true, Ordering::SeqCst);
+    let invite = host.lobby().players_invite.unwrap();
+    let joined = Instant::now();
+    let _guest = Online::<Slow>::join(participant(folder.path(), "b"), invite).unwrap();
+    spin_until(|| {
+        std::thread::sleep(Duration::from_millis(10));
+        matches!(&host.lobby().table.places[1], Place::Taken(guest) if guest.is_tested)
+    });
+    assert!(joined.elapsed() > IDLE_TIMEOUT, "the self-test was not slow");
 }

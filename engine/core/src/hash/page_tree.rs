@@ -2,7 +2,6 @@
 
 use super::Hash;
 use super::batch::Batch;
-
 use super::tree::{Digest, FAN_IN, MAX_TOP, root};
 use crate::state::Page;
 use crate::world::Snapshot;

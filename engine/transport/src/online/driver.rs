@@ -102,7 +102,7 @@ async fn drive<G: Game>(
                     has_quit = true;
                 }
             },
-                        // The other ends have dropped every connection, which QUIC would take seconds to notice.
+            // The other ends have dropped every connection, which QUIC would take seconds to notice.
             _ = &mut woken => {
                 tracing::info!("woke from a sleep: dialling every peer again");
                 mesh.redial();

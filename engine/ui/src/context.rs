@@ -128,7 +128,10 @@ impl AppContext {
     /// Makes a game the current one, and loads its hotkeys.
     pub(crate) fn select_game(&mut self, game: GameEntry<Presentation>) {
         self.game = game;
-        self.keys = Keys::new(self.actions());
+        self.keys = hotkeys::defaults(game.front.actions);
+        if let Some(mistake) = hotkeys::mistake(game.front.actions) {
+            self.alert(mistake);
+        }
         let own = self.settings.value.keys.get(game.name).cloned().unwrap_or_default();
         for (id, Binding(chord)) in own {
             match self.actions().find(|action| action.id.eq_ignore_ascii_case(&id)) {

@@ -88,3 +88,13 @@ pub(super) fn show(ui: &mut Ui, keys: &Keys) {
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_default_names_a_key() {
+        assert_eq!(all().find(|action| action.default_chord().is_none()), None);
+    }
+}

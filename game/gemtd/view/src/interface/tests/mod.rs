@@ -218,6 +218,7 @@ fn no_two_actions_share_a_key_or_an_id() {
     let labels: BTreeSet<_> = all.clone().map(|action| keys.label(action)).collect();
     let ids: BTreeSet<_> = all.map(|action| action.id).collect();
     assert_eq!([labels.len(), ids.len()], [actions::ALL.len(); 2]);
+    assert!(!labels.contains(""));
 }
 
 #[test]

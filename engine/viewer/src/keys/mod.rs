@@ -1,5 +1,8 @@
 //! Hotkeys. They go by a key's physical position, so they work in any layout.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::str::FromStr;
@@ -16,7 +19,8 @@ pub struct Action {
     pub id: &'static str,
     /// Its name as the player sees it.
     pub label: &'static str,
-    /// Its key until the player picks another, by its position on a US keyboard: `Q`, `Ctrl+Shift+1`.
+    /// Its key until the player picks another, by its position on a US keyboard: `Q`, `Ctrl+Shift+1`,
+    /// or `Shift` alone for the left one.
     pub default: &'static str,
     /// The gamepad's button that does the same.
     pub button: Option<Button>,
@@ -42,6 +46,11 @@ impl Action {
     pub const fn or(self, button: Button) -> Self {
         Self { button: Some(button), ..self }
     }
+
+    /// Its default key, if that names one.
+    pub fn default_chord(&self) -> Option<Chord> {
+        self.default.parse().ok()
+    }
 }
 
 /// A key with its modifiers. On a Mac, Ctrl and Cmd are the same modifier.
@@ -53,10 +62,16 @@ pub struct Chord {
     shift: bool,
 }
 
+/// The left and the right key of each modifier.
+const SHIFT: [Key; 2] = [Key::ShiftLeft, Key::ShiftRight];
+const CTRL: [Key; 2] = [Key::ControlLeft, Key::ControlRight];
+const ALT: [Key; 2] = [Key::AltLeft, Key::AltRight];
+const SUPER: [Key; 2] = [Key::SuperLeft, Key::SuperRight];
+
 /// The hotkeys, and which of them were pressed in this rendered frame.
 #[derive(Default)]
 pub struct Keys {
-    chords: BTreeMap<&'static str, Chord>,
+    chords: BTreeMap<&'static str, Option<Chord>>,
     pressed: Vec<Chord>,
     down: BTreeSet<Key>,
     /// Whether something else has the keyboard in this rendered frame.
@@ -69,14 +84,9 @@ pub struct Keys {
 }
 
 impl Keys {
-    /// The actions with their default keys.
-    ///
-    /// # Panics
-    ///
-    /// If an action's default does not name a key.
+    /// The actions with their default keys. One whose default names no key has none.
     pub fn new<'a>(actions: impl IntoIterator<Item = &'a Action>) -> Self {
-        let chord =
-            |action: &Action| (action.id, action.default.parse().expect("a default is a key"));
+        let chord = |action: &Action| (action.id, action.default_chord());
         Self { chords: actions.into_iter().map(chord).collect(), ..Self::default() }
     }
 
@@ -114,8 +124,10 @@ impl Keys {
 
     /// A copy that has the same key state, and bindings for `actions` only.
     pub fn only(&self, actions: &[Action]) -> Self {
-        let chords =
-            actions.iter().filter_map(|action| Some((action.id, self.chord(action)?))).collect();
+        let mut chords = self.chords.clone();
+        for (id, chord) in &mut chords {
+            chord.take_if(|_| actions.iter().all(|action| action.id != *id));
+        }
         Self {
             chords,
             pressed: self.pressed.clone(),
@@ -127,14 +139,13 @@ impl Keys {
 
     /// Whether the action's key or button went down.
     pub fn pressed(&self, action: &Action) -> bool {
-        self.chords.get(action.id).is_some_and(|chord| self.pressed.contains(chord))
+        self.trigger(action).is_some_and(|chord| self.pressed.contains(&chord))
             || action.button.is_some_and(|button| self.gamepad().pressed(button))
     }
 
     /// Whether the action's key is down, with any modifiers, or its button is.
     pub fn held(&self, action: &Action) -> bool {
-        !self.is_muted
-            && self.chords.get(action.id).is_some_and(|chord| self.down.contains(&chord.key))
+        !self.is_muted && self.trigger(action).is_some_and(|chord| self.down.contains(&chord.key))
             || action.button.is_some_and(|button| self.gamepad().held(button))
     }
 
@@ -152,7 +163,7 @@ impl Keys {
             key: *self.caps.get(&chord.key).unwrap_or(&chord.key),
             ..*chord
         };
-        let name = self.chords.get(action.id).map(|chord| printed(chord).to_string());
+        let name = self.chord(action).map(|chord| printed(&chord).to_string());
         let name =
             name.unwrap_or_default().replace("OpenBracket", "[").replace("CloseBracket", "]");
         // Cmd is the one to name, since macOS can take Ctrl and a digit for switching desktops.
@@ -169,13 +180,22 @@ impl Keys {
 
     /// Gives an action a key, or none.
     pub fn bind(&mut self, action: &Action, chord: Option<Chord>) {
-        self.chords.remove(action.id);
-        self.chords.extend(chord.map(|chord| (action.id, chord)));
+        self.chords.insert(action.id, chord);
     }
 
     /// An action's key, if it has one.
     pub fn chord(&self, action: &Action) -> Option<Chord> {
-        self.chords.get(action.id).copied()
+        self.chords.get(action.id).copied().flatten()
+    }
+
+    /// The key that sets an action off. One that was never listed answers to its default.
+    fn trigger(&self, action: &Action) -> Option<Chord> {
+        self.chords.get(action.id).copied().unwrap_or_else(|| action.default_chord())
+    }
+
+    /// Whether one of these keys is an action's own.
+    fn is_bound(&self, keys: &[Key]) -> bool {
+        self.chords.values().flatten().any(|chord| keys.contains(&chord.key))
     }
 
     /// The first key that went down, whatever it is bound to.
@@ -201,9 +221,12 @@ impl Keys {
                 if !(ctrl || alt || shift) {
                     self.caps.insert(key, cap);
                 }
-                let is_modifier = ["Shift", "Control", "Alt", "Super"]
-                    .iter()
-                    .any(|name| key.name().starts_with(name));
+                // A modifier that an action has is a key like any other, so that a player can jump
+                // while Shift makes them run.
+                let [ctrl, alt, shift] = [(ctrl, CTRL), (alt, ALT), (shift, SHIFT)]
+                    .map(|(is_down, keys)| is_down && !self.is_bound(&keys));
+                let is_modifier = [SHIFT, CTRL, ALT, SUPER].as_flattened().contains(&key)
+                    && !self.is_bound(&[key]);
                 if pressed && is_new && !is_modifier {
                     self.pressed.push(Chord { key, ctrl, alt, shift });
                 }
@@ -221,7 +244,12 @@ impl FromStr for Chord {
     fn from_str(text: &str) -> Result<Self, ()> {
         let mut words = text.split('+').map(str::trim).rev();
         let name = words.next().ok_or(())?;
-        let key = Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name));
+        let key = match &*name.to_lowercase() {
+            "shift" => Some(Key::ShiftLeft),
+            "ctrl" => Some(Key::ControlLeft),
+            "alt" => Some(Key::AltLeft),
+            _ => Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name)),
+        };
         let mut chord = Self {
             key: key.or(Key::from_name(name)).ok_or(())?,
             ctrl: false,
@@ -246,127 +274,5 @@ impl fmt::Display for Chord {
             formatter.write_str(if is_down { name } else { "" })?;
         }
         formatter.write_str(self.key.name())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const LEFT: Action = Action::new("left", "Left", "Q");
-    const ALL: Action = Action::new("all", "All", "Shift+Q");
-
-    /// The key in the place of Q, which a French keyboard calls A.
-    fn press(modifiers: Modifiers) -> Event {
-        Event::Key {
-            key: Key::A,
-            physical_key: Some(Key::Q),
-            pressed: true,
-            repeat: false,
-            modifiers,
-        }
-    }
-
-    #[test]
-    fn a_hotkey_goes_by_its_place_and_is_named_by_its_cap() {
-        let mut keys = Keys::new(&[LEFT, ALL]);
-        keys.handle_event(&press(Modifiers::NONE));
-        assert!(keys.pressed(&LEFT) && !keys.pressed(&ALL));
-        assert_eq!(keys.label(&ALL), "Shift+A");
-    }
-
-    #[test]
-    fn a_held_key_counts_once_and_again_after_it_comes_up_as_another_character() {
-        let mut keys = Keys::new(&[LEFT]);
-        let (physical_key, modifiers) = (Some(Key::Q), Modifiers::NONE);
-        let event =
-            |key, pressed| Event::Key { key, physical_key, pressed, repeat: true, modifiers };
-        for down in [true, true, false, true] {
-            keys.handle_event(&event(if down { Key::A } else { Key::B }, down));
-        }
-        assert_eq!(keys.pressed.len(), 2);
-    }
-
-    #[test]
-    fn losing_the_focus_releases_what_is_held() {
-        let mut keys = Keys::new(&[LEFT]);
-        keys.handle_event(&press(Modifiers::SHIFT));
-        assert!(keys.held(&LEFT) && !keys.pressed(&LEFT));
-        keys.handle_event(&Event::WindowFocused(false));
-        assert!(!keys.held(&LEFT));
-    }
-
-    #[test]
-    fn ctrl_and_cmd_are_one_modifier_and_no_modifier_gives_the_plain_key() {
-        const LEARN: Action = Action::new("learn", "Learn", "Ctrl+Q");
-        let (ctrl, cmd, command) = (Modifiers::CTRL, Modifiers::MAC_CMD, Modifiers::COMMAND);
-        // As a PC, a Mac and a Mac's browser report them.
-        for (modifiers, learns) in [
-            (ctrl | command, true),
-            (ctrl, true),
-            (cmd | command, true),
-            (ctrl | cmd | command, true),
-            (Modifiers::ALT, false),
-            (ctrl | Modifiers::SHIFT, false),
-        ] {
-            let mut keys = Keys::new(&[LEFT, ALL, LEARN]);
-            keys.handle_event(&press(modifiers));
-            let pressed = [LEFT, ALL, LEARN].map(|action| keys.pressed(&action));
-            assert_eq!(pressed, [false, false, learns], "{modifiers:?}");
-        }
-    }
-
-    #[test]
-    fn a_key_with_altgr_is_not_the_plain_key() {
-        let mut keys = Keys::new(&[LEFT]);
-        let (key, modifiers) = (Key::AltRight, Modifiers::NONE);
-        let physical_key = Some(key);
-        keys.handle_event(&Event::Key {
-            key,
-            physical_key,
-            pressed: true,
-            repeat: false,
-            modifiers,
-        });
-        keys.handle_event(&press(Modifiers::NONE));
-        assert_eq!(keys.any_pressed().unwrap().to_string(), "Alt+Q");
-    }
-
-    #[test]
-    fn a_mac_names_its_own_modifiers_and_they_read_back() {
-        const FAVOUR: Action = Action::new("favour", "Favour", "Ctrl+Alt+F");
-        let (mut keys, context) = (Keys::new(&[FAVOUR]), egui::Context::default());
-        for (os, label) in [
-            (egui::os::OperatingSystem::Mac, "Cmd+Option+F"),
-            (egui::os::OperatingSystem::Windows, "Ctrl+Alt+F"),
-        ] {
-            context.set_os(os);
-            keys.update(&context);
-            assert_eq!(keys.only(&[FAVOUR]).label(&FAVOUR), label);
-            assert_eq!(label.parse().ok(), keys.chord(&FAVOUR));
-        }
-    }
-
-    #[test]
-    fn a_button_does_what_its_key_does_and_a_tap_between_two_frames_counts_once() {
-        const DASH: Action = Action::new("dash", "Dash", "Space").or(Button::South);
-        let (mut keys, mut gamepad) = (Keys::new(&[DASH]), Gamepad::default());
-        gamepad.left_stick = Stick { x: 30, y: 0 };
-        gamepad.set_button(Button::South, true);
-        gamepad.set_button(Button::South, false);
-        keys.set_gamepad(gamepad);
-        assert_eq!((keys.pressed(&DASH), keys.held(&DASH), keys.direction().x), (true, false, 30));
-        gamepad.begin_frame();
-        gamepad.set_button(Button::PadUp, true);
-        keys.set_gamepad(gamepad);
-        assert_eq!((keys.pressed(&DASH), keys.direction()), (false, Stick { x: 0, y: -127 }));
-        keys.release();
-        assert!(keys.direction().is_centred());
-    }
-
-    #[test]
-    fn chords_read_in_any_letter_case() {
-        assert_eq!("shift + ctrl+f2".parse::<Chord>().unwrap().to_string(), "Ctrl+Shift+F2");
-        assert!("Hyper+Q".parse::<Chord>().is_err() && "".parse::<Chord>().is_err());
     }
 }

@@ -37,6 +37,9 @@ impl<G: Game> Commentator for ScoreCommentator<G> {
     }
 }
 
+/// The points at the left that the scoreboard takes with its margins, for scores of up to five digits.
+pub(crate) const SCOREBOARD_WIDTH: f32 = 236.0;
+
 /// Lists the players with their scores in the top left corner of `ui`, best first.
 pub(crate) fn show_scoreboard<G: Game>(
     ui: &Ui,

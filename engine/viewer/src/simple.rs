@@ -6,7 +6,7 @@ use egui::Ui;
 use gemlock_core::{Frame, Game, Seat, Setup, World};
 use gemlock_renderer::{Camera, Color, Layer, Rect, Scene, Vec2, vec2};
 
-use crate::scores::show_scoreboard;
+use crate::scores::{SCOREBOARD_WIDTH, show_scoreboard};
 use crate::{Action, Controls, Framing, Interface, ScoreCommentator, Showing, Sounds, View, theme};
 
 /// Draws a game and reads its player's controls. A value of this type serves one match: in the window,
@@ -22,7 +22,7 @@ pub trait SimpleView: 'static {
     const TITLE: &'static str;
     /// How to play, for the help panel. The window adds the controls.
     const HELP: &'static str = "";
-    /// Every action that [`control`](Self::control) asks about. Players can give them other keys.
+    /// The actions that the help panel lists, and that players can give other keys.
     const ACTIONS: &'static [Action];
     /// The colour behind everything.
     const BACKGROUND: Color = theme::paint(theme::BACKDROP);
@@ -32,7 +32,8 @@ pub trait SimpleView: 'static {
     /// The view of the player in `seat`, or with `None` of a spectator.
     fn new(setup: &Setup, seat: Option<Seat>) -> Self;
 
-    /// The part of the world to show. It is centred, and as large as fits.
+    /// The part of the world to show. It is as large as fits beside the scoreboard, and as near to the
+    /// centre as that allows.
     fn visible(&self, showing: &Showing<'_, Self::Game>) -> Rect;
 
     /// Draws the world, back to front and in the world's own units.
@@ -93,27 +94,49 @@ pub struct Presented<V> {
     seat: Option<Seat>,
     /// The pixels that the panels have left free.
     area: Option<Rect>,
+    /// The pixels at the left of that area which the scoreboard takes.
+    scoreboard_width: f32,
 }
 
 impl<V: SimpleView> Presented<V> {
     fn of(setup: &Setup, seat: Option<Seat>) -> Self {
-        Self { view: V::new(setup, seat), setup: setup.clone(), seat, area: None }
+        Self {
+            view: V::new(setup, seat),
+            setup: setup.clone(),
+            seat,
+            area: None,
+            scoreboard_width: 0.0,
+        }
     }
 
     fn lay_out(&mut self, ui: &mut Ui, showing: &Showing<'_, V::Game>) -> Rect {
         self.view.panels(ui, showing);
         if V::HAS_SCOREBOARD {
             show_scoreboard(ui, &self.setup, showing.world, self.seat);
+            self.scoreboard_width = SCOREBOARD_WIDTH * ui.pixels_per_point();
         }
         let free = ui.available_rect_before_wrap() * ui.pixels_per_point();
         *self.area.insert(Rect::new(free.min.x, free.min.y, free.width(), free.height()))
     }
 
+    fn camera(&self, showing: &Showing<'_, V::Game>, area: Rect) -> Camera {
+        fit_beside(self.view.visible(showing), area, self.scoreboard_width)
+    }
+
     fn paint(&mut self, showing: &Showing<'_, V::Game>, whole: Rect, scene: &mut Scene) {
         scene.set_background(V::BACKGROUND);
-        let camera = Camera::fit(self.view.visible(showing), self.area.unwrap_or(whole));
+        let camera = self.camera(showing, self.area.unwrap_or(whole));
         self.view.draw(showing, &mut scene.layer(camera));
     }
+}
+
+/// A camera on all of `area` that keeps `visible` out of the `margin` at its left. In a narrow picture
+/// the margin is at most a third.
+fn fit_beside(visible: Rect, area: Rect, margin: f32) -> Camera {
+    let margin = margin.min(area.size().x / 3.0);
+    let scale = ((area.size() - vec2(margin, 0.0)) / visible.size()).min_element();
+    let room = (area.size().x - visible.size().x * scale) / 2.0;
+    Camera::new(visible.center(), scale, area).panned(vec2((margin - room).max(0.0), 0.0))
 }
 
 fn pointer(ui: &Ui, camera: Camera) -> Pointer {
@@ -192,7 +215,7 @@ impl<V: SimpleView> Interface for Presented<V> {
         let area = self.lay_out(ui, showing);
         controls.free_area = ui.available_rect_before_wrap();
         if controls.is_seated {
-            controls.pointer = pointer(ui, Camera::fit(self.view.visible(showing), area));
+            controls.pointer = pointer(ui, self.camera(showing, area));
             self.view.control(showing, controls);
         }
     }
@@ -203,5 +226,23 @@ impl<V: SimpleView> Interface for Presented<V> {
 
     fn help(&self, ui: &mut Ui, _: &V::Game) {
         ui.label(V::HELP);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_world_moves_and_shrinks_only_as_far_as_the_scoreboard_needs() {
+        let edges = |width: f32| {
+            let visible = Rect::new(0.0, 0.0, width, 10.0);
+            let camera = fit_beside(visible, Rect::new(0.0, 0.0, 1200.0, 600.0), 200.0);
+            [visible.min, visible.max].map(|corner| camera.to_pixel(corner).x.round())
+        };
+        assert_eq!(
+            [10.0, 15.0, 20.0].map(edges),
+            [[300.0, 900.0], [200.0, 1100.0], [200.0, 1200.0]]
+        );
     }
 }

@@ -31,18 +31,43 @@ pub const LEAST_SIZE: Vec2 = vec2(1280.0, 720.0);
 /// The space in the top right corner for the window's own buttons during a match.
 pub const MENU_BAR: Vec2 = vec2(236.0, 40.0);
 
+/// The colours of the seats, by the names that give them to a team.
+const PLAYER_COLORS: [(&str, u32); gemlock_core::MAX_SEATS] = [
+    ("red", 0xff6b6b),
+    ("blue", 0x5aa9ff),
+    ("teal", 0x3fe0c0),
+    ("purple", 0xb98aff),
+    ("yellow", 0xffdf5e),
+    ("orange", 0xff9d47),
+    ("green", 0x93e05a),
+    ("pink", 0xff8ad0),
+];
+
 /// The colour of a seat.
 pub fn seat(seat: gemlock_core::Seat) -> Color32 {
-    const SEATS: [u32; 8] =
-        [0xff6b6b, 0x5aa9ff, 0x3fe0c0, 0xb98aff, 0xffdf5e, 0xff9d47, 0x93e05a, 0xff8ad0];
-    let [_, red, green, blue] = SEATS[seat.index() % SEATS.len()].to_be_bytes();
+    player_color(seat.index())
+}
+
+/// The colour of a player: their team's if they have one, and otherwise their seat's. A team that is
+/// named after a seat's colour has it, and the others take the remaining ones in order.
+pub fn player(lineup: &gemlock_core::Lineup, of: gemlock_core::Seat) -> Color32 {
+    let team_color = |team: gemlock_core::Team| team_color_index(lineup.teams(), team.index());
+    player_color(lineup.team_of(of).and_then(team_color).unwrap_or(of.index()))
+}
+
+fn player_color(index: usize) -> Color32 {
+    let [_, red, green, blue] = PLAYER_COLORS[index % PLAYER_COLORS.len()].1.to_be_bytes();
     Color32::from_rgb(red, green, blue)
 }
 
-/// The colour of a player: their team's if they have one, and otherwise their seat's. The first team
-/// is red, and the second blue.
-pub fn player(lineup: &gemlock_core::Lineup, of: gemlock_core::Seat) -> Color32 {
-    seat(lineup.team_of(of).map_or(of, |team| gemlock_core::Seat(team.0)))
+fn team_color_index(teams: &[String], team: usize) -> Option<usize> {
+    let named =
+        |team: &String| PLAYER_COLORS.iter().position(|(name, _)| name.eq_ignore_ascii_case(team));
+    named(teams.get(team)?).or_else(|| {
+        let is_free = |&color: &usize| teams.iter().all(|team| named(team) != Some(color));
+        let earlier = teams[..team].iter().filter(|team| named(team).is_none()).count();
+        (0..PLAYER_COLORS.len()).filter(is_free).nth(earlier)
+    })
 }
 
 /// An opaque egui colour as the renderer's.
@@ -155,4 +180,16 @@ pub fn section(ui: &mut egui::Ui, title: &str, text: &str) {
     ui.add_space(4.0);
     ui.label(RichText::new(title).size(16.0).color(ACCENT));
     ui.label(text);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_team_has_the_colour_of_its_name_and_no_two_share_one() {
+        let teams = ["home", "Green", "red", "away"].map(str::to_owned);
+        let name = |team| PLAYER_COLORS[team_color_index(&teams, team).unwrap()].0;
+        assert_eq!([0, 1, 2, 3].map(name), ["blue", "green", "red", "teal"]);
+    }
 }

@@ -135,7 +135,16 @@ const MAX_WAITED_FRAMES: u32 = 20_000;
 impl Window {
     /// `idle` runs between the frames of a wait. A platform with threads gives them time there.
     pub fn open<C: Connector>(platform: impl Platform + 'static, first: Route, idle: fn()) -> Self {
-        let games = GameTable::of::<SharedTally>(GameScreens::of::<Counter, C>());
+        Self::open_with::<Counter, C>(platform, first, idle)
+    }
+
+    /// Like [`open`](Self::open), for another game.
+    pub fn open_with<I: Interface, C: Connector>(
+        platform: impl Platform + 'static,
+        first: Route,
+        idle: fn(),
+    ) -> Self {
+        let games = GameTable::of::<I::Game>(GameScreens::of::<I, C>());
         let app = App::new(Rc::new(platform), games, None, first).unwrap();
         let show = |ui: &mut Ui, app: &mut App| {
             app.show(ui);

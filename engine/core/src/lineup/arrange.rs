@@ -7,9 +7,10 @@ use crate::{Game, PickSlot, Setup};
 const MAX_TRIES: usize = 4096;
 
 impl Lineup {
-    /// The lineup that grants each seat's wish. A seat without a team joins the smallest one. One
-    /// without a full pick gets the first that the game accepts, counted from an option that depends
-    /// on the seat, so that bots vary.
+    /// The lineup that grants each seat's wish. A seat without a team joins the smallest one, and
+    /// two such seats swap teams if the game then refuses fewer picks. A seat without a full pick gets
+    /// the first that the game accepts, counted from an option that depends on the seat, so that bots
+    /// vary.
     ///
     /// It fails only for a name that the match lacks. The game may still refuse the result, which
     /// [`Setup::check_new_lineup`] tells.
@@ -23,26 +24,59 @@ impl Lineup {
             return Ok(Self::default());
         }
         let rules = setup.rules::<G>()?;
-        let wish_of = |seat| wishes.get(seat).unwrap_or(&none);
-        let mut seats: Vec<_> = (0..setup.players.len()).collect();
-        let assigned = assign_teams(teams, seats.iter().map(|&seat| wish_of(seat)));
+        let wishes: Vec<_> =
+            (0..setup.players.len()).map(|seat| wishes.get(seat).unwrap_or(&none)).collect();
+        let deal = |teams| Deal::new::<G>(&rules, setup.revision, &wishes, teams);
+        let mut best = deal(assign_teams(teams, wishes.iter().copied()));
+        let open = |from| (from..wishes.len()).filter(|&seat| wishes[seat].team.is_none());
+        while best.refusals > 0 {
+            let pairs = open(0).flat_map(|a| open(a + 1).map(move |b| (a, b)));
+            let mut swapped = pairs.filter_map(|(a, b)| best.teams_swapped(a, b)).map(deal);
+            let Some(better) = swapped.find(|other| other.refusals < best.refusals) else { break };
+            best = better;
+        }
+        Ok(Self {
+            teams: teams.iter().map(|&team| team.to_owned()).collect(),
+            entrants: best.entrants,
+        })
+    }
+}
 
+/// Each seat's pick, for one way to fill the teams.
+struct Deal {
+    entrants: Vec<Entrant>,
+    /// The number of seats for which the game accepts no pick.
+    refusals: usize,
+}
+
+impl Deal {
+    fn new<G: Game>(
+        rules: &G::Rules,
+        revision: u16,
+        wishes: &[&Wish],
+        teams: Vec<Option<Team>>,
+    ) -> Self {
         // Those who leave the least open go first, so that nobody is dealt what another wished for.
-        seats.sort_by_key(|&seat| std::cmp::Reverse(wish_of(seat).picks.len()));
-        let mut entrants = Vec::new();
+        let mut seats: Vec<_> = (0..wishes.len()).collect();
+        seats.sort_by_key(|&seat| std::cmp::Reverse(wishes[seat].picks.len()));
+        let (mut entrants, mut refusals) = (Vec::new(), 0);
         for &seat in &seats {
-            let entrant = |picks| Entrant { team: assigned[seat], picks };
-            let candidates =
-                || combinations(G::PICKS, setup.revision, wish_of(seat), seat).map(entrant);
-            let accepted = candidates().find(|own| G::check_pick(&rules, own, &entrants).is_ok());
+            let entrant = |picks| Entrant { team: teams[seat], picks };
+            let candidates = || combinations(G::PICKS, revision, wishes[seat], seat).map(entrant);
+            let accepted = candidates().find(|own| G::check_pick(rules, own, &entrants).is_ok());
+            refusals += usize::from(accepted.is_none());
             entrants.extend(accepted.or_else(|| candidates().next()));
         }
         let mut seated: Vec<_> = seats.into_iter().zip(entrants).collect();
         seated.sort_by_key(|(seat, _)| *seat);
-        Ok(Self {
-            teams: teams.iter().map(|&team| team.to_owned()).collect(),
-            entrants: seated.into_iter().map(|(_, entrant)| entrant).collect(),
-        })
+        Self { entrants: seated.into_iter().map(|(_, entrant)| entrant).collect(), refusals }
+    }
+
+    /// Each seat's team after two have swapped theirs. `None` if that changes nothing.
+    fn teams_swapped(&self, a: usize, b: usize) -> Option<Vec<Option<Team>>> {
+        let mut teams: Vec<_> = self.entrants.iter().map(|entrant| entrant.team).collect();
+        teams.swap(a, b);
+        (teams[a] != teams[b]).then_some(teams)
     }
 }
 

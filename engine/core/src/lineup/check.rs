@@ -11,7 +11,7 @@ use crate::{Game, MAX_SEATS, Seat, Setup, SetupError};
 pub enum LineupError {
     #[error("this game has neither teams nor picks")]
     Nothing,
-    #[error("{word:?} is no team and no pick; there are {known}")]
+    #[error("{word:?} is no team and no pick; the choices are {known}")]
     Unknown { word: String, known: String },
     #[error("{name} could mean several things: write {slot}={name} or the like")]
     Ambiguous { slot: &'static str, name: &'static str },
@@ -40,13 +40,13 @@ impl LineupError {
     pub(super) fn unknown(word: &str, known: &[(&str, &str)]) -> Self {
         let list = |names: &[(&str, &str)]| {
             let options: Vec<_> = names.iter().map(|(_, name)| *name).collect();
-            format!("{} {}", names[0].0, options.join(", "))
+            format!("{} ({})", names[0].0, options.join(", "))
         };
         let lists: Vec<_> = known.chunk_by(|a, b| a.0 == b.0).map(list).collect();
         match lists.is_empty() {
             true => Self::Nothing,
             false => {
-                Self::Unknown { word: word.chars().take(40).collect(), known: lists.join("; ") }
+                Self::Unknown { word: word.chars().take(40).collect(), known: lists.join(", ") }
             }
         }
     }

@@ -47,6 +47,20 @@ fn a_wish_is_granted_and_the_open_seats_make_room_for_it() {
 }
 
 #[test]
+fn open_seats_swap_teams_so_that_their_picks_do_not_clash() {
+    let summary = |wishes: &[&str]| summary(&setup("teams", 4, wishes).unwrap()).join(", ");
+    assert_eq!(
+        summary(&["knight", "medic", "knight", "medic"]),
+        "blue knight, red medic, red knight, blue medic"
+    );
+    assert_eq!(
+        summary(&["red medic", "knight", "medic", "knight"]),
+        "red medic, red knight, blue medic, blue knight"
+    );
+    assert!(setup("teams", 4, &["medic"; 3]).unwrap_err().contains("one medic"));
+}
+
+#[test]
 fn a_lineup_that_the_game_or_the_engine_refuses_says_why() {
     for (mode, wishes, expected) in [
         ("teams", &["archer hand=sword"][..], "seat 0: an archer needs a bow"),
@@ -70,8 +84,8 @@ fn a_wish_is_read_as_people_type_it() {
     assert_eq!(error("red blue"), "the team is given twice");
     assert_eq!(
         error("mage"),
-        "\"mage\" is no team and no pick; there are team red, blue; hero knight, archer, medic; \
-         hand sword, bow; belt sword, bow"
+        "\"mage\" is no team and no pick; the choices are team (red, blue), \
+         hero (knight, archer, medic), hand (sword, bow), belt (sword, bow)"
     );
     let error = Wish::parse::<SharedTally>("red").unwrap_err();
     assert_eq!(error.to_string(), "this game has neither teams nor picks");

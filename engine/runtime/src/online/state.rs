@@ -53,6 +53,8 @@ pub struct LobbyView {
     pub plan: Option<Arc<(Setup, Options)>>,
     /// How the plan's ruleset differs from the nearest built-in one, as worked out on this machine.
     pub rules: Option<Arc<Comparison>>,
+    /// The host's key.
+    pub host: Key,
     /// Whether we are its host.
     pub is_host: bool,
     /// Our own ready mark.
@@ -88,6 +90,7 @@ impl<G: Game> PeerState<G> {
             table: Table::default(),
             plan: None,
             rules: None,
+            host: invite.host,
             is_host: key == invite.host,
             is_ready: false,
             links: Vec::new(),

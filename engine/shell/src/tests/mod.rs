@@ -1,6 +1,7 @@
 //! The screens on the desktop's platform: a real disk, real threads, and peers on loopback.
 
 mod online;
+mod picks;
 mod watching;
 
 use std::path::Path;
@@ -18,8 +19,11 @@ fn open(folder: &Path) -> Window {
     open_at(folder, Route::Menu)
 }
 
+fn idle() {
+    std::thread::sleep(Duration::from_millis(5));
+}
+
 fn open_at(folder: &Path, first: Route) -> Window {
-    let idle = || std::thread::sleep(Duration::from_millis(5));
     Window::open::<DesktopConnector>(desktop(folder.to_owned()), first, idle)
 }
 

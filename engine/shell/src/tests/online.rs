@@ -18,11 +18,25 @@ fn on_loopback(name: &str, target: OnlineTarget) -> OnlineRequest {
 /// Amber's lobby for a duel.
 fn host(folder: &Path, relay: Relay) -> Online<SharedTally> {
     let setup = Setup { mode: "knockout".into(), ..SharedTally::setup(2, 100_000) };
+    host_setup(folder, setup, relay)
+}
+
+pub(super) fn host_setup<G: Game>(folder: &Path, setup: Setup, relay: Relay) -> Online<G> {
     let target = OnlineTarget::Host(Box::new(Hosting::new(setup, relay)), Vec::new());
     Online::connect(&folder.join("Amber"), on_loopback("Amber", target), |warning| {
         panic!("{warning}")
     })
     .unwrap()
+}
+
+/// The route on which Beryl joins a host.
+pub(super) fn route_to<G: Game>(host: &Online<G>) -> Route {
+    let mut reports = std::iter::repeat_with(|| host.poll_report());
+    let invite = reports.find_map(|report| match report? {
+        Report::Hosting(invite) => Some(invite),
+        _ => None,
+    });
+    Route::GoOnline(on_loopback("Beryl", OnlineTarget::Join(invite.unwrap())))
 }
 
 /// A duel in which the window is Beryl, and her rival is worked from the test.
@@ -36,13 +50,7 @@ impl Duel {
     fn start() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let rival = host(folder.path(), Relay::LAN);
-        let mut reports = std::iter::repeat_with(|| rival.poll_report());
-        let invite = reports.find_map(|report| match report? {
-            Report::Hosting(invite) => Some(invite),
-            _ => None,
-        });
-        let join = on_loopback("Beryl", OnlineTarget::Join(invite.unwrap()));
-        let window = open_at(&folder.path().join("Beryl"), Route::GoOnline(join));
+        let window = open_at(&folder.path().join("Beryl"), route_to(&rival));
         let mut duel = Self { window, rival, _folder: folder };
         duel.begins();
         duel

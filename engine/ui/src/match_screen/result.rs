@@ -236,7 +236,8 @@ fn show_standings(ui: &mut Ui, setup: &Setup, standings: &[Standing], series: Op
     let lineup = &setup.lineup;
     let entrant_heading = match lineup.teams() {
         [] => (!lineup.is_empty()).then_some("Pick"),
-        _ => Some("Team"),
+        _ if lineup.entrant(Seat(0)).picks().next().is_none() => Some("Team"),
+        _ => Some("Team and pick"),
     };
     Grid::new("standings").striped(true).min_col_width(82.0).min_row_height(18.0).show(ui, |ui| {
         for name in ["Place", "Player"]
@@ -259,7 +260,10 @@ fn show_standings(ui: &mut Ui, setup: &Setup, standings: &[Standing], series: Op
                 ui.add(Label::new(name.color(theme::player(lineup, *seat))).truncate());
             });
             if entrant_heading.is_some() {
-                ui.label(describe_entrant(lineup, *seat));
+                ui.horizontal(|ui| {
+                    ui.label(describe_entrant(lineup, *seat));
+                    ui.add_space(16.0);
+                });
             }
             ui.label(theme::grouped(*score));
             for value in figures.clone().map(|name| values.get(name).copied().unwrap_or(0)) {

@@ -169,16 +169,27 @@ impl<I: Interface> LobbyPage<'_, I> {
     }
 
     fn show_own_picks(&self, ui: &mut Ui, context: &AppContext, lobby: &LobbyView) {
-        let lineup = &lobby.table.lineup;
-        let is_open = !lineup.is_empty() && lobby.resumed_at.is_none();
-        let Some(seat) = lobby.table.seat_of(self.client.state().key()).filter(|_| is_open) else {
-            return;
-        };
+        let Some(seat) = self.picking_seat(lobby) else { return };
         ui.horizontal_wrapped(|ui| {
-            if let Some(change) = choose_picks(ui, context, lineup, seat) {
+            if let Some(change) = choose_picks(ui, context, &lobby.table.lineup, seat) {
                 self.client.order(Order::Pick(change));
             }
         });
+    }
+
+    /// Our seat, if there is a team or a pick to choose for it.
+    fn picking_seat(&self, lobby: &LobbyView) -> Option<Seat> {
+        let is_open = !lobby.table.lineup.is_empty() && lobby.resumed_at.is_none();
+        lobby.table.seat_of(self.client.state().key()).filter(|_| is_open)
+    }
+
+    /// Asks for the team and the picks that are shown, so that the choices of others no longer change
+    /// what the engine had chosen for us.
+    fn keep_picks(&self, lobby: &LobbyView) {
+        let shown = |seat: Seat| lobby.table.lineup.wishes().into_iter().nth(seat.index());
+        if let Some(wish) = self.picking_seat(lobby).and_then(shown) {
+            self.client.order(Order::Pick(wish));
+        }
     }
 
     /// A seat's team and picks. For a bot's, the host gets a menu to change them.
@@ -244,7 +255,7 @@ impl<I: Interface> LobbyPage<'_, I> {
         }
         if let Some(referee) = &lobby.table.referee {
             let name = format!("Referee: {}", escape(&referee.name));
-            row(ui, name.into(), &mut |ui| show_member(ui, referee, lobby.is_host));
+            row(ui, name.into(), &mut |ui| show_member(ui, referee, true));
         }
     }
 
@@ -260,7 +271,7 @@ impl<I: Interface> LobbyPage<'_, I> {
         if let Place::Taken(member) = place {
             let may_kick = lobby.is_host && member.key != self.client.state().key();
             order = (may_kick && ui.button("Kick").clicked()).then_some(Order::Kick(seat));
-            show_member(ui, member, lobby.is_host && !may_kick);
+            show_member(ui, member, member.key == lobby.host);
         } else if lobby.is_host {
             let list = ComboBox::from_id_salt(("bot", seat.0)).width(96.0);
             list.selected_text(if *place == Place::Open { "Add a bot" } else { "Change" }).show_ui(
@@ -292,10 +303,8 @@ impl<I: Interface> LobbyPage<'_, I> {
             Place::Taken(member) => Some(member),
             _ => None,
         });
-        let own =
-            places.chain(&mut table.referee).find(|member| member.key == self.client.state().key());
-        if let Some(own) = own {
-            own.is_ready |= lobby.is_host;
+        for member in places.chain(&mut table.referee) {
+            member.is_ready |= member.key == lobby.host;
         }
         let obstacle = table.obstacle();
 
@@ -307,6 +316,9 @@ impl<I: Interface> LobbyPage<'_, I> {
         let is_pressed = ui.add_enabled(is_enabled, button).on_hover_text("F5").clicked();
         if is_pressed || is_enabled && takes_key(ui, Key::F5) {
             *self.is_starting = lobby.is_host;
+            if !lobby.is_host && !lobby.is_ready {
+                self.keep_picks(lobby);
+            }
             self.client.order(Order::Ready(lobby.is_host || !lobby.is_ready));
         }
         *self.is_starting &= obstacle.is_none();
@@ -334,9 +346,9 @@ impl<I: Interface> LobbyPage<'_, I> {
 }
 
 /// Lays out a member's ready mark and ping from right to left.
-fn show_member(ui: &mut Ui, member: &Member, is_own_host: bool) {
+fn show_member(ui: &mut Ui, member: &Member, is_host: bool) {
     match member.is_ready {
-        _ if is_own_host => ui.weak("Host"),
+        _ if is_host => ui.weak("Host"),
         true => ui.colored_label(theme::GOOD, "✔ Ready"),
         false => ui.weak("Not ready"),
     };

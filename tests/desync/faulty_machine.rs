@@ -141,7 +141,11 @@ fn an_even_split_blames_nobody_until_a_side_has_signed_for_the_other_state() {
         let game = Match::of(machines.len());
         let gemlock = game.reports(machines, true);
         let others: Vec<_> = (1..machines.len()).step_by(2).collect();
-        gemlock.run("desync explain .").exits(1).prints("Nobody is proved wrong");
+        let undecided =
+            || gemlock.run("desync explain .").exits(1).prints("Nobody is proved wrong");
+        undecided().prints("signed replay would show");
+        gemlock.write("0.replay", game.replay(LIKE_US, &[0]));
+        undecided().prints("the replay shows no repair");
         for (deviations, signers, expected) in [
             (LIKE_US, &[0][..], json!([false, []])),
             (UNLIKE_US, &[1], json!([true, []])),

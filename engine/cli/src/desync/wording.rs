@@ -71,6 +71,9 @@ impl Conclusion {
 
     pub(super) fn headline(&self) -> String {
         match &self.finding {
+            Some(Divergence { frame, is_failure: true, .. }) => {
+                format!("The game fails at frame {}", self.moment(*frame))
+            }
             Some(Divergence { frame, cause: Cause::State, .. }) => {
                 format!("The state first differs at frame {}", self.moment(*frame))
             }

@@ -10,7 +10,8 @@ use std::path::PathBuf;
 
 use gemlock_core::{BotLevel, Choice, Game, Peer, Peers, Seat, Setup};
 use gemlock_net::{
-    Conditions, Corruption, Fault, InputDelay, Options, Profile, SyncMode, simulated_identity,
+    Conditions, Corruption, Fault, FaultKind, InputDelay, Options, Profile, SyncMode,
+    simulated_identity,
 };
 
 use self::play::BotMatch;
@@ -55,7 +56,7 @@ pub struct Simulate {
     /// Make something go wrong, such as kill:3@600 or split:0,1,2@600+300, where @ is a time and +
     /// a duration in ticks. The kinds are kill, rejoin, quit, surrender, hang, mute, deaf, lag,
     /// cut, split, slow, pause, equivocate, starve and forge. corrupt:5@1234:/boards/2/gold adds one
-    /// raw unit to that field when peer 5 simulates that frame
+    /// raw unit to that field of `replay state` when peer 5 simulates that frame
     #[arg(long, value_name = "SPEC")]
     fault: Vec<String>,
     /// Where the replay goes; one that is already there is kept under a numbered name
@@ -135,6 +136,14 @@ impl Simulate {
         }
         let peers = self.seats_with_peers(&setup)?;
         let (faults, corruptions) = self.faults(&setup, peers)?;
+        if G::surrender().is_none()
+            && faults.iter().any(|fault| matches!(fault.kind, FaultKind::Surrender(_)))
+        {
+            return Err(Error::new(format_args!(
+                "{} has no command to surrender, so it cannot have that --fault",
+                G::NAME
+            )));
+        }
         if self.net.0.is_some() {
             for (seat, player) in Seat::all(peers).zip(&mut setup.players) {
                 player.key = Some(simulated_identity(seat.into()).key());

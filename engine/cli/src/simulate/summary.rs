@@ -1,7 +1,7 @@
 //! Judges a simulated match against its rebuilt replay, and puts the result into words and JSON.
 
-use gemlock_core::replay::Verdict;
-use gemlock_core::{Choice, Ending, Frame, Peers, Seat};
+use gemlock_core::replay::{Mismatch, Tail, Verdict};
+use gemlock_core::{Checkpoint, Choice, Ending, Frame, Outcome, Peers, Seat};
 use gemlock_net::{Cause, Desync, End, Measurements, Notice, Reason};
 use indicatif::{DecimalBytes, HumanCount};
 use serde_json::{Value as Json, json};
@@ -57,12 +57,24 @@ impl Summary<'_> {
         let has_result = furthest_peer(&self.played.peers).is_none_or(PeerReport::has_finished);
         match crate::replay::worst_problem(&self.file, self.verdict.mismatch) {
             Some((status, problem)) if has_result || status != Status::CutShort => {
-                Some(format!("the replay does not verify: {problem}"))
+                let advice = match self.verdict.mismatch {
+                    Some(Mismatch::State { .. }) => ". `desync synctest` looks for the cause",
+                    _ => "",
+                };
+                Some(format!("the replay does not verify: {problem}{advice}"))
             }
             _ if self.verdict.last != self.played.last => {
                 Some("the replay ends on other hashes than the match did".to_owned())
             }
             _ => None,
+        }
+    }
+
+    /// Where and how the match ended. A rebuild that went astray stopped short of that.
+    fn result(&self) -> (&Checkpoint, &Outcome) {
+        match (self.verdict.mismatch, self.file.replay().tail()) {
+            (Some(_), Tail::Complete(footer)) => (&self.played.last, &footer.outcome),
+            _ => (&self.verdict.last, &self.verdict.outcome),
         }
     }
 
@@ -128,7 +140,7 @@ impl Summary<'_> {
     }
 
     pub(super) fn to_json(&self) -> Json {
-        let setup = self.file.replay().setup();
+        let (setup, (last, outcome)) = (self.file.replay().setup(), self.result());
         let desync = |desync: Desync| {
             let seats: Vec<Seat> =
                 self.culprits(desync).iter().filter_map(|peer| peer.seat()).collect();
@@ -153,10 +165,10 @@ impl Summary<'_> {
             "hosted_bots": self.command.hosted_bots,
             "players": setup.players.len(),
             "tick_rate": setup.tick_rate,
-            "frames": self.verdict.last.frame,
-            "final_hash": self.verdict.last.hash.to_string(),
-            "ending": self.verdict.outcome.ending,
-            "standings": standings::to_json(&self.verdict.outcome.standings, setup),
+            "frames": last.frame,
+            "final_hash": last.hash.to_string(),
+            "ending": outcome.ending,
+            "standings": standings::to_json(&outcome.standings, setup),
             "certified": self.verdict.attestation.is_certified,
             "events": self.notices_shown().map(event).collect::<Json>(),
             "longest_freeze_ms": self.longest_freeze_ms(),
@@ -169,7 +181,7 @@ impl Summary<'_> {
     }
 
     pub(super) fn describe(&self) -> String {
-        let (setup, Verdict { last, outcome, .. }) = (self.file.replay().setup(), &self.verdict);
+        let (setup, (last, outcome)) = (self.file.replay().setup(), self.result());
         let mut text = format!("{}\n\n", standings::heading(setup));
         text += &format!("{}\n", standings::table(&outcome.standings, setup));
         let ending = match (self.file.replay().is_complete(), outcome.ending) {

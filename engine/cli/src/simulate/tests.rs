@@ -39,13 +39,20 @@ fn a_panic_leaves_a_replay_that_reproduces_it() {
 
 #[test]
 fn a_replay_that_gives_another_match_fails_it() {
-    let (problems, _) = simulate("--mode other-build --net none").unwrap();
+    let (problems, result) = simulate("--mode other-build --net none").unwrap();
     let problem = "the replay does not verify: the same inputs give another state: \
-                   the state chain holds at frame 0, not 60";
+                   the state chain holds at frame 0, not 60. `desync synctest` looks for the cause";
     assert_eq!(problems, [problem]);
+    assert_eq!(result["frames"], 200);
 }
 
 #[test]
 fn a_level_that_the_game_lacks_is_refused() {
     assert_eq!(simulate("--bots normal,hard").unwrap_err().to_string(), "faulty has no hard bot");
+}
+
+#[test]
+fn a_game_without_surrender_refuses_that_fault() {
+    let error = simulate("--fault surrender:1@10").unwrap_err().to_string();
+    assert_eq!(error, "faulty has no command to surrender, so it cannot have that --fault");
 }

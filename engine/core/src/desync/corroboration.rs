@@ -17,6 +17,8 @@ pub(super) struct Corroboration {
     signers: Peers,
     /// A frame whose recorded state chain this machine does not reach.
     missed: Option<Frame>,
+    /// Whether a replay of the match was at hand.
+    has_replay: bool,
 }
 
 impl Corroboration {
@@ -32,7 +34,8 @@ impl Corroboration {
         let agreeing: Peers =
             same_inputs.filter(|dump| dump.reached == *rebuilt).map(|dump| dump.peer).collect();
         let differing = reporting - agreeing;
-        Self { members: members | reporting, agreeing, differing, signers: Peers::NONE, missed }
+        let (members, signers) = (members | reporting, Peers::NONE);
+        Self { members, agreeing, differing, signers, missed, has_replay: false }
     }
 
     /// Continues from the resimulated state through replays of the match, to see whether the
@@ -42,6 +45,7 @@ impl Corroboration {
         rebuilt: &Simulation<G>,
         replays: &[&Replay],
     ) {
+        self.has_replay = !replays.is_empty();
         let needs_signers = !self.agreeing.are_majority_of(self.members);
         let mut missed = None;
         for replay in replays {
@@ -105,6 +109,10 @@ impl Corroboration {
         }
         let doubt = match self.missed {
             Some(_) => "this machine leaves the recorded match",
+            None if self.has_replay => {
+                "no majority confirms that, and the replay shows no repair. Look for what differs \
+                 between the machines: the build, the platform, an environment variable or a file"
+            }
             None => {
                 "no majority confirms that. The match's signed replay would show who repaired itself"
             }

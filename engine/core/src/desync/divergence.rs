@@ -26,6 +26,8 @@ pub struct Divergence {
     pub frame: Frame,
     /// What differs there.
     pub cause: Cause,
+    /// Whether the game itself fails at that frame: it panics, or refuses a state of its own.
+    pub is_failure: bool,
     /// The two sides, in the order of [`FieldDiff::a`] and [`FieldDiff::b`].
     pub sides: [Side; 2],
     /// The values that differ. Empty if the evidence holds no state.
@@ -99,6 +101,7 @@ impl Divergence {
         Self {
             frame,
             cause,
+            is_failure: false,
             sides,
             fields: Vec::new(),
             culprits: Peers::NONE,

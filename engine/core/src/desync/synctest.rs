@@ -89,7 +89,8 @@ impl<G: Game> Synctest<G> {
             (None, Ok(())) => return None,
         };
         let sides = [Side::with_image("straight", self.straight.image()), Side::named("restored")];
-        Some(Divergence::new(self.straight.frame(), Cause::State, sides, verdict))
+        let divergence = Divergence::new(self.straight.frame(), Cause::State, sides, verdict);
+        Some(Divergence { is_failure: true, ..divergence })
     }
 
     fn restore(&mut self, recorded: &RecordedStep) -> Option<Divergence> {

@@ -30,7 +30,11 @@ fn synctest_locates_each_classic_bug_and_passes_a_sound_game() {
         assert!(divergence.verdict.contains(verdict), "{bug}: {}", divergence.verdict);
         assert_eq!(divergence.commands.last().unwrap().frame, Frame(48));
     }
-    assert_eq!(synctest("panic").unwrap().verdict, "The step panicked: no tickets are left");
+    let panic = synctest("panic").unwrap();
+    assert_eq!(
+        (&*panic.verdict, panic.is_failure),
+        ("The step panicked: no tickets are left", true)
+    );
 }
 
 #[test]

@@ -34,8 +34,8 @@ pub enum Refusal {
     OlderRules { needed: u16, found: u16 },
     #[error(
         "your build and the host's gave different hashes in the self-test, so the match would \
-         desync: use the same version of the game. If you do, its rules are not deterministic, \
-         and the command `desync synctest` finds where"
+         desync: use the same version of the game. If you do, its rules are not deterministic: \
+         give the command `desync synctest` a replay that the host has recorded"
     )]
     SelfTest,
     #[error("you gave no answer while the seed was drawn")]

@@ -60,7 +60,19 @@ pub use game::{
     Address, Bot, BotLevel, Ending, Game, MAIL_DELAY, Mode, Outcome, PartId, Player, Setup,
     SetupError, SimpleGame, Standing, Step, Work, WorkError,
 };
-pub use gemlock_derive::{Choice, State, Value, commands, held};
+/// A field may be an integer of a fixed width, but neither a float nor a `usize`.
+///
+/// ```
+/// #[gemlock_core::held]
+/// struct Controls { aim: Option<[i16; 2_u8 as usize]> }
+/// ```
+///
+/// ```compile_fail
+/// #[gemlock_core::held]
+/// struct Controls { aim: Option<[f32; 2_u8 as usize]> }
+/// ```
+pub use gemlock_derive::held;
+pub use gemlock_derive::{Choice, State, Value, commands};
 #[doc(hidden)]
 pub use gemlock_derive::{with_pod, with_serde};
 pub use hash::{ChainCheck, Chains, Checkpoint, Hash, StateHash};

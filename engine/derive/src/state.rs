@@ -52,10 +52,11 @@ struct Methods {
 
 fn of_struct(data: &DataStruct, root: &TokenStream) -> syn::Result<Methods> {
     let (mut read, mut write, mut check) = (quote!(), quote!(), quote!());
-    let state_field = quote!(#root::StateField);
     for field in &data.fields {
         let ident = field.ident.as_ref().ok_or(Error::new_spanned(field, "expected a name"))?;
-        let name = ident.to_string();
+        let (name, ty) = (ident.to_string(), &field.ty);
+        // With the type named, an error points at the field and not at the derive.
+        let state_field = quote!(<#ty as #root::StateField>);
         let own =
             if Options::of(&field.attrs)?.flatten { quote!(None) } else { quote!(Some(#name)) };
         let (handles, issued) = (format!("{name}_handles"), format!("{name}_issued"));

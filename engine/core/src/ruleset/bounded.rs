@@ -51,7 +51,8 @@ impl<'de, const MIN: u32, const MAX: u32> Deserialize<'de> for Int<MIN, MAX> {
     }
 }
 
-/// A number with at most three decimal places, held exactly. The limits are in thousandths.
+/// A number with at most three decimal places, held exactly. The limits are in thousandths. For a
+/// negative one there is [`SignedDecimal`](super::SignedDecimal).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Decimal<const MIN: u32, const MAX: u32>(u32);
 

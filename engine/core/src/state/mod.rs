@@ -100,7 +100,8 @@ pub struct SectionNames {
 #[diagnostic::on_unimplemented(
     message = "the state cannot hold a `{Self}`",
     note = "it holds integers of a fixed width, `Fx`, `Flag`, `Tag`, arrays, types declared by \
-            `records!`, `Pool`, `HandlePool` and `Space`"
+            `records!`, `Pool`, `HandlePool` and `Space`",
+    note = "for an `Option`, write a `Flag` beside the value"
 )]
 pub trait StateField {
     /// Visits each section in order.

@@ -12,7 +12,8 @@ use bytemuck::Pod;
 /// omit it, and it reads as zero after a rollback, so their rules must not use it.
 #[diagnostic::on_unimplemented(
     message = "the state cannot hold a `{Self}`",
-    note = "write `Fx` for a float, `u32` for a `usize`, `Flag` for a `bool` and `Tag<E>` for an enum"
+    note = "write `Fx` for a float, `u32` for a `usize`, `Flag` for a `bool` and `Tag<E>` for an enum",
+    note = "for an `Option`, write a `Flag` beside the value"
 )]
 pub trait Value: Pod {
     /// The layout of the type.

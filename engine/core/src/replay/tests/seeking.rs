@@ -1,6 +1,7 @@
 //! Seeking in growing replays, spectator delays, and resuming from a replay.
 
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use crate::replay::*;
 use crate::test_games::{SplitTally, recorded};
@@ -24,6 +25,12 @@ fn hashes(replay: &Replay) -> Vec<Hash> {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(256)
+    })]
+
     #[test]
     fn seeks_give_the_hashes_of_straight_playback_while_a_replay_grows(
         budget in 0..20_000_usize,

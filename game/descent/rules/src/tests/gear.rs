@@ -1,6 +1,7 @@
 //! The bag, its weight, and the stash.
 
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::Kind::{Ammo, Bandage, Battery, Plate, Saber};
@@ -123,7 +124,11 @@ fn spot() -> impl Strategy<Value = Spot> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(40))]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(40)
+    })]
 
     #[test]
     fn no_move_loses_an_item_and_a_refused_one_changes_nothing(moves in prop::collection::vec((spot(), spot()), 200)) {

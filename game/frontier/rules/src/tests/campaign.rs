@@ -2,6 +2,7 @@
 
 use gemlock_core::{BotLevel, Rng};
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::state::Building;
@@ -110,7 +111,11 @@ fn balance_the_first_levels_are_kind_and_skill_matters_in_the_last() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(12))]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(12)
+    })]
 
     #[test]
     fn a_refused_command_changes_nothing_and_every_save_opens(seed: u64) {

@@ -1,7 +1,6 @@
 //! The screens on the desktop's platform: a real disk, real threads, and peers on loopback.
 
 mod online;
-mod picks;
 mod watching;
 
 use std::path::Path;

@@ -7,7 +7,6 @@ use gemlock_renderer::{Layer, Rect};
 use gemlock_transport::Relay;
 use gemlock_viewer::{Action, Controls, Presented, Showing, SimpleView};
 
-use super::online::{host_setup, route_to};
 use super::*;
 
 struct Blank;

@@ -1,5 +1,7 @@
 //! The window as a guest of a host on loopback.
 
+mod picks;
+
 use std::fs;
 use std::time::Instant;
 
@@ -21,7 +23,7 @@ fn host(folder: &Path, relay: Relay) -> Online<SharedTally> {
     host_setup(folder, setup, relay)
 }
 
-pub(super) fn host_setup<G: Game>(folder: &Path, setup: Setup, relay: Relay) -> Online<G> {
+fn host_setup<G: Game>(folder: &Path, setup: Setup, relay: Relay) -> Online<G> {
     let target = OnlineTarget::Host(Box::new(Hosting::new(setup, relay)), Vec::new());
     Online::connect(&folder.join("Amber"), on_loopback("Amber", target), |warning| {
         panic!("{warning}")
@@ -30,7 +32,7 @@ pub(super) fn host_setup<G: Game>(folder: &Path, setup: Setup, relay: Relay) -> 
 }
 
 /// The route on which Beryl joins a host.
-pub(super) fn route_to<G: Game>(host: &Online<G>) -> Route {
+fn route_to<G: Game>(host: &Online<G>) -> Route {
     let mut reports = std::iter::repeat_with(|| host.poll_report());
     let invite = reports.find_map(|report| match report? {
         Report::Hosting(invite) => Some(invite),

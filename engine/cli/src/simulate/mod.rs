@@ -135,15 +135,7 @@ impl Simulate {
             return Err(Error::new("--net none has no peers, so it cannot fill a --peer-dir"));
         }
         let peers = self.seats_with_peers(&setup)?;
-        let (faults, corruptions) = self.faults(&setup, peers)?;
-        if G::surrender().is_none()
-            && faults.iter().any(|fault| matches!(fault.kind, FaultKind::Surrender(_)))
-        {
-            return Err(Error::new(format_args!(
-                "{} has no command to surrender, so it cannot have that --fault",
-                G::NAME
-            )));
-        }
+        let (faults, corruptions) = self.faults::<G>(&setup, peers)?;
         if self.net.0.is_some() {
             for (seat, player) in Seat::all(peers).zip(&mut setup.players) {
                 player.key = Some(simulated_identity(seat.into()).key());
@@ -181,7 +173,11 @@ impl Simulate {
         })
     }
 
-    fn faults(&self, setup: &Setup, peers: usize) -> Result<(Vec<Fault>, Vec<Corruption>), Error> {
+    fn faults<G: Game>(
+        &self,
+        setup: &Setup,
+        peers: usize,
+    ) -> Result<(Vec<Fault>, Vec<Corruption>), Error> {
         let (mut faults, mut corruptions, seats) = (Vec::new(), Vec::new(), setup.players.len());
         for text in &self.fault {
             let named = match Corruption::parse(text, setup.tick_rate) {
@@ -207,6 +203,14 @@ impl Simulate {
                     "--fault {text} names seat {seat}, which is a hosted bot and no peer"
                 )));
             }
+        }
+        if G::surrender().is_none()
+            && faults.iter().any(|fault| matches!(fault.kind, FaultKind::Surrender(_)))
+        {
+            return Err(Error::new(format_args!(
+                "{} has no command to surrender, so it cannot have that --fault",
+                G::NAME
+            )));
         }
         Ok((faults, corruptions))
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use egui::{Align, Grid, Key, Label, Layout, RichText, Ui, vec2};
+use egui::{Align, Frame, Grid, Key, Label, Layout, Margin, RichText, Ui, vec2};
 use gemlock_core::{Ending, Game, Outcome, Seat, Setup, Standing, Work};
 use gemlock_runtime::{Background, Error, MatchStatus, Preview, ReplayFile};
 use gemlock_text::escape;
@@ -260,10 +260,8 @@ fn show_standings(ui: &mut Ui, setup: &Setup, standings: &[Standing], series: Op
                 ui.add(Label::new(name.color(theme::player(lineup, *seat))).truncate());
             });
             if entrant_heading.is_some() {
-                ui.horizontal(|ui| {
-                    ui.label(describe_entrant(lineup, *seat));
-                    ui.add_space(16.0);
-                });
+                let padded = Frame::new().inner_margin(Margin { right: 16, ..Margin::ZERO });
+                padded.show(ui, |ui| ui.label(describe_entrant(lineup, *seat)));
             }
             ui.label(theme::grouped(*score));
             for value in figures.clone().map(|name| values.get(name).copied().unwrap_or(0)) {

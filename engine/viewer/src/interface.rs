@@ -37,6 +37,8 @@ pub trait Interface: 'static {
     const SMOOTHS_MOTION: bool = false;
     /// The mode whose progress carries over from one match to the next, if the game has one.
     const CAMPAIGN: Option<Campaign> = None;
+    /// The match that teaches the game, if it has one.
+    const TUTORIAL: Option<Tutorial> = None;
 
     /// If quitting a campaign now would avoid a penalty: the warning to show the player, and the
     /// command that applies the penalty before the match is closed.
@@ -128,6 +130,20 @@ pub struct Campaign {
     pub mode: &'static str,
     /// The file's name, in the game's own folder.
     pub file: &'static str,
+}
+
+/// A local match against easy bots that the menu offers to newcomers. Its ruleset is offered for no
+/// other match, and it counts for no record or best score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tutorial {
+    /// The mode's name.
+    pub mode: &'static str,
+    /// The name of a built-in ruleset that serves only the tutorial.
+    pub ruleset: &'static str,
+    /// The number of players. The newcomer has the first seat, and bots have the others.
+    pub players: u8,
+    /// The seed, so that the lessons can count on what the match deals.
+    pub seed: u64,
 }
 
 /// What there is to show in one rendered frame.

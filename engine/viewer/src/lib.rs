@@ -33,7 +33,7 @@ pub use gamepad::{Button, Gamepad, GamepadDriver};
 pub use gemlock_runtime::{Access, Error as FileError, Presence, Storage, Trouble};
 pub use graphs::Graphs;
 pub use icons::icon;
-pub use interface::{Campaign, Controls, Effects, Interface, Showing};
+pub use interface::{Campaign, Controls, Effects, Interface, Showing, Tutorial};
 pub use keys::{Action, Chord, Keys};
 pub use painter::{Painter, Panels, Scenery};
 pub use scores::ScoreCommentator;

@@ -49,7 +49,8 @@ impl Still {
         scene: Scene,
     ) -> Self {
         let mut still = Self::new(scene);
-        let scale = theme::pixels_per_point(framing.area.size().as_uvec2().to_array(), 100);
+        let scale =
+            theme::pixels_per_point(framing.area.size().to_array().map(|side| side as u32), 100);
         let [min, max] = [framing.area.min, framing.area.max].map(|at| (at / scale).to_array());
         let area = egui::Rect::from_min_max(min.into(), max.into());
         // Otherwise areas would be captured while they fade in.

@@ -6,6 +6,9 @@ use gemlock_gemtd::state::{Board, Phase};
 use gemlock_gemtd::{Cache, GemTd, Mode, board};
 use gemlock_viewer::Showing;
 
+use crate::roster::Roster;
+use crate::scene::MatchScene;
+
 /// The match in one rendered frame, seen from the subject: the seat that the panels describe.
 #[derive(Clone, Copy)]
 pub(crate) struct SeatContext<'a> {
@@ -21,17 +24,17 @@ pub(crate) struct SeatContext<'a> {
     pub(crate) is_own: bool,
     /// The local player's seat. A spectator has none.
     pub(crate) local_seat: Option<Seat>,
-    names: &'a [String],
+    pub(crate) roster: &'a Roster,
+    scene: &'a MatchScene,
 }
 
 impl<'a> SeatContext<'a> {
-    /// `cache` is that of the seat's board. `names` must already be escaped.
+    /// `scene` must have observed the world that is shown.
     pub(crate) fn new(
         showing: &'a Showing<'a, GemTd>,
         seat: Seat,
         local_seat: Option<Seat>,
-        cache: &'a Cache,
-        names: &'a [String],
+        scene: &'a MatchScene,
     ) -> Self {
         let (world, game) = (showing.world, showing.world.game());
         Self {
@@ -42,15 +45,40 @@ impl<'a> SeatContext<'a> {
             now: world.frame(),
             seat,
             board: board(world, seat),
-            cache,
+            cache: scene.cache(seat),
             is_own: local_seat == Some(seat) && !world.is_out(seat) && !world.is_over(),
             local_seat,
-            names,
+            roster: scene.roster(),
+            scene,
         }
     }
 
     pub(crate) fn name(&self, seat: Seat) -> &'a str {
-        self.names.get(seat.index()).map_or("", String::as_str)
+        self.roster.name(seat)
+    }
+
+    pub(crate) fn color(&self, seat: Seat) -> egui::Color32 {
+        self.roster.color(seat)
+    }
+
+    /// How far creeps walk on a seat's board, as far as the local player may see it.
+    pub(crate) fn maze_length(&self, seat: Seat) -> f32 {
+        self.scene.cache(seat).route(false).length().to_f32()
+    }
+
+    pub(crate) fn starting_lives(&self) -> u32 {
+        self.rules.round.lives.get()
+    }
+
+    /// Whether this is a contest on a board that was drawn from the seed, and so is played only once.
+    pub(crate) fn has_new_layout(&self) -> bool {
+        self.is_versus()
+            && !self.game.layout().points().iter().copied().eq(self.rules.board.points())
+    }
+
+    /// Whether Suggest may design a maze. Against other people, that is the player's own work.
+    pub(crate) fn allows_suggestions(&self) -> bool {
+        !(self.is_versus() && self.roster.is_online())
     }
 
     pub(crate) fn is_versus(&self) -> bool {

@@ -277,7 +277,7 @@ pub(crate) fn creep(rules: &Rules, kind: &CreepKind, wave: u8) -> String {
         .join("\n")
 }
 
-fn lives(count: u32) -> String {
+pub(crate) fn lives(count: u32) -> String {
     if count == 1 { "a life".into() } else { format!("{count} lives") }
 }
 

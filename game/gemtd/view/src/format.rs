@@ -1,15 +1,10 @@
-//! Formats names, numbers and times for display.
+//! Formats words, numbers and times for display.
 
 use std::fmt::{self, Display};
 
-use gemlock_core::{Frame, Setup};
+use gemlock_core::Frame;
 use gemlock_gemtd::TICK_RATE;
 pub(crate) use gemlock_viewer::theme::title;
-
-/// The players' names by seat, with control characters escaped.
-pub(crate) fn escaped_names(setup: &Setup) -> Vec<String> {
-    setup.players.iter().map(|player| gemlock_text::escape(&player.name)).collect()
-}
 
 /// A number in at most five characters, rounded down: `9999`, `12.3k`, `456k`, `7.8M`.
 pub(crate) fn abbreviated(number: impl Into<u64>) -> impl Display {

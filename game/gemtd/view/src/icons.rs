@@ -8,8 +8,9 @@ use gemlock_gemtd::ruleset::{CreepKind, Rules};
 use gemlock_gemtd::state::Tower;
 use gemlock_gemtd::{Gem, Hex};
 use gemlock_renderer::{Color, Layer, Shape, Vec2, vec2};
-use gemlock_viewer::icon;
+use gemlock_viewer::{icon, theme};
 
+use crate::context::SeatContext;
 use crate::palette;
 use crate::playfield::{creep, gem, hero};
 
@@ -19,6 +20,7 @@ pub(crate) enum Resource {
     Gold,
     Essence,
     Lumber,
+    Maze,
 }
 
 impl Resource {
@@ -28,6 +30,7 @@ impl Resource {
             Self::Gold => palette::GOLD,
             Self::Essence => palette::ESSENCE,
             Self::Lumber => Color::hex(0xd09a60),
+            Self::Maze => palette::SKY,
         }
     }
 
@@ -46,6 +49,19 @@ impl Resource {
                 layer.draw(Shape::ring(at, radius * 0.56, radius * 0.16).fill(color.darken(0.45)));
             }
             Self::Essence => layer.draw(Shape::star(at, radius * 1.15, 4, 0.42).fill(color)),
+            Self::Maze => {
+                let road = [
+                    (-0.85, 0.9),
+                    (-0.85, -0.8),
+                    (0.0, -0.8),
+                    (0.0, 0.8),
+                    (0.85, 0.8),
+                    (0.85, -0.9),
+                ];
+                for ends in road.map(|(x, y)| spot(x, y)).windows(2) {
+                    layer.draw(Shape::line(ends[0], ends[1], radius * 0.36).fill(color));
+                }
+            }
             Self::Lumber => {
                 for (x, y) in [(-0.5, 0.42), (0.5, 0.42), (0.0, -0.44)] {
                     let log = Shape::circle(spot(x, y), radius * 0.52).fill(color.lighten(0.3));
@@ -56,9 +72,10 @@ impl Resource {
     }
 }
 
-pub(crate) fn hero(ui: &Ui, seat: Seat, size: f32) -> Image<'static> {
-    icon(ui.ctx(), ("hero", seat.0), size, |layer| {
-        hero::draw_figure(layer, vec2(0.0, 0.1), 1.5, palette::seat(seat));
+pub(crate) fn hero(ui: &Ui, cx: &SeatContext<'_>, seat: Seat, size: f32) -> Image<'static> {
+    let color = cx.color(seat);
+    icon(ui.ctx(), ("hero", color), size, |layer| {
+        hero::draw_figure(layer, vec2(0.0, 0.1), 1.5, theme::paint(color));
     })
 }
 

@@ -25,6 +25,7 @@ mod panels;
 mod path_preview;
 mod playfield;
 mod poster;
+mod roster;
 mod scene;
 mod state;
 mod view;

@@ -8,13 +8,12 @@ use gemlock_viewer::{Effects, Focus, Framing, Showing, View, theme};
 use crate::context::SeatContext;
 use crate::panels::{self, to_pixels};
 use crate::scene::{CameraRig, MatchScene};
-use crate::{desync_marks, format, playfield};
+use crate::{desync_marks, playfield};
 
 /// Shows a match of Gem TD: all its boards, two of them, or one with panels of detail.
 ///
 /// It shows everything, as a spectator sees it, new gems included.
 pub struct GemTdView {
-    names: Vec<String>,
     scene: MatchScene,
     /// The pixels that the panels left for the boards. `panels` sets it for the next `draw`.
     free_area: Option<Rect>,
@@ -33,12 +32,7 @@ impl View for GemTdView {
     type Game = GemTd;
 
     fn new(setup: &Setup, game: &GemTd) -> Self {
-        Self {
-            names: format::escaped_names(setup),
-            scene: MatchScene::new(game, setup.players.len(), None),
-            free_area: None,
-            cameras: Vec::new(),
-        }
+        Self { scene: MatchScene::new(setup, game, None), free_area: None, cameras: Vec::new() }
     }
 
     fn panels(&mut self, ui: &mut egui::Ui, world: &World<GemTd>, framing: Framing) {
@@ -53,7 +47,7 @@ impl View for GemTdView {
             Focus::Seat(seat) => seat,
             Focus::All | Focus::Pair(..) => furthest.map_or(Seat(0), |(seat, _)| seat),
         };
-        let cx = SeatContext::new(&showing, seat, None, self.scene.cache(seat), &self.names);
+        let cx = SeatContext::new(&showing, seat, None, &self.scene);
         panels::still::show(ui, &cx, focus);
         let free_area = to_pixels(ui, ui.available_rect_before_wrap());
         panels::still::show_labels(ui, &cx, &CameraRig::fixed(world, focus, free_area));

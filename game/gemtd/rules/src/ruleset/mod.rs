@@ -177,7 +177,7 @@ pub enum RecipeSource {
 
 impl BoardRules {
     /// The route's cells.
-    pub(crate) fn points(&self) -> impl Iterator<Item = Cell> {
+    pub fn points(&self) -> impl Iterator<Item = Cell> {
         self.route.iter().map(|point| Cell::new(point[0].get() as u8, point[1].get() as u8))
     }
 }

@@ -43,7 +43,8 @@ fn current_hint(
     Some(match board.phase() {
         Phase::Build if round == 2 && lumber == cx.rules.lumber(2) => ("That is the game", format!(
             "Each round brings new gems. Fold the road again and again past your best towers. \
-             The Maze tab can suggest a plan, and {} opens the recipes.", key(&actions::TABS[1]))),
+             The Maze tab can {} a plan, and {} opens the recipes.",
+            if cx.allows_suggestions() { "suggest" } else { "draw" }, key(&actions::TABS[1]))),
         _ if round > 1 => return None,
         Phase::Build if board.towers.is_empty() && lumber > 0 => ("Place a gem", "Creeps walk the road from S, \
             through the numbers, to E. Click next to the crossing in the middle, which they pass twice.".into()),

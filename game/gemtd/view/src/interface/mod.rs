@@ -25,11 +25,10 @@ use crate::context::SeatContext;
 use crate::panels::{self, Panels};
 use crate::scene::MatchScene;
 use crate::state::UiState;
-use crate::{actions, format, poster};
+use crate::{actions, poster};
 
 /// Lets the user play or watch a match of Gem TD in the window.
 pub struct GemTdInterface {
-    names: Vec<String>,
     local_seat: Option<Seat>,
     scene: MatchScene,
     state: UiState,
@@ -55,9 +54,8 @@ impl Interface for GemTdInterface {
 
     fn new(setup: &Setup, game: &GemTd, seat: Option<Seat>, folder: &Path) -> Self {
         Self {
-            names: format::escaped_names(setup),
             local_seat: seat,
-            scene: MatchScene::new(game, setup.players.len(), seat),
+            scene: MatchScene::new(setup, game, seat),
             state: UiState::new(game, setup.players.len(), seat, folder),
             panels: Panels::default(),
             pointer: Pointer::default(),
@@ -72,7 +70,7 @@ impl Interface for GemTdInterface {
 
     fn hear(&mut self, _: Frame, event: &Event, sounds: &mut Sounds) {
         self.scene.on_event(event, self.state.camera().focus(), sounds);
-        self.state.messages_mut().on_event(event, self.local_seat, &self.names);
+        self.state.messages_mut().on_event(event, self.local_seat, self.scene.roster());
     }
 
     fn control(
@@ -81,17 +79,17 @@ impl Interface for GemTdInterface {
         showing: &Showing<'_, GemTd>,
         controls: &mut Controls<'_, GemTd>,
     ) {
-        let Self { names, local_seat, scene, state, panels, pointer } = self;
+        let Self { local_seat, scene, state, panels, pointer } = self;
         let keys = controls.keys;
         state.choose_subject(showing.world);
         scene.observe(showing.world);
         let seat = state.subject();
-        let cx = &SeatContext::new(showing, seat, *local_seat, scene.cache(seat), names);
+        let cx = &SeatContext::new(showing, seat, *local_seat, scene);
         state.refresh(cx);
         state.deselect_empty_cells(cx);
 
         if showing.is_clean {
-            panels::show_scoreboard(ui, cx, state.camera().focus());
+            panels::scoreboard::show(ui, cx, state.camera().focus());
         } else {
             // The replay viewer binds a player's other keys to its own controls.
             let spectator_keys = local_seat.is_none().then(|| keys.only(&actions::TABS));
@@ -120,8 +118,7 @@ impl Interface for GemTdInterface {
         self.scene.draw(showing, self.state.camera(), scene);
         // The world may have changed since `control`.
         let seat = self.state.subject();
-        let cx =
-            &SeatContext::new(showing, seat, self.local_seat, self.scene.cache(seat), &self.names);
+        let cx = &SeatContext::new(showing, seat, self.local_seat, &self.scene);
         self.state.refresh(cx);
         self.state.preview_build(cx, self.pointer.hovered_cell(seat));
         overlay::draw(scene, cx, &self.state, &self.pointer, self.panels.hovered_offer());

@@ -90,7 +90,7 @@ fn draw_markers(
 }
 
 fn draw_tool(layer: &mut Layer<'_>, cx: &SeatContext<'_>, tool: Tool, at: Vec2) {
-    let (rules, color) = (&cx.rules.hero, palette::seat(cx.seat));
+    let (rules, color) = (&cx.rules.hero, gemlock_viewer::theme::paint(cx.color(cx.seat)));
     match tool {
         Tool::Default => {}
         Tool::Template => layer.draw(square(at, 1.0).fill(palette::SKY.alpha(0.4))),

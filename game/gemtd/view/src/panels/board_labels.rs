@@ -50,7 +50,7 @@ impl BoardLabels {
         };
         let top = vec2(pixels.center().x, pixels.min.y - 2.0);
         if self.free_area.expand(30.0).contains(self.to_point(top)) {
-            self.show(top, text, theme::seat(seat), max_width_px);
+            self.show(top, text, cx.color(seat), max_width_px);
         }
     }
 

@@ -11,22 +11,28 @@ use crate::context::SeatContext;
 use crate::format::{abbreviated, title};
 use crate::{descriptions, icons, palette};
 
-pub(super) fn show(ui: &mut Ui, cx: &SeatContext<'_>) {
-    show_odds(ui, cx);
-    // A longer list of players leaves room for fewer waves.
-    let waves = match cx.world.players() {
-        1 => 6,
-        2..=4 => 4,
-        _ => 2,
-    };
-    show_waves(ui, cx, waves);
+/// The heights that the layout reckons with, spacing included.
+const TITLE_HEIGHT: f32 = 21.0;
+const WAVE_HEIGHT: f32 = 46.0;
+const ODDS_HEIGHT: f32 = TITLE_HEIGHT + 40.0;
+
+const MAX_WAVES: usize = 6;
+
+/// Shows the attacks and the next wave, and as much more as fits above `bottom`.
+pub(super) fn show(ui: &mut Ui, cx: &SeatContext<'_>, bottom: f32) {
     if cx.is_versus() {
         show_incoming(ui, cx);
     } else {
         let whose = if cx.is_own { "Your path" } else { "Path" };
-        let length = cx.cache.route(false).length().to_f32();
-        section(ui, &format!("{whose}: {length:.0} cells"))
+        section(ui, &format!("{whose}: {:.0} cells", cx.maze_length(cx.seat)))
             .on_hover_text("How far creeps that walk have to go on this board.");
+    }
+    let room = bottom - ui.cursor().top() - TITLE_HEIGHT;
+    let has_odds = room >= WAVE_HEIGHT + ODDS_HEIGHT;
+    let room = if has_odds { room - ODDS_HEIGHT } else { room };
+    show_waves(ui, cx, ((room / WAVE_HEIGHT) as usize).clamp(1, MAX_WAVES));
+    if has_odds {
+        show_odds(ui, cx);
     }
 }
 
@@ -66,16 +72,16 @@ pub(super) fn show_waves(ui: &mut Ui, cx: &SeatContext<'_>, count: usize) {
         let wave = rules.wave(number);
         let kind = &rules.creeps[rules.creep_named(&wave.creep)];
         let name = format!("Wave {number}: {} × {}", kind.count.get(), title(&wave.creep));
-        let card = Card::plain(ui, &name, vec2(ui.available_width(), 48.0));
+        let card = Card::plain(ui, &name, vec2(ui.available_width(), WAVE_HEIGHT - 2.0));
         let width = ui.available_width() - 46.0;
         let color = if number == board.player.round { theme::ACCENT } else { theme::TEXT };
         let health = abbreviated(cx.game.creep_health(kind, number));
         let stats = format!("{health} health · {} armour", kind.armour(wave));
         card.image(Align2::LEFT_TOP, [0.0, 2.0], &icons::creep(ui, kind, 40.0));
-        card.clipped_text([46.0, -15.0], &name, 14.0, color, width);
-        card.clipped_text([46.0, 0.0], &stats, 11.5, theme::MUTED, width);
+        card.clipped_text([46.0, -14.0], &name, 14.0, color, width);
+        card.clipped_text([46.0, 1.0], &stats, 11.5, theme::MUTED, width);
         let traits = descriptions::creep_traits(kind);
-        card.clipped_text([46.0, 13.0], &traits, 11.5, theme::WARNING, width);
+        card.clipped_text([46.0, 14.0], &traits, 11.5, theme::WARNING, width);
         card.tooltip(|ui| {
             tooltip_title(ui, format!("Wave {number}: {}", title(&wave.creep)));
             ui.label(descriptions::creep(rules, kind, number));
@@ -96,20 +102,30 @@ fn show_incoming(ui: &mut Ui, cx: &SeatContext<'_>) {
         false => section(ui, &format!("Incoming from {}", cx.name(board.versus.attacker))),
     };
     if sends.is_empty() && hexes.is_empty() {
-        ui.weak("No sends or hexes");
+        let card = Card::plain(ui, "No sends or hexes", vec2(ui.available_width(), 26.0));
+        card.text(Align2::LEFT_CENTER, [0.0, 0.0], "No sends or hexes", 13.0, theme::MUTED);
+        return;
     }
+    ui.spacing_mut().item_spacing.x = 2.0;
+    // Chips shrink until every kind of send fits on one row.
+    let width = column_width(ui, (sends.len() + hexes.len()).clamp(4, SendKind::COUNT));
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
         let chip = |ui: &mut Ui, name: &str, image, amount: String| {
-            let card = Card::new(ui, &format!("Incoming {name}"), vec2(54.0, 26.0), true, false);
-            card.image(Align2::LEFT_CENTER, [3.0, 0.0], &image);
-            card.text(Align2::RIGHT_CENTER, [-5.0, 0.0], amount, 13.0, theme::WARNING);
+            let card = Card::new(ui, &format!("Incoming {name}"), vec2(width, 26.0), true, false);
+            card.image(Align2::LEFT_CENTER, [0.0, 0.0], &image);
+            card.text(
+                Align2::RIGHT_CENTER,
+                [-2.0, 0.0],
+                amount,
+                (width / 4.0).clamp(11.0, 13.0),
+                theme::WARNING,
+            );
             card
         };
         for (&send, count) in sends {
             let kind = &rules.creeps[rules.creep_named(&rules.versus.sends[send].creep)];
             let (name, creeps) = (title(send.name()), u32::from(count) * kind.count.get());
-            chip(ui, send.name(), icons::creep(ui, kind, 24.0), format!("×{creeps}")).tooltip(
+            chip(ui, send.name(), icons::creep(ui, kind, 20.0), format!("×{creeps}")).tooltip(
                 |ui| {
                     tooltip_title(ui, format!("{name}: {creeps} more creeps in this wave"));
                     ui.label(descriptions::creep(rules, kind, board.player.round));
@@ -118,7 +134,7 @@ fn show_incoming(ui: &mut Ui, cx: &SeatContext<'_>) {
         }
         for &hex in hexes {
             let left = (board.versus.hexed_until[hex.index()] - now).div_ceil(TICK_RATE);
-            chip(ui, hex.name(), icons::hex(ui, hex, 18.0), format!("{left} s")).tooltip(|ui| {
+            chip(ui, hex.name(), icons::hex(ui, hex, 16.0), format!("{left} s")).tooltip(|ui| {
                 tooltip_title(ui, title(hex.name()));
                 ui.label(format!("{}.", descriptions::hex(rules, hex)));
             });

@@ -59,10 +59,10 @@ pub(super) fn level_card(ui: &mut Ui, cx: &SeatContext<'_>, is_selected: bool) -
         None => ("The highest level".into(), 1.0),
     };
     let card = Card::new(ui, "Move the hero", vec2(ui.available_width(), 54.0), true, is_selected);
-    card.image(Align2::LEFT_TOP, [4.0, 2.0], &icons::hero(ui, cx.seat, 44.0));
+    card.image(Align2::LEFT_TOP, [4.0, 2.0], &icons::hero(ui, cx, cx.seat, 44.0));
     card.clipped_text([56.0, -11.0], &format!("Level {}", hero.level), 17.0, theme::TEXT, 120.0);
     card.clipped_text([56.0, 9.0], &text, 12.0, theme::MUTED, 160.0);
-    card.progress_bar(progress, theme::seat(cx.seat));
+    card.progress_bar(progress, cx.color(cx.seat));
     card
 }
 

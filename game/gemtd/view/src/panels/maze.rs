@@ -16,11 +16,14 @@ pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>) {
 }
 
 fn show_template(ui: &mut Ui, io: &mut PanelIo<'_>) {
-    let PanelIo { state, keys, .. } = *io;
+    let PanelIo { cx, state, keys, .. } = *io;
     let template = state.template();
     let built =
         template.cells().iter().filter(|&&cell| !state.path().walls().is_free(cell)).count();
     ui.weak(match template.cells().len() {
+        0 if cx.has_new_layout() => {
+            "A template is a plan to build on. This board is new in every match.".into()
+        }
         0 => "A template is a plan to build on. It stays from match to match.".into(),
         all => format!(
             "The template makes it {:.0} long, and has {built} of {all} walls built.",
@@ -32,8 +35,11 @@ fn show_template(ui: &mut Ui, io: &mut PanelIo<'_>) {
         let draw = ui.add(draw.selected(state.tool() == Tool::Template));
         let tooltip = "Drag over the board to add cells, or to take them out.";
         io.on_click(draw.on_hover_text(tooltip), Intent::ToggleTool(Tool::Template));
-        let tooltip = "A long maze for this board. Each click gives another.";
-        io.on_click(ui.button("Suggest").on_hover_text(tooltip), TemplateEdit::Suggest);
+        let suggest = ui.add_enabled(cx.allows_suggestions(), Button::new("Suggest"));
+        let suggest = suggest
+            .on_hover_text("A long maze for this board. Each click gives another.")
+            .on_disabled_hover_text("Against other people, the maze is your own work.");
+        io.on_click(suggest, TemplateEdit::Suggest);
         let tooltip = "Takes what you have built as the template.";
         io.on_click(ui.button("From board").on_hover_text(tooltip), TemplateEdit::CopyBoard);
         io.on_click(ui.button("Clear"), TemplateEdit::Clear);

@@ -10,8 +10,10 @@ mod forecast;
 mod hero;
 mod maze;
 mod offers;
+mod player_card;
 mod players;
 mod recipes;
+pub(crate) mod scoreboard;
 pub(crate) mod still;
 mod top_bar;
 mod towers;
@@ -26,7 +28,6 @@ use gemlock_viewer::{Focus, Keys, theme};
 pub(crate) use self::board_labels::BoardLabels;
 use self::card::Card;
 use self::damage::DamageMeter;
-pub(crate) use self::players::show_scoreboard;
 use self::recipes::RecipeBook;
 use crate::context::SeatContext;
 use crate::format::abbreviated;
@@ -84,10 +85,12 @@ impl Panels {
         self.meter.observe(cx);
         top_panel(ui, |ui| top_bar::show(ui, cx));
         side_panel(Panel::left("left"), LEFT_WIDTH).show(ui, |ui| {
+            let height = ui.available_height();
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 3.0;
+                let bottom = ui.cursor().top() + height;
+                ui.spacing_mut().item_spacing.y = 2.0;
                 players::show(ui, &mut io);
-                forecast::show(ui, cx);
+                forecast::show(ui, cx, bottom);
             });
         });
         side_panel(Panel::right("right"), RIGHT_WIDTH).show(ui, |ui| self.show_right(ui, &mut io));
@@ -160,7 +163,7 @@ fn top_panel(ui: &mut Ui, add_row: impl FnOnce(&mut Ui)) {
 }
 
 fn subject_name(ui: &mut Ui, cx: &SeatContext<'_>) {
-    let name = RichText::new(cx.name(cx.seat)).size(17.0).color(theme::seat(cx.seat));
+    let name = RichText::new(cx.name(cx.seat)).size(17.0).color(cx.color(cx.seat));
     ui.add(egui::Label::new(name).truncate());
 }
 

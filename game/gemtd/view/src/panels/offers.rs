@@ -14,10 +14,10 @@ use crate::{actions, icons};
 pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>) {
     let selection = io.state.selection();
     let mut offers = io.state.combinations().distinct_offers(selection);
-    // With a selection there is room only for the offers that it is part of, or else the best one.
+    // With a selection there is room only for the best offer, and those that the selection is part of.
     if !selection.is_empty() {
-        let count = offers.iter().filter(|offer| selection.contains(offer.result.cell)).count();
-        offers.truncate(count.max(1));
+        let best = offers.first().copied();
+        offers.retain(|offer| Some(*offer) == best || selection.contains(offer.result.cell));
     }
     if !offers.is_empty() {
         section(ui, "Combine");

@@ -8,8 +8,8 @@ use gemlock_gemtd::{Gem, Hex, Talent, board};
 use gemlock_viewer::{Focus, theme};
 
 use super::{
-    BoardLabels, Card, DamageMeter, LEFT_WIDTH, RIGHT_WIDTH, column_width, forecast, hero, players,
-    section, side_panel, subject_name, top_bar, top_panel,
+    BoardLabels, Card, DamageMeter, LEFT_WIDTH, RIGHT_WIDTH, column_width, forecast, hero,
+    player_card, players, scoreboard, section, side_panel, subject_name, top_bar, top_panel,
 };
 use crate::context::SeatContext;
 use crate::format::{abbreviated, ordinal, title};
@@ -50,28 +50,27 @@ pub(crate) fn show(ui: &mut Ui, cx: &SeatContext<'_>, focus: Focus) {
     }
 }
 
-/// The players and the coming waves.
+/// The players and the coming waves, or the placings of a match that is over.
 fn show_match(ui: &mut Ui, cx: &SeatContext<'_>, focus: Focus) {
-    ui.spacing_mut().item_spacing = vec2(8.0, 3.0);
+    ui.spacing_mut().item_spacing = vec2(8.0, 2.0);
+    let bottom = ui.max_rect().bottom();
+    if cx.world.is_over() && cx.world.players() > 1 {
+        return scoreboard::show_placings(ui, cx);
+    }
     players::show_team_score(ui, cx);
-    let seats = Seat::all(cx.world.players());
     if matches!(focus, Focus::Seat(_)) {
-        for seat in seats.filter(|_| cx.world.players() > 1) {
-            players::player_card(ui, cx, seat, focus, players::CARD_HEIGHT);
+        if cx.world.players() > 1 {
+            players::show_by_team(ui, cx, |ui, seat| {
+                player_card::show(ui, cx, seat, focus, player_card::HEIGHT, &[]);
+            });
         }
-        forecast::show(ui, cx);
+        forecast::show(ui, cx, bottom);
     } else {
-        for seat in seats {
-            let card = players::player_card(ui, cx, seat, focus, players::CARD_HEIGHT + 16.0);
-            let width = card.rect().width() - 16.0;
-            card.clipped_text(
-                [8.0, 14.0],
-                &resources_and_attacks(cx, seat),
-                11.5,
-                theme::MUTED,
-                width,
-            );
-        }
+        players::show_by_team(ui, cx, |ui, seat| {
+            let card = player_card::show(ui, cx, seat, focus, player_card::HEIGHT + 16.0, &[]);
+            let (text, width) = (resources_and_attacks(cx, seat), card.rect().width() - 16.0);
+            card.clipped_text([8.0, 13.0], &text, 11.5, theme::MUTED, width);
+        });
         forecast::show_waves(ui, cx, 3);
     }
 }
@@ -175,15 +174,10 @@ pub(crate) fn show_labels(ui: &Ui, cx: &SeatContext<'_>, camera: &CameraRig) {
 }
 
 fn describe_result(cx: &SeatContext<'_>, standing: &Standing) -> String {
-    let player = &board(cx.world, standing.seat).player;
     let result = match (standing.won, cx.is_versus()) {
         (true, _) => "Victory".to_owned(),
         (false, true) => format!("{} place", ordinal(standing.rank)),
         (false, false) => "Fallen".to_owned(),
     };
-    match (cx.world.is_out(standing.seat), player.surrendered.get()) {
-        (true, true) => format!("{result} · gave up in wave {}", player.round),
-        (true, false) => format!("{result} · fell in wave {}", player.round),
-        (false, _) => format!("{result} · score {}", abbreviated(standing.score)),
-    }
+    format!("{result} · {}", scoreboard::describe_finish(cx, standing))
 }

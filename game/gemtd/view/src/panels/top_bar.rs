@@ -111,6 +111,7 @@ fn explain(cx: &SeatContext<'_>, resource: Resource) -> String {
             "Buys upgrades. Kills pay it, with a bonus for a wave without a leak.".into()
         }
         Resource::Lumber => "The gems that are still to be placed in this round.".into(),
+        Resource::Maze => "How far creeps that walk have to go on this board.".into(),
         Resource::Essence => format!(
             "Buys sends and hexes. You get {} each round, and up to {} more for a fast clear.",
             board.essence_income(cx.rules),

@@ -100,7 +100,7 @@ fn draw_underlay(
         layer.draw(Shape::glow(at, radius * 3.2).fill(color));
     }
     if creep.sent != 0 {
-        let sender = palette::seat(player.board.versus.attacker);
+        let sender = player.color(player.board.versus.attacker);
         layer.draw(Shape::ring(at, radius * 1.42, radius * 0.26).fill(sender));
     }
 }

@@ -11,7 +11,7 @@ pub(super) fn draw_aura(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
     let hero = &player.board.hero;
     if hero.rank(Talent::Banner) + hero.rank(Talent::Drums) > 0 {
         let radius = player.rules.hero.aura_radius_cells.fx().to_f32();
-        let (color, width) = (palette::seat(player.seat), layer.pixel().max(0.05));
+        let (color, width) = (player.color(player.seat), layer.pixel().max(0.05));
         let aura = Shape::circle(cell_center(hero.cell), radius).fill(color.alpha(0.02));
         layer.draw(aura.outline(width, color.alpha(0.55)));
     }
@@ -24,7 +24,7 @@ pub(super) fn draw(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
         Some(_) => (vec2(0.5, -0.5), 0.95),
         None => (vec2(0.0, -0.1), 1.2),
     };
-    draw_figure(layer, cell_center(cell) + aside, size, palette::seat(player.seat));
+    draw_figure(layer, cell_center(cell) + aside, size, player.color(player.seat));
 }
 
 /// Draws the hero: a hooded figure with a staff, `size` tall.

@@ -4,6 +4,10 @@ use gemlock_core::{Frame, Fx, Seat};
 use gemlock_gemtd::ruleset::Rules;
 use gemlock_gemtd::state::{Board, Phase};
 use gemlock_gemtd::{Cache, GemTd};
+use gemlock_renderer::Color;
+use gemlock_viewer::theme;
+
+use crate::roster::Roster;
 
 /// One player's board in one rendered frame.
 pub(crate) struct PlayerBoard<'a> {
@@ -13,6 +17,7 @@ pub(crate) struct PlayerBoard<'a> {
     pub(crate) seat: Seat,
     pub(crate) board: &'a Board,
     pub(crate) cache: &'a Cache,
+    pub(crate) roster: &'a Roster,
     /// Moving things are drawn where they were this many frames before `now`.
     pub(crate) lag: f32,
     /// Each creep's speed, in cells a frame.
@@ -24,6 +29,11 @@ impl PlayerBoard<'_> {
     pub(crate) fn progress(&self, creep: usize) -> Fx {
         let behind = self.speeds.get(creep).map_or(0.0, |speed| speed * self.lag);
         self.board.creeps[creep].progress - Fx::from_bits((behind * 65_536.0) as i32)
+    }
+
+    /// The colour of a player, or of their team.
+    pub(crate) fn color(&self, seat: Seat) -> Color {
+        theme::paint(self.roster.color(seat))
     }
 
     pub(crate) fn has_fallen(&self) -> bool {

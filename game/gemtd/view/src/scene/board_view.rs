@@ -7,6 +7,7 @@ use gemlock_gemtd::{Cache, GemTd, Talent, board};
 use gemlock_renderer::{Camera, Color, Scene, Shape};
 
 use crate::playfield::PlayerBoard;
+use crate::roster::Roster;
 use crate::{palette, playfield};
 
 /// A creep that moves faster than this, in cells a frame, was moved by a rollback or a seek.
@@ -89,6 +90,7 @@ impl BoardView {
         world: &'a World<GemTd>,
         seat: Seat,
         cache: &'a Cache,
+        roster: &'a Roster,
         lag: f32,
     ) -> PlayerBoard<'a> {
         let (game, board, speeds) = (world.game(), self.board(world, seat), &self.speeds);
@@ -99,6 +101,7 @@ impl BoardView {
             seat,
             board,
             cache,
+            roster,
             lag,
             speeds,
         }
@@ -110,11 +113,12 @@ impl BoardView {
         world: &World<GemTd>,
         seat: Seat,
         cache: &Cache,
+        roster: &Roster,
         camera: Camera,
         size: [u32; 2],
     ) -> &Scene {
         let mut cached = std::mem::take(&mut self.static_shapes);
-        cached.refresh(&self.player_board(world, seat, cache, 0.0), camera, size);
+        cached.refresh(&self.player_board(world, seat, cache, roster, 0.0), camera, size);
         self.static_shapes = cached;
         &self.static_shapes.scene
     }

@@ -5,7 +5,7 @@ mod camera;
 mod effects;
 mod sounds;
 
-use gemlock_core::{Seat, World};
+use gemlock_core::{Seat, Setup, World};
 use gemlock_gemtd::state::{Board, Phase};
 use gemlock_gemtd::{Cache, Event, GemTd, board};
 use gemlock_renderer::Scene;
@@ -16,9 +16,11 @@ pub(crate) use self::camera::CameraRig;
 use self::effects::EventEffects;
 pub(crate) use self::sounds::{REFUSED, TICK};
 use crate::playfield::{self, PlayerBoard};
+use crate::roster::Roster;
 
 /// Draws the boards of a match, with the effects of recent events.
 pub(crate) struct MatchScene {
+    roster: Roster,
     local_seat: Option<Seat>,
     boards: Vec<BoardView>,
     caches: Vec<Cache>,
@@ -27,13 +29,19 @@ pub(crate) struct MatchScene {
 
 impl MatchScene {
     /// With no `local_seat`, the scene is a spectator's, and hides nothing.
-    pub(crate) fn new(game: &GemTd, players: usize, local_seat: Option<Seat>) -> Self {
+    pub(crate) fn new(setup: &Setup, game: &GemTd, local_seat: Option<Seat>) -> Self {
+        let players = setup.players.len();
         Self {
+            roster: Roster::new(setup),
             local_seat,
             boards: Seat::all(players).map(|_| BoardView::default()).collect(),
             caches: Seat::all(players).map(|_| Cache::new(game)).collect(),
             effects: EventEffects::default(),
         }
+    }
+
+    pub(crate) fn roster(&self) -> &Roster {
+        &self.roster
     }
 
     /// Starts the effect and the sound of an event.
@@ -93,7 +101,7 @@ impl MatchScene {
         for &(seat, camera) in &shown {
             let cache = &self.caches[seat.index()];
             let view = &mut self.boards[seat.index()];
-            scene.append(view.static_scene(world, seat, cache, camera, scene.size()));
+            scene.append(view.static_scene(world, seat, cache, &self.roster, camera, scene.size()));
         }
         scene.settle();
 
@@ -114,6 +122,6 @@ impl MatchScene {
         seat: Seat,
         lag: f32,
     ) -> PlayerBoard<'a> {
-        self.boards[seat.index()].player_board(world, seat, self.cache(seat), lag)
+        self.boards[seat.index()].player_board(world, seat, self.cache(seat), &self.roster, lag)
     }
 }

@@ -43,18 +43,19 @@ impl Combinations {
         &self.offers
     }
 
-    /// The offers, without those that differ only in their cells. Those whose result would stand on
-    /// a selected gem are preferred, and come first.
+    /// The offers, without those that differ only in their cells. The selection chooses where each
+    /// result stands, and never their order.
     pub(crate) fn distinct_offers(&self, selection: &Selection) -> Vec<Offer> {
-        let mut all = self.offers.clone();
-        all.sort_by_key(|offer| !selection.contains(offer.result.cell));
         let key = |offer: &Offer| {
             (offer.combination, TowerType::of(&offer.result), offer.result.quality.get())
         };
+        let is_selected = |offer: &Offer| selection.contains(offer.result.cell);
         let mut distinct: Vec<Offer> = Vec::new();
-        for offer in all {
-            if distinct.iter().all(|other| key(other) != key(&offer)) {
-                distinct.push(offer);
+        for offer in &self.offers {
+            match distinct.iter_mut().find(|other| key(other) == key(offer)) {
+                Some(other) if is_selected(offer) && !is_selected(other) => *other = *offer,
+                Some(_) => {}
+                None => distinct.push(*offer),
             }
         }
         distinct

@@ -2,6 +2,9 @@
 //!
 //! A maze is stored as `X.txt`, in the format of `gemlock maze`. That format has no build order, so
 //! the order is stored beside it in `X.order`.
+//!
+//! Versus draws a new board for every match. Its template has a file of its own, which serves a match
+//! that is continued or rejoined, and which the next match writes over.
 
 use std::path::{Path, PathBuf};
 
@@ -9,6 +12,7 @@ use gemlock_gemtd::map::{Cell, Layout, Maze};
 use gemlock_viewer::{Access, FileError, Storage};
 
 use super::template::{MazeMismatch, Template};
+use crate::context::SeatContext;
 
 /// The same limit as `gemlock maze` has.
 const MAX_FILE_BYTES: usize = 1 << 20;
@@ -42,7 +46,7 @@ pub(super) enum LibraryError {
 #[error("line {0}: expected a column and then a row, such as `12 7`")]
 struct BadOrderLine(usize);
 
-/// What is known of `template.txt`.
+/// What is known of the template's file.
 #[derive(Clone, Copy, PartialEq)]
 enum TemplateFile {
     NotLoaded,
@@ -56,6 +60,8 @@ enum TemplateFile {
 
 pub(crate) struct MazeLibrary {
     folder: PathBuf,
+    /// Whether the board is played only once.
+    has_new_layout: bool,
     template_file: TemplateFile,
     name: String,
     saved: Vec<PathBuf>,
@@ -66,6 +72,7 @@ impl MazeLibrary {
     pub(super) fn new(folder: &Path) -> Self {
         Self {
             folder: folder.to_owned(),
+            has_new_layout: false,
             template_file: TemplateFile::NotLoaded,
             name: String::new(),
             saved: Vec::new(),
@@ -89,27 +96,30 @@ impl MazeLibrary {
     }
 
     /// Loads the template on the first call, carries out the requests, and saves a changed template.
-    /// If `is_listed`, it also lists the saved mazes.
+    /// If `is_listed`, it also lists the saved mazes. Returns a warning for the player, if there is one.
     pub(super) fn sync(
         &mut self,
         storage: &dyn Storage,
         template: &mut Template,
-        layout: &Layout,
+        cx: &SeatContext<'_>,
         is_listed: bool,
-    ) -> Result<(), LibraryError> {
+    ) -> Result<Option<&'static str>, LibraryError> {
+        let (layout, mut warning) = (cx.game.layout(), None);
         if self.template_file == TemplateFile::NotLoaded {
+            self.has_new_layout = cx.has_new_layout();
             self.load_template(storage, template, layout)?;
         }
         for action in std::mem::take(&mut self.requests) {
             match action {
                 LibraryAction::Paste(text) => {
-                    template.import(layout, &text.parse().map_err(LibraryError::BadPaste)?, &[])?;
+                    let maze = text.parse().map_err(LibraryError::BadPaste)?;
+                    warning = import(template, layout, &maze, &[])?;
                 }
                 LibraryAction::SetName(name) => self.name = name,
                 LibraryAction::Save => self.save_as_name(storage, template, layout)?,
                 LibraryAction::Load(path) => {
                     let (maze, order) = read_maze(storage, &path)?;
-                    template.import(layout, &maze, &order)?;
+                    warning = import(template, layout, &maze, &order)?;
                 }
             }
         }
@@ -117,7 +127,10 @@ impl MazeLibrary {
             self.saved = storage.files_in(&self.mazes_folder());
             self.saved.retain(|path| *path != path.with_extension("order"));
         }
-        if template.take_changed() { self.save_template(storage, template, layout) } else { Ok(()) }
+        if template.take_changed() {
+            self.save_template(storage, template, layout)?;
+        }
+        Ok(warning)
     }
 
     fn load_template(
@@ -129,9 +142,9 @@ impl MazeLibrary {
         self.template_file = TemplateFile::Writable;
         match read_maze(storage, &self.template_path()) {
             Ok((maze, order)) => {
-                if maze.points != layout.points()
-                    || template.restore(layout, &maze, &order).is_err()
-                {
+                let fits = maze.points == layout.points()
+                    && template.restore(layout, &maze, &order).is_ok();
+                if !fits && !self.has_new_layout {
                     self.template_file = TemplateFile::OtherBoard;
                 }
             }
@@ -187,7 +200,7 @@ impl MazeLibrary {
     }
 
     fn template_path(&self) -> PathBuf {
-        self.folder.join("template.txt")
+        self.folder.join(if self.has_new_layout { "versus-template.txt" } else { "template.txt" })
     }
 
     fn mazes_folder(&self) -> PathBuf {
@@ -197,6 +210,17 @@ impl MazeLibrary {
     fn maze_path(&self, name: &str) -> PathBuf {
         self.mazes_folder().join(format!("{name}.txt"))
     }
+}
+
+/// Makes a maze the template. Returns a warning if it was designed for another route.
+fn import(
+    template: &mut Template,
+    layout: &Layout,
+    maze: &Maze,
+    order: &[Cell],
+) -> Result<Option<&'static str>, MazeMismatch> {
+    template.import(layout, maze, order)?;
+    Ok((maze.points != layout.points()).then_some("That maze was made for other checkpoints"))
 }
 
 /// Whether Windows treats a file of this name, with any extension, as a device. Such names are refused

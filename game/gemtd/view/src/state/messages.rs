@@ -7,6 +7,7 @@ use gemlock_core::{Choice, Seat};
 use gemlock_gemtd::{Event, Happening};
 use gemlock_viewer::{Sounds, theme};
 
+use crate::roster::Roster;
 use crate::scene::REFUSED;
 
 const MAX_MESSAGES: usize = 3;
@@ -35,11 +36,11 @@ impl Messages {
         self.add(text.into(), color, false);
     }
 
-    pub(crate) fn on_event(&mut self, event: &Event, local_seat: Option<Seat>, names: &[String]) {
-        let name = |seat: Seat| names.get(seat.index()).map_or("", String::as_str);
+    pub(crate) fn on_event(&mut self, event: &Event, local_seat: Option<Seat>, roster: &Roster) {
+        let name = |seat: Seat| roster.name(seat);
         match event.what {
             Happening::Fell if Some(event.seat) != local_seat => {
-                self.info(format!("{} is out", name(event.seat)), theme::seat(event.seat));
+                self.info(format!("{} is out", name(event.seat)), roster.color(event.seat));
             }
             Happening::Hexed { hex, by, .. } if Some(by) == local_seat => {
                 self.info(

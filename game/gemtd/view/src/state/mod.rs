@@ -185,10 +185,10 @@ impl UiState {
         storage: &dyn gemlock_viewer::Storage,
     ) {
         let is_listed = self.tab == Tab::Maze;
-        if let Err(error) =
-            self.library.sync(storage, &mut self.template, cx.game.layout(), is_listed)
-        {
-            self.messages.error(error);
+        match self.library.sync(storage, &mut self.template, cx, is_listed) {
+            Ok(None) => {}
+            Ok(Some(warning)) => self.messages.info(warning, theme::WARNING),
+            Err(error) => self.messages.error(error),
         }
     }
 

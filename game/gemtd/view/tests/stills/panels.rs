@@ -20,7 +20,7 @@ fn capture_named(name: &str, focus: Focus) -> Capture {
 fn any_name_stays_on_its_own_card_and_label() {
     let nameless = capture_named("", Focus::All);
     let board = nameless.camera.viewport();
-    let card = Rect::new(10.0, 44.0, 150.0, 28.0);
+    let card = Rect::new(36.0, 44.0, 170.0, 28.0);
     let label = Rect::new(board.min.x - 8.0, board.min.y - 26.0, board.size().x + 16.0, 28.0);
     let accents = format!("a{}", "\u{301}".repeat(30));
     for name in [&"W".repeat(64), "a\nb\r\n\tc\0", "\u{202e}x\x1b[2J", "宝石🙂", &accents, "{0}%s"]

@@ -44,6 +44,66 @@ fn a_combination_is_previewed_and_stands_on_the_selected_gem() {
 }
 
 #[test]
+fn choosing_where_a_result_stands_does_not_change_what_the_key_makes() {
+    // The rubies make a Garnet with the topaz, or a stronger flawed ruby without it.
+    let made = [None, Some((10, 10)), Some((11, 10)), Some((12, 10))].map(|selected| {
+        let mut player = TestPlayer::solo();
+        player.give_gems([(10, 10, Gem::Ruby), (11, 10, Gem::Ruby), (12, 10, Gem::Topaz)], 0, 0);
+        let order = |player: &TestPlayer| {
+            let state = &player.interface().state;
+            let offers = state.combinations().distinct_offers(state.selection());
+            offers.iter().map(|offer| offer.combination).collect::<Vec<_>>()
+        };
+        let before = order(&player);
+        if let Some(cell) = selected {
+            player.click_cell(cell);
+        }
+        assert!(before.len() == 2 && order(&player) == before);
+        player.press(Modifiers::NONE, Key::C);
+        let result = player.board().towers.iter().find(|tower| !tower.fresh.get()).unwrap();
+        (result.special, result.cell.x)
+    });
+    assert!(made.iter().all(|&(special, _)| special == made[0].0));
+    assert_eq!([made[1].1, made[2].1], [10, 11]);
+}
+
+#[test]
+fn suggest_serves_everywhere_but_in_versus_against_other_people() {
+    for (mode, peers, suggests) in [("versus", 2, false), ("versus", 1, true), ("party", 2, true)] {
+        let mut setup = setup(mode, 2, "");
+        for (player, key) in setup.players.iter_mut().zip(1..=peers) {
+            player.key = Some(gemlock_core::Key([key; 32]));
+        }
+        let mut player = TestPlayer::of(&setup, Some(OWN), Folder::default());
+        player.click_all(&["Maze", "Suggest"]);
+        assert_eq!(!player.interface().state.template().cells().is_empty(), suggests, "{mode}");
+    }
+}
+
+#[test]
+fn the_template_of_a_drawn_versus_board_serves_only_that_board_and_displaces_no_other() {
+    let mut player = TestPlayer::solo();
+    player.press(Modifiers::NONE, Key::M);
+    player.drag((8, 10), (10, 10));
+    let mut folder = player.0.into_state().folder;
+    let solo = folder.read("template.txt");
+    folder.write("mazes/Solo.txt", &solo);
+
+    for (seed, is_remembered) in [(1, false), (1, true), (2, false)] {
+        let setup = Setup { seed, ..setup("versus", 2, "extends = 'shuffled'") };
+        let mut player = TestPlayer::of(&setup, Some(OWN), folder);
+        assert_eq!(!player.interface().state.template().cells().is_empty(), is_remembered);
+        player.click_all(&["Maze", "Solo"]);
+        assert!(player.has_label("That maze was made for other checkpoints"));
+        player.click("Suggest");
+        assert!(player.interface().state.template().path_length() > 300.0);
+        assert_eq!(player.interface().state.library().saved().len(), 1);
+        folder = player.0.into_state().folder;
+    }
+    assert_eq!(folder.read("template.txt"), solo);
+}
+
+#[test]
 fn where_one_gem_stays_it_is_kept_from_its_panel() {
     let mut player = TestPlayer::new("solo", 1, "extends = 'classic'");
     player.give_gems([(10, 10, Gem::Ruby), (14, 10, Gem::Opal)], 0, 0);

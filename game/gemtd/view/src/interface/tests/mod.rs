@@ -2,6 +2,7 @@
 
 mod building;
 mod scene;
+mod spectating;
 mod towers;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -12,7 +13,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use gemlock_core::{Input, World};
 use gemlock_gemtd::map::Cell;
-use gemlock_gemtd::state::{Board, Part, Phase, Tower, Turret};
+use gemlock_gemtd::state::{Board, Part, Phase, Stone, Tower, Turret};
 use gemlock_gemtd::{Command, Gem, Gold, Quality, board};
 use gemlock_renderer::Color;
 use gemlock_runtime::MemoryStorage;
@@ -21,6 +22,16 @@ use gemlock_viewer::{Access, Keys, Presence, Storage};
 use super::*;
 
 const OWN: Seat = Seat(0);
+
+/// A board with no checkpoint and no rock, whose road runs along row 4.
+const STRAIGHT_ROAD: &str = "board = { route = [[4, 4], [32, 4]], shuffled_rocks = 0 }";
+
+/// `rules` extend `standard`, unless they name another ruleset.
+fn setup(mode: &str, players: usize, rules: &str) -> Setup {
+    let base = if rules.contains("extends") { "" } else { "extends = 'standard'\n" };
+    let setup = Setup::new::<GemTd>(mode, players, 4).unwrap();
+    setup.with_ruleset::<GemTd>("test", &format!("{base}{rules}")).unwrap()
+}
 
 /// The game's folder, in memory.
 #[derive(Default)]
@@ -44,6 +55,9 @@ struct TestMatch {
     queue: VecDeque<Command>,
     sent_commands: Vec<Command>,
     presences: Vec<Presence>,
+    /// A command of another seat, for the next frame.
+    other_command: Option<(Seat, Command)>,
+    is_clean: bool,
     wants_hints: bool,
     is_waiting: bool,
     scene: Scene,
@@ -60,6 +74,7 @@ impl TestMatch {
         keys.update(ui.ctx());
         let mut showing = Showing::new(world, ui.input(|input| input.time));
         showing.wants_hints = this.wants_hints;
+        showing.is_clean = this.is_clean;
         showing.presences = &this.presences;
         let mut controls = Controls::new(keys, &mut sounds);
         controls.storage = this.folder.0.clone();
@@ -74,6 +89,9 @@ impl TestMatch {
 
         let mut inputs = vec![Input::IDLE; world.players()];
         inputs[0] = queue.pop_front().map_or(Input::IDLE, |command| Input::command(&command));
+        if let Some((seat, command)) = this.other_command.take() {
+            inputs[seat.index()] = Input::command(&command);
+        }
         world.step(&inputs);
         world.events().iter().for_each(|event| interface.hear(world.frame(), event, &mut sounds));
     }
@@ -85,24 +103,25 @@ impl TestPlayer {
     }
 
     fn with_folder(mode: &str, players: usize, rules: &str, folder: Folder) -> Self {
-        let rules = if rules.contains("extends") {
-            rules.into()
-        } else {
-            format!("extends = 'standard'\n{rules}")
-        };
-        let setup = Setup::new::<GemTd>(mode, players, 4)
-            .unwrap()
-            .with_ruleset::<GemTd>("test", &rules)
-            .unwrap();
-        let mut world = World::new(&setup).unwrap();
+        Self::of(&setup(mode, players, rules), Some(OWN), folder)
+    }
+
+    fn spectator(setup: &Setup) -> Self {
+        Self::of(setup, None, Folder::default())
+    }
+
+    fn of(setup: &Setup, seat: Option<Seat>, folder: Folder) -> Self {
+        let mut world = World::new(setup).unwrap();
         world.listen();
         let state = TestMatch {
-            interface: GemTdInterface::new(&setup, world.game(), Some(OWN), Path::new("gemtd")),
+            interface: GemTdInterface::new(setup, world.game(), seat, Path::new("gemtd")),
             world,
             keys: Keys::new(GemTdInterface::ACTIONS),
             queue: VecDeque::new(),
             sent_commands: Vec::new(),
             presences: Vec::new(),
+            other_command: None,
+            is_clean: false,
             wants_hints: false,
             is_waiting: false,
             scene: Scene::default(),
@@ -148,6 +167,23 @@ impl TestPlayer {
 
     fn run_frames(&mut self, frames: usize) {
         self.0.run_steps(frames);
+    }
+
+    /// Runs for up to five minutes of the match.
+    #[track_caller]
+    fn run_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        for _ in 0..9000 {
+            if is_done(self) {
+                return;
+            }
+            self.run_frames(1);
+        }
+        panic!("it never happened");
+    }
+
+    fn command_as(&mut self, seat: Seat, command: Command) {
+        self.0.state_mut().other_command = Some((seat, command));
+        self.run_frames(1);
     }
 
     fn has_label(&self, text: &str) -> bool {
@@ -201,10 +237,20 @@ impl TestPlayer {
         self.drag(cell, cell);
     }
 
-    /// Whether the text is painted anywhere, as a widget or not.
+    /// Every text that is painted, as a widget or not.
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
+            egui::Shape::Text(text) => Some(text.galley.text()),
+            _ => None,
+        })
+    }
+
     fn has_text(&self, text: &str) -> bool {
-        let has_it = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(it) if it.galley.text().contains(text));
-        self.0.output().shapes.iter().any(|clipped| has_it(&clipped.shape))
+        self.texts().any(|painted| painted.contains(text))
+    }
+
+    fn has_exact_text(&self, text: &str) -> bool {
+        self.texts().any(|painted| painted == text)
     }
 
     fn tower_cells(&self) -> Vec<(u8, u8)> {

@@ -43,7 +43,7 @@ fn a_report_still_names_its_frame_field_and_peer() {
 fn a_whole_ruleset_of_each_game_is_still_valid() {
     let gemlock = Program::new();
     for (game, text) in [
-        ("gemtd", include_str!("stored/gemtd-1.toml")),
+        ("gemtd", include_str!("../game/gemtd/rules/rulesets/past/standard-1.toml")),
         ("frontier", include_str!("stored/frontier-1.toml")),
         ("descent", include_str!("stored/descent-1.toml")),
     ] {

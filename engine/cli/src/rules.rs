@@ -15,7 +15,7 @@ fn names<'a>(rulesets: &[(&'a str, &str)]) -> Vec<&'a str> {
 
 /// The ruleset that an argument names, in its standard form.
 pub(crate) fn resolve(game: &ListedGame, argument: &Path) -> Result<String, Error> {
-    let rules = RulesText::load(&Disk, game.rulesets, argument)?;
+    let rules = RulesText::load(&Disk, game.built_in, argument)?;
     (game.resolve)(&rules.text, game.revision).map_err(|error| Error::in_file(argument, error))
 }
 
@@ -101,7 +101,7 @@ fn show(game: &ListedGame, argument: Option<PathBuf>, resolved: bool) -> Result<
         argument.ok_or_else(|| Error::new(format_args!("{} has no rulesets", game.name)))?;
     let text = match resolved {
         true => resolve(game, &argument)?,
-        false => RulesText::load(&Disk, game.rulesets, &argument)?.text,
+        false => RulesText::load(&Disk, game.built_in, &argument)?.text,
     };
     let line = |line: &str| line.split('\t').map(escape).collect::<Vec<_>>().join("\t") + "\n";
     terminal::print(&text.lines().map(line).collect::<String>())?;
@@ -112,7 +112,7 @@ fn check(game: &ListedGame, arguments: &[PathBuf], json: bool) -> Result<Status,
     let (mut status, mut entries) = (Status::Fine, Vec::new());
     for argument in arguments {
         let file = argument.to_string_lossy();
-        let loaded = RulesText::load(&Disk, game.rulesets, argument);
+        let loaded = RulesText::load(&Disk, game.built_in, argument);
         entries.push(match loaded.map(|rules| (game.admit)(&rules.text)) {
             Ok(Ok(_)) => {
                 if !json {

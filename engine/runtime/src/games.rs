@@ -24,6 +24,8 @@ pub struct GameEntry<F> {
     pub modes: &'static [Mode],
     /// [`Game::RULESETS`].
     pub rulesets: &'static [(&'static str, &'static str)],
+    /// Those, and the rulesets of earlier releases.
+    pub built_in: ruleset::BuiltIns,
     /// [`MatchOptions::setup`].
     pub setup: fn(&MatchOptions, &dyn Storage, u64) -> Result<Setup, Error>,
     /// [`Game::PICKS`].
@@ -41,13 +43,24 @@ impl<F> GameEntry<F> {
     /// The same game, for another front end.
     pub fn with<T>(&self, front: T) -> GameEntry<T> {
         let Self {
-            name, revision, modes, rulesets, setup, picks, resolve, admit, relabelled, ..
+            name,
+            revision,
+            modes,
+            rulesets,
+            built_in,
+            setup,
+            picks,
+            resolve,
+            admit,
+            relabelled,
+            ..
         } = *self;
         GameEntry {
             name,
             revision,
             modes,
             rulesets,
+            built_in,
             setup,
             picks,
             resolve,
@@ -72,6 +85,7 @@ impl<F> GameTable<F> {
             revision: G::REVISION,
             modes: G::MODES,
             rulesets: G::RULESETS,
+            built_in: ruleset::BuiltIns::of::<G>(),
             setup: MatchOptions::setup::<G>,
             picks: G::PICKS,
             resolve: ruleset::resolve_at::<G>,

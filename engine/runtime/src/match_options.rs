@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use gemlock_core::ruleset::BuiltIns;
 use gemlock_core::{Game, Mode, Setup, Wish, ruleset};
 
 use crate::{Error, Storage};
@@ -45,18 +46,13 @@ pub struct RulesText {
 
 impl RulesText {
     /// The game's [built-in ruleset](Game::RULESETS) with that name, or else the file at that path.
-    pub fn load(
-        storage: &dyn Storage,
-        built_in: &[(&str, &str)],
-        rules: &Path,
-    ) -> Result<Self, Error> {
-        let is_named = |(name, _): &&(&str, &str)| rules.as_os_str().eq_ignore_ascii_case(name);
-        if let Some(&(name, text)) = built_in.iter().find(is_named) {
+    pub fn load(storage: &dyn Storage, built_in: BuiltIns, rules: &Path) -> Result<Self, Error> {
+        if let Some((name, text)) = built_in.find(&rules.to_string_lossy()) {
             return Ok(Self { name: name.to_owned(), text: text.to_owned() });
         }
         match storage.read_text(rules, ruleset::MAX_BYTES) {
-            Err(Error::NotFound(_)) if !built_in.is_empty() => {
-                let known = built_in.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+            Err(Error::NotFound(_)) if built_in.all().next().is_some() => {
+                let known = built_in.names();
                 let problem = format_args!("no such file, and the built-in rulesets are {known}");
                 Err(Error::in_file(rules, problem))
             }
@@ -73,7 +69,7 @@ impl RulesText {
         rules: &Path,
         setup: Setup,
     ) -> Result<Setup, Error> {
-        let Self { name, text } = Self::load(storage, G::RULESETS, rules)?;
+        let Self { name, text } = Self::load(storage, BuiltIns::of::<G>(), rules)?;
         setup.with_ruleset::<G>(&name, &text).map_err(|error| Error::in_file(rules, error))
     }
 }

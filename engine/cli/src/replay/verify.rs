@@ -181,11 +181,13 @@ impl<'a> RequiredRules<'a> {
     }
 
     /// The values count and the ruleset's name does not. Both texts are resolved for the replay's
-    /// rules revision, since an older one lacks the keys and the characters that were added later.
+    /// rules revision, since an older one lacks the keys and the characters that were added later. A
+    /// built-in name means the values that it had in that revision.
     fn problem_with(&self, game: &ListedGame, setup: &Setup) -> Option<String> {
         let resolve = |text: &str| (game.resolve)(text, setup.revision).ok();
         let required = self.by_game.iter().find(|(name, _)| *name == game.name);
-        let required = required.and_then(|(_, text)| resolve(text));
+        let built_in = game.built_in.text_at(&self.argument.to_string_lossy(), setup.revision);
+        let required = required.and_then(|(_, text)| resolve(built_in.unwrap_or(text)));
         let is_required = required.is_some() && required == resolve(&setup.ruleset);
         let problem = format!("played under other rules than {}", self.argument.display());
         (!is_required).then_some(problem)

@@ -53,6 +53,10 @@ pub trait Game: Sized + Send + Sync + 'static {
     const MODES: &'static [Mode];
     /// The built-in rulesets as names and TOML text. The first is the default.
     const RULESETS: &'static [(&'static str, &'static str)] = &[];
+    /// The built-in rulesets of earlier releases, whose values have changed since. Each is called
+    /// `NAME-N`, where `N` is the last revision in which it was `NAME`. Matches of that revision
+    /// still count as played under `NAME`, and a mod can extend `NAME-N` to keep its numbers.
+    const PAST_RULESETS: &'static [(&'static str, &'static str)] = &[];
     /// What each player picks before a match, such as a character and a weapon.
     const PICKS: &'static [PickSlot] = &[];
     /// The most messages that one part sends in one step.
@@ -86,6 +90,17 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// accept with fewer `others` too.
     fn check_pick(_rules: &Self::Rules, _own: &Entrant, _others: &[Entrant]) -> Result<(), String> {
         Ok(())
+    }
+
+    /// Checks the number of players in each team of a new match. The error tells the players what
+    /// is wrong.
+    fn check_teams(_sizes: &[usize]) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Short sentences about a match's rules, which its players read before it starts.
+    fn rule_notes(_setup: &Setup, _rules: &Self::Rules) -> Vec<String> {
+        Vec::new()
     }
 
     /// Builds the game for a match. The engine has checked the mode, the players, the lineup and the

@@ -20,7 +20,7 @@ impl Lineup {
             return Err(LineupError::Seats { found: wishes.len(), seats: setup.players.len() });
         }
         wishes.iter().try_for_each(|wish| check_names::<G>(wish, setup))?;
-        if teams.is_empty() && G::PICKS.is_empty() {
+        if teams.is_empty() && PickSlot::all_in::<G>(setup.revision).is_empty() {
             return Ok(Self::default());
         }
         let rules = setup.rules::<G>()?;
@@ -59,10 +59,11 @@ impl Deal {
         // Those who leave the least open go first, so that nobody is dealt what another wished for.
         let mut seats: Vec<_> = (0..wishes.len()).collect();
         seats.sort_by_key(|&seat| std::cmp::Reverse(wishes[seat].picks.len()));
+        let slots = PickSlot::all_in::<G>(revision);
         let (mut entrants, mut refusals) = (Vec::new(), 0);
         for &seat in &seats {
             let entrant = |picks| Entrant { team: teams[seat], picks };
-            let candidates = || combinations(G::PICKS, revision, wishes[seat], seat).map(entrant);
+            let candidates = || combinations(&slots, revision, wishes[seat], seat).map(entrant);
             let accepted = candidates().find(|own| G::check_pick(rules, own, &entrants).is_ok());
             refusals += usize::from(accepted.is_none());
             entrants.extend(accepted.or_else(|| candidates().next()));

@@ -1,6 +1,6 @@
 //! Checks a lineup that came from a player, a host or a file.
 
-use super::{Entrant, Lineup};
+use super::{Entrant, Lineup, PickSlot, Team};
 use crate::ruleset::RulesetError;
 use crate::{Game, MAX_SEATS, Seat, Setup, SetupError};
 
@@ -92,13 +92,13 @@ impl Lineup {
     }
 
     pub(crate) fn check_new<G: Game>(&self, setup: &Setup) -> Result<(), SetupError> {
-        let teams = G::teams(&setup.mode);
+        let (teams, slots) = (G::teams(&setup.mode), PickSlot::all_in::<G>(setup.revision));
         let has_every_slot = |entrant: &Entrant| {
-            entrant.picks().map(|(slot, _)| slot).eq(G::PICKS.iter().map(|slot| slot.name()))
+            entrant.picks().map(|(slot, _)| slot).eq(slots.iter().map(|slot| slot.name()))
         };
         self.check_limits(setup.players.len())?;
         let is_complete = self.teams == teams
-            && self.is_empty() == (teams.is_empty() && G::PICKS.is_empty())
+            && self.is_empty() == (teams.is_empty() && slots.is_empty())
             && self.entrants.iter().all(has_every_slot);
         if !is_complete {
             return Err(LineupError::Malformed.into());
@@ -109,6 +109,9 @@ impl Lineup {
         if teams.len() > 1 && self.entrants.len() > 1 && self.manned_teams().count() == 1 {
             return Err(LineupError::OneTeam.into());
         }
+        let size = |team| self.members(Team(team)).count();
+        let sizes: Vec<_> = (0..teams.len() as u8).map(size).collect();
+        G::check_teams(&sizes).map_err(LineupError::Invalid)?;
         Ok(self.check::<G>(setup, &setup.rules::<G>()?)?)
     }
 }

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Team;
-use crate::Choice;
 use crate::game::short_list;
 use crate::state::count_in;
+use crate::{Choice, Game};
 
 /// One thing that each player picks before a match, among the variants of an enum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,12 +13,19 @@ pub struct PickSlot {
     name: &'static str,
     options: &'static [&'static str],
     since: &'static [u16],
+    first_revision: u16,
 }
 
 impl PickSlot {
     /// The slot with a name in snake case, such as `hero`, whose options are the variants of `E`.
     pub const fn of<E: Choice>(name: &'static str) -> Self {
-        Self { name, options: E::NAMES, since: E::SINCE }
+        Self { name, options: E::NAMES, since: E::SINCE, first_revision: 0 }
+    }
+
+    /// The slot of a game that gained it in a later rules revision. Older matches have no such pick.
+    #[must_use]
+    pub const fn since(self, revision: u16) -> Self {
+        Self { first_revision: revision, ..self }
     }
 
     /// The slot's name.
@@ -26,9 +33,15 @@ impl PickSlot {
         self.name
     }
 
+    /// The slots of a game that have an option in a rules revision.
+    pub(super) fn all_in<G: Game>(revision: u16) -> Vec<Self> {
+        G::PICKS.iter().copied().filter(|slot| !slot.options(revision).is_empty()).collect()
+    }
+
     /// The names of the options that a rules revision has.
     pub fn options(&self, revision: u16) -> &'static [&'static str] {
-        &self.options[..count_in(self.since, revision)]
+        let count = if revision < self.first_revision { 0 } else { count_in(self.since, revision) };
+        &self.options[..count]
     }
 }
 

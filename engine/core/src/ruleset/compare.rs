@@ -7,7 +7,7 @@ use gemlock_text::name::{is_blank, look_alike};
 use serde_json::Value as Json;
 
 use super::document::{Document, child};
-use super::{RulesetError, resolve_at};
+use super::{BuiltIns, RulesetError, resolve_at};
 use crate::{Game, Setup};
 
 /// A value is truncated to this many bytes for display.
@@ -59,7 +59,9 @@ impl fmt::Display for Difference {
 /// cannot be read, or the game has none.
 pub fn compare<G: Game>(text: &str, revision: u16) -> Option<Comparison> {
     let tree = values::<G>(text, revision).ok()?;
-    let against = |&(base, text): &(&'static str, &str)| {
+    let built_in = BuiltIns::of::<G>();
+    let against = |(base, _)| {
+        let text = built_in.text_at(base, revision)?;
         let mut differences = Vec::new();
         collect(
             String::new(),
@@ -69,16 +71,19 @@ pub fn compare<G: Game>(text: &str, revision: u16) -> Option<Comparison> {
         );
         Some(Comparison { base, differences })
     };
-    G::RULESETS.iter().filter_map(against).min_by_key(|found| found.differences.len())
+    built_in.all().filter_map(against).min_by_key(|found| found.differences.len())
 }
 
 /// The name to display for a ruleset that claims `name`. If that looks like the name of a built-in
-/// ruleset with other values, the result is `modified standard` or the like.
+/// ruleset that had other values under that revision, the result is `modified standard` or the like.
 pub fn label<G: Game>(name: &str, text: &str, revision: u16) -> String {
     let resolve = |text| resolve_at::<G>(text, revision);
     let name = &name[..name.floor_char_boundary(Setup::MAX_NAME_BYTES)];
-    match G::RULESETS.iter().find(|(known, _)| look_alike(known, name)) {
-        Some((known, built_in)) if resolve(*built_in) != resolve(text) => {
+    let built_in = BuiltIns::of::<G>();
+    match built_in.all().find(|(known, _)| look_alike(known, name)) {
+        Some((known, _))
+            if built_in.text_at(known, revision).map(resolve) != Some(resolve(text)) =>
+        {
             format!("modified {known}")
         }
         None if is_blank(name) => "custom".to_owned(),

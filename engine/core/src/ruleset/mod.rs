@@ -5,6 +5,7 @@
 //! not matter in keys or words. Decimals never pass through a float.
 
 mod bounded;
+mod built_in;
 mod compare;
 mod deserialize;
 mod document;
@@ -15,6 +16,7 @@ mod tests;
 mod version;
 
 pub use bounded::{Decimal, Int, List};
+pub use built_in::BuiltIns;
 pub use compare::{Comparison, Difference, compare, label};
 pub use every::Every;
 use serde::Serialize;
@@ -92,7 +94,7 @@ pub fn require(
 
 /// The text of the game's built-in ruleset of that name, in any letter case.
 pub fn built_in<G: Game>(name: &str) -> Option<&'static str> {
-    G::RULESETS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| *text)
+    BuiltIns::of::<G>().find(name).map(|(_, text)| text)
 }
 
 /// Reads and checks a ruleset.
@@ -103,8 +105,9 @@ pub fn read<G: Game>(text: &str) -> Result<G::Rules, RulesetError> {
 fn read_document<G: Game>(document: &Document, revision: u16) -> Result<G::Rules, RulesetError> {
     let tree = document.to_tree().map_err(|error| document.locate(error))?;
     let extends = tree.get("extends").is_some();
-    extend::<G>(tree, G::RULESETS.len()).and_then(|tree| interpret(tree, revision)).map_err(
-        |error| {
+    extend::<G>(tree, BuiltIns::of::<G>().all().count())
+        .and_then(|tree| interpret(tree, revision))
+        .map_err(|error| {
             let mut error = document.locate(error);
             if extends && error.line.is_none() && !error.key.is_empty() {
                 error.problem += " (in the ruleset that this one extends)";
@@ -116,8 +119,7 @@ fn read_document<G: Game>(document: &Document, revision: u16) -> Result<G::Rules
                     &format!("; to change only some keys, begin with extends = {name:?}");
             }
             error
-        },
-    )
+        })
 }
 
 /// Reads and checks a ruleset, and writes all of its values in canonical form. Two files with the
@@ -171,8 +173,8 @@ fn extend<G: Game>(mut tree: Json, depth: usize) -> Result<Json, RulesetError> {
         return Ok(tree);
     };
     let text = name.as_str().and_then(built_in::<G>).filter(|_| depth > 0).ok_or_else(|| {
-        let known: Vec<_> = G::RULESETS.iter().map(|(name, _)| *name).collect();
-        RulesetError::at("extends", format!("expected one of {}, not {name}", known.join(", ")))
+        let known = BuiltIns::of::<G>().names();
+        RulesetError::at("extends", format!("expected one of {known}, not {name}"))
     })?;
     let mut base = extend::<G>(Document::parse(text, |document| document.to_tree())?, depth - 1)?;
     merge(&mut base, tree);

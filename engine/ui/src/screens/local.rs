@@ -140,7 +140,7 @@ fn usual_campaign_file<G: Game>(
     let Some(rules) = rules.filter(|_| !is_default) else {
         return Ok(context.game_folder().join(campaign.file));
     };
-    let name = RulesText::load(&*context.storage, G::RULESETS, rules)?.name;
+    let name = RulesText::load(&*context.storage, context.game.built_in, rules)?.name;
     let name = &name[..name.floor_char_boundary(Setup::MAX_NAME_BYTES)];
     Ok(context.game_folder().join(format!("{name}-{}", campaign.file)))
 }

@@ -68,7 +68,8 @@ pub enum Command {
         /// Whose wave.
         victim: Seat,
     },
-    /// Gives up the match. The last one standing in Versus cannot.
+    /// Gives up the match. The last one standing in Versus cannot. A team falls when all of its
+    /// players have given up.
     Surrender,
     /// Gives an order on each of many cells, row by row. It is refused only if it is on all of them.
     Order {
@@ -77,6 +78,17 @@ pub enum Command {
         /// Where.
         cells: CellSet,
     },
+    /// Ends every hex on the player's board, and wards off new ones for a moment.
+    Dispel,
+    /// Changes the type of one of this round's gems, if the hero can.
+    Recut {
+        /// The gem.
+        at: Cell,
+        /// Its new type.
+        gem: Gem,
+    },
+    /// Lays one of the hero's stones on this cell.
+    LayStone(Cell),
 }
 
 /// What [`Command::Order`] does on each cell.
@@ -182,4 +194,14 @@ pub enum Refusal {
     NotARival,
     #[error("You are the last one standing. The match ends with this wave.")]
     LastStanding,
+    #[error("Gold cannot raise this tower's quality again. Combining can.")]
+    QualityBought,
+    #[error("Your hero cannot do that.")]
+    WrongHero,
+    #[error("You have laid all of this round's stones.")]
+    NoStonesLeft,
+    #[error("These rules have no dispel.")]
+    NoDispel,
+    #[error("You have given up. Your board plays on for your team.")]
+    GaveUp,
 }

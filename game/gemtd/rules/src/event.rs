@@ -56,6 +56,16 @@ pub enum Happening {
     Sent(SendKind),
     /// A rival's hex took effect for `frames` frames.
     Hexed { hex: Hex, by: Seat, frames: u32 },
+    /// The player dispelled the hexes on their board.
+    Dispelled,
+    /// A rival's hex was lost on the shield of a dispel.
+    Deflected { hex: Hex, by: Seat },
+    /// The hero changed a gem's type.
+    Recut { at: Cell, gem: Gem },
+    /// The hero laid a stone.
+    StoneLaid { at: Cell },
+    /// Creeps on an ally's board took `lives` of the team's lives.
+    AllyLeaked { ally: Seat, lives: u32 },
     /// The player is out.
     Fell,
 }

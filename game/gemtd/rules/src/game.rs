@@ -1,12 +1,14 @@
 //! Gem TD's implementation of [`Game`].
 
-use gemlock_core::{Bot, BotLevel, Choice, Game, PartId, Seat, Setup, Standing, Step, World};
+use gemlock_core::{
+    Bot, BotLevel, Choice, Game, Lineup, PartId, PickSlot, Seat, Setup, Standing, Step, Team, World,
+};
 
 use crate::bot::{Player, Style};
 use crate::map::Layout;
 use crate::ruleset::{CreepKind, Rules};
 use crate::state::{Arena, Board, Message, Part, Phase, RoundPhase};
-use crate::{Cache, Command, Event, Happening, TICK_RATE, percent_of, play, standings};
+use crate::{Cache, Command, Event, Happening, HeroClass, TICK_RATE, percent_of, play, standings};
 
 /// Gem Tower Defense, set up for one match.
 pub struct GemTd {
@@ -15,6 +17,7 @@ pub struct GemTd {
     mode: Mode,
     revision: u16,
     players: usize,
+    lineup: Lineup,
     seed: u64,
 }
 
@@ -27,7 +30,19 @@ pub enum Mode {
     Solo,
     /// Up to four players with their own boards and one score.
     Party,
+    /// Versus for two teams of equal size, each of which shares its lives.
+    Teams,
 }
+
+impl Mode {
+    /// Whether players attack each other.
+    pub fn is_versus(self) -> bool {
+        matches!(self, Self::Versus | Self::Teams)
+    }
+}
+
+/// The name of the pick that chooses a [`HeroClass`].
+const HERO_PICK: &str = "hero";
 
 /// How long an absent player keeps the build timer. It covers an outage of 20 seconds, and the time
 /// that it takes to get back into the match.
@@ -78,13 +93,37 @@ impl GemTd {
         self.mode
     }
 
+    /// Whether everyone sees each round's gems before they are placed.
+    pub fn has_open_draft(&self) -> bool {
+        self.rules.has_open_draft(self.mode)
+    }
+
+    /// The teams and the picks.
+    pub fn lineup(&self) -> &Lineup {
+        &self.lineup
+    }
+
+    /// A seat and its teammates, who share their lives and fall together.
+    pub fn side_of(&self, seat: Seat) -> impl Iterator<Item = Seat> + Clone {
+        Seat::all(self.players).filter(move |&other| self.lineup.are_allies(seat, other))
+    }
+
+    /// The lives that a seat starts with, which in Teams are those of its whole team.
+    pub fn starting_lives(&self, seat: Seat) -> u32 {
+        self.rules.round.lives.get() * self.side_of(seat).count() as u32
+    }
+
+    pub(crate) fn hero_of(&self, seat: Seat) -> Option<HeroClass> {
+        self.lineup.entrant(seat).pick(HERO_PICK).ok()
+    }
+
     /// The health of an ordinary creep of a wave. Versus adds health in late waves, so that every
     /// match ends.
     pub(crate) fn wave_health(&self, wave: u8) -> u32 {
         let versus = &self.rules.versus;
         let waves = (u32::from(wave) + 1).saturating_sub(versus.pressure_from_wave.get());
         let pressure =
-            if self.mode == Mode::Versus { waves * versus.pressure_percent.get() } else { 0 };
+            if self.mode.is_versus() { waves * versus.pressure_percent.get() } else { 0 };
         percent_of(self.rules.wave(wave).health.get(), 100 + pressure)
     }
 
@@ -116,6 +155,7 @@ impl Game for GemTd {
         gemlock_core::Mode { name: "versus", min_players: 2, max_players: 8 },
         gemlock_core::Mode { name: "solo", min_players: 1, max_players: 1 },
         gemlock_core::Mode { name: "party", min_players: 1, max_players: 4 },
+        gemlock_core::Mode { name: "teams", min_players: 4, max_players: 8 },
     ];
     const RULESETS: &'static [(&'static str, &'static str)] = &[
         ("standard", include_str!("../rulesets/standard.toml")),
@@ -123,8 +163,16 @@ impl Game for GemTd {
         ("blitz", include_str!("../rulesets/blitz.toml")),
         ("shuffled", include_str!("../rulesets/shuffled.toml")),
     ];
+    const PAST_RULESETS: &'static [(&'static str, &'static str)] = &[
+        ("standard-1", include_str!("../rulesets/past/standard-1.toml")),
+        ("classic-1", include_str!("../rulesets/past/classic-1.toml")),
+        ("blitz-1", include_str!("../rulesets/past/blitz-1.toml")),
+        ("shuffled-1", include_str!("../rulesets/past/shuffled-1.toml")),
+    ];
+    const PICKS: &'static [PickSlot] = &[PickSlot::of::<HeroClass>(HERO_PICK).since(2)];
     /// A board refunds at most seven hexes, and sends one message for its command, one with plunder
-    /// and one about its phase. The arena sends one message to each board.
+    /// and one about its phase. In Teams it refunds at most four, and also reports its leaks. The
+    /// arena sends one message to each board.
     const MESSAGES_PER_STEP: usize = 10;
 
     type Rules = Rules;
@@ -135,11 +183,53 @@ impl Game for GemTd {
     type Command = Command;
     type Event = Event;
 
+    fn teams(mode: &str) -> &'static [&'static str] {
+        if Mode::from_name(mode) == Some(Mode::Teams) { &["red", "blue"] } else { &[] }
+    }
+
+    fn check_teams(sizes: &[usize]) -> Result<(), String> {
+        match *sizes {
+            [red, blue] if red != blue => {
+                Err(format!("the teams must be of equal size, not {red} against {blue}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn rule_notes(setup: &Setup, rules: &Rules) -> Vec<String> {
+        let Some(mode) = Mode::from_name(&setup.mode) else { return Vec::new() };
+        let notes = [
+            (
+                rules.has_open_draft(mode),
+                "Open draft: everyone sees each round's gems before placing them.",
+            ),
+            (
+                rules.board.is_shuffled(mode),
+                "The board is drawn anew for this match, the same for all.",
+            ),
+            (mode == Mode::Teams, "A team shares its lives."),
+            (mode != Mode::Solo && !rules.has_timer(mode), "There is no build timer."),
+            (rules.heroes.is_none(), "The heroes are all alike under these rules."),
+        ];
+        notes.into_iter().filter(|&(holds, _)| holds).map(|(_, note)| note.to_owned()).collect()
+    }
+
     fn new(setup: &Setup, rules: Rules) -> Result<Self, String> {
         let mode = Mode::from_name(&setup.mode).ok_or("Gem TD has no such mode")?;
-        let layout = Layout::new(&rules.board, setup.seed);
         let Setup { revision, seed, .. } = *setup;
-        Ok(Self { rules, layout, mode, revision, players: setup.players.len(), seed })
+        let (players, lineup) = (setup.players.len(), setup.lineup.clone());
+        let newer = (mode == Mode::Teams).then_some("teams").or(rules.key_of_revision_2());
+        if let Some(newer) = newer.filter(|_| revision < 2) {
+            return Err(format!("rules revision {revision} has no `{newer}`"));
+        }
+        if mode == Mode::Teams {
+            Self::check_teams(&[0, 1].map(|team| lineup.members(Team(team)).count()))?;
+            if lineup.teams().is_empty() {
+                return Err("the players have no teams".to_owned());
+            }
+        }
+        let layout = Layout::new(&rules.board, mode, seed);
+        Ok(Self { rules, layout, mode, revision, players, lineup, seed })
     }
 
     fn start(&self) -> Vec<Part> {
@@ -173,7 +263,7 @@ impl Game for GemTd {
     }
 
     fn is_out(&self, part: &Part, _: Seat) -> bool {
-        matches!(part, Part::Board(board) if board.phase() == Phase::Fallen)
+        matches!(part, Part::Board(board) if board.phase() == Phase::Fallen || board.player.surrendered.get())
     }
 
     fn surrender() -> Option<Command> {
@@ -181,7 +271,7 @@ impl Game for GemTd {
     }
 
     fn is_cooperative(&self) -> bool {
-        self.mode != Mode::Versus
+        !self.mode.is_versus()
     }
 
     fn is_over(&self, first_part: &Part) -> bool {

@@ -159,6 +159,18 @@ terms! {
         Haggler,
     }
 
+    /// The hero that a player picks before the match. The ruleset has the perks of each.
+    HeroClass {
+        /// Has a strong aura, and moves it during waves.
+        Warlord,
+        /// Changes a gem's type, to complete a pair or a recipe.
+        Jeweller,
+        /// Lays stones, so the maze grows sooner.
+        Mason,
+        /// Has the meteor from the start, and drops it often.
+        Stormcaller,
+    }
+
     /// Creeps that essence adds to a rival's next wave.
     SendKind {
         /// Many weak ones.

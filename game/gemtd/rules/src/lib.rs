@@ -13,6 +13,7 @@ mod event;
 mod game;
 mod kinds;
 pub mod map;
+mod outlook;
 mod play;
 pub mod ruleset;
 mod standings;
@@ -28,6 +29,7 @@ pub use event::{Event, Happening};
 pub use game::{GemTd, Mode, arena, board, boards};
 use gemlock_core::percent_of;
 pub use kinds::*;
+pub use outlook::{Gauge, Outlook};
 pub use play::{Cache, Combination, Offer, Parts};
 pub use stats::{Lasting, Stats};
 

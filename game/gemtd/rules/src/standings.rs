@@ -1,8 +1,9 @@
 //! Scores, wins and places.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use gemlock_core::{Frame, Game, Seat, Standing};
+use gemlock_core::{Frame, Game, Seat, Standing, Team};
 
 use crate::ruleset::Rules;
 use crate::state::{Board, Part, Phase, Player};
@@ -53,6 +54,9 @@ pub(crate) fn rank(game: &GemTd, parts: &[Part]) -> Vec<Standing> {
         Part::Arena(_) => None,
     });
     let boards: Vec<&Board> = boards.collect();
+    if game.mode() == Mode::Teams {
+        return rank_teams(game, &boards, game.is_over(&parts[0]));
+    }
     let score = |board: &Board| board.score(game.rules());
     let sort_key = |board: &Board| {
         (board.player.round, board.player.lives, Finish::of(board, &boards), score(board))
@@ -62,25 +66,66 @@ pub(crate) fn rank(game: &GemTd, parts: &[Part]) -> Vec<Standing> {
     let team_score = boards.iter().map(|board| score(board)).fold(0, u64::saturating_add);
 
     let standing = |(seat, board): (Seat, &&Board)| {
-        let mut figures = vec![
-            ("wave", board.player.round.into()),
-            ("lives", board.player.lives.into()),
-            ("kills", board.totals.kills.into()),
-            ("gold", board.totals.gold.0.into()),
-        ];
+        let mut figures = figures(board);
         let ahead = boards.iter().filter(|other| sort_key(other) > sort_key(board)).count() as u8;
         let (rank, won, score) = match game.mode() {
-            Mode::Versus => (ahead + 1, ahead == 0, score(board)),
+            Mode::Versus | Mode::Teams => (ahead + 1, ahead == 0, score(board)),
             Mode::Solo => (1, anyone_stands, team_score),
             Mode::Party => {
-                figures.push(("own_score", score(board).try_into().unwrap_or(i64::MAX)));
+                figures.insert("own_score".into(), score(board).try_into().unwrap_or(i64::MAX));
                 (1, anyone_stands, team_score)
             }
         };
-        let figures = figures.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         Standing { seat, rank, won: won && is_over, score, figures }
     };
     let mut standings: Vec<_> = Seat::all(boards.len()).zip(&boards).map(standing).collect();
     standings.sort_by_key(|standing| Reverse(sort_key(boards[standing.seat.index()])));
     standings
+}
+
+/// Teams rank by how they finished, then by their lives, then by their summed score.
+fn rank_teams(game: &GemTd, boards: &[&Board], is_over: bool) -> Vec<Standing> {
+    let members = |team| game.lineup().members(team).map(|seat| boards[seat.index()]);
+    // An ally's leaks reach a board a second late, so the least lives are the newest.
+    let lives = |team| members(team).map(|board| board.player.lives).min().unwrap_or(0);
+    let fell_at = |team| {
+        let fallen = members(team).filter(|board| board.phase() == Phase::Fallen);
+        fallen.map(|board| board.player.fell_at).min()
+    };
+    let finish = |team: Team| {
+        let Some(frame) = fell_at(team) else { return Finish::Survived };
+        let was_last = fell_at(Team(1 - team.0)).is_some_and(|rivals| rivals < frame);
+        if !members(team).all(|board| board.player.surrendered.get()) {
+            Finish::Fell
+        } else if !was_last {
+            Finish::Surrendered(frame)
+        } else if members(team).any(|board| board.totals.waves < u16::from(board.player.round)) {
+            Finish::Fell
+        } else {
+            Finish::Survived
+        }
+    };
+    let result = |team| {
+        let for_lives = u64::from(lives(team)) * u64::from(game.rules().score.per_life.get());
+        let score =
+            members(team).map(|board| board.totals.score).fold(for_lives, u64::saturating_add);
+        ((finish(team), lives(team), score), score)
+    };
+    let scores = boards.iter().map(|board| board.totals.score);
+    let mut standings = Standing::by_team_merit(game.lineup(), result, scores);
+    for standing in &mut standings {
+        standing.won = standing.rank == 1 && is_over;
+        standing.figures.extend(figures(boards[standing.seat.index()]));
+    }
+    standings
+}
+
+fn figures(board: &Board) -> BTreeMap<String, i64> {
+    let figures = [
+        ("wave", board.player.round.into()),
+        ("lives", board.player.lives.into()),
+        ("kills", board.totals.kills.into()),
+        ("gold", board.totals.gold.0.into()),
+    ];
+    figures.map(|(name, value)| (name.to_owned(), value)).into()
 }

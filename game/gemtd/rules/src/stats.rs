@@ -51,6 +51,8 @@ pub struct Stats {
     /// The percent of the strongest aura of each kind that it stands in. The other stats include
     /// them.
     pub auras: [u32; AuraKind::COUNT],
+    /// The percent more damage that it does by resonance. The other stats include it.
+    pub resonance_percent: u32,
 }
 
 /// An effect that lasts.
@@ -64,7 +66,7 @@ pub struct Lasting {
 }
 
 impl Stats {
-    /// A tower's stats outside any aura.
+    /// A tower's stats outside any aura, and without resonance.
     pub fn of(rules: &Rules, tower: &Tower, hero: &Hero) -> Self {
         let weapon = tower.weapon(rules);
         let quality = tower.quality.get().index();
@@ -126,15 +128,18 @@ impl Stats {
             }),
             bounty_percent: effects.bounty_percent.map_or(0, |percent| scaled(percent.get())),
             auras: [0; AuraKind::COUNT],
+            resonance_percent: 0,
         }
     }
 
     /// Applies the auras to each tower's stats. Of several auras of one kind only the strongest counts,
     /// and a tower stands in its own.
     pub(crate) fn add_auras(rules: &Rules, towers: &[Tower], hero: &Hero, all: &mut [Self]) {
-        let radius = rules.hero.aura_radius_cells.fx();
-        let of_hero = [(AuraKind::Damage, Talent::Banner), (AuraKind::Speed, Talent::Drums)]
-            .map(|(kind, talent)| (kind, hero.gain(rules, talent), radius));
+        let radius = hero.aura_radius(rules);
+        let of_hero = [
+            (AuraKind::Damage, hero.aura_damage_percent(rules), radius),
+            (AuraKind::Speed, hero.gain(rules, Talent::Drums), radius),
+        ];
         for source in 0..towers.len() + of_hero.len() {
             let (centre, (kind, percent, radius)) = match towers.get(source) {
                 Some(tower) if tower.disabled.get() => continue,
@@ -151,6 +156,14 @@ impl Stats {
             }
         }
         all.iter_mut().for_each(Self::apply_auras);
+    }
+
+    /// Applies resonance to stats that include none yet.
+    pub fn resonating(mut self, percent: u32) -> Self {
+        self.resonance_percent = percent;
+        self.damage = percent_of(self.damage, percent.saturating_add(100));
+        self.poison.strength = percent_of(self.poison.strength, percent.saturating_add(100));
+        self
     }
 
     /// Applies `auras` to stats that include no aura yet.

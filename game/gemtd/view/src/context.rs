@@ -3,7 +3,7 @@
 use gemlock_core::{Frame, Seat, World};
 use gemlock_gemtd::ruleset::{Keep, Rules};
 use gemlock_gemtd::state::{Board, Phase};
-use gemlock_gemtd::{Cache, GemTd, Mode, board};
+use gemlock_gemtd::{Cache, GemTd, board};
 use gemlock_viewer::Showing;
 
 use crate::roster::Roster;
@@ -82,7 +82,7 @@ impl<'a> SeatContext<'a> {
     }
 
     pub(crate) fn is_versus(&self) -> bool {
-        self.game.mode() == Mode::Versus
+        self.game.mode().is_versus()
     }
 
     pub(crate) fn is_before_wave(&self) -> bool {

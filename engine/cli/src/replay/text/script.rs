@@ -179,18 +179,21 @@ impl<'a> Script<'a> {
     }
 
     fn with_rules<G: Game>(&self, setup: Setup) -> Result<Setup, Error> {
+        let built_in = |name: &str| ruleset::BuiltIns::of::<G>().text_at(name, setup.revision);
+        let resolve = |text| ruleset::resolve_at::<G>(text, setup.revision);
         let Some((start, text)) = &self.ruleset else {
-            let built_in = |text: &str| {
-                let name = name(text)?.to_lowercase();
-                let text = ruleset::built_in::<G>(&name)
+            let under = |ruleset_name: String| {
+                let text = built_in(&ruleset_name)
                     .ok_or("no such ruleset is built in, and no `ruleset` follows")?;
-                setup.clone().with_ruleset::<G>(&name, text).map_err(|error| error.to_string())
+                let ruleset = resolve(text).map_err(|error| error.to_string())?;
+                Ok(Setup { ruleset_name, ruleset, ..setup.clone() })
             };
-            return Ok(self.setting("rules", built_in)?.unwrap_or_else(|| setup.clone()));
+            let named = self.setting("rules", |text| under(name(text)?.to_lowercase()))?;
+            let default = || under(setup.ruleset_name.clone()).ok();
+            return Ok(named.or_else(default).unwrap_or_else(|| setup.clone()));
         };
         let name = self.setting("rules", name)?.unwrap_or_else(|| "custom".to_owned());
-        let resolve = |text| ruleset::resolve_at::<G>(text, setup.revision);
-        let named = ruleset::built_in::<G>(&name).map(resolve);
+        let named = built_in(&name).map(resolve);
         if named.is_some_and(|named| named != resolve(text)) {
             let problem = format!(
                 "the `ruleset` at line {start} is played, and it is not this build's {name}"

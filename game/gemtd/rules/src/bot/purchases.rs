@@ -98,7 +98,7 @@ impl Player {
             }
             gold.take(option.price);
             self.queue.push_back(Command::Upgrade { at: towers[index].cell, track: option.track });
-            towers[index] = towers[index].upgraded(option.track);
+            towers[index] = towers[index].upgraded(game.rules(), option.track);
             options[index] = self.best_upgrade(game, board, &towers[index], budget(gold));
         }
     }
@@ -116,7 +116,9 @@ impl Player {
                 .upgrade_price(game.rules(), &board.hero, track)
                 .ok()
                 .filter(|&p| p <= gold)?;
-            let gain = self.value(game, board, &tower.upgraded(track)).saturating_sub(before);
+            let gain = self
+                .value(game, board, &tower.upgraded(game.rules(), track))
+                .saturating_sub(before);
             Some(UpgradeOption { track, price, gain_per_gold: gain / u64::from(price.0.max(1)) })
         });
         options.filter(|option| option.gain_per_gold > 0).max_by_key(|option| option.gain_per_gold)

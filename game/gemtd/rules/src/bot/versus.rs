@@ -4,7 +4,7 @@ use gemlock_core::{Choice, Seat, World};
 
 use super::{Player, Strategy};
 use crate::state::{Board, Creep};
-use crate::{Command, GemTd, Gold, Hex, Mode, SendKind, boards};
+use crate::{Command, GemTd, Gold, Hex, SendKind, boards};
 
 /// A bot buys income during this share of the ruleset's waves, and strong attacks afterwards.
 const INCOME_UNTIL_PERCENT: u32 = 30;
@@ -22,7 +22,7 @@ impl Player {
     /// Queues an investment and the sends, and returns the gold that is left for towers.
     pub(super) fn plan_attacks(&mut self, game: &GemTd, board: &Board) -> Gold {
         let mut gold = board.player.gold;
-        if game.mode() != Mode::Versus {
+        if !game.mode().is_versus() {
             return gold;
         }
         let is_early = is_within(game, board, INCOME_UNTIL_PERCENT);
@@ -92,7 +92,9 @@ impl Player {
             return None;
         }
         let can_hex = |&(seat, rival): &(Seat, &Board)| {
-            seat != self.seat && rival.hex_room(game.rules(), hex) > 0 && !rival.is_hexed(hex, now)
+            !game.lineup().are_allies(seat, self.seat)
+                && rival.hex_room(game.rules(), hex) > 0
+                && !rival.is_hexed(hex, now)
         };
         let priority = |rival: &Board| match is_harassment {
             true => rival.creeps.len() as u32 / 4,

@@ -1,8 +1,8 @@
 use gemlock_core::Rng;
 
 use super::{Cell, Grid, PathFinder};
-use crate::Refusal;
-use crate::ruleset::{BoardRules, LayoutKind};
+use crate::ruleset::BoardRules;
+use crate::{Mode, Refusal};
 
 /// The empty board of a match, which is the same for all its players.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,13 +21,13 @@ const CANDIDATES: usize = 6;
 
 impl Layout {
     /// The ruleset's board. Only a shuffled one depends on the seed.
-    pub(crate) fn new(rules: &BoardRules, seed: u64) -> Self {
+    pub(crate) fn new(rules: &BoardRules, mode: Mode, seed: u64) -> Self {
         let terrain = Grid::new(rules.width.get() as usize, rules.height.get() as usize);
         let centre = Cell::new(terrain.width() as u8 / 2, terrain.height() as u8 / 2);
         let mut centre_first: Vec<_> = terrain.cells().collect();
         centre_first.sort_by_key(|cell| cell.distance_squared(centre));
         let mut layout = Self { terrain, points: rules.points().collect(), centre_first };
-        if rules.layout == LayoutKind::Shuffled {
+        if rules.is_shuffled(mode) {
             layout.shuffle(rules.shuffled_rocks.get() as usize, &mut Rng::new(seed, STREAM));
         }
         layout

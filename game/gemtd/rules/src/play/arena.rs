@@ -25,7 +25,10 @@ pub(crate) fn step_arena(game: &GemTd, arena: &mut Arena, step: &mut Step<'_, Ge
 fn advance_round(game: &GemTd, arena: &mut Arena, step: &mut Step<'_, GemTd>) {
     let round = &mut arena.round;
     let living = round.living_seats().count();
-    let is_decided = game.mode() == Mode::Versus && living == 1;
+    let is_one_side =
+        |first| round.living_seats().all(|seat| game.lineup().are_allies(first, seat));
+    let is_decided =
+        game.mode().is_versus() && round.living_seats().next().is_some_and(is_one_side);
     // If a rival ran out of lives in this wave, the last player still finishes it. Otherwise the
     // winner would be whoever leaks later, which a long maze or a rival's Slow hex could decide.
     let wave_matters =
@@ -73,14 +76,30 @@ impl Arena {
                 if game.revision() >= 2 && message.kind == MessageKind::Fell {
                     self.round.has_leak_out = true.into();
                 }
-                self.round.living[seat.index()] = false.into();
-                self.sends[seat.index()] = Default::default();
+                for seat in game.side_of(seat) {
+                    self.round.living[seat.index()] = false.into();
+                    self.sends[seat.index()] = Default::default();
+                }
             }
             MessageKind::Send => {
                 let waiting = &mut self.sends[seat.index()][message.send.get().index()];
                 *waiting = waiting.saturating_add(1);
             }
             _ => {}
+        }
+    }
+
+    /// Shuffles the ring. In Teams the two sides take turns in it, so that every send goes to a rival.
+    fn draw_ring(&mut self, game: &GemTd) {
+        let ring = &mut self.round.ring[..game.players()];
+        self.rng.shuffle(ring);
+        if game.mode() == Mode::Teams {
+            for place in 1..ring.len() {
+                let is_rival =
+                    |&other: &usize| !game.lineup().are_allies(ring[place - 1], ring[other]);
+                let rival = (place..ring.len()).find(is_rival).unwrap_or(place);
+                ring.swap(place, rival);
+            }
         }
     }
 
@@ -102,7 +121,7 @@ impl Arena {
             message.sends = std::mem::take(&mut self.sends[sender.index()]);
         }
         if u32::from(before.round).is_multiple_of(versus.ring_waves.get()) {
-            self.rng.shuffle(&mut self.round.ring[..game.players()]);
+            self.draw_ring(game);
         }
         for seat in before.living_seats() {
             messages[seat.index()].target = self.round.target_of(seat);

@@ -12,7 +12,7 @@ use crate::stats::{SUBFRAMES, faster};
 use crate::{ActiveKind, Gold, Happening, Hex, Priority, Refusal, percent_of, work};
 
 /// A tower keeps at least this share of its attack speed under the Jam hex.
-const SLOWEST_ATTACK_PERCENT: u32 = 10;
+pub(super) const SLOWEST_ATTACK_PERCENT: u32 = 10;
 
 impl Board {
     /// The active ability of `towers[at]`, if nothing but gold stands in the way of using it now.

@@ -56,7 +56,7 @@ impl Cache {
         let mut cache = Self {
             key: Key {
                 towers: Vec::with_capacity(towers),
-                stones: Vec::with_capacity(towers),
+                stones: Vec::with_capacity(game.rules().max_stones()),
                 hero: None,
             },
             legs: Legs::new(&mut finder, terrain, points),
@@ -83,8 +83,9 @@ impl Cache {
     /// Brings the cache up to date with a board. It costs one comparison if nothing changed.
     #[inline]
     pub fn refresh(&mut self, game: &GemTd, board: &Board) {
-        let Hero { cell, talents, has_favourite, favourite, .. } = board.hero;
-        let hero = Hero { cell, talents, has_favourite, favourite, ..Hero::default() };
+        let Hero { cell, talents, has_favourite, favourite, has_class, class, .. } = board.hero;
+        let hero =
+            Hero { cell, talents, has_favourite, favourite, has_class, class, ..Hero::default() };
         if self.key.hero != Some(hero)
             || !same_bytes(&self.key.towers, &board.towers)
             || !same_bytes(&self.key.stones, &board.stones)
@@ -99,7 +100,7 @@ impl Cache {
         if flying { &self.air } else { &self.ground }
     }
 
-    /// Each tower's stats, auras included.
+    /// Each tower's stats, auras and resonance included.
     #[inline]
     pub fn stats(&self) -> &[Stats] {
         &self.stats
@@ -174,6 +175,11 @@ impl Cache {
             }
         }
         self.stats.clone_from(&self.own_stats);
+        if rules.resonance.is_some() {
+            for (stats, tower) in self.stats.iter_mut().zip(board.towers.iter()) {
+                *stats = stats.resonating(tower.resonance_percent(rules, &board.towers));
+            }
+        }
         Stats::add_auras(rules, &board.towers, &hero, &mut self.stats);
 
         self.is_coverage_stale = true;

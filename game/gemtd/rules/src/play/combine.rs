@@ -123,6 +123,7 @@ impl Board {
         for part in parts.iter().map(|&part| &self.towers[part]) {
             result.levels =
                 std::array::from_fn(|track| result.levels[track].max(part.levels[track]));
+            result.bought_qualities = result.bought_qualities.max(part.bought_qualities);
             result.ability = (result.ability.get() || part.ability.get()).into();
         }
         Ok(Offer { combination, parts, result: Tower { fresh: false.into(), ..result } })

@@ -4,7 +4,7 @@ use gemlock_core::Choice;
 
 use super::StepContext;
 use crate::ruleset::{CreepKind, Rules, frames};
-use crate::state::{Board, Creep, Message, MessageKind, Spawner};
+use crate::state::{Board, Creep, Leaks, Message, MessageKind, Spawner};
 use crate::{Gold, Happening, Hex, SendKind, percent_of, work};
 
 /// `count` creeps of one kind in a spawn queue.
@@ -123,7 +123,7 @@ impl StepContext<'_, '_> {
         let is_enraged = now >= self.board.wave.enrages_at;
         let hexed_percent = percent_of(100 + self.hex(Hex::Haste), self.time_percent());
         let slowest = self.rules.combat.slowest_percent.get();
-        let mut plunder = Gold(0);
+        let (mut plunder, lives_before) = (Gold(0), self.board.player.lives);
         // Creeps of one kind mostly follow each other.
         let mut last_pace = None;
         for index in 0..self.board.creeps.len() {
@@ -154,6 +154,7 @@ impl StepContext<'_, '_> {
             let message = Message { amount: plunder.0, ..Message::of(MessageKind::Plunder) };
             self.send_to(self.board.versus.attacker, message);
         }
+        self.tell_allies_of_leaks(lives_before - self.board.player.lives);
     }
 
     /// A thief takes gold at each checkpoint.
@@ -175,16 +176,18 @@ impl StepContext<'_, '_> {
         player.lives -= lives;
         wave.leaks = wave.leaks.saturating_add(1);
         totals.leaks = totals.leaks.saturating_add(1);
+        let Creep { sent, loot, health, max_health, .. } = creeps[creep];
         creeps[creep].health = 0;
-        let Creep { sent, mut loot, .. } = creeps[creep];
         self.emit(Happening::Leaked { lives });
 
-        let Some(&send) = SendKind::ALL.get(usize::from(sent).wrapping_sub(1)) else {
-            return Gold(0);
-        };
-        let percent = self.rules.versus.sends[send].leak_bounty_percent.get();
-        loot.earn(Gold(percent_of(self.wave().bounty.get(), percent)));
-        loot
+        let send = SendKind::ALL.get(usize::from(sent).wrapping_sub(1)).copied();
+        let plunder = send.map_or(Gold(0), |send| {
+            let percent = self.rules.versus.sends[send].leak_bounty_percent.get();
+            Gold(percent_of(self.wave().bounty.get(), percent).saturating_add(loot.0))
+        });
+        let leaks = Leaks { health, max_health, plunder, lives, creeps: 1 };
+        self.report(|report| report.add_leaks(send, leaks));
+        plunder
     }
 
     /// A siege creep wears down the nearest tower that still works.

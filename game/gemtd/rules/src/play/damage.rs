@@ -52,13 +52,7 @@ impl<'a> StepContext<'a, '_> {
 
     /// The damage left after the creep's armour type and the Slow hex.
     fn absorb(&self, kind: &CreepKind, damage: u32, damage_type: DamageType) -> u32 {
-        let armour = &self.rules.armour[kind.armour_type];
-        let (physical, magical) = (armour.physical_percent.get(), armour.magical_percent.get());
-        let percent = match damage_type {
-            DamageType::Physical => physical,
-            DamageType::Magical => magical,
-            DamageType::Mixed => (physical + magical) / 2,
-        };
+        let percent = self.rules.armour[kind.armour_type].percent_through(damage_type);
         percent_of(percent_of(damage, percent), self.time_percent())
     }
 
@@ -133,8 +127,11 @@ impl<'a> StepContext<'a, '_> {
                 continue;
             }
             let healed = percent_of(creep.max_health, mending) / TICKS_PER_SECOND;
+            let before = creep.health;
             creep.health = creep.health.saturating_add(healed).min(creep.max_health.max(1));
+            let regained = creep.health.saturating_sub(before);
             let (poison, poisoner) = (creep.poison(self.now), usize::from(creep.poisoner));
+            self.report(|report| report.spare(Hex::Mend, regained));
             let damage = self.absorb(self.kind_of(index), poison, DamageType::Magical);
             self.deal_damage(index, damage, Some(poisoner));
         }
@@ -171,6 +168,8 @@ impl<'a> StepContext<'a, '_> {
         let gold = Gold(u32::try_from(hundredths / 100).unwrap_or(u32::MAX));
         let returned = kind.theft.as_ref().map_or(0, |theft| theft.returned_percent.get());
 
+        let withheld_percent = bonus.saturating_add(100) - percent;
+        self.count_withheld_gold(base.saturating_mul(withheld_percent.into()) / 100);
         self.board.earn(gold);
         let Board { player, wave, totals, .. } = &mut *self.board;
         player.gold.earn(Gold(percent_of(loot.0, returned)));

@@ -6,13 +6,27 @@ use super::{CommandResult, StepContext, require};
 use crate::map::Cell;
 use crate::ruleset::Rules;
 use crate::state::{Board, Tower, Turret};
-use crate::{Gem, Gold, Happening, Quality, Refusal, Talent};
+use crate::{Gem, GemTd, Gold, Happening, Quality, Refusal, Talent};
 
 impl Board {
-    /// The gem that the next build places. Every player gets the same random rolls, and applies
-    /// their own odds to them. It is hidden from players, so no view or bot may call this.
-    pub(crate) fn next_gem(&self, rules: &Rules) -> (Gem, Quality) {
-        let mut rolls = Rng::new(self.draft.rolls, self.player.lumber.into());
+    /// The gems that the round's remaining builds will place, in order. There are none to see in a
+    /// blind draft.
+    pub fn coming_gems(&self, game: &GemTd) -> impl Iterator<Item = (Gem, Quality)> {
+        let shown = if game.has_open_draft() { self.player.lumber } else { 0 };
+        (1..=shown).rev().map(|lumber| self.gem_at(game.rules(), lumber))
+    }
+
+    /// The gem that a build places while the player has that much lumber. Every player gets the same
+    /// random rolls, and applies their own odds to them. A blind draft hides it from players, so no
+    /// view or bot may call this.
+    pub(crate) fn gem_at(&self, rules: &Rules, lumber: u8) -> (Gem, Quality) {
+        let placed = rules.lumber(self.player.round).saturating_sub(lumber);
+        let opening = rules.draft.opening.as_ref();
+        let fixed = opening.and_then(|rounds| rounds.get(usize::from(self.player.round) - 1));
+        if let Some(fixed) = fixed.and_then(|gems| gems.get(usize::from(placed))) {
+            return (fixed.gem, fixed.quality);
+        }
+        let mut rolls = Rng::new(self.draft.rolls, lumber.into());
         let any = Gem::ALL[rolls.below(Gem::COUNT as u32) as usize];
         let is_favoured = rolls.chance(self.hero.gain(rules, Talent::Affinity));
         let gem = self.hero.favourite().filter(|_| is_favoured).unwrap_or(any);
@@ -36,7 +50,7 @@ impl StepContext<'_, '_> {
         let (finder, walls) = self.cache.current_walls(layout, self.board);
         layout.check_site(finder, walls, cell)?;
 
-        let (gem, quality) = self.board.next_gem(self.rules);
+        let (gem, quality) = self.board.gem_at(self.rules, self.board.player.lumber);
         let tower = Tower::gem(cell, gem, quality, self.board.player.round);
         self.board.towers.try_push(tower).expect("there is room");
         self.board.turrets.try_push(Turret::default()).expect("as many turrets as towers");

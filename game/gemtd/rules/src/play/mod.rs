@@ -8,10 +8,12 @@ mod combine;
 mod coverage;
 mod creeps;
 mod damage;
+mod dispel;
 mod draft;
 mod elimination;
 mod hero;
 mod pattern;
+mod report;
 mod round;
 mod spatial_index;
 mod upgrade;
@@ -69,6 +71,7 @@ pub(crate) fn step_board(
 impl<'a> StepContext<'a, '_> {
     fn fight(&mut self) {
         self.cache.refresh(self.game, self.board);
+        let damage_before = self.board.totals.damage;
         self.run_rule("spawn", Self::spawn);
         self.run_rule("summon", Self::summon);
         self.run_rule("walk", Self::walk);
@@ -78,6 +81,7 @@ impl<'a> StepContext<'a, '_> {
         self.run_rule("land_projectiles", Self::land_projectiles);
         self.run_rule("fire", Self::fire);
         self.run_rule("bury", Self::bury);
+        self.run_rule("count_spared_health", |context| context.count_spared_health(damage_before));
         self.run_rule("end_wave", Self::end_wave);
     }
 
@@ -103,6 +107,8 @@ impl<'a> StepContext<'a, '_> {
                 }
                 MessageKind::Plunder => self.board.earn(Gold(message.amount)),
                 MessageKind::Fell | MessageKind::Surrendered => self.on_rival_fell(seat_of(from)),
+                MessageKind::Leaked => self.share_leak(seat_of(from), message.amount),
+                MessageKind::Conceded => self.on_conceded(seat_of(from)),
                 MessageKind::Ready | MessageKind::Cleared | MessageKind::Send => {}
             }
         }
@@ -118,6 +124,7 @@ impl<'a> StepContext<'a, '_> {
 
     fn apply(&mut self, command: Command) -> CommandResult {
         require(self.board.phase() != Phase::Fallen, Refusal::Fallen)?;
+        require(!self.board.player.surrendered.get(), Refusal::GaveUp)?;
         match command {
             Command::Build(cell) => self.build(cell),
             Command::Ready => self.declare_ready(),
@@ -140,6 +147,9 @@ impl<'a> StepContext<'a, '_> {
             Command::Hex { hex, victim } => self.cast_hex(hex, victim),
             Command::Surrender => self.surrender(),
             Command::Order { order, cells } => self.give_order(order, &cells),
+            Command::Dispel => self.dispel(),
+            Command::Recut { at, gem } => self.recut(at, gem),
+            Command::LayStone(cell) => self.lay_stone(cell),
         }
     }
 

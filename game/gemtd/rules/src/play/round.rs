@@ -8,7 +8,7 @@ use crate::state::{
     Arena, Board, Draft, Hero, Message, MessageKind, Part, Phase, Player, Spawner, Versus,
     WaveClock,
 };
-use crate::{Essence, GemTd, Gold, Happening, Mode, Refusal, percent_of};
+use crate::{Essence, GemTd, Gold, Happening, Refusal, percent_of};
 
 /// The RNG stream for critical hits and stuns, which is the same on every board.
 const STREAM: u64 = 3;
@@ -18,7 +18,7 @@ pub(crate) fn start(game: &GemTd, seed: u64) -> Vec<Part> {
     let mut arena = Arena::new(game, seed);
     let messages = arena.next_round(game);
     let board = |seat: Seat| {
-        let mut board = Board::new(game, seed);
+        let mut board = Board::new(game, seat, seed);
         board.begin_round(game, &messages[seat.index()], Frame(0));
         Part::Board(board)
     };
@@ -26,21 +26,27 @@ pub(crate) fn start(game: &GemTd, seed: u64) -> Vec<Part> {
 }
 
 impl Board {
-    fn new(game: &GemTd, seed: u64) -> Self {
+    fn new(game: &GemTd, seat: Seat, seed: u64) -> Self {
         let (round, combat) = (&game.rules().round, &game.rules().combat);
-        let lives = round.lives.get();
+        let lives = game.starting_lives(seat);
+        let mut hero = Hero { level: 1, cell: game.layout().centre_first()[0], ..Hero::default() };
+        if let Some(class) = game.hero_of(seat) {
+            hero.has_class = true.into();
+            hero.class = class.into();
+        }
         let gold = Gold(round.starting_gold.get());
         Self {
             player: Player { lives, gold, ..Player::default() },
             draft: Draft { bank: frames(round.time_bank_s), ..Draft::default() },
             wave: WaveClock::default(),
-            hero: Hero { level: 1, cell: game.layout().centre_first()[0], ..Hero::default() },
+            hero,
             versus: Versus::default(),
             totals: Default::default(),
+            report: Default::default(),
             rng: Rng::new(seed, STREAM),
             towers: Pool::new(game.rules().max_towers()),
             turrets: Pool::new(game.rules().max_towers()),
-            stones: Pool::new(game.rules().max_towers()),
+            stones: Pool::new(game.rules().max_stones()),
             creeps: Pool::new(combat.max_creeps.get() as usize),
             projectiles: Pool::new(combat.max_projectiles.get() as usize),
         }
@@ -53,12 +59,13 @@ impl Board {
         self.player.lumber = rules.lumber(self.player.round);
         self.wave = WaveClock::default();
         self.draft.rolls = message.entropy;
-        if game.mode() != Mode::Solo {
+        self.hero.stones = self.hero.perks(rules).stones_per_round();
+        if rules.has_timer(game.mode()) {
             let is_first = self.player.round == 1;
             let time = if is_first { rules.round.first_build_s } else { rules.round.build_s };
             self.draft.deadline = now + frames(time) + self.draft.bank;
         }
-        if game.mode() == Mode::Versus {
+        if game.mode().is_versus() {
             let Message { attacker, target, living, sends: incoming, .. } = *message;
             let sent = Default::default();
             self.versus = Versus { attacker, target, living, incoming, sent, ..self.versus };
@@ -102,12 +109,13 @@ impl StepContext<'_, '_> {
         }
     }
 
-    /// Finishes the build phase of a player who is out of time, or absent beyond the grace period.
+    /// Finishes the build phase of a player who is out of time, has given up on their team, or is
+    /// absent beyond the grace period.
     pub(super) fn run_timer(&mut self) {
         let deadline = self.board.draft.deadline;
         let is_late = deadline != Frame(0) && self.now >= deadline;
-        let is_gone =
-            !self.step.is_present(self.seat) && self.now >= self.board.player.grace_ends_at;
+        let is_gone = self.board.player.surrendered.get()
+            || !self.step.is_present(self.seat) && self.now >= self.board.player.grace_ends_at;
         if self.board.phase() == Phase::Build && (is_late || is_gone) {
             while self.board.player.lumber > 0
                 && let Some(cell) = self.default_site()
@@ -167,6 +175,7 @@ impl StepContext<'_, '_> {
             sent: queue,
             ..WaveClock::default()
         };
+        self.begin_report();
         self.emit(Happening::WaveStarted { wave: self.board.player.round });
     }
 
@@ -201,7 +210,7 @@ impl StepContext<'_, '_> {
         self.score_wave(u32::from(self.board.player.round) * score.per_wave.get(), percent);
 
         let Board { player, totals, versus, towers, turrets, projectiles, .. } = &mut *self.board;
-        if self.game.mode() == Mode::Versus {
+        if self.game.mode().is_versus() {
             let most = self.rules.versus.fast_clear_essence.get();
             player.essence.earn(Essence(percent_of(most, speed_percent)));
         }

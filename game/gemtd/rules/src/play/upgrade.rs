@@ -1,6 +1,7 @@
 //! Spending gold on towers, and choosing their targets.
 
 use gemlock_core::Choice;
+use gemlock_core::ruleset::Int;
 
 use super::{CommandResult, StepContext, require};
 use crate::map::Cell;
@@ -25,6 +26,10 @@ impl Tower {
             None => (!self.ability.get()).then_some(rules.upgrades.ability_gold.get()),
         };
         let price = price.ok_or(Refusal::MaxLevel)?;
+        let is_limited = |steps: Int<0, 4>| u32::from(self.bought_qualities) >= steps.get();
+        let is_bought =
+            track == Track::Quality && rules.quality.bought_steps.is_some_and(is_limited);
+        require(!is_bought, Refusal::QualityBought)?;
         require(self.gains_from(rules, hero, track), Refusal::NoEffect)?;
         let percent = 100_u32.saturating_sub(hero.gain(rules, Talent::Haggler));
         Ok(Gold(percent_of(price, percent.max(LEAST_PRICE_PERCENT))))
@@ -33,7 +38,7 @@ impl Tower {
     /// Whether any number of levels of the track would change the tower's stats. A single level may
     /// be lost to rounding.
     fn gains_from(&self, rules: &Rules, hero: &Hero, track: Track) -> bool {
-        let mut upgraded = self.upgraded(track);
+        let mut upgraded = self.upgraded(rules, track);
         if let Some(level) = upgraded.levels.get_mut(track.index()) {
             *level = u8::MAX;
         }
@@ -47,7 +52,7 @@ impl StepContext<'_, '_> {
         let at = self.board.find_tower(cell)?;
         let tower = self.board.towers[at];
         self.pay(tower.upgrade_price(self.rules, &self.board.hero, track)?)?;
-        self.board.towers[at] = tower.upgraded(track);
+        self.board.towers[at] = tower.upgraded(self.rules, track);
         self.emit(Happening::Upgraded { at: cell, track });
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::{CommandResult, StepContext, require};
 use crate::game::part_of;
 use crate::ruleset::{Rules, frames};
 use crate::state::{Board, Message, MessageKind, Phase};
-use crate::{Essence, GemTd, Gold, Happening, Hex, Mode, Refusal, SendKind};
+use crate::{Essence, GemTd, Gold, Happening, Hex, Refusal, SendKind};
 
 impl Board {
     /// The essence that each round begins with.
@@ -17,7 +17,7 @@ impl Board {
 
     /// What the next investment costs.
     pub fn investment_price(&self, game: &GemTd) -> Result<Gold, Refusal> {
-        require(game.mode() == Mode::Versus, Refusal::NotVersus)?;
+        require(game.mode().is_versus(), Refusal::NotVersus)?;
         let prices = &game.rules().versus.investment_gold;
         let price = prices.get(usize::from(self.versus.investments)).ok_or(Refusal::MaxLevel)?;
         Ok(Gold(price.get()))
@@ -26,7 +26,7 @@ impl Board {
     /// Whether a send can be bought now, and at what price.
     pub fn send_price(&self, game: &GemTd, send: SendKind) -> Result<Essence, Refusal> {
         let rules = &game.rules().versus.sends[send];
-        require(game.mode() == Mode::Versus, Refusal::NotVersus)?;
+        require(game.mode().is_versus(), Refusal::NotVersus)?;
         require(u32::from(self.player.round) >= rules.from_wave.get(), Refusal::NotUnlocked)?;
         require(self.player.round < game.rules().last_wave(), Refusal::NoNextWave)?;
         // This ensures that every send reaches the arena before the `Cleared` message that lets the
@@ -42,7 +42,7 @@ impl Board {
     /// Whether a hex can be cast now, and at what price.
     pub fn hex_price(&self, game: &GemTd, hex: Hex, now: Frame) -> Result<Essence, Refusal> {
         let rules = &game.rules().versus.hexes[hex];
-        require(game.mode() == Mode::Versus, Refusal::NotVersus)?;
+        require(game.mode().is_versus(), Refusal::NotVersus)?;
         require(u32::from(self.player.round) >= rules.from_wave.get(), Refusal::NotUnlocked)?;
         require(matches!(self.phase(), Phase::Wave | Phase::Cleared), Refusal::NotWavePhase)?;
         require(now >= self.versus.hex_ready_at[hex.index()], Refusal::CoolingDown)?;
@@ -56,7 +56,7 @@ impl Board {
         cap.saturating_sub(self.versus.hexed_frames[hex.index()])
     }
 
-    fn afford(&self, price: Essence) -> Result<Essence, Refusal> {
+    pub(super) fn afford(&self, price: Essence) -> Result<Essence, Refusal> {
         require(self.player.essence >= price, Refusal::NotEnoughEssence).map(|()| price)
     }
 }
@@ -81,7 +81,10 @@ impl StepContext<'_, '_> {
     pub(super) fn cast_hex(&mut self, hex: Hex, victim: Seat) -> CommandResult {
         let price = self.board.hex_price(self.game, hex, self.now)?;
         let is_living = self.board.versus.living & bit(victim) != 0;
-        require(is_living && victim != self.seat, Refusal::NotARival)?;
+        require(
+            is_living && !self.game.lineup().are_allies(self.seat, victim),
+            Refusal::NotARival,
+        )?;
         self.board.player.essence.take(price);
         let cooldown = frames(self.rules.versus.hexes[hex].cooldown_s);
         self.board.versus.hex_ready_at[hex.index()] = self.now + cooldown;
@@ -101,11 +104,24 @@ impl StepContext<'_, '_> {
         let whole = frames(rules.seconds);
         let granted = whole.min(self.board.hex_room(self.rules, hex));
         if granted > 0 {
+            let is_shielded = self.board.is_shielded(self.now);
             let versus = &mut self.board.versus;
-            versus.hexed_until[hex.index()] =
-                versus.hexed_until[hex.index()].max(self.now) + granted;
             versus.hexed_frames[hex.index()] += granted;
-            self.emit(Happening::Hexed { hex, by, frames: granted });
+            if is_shielded {
+                self.emit(Happening::Deflected { hex, by });
+            } else {
+                let until = &mut versus.hexed_until[hex.index()];
+                *until = (*until).max(self.now) + granted;
+                self.emit(Happening::Hexed { hex, by, frames: granted });
+            }
+            self.report(|report| {
+                let toll = &mut report.hexes[hex.index()];
+                // A hex lasts at most ten minutes, which fits sixteen bits.
+                toll.frames_by[by.index()] =
+                    toll.frames_by[by.index()].saturating_add(granted as u16);
+                let deflected = if is_shielded { granted } else { 0 };
+                toll.dispelled_frames = toll.dispelled_frames.saturating_add(deflected);
+            });
         }
         if granted < whole {
             let amount = (u64::from(rules.essence.get()) * u64::from(whole - granted))

@@ -2,11 +2,15 @@
 //!
 //! The bounds in these types, with the checks in `check.rs`, are what keeps any accepted ruleset
 //! from overflowing or hanging the simulation.
+//!
+//! A key that revision 1 lacks is not written while it has its default. The text of an old ruleset
+//! then stays as its replays have signed it.
 
 #![allow(missing_docs, reason = "each field is a key, and the standard ruleset documents those")]
 
 mod check;
 mod creeps;
+mod heroes;
 mod named;
 mod playable;
 mod towers;
@@ -15,13 +19,14 @@ mod versus;
 pub use creeps::*;
 use gemlock_core::ruleset::{Decimal, Every, Int, List};
 use gemlock_core::tables;
+pub use heroes::*;
 pub use named::Named;
 use serde::{Deserialize, Serialize};
 pub use towers::*;
 pub use versus::*;
 
 use crate::map::Cell;
-use crate::{ArmourType, Gem, Quality, TICK_RATE, Talent};
+use crate::{ArmourType, Gem, HeroClass, Mode, Quality, TICK_RATE};
 
 /// A share of a whole.
 pub type Share = Int<0, 100>;
@@ -56,6 +61,7 @@ tables! {
         combine: CombineRules,
         quality: QualityRules,
         upgrades: UpgradeRules,
+        resonance: Option<Resonance>,
         combat: CombatRules,
         armour: Every<ArmourType, Armour>,
         gems: Every<Gem, Weapon>,
@@ -63,6 +69,7 @@ tables! {
         creeps: Named<CreepKind>,
         waves: WaveRules,
         hero: HeroRules,
+        heroes: Option<Every<HeroClass, Perks>>,
         versus: VersusRules,
         score: ScoreRules,
     }
@@ -84,6 +91,7 @@ tables! {
         lumber: Int<1, MAX_LUMBER>,
         #[serde(default)]
         lumber_by_wave: List<LumberRule, 0, 200>,
+        timer: Option<bool>,
         first_build_s: Decimal<1000, 3_600_000>,
         build_s: Decimal<1000, 3_600_000>,
         time_bank_s: Seconds,
@@ -101,6 +109,8 @@ tables! {
         odds: List<List<Share, 5, 5>, 1, 50>,
         waves_per_row: Int<1, 200>,
         hero_levels_per_row: Int<1, 200>,
+        open_in_versus: Option<bool>,
+        opening: Option<List<List<Ingredient, 0, 10>, 0, 200>>,
     }
 
     /// Combining, and the stones that it leaves.
@@ -115,22 +125,6 @@ tables! {
     Alike {
         count: Int<2, MAX_LUMBER>,
         qualities: Int<1, 5>,
-    }
-
-    /// The hero's levels and talents.
-    HeroRules {
-        level_experience: List<Int<1, 1_000_000>, 0, 49>,
-        aura_radius_cells: Cells,
-        meteor_radius_cells: Cells,
-        meteor_cooldown_s: Interval,
-        talents: Every<Talent, TalentRules>,
-    }
-
-    /// One talent.
-    TalentRules {
-        ranks: Int<0, 10>,
-        per_rank: Int<0, 1000>,
-        requires: Option<Talent>,
     }
 
     /// The score.
@@ -155,6 +149,8 @@ pub enum LayoutKind {
     Fixed,
     /// Drawn from the match's seed.
     Shuffled,
+    /// Shuffled in Versus and Teams, and fixed in the other modes.
+    ShuffledInVersus,
 }
 
 /// How many of a round's gems stay.
@@ -176,6 +172,12 @@ pub enum RecipeSource {
 }
 
 impl BoardRules {
+    /// Whether a mode's board is drawn from the match's seed.
+    pub fn is_shuffled(&self, mode: Mode) -> bool {
+        self.layout == LayoutKind::Shuffled
+            || self.layout == LayoutKind::ShuffledInVersus && mode.is_versus()
+    }
+
     /// The route's cells.
     pub fn points(&self) -> impl Iterator<Item = Cell> {
         self.route.iter().map(|point| Cell::new(point[0].get() as u8, point[1].get() as u8))
@@ -199,7 +201,34 @@ impl Rules {
         rule.map_or(self.round.lumber, |rule| rule.lumber).get() as u8
     }
 
-    /// The most towers, and the most stones, that a board can hold.
+    /// Whether a mode shows each round's gems before they are placed.
+    pub fn has_open_draft(&self, mode: Mode) -> bool {
+        mode.is_versus() && self.draft.open_in_versus == Some(true)
+    }
+
+    /// Whether a mode's build phase has a time limit.
+    pub fn has_timer(&self, mode: Mode) -> bool {
+        mode != Mode::Solo && self.round.timer != Some(false)
+    }
+
+    /// The first key that needs state which revision 1 lacks.
+    pub(crate) fn key_of_revision_2(&self) -> Option<&'static str> {
+        let keys = [
+            ("heroes", self.heroes.is_some()),
+            ("quality.bought_steps", self.quality.bought_steps.is_some()),
+            ("versus.dispel", self.versus.dispel.is_some()),
+        ];
+        keys.into_iter().find_map(|(key, is_set)| is_set.then_some(key))
+    }
+
+    /// The most stones that a board can hold: one for each gem, and those that a hero lays.
+    pub(crate) fn max_stones(&self) -> usize {
+        let perks = self.heroes.iter().flat_map(|heroes| heroes.iter());
+        let a_round = perks.map(|(_, perks)| perks.stones_per_round()).max().unwrap_or(0);
+        self.max_towers() + usize::from(a_round) * usize::from(self.last_wave())
+    }
+
+    /// The most towers that a board can hold.
     pub(crate) fn max_towers(&self) -> usize {
         let lumber = (1..=self.last_wave()).map(|wave| usize::from(self.lumber(wave)));
         lumber.sum::<usize>().min((self.board.width.get() * self.board.height.get()) as usize)
@@ -207,7 +236,7 @@ impl Rules {
 
     /// The odds in percent of each quality from chipped to perfect.
     pub fn odds(&self, wave: u8, hero_level: u16) -> [u32; Quality::COUNT - 1] {
-        let DraftRules { odds, waves_per_row, hero_levels_per_row } = &self.draft;
+        let DraftRules { odds, waves_per_row, hero_levels_per_row, .. } = &self.draft;
         let row = u32::from(wave.saturating_sub(1)) / waves_per_row.get()
             + u32::from(hero_level.saturating_sub(1)) / hero_levels_per_row.get();
         std::array::from_fn(|quality| odds[(row as usize).min(odds.len() - 1)][quality].get())

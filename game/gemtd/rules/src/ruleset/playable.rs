@@ -149,7 +149,9 @@ fn open_route_cells(rules: &Rules) -> u64 {
     let board = &rules.board;
     let leg = |(from, to): (Cell, Cell)| match board.layout {
         LayoutKind::Fixed => u32::from(from.x.abs_diff(to.x) + from.y.abs_diff(to.y)),
-        LayoutKind::Shuffled => board.width.get() + board.height.get(),
+        LayoutKind::Shuffled | LayoutKind::ShuffledInVersus => {
+            board.width.get() + board.height.get()
+        }
     };
     board.points().zip(board.points().skip(1)).map(leg).sum::<u32>().into()
 }

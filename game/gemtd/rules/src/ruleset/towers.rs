@@ -14,6 +14,13 @@ tables! {
         range_percent: List<Int<1, 1000>, 6, 6>,
         effect_percent: List<Int<1, 1000>, 6, 6>,
         upgrade_gold: List<Amount, 0, 4>,
+        bought_steps: Option<Int<0, 4>>,
+    }
+
+    /// What a tower gains from the gems around it.
+    Resonance {
+        damage_percent: Int<0, 1000>,
+        radius_cells: Cells,
     }
 
     /// The upgrade tracks and their prices.
@@ -126,6 +133,19 @@ tables! {
         percent: Percent,
         #[serde(default)]
         seconds: Seconds,
+    }
+}
+
+impl Armour {
+    /// The share of a kind of damage that it lets through.
+    #[inline]
+    pub(crate) fn percent_through(&self, damage_type: DamageType) -> u32 {
+        let (physical, magical) = (self.physical_percent.get(), self.magical_percent.get());
+        match damage_type {
+            DamageType::Physical => physical,
+            DamageType::Magical => magical,
+            DamageType::Mixed => (physical + magical) / 2,
+        }
     }
 }
 

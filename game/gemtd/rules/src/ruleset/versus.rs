@@ -15,6 +15,14 @@ tables! {
         pressure_percent: Int<0, 1000>,
         sends: Every<SendKind, SendRules>,
         hexes: Every<Hex, HexRules>,
+        dispel: Option<DispelRules>,
+    }
+
+    /// The answer to a hex.
+    DispelRules {
+        essence: Amount,
+        shield_s: Seconds,
+        cooldown_s: Interval,
     }
 
     /// One send.

@@ -1,6 +1,6 @@
 use gemlock_core::{Choice, Flag, Frame, Pool, Rng, Seat, State, Tag};
 
-use super::{Creep, Hero, Projectile, Stone, Tower, Turret, records};
+use super::{Creep, Hero, Projectile, Stone, Tower, Turret, WaveReport, records};
 use crate::map::{Cell, Grid, Layout};
 use crate::{Essence, Gold, Hex, SendKind};
 
@@ -21,6 +21,9 @@ pub struct Board {
     pub versus: Versus,
     /// Counts over the whole match.
     pub totals: Totals,
+    /// What the latest wave has cost. Revision 1 leaves it empty.
+    #[since(2)]
+    pub report: WaveReport,
     /// The RNG for critical hits and stuns. Every board starts with the same seed.
     pub rng: Rng,
     /// The towers, oldest first.
@@ -57,7 +60,8 @@ records! {
         gold: Gold,
         /// Pays for sends and hexes.
         essence: Essence,
-        /// The board falls at 0.
+        /// The board falls at 0. In Teams they are the team's, and an ally's leak takes a second to
+        /// show here.
         lives: u32,
         /// The gems still to place in this round.
         lumber: u8,
@@ -141,6 +145,15 @@ records! {
         living: u8,
         /// The number of investments bought.
         investments: u8,
+        /// When the player can dispel again.
+        #[since(2)]
+        dispel_ready_at: Frame,
+        /// Until when the last dispel wards off hexes.
+        #[since(2)]
+        shielded_until: Frame,
+        /// A bit for each player of the team who has given up, as far as this board knows.
+        #[since(2)]
+        conceded: u32,
     }
 
     /// Counts over the whole match.

@@ -20,7 +20,7 @@ records! {
         living: u8,
         /// For `NewRound`: the sends that join its wave.
         sends: [u8; SendKind::COUNT],
-        /// For `Refund` and `Plunder`.
+        /// For `Refund`, `Plunder` and `Leaked`.
         amount: u32,
         /// For `NewRound`, its rolls. For `Cleared`, a digest of the board's play.
         entropy: u64,
@@ -52,6 +52,12 @@ pub enum MessageKind {
     Plunder,
     /// Board to all, from revision 2: its player has given up.
     Surrendered,
+    /// Board to all, in Teams: its creeps have taken `amount` of the team's lives.
+    #[since(2)]
+    Leaked,
+    /// Board to all, in Teams: its player has given up, and the board plays on.
+    #[since(2)]
+    Conceded,
 }
 
 impl Message {

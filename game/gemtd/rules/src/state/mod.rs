@@ -5,6 +5,7 @@ mod board;
 mod creep;
 mod hero;
 mod message;
+mod report;
 mod tower;
 
 pub use arena::{Arena, Round, RoundPhase};
@@ -13,6 +14,7 @@ pub use creep::{Creep, Projectile};
 use gemlock_core::{State, records};
 pub use hero::Hero;
 pub use message::{Message, MessageKind};
+pub use report::{HexToll, Leaks, WaveReport};
 pub use tower::{Stone, Tower, Turret};
 
 /// One independent part of a match: first the arena, then a board for each seat.

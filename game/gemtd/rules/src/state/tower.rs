@@ -30,6 +30,9 @@ records! {
         fresh: Flag,
         /// Whether siege has worn it down for the rest of the wave.
         disabled: Flag,
+        /// How many qualities gold has added. It is counted only where the ruleset limits that.
+        #[since(2)]
+        bought_qualities: u16,
     }
 
     /// A tower's combat state, which changes too often to be part of [`Tower`]. `turrets[i]`
@@ -82,10 +85,43 @@ impl Tower {
         self.special(rules).map_or(&rules.gems[self.gem.get()], |special| &special.tower)
     }
 
+    /// The types of gem among `towers` that it resonates with: those of another type than its own,
+    /// in reach, and of at least its quality. A special tower has the type of the gem that stood there.
+    pub fn resonant_gems(
+        &self,
+        rules: &Rules,
+        towers: &[Self],
+    ) -> impl Iterator<Item = Gem> + use<> {
+        let mut mask = 0_u8;
+        if let Some(resonance) = &rules.resonance {
+            let (centre, radius) = (self.cell.centre(), resonance.radius_cells.fx());
+            for other in towers {
+                if centre.is_within(radius, other.cell.centre())
+                    && other.cell != self.cell
+                    && other.gem != self.gem
+                    && other.quality.get() >= self.quality.get()
+                {
+                    mask |= 1 << other.gem.get().index();
+                }
+            }
+        }
+        Gem::ALL.iter().copied().filter(move |gem| mask >> gem.index() & 1 == 1)
+    }
+
+    /// The percent more damage that it does by resonating with `towers`.
+    pub fn resonance_percent(&self, rules: &Rules, towers: &[Self]) -> u32 {
+        let each = rules.resonance.as_ref().map_or(0, |it| it.damage_percent.get());
+        each * self.resonant_gems(rules, towers).count() as u32
+    }
+
     /// The tower with one more level of a track.
-    pub fn upgraded(mut self, track: Track) -> Self {
+    pub fn upgraded(mut self, rules: &Rules, track: Track) -> Self {
         match track {
-            Track::Quality => self.quality = self.quality.get().raised(1).into(),
+            Track::Quality => {
+                self.quality = self.quality.get().raised(1).into();
+                let counts = rules.quality.bought_steps.is_some();
+                self.bought_qualities = self.bought_qualities.saturating_add(counts.into());
+            }
             Track::Ability => self.ability = true.into(),
             _ => self.levels[track.index()] = self.levels[track.index()].saturating_add(1),
         }

@@ -102,7 +102,8 @@ fn gems_come_up_evenly_and_qualities_by_the_odds() {
     let (mut types, mut qualities) = ([0_u32; Gem::COUNT], [0_u32; Quality::COUNT]);
     for rolls in 0..20_000 {
         sandbox.edit(0).draft.rolls = rolls;
-        let (gem, quality) = sandbox.board(0).next_gem(sandbox.world.game().rules());
+        let (gem, quality) =
+            sandbox.board(0).gem_at(sandbox.world.game().rules(), sandbox.board(0).player.lumber);
         types[gem.index()] += 1;
         qualities[quality.index()] += 1;
     }

@@ -128,7 +128,7 @@ fn a_shuffled_layout_follows_the_seed_and_always_has_a_route() {
         .with_ruleset::<GemTd>("s", "extends = 'shuffled'")
         .unwrap();
     let rules = World::<GemTd>::new(&setup).unwrap().game().rules().clone();
-    let layout = |seed| map::Layout::new(&rules.board, seed);
+    let layout = |seed| map::Layout::new(&rules.board, Mode::Solo, seed);
     for seed in 0..100 {
         let (walls, points) = (layout(seed).terrain().clone(), layout(seed).points().to_vec());
         assert_eq!((points.len(), points[0], points[6]), (7, at(4, 4), at(32, 32)));
@@ -144,7 +144,10 @@ fn a_small_shuffled_board_keeps_all_its_checkpoints() {
     let route: Vec<_> = (0..11).map(|point| [point % 5, point / 5]).collect();
     let text =
         format!("extends = 'shuffled'\nboard = {{ width = 5, height = 5, route = {route:?} }}");
-    assert_eq!(map::Layout::new(&read::<GemTd>(&text).unwrap().board, 1).points().len(), 11);
+    assert_eq!(
+        map::Layout::new(&read::<GemTd>(&text).unwrap().board, Mode::Solo, 1).points().len(),
+        11
+    );
 }
 
 #[test]

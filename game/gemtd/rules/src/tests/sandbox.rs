@@ -61,7 +61,7 @@ impl Sandbox {
         }
         let setup = Setup::new::<GemTd>(mode, players, 1).unwrap();
         let setup = setup.with_ruleset::<GemTd>("test", &rules.to_string()).unwrap();
-        let mut sandbox = Self::of(&Setup { revision, ..setup });
+        let mut sandbox = Self::of(&Setup { revision, ..setup }.with_lineup::<GemTd>(&[]).unwrap());
         for (cell, mark) in maze.walls.cells().zip(drawing.split_whitespace().flat_map(str::chars))
         {
             (0..players as u8).for_each(|seat| put(sandbox.edit(seat), cell, mark));

@@ -92,7 +92,7 @@ impl Run for Balance {
 
 fn versus_under(rules: &Path) -> Result<Setup, Error> {
     let RulesText { name, text, .. } =
-        RulesText::load(&Disk, <GemTd as gemlock_core::Game>::RULESETS, rules)?;
+        RulesText::load(&Disk, gemlock_core::ruleset::BuiltIns::of::<GemTd>(), rules)?;
     let setup = Setup::new::<GemTd>("versus", 8, 0)?;
     setup.with_ruleset::<GemTd>(&name, &text).map_err(|error| Error::in_file(rules, error))
 }

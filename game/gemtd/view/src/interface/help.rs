@@ -71,7 +71,7 @@ pub(super) fn show(ui: &mut Ui, game: &GemTd) {
         "The hero",
         "Kills give it levels. Each gives a talent point, and every few improve the odds of good gems.",
     );
-    if game.mode() == Mode::Versus {
+    if game.mode().is_versus() {
         section(
             ui,
             "Versus",

@@ -25,7 +25,8 @@ pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>, track: Track, selected: &[
     let (mut name, mut changes) = (title(track.name()), Vec::new());
     if let [at] = *selected {
         let (tower, before) = (&board.towers[at], &cx.cache.stats()[at]);
-        let after = Stats::of(rules, &tower.upgraded(track), &board.hero).under(before.auras);
+        let after =
+            Stats::of(rules, &tower.upgraded(rules, track), &board.hero).under(before.auras);
         if purchase.is_ok() {
             changes = descriptions::changes(before, &after);
         }

@@ -56,3 +56,29 @@ fn a_guest_is_told_how_the_rules_differ_and_gets_a_name_of_its_own() {
     assert_eq!(result["rules"], "modified standard");
     assert_eq!(result["seats"][1]["name"], "а (2)");
 }
+
+#[test]
+fn the_lobby_says_when_the_draft_is_open_and_makes_teams_even_and_varied() {
+    let gemlock = Program::new();
+    gemlock.write("blind.toml", "extends = 'standard'");
+    let options = format!("--wait --mode party --players 3 --rules blind.toml {LOOPBACK}");
+    let (mut host, invite) = Process::host(&gemlock, "a", &options);
+    let mut guest = Process::peer(&gemlock, "b", &format!("join {invite} --wait {LOOPBACK}"));
+    guest.send_line("status");
+    guest.wait_for_stderr("(open)");
+    assert!(!guest.output("err").contains("Open draft"));
+
+    host.send_line("mode versus 7\nmode teams");
+    guest.wait_for_stderr(
+        "teams · 8 seats · blind rules · rollback · spectators 30 s behind\nOpen draft",
+    );
+    (2..8).for_each(|seat| host.send_line(&format!("bot {seat} easy")));
+    host.send_line("status\nchat done");
+    guest.wait_for_stderr("<a> done");
+    let text = host.output("err");
+    for team in ["red", "blue"] {
+        for hero in ["warlord", "jeweller", "mason", "stormcaller"] {
+            assert!(text.lines().any(|row| row.contains(team) && row.contains(hero)), "{text}");
+        }
+    }
+}

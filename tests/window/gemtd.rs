@@ -50,7 +50,8 @@ fn a_round_is_played_from_the_menu_and_its_replay_verifies() {
     display.press_until_title(&mut window, "1", "New Solo match");
     // This seed draws a diamond, an aquamarine, an amethyst, a topaz and another diamond.
     let replay = gemlock.path("window/replays/gemtd-solo-seed-4.replay");
-    display.xdotool("sleep 1 key Tab Tab");
+    // The seed comes after four heroes and the rules.
+    display.xdotool("sleep 1 key Tab Tab Tab Tab Tab Tab");
     display.press_until_title(&mut window, "4 Return", "Solo");
     let mut repeat_until = |what, action: &dyn Fn(), has_happened: &dyn Fn(&Happening) -> bool| {
         window.wait_until(what, |_| {

@@ -10,40 +10,43 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Access, Error, Storage};
 
-const FORMAT: FileFormat = FileFormat { file: "file", program: "Gemlock", newest: 1 };
+const fn file_format(newest: u32) -> FileFormat {
+    FileFormat { file: "file", program: "Gemlock", newest }
+}
 
-/// The key `format` of every such file. It may be left out.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "u32")]
-pub struct FormatVersion(u32);
+/// The key `format` of every such file. It may be left out. Any version up to `NEWEST` is read, and
+/// `NEWEST` is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "u32", into = "u32")]
+pub struct FormatVersion<const NEWEST: u32 = 1>(());
 
-impl Default for FormatVersion {
-    fn default() -> Self {
-        Self(FORMAT.newest)
+impl<const NEWEST: u32> From<FormatVersion<NEWEST>> for u32 {
+    fn from(_: FormatVersion<NEWEST>) -> Self {
+        NEWEST
     }
 }
 
-impl TryFrom<u32> for FormatVersion {
+impl<const NEWEST: u32> TryFrom<u32> for FormatVersion<NEWEST> {
     type Error = String;
 
     fn try_from(format: u32) -> Result<Self, Self::Error> {
         match format {
             0 => Err("formats start at 1".into()),
-            _ => FORMAT.check(format).map(|()| Self(format)).map_err(|newer| newer.to_string()),
+            _ => file_format(NEWEST).check(format).map(Self).map_err(|newer| newer.to_string()),
         }
     }
 }
 
 /// Parsed before the rest of a file, so that a newer one is told from a damaged one.
 #[derive(Deserialize)]
-struct Header {
+struct Header<const NEWEST: u32> {
     #[serde(default, rename = "format")]
-    _format: FormatVersion,
+    _format: FormatVersion<NEWEST>,
 }
 
 /// A value and its file. The file is never overwritten if it cannot be read, or if someone else has
-/// edited it.
-pub struct Document<T: Clone + PartialEq + Serialize + DeserializeOwned> {
+/// edited it. `NEWEST` is that of its [`FormatVersion`].
+pub struct Document<T: Clone + PartialEq + Serialize + DeserializeOwned, const NEWEST: u32 = 1> {
     /// The present value. It is the default if the file is missing or cannot be read.
     pub value: T,
     storage: Arc<dyn Storage>,
@@ -54,14 +57,17 @@ pub struct Document<T: Clone + PartialEq + Serialize + DeserializeOwned> {
     unwritten: Option<T>,
 }
 
-impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Document<T> {
+impl<T: Clone + PartialEq + Serialize + DeserializeOwned, const NEWEST: u32> Document<T, NEWEST> {
     /// Reads the file, if there is one.
     pub fn open(storage: Arc<dyn Storage>, path: PathBuf) -> Self
     where
         T: Default,
     {
-        let saved =
-            if storage.exists(&path) { read_toml(&*storage, &path) } else { Ok(T::default()) };
+        let saved = if storage.exists(&path) {
+            read_up_to::<T, NEWEST>(&*storage, &path)
+        } else {
+            Ok(T::default())
+        };
         Self { value: saved.clone().unwrap_or_default(), storage, path, saved, unwritten: None }
     }
 
@@ -78,7 +84,8 @@ impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Document<T> {
         if *saved == self.value || self.unwritten.as_ref() == Some(&self.value) {
             return Ok(());
         }
-        if storage.exists(&self.path) && read_toml(storage, &self.path).ok().as_ref() != Some(saved)
+        if storage.exists(&self.path)
+            && read_up_to::<T, NEWEST>(storage, &self.path).ok().as_ref() != Some(saved)
         {
             let problem = "it has been edited meanwhile. Start the game again to use it";
             let error = Error::in_file(&self.path, problem);
@@ -93,7 +100,9 @@ impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Document<T> {
     }
 }
 
-impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Drop for Document<T> {
+impl<T: Clone + PartialEq + Serialize + DeserializeOwned, const NEWEST: u32> Drop
+    for Document<T, NEWEST>
+{
     fn drop(&mut self) {
         if self.unwritten.take().is_some() {
             // The first failure has been reported.
@@ -102,14 +111,21 @@ impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Drop for Document<T> {
     }
 }
 
-/// Reads a TOML file that has a [`FormatVersion`]. An error names the line.
+/// Reads a TOML file whose [`FormatVersion`] is 1. An error names the line.
 pub fn read_toml<T: DeserializeOwned>(storage: &dyn Storage, path: &Path) -> Result<T, Error> {
+    read_up_to::<T, 1>(storage, path)
+}
+
+fn read_up_to<T: DeserializeOwned, const NEWEST: u32>(
+    storage: &dyn Storage,
+    path: &Path,
+) -> Result<T, Error> {
     let text = gemlock_text::normalize_line_ends(&storage.read_text(path, ruleset::MAX_BYTES)?);
     ruleset::check_nesting(&text).map_err(|error| Error::in_file(path, error))?;
-    toml::from_str::<Header>(&text).and_then(|_| toml::from_str(&text)).map_err(|error| {
+    toml::from_str::<Header<NEWEST>>(&text).and_then(|_| toml::from_str(&text)).map_err(|error| {
         let span = error.span().unwrap_or_default();
         let line = text[..text.floor_char_boundary(span.start)].matches('\n').count() + 1;
-        let hint = FORMAT.hint_for::<T>(&text).unwrap_or_default();
+        let hint = file_format(NEWEST).hint_for::<T>(&text).unwrap_or_default();
         Error::in_file(path, format_args!("line {line}: {}{hint}", error.message()))
     })
 }

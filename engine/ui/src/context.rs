@@ -5,12 +5,16 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use gemlock_core::{Game, Mode, Setup, Wish};
 use gemlock_renderer::Scene;
+use gemlock_runtime::online::{SeatCounts, rule_notes};
 use gemlock_runtime::{Document, Error, GameEntry, GameTable, Platform, Storage};
-use gemlock_viewer::{Action, Campaign, Chord, Effects, Gamepad, Interface, Keys, Sounds};
+use gemlock_viewer::{
+    Action, Campaign, Chord, Effects, Gamepad, Interface, Keys, Sounds, Tutorial,
+};
 
 use crate::hotkeys;
-use crate::scores::Scores;
+use crate::scores::{FIRST_ERA, ScoresFile};
 use crate::settings::{Binding, Settings};
 
 /// The state that outlasts a screen. Its public part is what a window reads and sets.
@@ -39,6 +43,8 @@ pub struct AppContext {
     pub(crate) keys: Keys,
     /// The campaign file that the command line has chosen, and the name of its game.
     pub(crate) campaign_file: Option<(&'static str, CampaignFile)>,
+    /// The era of the scores of the match that was started last.
+    era: u16,
     /// An error message that the player has yet to dismiss.
     pub(crate) alert: Option<String>,
 }
@@ -60,6 +66,11 @@ pub(crate) struct Presentation {
     pub(crate) title: &'static str,
     pub(crate) scored_modes: &'static [&'static str],
     pub(crate) campaign: Option<Campaign>,
+    pub(crate) tutorial: Option<Tutorial>,
+    /// See [`era_of`].
+    pub(crate) era_of: fn(u16) -> u16,
+    pub(crate) seat_counts: fn(Mode) -> SeatCounts,
+    pub(crate) rule_notes: fn(&Setup) -> Vec<String>,
     pub(crate) actions: &'static [Action],
     pub(crate) blurb: fn(&str) -> &'static str,
     pub(crate) poster: fn(&mut Scene, f64),
@@ -71,11 +82,27 @@ impl Presentation {
             title: I::TITLE,
             scored_modes: I::SCORED_MODES,
             campaign: I::CAMPAIGN,
+            tutorial: I::TUTORIAL,
+            era_of: era_of::<I::Game>,
+            seat_counts: SeatCounts::of::<I::Game>,
+            rule_notes: rule_notes::<I::Game>,
             actions: I::ACTIONS,
             blurb: I::blurb,
             poster: I::poster,
         }
     }
+
+    /// Whether a ruleset of this name serves only the tutorial.
+    pub(crate) fn is_tutorial(&self, ruleset: &str) -> bool {
+        self.tutorial.is_some_and(|tutorial| tutorial.ruleset == ruleset)
+    }
+}
+
+/// The rules revision that brought the built-in rulesets which were current in `revision`.
+fn era_of<G: Game>(revision: u16) -> u16 {
+    let last_revision = |(name, _): &(&str, _)| name.rsplit_once('-')?.1.parse::<u16>().ok();
+    let ended = G::PAST_RULESETS.iter().filter_map(last_revision).filter(|&last| last < revision);
+    ended.max().map_or(FIRST_ERA, |last| last + 1)
 }
 
 impl AppContext {
@@ -102,6 +129,7 @@ impl AppContext {
             settings,
             keys: Keys::default(),
             campaign_file: None,
+            era: FIRST_ERA,
         };
         if let Some(problem) = context.settings.problem() {
             context.alert(problem);
@@ -177,8 +205,32 @@ impl AppContext {
     /// The name that the player has chosen.
     pub(crate) fn player_name(&self) -> Option<&str> {
         let name = self.settings.value.name.trim();
-        let name = &name[..name.floor_char_boundary(gemlock_core::Setup::MAX_NAME_BYTES)];
+        let name = &name[..name.floor_char_boundary(Setup::MAX_NAME_BYTES)];
         Some(name).filter(|name| !gemlock_text::name::is_blank(name))
+    }
+
+    /// What the player picked last in the current game, as far as the game still offers it.
+    pub(crate) fn last_picks(&self) -> Wish {
+        let stored = self.settings.value.picks.get(self.game.name);
+        self.game.picks.iter().fold(Wish::default(), |wish, slot| {
+            let last = stored.and_then(|stored| stored.get(slot.name()));
+            let mut options = slot.options(self.game.revision).iter();
+            match last.and_then(|last| options.find(|it| it.eq_ignore_ascii_case(last.trim()))) {
+                Some(option) => wish.with_pick(slot.name(), option),
+                None => wish,
+            }
+        })
+    }
+
+    /// Stores the picks of a wish for the next match. Its team is not kept.
+    pub(crate) fn remember_picks(&mut self, wish: &Wish) {
+        let text = wish.to_string();
+        for (slot, option) in text.split(' ').filter_map(|word| word.split_once('=')) {
+            if self.game.picks.iter().any(|known| known.name() == slot) {
+                let own = self.settings.value.picks.entry(self.game.name.to_owned()).or_default();
+                own.insert(slot.to_owned(), option.to_owned());
+            }
+        }
     }
 
     /// A random seed that is short enough to pass on.
@@ -192,10 +244,20 @@ impl AppContext {
         self.platform.folder().join(self.game.name)
     }
 
-    /// Reads the best scores afresh, since another window may have added to them.
-    pub(crate) fn scores(&mut self) -> Document<Scores> {
-        let scores =
-            Document::open(self.storage.clone(), self.platform.folder().join("scores.toml"));
+    pub(crate) fn scores_path(&self) -> PathBuf {
+        self.platform.folder().join("scores.toml")
+    }
+
+    /// Notes the match that starts, so that its score goes among those made under the same numbers.
+    pub(crate) fn on_match_start(&mut self, setup: &Setup) {
+        self.era = (self.game.front.era_of)(setup.revision);
+    }
+
+    /// Reads the best scores afresh, since another window may have added to them. A score that is
+    /// added to them goes to the era of the match that was started last.
+    pub(crate) fn scores(&mut self) -> ScoresFile {
+        let mut scores = ScoresFile::open(self.storage.clone(), self.scores_path());
+        scores.value.adding_to = self.era;
         if let Some(problem) = scores.problem() {
             self.alert(problem);
         }

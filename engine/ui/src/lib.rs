@@ -12,6 +12,7 @@ mod gamepad;
 mod hotkeys;
 mod match_screen;
 mod router;
+mod scorekeeper;
 mod scores;
 mod screen;
 mod screens;

@@ -32,6 +32,9 @@ pub(crate) struct Settings {
     /// The default is left out, so that the file stays one that older builds read.
     #[serde(skip_serializing_if = "is_auto")]
     pub(crate) input_delay: InputDelay,
+    /// For each game and slot, the option that the player picked last.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) picks: BTreeMap<String, BTreeMap<String, String>>,
     /// For each game, the hotkeys that differ from the defaults.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) keys: BTreeMap<String, BTreeMap<String, Binding>>,
@@ -52,6 +55,7 @@ impl Default for Settings {
             relay: String::new(),
             relay_only: false,
             input_delay: InputDelay::Auto,
+            picks: BTreeMap::new(),
             keys: BTreeMap::new(),
         }
     }

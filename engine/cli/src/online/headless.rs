@@ -10,7 +10,7 @@ use gemlock_core::{Game, Mode, Peer, Peers, Setup, Wish};
 use gemlock_net::lobby::{Event, Obstacle, Order, OrderError, Stage};
 use gemlock_net::{End, Session};
 use gemlock_runtime::Access;
-use gemlock_runtime::online::{Invite, OnlineRequest, OnlineTarget, Played, Report};
+use gemlock_runtime::online::{Invite, OnlineRequest, OnlineTarget, Played, Report, SeatCounts};
 use gemlock_store::data_folder;
 use gemlock_transport::Online;
 
@@ -149,6 +149,9 @@ impl<'a, G: Game> Headless<'a, G> {
                     {
                         say(lines);
                     }
+                }
+                if event == Event::Planned {
+                    lobby.notes.iter().map(escape).for_each(say);
                 }
                 match event {
                     Event::Planned if !self.arguments.wait => self.online.order(Order::Ready(true)),
@@ -341,7 +344,7 @@ impl<'a, G: Game> Headless<'a, G> {
             Change::Mode(name, count) => {
                 let mode = Mode::named::<G>(&name)?;
                 setup.mode = mode.name.to_owned();
-                players = count.unwrap_or(players.clamp(mode.min_players, mode.max_players));
+                players = count.unwrap_or_else(|| SeatCounts::of::<G>(mode).fit(players));
             }
             Change::Players(count) => players = count,
             Change::Rules(rules) => setup = RulesText::apply::<G>(&Disk, rules.as_ref(), setup)?,
@@ -371,7 +374,10 @@ impl<'a, G: Game> Headless<'a, G> {
                 let wait = wait.map(|wait| escape(wait.describe(setup))).unwrap_or_default();
                 format!("At {}, feeding {audience}\n{links}{wait}", standings::length(frame, setup))
             }
-            None => lobby_text::table(&lobby).to_string(),
+            None => {
+                let notes: Vec<_> = lobby.notes.iter().map(escape).collect();
+                format!("{}{}", lobby_text::table(&lobby), notes.join("\n"))
+            }
         };
         say(text.trim_end());
     }

@@ -20,6 +20,7 @@ mod script;
 mod table;
 #[cfg(test)]
 mod tests;
+mod variety;
 mod wishes;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -40,6 +41,7 @@ pub use self::plan::Terms;
 use self::plan::{Plan, PlanError};
 pub use self::roster::{Roster, RosterError};
 pub use self::table::{Link, Member, Obstacle, Place, Table};
+pub use self::variety::vary_picks;
 use self::wishes::Wishes;
 use crate::{Options, RateLimit};
 

@@ -5,10 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use gemlock_core::{Game, Key, Lineup, LineupError, MAX_SEATS, Seat, Setup, SetupError, Wish};
+use gemlock_core::{
+    Game, Key, Lineup, LineupError, MAX_SEATS, PickSlot, Seat, Setup, SetupError, Wish,
+};
 
 use super::table::MAX_OBJECTION_BYTES;
-use super::{Event, Lobby, Message, OrderError, Place, Stage, Table};
+use super::{Event, Lobby, Message, OrderError, Place, Stage, Table, vary_picks};
 
 /// What the lobby's members have asked for.
 pub(super) struct Wishes {
@@ -18,13 +20,15 @@ pub(super) struct Wishes {
     members: BTreeMap<Key, Wish>,
     /// As the host: what we have chosen for the bot in each seat.
     bots: [Wish; MAX_SEATS],
-    /// The plan version and the wishes that the table's lineup was arranged from.
-    arranged: Option<(u32, Vec<Wish>)>,
+    /// The plan version and the wishes that the table's lineup was arranged from, and the bots that
+    /// had none.
+    arranged: Option<(u32, Vec<Wish>, Vec<Seat>)>,
     game: GameRules,
 }
 
 /// The game's part in a lineup, with its type erased.
 struct GameRules {
+    slots: &'static [PickSlot],
     check_wish: fn(&Wish, &Setup) -> Result<(), LineupError>,
     fit: fn(&Wish, &Setup) -> Wish,
     arrange: fn(&Setup, &[Wish]) -> Result<Lineup, LineupError>,
@@ -34,6 +38,7 @@ struct GameRules {
 impl Wishes {
     pub(super) fn new<G: Game>() -> Self {
         let game = GameRules {
+            slots: G::PICKS,
             check_wish: Wish::check::<G>,
             fit: Wish::fitted_to::<G>,
             arrange: Lineup::arrange::<G>,
@@ -62,24 +67,42 @@ impl Wishes {
     /// Writes the lineup into the table, with any objection to it, unless nothing has changed.
     fn arrange(&mut self, table: &mut Table, setup: &Setup, plan_version: u32) {
         self.members.retain(|key, _| table.member(*key).is_some());
-        if self.arranged.as_ref().is_some_and(|(version, _)| *version != plan_version) {
+        if self.arranged.as_ref().is_some_and(|(version, ..)| *version != plan_version) {
             for wish in self.members.values_mut().chain(&mut self.bots).filter(|it| !it.is_empty())
             {
                 *wish = (self.game.fit)(wish, setup);
             }
         }
-        let wanted = (plan_version, self.by_seat(table));
+        let wishes = self.by_seat(table);
+        let is_free_bot = |seat: &Seat| {
+            matches!(table.places[seat.index()], Place::Bot(_)) && wishes[seat.index()].is_empty()
+        };
+        let bots = Seat::all(wishes.len()).filter(is_free_bot).collect();
+        let wanted = (plan_version, wishes, bots);
         if self.arranged.as_ref() == Some(&wanted) {
             return;
         }
-        table.lineup = (self.game.arrange)(setup, &wanted.1).unwrap_or(setup.lineup.clone());
-        let verdict =
-            (self.game.check_lineup)(&Setup { lineup: table.lineup.clone(), ..setup.clone() });
+        let lineup = (self.game.arrange)(setup, &wanted.1).unwrap_or(setup.lineup.clone());
+        let plain = Setup { lineup, ..setup.clone() };
+        let arranged = self.varied(&plain, &wanted.1, &wanted.2).unwrap_or(plain);
+        let verdict = (self.game.check_lineup)(&arranged);
+        table.lineup = arranged.lineup;
         table.objection = verdict.err().map(|error| {
             let text = error.to_string();
             text[..text.floor_char_boundary(MAX_OBJECTION_BYTES)].to_owned()
         });
         self.arranged = Some(wanted);
+    }
+
+    /// The match with [varied picks](vary_picks) for some bots, if the game accepts that.
+    fn varied(&self, plain: &Setup, wishes: &[Wish], bots: &[Seat]) -> Option<Setup> {
+        if bots.is_empty() || self.game.slots.is_empty() {
+            return None;
+        }
+        let mut wishes = wishes.to_vec();
+        vary_picks(plain, self.game.slots, bots, &mut wishes);
+        let varied = Setup { lineup: (self.game.arrange)(plain, &wishes).ok()?, ..plain.clone() };
+        (self.game.check_lineup)(&varied).is_ok().then_some(varied)
     }
 }
 

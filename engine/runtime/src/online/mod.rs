@@ -13,6 +13,7 @@ mod peer;
 mod relay;
 mod request;
 mod running_match;
+mod seats;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -26,5 +27,6 @@ pub use peer::{OnlinePeer, PeerConfig, Role};
 pub use relay::{Relay, RelayServers, is_loopback};
 pub use request::{Hosting, OnlineRequest, OnlineTarget, PeerOptions};
 pub use running_match::{Played, Recorder};
-pub use state::{LobbyView, PeerState, Report};
+pub use seats::SeatCounts;
+pub use state::{LobbyView, PeerState, Report, rule_notes};
 pub use ticket::{Ticket, TicketStore};

@@ -13,7 +13,7 @@ use gemlock_net::{End, InputDelay, Options, Session};
 use super::running_match::RunningMatch;
 use super::{
     Hosting, Invite, Network, NetworkEvent, OnlineError, PeerState, Played, Recorder, Relay,
-    Report, Ticket, TicketStore,
+    Report, Ticket, TicketStore, rule_notes,
 };
 use crate::lock;
 
@@ -414,7 +414,7 @@ impl<G: Game> OnlinePeer<G> {
         let mut new_plan = None;
         if let Some((setup, options)) = self.lobby.plan().filter(|plan| Some(*plan) != published) {
             let rules = ruleset::compare::<G>(&setup.ruleset, setup.revision);
-            new_plan = Some(((setup.relabelled::<G>(), options), rules));
+            new_plan = Some(((setup.relabelled::<G>(), options), rules, rule_notes::<G>(setup)));
             self.published_plan = Some((setup.clone(), options));
         }
         let invite = &self.config.invite;
@@ -422,9 +422,10 @@ impl<G: Game> OnlinePeer<G> {
             Invite { host: self.state.key(), contact: self.contact.clone(), ..invite.clone() };
 
         let mut view = lock(&self.state.view);
-        if let Some((plan, rules)) = new_plan {
+        if let Some((plan, rules, notes)) = new_plan {
             view.plan = Some(Arc::new(plan));
             view.rules = rules.map(Arc::new);
+            view.notes = notes;
         }
         view.spectators_invite = Some(own.for_spectators());
         view.players_invite = Some(if view.is_host { own } else { invite.clone() });

@@ -53,6 +53,8 @@ pub struct LobbyView {
     pub plan: Option<Arc<(Setup, Options)>>,
     /// How the plan's ruleset differs from the nearest built-in one, as worked out on this machine.
     pub rules: Option<Arc<Comparison>>,
+    /// The plan's [`rule_notes`].
+    pub notes: Vec<String>,
     /// The host's key.
     pub host: Key,
     /// Whether we are its host.
@@ -73,6 +75,12 @@ pub struct LobbyView {
     pub rematch_requests: usize,
 }
 
+/// [`Game::rule_notes`] of a match, as worked out on this machine from its mode and its ruleset's
+/// values. A ruleset that cannot be read has none.
+pub fn rule_notes<G: Game>(setup: &Setup) -> Vec<String> {
+    setup.rules::<G>().map(|rules| G::rule_notes(setup, &rules)).unwrap_or_default()
+}
+
 /// The session, the lobby and the reports of an [`OnlinePeer`](super::OnlinePeer). Another thread may
 /// read them while the peer runs.
 pub struct PeerState<G: Game> {
@@ -90,6 +98,7 @@ impl<G: Game> PeerState<G> {
             table: Table::default(),
             plan: None,
             rules: None,
+            notes: Vec::new(),
             host: invite.host,
             is_host: key == invite.host,
             is_ready: false,

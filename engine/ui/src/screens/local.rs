@@ -14,6 +14,7 @@ use gemlock_viewer::{Campaign, Interface, theme};
 use crate::context::{AppContext, CampaignFile};
 use crate::gamepad::GamepadUse;
 use crate::match_screen::{MatchExit, MatchKind, MatchScreen};
+use crate::scorekeeper::{Observed, Scorekeeper};
 use crate::screen::{NewMatch, Route, Screen};
 
 /// What the local player is called until they choose a name.
@@ -25,6 +26,8 @@ pub(crate) struct LocalScreen<I: Interface> {
     replay: Option<PathBuf>,
     save: MatchSave,
     kind: MatchKind,
+    /// It is there until a match that counts has been closed.
+    scorekeeper: Option<Scorekeeper>,
 }
 
 impl<I: Interface> LocalScreen<I> {
@@ -73,16 +76,25 @@ impl<I: Interface> LocalScreen<I> {
     }
 
     pub(crate) fn rematch(
-        context: &AppContext,
+        context: &mut AppContext,
         old: Setup,
         save: MatchSave,
     ) -> Result<Self, Error> {
+        // Scores under retuned numbers must not meet those under the old ones. So a built-in ruleset
+        // gets today's values, and a mod, which keeps its old ones, another name.
+        let (name, era_of) = (&old.ruleset_name, context.game.front.era_of);
+        let (name, text) = match context.game.built_in.find(name) {
+            Some((_, today)) => (name.clone(), today),
+            None if era_of(old.revision) == era_of(I::Game::REVISION) => {
+                (name.clone(), &*old.ruleset)
+            }
+            None => (format!("{name}-{}", old.revision), &*old.ruleset),
+        };
         // A save from an older version may have rules that no new match may have.
-        let setup = old
-            .clone()
-            .with_ruleset::<I::Game>(&old.ruleset_name, &old.ruleset)
-            .map_err(Error::new)?;
-        let setup = Setup { seed: context.random_seed()?, revision: I::Game::REVISION, ..setup };
+        let setup = old.clone().with_ruleset::<I::Game>(&name, text).map_err(Error::new)?;
+        let is_tutorial = context.game.front.is_tutorial(&setup.ruleset_name);
+        let seed = if is_tutorial { old.seed } else { context.random_seed()? };
+        let setup = Setup { seed, revision: I::Game::REVISION, ..setup };
         let setup = setup.with_lineup::<I::Game>(&old.lineup.wishes())?;
         Self::start(
             context,
@@ -91,14 +103,14 @@ impl<I: Interface> LocalScreen<I> {
         )
     }
 
-    pub(crate) fn resume(context: &AppContext, file: ReplayFile) -> Result<Self, Error> {
+    pub(crate) fn resume(context: &mut AppContext, file: ReplayFile) -> Result<Self, Error> {
         let is_copy = file.replay().resumed_at().is_some();
         let kind = if is_copy { MatchKind::Copy } else { MatchKind::Scored };
         Self::start(context, LocalStart::resume(&*context.storage, file)?, kind)
     }
 
     pub(crate) fn take_over(
-        context: &AppContext,
+        context: &mut AppContext,
         replay: &Replay,
         frame: Frame,
         seat: Seat,
@@ -110,8 +122,15 @@ impl<I: Interface> LocalScreen<I> {
         Self::start(context, start, MatchKind::Copy)
     }
 
-    fn start(context: &AppContext, start: LocalStart, kind: MatchKind) -> Result<Self, Error> {
+    fn start(context: &mut AppContext, start: LocalStart, kind: MatchKind) -> Result<Self, Error> {
         let (setup, save) = (start.setup.relabelled::<I::Game>(), start.save);
+        let is_tutorial = context.game.front.is_tutorial(&setup.ruleset_name);
+        let kind = if is_tutorial { MatchKind::Copy } else { kind };
+        let scorekeeper = match kind {
+            MatchKind::Copy => None,
+            _ => Some(Scorekeeper::new::<I::Game>(context, &setup, save.seat)?),
+        };
+        context.on_match_start(&setup);
         let mut screen = MatchScreen::<I>::new(context, &setup, Some(save.seat), kind)?;
         if kind != MatchKind::Campaign && I::CAMPAIGN.is_some_and(|it| it.mode == setup.mode) {
             screen
@@ -125,7 +144,13 @@ impl<I: Interface> LocalScreen<I> {
             replay,
             save,
             kind,
+            scorekeeper,
         })
+    }
+
+    /// Enters the match in the record. Call it only once the runner has stopped.
+    fn count(&mut self) -> Result<(), Error> {
+        self.scorekeeper.take().map_or(Ok(()), |keeper| keeper.count_local(&self.runner))
     }
 }
 
@@ -147,7 +172,11 @@ fn usual_campaign_file<G: Game>(
 
 impl<I: Interface> Screen for LocalScreen<I> {
     fn show(&mut self, ui: &mut Ui, context: &mut AppContext) -> Option<Route> {
-        match self.runner.poll_end(Duration::from_secs_f64(ui.input(|input| input.time))) {
+        let end = self.runner.poll_end(Duration::from_secs_f64(ui.input(|input| input.time)));
+        if end.is_some() {
+            context.check(self.count());
+        }
+        match end {
             Some(Ok(())) => self.screen.show_result(context, self.replay.as_deref(), None, None),
             Some(Err(error)) if self.runner.is_over() => {
                 let remark = format!("The match is not recorded whole: {error}");
@@ -159,7 +188,8 @@ impl<I: Interface> Screen for LocalScreen<I> {
             }
             None => {}
         }
-        Some(match self.screen.show(ui, context, &self.runner)? {
+        let game = Observed(&self.runner, self.scorekeeper.as_ref());
+        Some(match self.screen.show(ui, context, &game)? {
             MatchExit::Leave => Route::Menu,
             MatchExit::Watch(path) => Route::watch_file(path),
             MatchExit::Rematch if self.kind == MatchKind::Campaign => Route::Menu,
@@ -177,7 +207,8 @@ impl<I: Interface> Screen for LocalScreen<I> {
     }
 
     fn close(&mut self) -> Result<(), Error> {
-        self.runner.close()
+        let closed = self.runner.close();
+        closed.and(self.count())
     }
 
     fn name(&self) -> String {

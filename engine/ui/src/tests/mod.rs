@@ -1,6 +1,8 @@
 //! Works the screens as a player would: in simulated time, with the files in memory and no thread.
 
 mod closing;
+mod new_match;
+mod results;
 mod stored;
 mod viewer;
 
@@ -9,7 +11,8 @@ use std::sync::Arc;
 
 use egui::Key;
 use egui_kittest::kittest::Queryable;
-use gemlock_runtime::{Access, MemoryPlatform, MemoryStorage, Offline, Storage};
+use gemlock_core::Setup;
+use gemlock_runtime::{Access, MemoryPlatform, MemoryStorage, Offline, ReplayFile, Storage};
 use gemlock_viewer::{Button, Effects, Gamepad};
 
 use crate::Route;
@@ -24,12 +27,36 @@ impl Home {
         Window::open::<Offline>(MemoryPlatform::new(self.0.clone(), 1), Route::Menu, || ())
     }
 
+    fn open_race(&self) -> Window {
+        let platform = MemoryPlatform::new(self.0.clone(), 1);
+        let mut window = Window::open_with::<RaceInterface, Offline>(platform, Route::Menu, || ());
+        window.sees("Sprint");
+        window
+    }
+
     fn write(&self, name: &str, text: &str) {
         self.0.write(&Path::new("home").join(name), text.as_bytes(), Access::Shared).unwrap();
     }
 
     fn read(&self, name: &str) -> String {
         self.0.read_text(&Path::new("home").join(name), 9999).unwrap()
+    }
+}
+
+impl Window {
+    /// The setup of each of the user's replays.
+    fn setups(&self) -> Vec<Setup> {
+        let storage = &*self.0.state().context.storage;
+        let setup = |path: &Path| ReplayFile::open(storage, path).unwrap().replay().setup().clone();
+        self.files("replay").iter().map(|path| setup(path)).collect()
+    }
+
+    /// Saves the match that has been started, and returns the [`setups`](Self::setups).
+    fn leaves_for_setups(&mut self) -> Vec<Setup> {
+        self.sees("Seated");
+        self.presses(Key::Escape);
+        self.clicks("Save and quit");
+        self.setups()
     }
 }
 

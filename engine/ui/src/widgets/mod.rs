@@ -2,26 +2,33 @@
 
 mod chat;
 mod input;
+mod pick_cards;
 mod picks;
 mod rules_list;
 mod settings_page;
 
 use egui::{Align2, Area, Checkbox, Id, RichText, Ui};
-use gemlock_core::Mode;
+use gemlock_text::escape;
 use gemlock_viewer::theme;
 
 pub(crate) use self::chat::Chat;
 pub(crate) use self::input::{takes_command_q, takes_escape, takes_key};
-pub(crate) use self::picks::{choose_picks, describe_entrant};
+pub(crate) use self::pick_cards::PickCards;
+pub(crate) use self::picks::{choose_picks, choose_team, describe_entrant};
 pub(crate) use self::rules_list::{choose_rules, rules_name};
 pub(crate) use self::settings_page::{SettingsPage, name_field};
 
 /// A page of this width leaves the poster in sight.
 pub(crate) const NARROW: f32 = 430.0;
 
-/// The number of seats that the controls for a new match or lobby start at.
-pub(crate) fn usual_seats(mode: Mode) -> usize {
-    4.clamp(mode.min_players, mode.max_players)
+/// The number of seats that the controls for a new match or lobby start at, if the mode allows it.
+pub(crate) const USUAL_SEATS: usize = 4;
+
+/// What every player should know of the rules before the match.
+pub(crate) fn show_notes(ui: &mut Ui, notes: &[String]) {
+    if !notes.is_empty() {
+        ui.colored_label(theme::ACCENT, escape(notes.join(" ")));
+    }
 }
 
 /// A titled card.

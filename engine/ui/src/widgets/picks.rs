@@ -27,15 +27,25 @@ pub(crate) fn choose_picks(
     lineup: &Lineup,
     seat: Seat,
 ) -> Option<Wish> {
-    let teams: Vec<_> = lineup.teams().iter().map(String::as_str).collect();
-    let team = choose(ui, context, (seat, "team"), &teams, lineup.team_name(seat));
-    let mut change = team.map(|team| Wish::default().with_team(team));
+    let mut change = choose_team(ui, context, lineup, seat);
     for slot in context.game.picks {
         let (name, options) = (slot.name(), slot.options(context.game.revision));
         let option = choose(ui, context, (seat, name), options, lineup.entrant(seat).option(name));
         change = change.or(option.map(|option| Wish::default().with_pick(name, option)));
     }
     change
+}
+
+/// The team's part of [`choose_picks`].
+pub(crate) fn choose_team(
+    ui: &mut Ui,
+    context: &AppContext,
+    lineup: &Lineup,
+    seat: Seat,
+) -> Option<Wish> {
+    let teams: Vec<_> = lineup.teams().iter().map(String::as_str).collect();
+    let team = choose(ui, context, (seat, "team"), &teams, lineup.team_name(seat));
+    team.map(|team| Wish::default().with_team(team))
 }
 
 fn choose<'a>(

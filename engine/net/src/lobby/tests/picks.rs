@@ -143,3 +143,20 @@ fn a_resumed_match_keeps_its_lineup() {
     network.start();
     assert_eq!(network.started(0).unwrap().0.setup.lineup, setup.lineup);
 }
+
+#[test]
+fn bots_pick_what_their_team_lacks() {
+    use gemlock_core::{PickSlot, Team};
+    let setup = Setup::new::<Squads>("teams", 6, 0).unwrap();
+    let bots: Vec<_> = Seat::all(6).skip(1).collect();
+    for seed in 0..20 {
+        let mut wishes = vec![Wish::default(); 6];
+        let seeded = Setup { seed, ..setup.clone() };
+        vary_picks(&seeded, &[PickSlot::of::<Hero>("hero")], &bots, &mut wishes);
+        let lineup = setup.clone().with_lineup::<Squads>(&wishes).unwrap().lineup;
+        for team in [Team(0), Team(1)] {
+            let heroes = lineup.members(team).map(|seat| lineup.entrant(seat).option("hero"));
+            assert_eq!(heroes.collect::<BTreeSet<_>>().len(), 3, "seed {seed}");
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! The window as a guest of a host on loopback.
 
 mod picks;
+mod record;
 
 use std::fs;
 use std::time::Instant;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use egui::{Align, Key, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
-use gemlock_core::Ending;
 use gemlock_core::replay::Tail;
+use gemlock_core::{Ending, Seat, Setup, Standing};
 use gemlock_runtime::local::MatchSave;
 use gemlock_runtime::{ReplayFile, replay_folder};
 use gemlock_text::{count, escape};
@@ -125,9 +125,11 @@ fn summarize(path: &Path, context: &AppContext) -> (String, String, Option<Repla
     };
     let (replay, setup) = (file.replay(), file.replay().setup());
     let ending = match replay.tail() {
-        Tail::Complete(footer) if footer.outcome.ending == Ending::Finished => "finished",
-        Tail::Complete(_) | Tail::CutShort => "unfinished",
-        Tail::Damaged { .. } => "damaged",
+        Tail::Complete(footer) if footer.outcome.ending == Ending::Finished => {
+            describe_winners(setup, &footer.outcome.standings)
+        }
+        Tail::Complete(_) | Tail::CutShort => "unfinished".into(),
+        Tail::Damaged { .. } => "damaged".into(),
     };
     let (mode, length) = (theme::title(&setup.mode), replay.frames().clock(setup.tick_rate));
     let names: Vec<_> = setup.players.iter().map(|player| &*player.name).collect();
@@ -147,4 +149,23 @@ fn summarize(path: &Path, context: &AppContext) -> (String, String, Option<Repla
         .then_some(ReplayAction::Continue)
         .or(was_interrupted.then_some(ReplayAction::ResumeOnline));
     (escape(what), escape(detail), continuation)
+}
+
+/// Who won, such as `Onyx won` or `Red won: Onyx, Jade`. It is what the replay's footer claims.
+fn describe_winners(setup: &Setup, standings: &[Standing]) -> String {
+    let has_won = |seat: &Seat| standings.iter().any(|it| it.seat == *seat && it.won);
+    let winners: Vec<_> = Seat::all(setup.players.len()).filter(has_won).collect();
+    let names: Vec<_> = winners.iter().map(|seat| &*setup.players[seat.index()].name).collect();
+    let Some(&first) = winners.first() else {
+        return match &setup.players[..] {
+            [only] => format!("{} lost", only.name),
+            _ => "nobody won".into(),
+        };
+    };
+    let is_one_team = winners.iter().all(|&seat| setup.lineup.are_allies(first, seat));
+    match setup.lineup.team_name(first).filter(|_| is_one_team) {
+        Some(team) => format!("{} won: {}", theme::title(team), names.join(", ")),
+        None if names.len() > 1 && names.len() == setup.players.len() => "everyone won".into(),
+        None => format!("{} won", names.join(", ")),
+    }
 }

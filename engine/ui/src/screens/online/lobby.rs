@@ -1,37 +1,53 @@
 //! The lobby's page.
 
-use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{
-    Align, Button, ComboBox, Grid, Key, Label, Layout, PopupCloseBehavior, RichText, ScrollArea,
-    Ui, vec2,
-};
+use egui::{Align, Button, Key, Label, Layout, RichText, ScrollArea, Ui, vec2};
 use gemlock_core::ruleset::Comparison;
-use gemlock_core::{BotLevel, Choice, Game, Seat, Setup};
-use gemlock_net::lobby::{Member, Obstacle, Order, Place, Stage};
+use gemlock_core::{Game, Mode, Seat, Setup, Wish};
+use gemlock_net::lobby::{Obstacle, Order, Place, Stage};
 use gemlock_net::{Options, SyncMode};
 use gemlock_runtime::MatchOptions;
-use gemlock_runtime::online::{Invite, LobbyView, OnlineClient, Relay};
+use gemlock_runtime::online::{Invite, LobbyView, OnlineClient, Relay, SeatCounts};
 use gemlock_text::{escape, sentence};
 use gemlock_viewer::{Interface, theme};
 
+use super::lobby_seats::SeatList;
 use crate::context::AppContext;
 use crate::widgets::{
-    Chat, NARROW, choose_picks, choose_rules, describe_entrant, page, takes_escape, takes_key,
+    Chat, NARROW, PickCards, choose_picks, choose_rules, choose_team, page, show_notes,
+    takes_escape, takes_key,
 };
+
+/// The height of eight seats. A referee's row adds to it.
+const SEATS_HEIGHT: f32 = 298.0;
 
 const SPECTATOR_DELAYS_S: [u16; 4] = [0, 30, 120, 300];
 
-/// A longer description of a team and picks is cut, to leave room for the name.
-const ENTRANT_WIDTH: f32 = 230.0;
-
 /// More differences than this would not fit into one line.
 const INLINE_DIFFERENCES: usize = 8;
+
+/// What the page keeps from one rendered frame to the next.
+pub(super) struct LobbyState {
+    /// The modes that can be played online.
+    modes: Vec<(Mode, SeatCounts)>,
+    /// The player's picks of the last match, until they have been asked for.
+    last_picks: Option<Wish>,
+    /// Whether the host has pressed Start, and waits for its own ready mark to show.
+    is_starting: bool,
+}
+
+impl LobbyState {
+    pub(super) fn new<G: Game>(last_picks: Option<Wish>) -> Self {
+        let online = G::MODES.iter().filter(|mode| mode.max_players > 1);
+        let modes = online.map(|&mode| (mode, SeatCounts::of::<G>(mode))).collect();
+        Self { modes, last_picks, is_starting: false }
+    }
+}
 
 /// What the page reads and changes, borrowed for one rendered frame.
 pub(super) struct LobbyPage<'a, I: Interface> {
     pub(super) client: &'a dyn OnlineClient<I::Game>,
     pub(super) chat: &'a mut Chat,
-    pub(super) is_starting: &'a mut bool,
+    pub(super) state: &'a mut LobbyState,
 }
 
 impl<I: Interface> LobbyPage<'_, I> {
@@ -60,15 +76,16 @@ impl<I: Interface> LobbyPage<'_, I> {
             if let Some(rules) = &lobby.rules {
                 show_differences(ui, rules);
             }
-            self.show_own_picks(ui, context, &lobby);
+            show_notes(ui, &lobby.notes);
+            self.show_own_picks(ui, context, &lobby, &plan.0);
             ui.separator();
             ui.horizontal_top(|ui| {
                 let down = Layout::top_down(Align::Min);
-                ui.allocate_ui_with_layout(vec2(640.0, 350.0), down, |ui| {
-                    ui.set_min_size(vec2(640.0, 350.0));
-                    self.show_seats(ui, context, &lobby);
+                ui.allocate_ui_with_layout(vec2(640.0, SEATS_HEIGHT), down, |ui| {
+                    ui.set_min_size(vec2(640.0, SEATS_HEIGHT));
+                    SeatList { client: self.client }.show(ui, context, &lobby);
                 });
-                ui.allocate_ui_with_layout(vec2(380.0, 350.0), down, |ui| {
+                ui.allocate_ui_with_layout(vec2(380.0, SEATS_HEIGHT), down, |ui| {
                     ui.label(theme::caption("Chat"));
                     if let Some(line) = self.chat.show(ui, false) {
                         self.client.order(Order::Chat(line));
@@ -133,15 +150,15 @@ impl<I: Interface> LobbyPage<'_, I> {
         let mut rules = None;
         ui.horizontal(|ui| {
             ui.label(theme::caption("Mode"));
-            for each in I::Game::MODES.iter().filter(|mode| mode.max_players > 1) {
+            for (each, seat_counts) in &self.state.modes {
                 let label = ui.selectable_value(&mut mode, each.name, theme::title(each.name));
                 if label.on_hover_text(I::blurb(each.name)).changed() {
-                    players = players.clamp(each.min_players, each.max_players);
+                    players = seat_counts.fit(players);
                 }
             }
             ui.label(theme::caption("  Seats"));
-            let limits = I::Game::MODES.iter().find(|each| each.name == mode);
-            for count in limits.into_iter().flat_map(|mode| mode.min_players..=mode.max_players) {
+            let chosen = self.state.modes.iter().filter(|(each, _)| each.name == mode);
+            for &count in chosen.flat_map(|(_, seat_counts)| seat_counts.all()) {
                 ui.selectable_value(&mut players, count, count.to_string());
             }
             ui.label(theme::caption("  Rules"));
@@ -168,13 +185,36 @@ impl<I: Interface> LobbyPage<'_, I> {
         }
     }
 
-    fn show_own_picks(&self, ui: &mut Ui, context: &AppContext, lobby: &LobbyView) {
+    fn show_own_picks(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut AppContext,
+        lobby: &LobbyView,
+        plan: &Setup,
+    ) {
         let Some(seat) = self.picking_seat(lobby) else { return };
-        ui.horizontal_wrapped(|ui| {
-            if let Some(change) = choose_picks(ui, context, &lobby.table.lineup, seat) {
-                self.client.order(Order::Pick(change));
+        let suits = |wish: &Wish| !wish.is_empty() && wish.check::<I::Game>(plan).is_ok();
+        if let Some(last) = self.state.last_picks.take().filter(suits) {
+            self.client.order(Order::Pick(last));
+        }
+        let lineup = &lobby.table.lineup;
+        let change = match PickCards::of(context) {
+            None => ui.horizontal_wrapped(|ui| choose_picks(ui, context, lineup, seat)).inner,
+            Some(cards) => {
+                let row = ui.horizontal_top(|ui| {
+                    let mut team = None;
+                    if !lineup.teams().is_empty() {
+                        team = ui.vertical(|ui| choose_team(ui, context, lineup, seat)).inner;
+                    }
+                    ui.vertical(|ui| cards.show(ui, usize::MAX, lineup, seat)).inner.or(team)
+                });
+                row.inner
             }
-        });
+        };
+        if let Some(change) = change {
+            context.remember_picks(&change);
+            self.client.order(Order::Pick(change));
+        }
     }
 
     /// Our seat, if there is a team or a pick to choose for it.
@@ -190,109 +230,6 @@ impl<I: Interface> LobbyPage<'_, I> {
         if let Some(wish) = self.picking_seat(lobby).and_then(shown) {
             self.client.order(Order::Pick(wish));
         }
-    }
-
-    /// A seat's team and picks. For a bot's, the host gets a menu to change them.
-    fn show_entrant(&self, ui: &mut Ui, context: &AppContext, lobby: &LobbyView, seat: Seat) {
-        let (lineup, place) = (&lobby.table.lineup, &lobby.table.places[seat.index()]);
-        if lineup.is_empty() || *place == Place::Open {
-            return;
-        }
-        let text = describe_entrant(lineup, seat);
-        if !(lobby.is_host && matches!(place, Place::Bot(_)) && lobby.resumed_at.is_none()) {
-            ui.scope(|ui| {
-                ui.set_max_width(ENTRANT_WIDTH);
-                ui.add(Label::new(text).truncate());
-            });
-            return;
-        }
-        let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        MenuButton::new(text).config(stays_open).ui(ui, |ui| {
-            let change = Grid::new(seat).show(ui, |ui| choose_picks(ui, context, lineup, seat));
-            if let Some(change) = change.inner {
-                self.client.order(Order::PickForBot(seat, change));
-            }
-        });
-    }
-
-    fn show_seats(&self, ui: &mut Ui, context: &AppContext, lobby: &LobbyView) {
-        let row = |ui: &mut Ui, name: RichText, rest: &mut dyn FnMut(&mut Ui)| {
-            let plate = egui::Frame::new().fill(theme::BACKDROP).corner_radius(6);
-            plate.inner_margin(vec2(10.0, 2.0)).show(ui, |ui| {
-                ui.allocate_ui_with_layout(
-                    vec2(610.0, 28.0),
-                    Layout::right_to_left(Align::Center),
-                    |ui| {
-                        rest(ui);
-                        let leftwards = Layout::left_to_right(Align::Center);
-                        ui.with_layout(leftwards, |ui| {
-                            ui.add(Label::new(name.size(16.0)).truncate())
-                        });
-                    },
-                );
-            });
-        };
-        for (seat, place) in Seat::all(lobby.table.places.len()).zip(&lobby.table.places) {
-            let lineup = &lobby.table.lineup;
-            let color = theme::player(lineup, seat);
-            let (name, color) = match place {
-                Place::Open => ("Open seat".into(), theme::MUTED),
-                Place::Bot(level) => {
-                    let name = format!("{} bot", theme::title(level.name()));
-                    (name, if lineup.teams().is_empty() { theme::TEXT } else { color })
-                }
-                Place::Taken(member) => (escape(&member.name), color),
-            };
-            // The game's objection to a pick names its seat.
-            let name = if lineup.is_empty() { name } else { format!("{seat}   {name}") };
-            let name = RichText::new(name).color(color);
-            row(ui, name, &mut |ui| {
-                if let Some(order) = self.show_seat(ui, lobby, seat, place) {
-                    self.client.order(order);
-                }
-                self.show_entrant(ui, context, lobby, seat);
-            });
-        }
-        if let Some(referee) = &lobby.table.referee {
-            let name = format!("Referee: {}", escape(&referee.name));
-            row(ui, name.into(), &mut |ui| show_member(ui, referee, true));
-        }
-    }
-
-    /// Lays out a seat's buttons and status from right to left. Returns the order that was clicked.
-    fn show_seat(
-        &self,
-        ui: &mut Ui,
-        lobby: &LobbyView,
-        seat: Seat,
-        place: &Place,
-    ) -> Option<Order> {
-        let mut order = None;
-        if let Place::Taken(member) = place {
-            let may_kick = lobby.is_host && member.key != self.client.state().key();
-            order = (may_kick && ui.button("Kick").clicked()).then_some(Order::Kick(seat));
-            show_member(ui, member, member.key == lobby.host);
-        } else if lobby.is_host {
-            let list = ComboBox::from_id_salt(("bot", seat.0)).width(96.0);
-            list.selected_text(if *place == Place::Open { "Add a bot" } else { "Change" }).show_ui(
-                ui,
-                |ui| {
-                    for level in BotLevel::ALL.iter().copied().map(Some).chain([None]) {
-                        if ui
-                            .button(
-                                level.map_or("No bot".into(), |level| theme::title(level.name())),
-                            )
-                            .clicked()
-                        {
-                            order = Some(Order::Bot(seat, level));
-                        }
-                    }
-                },
-            );
-        }
-        let may_sit =
-            *place == Place::Open && lobby.table.seat_of(self.client.state().key()).is_some();
-        order.or((may_sit && ui.button("Sit here").clicked()).then_some(Order::Sit(seat)))
     }
 
     /// Returns whether the player leaves.
@@ -315,15 +252,15 @@ impl<I: Interface> LobbyPage<'_, I> {
         let button = theme::primary(name).min_size(vec2(150.0, 34.0));
         let is_pressed = ui.add_enabled(is_enabled, button).on_hover_text("F5").clicked();
         if is_pressed || is_enabled && takes_key(ui, Key::F5) {
-            *self.is_starting = lobby.is_host;
+            self.state.is_starting = lobby.is_host;
             if !lobby.is_host && !lobby.is_ready {
                 self.keep_picks(lobby);
             }
             self.client.order(Order::Ready(lobby.is_host || !lobby.is_ready));
         }
-        *self.is_starting &= obstacle.is_none();
-        if *self.is_starting && lobby.table.obstacle().is_none() {
-            *self.is_starting = false;
+        self.state.is_starting &= obstacle.is_none();
+        if self.state.is_starting && lobby.table.obstacle().is_none() {
+            self.state.is_starting = false;
             self.client.order(Order::Start);
         }
         let leaves = ui.add(Button::new("Leave").min_size(vec2(100.0, 34.0))).clicked();
@@ -342,20 +279,6 @@ impl<I: Interface> LobbyPage<'_, I> {
             },
         );
         leaves
-    }
-}
-
-/// Lays out a member's ready mark and ping from right to left.
-fn show_member(ui: &mut Ui, member: &Member, is_host: bool) {
-    match member.is_ready {
-        _ if is_host => ui.weak("Host"),
-        true => ui.colored_label(theme::GOOD, "✔ Ready"),
-        false => ui.weak("Not ready"),
-    };
-    if let Some(worst) = member.links.iter().max_by_key(|link| link.round_trip_ms) {
-        let way = if member.links.iter().all(|link| link.is_direct) { "" } else { ", relayed" };
-        let ping = ui.weak(format!("{} ms{way}  ", worst.round_trip_ms));
-        ping.on_hover_text("The longest round trip from this player to any other");
     }
 }
 

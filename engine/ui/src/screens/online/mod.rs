@@ -1,30 +1,33 @@
 //! An online lobby, and the matches that are played from it.
 
 mod lobby;
+mod lobby_seats;
 mod series;
 
 use std::path::PathBuf;
 
 use egui::Ui;
-use gemlock_core::{Game, Mode, Peer, Setup};
-use gemlock_net::lobby::{Event, Order, Stage};
+use gemlock_core::{Game, Mode, Peer, Seat, Setup};
+use gemlock_net::lobby::{Event, Order, Stage, Terms};
 use gemlock_net::{End, Notice};
 use gemlock_renderer::Scene;
 use gemlock_runtime::online::{
     Connector, Hosting, OnlineClient, OnlineRequest, OnlineTarget, PeerOptions, Played, Relay,
-    Report,
+    Report, SeatCounts,
 };
 use gemlock_runtime::{Access, Error, Match, MatchControl, ReplayFile};
 use gemlock_text::sentence;
 use gemlock_viewer::Interface;
 
-use self::lobby::LobbyPage;
+use self::lobby::{LobbyPage, LobbyState};
 use self::series::Series;
 use crate::context::AppContext;
 use crate::gamepad::GamepadUse;
 use crate::match_screen::{MatchExit, MatchKind, MatchScreen, OnlineResult};
+use crate::scorekeeper::{Observed, Scorekeeper};
+use crate::scores::Verdict;
 use crate::screen::{Route, Screen};
-use crate::widgets::{Chat, NARROW, page, usual_seats};
+use crate::widgets::{Chat, NARROW, USUAL_SEATS, page};
 
 pub(crate) struct OnlineScreen<I: Interface> {
     client: Box<dyn OnlineClient<I::Game>>,
@@ -36,8 +39,9 @@ pub(crate) struct OnlineScreen<I: Interface> {
     /// The match that runs or ran last, until the next lobby opens.
     screen: Option<MatchScreen<I>>,
     series: Series,
-    /// Whether the host has pressed Start, and waits for its own ready mark to show.
-    is_starting: bool,
+    /// It is there until a match that counts has its result.
+    scorekeeper: Option<Scorekeeper>,
+    lobby: LobbyState,
     /// Where to go once we are offline. It is set as soon as we begin to leave.
     leaving_for: Option<Route>,
     is_closed: bool,
@@ -53,7 +57,10 @@ pub(crate) fn host_request<G: Game>(
     let mode = Mode::for_company::<G>();
     let hosting = match resumed {
         Some(file) => Hosting::resuming::<G>(file, file.replay().frames(), relay)?,
-        None => Hosting::new(Setup::new::<G>(mode.name, usual_seats(mode), 0)?, relay),
+        None => {
+            let seats = SeatCounts::of::<G>(mode).fit(USUAL_SEATS);
+            Hosting::new(Setup::new::<G>(mode.name, seats, 0)?, relay)
+        }
     };
     Ok(OnlineRequest {
         target: OnlineTarget::Host(Box::new(hosting), Vec::new()),
@@ -71,11 +78,12 @@ impl<I: Interface> OnlineScreen<I> {
         Ok(Self {
             invite_file: options.invite_file.clone(),
             input_delay: options.input_delay,
+            lobby: LobbyState::new::<I::Game>(options.pick.is_none().then(|| context.last_picks())),
             client: C::connect(context.platform.folder(), request)?,
             chat: Chat::default(),
             screen: None,
             series: Series::default(),
-            is_starting: false,
+            scorekeeper: None,
             leaving_for: None,
             is_closed: false,
         })
@@ -106,13 +114,8 @@ impl<I: Interface> OnlineScreen<I> {
                     )?;
                 }
             }
-            Report::Lobby(Event::Start { terms, .. }) if self.leaving_for.is_none() => {
-                let seat = terms.setup.peer_of(self.client.state().key()).and_then(Peer::seat);
-                let kind = if terms.prefix.is_none() { MatchKind::Scored } else { MatchKind::Copy };
-                let mut screen =
-                    MatchScreen::new(context, &terms.setup.relabelled::<I::Game>(), seat, kind)?;
-                screen.chat = std::mem::take(self.chat());
-                self.screen = Some(screen);
+            Report::Lobby(Event::Start { terms, is_running }) if self.leaving_for.is_none() => {
+                self.on_match_start(&terms, is_running, context)?;
             }
             // A player who has asked for a rematch stays with the result until the lobby is open.
             Report::Lobby(Event::Planned) => {
@@ -164,6 +167,48 @@ impl<I: Interface> OnlineScreen<I> {
         Ok(())
     }
 
+    fn on_match_start(
+        &mut self,
+        Terms { setup, prefix, .. }: &Terms,
+        is_rejoin: bool,
+        context: &mut AppContext,
+    ) -> Result<(), Error> {
+        let (setup, key) = (setup.relabelled::<I::Game>(), self.client.state().key());
+        let seat = setup.peer_of(key).and_then(Peer::seat);
+        let is_tutorial = context.game.front.is_tutorial(&setup.ruleset_name);
+        let is_new = prefix.is_none() && !is_tutorial;
+        let kind = if is_new { MatchKind::Scored } else { MatchKind::Copy };
+        context.on_match_start(&setup);
+        let mut screen = MatchScreen::new(context, &setup, seat, kind)?;
+        screen.chat = std::mem::take(self.chat());
+        self.screen = Some(screen);
+
+        // In a resumed match, any seat but one's old one is a take-over.
+        let is_own = |seat: &Seat| {
+            prefix.as_ref().is_none_or(|old| old.keys().get(seat.index()) == Some(&Some(key)))
+        };
+        let keeper = |seat| Scorekeeper::new::<I::Game>(context, &setup, seat);
+        self.scorekeeper = seat.filter(is_own).map(keeper).transpose()?;
+        if let Some(keeper) = self.scorekeeper.as_ref().filter(|_| is_new && !is_rejoin) {
+            self.warn_if_uncounted(keeper.begin_online());
+        }
+        Ok(())
+    }
+
+    fn settle(&mut self, verdict: impl FnOnce(&Scorekeeper) -> Verdict) {
+        if let Some(keeper) = self.scorekeeper.take() {
+            let verdict = verdict(&keeper);
+            self.warn_if_uncounted(keeper.settle_online(verdict));
+        }
+    }
+
+    /// An alert would cover a match that does not wait.
+    fn warn_if_uncounted(&mut self, counted: Result<(), Error>) {
+        if let Err(error) = counted {
+            self.chat().notify(format!("Your record is not updated: {error}"));
+        }
+    }
+
     /// A referee writes the result beside its replay.
     fn store_result(&mut self, played: &Played, context: &AppContext) {
         if played.peer == Peer::REFEREE
@@ -175,6 +220,11 @@ impl<I: Interface> OnlineScreen<I> {
 
     fn on_match_end(&mut self, played: &Played, context: &AppContext) -> Result<(), Error> {
         self.store_result(played, context);
+        match &played.end {
+            End::Agreed { outcome, .. } => self.settle(|keeper| keeper.verdict(outcome)),
+            End::Desync(_) => self.settle(|_| Verdict::Void),
+            _ => {}
+        }
         match (&played.end, &mut self.screen) {
             (End::Agreed { outcome, .. }, Some(screen)) => {
                 let remark = played.claim.map(|claim| claim.describe(&played.setup));
@@ -198,11 +248,8 @@ impl<I: Interface> OnlineScreen<I> {
             page(ui, "Lobby", NARROW, |ui| ui.label("Leaving…"));
             return;
         }
-        let page = LobbyPage::<I> {
-            client: &*self.client,
-            chat: &mut self.chat,
-            is_starting: &mut self.is_starting,
-        };
+        let page =
+            LobbyPage::<I> { client: &*self.client, chat: &mut self.chat, state: &mut self.lobby };
         if page.show(ui, context) {
             self.leave(Route::Menu);
         }
@@ -224,7 +271,11 @@ impl<I: Interface> Screen for OnlineScreen<I> {
         };
         let delay = self.input_delay.unwrap_or(context.settings.value.input_delay);
         let _ = self.client.control(MatchControl::SetInputDelay(delay));
-        match screen.show(ui, context, &self.client)? {
+        let exit = screen.show(ui, context, &Observed(&self.client, self.scorekeeper.as_ref()));
+        if self.scorekeeper.as_ref().is_some_and(Scorekeeper::has_given_up) {
+            self.settle(|_| Verdict::Loss);
+        }
+        match exit? {
             MatchExit::Leave => self.leave(Route::Menu),
             MatchExit::Watch(replay) => self.leave(Route::watch_file(replay)),
             MatchExit::Rematch if self.is_closed => context.alert("the lobby has closed"),

@@ -1,6 +1,8 @@
-//! A tiny game, and a harness that works the screens as a player would, with no display.
+//! Two tiny games, and a harness that works the screens as a player would, with no display.
 
 #![allow(missing_docs, reason = "it serves only this repository's tests")]
+
+mod race;
 
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
@@ -20,6 +22,7 @@ use gemlock_viewer::{
     theme,
 };
 
+pub use self::race::{Race, RaceInterface};
 use crate::{App, GameScreens, Route};
 
 pub const ADD: Action = Action::new("add", "Add seven", "A");
@@ -205,6 +208,12 @@ impl Window {
         self.clicks("Back");
     }
 
+    /// Whether the menu's record has these figures.
+    pub fn shows_record(&self, wins: u32, losses: u32) -> bool {
+        let has = |label: String| self.0.query_by_label(&label).is_some();
+        has(format!("{wins} won")) && has(format!("{losses} lost"))
+    }
+
     pub fn presses_command_q(&mut self) {
         self.0.key_press_modifiers(Modifiers::MAC_CMD | Modifiers::COMMAND, Key::Q);
         self.0.run_steps(3);
@@ -286,7 +295,7 @@ pub fn plays_saves_continues_and_watches_a_match(open: impl Fn() -> Window) {
     window.presses(Key::Escape);
     window.clicks("Save and quit");
     window.clicks("Replays");
-    window.sees("0:20 · finished");
+    window.sees("0:20 · Easy bot");
     window.0.get_all_by_label("Watch").last().unwrap().click();
     window.sees("Timeline");
     window.clicks("Timeline");

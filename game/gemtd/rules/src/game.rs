@@ -162,6 +162,7 @@ impl Game for GemTd {
         ("classic", include_str!("../rulesets/classic.toml")),
         ("blitz", include_str!("../rulesets/blitz.toml")),
         ("shuffled", include_str!("../rulesets/shuffled.toml")),
+        ("tutorial", include_str!("../rulesets/tutorial.toml")),
     ];
     const PAST_RULESETS: &'static [(&'static str, &'static str)] = &[
         ("standard-1", include_str!("../rulesets/past/standard-1.toml")),

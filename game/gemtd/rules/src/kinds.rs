@@ -206,7 +206,7 @@ terms! {
 
 impl Quality {
     /// The quality `steps` higher, capped at the best.
-    pub(crate) fn raised(self, steps: u32) -> Self {
+    pub fn raised(self, steps: u32) -> Self {
         Self::ALL.get(self.index() + steps as usize).copied().unwrap_or(Self::Great)
     }
 }

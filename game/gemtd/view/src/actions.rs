@@ -28,6 +28,10 @@ actions! {
     AUTO_METEOR: "auto_meteor", "Autocast the meteor", "Shift+D";
     FAVOUR: "favour", "Favour the selected gem", "Ctrl+F";
     MOVE_HERO: "move_hero", "Move the hero", "H";
+    LAY_STONE: "lay_stone", "Lay a stone", "Shift+B";
+    RECUT: "recut", "Recut a gem", "Shift+C";
+    DISPEL: "dispel", "Dispel", "Y";
+    WAVE_CARD: "wave_card", "The card of the last wave", "I";
     INVEST: "invest", "Invest in essence", "7";
     NEXT_GEM: "next_gem", "Select the next new gem", "N";
     SELECT_ALIKE: "select_alike", "Select all of this type", "G";

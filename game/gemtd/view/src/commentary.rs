@@ -91,6 +91,13 @@ impl Commentator for GemTdCommentator {
             Happening::Hexed { hex, by, .. } => {
                 Highlight::new(world, &HEXES, Some(by), title(hex.name())).against(seat)
             }
+            Happening::Deflected { hex, by } => {
+                let text = format!("{}, warded off", title(hex.name()));
+                Highlight::new(world, &HEXES, Some(by), text).against(seat)
+            }
+            Happening::Dispelled => own(&HEXES, "dispels".into()),
+            Happening::Recut { gem, .. } => own(&BUILDS, format!("Recut to {}", title(gem.name()))),
+            Happening::StoneLaid { .. } => own(&BUILDS, "Stone".into()),
             Happening::Built { gem, quality, .. } => {
                 own(&BUILDS, format!("{} {}", title(quality.name()), title(gem.name())))
             }

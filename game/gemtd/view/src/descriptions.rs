@@ -1,7 +1,9 @@
 //! Describes towers, creeps, talents and hexes to the player.
 
 use gemlock_core::{Choice, Frame, World};
-use gemlock_gemtd::ruleset::{Active, CreepKind, Rules, frames};
+use gemlock_gemtd::ruleset::{
+    Active, CreepKind, DispelRules, Perks, RecutPerk, Resonance, Rules, frames,
+};
 use gemlock_gemtd::state::{Board, Phase, Tower};
 use gemlock_gemtd::{
     ActiveKind, ArmourType, DamageType, GemTd, Hex, Hits, Lasting, Pattern, Priority, Stats,
@@ -216,6 +218,61 @@ pub(crate) fn talent(rules: &Rules, talent: Talent) -> String {
     }
 }
 
+/// What a hero has beside the talents, one sentence for each perk.
+pub(crate) fn perks(perks: &Perks) -> String {
+    let command = perks.command.as_ref().map(|perk| {
+        let (percent, radius) = (perk.damage_percent.get(), perk.radius_cells.fx().to_f32());
+        let cooldown = seconds(frames(perk.move_cooldown_s));
+        format!("Towers within {radius:.1} cells do {percent}% more damage. It can move during a wave, every {cooldown}.")
+    });
+    let stones = Some(perks.stones_per_round()).filter(|&stones| stones > 0).map(|stones| {
+        format!("Lays {} in each round, free of charge.", gemlock_text::count(stones, "stone"))
+    });
+    let storm = perks.storm.as_ref().map(|perk| {
+        let (percent, cooldown) = (perk.damage_percent.get(), seconds(frames(perk.cooldown_s)));
+        format!("Has the meteor from the start: {percent}% of an ordinary creep's health, every {cooldown}.")
+    });
+    let recut = perks.recut.as_ref().map(|perk| format!("{}.", recut(perk)));
+    [command, recut, stones, storm].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn recut(perk: &RecutPerk) -> String {
+    let price = match perk.gold.get() {
+        0 => String::new(),
+        gold => format!(" for {gold} gold"),
+    };
+    let period = match perk.every_rounds.get() {
+        1 => "round".into(),
+        rounds => format!("{rounds} rounds"),
+    };
+    format!("Changes the type of one of a round's gems{price}, every {period}")
+}
+
+pub(crate) fn resonance(resonance: &Resonance) -> String {
+    let (percent, radius) = (resonance.damage_percent.get(), resonance.radius_cells.fx().to_f32());
+    format!(
+        "A tower does {percent}% more damage for each other type of gem within {radius:.1} cells that \
+         is of at least its own quality."
+    )
+}
+
+/// `None` if gold can buy any number of qualities.
+pub(crate) fn quality_limit(rules: &Rules) -> Option<String> {
+    let steps = gemlock_text::count(rules.quality.bought_steps?.get(), "step");
+    Some(format!(
+        "Gold raises a tower's quality by at most {steps}. Beyond that, only combining does."
+    ))
+}
+
+pub(crate) fn dispel(dispel: &DispelRules) -> String {
+    let [shield, cooldown] = [frames(dispel.shield_s), frames(dispel.cooldown_s)].map(seconds);
+    format!(
+        "A dispel ends every hex on your board, and wards off new ones for {shield}. It costs {} \
+         essence, at most every {cooldown}.",
+        dispel.essence.get()
+    )
+}
+
 pub(crate) fn hex(rules: &Rules, hex: Hex) -> String {
     let strength = rules.versus.hexes[hex].strength.get();
     match hex {
@@ -287,6 +344,7 @@ pub(crate) fn board_status(world: &World<GemTd>, board: &Board) -> (String, Colo
     match board.phase() {
         Phase::Fallen => ("Out".into(), palette::FAINT),
         _ if world.is_over() => ("Finished".into(), palette::GOLD),
+        _ if board.player.surrendered.get() => ("Gave up".into(), palette::FAINT),
         Phase::Build if board.draft.deadline == Frame(0) => ("Building".into(), palette::SKY),
         Phase::Build => match (board.draft.deadline - now).saturating_sub(board.draft.bank) {
             0 => (format!("Time bank {}", countdown(board.draft.deadline - now)), palette::WARNING),
@@ -305,7 +363,7 @@ pub(crate) fn board_status(world: &World<GemTd>, board: &Board) -> (String, Colo
         }
         Phase::Cleared => match board.wave.leaks {
             0 => ("Perfect clear".into(), palette::GOOD),
-            leaks => (format!("Leaked {leaks}"), palette::DANGER),
+            _ => ("Cleared".into(), palette::MUTED),
         },
     }
 }

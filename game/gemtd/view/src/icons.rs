@@ -2,12 +2,12 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Image, Ui};
+use egui::{Color32, Image, Ui};
 use gemlock_core::{Choice, Seat};
 use gemlock_gemtd::ruleset::{CreepKind, Rules};
 use gemlock_gemtd::state::Tower;
-use gemlock_gemtd::{Gem, Hex};
-use gemlock_renderer::{Color, Layer, Shape, Vec2, vec2};
+use gemlock_gemtd::{Gem, HeroClass, Hex, Pattern};
+use gemlock_renderer::{Color, Layer, Rect, Shape, Vec2, vec2};
 use gemlock_viewer::{icon, theme};
 
 use crate::context::SeatContext;
@@ -72,10 +72,40 @@ impl Resource {
     }
 }
 
+/// The emblem of a seat's hero in a ring of the player's colour, or the figure of a hero of no class.
 pub(crate) fn hero(ui: &Ui, cx: &SeatContext<'_>, seat: Seat, size: f32) -> Image<'static> {
-    let color = cx.color(seat);
-    icon(ui.ctx(), ("hero", color), size, |layer| {
-        hero::draw_figure(layer, vec2(0.0, 0.1), 1.5, theme::paint(color));
+    match cx.hero_class(seat) {
+        Some(class) => emblem(ui, class, cx.color(seat), size),
+        None => icon(ui.ctx(), ("hero", cx.color(seat)), size, |layer| {
+            hero::draw_figure(layer, vec2(0.0, 0.1), 1.5, theme::paint(cx.color(seat)), None);
+        }),
+    }
+}
+
+pub(crate) fn emblem(ui: &Ui, class: HeroClass, ring: Color32, size: f32) -> Image<'static> {
+    icon(ui.ctx(), ("emblem", class.index(), ring), size, |layer| {
+        let disc = Shape::circle(Vec2::ZERO, 0.92).fill(palette::OUTLINE);
+        layer.draw(disc.outline(0.1, theme::paint(ring)));
+        hero::draw_emblem(layer, class, Vec2::ZERO, 0.62);
+    })
+}
+
+/// One way to lay a recipe's shape of so many parts.
+pub(crate) fn pattern(ui: &Ui, pattern: Pattern, parts: usize, size: f32) -> Image<'static> {
+    let cells: &[(u8, u8)] = match pattern {
+        Pattern::Touching => &[(0, 1), (1, 0), (2, 1), (2, 2), (1, 2)],
+        Pattern::Line => &[(0, 0), (1, 0), (2, 0), (3, 0), (4, 0)],
+        Pattern::Corner | Pattern::Square => &[(0, 0), (0, 1), (1, 1), (1, 0)],
+        Pattern::Cross => &[(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)],
+    };
+    icon(ui.ctx(), ("pattern", pattern.index(), parts), size, |layer| {
+        let cells = cells.iter().take(parts).map(|&(x, y)| vec2(x.into(), y.into()));
+        let last = cells.clone().fold(Vec2::ZERO, Vec2::max);
+        let side = 2.0 / (last.max_element() + 1.0).max(3.0);
+        for cell in cells {
+            let square = Rect::around((cell - last / 2.0) * side, Vec2::splat(side * 0.82));
+            layer.draw(Shape::rect(square).fill(palette::GOLD));
+        }
     })
 }
 

@@ -7,6 +7,7 @@
 //! - `scene` arranges the boards under a camera, and adds the effects and sounds of events.
 //! - `state` holds what the window remembers, and turns the player's intents into commands.
 //! - `panels` lays out the egui panels, for the window and for stills.
+//! - `tutorial` adds the lessons to the match that teaches the game.
 //! - `interface` reads the pointer and the hotkeys, and calls the others in order.
 //!
 //! `docs/rendering.md` says how to read the result.
@@ -28,7 +29,9 @@ mod poster;
 mod roster;
 mod scene;
 mod state;
+mod tutorial;
 mod view;
+mod wave_summary;
 
 pub use commentary::GemTdCommentator;
 pub use interface::GemTdInterface;

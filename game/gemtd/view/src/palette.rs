@@ -20,6 +20,7 @@ pub(crate) const GOOD: Color = paint(panels::GOOD);
 pub(crate) const WARNING: Color = paint(panels::WARNING);
 pub(crate) const DANGER: Color = paint(panels::DANGER);
 pub(crate) const SKY: Color = Color::hex(0x7fd0ff);
+pub(crate) const RESONANCE: Color = Color::hex(0x6ff5e6);
 
 /// An opaque colour as egui takes it.
 pub(crate) fn to_egui(color: Color) -> egui::Color32 {

@@ -54,6 +54,24 @@ impl PathPreview {
         self.length
     }
 
+    /// Up to `count` of `cells`, in order, that can all be built on.
+    pub(crate) fn buildable(
+        &self,
+        layout: &Layout,
+        cells: impl Iterator<Item = Cell>,
+        count: usize,
+    ) -> Vec<Cell> {
+        let (mut finder, mut walls) = (PathFinder::new(&self.walls), self.walls.clone());
+        let claim = |&cell: &Cell| {
+            let is_allowed = layout.check_site(&mut finder, &walls, cell).is_ok();
+            if is_allowed {
+                walls.set_blocked(cell, true);
+            }
+            is_allowed
+        };
+        cells.filter(claim).take(count).collect()
+    }
+
     /// Chooses the cell to preview a gem on.
     pub(crate) fn set_site(&mut self, layout: &Layout, site: Option<Cell>) {
         if self.site.map(|(cell, _)| cell) == site {

@@ -179,7 +179,7 @@ impl BoardRules {
     }
 
     /// The route's cells.
-    pub fn points(&self) -> impl Iterator<Item = Cell> {
+    pub(crate) fn points(&self) -> impl Iterator<Item = Cell> {
         self.route.iter().map(|point| Cell::new(point[0].get() as u8, point[1].get() as u8))
     }
 }

@@ -1,4 +1,4 @@
-//! The text of the help panel, and the one-line descriptions of modes and rulesets.
+//! The text of the help panel, and the one-line descriptions of modes, rulesets and heroes.
 
 use egui::{Grid, Ui};
 use gemlock_core::Choice;
@@ -15,6 +15,14 @@ pub(super) fn blurb(name: &str) -> &'static str {
         "solo" => "Hold out for fifty waves, with no timer, for the best score.",
         "party" => "Up to four boards, and one score for the team.",
         "versus" => "Send creeps at your rivals, hex their waves, and be the last one standing.",
+        "teams" => {
+            "Versus for two teams, from 2 against 2 to 4 against 4. A team shares its lives."
+        }
+        "warlord" => "A large aura of damage, which it can move during a wave.",
+        "jeweller" => "Recuts a gem to another type, to complete a pair or a recipe.",
+        "mason" => "Lays free stones in every round, so its maze grows sooner.",
+        "stormcaller" => "Has the meteor from the first wave, and drops it often.",
+        "tutorial" => "A short duel with no timer, which teaches mazing, combining and sending.",
         "standard" => "All five gems of a round stay. Recipes need their parts in a shape.",
         "classic" => "Keep one gem of five. Recipes gather gems from the whole board.",
         "blitz" => "Short timers and a steep climb: about ten minutes.",
@@ -42,16 +50,36 @@ pub(super) fn show(ui: &mut Ui, game: &GemTd) {
         ui,
         "A round",
         &format!(
-            "Click free cells to place {} random gems. {which_stay} Then spend gold on upgrades, and \
+            "Click free cells to place {} gems. {which_stay} Then spend gold on upgrades, and \
          press Ready. You cannot close the route.",
             rules.lumber(1)
         ),
     );
+    if game.has_open_draft() {
+        section(
+            ui,
+            "The open draft",
+            "Everyone sees the round's gems in order before placing them. The Towers tab lists what they \
+            allow. Click a recipe there, and gold marks show where the next gem continues its shape.",
+        );
+    }
     section(
         ui,
         "Combining",
         "Gems of this round that are alike in type and quality make one better gem. \
         Recipes make special towers, which are the strongest. The other parts stay as stones, so the maze stands.",
+    );
+    if let Some(resonance) = &rules.resonance {
+        section(ui, "Resonance", &descriptions::resonance(resonance));
+    }
+    if let Some(limit) = descriptions::quality_limit(rules) {
+        section(ui, "Buying quality", &limit);
+    }
+    section(
+        ui,
+        "The gauge and the wave card",
+        "Before a wave, the gauge on the left compares your damage with the creeps' health, on the ground \
+        and in the air. Below its mark, expect leaks. After a wave, a card says what got through, and why.",
     );
     section(ui, "Gems", "The outline tells the type. The size and the rim tell the quality.");
     Grid::new("gems").spacing([8.0, 2.0]).show(ui, |ui| {
@@ -71,6 +99,13 @@ pub(super) fn show(ui: &mut Ui, game: &GemTd) {
         "The hero",
         "Kills give it levels. Each gives a talent point, and every few improve the odds of good gems.",
     );
+    for (class, perks) in rules.heroes.iter().flat_map(|heroes| heroes.iter()) {
+        ui.horizontal(|ui| {
+            ui.add(icons::emblem(ui, class, theme::MUTED, 22.0));
+            let text = format!("{}: {}", theme::title(class.name()), descriptions::perks(perks));
+            ui.add(egui::Label::new(text).wrap());
+        });
+    }
     if game.mode().is_versus() {
         section(
             ui,
@@ -79,6 +114,18 @@ pub(super) fn show(ui: &mut Ui, game: &GemTd) {
             rival marked with an arrow, and cheap ones raise your gold income. Hexes strike the running wave of \
             the rival marked with a star: the one whose board you looked at last.",
         );
+        if let Some(dispel) = &rules.versus.dispel {
+            section(ui, "Dispel", &descriptions::dispel(dispel));
+        }
+    }
+    if game.mode() == Mode::Teams {
+        section(
+            ui,
+            "Teams",
+            "A team shares its lives, and falls as one. Sends and hexes go only to rivals. A team gives \
+            up when all of its players have, and until then their boards play on.",
+        );
+    } else if game.mode() == Mode::Versus {
         section(
             ui,
             "Places",

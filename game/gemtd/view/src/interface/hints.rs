@@ -46,11 +46,20 @@ fn current_hint(
              The Maze tab can {} a plan, and {} opens the recipes.",
             if cx.allows_suggestions() { "suggest" } else { "draw" }, key(&actions::TABS[1]))),
         _ if round > 1 => return None,
+        Phase::Build if cx.is_drafting_openly() && board.towers.is_empty() => ("Place a gem", "Creeps walk \
+            the road from S, through the numbers, to E. Click where they pass most often. The right panel \
+            shows this round's gems in order, and what they can make.".into()),
+        Phase::Build if cx.is_drafting_openly() => ("A shape, or a longer maze", format!(
+            "{lumber} more to place. Gold marks show where the next gem continues a recipe, and the green \
+             line the detour that creeps would take.")),
         Phase::Build if board.towers.is_empty() && lumber > 0 => ("Place a gem", "Creeps walk the road from S, \
             through the numbers, to E. Click next to the crossing in the middle, which they pass twice.".into()),
         Phase::Build if lumber > 0 => ("Gems are towers, and walls", format!(
             "{lumber} more to place. Each is a surprise. Keep them together, and put some on the road: \
              the green line shows the detour that creeps would take.")),
+        Phase::Build if cx.check_stone().is_ok() => ("Lay your stones", format!(
+            "Your hero adds free walls in each round. Press {}, and click where they lengthen the road.",
+            key(&actions::LAY_STONE))),
         Phase::Build if !state.combinations().offers().is_empty() => ("Combine", format!(
             "The gems in gold rings can become one stronger tower. Point at the offer on the right \
              to see the result, and click it or press {}.", key(&actions::COMBINE))),

@@ -36,6 +36,10 @@ pub(super) fn handle(
         (FAVOUR, PlayerAction::Favour.into()),
         (MOVE_HERO, Intent::ToggleTool(Tool::MoveHero)),
         (EDIT_MAZE, Intent::ToggleTool(Tool::Template)),
+        (LAY_STONE, Intent::ToggleTool(Tool::Stone)),
+        (RECUT, Intent::ToggleTool(Tool::Recut)),
+        (DISPEL, Command::Dispel.into()),
+        (WAVE_CARD, Intent::ToggleWaveCard),
         (INVEST, Command::Invest.into()),
         (READY, PlayerAction::Ready.into()),
     ];

@@ -3,13 +3,16 @@
 mod attack_arrows;
 mod creep_card;
 mod help;
+mod hex_alert;
 mod hints;
 mod hotkeys;
 mod overlay;
 mod pointer;
+mod site_label;
 #[cfg(test)]
 mod tests;
 mod tooltips;
+mod wave_card;
 
 use std::path::Path;
 
@@ -25,6 +28,7 @@ use crate::context::SeatContext;
 use crate::panels::{self, Panels};
 use crate::scene::MatchScene;
 use crate::state::UiState;
+use crate::tutorial::{self, Tutorial};
 use crate::{actions, poster};
 
 /// Lets the user play or watch a match of Gem TD in the window.
@@ -34,6 +38,7 @@ pub struct GemTdInterface {
     state: UiState,
     panels: Panels,
     pointer: Pointer,
+    tutorial: Option<Tutorial>,
 }
 
 impl Interface for GemTdInterface {
@@ -43,6 +48,7 @@ impl Interface for GemTdInterface {
     const TITLE: &'static str = "Gem Tower Defense";
     const ACTIONS: &'static [Action] = actions::ALL;
     const SCORED_MODES: &'static [&'static str] = &["solo", "party"];
+    const TUTORIAL: Option<gemlock_viewer::Tutorial> = Some(tutorial::MATCH);
 
     fn poster(scene: &mut Scene, time: f64) {
         poster::draw(scene, time);
@@ -59,13 +65,17 @@ impl Interface for GemTdInterface {
             state: UiState::new(game, setup.players.len(), seat, folder),
             panels: Panels::default(),
             pointer: Pointer::default(),
+            tutorial: seat.and_then(|_| Tutorial::new(setup, game)),
         }
     }
 
     /// Only a rival's board can roll back, and its fall is not announced on a guess.
     fn waits_for_confirmation(&self, event: &Event) -> bool {
         Some(event.seat) != self.local_seat
-            && matches!(event.what, Happening::Fell | Happening::Hexed { .. })
+            && matches!(
+                event.what,
+                Happening::Fell | Happening::Hexed { .. } | Happening::Deflected { .. }
+            )
     }
 
     fn hear(&mut self, _: Frame, event: &Event, sounds: &mut Sounds) {
@@ -79,7 +89,7 @@ impl Interface for GemTdInterface {
         showing: &Showing<'_, GemTd>,
         controls: &mut Controls<'_, GemTd>,
     ) {
-        let Self { local_seat, scene, state, panels, pointer } = self;
+        let Self { local_seat, scene, state, panels, pointer, tutorial } = self;
         let keys = controls.keys;
         state.choose_subject(showing.world);
         scene.observe(showing.world);
@@ -92,10 +102,15 @@ impl Interface for GemTdInterface {
             panels::scoreboard::show(ui, cx, state.camera().focus());
         } else {
             // The replay viewer binds a player's other keys to its own controls.
-            let spectator_keys = local_seat.is_none().then(|| keys.only(&actions::TABS));
+            let spectator_keys = local_seat
+                .is_none()
+                .then(|| keys.only(&[&actions::TABS[..], &[actions::WAVE_CARD]].concat()));
             for intent in panels.show(ui, cx, state, spectator_keys.as_ref().unwrap_or(keys)) {
                 state.apply(cx, intent);
             }
+        }
+        if let Some(tutorial) = tutorial.as_mut().filter(|_| *local_seat == Some(seat)) {
+            tutorial.show(ui, keys, cx, state, controls.sounds);
         }
         controls.free_area = ui.available_rect_before_wrap();
         pointer.handle_input(ui, controls.free_area, cx, scene, state);
@@ -106,7 +121,11 @@ impl Interface for GemTdInterface {
 
         state.preview_build(cx, pointer.hovered_cell(seat));
         tooltips::show(ui, controls.free_area, cx, scene, state, pointer);
-        if showing.wants_hints && cx.is_own {
+        if !showing.is_clean {
+            wave_card::show(ui, controls.free_area, keys, cx, state);
+        }
+        hex_alert::show(ui, &mut controls.free_area, keys, cx, state);
+        if showing.wants_hints && cx.is_own && tutorial.is_none() {
             controls.has_seen_hints = hints::show(ui, &mut controls.free_area, keys, cx, state);
         }
         state.submit(cx, controls);
@@ -121,7 +140,8 @@ impl Interface for GemTdInterface {
         let cx = &SeatContext::new(showing, seat, self.local_seat, &self.scene);
         self.state.refresh(cx);
         self.state.preview_build(cx, self.pointer.hovered_cell(seat));
-        overlay::draw(scene, cx, &self.state, &self.pointer, self.panels.hovered_offer());
+        let sites = self.tutorial.as_ref().map(|it| it.sites(cx, &self.state)).unwrap_or_default();
+        overlay::draw(scene, cx, &self.state, &self.pointer, self.panels.hovered_offer(), &sites);
         attack_arrows::draw(scene, cx, self.state.camera());
     }
 
@@ -139,7 +159,10 @@ impl Interface for GemTdInterface {
     }
 
     fn cancel(&mut self) -> bool {
-        self.state.cancel_tool() || self.pointer.unpin_creep() || self.state.clear_selection()
+        self.state.cancel_tool()
+            || self.pointer.unpin_creep()
+            || self.state.clear_selection()
+            || self.state.close_wave_card()
     }
 
     fn help(&self, ui: &mut Ui, game: &GemTd) {

@@ -1,6 +1,7 @@
 //! What is drawn over the subject's board: the template, the selection, ranges and previews.
 
 use gemlock_gemtd::map::{Cell, Route};
+use gemlock_gemtd::state::Tower;
 use gemlock_gemtd::{Offer, Stats};
 use gemlock_renderer::{Align, Color, Cut, Layer, Rect, Scene, Shape, TextStyle, Vec2, vec2};
 
@@ -22,6 +23,7 @@ pub(super) fn draw(
     state: &UiState,
     pointer: &Pointer,
     hovered_offer: Option<Offer>,
+    tutorial_sites: &[Cell],
 ) {
     let layer = &mut scene.layer(state.camera().board_camera(cx.seat));
     let hovered = pointer.hovered_cell(cx.seat);
@@ -32,12 +34,27 @@ pub(super) fn draw(
     {
         draw_template(layer, cx, state);
     }
+    let pulse = (cx.showing.time * 4.0).sin() as f32;
+    for (turn, &cell) in tutorial_sites.iter().enumerate() {
+        let tint = if turn == 0 { 0.55 + 0.2 * pulse } else { 0.12 };
+        let square = square(cell_center(cell), 0.84).fill(palette::SKY.alpha(tint));
+        layer.draw(square.outline(1.5 * layer.pixel(), palette::SKY));
+    }
+    if cx.can_build() && state.tool() == Tool::Default {
+        for &cell in state.combinations().plan().guide() {
+            let mark = Shape::polygon(cell_center(cell), 0.26, 4).fill(palette::GOLD);
+            layer.draw(mark.outline(layer.pixel(), palette::OUTLINE));
+        }
+    }
     draw_markers(layer, cx, state, hovered);
     if let Some(offer) = hovered_offer.filter(|it| state.combinations().offers().contains(it)) {
         draw_offer(layer, cx, &offer);
     }
     if let Some((cell, route)) = state.path().site() {
-        draw_ghost(layer, cell, route.ok(), cx.cache.route(false));
+        draw_detour(layer, cell, route.ok(), cx.cache.route(false));
+        if route.is_ok() {
+            draw_ghost(layer, cx, state.tool(), cell);
+        }
     }
     if let Some(cell) = hovered {
         draw_tool(layer, cx, state.tool(), cell_center(cell));
@@ -52,7 +69,7 @@ pub(super) fn draw(
 /// Draws the template's unbuilt cells, with this round's brighter.
 fn draw_template(layer: &mut Layer<'_>, cx: &SeatContext<'_>, state: &UiState) {
     let (template, walls) = (state.template(), state.path().walls());
-    let next = template.next_sites(cx.game.layout(), walls, cx.board.player.lumber.into());
+    let next = template.next_sites(cx.game.layout(), state.path(), cx.board.player.lumber.into());
     for &cell in template.cells().iter().filter(|&&cell| walls.is_free(cell)) {
         let (tint, edge) = if next.contains(&cell) { (0.3, 0.95) } else { (0.1, 0.4) };
         let square = square(cell_center(cell), 0.78).fill(palette::SKY.alpha(tint));
@@ -86,20 +103,31 @@ fn draw_markers(
     let hovered = hovered.filter(|_| !cx.can_build()).and_then(|cell| cx.board.tower_at(cell));
     for at in selected.into_iter().flatten().chain(hovered) {
         draw_range(layer, cell_center(towers[at].cell), &cx.cache.stats()[at]);
+        draw_resonance(layer, cx, &towers[at]);
+    }
+}
+
+/// Links a tower to the neighbours that it gains from.
+fn draw_resonance(layer: &mut Layer<'_>, cx: &SeatContext<'_>, tower: &Tower) {
+    let (at, width) = (cell_center(tower.cell), (2.0 * layer.pixel()).max(0.1));
+    for other in cx.board.towers.iter().filter(|&&it| tower.resonance_percent(cx.rules, &[it]) > 0)
+    {
+        let to = cell_center(other.cell);
+        layer.draw(Shape::line(at.lerp(to, 0.3), at.lerp(to, 0.7), width).fill(palette::RESONANCE));
     }
 }
 
 fn draw_tool(layer: &mut Layer<'_>, cx: &SeatContext<'_>, tool: Tool, at: Vec2) {
     let (rules, color) = (&cx.rules.hero, gemlock_viewer::theme::paint(cx.color(cx.seat)));
     match tool {
-        Tool::Default => {}
+        Tool::Default | Tool::Stone | Tool::Recut => {}
         Tool::Template => layer.draw(square(at, 1.0).fill(palette::SKY.alpha(0.4))),
         Tool::Meteor => {
             draw_circle(layer, at, rules.meteor_radius_cells.fx().to_f32(), palette::WARNING);
         }
         Tool::MoveHero => {
-            draw_circle(layer, at, rules.aura_radius_cells.fx().to_f32(), color);
-            hero::draw_figure(layer, at, 1.2, color);
+            draw_circle(layer, at, cx.board.hero.aura_radius(cx.rules).to_f32(), color);
+            hero::draw_figure(layer, at, 1.2, color, cx.hero_class(cx.seat));
         }
     }
 }
@@ -138,8 +166,8 @@ fn draw_offer(layer: &mut Layer<'_>, cx: &SeatContext<'_>, offer: &Offer) {
     draw_range(layer, at, &Stats::of(cx.rules, &offer.result, &cx.board.hero));
 }
 
-/// Previews a gem and the detour that it causes, or a red cross if `route` is `None`.
-fn draw_ghost(layer: &mut Layer<'_>, cell: Cell, route: Option<&Route>, current: &Route) {
+/// Previews the detour that a wall on a cell causes, or a red cross if `route` is `None`.
+fn draw_detour(layer: &mut Layer<'_>, cell: Cell, route: Option<&Route>, current: &Route) {
     let (at, width) = (cell_center(cell), (2.0 * layer.pixel()).max(0.14));
     let Some(route) = route else {
         layer.draw(
@@ -158,6 +186,19 @@ fn draw_ghost(layer: &mut Layer<'_>, cell: Cell, route: Option<&Route>, current:
     layer.draw(
         square(at, 1.0).fill(palette::OUTLINE.alpha(0.5)).outline(width / 2.0, palette::TEXT),
     );
+}
+
+/// Previews what a click would place: a stone, the next gem of an open draft, or an unknown gem.
+fn draw_ghost(layer: &mut Layer<'_>, cx: &SeatContext<'_>, tool: Tool, cell: Cell) {
+    let at = cell_center(cell);
+    if tool == Tool::Stone {
+        return terrain::draw_stone(layer, cell);
+    }
+    if let Some(next) = cx.next_gem(cell) {
+        gem::draw(layer, cx.rules, &next, at, 1.3);
+        draw_range(layer, at, &Stats::of(cx.rules, &next, &cx.board.hero));
+        return draw_resonance(layer, cx, &next);
+    }
     layer.draw(Shape::gem(at, 0.44, 6, Cut::Brilliant).fill(Color::hex(0xcfe0ff)).alpha(0.7));
     layer.text('?', at, TextStyle::new(0.7).bold().align(Align::Center).color(palette::OUTLINE));
 }

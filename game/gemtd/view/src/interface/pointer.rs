@@ -151,6 +151,7 @@ impl Pointer {
                 state.clear_selection();
                 return state.apply(cx, Command::Build(cell));
             }
+            (Some(cell), Tool::Stone) => return state.apply(cx, Command::LayStone(cell)),
             (Some(cell), tool @ (Tool::MoveHero | Tool::Meteor)) => {
                 state.cancel_tool();
                 let command =

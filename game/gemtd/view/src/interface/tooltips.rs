@@ -2,18 +2,20 @@
 
 use egui::{Id, PopupAnchor, Rect, Tooltip, Ui};
 use gemlock_core::Seat;
-use gemlock_gemtd::Refusal;
 use gemlock_renderer::vec2;
-use gemlock_viewer::{Focus, theme};
+use gemlock_viewer::Focus;
 
-use super::creep_card;
 use super::pointer::Pointer;
+use super::{creep_card, site_label};
 use crate::context::SeatContext;
 use crate::descriptions;
 use crate::panels::{BoardLabels, tower_heading};
 use crate::playfield::cell_center;
 use crate::scene::MatchScene;
 use crate::state::{Tool, UiState};
+
+/// The height of a line of the label at the pointer.
+const LINE_POINTS: f32 = 21.0;
 
 pub(super) fn show(
     ui: &Ui,
@@ -31,19 +33,24 @@ pub(super) fn show(
         Focus::All | Focus::Pair(..) => true,
     };
     for seat in camera.seats().filter(is_named) {
-        labels.show_name(cx, seat, camera.board_rect(seat), f32::INFINITY);
+        let pixels = camera.board_rect(seat);
+        labels.show_name(cx, seat, pixels, pixels.size().x);
     }
 
     if let Some((cell, route)) = state.path().site() {
-        let length = state.path().length();
-        let (text, color) = match route.map(|route| route.length().to_f32() - length) {
-            Ok(gain) if gain < 0.05 => ("Same length".to_owned(), theme::MUTED),
-            Ok(gain) => (format!("Path +{gain:.1} = {:.0}", length + gain), theme::GOOD),
-            Err(Refusal::BlocksPath) => ("This would block the route".to_owned(), theme::DANGER),
-            Err(_) => ("Creeps must pass here".to_owned(), theme::DANGER),
-        };
-        let above = camera.board_camera(cx.seat).to_pixel(cell_center(cell) - vec2(0.0, 1.3));
-        labels.show(above, text, color, f32::INFINITY);
+        let mut above = camera.board_camera(cx.seat).to_pixel(cell_center(cell) - vec2(0.0, 1.6));
+        let (lines, line_px) =
+            (site_label::lines(cx, state, cell, route), LINE_POINTS * ui.pixels_per_point());
+        // Near the top edge, the label goes below the cell.
+        let height_px = line_px * lines.len() as f32;
+        if above.y - height_px < camera.viewport().min.y {
+            above = camera.board_camera(cx.seat).to_pixel(cell_center(cell) + vec2(0.0, 1.6));
+            above.y += height_px;
+        }
+        for (text, color) in lines {
+            labels.show(above, text, color, f32::INFINITY);
+            above.y -= line_px;
+        }
     } else if pointer.selection_box().is_none()
         && state.tool() == Tool::Default
         && !cx.can_build()
@@ -76,6 +83,9 @@ fn show_tower_tooltip(
         |ui| {
             tower_heading(ui, cx.rules, &board.towers[at], stats);
             ui.weak(descriptions::summary(stats));
+            if stats.resonance_percent > 0 {
+                ui.weak(format!("Resonance +{}%", stats.resonance_percent));
+            }
         },
     );
     true

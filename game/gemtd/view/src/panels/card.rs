@@ -88,6 +88,12 @@ impl Card {
         self.painter.galley(rect.min + offset.into(), galley, color);
     }
 
+    /// A dot in the corner, which says that something here is waiting to be used.
+    pub(super) fn badge(&self) {
+        let corner = self.response.rect.right_top() + vec2(-4.0, 4.0);
+        self.painter.circle_filled(corner, 4.0, theme::GOOD);
+    }
+
     /// A bar along the bottom edge.
     pub(super) fn progress_bar(&self, fraction: f32, color: Color32) {
         let rect = self.response.rect.shrink2(vec2(4.0, 2.0));

@@ -1,16 +1,16 @@
-//! The commands that are always in view: sends, hexes, investing, the meteor and Ready.
+//! The commands that are always in view: sends, hexes, investing, the hero's skills, the dispel and Ready.
 
 use egui::{Align2, Button, Image, RichText, Ui, vec2};
 use gemlock_core::Choice;
-use gemlock_gemtd::ruleset::frames;
+use gemlock_gemtd::ruleset::{DispelRules, frames};
 use gemlock_gemtd::state::Phase;
-use gemlock_gemtd::{Command, Hex, Refusal, SendKind, TICK_RATE, Talent};
+use gemlock_gemtd::{Command, Hex, Refusal, SendKind, TICK_RATE};
 use gemlock_viewer::{Action, theme};
 
-use super::{Card, PanelIo, column_width, section, tooltip_title};
+use super::{Card, PanelIo, column_width, section, skills, tooltip_title};
 use crate::format::{abbreviated, title};
 use crate::icons::{self, Resource};
-use crate::state::{Intent, PlayerAction, Tool};
+use crate::state::PlayerAction;
 use crate::{actions, descriptions, palette};
 
 pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>) {
@@ -28,10 +28,13 @@ pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>) {
         if cx.is_versus() {
             show_investment(ui, io);
         }
-        if cx.board.hero.rank(Talent::Meteor) > 0 {
-            show_meteor(ui, io);
+        skills::show_buttons(ui, io);
+        match &cx.rules.versus.dispel {
+            Some(terms) if cx.is_versus() && cx.board.phase() == Phase::Wave => {
+                show_dispel(ui, io, terms)
+            }
+            _ => show_ready(ui, io),
         }
-        show_ready(ui, io);
     });
 }
 
@@ -39,7 +42,7 @@ fn show_sends(ui: &mut Ui, io: &mut PanelIo<'_>) {
     let PanelIo { cx, keys, .. } = *io;
     let (rules, board, width) = (cx.rules, cx.board, column_width(ui, SendKind::COUNT));
     for ((send, terms), action) in rules.versus.sends.iter().zip(&actions::SENDS) {
-        let kind = &rules.creeps[rules.creep_named(&terms.creep)];
+        let kind = cx.sent_creep(send);
         let refusal = board.send_price(cx.game, send).err();
         let (essence, from_wave) = (terms.essence.get(), terms.from_wave.get());
         let (limit, income) = (terms.per_wave.get(), terms.income.get());
@@ -111,35 +114,26 @@ fn show_investment(ui: &mut Ui, io: &mut PanelIo<'_>) {
     io.on_click(response, Command::Invest);
 }
 
-fn show_meteor(ui: &mut Ui, io: &mut PanelIo<'_>) {
-    let PanelIo { cx, state, keys, .. } = *io;
-    let cooldown_s = (cx.board.hero.meteor_at - cx.now).div_ceil(TICK_RATE);
-    let refusal = match cooldown_s {
-        0 => (cx.board.phase() != Phase::Wave).then_some(Refusal::NotWavePhase),
-        _ => Some(Refusal::CoolingDown),
-    };
-    let is_armed = state.tool() == Tool::Meteor;
-    let card = Card::new(ui, "Drop the meteor", vec2(66.0, 38.0), refusal.is_none(), is_armed);
-    card.text(Align2::CENTER_TOP, [0.0, 3.0], "Meteor", 13.0, theme::WARNING);
-    let caption = match cooldown_s {
-        0 if state.automation().autocasts_meteor() => "auto".into(),
-        0 => keys.label(&actions::METEOR),
-        _ => format!("{cooldown_s} s"),
+/// It takes the place of Ready during a wave, and lights up when the player is hexed.
+fn show_dispel(ui: &mut Ui, io: &mut PanelIo<'_>, terms: &DispelRules) {
+    let PanelIo { cx, keys, .. } = *io;
+    let refusal = cx.board.dispel_price(cx.game, cx.now).err();
+    let is_called_for = refusal.is_none() && !cx.active_hexes().is_empty();
+    let size = vec2(ui.available_width(), 38.0);
+    let card = Card::new(ui, actions::DISPEL.label, size, refusal.is_none(), is_called_for);
+    let color = if is_called_for { theme::ACCENT } else { theme::TEXT };
+    let name = keys.titled("Dispel", &actions::DISPEL);
+    card.text(Align2::CENTER_TOP, [0.0, 3.0], &name, 14.0, color);
+    let caption = match (cx.board.versus.dispel_ready_at - cx.now).div_ceil(TICK_RATE) {
+        0 => format!("{} essence", terms.essence.get()),
+        cooldown_s => format!("{cooldown_s} s"),
     };
     card.text(Align2::CENTER_BOTTOM, [0.0, -4.0], caption, 11.5, theme::MUTED);
     let response = card.tooltip_with_refusal(refusal, |ui| {
-        tooltip_title(ui, keys.titled("Meteor", &actions::METEOR));
-        let damage = cx.board.hero.gain(cx.rules, Talent::Meteor);
-        let radius = cx.rules.hero.meteor_radius_cells.fx().to_f32();
-        ui.label(format!(
-            "Creeps within {radius:.1} cells lose {damage}% of an ordinary creep's health."
-        ));
-        ui.weak("Click here, and then the board. A right click here turns autocast on or off.");
+        tooltip_title(ui, name);
+        ui.label(descriptions::dispel(terms));
     });
-    if response.secondary_clicked() {
-        io.emit(PlayerAction::ToggleAutoMeteor);
-    }
-    io.on_click(response, Intent::ToggleTool(Tool::Meteor));
+    io.on_click(response, Command::Dispel);
 }
 
 fn show_ready(ui: &mut Ui, io: &mut PanelIo<'_>) {
@@ -152,7 +146,10 @@ fn show_ready(ui: &mut Ui, io: &mut PanelIo<'_>) {
         Phase::Wave => Button::new(RichText::new("Fighting").weak()),
         _ => Button::new(RichText::new("Waiting").weak()),
     };
-    io.on_click(ui.add_sized(size, button).accessible_name("Ready"), PlayerAction::Ready);
+    io.on_click(
+        ui.add_sized(size, button.truncate()).accessible_name("Ready"),
+        PlayerAction::Ready,
+    );
 }
 
 /// The price in essence, or the wave that unlocks the attack.

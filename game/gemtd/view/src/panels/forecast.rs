@@ -3,10 +3,10 @@
 use egui::{Align2, Ui, vec2};
 use gemlock_core::Choice;
 use gemlock_gemtd::state::Phase;
-use gemlock_gemtd::{Hex, Quality, SendKind, TICK_RATE};
+use gemlock_gemtd::{Outlook, Quality, SendKind};
 use gemlock_viewer::theme;
 
-use super::{Card, column_width, section, tooltip_title};
+use super::{Card, column_width, gauge, section, tooltip_title};
 use crate::context::SeatContext;
 use crate::format::{abbreviated, title};
 use crate::{descriptions, icons, palette};
@@ -18,14 +18,17 @@ const ODDS_HEIGHT: f32 = TITLE_HEIGHT + 40.0;
 
 const MAX_WAVES: usize = 6;
 
-/// Shows the attacks and the next wave, and as much more as fits above `bottom`.
-pub(super) fn show(ui: &mut Ui, cx: &SeatContext<'_>, bottom: f32) {
+/// Shows the attacks, the gauge and the next wave, and as much more as fits above `bottom`.
+pub(super) fn show(ui: &mut Ui, cx: &SeatContext<'_>, outlook: Option<Outlook>, bottom: f32) {
     if cx.is_versus() {
         show_incoming(ui, cx);
     } else {
         let whose = if cx.is_own { "Your path" } else { "Path" };
         section(ui, &format!("{whose}: {:.0} cells", cx.maze_length(cx.seat)))
             .on_hover_text("How far creeps that walk have to go on this board.");
+    }
+    if let Some(outlook) = outlook {
+        gauge::show(ui, cx, outlook);
     }
     let room = bottom - ui.cursor().top() - TITLE_HEIGHT;
     let has_odds = room >= WAVE_HEIGHT + ODDS_HEIGHT;
@@ -91,12 +94,11 @@ pub(super) fn show_waves(ui: &mut Ui, cx: &SeatContext<'_>, count: usize) {
 
 /// The sends and hexes that affect the subject's current wave.
 fn show_incoming(ui: &mut Ui, cx: &SeatContext<'_>) {
-    let SeatContext { board, rules, now, .. } = *cx;
+    let SeatContext { board, rules, .. } = *cx;
     let has_wave = !matches!(board.phase(), Phase::Cleared | Phase::Fallen);
     let sends = SendKind::ALL.iter().zip(board.versus.incoming);
     let sends: Vec<_> = sends.filter(|&(_, count)| count > 0 && has_wave).collect();
-    let hexes: Vec<_> =
-        Hex::ALL.iter().filter(|&&hex| board.is_hexed(hex, now) && has_wave).collect();
+    let hexes = cx.active_hexes();
     match sends.is_empty() {
         true => section(ui, "Incoming"),
         false => section(ui, &format!("Incoming from {}", cx.name(board.versus.attacker))),
@@ -123,7 +125,7 @@ fn show_incoming(ui: &mut Ui, cx: &SeatContext<'_>) {
             card
         };
         for (&send, count) in sends {
-            let kind = &rules.creeps[rules.creep_named(&rules.versus.sends[send].creep)];
+            let kind = cx.sent_creep(send);
             let (name, creeps) = (title(send.name()), u32::from(count) * kind.count.get());
             chip(ui, send.name(), icons::creep(ui, kind, 20.0), format!("×{creeps}")).tooltip(
                 |ui| {
@@ -132,8 +134,7 @@ fn show_incoming(ui: &mut Ui, cx: &SeatContext<'_>) {
                 },
             );
         }
-        for &hex in hexes {
-            let left = (board.versus.hexed_until[hex.index()] - now).div_ceil(TICK_RATE);
+        for (hex, left) in hexes {
             chip(ui, hex.name(), icons::hex(ui, hex, 16.0), format!("{left} s")).tooltip(|ui| {
                 tooltip_title(ui, title(hex.name()));
                 ui.label(format!("{}.", descriptions::hex(rules, hex)));

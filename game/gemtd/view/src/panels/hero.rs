@@ -1,4 +1,4 @@
-//! The Hero tab: level, talents and favoured gem.
+//! The Hero tab: class, level, talents and favoured gem.
 
 use egui::{Align2, Ui, vec2};
 use gemlock_core::Choice;
@@ -19,6 +19,11 @@ pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>) {
     let tooltip = "Kills give experience. Click here and then on the board to move the hero and its \
         auras, or right-click the board.";
     io.on_click(card.into_response().on_hover_text(tooltip), Intent::ToggleTool(Tool::MoveHero));
+
+    let perks = descriptions::perks(cx.board.hero.perks(cx.rules));
+    if !perks.is_empty() {
+        ui.label(egui::RichText::new(perks).size(12.0));
+    }
 
     let points = gemlock_text::count(cx.board.hero.points, "point");
     section(ui, &format!("Talents: {points} to spend"));
@@ -60,7 +65,11 @@ pub(super) fn level_card(ui: &mut Ui, cx: &SeatContext<'_>, is_selected: bool) -
     };
     let card = Card::new(ui, "Move the hero", vec2(ui.available_width(), 54.0), true, is_selected);
     card.image(Align2::LEFT_TOP, [4.0, 2.0], &icons::hero(ui, cx, cx.seat, 44.0));
-    card.clipped_text([56.0, -11.0], &format!("Level {}", hero.level), 17.0, theme::TEXT, 120.0);
+    let name = match cx.hero_class(cx.seat) {
+        Some(class) => format!("{}, level {}", title(class.name()), hero.level),
+        None => format!("Level {}", hero.level),
+    };
+    card.clipped_text([56.0, -11.0], &name, 17.0, theme::TEXT, 180.0);
     card.clipped_text([56.0, 9.0], &text, 12.0, theme::MUTED, 160.0);
     card.progress_bar(progress, cx.color(cx.seat));
     card
@@ -72,7 +81,7 @@ fn show_talent(ui: &mut Ui, io: &mut PanelIo<'_>, talent: Talent, width: f32) {
     let (rank, ranks) = (hero.rank(talent), terms.ranks.get());
     let (name, effect) = (title(talent.name()), descriptions::talent(rules, talent));
     let can_learn = refusal.is_none();
-    let card = Card::new(ui, action.label, vec2(width, 62.0), can_learn || rank > 0, can_learn);
+    let card = Card::new(ui, action.label, vec2(width, 58.0), can_learn || rank > 0, can_learn);
     card.text(Align2::LEFT_TOP, [7.0, 4.0], &name, 14.0, theme::TEXT);
     card.text(Align2::RIGHT_TOP, [-7.0, 5.0], format!("{rank}/{ranks}"), 13.0, theme::ACCENT);
     card.paragraph([7.0, 23.0], effect.clone(), 11.5, theme::MUTED);

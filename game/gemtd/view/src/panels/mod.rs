@@ -6,7 +6,9 @@ mod board_labels;
 mod card;
 mod commands;
 mod damage;
+mod draft;
 mod forecast;
+mod gauge;
 mod hero;
 mod maze;
 mod offers;
@@ -14,6 +16,7 @@ mod player_card;
 mod players;
 mod recipes;
 pub(crate) mod scoreboard;
+mod skills;
 pub(crate) mod still;
 mod top_bar;
 mod towers;
@@ -33,7 +36,7 @@ use crate::context::SeatContext;
 use crate::format::abbreviated;
 use crate::playfield::gem;
 use crate::state::{Intent, Tab, UiState};
-use crate::{actions, descriptions, icons, palette};
+use crate::{actions, descriptions, icons, palette, wave_summary};
 
 const LEFT_WIDTH: f32 = 250.0;
 const RIGHT_WIDTH: f32 = 330.0;
@@ -90,7 +93,8 @@ impl Panels {
                 let bottom = ui.cursor().top() + height;
                 ui.spacing_mut().item_spacing.y = 2.0;
                 players::show(ui, &mut io);
-                forecast::show(ui, cx, bottom);
+                show_last_wave(ui, &mut io);
+                forecast::show(ui, cx, state.outlook(), bottom);
             });
         });
         side_panel(Panel::right("right"), RIGHT_WIDTH).show(ui, |ui| self.show_right(ui, &mut io));
@@ -110,6 +114,7 @@ impl Panels {
             subject_name(ui, cx);
         }
         show_tabs(ui, io);
+        draft::show_queue(ui, cx);
         let tab = state.tab();
         ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
             Tab::Towers => towers::show(ui, io, &self.meter),
@@ -119,6 +124,25 @@ impl Panels {
             Tab::Maze => maze::show(ui, io),
         });
     }
+}
+
+/// The latest wave in one line, which opens its card.
+fn show_last_wave(ui: &mut Ui, io: &mut PanelIo<'_>) {
+    let PanelIo { cx, state, keys, .. } = *io;
+    let Some(report) = cx.report() else { return };
+    let (action, size) = (&actions::WAVE_CARD, vec2(ui.available_width(), 20.0));
+    let card = Card::new(ui, action.label, size, true, state.wave_card().is_open());
+    let (headline, color) = wave_summary::headline(report);
+    card.clipped_text([6.0, 0.0], &headline, 12.0, color, size.x - 30.0);
+    card.text(
+        Align2::RIGHT_CENTER,
+        [-2.0, 0.0],
+        keys.titled("", action).trim(),
+        11.5,
+        theme::MUTED,
+    );
+    let response = card.into_response().on_hover_text(keys.titled(action.label, action));
+    io.on_click(response, Intent::ToggleWaveCard);
 }
 
 fn show_tabs(ui: &mut Ui, io: &mut PanelIo<'_>) {
@@ -137,8 +161,7 @@ fn show_tabs(ui: &mut Ui, io: &mut PanelIo<'_>) {
             let color = if state.tab() == tab { theme::ACCENT } else { theme::TEXT };
             card.text(Align2::CENTER_CENTER, [0.0, 0.0], name, 13.0, color);
             if has_badge && cx.is_own {
-                let corner = card.rect().right_top() + vec2(-4.0, 4.0);
-                ui.painter().circle_filled(corner, 4.0, theme::GOOD);
+                card.badge();
             }
             let response = card.into_response().on_hover_text(keys.titled(action.label, action));
             if response.clicked() || keys.pressed(action) {

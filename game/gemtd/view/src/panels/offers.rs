@@ -34,10 +34,10 @@ pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>) {
 
 fn show_offer(ui: &mut Ui, cx: &SeatContext<'_>, offer: &Offer, hotkey: String) -> egui::Response {
     let SeatContext { rules, board, .. } = *cx;
-    let stats = |tower| Stats::of(rules, tower, &board.hero);
     let parts = offer.parts.iter().map(|&part| &board.towers[part]);
-    let (result, name) = (stats(&offer.result), tower_name(rules, &offer.result));
-    let before: u64 = parts.clone().map(|part| damage_per_second(&stats(part))).sum();
+    let (result, name) = (result_stats(cx, offer), tower_name(rules, &offer.result));
+    let before: u64 =
+        offer.parts.iter().map(|&part| damage_per_second(&cx.cache.stats()[part])).sum();
     let [before, after] = [before, damage_per_second(&result)].map(abbreviated);
     let kind = match offer.combination {
         Combination::Alike(count) => format!("{count} alike"),
@@ -61,4 +61,15 @@ fn show_offer(ui: &mut Ui, cx: &SeatContext<'_>, offer: &Offer, hotkey: String) 
             names.join(", ")
         ));
     })
+}
+
+/// The result where it would stand: in that cell's auras, and resonating with the towers that remain.
+fn result_stats(cx: &SeatContext<'_>, offer: &Offer) -> Stats {
+    let SeatContext { rules, board, .. } = *cx;
+    let others = board.towers.iter().enumerate().filter(|(at, _)| !offer.parts.contains(at));
+    let others: Vec<_> = others.map(|(_, &tower)| tower).collect();
+    let auras = board.tower_at(offer.result.cell).map(|at| cx.cache.stats()[at].auras);
+    Stats::of(rules, &offer.result, &board.hero)
+        .resonating(offer.result.resonance_percent(rules, &others))
+        .under(auras.unwrap_or_default())
 }

@@ -65,7 +65,7 @@ fn headed(
 ) -> Card {
     let (name, lives) = (cx.name(seat), board(cx.world, seat).player.lives);
     let card = Card::new(ui, name, size, !cx.world.is_out(seat), focus == Focus::Seat(seat));
-    let share = lives as f32 / cx.starting_lives() as f32;
+    let share = lives as f32 / cx.game.starting_lives(seat) as f32;
     card.progress_bar(share, palette::to_egui(palette::health(share)));
     card.image(Align2::RIGHT_TOP, [-4.0, 4.0], &icons::resource(ui, Resource::Lives, 11.0));
     let mut taken = 17.0;

@@ -1,7 +1,7 @@
 //! Everyone in the match: their cards, their teams and their connections.
 
 use egui::{Color32, RichText, Ui};
-use gemlock_core::{Game, Seat};
+use gemlock_core::{Choice, Game, Seat};
 use gemlock_gemtd::board;
 use gemlock_viewer::{Focus, Presence, Trouble, theme};
 
@@ -76,6 +76,11 @@ fn show_player(ui: &mut Ui, io: &mut PanelIo<'_>, seat: Seat) {
     let card = player_card::show(ui, cx, seat, state.camera().focus(), player_card::HEIGHT, &tags);
     let response = card.tooltip(|ui| {
         tooltip_title(ui, cx.name(seat));
+        if let Some(class) = cx.hero_class(seat) {
+            let hero = &board(cx.world, seat).hero;
+            ui.label(format!("{}, level {}", theme::title(class.name()), hero.level));
+            ui.weak(descriptions::perks(hero.perks(cx.rules)));
+        }
         for figure in player_card::figures(cx, seat) {
             ui.horizontal(|ui| {
                 ui.add(icons::resource(ui, figure.icon, 14.0));

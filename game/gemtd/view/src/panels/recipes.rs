@@ -11,7 +11,7 @@ use gemlock_viewer::theme;
 use super::{Card, PanelIo, tooltip_title};
 use crate::context::SeatContext;
 use crate::format::title;
-use crate::state::{Intent, RecipeProgress, RecipeStatus};
+use crate::state::{Intent, RecipeProgress, RecipeStatus, needs_shape};
 use crate::{descriptions, icons};
 
 #[derive(Default)]
@@ -29,8 +29,9 @@ impl RecipeBook {
             RecipeSource::Round => "Only this round's uncombined gems are parts.",
             RecipeSource::Board => "Any plain gem on the board can be a part.",
         };
+        let coming = if cx.game.has_open_draft() { ", or in grey it is coming" } else { "" };
         let legend = format!(
-            "{source} Each + asks for one quality more. ✔ You have it. ⬆ Yours needs an upgrade."
+            "{source} Each + asks for one quality more. ✔ You have it{coming}. ⬆ Yours needs an upgrade."
         );
         ui.label(egui::RichText::new(legend).small().weak());
         let search = self.search.to_lowercase();
@@ -50,13 +51,15 @@ impl RecipeBook {
             {
                 io.hovered_offer = Some(offer);
                 io.on_click(response, Intent::Combine(offer));
+            } else {
+                io.on_click(response, Intent::LayRecipe(progress.recipe));
             }
         }
     }
 }
 
 /// The special tower as chipped parts would make it.
-fn sample(cx: &SeatContext<'_>, recipe: u8) -> (Tower, Stats) {
+pub(super) fn sample(cx: &SeatContext<'_>, recipe: u8) -> (Tower, Stats) {
     let parts = &cx.rules.specials[recipe].parts;
     let gem = Tower::gem(Cell::default(), parts[0].gem, Quality::Chipped, 0);
     let tower = Tower { special: recipe + 1, power_percent: 100 * parts.len() as u16, ..gem };
@@ -81,7 +84,10 @@ fn search_text(cx: &SeatContext<'_>, recipe: u8) -> String {
 fn status_label(status: RecipeStatus) -> (String, Color32) {
     match status {
         RecipeStatus::Ready => ("Ready to make".into(), theme::ACCENT),
-        RecipeStatus::Possible { missing: 0, too_low: 0 } => {
+        RecipeStatus::Possible { needs_recut: true, .. } => {
+            ("Needs a recut".into(), theme::WARNING)
+        }
+        RecipeStatus::Possible { missing: 0, too_low: 0, .. } => {
             ("All parts placed".into(), theme::GOOD)
         }
         RecipeStatus::Possible { missing: 0, .. } => ("Needs quality".into(), theme::WARNING),
@@ -124,15 +130,17 @@ fn show_recipe(ui: &mut Ui, cx: &SeatContext<'_>, progress: &RecipeProgress) -> 
         card.image(Align2::LEFT_CENTER, [x, 1.0], &icons::gem(ui, part.gem, 20.0));
         let min_quality = "+".repeat(part.quality.index());
         let (tick, tint) = match found {
-            Some(quality) if quality >= part.quality => ("✔", theme::GOOD),
-            Some(_) => ("⬆", theme::WARNING),
+            Some(piece) if piece.gem != part.gem => ("", theme::GOOD),
+            Some(piece) if piece.quality < part.quality => ("⬆", theme::WARNING),
+            Some(piece) if piece.cell().is_none() => ("✔", theme::MUTED),
+            Some(_) => ("✔", theme::GOOD),
             None => ("", theme::GOOD),
         };
         card.text(Align2::LEFT_CENTER, [x + 19.0, -4.0], min_quality, 11.0, theme::ACCENT);
         card.text(Align2::LEFT_CENTER, [x + 19.0, 6.0], tick, 10.0, tint);
         x += 37.0;
     }
-    let has_shape = rules.combine.recipes_from == RecipeSource::Round;
+    let has_shape = needs_shape(rules);
     card.text(
         Align2::RIGHT_CENTER,
         [-7.0, 1.0],
@@ -147,24 +155,28 @@ fn show_recipe(ui: &mut Ui, cx: &SeatContext<'_>, progress: &RecipeProgress) -> 
         theme::MUTED,
         size.x - 14.0,
     );
-    card.tooltip(|ui| {
-        tooltip_title(ui, name);
-        for part in special.parts.iter() {
-            ui.horizontal(|ui| {
-                ui.add(icons::gem(ui, part.gem, 18.0));
-                ui.label(format!("{}, {} or better", title(part.gem.name()), part.quality));
-            });
-        }
-        ui.label(if has_shape {
-            descriptions::pattern(special.shape)
-        } else {
-            "The parts may stand anywhere."
+    card.tooltip(|ui| describe(ui, cx, recipe))
+}
+
+/// A recipe's parts, shape and tower, for a tooltip.
+pub(super) fn describe(ui: &mut Ui, cx: &SeatContext<'_>, recipe: u8) {
+    let (special, (_, stats)) = (&cx.rules.specials[recipe], sample(cx, recipe));
+    tooltip_title(ui, title(cx.rules.specials.name(recipe)));
+    for part in special.parts.iter() {
+        ui.horizontal(|ui| {
+            ui.add(icons::gem(ui, part.gem, 18.0));
+            ui.label(format!("{}, {} or better", title(part.gem.name()), part.quality));
         });
-        ui.weak(format!(
-            "From chipped parts: {} damage a second. {}.",
-            descriptions::damage_per_second(&stats),
-            descriptions::summary(&stats)
-        ));
-        ui.weak(descriptions::active(&special.active));
-    })
+    }
+    ui.label(if needs_shape(cx.rules) {
+        descriptions::pattern(special.shape)
+    } else {
+        "The parts may stand anywhere."
+    });
+    ui.weak(format!(
+        "From chipped parts: {} damage a second. {}.",
+        descriptions::damage_per_second(&stats),
+        descriptions::summary(&stats)
+    ));
+    ui.weak(descriptions::active(&special.active));
 }

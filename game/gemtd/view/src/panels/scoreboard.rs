@@ -1,13 +1,13 @@
 //! The panels of the caster's view: the scoreboard, and at the end the placings.
 
 use egui::{Align2, Frame, Panel, RichText, Ui, vec2};
-use gemlock_core::{Game, Standing};
+use gemlock_core::{Choice, Game, Standing};
 use gemlock_gemtd::{TICK_RATE, board, boards};
 use gemlock_viewer::{Focus, theme};
 
 use super::{Card, LEFT_WIDTH, column_width, player_card, players, side_panel};
 use crate::context::SeatContext;
-use crate::format::{abbreviated, ordinal};
+use crate::format::{abbreviated, ordinal, title};
 use crate::icons;
 
 /// The wave, the clock, and everyone's hero, lives, income and maze length, in one row.
@@ -48,7 +48,9 @@ pub(super) fn show_placings(ui: &mut Ui, cx: &SeatContext<'_>) {
         card.image(Align2::LEFT_CENTER, [38.0, 0.0], &icons::hero(ui, cx, seat, 32.0));
         let width = size.x - 78.0;
         card.clipped_text([74.0, -16.0], name, 14.0, cx.color(seat), width);
-        card.clipped_text([74.0, 0.0], &describe_finish(cx, &standing), 11.5, theme::MUTED, width);
+        let hero = cx.hero_class(seat).map(|class| format!("{} · ", title(class.name())));
+        let finish = hero.unwrap_or_default() + &describe_finish(cx, &standing);
+        card.clipped_text([74.0, 0.0], &finish, 11.0, theme::MUTED, width);
         player_card::paint_figures(ui, &card, [74.0, 16.0], &player_card::figures(cx, seat));
     }
 }

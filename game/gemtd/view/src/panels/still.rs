@@ -4,11 +4,11 @@
 use egui::{Align, Align2, Label, Layout, Panel, RichText, Ui, vec2};
 use gemlock_core::{Choice, Game, Seat, Standing};
 use gemlock_gemtd::state::Phase;
-use gemlock_gemtd::{Gem, Hex, Talent, board};
+use gemlock_gemtd::{Gem, Hex, Outlook, Talent, board};
 use gemlock_viewer::{Focus, theme};
 
 use super::{
-    BoardLabels, Card, DamageMeter, LEFT_WIDTH, RIGHT_WIDTH, column_width, forecast, hero,
+    BoardLabels, Card, DamageMeter, LEFT_WIDTH, RIGHT_WIDTH, column_width, draft, forecast, hero,
     player_card, players, scoreboard, section, side_panel, subject_name, top_bar, top_panel,
 };
 use crate::context::SeatContext;
@@ -18,6 +18,7 @@ use crate::scene::CameraRig;
 use crate::state::Selection;
 
 const DAMAGE_ROWS: usize = 7;
+const DAMAGE_ROW_HEIGHT: f32 = 32.0;
 
 /// In a still with at least this ratio of height to width, the panels go below a single board.
 const TALL_RATIO: f32 = 1.3;
@@ -64,7 +65,8 @@ fn show_match(ui: &mut Ui, cx: &SeatContext<'_>, focus: Focus) {
                 player_card::show(ui, cx, seat, focus, player_card::HEIGHT, &[]);
             });
         }
-        forecast::show(ui, cx, bottom);
+        let outlook = cx.is_before_wave().then(|| Outlook::of(cx.game, cx.board, cx.cache));
+        forecast::show(ui, cx, outlook, bottom);
     } else {
         players::show_by_team(ui, cx, |ui, seat| {
             let card = player_card::show(ui, cx, seat, focus, player_card::HEIGHT + 16.0, &[]);
@@ -95,6 +97,7 @@ fn show_subject(ui: &mut Ui, cx: &SeatContext<'_>) {
     let SeatContext { board, rules, .. } = *cx;
     ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
     subject_name(ui, cx);
+    draft::show_queue(ui, cx);
     hero::level_card(ui, cx, false);
     let talents = Talent::ALL.iter().map(|&talent| (title(talent.name()), board.hero.rank(talent)));
     let talents =
@@ -139,7 +142,8 @@ fn show_subject(ui: &mut Ui, cx: &SeatContext<'_>) {
     });
 
     section(ui, "Most damage");
-    DamageMeter::default().show_rows(ui, cx, &Selection::default(), DAMAGE_ROWS);
+    let rows = ((ui.available_height() / DAMAGE_ROW_HEIGHT) as usize).saturating_sub(1);
+    DamageMeter::default().show_rows(ui, cx, &Selection::default(), rows.min(DAMAGE_ROWS));
 }
 
 fn in_two_columns<T>(ui: &mut Ui, items: &[T], paint: impl Fn(&Ui, &Card, &T)) {

@@ -100,6 +100,9 @@ fn explain_timer(cx: &SeatContext<'_>) -> String {
 fn explain(cx: &SeatContext<'_>, resource: Resource) -> String {
     let board = cx.board;
     match resource {
+        Resource::Lives if cx.game.side_of(cx.seat).count() > 1 => {
+            "Your team shares them. Creeps that reach any of its exits take lives.".into()
+        }
         Resource::Lives => "Creeps that reach the exit take lives. At none, you are out.".into(),
         Resource::Gold if cx.is_versus() => {
             format!(

@@ -9,18 +9,21 @@ use gemlock_gemtd::{Priority, Quality, Refusal, Track};
 use gemlock_viewer::theme;
 
 use super::{
-    Card, DamageMeter, PanelIo, column_width, offers, section, tooltip_title, tower_heading,
-    upgrades,
+    Card, DamageMeter, PanelIo, column_width, draft, offers, section, skills, tooltip_title,
+    tower_heading, upgrades,
 };
 use crate::context::SeatContext;
 use crate::format::{abbreviated, title};
-use crate::state::{Intent, PlayerAction, Selection, TowerType};
-use crate::{actions, descriptions, icons};
+use crate::state::{Intent, PlayerAction, Selection, Tool, TowerType};
+use crate::{actions, descriptions, icons, palette};
 
 const OVERVIEW_DAMAGE_ROWS: usize = 7;
 
 pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>, meter: &DamageMeter) {
     let PanelIo { cx, state, keys, .. } = *io;
+    if state.tool() == Tool::Recut && skills::show_recut_choice(ui, io) {
+        return;
+    }
     offers::show(ui, io);
     let (board, selected) = (cx.board, state.selection().towers(cx.board));
     match selected[..] {
@@ -32,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>, meter: &DamageMeter) {
             show_types(ui, io, selected.iter().map(|&at| &board.towers[at]));
         }
     }
-    if cx.must_keep() && cx.is_own && matches!(selected[..], [at] if board.towers[at].fresh.get()) {
+    if cx.must_keep() && cx.is_own && state.selection().fresh_gem(board).is_some() {
         let button = theme::primary(keys.titled("Keep this gem", &actions::KEEP));
         io.on_click(ui.add_sized([ui.available_width(), 28.0], button), PlayerAction::Keep);
     }
@@ -49,10 +52,12 @@ pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>, meter: &DamageMeter) {
 fn show_overview(ui: &mut Ui, io: &mut PanelIo<'_>, meter: &DamageMeter) {
     let PanelIo { cx, keys, .. } = *io;
     let SeatContext { rules, board, .. } = *cx;
-    if board.fresh_gems().next().is_some() {
+    // While an open draft is being placed, its queue shows the round's gems.
+    let listed = board.fresh_gems().filter(|_| !cx.is_drafting_openly());
+    if listed.clone().next().is_some() {
         section(ui, "This round's gems");
     }
-    for (at, gem) in board.fresh_gems() {
+    for (at, gem) in listed {
         let (name, stats) = (descriptions::tower_name(rules, gem), &cx.cache.stats()[at]);
         let size = vec2(ui.available_width(), 34.0);
         let card = Card::new(ui, &format!("Gem {at}: {name}"), size, true, false);
@@ -62,6 +67,7 @@ fn show_overview(ui: &mut Ui, io: &mut PanelIo<'_>, meter: &DamageMeter) {
         let response = card.tooltip(|ui| tower_heading(ui, rules, gem, stats));
         io.on_click(response, Intent::Select(Selection::of([gem.cell])));
     }
+    draft::show_possible(ui, io);
     if board.towers.is_empty() {
         ui.add_space(6.0);
         ui.weak(match cx.can_build() {
@@ -123,9 +129,29 @@ fn show_stats(ui: &mut Ui, cx: &SeatContext<'_>, at: usize) {
         show_stat("Dealt", &damage, "The health that it has taken in the whole match.");
         show_stat("Kills", &kills, "The creeps that it has killed in the whole match.");
     });
+    show_resonance(ui, cx, tower);
     if tower.disabled.get() {
         ui.colored_label(theme::DANGER, Refusal::Disabled.to_string());
     }
+}
+
+/// What a tower gains from the gems around it, and which types those are.
+fn show_resonance(ui: &mut Ui, cx: &SeatContext<'_>, tower: &Tower) {
+    let (rules, towers) = (cx.rules, &cx.board.towers);
+    let Some(resonance) = &rules.resonance else { return };
+    let (text, color) = match tower.resonance_percent(rules, towers) {
+        0 => ("No resonance".into(), theme::MUTED),
+        percent => (format!("Resonance +{percent}%"), palette::to_egui(palette::RESONANCE)),
+    };
+    let card = Card::plain(ui, &text, vec2(ui.available_width(), 16.0));
+    let mut x = card.text(Align2::LEFT_CENTER, [0.0, 0.0], &text, 13.0, color).width() + 6.0;
+    for gem in tower.resonant_gems(rules, towers) {
+        card.image(Align2::LEFT_CENTER, [x, 0.0], &icons::gem(ui, gem, 16.0));
+        x += 18.0;
+    }
+    card.tooltip(|ui| {
+        ui.label(descriptions::resonance(resonance));
+    });
 }
 
 fn show_priorities(ui: &mut Ui, io: &mut PanelIo<'_>) {

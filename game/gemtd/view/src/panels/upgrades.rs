@@ -23,18 +23,25 @@ pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>, track: Track, selected: &[
     };
     let refusal = board.check_can_improve_towers().err().or(purchase_refusal);
     let (mut name, mut changes) = (title(track.name()), Vec::new());
+    let mut lost_resonance = 0;
     if let [at] = *selected {
         let (tower, before) = (&board.towers[at], &cx.cache.stats()[at]);
+        let upgraded = tower.upgraded(rules, track);
+        let resonance = upgraded.resonance_percent(rules, &board.towers);
         let after =
-            Stats::of(rules, &tower.upgraded(rules, track), &board.hero).under(before.auras);
+            Stats::of(rules, &upgraded, &board.hero).resonating(resonance).under(before.auras);
         if purchase.is_ok() {
             changes = descriptions::changes(before, &after);
         }
         if let Some(levels) = rules.upgrades.levels(track) {
             name = format!("{name} {}/{}", tower.levels[track.index()], levels.gold.len());
+        } else if let Some(steps) = rules.quality.bought_steps.filter(|_| track == Track::Quality) {
+            name = format!("{name} {}/{}", tower.bought_qualities, steps.get());
         }
+        lost_resonance = before.resonance_percent.saturating_sub(resonance);
     }
     let summary = match (&purchase, changes.first()) {
+        (Err(Refusal::QualityBought), _) => "gold can add no more".into(),
         (Err(_), _) => "at its best".into(),
         (Ok(purchase), _) if selected.len() > 1 => {
             format!("for {} of {}", purchase.cells.len(), selected.len())
@@ -59,6 +66,15 @@ pub(super) fn show(ui: &mut Ui, io: &mut PanelIo<'_>, track: Track, selected: &[
     let response = card.tooltip_with_refusal(refusal, |ui| {
         tooltip_title(ui, keys.titled(action.label, action));
         ui.label(descriptions::track(track));
+        if let Some(limit) = descriptions::quality_limit(rules).filter(|_| track == Track::Quality)
+        {
+            ui.weak(limit);
+        }
+        if lost_resonance > 0 && purchase.is_ok() {
+            let text =
+                format!("It outgrows its neighbours, and loses {lost_resonance}% of resonance.");
+            ui.colored_label(theme::WARNING, text);
+        }
         for (old, new) in changes {
             let old = old.unwrap_or("none".into());
             ui.colored_label(theme::GOOD, format!("{}: {old} » {}", new.name, new.value));

@@ -1,7 +1,7 @@
 //! The hero and its aura.
 
-use gemlock_gemtd::Talent;
-use gemlock_renderer::{Color, Layer, Shape, Vec2, vec2};
+use gemlock_gemtd::{HeroClass, Talent};
+use gemlock_renderer::{Color, Cut, Layer, Rect, Shape, Vec2, vec2};
 
 use super::PlayerBoard;
 use super::cell_center;
@@ -9,8 +9,8 @@ use crate::palette;
 
 pub(super) fn draw_aura(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
     let hero = &player.board.hero;
-    if hero.rank(Talent::Banner) + hero.rank(Talent::Drums) > 0 {
-        let radius = player.rules.hero.aura_radius_cells.fx().to_f32();
+    if hero.aura_damage_percent(player.rules) + hero.rank(Talent::Drums) > 0 {
+        let radius = hero.aura_radius(player.rules).to_f32();
         let (color, width) = (player.color(player.seat), layer.pixel().max(0.05));
         let aura = Shape::circle(cell_center(hero.cell), radius).fill(color.alpha(0.02));
         layer.draw(aura.outline(width, color.alpha(0.55)));
@@ -24,11 +24,18 @@ pub(super) fn draw(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
         Some(_) => (vec2(0.5, -0.5), 0.95),
         None => (vec2(0.0, -0.1), 1.2),
     };
-    draw_figure(layer, cell_center(cell) + aside, size, player.color(player.seat));
+    let class = player.board.hero.class().filter(|_| player.rules.heroes.is_some());
+    draw_figure(layer, cell_center(cell) + aside, size, player.color(player.seat), class);
 }
 
-/// Draws the hero: a hooded figure with a staff, `size` tall.
-pub(crate) fn draw_figure(layer: &mut Layer<'_>, at: Vec2, size: f32, color: Color) {
+/// Draws the hero: a hooded figure `size` tall, whose staff bears the emblem of its class.
+pub(crate) fn draw_figure(
+    layer: &mut Layer<'_>,
+    at: Vec2,
+    size: f32,
+    color: Color,
+    class: Option<HeroClass>,
+) {
     let spot = |x, y| at + vec2(x, y) * size;
     let outlined = |shape: Shape| shape.outline(size * 0.04, palette::OUTLINE);
     let shadow = Shape::ellipse(spot(0.0, 0.42), vec2(0.42, 0.15) * size).blurred(size * 0.15);
@@ -42,5 +49,38 @@ pub(crate) fn draw_figure(layer: &mut Layer<'_>, at: Vec2, size: f32, color: Col
         Shape::line(spot(0.36, 0.42), spot(0.42, -0.25), size * 0.06).fill(Color::hex(0xd8b078)),
     );
     layer.draw(Shape::glow(spot(0.42, -0.32), size * 0.4).fill(color));
-    layer.draw(Shape::circle(spot(0.42, -0.32), size * 0.085));
+    match class {
+        Some(class) => draw_emblem(layer, class, spot(0.46, -0.42), size * 0.27),
+        None => layer.draw(Shape::circle(spot(0.42, -0.32), size * 0.085)),
+    }
+}
+
+/// Draws the sign of a class: a sword, a cut gem, bricks or a bolt.
+pub(crate) fn draw_emblem(layer: &mut Layer<'_>, class: HeroClass, at: Vec2, radius: f32) {
+    let spot = |x, y| at + vec2(x, y) * radius;
+    let stroke =
+        |(x0, y0), (x1, y1), width: f32| Shape::line(spot(x0, y0), spot(x1, y1), width * radius);
+    match class {
+        HeroClass::Warlord => {
+            layer.draw(stroke((-0.3, 0.3), (0.72, -0.72), 0.36).fill(palette::TEXT));
+            layer.draw(stroke((-0.72, 0.72), (-0.3, 0.3), 0.26).fill(palette::GOLD));
+            layer.draw(stroke((-0.68, -0.05), (0.05, 0.68), 0.26).fill(palette::GOLD));
+        }
+        HeroClass::Jeweller => {
+            layer.draw(
+                Shape::gem(at, radius, 5, Cut::Brilliant).flat_top().fill(Color::hex(0xff8ad8)),
+            );
+        }
+        HeroClass::Mason => {
+            for (x, y) in [(0.0, -0.38), (-0.48, 0.3), (0.48, 0.3)] {
+                let brick = Rect::around(spot(x, y), vec2(0.82, 0.54) * radius);
+                layer.draw(Shape::rect(brick).fill(Color::hex(0xe8a878)));
+            }
+        }
+        HeroClass::Stormcaller => {
+            for ends in [(0.3, -0.85), (-0.4, 0.1), (0.4, -0.1), (-0.3, 0.85)].windows(2) {
+                layer.draw(stroke(ends[0], ends[1], 0.32).fill(Color::hex(0xffee70)));
+            }
+        }
+    }
 }

@@ -81,11 +81,12 @@ pub(crate) fn has_flyers(player: &PlayerBoard<'_>) -> bool {
     kinds.chain(board.creeps.iter().map(|creep| creep.kind)).any(|kind| rules.creeps[kind].flying)
 }
 
-/// Lights the border of a board that is enraged or hexed.
+/// Lights the border of a board that is enraged, hexed or shielded by a dispel.
 fn draw_alert_border(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
     let hex = Hex::ALL.iter().find(|&&hex| player.board.is_hexed(hex, player.now));
-    let color =
-        player.is_enraged().then_some(palette::DANGER).or(hex.map(|&hex| palette::hex(hex)));
+    let color = (player.is_enraged().then_some(palette::DANGER))
+        .or(hex.map(|&hex| palette::hex(hex)))
+        .or(player.board.is_shielded(player.now).then_some(palette::TEXT));
     if let Some(color) = color.filter(|_| !player.has_fallen()) {
         draw_border(layer, extent(player.game.layout().terrain()), color);
     }

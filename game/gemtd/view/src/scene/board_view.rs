@@ -45,7 +45,7 @@ struct StaticKey {
 }
 
 impl BoardView {
-    /// `viewer` is the local player's board, if this board is a rival's.
+    /// `viewer` is the local player's board, if this board is a rival's in a blind draft.
     pub(super) fn observe(&mut self, world: &World<GemTd>, seat: Seat, viewer: Option<&Board>) {
         let board = board(world, seat);
         let is_secret = viewer.is_some_and(|viewer| {

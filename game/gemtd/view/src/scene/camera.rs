@@ -25,13 +25,21 @@ struct BoardGrid {
     board: Rect,
     /// The seats whose boards are in the grid, in order.
     seats: Vec<Seat>,
+    /// Every seat, team by team.
+    all: Vec<Seat>,
+    /// The players of one team, if there are teams. Each team then has a row.
+    team_size: Option<usize>,
     players: usize,
     columns: usize,
 }
 
 impl BoardGrid {
-    fn new(board: Rect, players: usize) -> Self {
-        Self { board, seats: Seat::all(players).collect(), players, columns: 1 }
+    fn new(game: &GemTd, players: usize) -> Self {
+        let (board, lineup) = (playfield::extent(game.layout().terrain()), game.lineup());
+        let mut all: Vec<_> = Seat::all(players).collect();
+        all.sort_by_key(|&seat| lineup.team_of(seat).map(|team| team.index()));
+        let team_size = lineup.manned_teams().next().map(|team| lineup.members(team).count());
+        Self { board, seats: all.clone(), all, team_size, players, columns: 1 }
     }
 
     fn seats(&self) -> impl Iterator<Item = Seat> {
@@ -63,11 +71,10 @@ impl BoardGrid {
     /// Places the boards of `only` in one row. If it is empty, places all boards in the rows that
     /// best fill the viewport.
     fn arrange(&mut self, only: &[Seat], viewport_size: Vec2) {
-        self.seats =
-            if only.is_empty() { Seat::all(self.players).collect() } else { only.to_vec() };
+        self.seats = if only.is_empty() { self.all.clone() } else { only.to_vec() };
         let scale = |&columns: &usize| (viewport_size / self.size(columns)).min_element();
         let best = (1..=self.players).rev().max_by(|a, b| scale(a).total_cmp(&scale(b)));
-        self.columns = best.filter(|_| only.is_empty()).unwrap_or(only.len());
+        self.columns = self.team_size.or(best).filter(|_| only.is_empty()).unwrap_or(only.len());
     }
 }
 
@@ -102,7 +109,7 @@ pub(crate) struct CameraRig {
 impl CameraRig {
     pub(crate) fn new(game: &GemTd, players: usize, focus: Focus) -> Self {
         Self {
-            grid: BoardGrid::new(playfield::extent(game.layout().terrain()), players),
+            grid: BoardGrid::new(game, players),
             viewport: Rect::default(),
             target: Target::Fitted(focus),
             isolated: Vec::new(),

@@ -36,6 +36,8 @@ fn lifetime(what: Happening) -> f32 {
         Happening::Upgraded { .. } | Happening::Combined { .. } | Happening::Meteor { .. } => 0.7,
         Happening::Killed { .. } | Happening::Leaked { .. } | Happening::WaveStarted { .. } => 0.9,
         Happening::Crafted { .. } | Happening::LevelledUp { .. } | Happening::Robbed { .. } => 1.2,
+        Happening::Recut { .. } | Happening::StoneLaid { .. } => 0.6,
+        Happening::Dispelled | Happening::Deflected { .. } => 0.9,
         _ => 0.0,
     }
 }
@@ -144,7 +146,14 @@ impl Effect<'_, '_> {
                     self.floating_text(at, format_args!("+{gold}"), palette::GOLD);
                 }
             }
-            Happening::Built { at, gem, .. } => self.shards(cell_center(at), gem::color(gem), 1.3),
+            Happening::StoneLaid { at } => self.shards(cell_center(at), palette::MUTED, 1.1),
+            Happening::Dispelled => self.ring(cell_center(board.hero.cell), palette::TEXT, 14.0),
+            Happening::Deflected { .. } => {
+                self.floating_text(cell_center(board.hero.cell), "Warded off", palette::TEXT)
+            }
+            Happening::Built { at, gem, .. } | Happening::Recut { at, gem } => {
+                self.shards(cell_center(at), gem::color(gem), 1.3)
+            }
             Happening::Combined { at, .. } => self.shards(cell_center(at), color_at(at), 2.2),
             Happening::Crafted { at, .. } => {
                 self.ring(cell_center(at), palette::GOLD, 5.0);

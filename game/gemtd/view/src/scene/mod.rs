@@ -14,7 +14,7 @@ use gemlock_viewer::{Focus, Showing, Sounds};
 use self::board_view::BoardView;
 pub(crate) use self::camera::CameraRig;
 use self::effects::EventEffects;
-pub(crate) use self::sounds::{REFUSED, TICK};
+pub(crate) use self::sounds::{LESSON_DONE, REFUSED, TICK};
 use crate::playfield::{self, PlayerBoard};
 use crate::roster::Roster;
 
@@ -64,7 +64,8 @@ impl MatchScene {
     /// Updates the caches for the state that is about to be shown.
     pub(crate) fn observe(&mut self, world: &World<GemTd>) {
         let is_playing = |&seat: &Seat| board(world, seat).phase() != Phase::Fallen;
-        let player = self.local_seat.filter(is_playing).filter(|_| !world.is_over());
+        let has_secrets = !world.is_over() && !world.game().has_open_draft();
+        let player = self.local_seat.filter(is_playing).filter(|_| has_secrets);
         for ((seat, view), cache) in
             Seat::all(world.players()).zip(&mut self.boards).zip(&mut self.caches)
         {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use gemlock_core::Frame;
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::{Board, Phase};
-use gemlock_gemtd::{Command, TICK_RATE, Talent};
+use gemlock_gemtd::{Command, TICK_RATE};
 
 use super::Selection;
 use crate::context::SeatContext;
@@ -98,7 +98,7 @@ fn should_activate(cx: &SeatContext<'_>, cell: Cell) -> bool {
 /// The cell where a meteor would hit the most, if one is ready and that is enough.
 fn aim_meteor(cx: &SeatContext<'_>) -> Option<Cell> {
     let SeatContext { rules, board, cache, now, .. } = *cx;
-    if board.hero.rank(Talent::Meteor) == 0 || now < board.hero.meteor_at {
+    if !board.hero.has_meteor(rules) || now < board.hero.meteor_at {
         return None;
     }
     let weight = |kind| if rules.creeps[kind].boss { METEOR_CREEPS } else { 1 };

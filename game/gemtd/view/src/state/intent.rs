@@ -4,7 +4,7 @@
 use std::fmt::{self, Display};
 
 use gemlock_core::Seat;
-use gemlock_gemtd::{Command, Hex, Offer, Priority, Refusal, Track};
+use gemlock_gemtd::{Command, Gem, Hex, Offer, Priority, Refusal, Track};
 use gemlock_viewer::Focus;
 
 use super::{LibraryAction, Selection, TemplateEdit};
@@ -20,7 +20,10 @@ pub(crate) enum Intent {
     Inspect(Selection),
     /// Gives an offer's command, and selects its result.
     Combine(Offer),
+    /// Has the board guide the player to the shape of this recipe.
+    LayRecipe(u8),
     ShowTab(Tab),
+    ToggleWaveCard,
     /// Picks a tool, or returns to the default one if it is already picked.
     ToggleTool(Tool),
     EditTemplate(TemplateEdit),
@@ -39,6 +42,7 @@ pub(crate) enum PlayerAction {
     CombineBest,
     Keep,
     Favour,
+    Recut(Gem),
     Upgrade(Track),
     SetPriority(Priority),
     CyclePriority,
@@ -74,6 +78,10 @@ pub(crate) enum Tool {
     Default,
     MoveHero,
     Meteor,
+    /// Lays the hero's stones.
+    Stone,
+    /// Selects the gem to recut.
+    Recut,
     Template,
 }
 

@@ -48,10 +48,21 @@ impl Messages {
                     theme::GOOD,
                 );
             }
+            Happening::Deflected { hex, by } if Some(by) == local_seat => {
+                let (victim, hex) = (name(event.seat), theme::title(hex.name()));
+                self.info(format!("{victim} has warded off your {hex}"), theme::WARNING);
+            }
             _ if Some(event.seat) != local_seat => {}
+            Happening::Dispelled => self.info("Dispelled", theme::GOOD),
+            Happening::Deflected { hex, by } => {
+                let (caster, hex) = (name(by), theme::title(hex.name()));
+                self.info(format!("You have warded off {hex} from {caster}"), theme::GOOD);
+            }
+            Happening::AllyLeaked { ally, .. } => {
+                self.info(format!("{} is leaking your team's lives", name(ally)), theme::WARNING);
+            }
             Happening::Refused(refusal) => self.error(refusal),
             Happening::WaveStarted { wave } => self.info(format!("Wave {wave}"), theme::ACCENT),
-            Happening::Cleared { perfect: true, .. } => self.info("A perfect wave", theme::GOOD),
             Happening::Enraged => self.info("The creeps are enraged", theme::WARNING),
             Happening::LevelledUp { .. } => {
                 self.info("Your hero has a talent point", theme::ACCENT)

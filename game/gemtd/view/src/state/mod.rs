@@ -3,34 +3,41 @@
 
 mod automation;
 mod combinations;
+mod draft_plan;
 mod intent;
 mod maze_library;
 mod messages;
+mod outlook;
 mod queue;
+mod recipe_progress;
 mod selection;
 mod subject;
 mod template;
+mod wave_card;
 
 use std::path::Path;
 
 use gemlock_core::{Choice, Frame, Seat, World};
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::Phase;
-use gemlock_gemtd::{Command, GemTd, Offer, Order, Priority, Refusal, Talent};
+use gemlock_gemtd::{Command, GemTd, Offer, Order, Outlook, Priority, Refusal};
 use gemlock_viewer::{Controls, Focus, theme};
 
 use self::automation::Automation;
-pub(crate) use self::combinations::{Combinations, RecipeProgress, RecipeStatus};
+use self::combinations::Combinations;
 use self::intent::Rejection;
 pub(crate) use self::intent::{Intent, PlayerAction, Tab, Tool};
 pub(crate) use self::maze_library::LibraryAction;
 use self::maze_library::MazeLibrary;
 use self::messages::Messages;
+use self::outlook::CachedOutlook;
 use self::queue::CommandQueue;
+pub(crate) use self::recipe_progress::{Place, RecipeProgress, RecipeStatus, needs_shape};
 pub(crate) use self::selection::{Selection, TowerType};
 use self::subject::Subject;
 use self::template::Template;
 pub(crate) use self::template::TemplateEdit;
+use self::wave_card::WaveCard;
 use crate::context::SeatContext;
 use crate::path_preview::PathPreview;
 use crate::scene::{CameraRig, TICK};
@@ -45,6 +52,8 @@ pub(crate) struct UiState {
     selection: Selection,
     combinations: Combinations,
     path: PathPreview,
+    outlook: CachedOutlook,
+    wave_card: WaveCard,
     template: Template,
     library: MazeLibrary,
     queue: CommandQueue,
@@ -87,6 +96,15 @@ impl UiState {
         &self.path
     }
 
+    /// The subject's strength against what is coming, until the wave starts.
+    pub(crate) fn outlook(&self) -> Option<Outlook> {
+        self.outlook.get()
+    }
+
+    pub(crate) fn wave_card(&self) -> &WaveCard {
+        &self.wave_card
+    }
+
     pub(crate) fn template(&self) -> &Template {
         &self.template
     }
@@ -117,12 +135,14 @@ impl UiState {
         let seat = local_seat.or((players == 1).then_some(Seat(0)));
         Self {
             camera: CameraRig::new(game, players, seat.map_or(Focus::All, Focus::Seat)),
-            subject: Subject::new(local_seat),
+            subject: Subject::new(game, local_seat),
             tab: Tab::Towers,
             tool: Tool::Default,
             selection: Selection::default(),
             combinations: Combinations::default(),
             path: PathPreview::new(game.layout()),
+            outlook: CachedOutlook::default(),
+            wave_card: WaveCard::default(),
             template: Template::new(game.layout()),
             library: MazeLibrary::new(folder),
             queue: CommandQueue::default(),
@@ -139,6 +159,11 @@ impl UiState {
         &mut self.messages
     }
 
+    /// Returns whether the wave card was open.
+    pub(crate) fn close_wave_card(&mut self) -> bool {
+        self.wave_card.close()
+    }
+
     pub(crate) fn choose_subject(&mut self, world: &World<GemTd>) {
         if self.subject.follow(world, self.camera.focus()) {
             self.selection = Selection::default();
@@ -149,6 +174,11 @@ impl UiState {
     pub(crate) fn refresh(&mut self, cx: &SeatContext<'_>) {
         self.path.refresh(cx.game.layout(), cx.board);
         self.combinations.refresh(cx, self.path.walls());
+        self.outlook.refresh(cx);
+        self.wave_card.refresh(cx);
+        if matches!(self.tool, Tool::Stone | Tool::Recut) && check_tool(cx, self.tool).is_err() {
+            self.tool = Tool::Default;
+        }
     }
 
     pub(crate) fn deselect_empty_cells(&mut self, cx: &SeatContext<'_>) {
@@ -156,11 +186,13 @@ impl UiState {
         self.selection.retain(|&cell| !walls.is_free(cell) && terrain.is_free(cell));
     }
 
-    /// Previews a gem on the hovered cell, if a click would build there.
+    /// Previews a gem or a stone on the hovered cell, if a click would build there.
     pub(crate) fn preview_build(&mut self, cx: &SeatContext<'_>, hovered: Option<Cell>) {
-        let builds = self.tool == Tool::Default && cx.can_build() && self.is_board_editable(cx);
+        let places_gem = self.tool == Tool::Default && cx.can_build();
+        let builds = (places_gem || self.tool == Tool::Stone) && self.is_board_editable(cx);
         let site = hovered.filter(|&cell| builds && self.path.walls().is_free(cell));
         self.path.set_site(cx.game.layout(), site);
+        self.combinations.preview(cx.rules, site.filter(|_| places_gem));
     }
 
     pub(crate) fn look_at(&mut self, focus: Focus) {
@@ -218,7 +250,8 @@ impl UiState {
         let is_idle = !controls.is_busy && self.queue.is_empty();
         let auto_fills = self.template.auto_fills() && self.template.is_enabled();
         if is_idle && auto_fills && self.automation.poll_fill(cx) {
-            self.build_on_template(cx, cx.board.player.lumber.into());
+            let (gems, stones) = (cx.board.player.lumber, cx.board.hero.stones);
+            self.build_on_template(cx, gems, stones);
         }
         if self.automation.poll_tick(cx) {
             controls.sounds.play(&TICK);
@@ -241,7 +274,9 @@ impl UiState {
                 self.tab = Tab::Towers;
             }
             Intent::Combine(offer) => self.combine(cx, &offer),
+            Intent::LayRecipe(recipe) => self.combinations.choose_recipe(cx.rules, recipe),
             Intent::ShowTab(tab) => self.tab = tab,
+            Intent::ToggleWaveCard => self.wave_card.toggle(),
             Intent::EditTemplate(edit) => self.template.edit(cx, edit)?,
             Intent::Notify(text) => self.messages.info(text, theme::GOOD),
             Intent::Library(action) => self.library.request(action),
@@ -250,13 +285,13 @@ impl UiState {
     }
 
     fn toggle_tool(&mut self, cx: &SeatContext<'_>, tool: Tool) -> Result<(), Rejection> {
-        if tool == Tool::Meteor && cx.board.hero.rank(Talent::Meteor) == 0 {
-            return Err(Rejection::Other("The hero has not learnt Meteor."));
-        }
+        check_tool(cx, tool)?;
         self.tool = if self.tool == tool { Tool::Default } else { tool };
         if self.tool == Tool::Template {
             self.template.edit(cx, TemplateEdit::SetEnabled(true))?;
             self.tab = Tab::Maze;
+        } else if self.tool == Tool::Recut {
+            self.tab = Tab::Towers;
         }
         Ok(())
     }
@@ -266,9 +301,16 @@ impl UiState {
         let (board, selection) = (cx.board, &self.selection);
         match order {
             PlayerAction::Command(command) => self.queue.push(command),
-            PlayerAction::Ready => self.queue.push(Command::Ready),
+            PlayerAction::Ready => {
+                if board.player.lumber == 0 && cx.check_stone().is_ok() {
+                    self.messages.info("You can still lay a stone before the wave", theme::WARNING);
+                }
+                self.queue.push(Command::Ready);
+            }
             PlayerAction::BuildOnTemplate => {
-                if !self.build_on_template(cx, 1) {
+                let is_stone =
+                    self.tool == Tool::Stone || !cx.can_build() && cx.check_stone().is_ok();
+                if !self.build_on_template(cx, u8::from(!is_stone), u8::from(is_stone)) {
                     return Err(Rejection::Other(
                         "The maze template has no cell left to build on.",
                     ));
@@ -289,6 +331,11 @@ impl UiState {
                 }
                 _ => return Err(SELECT_ONE_GEM),
             },
+            PlayerAction::Recut(gem) => {
+                let at = selection.fresh_gem(board).ok_or(SELECT_ONE_GEM)?;
+                self.queue.push(Command::Recut { at: board.towers[at].cell, gem });
+                self.tool = Tool::Default;
+            }
             PlayerAction::Upgrade(track) => {
                 board.check_can_improve_towers()?;
                 let cells = match selection.plan_purchase(cx, track) {
@@ -340,12 +387,27 @@ impl UiState {
         self.selection = Selection::of([offer.result.cell]);
     }
 
-    /// Places up to `count` gems on the template's next cells. Returns whether it placed any.
-    fn build_on_template(&mut self, cx: &SeatContext<'_>, count: usize) -> bool {
-        let sites = self.template.next_sites(cx.game.layout(), self.path.walls(), count);
-        for &cell in &sites {
-            self.queue.push(Command::Build(cell));
+    /// Places up to so many gems, and then stones, on the template's next cells. Returns whether it
+    /// placed any.
+    fn build_on_template(&mut self, cx: &SeatContext<'_>, gems: u8, stones: u8) -> bool {
+        let count = usize::from(gems) + usize::from(stones);
+        let sites = self.template.next_sites(cx.game.layout(), &self.path, count);
+        for (turn, &cell) in sites.iter().enumerate() {
+            let is_gem = turn < usize::from(gems);
+            self.queue.push(if is_gem { Command::Build(cell) } else { Command::LayStone(cell) });
         }
         !sites.is_empty()
+    }
+}
+
+/// Whether the hero can use a tool.
+fn check_tool(cx: &SeatContext<'_>, tool: Tool) -> Result<(), Rejection> {
+    match tool {
+        Tool::Meteor if !cx.board.hero.has_meteor(cx.rules) => {
+            Err(Rejection::Other("The hero has not learnt Meteor."))
+        }
+        Tool::Stone => Ok(cx.check_stone()?),
+        Tool::Recut => Ok(cx.check_recut()?),
+        _ => Ok(()),
     }
 }

@@ -70,6 +70,14 @@ impl Selection {
         towers.filter(|(_, tower)| self.contains(tower.cell)).map(|(at, _)| at).collect()
     }
 
+    /// The index of the selected tower, if it is the only one and a gem of this round.
+    pub(crate) fn fresh_gem(&self, board: &Board) -> Option<usize> {
+        match self.towers(board)[..] {
+            [at] if board.towers[at].fresh.get() => Some(at),
+            _ => None,
+        }
+    }
+
     /// The indices of the selected special towers, which have an active ability.
     pub(crate) fn specials(&self, board: &Board) -> Vec<usize> {
         let mut towers = self.towers(board);

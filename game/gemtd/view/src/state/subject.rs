@@ -1,7 +1,8 @@
 //! Which seat the panels describe, and which rival the local player's hexes go to.
 
 use gemlock_core::{Seat, World};
-use gemlock_gemtd::GemTd;
+use gemlock_gemtd::state::Phase;
+use gemlock_gemtd::{GemTd, board};
 use gemlock_viewer::Focus;
 
 use crate::context::SeatContext;
@@ -9,12 +10,15 @@ use crate::context::SeatContext;
 pub(super) struct Subject {
     local_seat: Option<Seat>,
     seat: Seat,
+    /// The local player and their teammates.
+    side: Vec<Seat>,
     last_rival_seen: Option<Seat>,
 }
 
 impl Subject {
-    pub(super) fn new(local_seat: Option<Seat>) -> Self {
-        Self { local_seat, seat: local_seat.unwrap_or(Seat(0)), last_rival_seen: None }
+    pub(super) fn new(game: &GemTd, local_seat: Option<Seat>) -> Self {
+        let side = local_seat.into_iter().flat_map(|seat| game.side_of(seat)).collect();
+        Self { local_seat, side, seat: local_seat.unwrap_or(Seat(0)), last_rival_seen: None }
     }
 
     pub(super) fn seat(&self) -> Seat {
@@ -43,7 +47,7 @@ impl Subject {
 
     pub(super) fn on_look_at(&mut self, focus: Focus) {
         if let Focus::Seat(seat) = focus
-            && Some(seat) != self.local_seat
+            && !self.side.contains(&seat)
         {
             self.last_rival_seen = Some(seat);
         }
@@ -53,6 +57,10 @@ impl Subject {
     pub(super) fn hex_target(&self, cx: &SeatContext<'_>) -> Option<Seat> {
         let preferred = self.last_rival_seen.into_iter().chain([cx.board.versus.target]);
         let mut rivals = preferred.chain(Seat::all(cx.world.players()));
-        rivals.find(|&seat| cx.is_versus() && seat != cx.seat && !cx.world.is_out(seat))
+        rivals.find(|&seat| {
+            cx.is_versus()
+                && !self.side.contains(&seat)
+                && board(cx.world, seat).phase() != Phase::Fallen
+        })
     }
 }

@@ -8,6 +8,7 @@ use gemlock_gemtd::bot::{Mazing, blueprint};
 use gemlock_gemtd::map::{BlockedLeg, Cell, Grid, Layout, Maze, PathFinder, Route};
 
 use crate::context::SeatContext;
+use crate::path_preview::PathPreview;
 
 const MAX_UNDO_STEPS: usize = 100;
 
@@ -90,17 +91,14 @@ impl Template {
         maze_of(layout, &self.cells).to_string()
     }
 
-    /// Up to `count` of its next cells that can be built on together, given the board's `walls`.
-    pub(crate) fn next_sites(&self, layout: &Layout, walls: &Grid, count: usize) -> Vec<Cell> {
-        let (mut finder, mut walls) = (PathFinder::new(walls), walls.clone());
-        let claim = |&cell: &Cell| {
-            let is_allowed = layout.check_site(&mut finder, &walls, cell).is_ok();
-            if is_allowed {
-                walls.set_blocked(cell, true);
-            }
-            is_allowed
-        };
-        self.cells.iter().copied().filter(claim).take(count).collect()
+    /// Up to `count` of its next cells that can be built on together.
+    pub(crate) fn next_sites(
+        &self,
+        layout: &Layout,
+        path: &PathPreview,
+        count: usize,
+    ) -> Vec<Cell> {
+        path.buildable(layout, self.cells.iter().copied(), count)
     }
 
     pub(super) fn edit(&mut self, cx: &SeatContext<'_>, edit: TemplateEdit) -> Result<(), Refusal> {

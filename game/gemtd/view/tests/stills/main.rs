@@ -32,7 +32,7 @@ fn capture(mut still: Still) -> Image {
 
 /// A match whose ruleset has `board` as its `[board]` table.
 fn setup(mode: &str, players: usize, board: &str) -> Setup {
-    let rules = format!("extends = 'standard'\n[board]\n{board}");
+    let rules = format!("extends = 'standard-1'\n[board]\n{board}");
     Setup::new::<GemTd>(mode, players, 1).unwrap().with_ruleset::<GemTd>("test", &rules).unwrap()
 }
 

@@ -69,8 +69,10 @@ fn choosing_where_a_result_stands_does_not_change_what_the_key_makes() {
 
 #[test]
 fn suggest_serves_everywhere_but_in_versus_against_other_people() {
-    for (mode, peers, suggests) in [("versus", 2, false), ("versus", 1, true), ("party", 2, true)] {
-        let mut setup = setup(mode, 2, "");
+    for (mode, peers, suggests) in
+        [("versus", 2, false), ("teams", 2, false), ("versus", 1, true), ("party", 2, true)]
+    {
+        let mut setup = setup(mode, 4, "");
         for (player, key) in setup.players.iter_mut().zip(1..=peers) {
             player.key = Some(gemlock_core::Key([key; 32]));
         }
@@ -90,7 +92,7 @@ fn the_template_of_a_drawn_versus_board_serves_only_that_board_and_displaces_no_
     folder.write("mazes/Solo.txt", &solo);
 
     for (seed, is_remembered) in [(1, false), (1, true), (2, false)] {
-        let setup = Setup { seed, ..setup("versus", 2, "extends = 'shuffled'") };
+        let setup = Setup { seed, ..setup("versus", 2, "board.layout = 'shuffled_in_versus'") };
         let mut player = TestPlayer::of(&setup, Some(OWN), folder);
         assert_eq!(!player.interface().state.template().cells().is_empty(), is_remembered);
         player.click_all(&["Maze", "Solo"]);
@@ -105,7 +107,7 @@ fn the_template_of_a_drawn_versus_board_serves_only_that_board_and_displaces_no_
 
 #[test]
 fn where_one_gem_stays_it_is_kept_from_its_panel() {
-    let mut player = TestPlayer::new("solo", 1, "extends = 'classic'");
+    let mut player = TestPlayer::new("solo", 1, "extends = 'classic-1'");
     player.give_gems([(10, 10, Gem::Ruby), (14, 10, Gem::Opal)], 0, 0);
     player.click_cell((14, 10));
     player.click("Keep this gem (V)");

@@ -1,9 +1,13 @@
 //! Uses the panels and the board as a player would, with no display.
 
 mod building;
+mod draft;
+mod feedback;
+mod heroes;
 mod scene;
 mod spectating;
 mod towers;
+mod tutorial;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -11,7 +15,7 @@ use std::sync::Arc;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Ui};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use gemlock_core::{Input, World};
+use gemlock_core::{Bot, Input, World};
 use gemlock_gemtd::map::Cell;
 use gemlock_gemtd::state::{Board, Part, Phase, Stone, Tower, Turret};
 use gemlock_gemtd::{Command, Gem, Gold, Quality, board};
@@ -26,9 +30,9 @@ const OWN: Seat = Seat(0);
 /// A board with no checkpoint and no rock, whose road runs along row 4.
 const STRAIGHT_ROAD: &str = "board = { route = [[4, 4], [32, 4]], shuffled_rocks = 0 }";
 
-/// `rules` extend `standard`, unless they name another ruleset.
+/// `rules` extend `standard-1`, whose numbers never change, unless they name another ruleset.
 fn setup(mode: &str, players: usize, rules: &str) -> Setup {
-    let base = if rules.contains("extends") { "" } else { "extends = 'standard'\n" };
+    let base = if rules.contains("extends") { "" } else { "extends = 'standard-1'\n" };
     let setup = Setup::new::<GemTd>(mode, players, 4).unwrap();
     setup.with_ruleset::<GemTd>("test", &format!("{base}{rules}")).unwrap()
 }
@@ -57,6 +61,8 @@ struct TestMatch {
     presences: Vec<Presence>,
     /// A command of another seat, for the next frame.
     other_command: Option<(Seat, Command)>,
+    /// The bot in seat 1.
+    rival: Option<Box<dyn Bot<GemTd>>>,
     is_clean: bool,
     wants_hints: bool,
     is_waiting: bool,
@@ -89,6 +95,9 @@ impl TestMatch {
 
         let mut inputs = vec![Input::IDLE; world.players()];
         inputs[0] = queue.pop_front().map_or(Input::IDLE, |command| Input::command(&command));
+        if let Some(rival) = &mut this.rival {
+            inputs[1] = rival.input(world);
+        }
         if let Some((seat, command)) = this.other_command.take() {
             inputs[seat.index()] = Input::command(&command);
         }
@@ -121,6 +130,7 @@ impl TestPlayer {
             sent_commands: Vec::new(),
             presences: Vec::new(),
             other_command: None,
+            rival: None,
             is_clean: false,
             wants_hints: false,
             is_waiting: false,
@@ -184,6 +194,21 @@ impl TestPlayer {
     fn command_as(&mut self, seat: Seat, command: Command) {
         self.0.state_mut().other_command = Some((seat, command));
         self.run_frames(1);
+    }
+
+    /// Has every player give up their lumber and get ready, and waits for the wave.
+    fn start_wave(&mut self) {
+        for seat in Seat::all(self.0.state().world.players()) {
+            self.board_of(seat).player.lumber = 0;
+            self.command_as(seat, Command::Ready);
+        }
+        self.run_until(|player| player.board().phase() == Phase::Wave);
+        self.run_frames(2);
+    }
+
+    fn hover(&mut self, cell: (u8, u8)) {
+        self.0.hover_at(self.screen_pos(cell));
+        self.run_frames(2);
     }
 
     fn has_label(&self, text: &str) -> bool {
@@ -287,6 +312,7 @@ fn with_eight_players_all_that_matters_is_in_sight() {
         "Chipped 100%",
         "Seat 7",
         "Incoming siege",
+        "Ground: 0%, leaks",
         "Incoming famine",
         "Hex: jam",
         "Ready",
@@ -310,6 +336,32 @@ fn sends_go_out_and_hexes_go_to_the_rival_who_was_looked_at() {
         let hex = Command::Hex { hex: gemlock_gemtd::Hex::Slow, victim: Seat(seat) };
         assert_eq!(player.0.state().sent_commands.last(), Some(&hex));
     }
+}
+
+#[test]
+fn teams_are_grouped_in_their_colours_and_an_ally_is_never_hexed() {
+    let mut player = TestPlayer::new("teams", 4, "");
+    let lineup = player.0.state().world.game().lineup().clone();
+    let (side, rivals): (Vec<_>, Vec<_>) =
+        Seat::all(4).partition(|&seat| lineup.are_allies(OWN, seat));
+    let name = |seat: Seat| format!("Seat {}", seat.0);
+    let seats = [&side[..], &rivals].concat();
+    assert!(seats.iter().map(|&seat| player.0.get_by_label(&name(seat)).rect().top()).is_sorted());
+    assert!(player.has_label("Red team · 100 lives") && player.has_label("Blue team"));
+    let color = |seat| player.interface().scene.roster().color(seat);
+    assert!(color(side[0]) == color(side[1]) && color(side[0]) != color(rivals[0]));
+    let row = |seat| player.interface().state.camera().board_rect(seat).min.y;
+    assert!(row(side[0]) == row(side[1]) && row(side[0]) < row(rivals[0]));
+
+    for rival in rivals {
+        player.click_all(&[&name(rival), &name(side[1])]);
+        player.press(Modifiers::SHIFT, Key::Num2);
+        let hex = Command::Hex { hex: gemlock_gemtd::Hex::Slow, victim: rival };
+        assert_eq!(player.0.state().sent_commands.last(), Some(&hex));
+    }
+    player.command_as(side[1], Command::Surrender);
+    player.run_frames(2);
+    assert!(player.has_text("Gave up"));
 }
 
 #[test]

@@ -7,13 +7,16 @@ const VIEWER_SIZE: egui::Vec2 = egui::vec2(1280.0, 616.0);
 
 #[test]
 fn with_eight_players_the_viewer_shows_every_incoming_send_and_the_next_wave() {
-    let mut viewer = TestPlayer::spectator(&setup("versus", 8, ""));
-    viewer.0.set_size(VIEWER_SIZE);
-    viewer.board_of(OWN).versus.incoming = [2; 6];
-    viewer.run_frames(3);
-    let window = egui::Rect::from_min_size(Pos2::ZERO, VIEWER_SIZE).shrink(8.0);
-    for label in ["Seat 7", "Incoming swarm", "Incoming siege", "Wave 1: 12 × Ordinary"] {
-        assert!(window.contains_rect(viewer.0.get_by_label(label).rect()), "{label}");
+    for mode in ["versus", "teams"] {
+        let mut viewer = TestPlayer::spectator(&setup(mode, 8, ""));
+        viewer.0.set_size(VIEWER_SIZE);
+        viewer.board_of(OWN).versus.incoming = [2; 6];
+        viewer.board_of(OWN).report.wave = 1;
+        viewer.run_frames(3);
+        let window = egui::Rect::from_min_size(Pos2::ZERO, VIEWER_SIZE).shrink(8.0);
+        for label in ["Seat 7", "Incoming swarm", "Incoming siege", "Wave 1: 12 × Ordinary"] {
+            assert!(window.contains_rect(viewer.0.get_by_label(label).rect()), "{mode}: {label}");
+        }
     }
 }
 

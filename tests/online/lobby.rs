@@ -1,5 +1,7 @@
 //! A lobby that is steered by lines on standard input.
 
+use std::collections::BTreeSet;
+
 use super::*;
 
 #[test]
@@ -61,7 +63,8 @@ fn a_guest_is_told_how_the_rules_differ_and_gets_a_name_of_its_own() {
 fn the_lobby_says_when_the_draft_is_open_and_makes_teams_even_and_varied() {
     let gemlock = Program::new();
     gemlock.write("blind.toml", "extends = 'standard'");
-    let options = format!("--wait --mode party --players 3 --rules blind.toml {LOOPBACK}");
+    let options =
+        format!("--wait --frames 30 --mode party --players 3 --rules blind.toml {LOOPBACK}");
     let (mut host, invite) = Process::host(&gemlock, "a", &options);
     let mut guest = Process::peer(&gemlock, "b", &format!("join {invite} --wait {LOOPBACK}"));
     guest.send_line("status");
@@ -73,12 +76,12 @@ fn the_lobby_says_when_the_draft_is_open_and_makes_teams_even_and_varied() {
         "teams · 8 seats · blind rules · rollback · spectators 30 s behind\nOpen draft",
     );
     (2..8).for_each(|seat| host.send_line(&format!("bot {seat} easy")));
-    host.send_line("status\nchat done");
-    guest.wait_for_stderr("<a> done");
-    let text = host.output("err");
-    for team in ["red", "blue"] {
-        for hero in ["warlord", "jeweller", "mason", "stormcaller"] {
-            assert!(text.lines().any(|row| row.contains(team) && row.contains(hero)), "{text}");
-        }
-    }
+    host.send_line("status");
+    host.wait_for_stderr("(easy bot)\nOpen draft");
+    guest.send_line("ready");
+    host.send_until("start", "The match starts");
+    let result = assert_agreement(vec![host, guest], 30).remove(1);
+    let entrant = |seat: &serde_json::Value| format!("{} {}", seat["team"], seat["pick"]["hero"]);
+    let entrants: BTreeSet<_> = result["seats"].as_array().unwrap().iter().map(entrant).collect();
+    assert_eq!(entrants.len(), 8, "each team has every hero: {entrants:?}");
 }

@@ -1,7 +1,7 @@
 //! A game's one pick as cards, so that every option's blurb is read before choosing.
 
 use egui::text::LayoutJob;
-use egui::{Align, Button, FontId, Layout, TextFormat, Ui, vec2};
+use egui::{Align, Atom, Button, FontId, Layout, TextFormat, Ui, vec2};
 use gemlock_core::{Lineup, Seat, Wish};
 use gemlock_viewer::theme;
 
@@ -44,13 +44,16 @@ impl PickCards {
         let width = ((ui.available_width() + gap) / columns as f32 - gap).floor();
         let mut clicked = None;
         for row in self.options.chunks(columns) {
-            let lay_out =
-                |&option| ui.painter().layout_job(self.text(option, width - padding.x - 2.0));
+            let lay_out = |&option| {
+                let text =
+                    self.text(option, current == Some(option), width - padding.x - 2.0 * gap);
+                ui.painter().layout_job(text)
+            };
             let texts: Vec<_> = row.iter().map(lay_out).collect();
             let height = texts.iter().map(|text| text.size().y).fold(0.0, f32::max) + padding.y;
             ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
                 for (&option, text) in row.iter().zip(texts) {
-                    let card = Button::new(text).selected(current == Some(option));
+                    let card = Button::new((text, Atom::grow())).selected(current == Some(option));
                     let card = ui.add(card.min_size(vec2(width, height)));
                     clicked = clicked.or(card.clicked().then_some(option));
                 }
@@ -59,10 +62,12 @@ impl PickCards {
         clicked.map(|option| Wish::default().with_pick(self.slot, option))
     }
 
-    fn text(self, option: &str, width: f32) -> LayoutJob {
+    fn text(self, option: &str, is_picked: bool, width: f32) -> LayoutJob {
+        let (title, blurb) =
+            if is_picked { (theme::ACCENT, theme::TEXT) } else { (theme::TEXT, theme::MUTED) };
         let format = |size, color| TextFormat::simple(FontId::proportional(size), color);
-        let mut text = LayoutJob::single_section(theme::title(option), format(15.0, theme::TEXT));
-        text.append(&format!("\n{}", (self.blurb)(option)), 0.0, format(12.5, theme::MUTED));
+        let mut text = LayoutJob::single_section(theme::title(option), format(15.0, title));
+        text.append(&format!("\n{}", (self.blurb)(option)), 0.0, format(13.0, blurb));
         text.wrap.max_width = width;
         text
     }

@@ -9,10 +9,14 @@ use crate::scores::{Company, Record};
 
 /// Shows the current game's record in a corner, if it has one.
 pub(super) fn show(ui: &Ui, context: &AppContext, record: &Record) {
-    let mode_number = |name: &str| context.game.modes.iter().position(|mode| mode.name == name);
+    // The order of the menu's buttons.
+    let order = |name: &str| {
+        let mut modes = context.game.modes.iter().enumerate();
+        modes.find(|(_, mode)| mode.name == name).map(|(number, mode)| (mode.max_players, number))
+    };
     let mut tallies: Vec<_> = record.of_game(context.game.name).collect();
-    tallies.retain(|tally| mode_number(&tally.mode).is_some());
-    tallies.sort_by_key(|tally| (mode_number(&tally.mode), tally.company));
+    tallies.retain(|tally| order(&tally.mode).is_some());
+    tallies.sort_by_key(|tally| (order(&tally.mode), tally.company));
     if tallies.is_empty() {
         return;
     }

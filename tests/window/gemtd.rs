@@ -122,7 +122,8 @@ fn a_window_plays_headless_peers_and_holds_nobody_up_while_its_display_hangs() {
     display.press_until_title(&mut window, "F5", "Versus");
     host.wait_for_frames();
 
-    let (cell, theirs) = (Cell::new(17, 17), gemlock.path("a.replay"));
+    // The board is drawn from the seed, which puts no rock or checkpoint this near the edge.
+    let (cell, theirs) = (Cell::new(1, 17), gemlock.path("a.replay"));
     window.wait_until("gem in the host's replay", |_| {
         display.click(cell);
         built(&happenings(&theirs, Seat(1))) == [cell]

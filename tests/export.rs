@@ -74,6 +74,15 @@ fn a_video_has_its_size_and_length_and_shows_what_its_camera_is_on() {
     assert!(differences(&one[..320 * 180], &one[9 * 320 * 180..]) > 20);
 }
 
+#[test]
+fn a_video_that_reaches_the_end_stays_on_the_result_for_three_seconds() {
+    let gemlock = golden();
+    let frames = gemlock.json("replay verify a.replay")["frames"].as_u64().unwrap();
+    let from = frames - 30;
+    let line = format!("replay export a.replay --from {from} --fps 2 --size 320x180 --out a.mp4");
+    gemlock.run(&line).exits(0).prints("8 pictures");
+}
+
 /// Three frames.
 const CLIP: &str = "replay export a.replay --to 9 --fps 10 --size 320x180";
 

@@ -7,13 +7,17 @@ use std::path::Path;
 
 use gemlock_cli::terminal::Progress;
 use gemlock_cli::{Disk, Error, OutputFile, PlayInTerminal, ReplayFile, Status, Storage};
-use gemlock_core::{Frame, Game};
+use gemlock_core::replay::Tail;
+use gemlock_core::{Ending, Frame, Game};
 use gemlock_renderer::{Color, Scene};
 use gemlock_viewer::{Still, StillRenderer, Theatre};
 
 use self::encoder::Encoder;
 use crate::render::{parse_size, seat};
 use crate::{Focus, Interface};
+
+/// A video that reaches the end of a finished match stays on its last frame this long.
+const RESULT_S: u32 = 3;
 
 /// The options of a video export.
 #[derive(Debug, clap::Args)]
@@ -68,6 +72,11 @@ impl VideoOptions {
         let stride = self.speed * f64::from(I::Game::TICK_RATE) / f64::from(self.fps);
         let count = ((f64::from(*frames.end() - *frames.start()) / stride).ceil() as u64).max(1);
         let positions = (0..count).map(|index| f64::from(frames.start().0) + index as f64 * stride);
+        let shows_result = *frames.end() >= file.replay().frames()
+            && matches!(file.replay().tail(), Tail::Complete(footer) if footer.outcome.ending == Ending::Finished);
+        let held = if shows_result { RESULT_S * self.fps } else { 0 };
+        let positions = positions.chain((0..held).map(|_| f64::from(frames.end().0)));
+        let count = count + u64::from(held);
         let progress = Progress::items("Filming", count);
         self.render_frames(&mut theatre, positions, |pixels| {
             progress.step();

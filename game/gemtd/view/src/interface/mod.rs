@@ -31,6 +31,9 @@ use crate::state::UiState;
 use crate::tutorial::{self, Tutorial};
 use crate::{actions, poster};
 
+/// Beside the placings, the viewer's banner gets a strip this high, and so covers no board's name.
+const RESULT_BANNER_HEIGHT: f32 = 56.0;
+
 /// Lets the user play or watch a match of Gem TD in the window.
 pub struct GemTdInterface {
     local_seat: Option<Seat>,
@@ -127,6 +130,9 @@ impl Interface for GemTdInterface {
         hex_alert::show(ui, &mut controls.free_area, keys, cx, state);
         if showing.wants_hints && cx.is_own && tutorial.is_none() {
             controls.has_seen_hints = hints::show(ui, &mut controls.free_area, keys, cx, state);
+        }
+        if showing.is_clean && showing.world.is_over() {
+            controls.free_area.set_height(RESULT_BANNER_HEIGHT);
         }
         state.submit(cx, controls);
         state.messages_mut().show(ui, controls.free_area, showing.time, controls.sounds);

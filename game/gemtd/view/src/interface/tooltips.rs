@@ -38,13 +38,16 @@ pub(super) fn show(
     }
 
     if let Some((cell, route)) = state.path().site() {
-        let mut above = camera.board_camera(cx.seat).to_pixel(cell_center(cell) - vec2(0.0, 1.6));
+        // The label keeps clear of the cell's neighbours, and of the marks of a recipe's shape.
+        let has_marks = !state.combinations().plan().guide().is_empty();
+        let gap = vec2(0.0, if has_marks { 2.6 } else { 1.6 });
+        let mut above = camera.board_camera(cx.seat).to_pixel(cell_center(cell) - gap);
         let (lines, line_px) =
             (site_label::lines(cx, state, cell, route), LINE_POINTS * ui.pixels_per_point());
         // Near the top edge, the label goes below the cell.
         let height_px = line_px * lines.len() as f32;
         if above.y - height_px < camera.viewport().min.y {
-            above = camera.board_camera(cx.seat).to_pixel(cell_center(cell) + vec2(0.0, 1.6));
+            above = camera.board_camera(cx.seat).to_pixel(cell_center(cell) + gap);
             above.y += height_px;
         }
         for (text, color) in lines {

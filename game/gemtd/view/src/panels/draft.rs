@@ -10,7 +10,7 @@ use gemlock_viewer::theme;
 use super::{Card, PanelIo, column_width, recipes, section, tower_heading};
 use crate::context::SeatContext;
 use crate::format::title;
-use crate::state::{Intent, Place, RecipeProgress, needs_shape};
+use crate::state::{Intent, Place, RecipeProgress, Selection, Tool, needs_shape};
 use crate::{descriptions, icons};
 
 const ROW_HEIGHT: f32 = 44.0;
@@ -85,7 +85,23 @@ pub(super) fn show_possible(ui: &mut Ui, io: &mut PanelIo<'_>) {
     for progress in recipes {
         let is_target = is_placing && plan.target().is_some_and(|it| it.recipe == progress.recipe);
         let response = show_recipe(ui, cx, progress, is_target);
-        io.on_click(response, Intent::LayRecipe(progress.recipe));
+        if response.clicked() && is_placing {
+            io.emit(Intent::LayRecipe(progress.recipe));
+        } else if response.clicked() {
+            select_what_it_lacks(io, progress);
+        }
+    }
+}
+
+/// Selects the gem that a recipe needs recut, and opens the recut; or else one that it needs raised.
+fn select_what_it_lacks(io: &mut PanelIo<'_>, progress: &RecipeProgress) {
+    let parts = io.cx.rules.specials[progress.recipe].parts.iter();
+    let pairs = parts.zip(progress.found.iter().flatten());
+    let wrong = pairs.clone().find(|(part, piece)| piece.gem != part.gem);
+    let lacking = wrong.or(pairs.clone().find(|(part, piece)| piece.quality < part.quality));
+    io.emit(Intent::Select(Selection::of(lacking.and_then(|(_, piece)| piece.cell()))));
+    if wrong.is_some() && io.state.tool() != Tool::Recut {
+        io.emit(Intent::ToggleTool(Tool::Recut));
     }
 }
 
@@ -122,13 +138,17 @@ fn show_recipe(
             needs.push(format!("raise {} to {}", part.gem, part.quality));
         }
     }
+    let brief = match &needs[..] {
+        [first, _, ..] => format!("{first} +{}", needs.len() - 1),
+        _ => needs.concat(),
+    };
     let needs = needs.join(", ");
     let left = 44.0 + name_width + 8.0;
-    card.clipped_text([left, -10.0], &needs, 11.0, theme::WARNING, size.x - left - 36.0);
+    card.clipped_text([left, -10.0], &brief, 11.0, theme::WARNING, size.x - left - 4.0);
     if needs_shape(rules) {
-        let shape = icons::pattern(ui, special.shape, special.parts.len(), 28.0);
-        card.image(Align2::RIGHT_CENTER, [-5.0, 0.0], &shape);
-        card.text(Align2::RIGHT_CENTER, [-37.0, 11.0], special.shape, 11.5, theme::MUTED);
+        let shape = icons::pattern(ui, special.shape, special.parts.len(), 21.0);
+        card.image(Align2::RIGHT_CENTER, [-5.0, 10.0], &shape);
+        card.text(Align2::RIGHT_CENTER, [-31.0, 11.0], special.shape, 11.5, theme::MUTED);
     }
     card.tooltip(|ui| {
         recipes::describe(ui, cx, progress.recipe);
@@ -137,6 +157,8 @@ fn show_recipe(
         }
         if cx.can_build() {
             ui.weak("Click it, and the board marks where its next part can go.");
+        } else if cx.is_own {
+            ui.weak("Click it to select the gem that must change.");
         }
     })
 }

@@ -16,8 +16,6 @@ pub(super) const HEIGHT: f32 = 34.0;
 
 /// The width of the hero's portrait, with its margins.
 const PORTRAIT_WIDTH: f32 = 28.0;
-/// The width of one of the [`figures`], with its icon.
-const FIGURE_WIDTH: f32 = 36.0;
 
 /// A short text between a player's name and lives.
 pub(super) type Tag = (String, Color32);
@@ -36,7 +34,7 @@ pub(super) fn show(
     let (board, y) = (board(cx.world, seat), 23.0 - height / 2.0);
     card.image(Align2::LEFT_TOP, [2.0, 3.0], &icons::hero(ui, cx, seat, 24.0));
     let figures = figures(cx, seat);
-    let left = card.rect().width() - FIGURE_WIDTH * figures.len() as f32;
+    let left = card.rect().width() - figures.iter().map(Figure::width).sum::<f32>();
     let (status, color) = match board.phase() {
         Phase::Fallen => (format!("Out in wave {}", board.player.round), palette::MUTED),
         _ => descriptions::board_status(cx.world, board),
@@ -86,6 +84,13 @@ pub(super) struct Figure {
     pub(super) meaning: &'static str,
 }
 
+impl Figure {
+    /// The room for it and its icon. Gold income often has three digits after its sign.
+    fn width(&self) -> f32 {
+        if matches!(self.icon, Resource::Gold) { 40.0 } else { 34.0 }
+    }
+}
+
 /// A player's maze length, after their income of gold and essence where there is one.
 pub(super) fn figures(cx: &SeatContext<'_>, seat: Seat) -> Vec<Figure> {
     let board = board(cx.world, seat);
@@ -107,9 +112,10 @@ pub(super) fn figures(cx: &SeatContext<'_>, seat: Seat) -> Vec<Figure> {
 
 /// Paints figures in a row, from an offset from the middle of the card's left side.
 pub(super) fn paint_figures(ui: &Ui, card: &Card, [left, y]: [f32; 2], figures: &[Figure]) {
-    for (figure, column) in figures.iter().zip(0_u8..) {
-        let x = left + FIGURE_WIDTH * f32::from(column);
+    let mut x = left;
+    for figure in figures {
         card.image(Align2::LEFT_CENTER, [x, y], &icons::resource(ui, figure.icon, 9.0));
         card.text(Align2::LEFT_CENTER, [x + 10.0, y], &figure.value, 11.0, theme::TEXT);
+        x += figure.width();
     }
 }

@@ -76,6 +76,9 @@ fn show_overview(ui: &mut Ui, io: &mut PanelIo<'_>, meter: &DamageMeter) {
         });
         return;
     }
+    if cx.is_drafting_openly() {
+        return;
+    }
     section(ui, "Select by type").on_hover_text(keys.titled("All towers", &actions::SELECT_ALL));
     show_types(ui, io, board.towers.iter());
     if !cx.is_before_wave() {

@@ -34,7 +34,8 @@ struct Key {
 }
 
 impl Combinations {
-    /// The combinations that can be made now, strongest result first.
+    /// The combinations that can be made now: the recipe that the board has guided the player to, and
+    /// then the strongest result first.
     pub(crate) fn offers(&self) -> &[Offer] {
         &self.offers
     }
@@ -109,6 +110,8 @@ impl Combinations {
         self.recipes.sort_by_key(|progress| progress.status);
         if cx.game.has_open_draft() {
             self.plan.refresh(rules, stock, &self.recipes);
+            let laid = self.plan.target().map(|target| Combination::Recipe(target.recipe));
+            self.offers.sort_by_key(|offer| Some(offer.combination) != laid);
         }
     }
 }

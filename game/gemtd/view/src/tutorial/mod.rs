@@ -24,7 +24,7 @@ const PANEL_HEIGHT: f32 = 116.0;
 /// The walls that the lessons suggest on the board of `tutorial.toml`, one a round: each has its
 /// column, and its rows in the order of building.
 const WALLS: [(u8, [u8; 5]); 4] =
-    [(6, [0, 1, 2, 3, 4]), (8, [6, 5, 4, 3, 2]), (4, [6, 5, 4, 3, 2]), (10, [0, 1, 2, 3, 4])];
+    [(7, [0, 1, 2, 3, 4]), (9, [6, 5, 4, 3, 2]), (5, [6, 5, 4, 3, 2]), (3, [0, 1, 2, 3, 4])];
 
 pub(crate) struct Tutorial {
     bare_length: f32,
@@ -76,8 +76,15 @@ impl Tutorial {
 
     /// The cells that the lessons suggest for the round's remaining gems, in order.
     pub(crate) fn sites(&self, cx: &SeatContext<'_>, state: &UiState) -> Vec<Cell> {
-        let walls = WALLS.iter().flat_map(|&(x, rows)| rows.map(|y| Cell::new(x, y)));
+        let (towers, stones) = (cx.board.towers.iter(), cx.board.stones.iter());
+        let built =
+            towers.map(|it| (it.cell, it.round)).chain(stones.map(|it| (it.cell, it.round)));
+        let is_old =
+            |cell| built.clone().any(|(at, round)| at == cell && round < cx.board.player.round);
+        // A wall that an earlier round has begun comes last, since it has no room for a line.
+        let mut walls = WALLS.map(|(x, rows)| rows.map(|y| Cell::new(x, y)));
+        walls.sort_by_key(|wall| wall.iter().any(|&cell| is_old(cell)));
         let count = if cx.can_build() { cx.board.player.lumber.into() } else { 0 };
-        state.path().buildable(cx.game.layout(), walls, count)
+        state.path().buildable(cx.game.layout(), walls.into_iter().flatten(), count)
     }
 }

@@ -51,7 +51,10 @@ fn the_board_marks_where_a_shape_goes_on_and_warns_where_it_breaks() {
     assert!(player.has_text("Part of Jade") && !player.has_text("Gives up"));
     player.click_cell((12, 10));
     player.click_cell((20, 20));
-    assert!(player.has_label("Make Chipped Jade"));
+    // The rubies would make a stronger tower, but Jade is what was laid.
+    assert!(player.has_label("Make Flawed Ruby"));
+    player.press(Modifiers::NONE, Key::C);
+    assert!(player.has_label("Chipped Jade") && !player.has_label("Make Chipped Jade"));
 }
 
 #[test]

@@ -72,7 +72,8 @@ fn a_jeweller_sees_what_a_recut_would_make() {
     }
     player.press(Modifiers::SHIFT, Key::C);
     assert!(player.has_label("Select the gem to recut."));
-    player.click_cell((10, 10));
+    player.press(Modifiers::SHIFT, Key::C);
+    player.click("Allows Garnet");
     assert!(player.has_text("makes Chipped Garnet"));
     player.click_all(&["Recut to Topaz", "Make Chipped Garnet"]);
     assert!(player.board().towers[0].recipe().is_some() && player.has_exact_text("wave 3"));

@@ -81,6 +81,18 @@ fn a_lesson_that_was_missed_comes_back() {
 }
 
 #[test]
+fn after_a_wall_that_was_left_unfinished_the_squares_still_make_a_line() {
+    let mut player = start(MATCH.seed);
+    for cell in [(7, 0), (7, 1), (7, 2), (2, 5), (2, 6)] {
+        player.click_cell(cell);
+    }
+    while player.board().player.round < 2 || player.board().player.lumber > 0 {
+        obey(&mut player);
+    }
+    assert!(player.has_label("Make Chipped Jade"));
+}
+
+#[test]
 fn other_matches_have_no_lessons() {
     assert!(
         start(MATCH.seed).has_label("➡ Place")

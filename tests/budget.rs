@@ -13,6 +13,7 @@ fn every_command_that_rebuilds_stops_at_the_budget_and_names_the_option() {
         "verify",
         "state",
         "hashes",
+        "review",
         "render --out a.png",
         "export --out a.csv",
         "export --out a.mp4",

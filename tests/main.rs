@@ -29,6 +29,7 @@ mod program;
 mod render;
 mod replay;
 mod replay_text;
+mod review;
 mod rules;
 #[path = "../docs/examples/shooter/src/shooter/mod.rs"]
 mod shooter;

@@ -76,6 +76,13 @@ pub(crate) fn report(card: &mut Scorecard, path: &Path) {
         played_s / taken_s,
         60.0..,
     );
+    program.time("simulate --net none --out eight.replay", 1);
+    card.figure(
+        "review_s",
+        "replay review of a new match of eight on one core, s",
+        median((0..3).map(|_| program.time("replay review eight.replay", 1).0).collect()),
+        ..=10.0,
+    );
     // Both commands exit with 1, because they find a desync.
     let timed_s = |line| {
         timed(|| {

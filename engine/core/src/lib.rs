@@ -9,6 +9,7 @@
 //! | [`Simulation`] | A world that hashes every frame, for inputs that are already certain |
 //! | [`Timeline`] | A world that runs ahead on guesses and rolls back when they are corrected |
 //! | [`replay`] | Writes, reads and verifies replay files |
+//! | [`review`] | Finds the chances of winning in a replay, and proves a coach's advice |
 //! | [`broadcast`] | Cuts a growing replay into static files, and follows those |
 //! | [`desync`] | Finds the frame, the field and the peer of a divergence |
 //! | [`ruleset`] | Reads a game's numbers from TOML |
@@ -47,6 +48,7 @@ mod lineup;
 mod maths;
 mod peer;
 pub mod replay;
+pub mod review;
 mod rollback;
 pub mod ruleset;
 mod state;

@@ -35,6 +35,11 @@ impl ReplayFile {
         Self { budget, ..self }
     }
 
+    /// The most work that playing it may take.
+    pub fn budget(&self) -> Work {
+        self.budget
+    }
+
     /// Where it was read from.
     pub fn path(&self) -> &Path {
         &self.path

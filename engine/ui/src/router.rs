@@ -1,8 +1,8 @@
 //! Opens the screen that a [`Route`] asks for. It is the only module that knows all screens.
 
 use gemlock_runtime::online::Connector;
-use gemlock_runtime::{Error, GameTable};
-use gemlock_viewer::Interface;
+use gemlock_runtime::{Error, GameTable, ReplayFile};
+use gemlock_viewer::{Interface, ReviewChoice};
 
 use crate::context::{AppContext, Presentation};
 use crate::screen::{Opened, Route};
@@ -87,6 +87,13 @@ impl Router {
             }
             Route::View(replay, stream, at) => {
                 Box::new(ViewerScreen::<I>::new(context, replay, stream, at.as_deref())?)
+            }
+            Route::Review(path, choice) => {
+                let replay = ReplayFile::open(&*context.storage, &path)?.replay().clone();
+                if let ReviewChoice::TakeOver(seat, frame) = choice {
+                    return self.open(Route::TakeOver(replay, frame, seat), context);
+                }
+                Box::new(ViewerScreen::<I>::reviewing(context, &path, replay, choice)?)
             }
         })
     }

@@ -1,5 +1,7 @@
 //! What a screen is, and how it asks for the next one.
 
+use std::path::PathBuf;
+
 use egui::Ui;
 use gemlock_core::replay::Replay;
 use gemlock_core::{BotLevel, Frame, Seat, Setup};
@@ -8,6 +10,7 @@ use gemlock_runtime::local::MatchSave;
 use gemlock_runtime::online::{OnlineRequest, Relay};
 use gemlock_runtime::watch::{ReplayStream, Source};
 use gemlock_runtime::{Error, MatchOptions, ReplayFile};
+use gemlock_viewer::ReviewChoice;
 
 use crate::context::{AppContext, CampaignFile};
 use crate::gamepad::GamepadUse;
@@ -68,12 +71,29 @@ pub enum Route {
     Watch(Source, Option<String>),
     /// The viewer, with the replay so far and the stream that brings the rest.
     View(Replay, ReplayStream, Option<String>),
+    /// What the player has clicked in the coach's review of the current game's replay in this file.
+    Review(PathBuf, ReviewChoice),
+}
+
+/// A replay file, and what the player has clicked in its review, if anything.
+pub(crate) struct ReplayLink {
+    pub(crate) path: PathBuf,
+    pub(crate) choice: Option<ReviewChoice>,
+}
+
+impl<P: Into<PathBuf>> From<P> for ReplayLink {
+    fn from(path: P) -> Self {
+        Self { path: path.into(), choice: None }
+    }
 }
 
 impl Route {
-    /// Watches a replay file from its start.
-    pub(crate) fn watch_file(path: impl Into<std::path::PathBuf>) -> Self {
-        Self::Watch(Source::File(path.into()), None)
+    /// Opens a replay file where the link says, or else watches it from its start.
+    pub(crate) fn watch_file(link: impl Into<ReplayLink>) -> Self {
+        match link.into() {
+            ReplayLink { path, choice: Some(choice) } => Self::Review(path, choice),
+            ReplayLink { path, choice: None } => Self::Watch(Source::File(path), None),
+        }
     }
 }
 

@@ -3,7 +3,8 @@
 //!
 //! A game that one camera shows supplies a [`SimpleView`]. Any other supplies a [`View`] for still
 //! images, an [`Interface`] to be played and watched through, and perhaps a [`Commentator`] for
-//! highlights and statistics. [`Theatre`] plays a replay or a live match.
+//! highlights and statistics. [`Theatre`] plays a replay or a live match, and
+//! [`ReviewPanel`] shows what the game's coach makes of one.
 //! Panels are laid out with egui; [`theme`], [`page`] and [`art`] help a game with its look.
 
 pub mod art;
@@ -18,6 +19,7 @@ mod interface;
 mod keys;
 pub mod page;
 mod painter;
+mod review;
 mod scores;
 mod simple;
 mod sound;
@@ -36,6 +38,7 @@ pub use icons::icon;
 pub use interface::{Campaign, Controls, Effects, Interface, Showing, Tutorial};
 pub use keys::{Action, Chord, Keys};
 pub use painter::{Painter, Panels, Scenery};
+pub use review::{ReviewChoice, ReviewPanel};
 pub use scores::ScoreCommentator;
 pub use simple::{Pointer, Presented, SimpleView};
 pub use sound::{Cue, Note, Playing, SAMPLE_RATE, Sample, Sound, Sounds, Timbre};

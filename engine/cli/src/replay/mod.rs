@@ -2,6 +2,7 @@
 
 mod file;
 mod info;
+mod review;
 mod signatures;
 mod text;
 mod verify;
@@ -15,6 +16,7 @@ use gemlock_runtime::Recording;
 
 pub use self::file::{BudgetArguments, PlayInTerminal};
 pub(crate) use self::file::{Rebuild, rebuild, worst_problem};
+pub(crate) use self::review::review;
 #[cfg(feature = "online")]
 pub(crate) use self::signatures::Signatures;
 pub(crate) use self::text::{Script, build, dump};
@@ -58,6 +60,19 @@ pub enum ReplayCommand {
         /// recorded, 125 if it cannot read one, and else 0
         #[arg(long)]
         bisect: bool,
+        /// How much work it may take
+        #[command(flatten)]
+        budget: BudgetArguments,
+        /// Print one JSON value
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print each player's chance of winning over time, the turning points, and a coach's advice
+    #[command(after_help = "Example:\n  gemlock replay review match.replay")]
+    #[non_exhaustive]
+    Review {
+        /// The replay
+        file: PathBuf,
         /// How much work it may take
         #[command(flatten)]
         budget: BudgetArguments,
@@ -142,6 +157,10 @@ impl Run for ReplayCommand {
                 let text = gemlock_text::normalize_line_ends(&text);
                 let script = Script::split(&path, &text)?;
                 (script.game(games)?.front.build)(&script, &out)
+            }
+            Self::Review { file, budget, json } => {
+                let file = budget.open(&file)?;
+                (games.0.find_for(&file)?.front.review)(&file, json)
             }
             Self::State { file, frame, budget, json: _ } => {
                 let file = budget.open(&file)?;

@@ -31,7 +31,7 @@ impl TextTable {
         let cells = self.rows.iter().filter_map(|row| row.get(index));
         let width = cells.clone().map(|cell| measure_text_width(cell)).max().unwrap_or(0);
         let is_number =
-            |cell: &String| cell.chars().all(|c| c.is_ascii_digit() || "-.,%".contains(c));
+            |cell: &String| cell.chars().all(|c| c.is_ascii_digit() || "-.,%<>".contains(c));
         let is_numeric = self.has_heading && cells.skip(1).all(is_number);
         (width, if is_numeric { Alignment::Right } else { Alignment::Left })
     }

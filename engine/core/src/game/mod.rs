@@ -29,6 +29,7 @@ pub use self::simple::SimpleGame;
 pub use self::standing::{Ending, Outcome, Standing};
 pub use self::step::Step;
 pub use self::work::{Work, WorkError};
+use crate::review::Coach;
 use crate::ruleset::Ruleset;
 use crate::{Entrant, PickSlot, Seat, State, Value};
 
@@ -164,6 +165,11 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// A bot for a seat, or `None` if the game has none. Equal arguments give equal play.
     fn bot(&self, _seat: Seat, _level: BotLevel, _seed: u64) -> Option<Box<dyn Bot<Self>>> {
+        None
+    }
+
+    /// A coach to review this match, or `None` if the game has none.
+    fn coach(&self) -> Option<Box<dyn Coach<Self>>> {
         None
     }
 }

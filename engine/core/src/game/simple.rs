@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::review::Coach;
 use crate::ruleset::Ruleset;
 use crate::{
     Bot, BotLevel, Entrant, Game, Mode, PickSlot, Seat, Setup, Standing, State, Step, World,
@@ -97,6 +98,11 @@ pub trait SimpleGame: Sized + Send + Sync + 'static {
     fn bot(&self, _seat: Seat, _level: BotLevel, _seed: u64) -> Option<Box<dyn Bot<Self>>> {
         None
     }
+
+    /// See [`Game::coach`].
+    fn coach(&self) -> Option<Box<dyn Coach<Self>>> {
+        None
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -172,6 +178,10 @@ impl<G: SimpleGame> Game for G {
 
     fn bot(&self, seat: Seat, level: BotLevel, seed: u64) -> Option<Box<dyn Bot<Self>>> {
         SimpleGame::bot(self, seat, level, seed)
+    }
+
+    fn coach(&self) -> Option<Box<dyn Coach<Self>>> {
+        SimpleGame::coach(self)
     }
 }
 

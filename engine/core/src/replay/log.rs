@@ -35,7 +35,7 @@ impl Log<'_> {
 
 /// A position in a replay's log. It borrows nothing, so the replay may grow meanwhile.
 #[derive(Clone)]
-pub(super) struct LogPosition {
+pub(crate) struct LogPosition {
     frame: Frame,
     next_block: usize,
     /// The byte range of the current chunk's changes.
@@ -49,7 +49,7 @@ pub(super) struct LogPosition {
 }
 
 impl LogPosition {
-    pub(super) fn start(replay: &Replay) -> Self {
+    pub(crate) fn start(replay: &Replay) -> Self {
         Self {
             frame: Frame(0),
             next_block: replay.size_through(Frame(0)),
@@ -63,16 +63,16 @@ impl LogPosition {
         }
     }
 
-    pub(super) fn frame(&self) -> Frame {
+    pub(crate) fn frame(&self) -> Frame {
         self.frame
     }
 
     /// The same position without the previous frame's records, which can be large.
-    pub(super) fn without_records(&self) -> Self {
+    pub(crate) fn without_records(&self) -> Self {
         Self { records: Vec::new(), ..self.clone() }
     }
 
-    pub(super) fn read(&mut self, replay: &Replay) -> Option<Entry<'_>> {
+    pub(crate) fn read(&mut self, replay: &Replay) -> Option<Entry<'_>> {
         let file = replay.bytes();
         let frame = self.frame;
         if frame >= replay.frames() {

@@ -20,7 +20,9 @@ mod writer;
 pub use certificate::{Attestation, Certificate, Charter, MAX_EPOCHS};
 #[doc(hidden)]
 pub use certificate::{EpochId, Statement};
+pub(crate) use log::LogPosition;
 pub use log::{Entry, Log};
+pub(crate) use playback::Verifier;
 pub use playback::{Mismatch, Playback, Verdict, verify};
 pub use prefix::{InputPrefix, PrefixError};
 pub use reader::{Footer, Replay, ReplayError, Tail};

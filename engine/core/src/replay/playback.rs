@@ -106,15 +106,15 @@ impl<'a, G: Game> Playback<'a, G> {
 
 /// Steps a replay and checks it against what it recorded. It borrows the replay only for each step,
 /// so that the replay may grow.
-pub(super) struct Verifier<G: Game> {
-    pub(super) simulation: Simulation<G>,
-    pub(super) position: LogPosition,
-    pub(super) mismatch: Option<Mismatch>,
+pub(crate) struct Verifier<G: Game> {
+    pub(crate) simulation: Simulation<G>,
+    pub(crate) position: LogPosition,
+    pub(crate) mismatch: Option<Mismatch>,
     checked: Frame,
 }
 
 impl<G: Game> Verifier<G> {
-    pub(super) fn new(replay: &Replay) -> Result<Self, SetupError> {
+    pub(crate) fn new(replay: &Replay) -> Result<Self, SetupError> {
         let simulation = Simulation::new(replay.setup())?;
         let position = LogPosition::start(replay);
         let mut verifier = Self { simulation, position, mismatch: None, checked: Frame(0) };
@@ -124,7 +124,7 @@ impl<G: Game> Verifier<G> {
 
     /// Plays one frame, if there is one. `observe` gets the step's entry, and the state that it led
     /// to.
-    pub(super) fn advance(
+    pub(crate) fn advance(
         &mut self,
         replay: &Replay,
         observe: impl FnOnce(&Entry<'_>, &World<G>),

@@ -5,6 +5,7 @@ mod pinball;
 #[allow(unreachable_pub, reason = "the macros declare public types")]
 mod squads;
 mod tally;
+mod tally_coach;
 
 pub use faulty::{Faulty, Purse};
 pub use pinball::Pinball;

@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
+use super::tally_coach::TallyCoach;
+use crate::review::Coach;
 use crate::ruleset::{Int, Ruleset, RulesetError, require};
 use crate::{
     Address, Bot, BotLevel, Flag, Frame, Game, MAX_SEATS, Mode, PartId, Rng, Seat, Setup, Standing,
@@ -13,8 +15,8 @@ use crate::{
 /// the others a message for every command. Without it, all seats share the first part.
 ///
 /// In the mode `knockout` it also ends when the first part knows that only one player is left, and
-/// those who have given up rank last. In the mode `costly` a step counts a hundredth of the budget
-/// of work.
+/// those who have given up rank last; only that mode has a coach. In the mode `costly` a step counts a
+/// hundredth of the budget of work.
 pub struct Tally<const SPLIT: bool> {
     players: usize,
     end: Frame,
@@ -187,6 +189,10 @@ impl<const SPLIT: bool> Game for Tally<SPLIT> {
 
     fn bot(&self, seat: Seat, _: BotLevel, seed: u64) -> Option<Box<dyn Bot<Self>>> {
         Some(Box::new(RandomBot { rng: Rng::new(seed, seat.0.into()), held: 0 }))
+    }
+
+    fn coach(&self) -> Option<Box<dyn Coach<Self>>> {
+        self.is_knockout.then(|| Box::new(TallyCoach::default()) as _)
     }
 }
 

@@ -203,6 +203,25 @@ impl<G: Game> World<G> {
         self.frame = self.frame + 1;
     }
 
+    /// Advances one part and the frame number, and leaves the other parts behind.
+    pub(crate) fn step_alone(
+        &mut self,
+        part: PartId,
+        inputs: &[Input],
+        mail: &[Envelope<G::Message>],
+    ) {
+        if let Some(events) = &mut self.events {
+            events.clear();
+        }
+        self.step_part(part, self.frame, inputs, mail);
+        self.frame = self.frame + 1;
+    }
+
+    /// The messages that the last [`step_or_crash`](Self::step_or_crash) delivered.
+    pub(crate) fn delivered_mail(&self) -> &[Envelope<G::Message>] {
+        &self.mail
+    }
+
     pub(crate) fn step_part(
         &mut self,
         part: PartId,

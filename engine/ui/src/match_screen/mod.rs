@@ -1,12 +1,12 @@
 //! A match in the window, local or online: the game's interface, and around it what all games share.
 
+mod analysis;
 mod bar;
 mod dialog;
-
 mod net_overlay;
 mod result;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use egui::Ui;
 use gemlock_core::{EventStatus, Game, Seat, Setup};
@@ -23,13 +23,14 @@ use self::result::ResultDialog;
 use crate::context::AppContext;
 use crate::gamepad::GamepadUse;
 use crate::hotkeys;
+use crate::screen::ReplayLink;
 use crate::widgets::{Chat, takes_escape};
 
 /// How the player leaves a match's screen.
 pub(crate) enum MatchExit {
     Leave,
     Rematch,
-    Watch(PathBuf),
+    Watch(ReplayLink),
 }
 
 /// What a match means for the player's scores and saves.
@@ -106,7 +107,8 @@ impl<I: Interface> MatchScreen<I> {
     ) {
         let is_scored =
             self.kind != MatchKind::Copy && I::SCORED_MODES.contains(&&*self.setup().mode);
-        self.result = Some(ResultDialog::new(context, replay, remark, online, is_scored));
+        self.result =
+            Some(ResultDialog::new(context, &self.preview, replay, remark, online, is_scored));
         self.dialogs.interrupt(Dialog::Result);
     }
 

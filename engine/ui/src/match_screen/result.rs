@@ -1,17 +1,18 @@
-//! The result of a match: the verdict, the standings, the graphs and, online, the chat.
+//! The result of a match: the verdict, the standings, the analysis and, online, the chat.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use egui::{Align, Frame, Grid, Key, Label, Layout, Margin, RichText, Ui, vec2};
-use gemlock_core::{Ending, Game, Outcome, Seat, Setup, Standing, Work};
-use gemlock_runtime::{Background, Error, MatchStatus, Preview, ReplayFile};
+use gemlock_core::{Ending, Game, Outcome, Seat, Setup, Standing};
+use gemlock_runtime::{MatchStatus, Preview};
 use gemlock_text::escape;
-use gemlock_viewer::{Chronicle, Commentator, Graphs, theme};
+use gemlock_viewer::{Commentator, theme};
 
 use super::MatchExit;
+use super::analysis::Analysis;
 use crate::context::AppContext;
 use crate::scores::Score;
+use crate::screen::ReplayLink;
 use crate::widgets::{Chat, describe_entrant, takes_key};
 
 const WIDTH: f32 = 860.0;
@@ -36,10 +37,7 @@ pub(super) struct ResultDialog<C: Commentator> {
     replay: Option<PathBuf>,
     remark: Option<String>,
     online: Option<OnlineResult>,
-    /// The statistics for the graphs, while they are computed from the replay.
-    loading: Option<Background<Chronicle<C>>>,
-    chronicle: Result<Chronicle<C>, Error>,
-    graphs: Graphs,
+    analysis: Analysis<C>,
     /// Whether the player's score has yet to be entered among the best.
     has_score_to_enter: bool,
     best_score_place: Option<usize>,
@@ -48,26 +46,17 @@ pub(super) struct ResultDialog<C: Commentator> {
 impl<C: Commentator> ResultDialog<C> {
     pub(super) fn new(
         context: &AppContext,
+        preview: &Preview<C::Game>,
         replay: Option<&Path>,
         remark: Option<String>,
         online: Option<OnlineResult>,
         is_scored: bool,
     ) -> Self {
-        let (replay, storage) = (replay.map(Path::to_owned), context.storage.clone());
-        let loading =
-            replay.clone().ok_or(Error::new("the match was not recorded")).and_then(|path| {
-                Background::spawn(&*context.platform, "graphs", move || {
-                    let file = ReplayFile::open(&*storage, &path)?.with_budget(Work::UNLIMITED);
-                    Ok(Chronicle::of(file.playback()?).0)
-                })
-            });
         Self {
-            replay,
+            replay: replay.map(Path::to_owned),
             remark,
             online,
-            chronicle: Err(loading.as_ref().err().cloned().unwrap_or(Error::new("not read yet"))),
-            loading: loading.ok(),
-            graphs: Graphs::default(),
+            analysis: Analysis::new(context, preview, replay),
             has_score_to_enter: is_scored,
             best_score_place: None,
         }
@@ -89,8 +78,12 @@ impl<C: Commentator> ResultDialog<C> {
     ) -> Option<ResultChoice> {
         let mut show_main = |ui: &mut Ui| {
             self.show_outcome(ui, context, preview);
-            ui.horizontal(|ui| self.show_buttons(ui, preview.setup(), status.rematch_requests))
-                .inner
+            let choice = self.analysis.show(ui, ui.min_rect().width(), preview.setup());
+            let link = self.replay.clone().filter(|_| choice.is_some());
+            let exit = link.map(|path| MatchExit::Watch(ReplayLink { path, choice }));
+            let buttons =
+                ui.horizontal(|ui| self.show_buttons(ui, preview.setup(), status.rematch_requests));
+            buttons.inner.or(exit.map(ResultChoice::Exit))
         };
         if !status.is_online {
             return show_main(ui);
@@ -152,6 +145,7 @@ impl<C: Commentator> ResultDialog<C> {
                 ),
                 None => {}
             }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.analysis.show_tabs(ui));
         });
         if let Some(remark) = &self.remark {
             ui.colored_label(theme::WARNING, escape(remark));
@@ -162,25 +156,6 @@ impl<C: Commentator> ResultDialog<C> {
         let series = self.online.as_ref().filter(|_| !preview.world().game().is_cooperative());
         show_standings(ui, setup, &standings, series.map(|online| &online.wins[..]));
         ui.separator();
-        ui.allocate_ui_with_layout(vec2(WIDTH, 280.0), Layout::top_down(Align::Min), |ui| {
-            ui.set_min_height(280.0);
-            self.show_graphs(ui, setup, preview.seat());
-        });
-    }
-
-    fn show_graphs(&mut self, ui: &mut Ui, setup: &Setup, own: Option<Seat>) {
-        let now = Duration::from_secs_f64(ui.input(|input| input.time));
-        if let Some(loaded) = self.loading.as_mut().and_then(|loading| loading.poll(now)) {
-            self.chronicle = loaded;
-            self.loading = None;
-        }
-        let names: Vec<_> = setup.players.iter().map(|player| escape(&player.name)).collect();
-        self.graphs.emphasis = own;
-        match &self.chronicle {
-            _ if self.loading.is_some() => drop(ui.weak("Reading the replay…")),
-            Err(error) => drop(ui.weak(format!("There are no graphs: {error}"))),
-            Ok(chronicle) => drop(self.graphs.show(ui, chronicle, &names, &setup.lineup)),
-        }
     }
 
     fn show_buttons(
@@ -208,7 +183,7 @@ impl<C: Commentator> ResultDialog<C> {
             let count = format!("{rematch_requests} of {} want a rematch", setup.peers().len());
             ui.colored_label(if rematch_requests > 0 { theme::GOOD } else { theme::MUTED }, count);
         }
-        let exit = (self.replay.clone().filter(|_| watches).map(MatchExit::Watch))
+        let exit = (self.replay.clone().filter(|_| watches).map(|it| MatchExit::Watch(it.into())))
             .or(rematch.then_some(MatchExit::Rematch))
             .or(leaves.then_some(MatchExit::Leave));
         exit.map(ResultChoice::Exit).or(looks.then_some(ResultChoice::LookAround))
@@ -239,41 +214,46 @@ fn show_standings(ui: &mut Ui, setup: &Setup, standings: &[Standing], series: Op
         _ if lineup.entrant(Seat(0)).picks().next().is_none() => Some("Team"),
         _ => Some("Team and pick"),
     };
-    Grid::new("standings").striped(true).min_col_width(82.0).min_row_height(18.0).show(ui, |ui| {
-        for name in ["Place", "Player"]
-            .into_iter()
-            .chain(entrant_heading)
-            .chain(["Score"])
-            .chain(figures.clone().map(|name| &**name))
-        {
-            ui.label(theme::caption(&theme::title(name)));
-        }
-        if series.is_some() {
-            ui.label(theme::caption("Series"));
-        }
-        ui.end_row();
-        for Standing { seat, rank, score, figures: values, .. } in standings {
-            ui.label(rank.to_string());
-            let name = RichText::new(escape(&setup.players[seat.index()].name));
-            ui.vertical(|ui| {
-                ui.set_width(if series.is_some() { 220.0 } else { 260.0 });
-                ui.add(Label::new(name.color(theme::player(lineup, *seat))).truncate());
-            });
-            if entrant_heading.is_some() {
-                let padded = Frame::new().inner_margin(Margin { right: 16, ..Margin::ZERO });
-                padded.show(ui, |ui| ui.label(describe_entrant(lineup, *seat)));
+    // An online result shares the window's width with the chat.
+    let (column_width, name_width) = if series.is_some() { (52.0, 180.0) } else { (82.0, 260.0) };
+    Grid::new("standings").striped(true).min_col_width(column_width).min_row_height(18.0).show(
+        ui,
+        |ui| {
+            for name in ["Place", "Player"]
+                .into_iter()
+                .chain(entrant_heading)
+                .chain(["Score"])
+                .chain(figures.clone().map(|name| &**name))
+            {
+                ui.label(theme::caption(&theme::title(name)));
             }
-            ui.label(theme::grouped(*score));
-            for value in figures.clone().map(|name| values.get(name).copied().unwrap_or(0)) {
-                let sign = if value < 0 { "-" } else { "" };
-                ui.label(format!("{sign}{}", theme::grouped(value.unsigned_abs())));
-            }
-            if let Some(wins) = series {
-                ui.label(gemlock_text::count(wins[seat.index()], "win"));
+            if series.is_some() {
+                ui.label(theme::caption("Series"));
             }
             ui.end_row();
-        }
-    });
+            for Standing { seat, rank, score, figures: values, .. } in standings {
+                ui.label(rank.to_string());
+                let name = RichText::new(escape(&setup.players[seat.index()].name));
+                ui.vertical(|ui| {
+                    ui.set_width(name_width);
+                    ui.add(Label::new(name.color(theme::player(lineup, *seat))).truncate());
+                });
+                if entrant_heading.is_some() {
+                    let padded = Frame::new().inner_margin(Margin { right: 16, ..Margin::ZERO });
+                    padded.show(ui, |ui| ui.label(describe_entrant(lineup, *seat)));
+                }
+                ui.label(theme::grouped(*score));
+                for value in figures.clone().map(|name| values.get(name).copied().unwrap_or(0)) {
+                    let sign = if value < 0 { "-" } else { "" };
+                    ui.label(format!("{sign}{}", theme::grouped(value.unsigned_abs())));
+                }
+                if let Some(wins) = series {
+                    ui.label(gemlock_text::count(wins[seat.index()], "win"));
+                }
+                ui.end_row();
+            }
+        },
+    );
 }
 
 /// Enters a score, and returns its place if it is among the best.

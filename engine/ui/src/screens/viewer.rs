@@ -1,5 +1,6 @@
 //! The replay viewer, and the page that waits for its replay.
 
+use std::path::Path;
 use std::time::Duration;
 
 use egui::Ui;
@@ -10,7 +11,7 @@ use gemlock_renderer::Scene;
 use gemlock_runtime::Error;
 use gemlock_runtime::watch::{ReplayStream, Source};
 use gemlock_text::{escape, sentence};
-use gemlock_viewer::{Interface, StreamState, Theatre, ViewerAction, ViewerContext};
+use gemlock_viewer::{Interface, ReviewChoice, StreamState, Theatre, ViewerAction, ViewerContext};
 
 use crate::context::AppContext;
 use crate::gamepad::GamepadUse;
@@ -81,7 +82,8 @@ impl Screen for LoadingScreen {
 
 pub(crate) struct ViewerScreen<I: Interface> {
     theatre: Theatre<I>,
-    stream: ReplayStream,
+    /// `None` for a match that has just been played, of which no more can come.
+    stream: Option<ReplayStream>,
     /// Whether the replay has grown lately, which is all that marks a file as a live match.
     is_growing: bool,
     stream_state: StreamState,
@@ -97,8 +99,12 @@ impl<I: Interface> ViewerScreen<I> {
         let at = at.map(|text| Frame::parse(text, I::Game::TICK_RATE)).transpose()?;
         let theatre = Theatre::<I>::new(replay, &context.game_folder());
         let theatre = theatre.map_err(|error| Error::in_file(stream.source().name(), error))?;
-        let mut screen =
-            Self { theatre, stream, is_growing: false, stream_state: StreamState::Ended };
+        let mut screen = Self {
+            theatre,
+            stream: Some(stream),
+            is_growing: false,
+            stream_state: StreamState::Ended,
+        };
         screen.receive()?;
         if let Some(frame) = at {
             screen.theatre.pause();
@@ -109,10 +115,28 @@ impl<I: Interface> ViewerScreen<I> {
         Ok(screen)
     }
 
+    /// Opens at what the player has clicked in the review of a match that has just ended.
+    pub(crate) fn reviewing(
+        context: &AppContext,
+        path: &Path,
+        replay: Replay,
+        choice: ReviewChoice,
+    ) -> Result<Self, Error> {
+        let theatre = Theatre::<I>::new(replay, &context.game_folder());
+        let mut theatre = theatre.map_err(|error| Error::in_file(path, error))?;
+        match choice {
+            ReviewChoice::Watch(advice) => theatre.watch_advice(advice),
+            ReviewChoice::Seek(frame, seat) => theatre.review_at(frame, seat),
+            ReviewChoice::TakeOver(seat, frame) => theatre.review_at(frame, Some(seat)),
+        }
+        Ok(Self { theatre, stream: None, is_growing: false, stream_state: StreamState::Ended })
+    }
+
     fn receive(&mut self) -> Result<(), Error> {
+        let Some(stream) = &mut self.stream else { return Ok(()) };
         loop {
-            let bytes = self.stream.next(Duration::ZERO)?;
-            let (replay, stream) = (self.theatre.replay(), &mut self.stream);
+            let bytes = stream.next(Duration::ZERO)?;
+            let replay = self.theatre.replay();
             let status = stream.status(Some(replay));
             self.is_growing = !bytes.is_empty() || self.is_growing && stream.idle() < LIVE_TIMEOUT;
             let is_open = self.is_growing || stream.source().is_live();
@@ -123,7 +147,7 @@ impl<I: Interface> ViewerScreen<I> {
             self.theatre
                 .extend(&bytes, self.stream_state.clone())
                 .map_err(Error::new)
-                .inspect_err(|_| self.stream.stop())?;
+                .inspect_err(|_| stream.stop())?;
             if bytes.is_empty() {
                 return Ok(());
             }
@@ -149,7 +173,10 @@ impl<I: Interface> Screen for ViewerScreen<I> {
         host.has_menu = true;
         Some(match self.theatre.show(ui, host)? {
             ViewerAction::TakeOver(seat) => {
-                Route::TakeOver(self.theatre.replay().clone(), self.theatre.frame(), seat)
+                Route::TakeOver(self.theatre.shown_replay().clone(), self.theatre.frame(), seat)
+            }
+            ViewerAction::TakeOverAt(seat, frame) => {
+                Route::TakeOver(self.theatre.replay().clone(), frame, seat)
             }
             _ => Route::Menu,
         })

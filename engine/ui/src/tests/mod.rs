@@ -3,6 +3,7 @@
 mod closing;
 mod new_match;
 mod results;
+mod review;
 mod stored;
 mod viewer;
 

@@ -90,3 +90,11 @@ fn taking_over_a_seat_makes_a_new_replay_that_verifies() {
     assert_eq!(new.replay().resumed_at(), Some(Frame(8701)));
     assert!(!home.0.exists(Path::new("home/scores.toml")));
 }
+
+#[test]
+fn a_game_without_a_coach_offers_none_and_says_why() {
+    let mut window = watching(&Home::default());
+    assert!(!window.has("The coach's review"));
+    window.presses(Key::K);
+    window.sees("has no coach");
+}

@@ -49,6 +49,11 @@ impl Badge {
         badge
     }
 
+    pub(super) fn variation() -> Self {
+        let tooltip = "This did not happen: it is how the match goes with the coach's advice.";
+        Self::new("The coach's variation", theme::ACCENT, tooltip)
+    }
+
     fn new(label: impl Into<String>, color: Color32, tooltip: impl Into<String>) -> Self {
         Self { label: label.into(), color, tooltip: tooltip.into() }
     }

@@ -135,6 +135,9 @@ impl<C: Commentator> Bar<'_, C> {
         let tooltip = "Hides the result, the length and all that is yet to come";
         self.on_click(spoilers.on_hover_text(tooltip), Control::ToggleSpoilers);
         self.button(ui, "Clean", &CLEAN, display.is_clean);
+        if self.panels.has_coach {
+            self.button(ui, "Coach", &COACH, display.drawer == Some(Drawer::Coach));
+        }
         if C::KINDS.iter().any(|kind| matches!(kind.role, Role::Feat | Role::Routine)) {
             self.button(ui, "Builds", &BUILDS, display.drawer == Some(Drawer::Builds));
         }
@@ -199,7 +202,10 @@ impl<C: Commentator> Bar<'_, C> {
             ui.ctx().copy_text(hash);
         }
         ui.label(RichText::new(format!("Frame {}", player.frame())).small().weak());
-        let Badge { label, color, tooltip } = Badge::of(player, self.panels.display.hides_result);
+        let Badge { label, color, tooltip } = match self.panels.variation {
+            Some(_) => Badge::variation(),
+            None => Badge::of(player, self.panels.display.hides_result),
+        };
         ui.label(RichText::new(label).small().color(color)).on_hover_text(tooltip);
     }
 

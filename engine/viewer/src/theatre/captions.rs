@@ -98,6 +98,9 @@ fn banner<C: Commentator>(panels: &PanelContext<'_, C>) -> Option<String> {
 }
 
 fn ending<C: Commentator>(panels: &PanelContext<'_, C>) -> String {
+    if let Some(variation) = panels.variation {
+        return variation.ending();
+    }
     let world = panels.player.seekable().newest();
     let outcome = world.outcome();
     let winners = outcome.standings.iter().filter(|standing| standing.won);

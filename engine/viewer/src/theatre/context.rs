@@ -3,7 +3,7 @@
 use egui::RichText;
 use gemlock_core::{Frame, Lineup, Seat};
 
-use super::{ReplayPlayer, Timeline, ViewerAction};
+use super::{ReplayPlayer, Timeline, Variation, ViewerAction};
 use crate::{Commentator, Effects, Focus, Keys, theme};
 
 #[derive(Clone, Copy)]
@@ -19,6 +19,7 @@ pub(super) struct DisplayOptions {
 pub(super) enum Drawer {
     Graphs,
     Builds,
+    Coach,
     Keys,
 }
 
@@ -47,6 +48,9 @@ pub(super) enum Control {
     ToggleDrawer(Drawer),
     /// Shows or hides the timeline's marks of the kind with this name.
     ToggleMarks(&'static str),
+    /// Changes between the coach's variation and the recorded match.
+    ToggleVariation,
+    CloseVariation,
     Host(ViewerAction),
 }
 
@@ -59,6 +63,9 @@ pub(super) struct PanelContext<'a, C: Commentator> {
     pub(super) display: DisplayOptions,
     pub(super) focus: Focus,
     pub(super) is_camera_automatic: bool,
+    pub(super) has_coach: bool,
+    /// The coach's variation, while `player` plays it.
+    pub(super) variation: Option<&'a Variation<C>>,
 }
 
 impl<C: Commentator> PanelContext<'_, C> {

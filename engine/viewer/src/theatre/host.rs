@@ -1,7 +1,7 @@
 //! What passes between a [`Theatre`](super::Theatre) and the window or web page that hosts it.
 
-use gemlock_core::Seat;
 use gemlock_core::broadcast::FeedStatus;
+use gemlock_core::{Frame, Seat};
 
 use crate::{Effects, Keys, Sounds};
 
@@ -30,7 +30,7 @@ pub struct ViewerContext<'a> {
     pub hides_result: &'a mut bool,
     /// Whether a dialog of the host has the keyboard.
     pub is_covered: bool,
-    /// Whether [`ViewerAction::TakeOver`] and [`ViewerAction::Leave`] are offered.
+    /// Whether taking over and [`ViewerAction::Leave`] are offered.
     pub has_menu: bool,
     /// Whether [`ViewerAction::Share`] is offered.
     pub has_link: bool,
@@ -62,8 +62,11 @@ impl<'a> ViewerContext<'a> {
 pub enum ViewerAction {
     /// Stop watching.
     Leave,
-    /// Play on in a seat, from the frame that is shown.
+    /// Play on in a seat, from the frame that is shown, of the
+    /// [replay that is shown](super::Theatre::shown_replay).
     TakeOver(Seat),
+    /// Play on in a seat, from a frame of the recorded match.
+    TakeOverAt(Seat, Frame),
     /// Copy a link to the frame that is shown.
     Share,
 }

@@ -38,6 +38,7 @@ hotkeys! {
     CLEAN: "Clean view for casting", "C", Control::ToggleClean;
     GRAPHS: "Graphs", "O", Control::ToggleDrawer(Drawer::Graphs);
     BUILDS: "Build orders", "B", Control::ToggleDrawer(Drawer::Builds);
+    COACH: "The coach's review", "K", Control::ToggleDrawer(Drawer::Coach);
     HELP: "Keys", "F1", Control::ToggleDrawer(Drawer::Keys);
 }
 

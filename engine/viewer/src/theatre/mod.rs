@@ -8,26 +8,33 @@ mod badge;
 mod bar;
 mod builds;
 mod captions;
+mod coach;
 mod context;
 mod host;
 mod hotkeys;
 mod player;
 mod playhead;
 mod timeline;
+mod variation;
 
 use std::path::Path;
 
 use egui::{Panel, Ui};
 use gemlock_core::replay::{Mismatch, Replay, ReplayError};
+use gemlock_core::review::Advice;
 use gemlock_core::{Frame, Game, Hash, Seat, SetupError};
 use gemlock_renderer::Scene;
 
 use self::auto_camera::AutoCamera;
+use self::coach::CoachDrawer;
 use self::context::{Control, DisplayOptions, Drawer, PanelContext};
 pub use self::host::{StreamState, ViewerAction, ViewerContext};
 use self::player::ReplayPlayer;
 use self::timeline::Timeline;
-use crate::{Commentator, Controls, Effects, Focus, Graphs, Interface, Keys, Showing, Sounds};
+use self::variation::Variation;
+use crate::{
+    Commentator, Controls, Effects, Focus, Graphs, Interface, Keys, ReviewChoice, Showing, Sounds,
+};
 
 /// Playback advances by at most this in one rendered frame, so a hidden window does not skip ahead.
 const MAX_FRAME_TIME_S: f32 = 0.5;
@@ -40,7 +47,12 @@ const DRAWER_HEIGHT: f32 = 236.0;
 /// In each rendered frame, call [`extend`](Self::extend) with the bytes that have arrived, then
 /// [`show`](Self::show), then [`draw`](Self::draw). `show` also indexes the replay a little further.
 pub struct Theatre<I: Interface> {
+    /// What is shown: the recorded match, or the coach's variation.
     player: ReplayPlayer<I::Commentator>,
+    variation: Option<Variation<I::Commentator>>,
+    coach: CoachDrawer<I::Game>,
+    /// What the game's coach calls a chapter. `None` if there is no coach.
+    chapter_name: Option<&'static str>,
     interface: I,
     /// The players' names, escaped for display.
     names: Vec<String>,
@@ -65,7 +77,10 @@ impl<I: Interface> Theatre<I> {
         Ok(Self {
             interface: I::new(setup, player.seekable().world().game(), None, folder),
             names: setup.players.iter().map(|player| gemlock_text::escape(&player.name)).collect(),
+            chapter_name: player.seekable().world().game().coach().map(|it| it.chapter_name()),
             player,
+            variation: None,
+            coach: CoachDrawer::new(),
             auto_camera: None,
             keys: Keys::new(hotkeys::all()),
             timeline: Timeline::default(),
@@ -76,12 +91,18 @@ impl<I: Interface> Theatre<I> {
 
     /// The replay, as far as it has arrived.
     pub fn replay(&self) -> &Replay {
+        self.recorded().replay()
+    }
+
+    /// The replay that is shown. It is the coach's variation while that is played.
+    pub fn shown_replay(&self) -> &Replay {
         self.player.replay()
     }
 
     /// Appends `bytes`, which may be empty, to the replay. `stream` says whether more will come.
     pub fn extend(&mut self, bytes: &[u8], stream: StreamState) -> Result<(), ReplayError> {
-        self.player.extend(bytes, stream)
+        let displaced = self.variation.as_mut().and_then(Variation::displaced_mut);
+        displaced.unwrap_or(&mut self.player).extend(bytes, stream)
     }
 
     /// The frame that is shown.
@@ -96,12 +117,14 @@ impl<I: Interface> Theatre<I> {
 
     /// The first way in which the indexed frames differ from what was recorded.
     pub fn mismatch(&self) -> Option<Mismatch> {
-        self.player.seekable().mismatch()
+        self.recorded().seekable().mismatch()
     }
 
     /// Whether the viewer is playing or indexing, and so needs to be redrawn without any input.
     pub fn is_moving(&self) -> bool {
-        !self.player.playhead().is_paused() || !self.player.is_indexed()
+        !self.player.playhead().is_paused()
+            || !self.player.is_indexed()
+            || self.variation.as_ref().is_some_and(Variation::is_recording)
     }
 
     /// Goes to `frame` as soon as it is indexed, or to the last frame if the replay is shorter.
@@ -123,6 +146,24 @@ impl<I: Interface> Theatre<I> {
     pub fn look_at(&mut self, focus: Focus) {
         self.auto_camera = None;
         self.interface.look_at(focus);
+    }
+
+    /// Opens the coach's review at a frame of the recorded match, and looks at `seat` if one is given.
+    pub fn review_at(&mut self, frame: Frame, seat: Option<Seat>) {
+        self.close_variation();
+        self.seek(frame);
+        if let Some(seat) = seat.filter(|seat| seat.index() < self.names.len()) {
+            self.look_at(Focus::Seat(seat));
+        }
+    }
+
+    /// Plays the match as it goes with a piece of advice from this replay's review.
+    pub fn watch_advice(&mut self, advice: Advice) {
+        let Some(chapter_name) = self.chapter_name else { return };
+        self.review_at(advice.frame, Some(advice.seat));
+        self.pause();
+        self.display.drawer = None;
+        self.variation = Some(Variation::new(self.player.replay(), advice, chapter_name));
     }
 
     /// Switches the automatic camera, which follows the player in most danger, on or off.
@@ -154,13 +195,14 @@ impl<I: Interface> Theatre<I> {
         }
         self.advance(ui.input(|input| input.unstable_dt).min(MAX_FRAME_TIME_S), host.sounds);
 
-        let action = self.apply_all(bar::show(ui, &self.panels(), &host));
+        let mut controls = bar::show(ui, &self.panels(), &host);
+        let variation = self.variation.as_ref().filter(|_| !self.display.is_clean);
+        controls.extend(variation.and_then(|variation| variation.show(ui)));
         if let Some(drawer) = self.display.drawer.filter(|_| !self.display.is_clean) {
             let panel = Panel::bottom("drawer").exact_size(DRAWER_HEIGHT).resizable(false);
-            if let Some(frame) = panel.show(ui, |ui| self.show_drawer(ui, drawer)).inner {
-                self.seek(frame);
-            }
+            controls.extend(panel.show(ui, |ui| self.show_drawer(ui, drawer, host.has_menu)).inner);
         }
+        let action = self.apply_all(controls);
         let free_area = self.show_match(ui, host.keys, host.sounds);
         captions::show_banner(ui, &self.panels(), free_area);
         *host.hides_result = self.display.hides_result;
@@ -174,9 +216,27 @@ impl<I: Interface> Theatre<I> {
 
     /// Handles Escape. Returns whether that closed or cancelled something.
     pub fn cancel(&mut self) -> bool {
-        std::mem::take(&mut self.display.is_clean)
+        let has_closed = std::mem::take(&mut self.display.is_clean)
             || self.interface.cancel()
-            || self.display.drawer.take().is_some()
+            || self.display.drawer.take().is_some();
+        if has_closed || self.variation.is_none() {
+            return has_closed;
+        }
+        self.close_variation();
+        true
+    }
+
+    /// The player of the recorded match, whether or not that is shown.
+    fn recorded(&self) -> &ReplayPlayer<I::Commentator> {
+        self.variation.as_ref().and_then(Variation::displaced).unwrap_or(&self.player)
+    }
+
+    /// Goes back to the recorded match and its review.
+    fn close_variation(&mut self) {
+        if let Some(variation) = self.variation.take() {
+            variation.close(&mut self.player);
+        }
+        self.display.drawer = Some(Drawer::Coach);
     }
 
     fn panels(&self) -> PanelContext<'_, I::Commentator> {
@@ -188,6 +248,8 @@ impl<I: Interface> Theatre<I> {
             display: self.display,
             focus: self.interface.focus(),
             is_camera_automatic: self.auto_camera.is_some(),
+            has_coach: self.chapter_name.is_some(),
+            variation: self.variation.as_ref().filter(|it| it.displaced().is_some()),
         }
     }
 
@@ -225,6 +287,10 @@ impl<I: Interface> Theatre<I> {
                 self.display.drawer = opens.then_some(drawer);
             }
             Control::ToggleMarks(kind) => self.timeline.toggle(kind),
+            Control::ToggleVariation => {
+                self.variation = self.variation.take().map(|it| it.toggle(&mut self.player));
+            }
+            Control::CloseVariation => self.close_variation(),
             Control::Host(action) => return Some(action),
         }
         None
@@ -239,6 +305,7 @@ impl<I: Interface> Theatre<I> {
     }
 
     fn advance(&mut self, seconds: f32, sounds: &mut Sounds) {
+        self.variation = self.variation.take().map(|it| it.advance(&mut self.player));
         if self.player.advance(seconds) {
             self.interface.forget();
             if let Some(camera) = &mut self.auto_camera {
@@ -268,10 +335,11 @@ impl<I: Interface> Theatre<I> {
         controls.free_area.intersect(ui.ctx().content_rect())
     }
 
-    /// Returns the frame that was clicked.
-    fn show_drawer(&mut self, ui: &mut Ui, drawer: Drawer) -> Option<Frame> {
+    /// Returns the control that was used.
+    fn show_drawer(&mut self, ui: &mut Ui, drawer: Drawer, has_menu: bool) -> Option<Control> {
         ui.add_space(4.0);
-        match drawer {
+        let clicked = match drawer {
+            Drawer::Coach => return self.show_coach(ui, has_menu).map(Control::Host),
             Drawer::Graphs => {
                 self.graphs.cursor = Some(self.frame());
                 self.graphs.horizon = Some(self.panels().horizon());
@@ -291,7 +359,20 @@ impl<I: Interface> Theatre<I> {
                 hotkeys::show(ui, &self.keys);
                 None
             }
+        };
+        clicked.map(Control::Seek)
+    }
+
+    fn show_coach(&mut self, ui: &mut Ui, can_take_over: bool) -> Option<ViewerAction> {
+        let displaced = self.variation.as_ref().and_then(Variation::displaced);
+        let recorded = displaced.unwrap_or(&self.player);
+        let horizon = self.display.hides_result.then(|| recorded.furthest());
+        match self.coach.show(ui, recorded, self.interface.focus(), horizon, can_take_over)? {
+            ReviewChoice::Seek(frame, seat) => self.review_at(frame, seat),
+            ReviewChoice::Watch(advice) => self.watch_advice(advice),
+            ReviewChoice::TakeOver(seat, at) => return Some(ViewerAction::TakeOverAt(seat, at)),
         }
+        None
     }
 }
 

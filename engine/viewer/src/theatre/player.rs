@@ -14,7 +14,7 @@ use crate::{Chronicle, Commentator, Highlight};
 /// The time spent on indexing in each rendered frame.
 const INDEXING_BUDGET: Duration = Duration::from_millis(6);
 /// The same budget while a seek is waiting for the index.
-const URGENT_INDEXING_BUDGET: Duration = Duration::from_millis(40);
+pub(super) const URGENT_INDEXING_BUDGET: Duration = Duration::from_millis(40);
 /// Above this speed, playback seeks instead of stepping, and so shows no effects.
 const MAX_STEPPING_SPEED: f32 = 8.0;
 /// How long a highlight counts as recent.

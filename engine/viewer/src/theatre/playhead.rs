@@ -6,6 +6,7 @@ const SPEEDS: [f32; 9] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0];
 /// A live match arrives a second at a time, so starved playback waits until this much is buffered.
 pub(super) const BUFFER_S: u32 = 2;
 
+#[derive(Clone)]
 pub(super) struct Playhead {
     /// In frames, with a fraction while playing.
     position: f64,

@@ -1,10 +1,12 @@
 //! Gem TD's implementation of [`Game`].
 
+use gemlock_core::review::Coach;
 use gemlock_core::{
     Bot, BotLevel, Choice, Game, Lineup, PartId, PickSlot, Seat, Setup, Standing, Step, Team, World,
 };
 
 use crate::bot::{Player, Style};
+use crate::coach::GemTdCoach;
 use crate::map::Layout;
 use crate::ruleset::{CreepKind, Rules};
 use crate::state::{Arena, Board, Message, Part, Phase, RoundPhase};
@@ -285,5 +287,9 @@ impl Game for GemTd {
 
     fn bot(&self, seat: Seat, level: BotLevel, seed: u64) -> Option<Box<dyn Bot<Self>>> {
         Some(Box::new(Player::new(self, seat, Style::of(level), seed)))
+    }
+
+    fn coach(&self) -> Option<Box<dyn Coach<Self>>> {
+        Some(Box::new(GemTdCoach::new(self)))
     }
 }

@@ -8,6 +8,7 @@
 
 pub mod bot;
 mod cell_set;
+pub mod coach;
 mod command;
 mod event;
 mod game;

@@ -83,7 +83,7 @@ impl Gauge {
 }
 
 /// The creeps of a wave that share a route, taken as one column.
-struct Column<'a> {
+pub(crate) struct Column<'a> {
     wave: &'a Wave,
     /// Each kind with its summed health.
     kinds: Vec<(&'a CreepKind, u64)>,
@@ -95,7 +95,12 @@ struct Column<'a> {
 }
 
 impl<'a> Column<'a> {
-    fn of(game: &'a GemTd, wave: u8, sends: [u8; SendKind::COUNT], flying: bool) -> Option<Self> {
+    pub(crate) fn of(
+        game: &'a GemTd,
+        wave: u8,
+        sends: [u8; SendKind::COUNT],
+        flying: bool,
+    ) -> Option<Self> {
         let rules = game.rules();
         let kind = |name: &str| &rules.creeps[rules.creep_named(name)];
         let own = (kind(&rules.wave(wave).creep), 1);
@@ -152,7 +157,13 @@ impl<'a> Column<'a> {
         (one, any)
     }
 
-    fn damage_by(&self, rules: &Rules, tower: &Tower, stats: &Stats, route: &Route) -> u64 {
+    pub(crate) fn damage_by(
+        &self,
+        rules: &Rules,
+        tower: &Tower,
+        stats: &Stats,
+        route: &Route,
+    ) -> u64 {
         let (one, any) = self.frames_in_range(tower, stats, route);
         let target_frames = (one * self.creeps).min(any * u64::from(stats.targets));
         let attacks_x100 = 100 * target_frames * u64::from(SUBFRAMES) / u64::from(stats.cooldown);

@@ -1,9 +1,11 @@
 //! The commands that only Gem TD has.
 
 mod balance;
+mod chances;
 mod maze;
 
 pub use balance::Balance;
+pub use chances::FitChances;
 use gemlock_cli::{Error, Games, Run, Status};
 pub use maze::PlanMaze;
 
@@ -13,6 +15,8 @@ pub use maze::PlanMaze;
 pub enum GemTdCommand {
     /// Play many seeded Gem TD bot matches, and check the figures against their targets
     Balance(Balance),
+    /// Fit the coach's chances of winning on bot matches, and test them on others
+    FitChances(FitChances),
     /// Measure the path through a maze that is drawn as text
     Maze(PlanMaze),
 }
@@ -21,6 +25,7 @@ impl Run for GemTdCommand {
     fn run(self, games: &Games) -> Result<Status, Error> {
         match self {
             Self::Balance(command) => command.run(games),
+            Self::FitChances(command) => command.run(games),
             Self::Maze(command) => command.run(games),
         }
     }

@@ -4,14 +4,14 @@ use gemlock_core::{Bot, Frame, Input, Seat, Setup, World};
 use gemlock_gemtd::GemTd;
 use gemlock_gemtd::bot::{Player, Style};
 
-pub(super) struct BotMatch {
-    pub(super) world: World<GemTd>,
+pub(crate) struct BotMatch {
+    pub(crate) world: World<GemTd>,
     bots: Vec<Player>,
     inputs: Vec<Input>,
 }
 
 impl BotMatch {
-    pub(super) fn new(setup: &Setup, styles: &[Style]) -> Self {
+    pub(crate) fn new(setup: &Setup, styles: &[Style]) -> Self {
         let world = World::<GemTd>::new(setup).expect("the ruleset has been checked");
         let bot = |(seat, &style)| Player::new(world.game(), seat, style, setup.seed);
         let bots = Seat::all(styles.len()).zip(styles).map(bot).collect();
@@ -19,7 +19,7 @@ impl BotMatch {
     }
 
     /// Plays one frame, unless the match is over.
-    pub(super) fn step(&mut self) -> bool {
+    pub(crate) fn step(&mut self) -> bool {
         if self.world.is_over() || self.world.frame() >= Frame::LIMIT {
             return false;
         }

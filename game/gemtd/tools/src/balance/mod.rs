@@ -1,6 +1,6 @@
 //! `gemlock balance`: plays many seeded bot matches, and compares the figures with their targets.
 
-mod bot_match;
+pub(crate) mod bot_match;
 mod figure;
 mod hexes;
 mod studies;

@@ -33,7 +33,18 @@ fn every_study_runs_and_repeats_itself() {
     program.write("doomed.toml", DOOMED);
     let run = || program.run("balance --rules doomed.toml --matches 2").exits(1);
     let report = run().prints("MISSED");
-    for study in ["pace", "plans", "solo", "skill", "mechanics", "hexes", "recipes"] {
+    for study in [
+        "pace",
+        "plans",
+        "solo",
+        "skill",
+        "mechanics",
+        "hexes",
+        "recipes",
+        "depth",
+        "heroes",
+        "exploits",
+    ] {
         assert!(report.out.lines().any(|line| line.starts_with(study)), "{study}");
     }
     assert_eq!(report.out, run().out);

@@ -45,9 +45,11 @@ fn verify_and_info_tell_what_simulate_did() {
     let result =
         gemlock.json("simulate --players 2 --net lan --seed 5 --frames 300 --out a.replay");
     let info = gemlock.json("replay info a.replay");
+    let signer = |seat: &serde_json::Value| json!({ "seat": seat["seat"], "name": seat["name"], "key": seat["key"] });
+    let signers: Vec<_> = info["seats"].as_array().unwrap().iter().map(signer).collect();
     let verified = json!({
         "file": "a.replay", "ok": true, "complete": true, "frames": 300,
-        "final_hash": result["final_hash"], "signed_by": [0, 1], "signers": info["seats"],
+        "final_hash": result["final_hash"], "signed_by": [0, 1], "signers": signers,
         "certified": true, "resumed_at": null, "error": null, "work": 1,
     });
     assert_eq!(gemlock.json("replay verify a.replay"), verified);

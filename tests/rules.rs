@@ -8,8 +8,7 @@ use crate::program::{Program, column};
 fn every_listed_ruleset_is_shown_as_written_and_passes_the_check() {
     let gemlock = Program::new();
     let names: Vec<_> = GemTd::RULESETS.iter().map(|(name, _)| name).collect();
-    let listed =
-        json!({ "game": "gemtd", "modes": ["versus", "solo", "party"], "rulesets": names });
+    let listed = json!({ "game": "gemtd", "modes": ["versus", "solo", "party", "teams"], "rulesets": names });
     assert_eq!(gemlock.json("rules list")[0], listed);
     gemlock.run("rules list --game GemTD").exits(0).prints("standard, classic");
     for (name, text) in GemTd::RULESETS {
@@ -124,7 +123,7 @@ fn a_comparison_names_the_nearest_built_in_ruleset_and_every_change() {
         "board.route: 2 items instead of 7 items",
         "round.lives: 3 instead of 35",
         "round.build_s: 9.5 instead of 14",
-        "quality.upgrade_gold: [20, 65] instead of [20, 65, 200, 600]",
+        "quality.upgrade_gold: [20, 65] instead of [10, 28, 90, 270]",
         "gems.opal.effects.stun: added, as { percent = 5, seconds = 1 }",
         "specials.jade: removed",
     ];
@@ -135,7 +134,7 @@ fn a_comparison_names_the_nearest_built_in_ruleset_and_every_change() {
 #[test]
 fn an_endless_ruleset_is_refused_for_new_matches_and_its_old_replay_still_plays() {
     let gemlock = Program::new();
-    let rules = "extends = 'standard'\ncombat.max_creeps = 1\ncreeps.ordinary.count = 400\n";
+    let rules = "extends = 'standard-1'\ncombat.max_creeps = 1\ncreeps.ordinary.count = 400\n";
     gemlock.write("slow.toml", rules);
     let reason = "waves.list[10]: wave 11 can last 100 minutes";
     gemlock.run("rules check slow.toml").exits(1).prints_error(reason);

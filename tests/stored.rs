@@ -52,6 +52,34 @@ fn a_whole_ruleset_of_each_game_is_still_valid() {
     }
 }
 
+#[test]
+fn a_released_replay_is_of_the_standard_rules_of_its_time_and_a_new_match_under_those_is_not() {
+    let gemlock = Program::new();
+    gemlock.write("old.replay", include_bytes!("../replays/solo-standard.replay"));
+    gemlock.write("mod.toml", "extends = 'standard'");
+    for rules in ["standard", "standard-1", "mod.toml"] {
+        gemlock.run(&format!("replay verify old.replay --rules {rules}")).exits(0);
+    }
+    gemlock.run("replay verify old.replay --rules blitz").exits(1);
+    assert_eq!(gemlock.json("replay info old.replay")["rules"], "standard");
+
+    gemlock.json("simulate --mode solo --rules standard-1 --net none --frames 9 --out new.replay");
+    gemlock.run("replay verify new.replay --rules standard-1").exits(0);
+    gemlock.run("replay verify new.replay --rules standard").exits(1).prints("other rules");
+}
+
+#[test]
+fn a_replay_text_of_revision_1_gets_the_standard_rules_of_its_time() {
+    let gemlock = Program::new();
+    let heading = "game gemtd\nrevision 1\nmode solo\nseed 1\nplayer \"A\"\nframes 9\n";
+    for rules in ["", "rules standard\n", "ruleset\nextends = 'standard'\n"] {
+        gemlock.write("a.txt", format!("{heading}{rules}"));
+        let out = format!("{}.replay", rules.len());
+        gemlock.run(&format!("replay build a.txt --out {out}")).exits(0);
+        gemlock.run(&format!("replay verify {out} --rules standard-1")).exits(0);
+    }
+}
+
 /// A save names its nodes, and is refused if its generators do not make every resource.
 #[test]
 fn the_default_rules_keep_what_saves_and_profiles_rely_on() {

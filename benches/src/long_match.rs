@@ -14,7 +14,7 @@ const WAVE_S: u32 = 35;
 pub(crate) fn setup(minutes: u32) -> Setup {
     let build_s = minutes * 60 / WAVES - WAVE_S;
     eight_players(&format!(
-        "extends = 'standard'\nround = {{ lives = 10_000, first_build_s = {build_s}, build_s = {build_s}, time_bank_s = 0 }}"
+        "extends = 'standard-1'\nround = {{ lives = 10_000, first_build_s = {build_s}, build_s = {build_s}, time_bank_s = 0 }}"
     ))
 }
 

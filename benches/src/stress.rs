@@ -53,7 +53,7 @@ fn stage(width: u8, walls: u8, creeps: u16) -> Workload<GemTd> {
     let waves = "{ creep = 'ordinary', health = 40, armour = 0, speed = 6, bounty = 2 },"
         .repeat(usize::from(walls) * usize::from(width) / 10);
     let rules = format!(
-        "extends = 'standard'\nboard = {{ width = {width}, height = {}, route = [[0, 0], [0, {bottom}]] }}\n\
+        "extends = 'standard-1'\nboard = {{ width = {width}, height = {}, route = [[0, 0], [0, {bottom}]] }}\n\
          round = {{ lumber = 10, lives = 10_000 }}\nwaves.list = [{waves}]\ncombat = {{ max_creeps = {creeps}, max_projectiles = {} }}",
         bottom + 1,
         creeps * 10,

@@ -13,7 +13,7 @@ use gemlock_gemtd::{GemTd, board, boards};
 use crate::{Inputs, Script};
 
 /// Enough lives that all eight see the late game.
-const RULES: &str = "extends = 'standard'\nround.lives = 10_000";
+const RULES: &str = "extends = 'standard-1'\nround.lives = 10_000";
 const MIN_TOWERS: usize = 100;
 const MIN_CREEPS: usize = 10;
 

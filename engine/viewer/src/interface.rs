@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use gemlock_core::review::Advice;
 use gemlock_core::{Choice, Frame, Game, Seat, Setup, World};
 use gemlock_renderer::{Scene, Shape, Vec2, vec2};
 use gemlock_runtime::{MemoryStorage, Motion, Presence, Storage};
@@ -169,6 +170,8 @@ pub struct Showing<'a, G: Game> {
     pub is_clean: bool,
     /// For a spectator, the highlights of the last few seconds, oldest first.
     pub recent: &'a [Highlight],
+    /// The coach's advice that is being shown. Mark its places.
+    pub advice: Option<&'a Advice>,
     motion: Motion<'a, G>,
 }
 
@@ -192,6 +195,7 @@ impl<'a, G: Game> Showing<'a, G> {
             presences,
             is_clean: false,
             recent: &[],
+            advice: None,
         }
     }
 

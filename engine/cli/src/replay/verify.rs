@@ -12,7 +12,7 @@ use serde_json::{Value as Json, json};
 
 use crate::games::ListedGame;
 use crate::terminal::{self, Progress, count, escape};
-use crate::{BudgetArguments, Error, Games, ReplayFile, Status, rules, standings};
+use crate::{BudgetArguments, Disk, Error, Games, ReplayFile, RulesText, Status, rules, standings};
 
 /// The result of verifying one file.
 struct FileReport {
@@ -39,7 +39,7 @@ struct Rebuilt {
     work: Work,
 }
 
-/// The `--rules` option, resolved for each game that takes it.
+/// The `--rules` option, with its text for each game that takes it.
 struct RequiredRules<'a> {
     argument: &'a Path,
     by_game: Vec<(&'static str, String)>,
@@ -171,7 +171,10 @@ fn signature_problem(file: &ReplayFile, attestation: Attestation) -> Option<Stri
 
 impl<'a> RequiredRules<'a> {
     fn load(games: &Games, argument: &'a Path) -> Result<Self, Error> {
-        let resolve = |game: &ListedGame| Ok((game.name, rules::resolve(game, argument)?));
+        let resolve = |game: &ListedGame| {
+            rules::resolve(game, argument)?;
+            Ok((game.name, RulesText::load(&Disk, game.built_in, argument)?.text))
+        };
         let attempts: Vec<Result<_, Error>> = games.0.all().iter().map(resolve).collect();
         let by_game: Vec<_> = attempts.iter().flatten().cloned().collect();
         match attempts.into_iter().next() {

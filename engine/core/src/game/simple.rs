@@ -28,6 +28,8 @@ pub trait SimpleGame: Sized + Send + Sync + 'static {
     const MODES: &'static [Mode];
     /// The built-in rulesets as names and TOML text. The first is the default.
     const RULESETS: &'static [(&'static str, &'static str)] = &[];
+    /// See [`Game::PAST_RULESETS`].
+    const PAST_RULESETS: &'static [(&'static str, &'static str)] = &[];
     /// What each player picks before a match, such as a character and a weapon.
     const PICKS: &'static [PickSlot] = &[];
 
@@ -50,6 +52,16 @@ pub trait SimpleGame: Sized + Send + Sync + 'static {
     /// See [`Game::check_pick`].
     fn check_pick(_rules: &Self::Rules, _own: &Entrant, _others: &[Entrant]) -> Result<(), String> {
         Ok(())
+    }
+
+    /// See [`Game::check_teams`].
+    fn check_teams(_sizes: &[usize]) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// See [`Game::rule_notes`].
+    fn rule_notes(_setup: &Setup, _rules: &Self::Rules) -> Vec<String> {
+        Vec::new()
     }
 
     /// Builds the game for a match. The engine has checked the mode, the players, the lineup and the
@@ -112,6 +124,7 @@ impl<G: SimpleGame> Game for G {
     const TICK_RATE: u32 = <G as SimpleGame>::TICK_RATE;
     const MODES: &'static [Mode] = <G as SimpleGame>::MODES;
     const RULESETS: &'static [(&'static str, &'static str)] = <G as SimpleGame>::RULESETS;
+    const PAST_RULESETS: &'static [(&'static str, &'static str)] = <G as SimpleGame>::PAST_RULESETS;
     const PICKS: &'static [PickSlot] = <G as SimpleGame>::PICKS;
 
     type Rules = <G as SimpleGame>::Rules;
@@ -128,6 +141,14 @@ impl<G: SimpleGame> Game for G {
 
     fn check_pick(rules: &Self::Rules, own: &Entrant, others: &[Entrant]) -> Result<(), String> {
         <G as SimpleGame>::check_pick(rules, own, others)
+    }
+
+    fn check_teams(sizes: &[usize]) -> Result<(), String> {
+        <G as SimpleGame>::check_teams(sizes)
+    }
+
+    fn rule_notes(setup: &Setup, rules: &Self::Rules) -> Vec<String> {
+        <G as SimpleGame>::rule_notes(setup, rules)
     }
 
     fn new(setup: &Setup, rules: Self::Rules) -> Result<Self, String> {

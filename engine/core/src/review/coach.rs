@@ -1,7 +1,7 @@
 //! What a game supplies for its replays to be reviewed.
 
 use super::{Chance, Sandbox};
-use crate::{Game, Seat, World};
+use crate::{Game, Seat, Vec2, World};
 
 /// Follows one match from frame 0, judges it after each chapter, and looks for better play.
 ///
@@ -64,4 +64,6 @@ pub struct Suggestion<G: Game> {
     pub commands: Vec<G::Command>,
     /// How that differs from what was played, in a few sentences.
     pub text: String,
+    /// The places that the text names, in the game's own coordinates, for its view to mark.
+    pub places: Vec<Vec2>,
 }

@@ -20,7 +20,7 @@ pub use self::coach::{Assessment, Coach, Search, Suggestion};
 pub use self::reviewer::{ReviewError, Reviewer};
 pub use self::sandbox::Sandbox;
 pub use self::variation::VariationRecorder;
-use crate::{Command, Frame, Seat};
+use crate::{Command, Frame, Seat, Vec2};
 
 /// What a [`Reviewer`] has found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -106,6 +106,8 @@ pub struct Advice {
     pub commands: Vec<Command>,
     /// How it differs from what was played, in a few sentences.
     pub text: String,
+    /// The places that the text names, in the game's own coordinates.
+    pub places: Vec<Vec2>,
     /// The lives that the chapter cost as it was played.
     pub lives_lost: u32,
     /// How many of those the commands save.

@@ -62,7 +62,7 @@ impl<G: Game> Proof<G> {
         replay: &Replay,
         world: World<G>,
         setback: &Setback<G>,
-        Suggestion { commands, text }: Suggestion<G>,
+        Suggestion { commands, text, places }: Suggestion<G>,
     ) -> Option<Self> {
         let frame = world.frame();
         let advice = Advice {
@@ -71,6 +71,7 @@ impl<G: Game> Proof<G> {
             frame,
             commands: commands.iter().map(Command::pack).collect::<Result<_, _>>().ok()?,
             text,
+            places,
             lives_lost: setback.lives_lost,
             lives_saved: 0,
             lives: 0,

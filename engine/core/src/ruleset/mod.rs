@@ -105,7 +105,7 @@ pub fn read<G: Game>(text: &str) -> Result<G::Rules, RulesetError> {
 fn read_document<G: Game>(document: &Document, revision: u16) -> Result<G::Rules, RulesetError> {
     let tree = document.to_tree().map_err(|error| document.locate(error))?;
     let extends = tree.get("extends").is_some();
-    extend::<G>(tree, BuiltIns::of::<G>().all().count())
+    extend::<G>(tree, revision, BuiltIns::of::<G>().all().count())
         .and_then(|tree| interpret(tree, revision))
         .map_err(|error| {
             let mut error = document.locate(error);
@@ -128,8 +128,8 @@ pub fn resolve<G: Game>(text: &str) -> Result<String, RulesetError> {
     resolve_at::<G>(text, G::REVISION)
 }
 
-/// Like [`resolve`], for a match of any rules revision. The entries of an [`Every`] for variants that
-/// are newer than that are left out.
+/// Like [`resolve`], for a match of any rules revision. `extends` takes the values that its name had
+/// then, and the entries of an [`Every`] for newer variants are left out.
 pub fn resolve_at<G: Game>(text: &str, revision: u16) -> Result<String, RulesetError> {
     write(&Document::parse(text, |document| read_document::<G>(document, revision))?)
 }
@@ -168,15 +168,17 @@ pub fn locate(text: &str, error: RulesetError) -> RulesetError {
 }
 
 /// Merges a ruleset into the one that it extends, following at most `depth` levels of `extends`.
-fn extend<G: Game>(mut tree: Json, depth: usize) -> Result<Json, RulesetError> {
+fn extend<G: Game>(mut tree: Json, revision: u16, depth: usize) -> Result<Json, RulesetError> {
     let Some(name) = tree.as_object_mut().and_then(|table| table.shift_remove("extends")) else {
         return Ok(tree);
     };
-    let text = name.as_str().and_then(built_in::<G>).filter(|_| depth > 0).ok_or_else(|| {
+    let text = name.as_str().and_then(|name| BuiltIns::of::<G>().text_at(name, revision));
+    let text = text.filter(|_| depth > 0).ok_or_else(|| {
         let known = BuiltIns::of::<G>().names();
         RulesetError::at("extends", format!("expected one of {known}, not {name}"))
     })?;
-    let mut base = extend::<G>(Document::parse(text, |document| document.to_tree())?, depth - 1)?;
+    let mut base =
+        extend::<G>(Document::parse(text, |document| document.to_tree())?, revision, depth - 1)?;
     merge(&mut base, tree);
     Ok(base)
 }

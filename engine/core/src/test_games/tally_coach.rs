@@ -66,8 +66,9 @@ impl<const SPLIT: bool> Search<Tally<SPLIT>> for Summing {
 
     /// The first suggestion is a bad one, which the proof must turn down.
     fn suggestions(self: Box<Self>) -> Vec<Suggestion<Tally<SPLIT>>> {
-        let bad = Suggestion { commands: vec![1; 200], text: "Add ones.".into() };
-        let good = |sum| Suggestion { commands: vec![sum], text: format!("Add {sum} at once.") };
+        let suggest = |commands, text| Suggestion { commands, text, places: Vec::new() };
+        let bad = suggest(vec![1; 200], "Add ones.".into());
+        let good = |sum| suggest(vec![sum], format!("Add {sum} at once."));
         [bad].into_iter().chain(self.0.map(good)).collect()
     }
 }

@@ -211,7 +211,8 @@ impl<I: Interface> Theatre<I> {
 
     /// Adds the world to `scene`, which is the whole window in pixels.
     pub fn draw(&mut self, time: f64, scene: &mut Scene) {
-        self.interface.draw(&showing(&self.player, self.display, time), scene);
+        self.interface
+            .draw(&showing(&self.player, self.variation.as_ref(), self.display, time), scene);
     }
 
     /// Handles Escape. Returns whether that closed or cancelled something.
@@ -329,7 +330,11 @@ impl<I: Interface> Theatre<I> {
             captions::show_ticker(ui, &self.panels());
         }
         let mut controls = Controls { is_seated: false, ..Controls::new(keys, sounds) };
-        self.interface.control(ui, &showing(&self.player, self.display, time), &mut controls);
+        self.interface.control(
+            ui,
+            &showing(&self.player, self.variation.as_ref(), self.display, time),
+            &mut controls,
+        );
         // If the spectator has moved the camera through the game's own controls, it stays there.
         self.auto_camera.take_if(|camera| camera.focus() != self.interface.focus());
         controls.free_area.intersect(ui.ctx().content_rect())
@@ -376,14 +381,16 @@ impl<I: Interface> Theatre<I> {
     }
 }
 
-fn showing<C: Commentator>(
-    player: &ReplayPlayer<C>,
+fn showing<'a, C: Commentator>(
+    player: &'a ReplayPlayer<C>,
+    variation: Option<&'a Variation<C>>,
     display: DisplayOptions,
     time: f64,
-) -> Showing<'_, C::Game> {
+) -> Showing<'a, C::Game> {
     let mut showing = Showing::moving(player.motion(), time);
     showing.effects = display.effects;
     showing.is_clean = display.is_clean;
     showing.recent = player.recent_highlights();
+    showing.advice = variation.map(Variation::advice).filter(|it| player.frame() >= it.frame);
     showing
 }

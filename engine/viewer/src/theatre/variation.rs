@@ -42,6 +42,10 @@ impl<C: Commentator> Variation<C> {
         Self { advice, chapter_name, state }
     }
 
+    pub(super) fn advice(&self) -> &Advice {
+        &self.advice
+    }
+
     pub(super) fn is_recording(&self) -> bool {
         matches!(self.state, State::Recording(_))
     }

@@ -8,9 +8,11 @@ use gemlock_core::{
 use crate::bot::{Player, Style};
 use crate::coach::GemTdCoach;
 use crate::map::Layout;
-use crate::ruleset::{CreepKind, Rules};
+use crate::ruleset::{CreepKind, Rules, in_wave};
 use crate::state::{Arena, Board, Message, Part, Phase, RoundPhase};
-use crate::{Cache, Command, Event, Happening, HeroClass, TICK_RATE, percent_of, play, standings};
+use crate::{
+    Cache, Command, Event, Happening, HeroClass, SendKind, TICK_RATE, percent_of, play, standings,
+};
 
 /// Gem Tower Defense, set up for one match.
 pub struct GemTd {
@@ -119,19 +121,52 @@ impl GemTd {
         self.lineup.entrant(seat).pick(HERO_PICK).ok()
     }
 
-    /// The health of an ordinary creep of a wave. Versus adds health in late waves, so that every
-    /// match ends.
+    /// The health of an ordinary creep of a wave. Versus has more, and adds to it with each wave,
+    /// so that every match ends.
     pub(crate) fn wave_health(&self, wave: u8) -> u32 {
-        let versus = &self.rules.versus;
+        let (health, versus) = (self.rules.wave(wave).health.get(), &self.rules.versus);
+        if !self.mode.is_versus() {
+            return health;
+        }
         let waves = (u32::from(wave) + 1).saturating_sub(versus.pressure_from_wave.get());
-        let pressure =
-            if self.mode.is_versus() { waves * versus.pressure_percent.get() } else { 0 };
-        percent_of(self.rules.wave(wave).health.get(), 100 + pressure)
+        let base = versus.health_percent.as_ref().map_or(100, |list| in_wave(list, wave).get());
+        percent_of(health, base + waves * versus.pressure_percent.get())
     }
 
     /// The health of a kind of creep in a wave.
     pub fn creep_health(&self, kind: &CreepKind, wave: u8) -> u32 {
         percent_of(self.wave_health(wave), kind.health_percent.get()).max(1)
+    }
+
+    /// Every creep of a wave with these sends: each kind with its number, a summoner's minions after it.
+    pub(crate) fn creeps_of(
+        &self,
+        wave: u8,
+        sends: [u8; SendKind::COUNT],
+    ) -> impl Iterator<Item = (&CreepKind, u32)> {
+        let kind = |name: &str| &self.rules.creeps[self.rules.creep_named(name)];
+        let sent = self.rules.versus.sends.iter().zip(sends);
+        let sent = sent.map(move |((_, send), groups)| (kind(&send.creep), groups));
+        let groups = [(kind(&self.rules.wave(wave).creep), 1)].into_iter().chain(sent);
+        groups.filter(|&(_, groups)| groups > 0).flat_map(move |(leader, groups)| {
+            let count = leader.count.get() * u32::from(groups);
+            let minions = leader.summon.as_ref().map(|summon| {
+                let minion = kind(&summon.creep);
+                (minion, count * summon.times.get() * minion.count.get())
+            });
+            [(leader, count)].into_iter().chain(minions)
+        })
+    }
+
+    /// The damage in a wave with these sends that strains a tower, if the rules have strain.
+    pub fn strain_threshold(&self, wave: u8, sends: [u8; SendKind::COUNT]) -> Option<u64> {
+        let health = |(kind, count)| u64::from(self.creep_health(kind, wave)) * u64::from(count);
+        Some(
+            self.rules
+                .strain
+                .as_ref()?
+                .threshold(wave, self.creeps_of(wave, sends).map(health).sum()),
+        )
     }
 
     /// The revision of the rules that the match is played under.

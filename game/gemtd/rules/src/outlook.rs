@@ -1,6 +1,6 @@
 //! A rough comparison of a board's towers with the creeps that are coming.
 
-use gemlock_core::{Choice, Fx};
+use gemlock_core::Fx;
 
 use crate::map::Route;
 use crate::ruleset::{CreepKind, Rules, Wave, frames};
@@ -65,14 +65,15 @@ impl Gauge {
         let route = cache.route(flying);
         let towers = board.towers.iter().zip(cache.stats());
         let towers = towers.filter(|(_, stats)| stats.hits.includes(flying));
-        let (mut damage, mut slow_percent) = (0_u64, 0_u64);
-        for (tower, stats) in towers {
-            let dealt = column.damage_by(game.rules(), tower, stats, route);
-            damage = damage.saturating_add(dealt);
-            slow_percent = slow_percent.max(column.slow_percent(stats, route, tower));
-        }
-        let damage = damage.saturating_mul(100 + slow_percent) / 100;
-        let damage = damage.saturating_mul(EFFICIENCY_PERCENT) / 100;
+        let slows = towers.clone().map(|(tower, stats)| column.slow_percent(stats, route, tower));
+        let percent = (100 + slows.max().unwrap_or(0)) * EFFICIENCY_PERCENT / 100;
+        let strain = game.rules().strain.as_ref().zip(game.strain_threshold(wave, sends));
+        let dealt = |(tower, stats)| {
+            let dealt =
+                column.damage_by(game.rules(), tower, stats, route).saturating_mul(percent) / 100;
+            strain.map_or(dealt, |(strain, threshold)| strain.limit(dealt, threshold))
+        };
+        let damage = towers.map(dealt).fold(0, u64::saturating_add);
         Some(Self { wave, damage, health: column.health, lives: column.lives })
     }
 
@@ -101,37 +102,23 @@ impl<'a> Column<'a> {
         sends: [u8; SendKind::COUNT],
         flying: bool,
     ) -> Option<Self> {
-        let rules = game.rules();
-        let kind = |name: &str| &rules.creeps[rules.creep_named(name)];
-        let own = (kind(&rules.wave(wave).creep), 1);
-        let sent =
-            rules.versus.sends.iter().map(|(send, it)| (kind(&it.creep), sends[send.index()]));
         let mut column = Self {
-            wave: rules.wave(wave),
+            wave: game.rules().wave(wave),
             kinds: Vec::new(),
             creeps: 0,
             health: 0,
             lives: 0,
             spawn_frames: 0,
         };
-        for (leader, groups) in [own].into_iter().chain(sent) {
-            let count = leader.count.get() * u32::from(groups);
-            if count == 0 || leader.flying != flying {
-                continue;
-            }
-            column.spawn_frames = column.spawn_frames.max((count - 1) * frames(leader.gap_s));
-            let minions = leader.summon.as_ref().map(|summon| {
-                let minion = kind(&summon.creep);
-                (minion, count * summon.times.get() * minion.count.get())
-            });
-            for (kind, count) in [(leader, count)].into_iter().chain(minions) {
-                let health = u64::from(game.creep_health(kind, wave)) * u64::from(count);
-                column.kinds.push((kind, health));
-                column.creeps += u64::from(count);
-                column.health += health;
-                column.lives =
-                    column.lives.saturating_add(kind.leak_damage.get().saturating_mul(count));
-            }
+        for (kind, count) in game.creeps_of(wave, sends).filter(|(kind, _)| kind.flying == flying) {
+            let health = u64::from(game.creep_health(kind, wave)) * u64::from(count);
+            let lives = kind.leak_damage.get().saturating_mul(count);
+            column.kinds.push((kind, health));
+            column.creeps += u64::from(count);
+            column.health += health;
+            column.lives = column.lives.saturating_add(lives);
+            column.spawn_frames =
+                column.spawn_frames.max((count - 1).saturating_mul(frames(kind.gap_s)));
         }
         (column.creeps > 0).then_some(column)
     }

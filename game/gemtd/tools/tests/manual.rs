@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::fs;
 
-use gemlock_core::{Choice, ruleset};
-use gemlock_gemtd::ruleset::{Active, CreepKind, Effects, Rules, Weapon};
+use gemlock_core::{Choice, Setup, World, ruleset};
+use gemlock_gemtd::ruleset::{Active, CreepKind, Effects, Perks, Rules, Weapon};
 use gemlock_gemtd::{ActiveKind, GemTd, Hex, Hits, Quality, Talent, Track};
 
 const MANUAL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../docs/gemtd.md");
@@ -70,6 +70,7 @@ fn tables(rules: &Rules) -> Vec<(&'static str, String)> {
         ("specials", table(&format!("Tower | {WEAPON} | Active"), specials)),
         ("armour", table("Armour | Physical | Magical", armour)),
         ("waves", waves(rules)),
+        ("heroes", heroes(rules)),
         ("talents", talents(rules)),
         ("sends", sends(rules)),
         ("hexes", hexes(rules)),
@@ -158,6 +159,7 @@ fn traits(kind: &CreepKind) -> String {
 }
 
 fn waves(rules: &Rules) -> String {
+    let versus = World::<GemTd>::new(&Setup::new::<GemTd>("versus", 2, 1).unwrap()).unwrap();
     let row = |number: u8| {
         let wave = rules.wave(number);
         let kind = &rules.creeps[rules.creep_named(&wave.creep)];
@@ -166,15 +168,43 @@ fn waves(rules: &Rules) -> String {
         let bounty = f64::from(wave.bounty.get() * kind.bounty_percent.get()) / 100.0;
         let armour = format!("{} {}", kind.armour(wave), kind.armour_type);
         let (creeps, leak) = (format!("{} {}", kind.count, wave.creep), kind.leak_damage);
+        let in_versus = versus.game().creep_health(kind, number);
         format!(
-            "{number} | {creeps} | {health} | {armour} | {speed:.1} | {bounty} | {leak} | {}",
+            "{number} | {creeps} | {health} | {in_versus} | {armour} | {speed:.1} | {bounty} | {leak} | {}",
             traits(kind)
         )
     };
     table(
-        "Wave | Creeps | Health | Armour | Speed | Bounty | Leak | Traits",
+        "Wave | Creeps | Health | In Versus | Armour | Speed | Bounty | Leak | Traits",
         (1..=rules.last_wave()).map(row),
     )
+}
+
+fn heroes(rules: &Rules) -> String {
+    let row = |(hero, perks): (_, &Perks)| {
+        let all = perks.clone();
+        let perks = [
+            all.command.map(|it| {
+                format!(
+                    "+{}% damage in an aura of {}, which it can move every {} s during a wave",
+                    it.damage_percent, it.radius_cells, it.move_cooldown_s
+                )
+            }),
+            all.recut.map(|it| {
+                assert_eq!((it.every_rounds.get(), it.gold.get()), (1, 0));
+                "Changes the type of one new gem in each round".to_owned()
+            }),
+            all.stones.map(|stones| format!("Free stones in each round: {stones}")),
+            all.storm.map(|it| {
+                format!(
+                    "A meteor every {} s, for {}% of what all towers deal in a second",
+                    it.cooldown_s, it.damage_percent
+                )
+            }),
+        ];
+        format!("{} | {}", title(hero), list(perks.into_iter().flatten()))
+    };
+    table("Hero | Perk", rules.heroes.as_ref().unwrap().iter().map(row))
 }
 
 fn talents(rules: &Rules) -> String {
@@ -229,6 +259,8 @@ fn hexes(rules: &Rules) -> String {
 
 fn numbers(rules: &Rules) -> String {
     let Rules { round, draft, combine, combat, waves, hero, versus, score, .. } = rules;
+    let (resonance, strain) = (rules.resonance.as_ref().unwrap(), rules.strain.as_ref().unwrap());
+    let dispel = versus.dispel.as_ref().unwrap();
     let rows = [
         format!("Start | {} lives, {} gold", round.lives, round.starting_gold),
         format!(
@@ -240,6 +272,15 @@ fn numbers(rules: &Rules) -> String {
             draft.waves_per_row, draft.hero_levels_per_row
         ),
         format!("Removing a stone | {} gold", combine.stone_removal_gold),
+        format!(
+            "Resonance | +{}% damage for each type within {}",
+            resonance.damage_percent, resonance.radius_cells
+        ),
+        format!(
+            "Strain | {}% speed, after this percentage of a wave's health in waves 1 and up: {}",
+            strain.speed_percent,
+            list(strain.share_percent.iter())
+        ),
         format!("A point of armour | {}% more damage needed", combat.armour_point_percent),
         format!("The slowest that towers make a creep | {}% of its speed", combat.slowest_percent),
         format!("Poison's cap | {} doses", combat.poison_stacks),
@@ -266,8 +307,14 @@ fn numbers(rules: &Rules) -> String {
             hero.meteor_radius_cells, hero.meteor_cooldown_s
         ),
         format!(
-            "Essence | {} a round, and up to {} for a fast clear",
-            versus.essence_per_round, versus.fast_clear_essence
+            "Essence | {} a round, and up to {} for a fast clear; at most {} is carried over",
+            versus.essence_per_round,
+            versus.fast_clear_essence,
+            versus.kept_essence.unwrap()
+        ),
+        format!(
+            "Dispel | {} essence, every {} s, with a shield of {} s",
+            dispel.essence, dispel.cooldown_s, dispel.shield_s
         ),
         format!(
             "Investments | {} essence a round each, for {} gold",
@@ -275,10 +322,6 @@ fn numbers(rules: &Rules) -> String {
             list(versus.investment_gold.iter())
         ),
         format!("The ring | drawn again every {} waves", versus.ring_waves),
-        format!(
-            "Pressure in Versus | {}% more health for each wave from {}",
-            versus.pressure_percent, versus.pressure_from_wave
-        ),
         format!(
             "Points for a wave | {} times its number, {} a kill, {} a gold of bounty",
             score.per_wave, score.per_kill, score.per_gold

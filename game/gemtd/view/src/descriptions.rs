@@ -2,7 +2,7 @@
 
 use gemlock_core::{Choice, Frame, World};
 use gemlock_gemtd::ruleset::{
-    Active, CreepKind, DispelRules, Perks, RecutPerk, Resonance, Rules, frames,
+    Active, CreepKind, DispelRules, Perks, RecutPerk, Resonance, Rules, Strain, frames,
 };
 use gemlock_gemtd::state::{Board, Phase, Tower};
 use gemlock_gemtd::{
@@ -209,7 +209,9 @@ pub(crate) fn talent(rules: &Rules, talent: Talent) -> String {
     match talent {
         Talent::Banner => format!("Towers near the hero do {gain}% more damage"),
         Talent::Drums => format!("Towers near the hero attack {gain}% faster"),
-        Talent::Meteor => format!("A meteor takes {gain}% of an ordinary creep's health"),
+        Talent::Meteor => format!(
+            "A meteor takes {gain}% of an ordinary creep's health, or a storm's does {gain}% more"
+        ),
         Talent::Quake => format!("The meteor stuns for {} s", gain as f32 / 10.0),
         Talent::Affinity => format!("{gain}% of new gems turn out as the favoured one"),
         Talent::Mastery => format!("Favoured gems do {gain}% more damage"),
@@ -230,7 +232,7 @@ pub(crate) fn perks(perks: &Perks) -> String {
     });
     let storm = perks.storm.as_ref().map(|perk| {
         let (percent, cooldown) = (perk.damage_percent.get(), seconds(frames(perk.cooldown_s)));
-        format!("Has the meteor from the start: {percent}% of an ordinary creep's health, every {cooldown}.")
+        format!("Has the meteor from the start: {percent}% of what all towers deal in a second, every {cooldown}.")
     });
     let recut = perks.recut.as_ref().map(|perk| format!("{}.", recut(perk)));
     [command, recut, stones, storm].into_iter().flatten().collect::<Vec<_>>().join(" ")
@@ -253,6 +255,17 @@ pub(crate) fn resonance(resonance: &Resonance) -> String {
     format!(
         "A tower does {percent}% more damage for each other type of gem within {radius:.1} cells that \
          is of at least its own quality."
+    )
+}
+
+pub(crate) fn strain(strain: &Strain) -> String {
+    let (shares, speed) = (&strain.share_percent, strain.speed_percent.get());
+    let (share, wave) = (shares[shares.len() - 1].get(), shares.len());
+    let early =
+        if wave > 1 { format!(" Before wave {wave} the share is larger.") } else { String::new() };
+    format!(
+        "A tower that has dealt {share}% of a wave's health attacks at {speed}% of its speed until the \
+         wave ends, so several good towers beat one great one.{early}"
     )
 }
 

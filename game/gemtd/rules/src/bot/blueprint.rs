@@ -20,13 +20,20 @@ const TURN: i32 = 4 * QUARTER;
 /// The placeholder for the spokes in a build order, whose other entries are ring numbers.
 const SPOKES: i32 = 0;
 
+/// A candidate is judged by how much of the route passes its hub once so many walls stand, each with
+/// a weight. Most matches end before a maze is complete.
+const STAGES: [(usize, usize); 5] = [(0, 3), (20, 3), (40, 3), (65, 3), (usize::MAX, 1)];
+
+/// How far from the hub the route counts as passing it.
+const HUB_REACH: Fx = Fx::from_int(7);
+
 /// A maze's walls in the order of building. An expert rings the hub first, so that its first gems
 /// stand where creeps will always pass.
 pub fn blueprint(layout: &Layout, mazing: Mazing, rng: &mut Rng) -> Vec<Cell> {
     let (attempts, order): (_, &[i32]) = match mazing {
         Mazing::Never => return Vec::new(),
-        Mazing::Plain => (1, &[SPOKES, 2]),
-        Mazing::Expert => (12, &[1, SPOKES, 2, 3, 4]),
+        Mazing::Plain => (2, &[SPOKES, 2]),
+        Mazing::Expert => (16, &[1, SPOKES, 2, 3, 4]),
     };
     let mut finder = PathFinder::new(layout.terrain());
     let mut route = Route::with_capacity(layout.terrain(), layout.points().len());
@@ -37,7 +44,9 @@ pub fn blueprint(layout: &Layout, mazing: Mazing, rng: &mut Rng) -> Vec<Cell> {
         let mut candidate =
             Candidate { layout, finder: &mut finder, walls, hub, cells: Vec::new() };
         let spokes = candidate.choose_spokes(rng);
-        spokes.iter().for_each(|&angle| candidate.add_spoke(angle));
+        let mut in_order = spokes.clone();
+        rng.shuffle(&mut in_order);
+        in_order.iter().for_each(|&angle| candidate.add_spoke(angle));
         let flips: Vec<bool> = spokes.iter().map(|_| rng.chance(50)).collect();
         let mut spoke_cells = std::mem::take(&mut candidate.cells);
         for &ring in order {
@@ -47,12 +56,15 @@ pub fn blueprint(layout: &Layout, mazing: Mazing, rng: &mut Rng) -> Vec<Cell> {
             }
         }
 
-        let Candidate { walls, cells, .. } = candidate;
-        route.walk(&mut finder, &walls, layout.points());
-        let reach = Fx::from_int(RING_SPACING * order.len() as i32);
-        let positions = (0..route.length().floor()).map(|step| route.position(Fx::from_int(step)));
-        let near = positions.filter(|&position| hub.centre().is_within(reach, position)).count();
-        let score = near * 1000 / (cells.len() + 100);
+        let cells = candidate.cells;
+        let mut walls = layout.terrain().clone();
+        let mut score = 0;
+        for (standing, weight) in STAGES {
+            cells.iter().take(standing).for_each(|&cell| walls.set_blocked(cell, true));
+            route.walk(&mut finder, &walls, layout.points());
+            let steps = (0..route.length().floor()).map(|step| route.position(Fx::from_int(step)));
+            score += weight * steps.filter(|&at| hub.centre().is_within(HUB_REACH, at)).count();
+        }
         if score >= best.0 {
             best = (score, cells);
         }
@@ -60,12 +72,12 @@ pub fn blueprint(layout: &Layout, mazing: Mazing, rng: &mut Rng) -> Vec<Cell> {
     best.1
 }
 
-/// One of the cells near the middle that is furthest from every route point.
+/// A cell near the middle, among the half of those that is further from every route point.
 fn choose_hub(layout: &Layout, rng: &mut Rng) -> Cell {
     let room = |cell: &Cell| layout.points().iter().map(|p| p.distance_squared(*cell)).min();
     let mut candidates = layout.centre_first()[..layout.centre_first().len().div_ceil(16)].to_vec();
     candidates.sort_by_key(|cell| std::cmp::Reverse(room(cell).unwrap_or(0).min(100)));
-    candidates[rng.below(candidates.len().min(9) as u32) as usize]
+    candidates[rng.below(candidates.len().div_ceil(2) as u32) as usize]
 }
 
 struct Candidate<'a> {

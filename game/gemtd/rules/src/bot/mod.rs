@@ -1,14 +1,19 @@
 //! Computer players. They give the same commands as a human, at a human's pace, and use only what a
-//! human can see: neither the coming rolls nor a rival's new gems. They use no floats, so a match
+//! human can see: in a blind draft, neither the coming rolls nor a rival's new gems. They use no floats, so a match
 //! of bots is the same on every machine.
 
 mod abilities;
 mod blueprint;
+mod combining;
+mod hexes;
+mod open_draft;
 mod placement;
 mod purchases;
+mod resonance;
+mod sends;
+mod site_picker;
 mod style;
 mod valuation;
-mod versus;
 
 use std::collections::VecDeque;
 
@@ -18,12 +23,9 @@ pub use style::{Mazing, Strategy, Style};
 
 use self::valuation::Traffic;
 use crate::map::{Cell, Route};
-use crate::ruleset::{Keep, frames};
+use crate::ruleset::frames;
 use crate::state::{Board, Phase};
 use crate::{Cache, Command, GemTd, Talent, board};
-
-/// How many unbuilt walls of its blueprint a bot that plans ahead assumes to be standing.
-const GEMS_AHEAD: usize = 50;
 
 /// A bot in one seat.
 pub struct Player {
@@ -31,11 +33,19 @@ pub struct Player {
     style: Style,
     rng: Rng,
     cache: Cache,
+    /// The cache of the board that its sends go to.
+    target_cache: Cache,
     traffic: Traffic,
+    /// The value beyond which a tower would be strained, as of the last count of the traffic.
+    strained_value: u64,
     /// The walls of its maze, in the order of building.
     blueprint: Vec<Cell>,
     /// The talents that it wants, in order.
     talents: [Talent; 6],
+    /// The cells of the towers that get all its gold, if its style has carries.
+    carries: Vec<Cell>,
+    /// The cells of its best towers, as of this round's purchases.
+    strongest: Vec<Cell>,
     /// Commands that the bot has decided on and not yet issued.
     queue: VecDeque<Command>,
     round: u8,
@@ -62,11 +72,15 @@ impl Player {
         Self {
             seat,
             blueprint: blueprint(game.layout(), style.mazing, &mut rng),
-            talents: purchases::choose_talents(&mut rng),
+            talents: purchases::choose_talents(game.hero_of(seat), &mut rng),
             style,
             rng,
             cache: Cache::new(game),
-            traffic: Traffic::new(game.layout().terrain()),
+            target_cache: Cache::new(game),
+            traffic: Traffic::new(game.layout().terrain(), style.air_weight),
+            strained_value: u64::MAX,
+            carries: Vec::new(),
+            strongest: Vec::new(),
             queue: VecDeque::new(),
             round: 0,
             task: Task::Talents,
@@ -95,19 +109,18 @@ impl Player {
                 Task::Gems => {
                     self.choose_sites(game, board);
                     if self.queue.is_empty() {
-                        self.update_traffic(game, board);
+                        self.update_traffic(game, board, self.style.plans_ahead);
                         self.task = Task::Combinations;
                     }
                 }
                 Task::Combinations => {
-                    let must_keep = game.rules().combine.keep == Keep::One;
-                    match self.choose_combination(game, board, must_keep) {
-                        Some(command) => return Some(command),
-                        None => self.task = Task::Purchases,
+                    self.plan_combination(game, board);
+                    if self.queue.is_empty() {
+                        self.task = Task::Purchases;
                     }
                 }
                 Task::Purchases => {
-                    let gold = self.plan_attacks(game, board);
+                    let gold = self.plan_attacks(world, board);
                     self.plan_purchases(game, board, gold);
                     self.task = Task::Waiting;
                 }
@@ -121,15 +134,18 @@ impl Player {
     }
 
     /// Recomputes the board's routes, and how often they cross each cell.
-    fn update_traffic(&mut self, game: &GemTd, board: &Board) {
+    fn update_traffic(&mut self, game: &GemTd, board: &Board, looks_ahead: bool) {
         self.cache.refresh(game, board);
-        let future = self.style.plans_ahead.then(|| {
+        let future = looks_ahead.then(|| {
             let (layout, points) = (game.layout(), game.layout().points());
             let (finder, walls) = self.cache.current_walls(layout, board);
             let mut route = Route::with_capacity(walls, points.len());
             let mut walls = walls.clone();
-            let coming =
-                self.blueprint.iter().filter(|&&cell| walls.is_free(cell)).take(GEMS_AHEAD);
+            let coming = self
+                .blueprint
+                .iter()
+                .filter(|&&cell| walls.is_free(cell))
+                .take(self.style.gems_ahead);
             for &cell in coming.collect::<Vec<_>>() {
                 walls.set_blocked(cell, true);
             }
@@ -137,6 +153,11 @@ impl Player {
             route
         });
         self.traffic.count(&self.cache, future.as_ref());
+        if let Some(strain) = game.rules().strain.as_ref().filter(|_| !board.towers.is_empty()) {
+            let towers = board.towers.iter().zip(self.cache.stats());
+            let values = towers.map(|(tower, stats)| self.traffic.tower_value(tower.cell, stats));
+            self.strained_value = strain.threshold(self.round, values.fold(0, u64::saturating_add));
+        }
     }
 
     /// Whether to make this choice carelessly.
@@ -157,8 +178,11 @@ impl Bot<GemTd> for Player {
             self.begin_round(world.game(), board, now);
         }
         match board.phase() {
+            _ if board.player.surrendered.get() => None,
             Phase::Build | Phase::Ready => self.prepare(world, board),
-            Phase::Wave => self.defend(world, board).or_else(|| self.choose_hex(world, board)),
+            Phase::Wave => (self.choose_dispel(world, board))
+                .or_else(|| self.defend(world, board))
+                .or_else(|| self.choose_hex(world, board)),
             Phase::Cleared => self.choose_hex(world, board),
             Phase::Fallen => None,
         }

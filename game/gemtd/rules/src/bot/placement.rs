@@ -1,11 +1,12 @@
-//! Where a bot puts its gems, and what it combines.
+//! Where a bot puts its gems and stones.
 
 use std::cmp::Reverse;
 
+use super::site_picker::SitePicker;
 use super::{Mazing, Player};
-use crate::map::{Cell, Grid, PathFinder};
-use crate::state::{Board, Tower};
-use crate::{Command, GemTd, Gold, Offer};
+use crate::map::Cell;
+use crate::state::Board;
+use crate::{Command, GemTd, Gold, Outlook};
 
 /// Ways to lay five gems that between them hold every recipe's shape: a square with a tail, a
 /// cross and a line.
@@ -21,73 +22,62 @@ const CARELESS_CHOICES: u32 = 150;
 /// The rank of the free cell that a stone's cell is compared with, to decide on rebuilding there.
 const USUAL_RANK: usize = 25;
 
-/// Chooses cells one after another, so that together they leave the route open.
-struct SitePicker<'a> {
-    game: &'a GemTd,
-    finder: &'a mut PathFinder,
-    walls: Grid,
-    sites: Vec<Cell>,
-    wanted: usize,
-}
+/// After this round a bot keeps to its maze, however weak its towers are.
+const OPENING_ROUNDS: u8 = 5;
 
-impl SitePicker<'_> {
-    fn is_done(&self) -> bool {
-        self.sites.len() >= self.wanted
-    }
-
-    fn is_legal(&mut self, cell: Cell) -> bool {
-        self.game.layout().check_site(self.finder, &self.walls, cell).is_ok()
-    }
-
-    fn claim(&mut self, cell: Cell) -> bool {
-        let is_legal = self.is_legal(cell);
-        if is_legal {
-            self.walls.set_blocked(cell, true);
-            self.sites.push(cell);
-        }
-        is_legal
-    }
-
-    fn claim_first_of(&mut self, cells: impl IntoIterator<Item = Cell>) {
-        for cell in cells {
-            if !self.is_done() {
-                self.claim(cell);
-            }
-        }
-    }
-
-    fn claim_all_or_none(&mut self, cells: &[Cell]) -> bool {
-        let before = self.sites.len();
-        let fits = cells.iter().all(|&cell| self.claim(cell));
-        if !fits {
-            self.sites.drain(before..).for_each(|cell| self.walls.set_blocked(cell, false));
-        }
-        fits
-    }
-}
+/// A board is exposed if its gauge shows less than this before the round's gems are placed.
+const EXPOSED_PERCENT: u32 = 70;
 
 impl Player {
-    /// Queues the builds of this round's gems: on the blueprint while it lasts, and then where most
-    /// creeps pass.
+    /// Queues the builds of this round's gems, and the hero's stones. They go on the blueprint while it
+    /// lasts, and then where most creeps pass.
     pub(super) fn choose_sites(&mut self, game: &GemTd, board: &Board) {
-        let wanted = usize::from(board.player.lumber);
-        if wanted == 0 {
+        let gems = usize::from(board.player.lumber);
+        if gems == 0 {
             return;
         }
         let walls = self.cache.current_walls(game.layout(), board).1.clone();
-        let mut finder = PathFinder::new(&walls);
-        let mut picker = SitePicker { game, finder: &mut finder, walls, sites: Vec::new(), wanted };
-        picker.claim_first_of(self.blueprint.iter().copied());
+        let mut picker = SitePicker::new(game, walls, gems);
+        let is_exposed = self.is_exposed(game, board);
+        let looks_ahead = self.style.plans_ahead || game.has_open_draft();
+        self.update_traffic(game, board, looks_ahead && !is_exposed);
+        let mut sites = vec![None; gems];
+        self.place_prizes(game, board, &mut picker, &mut sites);
+
+        let prizes = picker.sites.len();
+        picker.wanted += if self.style.uses_abilities { board.hero.stones.into() } else { 0 };
+        let value = |cell: Cell| self.traffic.site_value(cell);
+        let best = is_exposed.then(|| picker.walls.cells().map(value).max()).flatten();
+        let is_near_route = |&cell: &Cell| value(cell) >= best.unwrap_or(0) / 2;
+        picker.claim_first_of(self.blueprint.iter().copied().filter(is_near_route));
+        picker.sites[prizes..].sort_by_key(|&cell| Reverse(self.traffic.site_value(cell)));
+        let stones = picker.sites.split_off(gems.min(picker.sites.len()));
+        picker.wanted = gems;
         if !picker.is_done() {
-            self.update_traffic(game, board);
             self.fill_in(board, &mut picker);
         }
-        for cell in picker.sites {
+        for (gem, &cell) in self.best_gems_first(game, board, &sites).zip(&picker.sites[prizes..]) {
+            sites[gem] = Some(cell);
+        }
+        for cell in sites.into_iter().flatten() {
             if board.stones.iter().any(|stone| stone.cell == cell) {
                 self.queue.push_back(Command::RemoveStone(cell));
             }
             self.queue.push_back(Command::Build(cell));
         }
+        self.queue.extend(stones.into_iter().map(Command::LayStone));
+    }
+
+    /// Whether its first towers are too few or too far from the route to hold this round's wave. It
+    /// then builds only those walls of its maze that creeps already pass.
+    fn is_exposed(&mut self, game: &GemTd, board: &Board) -> bool {
+        if board.player.round > OPENING_ROUNDS {
+            return false;
+        }
+        self.cache.refresh(game, board);
+        Outlook::of(game, board, &self.cache)
+            .ground
+            .is_some_and(|gauge| gauge.percent() < EXPOSED_PERCENT)
     }
 
     fn fill_in(&mut self, board: &Board, picker: &mut SitePicker<'_>) {
@@ -102,7 +92,7 @@ impl Player {
             let usual = free.iter().filter(|&&(cell, _)| picker.is_legal(cell)).nth(USUAL_RANK);
             self.rebuild_stones(board, picker, usual.map_or(0, |&(_, value)| value));
         }
-        if self.style.lays_shapes && picker.sites.is_empty() {
+        if self.style.lays_shapes && picker.sites.is_empty() && !picker.game.has_open_draft() {
             self.lay_shape(picker, &free);
         }
         while !picker.is_done() && !free.is_empty() {
@@ -116,10 +106,13 @@ impl Player {
     fn rebuild_stones(&self, board: &Board, picker: &mut SitePicker<'_>, usual: u32) {
         let price = picker.game.rules().combine.stone_removal_gold.get();
         let Gold(gold) = board.player.gold;
+        let is_rebuilt = |cell: &Cell| picker.sites.contains(cell);
+        let paid = board.stones.iter().filter(|stone| is_rebuilt(&stone.cell)).count();
         let affordable = gold.checked_div(price).map_or(usize::MAX, |stones| stones as usize);
+        let affordable = affordable.saturating_sub(paid);
         let old = board.stones.iter().filter(|stone| stone.round < board.player.round);
         let mut stones: Vec<_> = old.map(|s| (s.cell, self.traffic.site_value(s.cell))).collect();
-        stones.retain(|&(_, value)| value > usual * 5 / 4);
+        stones.retain(|(cell, value)| *value > usual * 5 / 4 && !is_rebuilt(cell));
         stones.sort_by_key(|&(_, value)| Reverse(value));
         let room = affordable.min(picker.wanted - picker.sites.len());
         picker.sites.extend(stones.iter().take(room).map(|&(cell, _)| cell));
@@ -140,28 +133,5 @@ impl Player {
                 }
             }
         }
-    }
-
-    /// The combination that gains the most value or, if `must_keep`, possibly the gem to keep.
-    pub(super) fn choose_combination(
-        &mut self,
-        game: &GemTd,
-        board: &Board,
-        must_keep: bool,
-    ) -> Option<Command> {
-        let is_careless = self.blunders();
-        let value = |tower: &Tower| i128::from(self.value(game, board, tower));
-        // Where only one gem stays, the round's others are lost whatever the choice.
-        let loss = |tower: &Tower| if must_keep && tower.fresh.get() { 0 } else { value(tower) };
-        let gain = |offer: &Offer| {
-            value(&offer.result)
-                - offer.parts.iter().map(|&part| loss(&board.towers[part])).sum::<i128>()
-        };
-        let offers = (self.style.combines && !is_careless).then(|| board.offers(game.rules()));
-        let offers = offers.into_iter().flatten().map(|offer| (gain(&offer), offer.command()));
-        let gems = board.fresh_gems().filter(|_| must_keep && board.player.lumber == 0);
-        let keeps = gems.map(|(_, gem)| (value(gem).max(1), Command::Keep(gem.cell)));
-        let best = offers.chain(keeps).filter(|&(gain, _)| gain > 0).max_by_key(|&(gain, _)| gain);
-        best.map(|(_, command)| command)
     }
 }

@@ -6,7 +6,7 @@ use gemlock_core::{Choice, Rng};
 
 use super::Player;
 use crate::state::{Board, Tower};
-use crate::{Command, Gem, GemTd, Gold, Priority, Refusal, Stats, Talent, Track};
+use crate::{Command, Gem, GemTd, Gold, HeroClass, Priority, Refusal, Stats, Talent, Track};
 
 /// Upgrades are considered for this many of the strongest towers, and for as many more on the best
 /// cells.
@@ -19,13 +19,19 @@ const MAX_PURCHASES: usize = 24;
 const BOUNTIES_PER_WAVE: u32 = 15;
 
 /// The order in which a bot learns its talents.
-pub(super) fn choose_talents(rng: &mut Rng) -> [Talent; 6] {
+pub(super) fn choose_talents(hero: Option<HeroClass>, rng: &mut Rng) -> [Talent; 6] {
     use Talent::{Affinity, Banner, Drums, Haggler, Mastery, Meteor, Prospector, Quake};
-    [
+    let orders = [
         [Prospector, Banner, Meteor, Haggler, Drums, Quake],
         [Affinity, Banner, Meteor, Mastery, Drums, Quake],
         [Meteor, Prospector, Quake, Banner, Drums, Haggler],
-    ][rng.below(3) as usize]
+    ];
+    let any = orders[rng.below(3) as usize];
+    match hero {
+        Some(HeroClass::Warlord) => [Banner, Drums, Prospector, Meteor, Haggler, Quake],
+        Some(HeroClass::Stormcaller) => [Meteor, Banner, Drums, Quake, Prospector, Haggler],
+        _ => any,
+    }
 }
 
 /// The next level of one track, with its price and its value for money.
@@ -43,7 +49,8 @@ impl Player {
             Ok(()) => Some(Command::Learn(talent)),
             Err(Refusal::NoFavourite) => {
                 let gems = [Gem::Aquamarine, Gem::Diamond, Gem::Emerald, Gem::Ruby, Gem::Topaz];
-                Some(Command::Favour(gems[self.rng.below(gems.len() as u32) as usize]))
+                let any = gems[self.rng.below(gems.len() as u32) as usize];
+                Some(Command::Favour(self.style.favourite.unwrap_or(any)))
             }
             Err(_) => None,
         })
@@ -55,10 +62,14 @@ impl Player {
         let mut strongest: Vec<(u64, Tower)> =
             board.towers.iter().map(|tower| (self.value(game, board, tower), *tower)).collect();
         strongest.sort_by_key(|&(value, _)| Reverse(value));
+        self.strongest = strongest.iter().take(SHORTLIST).map(|(_, tower)| tower.cell).collect();
         if self.style.upgrades && board.player.lumber == 0 {
             let mut towers: Vec<Tower> = strongest.iter().map(|&(_, tower)| tower).collect();
+            self.keep_to_carries(&mut towers);
             let rest = towers.get_mut(SHORTLIST..).unwrap_or_default();
-            rest.sort_by_cached_key(|tower| Reverse(self.traffic.site_value(tower.cell)));
+            rest.sort_by_cached_key(|tower| {
+                Reverse((self.is_supporting(game, tower.cell), self.traffic.site_value(tower.cell)))
+            });
             towers.truncate(2 * SHORTLIST);
             self.plan_upgrades(game, board, &mut towers, gold);
         }
@@ -66,6 +77,19 @@ impl Player {
             self.place_hero(game, board, &strongest);
             self.aim_poison(game, board, &strongest);
         }
+    }
+
+    /// If the style has carries, drops all other towers from a list that has the best first.
+    fn keep_to_carries(&mut self, towers: &mut Vec<Tower>) {
+        let Some(wanted) = self.style.carries else { return };
+        let is_suitable = |tower: &&Tower| {
+            self.style.favourite.is_none_or(|gem| tower.gem == gem)
+                && !self.carries.contains(&tower.cell)
+        };
+        if self.carries.len() < usize::from(wanted) {
+            self.carries.extend(towers.iter().find(is_suitable).map(|tower| tower.cell));
+        }
+        towers.retain(|tower| self.carries.contains(&tower.cell));
     }
 
     fn plan_upgrades(&mut self, game: &GemTd, board: &Board, towers: &mut [Tower], mut gold: Gold) {
@@ -110,27 +134,34 @@ impl Player {
         tower: &Tower,
         gold: Gold,
     ) -> Option<UpgradeOption> {
-        let before = self.value(game, board, tower);
+        let value = |tower: &Tower| {
+            self.value(game, board, tower).saturating_add(self.support(game, board, tower))
+        };
+        let before = value(tower);
         let options = Track::ALL.iter().filter_map(|&track| {
             let price = tower
                 .upgrade_price(game.rules(), &board.hero, track)
                 .ok()
                 .filter(|&p| p <= gold)?;
-            let gain = self
-                .value(game, board, &tower.upgraded(game.rules(), track))
-                .saturating_sub(before);
+            let gain = value(&tower.upgraded(game.rules(), track)).saturating_sub(before);
             Some(UpgradeOption { track, price, gain_per_gold: gain / u64::from(price.0.max(1)) })
         });
         options.filter(|option| option.gain_per_gold > 0).max_by_key(|option| option.gain_per_gold)
     }
 
     pub(super) fn value(&self, game: &GemTd, board: &Board, tower: &Tower) -> u64 {
-        self.traffic.tower_value(tower.cell, &Stats::of(game.rules(), tower, &board.hero))
+        let resonance = tower.resonance_percent(game.rules(), &board.towers);
+        let stats = Stats::of(game.rules(), tower, &board.hero).resonating(resonance);
+        let value = self.traffic.tower_value(tower.cell, &stats);
+        game.rules()
+            .strain
+            .as_ref()
+            .map_or(value, |strain| strain.limit(value, self.strained_value))
     }
 
     /// Puts the hero on the strong tower that has most value around it.
     fn place_hero(&mut self, game: &GemTd, board: &Board, strongest: &[(u64, Tower)]) {
-        let radius = game.rules().hero.aura_radius_cells.fx();
+        let radius = board.hero.aura_radius(game.rules());
         let around = |centre: &crate::map::Cell| {
             let near = strongest
                 .iter()
@@ -138,8 +169,8 @@ impl Player {
             near.map(|&(value, _)| value).fold(0, u64::saturating_add)
         };
         let best = strongest.iter().take(SHORTLIST).map(|(_, tower)| tower.cell).max_by_key(around);
-        if let Some(cell) =
-            best.filter(|&c| c != board.hero.cell && board.hero.rank(Talent::Banner) > 0)
+        if let Some(cell) = best
+            .filter(|&c| c != board.hero.cell && board.hero.aura_damage_percent(game.rules()) > 0)
         {
             self.queue.push_back(Command::MoveHero(cell));
         }

@@ -9,23 +9,25 @@ use crate::{Cache, Hits, Prey, Stats, TICK_RATE};
 /// The range by which an empty cell is judged, before its gem is known.
 const USUAL_RANGE: Fx = Fx::from_int(5);
 
-/// How many cells of the ground route one cell of the air route is worth. Few waves fly, but no
-/// maze helps against them.
-const AIR_WEIGHT: u32 = 2;
-
 /// How much of each route crosses each cell.
 pub(super) struct Traffic {
     width: usize,
     height: usize,
+    air_weight: u32,
     /// Prefix sums of route crossings along each row: one table for the ground, and one for the
     /// air.
     running_sums: [Vec<u32>; 2],
 }
 
 impl Traffic {
-    pub(super) fn new(grid: &Grid) -> Self {
+    pub(super) fn new(grid: &Grid, air_weight: u32) -> Self {
         let (width, height) = (grid.width(), grid.height());
-        Self { width, height, running_sums: [(); 2].map(|()| vec![0; (width + 1) * height]) }
+        Self {
+            width,
+            height,
+            air_weight,
+            running_sums: [(); 2].map(|()| vec![0; (width + 1) * height]),
+        }
     }
 
     /// Recounts the crossings of a board's routes. `future`, the ground route through the planned
@@ -55,7 +57,7 @@ impl Traffic {
     /// How good a cell is for a gem that is not yet known.
     pub(super) fn site_value(&self, cell: Cell) -> u32 {
         self.crossings_within(cell, USUAL_RANGE, false)
-            + AIR_WEIGHT * self.crossings_within(cell, USUAL_RANGE, true)
+            + self.air_weight * self.crossings_within(cell, USUAL_RANGE, true)
     }
 
     /// What a tower with these stats is worth on a cell.
@@ -69,7 +71,7 @@ impl Traffic {
             Prey::Air => (100, 100 + bonus),
             Prey::Boss | Prey::Armoured | Prey::Slowed => (100 + bonus / 3, 100 + bonus / 3),
         };
-        let exposure = exposure(false) * ground + u64::from(AIR_WEIGHT) * exposure(true) * air;
+        let exposure = exposure(false) * ground + u64::from(self.air_weight) * exposure(true) * air;
         effective_dps(stats).saturating_mul(exposure) / 100
     }
 
@@ -89,7 +91,7 @@ impl Traffic {
 }
 
 /// Damage per second, with each effect converted to an equivalent share of damage.
-fn effective_dps(stats: &Stats) -> u64 {
+pub(super) fn effective_dps(stats: &Stats) -> u64 {
     let wide = u64::from;
     let lasting =
         |effect: crate::Lasting| wide(effect.strength) * wide(effect.frames) / wide(TICK_RATE);

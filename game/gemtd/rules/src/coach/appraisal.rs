@@ -21,6 +21,7 @@ pub(super) struct Appraiser<'a> {
     finder: PathFinder,
     /// The creeps on the ground and in the air, each with its share of the leaked health in percent.
     columns: [Option<(Column<'a>, u64)>; 2],
+    strain_threshold: Option<u64>,
     pub(super) work: Work,
 }
 
@@ -37,7 +38,9 @@ impl<'a> Appraiser<'a> {
             (share > 0).then_some((column, share))
         };
         let (finder, work) = (PathFinder::new(&walls), work::cache_rebuild(board.towers.len()));
-        Self { game, board, cache, walls, finder, columns: [false, true].map(column), work }
+        let strain_threshold = game.strain_threshold(board.player.round, board.versus.incoming);
+        let columns = [false, true].map(column);
+        Self { game, board, cache, walls, finder, columns, strain_threshold, work }
     }
 
     /// Whether any creep on the ground has leaked.
@@ -113,6 +116,9 @@ impl<'a> Appraiser<'a> {
                 && stats.hits.includes(flying)
             {
                 let damage = column.damage_by(self.game.rules(), tower, stats, route);
+                let strain = self.game.rules().strain.as_ref().zip(self.strain_threshold);
+                let damage =
+                    strain.map_or(damage, |(strain, threshold)| strain.limit(damage, threshold));
                 dealt = dealt.saturating_add(damage.saturating_mul(*share));
                 self.work += VALUE_WORK + work::LOOK * (2 * route.segments());
             }

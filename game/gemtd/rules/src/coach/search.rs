@@ -7,6 +7,7 @@ use super::ideas::SOURCES;
 use super::plan::Plan;
 use super::trial::Trial;
 use super::wording::Differences;
+use crate::map::Cell;
 use crate::{Cache, GemTd};
 
 /// The most changes that are made on top of each other.
@@ -135,7 +136,13 @@ impl Search<GemTd> for PlanSearch {
             Stage::TestingLuck(recorded) => {
                 let Finalist { trial, text } = self.finalists.remove(0);
                 if unlucky_loss(&trial, sandbox).is_some_and(|lives| lives < recorded) {
-                    self.suggestions.push(Suggestion { commands: trial.plan.commands(), text });
+                    let cells = Differences::between(&self.recorded, &trial).cells();
+                    let places = cells.into_iter().map(Cell::centre).collect();
+                    self.suggestions.push(Suggestion {
+                        commands: trial.plan.commands(),
+                        text,
+                        places,
+                    });
                 }
             }
         }

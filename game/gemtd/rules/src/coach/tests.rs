@@ -47,6 +47,8 @@ fn gems_that_reach_no_creep_are_moved_to_where_they_save_lives() {
     let [advice] = &review(replay).advice[..] else { panic!("not one piece of advice") };
     assert_eq!((lives, advice.lives_lost, advice.frame), (38, 12, Frame(0)));
     assert!(advice.text.starts_with("Put the chipped ") && advice.lives_saved >= 6, "{advice:?}");
+    let is_named = |&place| advice.text.contains(&Cell::holding(place).to_string());
+    assert!(!advice.places.is_empty() && advice.places.iter().all(is_named), "{advice:?}");
     let commands: Vec<_> = advice.commands.iter().map(|it| it.unpack().unwrap()).collect();
     assert_eq!(played(&setup, &commands, 2).1, 38 + advice.lives_saved);
 }

@@ -80,6 +80,19 @@ impl<'a> Differences<'a> {
         (!sentences.is_empty()).then(|| format!("{cause}{}", sentences.join(" ")))
     }
 
+    /// The cells on which the plan does something else.
+    pub(super) fn cells(&self) -> Vec<Cell> {
+        let cell = |deed: &Deed| match deed.command {
+            Command::RemoveStone(at) | Command::LayStone(at) | Command::MoveHero(at) => Some(at),
+            _ => deed.after.map(|tower| tower.cell),
+        };
+        let moved = self.moves.iter().map(|(gem, _)| gem.cell);
+        let mut cells: Vec<_> = moved.chain(self.added.iter().filter_map(cell)).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        cells
+    }
+
     fn placement(&self, rules: &Rules) -> Option<String> {
         let mut clauses = Vec::new();
         for deed in &self.added {

@@ -19,14 +19,29 @@ const STREAM: u64 = 1;
 /// far, which spreads them out.
 const CANDIDATES: usize = 6;
 
+/// Drawn points keep one in so many of the board's cells between them and the edge.
+const MARGIN_PARTS: usize = 9;
+
 impl Layout {
     /// The ruleset's board. Only a shuffled one depends on the seed.
     pub(crate) fn new(rules: &BoardRules, mode: Mode, seed: u64) -> Self {
-        let terrain = Grid::new(rules.width.get() as usize, rules.height.get() as usize);
+        let (width, height) = (rules.width.get() as usize, rules.height.get() as usize);
+        let mut terrain = Grid::new(width, height);
+        let mut points: Vec<Cell> = rules.points().collect();
+        if let Some(side) =
+            rules.versus_side.filter(|_| mode.is_versus() && rules.is_shuffled(mode))
+        {
+            let side = (side.get() as usize).min(width).min(height);
+            let [near, far] =
+                [side / MARGIN_PARTS, side - 1 - side / MARGIN_PARTS].map(|it| it as u8);
+            terrain = Grid::new(side, side);
+            points.fill(Cell::new(far, far));
+            points[0] = Cell::new(near, near);
+        }
         let centre = Cell::new(terrain.width() as u8 / 2, terrain.height() as u8 / 2);
         let mut centre_first: Vec<_> = terrain.cells().collect();
         centre_first.sort_by_key(|cell| cell.distance_squared(centre));
-        let mut layout = Self { terrain, points: rules.points().collect(), centre_first };
+        let mut layout = Self { terrain, points, centre_first };
         if rules.is_shuffled(mode) {
             layout.shuffle(rules.shuffled_rocks.get() as usize, &mut Rng::new(seed, STREAM));
         }
@@ -72,7 +87,7 @@ impl Layout {
         let entrance = self.points[0];
         let exit = self.points[self.points.len() - 1];
         let checkpoints = self.points.len() - 2;
-        let margin = (self.terrain.width().min(self.terrain.height()) / 9) as i32;
+        let margin = (self.terrain.width().min(self.terrain.height()) / MARGIN_PARTS) as i32;
         let is_inner = |cell: &Cell| {
             let fits = |shift| cell.offset(shift, shift).is_some_and(|c| self.terrain.contains(c));
             fits(margin) && fits(-margin) && ![entrance, exit].contains(cell)

@@ -55,6 +55,11 @@ impl StepContext<'_, '_> {
 
     fn cooldown(&self, tower: usize) -> u32 {
         let mut percent = 100_u32.saturating_sub(self.hex(Hex::Jam)).max(SLOWEST_ATTACK_PERCENT);
+        if self.board.turrets[tower].is_strained()
+            && let Some(strain) = &self.rules.strain
+        {
+            percent = percent_of(percent, strain.speed_percent.get());
+        }
         let activated_at = self.board.turrets[tower].activated_at;
         if activated_at != Frame(0)
             && let Some(special) = self.board.towers[tower].special(self.rules)

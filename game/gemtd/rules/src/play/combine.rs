@@ -65,6 +65,14 @@ impl FromIterator<usize> for Parts {
     }
 }
 
+impl Combination {
+    /// Every combination of a ruleset: gems that are alike, and then the recipes.
+    pub(crate) fn all(rules: &Rules) -> impl Iterator<Item = Self> {
+        let alike = rules.combine.alike.iter().map(|alike| Self::Alike(alike.count.get() as u8));
+        alike.chain(rules.specials.iter().map(|(recipe, ..)| Self::Recipe(recipe)))
+    }
+}
+
 impl Offer {
     /// The command that takes the offer.
     pub fn command(&self) -> Command {
@@ -78,10 +86,7 @@ impl Offer {
 impl Board {
     /// Every combination that is open now, once for each cell that its result could stand on.
     pub fn offers<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = Offer> + 'a {
-        let alike =
-            rules.combine.alike.iter().map(|alike| Combination::Alike(alike.count.get() as u8));
-        let recipes = rules.specials.iter().map(|(recipe, ..)| Combination::Recipe(recipe));
-        alike.chain(recipes).flat_map(move |combination| {
+        Combination::all(rules).flat_map(move |combination| {
             (0..self.towers.len()).filter_map(move |at| self.offer(rules, at, combination).ok())
         })
     }
@@ -113,9 +118,7 @@ impl Board {
                     RecipeSource::Board => self.gather_anywhere(at, special),
                 };
                 let parts = parts.ok_or(Refusal::RecipeNotMet)?;
-                let (quality, power_percent) = self.pool_power(rules, &parts);
-                result =
-                    Tower { special: recipe + 1, quality: quality.into(), power_percent, ..result };
+                result = result.crafted(rules, recipe, parts.iter().map(|&i| &self.towers[i]));
                 parts
             }
         };
@@ -174,25 +177,40 @@ impl Board {
         self.meets(&parts, special).then_some(parts)
     }
 
+    fn meets(&self, gems: &Parts, special: &Special) -> bool {
+        special.is_met_by(gems.iter().map(|&index| &self.towers[index]))
+    }
+}
+
+impl Special {
     /// Whether each of the recipe's parts can be assigned a gem of its own. That holds if, for
     /// every part, the gems that suit it are at least as many as the parts that ask for the same
     /// gem at that quality or better.
-    fn meets(&self, gems: &Parts, special: &Special) -> bool {
-        special.parts.iter().all(|part| {
+    pub(crate) fn is_met_by<'a>(&self, gems: impl Iterator<Item = &'a Tower> + Clone) -> bool {
+        self.parts.iter().all(|part| {
             let asking =
-                special.parts.iter().filter(|p| p.gem == part.gem && p.quality >= part.quality);
-            gems.iter().filter(|&&index| suits(&self.towers[index], part)).count() >= asking.count()
+                self.parts.iter().filter(|p| p.gem == part.gem && p.quality >= part.quality);
+            gems.clone().filter(|gem| suits(gem, part)).count() >= asking.count()
         })
     }
+}
 
-    /// A special tower has the mean quality of its parts, rounded down, and all of their power.
-    fn pool_power(&self, rules: &Rules, parts: &Parts) -> (Quality, u16) {
+impl Tower {
+    /// The special tower that stands here once a recipe is crafted. It has the mean quality of its
+    /// parts, rounded down, and all of their power.
+    pub(crate) fn crafted<'a>(
+        self,
+        rules: &Rules,
+        recipe: u8,
+        parts: impl ExactSizeIterator<Item = &'a Self>,
+    ) -> Self {
         let power = |quality: Quality| rules.quality.damage_percent[quality.index()].get();
-        let sum: u32 = parts.iter().map(|&index| power(self.towers[index].quality.get())).sum();
-        let reached =
-            Quality::ALL.iter().rfind(|&&quality| power(quality) * parts.len() as u32 <= sum);
+        let count = parts.len() as u32;
+        let sum: u32 = parts.map(|part| power(part.quality.get())).sum();
+        let reached = Quality::ALL.iter().rfind(|&&quality| power(quality) * count <= sum);
         let quality = reached.copied().unwrap_or(Quality::Chipped);
-        (quality, u16::try_from(sum * 100 / power(quality)).unwrap_or(u16::MAX))
+        let power_percent = u16::try_from(sum * 100 / power(quality)).unwrap_or(u16::MAX);
+        Self { special: recipe + 1, quality: quality.into(), power_percent, ..self }
     }
 }
 

@@ -7,7 +7,9 @@ use super::{CommandResult, StepContext, require};
 use crate::map::Cell;
 use crate::ruleset::{Rules, frames};
 use crate::state::{Board, Hero, Phase, Stone};
-use crate::{DamageType, Gem, Gold, Happening, Refusal, TICK_RATE, Talent, percent_of};
+use crate::{
+    Cache, DamageType, Gem, GemTd, Gold, Happening, Refusal, Stats, TICK_RATE, Talent, percent_of,
+};
 
 impl Hero {
     /// Whether the next rank of a talent can be learnt now.
@@ -30,6 +32,18 @@ impl Board {
         } else {
             self.check_before_wave()
         }
+    }
+
+    /// What the meteor does to each creep, before armour. A storm's follows the towers and not the
+    /// wave, since it falls so often that it would otherwise need no towers. `cache` must be up to date.
+    pub fn meteor_damage(&self, game: &GemTd, cache: &Cache) -> u32 {
+        let talent = self.hero.gain(game.rules(), Talent::Meteor);
+        let Some(storm) = &self.hero.perks(game.rules()).storm else {
+            return percent_of(game.wave_health(self.player.round), talent);
+        };
+        let per_second = |stats: &Stats| percent_of(stats.damage, stats.attacks_per_100_s());
+        let towers = cache.stats().iter().map(per_second).fold(0, u32::saturating_add);
+        percent_of(percent_of(towers, storm.damage_percent.get()), 100 + talent)
     }
 
     /// What recutting a gem costs, if the hero can do that in this round.
@@ -121,8 +135,8 @@ impl StepContext<'_, '_> {
         self.board.hero.meteor_at = self.now + hero.meteor_cooldown_frames(rules);
         self.emit(Happening::Meteor { at: cell });
 
-        let health = self.game.wave_health(self.board.player.round);
-        let damage = percent_of(health, hero.meteor_percent(rules));
+        self.cache.refresh(self.game, self.board);
+        let damage = self.board.meteor_damage(self.game, self.cache);
         let hit = Hit { damage, damage_type: DamageType::Mixed, tower: None, critical: false };
         let stun_frames = hero.gain(rules, Talent::Quake) * TICK_RATE / 10;
         self.strike_area(cell, rules.hero.meteor_radius_cells.fx(), |context, creep| {

@@ -69,6 +69,9 @@ impl Board {
             let Message { attacker, target, living, sends: incoming, .. } = *message;
             let sent = Default::default();
             self.versus = Versus { attacker, target, living, incoming, sent, ..self.versus };
+            if let Some(kept) = rules.versus.kept_essence {
+                self.player.essence = self.player.essence.min(Essence(kept.get()));
+            }
             self.player.essence.earn(self.essence_income(rules));
             self.earn(self.versus.income);
         }
@@ -175,8 +178,18 @@ impl StepContext<'_, '_> {
             sent: queue,
             ..WaveClock::default()
         };
+        self.set_strain_thresholds();
         self.begin_report();
         self.emit(Happening::WaveStarted { wave: self.board.player.round });
+    }
+
+    fn set_strain_thresholds(&mut self) {
+        let (wave, sends) = (self.board.player.round, self.board.versus.incoming);
+        let Some(threshold) = self.game.strain_threshold(wave, sends) else { return };
+        let threshold = u32::try_from(threshold).unwrap_or(u32::MAX).max(1);
+        for turret in self.board.turrets.iter_mut() {
+            turret.strained_at = turret.damage.saturating_add(threshold);
+        }
     }
 
     fn walk_frames(&self, kind: &CreepKind) -> u32 {
@@ -220,7 +233,10 @@ impl StepContext<'_, '_> {
         versus.hexed_until = Default::default();
         versus.hexed_frames = Default::default();
         towers.iter_mut().for_each(|tower| tower.disabled = false.into());
-        turrets.iter_mut().for_each(|turret| turret.wear = 0);
+        for turret in turrets.iter_mut() {
+            turret.wear = 0;
+            turret.strained_at = 0;
+        }
         projectiles.clear();
 
         let frames = self.now - wave.starts_at;

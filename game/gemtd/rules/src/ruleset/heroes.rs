@@ -41,7 +41,7 @@ tables! {
         every_rounds: WaveNumber,
     }
 
-    /// A meteor that needs no talent, and adds to the Meteor talent.
+    /// A meteor that needs no talent, and whose damage follows that of the board's towers.
     StormPerk {
         damage_percent: Int<1, 1000>,
         cooldown_s: Interval,

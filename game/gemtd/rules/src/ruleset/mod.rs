@@ -46,6 +46,14 @@ pub type WaveNumber = Int<1, 200>;
 /// The most gems that one round places.
 pub const MAX_LUMBER: u32 = 10;
 
+/// A list with a value for each wave from the first. The last value holds for all later waves.
+pub type ByWave<T> = List<T, 1, 200>;
+
+/// A wave's value in such a list.
+pub fn in_wave<T: Copy>(list: &ByWave<T>, wave: u8) -> T {
+    list[usize::from(wave).clamp(1, list.len()) - 1]
+}
+
 /// A time in frames.
 #[inline]
 pub fn frames<const MIN: u32, const MAX: u32>(seconds: Decimal<MIN, MAX>) -> u32 {
@@ -62,6 +70,7 @@ tables! {
         quality: QualityRules,
         upgrades: UpgradeRules,
         resonance: Option<Resonance>,
+        strain: Option<Strain>,
         combat: CombatRules,
         armour: Every<ArmourType, Armour>,
         gems: Every<Gem, Weapon>,
@@ -82,6 +91,7 @@ tables! {
         route: List<List<Int<0, 47>, 2, 2>, 2, 11>,
         layout: LayoutKind,
         shuffled_rocks: Int<0, 200>,
+        versus_side: Option<Int<5, 48>>,
     }
 
     /// What a player starts with, and the build phase.
@@ -216,6 +226,7 @@ impl Rules {
         let keys = [
             ("heroes", self.heroes.is_some()),
             ("quality.bought_steps", self.quality.bought_steps.is_some()),
+            ("strain", self.strain.is_some()),
             ("versus.dispel", self.versus.dispel.is_some()),
         ];
         keys.into_iter().find_map(|(key, is_set)| is_set.then_some(key))

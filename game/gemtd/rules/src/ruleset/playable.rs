@@ -147,10 +147,13 @@ impl<'a> WaveLoad<'a> {
 /// The length of the route by straight steps, or the most that a shuffled one can have.
 fn open_route_cells(rules: &Rules) -> u64 {
     let board = &rules.board;
+    let steps = |from: Cell, to: Cell| u32::from(from.x.abs_diff(to.x) + from.y.abs_diff(to.y));
+    let across = board.width.get() + board.height.get();
     let leg = |(from, to): (Cell, Cell)| match board.layout {
-        LayoutKind::Fixed => u32::from(from.x.abs_diff(to.x) + from.y.abs_diff(to.y)),
-        LayoutKind::Shuffled | LayoutKind::ShuffledInVersus => {
-            board.width.get() + board.height.get()
+        LayoutKind::Fixed => steps(from, to),
+        LayoutKind::Shuffled => across,
+        LayoutKind::ShuffledInVersus => {
+            steps(from, to).max(board.versus_side.map_or(across, |side| across.min(2 * side.get())))
         }
     };
     board.points().zip(board.points().skip(1)).map(leg).sum::<u32>().into()

@@ -4,7 +4,7 @@ use gemlock_core::Choice;
 use gemlock_core::ruleset::{Decimal, Int, List};
 use serde::{Deserialize, Serialize};
 
-use super::{Amount, Cells, Interval, Percent, Seconds, Share, tables};
+use super::{Amount, ByWave, Cells, Interval, Percent, Seconds, Share, in_wave, tables};
 use crate::{ActiveKind, AuraKind, DamageType, Gem, Hits, Pattern, Prey, Quality, Track};
 
 tables! {
@@ -15,6 +15,12 @@ tables! {
         effect_percent: List<Int<1, 1000>, 6, 6>,
         upgrade_gold: List<Amount, 0, 4>,
         bought_steps: Option<Int<0, 4>>,
+    }
+
+    /// How a tower slows once it has done much of a wave's work.
+    Strain {
+        share_percent: ByWave<Int<1, 100>>,
+        speed_percent: Int<10, 100>,
     }
 
     /// What a tower gains from the gems around it.
@@ -133,6 +139,19 @@ tables! {
         percent: Percent,
         #[serde(default)]
         seconds: Seconds,
+    }
+}
+
+impl Strain {
+    /// The part of `whole`, the health of a wave, that strains a tower.
+    pub(crate) fn threshold(&self, wave: u8, whole: u64) -> u64 {
+        whole.saturating_mul(in_wave(&self.share_percent, wave).get().into()) / 100
+    }
+
+    /// What a tower achieves that would do `unstrained` if it never slowed.
+    pub(crate) fn limit(&self, unstrained: u64, threshold: u64) -> u64 {
+        let beyond = unstrained.saturating_sub(threshold);
+        unstrained - beyond + beyond.saturating_mul(self.speed_percent.get().into()) / 100
     }
 }
 

@@ -1,16 +1,18 @@
 use gemlock_core::ruleset::{Every, Int, List};
 
-use super::{Amount, Interval, Percent, Seconds, WaveNumber, tables};
+use super::{Amount, ByWave, Interval, Percent, Seconds, WaveNumber, tables};
 use crate::{Hex, SendKind};
 
 tables! {
     /// The economy of attacks.
     VersusRules {
         essence_per_round: Amount,
+        kept_essence: Option<Amount>,
         fast_clear_essence: Amount,
         investment_essence: Amount,
         investment_gold: List<Amount, 0, 50>,
         ring_waves: WaveNumber,
+        health_percent: Option<ByWave<Int<1, 100_000>>>,
         pressure_from_wave: WaveNumber,
         pressure_percent: Int<0, 1000>,
         sends: Every<SendKind, SendRules>,

@@ -81,12 +81,6 @@ impl Hero {
         self.rank(Talent::Meteor) > 0 || self.perks(rules).storm.is_some()
     }
 
-    /// The meteor's damage, in percent of an ordinary creep's health.
-    pub fn meteor_percent(&self, rules: &Rules) -> u32 {
-        let storm = self.perks(rules).storm.as_ref();
-        self.gain(rules, Talent::Meteor) + storm.map_or(0, |perk| perk.damage_percent.get())
-    }
-
     /// The frames from one meteor to the next.
     pub fn meteor_cooldown_frames(&self, rules: &Rules) -> u32 {
         let storm = self.perks(rules).storm.as_ref();

@@ -50,6 +50,9 @@ records! {
         wear: u8,
         /// Which creep it prefers.
         priority: Tag<Priority>,
+        /// The `damage` at which it is strained in this wave; 0 outside a wave, or if it cannot be.
+        #[since(2)]
+        strained_at: u32,
     }
 
     /// A wall that does not fight.
@@ -58,6 +61,14 @@ records! {
         cell: Cell,
         /// The round that left it.
         round: u8,
+    }
+}
+
+impl Turret {
+    /// Whether it has done so much of this wave's work that it attacks more slowly.
+    #[inline]
+    pub fn is_strained(&self) -> bool {
+        self.strained_at != 0 && self.damage >= self.strained_at
     }
 }
 

@@ -9,6 +9,12 @@ const OPEN: &str = "
     .......
     .......";
 
+/// A board under the blind draft, and one under the open draft.
+fn drafts(drawing: &str, changes: &str) -> [Sandbox; 2] {
+    let open = format!("{changes}\ndraft.open_in_versus = true");
+    [Sandbox::solo(drawing, changes), Sandbox::new("versus", 2, drawing, &open)]
+}
+
 fn build_row(sandbox: &mut Sandbox, seat: u8, y: u8) {
     (0..5).for_each(|x| sandbox.issue_as(seat, Command::Build(at(x, y))).unwrap());
 }
@@ -23,34 +29,37 @@ fn gems(sandbox: &Sandbox, seat: u8) -> Vec<(Gem, Quality)> {
 
 #[test]
 fn a_round_gives_five_lumber_and_a_gem_costs_one_and_no_gold() {
-    let mut sandbox = Sandbox::solo(OPEN, "");
-    assert_eq!(sandbox.board(0).player.lumber, 5);
-    sandbox.issue(Command::Build(at(6, 0))).unwrap();
-    let player = sandbox.board(0).player;
-    assert_eq!((player.lumber, player.gold, sandbox.tower(at(6, 0)).round), (4, Gold(100), 1));
+    for mut sandbox in drafts(OPEN, "") {
+        assert_eq!(sandbox.board(0).player.lumber, 5);
+        sandbox.issue(Command::Build(at(6, 0))).unwrap();
+        let player = sandbox.board(0).player;
+        assert_eq!((player.lumber, player.gold, sandbox.tower(at(6, 0)).round), (4, Gold(100), 1));
+    }
 }
 
 #[test]
 fn exactly_five_gems_come_before_the_wave() {
-    let mut sandbox = Sandbox::solo(OPEN, "");
-    (0..4).for_each(|x| sandbox.issue(Command::Build(at(x, 0))).unwrap());
-    assert_eq!(sandbox.issue(Command::Ready), Err(Refusal::GemsToPlace));
-    sandbox.issue(Command::Build(at(4, 0))).unwrap();
-    assert_eq!(sandbox.issue(Command::Build(at(5, 0))), Err(Refusal::NoLumber));
-    assert_eq!(sandbox.issue(Command::Ready), Ok(()));
-    assert_eq!(sandbox.issue(Command::Ready), Err(Refusal::AlreadyReady));
+    for mut sandbox in drafts(OPEN, "") {
+        (0..4).for_each(|x| sandbox.issue(Command::Build(at(x, 0))).unwrap());
+        assert_eq!(sandbox.issue(Command::Ready), Err(Refusal::GemsToPlace));
+        sandbox.issue(Command::Build(at(4, 0))).unwrap();
+        assert_eq!(sandbox.issue(Command::Build(at(5, 0))), Err(Refusal::NoLumber));
+        assert_eq!(sandbox.issue(Command::Ready), Ok(()));
+        assert_eq!(sandbox.issue(Command::Ready), Err(Refusal::AlreadyReady));
+    }
 }
 
 #[test]
 fn lumber_comes_only_with_the_next_round_and_the_ruleset_can_raise_it() {
-    let mut sandbox = Sandbox::solo(OPEN, "round.lumber_by_wave = [{ wave = 2, lumber = 7 }]");
-    sandbox.start_wave();
-    assert_eq!(sandbox.issue(Command::Build(at(0, 0))), Err(Refusal::NotBuildPhase));
-    assert_eq!(sandbox.board(0).player.lumber, 0);
-    sandbox.next_round();
-    assert_eq!(sandbox.board(0).player.lumber, 7);
-    sandbox.next_round();
-    assert_eq!(sandbox.board(0).player.lumber, 5);
+    for mut sandbox in drafts(OPEN, "round.lumber_by_wave = [{ wave = 2, lumber = 7 }]") {
+        sandbox.start_wave();
+        assert_eq!(sandbox.issue(Command::Build(at(0, 0))), Err(Refusal::NotBuildPhase));
+        assert_eq!(sandbox.board(0).player.lumber, 0);
+        sandbox.next_round();
+        assert_eq!(sandbox.board(0).player.lumber, 7);
+        sandbox.next_round();
+        assert_eq!(sandbox.board(0).player.lumber, 5);
+    }
 }
 
 #[test]
@@ -61,23 +70,24 @@ fn a_gem_needs_a_free_cell_that_leaves_every_leg_open() {
         ..r..#.
         .....#1
         ..#..##";
-    let mut sandbox = Sandbox::solo(drawing, "");
-    let cases = [
-        (at(7, 0), Refusal::OffBoard),
-        (at(2, 2), Refusal::Occupied),
-        (at(2, 0), Refusal::Occupied),
-        (at(0, 0), Refusal::RoutePoint),
-        (at(6, 3), Refusal::RoutePoint),
-        (at(2, 3), Refusal::BlocksPath),
-        // Creeps cannot slip between two corners.
-        (at(3, 3), Refusal::BlocksPath),
-        // The exit would still be open, but not the checkpoint.
-        (at(6, 2), Refusal::BlocksPath),
-    ];
-    for (cell, refusal) in cases {
-        assert_eq!(sandbox.issue(Command::Build(cell)), Err(refusal), "{cell}");
+    for mut sandbox in drafts(drawing, "") {
+        let cases = [
+            (at(7, 0), Refusal::OffBoard),
+            (at(2, 2), Refusal::Occupied),
+            (at(2, 0), Refusal::Occupied),
+            (at(0, 0), Refusal::RoutePoint),
+            (at(6, 3), Refusal::RoutePoint),
+            (at(2, 3), Refusal::BlocksPath),
+            // Creeps cannot slip between two corners.
+            (at(3, 3), Refusal::BlocksPath),
+            // The exit would still be open, but not the checkpoint.
+            (at(6, 2), Refusal::BlocksPath),
+        ];
+        for (cell, refusal) in cases {
+            assert_eq!(sandbox.issue(Command::Build(cell)), Err(refusal), "{cell}");
+        }
+        assert_eq!(sandbox.issue(Command::Build(at(4, 0))), Ok(()));
     }
-    assert_eq!(sandbox.issue(Command::Build(at(4, 0))), Ok(()));
 }
 
 #[test]
@@ -88,46 +98,52 @@ fn lumber_that_no_cell_is_left_for_burns_and_is_not_carried_over() {
         S...E
         ##.##
         #####";
-    let mut sandbox = Sandbox::solo(drawing, "round.lumber = 10");
-    assert_eq!(sandbox.issue(Command::Ready), Err(Refusal::GemsToPlace));
-    sandbox.issue(Command::Build(at(2, 3))).unwrap();
-    sandbox.issue(Command::Ready).unwrap();
-    sandbox.next_round();
-    assert_eq!(sandbox.board(0).player.lumber, 10);
+    for mut sandbox in drafts(drawing, "round.lumber = 10") {
+        assert_eq!(sandbox.issue(Command::Ready), Err(Refusal::GemsToPlace));
+        sandbox.issue(Command::Build(at(2, 3))).unwrap();
+        sandbox.issue(Command::Ready).unwrap();
+        sandbox.next_round();
+        assert_eq!(sandbox.board(0).player.lumber, 10);
+    }
 }
 
 #[test]
 fn gems_come_up_evenly_and_qualities_by_the_odds() {
-    let mut sandbox = Sandbox::solo(OPEN, "draft.odds = [[50, 30, 0, 15, 5]]");
-    let (mut types, mut qualities) = ([0_u32; Gem::COUNT], [0_u32; Quality::COUNT]);
-    for rolls in 0..20_000 {
-        sandbox.edit(0).draft.rolls = rolls;
-        let (gem, quality) =
-            sandbox.board(0).gem_at(sandbox.world.game().rules(), sandbox.board(0).player.lumber);
-        types[gem.index()] += 1;
-        qualities[quality.index()] += 1;
+    for mut sandbox in drafts(OPEN, "draft.odds = [[50, 30, 0, 15, 5]]") {
+        let (mut types, mut qualities) = ([0_u32; Gem::COUNT], [0_u32; Quality::COUNT]);
+        for rolls in 0..20_000 {
+            sandbox.edit(0).draft.rolls = rolls;
+            let (gem, quality) = sandbox
+                .board(0)
+                .gem_at(sandbox.world.game().rules(), sandbox.board(0).player.lumber);
+            types[gem.index()] += 1;
+            qualities[quality.index()] += 1;
+        }
+        assert!(types.iter().all(|count| count.abs_diff(2500) < 150), "{types:?}");
+        assert_eq!(qualities.map(|count| (count + 100) / 200), [50, 30, 0, 15, 5, 0]);
     }
-    assert!(types.iter().all(|count| count.abs_diff(2500) < 150), "{types:?}");
-    assert_eq!(qualities.map(|count| (count + 100) / 200), [50, 30, 0, 15, 5, 0]);
 }
 
 #[test]
 fn everyone_draws_the_same_rolls_against_odds_of_their_own_wave_and_hero() {
     let odds = "draft.odds = [[100, 0, 0, 0, 0], [0, 100, 0, 0, 0], [0, 0, 100, 0, 0]]";
-    let mut sandbox = Sandbox::new("party", 2, OPEN, odds);
-    sandbox.edit(1).hero.level = 2;
-    for (row, expected) in
-        [(0, [Quality::Chipped, Quality::Flawed]), (4, [Quality::Flawed, Quality::Normal])]
-    {
-        (0..2).for_each(|seat| build_row(&mut sandbox, seat, row));
-        let types: Vec<Gem> = gems(&sandbox, 0).iter().map(|&(gem, _)| gem).collect();
-        for (seat, quality) in (0..).zip(expected) {
-            assert_eq!(
-                gems(&sandbox, seat),
-                types.iter().map(|&gem| (gem, quality)).collect::<Vec<_>>()
-            );
+    for mode in ["party", "versus"] {
+        let mut sandbox =
+            Sandbox::new(mode, 2, OPEN, &format!("{odds}\ndraft.open_in_versus = true"));
+        sandbox.edit(1).hero.level = 2;
+        for (row, expected) in
+            [(0, [Quality::Chipped, Quality::Flawed]), (4, [Quality::Flawed, Quality::Normal])]
+        {
+            (0..2).for_each(|seat| build_row(&mut sandbox, seat, row));
+            let types: Vec<Gem> = gems(&sandbox, 0).iter().map(|&(gem, _)| gem).collect();
+            for (seat, quality) in (0..).zip(expected) {
+                assert_eq!(
+                    gems(&sandbox, seat),
+                    types.iter().map(|&gem| (gem, quality)).collect::<Vec<_>>()
+                );
+            }
+            sandbox.next_round();
         }
-        sandbox.next_round();
     }
 }
 

@@ -7,12 +7,18 @@ mod combining;
 mod creeps;
 mod effects;
 mod hero;
+mod many_towers;
 mod modes;
+mod open_draft;
+mod outlook;
+mod perks;
 mod playable;
 mod properties;
+mod report;
 mod rulesets;
 mod sandbox;
 mod surrender;
+mod teams;
 mod towers;
 mod versus;
 

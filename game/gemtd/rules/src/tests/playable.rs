@@ -41,7 +41,7 @@ fn a_wave_that_can_last_over_half_an_hour_is_refused() {
     // and 3 s, the creeps take 15 frames each to come, and an enraged one takes 700 frames.
     let text = |count: u32| {
         format!(
-            "extends = 'standard'\ncombat.max_creeps = 1\ncreeps.ordinary.count = {count}\n\
+            "extends = 'standard-1'\ncombat.max_creeps = 1\ncreeps.ordinary.count = {count}\n\
              waves.list = [{{ creep = 'ordinary', health = 1, armour = 0, speed = 3, bounty = 0 }}]"
         )
     };
@@ -50,9 +50,9 @@ fn a_wave_that_can_last_over_half_an_hour_is_refused() {
                     match allows 30. It has 74 creeps, 1 at a time";
     assert!(refusal(&text(74)).starts_with(expected), "{}", refusal(&text(74)));
 
-    let trickle = "extends = 'standard'\ncreeps.ordinary = { count = 400, gap_s = 10 }";
+    let trickle = "extends = 'standard-1'\ncreeps.ordinary = { count = 400, gap_s = 10 }";
     assert!(refusal(trickle).contains("wave 11 can last 68 minutes"), "{}", refusal(trickle));
-    let sent = "extends = 'standard'\ncreeps.sent_tank = { count = 200, gap_s = 10 }";
+    let sent = "extends = 'standard-1'\ncreeps.sent_tank = { count = 200, gap_s = 10 }";
     assert!(refusal(sent).contains("wave 20 can last 69 minutes"), "{}", refusal(sent));
 }
 

@@ -12,7 +12,7 @@ use crate::map::Maze;
 
 /// The standard game on a board so small that random clicks meet, with short timers.
 const CRAMPED: &str = "extends = 'standard'
-    board = { width = 7, height = 7, route = [[0, 0], [6, 1], [0, 5], [6, 6]] }
+    board = { width = 7, height = 7, route = [[0, 0], [6, 1], [0, 5], [6, 6]], layout = 'fixed' }
     round = { starting_gold = 400, first_build_s = 4, build_s = 3, time_bank_s = 1, countdown_s = 0 }
     draft.odds = [[40, 60, 0, 0, 0]]
     hero.level_experience = [1, 2, 3, 4, 5, 6, 7, 8, 9]
@@ -29,7 +29,8 @@ const CRAMPED: &str = "extends = 'standard'
 fn cramped(is_classic: bool, seed: u64) -> Setup {
     let classic =
         if is_classic { "\ncombine = { keep = 'one', recipes_from = 'board' }" } else { "" };
-    let setup = Setup::new::<GemTd>("versus", 3, seed).unwrap();
+    // The four seats have the four heroes.
+    let setup = Setup::new::<GemTd>(["versus", "teams"][seed as usize % 2], 4, seed).unwrap();
     setup.with_ruleset::<GemTd>("cramped", &format!("{CRAMPED}{classic}")).unwrap()
 }
 
@@ -40,7 +41,7 @@ fn any_of<C: Choice>(rng: &mut Rng) -> C {
 /// Mostly well-formed commands, legal or not; sometimes noise, nothing, or an absence.
 fn any_input(rng: &mut Rng) -> Input {
     let cell = at(rng.below(8) as u8, rng.below(8) as u8);
-    let command = match rng.below(30) {
+    let command = match rng.below(33) {
         0..4 => Command::Build(cell),
         4 if rng.chance(10) => Command::Ready,
         5..8 => Command::Combine { at: cell, count: rng.below(4) as u8 },
@@ -75,18 +76,21 @@ fn any_input(rng: &mut Rng) -> Input {
             let command = gemlock_core::Command::from_bytes(&bytes[..1 + rng.below(3) as usize]);
             return Input { command: command.unwrap(), ..Input::IDLE };
         }
+        29 => Command::Dispel,
+        30 => Command::Recut { at: cell, gem: any_of(rng) },
+        31 => Command::LayStone(cell),
         _ => return Input::IDLE,
     };
     Input::command(&command)
 }
 
-fn any_inputs(rng: &mut Rng) -> [Input; 3] {
-    [(); 3].map(|()| any_input(rng))
+fn any_inputs(rng: &mut Rng) -> [Input; 4] {
+    [(); 4].map(|()| any_input(rng))
 }
 
 fn assert_sound(world: &World<GemTd>) {
     let layout = world.game().layout();
-    for (_, board) in boards(world) {
+    for (seat, board) in boards(world) {
         let mut maze = Maze { walls: layout.terrain().clone(), points: layout.points().to_vec() };
         board.write_walls(layout, &mut maze.walls);
         assert!(maze.solve().is_ok(), "{maze}");
@@ -94,8 +98,15 @@ fn assert_sound(world: &World<GemTd>) {
         let player = board.player;
         assert!(player.gold.0 <= 400 + board.totals.gold.0, "{player:?}");
         assert!(player.essence.0 <= 80 * u32::from(player.round), "{player:?}");
-        assert!(player.lives <= 50 && player.lumber <= 5, "{player:?}");
-        assert!(board.towers.len() + board.stones.len() <= 5 * usize::from(player.round));
+        assert!(
+            player.lives <= world.game().starting_lives(seat) && player.lumber <= 5,
+            "{player:?}"
+        );
+        let walls = 5 + board.hero.perks(world.game().rules()).stones_per_round();
+        assert!(
+            board.towers.len() + board.stones.len()
+                <= usize::from(walls) * usize::from(player.round)
+        );
     }
 }
 
@@ -194,11 +205,11 @@ fn no_accepted_ruleset_overflows_or_hangs() {
 
 #[test]
 fn stepping_rolling_back_and_hashing_allocate_nothing() {
-    let standard = Setup::new::<GemTd>("versus", 3, 1).unwrap();
+    let standard = Setup::new::<GemTd>("versus", 4, 1).unwrap();
     for setup in [cramped(false, 1), cramped(true, 2), standard] {
         let (mut timeline, mut rng) = (Timeline::<GemTd>::new(&setup).unwrap(), Rng::new(1, 0));
         let mut next_inputs = || {
-            let mut inputs = [Input::IDLE; 3];
+            let mut inputs = [Input::IDLE; 4];
             allocation_counter::opt_out(|| inputs = any_inputs(&mut rng));
             inputs
         };
@@ -271,7 +282,7 @@ proptest! {
             let depth = 1 + rng.below(gemlock_core::prediction_window::<GemTd>());
             (0..depth).for_each(|_| timeline.advance(&any_inputs(&mut rng)));
             while timeline.confirmed().frame < timeline.head() {
-                let (frame, seat) = (timeline.confirmed().frame, rng.below(3) as usize);
+                let (frame, seat) = (timeline.confirmed().frame, rng.below(4) as usize);
                 let mut inputs = timeline.inputs(frame).to_vec();
                 inputs[seat] = any_input(&mut rng);
                 timeline.amend(frame, &inputs);

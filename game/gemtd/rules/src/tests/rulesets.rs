@@ -21,7 +21,7 @@ fn the_standard_rules_are_those_of_the_game() {
     let route = [at(4, 4), at(4, 18), at(32, 18), at(32, 4), at(18, 4), at(18, 32), at(32, 32)];
     assert_eq!(rules.board.points().collect::<Vec<_>>(), route);
     assert_eq!((rules.last_wave(), rules.round.lives.get(), rules.lumber(1)), (50, 50, 5));
-    assert_eq!([rules.odds(1, 1), rules.odds(50, 12)], [[100, 0, 0, 0, 0], [0, 30, 30, 30, 10]]);
+    assert_eq!([rules.odds(1, 1), rules.odds(50, 12)], [[100, 0, 0, 0, 0], [0, 0, 55, 38, 7]]);
     for wave in 1..=50 {
         let is_boss = rules.creeps[rules.creep_named(&rules.wave(wave).creep)].boss;
         assert_eq!(is_boss, wave % 10 == 0, "wave {wave}");
@@ -59,7 +59,7 @@ fn a_mistake_between_values_names_its_line_its_key_and_what_is_allowed() {
         ),
         (
             "board.layout = 'random'",
-            "board.layout: unknown word `random`, expected `fixed` or `shuffled`",
+            "board.layout: unknown word `random`, expected one of `fixed`, `shuffled`, `shuffled_in_versus`",
         ),
         (
             "draft.odds = [[50, 40, 0, 0, 0]]",
@@ -161,9 +161,10 @@ fn a_ruleset_whose_frames_could_take_too_long_is_refused() {
     assert_eq!(read::<GemTd>(&text).unwrap_err().to_string(), expected);
 }
 
-/// The damage that these towers do on their own to a wave that they cannot kill.
+/// The damage that these towers do to a wave that they cannot kill, each on its own.
 fn damage_of(towers: &[state::Tower]) -> u64 {
     let changes = "extends = 'standard'
+        resonance = false
         board = { width = 31, height = 5, route = [[0, 2], [30, 2]] }
         waves.list = [{ creep = 'ordinary', health = 1_000_000, armour = 4, speed = 6, bounty = 0 }]";
     let setup =

@@ -3,7 +3,7 @@ use toml::{Table, Value};
 
 use crate::map::{Cell, Maze};
 use crate::state::{Board, Part, Phase, Stone, Tower, Turret};
-use crate::{Command, Event, Gem, GemTd, Happening, Quality, Refusal, board, boards};
+use crate::{Command, Event, Gem, GemTd, Happening, HeroClass, Quality, Refusal, board, boards};
 
 /// Nine cells, which a creep walks in 72 frames. A ruby stands at (4, 1).
 pub(super) const LANE: &str = "
@@ -89,6 +89,12 @@ impl Sandbox {
     /// Counts the drawn gems as this round's, which opens combines and upgrades.
     pub(super) fn drafted(mut self) -> Self {
         (0..self.world.players() as u8).for_each(|seat| self.edit(seat).player.lumber = 0);
+        self
+    }
+
+    /// Gives seat 0 another hero.
+    pub(super) fn with_hero(mut self, class: HeroClass) -> Self {
+        self.edit(0).hero.class = class.into();
         self
     }
 

@@ -236,3 +236,51 @@ fn a_hex_that_finds_no_wave_is_refunded() {
     sandbox.run(1);
     assert_eq!(sandbox.board(1).player.essence, Essence(100));
 }
+
+const DISPEL: &str = "versus.dispel = { essence = 9, shield_s = 2, cooldown_s = 3 }";
+
+#[test]
+fn a_dispel_ends_a_hex_for_essence_and_then_cools_down() {
+    let mut sandbox = hexed(Hex::Haste, DISPEL);
+    assert_eq!(sandbox.pace(), 250);
+    sandbox.issue(Command::Dispel).unwrap();
+    assert_eq!((sandbox.pace(), sandbox.board(0).player.essence), (125, Essence(91)));
+    assert_eq!(sandbox.board(0).report.hexes[Hex::Haste as usize].dispelled_frames, 58);
+    sandbox.run(87);
+    assert_eq!(sandbox.issue(Command::Dispel), Err(Refusal::CoolingDown));
+    assert_eq!(sandbox.issue(Command::Dispel), Ok(()));
+}
+
+#[test]
+fn a_hex_that_meets_the_shield_is_lost_and_a_later_one_is_not() {
+    let mut sandbox = duel(DISPEL);
+    assert_eq!(sandbox.issue(Command::Dispel), Err(Refusal::NotWavePhase));
+    sandbox.start_wave();
+    sandbox.issue(Command::Dispel).unwrap();
+    sandbox.issue_as(1, hex(Hex::Haste)).unwrap();
+    sandbox.run(30);
+    assert_eq!(sandbox.pace(), 125);
+    sandbox.issue_as(1, hex(Hex::Slow)).unwrap();
+    sandbox.run(40);
+    assert_eq!((sandbox.pace(), sandbox.board(1).player.essence), (63, Essence(76)));
+    assert_eq!(hexed(Hex::Haste, "").issue(Command::Dispel), Err(Refusal::NoDispel));
+}
+
+#[test]
+fn versus_has_a_share_of_health_for_each_wave_and_the_last_one_holds() {
+    let changes =
+        "versus = { health_percent = [50, 200], pressure_from_wave = 3, pressure_percent = 10 }";
+    let healths = |mode| {
+        let sandbox = Sandbox::new(mode, 2, LANE, changes);
+        [1, 2, 3].map(|wave| sandbox.world.game().wave_health(wave))
+    };
+    assert_eq!([healths("versus"), healths("party")], [[500, 4000, 6300], [1000, 2000, 3000]]);
+}
+
+#[test]
+fn essence_beyond_the_limit_is_not_carried_into_the_next_round() {
+    let mut sandbox = duel("versus = { kept_essence = 85, fast_clear_essence = 0 }");
+    (0..2).for_each(|_| sandbox.issue(Command::Send(SendKind::Tank)).unwrap());
+    sandbox.next_round();
+    assert_eq!([0, 1].map(|seat| sandbox.board(seat).player.essence.0), [180, 185]);
+}

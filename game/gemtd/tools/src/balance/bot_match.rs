@@ -1,8 +1,11 @@
 //! One match of bots, with no hashing and no network.
 
-use gemlock_core::{Bot, Frame, Input, Seat, Setup, World};
-use gemlock_gemtd::GemTd;
+use gemlock_core::{Bot, Choice, Frame, Input, Rng, Seat, Setup, Wish, World};
 use gemlock_gemtd::bot::{Player, Style};
+use gemlock_gemtd::{GemTd, HeroClass, TICK_RATE};
+
+/// The RNG stream that draws the heroes.
+const STREAM: u64 = 200;
 
 pub(crate) struct BotMatch {
     pub(crate) world: World<GemTd>,
@@ -11,11 +14,25 @@ pub(crate) struct BotMatch {
 }
 
 impl BotMatch {
+    /// A match in which each seat's hero is drawn from the seed.
     pub(crate) fn new(setup: &Setup, styles: &[Style]) -> Self {
+        let mut rng = Rng::new(setup.seed, STREAM);
+        let draw = |_| HeroClass::ALL[rng.below(HeroClass::COUNT as u32) as usize];
+        Self::with_heroes(setup, styles, &setup.players.iter().map(draw).collect::<Vec<_>>())
+    }
+
+    pub(super) fn with_heroes(setup: &Setup, styles: &[Style], heroes: &[HeroClass]) -> Self {
+        let wish = |hero: &HeroClass| Wish::default().with_pick("hero", hero.name());
+        let wishes: Vec<_> = heroes.iter().map(wish).collect();
+        let setup = &setup.clone().with_lineup::<GemTd>(&wishes).expect("any hero may be picked");
         let world = World::<GemTd>::new(setup).expect("the ruleset has been checked");
         let bot = |(seat, &style)| Player::new(world.game(), seat, style, setup.seed);
         let bots = Seat::all(styles.len()).zip(styles).map(bot).collect();
         Self { world, bots, inputs: vec![Input::IDLE; styles.len()] }
+    }
+
+    pub(super) fn minutes(&self) -> f64 {
+        f64::from(self.world.frame().0) / f64::from(TICK_RATE * 60)
     }
 
     /// Plays one frame, unless the match is over.

@@ -54,6 +54,10 @@ pub(super) fn mean(samples: impl Iterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| sum / count)
 }
 
+pub(super) fn percent(shares: impl Iterator<Item = f64>) -> Option<f64> {
+    mean(shares).map(|share| share * 100.0)
+}
+
 /// Pearson's statistic for counts that are expected to be equal.
 pub(super) fn chi_square(counts: &[f64]) -> Option<f64> {
     let expected = mean(counts.iter().copied()).filter(|&mean| mean > 0.0)?;

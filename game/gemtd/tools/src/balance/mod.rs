@@ -1,10 +1,14 @@
 //! `gemlock balance`: plays many seeded bot matches, and compares the figures with their targets.
 
 pub(crate) mod bot_match;
+mod depth;
+mod exploits;
 mod figure;
 mod hexes;
+mod pace;
 mod studies;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use gemlock_cli::terminal::{self, Progress, TextTable};
@@ -29,7 +33,7 @@ pub struct Balance {
     /// The seed of the first match; the others count up from it
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Only these studies: pace, plans, solo, skill, mechanics, hexes, recipes
+    /// Only these studies: pace, plans, solo, skill, mechanics, hexes, recipes, depth, heroes, exploits
     #[arg(long, value_name = "STUDY", value_delimiter = ',', value_parser = parse_choice::<Study>)]
     only: Vec<Study>,
     /// Study this ruleset [default: standard, with blitz's pace and classic's solo]
@@ -56,6 +60,17 @@ impl StudyRunner<'_> {
         players: usize,
         trial: impl Fn(&Setup, usize) -> T + Sync,
     ) -> Vec<T> {
+        self.trials_in(0..self.arguments.matches, mode, players, trial)
+    }
+
+    /// Like [`trials`](Self::trials), for the matches with these indices.
+    fn trials_in<T: Send>(
+        &self,
+        numbers: Range<u32>,
+        mode: &str,
+        players: usize,
+        trial: impl Fn(&Setup, usize) -> T + Sync,
+    ) -> Vec<T> {
         let players = self.setup.players[..players].to_vec();
         let setup = Setup { mode: mode.to_owned(), players, ..self.setup.clone() };
         let run = |number: u32| {
@@ -64,7 +79,7 @@ impl StudyRunner<'_> {
             self.progress.step();
             result
         };
-        (0..self.arguments.matches).into_par_iter().map(run).collect()
+        numbers.into_par_iter().map(run).collect()
     }
 }
 
@@ -77,8 +92,8 @@ impl Run for Balance {
                 jobs.push((study, versus_under(rules)?));
             }
         }
-        let series: u64 = jobs.iter().map(|(study, _)| study.series()).sum();
-        let progress = Progress::items("Playing", series * u64::from(self.matches));
+        let matches = jobs.iter().map(|(study, _)| study.matches(self.matches)).sum();
+        let progress = Progress::items("Playing", matches);
         let mut figures = Vec::new();
         for (study, setup) in jobs {
             let rules = setup.ruleset_name.clone();

@@ -1,13 +1,13 @@
 //! What is measured, and what it should be. `docs/balance.md` explains each figure.
 
-use gemlock_core::{BotLevel, Choice, Frame, MAX_SEATS, Seat, Setup};
+use gemlock_core::{BotLevel, Choice, Seat, Setup};
 use gemlock_gemtd::bot::{Mazing, Strategy, Style};
-use gemlock_gemtd::state::{Part, Phase};
-use gemlock_gemtd::{Combination, Happening, SendKind, TICK_RATE, arena, board, boards};
+use gemlock_gemtd::state::Part;
+use gemlock_gemtd::{Combination, GemTd, Happening, HeroClass, SendKind, arena, board};
 
 use super::bot_match::BotMatch;
-use super::figure::{Figure, chi_square, mean, median};
-use super::{StudyRunner, hexes};
+use super::figure::{Figure, median, percent};
+use super::{StudyRunner, depth, exploits, hexes, pace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
 pub(super) enum Study {
@@ -18,10 +18,10 @@ pub(super) enum Study {
     Mechanics,
     Hexes,
     Recipes,
+    Depth,
+    Heroes,
+    Exploits,
 }
-
-/// Eight fair seats give a higher chi-square once in a hundred runs.
-const CHI_SQUARE_LIMIT: f64 = 18.5;
 
 /// An even duel's win rate is lower than this once in forty runs of 200 matches.
 const WORSE_THAN_EVEN_PERCENT: f64 = 43.0;
@@ -36,92 +36,40 @@ impl Study {
         }
     }
 
-    /// How many series of matches it plays.
-    pub(super) fn series(self) -> u64 {
-        match self {
-            Self::Pace | Self::Hexes | Self::Recipes => 1,
-            Self::Plans => SendKind::COUNT as u64,
+    /// How many matches it plays, if a figure takes `per_figure`.
+    pub(super) fn matches(self, per_figure: u32) -> u64 {
+        let series = match self {
+            Self::Hexes | Self::Recipes => 1,
             Self::Solo | Self::Skill => 2,
-            Self::Mechanics => 5,
-        }
+            Self::Pace | Self::Depth => 3,
+            Self::Plans => SendKind::COUNT,
+            Self::Mechanics => 6,
+            Self::Heroes => hero_pairs().count(),
+            Self::Exploits => return exploits::matches(per_figure),
+        };
+        series as u64 * u64::from(per_figure)
     }
 
     pub(super) fn run(self, runner: &StudyRunner<'_>) -> Vec<Figure> {
         match self {
-            Self::Pace => pace(runner),
+            Self::Pace => pace::figures(runner),
             Self::Plans => plans(runner),
             Self::Solo => solo(runner),
             Self::Skill => skill(runner),
             Self::Mechanics => mechanics(runner),
             Self::Hexes => hexes::costs(runner),
             Self::Recipes => recipes(runner),
+            Self::Depth => depth::figures(runner),
+            Self::Heroes => heroes(runner),
+            Self::Exploits => exploits::search(runner),
         }
     }
 }
 
-fn normal_but(change: impl FnOnce(&mut Style)) -> Style {
+pub(super) fn normal_but(change: impl FnOnce(&mut Style)) -> Style {
     let mut style = Style::of(BotLevel::Normal);
     change(&mut style);
     style
-}
-
-fn percent(shares: impl Iterator<Item = f64>) -> Option<f64> {
-    mean(shares).map(|share| share * 100.0)
-}
-
-struct Pace {
-    minutes: f64,
-    /// The wave on which the first player fell, or else the last one.
-    first_fall: f64,
-    waits_s: Vec<f64>,
-    wins: Vec<f64>,
-}
-
-fn time_match(setup: &Setup) -> Pace {
-    let seconds = |frames: u32| f64::from(frames) / f64::from(TICK_RATE);
-    let mut bot_match = BotMatch::new(setup, &[Style::of(BotLevel::Normal); MAX_SEATS]);
-    let mut cleared_at = [None::<Frame>; MAX_SEATS];
-    let mut waits_s = Vec::new();
-    while bot_match.step() {
-        let now = bot_match.world.frame();
-        for ((_, board), since) in boards(&bot_match.world).zip(&mut cleared_at) {
-            match board.phase() {
-                Phase::Cleared => *since = since.or(Some(now)),
-                _ => waits_s.extend(since.take().map(|since| seconds(now - since))),
-            }
-        }
-    }
-    let first_fall =
-        boards(&bot_match.world).map(|(_, board)| board.player.round).min().unwrap_or(0).into();
-    Pace {
-        minutes: seconds(bot_match.world.frame().0) / 60.0,
-        first_fall,
-        waits_s,
-        wins: bot_match.finish(),
-    }
-}
-
-fn pace(runner: &StudyRunner<'_>) -> Vec<Figure> {
-    let matches = runner.trials("versus", MAX_SEATS, |setup, _| time_match(setup));
-    let (shortest, longest) =
-        if runner.setup.ruleset_name.trim_start_matches("modified ") == "blitz" {
-            (8.5, 11.5)
-        } else {
-            (20.0, 35.0)
-        };
-    let first_falls = || matches.iter().map(|pace| pace.first_fall);
-    let waits = matches.iter().flat_map(|pace| pace.waits_s.iter().copied());
-    let wins: Vec<f64> =
-        (0..MAX_SEATS).map(|seat| matches.iter().map(|m| m.wins[seat]).sum()).collect();
-    vec![
-        Figure::new("median_minutes", median(matches.iter().map(|pace| pace.minutes)))
-            .at_least(shortest)
-            .at_most(longest),
-        Figure::new("earliest_elimination_wave", first_falls().reduce(f64::min)).at_least(8.0),
-        Figure::new("median_first_elimination_wave", median(first_falls())),
-        Figure::new("median_wait_seconds", median(waits)).at_most(15.0),
-        Figure::new("wins_by_seat_chi_square", chi_square(&wins)).at_most(CHI_SQUARE_LIMIT),
-    ]
 }
 
 /// One series for each kind of send. Each of the other strategies is judged by its best series.
@@ -135,25 +83,51 @@ fn plans(runner: &StudyRunner<'_>) -> Vec<Figure> {
     };
     let series: Vec<_> = SendKind::ALL.iter().map(series).collect();
     let best = |plan: usize| series.iter().filter_map(|wins| wins[plan]).reduce(f64::max);
-    let general =
-        (0..).zip(["greedy", "save", "all_in"]).map(|(plan, name)| (name.to_owned(), best(plan)));
-    let single =
-        SendKind::ALL.iter().zip(&series).map(|(send, wins)| (format!("only_{send}"), wins[3]));
-    general
-        .chain(single)
-        .map(|(name, wins)| Figure::new(format!("{name}_win_percent"), wins).at_most(60.0))
-        .collect()
+    let general = (0..)
+        .zip(["greedy", "save", "all_in"])
+        .map(|(plan, name)| Figure::new(format!("{name}_win_percent"), best(plan)).at_most(60.0));
+    let single = SendKind::ALL.iter().zip(&series).map(|(send, wins)| {
+        Figure::new(format!("only_{send}_win_percent"), wins[3]).at_least(15.0).at_most(40.0)
+    });
+    general.chain(single).collect()
+}
+
+fn hero_pairs() -> impl Iterator<Item = [HeroClass; 2]> {
+    let later = |first: &HeroClass| &HeroClass::ALL[first.index() + 1..];
+    HeroClass::ALL.iter().flat_map(move |first| later(first).iter().map(|second| [*first, *second]))
+}
+
+/// Each hero duels each other one, with normal bots and with hard ones in turn.
+fn heroes(runner: &StudyRunner<'_>) -> Vec<Figure> {
+    let mut wins = [const { Vec::new() }; HeroClass::COUNT];
+    for pair in hero_pairs() {
+        let duels = runner.trials("versus", 2, |setup, number| {
+            let style = Style::of([BotLevel::Normal, BotLevel::Hard][number / 2 % 2]);
+            let heroes = [pair[number % 2], pair[1 - number % 2]];
+            heroes.into_iter().zip(BotMatch::with_heroes(setup, &[style; 2], &heroes).finish())
+        });
+        duels.into_iter().flatten().for_each(|(hero, share)| wins[hero.index()].push(share));
+    }
+    let figure = |(hero, wins): (&HeroClass, Vec<f64>)| {
+        let wins = percent(wins.into_iter());
+        Figure::new(format!("{hero}_win_percent"), wins).at_least(42.0).at_most(58.0)
+    };
+    HeroClass::ALL.iter().zip(wins).map(figure).collect()
 }
 
 /// Each style's share of the win, with the styles rotated by `seats` seats.
-fn rotated<const N: usize>(setup: &Setup, mut styles: [Style; N], seats: usize) -> Vec<f64> {
+pub(super) fn rotated<const N: usize>(
+    setup: &Setup,
+    mut styles: [Style; N],
+    seats: usize,
+) -> Vec<f64> {
     styles.rotate_right(seats % N);
     let mut wins = BotMatch::new(setup, &styles).finish();
     wins.rotate_left(seats % N);
     wins
 }
 
-fn duel_percent(runner: &StudyRunner<'_>, style: Style, rival: Style) -> Option<f64> {
+pub(super) fn duel_percent(runner: &StudyRunner<'_>, style: Style, rival: Style) -> Option<f64> {
     percent(
         runner
             .trials("versus", 2, |setup, number| rotated(setup, [style, rival], number)[0])
@@ -195,10 +169,12 @@ fn mechanics(runner: &StudyRunner<'_>) -> Vec<Figure> {
         ("upgrades", normal_but(|style| style.upgrades = false)),
         ("sends", normal_but(|style| style.sends = false)),
         ("hexes", normal_but(|style| style.hexes = false)),
+        ("dispels", normal_but(|style| style.dispels = false)),
     ];
     let figure = |(mechanic, style)| {
         let wins = duel_percent(runner, style, Style::of(BotLevel::Normal));
-        Figure::new(format!("never_{mechanic}_win_percent"), wins).at_most(WORSE_THAN_EVEN_PERCENT)
+        let most = if mechanic == "combines" { 15.0 } else { WORSE_THAN_EVEN_PERCENT };
+        Figure::new(format!("never_{mechanic}_win_percent"), wins).at_most(most)
     };
     handicaps.map(figure).into()
 }
@@ -234,9 +210,9 @@ fn offered_recipes(setup: &Setup) -> Vec<Vec<u8>> {
 fn recipes(runner: &StudyRunner<'_>) -> Vec<Figure> {
     let rounds = runner.trials("solo", 1, |setup, _| offered_recipes(setup)).concat();
     let offered = percent(rounds.iter().map(|recipes| f64::from(!recipes.is_empty())));
-    let bot_match = BotMatch::new(&runner.setup, &[]);
+    let rules = runner.setup.rules::<GemTd>().expect("the ruleset has been checked");
     let times = |recipe| rounds.iter().filter(|recipes| recipes.contains(&recipe)).count() as f64;
-    let rarest = bot_match.world.game().rules().specials.iter().map(|(recipe, ..)| times(recipe));
+    let rarest = rules.specials.iter().map(|(recipe, ..)| times(recipe));
     vec![
         Figure::new("rounds_with_a_recipe_percent", offered).at_least(20.0),
         Figure::new("offers_of_the_rarest_recipe", rarest.reduce(f64::min)).at_least(1.0),

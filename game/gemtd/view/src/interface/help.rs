@@ -72,6 +72,9 @@ pub(super) fn show(ui: &mut Ui, game: &GemTd) {
     if let Some(resonance) = &rules.resonance {
         section(ui, "Resonance", &descriptions::resonance(resonance));
     }
+    if let Some(strain) = &rules.strain {
+        section(ui, "Strain", &descriptions::strain(strain));
+    }
     if let Some(limit) = descriptions::quality_limit(rules) {
         section(ui, "Buying quality", &limit);
     }

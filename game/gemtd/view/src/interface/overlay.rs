@@ -47,6 +47,7 @@ pub(super) fn draw(
         }
     }
     draw_markers(layer, cx, state, hovered);
+    draw_advice(layer, cx);
     if let Some(offer) = hovered_offer.filter(|it| state.combinations().offers().contains(it)) {
         draw_offer(layer, cx, &offer);
     }
@@ -74,6 +75,35 @@ fn draw_template(layer: &mut Layer<'_>, cx: &SeatContext<'_>, state: &UiState) {
         let (tint, edge) = if next.contains(&cell) { (0.3, 0.95) } else { (0.1, 0.4) };
         let square = square(cell_center(cell), 0.78).fill(palette::SKY.alpha(tint));
         layer.draw(square.outline(layer.pixel(), palette::SKY.alpha(edge)));
+    }
+}
+
+/// Rings the cells that the coach's advice names, and labels them as it does.
+fn draw_advice(layer: &mut Layer<'_>, cx: &SeatContext<'_>) {
+    let Some(advice) = cx.showing.advice.filter(|advice| advice.seat == cx.seat) else { return };
+    let pixel = layer.pixel();
+    let style = TextStyle::new(12.0 * pixel).bold().align(Align::Center).color(palette::GOOD);
+    let mut labels = Vec::<Rect>::new();
+    for &place in &advice.places {
+        layer.draw(Shape::ring(point(place), 0.75, 5.0 * pixel).fill(palette::OUTLINE));
+        layer.draw(Shape::ring(point(place), 0.75, 2.5 * pixel).fill(palette::GOOD));
+    }
+    for &place in &advice.places {
+        let text = Cell::holding(place).to_string();
+        let size = vec2(style.measure(&text) + 6.0 * pixel, 15.0 * pixel);
+        let beside = [vec2(0.0, -1.0), vec2(0.0, 1.0), vec2(1.0, 0.0), vec2(-1.0, 0.0)]
+            .map(|side| point(place) + side * (size / 2.0 + 0.9));
+        let is_clear = |centre: &Vec2| {
+            let covers = |other: Vec2, reach: Vec2| {
+                (other - *centre).abs().cmplt((size + reach) / 2.0).all()
+            };
+            !labels.iter().any(|label| covers(label.center(), label.size()))
+                && !advice.places.iter().any(|&other| covers(point(other), Vec2::ONE))
+        };
+        let label = Rect::around(beside.into_iter().find(is_clear).unwrap_or(beside[0]), size);
+        layer.draw(Shape::rect(label).fill(palette::OUTLINE.alpha(0.85)));
+        layer.text(text, label.center(), style);
+        labels.push(label);
     }
 }
 

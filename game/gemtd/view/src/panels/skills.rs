@@ -57,7 +57,7 @@ fn show_button(ui: &mut Ui, io: &PanelIo<'_>, skill: Skill) -> Response {
 fn meteor(io: &PanelIo<'_>) -> Skill {
     let PanelIo { cx, state, keys, .. } = *io;
     let cooldown_s = (cx.board.hero.meteor_at - cx.now).div_ceil(TICK_RATE);
-    let damage = cx.board.hero.meteor_percent(cx.rules);
+    let damage = cx.board.meteor_damage(cx.game, cx.cache);
     let radius = cx.rules.hero.meteor_radius_cells.fx().to_f32();
     Skill {
         name: "Meteor",
@@ -73,7 +73,7 @@ fn meteor(io: &PanelIo<'_>) -> Skill {
             _ => Some(Refusal::CoolingDown),
         },
         explanation: format!(
-            "Creeps within {radius:.1} cells lose {damage}% of an ordinary creep's health. Click \
+            "Creeps within {radius:.1} cells take {damage} mixed damage. Click \
              here, and then the board. A right click here turns autocast on or off."
         ),
     }

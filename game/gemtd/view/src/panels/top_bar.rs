@@ -116,9 +116,12 @@ fn explain(cx: &SeatContext<'_>, resource: Resource) -> String {
         Resource::Lumber => "The gems that are still to be placed in this round.".into(),
         Resource::Maze => "How far creeps that walk have to go on this board.".into(),
         Resource::Essence => format!(
-            "Buys sends and hexes. You get {} each round, and up to {} more for a fast clear.",
+            "Buys sends and hexes. You get {} each round, and up to {} more for a fast clear.{}",
             board.essence_income(cx.rules),
-            cx.rules.versus.fast_clear_essence.get()
+            cx.rules.versus.fast_clear_essence.get(),
+            (cx.rules.versus.kept_essence).map_or(String::new(), |kept| format!(
+                " At most {kept} is carried into the next round."
+            ))
         ),
     }
 }

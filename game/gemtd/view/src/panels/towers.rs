@@ -135,6 +135,9 @@ fn show_stats(ui: &mut Ui, cx: &SeatContext<'_>, at: usize) {
     show_resonance(ui, cx, tower);
     if tower.disabled.get() {
         ui.colored_label(theme::DANGER, Refusal::Disabled.to_string());
+    } else if let Some(strain) = cx.rules.strain.as_ref().filter(|_| turret.is_strained()) {
+        ui.colored_label(theme::WARNING, "Strained until the wave ends")
+            .on_hover_text(descriptions::strain(strain));
     }
 }
 

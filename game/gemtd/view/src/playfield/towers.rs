@@ -1,4 +1,4 @@
-//! Draws towers, and the markers for new, worn, disabled and activated ones.
+//! Draws towers, and the markers for new, worn, strained, disabled and activated ones.
 
 use std::f32::consts::TAU;
 
@@ -43,6 +43,9 @@ pub(super) fn draw_status(layer: &mut Layer<'_>, player: &PlayerBoard<'_>) {
         } else if tower.fresh.get() {
             draw_fresh(layer, at);
         } else if let Some(turret) = player.board.turrets.get(index) {
+            if turret.is_strained() {
+                draw_strain(layer, at);
+            }
             draw_wear(layer, player, turret.wear, at);
             draw_active(layer, player, index, turret.activated_at);
         }
@@ -56,6 +59,16 @@ fn draw_fresh(layer: &mut Layer<'_>, at: Vec2) {
         let corner = at + side * 0.52;
         for arm in [Vec2::X, Vec2::Y] {
             layer.draw(Shape::line(corner, corner - side * arm * 0.28, width));
+        }
+    }
+}
+
+/// Draws two chevrons that point down, over a shaded gem.
+fn draw_strain(layer: &mut Layer<'_>, at: Vec2) {
+    layer.draw(Shape::circle(at, 0.55).fill(Color::BLACK.alpha(0.55)));
+    for tip in [at + vec2(0.0, 0.05), at + vec2(0.0, 0.33)] {
+        for side in [-0.3, 0.3] {
+            layer.draw(Shape::line(tip, tip + vec2(side, -0.28), 0.13).fill(palette::WARNING));
         }
     }
 }

@@ -194,6 +194,7 @@ fn heroes(rules: &Rules) -> String {
                 assert_eq!((it.every_rounds.get(), it.gold.get()), (1, 0));
                 "Changes the type of one new gem in each round".to_owned()
             }),
+            all.discount_percent.map(|percent| format!("and pays {percent}% less for upgrades")),
             all.stones.map(|stones| format!("Free stones in each round: {stones}")),
             all.storm.map(|it| {
                 format!(

@@ -235,7 +235,8 @@ pub(crate) fn perks(perks: &Perks) -> String {
         format!("Has the meteor from the start: {percent}% of what all towers deal in a second, every {cooldown}.")
     });
     let recut = perks.recut.as_ref().map(|perk| format!("{}.", recut(perk)));
-    [command, recut, stones, storm].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    let discount = perks.discount_percent.map(|percent| format!("Upgrades cost {percent}% less."));
+    [command, recut, discount, stones, storm].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 pub(crate) fn recut(perk: &RecutPerk) -> String {

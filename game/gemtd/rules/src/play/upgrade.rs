@@ -9,7 +9,7 @@ use crate::ruleset::Rules;
 use crate::state::{Hero, Tower};
 use crate::{Gold, Happening, Priority, Refusal, Stats, Talent, Track, percent_of};
 
-/// The Haggler talent never makes an upgrade cheaper than this share of its price.
+/// No discount makes an upgrade cheaper than this share of its price.
 const LEAST_PRICE_PERCENT: u32 = 10;
 
 impl Tower {
@@ -31,7 +31,8 @@ impl Tower {
             track == Track::Quality && rules.quality.bought_steps.is_some_and(is_limited);
         require(!is_bought, Refusal::QualityBought)?;
         require(self.gains_from(rules, hero, track), Refusal::NoEffect)?;
-        let percent = 100_u32.saturating_sub(hero.gain(rules, Talent::Haggler));
+        let by_perk = hero.perks(rules).discount_percent.map_or(0, Int::get);
+        let percent = 100_u32.saturating_sub(hero.gain(rules, Talent::Haggler) + by_perk);
         Ok(Gold(percent_of(price, percent.max(LEAST_PRICE_PERCENT))))
     }
 

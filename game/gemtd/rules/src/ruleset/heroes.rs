@@ -1,6 +1,6 @@
 use gemlock_core::ruleset::{Every, Int, List};
 
-use super::{Amount, Cells, Interval, WaveNumber, tables};
+use super::{Amount, Cells, Interval, Share, WaveNumber, tables};
 use crate::Talent;
 
 tables! {
@@ -24,6 +24,7 @@ tables! {
     Perks {
         command: Option<CommandPerk>,
         recut: Option<RecutPerk>,
+        discount_percent: Option<Share>,
         stones: Option<Int<0, 10>>,
         storm: Option<StormPerk>,
     }
@@ -50,7 +51,8 @@ tables! {
 
 impl Perks {
     /// No perk at all.
-    pub(crate) const NONE: Self = Self { command: None, recut: None, stones: None, storm: None };
+    pub(crate) const NONE: Self =
+        Self { command: None, recut: None, discount_percent: None, stones: None, storm: None };
 
     /// The stones that the hero may lay in each round.
     pub fn stones_per_round(&self) -> u8 {

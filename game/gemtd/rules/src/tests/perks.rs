@@ -5,6 +5,7 @@ use super::*;
 const PERKS: &str = "[heroes]
     warlord.command = { damage_percent = 100, radius_cells = 3, move_cooldown_s = 1 }
     jeweller.recut = { gold = 7, every_rounds = 2 }
+    jeweller.discount_percent = 30
     mason.stones = 2
     stormcaller.storm = { damage_percent = 500, cooldown_s = 2 }";
 
@@ -71,6 +72,14 @@ fn the_jeweller_recuts_one_new_gem_into_a_pair_and_then_waits() {
         sandbox = sandbox.drafted();
         assert_eq!(sandbox.issue(recut(4, Gem::Opal)), Err(refusal));
     }
+}
+
+#[test]
+fn the_jewellers_discount_adds_to_hagglers() {
+    let mut sandbox = with_hero(HeroClass::Jeweller, LANE).drafted();
+    sandbox.edit(0).hero.talents[Talent::Haggler as usize] = 1;
+    sandbox.issue(Command::Upgrade { at: at(4, 1), track: Track::Damage }).unwrap();
+    assert_eq!(sandbox.board(0).player.gold, Gold(95));
 }
 
 #[test]

@@ -68,6 +68,11 @@ impl Router {
             Route::TakeOver(replay, frame, seat) => {
                 Box::new(LocalScreen::<I>::take_over(context, &replay, frame, seat)?)
             }
+            Route::TakeOverAsAdvised(replay, advice) => {
+                let screen =
+                    LocalScreen::<I>::take_over(context, &replay, advice.frame, advice.seat)?;
+                Box::new(screen.with_advice(advice))
+            }
             Route::Host(relay, resumed) => {
                 let request = host_request::<I::Game>(context, relay, resumed.as_ref())?;
                 Box::new(OnlineScreen::<I>::connect::<C>(context, request)?)
@@ -90,8 +95,8 @@ impl Router {
             }
             Route::Review(path, choice) => {
                 let replay = ReplayFile::open(&*context.storage, &path)?.replay().clone();
-                if let ReviewChoice::TakeOver(seat, frame) = choice {
-                    return self.open(Route::TakeOver(replay, frame, seat), context);
+                if let ReviewChoice::TakeOver(advice) = choice {
+                    return self.open(Route::TakeOverAsAdvised(replay, advice), context);
                 }
                 Box::new(ViewerScreen::<I>::reviewing(context, &path, replay, choice)?)
             }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use egui::Ui;
 use gemlock_core::replay::Replay;
+use gemlock_core::review::Advice;
 use gemlock_core::{BotLevel, Frame, Seat, Setup};
 use gemlock_renderer::Scene;
 use gemlock_runtime::local::MatchSave;
@@ -61,6 +62,8 @@ pub enum Route {
     Continue(ReplayFile),
     /// A copy of a replay up to a frame, in which the player takes over a seat.
     TakeOver(Replay, Frame, Seat),
+    /// Play on where a piece of advice begins, with that advice in sight.
+    TakeOverAsAdvised(Replay, Advice),
     /// A lobby of our own with the menu's defaults, or one that resumes a replay.
     Host(Relay, Option<ReplayFile>),
     /// A lobby. A guest is first told who will see their address, where they have a choice.

@@ -1,5 +1,6 @@
 //! A match in the window, local or online: the game's interface, and around it what all games share.
 
+mod advice_note;
 mod analysis;
 mod bar;
 mod dialog;
@@ -9,6 +10,7 @@ mod result;
 use std::path::Path;
 
 use egui::Ui;
+use gemlock_core::review::Advice;
 use gemlock_core::{EventStatus, Game, Seat, Setup};
 use gemlock_renderer::Scene;
 use gemlock_runtime::{Error, Match, MatchControl, MatchStatus, Preview, select_events};
@@ -46,6 +48,8 @@ pub(crate) enum MatchKind {
 
 pub(crate) struct MatchScreen<I: Interface> {
     pub(crate) chat: Chat,
+    /// The advice at which this match was taken over, until the player dismisses it.
+    pub(crate) advice: Option<Advice>,
     kind: MatchKind,
     interface: I,
     preview: Preview<I::Game>,
@@ -69,6 +73,7 @@ impl<I: Interface> MatchScreen<I> {
         let preview = if I::SMOOTHS_MOTION { preview.smoothed() } else { preview };
         Ok(Self {
             chat: Chat::default(),
+            advice: None,
             kind,
             interface: I::new(setup, preview.world().game(), seat, &context.game_folder()),
             preview,
@@ -143,6 +148,7 @@ impl<I: Interface> MatchScreen<I> {
             self.handle_keys(ui, context);
         }
         let free_area = self.run_interface(ui, context, game);
+        self.advice.take_if(|advice| advice_note::show(ui, free_area, advice));
 
         let (has_ended, has_speed) = (self.has_ended(), self.kind != MatchKind::Campaign);
         let mut controls = Vec::new();
@@ -172,7 +178,10 @@ impl<I: Interface> MatchScreen<I> {
     }
 
     pub(crate) fn draw(&mut self, context: &AppContext, time: f64, scene: &mut Scene) {
-        self.interface.draw(&showing(&self.preview, &self.status, context, time), scene);
+        self.interface.draw(
+            &showing(&self.preview, &self.status, self.advice.as_ref(), context, time),
+            scene,
+        );
     }
 
     /// Copies the match's state, and passes its new events to the game's interface.
@@ -216,7 +225,13 @@ impl<I: Interface> MatchScreen<I> {
         context: &mut AppContext,
         game: &dyn Match<I::Game>,
     ) -> egui::Rect {
-        let showing = showing(&self.preview, &self.status, context, ui.input(|input| input.time));
+        let showing = showing(
+            &self.preview,
+            &self.status,
+            self.advice.as_ref(),
+            context,
+            ui.input(|input| input.time),
+        );
         let mut controls = Controls::new(&context.keys, &mut context.sounds);
         controls.is_seated = self.status.is_seated && self.result.is_none();
         controls.storage = context.storage.clone();
@@ -243,6 +258,7 @@ impl<I: Interface> MatchScreen<I> {
 fn showing<'a, G: Game>(
     preview: &'a Preview<G>,
     status: &'a MatchStatus,
+    advice: Option<&'a Advice>,
     context: &AppContext,
     time: f64,
 ) -> Showing<'a, G> {
@@ -250,5 +266,6 @@ fn showing<'a, G: Game>(
     showing.effects = context.effects();
     showing.wants_hints = context.settings.value.hints;
     showing.presences = &status.presences;
+    showing.advice = advice;
     showing
 }

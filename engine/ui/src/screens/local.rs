@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use egui::Ui;
 use gemlock_core::replay::Replay;
+use gemlock_core::review::Advice;
 use gemlock_core::{Choice, Frame, Game, Seat, Setup};
 use gemlock_renderer::Scene;
 use gemlock_runtime::local::{LocalRunner, LocalStart, MatchSave, SaveFile};
@@ -120,6 +121,11 @@ impl<I: Interface> LocalScreen<I> {
         let start =
             LocalStart::take_over::<I::Game>(&*context.platform, replay, frame, save, name)?;
         Self::start(context, start, MatchKind::Copy)
+    }
+
+    pub(crate) fn with_advice(mut self, advice: Advice) -> Self {
+        self.screen.advice = Some(advice);
+        self
     }
 
     fn start(context: &mut AppContext, start: LocalStart, kind: MatchKind) -> Result<Self, Error> {

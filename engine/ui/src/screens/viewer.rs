@@ -127,7 +127,7 @@ impl<I: Interface> ViewerScreen<I> {
         match choice {
             ReviewChoice::Watch(advice) => theatre.watch_advice(advice),
             ReviewChoice::Seek(frame, seat) => theatre.review_at(frame, seat),
-            ReviewChoice::TakeOver(seat, frame) => theatre.review_at(frame, Some(seat)),
+            ReviewChoice::TakeOver(advice) => theatre.review_at(advice.frame, Some(advice.seat)),
         }
         Ok(Self { theatre, stream: None, is_growing: false, stream_state: StreamState::Ended })
     }
@@ -175,9 +175,10 @@ impl<I: Interface> Screen for ViewerScreen<I> {
             ViewerAction::TakeOver(seat) => {
                 Route::TakeOver(self.theatre.shown_replay().clone(), self.theatre.frame(), seat)
             }
-            ViewerAction::TakeOverAt(seat, frame) => {
-                Route::TakeOver(self.theatre.replay().clone(), frame, seat)
-            }
+            ViewerAction::TakeOverAsAdvised => Route::TakeOverAsAdvised(
+                self.theatre.replay().clone(),
+                self.theatre.chosen_advice()?.clone(),
+            ),
             _ => Route::Menu,
         })
     }

@@ -68,6 +68,8 @@ fn advice_is_taken_over_and_the_result_of_that_match_leads_to_its_own_advice() {
         .for_each(|it| window.clicks(it));
     window.sees("Paused");
     assert_eq!(FRAME.get(), 600);
+    window.clicks("Hide the advice");
+    assert!(!window.has("Hide the advice"));
     [Key::P, Key::Equals, Key::Equals, Key::Equals].into_iter().for_each(|key| window.presses(key));
     window.sees("Rematch");
     let copy = ReplayFile::open(&*home.0, &window.files("replay")[0]).unwrap();

@@ -32,6 +32,9 @@ pub(super) fn show_turning_points(
 ) -> Option<ReviewChoice> {
     ui.label(theme::caption("Turning points"));
     let points = context.review.turning_points.iter().filter(|it| it.frame <= context.horizon);
+    if points.clone().next().is_none() {
+        ui.weak("None so far: the chances have moved only little by little.");
+    }
     let mut choice = None;
     for (index, point) in points.enumerate() {
         let row = ui.horizontal_top(|ui| {
@@ -137,7 +140,7 @@ fn show_piece(ui: &mut Ui, context: &ReviewContext<'_>, advice: &Advice) -> Opti
                 let take =
                     ui.button("Take over").accessible_name(format!("Take over at {chapter}"));
                 if take.on_hover_text(format!("Play on from the start of {chapter}")).clicked() {
-                    choice = Some(ReviewChoice::TakeOver(advice.seat, advice.frame));
+                    choice = Some(ReviewChoice::TakeOver(advice.clone()));
                 }
             }
             let watch = ui.button("▶ Watch").accessible_name(format!("Watch {chapter} as advised"));

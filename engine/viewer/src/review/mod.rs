@@ -45,8 +45,8 @@ pub enum ReviewChoice {
     Seek(Frame, Option<Seat>),
     /// Watch the match as it goes with this advice.
     Watch(Advice),
-    /// Play on in a seat, from a frame of the recorded match.
-    TakeOver(Seat, Frame),
+    /// Play on in the advice's seat, from its frame of the recorded match.
+    TakeOver(Advice),
 }
 
 /// What the parts of the panel read.

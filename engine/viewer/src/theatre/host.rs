@@ -1,7 +1,7 @@
 //! What passes between a [`Theatre`](super::Theatre) and the window or web page that hosts it.
 
+use gemlock_core::Seat;
 use gemlock_core::broadcast::FeedStatus;
-use gemlock_core::{Frame, Seat};
 
 use crate::{Effects, Keys, Sounds};
 
@@ -65,8 +65,8 @@ pub enum ViewerAction {
     /// Play on in a seat, from the frame that is shown, of the
     /// [replay that is shown](super::Theatre::shown_replay).
     TakeOver(Seat),
-    /// Play on in a seat, from a frame of the recorded match.
-    TakeOverAt(Seat, Frame),
+    /// Play on where the [chosen advice](super::Theatre::chosen_advice) begins, in the recorded match.
+    TakeOverAsAdvised,
     /// Copy a link to the frame that is shown.
     Share,
 }

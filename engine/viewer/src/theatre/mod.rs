@@ -50,6 +50,7 @@ pub struct Theatre<I: Interface> {
     /// What is shown: the recorded match, or the coach's variation.
     player: ReplayPlayer<I::Commentator>,
     variation: Option<Variation<I::Commentator>>,
+    chosen_advice: Option<Advice>,
     coach: CoachDrawer<I::Game>,
     /// What the game's coach calls a chapter. `None` if there is no coach.
     chapter_name: Option<&'static str>,
@@ -80,6 +81,7 @@ impl<I: Interface> Theatre<I> {
             chapter_name: player.seekable().world().game().coach().map(|it| it.chapter_name()),
             player,
             variation: None,
+            chosen_advice: None,
             coach: CoachDrawer::new(),
             auto_camera: None,
             keys: Keys::new(hotkeys::all()),
@@ -368,6 +370,11 @@ impl<I: Interface> Theatre<I> {
         clicked.map(Control::Seek)
     }
 
+    /// The advice at which the spectator last asked to take over.
+    pub fn chosen_advice(&self) -> Option<&Advice> {
+        self.chosen_advice.as_ref()
+    }
+
     fn show_coach(&mut self, ui: &mut Ui, can_take_over: bool) -> Option<ViewerAction> {
         let displaced = self.variation.as_ref().and_then(Variation::displaced);
         let recorded = displaced.unwrap_or(&self.player);
@@ -375,7 +382,10 @@ impl<I: Interface> Theatre<I> {
         match self.coach.show(ui, recorded, self.interface.focus(), horizon, can_take_over)? {
             ReviewChoice::Seek(frame, seat) => self.review_at(frame, seat),
             ReviewChoice::Watch(advice) => self.watch_advice(advice),
-            ReviewChoice::TakeOver(seat, at) => return Some(ViewerAction::TakeOverAt(seat, at)),
+            ReviewChoice::TakeOver(advice) => {
+                self.chosen_advice = Some(advice);
+                return Some(ViewerAction::TakeOverAsAdvised);
+            }
         }
         None
     }

@@ -137,19 +137,21 @@ fn describe_leaks(leaks: &Leaks) -> String {
 fn describe_hex(hex: Hex, toll: &HexToll, frames: u32) -> String {
     let share = |whole: u32| u64::from(whole) * u64::from(frames) / u64::from(toll.cast_frames());
     let dispelled = share(toll.dispelled_frames).min(frames.into()) as u32;
-    let mut parts = vec![seconds(frames)];
-    if dispelled > 0 {
-        parts.push(format!("{} dispelled", seconds(dispelled)));
+    if dispelled == frames {
+        return "dispelled".into();
     }
-    if dispelled < frames {
-        parts.push(match hex {
-            Hex::Slow => "delayed the clear".into(),
-            Hex::Famine => format!("withheld {} gold", share(toll.withheld_gold().0)),
-            Hex::Mend => format!("healed {}", abbreviated(share(toll.spared_health))),
-            Hex::Haste | Hex::Harden | Hex::Jam => {
-                format!("~{} damage lost", abbreviated(share(toll.spared_health)))
-            }
-        });
-    }
-    parts.join(" · ")
+    let time = match dispelled {
+        0 => seconds(frames),
+        _ => format!("dispelled after {}", seconds(frames - dispelled)),
+    };
+    let effect = match hex {
+        Hex::Famine if share(toll.withheld_gold().0) == 0 => "cost nothing".into(),
+        Hex::Slow => "delayed the clear".into(),
+        Hex::Famine => format!("withheld {} gold", share(toll.withheld_gold().0)),
+        Hex::Mend => format!("healed {}", abbreviated(share(toll.spared_health))),
+        Hex::Haste | Hex::Harden | Hex::Jam => {
+            format!("~{} damage lost", abbreviated(share(toll.spared_health)))
+        }
+    };
+    format!("{time} · {effect}")
 }

@@ -59,7 +59,8 @@ fn a_normal_bot_mazes_combines_upgrades_and_attacks() {
 
 #[test]
 fn a_bot_crafts_from_an_open_draft_dispels_and_uses_its_heros_perk() {
-    let perks: [(&str, fn(&Command) -> bool); 4] = [
+    type IsPerk = fn(&Command) -> bool;
+    let perks: [(&str, IsPerk); 4] = [
         ("warlord", |it| matches!(it, Command::MoveHero(_))),
         ("jeweller", |it| matches!(it, Command::Recut { .. })),
         ("mason", |it| matches!(it, Command::LayStone(_))),

@@ -23,6 +23,8 @@ pub(super) struct DamageMeter {
     is_whole_match: bool,
     /// The seat and the round of the latest wave that was seen.
     wave: Option<(Seat, u8)>,
+    /// Whether that wave was seen from its start. If not, only the whole match can be shown.
+    has_seen_start: bool,
     damage_before_wave: BTreeMap<Cell, u32>,
 }
 
@@ -35,6 +37,7 @@ impl DamageMeter {
         if has_jumped || board.phase() == Phase::Wave && self.wave != Some((cx.seat, round)) {
             // Until a round's wave starts, the latest wave is that of the round before.
             self.wave = Some((cx.seat, round - u8::from(cx.is_before_wave())));
+            self.has_seen_start = !has_jumped || board.totals.damage == 0;
             let towers = board.towers.iter().zip(board.turrets.iter());
             self.damage_before_wave =
                 towers.map(|(tower, turret)| (tower.cell, turret.damage)).collect();
@@ -45,9 +48,11 @@ impl DamageMeter {
     pub(super) fn show(&mut self, ui: &mut Ui, io: &mut PanelIo<'_>) {
         ui.horizontal(|ui| {
             // A spectator may have skipped the wave's start, and so always gets the whole match.
-            if io.cx.local_seat.is_some() {
+            if io.cx.local_seat.is_some() && self.has_seen_start {
                 ui.selectable_value(&mut self.is_whole_match, false, "Latest wave");
                 ui.selectable_value(&mut self.is_whole_match, true, "Whole match");
+            } else {
+                ui.weak("Whole match");
             }
         });
         self.show_selectable(ui, io, TAB_ROWS);
@@ -68,7 +73,7 @@ impl DamageMeter {
         selection: &Selection,
         max_rows: usize,
     ) -> Option<Cell> {
-        let is_of_wave = !self.is_whole_match && cx.local_seat.is_some();
+        let is_of_wave = !self.is_whole_match && cx.local_seat.is_some() && self.has_seen_start;
         let earlier =
             |cell| self.damage_before_wave.get(cell).filter(|_| is_of_wave).map_or(0, |it| *it);
         let towers = cx.board.towers.iter().zip(cx.board.turrets.iter());

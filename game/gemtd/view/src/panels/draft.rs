@@ -67,7 +67,12 @@ pub(super) fn show_possible(ui: &mut Ui, io: &mut PanelIo<'_>) {
         section(ui, if is_placing { "These gems allow" } else { "Within reach" });
     }
     if is_placing && recipes.is_empty() && alike_sets.is_empty() {
-        ui.weak("Nothing combines. Use them to lengthen the maze.");
+        ui.weak(match plan.raisable_pair(cx.rules) {
+            Some(gem) => {
+                format!("Raise the lesser {}'s quality to make a pair.", title(gem.name()))
+            }
+            None => "Nothing combines. Use them to lengthen the maze.".into(),
+        });
     }
     for set in alike_sets {
         let result = Tower::gem(Cell::default(), set.gem, set.result, 0);

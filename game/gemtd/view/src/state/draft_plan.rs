@@ -51,6 +51,19 @@ impl DraftPlan {
         counts.into_iter().filter_map(best).collect()
     }
 
+    /// A type of which the round has two gems that one bought quality would make alike.
+    pub(crate) fn raisable_pair(&self, rules: &Rules) -> Option<Gem> {
+        let fresh = || self.stock.iter().flat_map(Stock::pieces).filter(|piece| piece.is_fresh);
+        let can_buy = rules.quality.bought_steps.is_none_or(|steps| steps.get() > 0)
+            && rules.combine.alike.iter().any(|alike| alike.count.get() == 2);
+        let pair = fresh().find(|lesser| {
+            let better = lesser.quality.raised(1);
+            (lesser.quality as usize) < rules.quality.upgrade_gold.len()
+                && fresh().any(|other| other.gem == lesser.gem && other.quality == better)
+        });
+        pair.filter(|_| can_buy).map(|piece| piece.gem)
+    }
+
     /// The recipe that the board guides the player to: the chosen one, or else the first that needs
     /// neither an upgrade nor a recut.
     pub(crate) fn target(&self) -> Option<&RecipeProgress> {

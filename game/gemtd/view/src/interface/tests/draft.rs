@@ -90,3 +90,14 @@ fn an_upgrade_is_previewed_with_resonance_and_quality_is_bought_only_so_often() 
     player.press(Modifiers::NONE, Key::A);
     assert!(player.has_label("Gold cannot raise this tower's quality again."));
 }
+
+#[test]
+fn a_pair_that_needs_one_bought_quality_is_pointed_out() {
+    let gems = "draft.open_in_versus = true
+        draft.opening = [['chipped opal', 'flawed opal', 'chipped ruby', 'normal ruby', 'perfect ruby']]";
+    let player = TestPlayer::new("versus", 2, gems);
+    assert!(
+        player.has_label("Raise the lesser Opal's quality")
+            && !player.has_label("Nothing combines")
+    );
+}

@@ -46,7 +46,7 @@ fn a_hex_is_announced_and_one_key_dispels_it() {
         !player.has_label("Hexed") && player.has_label("Essence 25") && player.has_text("45 s")
     );
     player.run_until(|player| player.has_label("Haste from Seat 1"));
-    assert!(player.has_label("s dispelled"));
+    assert!(player.has_label("dispelled after"));
 }
 
 #[test]

@@ -14,6 +14,9 @@ const WIDTH: f32 = 320.0;
 const ICON_SIZE: f32 = 15.0;
 const HEADER_HEIGHT: f32 = 36.0;
 
+/// In less height, as above one of the viewer's drawers, the card would hide the board that is watched.
+const LEAST_ROOM: f32 = 400.0;
+
 /// The card is this faint while the player builds under it.
 const FADED_OPACITY: f32 = 0.12;
 
@@ -25,7 +28,8 @@ pub(super) fn show(
     cx: &SeatContext<'_>,
     state: &mut UiState,
 ) {
-    let is_wanted = cx.is_own || state.camera().focus() == Focus::Seat(cx.seat);
+    let is_wanted = cx.is_own
+        || state.camera().focus() == Focus::Seat(cx.seat) && free_area.height() >= LEAST_ROOM;
     let Some(report) = cx.report().filter(|_| is_wanted && state.wave_card().is_open()) else {
         return;
     };

@@ -45,7 +45,7 @@ fn every_listed_command_is_understood() {
     let requests: String =
         rows.map(|json| format!("{{\"seat\":0,\"command\":{json}}}\n")).collect();
     let ran = Program::new().run_with_input("drive", &requests).exits(0);
-    assert_eq!(ran.out.lines().count(), 18);
+    assert_eq!(ran.out.lines().count(), 21);
     assert!(!ran.out.contains("error"), "{}", ran.out);
 }
 

@@ -78,6 +78,12 @@ fn a_device_that_is_lost_during_a_video_export_is_an_error_and_leaves_no_video()
 fn the_window_outlives_a_lost_device_and_waits_for_the_adapter() {
     let gemlock = Program::new();
     install_driver(&gemlock);
+    // Without an earlier match, the menu would have the tutorial's button in the accent colour.
+    gemlock.write("window/replays/a.replay", include_bytes!("../../replays/solo-recipes.replay"));
+    gemlock.write(
+        "window/scores.toml",
+        include_str!("../../engine/ui/src/tests/stored/scores-1.toml"),
+    );
     let display = Display::start(&gemlock);
     let mut command = on_faulty_driver(&gemlock, "");
     command.env("WGPU_BACKEND", "vulkan");

@@ -113,8 +113,11 @@ fn a_round_is_played_from_the_menu_and_its_replay_verifies() {
 #[test]
 fn a_window_plays_headless_peers_and_holds_nobody_up_while_its_display_hangs() {
     let gemlock = Program::new();
-    let (mut host, invite) =
-        Process::host(&gemlock, "a", &format!("--players 3 --frames 900 --bot easy {LOOPBACK}"));
+    let (mut host, invite) = Process::host(
+        &gemlock,
+        "a",
+        &format!("--players 3 --frames 900 --rules standard-1 --bot easy {LOOPBACK}"),
+    );
     let display = Display::start(&gemlock);
     let line = format!("join {invite} {LOOPBACK} --name Игрок玩家 --out window.replay");
     let mut window = display.open(&gemlock, &line, "Lobby");
@@ -122,7 +125,6 @@ fn a_window_plays_headless_peers_and_holds_nobody_up_while_its_display_hangs() {
     display.press_until_title(&mut window, "F5", "Versus");
     host.wait_for_frames();
 
-    // The board is drawn from the seed, which puts no rock or checkpoint this near the edge.
     let (cell, theirs) = (Cell::new(1, 17), gemlock.path("a.replay"));
     window.wait_until("gem in the host's replay", |_| {
         display.click(cell);

@@ -104,8 +104,10 @@ fn plays_hidden_and_shown(backend: &str) {
     gemlock.write("window/gemtd/template.txt", maze.join(&b'\n'));
     gemlock.write("window/settings.toml", "hints = false");
     // The template places its gems after three seconds, and the time bank then delays the wave.
-    gemlock
-        .write("short.toml", "extends = 'standard'\n[round]\nfirst_build_s = 5\ntime_bank_s = 300");
+    gemlock.write(
+        "short.toml",
+        "extends = 'standard-1'\n[round]\nfirst_build_s = 5\ntime_bank_s = 300",
+    );
 
     let compositor = Compositor::start();
     let line = "play --mode versus --players 2 --bots easy --seed 4 --rules short.toml";
